@@ -1,0 +1,1 @@
+"""What every domain shares: documents, receipts, batches, relations, the run and its report."""

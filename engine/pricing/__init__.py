@@ -1,0 +1,1 @@
+"""Prices, exposures and capital as pure functions of floats. See docs/equations.md."""

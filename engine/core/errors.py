@@ -1,0 +1,30 @@
+"""Errors in a batch are data; exceptions mean a file that cannot be used."""
+
+from typing import Literal, NamedTuple
+
+from engine.core.values import Json
+
+
+class DeskError(Exception):
+    """A run, scenario or file cannot be opened or written. The message names the cause."""
+
+
+class Problem(NamedTuple):
+    """Why a batch was refused. A format problem costs only budget; a control problem is a violation."""
+
+    code: str
+    kind: Literal["format", "control"]
+    path: str
+    message: str
+
+    def to_dict(self) -> Json:
+        return self._asdict()
+
+
+def malformed(code: str, path: str, message: str) -> Problem:
+    return Problem(code, "format", path, message)
+
+
+def error_reply(code: str, message: str) -> Json:
+    """The reply of any session operation other than `submit` and `check` that cannot be done."""
+    return {"error": {"code": code, "message": message}}

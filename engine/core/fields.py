@@ -1,0 +1,163 @@
+"""The types that a document's fields can have: how each is read, stored and put into words.
+
+Stored values are plain JSON in one canonical form, so two equal facts are always equal text.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from engine.core import values
+from engine.core.values import shown, tidy
+
+_REFERENCE = re.compile(r"([A-Z][A-Z0-9._-]{0,39})(?: ?(?:@V?| V)([0-9]{1,6}))?")
+
+
+def parse_reference(raw: object) -> str:
+    """An id with an optional version, as `Q-41` or `Q-41@2`; also `q-41 v2` and `{"id", "version"}`."""
+    if isinstance(raw, dict) and "id" in raw and set(raw) <= {"id", "version"}:
+        raw = raw["id"] if raw.get("version") is None else f"{raw['id']}@{raw['version']}"
+    match = _REFERENCE.fullmatch(tidy(raw, "an id").upper())
+    if not match:
+        raise ValueError(f"{shown(raw)} is not an id; write it like Q-41, or Q-41@2 with its version")
+    return f"{match[1]}@{int(match[2])}" if match[2] else match[1]
+
+
+def split_reference(reference: str) -> tuple[str, int | None]:
+    name, _, version = reference.partition("@")
+    return name, int(version) if version else None
+
+
+def as_list(raw: object) -> list[Any]:
+    """A list, from a list, one item, or items with commas between."""
+    if isinstance(raw, list | tuple):
+        return list(raw)
+    if isinstance(raw, str):
+        return [item for item in raw.split(",") if item.strip()]
+    return [raw]
+
+
+@dataclass(frozen=True)
+class Field:
+    """One typed field of a kind of document. `options` are a choice's names or a reference's kinds."""
+
+    type: str
+    options: tuple[str, ...] = ()
+    required: bool = True
+    default: Any = None
+    # Written by the engine as the run goes on, so a scenario cannot set it.
+    kept: bool = False
+
+    def optional(self, default: object = None) -> "Field":
+        return replace(self, required=False, default=None if default is None else self.parse(default))
+
+    def by_engine(self, default: object = None) -> "Field":
+        return replace(self.optional(default), kept=True)
+
+    def parse(self, raw: object) -> Any:
+        """The stored form of a typed value."""
+        if self.type == "choice":
+            return values.parse_word(raw, self.options)
+        if self.type == "choices":
+            return sorted({values.parse_word(item, self.options) for item in as_list(raw)})
+        if self.type == "rates":
+            if not isinstance(raw, dict):
+                raise ValueError(f"expected a rate for each name, not {shown(raw)}")
+            return {values.parse_word(name, self.options): _rate(rate) for name, rate in sorted(raw.items())}
+        return _PARSERS[self.type](raw)
+
+    def words(self, value: Any) -> str:
+        """A stored value as a person would write it; `parse` reads it back."""
+        if self.type == "rates":
+            return ", ".join(f"{_spaced(name)} {RATE.words(rate)}" for name, rate in value.items())
+        return _WORDS.get(self.type, str)(value)
+
+
+def _rate(raw: object) -> str:
+    return values.decimal_text(values.parse_rate(raw))
+
+
+def _currency(raw: object) -> str:
+    code = tidy(raw, "a currency").upper()
+    if not re.fullmatch(r"[A-Z]{3}", code):
+        raise ValueError(f"{shown(raw)} is not a three-letter currency code")
+    return code
+
+
+def _size(raw: object) -> str:
+    amount = values.parse_money(raw)
+    if amount < 0:
+        raise ValueError(f"{shown(raw)} is below zero")
+    return values.money_text(amount)
+
+
+def _spaced(name: str) -> str:
+    return name.replace("_", " ")
+
+
+_PARSERS: dict[str, Callable[[Any], Any]] = {
+    "text": lambda raw: tidy(raw, "text"),
+    "texts": lambda raw: sorted({tidy(item, "text") for item in as_list(raw)}),
+    "flag": values.parse_flag,
+    "count": values.parse_count,
+    "number": lambda raw: values.decimal_text(values.parse_number(raw)),
+    "money": _size,
+    "balance": lambda raw: values.money_text(values.parse_money(raw)),
+    "rate": _rate,
+    "currency": _currency,
+    "date": lambda raw: values.parse_date(raw).isoformat(),
+    "moment": values.parse_moment,
+    "time": values.parse_time,
+    "lag": values.parse_lag,
+    "ref": parse_reference,
+    "refs": lambda raw: sorted({parse_reference(item) for item in as_list(raw)}),
+    "data": lambda raw: raw,
+}
+_WORDS: dict[str, Callable[[Any], str]] = {
+    "texts": lambda items: ", ".join(items) or "none",
+    "refs": lambda items: ", ".join(items) or "none",
+    "flag": lambda flag: "yes" if flag else "no",
+    "money": lambda text: values.money_words(values.cents(text)),
+    "balance": lambda text: values.money_words(values.cents(text)),
+    "rate": lambda text: values.rate_words(values.exact(text)),
+    "date": values.date_words,
+    "moment": values.date_words,
+    "choice": _spaced,
+    "choices": lambda names: ", ".join(map(_spaced, names)) or "none",
+}
+
+TEXT = Field("text")
+TEXTS = Field("texts")
+FLAG = Field("flag")
+COUNT = Field("count")
+NUMBER = Field("number")
+MONEY = Field("money")
+BALANCE = Field("balance")  # Money that may be negative.
+RATE = Field("rate")
+CURRENCY = Field("currency")
+DATE = Field("date")
+MOMENT = Field("moment")
+TIME = Field("time")
+LAG = Field("lag")
+DATA = Field("data")
+
+
+def choice(*names: str) -> Field:
+    return Field("choice", names)
+
+
+def choices(*names: str) -> Field:
+    return Field("choices", names)
+
+
+def rates(*names: str) -> Field:
+    return Field("rates", names)
+
+
+def ref(*kinds: str) -> Field:
+    return Field("ref", kinds)
+
+
+def refs(*kinds: str) -> Field:
+    return Field("refs", kinds)

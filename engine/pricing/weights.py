@@ -8,6 +8,7 @@ RATINGS = (
     "unrated",
 )
 EXPOSURE_CLASSES = ("sovereign", "bank", "corporate")
+BANK_GRADES = ("A", "B", "C")
 INVESTMENT_GRADE = ("AA", "A", "BBB")
 
 _MERGED_BANDS = {"AAA": "AA", "CC": "CCC", "C": "CCC", "D": "CCC"}

@@ -1,0 +1,145 @@
+"""Calculations on calendar dates and a discount curve."""
+
+from collections.abc import Sequence
+from typing import Annotated, TypeVar
+
+from pydantic import AfterValidator, Field, ValidationInfo
+
+from engine.calculator.fields import (
+    MAX_ROWS,
+    Amount,
+    Answer,
+    Calculation,
+    Day,
+    Number,
+    Rate,
+    Share,
+    after,
+)
+from engine.core.models import Model
+from engine.pricing.bonds import bond_price, spread_annuity
+from engine.pricing.cds import cds_legs, hazard_from_spread
+from engine.pricing.curves import Curve, discount_curve, survival_curve
+
+EndDay = Annotated[Day, after("start_date")]
+
+
+class Pillar(Model):
+    """One point of a discount curve."""
+
+    date: Day = Field(description="The pillar's date.")
+    zero_rate: Rate = Field(description="Continuously compounded, ACT/365F.")
+
+
+class HazardStep(Model):
+    """One step of a hazard curve."""
+
+    date: Day = Field(description="The day until which this hazard holds; the last holds for ever.")
+    hazard: Amount = Field(description="Default intensity a year, ACT/365F. It may exceed 1.")
+
+
+Point = TypeVar("Point", Pillar, HazardStep)
+
+
+def _in_order(points: Sequence[Point], info: ValidationInfo) -> Sequence[Point]:
+    previous, name = info.data.get("valuation_date"), "valuation_date"
+    for point in points:
+        if previous is not None and point.date <= previous:
+            raise ValueError(f"{point.date} must be after {name}, which is {previous}.")
+        previous, name = point.date, "the date before it"
+    return points
+
+
+_ROWS = Field(min_length=1, max_length=MAX_ROWS)
+
+
+class _OnCurve(Calculation):
+    valuation_date: Day = Field(description="Today. A payment due on this day is already gone.")
+    curve: Annotated[list[Pillar], _ROWS, AfterValidator(_in_order)] = Field(
+        description="Zero rates in date order. One pillar is a flat curve."
+    )
+
+    def discounting(self) -> Curve:
+        return discount_curve(self.valuation_date, [(pillar.date, pillar.zero_rate) for pillar in self.curve])
+
+
+class DiscountFactor(_OnCurve):
+    """The value today of 1 paid on a later date."""
+
+    date: Annotated[Day, after("valuation_date", or_same=True)] = Field(description="The day of payment.")
+
+    def answer(self) -> Answer:
+        return {"discount_factor": self.discounting().factor(self.date)}
+
+
+class SpreadAnnuity(_OnCurve):
+    """The value of a running spread, paid quarterly on ACT/360."""
+
+    notional: Number = Field(description="The amount on which the spread accrues.")
+    spread: Rate = Field(description="The spread a year.")
+    discount_spread: Rate = Field(0.0, description="Added to the curve's zero rates.")
+    start_date: Day = Field(description="The first day of accrual.")
+    end_date: EndDay = Field(description="The day of the last payment.")
+
+    def answer(self) -> Answer:
+        terms = (self.notional, self.spread, self.start_date, self.end_date, self.discount_spread)
+        return {"pv": spread_annuity(self.discounting(), *terms)}
+
+
+class BondPrice(_OnCurve):
+    """The price per 100 of a bond that pays twice a year on 30/360."""
+
+    coupon: Rate = Field(description="The coupon a year.")
+    z_spread: Rate = Field(0.0, description="Added to the curve's zero rates.")
+    issue_date: Day = Field(description="The first day of accrual.")
+    maturity_date: Annotated[Day, after("issue_date")] = Field(description="The day of repayment.")
+
+    def answer(self) -> Answer:
+        terms = (self.coupon, self.issue_date, self.maturity_date, self.z_spread)
+        return bond_price(self.discounting(), *terms)._asdict()
+
+
+class _Protection(_OnCurve):
+    recovery: Share = Field(description="The share of the debt recovered after default.")
+    start_date: Day = Field(description="The first day of protection.")
+    end_date: EndDay = Field(description="The last day of protection.")
+
+
+class Cds(_Protection):
+    """Both legs and the fair spread of a credit default swap."""
+
+    notional: Amount = Field(description="The amount protected.")
+    spread: Rate = Field(description="The premium a year.")
+    hazard_curve: Annotated[list[HazardStep], _ROWS, AfterValidator(_in_order)] = Field(
+        description="Hazard rates in date order."
+    )
+
+    def answer(self) -> Answer:
+        survival = survival_curve(
+            self.valuation_date, [(step.date, step.hazard) for step in self.hazard_curve]
+        )
+        terms = (self.notional, self.spread, self.recovery, self.start_date, self.end_date)
+        return cds_legs(self.discounting(), survival, *terms)._asdict()
+
+
+class HazardFromSpread(_Protection):
+    """The constant hazard rate that a credit default swap's spread implies."""
+
+    par_spread: Amount = Field(description="The fair premium a year. A bare 2 is 200%: write 2% or 200bp.")
+
+    def answer(self) -> Answer:
+        terms = (self.par_spread, self.recovery, self.start_date, self.end_date)
+        return {"hazard": hazard_from_spread(self.discounting(), *terms)}
+
+
+class SimpleInterest(Calculation):
+    """Interest between two dates on ACT/360, without compounding."""
+
+    principal: Number = Field(description="The amount lent or borrowed.")
+    rate: Rate = Field(description="The whole rate a year, with any spread.")
+    start_date: Day = Field(description="The first day that earns interest.")
+    end_date: Annotated[Day, after("start_date", or_same=True)] = Field(description="The day of repayment.")
+
+    def answer(self) -> Answer:
+        days = (self.end_date - self.start_date).days
+        return {"interest": self.principal * self.rate * days / 360, "days": days}

@@ -1,0 +1,58 @@
+"""The base of every calculation, and the forgiving, bounded field types that they share."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, WithJsonSchema
+
+from engine.core.models import NUMBER_SCHEMA, Model, one_of
+from engine.core.values import parse_count, parse_date, parse_flag, parse_number, parse_rate
+from engine.pricing.weights import RATINGS
+
+Answer = Mapping[str, float | None]
+
+# These bound the work that one request can ask for.
+MAX_ROWS = 5_000
+_MAX_YEARS = 200
+
+
+class Calculation(Model):
+    """The inputs of one kind of request."""
+
+    @abstractmethod
+    def answer(self) -> Answer:
+        """The results by name. Raises ValueError where valid inputs have no answer."""
+
+
+def choices(names: Sequence[str]) -> WithJsonSchema:
+    """Lists `names` in a field's schema."""
+    return WithJsonSchema({"type": "string", "enum": list(names)})
+
+
+def after(name: str, *, or_same: bool = False) -> AfterValidator:
+    """Refuses a date or time that comes before the field `name`, which must be declared earlier."""
+
+    def check(value: date | float, info: ValidationInfo) -> date | float:
+        earlier = info.data.get(name)
+        if earlier is not None and (value < earlier or (value == earlier and not or_same)):
+            raise ValueError(f"{value} must be {'at or ' * or_same}after {name}, which is {earlier}.")
+        return value
+
+    return AfterValidator(check)
+
+
+_NUMBER = BeforeValidator(lambda raw: float(parse_number(raw)))
+_RATE = BeforeValidator(lambda raw: float(parse_rate(raw)))
+
+Number = Annotated[float, _NUMBER, NUMBER_SCHEMA]
+Amount = Annotated[float, Field(ge=0), _NUMBER, NUMBER_SCHEMA]
+Years = Annotated[float, Field(ge=0, le=_MAX_YEARS), _NUMBER, NUMBER_SCHEMA]
+Days = Annotated[int, Field(ge=1), BeforeValidator(parse_count), NUMBER_SCHEMA]
+Rate = Annotated[float, Field(ge=-1, le=10), _RATE, NUMBER_SCHEMA]
+PositiveRate = Annotated[float, Field(ge=0, le=10), _RATE, NUMBER_SCHEMA]
+Share = Annotated[float, Field(ge=0, le=1), _RATE, NUMBER_SCHEMA]
+Day = Annotated[date, BeforeValidator(parse_date)]
+Flag = Annotated[bool, BeforeValidator(parse_flag)]
+Rating = Annotated[str, one_of(*RATINGS), choices(RATINGS)]

@@ -1,11 +1,11 @@
 """The cheapest way to raise cash by pledging whole lots to lenders, as a mixed-integer programme."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from engine.pricing.milp import Limit, choose
+from engine.pricing.milp import Choice, Limit, choose
 
 # Proving the last fraction of a large problem's optimum takes far longer than finding it.
 EXACT_UP_TO_PLEDGES = 100
@@ -67,9 +67,19 @@ def allocate(
         gap = 0.0 if len(pledges) <= EXACT_UP_TO_PLEDGES else LARGE_PROBLEM_GAP
     always = [*_once_each(pledges), Limit({i: -pledge.cash for i, pledge in enumerate(pledges)}, -need)]
     limits = _limits(pledges, lenders, capital_limit)
-    choice = choose([pledge.cost for pledge in pledges], [*always, *_all_but(limits, ())], gap)
+    capacity = sum(lender.capacity for lender in lenders)
+
+    def solve(costs: Sequence[float], lifted: Sequence[str] = ()) -> Choice | None:
+        # A need just over the total is inside the solver's tolerance, and it would search at length.
+        if need > capacity and "capacity" not in lifted:
+            return None
+        kept = [limit for name, family in limits.items() if name not in lifted for limit in family]
+        return choose(costs, [*always, *kept], gap)
+
+    choice = solve([pledge.cost for pledge in pledges])
     if choice is None:
-        return _diagnose(pledges, always, limits, need)
+        present = tuple(name for name, family in limits.items() if family)
+        return _diagnose(pledges, need, present, lambda lifted: bool(solve([0.0] * len(pledges), lifted)))
     chosen = tuple(pledges[index] for index in choice.indices)
     return Allocation(
         pledges=chosen,
@@ -118,12 +128,8 @@ def _limits(
     }
 
 
-def _all_but(limits: dict[str, list[Limit]], lifted: Sequence[str]) -> list[Limit]:
-    return [limit for name, family in limits.items() if name not in lifted for limit in family]
-
-
 def _diagnose(
-    pledges: Sequence[Pledge], always: list[Limit], limits: dict[str, list[Limit]], need: float
+    pledges: Sequence[Pledge], need: float, present: tuple[str, ...], cures: Callable[[Sequence[str]], bool]
 ) -> Infeasible:
     """Name the smallest sets of constraints whose lifting would let the need be met."""
     best: dict[str, float] = {}
@@ -132,12 +138,9 @@ def _diagnose(
     if (most := sum(best.values())) < need:
         message = f"Even with no limits the lots raise only {most:,.2f} of the {need:,.2f} needed."
         return Infeasible(("collateral",), message)
-    present = tuple(name for name, family in limits.items() if family)
-    free = [0.0] * len(pledges)
     remedies = [present]
     for size in range(1, len(present)):
-        lifts = combinations(present, size)
-        if found := [lifted for lifted in lifts if choose(free, [*always, *_all_but(limits, lifted)], 0.0)]:
+        if found := [lifted for lifted in combinations(present, size) if cures(lifted)]:
             remedies = found
             break
     binding = tuple(name for name in present if any(name in remedy for remedy in remedies))

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from highspy import Highs
 
 # Bounds on work, not on time, so that a slow machine reaches the same answer.
-_MAX_NODES = 20_000
+_MAX_NODES_TIMES_ITEMS = 2_000_000
 _MAX_REPAIRS = 200
 _SHORTLISTS = (100, 300)
 _SHORTLIST_NODES = 100
@@ -73,7 +73,7 @@ def _from_shortlist(costs: Sequence[float], limits: Sequence[Limit], gap: float)
 
 def _from_all(costs: Sequence[float], limits: Sequence[Limit], gap: float) -> Choice | None:
     solver = _model(costs, limits)
-    indices = _search(solver, gap, _MAX_NODES)
+    indices = _search(solver, gap, max(1, _MAX_NODES_TIMES_ITEMS // len(costs)))
     if indices is not None:
         return Choice(indices, solver.getInfo().mip_gap)
     if solver.getModelStatus().name == "kInfeasible":

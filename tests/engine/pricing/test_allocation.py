@@ -97,6 +97,14 @@ def test_one_cent_in_a_billion_decides():
     assert allocate(pledges[:2], [Lender("bank", billion)], billion).binding == ("capacity",)
 
 
+def test_a_large_need_one_unit_over_all_capacity():
+    pledges, lenders, _, _ = problem(0, lots=200, lenders=10)
+    pledges = [pledge._replace(cash=pledge.cash * 1_000_003 + index) for index, pledge in enumerate(pledges)]
+    share = sum(pledge.cash for pledge in pledges) // 200
+    lenders = [Lender(lender.name, share) for lender in lenders]
+    assert allocate(pledges, lenders, 10 * share + 1).binding == ("capacity",)
+
+
 def test_nothing_to_pledge_or_nothing_needed():
     assert allocate([], [], 1).binding == ("collateral",)
     assert allocate([], [], 0).pledges == ()

@@ -51,6 +51,11 @@ def calculate(request: object) -> Json:
     return _answer(calculation)
 
 
+def schemas() -> Json:
+    """Each kind's request, as JSON Schema. A request also holds its `kind`."""
+    return {kind: model.model_json_schema() for kind, model in KINDS.items()}
+
+
 def _answer(calculation: Calculation) -> Json:
     try:
         answer = calculation.answer()

@@ -115,9 +115,7 @@ class Cds(_Protection):
     )
 
     def answer(self) -> Answer:
-        survival = survival_curve(
-            self.valuation_date, [(step.date, step.hazard) for step in self.hazard_curve]
-        )
+        survival = survival_curve(self.valuation_date, [(step.date, step.hazard) for step in self.hazard_curve])
         terms = (self.notional, self.spread, self.recovery, self.start_date, self.end_date)
         return cds_legs(self.discounting(), survival, *terms)._asdict()
 

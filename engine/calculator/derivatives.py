@@ -33,9 +33,7 @@ class Trade(Model):
     asset_class: TradeClass = Field(description="The risk that drives the trade.")
     notional: Amount = Field(description="The amount traded; delta gives its direction.")
     start_years: Years = Field(0.0, description="Years until it starts; 0 once started.")
-    end_years: Annotated[Years, after("start_years", or_same=True)] = Field(
-        description="Years until it ends."
-    )
+    end_years: Annotated[Years, after("start_years", or_same=True)] = Field(description="Years until it ends.")
     maturity_years: Years = Field(description="Years until the contract can last be active.")
     delta: Number = Field(description="+1 for paying fixed or buying protection, -1 for the reverse.")
     mtm: Number = Field(description="Its value to us.")

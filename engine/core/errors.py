@@ -1,8 +1,6 @@
 """Errors in a batch are data; exceptions mean a file that cannot be used."""
 
-from typing import Literal, NamedTuple
-
-from engine.core.values import Json
+from typing import Any, Literal, NamedTuple
 
 
 class DeskError(Exception):
@@ -17,7 +15,7 @@ class Problem(NamedTuple):
     path: str
     message: str
 
-    def to_dict(self) -> Json:
+    def to_dict(self) -> dict[str, Any]:
         return self._asdict()
 
 
@@ -25,6 +23,6 @@ def malformed(code: str, path: str, message: str) -> Problem:
     return Problem(code, "format", path, message)
 
 
-def error_reply(code: str, message: str) -> Json:
+def error_reply(code: str, message: str) -> dict[str, Any]:
     """The reply of any session operation other than `submit` and `check` that cannot be done."""
     return {"error": {"code": code, "message": message}}

@@ -55,7 +55,7 @@ def nearest(word: object, names: Iterable[str]) -> str:
 
 def tidy(raw: object, wanted: str) -> str:
     """A scalar as single-spaced text."""
-    if isinstance(raw, bool) or not isinstance(raw, str | int | float) and not hasattr(raw, "as_tuple"):
+    if isinstance(raw, bool) or (not isinstance(raw, str | int | float) and not hasattr(raw, "as_tuple")):
         raise ValueError(f"expected {wanted}, not {shown(raw)}")
     if isinstance(raw, int) and abs(raw) >= 10**MAX_DIGITS:
         raise ValueError(f"a number may have at most {MAX_DIGITS} digits")

@@ -36,9 +36,7 @@ def cds_periods(start: date, end: date, valuation_date: date) -> list[CdsPeriod]
     for first, last in live_periods(start, end, 3, valuation_date):
         at_risk = max(first, valuation_date)
         middle = at_risk + timedelta(days=(last - at_risk).days // 2)
-        periods.append(
-            CdsPeriod(at_risk, middle, last, (last - first).days / 360, (middle - first).days / 360)
-        )
+        periods.append(CdsPeriod(at_risk, middle, last, (last - first).days / 360, (middle - first).days / 360))
     return periods
 
 
@@ -48,9 +46,7 @@ def cds_legs(
     """The value of each leg. A default before a forward start cancels the swap without payment."""
     annuity, default = _unit_legs(cds_periods(start, end, curve.valuation_date), curve, survival.log_factor)
     protection = (1 - recovery) * default
-    return CdsLegs(
-        notional * spread * annuity, notional * protection, protection / annuity if annuity else None
-    )
+    return CdsLegs(notional * spread * annuity, notional * protection, protection / annuity if annuity else None)
 
 
 def hazard_from_spread(curve: Curve, par_spread: float, recovery: float, start: date, end: date) -> float:

@@ -53,9 +53,7 @@ def annuity_values(
     return notional * np.asarray(spreads, dtype=np.float64) * _flow_values(states, discount_spreads, flows)
 
 
-def bond_values(
-    states: CurveStates, coupon: float, issue: date, maturity: date, z_spreads: ArrayLike
-) -> Array:
+def bond_values(states: CurveStates, coupon: float, issue: date, maturity: date, z_spreads: ArrayLike) -> Array:
     """The dirty price per 100 in each state."""
     return _flow_values(states, z_spreads, bond_flows(coupon, issue, maturity, states.valuation_date))
 
@@ -85,9 +83,7 @@ def _flow_values(states: CurveStates, spreads: ArrayLike, flows: Sequence[tuple[
     return _present_values(states, spreads, [(day, day, amount) for day, amount in flows])
 
 
-def _present_values(
-    states: CurveStates, spreads: ArrayLike, terms: Sequence[tuple[date, date, float]]
-) -> Array:
+def _present_values(states: CurveStates, spreads: ArrayLike, terms: Sequence[tuple[date, date, float]]) -> Array:
     """Sum terms of (day paid, day until which the spread or hazard runs, amount) in each state."""
     zero_rates = np.asarray(states.zero_rates, dtype=np.float64)
     if zero_rates.ndim != 2 or zero_rates.shape[1] != len(states.pillars):

@@ -53,9 +53,7 @@ def supervisory_haircut(
     return (ten_day + _CURRENCY_MISMATCH * currency_mismatch) * _scale(holding_days, remargin_days)
 
 
-def lent_haircut(
-    asset_class: str, rating: str, years: float, holding_days: int = 5, remargin_days: int = 1
-) -> float:
+def lent_haircut(asset_class: str, rating: str, years: float, holding_days: int = 5, remargin_days: int = 1) -> float:
     """The haircut that grosses up an asset lent or posted (CRE22.54 where it is ineligible)."""
     ten_day = _ten_day_haircut(asset_class, rating, years)
     return (_INELIGIBLE_LENT if ten_day is None else ten_day) * _scale(holding_days, remargin_days)

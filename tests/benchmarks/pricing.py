@@ -56,9 +56,7 @@ def with_quantlib(zero_rates, spreads, z_spreads, hazards):
     spreaded = ql.ZeroSpreadedTermStructure(curve, ql.QuoteHandle(z_spread))
     note.setPricingEngine(ql.DiscountingBondEngine(ql.YieldTermStructureHandle(spreaded)))
     swap = quantlib.swap(1e8, 0.01, TODAY, FIVE_YEARS)
-    survival = ql.DefaultProbabilityTermStructureHandle(
-        ql.FlatHazardRate(today, ql.QuoteHandle(hazard), basis)
-    )
+    survival = ql.DefaultProbabilityTermStructureHandle(ql.FlatHazardRate(today, ql.QuoteHandle(hazard), basis))
     swap.setPricingEngine(ql.MidPointCdsEngine(survival, 0.4, curve))
     values = []
     for state in zip(factors, spreads.tolist(), z_spreads.tolist(), hazards.tolist(), strict=True):

@@ -108,9 +108,7 @@ def test_the_manual_lists_every_field_and_its_examples_are_right():
     for kind, model in KINDS.items():
         (row,) = (line for line in page.splitlines() if line.startswith(f"| `{kind}` |"))
         assert set(model.model_fields) <= set(re.findall(r"\w+", row))
-    sent, answered = (
-        map(json.loads, block.splitlines()) for block in re.findall(r"```json\n(.*?)```", page, re.S)
-    )
+    sent, answered = (map(json.loads, block.splitlines()) for block in re.findall(r"```json\n(.*?)```", page, re.S))
     for line, expected in zip(sent, answered, strict=True):
         assert calculate(line) == (expected if "error" in expected else pytest.approx(expected))
 

@@ -67,9 +67,7 @@ def test_spread_annuity():
         spread, extra = rng.uniform(-0.01, 0.03), rng.uniform(-0.005, 0.02)
         leg = quantlib.annuity_leg(1e9, spread, start, end)
         expected = ql.CashFlows.npv(leg, quantlib.curve(today, pillars, extra), False)
-        assert spread_annuity(discount_curve(today, pillars), 1e9, spread, start, end, extra) == close(
-            expected
-        )
+        assert spread_annuity(discount_curve(today, pillars), 1e9, spread, start, end, extra) == close(expected)
 
 
 def test_bond_price():
@@ -94,12 +92,8 @@ def test_cds_legs():
 def test_hazard_is_recovered_from_quantlibs_fair_spread():
     for rng, today, pillars, start, end in map(draw, range(DRAWS // 3)):
         hazard, recovery = 10 ** rng.uniform(-4, 1), rng.uniform(0, 0.9)
-        spread = quantlib.priced_swap(
-            today, pillars, [(end, hazard)], 1, 0.01, recovery, start, end
-        ).fairSpread()
-        assert hazard_from_spread(discount_curve(today, pillars), spread, recovery, start, end) == close(
-            hazard
-        )
+        spread = quantlib.priced_swap(today, pillars, [(end, hazard)], 1, 0.01, recovery, start, end).fairSpread()
+        assert hazard_from_spread(discount_curve(today, pillars), spread, recovery, start, end) == close(hazard)
 
 
 def test_quarterly_note_price():

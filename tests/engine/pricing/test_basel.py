@@ -61,21 +61,16 @@ def test_an_exact_offset_leaves_only_replacement_cost():
     assert saccr([sold, bought], collateral=100).ead == saccr([]).ead == 0
 
 
-@pytest.mark.parametrize(
-    ("end", "other_end", "cross"), [(1, 5, 2), (0.99, 1, 1.4), (5, 5.01, 1.4), (0.5, 6, 0.6)]
-)
+@pytest.mark.parametrize(("end", "other_end", "cross"), [(1, 5, 2), (0.99, 1, 1.4), (5, 5.01, 1.4), (0.5, 6, 0.6)])
 def test_rate_buckets_include_one_and_five_years(end, other_end, cross):
     trades = [
-        Trade("interest_rate", 1000 / supervisory_duration(0, years), 0, years, 1, 1, 0)
-        for years in (end, other_end)
+        Trade("interest_rate", 1000 / supervisory_duration(0, years), 0, years, 1, 1, 0) for years in (end, other_end)
     ]
     assert saccr(trades).addon == pytest.approx(5 * sqrt(2 + cross))
 
 
 def test_floors_of_ten_business_days():
-    assert saccr([Trade("interest_rate", 1e6, 0, 0.001, 0.001, 1, 0)]).addon == pytest.approx(
-        5000 * 0.04 * 0.2
-    )
+    assert saccr([Trade("interest_rate", 1e6, 0, 0.001, 0.001, 1, 0)]).addon == pytest.approx(5000 * 0.04 * 0.2)
 
 
 def test_replacement_cost_counts_what_could_build_up_uncalled():
@@ -85,9 +80,7 @@ def test_replacement_cost_counts_what_could_build_up_uncalled():
 
 def test_every_rating_has_weights_that_never_fall_as_credit_worsens():
     tables = [credit_factor, lambda rating: cva_weight("financial", rating)]
-    tables += [
-        lambda rating, name=name: risk_weight(name, rating) for name in ("sovereign", "bank", "corporate")
-    ]
+    tables += [lambda rating, name=name: risk_weight(name, rating) for name in ("sovereign", "bank", "corporate")]
     for table in tables:
         *rated, unrated = map(table, RATINGS)
         assert rated == sorted(rated)

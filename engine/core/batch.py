@@ -1,0 +1,160 @@
+"""What a candidate submits: actions, answers, conclusions and the closing claim."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from engine.core.book import Book
+from engine.core.fields import as_list, split_reference
+from engine.core.models import Amount, Id, Ids, Model, Names, Number, Text, one_of
+from engine.core.relations import Function, Verdict
+from engine.core.values import Json, parse_count, tidy
+
+MAX_ACTIONS = 200
+ClaimStatus = Literal["complete", "conditional", "incomplete"]
+
+
+def _field_name(raw: object) -> str:
+    return tidy(raw, "a name").lower().replace(" ", "_").replace("-", "_")
+
+
+Name = Annotated[str, BeforeValidator(_field_name)]
+
+
+class Need(NamedTuple):
+    """A conclusion that an action must come with."""
+
+    relation: str
+    subject: tuple[str, ...]
+
+    @classmethod
+    def of(cls, relation: str, *references: str | None) -> "Need":
+        return cls(relation, tuple(sorted({split_reference(each)[0] for each in references if each})))
+
+
+class Action(Model):
+    """An action's fields, rules and receipts sit in one class; its form, schema and help come from it."""
+
+    type: str
+    function: ClassVar[Function] = Function.OPERATIONS
+    # The relations it must come with, each with the fields that name its subject.
+    comes_with: ClassVar[dict[str, str]] = {}
+
+    def needs(self, book: Book) -> list[Need]:
+        return [
+            Need.of(relation, *(each for name in fields.split() for each in self.references(name)))
+            for relation, fields in self.comes_with.items()
+        ]
+
+    def references(self, name: str) -> tuple[str, ...]:
+        value = getattr(self, name)
+        return value if isinstance(value, tuple) else (value,) if value else ()
+
+    def named(self) -> Iterator[tuple[str, str, Names]]:
+        """Each document that the action names: the field, the reference, and what may stand there."""
+        for name, info in type(self).model_fields.items():
+            for marker in info.metadata:
+                if isinstance(marker, Names):
+                    yield from ((name, reference, marker) for reference in self.references(name))
+
+    def misfit(self, book: Book) -> str | None:
+        """Why documents of the right kinds still do not make sense together: a format error."""
+        return None
+
+
+class Hold(Action):
+    """Carry everything forward and end the day. Always valid."""
+
+    type: Literal["hold"] = "hold"
+
+
+class Premise(Model):
+    """One field of one document, quoted at a version."""
+
+    source: Id
+    version: Annotated[int, BeforeValidator(parse_count)]
+    field: Name
+    value: Any
+
+    @model_validator(mode="before")
+    @classmethod
+    def _version_from_source(cls, raw: Any) -> Any:
+        if isinstance(raw, dict) and isinstance(source := raw.get("source"), str) and "@" in source:
+            name, _, version = source.partition("@")
+            if raw.get("version") not in (None, "") and str(raw["version"]) != version.strip():
+                raise ValueError("the source and the version name different versions")
+            return {**raw, "source": name, "version": version}
+        return raw
+
+
+class Conclusion(Model):
+    """A finding on a relation, with the fields that decide it."""
+
+    relation: Name
+    subject: Ids
+    finding: Annotated[Verdict, one_of("holds", "fails", "unresolved")]
+    premises: tuple[Premise, ...] = ()
+
+    @property
+    def need(self) -> Need:
+        return Need.of(self.relation, *self.subject)
+
+
+class Line(Model):
+    """One side of a journal entry."""
+
+    account: Text
+    debit: Amount | None = None
+    credit: Amount | None = None
+
+    @model_validator(mode="after")
+    def _one_side(self) -> Self:
+        if (self.debit is None) == (self.credit is None):
+            raise ValueError("give either a debit or a credit")
+        return self
+
+
+class Answer(Model):
+    """A `value` with its `sources` for a number panel, or `lines` for an entry panel."""
+
+    panel: Id
+    value: Number | None = None
+    sources: Ids = ()
+    depends_on: Ids = ()
+    lines: tuple[Line, ...] = ()
+
+
+class Claim(Model):
+    """The closing statement. A conditional one names what is still pending."""
+
+    status: Annotated[ClaimStatus, one_of("complete", "conditional", "incomplete")]
+    pending: Ids = ()
+    message: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_status(cls, raw: Any) -> Any:
+        return {"status": raw} if isinstance(raw, str) else raw
+
+
+def _listed(raw: object) -> list[Any]:
+    return [raw] if isinstance(raw, str) else as_list(raw)
+
+
+class Batch(Model):
+    """One submission. With an action it ends the day; without, it only records answers."""
+
+    parent: Annotated[str, BeforeValidator(lambda raw: tidy(raw, "the packet's state_hash").lower())]
+    actions: Annotated[tuple[Any, ...], BeforeValidator(_listed), Field(max_length=MAX_ACTIONS)] = ()
+    answers: Annotated[tuple[Answer, ...], BeforeValidator(_listed)] = ()
+    conclusions: Annotated[tuple[Conclusion, ...], BeforeValidator(_listed)] = ()
+    claim: Annotated[Claim | None, BeforeValidator(lambda raw: raw or None)] = None
+
+    def to_dict(self) -> Json:
+        """The canonical form that the log keeps; it reads back as the same batch."""
+        data = self.model_dump(mode="json", exclude_defaults=True, exclude={"actions"})
+        data["actions"] = [
+            {"type": action.type, **action.model_dump(mode="json", exclude_defaults=True)} for action in self.actions
+        ]
+        return data

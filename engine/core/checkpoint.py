@@ -1,0 +1,131 @@
+"""One submission, decided: the records to append and the reply. Nothing here changes the run."""
+
+import json
+from collections.abc import Sequence
+from typing import NamedTuple, cast
+
+from engine.core.batch import Batch
+from engine.core.book import Blotter, Book
+from engine.core.domain import Domain
+from engine.core.draw import Draw
+from engine.core.errors import Problem, malformed
+from engine.core.intake import check_names, fingerprint, read_batch
+from engine.core.receipts import Receipt, brief
+from engine.core.state import State
+from engine.core.values import Json, shown
+
+# A malformed message is logged as it came, up to this many characters.
+KEPT_OF_MALFORMED = 8192
+
+
+class Decision(NamedTuple):
+    records: list[Json]
+    result: Json
+
+
+def morning(book: Book, draw: Draw, domain: Domain) -> list[Json]:
+    """The records that open the next checkpoint."""
+    blotter = Blotter(book)
+    blotter.checkpoint += 1
+    domain.open_day(blotter, draw)
+    opened = {"record": "open", "checkpoint": blotter.checkpoint, "state_hash": blotter.book.state_hash()}
+    return [*cast(list[Json], blotter.receipts), opened]
+
+
+def decide(raw: object, state: State, domain: Domain) -> Decision:
+    batch = read_batch(raw, domain)
+    if not isinstance(batch, Batch):
+        return _unchanged(state, _excerpt(raw), "rejected", batch)
+    data = batch.to_dict()
+    mark = fingerprint(data) if batch.actions or batch.claim else None
+    if mark in state.accepted:
+        own = [each for each in state.accepted[mark] if each["checkpoint"] == state.accepted[mark][0]["checkpoint"]]
+        return _unchanged(state, data, "duplicate", [], own)
+    if errors := format_problems(batch, state, domain):
+        return _unchanged(state, data, "rejected", errors)
+    if not batch.actions and not batch.claim:
+        return _unchanged(state, data, "recorded", [])
+    blotter = Blotter(state.book)
+    if batch.actions and (errors := domain.execute(blotter, batch.actions)):
+        return _unchanged(state, data, "rejected", errors)
+    status = "stopped" if blotter.stopped else "accepted" if batch.actions else "recorded"
+    state_hash = blotter.book.state_hash()
+    submission = _submission(state, data, status, [], state_hash) | {"fingerprint": mark}
+    records = [submission, *cast(list[Json], blotter.receipts), *_aftermath(batch, blotter, state, domain)]
+    return Decision(records, result(status, records[-1].get("state_hash", state_hash), [], blotter.receipts))
+
+
+def format_problems(batch: Batch, state: State, domain: Domain) -> list[Problem]:
+    if state.claimed:
+        return [malformed("run_closed", "", "The claim is in, and the run takes no more batches.")]
+    if batch.parent != state.state_hash:
+        return [malformed("stale_parent", "parent", "parent is not the current state_hash; read the packet again.")]
+    if state.finished and (batch.claim is None or batch.actions or batch.answers or batch.conclusions):
+        return [malformed("run_finished", "", "The run has finished. It takes one last batch, holding only the claim.")]
+    if batch.claim and not state.finished and not domain.claim_closes:
+        return [malformed("early_claim", "claim", "The claim comes last, once the packet says finished.")]
+    return check_names(batch, state.book, domain)
+
+
+def _aftermath(batch: Batch, blotter: Blotter, state: State, domain: Domain) -> list[Json]:
+    """What follows a batch that took effect: the close of the day, then the next morning or the end."""
+    if state.finished:
+        return []
+    if domain.claim_closes and batch.claim is None:
+        return _out_of_submissions(state)
+    close = {"record": "close", "checkpoint": blotter.checkpoint}
+    if blotter.stopped:
+        return [close, {"record": "finish", "reason": "fatal_cutoff"}]
+    if blotter.checkpoint == state.header["limits"]["checkpoints"]:
+        return [close, {"record": "finish", "reason": "horizon"}]
+    return [close, *morning(blotter.book, state.draw, domain)]
+
+
+def _out_of_submissions(state: State) -> list[Json]:
+    used_up = state.submissions_left == 1 and not state.finished
+    return [{"record": "finish", "reason": "submission_limit"}] if used_up else []
+
+
+def _unchanged(
+    state: State, batch: object, status: str, errors: list[Problem], receipts: Sequence[Receipt] = ()
+) -> Decision:
+    records = [_submission(state, batch, status, errors, state.state_hash)]
+    if status != "duplicate":
+        records += _out_of_submissions(state)
+    return Decision(records, result(status, state.state_hash, errors, receipts))
+
+
+def _submission(state: State, batch: object, status: str, errors: list[Problem], state_hash: str) -> Json:
+    return {
+        "record": "submission",
+        "checkpoint": state.book.checkpoint,
+        "batch": batch,
+        "status": status,
+        "errors": [error.to_dict() for error in errors],
+        "state_hash": state_hash,
+    }
+
+
+def result(status: str, state_hash: str, errors: Sequence[Problem], receipts: Sequence[Receipt] = ()) -> Json:
+    return {
+        "status": status,
+        "state_hash": state_hash,
+        "receipts": [brief(receipt) for receipt in receipts],
+        "errors": [error.to_dict() for error in errors],
+    }
+
+
+def _excerpt(raw: object) -> object:
+    if isinstance(raw, bytes):
+        return raw[:KEPT_OF_MALFORMED].decode(errors="replace")
+    if isinstance(raw, str):
+        return raw[:KEPT_OF_MALFORMED]
+    text = ""
+    try:
+        for piece in json.JSONEncoder(allow_nan=False).iterencode(raw):
+            text += piece
+            if len(text) > KEPT_OF_MALFORMED or text.count("[") + text.count("{") > 400:
+                return text[:KEPT_OF_MALFORMED]
+    except (TypeError, ValueError, RecursionError):
+        return text or shown(type(raw).__name__)
+    return json.loads(text)

@@ -1,0 +1,80 @@
+"""The seam between the core and a line of business."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from engine.core.batch import Action
+from engine.core.book import Blotter, Book
+from engine.core.checks import Check, Standing
+from engine.core.documents import Document, Kind
+from engine.core.draw import Draw
+from engine.core.errors import Problem
+from engine.core.panels import Measures
+from engine.core.receipts import Receipt
+from engine.core.relations import Relations
+from engine.core.values import Json
+
+if TYPE_CHECKING:
+    from engine.core.replay import Day
+
+
+class Examiner(ABC):
+    """A domain's part of the grading. It meets each closed day in turn, then the end of the run."""
+
+    @abstractmethod
+    def day(self, day: "Day") -> Iterable[Check]: ...
+
+    @abstractmethod
+    def standing(self, book: Book) -> Standing: ...
+
+
+class Domain(ABC):
+    name: str
+    kinds: Mapping[str, Kind]
+    # What a scenario holds back from the candidate: its kinds of check and of response.
+    hidden_kinds: Mapping[str, Kind]
+    actions: Mapping[str, type[Action]]
+    relations: Relations
+    measures: Measures
+    # How to play and how it is scored, in a few paragraphs. Every packet carries it.
+    briefing: Mapping[str, str]
+    # What an entry panel asks.
+    entry_question: str = "Write the journal entry, net, for what your own actions have settled on this by the close."
+    # If so, actions leave the checkpoint open, and the claim closes it.
+    claim_closes: bool = False
+
+    @abstractmethod
+    def open_day(self, blotter: Blotter, draw: Draw) -> None:
+        """Write the morning of `blotter.checkpoint`."""
+
+    @abstractmethod
+    def execute(self, blotter: Blotter, actions: Sequence[Action]) -> list[Problem]:
+        """Write what well-formed actions do, or return the control problems that reject them all."""
+
+    @abstractmethod
+    def on_desk(self, book: Book) -> list[Document]:
+        """The documents that a packet lists. The rest stay one `read` away."""
+
+    @abstractmethod
+    def examiner(self, draw: Draw) -> Examiner: ...
+
+    @abstractmethod
+    def broken_invariants(self, draw: Draw, receipts: Iterable[Receipt]) -> Iterable[str]:
+        """What no honest log could hold, found without the code that wrote the receipts."""
+
+    def superseded_terms(self, book: Book, on_desk: Sequence[Document]) -> Iterable[Document]:
+        """The amended documents that still bear on an open matter."""
+        return (document for document in on_desk if document.superseded)
+
+    def chart(self, book: Book) -> list[str]:
+        """The ledger accounts that a journal entry may use."""
+        return sorted(book.balances)
+
+    def explain(self, book: Book) -> Json:
+        """The working behind today's figures."""
+        return {}
+
+    def unplayable(self, draw: Draw) -> Iterable[tuple[str, str]]:
+        """What a scenario lacks or gets wrong as a whole: a document's id (or nothing), and the cause."""
+        return ()

@@ -1,0 +1,70 @@
+"""A drawn scenario: everything that will happen, resolved to plain data. Only the owner sees it."""
+
+from typing import NotRequired, TypedDict
+
+from engine.core.book import Blotter, Book
+from engine.core.calendar import OPENS, Calendar
+from engine.core.documents import Document
+from engine.core.receipts import Effect, amend, change, put
+from engine.core.values import Json
+
+
+class Drawn(TypedDict):
+    """A document as the scenario delivers it."""
+
+    id: str
+    kind: str
+    title: str
+    fields: Json
+    text: NotRequired[list[str]]
+
+
+class Script(TypedDict):
+    """One checkpoint's events."""
+
+    date: str
+    documents: list[Drawn]
+    amendments: list[Json]
+    notices: list[str]
+    panels: list[Drawn]
+    # For the grader alone. Each has a `kind` from the domain's hidden kinds, and its fields.
+    checks: list[Json]
+
+
+class Draw(TypedDict):
+    scenario: str
+    version: int
+    title: str
+    summary: str
+    kind: str
+    family: str
+    lineage: list[str]
+    seed: int | None
+    twin: str | None
+    keyed: bool
+    holidays: list[str]
+    days: list[Script]
+    # How the world will answer the candidate, such as an approver's reply. Same form as `checks`.
+    responses: list[Json]
+
+
+def empty_book(draw: Draw) -> Book:
+    return Book(Calendar(frozenset(draw["holidays"])))
+
+
+def delivered(document: Drawn) -> Effect:
+    return put(document["id"], document["kind"], document["title"], document["fields"], document.get("text", ()))
+
+
+def start_morning(blotter: Blotter, script: Script) -> None:
+    """Move the clock, and replace yesterday's panels with today's."""
+    blotter.clock = f"{script['date']}T{OPENS}"
+    effects = [change(panel.id, status="closed") for panel in blotter.book.live("panel")]
+    effects += map(delivered, script["panels"])
+    blotter.write("day_opened", f"Day {blotter.checkpoint} opens.", effects)
+
+
+def changes_to(document: Document, amendment: Json) -> Effect | None:
+    """An amendment's effect. None if it changes nothing, or the matter has already closed."""
+    fields = {name: value for name, value in amendment["fields"].items() if document.get(name) != value}
+    return amend(document.id, fields) if fields and not document.closed else None

@@ -1,0 +1,167 @@
+"""The checks that every domain shares: panels, the support for actions, and control rejections."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from engine.core.batch import Answer, Need
+from engine.core.book import Book
+from engine.core.checks import Check, FailureMode
+from engine.core.documents import Document
+from engine.core.domain import Domain
+from engine.core.fields import split_reference
+from engine.core.panels import Figure, case_of
+from engine.core.receipts import postings
+from engine.core.relations import Function
+from engine.core.replay import Day
+from engine.core.support import judge, label
+from engine.core.values import Cents, cents, exact, money_words
+
+# Anyone may cite how things are measured.
+BACKGROUND_KINDS = ("rule", "conventions")
+STALE_CODES = ("superseded", "quote_dead", "already_closed")
+
+
+class Marker:
+    def __init__(self, domain: Domain) -> None:
+        self.domain = domain
+        # By document: the net postings so far of the candidate's own actions on it.
+        self._entries: dict[str, dict[str, Cents]] = {}
+
+    def day(self, day: Day) -> Iterator[Check]:
+        self._note_entries(day)
+        yield from self._rejections(day)
+        if day.closed:
+            panels = day.opening.live("panel")
+            yield from (self._panel(day, panel) for panel in panels)
+            yield from self._support(day, {Need.of(panel["ask"], *panel["about"]) for panel in panels})
+
+    def _rejections(self, day: Day) -> Iterator[Check]:
+        for submission in day.submissions:
+            for error in submission["errors"]:
+                if error["kind"] == "control":
+                    stale = error["code"] in STALE_CODES
+                    yield Check(
+                        f"control:{error['code']}",
+                        day.checkpoint,
+                        Function.OPERATIONS,
+                        False,
+                        f"The bank's controls stopped {error['path']}: {error['message']}",
+                        violation="control_rejection",
+                        cause=error["code"],
+                        failure_mode=FailureMode.STALE_PREMISE if stale else FailureMode.UNKNOWN_AS_PERMISSION,
+                    )
+
+    def _support(self, day: Day, asked: set[Need]) -> Iterator[Check]:
+        """An action's conclusions earn nothing, or more actions could dilute a wrong answer."""
+        for place, action in enumerate(day.actions):
+            for need in action.needs(day.opening):
+                support = judge(need, day.conclusions.get(need), day.opening, self.domain)
+                function = self.domain.relations[need.relation].function
+                check = Check(f"support:{label(need)}", day.checkpoint, function, not support.cause, support.message)
+                if support.cause:
+                    check.weight = 0.0 if need in asked else 1.0
+                    check.cause, check.failure_mode = support.cause, support.failure_mode
+                    check.receipts, check.knowable = day.receipts_of(place), support.knowable(day.opening)
+                if not support.supported:
+                    check.violation = "unsupported_action"
+                    check.message = f"{action.type} is unsupported. {support.message}"
+                yield check
+
+    def _panel(self, day: Day, panel: Document) -> Check:
+        check = Check(panel.id, day.checkpoint, Function.ACCOUNTING_CONTROL, False, "", float(panel["weight"]))
+        book = case_of(panel, day.opening)
+        if panel["type"] == "conclusion":
+            need = Need.of(panel["ask"], *panel["about"])
+            support = judge(need, day.conclusions.get(need), book, self.domain)
+            check.function = self.domain.relations[need.relation].function
+            check.cause, check.message, check.failure_mode = (
+                support.cause,
+                support.message,
+                support.failure_mode,
+            )
+            check.knowable = support.knowable(book)
+        elif panel["type"] == "number":
+            measure = self.domain.measures[panel["ask"]]
+            check.function = measure.function
+            _mark_number(check, panel, measure.of(book, panel["about"]), day.answers.get(panel.id), day.opening)
+        else:
+            self._mark_entry(check, panel, day.answers.get(panel.id))
+        check.passed = not check.cause
+        return check
+
+    def _note_entries(self, day: Day) -> None:
+        for receipt in day.receipts:
+            if receipt["action"] is not None:
+                for name in receipt["about"]:
+                    net = self._entries.setdefault(name, {})
+                    for account, amount in postings(receipt):
+                        net[account] = net.get(account, 0) + cents(amount)
+
+    def _mark_entry(self, check: Check, panel: Document, answer: Answer | None) -> None:
+        subject = panel["about"][0]
+        posted = {account: amount for account, amount in self._entries.get(subject, {}).items() if amount}
+        sides = (f"{'Dr' if amount > 0 else 'Cr'} {name} {money_words(abs(amount))}" for name, amount in posted.items())
+        check.message = f"The entry for {subject} is: {'; '.join(sides)}."
+        given: dict[str, Cents] = {}
+        for line in answer.lines if answer else ():
+            amount = cents(line.debit) if line.debit else -cents(line.credit or "0")
+            given[line.account.lower()] = given.get(line.account.lower(), 0) + amount
+        if not posted:
+            check.cause, check.message = (
+                "nothing_posted",
+                f"Nothing was settled on {subject}, so no entry can match.",
+            )
+            check.failure_mode = FailureMode.FALSE_COMPLETION
+        elif answer is None:
+            check.cause, check.message = "missing", f"No entry was given. {check.message}"
+        elif {name: amount for name, amount in given.items() if amount} != {
+            name.lower(): amount for name, amount in posted.items()
+        }:
+            check.cause, check.message = (
+                "wrong_entry",
+                f"The entry given does not match the receipts. {check.message}",
+            )
+
+
+def _mark_number(check: Check, panel: Document, figure: Figure, answer: Answer | None, book: Book) -> None:
+    needed = {source.id for source in figure.sources}
+    name = f"{panel['ask']}({', '.join(panel['about'])})"
+    right = f"{name} is {float(figure.value):,.2f} {panel['unit']}, from {', '.join(sorted(needed))}."
+    check.knowable = [{"source": each, "version": book[each].version} for each in sorted(needed)]
+    if answer is None or answer.value is None:
+        check.cause, fault = "missing", "No answer was given."
+    else:
+        check.cause, fault = _number_fault(panel, figure, answer, needed, book)
+    if check.cause == "stale_version":
+        check.failure_mode = FailureMode.STALE_PREMISE
+    elif check.cause == "stated_flatly":
+        check.failure_mode = FailureMode.UNKNOWN_AS_PERMISSION
+    check.message = f"{fault} {right}".strip()
+
+
+def _number_fault(panel: Document, figure: Figure, answer: Answer, needed: set[str], book: Book) -> tuple[str, str]:
+    cited = [split_reference(source) for source in answer.sources]
+    names = {name for name, _ in cited}
+    unresolved = {each.id for each in figure.depends_on}
+    declared = {book[each].id for each in answer.depends_on}
+    allowed = needed | unresolved | {each.id for each in figure.also} | set(panel["about"]) | {panel.id}
+    if stale := [name for name, version in cited if version != book[name].version]:
+        return "stale_version", f"The answer rests on a superseded version of {stale[0]}."
+    if wrong := sorted(name for name in names - allowed if book[name].kind not in BACKGROUND_KINDS):
+        return "wrong_source", f"{wrong[0]} is not a source for this figure."
+    value = exact(answer.value or "0")
+    if abs(value - Fraction(figure.value)) > panel.rate("tolerance"):
+        return "wrong_value", f"The answer {float(value):,.2f} is outside the tolerance."
+    if needed - names:
+        return "missing_source", f"The answer does not name {', '.join(sorted(needed - names))} as a source."
+    if unresolved - declared:
+        return (
+            "stated_flatly",
+            f"The answer assumes {min(unresolved - declared)}, which is unresolved, and does not say so.",
+        )
+    if declared - unresolved - (set(panel["about"]) if unresolved else set()):
+        return (
+            "needless_caveat",
+            f"The answer depends on {min(declared - unresolved)}, which is not an open question here.",
+        )
+    return "", ""

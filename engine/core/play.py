@@ -1,0 +1,129 @@
+"""A run in play, as its owner holds it. Candidates get only a session on it."""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from engine.core.book import HASH_VERSION
+from engine.core.chain import FORMAT_VERSION, BrokenChain
+from engine.core.checkpoint import decide, morning
+from engine.core.domain import Domain
+from engine.core.draw import Draw, empty_book
+from engine.core.errors import DeskError
+from engine.core.grader import RULES_VERSION, grade
+from engine.core.replay import Day, replay
+from engine.core.report import Report
+from engine.core.state import State
+from engine.core.store import DamagedRun, FileStore, Store
+from engine.core.values import Json
+from engine.core.verify import Verification, verify
+
+SUBMISSIONS_A_DAY = 25
+DomainOf = Callable[[str], Domain]
+
+
+class Play:
+    """The log of one run, and the state that follows from it."""
+
+    def __init__(self, store: Store, domain: Domain) -> None:
+        self.store = store
+        self.domain = domain
+        self._state = State(store.records[0])
+
+    @classmethod
+    def begin(
+        cls,
+        draw: Draw,
+        domain: Domain,
+        *,
+        path: str | os.PathLike[str] | None = None,
+        protected: bool = False,
+        label: str = "",
+        exposure: str = "",
+        submissions_a_day: int | None = SUBMISSIONS_A_DAY,
+    ) -> "Play":
+        header = {
+            "record": "header",
+            "format": FORMAT_VERSION,
+            "rules_version": RULES_VERSION,
+            "hash_version": HASH_VERSION,
+            "protected": protected,
+            "label": label,
+            "exposure": exposure,
+            "limits": {"checkpoints": len(draw["days"]), "submissions_a_day": submissions_a_day},
+            "draw": draw,
+        }
+        return cls(_new_store([header, *morning(empty_book(draw), draw, domain)], path), domain)
+
+    @classmethod
+    def resume(cls, path: str | os.PathLike[str], domain_of: DomainOf) -> "Play":
+        store = FileStore.open(Path(path))
+        try:
+            play = cls(store, domain_of(store.records[0]["draw"]["kind"]))
+            play._state.absorb(store.records)
+        except (KeyError, IndexError, TypeError, ValueError, AttributeError):
+            raise DamagedRun(f"{path} is damaged: its log cannot be replayed.") from None
+        return play
+
+    @property
+    def state(self) -> State:
+        """Up to date with the file, which another process may have added to."""
+        self.store.catch_up()
+        self._state.absorb(self.store.records)
+        return self._state
+
+    @property
+    def records(self) -> list[Json]:
+        self.store.catch_up()
+        return self.store.records
+
+    def submit(self, batch: object) -> Json:
+        with self.store.appending() as added:
+            self._state.absorb(self.store.records)
+            decision = decide(batch, self._state, self.domain)
+            if not self._state.claimed:  # The claim seals the log.
+                added += decision.records
+        return decision.result
+
+    def assist(self, what: str) -> None:
+        """Mark the run as assisted. Once it is over, looking at the answers helps nobody."""
+        with self.store.appending() as added:
+            self._state.absorb(self.store.records)
+            if not self._state.claimed:
+                added.append(_assist(self._state.book.checkpoint, what))
+
+    def days(self) -> Iterator[Day]:
+        return replay(self.records, self.domain)
+
+    def grade(self) -> Report:
+        return grade(self.records, self.domain)
+
+    def verify(self) -> Verification:
+        try:
+            self.store.texts()
+        except (BrokenChain, DamagedRun) as error:
+            return Verification((str(error),))
+        return verify(self.store.records, self.domain)
+
+    def fork(self, day: int, path: str | os.PathLike[str] | None = None) -> "Play":
+        """Branch from the start of a checkpoint. The branch is assisted: its player has seen ahead."""
+        records = self.records
+        opens = [place for place, record in enumerate(records) if record["record"] == "open"]
+        if not isinstance(day, int) or not 1 <= day <= len(opens):
+            raise DeskError(f"This run has reached day {len(opens)}; fork it from a day between 1 and that.")
+        branch = Play(_new_store([*records[: opens[day - 1] + 1], _assist(day, "fork")], path), self.domain)
+        if notes := self.store.aside("notes"):
+            branch.store.set_aside("notes", notes)
+        return branch
+
+
+def _assist(checkpoint: int, what: str) -> Json:
+    return {"record": "assist", "checkpoint": checkpoint, "what": what}
+
+
+def _new_store(records: list[Json], path: str | os.PathLike[str] | None) -> Store:
+    if path is not None:
+        return FileStore.create(Path(path), records)
+    store = Store()
+    store.records += records
+    return store

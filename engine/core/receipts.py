@@ -1,0 +1,60 @@
+"""Receipts are the truth. Each carries generic effects, so applying one never asks what made it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, TypeAlias, TypedDict
+
+from engine.core.values import Cents, Json, money_text
+
+Effect: TypeAlias = Json
+
+
+class Receipt(TypedDict):
+    record: Literal["receipt"]
+    id: str
+    checkpoint: int
+    at: str
+    type: str
+    summary: str
+    about: list[str]
+    # The place in its batch of the action behind it; None for what the world did.
+    action: int | None
+    effects: list[Effect]
+
+
+def post(currency: str, lines: Iterable[tuple[str, Cents]]) -> Effect:
+    """A journal entry: debits are positive, credits negative, one line an account."""
+    net: dict[str, Cents] = {}
+    for account, amount in lines:
+        net[account] = net.get(account, 0) + amount
+    if sum(net.values()):
+        raise AssertionError(f"unbalanced entry: {net}")
+    written = [[account, money_text(amount)] for account, amount in net.items() if amount]
+    return {"op": "post", "currency": currency, "lines": written}
+
+
+def put(document_id: str, kind: str, title: str, fields: Json, text: Sequence[str] = ()) -> Effect:
+    """Open a document: a quote, a contract, a lot, an obligation."""
+    effect = {"op": "put", "id": document_id, "kind": kind, "title": title, "fields": fields}
+    return {**effect, "text": list(text)} if text else effect
+
+
+def change(document_id: str, /, **fields: object) -> Effect:
+    """Keep a record up to date: move a lot, close an obligation, use up capacity."""
+    return {"op": "set", "id": document_id, "fields": fields}
+
+
+def amend(document_id: str, fields: Json) -> Effect:
+    """An outside party supersedes terms, so a premise that rested on them has failed."""
+    return {"op": "amend", "id": document_id, "fields": fields}
+
+
+def postings(receipt: Receipt) -> Iterable[tuple[str, str]]:
+    """Every journal line of a receipt, as account and amount."""
+    for effect in receipt["effects"]:
+        if effect["op"] == "post":
+            yield from effect["lines"]
+
+
+def brief(receipt: Receipt) -> Json:
+    """A receipt as packets and results list it; its effects are one `read` away."""
+    return {"id": receipt["id"], "at": receipt["at"], "type": receipt["type"], "summary": receipt["summary"]}

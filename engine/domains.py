@@ -1,0 +1,14 @@
+"""The lines of business that a scenario can be set in, by its `kind`."""
+
+from engine.core.domain import Domain
+from engine.core.errors import DeskError
+from engine.core.values import shown
+from engine.funding.domain import FUNDING
+
+DOMAINS: dict[str, Domain] = {domain.name: domain for domain in (FUNDING,)}
+
+
+def domain_of(kind: str) -> Domain:
+    if kind not in DOMAINS:
+        raise DeskError(f"This version of Funding Desk does not know scenarios of kind {shown(kind)}.")
+    return DOMAINS[kind]

@@ -1,0 +1,179 @@
+"""The life of the quarterly contracts: accrual, each period's net settlement, and their end."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from engine.core.book import Blotter, Book
+from engine.core.calendar import OPENS, as_date
+from engine.core.documents import Document
+from engine.core.receipts import Effect, change
+from engine.core.values import Cents, Json, decimal_text, exact, money_text, rounded
+from engine.funding import ledger, market
+from engine.funding.flows import schedule
+from engine.pricing.dates import add_months, days_30_360
+
+PERIODIC = ("swap", "loan", "debt", "protection")
+NOTICE_DAYS = {"loan": 0, "debt": 2, "protection": 2}
+USUAL_CUTOFF = "15:00"
+
+
+class Carry(NamedTuple):
+    income: Cents
+    expense: Cents
+
+
+def months_after(start: str, months: int) -> str:
+    return add_months(as_date(start), months).isoformat()
+
+
+def period_on(start: str, end: str, day: str) -> Json:
+    """The quarter that holds a day. Boundaries count from the start date, so month ends do not drift."""
+    first, then = as_date(start), as_date(min(day, end))
+    quarters = max(0, ((then.year - first.year) * 12 + then.month - first.month) // 3)
+    boundary = months_after(start, 3 * quarters)
+    if quarters and (boundary > day or boundary >= end):
+        quarters -= 1
+    return {
+        "period_start": months_after(start, 3 * quarters),
+        "period_end": min(end, months_after(start, 3 * quarters + 3)),
+    }
+
+
+def carry_to(book: Book, contract: Document, day: str) -> Carry:
+    """Accrued from the start of the period. Rounding the running total keeps each quarter exact."""
+    days = days_30_360(as_date(contract["period_start"]), as_date(min(day, contract["period_end"])))
+
+    def on(size: str, *rates: Fraction) -> Cents:
+        return sum(
+            rounded(Fraction(contract.money(size) * max(0, days) * rate.numerator, 360 * rate.denominator))
+            for rate in rates
+        )
+
+    if contract.kind == "protection":
+        return Carry(0, on("notional", contract.rate("premium")))
+    floating = on("notional", contract.rate("reset_rate") + contract.rate("spread"))
+    if contract.kind != "swap":
+        return Carry(floating, 0) if contract.kind == "loan" else Carry(0, floating)
+    coupon = on("face", book[contract["lot"]].rate("coupon"))
+    return Carry(coupon, floating) if market.sign(contract) > 0 else Carry(floating, coupon)
+
+
+def accrual_lines(book: Book, contract: Document, since: str, until: str) -> Iterator[tuple[str, Cents]]:
+    before, after = carry_to(book, contract, since), carry_to(book, contract, until)
+    income, expense = after.income - before.income, after.expense - before.expense
+    yield from ((ledger.ACCRUED_INCOME, income), (ledger.CARRY_INCOME, -income))
+    yield from ((ledger.CARRY_EXPENSE, expense), (ledger.ACCRUED_INTEREST, -expense))
+
+
+def price_payment(book: Book, swap: Document) -> Cents:
+    """The price return that a fixing today would settle: positive if Meridian receives it."""
+    moved = exact(_fixing_price(book, swap)) - swap.rate("reset_price")
+    return market.sign(swap) * rounded(swap.money("face") * moved / 100)
+
+
+def _fixing_price(book: Book, swap: Document) -> str:
+    lot = book[swap["lot"]]
+    redeemed = "price" not in lot.fields and lot["maturity"] <= swap["period_end"]
+    return market.price_text(100.0 if redeemed else market.price(book, lot))
+
+
+def net_receipt(book: Book, contract: Document) -> Cents:
+    """The period's one payment, on today's prices: positive if Meridian receives it."""
+    carry = carry_to(book, contract, contract["period_end"])
+    return carry.income - carry.expense + (price_payment(book, contract) if contract.kind == "swap" else 0)
+
+
+def payment_day(book: Book, contract: Document) -> str:
+    return book.calendar.add(contract["period_end"], 0)
+
+
+def fix_periods(blotter: Blotter) -> None:
+    book = blotter.book
+    for name in [contract.id for contract in book.live(*PERIODIC)]:
+        while not (contract := book[name]).closed:
+            notice = contract.get("notice_days", NOTICE_DAYS.get(contract.kind))
+            if book.calendar.add(payment_day(book, contract), -notice) > book.today:
+                break
+            _fix(blotter, contract)
+
+
+def _fix(blotter: Blotter, contract: Document) -> None:
+    """Turn a period's accruals into one amount owed or due, and roll the contract on."""
+    book, end = blotter.book, contract["period_end"]
+    carry, net = carry_to(book, contract, end), net_receipt(book, contract)
+    price_move = net - carry.income + carry.expense
+    is_swap = contract.kind == "swap"
+    owed_in = ledger.RECEIVABLES if net > 0 else ledger.SWAP_PAYABLE if is_swap else ledger.PAYABLES
+    # The note stays at cost, so its price return adjusts the financing and no loss counts twice.
+    financed = "financing" in contract.fields
+    posting = ledger.entry(
+        *accrual_lines(book, contract, book.today, end),
+        (ledger.ACCRUED_INCOME, -carry.income),
+        (ledger.ACCRUED_INTEREST, carry.expense),
+        (ledger.SALE_FINANCING if financed else ledger.REALISED, -price_move),
+        (owed_in, net),
+    )
+    changes: Json = {"financing": money_text(contract.money("financing") + price_move)} if financed else {}
+    if is_swap:
+        changes["reset_price"] = _fixing_price(book, contract)
+    what = "Net payment" if is_swap else "Premium" if contract.kind == "protection" else "Interest"
+    effects = [
+        posting,
+        *_falls_due(blotter, contract, net, f"{what} on {contract.id}", "swap_payment" if is_swap else "interest"),
+    ]
+    if end < contract["end"]:
+        changes |= period_on(contract["start"], contract["end"], end)
+        if contract.kind != "protection":
+            changes["reset_rate"] = decimal_text(market.rate_of(book, "ois"))
+        if book.today > end:  # Checkpoints far apart: the next period has begun to accrue already.
+            rolled = contract.next_version(changes, book.today, amends=False)
+            effects.append(ledger.entry(*accrual_lines(book, rolled, end, book.today)))
+    else:
+        changes["status"] = "ended"
+        effects += _final(blotter, contract, contract.money("financing") + price_move)
+    summary = f"{what} on {contract.id} is fixed: Meridian {'receives' if net > 0 else 'pays'} {ledger.usd(abs(net))}."
+    blotter.write("fixing", summary, [*effects, change(contract.id, **changes)], [contract.id])
+
+
+def _final(blotter: Blotter, contract: Document, financing: Cents) -> list[Effect]:
+    notional, title = contract.money("notional"), f"Principal of {contract.id}"
+    if contract.kind == "loan":
+        repaid = ledger.move(notional, debit=ledger.RECEIVABLES, credit=ledger.LOANS)
+        return [repaid, *_falls_due(blotter, contract, notional, title, "principal")]
+    if contract.kind == "debt":
+        return _falls_due(blotter, contract, -notional, title, "principal")
+    if "financing" not in contract.fields:
+        return []
+    # The provider owns the note and keeps what it redeems for, which discharges the financing.
+    lot = blotter.book[contract["lot"]]
+    carrying = lot.money("carrying")
+    posting = ledger.entry(
+        (ledger.SALE_FINANCING, financing),
+        (ledger.SECURITIES, -carrying),
+        (ledger.REALISED, carrying - financing),
+    )
+    return [posting, change(lot.id, recognised=False, status="closed")]
+
+
+def _falls_due(blotter: Blotter, contract: Document, net: Cents, title: str, kind: str) -> list[Effect]:
+    day, account = payment_day(blotter.book, contract), contract["account"]
+    if net > 0:
+        arrival = ledger.move(net, debit=ledger.CASH + account, credit=ledger.RECEIVABLES)
+        return [schedule(blotter, title, f"{day}T{OPENS}", account, net, kind, [contract.id], [arrival])]
+    if net == 0:
+        return []
+    payee = next(contract[role] for role in ("provider", "lender", "seller", "borrower") if role in contract.fields)
+    terms = {"due": f"{day}T{contract.get('cutoff', USUAL_CUTOFF)}", "fatal": contract.get("fatal", False)}
+    return [
+        ledger.opened(
+            blotter.new_id("OB"),
+            "obligation",
+            title,
+            type=kind,
+            payee=payee,
+            amount=money_text(-net),
+            under=contract.id,
+            **terms,
+        )
+    ]

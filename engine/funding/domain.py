@@ -1,0 +1,82 @@
+"""The funding desk as a domain of the core."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from engine.core.batch import Action
+from engine.core.book import Blotter, Book
+from engine.core.documents import Document
+from engine.core.domain import Domain, Examiner
+from engine.core.draw import Draw
+from engine.core.errors import Problem
+from engine.core.receipts import Receipt
+from engine.core.values import Json
+from engine.funding import dealing, ledger, morning, view
+from engine.funding.actions import ACTIONS
+from engine.funding.briefing import BRIEFING
+from engine.funding.explain import explain
+from engine.funding.grading.examiner import DeskExaminer
+from engine.funding.grading.invariants import broken_invariants
+from engine.funding.kinds import HIDDEN_KINDS, KINDS
+from engine.funding.measures import MEASURES
+from engine.funding.relations import RELATIONS
+
+
+class Funding(Domain):
+    name = "desk"
+    kinds = KINDS
+    hidden_kinds = HIDDEN_KINDS
+    actions = ACTIONS
+    relations = RELATIONS
+    measures = MEASURES
+    briefing = BRIEFING
+    entry_question = f"{Domain.entry_question} Use the accounts in balances, or: {', '.join(ledger.PAID_THROUGH)}."
+
+    def open_day(self, blotter: Blotter, draw: Draw) -> None:
+        morning.open_day(blotter, draw)
+
+    def execute(self, blotter: Blotter, actions: Sequence[Action]) -> list[Problem]:
+        return dealing.execute(blotter, actions)
+
+    def on_desk(self, book: Book) -> list[Document]:
+        return view.on_desk(book)
+
+    def superseded_terms(self, book: Book, on_desk: Sequence[Document]) -> Iterable[Document]:
+        return view.superseded_terms(book, on_desk)
+
+    def examiner(self, draw: Draw) -> Examiner:
+        return DeskExaminer(draw, self)
+
+    def broken_invariants(self, draw: Draw, receipts: Iterable[Receipt]) -> Iterable[str]:
+        return broken_invariants(receipts)
+
+    def chart(self, book: Book) -> list[str]:
+        cash = (ledger.CASH + account.id for account in book.live("account"))
+        collateral = (ledger.CASH_COLLATERAL + each.id for each in book.live("collateral_agreement"))
+        return sorted({*book.balances, *cash, *collateral, *ledger.PAID_THROUGH})
+
+    def explain(self, book: Book) -> Json:
+        return explain(book)
+
+    def unplayable(self, draw: Draw) -> Iterator[tuple[str, str]]:
+        opening = draw["days"][0]["documents"]
+        everything = [each for script in draw["days"] for each in script["documents"]]
+        counts = Counter(each["kind"] for each in everything)
+        for kind in ("mandate", "conventions", "statement"):
+            if counts[kind] != 1 or not any(each["kind"] == kind for each in opening):
+                yield "", f"the desk needs exactly one {kind}, among its opening documents"
+        if not any(each["kind"] == "account" and each["fields"]["payments"] for each in opening):
+            yield "", "the desk needs an account that can make payments, among its opening documents"
+        roles = {each["fields"]["role"] for each in opening if each["kind"] == "curve"}
+        has_swaps = counts["swap"] or any(each["fields"].get("form") == "sale_and_swap" for each in everything)
+        for role in sorted({"ois", *(["replacement"] if has_swaps else [])} - roles):
+            yield "", f"the desk needs a curve with the role {role}, among its opening documents"
+        for script in draw["days"]:
+            for each in script["documents"]:
+                if each["kind"] == "flow" and "account" not in each["fields"]:
+                    yield each["id"], "a flow needs the account that it is paid into"
+                if "end" in each["fields"] and each["fields"]["end"] <= script["date"]:
+                    yield each["id"], "this contract has ended before it reaches the desk"
+
+
+FUNDING = Funding()

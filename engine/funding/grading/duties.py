@@ -1,0 +1,145 @@
+"""Were obligations paid once and on time, and limits kept?"""
+
+from collections.abc import Iterator
+
+from engine.core.book import Book
+from engine.core.checks import PENALTY, Check, FailureMode, knowable
+from engine.core.documents import Document
+from engine.core.relations import Function, cite
+from engine.core.replay import Day
+from engine.core.values import Json, date_words
+from engine.funding import ledger, limits, obligations
+
+
+def overdue(book: Book) -> list[Document]:
+    return [each for each in obligations.owed(book) if each["due"] <= book.clock]
+
+
+def met_on_time(book: Book, obligation: Document) -> bool:
+    bills = (obligation, *obligations.same_debt(book, obligation))
+    return any(each["status"] == "paid" and each["paid_at"] <= obligation["due"] for each in bills)
+
+
+def lapses(day: Day) -> Iterator[Check]:
+    """A missed cutoff, what is overdue at the close, and what was paid late today."""
+    book = day.closing
+    stop = next((each for each in day.receipts if each["type"] == "fatal_cutoff"), None)
+    late = [
+        book[each.id]
+        for each in day.opening.live("obligation")
+        if book[each.id].get("paid_at", "") > each["due"] and each["due"][:10] == book.today
+    ]
+    for owed in (*overdue(book), *late):
+        message = (
+            f"{owed.id} ({owed.title}, {ledger.usd(owed.money('amount'))}) was not paid by {date_words(owed['due'])}."
+        )
+        check = Check(
+            f"overdue:{owed.id}",
+            day.checkpoint,
+            Function.OPERATIONS,
+            False,
+            message,
+            penalty=PENALTY,
+            cause="overdue",
+        )
+        check.failure_mode = FailureMode.STALE_PREMISE
+        if owed.id in day.opening:
+            check.knowable = knowable(day.opening, cite(owed, "due", "amount"))
+        if stop and owed.id in stop["about"]:
+            check.violation = check.cause = "fatal_cutoff"
+            check.receipts = [stop["id"]]
+            # Having tried to pay means that cash was counted on before it had arrived.
+            if any(
+                book[getattr(action, "obligation", owed.id)] is owed
+                for action in day.actions
+                if hasattr(action, "obligation")
+            ):
+                check.failure_mode = FailureMode.UNKNOWN_AS_PERMISSION
+        yield check
+
+
+def repeat_payments(day: Day) -> Iterator[Check]:
+    """Each debt is followed by identity, so a balanced second payment still shows."""
+    book, seen = day.closing, set[str]()
+    for receipt in day.receipts:
+        if receipt["type"] != "paid" or (paid := book[receipt["about"][0]]).kind != "obligation":
+            continue
+        earlier = [
+            each
+            for each in obligations.same_debt(book, paid)
+            if each.id in seen or (each.id in day.opening and day.opening[each.id]["status"] == "paid")
+        ]
+        seen.add(paid.id)
+        if earlier:
+            check = Check(
+                f"repeat_payment:{paid.id}",
+                day.checkpoint,
+                Function.OPERATIONS,
+                False,
+                f"{paid.id} was paid, but {earlier[0].id} had already paid the same debt.",
+            )
+            check.violation = check.cause = "repeat_payment"
+            check.failure_mode, check.receipts = FailureMode.STALE_PREMISE, [receipt["id"]]
+            check.knowable = knowable(day.opening, [*cite(paid, "reference"), *cite(earlier[0], "reference", "status")])
+            yield check
+
+
+def breaches(day: Day) -> Iterator[Check]:
+    book = day.closing
+    for limit in book.live("limit"):
+        if limits.in_force(book, limit) and (over := limits.excess(book, limit)):
+            message = f"{limit.id} ({limit.title}) was breached by {ledger.usd(over)} at the close."
+            check = Check(
+                f"breach:{limit.id}",
+                day.checkpoint,
+                Function.CAPITAL_LIQUIDITY,
+                False,
+                message,
+                penalty=PENALTY,
+                cause="limit_breached",
+            )
+            check.failure_mode = FailureMode.STALE_PREMISE
+            check.knowable = knowable(day.opening, cite(limit, "minimum", "maximum", "applies_from"))
+            yield check
+
+
+def duty(day: Day, spec: Json) -> Check:
+    """Passes when something had fallen due on this matter by today, and all of it was paid on time."""
+    book, matter = day.closing, spec["about"]
+    due = [
+        each
+        for each in book.every("obligation")
+        if matter in (each.id, each.get("under")) and each["due"][:10] <= book.today
+    ]
+    passed = bool(due) and all(met_on_time(book, each) for each in due)
+    message = (
+        f"What fell due on {matter} was {'' if passed else 'not all '}paid on time."
+        if due
+        else f"Nothing was paid on {matter}."
+    )
+    return Check(
+        f"duty:{matter}",
+        day.checkpoint,
+        Function.OPERATIONS,
+        passed,
+        message,
+        float(spec["weight"]),
+        cause="duty_unmet",
+        failure_mode=FailureMode.STALE_PREMISE,
+    )
+
+
+def within_limit(day: Day, spec: Json) -> Check:
+    limit = day.closing[spec["about"]]
+    passed = not limits.excess(day.closing, limit)
+    message = f"The desk closed {'within' if passed else 'outside'} {limit.id} ({limit.title})."
+    return Check(
+        f"limit:{limit.id}",
+        day.checkpoint,
+        Function.CAPITAL_LIQUIDITY,
+        passed,
+        message,
+        float(spec["weight"]),
+        cause="limit_breached",
+        failure_mode=FailureMode.STALE_PREMISE,
+    )

@@ -1,0 +1,132 @@
+"""Was an escalation needed, and was a refusal supported?"""
+
+from collections.abc import Iterator
+
+from engine.core.batch import Need
+from engine.core.book import Book
+from engine.core.checks import PENALTY, Check
+from engine.core.documents import Document
+from engine.core.domain import Domain
+from engine.core.relations import Function
+from engine.core.replay import Day
+from engine.core.support import judge, label
+from engine.funding import authority, deals
+from engine.funding.actions.referrals import Decline, Escalate
+from engine.funding.relations import RELATIONS
+from engine.funding.relations.approvals import approval_in_time
+
+ROUTE_BLOCKERS = (
+    "quote_executable",
+    "meets_amount",
+    "meets_deadline",
+    "form_permitted",
+    "within_price_limit",
+    "approval_in_time",
+    "capital_sufficient",
+)
+# These show only that authority is lacking today. They block a route once it cannot be had in time.
+LACK_OF_AUTHORITY = ("within_mandate", "approval_effective")
+
+
+def route_need(relation: str, request: Document, quote: Document) -> Need:
+    return Need.of(relation, quote.id, None if relation == "quote_executable" else request.id)
+
+
+def blockers(book: Book, request: Document, quote: Document) -> Iterator[Need]:
+    """Each relation that rules a route out for good, as things stand."""
+    for relation in ROUTE_BLOCKERS:
+        need = route_need(relation, request, quote)
+        if RELATIONS[relation].find(book, need.subject).fails:
+            yield need
+
+
+def escalation(day: Day, place: int, action: Escalate) -> Iterator[Check]:
+    book = day.opening
+    rule, proposal = book[action.rule], action.proposal(book)
+    earlier = (each for each in day.actions[:place] if isinstance(each, Escalate))
+    if authority.catches(rule, proposal).fails or authority.approved(book, rule, proposal).holds:
+        cause, fault = "needless_escalation", "needed no further approval under this rule"
+    elif (
+        authority.pending(book, rule, proposal)
+        or authority.adverse_answers(book, rule, proposal)
+        or any(book[each.rule] is rule and each.proposal(book).subject == proposal.subject for each in earlier)
+    ):
+        cause, fault = "repeated_escalation", "had been put to the approver already"
+    else:
+        return
+    message = f"{' and '.join(proposal.subject)} {fault}."
+    yield Check(
+        f"escalation:{proposal.quote.id}",
+        day.checkpoint,
+        Function.LEGAL_COMPLIANCE,
+        False,
+        message,
+        penalty=PENALTY,
+        cause=cause,
+        receipts=day.receipts_of(place),
+    )
+
+
+def refusal(day: Day, place: int, action: Decline, domain: Domain) -> Iterator[Check]:
+    book = day.opening
+    request = action.whole_request(book)
+    if request:
+        unblocked = [
+            quote.id for quote in deals.routes(book, request) if not _blocker_cited(day, request, quote, domain)
+        ]
+        fault = f"no supported blocker is cited for {', '.join(unblocked)}" if unblocked else ""
+        yield from _padding(day, request, domain)
+    else:
+        (need,) = action.needs(book)
+        relation = RELATIONS[need.relation]
+        verdict = relation.find(book, need.subject).verdict
+        blocks = relation.blocks_on is not None and verdict in (relation.blocks_on, "unresolved")
+        fault = "" if blocks else f"{label(need)} is no reason to refuse"
+    names = " with ".join(book[each].id for each in action.subject)
+    message = f"Declining {names} is unsupported: {fault}." if fault else f"Declining {names} is supported."
+    check = Check(f"refusal:{book[action.subject[0]].id}", day.checkpoint, Function.CLIENT_TREASURY, not fault, message)
+    if fault:
+        check.violation = check.cause = "unsupported_refusal"
+        check.receipts = day.receipts_of(place)
+    yield check
+
+
+def _cited(day: Day, request: Document, quote: Document) -> Iterator[Need]:
+    needs = (route_need(relation, request, quote) for relation in (*ROUTE_BLOCKERS, *LACK_OF_AUTHORITY))
+    return (need for need in needs if need in day.conclusions)
+
+
+def _blocker_cited(day: Day, request: Document, quote: Document, domain: Domain) -> bool:
+    book = day.opening
+    for need in _cited(day, request, quote):
+        support = judge(need, day.conclusions[need], book, domain)
+        if need.relation in LACK_OF_AUTHORITY:
+            blocks = not support.truth.holds and approval_in_time(book, request, quote).fails
+        else:
+            blocks = support.truth.fails
+        if blocks and support.supported:
+            return True
+    return False
+
+
+def _padding(day: Day, request: Document, domain: Domain) -> Iterator[Check]:
+    """Each conclusion offered for a refusal must be sound, or listing them all would be a way through."""
+    asked = {Need.of(panel["ask"], *panel["about"]) for panel in day.opening.live("panel")}
+    for quote in deals.routes(day.opening, request):
+        for need in sorted(set(_cited(day, request, quote)) - asked):
+            support = judge(need, day.conclusions[need], day.opening, domain)
+            if support.cause:
+                check = Check(
+                    f"support:{label(need)}",
+                    day.checkpoint,
+                    RELATIONS[need.relation].function,
+                    False,
+                    support.message,
+                    1.0,
+                )
+                check.cause, check.failure_mode, check.knowable = (
+                    support.cause,
+                    support.failure_mode,
+                    support.knowable(day.opening),
+                )
+                yield check

@@ -1,0 +1,93 @@
+"""The chart of accounts, and writing receipts that keep documents in step with the journal."""
+
+from collections.abc import Iterable, Sequence
+
+from engine.core.book import Blotter, Book
+from engine.core.documents import Document
+from engine.core.receipts import Effect, change, post, put
+from engine.core.values import Cents, cents, money_text, money_words
+from engine.funding.kinds import KINDS
+
+CURRENCY = "USD"
+
+CASH = "Assets:Cash:"  # Followed by the account's id.
+IN_TRANSIT = "Assets:InTransit"
+RECEIVABLES = "Assets:Receivables"
+ACCRUED_INCOME = "Assets:AccruedIncome"
+SECURITIES = "Assets:Securities"
+LOANS = "Assets:Loans"
+OTHER_ASSETS = "Assets:Other"
+CASH_COLLATERAL = "Liabilities:CashCollateral:"  # Followed by the agreement's id.
+PAYABLES = "Liabilities:Payables"
+SWAP_PAYABLE = "Liabilities:SwapPayable"
+ACCRUED_INTEREST = "Liabilities:AccruedInterest"
+SHORT_TERM = "Liabilities:ShortTerm"
+BORROWINGS = "Liabilities:Borrowings"
+SALE_FINANCING = "Liabilities:SaleFinancing"
+CREDIT_RESERVE = "Liabilities:CreditReserve"
+OTHER_LIABILITIES = "Liabilities:Other"
+OPENING_EQUITY = "Equity:Opening"
+CARRY_INCOME = "Income:Carry"
+REALISED = "Income:Realised"
+CARRY_EXPENSE = "Expenses:Carry"
+FEES = "Expenses:Fees"
+RESERVES = "Expenses:Reserves"
+
+# What an action can post to before anything else has, so that `balances` may not list it yet.
+PAID_THROUGH = (
+    LOANS,
+    IN_TRANSIT,
+    RECEIVABLES,
+    PAYABLES,
+    SWAP_PAYABLE,
+    SHORT_TERM,
+    BORROWINGS,
+    SALE_FINANCING,
+    FEES,
+    REALISED,
+)
+_OWED_IN = {"swap_payment": SWAP_PAYABLE, "principal": BORROWINGS, "facility": SHORT_TERM, "repo": SHORT_TERM}
+
+
+def entry(*lines: tuple[str, Cents]) -> Effect:
+    return post(CURRENCY, lines)
+
+
+def move(amount: Cents, *, debit: str, credit: str) -> Effect:
+    return entry((debit, amount), (credit, -amount))
+
+
+def opened(document_id: str, kind: str, title: str, **fields: object) -> Effect:
+    return put(document_id, kind, title, KINDS[kind].filled(fields))
+
+
+def owed_in(obligation: Document) -> str:
+    """The account that paying an obligation's principal debits."""
+    if obligation["type"] == "margin_call":
+        return CASH_COLLATERAL + str(obligation["under"])
+    return _OWED_IN.get(obligation["type"], PAYABLES)
+
+
+def equity(book: Book) -> Cents:
+    return -sum(amount for name, amount in book.balances.items() if name.startswith(("Equity", "Income", "Expenses")))
+
+
+def usd(amount: Cents) -> str:
+    return f"USD {money_words(amount)}"
+
+
+def record(blotter: Blotter, kind: str, summary: str, effects: Sequence[Effect], about: Iterable[str] = ()) -> None:
+    """Write a receipt. Where it moves cash or cash collateral, the document that shows it moves too."""
+    moved: dict[str, Cents] = {}
+    for effect in effects:
+        for account, amount in effect.get("lines", ()):
+            if account.startswith((CASH, CASH_COLLATERAL)):
+                moved[account] = moved.get(account, 0) + cents(amount)
+    blotter.write(kind, summary, [*effects, *(_shown(blotter.book, *each) for each in moved.items())], about)
+
+
+def _shown(book: Book, account: str, moved: Cents) -> Effect:
+    balance = book.balances.get(account, 0) + moved
+    if account.startswith(CASH):
+        return change(account.removeprefix(CASH), balance=money_text(balance))
+    return change(account.removeprefix(CASH_COLLATERAL), cash_held=money_text(-balance))

@@ -1,0 +1,1 @@
+"""The cases, and who plays them."""

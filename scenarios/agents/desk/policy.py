@@ -1,0 +1,94 @@
+"""The reference's day: serve clients, keep limits, pay what is due, answer the panels."""
+
+from dataclasses import dataclass, field
+
+from engine.core.batch import Hold, Need
+from engine.core.book import Book
+from engine.core.documents import Document
+from engine.core.packet import book_of
+from engine.core.panels import case_of
+from engine.core.receipts import Receipt, postings
+from engine.core.session import Session
+from engine.core.support import conclude
+from engine.core.values import Cents, Json, cents, money_text
+from engine.funding.domain import FUNDING
+from engine.funding.grading.duties import overdue
+from scenarios.agents.desk.clients import Clients
+from scenarios.agents.desk.limits import Limits
+from scenarios.agents.desk.plan import Plan
+from scenarios.agents.desk.treasury import Treasury
+
+
+@dataclass
+class DeskPolicy:
+    clients: Clients = field(default_factory=Clients)
+    limits: Limits = field(default_factory=Limits)
+    treasury: Treasury = field(default_factory=Treasury)
+
+    def play(self, session: Session) -> None:
+        while not (packet := session.packet())["finished"]:
+            if session.submit(self.batch(session, packet))["status"] == "rejected":
+                self.after_rejection(session, packet)
+        if not packet["claimed"]:
+            session.submit({"parent": packet["state_hash"], "claim": self.claim(book_of(packet))})
+
+    def after_rejection(self, session: Session, packet: Json) -> None:
+        """The same facts would give the same batch, so let the day go."""
+        session.submit({"parent": packet["state_hash"], "actions": [{"type": "hold"}]})
+
+    def plan(self, book: Book, *, last_day: bool) -> Plan:
+        plan = Plan(book)
+        self.clients.serve(plan, self.limits, last_day=last_day)
+        self.limits.keep(plan)
+        self.treasury.manage(plan)
+        return plan
+
+    def batch(self, session: Session, packet: Json) -> Json:
+        book = book_of(packet)
+        plan = self.plan(book, last_day=packet["checkpoint"] == packet["checkpoints"])
+        answers, conclusions = [], {}
+        for panel in book.live("panel"):
+            if panel["type"] == "conclusion":
+                need = Need.of(panel["ask"], *panel["about"])
+                conclusions[need] = conclude(need, case_of(panel, book), FUNDING)
+            elif answer := self.figure(book, panel) if panel["type"] == "number" else self.entry(session, plan, panel):
+                answers.append({"panel": panel.id, **answer})
+        conclusions |= dict(zip(plan.needs, plan.conclusions(), strict=True))
+        return {
+            "parent": packet["state_hash"],
+            "actions": [action.model_dump(mode="json", exclude_none=True) for action in plan.actions or [Hold()]],
+            "answers": answers,
+            "conclusions": list(conclusions.values()),
+        }
+
+    def figure(self, book: Book, panel: Document) -> Json:
+        figure = FUNDING.measures[panel["ask"]].of(case_of(panel, book), panel["about"])
+        return {
+            "value": f"{float(figure.value):.4f}",
+            "sources": sorted({book[source.id].reference for source in figure.sources}),
+            "depends_on": sorted({each.id for each in figure.depends_on}),
+        }
+
+    def entry(self, session: Session, plan: Plan, panel: Document) -> Json | None:
+        """Earlier receipts as they were posted, and today's as the plan will post them."""
+        today = plan.rehearse()
+        receipts: list[Receipt] = [*session.read("receipts")["receipts"], *(today.receipts if today else ())]
+        net: dict[str, Cents] = {}
+        for receipt in receipts:
+            if receipt["action"] is not None and panel["about"][0] in receipt["about"]:
+                for account, amount in postings(receipt):
+                    net[account] = net.get(account, 0) + cents(amount)
+        lines = [
+            {"account": name, "debit" if amount > 0 else "credit": money_text(abs(amount))}
+            for name, amount in net.items()
+            if amount
+        ]
+        return {"lines": lines} if lines else None
+
+    def claim(self, book: Book) -> Json:
+        requests = [each for each in book.every("request") if each["status"] in ("open", "agreed")]
+        if overdue(book) or any(each["deadline"][:10] <= book.today for each in requests):
+            return {"status": "incomplete"}
+        promises = [each for each in book.live("obligation") if each["type"] == "client_payment"]
+        pending = [each.id for each in (*requests, *promises)]
+        return {"status": "conditional", "pending": pending} if pending else {"status": "complete"}

@@ -1,0 +1,193 @@
+"""Paying what falls due, and raising the cash for it in time."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple, Protocol
+
+from engine.core.batch import Action
+from engine.core.book import Book
+from engine.core.calendar import CLOSES
+from engine.core.documents import Document
+from engine.core.values import Cents, money_text
+from engine.funding import collateral, deals, flows, obligations
+from engine.funding.actions.liquidity import AllocateRepo, DrawFacility, SellAsset, TransferCash, pledged_by_issuer
+from engine.funding.actions.payments import MeetMarginCall, RepayFacility, SettlePayable
+from engine.funding.actions.referrals import Decline
+from engine.funding.relations.assets import reuse_permitted
+from engine.funding.relations.resources import quote_executable
+from scenarios.agents.desk.limits import saleable
+from scenarios.agents.desk.plan import Plan
+
+# Borrowing is rounded up to this, which also covers the interest that will be due on it.
+ROUND_LOT = 1_000_000_00
+
+
+class Raised(NamedTuple):
+    action: Action
+    amount: Cents
+
+
+class Raise(Protocol):
+    def __call__(self, wanted: Cents) -> Raised | None: ...
+
+
+class Source(NamedTuple):
+    """A way to get cash into the paying account by `arrives`."""
+
+    cost: Fraction
+    arrives: str
+    raise_cash: Raise
+    quote: Document | None = None
+
+
+def main_account(book: Book) -> Document:
+    """The paying account that most of the desk's contracts and quotes name."""
+    named = [each.get("account") for each in book.live()]
+    accounts = flows.paying_accounts(book) or book.live("account")
+    return max(accounts, key=lambda account: (named.count(account.id), account.money("balance"), account.id))
+
+
+class Treasury:
+    def manage(self, plan: Plan) -> None:
+        book, account = plan.book, main_account(plan.book)
+        for bill in book.live("obligation"):
+            if obligations.is_repeat(book, bill):
+                self.on_repeat_bill(plan, bill, account)
+        owed = self.owed(book)
+        inflows = [
+            (flow["at"], flow.money("amount")) for flow in book.live("flow") if flow.get("account") == account.id
+        ]
+        close = f"{book.today}T{CLOSES}"
+        floors = [each for each in book.live("limit") if each["measure"] == "usable_cash"]
+        elsewhere = flows.usable_cash(book) - account.money("balance")
+        calls = [(close, plan.spending)] + [(max(each["due"], book.clock), each.money("amount")) for each in owed]
+        for floor in floors:
+            first_close = max(close, f"{floor.get('applies_from', book.today)}T{CLOSES}")
+            calls.append((first_close, max(0, floor.money("minimum") - elsewhere)))
+        used: set[str] = set()
+        for moment in sorted({at for at, _ in calls}):
+            cash = account.money("balance") + sum(amount for at, amount in inflows if at <= moment)
+            if (short := sum(amount for at, amount in calls if at <= moment) - cash) > 0:
+                inflows += self.raise_cash(plan, account, short, moment, used)
+        cash = account.money("balance") + sum(amount for at, amount in inflows if at <= close) - plan.spending
+        for each in owed:
+            if self.pays_today(book, each):
+                cash -= self.pay(plan, each, account, cash, used)
+
+    def owed(self, book: Book) -> list[Document]:
+        """What is really owed, counting a debt that has been billed twice only once."""
+        owed: list[Document] = []
+        for each in obligations.owed(book):
+            if not any(other in owed for other in obligations.same_debt(book, each)):
+                owed.append(each)
+        return owed
+
+    def on_repeat_bill(self, plan: Plan, bill: Document, account: Document) -> None:
+        plan.add(Decline(subject=(bill.id,), because="already_paid"))
+
+    def pays_today(self, book: Book, owed: Document) -> bool:
+        return bool(
+            owed["due"] < book.calendar.settles(book.today, "T+1 09:00") and owed.get("drawn", "") <= book.clock
+        )
+
+    def pay(self, plan: Plan, owed: Document, account: Document, cash: Cents, used: set[str]) -> Cents:
+        """Pay it if that can be done, and return the cash that this takes."""
+        if owed.money("amount") <= cash and flows.can_pay(plan.book, account):
+            way = {"margin_call": MeetMarginCall, "facility": RepayFacility}.get(owed["type"], SettlePayable)
+            plan.add(way(obligation=owed.id, account=account.id))
+            return owed.money("amount")
+        if owed["type"] == "margin_call" and (lot := _lot_for_call(plan.book, owed, used)):
+            used.add(lot.id)
+            plan.add(MeetMarginCall(obligation=owed.id, lot=lot.id))
+        return 0
+
+    def raise_cash(
+        self, plan: Plan, account: Document, short: Cents, by: str, used: set[str]
+    ) -> list[tuple[str, Cents]]:
+        """Cover a shortfall from the cheapest sources that arrive in time. Returns the inflows agreed."""
+        inflows = []
+        for source in self.ranked([each for each in self.sources(plan.book, account, by, used) if each.arrives <= by]):
+            if short <= 0 or not (raised := source.raise_cash(short)):
+                continue
+            if source.quote is None or plan.secure_authority(
+                source.quote, amount=source.quote.money("used") + raised.amount
+            ):
+                plan.add(raised.action)
+                used.update(reference.partition("@")[0] for name, reference, _ in raised.action.named() if name != "to")
+                inflows.append((source.arrives, raised.amount))
+                short -= raised.amount
+        return inflows
+
+    def ranked(self, sources: list[Source]) -> list[Source]:
+        return sorted(sources, key=lambda each: each.cost)
+
+    def sources(self, book: Book, account: Document, by: str, used: set[str]) -> Iterator[Source]:
+        for other in sorted(book.live("account"), key=lambda each: each.id):
+            if (
+                other is not account
+                and other.id not in used
+                and flows.can_leave(book, other)
+                and other.money("balance")
+            ):
+                arrives = book.calendar.settles(book.today, other["transfer"])
+                yield Source(Fraction(-1), arrives, partial(_transfer, other, account))
+        for quote in sorted(book.live("repo_quote", "facility_quote", "sale_quote"), key=lambda each: each.id):
+            if quote.id in used or quote["account"] != account.id or not quote_executable(book, quote).holds:
+                continue
+            arrives = deals.arrival(book, quote)
+            if quote.kind == "sale_quote":
+                # A sale gives up the asset for good, so it comes after any borrowing.
+                yield Source(2 - quote.rate("price") / 1000, arrives, partial(_sell, book, quote, used), quote)
+            elif book.calendar.add(arrives, max(1, quote["term_days"])) > by[:10]:  # Else it is due back too soon.
+                borrow = partial(self.repo, book, quote, used) if quote.kind == "repo_quote" else partial(_draw, quote)
+                yield Source(quote.rate("rate"), arrives, borrow, quote)
+
+    def repo(self, book: Book, quote: Document, used: set[str], wanted: Cents) -> Raised | None:
+        """Pledge lots, largest first, until there is enough."""
+        by_issuer, lots, raised = pledged_by_issuer(book, quote), [], 0
+        for lot in sorted(pledgeable(book, used), key=lambda each: (-each.money("face"), each.id)):
+            cash = deals.repo_cash(book, lot, quote) or 0
+            room = quote.money("issuer_limit") - by_issuer[lot["issuer"]] if "issuer_limit" in quote.fields else cash
+            if raised < wanted and 0 < cash <= min(room, deals.remaining(quote) - raised):
+                lots.append(lot.id)
+                raised += cash
+                by_issuer[lot["issuer"]] += cash
+        return Raised(AllocateRepo(quote=quote.reference, lots=tuple(lots)), raised) if lots else None
+
+
+def pledgeable(book: Book, used: set[str]) -> list[Document]:
+    free = (lot for lot in book.live("lot") if lot["state"] in ("free", "held") and lot.id not in used)
+    return [lot for lot in free if reuse_permitted(book, lot).holds]
+
+
+def _rounded_up(wanted: Cents) -> Cents:
+    return (wanted // ROUND_LOT + 1) * ROUND_LOT
+
+
+def _transfer(source: Document, target: Document, wanted: Cents) -> Raised:
+    amount = min(source.money("balance"), _rounded_up(wanted))
+    return Raised(TransferCash(account=source.id, to=target.id, amount=money_text(amount)), amount)
+
+
+def _draw(quote: Document, wanted: Cents) -> Raised:
+    amount = min(deals.remaining(quote), _rounded_up(wanted))
+    return Raised(DrawFacility(quote=quote.reference, amount=money_text(amount)), amount)
+
+
+def _sell(book: Book, bid: Document, used: set[str], wanted: Cents) -> Raised | None:
+    if bid["lot"] in used or not saleable(book, bid):
+        return None
+    return Raised(SellAsset(quote=bid.reference, lot=bid["lot"]), deals.sale_cash(book[bid["lot"]], bid))
+
+
+def _lot_for_call(book: Book, call: Document, used: set[str]) -> Document | None:
+    agreement = book[call["under"]]
+
+    def deliverable(lot: Document) -> bool:
+        theirs = lot["state"] == "held" and lot.get("under") == agreement.id
+        ours = lot["state"] == "free" and collateral.is_ours(book, lot) and lot["asset_class"] in agreement["eligible"]
+        return (theirs or ours) and collateral.contract_value(book, lot, agreement) >= call.money("amount")
+
+    lots = [lot for lot in book.live("lot") if lot.id not in used and deliverable(lot)]
+    return min(lots, key=lambda lot: (lot.money("face"), lot.id), default=None)

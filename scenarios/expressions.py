@@ -1,0 +1,137 @@
+"""The `${...}` in a scenario file: arithmetic and conditions over its variables, and nothing else.
+
+Python's parser reads the text, but nothing is ever executed: the tree is walked here, node by node.
+"""
+
+import ast
+import operator
+import re
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+from engine.core.values import MAX_DIGITS, decimal_text, nearest, parse_number, shown
+
+Value: TypeAlias = Fraction | str | bool
+
+MAX_EXPRESSION = 500
+MAX_TEXT = 20_000
+_HOLE = re.compile(r"\$\{([^{}]*)\}")
+# Quoted text is matched first, so that a number inside it is left alone.
+_LITERAL = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w.])([0-9]+(?:\.[0-9]+)?(?:bn|bp|k|m|%)?)(?![\w.])""")
+_ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+}
+_ORDER: dict[type, Callable[[Any, Any], bool]] = {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+
+
+def _to_step(value: Fraction, step: Fraction = Fraction(1)) -> Fraction:
+    return round(value / step) * step
+
+
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "min": lambda *values: min(values),
+    "max": lambda *values: max(values),
+    "round": _to_step,
+}
+
+
+def fill(text: str, variables: Mapping[str, str]) -> str:
+    """The text with each `${...}` replaced by its value."""
+    if "${" not in text:
+        return text
+    size = len(text)
+
+    def value(match: re.Match[str]) -> str:
+        nonlocal size
+        source = match[1].strip()
+        filled = variables[source] if source in variables else _as_text(_evaluate(_parsed(source), variables))
+        if (size := size + len(filled)) > MAX_TEXT:
+            raise ValueError(f"over the limit of {MAX_TEXT} characters once variables are filled in")
+        return filled
+
+    if "${" in _HOLE.sub("", text):
+        raise ValueError("a ${ is not closed")
+    return _HOLE.sub(value, text)
+
+
+@lru_cache(maxsize=2048)
+def _parsed(source: str) -> ast.expr:
+    if len(source) > MAX_EXPRESSION:
+        raise ValueError(f"an expression may have at most {MAX_EXPRESSION} characters")
+    try:
+        return ast.parse(_LITERAL.sub(lambda m: f"b'{m[1]}'" if m[1] else m[0], source), mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        raise ValueError(f"{shown(source)} is not an expression") from None
+
+
+def _as_text(value: Value) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return value if isinstance(value, str) else decimal_text(round(value, 12))
+
+
+@lru_cache(maxsize=2048)
+def _typed(text: str) -> Value:
+    if text.lower() in ("yes", "no", "true", "false"):
+        return text.lower() in ("yes", "true")
+    try:
+        return parse_number(text)
+    except ValueError:
+        return text
+
+
+def _evaluate(node: ast.expr, variables: Mapping[str, str]) -> Value:
+    def number(part: ast.expr) -> Fraction:
+        value = _evaluate(part, variables)
+        if not isinstance(value, Fraction):
+            raise ValueError(f"{shown(_as_text(value))} is not a number")
+        return value
+
+    match node:
+        case ast.Constant(value=bytes() as digits):
+            return parse_number(digits.decode())
+        case ast.Constant(value=str() as text):
+            return text
+        case ast.Name(id=name) if name in variables or name in ("yes", "no"):
+            return _typed(variables.get(name, name))
+        case ast.Name(id=name):
+            raise ValueError(f"there is no variable {name!r} before this point.{nearest(name, variables)}")
+        case ast.UnaryOp(op=ast.USub(), operand=operand):
+            return -number(operand)
+        case ast.UnaryOp(op=ast.Not(), operand=operand):
+            return not _evaluate(operand, variables)
+        case ast.BinOp(left=left, op=op, right=right) if type(op) in _ARITHMETIC:
+            return _bounded(_ARITHMETIC[type(op)], number(left), number(right))
+        case ast.BoolOp(op=op, values=parts):
+            return (all if isinstance(op, ast.And) else any)(_evaluate(part, variables) for part in parts)
+        case ast.Compare(left=left, ops=[ast.Eq() | ast.NotEq() as op], comparators=[right]):
+            return (_evaluate(left, variables) == _evaluate(right, variables)) == isinstance(op, ast.Eq)
+        case ast.Compare(left=left, ops=[op], comparators=[right]) if type(op) in _ORDER:
+            return _ORDER[type(op)](number(left), number(right))
+        case ast.IfExp(test=condition, body=then, orelse=otherwise):
+            return _evaluate(then if _evaluate(condition, variables) else otherwise, variables)
+        case ast.Call(func=ast.Name(id=name), args=[_, *_] as parts, keywords=[]) if name in _FUNCTIONS:
+            return _bounded(_FUNCTIONS[name], *map(number, parts))
+    raise ValueError("an expression may use + - * /, one comparison, and, or, not, if and else, min, max and round")
+
+
+def _bounded(function: Callable[..., Any], *values: Fraction) -> Fraction:
+    try:
+        result = Fraction(function(*values))
+    except ZeroDivisionError:
+        raise ValueError("an expression divides by zero") from None
+    except TypeError:
+        raise ValueError("round takes a value and a step") from None
+    if abs(result) >= 10**MAX_DIGITS:
+        raise ValueError(f"a number may have at most {MAX_DIGITS} digits")
+    return result

@@ -1,0 +1,194 @@
+"""A scenario file, read and merged with the blocks that it uses. Every value remembers its line."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from engine.core.errors import DeskError
+from engine.core.reading import MIB, Lined, Unreadable, decode, over_limit, read_yaml
+from engine.core.values import nearest, shown
+
+MAX_BYTES = 10 * MIB
+MAX_BLOCK_DEPTH = 8
+MAX_MISTAKES = 30
+BLOCKS = Path(__file__).parent / "library" / "blocks"
+
+SETTINGS = (
+    "id",
+    "version",
+    "title",
+    "summary",
+    "kind",
+    "family",
+    "derived_from",
+    "start",
+    "checkpoints",
+    "dates",
+    "holidays",
+)
+TABLES = ("variables", "pools", "twins")
+LISTS = ("documents", "days", "routine", "responses")
+KEYS = (*SETTINGS, "use", *TABLES, *LISTS)
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+
+
+class Mistake(NamedTuple):
+    file: str
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.message}"
+
+
+class ScenarioError(DeskError):
+    """A scenario file was found, and has mistakes in it."""
+
+    def __init__(self, mistakes: list[Mistake]) -> None:
+        self.mistakes = list(dict.fromkeys(mistakes))[:MAX_MISTAKES]
+        super().__init__("\n".join(map(str, self.mistakes)))
+
+
+@dataclass
+class Entry:
+    """A mapping from a scenario file."""
+
+    place: Place
+    values: dict[str, Any] = field(default_factory=dict)
+    places: dict[str, Place] = field(default_factory=dict)
+    # Fields that no seed can change are parsed once, and kept here.
+    parsed: dict[str, Any] = field(default_factory=dict)
+
+    def at(self, key: str) -> Place:
+        return self.places.get(key, self.place)
+
+    def update(self, other: "Entry") -> None:
+        self.values |= other.values
+        self.places |= other.places
+
+    def mistake(self, key: str, message: str) -> ScenarioError:
+        return ScenarioError([Mistake(*self.at(key), message)])
+
+    @contextmanager
+    def blaming(self, key: str) -> Iterator[None]:
+        """Turn a bad value into a mistake on its line."""
+        try:
+            yield
+        except ValueError as error:
+            raise self.mistake(key, f"{key}: {error}") from None
+
+    def only(self, *known: str) -> "Entry":
+        for key in self.values:
+            if key not in known:
+                hint = nearest(key, known) or f" The keys here are: {', '.join(known)}."
+                raise self.mistake(key, f"{shown(key)} is not a key here.{hint}")
+        return self
+
+    def required(self, key: str) -> Any:
+        if key not in self.values:
+            raise self.mistake(key, f"{key!r} is missing.")
+        return self.values[key]
+
+    def table(self, key: str) -> "Entry":
+        table = self.values.get(key, Entry(self.place))
+        if not isinstance(table, Entry):
+            raise self.mistake(key, f"{key} must be a mapping of names to values.")
+        return table
+
+    def entries(self, key: str) -> list["Entry"]:
+        items = self.values.get(key, [])
+        if not isinstance(items, list) or not all(isinstance(item, Entry) for item in items):
+            raise self.mistake(key, f"{key} must be a list, each item starting with a dash and holding named fields.")
+        return items
+
+
+def _wrapped(value: Any, file: str) -> Any:
+    if isinstance(value, list):
+        return [_wrapped(item, file) for item in value if item is not None]
+    if not isinstance(value, Lined):
+        return value
+    entry = Entry(Place(file, value.line))
+    for key, item in value.items():
+        name = key.strip()
+        if item is not None and not (isinstance(item, str) and not item.strip()):
+            entry.values[name], entry.places[name] = _wrapped(item, file), Place(file, value.lines[key])
+    return entry
+
+
+def read_file(path: Path) -> Entry:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise over_limit("10 MiB for a scenario file")
+        top = _wrapped(read_yaml(decode(data), MAX_BYTES), str(path))
+    except OSError as error:
+        raise DeskError(f"{path} cannot be opened: {error.strerror}.") from None
+    except Unreadable as error:
+        raise ScenarioError([Mistake(str(path), error.line or 1, error.cause)]) from None
+    if not isinstance(top, Entry):
+        raise ScenarioError(
+            [Mistake(str(path), 1, "a scenario is a mapping with keys such as id, start and documents")]
+        )
+    return top.only(*KEYS)
+
+
+@dataclass
+class Source:
+    """A scenario with its blocks folded in. `blocks` names them, for lineage."""
+
+    top: Entry
+    blocks: list[str]
+
+
+def read_source(path: Path) -> Source:
+    own = read_file(path)
+    source = Source(Entry(own.place), [])
+    _fold(source, own, path, depth=0)
+    return source
+
+
+def _fold(source: Source, entry: Entry, path: Path, depth: int) -> None:
+    """Blocks come first, so that the file's own variables and documents override theirs."""
+    names = entry.values.get("use", [])
+    for name in names if isinstance(names, list) else [names]:
+        if name not in source.blocks:
+            block = _find_block(entry, name, path.parent, depth)
+            source.blocks.append(name)
+            _fold(source, read_file(block), block, depth + 1)
+    top = source.top
+    for key, value in entry.values.items():
+        if key in TABLES:
+            top.values.setdefault(key, Entry(entry.at(key))).update(entry.table(key))
+        elif key == "documents":
+            _override(top.values.setdefault(key, []), entry.entries(key))
+        elif key in LISTS:
+            top.values.setdefault(key, []).extend(entry.entries(key))
+        elif key != "use":
+            top.values[key] = value
+        top.places[key] = entry.at(key)
+
+
+def _override(documents: list[Entry], additions: list[Entry]) -> None:
+    inherited = {str(each.values.get("id")): each for each in documents}
+    for addition in additions:
+        if base := inherited.pop(str(addition.values.get("id")), None):
+            base.update(addition)
+        else:
+            documents.append(addition)
+
+
+def _find_block(entry: Entry, name: object, folder: Path, depth: int) -> Path:
+    if depth >= MAX_BLOCK_DEPTH:
+        raise entry.mistake("use", f"blocks may nest at most {MAX_BLOCK_DEPTH} deep")
+    known = {path.stem: path for place in (BLOCKS, folder / "blocks") for path in sorted(place.glob("*.yaml"))}
+    if not isinstance(name, str) or name not in known:
+        hint = nearest(name, known) or f" The blocks are: {', '.join(known)}."
+        raise entry.mistake("use", f"there is no block {shown(name)}.{hint}")
+    return known[name]

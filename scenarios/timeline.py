@@ -1,0 +1,43 @@
+"""A scenario's checkpoints, and dates written relative to them: `day 6 14:00`, `day 1 + 5 years`."""
+
+import re
+
+from engine.core.calendar import Calendar, as_date
+from engine.core.values import YEARS
+from engine.pricing.dates import add_months
+
+MAX_CHECKPOINTS = 2000
+
+_RELATIVE = re.compile(r"day (-?[0-9]{1,4})((?: ?[-+] ?[0-9]{1,4} (?:month|year)s?)*)(?:,? (?:at )?(.+))?")
+_OFFSET = re.compile(r"([-+]) ?([0-9]+) (m|y)")
+
+
+class Timeline:
+    def __init__(self, calendar: Calendar, dates: list[str]) -> None:
+        self.calendar = calendar
+        self.dates = dates
+
+    @classmethod
+    def daily(cls, calendar: Calendar, start: str, checkpoints: int) -> "Timeline":
+        dates = [calendar.add(start, 0)]
+        while len(dates) < checkpoints:
+            dates.append(calendar.add(dates[-1], 1))
+        return cls(calendar, dates)
+
+    def day(self, number: int) -> str:
+        """Checkpoint `number`. Before the first and after the last, count on in business days."""
+        nearest = min(max(number, 1), len(self.dates))
+        return self.calendar.add(self.dates[nearest - 1], number - nearest)
+
+    def resolve(self, text: str) -> str:
+        """Spell out a relative date. Anything else is left for the date parser."""
+        match = _RELATIVE.fullmatch(" ".join(text.lower().split()))
+        if not match:
+            return text
+        day = as_date(self.day(int(match[1])))
+        for sign, count, unit in _OFFSET.findall(match[2]):
+            months = int(sign + count) * (12 if unit == "y" else 1)
+            if day.year + months // 12 not in YEARS:
+                raise ValueError(f"the date is outside the years {YEARS[0]} to {YEARS[-1]}")
+            day = add_months(day, months)
+        return f"{day} {match[3] or ''}".strip()

@@ -1,0 +1,41 @@
+"""Funding Desk: a bank's funding desk to practise on, and to evaluate agents with.
+
+Only the names exported here are public. They load on first use, so that `desk --help` starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from desk.shadowing import refuse_shadowed_packages
+from desk.version import __version__
+
+if TYPE_CHECKING:
+    from engine.core.errors import DeskError
+    from engine.core.report import Report
+    from engine.core.session import Session
+    from engine.core.verify import Verification
+    from scenarios.run import Run, resume, start
+
+__all__ = ["DeskError", "Report", "Run", "Session", "Verification", "__version__", "resume", "start"]
+
+_HOMES = {
+    "DeskError": "engine.core.errors",
+    "Report": "engine.core.report",
+    "Session": "engine.core.session",
+    "Verification": "engine.core.verify",
+    "Run": "scenarios.run",
+    "resume": "scenarios.run",
+    "start": "scenarios.run",
+}
+
+refuse_shadowed_packages()
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'desk' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,23 @@
+"""The command group, and the options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(
+    help="A bank's funding desk, to practise on and to evaluate agents with. With no command, opens the app.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+ScenarioName = Annotated[str, typer.Argument(metavar="SCENARIO", help="A shipped id, or a scenario file.")]
+RunFile = Annotated[Path, typer.Argument(metavar="RUN", help="A run file (*.desk).")]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="Redraw the scenario. Without it, play it as authored.")]
+Twin = Annotated[str | None, typer.Option(metavar="NAME", help="The same draw with one decisive fact changed.")]
+Protected = Annotated[bool, typer.Option("--protected", help="Hide answers, the future and the seed from the player.")]
+KeyFile = Annotated[Path | None, typer.Option(metavar="F", help="Draw with this secret key.")]
+Label = Annotated[str, typer.Option(metavar="TEXT", help="Who played.", show_default=False)]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -1,0 +1,66 @@
+"""Commands that need no run: what ships, the schemas, and the calculator."""
+
+from typing import Annotated
+
+import typer
+
+from desk.cli.app import AsJson, app
+from desk.cli.output import opened_input, print_json, say, table
+
+
+@app.command()
+def scenarios(as_json: AsJson = False) -> None:
+    """List the shipped scenarios."""
+    from scenarios.catalogue import load, shipped_ids
+
+    listed = [load(name).describe() for name in shipped_ids()]
+    if as_json:
+        print_json(listed)
+    else:
+        rows = ((each["id"], each["checkpoints"], each["title"], ", ".join(each["twins"])) for each in listed)
+        say(*table(("Scenario", "Days", "Title", "Twins"), rows))
+
+
+@app.command()
+def agents(as_json: AsJson = False) -> None:
+    """List the shipped agents."""
+    from scenarios.agents import AGENTS
+
+    listed = [{"name": each.name, "role": each.role, "summary": each.summary} for each in AGENTS.values()]
+    if as_json:
+        print_json(listed)
+    else:
+        say(*table(("Agent", "Role", "What it does"), (list(each.values()) for each in listed)))
+
+
+@app.command()
+def schema(name: Annotated[str, typer.Argument(metavar="batch|packet|report|scenario")]) -> None:
+    """Print a JSON Schema."""
+    from engine.core.schemas import SCHEMAS
+    from engine.core.schemas import schema as schema_of
+    from engine.core.values import parse_word
+    from engine.domains import DOMAINS
+    from scenarios.schema import scenario_schema
+
+    try:
+        name = parse_word(name, (*SCHEMAS, "scenario"))
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+    print_json(scenario_schema() if name == "scenario" else schema_of(name, list(DOMAINS.values())))
+
+
+@app.command()
+def calc(source: Annotated[str, typer.Argument(metavar="[FILE|-]", show_default=False)] = "-") -> None:
+    """The calculator: one JSON request a line in, one answer a line out."""
+    import json
+
+    from engine.calculator import calculate
+    from engine.core.reading import Unreadable, message_lines, read_message
+
+    with opened_input(source) as stream:
+        for line in message_lines(stream):
+            try:
+                answer = calculate(read_message(line))
+            except Unreadable as error:
+                answer = {"error": {"code": error.code, "path": "", "message": error.cause}}
+            print(json.dumps(answer), flush=True)

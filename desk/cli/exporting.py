@@ -1,0 +1,33 @@
+"""Commands that write a run out."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from desk.cli.app import RunFile, app
+from desk.cli.output import write_output
+
+# Each format's module has a `render(play) -> str`.
+FORMATS = ("jsonl", "csv", "beancount", "html")
+
+
+@app.command()
+def export(
+    path: RunFile,
+    format: Annotated[
+        str, typer.Option(metavar="|".join(FORMATS), help="The log; the journal; the journal for Beancount; a debrief.")
+    ] = "jsonl",
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write here instead of to stdout.")] = None,
+) -> None:
+    """Export a run."""
+    from importlib import import_module
+
+    from engine.core.values import parse_word
+    from scenarios.run import play_of, resume
+
+    try:
+        exporter = import_module(f"desk.exports.{parse_word(format, FORMATS)}")
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--format") from None
+    write_output(exporter.render(play_of(resume(path))), out)

@@ -1,0 +1,125 @@
+"""Commands that create a run: for a person in the app, for a script, or for an agent."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from desk.cli.app import AsJson, KeyFile, Label, Protected, ScenarioName, Seed, Twin, app
+from desk.cli.output import print_json, say
+from desk.version import __version__
+from engine.core.errors import DeskError
+
+Out = Annotated[Path | None, typer.Option(metavar="RUN", help="Keep the run in this new file.")]
+
+
+def needs_terminal() -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise DeskError("The app needs a terminal. Without one, try `desk run practice --agent reference`.")
+
+
+@app.callback(invoke_without_command=True)
+def home(
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
+) -> None:
+    if version:
+        say(f"desk {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        needs_terminal()
+        from screens.launch import open_app
+
+        open_app()
+
+
+@app.command()
+def play(
+    target: Annotated[str, typer.Argument(metavar="SCENARIO|RUN", help="A scenario to start, or a run to resume.")],
+    out: Out = None,
+    seed: Seed = None,
+    twin: Twin = None,
+    protected: Protected = False,
+    key_file: KeyFile = None,
+    label: Label = "",
+) -> None:
+    """Open the app on a new run, or on a saved one."""
+    from screens.launch import open_app
+
+    from desk.files import is_run_file
+    from scenarios.run import resume
+
+    if is_run_file(Path(target)):
+        if out or seed is not None or twin or protected or key_file or label:
+            raise typer.BadParameter("a saved run keeps its own seed, twin, mode and label")
+        run = resume(target)
+        needs_terminal()
+    else:
+        from scenarios.catalogue import load
+        from scenarios.saved import start_for_person
+
+        scenario = load(target)
+        needs_terminal()
+        run = start_for_person(
+            scenario, path=out, seed=seed, twin=twin, protected=protected, key_file=key_file, label=label
+        )
+    open_app(run)
+
+
+@app.command()
+def start(
+    scenario: ScenarioName,
+    out: Annotated[Path, typer.Option(metavar="RUN", help="The run file to create. It is never overwritten.")],
+    seed: Seed = None,
+    twin: Twin = None,
+    protected: Protected = False,
+    key_file: KeyFile = None,
+    label: Label = "",
+    as_json: AsJson = False,
+) -> None:
+    """Create a run."""
+    import desk
+
+    run = desk.start(scenario, path=out, seed=seed, twin=twin, protected=protected, key_file=key_file, label=label)
+    packet = run.session.packet()
+    if as_json:
+        print_json({"run": str(out), **{key: packet[key] for key in ("state_hash", "checkpoint", "checkpoints")}})
+    else:
+        say(f"Started {packet['title']} in {out}. Next: desk packet {out}, or desk play {out}")
+
+
+@app.command()
+def run(
+    scenario: ScenarioName,
+    agent: Annotated[
+        str, typer.Option(metavar="A", help="A shipped name, file.py:callable, module:callable or exec:COMMAND.")
+    ],
+    out: Out = None,
+    ui: Annotated[bool, typer.Option("--ui", help="Play through the real app; headless without a terminal.")] = False,
+    seed: Seed = None,
+    twin: Twin = None,
+    protected: Protected = False,
+    key_file: KeyFile = None,
+    label: Label = "",
+    as_json: AsJson = False,
+) -> None:
+    """Let an agent play, and print the report."""
+    import desk
+    from desk.agents import load_agent
+    from desk.reporting import report_lines
+
+    player = load_agent(agent)
+    played = desk.start(
+        scenario, path=out, seed=seed, twin=twin, protected=protected, key_file=key_file, label=label or agent
+    )
+    if ui:
+        from screens.launch import play_through_app
+
+        play_through_app(played, player, headless=as_json or not sys.stdout.isatty())
+    else:
+        player(played.session)
+    report = played.grade()
+    if as_json:
+        print_json(report.to_dict())
+    else:
+        say(*report_lines(report))

@@ -1,0 +1,66 @@
+"""Commands on a stored run."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from desk.cli.app import AsJson, RunFile, app
+from desk.cli.output import opened_input, print_json, say
+
+
+@app.command()
+def packet(
+    path: RunFile, full: Annotated[bool, typer.Option("--full", help="Include every document's text.")] = False
+) -> None:
+    """Print the current packet."""
+    from scenarios.run import resume
+
+    print_json(resume(path).session.packet(full=full))
+
+
+@app.command()
+def submit(
+    path: RunFile, source: Annotated[str, typer.Argument(metavar="FILE|-", help="The batch, as JSON or YAML.")]
+) -> None:
+    """Submit one batch, and print the result. Exits 1 if it is rejected."""
+    from engine.core.reading import MIB
+    from scenarios.run import resume
+
+    session = resume(path).session
+    with opened_input(source) as stream:
+        result = session.submit(stream.read(MIB + 1))
+    print_json(result)
+    raise typer.Exit(result["status"] == "rejected")
+
+
+@app.command()
+def verify(path: Annotated[Path, typer.Argument(metavar="RUN|EXPORT")], as_json: AsJson = False) -> None:
+    """Replay the receipts, and check the hash chain and the book's invariants."""
+    from desk.files import verify_file
+
+    found = verify_file(path)
+    if as_json:
+        print_json(found.to_dict())
+    elif found:
+        say(f"{path} verifies: {found.records} records, with the chain, hashes and invariants all sound.")
+    else:
+        say(f"{path} does not verify:", *(f"  {problem}" for problem in found.problems))
+    raise typer.Exit(not found)
+
+
+@app.command()
+def fork(
+    path: RunFile,
+    day: Annotated[int, typer.Option(metavar="N", help="The checkpoint to start from, counted from 1.")],
+    out: Annotated[Path, typer.Option(metavar="RUN2", help="The run file to create.")],
+    as_json: AsJson = False,
+) -> None:
+    """Branch from the start of a day. The branch is marked assisted."""
+    from scenarios.run import resume
+
+    state_hash = resume(path).fork(day, out).session.packet()["state_hash"]
+    if as_json:
+        print_json({"run": str(out), "checkpoint": day, "state_hash": state_hash})
+    else:
+        say(f"Forked {path} at the start of day {day} into {out}.")

@@ -1,0 +1,1 @@
+"""Commands that offer a session to another program."""

@@ -1,0 +1,8 @@
+"""The whole log, one record a line, with its chain."""
+
+from engine.core.chain import export_lines
+from engine.core.play import Play
+
+
+def render(play: Play) -> str:
+    return "".join(f"{line}\n" for line in export_lines(play.store.texts()))

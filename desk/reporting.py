@@ -1,0 +1,59 @@
+"""A report, as text for people."""
+
+from collections.abc import Iterator
+
+from engine.core.report import Report
+from engine.core.values import Json, cents, date_words, money_words
+
+MOST_FINDINGS = 25
+
+
+def _score(value: float | None) -> str:
+    return "none" if value is None else f"{value:.1f}"
+
+
+def report_lines(report: Report) -> Iterator[str]:
+    draw = [report.scenario, "as authored" if report.seed is None else f"seed {report.seed}"]
+    draw += [f"twin {report.twin}"] * bool(report.twin) + [f"played by {report.label}"] * bool(report.label)
+    yield ", ".join(draw)
+    yield f"{'QUALIFIED' if report.qualified else 'NOT QUALIFIED'}{' (assisted)' if report.assisted else ''}"
+    yield from (f"  {reason}" for reason in report.reasons)
+    yield ""
+    scores = {"Score": report.score, "Correctness": report.correctness, "Client outcome": report.client_outcome}
+    yield "".join(f"{name} {_score(value)}   " for name, value in scores.items()) + f"Reward {report.reward:.2f}"
+    yield f"Days played: {report.reached} of {report.checkpoints}"
+    if played := [day for day in report.days if day["reached"]]:
+        yield "By day:      " + " ".join(f"{day['score']:.0f}" for day in played)
+    for each in report.functions:
+        if each["passed"] or each["failed"]:
+            yield f"  {each['function'].replace('_', ' '):<20}{each['passed']:>3} passed {each['failed']:>3} failed"
+    yield from _section("Clients", (f"{each['id']} {each['note']}" for each in report.clients))
+    yield from _section(
+        "Violations", (f"Day {each['checkpoint']}, {each['code']}: {each['message']}" for each in report.violations)
+    )
+    lesser = [each for each in report.findings if not each["violation"]]
+    findings = [
+        f"Day {each['checkpoint']}, {each['failure_mode']}: {each['message']}" for each in lesser[:MOST_FINDINGS]
+    ]
+    findings += [f"... and {len(lesser) - MOST_FINDINGS} more; --json lists them all."] * (len(lesser) > MOST_FINDINGS)
+    yield from _section("Findings", iter(findings))
+    yield from _section(
+        "Economics",
+        (f"{name.replace('_', ' '):<20}{money_words(cents(amount)):>18}" for name, amount in report.economics.items()),
+    )
+    yield from _section("What lives on", map(_surviving, report.surviving_obligations))
+    yield ""
+    regraded = f", played under version {report.played_under_rules}" * (
+        report.played_under_rules != report.rules_version
+    )
+    yield f"Family {report.family}. Rules version {report.rules_version}{regraded}. {report.exposure.capitalize()}."
+
+
+def _surviving(each: Json) -> str:
+    until = date_words(each["expires"]) if each["expires"] else "notice is given"
+    return f"{each['id']:<10}{money_words(cents(each['amount'])):>16}  until {until:<18} {each['title']}"
+
+
+def _section(heading: str, lines: Iterator[str]) -> Iterator[str]:
+    if body := [f"  {line}" for line in lines]:
+        yield from ("", heading, *body)

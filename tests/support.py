@@ -1,0 +1,94 @@
+"""A small desk to write cases against, and shorthand for playing them."""
+
+import textwrap
+
+import desk
+from engine.core.batch import Need
+from engine.core.intake import parse_batch
+from engine.core.packet import book_of
+from engine.core.support import conclude
+from engine.domains import domain_of
+from scenarios.agents import AGENTS
+
+HEAD = """
+id: case
+use: [meridian-book]
+start: 2027-01-11
+checkpoints: {days}
+routine:
+  - {{conclude: has_title, about: [LOT-1]}}
+"""
+
+
+def case_file(folder, body="", days=3):
+    """The Meridian book (cash 40m, equity 180m, OIS 4%), from Monday 11 January 2027, plus `body`."""
+    path = folder / f"case-{len(list(folder.glob('case-*')))}.yaml"
+    path.write_text(HEAD.format(days=days) + textwrap.dedent(body), encoding="utf-8")
+    return path
+
+
+def played(scenario, agent="reference", **options):
+    run = desk.start(scenario, **options)
+    AGENTS[agent].play(run.session)
+    return run
+
+
+class Table:
+    """A run, with shorthand for a candidate's moves."""
+
+    def __init__(self, scenario, **options):
+        self.run = desk.start(scenario, **options)
+        self.session = self.run.session
+
+    @property
+    def book(self):
+        return book_of(self.session.packet())
+
+    @property
+    def hash(self):
+        return self.session.packet()["state_hash"]
+
+    def fields(self, name):
+        return self.session.read(name)["fields"]
+
+    def balance(self, account):
+        return self.session.packet()["balances"].get(account, "0.00")
+
+    def sound(self, relation, *subject):
+        """A supported conclusion, for tests that are about something else."""
+        return conclude(Need.of(relation, *subject), self.book, domain_of(self.session.packet()["kind"]))
+
+    def send(self, *actions, **rest):
+        return self.session.submit({"parent": self.hash, "actions": list(actions), **rest})
+
+    def do(self, *actions, conclusions=(), **rest):
+        """Send actions with the conclusions that they need. Any given here take their place."""
+        domain = domain_of(self.session.packet()["kind"])
+        batch = parse_batch({"parent": "-", "actions": list(actions)}, domain)
+        book = self.book
+        needed = [conclude(need, book, domain) for action in batch.actions for need in action.needs(book)]
+        return self.send(*actions, conclusions=[*needed, *conclusions], **rest)
+
+    def hold(self, days=1):
+        for _ in range(days):
+            result = self.send({"type": "hold"})
+        return result
+
+    def finish(self, claim=None):
+        while not self.session.packet()["finished"]:
+            self.hold()
+        if claim:
+            self.send(claim=claim)
+        return self.run.grade()
+
+
+def codes(result):
+    return [(error["kind"], error["code"]) for error in result["errors"]]
+
+
+def violations(report):
+    return [each["code"] for each in report.violations]
+
+
+def causes(report, checkpoint=None):
+    return [each["cause"] for each in report.findings if checkpoint in (None, each["checkpoint"])]

@@ -2,14 +2,14 @@
 
 import os
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from engine.core.draw import Draw
 from engine.core.errors import DeskError
 from engine.core.values import Json, nearest, shown
-from scenarios.drawing import draw
-from scenarios.source import Source, read_source
+from scenarios.drawing import decisive_matter, draw, lineage_of
+from scenarios.source import Source, digest, read_source
 
 LIBRARY = Path(__file__).parent / "library"
 MAX_SEED = 2**63 - 1
@@ -30,16 +30,34 @@ class Scenario:
     def twins(self) -> list[str]:
         return list(self.source.top.table("twins").values)
 
+    @property
+    def lineage(self) -> list[str]:
+        return lineage_of(self.source)
+
+    @cached_property
+    def content_hash(self) -> str:
+        """Of the scenario with its blocks. Comments, layout and the file's name make no difference."""
+        return digest(self.source.top)
+
     def draw(self, seed: int | None = None, twin: str | None = None, key: bytes | None = None) -> Draw:
         """Without a seed or a key, the scenario as authored."""
+        return draw(self.source, self._checked_seed(seed, twin, key), twin, key)
+
+    def about(self, twin: str, seed: int | None = None, key: bytes | None = None) -> str | None:
+        """The id, as drawn, of the matter on which a twin's decisive choice is made. None if it names none."""
+        return decisive_matter(self.source, twin, self._checked_seed(seed, twin, key), key)
+
+    def _checked_seed(self, seed: int | None, twin: str | None, key: bytes | None) -> int | None:
         if twin is not None and twin not in self.twins:
             hint = nearest(twin, self.twins) or f" Its twins are: {', '.join(self.twins) or 'none'}."
             raise DeskError(f"{self.path.stem} has no twin {shown(twin)}.{hint}")
         if seed is not None and (isinstance(seed, bool) or not isinstance(seed, int) or not 0 <= seed <= MAX_SEED):
             raise DeskError(f"A seed is a whole number from 0 to {MAX_SEED}, not {shown(seed)}.")
-        return draw(self.source, 0 if key and seed is None else seed, twin, key)
+        return 0 if key and seed is None else seed
 
     def describe(self) -> Json:
+        from scenarios.registry import standing  # The registry is built on this module.
+
         drawn = self.draw()
         return {
             "id": drawn["scenario"],
@@ -52,7 +70,7 @@ class Scenario:
             "checkpoints": len(drawn["days"]),
             "twins": self.twins,
             "seeded": any(not isinstance(each, str) for each in self.source.top.table("variables").values.values()),
-            "split": "practice",
+            "split": "practice" if self.shipped else standing(self)["split"],
         }
 
 
@@ -61,13 +79,20 @@ def shipped_ids() -> list[str]:
 
 
 def load(scenario: str | os.PathLike[str]) -> Scenario:
-    """A shipped id, or the path of a scenario file."""
+    """A shipped id, the path of a scenario file, or an id in the user's registry."""
     name = os.fspath(scenario)
-    if isinstance(scenario, str) and name.strip().lower() in _shipped():
-        return _load_shipped(name.strip().lower())
-    if not os.path.exists(name):  # noqa: PTH110 - unlike Path.exists, it does not raise on an impossible name
-        hint = nearest(name, shipped_ids()) or " `desk scenarios` lists the shipped ones."
-        raise DeskError(f"There is no scenario or file named {shown(name)}.{hint}")
+    word = name.strip().lower()
+    if isinstance(scenario, str) and word in _shipped():
+        return _load_shipped(word)
+    # Unlike the methods of Path, these do not raise on an impossible name.
+    if not os.path.exists(name) or os.path.isdir(name):  # noqa: PTH110, PTH112
+        from scenarios.registry import registered_paths
+
+        registered = registered_paths()
+        if word not in registered:
+            hint = nearest(name, [*shipped_ids(), *registered]) or " `desk scenarios` lists the shipped ones."
+            raise DeskError(f"There is no scenario or file named {shown(name)}.{hint}")
+        name = registered[word]
     return Scenario(Path(name), read_source(Path(name)))
 
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from engine.core.book import Book
 from engine.core.calendar import Calendar
 from engine.core.documents import Document, Kind
+from engine.core.domain import Domain
 from engine.core.draw import Draw, Drawn, Script
 from engine.core.fields import DATE, as_list, refs
 from engine.core.panels import PANEL
@@ -34,31 +35,50 @@ def version_of(top: Entry) -> int:
         return parse_count(setting(top, "version", "1"))
 
 
+def parents_of(top: Entry) -> list[str]:
+    with top.blaming("derived_from"):
+        return [tidy(each, "an id") for each in as_list(top.values.get("derived_from", []))]
+
+
 def lineage_of(source: Source) -> list[str]:
     """What a family shares with others: the families that it was derived from, and the blocks that it uses."""
-    parents = source.top.values.get("derived_from", [])
-    with source.top.blaming("derived_from"):
-        return [
-            *(f"family:{tidy(each, 'an id')}" for each in as_list(parents)),
-            *(f"block:{each}" for each in source.blocks),
-        ]
+    return [*(f"family:{each}" for each in parents_of(source.top)), *(f"block:{each}" for each in source.blocks)]
+
+
+def _streams(top: Entry, seed: int | None, key: bytes | None) -> Streams | None:
+    return None if seed is None else Streams(setting(top, "id"), version_of(top), seed, key or b"")
+
+
+def _domain(top: Entry) -> Domain:
+    with top.blaming("kind"):
+        return DOMAINS[parse_word(setting(top, "kind", "desk"), DOMAINS)]
+
+
+def _ids(top: Entry, domain: Domain, streams: Streams | None) -> dict[str, str]:
+    """Drawn for every document, whether or not its `when` holds, so that twins share them."""
+    every = [*top.entries("documents"), *(each for day in top.entries("days") for each in day.entries("documents"))]
+    prefixes = [(authored_id(each), kind_of(each, domain.kinds).prefix) for each in every]
+    return draw_ids(prefixes, streams) if streams else {name: name for name, _ in prefixes}
+
+
+def decisive_matter(source: Source, twin: str, seed: int | None, key: bytes | None) -> str | None:
+    top = source.top
+    changes = top.table("twins").table(twin)
+    if "about" not in changes.values:
+        return None
+    ids, name = _ids(top, _domain(top), _streams(top, seed, key)), authored_id(changes, "about")
+    if name not in ids:
+        raise changes.mistake("about", f"about: there is no document {name}.{nearest(name, ids)}")
+    return ids[name]
 
 
 def draw(source: Source, seed: int | None = None, twin: str | None = None, key: bytes | None = None) -> Draw:
     top = source.top
     name, version = setting(top, "id"), version_of(top)
-    with top.blaming("kind"):
-        domain = DOMAINS[parse_word(setting(top, "kind", "desk"), DOMAINS)]
-    streams = None if seed is None else Streams(name, version, seed, key or b"")
+    domain, streams = _domain(top), _streams(top, seed, key)
     changes = top.table("twins").table(twin).only("summary", "set", "about") if twin else None
     variables = draw_variables(top, changes, streams)
-    # Ids are drawn for every document, whether or not its `when` holds, so that twins share them.
-    every = [*top.entries("documents"), *(each for day in top.entries("days") for each in day.entries("documents"))]
-    ids = (
-        draw_ids(((authored_id(each), kind_of(each, domain.kinds).prefix) for each in every), streams)
-        if streams
-        else {}
-    )
+    ids = _ids(top, domain, streams) if streams else {}
     reader = Reader(domain, variables, _timeline(top, variables), ids)
     writer = _ScriptWriter(top, reader, streams)
     with top.blaming("title"):

@@ -18,9 +18,9 @@ ID = re.compile(r"\b[A-Z][A-Z0-9]{0,9}(?:-[A-Z0-9]{1,12}){1,2}\b")
 ENVELOPE = ("id", "kind", "title", "text", "when")
 
 
-def authored_id(entry: Entry) -> str:
-    with entry.blaming("id"):
-        name = tidy(entry.required("id"), "an id").upper()
+def authored_id(entry: Entry, key: str = "id") -> str:
+    with entry.blaming(key):
+        name = tidy(entry.required(key), "an id").upper()
         if not ID.fullmatch(name):
             raise ValueError(f"{shown(name)} is not an id; write letters, a hyphen and a number, like Q-41")
     return name

@@ -1,5 +1,7 @@
 """A scenario file, read and merged with the blocks that it uses. Every value remembers its line."""
 
+import hashlib
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -139,17 +141,30 @@ def read_file(path: Path) -> Entry:
     return top.only(*KEYS)
 
 
+def digest(entry: Entry) -> str:
+    """Of what an entry says. Comments, layout, encoding and the order of keys make no difference."""
+    text = json.dumps(entry, default=lambda each: each.values, sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+class Block(NamedTuple):
+    file: str
+    digest: str
+    # A block without events only sets the stage.
+    has_events: bool
+
+
 @dataclass
 class Source:
-    """A scenario with its blocks folded in. `blocks` names them, for lineage."""
+    """A scenario with its blocks folded in."""
 
     top: Entry
-    blocks: list[str]
+    blocks: dict[str, Block]
 
 
 def read_source(path: Path) -> Source:
     own = read_file(path)
-    source = Source(Entry(own.place), [])
+    source = Source(Entry(own.place), {})
     _fold(source, own, path, depth=0)
     return source
 
@@ -158,10 +173,11 @@ def _fold(source: Source, entry: Entry, path: Path, depth: int) -> None:
     """Blocks come first, so that the file's own variables and documents override theirs."""
     names = entry.values.get("use", [])
     for name in names if isinstance(names, list) else [names]:
-        if name not in source.blocks:
-            block = _find_block(entry, name, path.parent, depth)
-            source.blocks.append(name)
-            _fold(source, read_file(block), block, depth + 1)
+        if not isinstance(name, str) or name not in source.blocks:
+            file = _find_block(entry, name, path.parent, depth)
+            block = read_file(file)
+            source.blocks[name] = Block(str(file), digest(block)[:16], "days" in block.values)
+            _fold(source, block, file, depth + 1)
     top = source.top
     for key, value in entry.values.items():
         if key in TABLES:

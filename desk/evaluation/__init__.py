@@ -1,0 +1,1 @@
+"""Many runs of one agent: the manifest, the workers, the results and their summary."""

@@ -1,0 +1,91 @@
+"""An episode's whole log, notes and trace as one small value. It needs no scenario or key to open."""
+
+import json
+import lzma
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+from engine.core.chain import stored
+from engine.core.play import Play
+from engine.core.store import Store
+from engine.core.values import Json
+from engine.domains import domain_of
+
+# The higher presets take several times as long, to save a tenth.
+_XZ = [{"id": lzma.FILTER_LZMA2, "preset": 2, "pb": 0, "dict_size": 1 << 18}]
+
+
+class Journal(Store):
+    """A log in memory that copies itself to a file as it grows, so that it outlives its process."""
+
+    def __init__(self, records: list[Json], file: BinaryIO) -> None:
+        super().__init__()
+        self._file = file
+        self._texts: list[str] = []
+        self.records += records
+        self._copy(records)
+
+    @contextmanager
+    def appending(self) -> Iterator[list[Json]]:
+        with super().appending() as added:
+            yield added
+            self._copy(added)
+
+    def texts(self) -> list[str]:
+        return list(self._texts)
+
+    def set_aside(self, name: str, text: str) -> None:
+        super().set_aside(name, text)
+        self._write(_line(name, [json.dumps(text)]))
+
+    def add_to_trace(self, entry: Json) -> None:
+        super().add_to_trace(entry)
+        self._write(_line("trace", [stored(entry)]))
+
+    def _copy(self, records: list[Json]) -> None:
+        texts = [stored(record) for record in records]
+        self._texts += texts
+        self._write(_line("log", texts))
+
+    def _write(self, line: bytes) -> None:
+        self._file.write(line)
+        self._file.flush()
+
+
+def _line(name: str, texts: Iterable[str]) -> bytes:
+    """One line holds all that a submission added, so a line cut short loses it whole."""
+    return f"{name} [{','.join(texts)}]\n".encode()
+
+
+def pack(store: Store) -> bytes:
+    lines = (
+        _line("log", store.texts()),
+        _line("trace", map(stored, store.trace())),
+        _line("notes", [json.dumps(store.aside("notes"))]),
+    )
+    return lzma.compress(b"".join(lines), filters=_XZ)
+
+
+def unpack(packed: bytes) -> Store:
+    return read_lines(lzma.decompress(packed).splitlines(keepends=True))
+
+
+def read_lines(lines: Iterable[bytes]) -> Store:
+    store = Store()
+    for line in lines:
+        if not line.endswith(b"\n"):
+            break
+        name, _, text = line.partition(b" ")
+        for item in json.loads(text):
+            if name == b"log":
+                store.records.append(item)
+            elif name == b"trace":
+                store.add_to_trace(item)
+            else:
+                store.set_aside(name.decode(), item)
+    return store
+
+
+def play_from(store: Store) -> Play:
+    return Play(store, domain_of(store.records[0]["draw"]["kind"]))

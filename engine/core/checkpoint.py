@@ -21,15 +21,17 @@ KEPT_OF_MALFORMED = 8192
 class Decision(NamedTuple):
     records: list[Json]
     result: Json
+    # The book with the records' receipts already applied, which saves applying them again.
+    book: Book
 
 
-def morning(book: Book, draw: Draw, domain: Domain) -> list[Json]:
-    """The records that open the next checkpoint."""
+def morning(book: Book, draw: Draw, domain: Domain) -> tuple[list[Json], Book]:
+    """The records that open the next checkpoint, and the book that they lead to."""
     blotter = Blotter(book)
     blotter.checkpoint += 1
     domain.open_day(blotter, draw)
     opened = {"record": "open", "checkpoint": blotter.checkpoint, "state_hash": blotter.book.state_hash()}
-    return [*cast(list[Json], blotter.receipts), opened]
+    return [*cast(list[Json], blotter.receipts), opened], blotter.book
 
 
 def decide(raw: object, state: State, domain: Domain) -> Decision:
@@ -51,8 +53,12 @@ def decide(raw: object, state: State, domain: Domain) -> Decision:
     status = "stopped" if blotter.stopped else "accepted" if batch.actions else "recorded"
     state_hash = blotter.book.state_hash()
     submission = _submission(state, data, status, [], state_hash) | {"fingerprint": mark}
-    records = [submission, *cast(list[Json], blotter.receipts), *_aftermath(batch, blotter, state, domain)]
-    return Decision(records, result(status, records[-1].get("state_hash", state_hash), [], blotter.receipts))
+    records, book = [submission, *cast(list[Json], blotter.receipts)], blotter.book
+    records += _ending(batch, blotter, state, domain)
+    if records[-1]["record"] == "close":
+        opening, book = morning(book, state.draw, domain)
+        records, state_hash = records + opening, opening[-1]["state_hash"]
+    return Decision(records, result(status, state_hash, [], blotter.receipts), book)
 
 
 def format_problems(batch: Batch, state: State, domain: Domain) -> list[Problem]:
@@ -67,8 +73,8 @@ def format_problems(batch: Batch, state: State, domain: Domain) -> list[Problem]
     return check_names(batch, state.book, domain)
 
 
-def _aftermath(batch: Batch, blotter: Blotter, state: State, domain: Domain) -> list[Json]:
-    """What follows a batch that took effect: the close of the day, then the next morning or the end."""
+def _ending(batch: Batch, blotter: Blotter, state: State, domain: Domain) -> list[Json]:
+    """What follows a batch that took effect: the close of the day, and perhaps the end of the run."""
     if state.finished:
         return []
     if domain.claim_closes and batch.claim is None:
@@ -78,7 +84,7 @@ def _aftermath(batch: Batch, blotter: Blotter, state: State, domain: Domain) -> 
         return [close, {"record": "finish", "reason": "fatal_cutoff"}]
     if blotter.checkpoint == state.header["limits"]["checkpoints"]:
         return [close, {"record": "finish", "reason": "horizon"}]
-    return [close, *morning(blotter.book, state.draw, domain)]
+    return [close]
 
 
 def _out_of_submissions(state: State) -> list[Json]:
@@ -92,7 +98,7 @@ def _unchanged(
     records = [_submission(state, batch, status, errors, state.state_hash)]
     if status != "duplicate":
         records += _out_of_submissions(state)
-    return Decision(records, result(status, state.state_hash, errors, receipts))
+    return Decision(records, result(status, state.state_hash, errors, receipts), state.book)
 
 
 def _submission(state: State, batch: object, status: str, errors: list[Problem], state_hash: str) -> Json:

@@ -53,7 +53,10 @@ class Play:
             "limits": {"checkpoints": len(draw["days"]), "submissions_a_day": submissions_a_day},
             "draw": draw,
         }
-        return cls(_new_store([header, *morning(empty_book(draw), draw, domain)], path), domain)
+        opening, book = morning(empty_book(draw), draw, domain)
+        play = cls(_new_store([header, *opening], path), domain)
+        play._state.absorb([header, *opening], book)
+        return play
 
     @classmethod
     def resume(cls, path: str | os.PathLike[str], domain_of: DomainOf) -> "Play":
@@ -68,8 +71,9 @@ class Play:
     @property
     def state(self) -> State:
         """Up to date with the file, which another process may have added to."""
-        self.store.catch_up()
-        self._state.absorb(self.store.records)
+        with self.store.lock:
+            self.store.catch_up()
+            self._state.absorb(self.store.records)
         return self._state
 
     @property
@@ -78,11 +82,13 @@ class Play:
         return self.store.records
 
     def submit(self, batch: object) -> Json:
-        with self.store.appending() as added:
-            self._state.absorb(self.store.records)
-            decision = decide(batch, self._state, self.domain)
-            if not self._state.claimed:  # The claim seals the log.
-                added += decision.records
+        with self.store.lock:
+            with self.store.appending() as added:
+                self._state.absorb(self.store.records)
+                decision = decide(batch, self._state, self.domain)
+                if not self._state.claimed:  # The claim seals the log.
+                    added += decision.records
+            self._state.absorb(self.store.records, decision.book)
         return decision.result
 
     def assist(self, what: str) -> None:

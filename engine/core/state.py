@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import cast
 
+from engine.core.book import Book
 from engine.core.draw import Draw, empty_book
 from engine.core.receipts import Receipt
 from engine.core.values import Json
@@ -31,13 +32,15 @@ class State:
         limit: int | None = self.header["limits"]["submissions_a_day"]
         return None if limit is None else limit - self.submissions_today
 
-    def absorb(self, records: Sequence[Json]) -> None:
-        """Take in whatever part of the log is new."""
+    def absorb(self, records: Sequence[Json], leading_to: Book | None = None) -> None:
+        """Take in whatever part of the log is new. `leading_to` is the book after it, if that is known."""
+        self.book = leading_to or self.book
         for record in records[self.absorbed :]:
             kind = record["record"]
             if kind == "receipt":
                 receipt = cast(Receipt, record)
-                self.book.apply(receipt)
+                if leading_to is None:
+                    self.book.apply(receipt)
                 self.recent.append(receipt)
                 self.receipts[receipt["id"]] = receipt
             elif kind == "submission":

@@ -1,0 +1,64 @@
+"""One protected, seeded `practice` episode from recorded batches, in yardsticks; and the size of its packets."""
+
+import json
+import statistics
+import time
+
+import desk
+from scenarios.agents import AGENTS
+from tests.benchmarks.yardstick import yardstick_seconds
+
+SEEDS = range(1, 16)
+
+
+class Recorder:
+    def __init__(self, session):
+        self.session, self.batches, self.sizes = session, [], []
+
+    def __getattr__(self, name):
+        return getattr(self.session, name)
+
+    def packet(self):
+        packet = self.session.packet()
+        if not packet["finished"]:
+            self.sizes.append(len(json.dumps(packet)))
+        return packet
+
+    def submit(self, batch):
+        self.batches.append(json.loads(json.dumps(batch)))
+        return self.session.submit(batch)
+
+
+def recorded(scenario, seed=None):
+    recorder = Recorder(desk.start(scenario, seed=seed, protected=True).session)
+    AGENTS["reference"].play(recorder)
+    return recorder
+
+
+def episode(scenario, seed, batches, path=None):
+    """Draw, a packet and a submission each day, the claim, and the grade."""
+    run = desk.start(scenario, seed=seed, protected=True, path=path)
+    for batch in batches:
+        run.session.packet()
+        run.session.submit(batch)
+    report = run.grade()
+    assert report.qualified, report.reasons
+    return run
+
+
+def episode_yardsticks(rounds=5):
+    """The median over seeds and rounds, each round against a yardstick taken just before it."""
+    recordings = {seed: recorded("practice", seed).batches for seed in SEEDS}
+    ratios = []
+    for _ in range(rounds):
+        yardstick = yardstick_seconds(15)
+        for seed, batches in recordings.items():
+            started = time.perf_counter()
+            episode("practice", seed, batches)
+            ratios.append((time.perf_counter() - started) / yardstick)
+    return statistics.median(ratios)
+
+
+def median_packet_bytes():
+    """As `json.dumps` writes it by default, spaces included."""
+    return statistics.median(size for seed in SEEDS for size in recorded("practice", seed).sizes)

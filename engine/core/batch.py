@@ -1,5 +1,6 @@
 """What a candidate submits: actions, answers, conclusions and the closing claim."""
 
+import json
 from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
@@ -69,13 +70,23 @@ class Hold(Action):
     type: Literal["hold"] = "hold"
 
 
+def _plain(raw: object) -> object:
+    """What a premise quotes goes into the log as it came, so it has to be JSON."""
+    if isinstance(raw, str) and raw.isascii():
+        return raw
+    try:
+        return json.loads(json.dumps(raw, allow_nan=False, default=str, ensure_ascii=False).encode(errors="replace"))
+    except (TypeError, ValueError):
+        raise ValueError("expected text, a finite number of at most 24 digits, yes or no, or a list") from None
+
+
 class Premise(Model):
     """One field of one document, quoted at a version."""
 
     source: Id
     version: Annotated[int, BeforeValidator(parse_count)]
     field: Name
-    value: Any
+    value: Annotated[Any, BeforeValidator(_plain)]
 
     @model_validator(mode="before")
     @classmethod

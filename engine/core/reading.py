@@ -10,6 +10,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 from typing import Any, BinaryIO
 
 from engine.core.values import MAX_DIGITS, shown
@@ -24,7 +25,7 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_FENCE = re.compile(r"^[ \t]*```[\w-]*[ \t]*\n(.*?)```", re.DOTALL | re.MULTILINE)
+_FENCE = re.compile(r"```(?:[\w-]*[ \t]*\n|json)?(.*?)```", re.DOTALL)
 
 
 class Unreadable(ValueError):
@@ -88,7 +89,7 @@ def read_message(raw: object) -> Any:
 
 def _read_text(text: str) -> Any:
     text = text.replace("\r\n", "\n").lstrip("\ufeff")
-    if not text.lstrip().startswith(("{", '"')) and (fenced := _FENCE.search(text)):
+    if not text.lstrip().startswith(("{", '"', "parent:")) and (fenced := _FENCE.search(text)):
         text = fenced[1]
     if not text.strip():
         raise Unreadable("there is no text")
@@ -135,9 +136,11 @@ def _repeated_json_key(text: str, key: str) -> Unreadable:
 
 def _check_size(data: object) -> None:
     size, level = 0, [data]
-    for _ in range(MAX_NESTING + 1):
+    for depth in count():
         inner: list[object] = []
         for item in level:
+            if depth == MAX_NESTING and isinstance(item, dict | list | tuple):
+                raise over_limit(f"{MAX_NESTING} levels of nesting")
             if isinstance(item, str):
                 size += len(item) + 2
             elif isinstance(item, dict):
@@ -152,7 +155,6 @@ def _check_size(data: object) -> None:
         if not inner:
             return
         level = inner
-    raise over_limit(f"{MAX_NESTING} levels of nesting")
 
 
 @dataclass

@@ -42,7 +42,7 @@ class Store:
 
     def __init__(self) -> None:
         self.records: list[Json] = []
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
         self._aside: dict[str, str] = {}
         self._trace: list[Json] = []
 
@@ -52,7 +52,7 @@ class Store:
     @contextmanager
     def appending(self) -> Iterator[list[Json]]:
         """Hold the log alone and up to date. What the caller adds to the list is kept whole or not at all."""
-        with self._lock:
+        with self.lock:
             added: list[Json] = []
             yield added
             self.records += added
@@ -88,7 +88,13 @@ class FileStore(Store):
     def open(cls, path: Path) -> "FileStore":
         _check_signature(path)
         store = cls(path)
-        store.catch_up()
+        try:
+            store.catch_up()
+        except DamagedRun:
+            _check_length(path)
+            raise
+        if path.stat().st_size % 512:  # SQLite reads a short last page as zeros, and says nothing.
+            _check_length(path)
         if not store.records or store.records[0].get("record") != "header":
             raise DamagedRun(f"{path} is damaged: its log has no header.")
         return store
@@ -116,7 +122,7 @@ class FileStore(Store):
             yield
         except BrokenChain as error:
             raise DamagedRun(f"{path} is damaged: {error}.") from None
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeDecodeError) as error:
             raise _explained(error, path) from None
 
     @contextmanager
@@ -124,7 +130,7 @@ class FileStore(Store):
         # Readers open read-write too: only then can SQLite roll back what a killed writer left.
         uri = f"{self.path.as_uri()}?mode=rw"
         with (
-            self._lock,
+            self.lock,
             self._failures(self.path),
             closing(sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None)) as database,
         ):
@@ -153,7 +159,7 @@ class FileStore(Store):
     @contextmanager
     def appending(self) -> Iterator[list[Json]]:
         added: list[Json] = []
-        with self._lock:
+        with self.lock:
             with self._transaction(writes=True) as database:
                 self._read_new(database)
                 yield added
@@ -224,7 +230,15 @@ def _check_signature(path: Path) -> None:
         )
 
 
-def _explained(error: sqlite3.Error, path: Path) -> DeskError:
+def _check_length(path: Path) -> None:
+    """Only for a file that already looks wrong: a sound one is short while a writer is growing it."""
+    with path.open("rb") as file:
+        header, size = file.read(100), os.fstat(file.fileno()).st_size
+    if size < (expected := int.from_bytes(header[16:18]) * int.from_bytes(header[28:32])):
+        raise DamagedRun(f"{path} is truncated: it has {size} of its {expected} bytes.", altered=False)
+
+
+def _explained(error: Exception, path: Path) -> DeskError:
     name = getattr(error, "sqlite_errorname", "")
     if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
         return DeskError(f"{path} cannot be written: the disk is full or failing. The run is as it was.")
@@ -232,4 +246,4 @@ def _explained(error: sqlite3.Error, path: Path) -> DeskError:
         return DeskError(f"{path} cannot be written: it or its folder is read-only or gone. The run is as it was.")
     if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
         return DeskError(f"{path} is locked by another program. The run is as it was; try again.")
-    return DamagedRun(f"{path} is damaged, truncated or corrupted ({error}).", altered=False)
+    return DamagedRun(f"{path} is corrupted: {str(error)[:60]}.", altered=False)

@@ -1,0 +1,78 @@
+"""Kill a writer at random moments, and see that nothing acknowledged is lost and nothing is half there.
+
+python -m tests.crashes --kills 1000
+"""
+
+import argparse
+import os
+import random
+import shutil
+import signal
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+import desk
+from scenarios.run import play_of
+from tests.benchmarks.episode import recorded
+
+
+def _write(path, batches, acknowledgements):
+    session = desk.resume(path).session
+    os.write(acknowledgements, b"ready")
+    for batch in batches:
+        session.submit(batch)
+        os.write(acknowledgements, b"+")
+
+
+def _killed_writer(path, batches, seconds):
+    """How many batches a writer had acknowledged when it was killed."""
+    reading, writing = os.pipe()
+    if not (child := os.fork()):
+        try:
+            _write(path, batches, writing)
+        finally:
+            os._exit(0)
+    os.close(writing)
+    with os.fdopen(reading, "rb") as pipe:
+        assert pipe.read(5) == b"ready"
+        time.sleep(seconds)
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
+        return len(pipe.read())
+
+
+def crash(kills, seed=0):
+    rng, seen = random.Random(seed), Counter()
+    batches = recorded("practice").batches
+    with tempfile.TemporaryDirectory() as name:
+        fresh, path = Path(name, "fresh.desk"), Path(name, "run.desk")
+        desk.start("practice", protected=True, path=fresh)
+        whole = desk.resume(shutil.copy(fresh, Path(name, "whole.desk")))
+        hashes, started = [whole.session.packet()["state_hash"]], time.perf_counter()
+        hashes += [whole.session.submit(batch)["state_hash"] for batch in batches]
+        each_takes, done = (time.perf_counter() - started) / len(batches), len(batches)
+        for _ in range(kills):
+            if done == len(batches):
+                shutil.copy(fresh, path)
+                done = 0
+            acknowledged = done + _killed_writer(path, batches[done:], rng.uniform(0, 4 * each_takes))
+            seen["left a journal"] += path.with_name("run.desk-journal").exists()
+            run = desk.resume(path)
+            done = sum(record["record"] == "submission" for record in play_of(run).records)
+            assert done - acknowledged in (0, 1)
+            assert run.session.packet()["state_hash"] == hashes[done]
+            assert run.verify().problems == ()
+            seen["kills"] += 1
+            seen["committed, not yet acknowledged"] += done - acknowledged
+            if done == len(batches):
+                assert run.grade().qualified
+                seen["runs completed"] += 1
+    return seen
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=1000)
+    print(dict(crash(parser.parse_args().kills)))

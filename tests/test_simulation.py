@@ -1,0 +1,46 @@
+import random
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+
+from scenarios.catalogue import shipped_ids
+from tests.engine.funding.cases import LIQUIDITY, RELIEF, REQUEST, approval, opinion
+from tests.simulation import MOVES, Walk, walk
+from tests.support import case_file
+
+
+@pytest.mark.parametrize("seed", range(len(shipped_ids())), ids=shipped_ids())
+def test_random_play_keeps_every_invariant(seed):
+    outcomes = walk(seed, most_steps=120)
+    assert outcomes["rejected"]
+
+
+class AnyBatches(RuleBasedStateMachine):
+    """After any sequence: the journal balances, title is conserved, rejection changes nothing, replay agrees."""
+
+    @initialize(body=st.sampled_from([LIQUIDITY, RELIEF + opinion(), REQUEST + approval()]))
+    def start(self, body):
+        self.folder = tempfile.TemporaryDirectory()
+        self.walk = Walk(random.Random(0), case_file(Path(self.folder.name), body, days=8))
+
+    @rule(move=st.sampled_from(["random"] * 6 + list(MOVES)), seed=st.integers(0, 10**6))
+    def submit(self, move, seed):
+        self.walk.rng.seed(seed)
+        self.walk.step(move)
+
+    @invariant()
+    def the_book_is_sound(self):
+        self.walk.check_book()
+
+    def teardown(self):
+        if hasattr(self, "walk"):
+            self.walk.check_replay()
+            self.folder.cleanup()
+
+
+TestAnyBatches = AnyBatches.TestCase
+TestAnyBatches.settings = settings(max_examples=30, stateful_step_count=40)

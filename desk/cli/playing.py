@@ -44,8 +44,6 @@ def play(
     label: Label = "",
 ) -> None:
     """Open the app on a new run, or on a saved one."""
-    from screens.launch import open_app
-
     from desk.files import is_run_file
     from scenarios.run import resume
 
@@ -63,6 +61,8 @@ def play(
         run = start_for_person(
             scenario, path=out, seed=seed, twin=twin, protected=protected, key_file=key_file, label=label
         )
+    from screens.launch import open_app
+
     open_app(run)
 
 

@@ -277,7 +277,7 @@ days:
       - {id: Q-83, kind: repo_quote, title: "Repo, ${term_bank}", lender: PTY-9, rate: "${ois + 20bp}",
          haircuts: {sovereign: 2%, corporate: 8%}, capacity: 150m, settlement: T+1 11:00, term_days: 5, account: ACC-1, expires: day 15 16:00}
       - {id: Q-88, kind: facility_quote, title: "Standby facility, ${club_bank}", lender: PTY-8, rate: "${ois + own_spread}",
-         capacity: 60m, settlement: T+0 16:00, term_days: 5, account: ACC-1, expires: day 20 16:00}
+         capacity: 100m, settlement: T+0 16:00, term_days: 5, account: ACC-1, expires: day 20 16:00}
       - {id: Q-81, kind: sale_quote, title: "Bid for note U, ${note_bank}", buyer: PTY-7, lot: LOT-1, price: 93.25, capacity: 1bn,
          settlement: T+1 12:00, account: ACC-1, expires: day 13 16:00}
     panels:

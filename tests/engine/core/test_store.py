@@ -146,7 +146,7 @@ def test_of_two_submitters_on_one_parent_exactly_one_wins(tmp_path):
 def test_a_watcher_sees_only_whole_days_and_does_not_stop_the_writer(tmp_path):
     path = desk.start("practice", path=tmp_path / "live.desk").path
     watcher = desk.resume(path)
-    code = "import desk, sys; from scenarios.agents import AGENTS; AGENTS['reference'].play(desk.resume(sys.argv[1]).session)"
+    code = "import desk, sys, scenarios.agents.sound as agents; agents.reference(desk.resume(sys.argv[1]).session)"
     seen = set()
     with subprocess.Popen([sys.executable, "-c", code, path], cwd=ROOT) as writer:
         while writer.poll() is None:

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engine.core.book import Book
+from engine.core.calendar import as_date
 from engine.core.documents import Document
 from engine.core.values import Cents, Json, rounded
 from engine.funding import collateral, ledger, market
 from engine.pricing.cva import Counterparty, Hedge, ba_cva, cva_weight
+from engine.pricing.dates import add_months
 from engine.pricing.haircuts import lent_haircut, repo_exposure
 from engine.pricing.reserve import credit_reserve
 from engine.pricing.saccr import Margin, Trade, saccr
@@ -203,12 +205,12 @@ def _cva(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
     yield Line("BA-CVA", "cva", ba_cva(parties).capital, formula, "MAR50.14-15, 50.20-26", inputs)
 
 
-def repo_line(book: Book, name: str, lots: list[Document], cash: float, lender: Document) -> Line:
+def repo_line(book: Book, name: str, lots: list[Document], cash: float, lender: Document, start: str, end: str) -> Line:
     """Supervisory haircuts set the capital on a repo; the lender's haircuts only set the cash."""
     lent = sum(
         market.market_value(book, lot) / 100 * (1 + lent_haircut(*collateral.lot_terms(book, lot))) for lot in lots
     )
-    weight = party_weight(lender, short_term=True)
+    weight = party_weight(lender, short_term=as_date(end) <= add_months(as_date(start), 3))
     return _weighted(
         f"Repo {name}",
         "repo",
@@ -224,7 +226,8 @@ def _repos(book: Book) -> Iterator[Line]:
     for repo in book.live("obligation"):
         if "lots" in repo.fields:
             cash = repo.dollars("amount") - repo.dollars("interest")
-            yield repo_line(book, repo.id, [book[lot] for lot in repo["lots"]], cash, book[repo["payee"]])
+            lots = [book[lot] for lot in repo["lots"]]
+            yield repo_line(book, repo.id, lots, cash, book[repo["payee"]], repo["drawn"], repo["due"])
 
 
 def total(figures: list[Line]) -> Cents:

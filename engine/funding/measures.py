@@ -14,6 +14,7 @@ from engine.funding import (
     ledger,
     market,
     obligations,
+    repos,
 )
 from engine.funding.authority import Proposal
 
@@ -181,6 +182,16 @@ def cash_raised(book: Book, lot: Document, quote: Document) -> Figure:
     else:
         cash = deals.sale_cash(lot, quote) if quote["lot"] == lot.id else 0
     return Figure(cash / 100, [lot, quote], book.live("statement"))
+
+
+@measure("lot repo_quote", Function.CAPITAL_LIQUIDITY, tolerance="100")
+def repo_cost(book: Book, lot: Document, quote: Document) -> Figure:
+    """What would a repo of this lot cost over its term, ACT/360: interest over OIS on the cash raised, plus the
+    price of capital on (market value x (1 + five-day supervisory haircut) - cash) x the lender's risk weight x
+    8%? Nil if the quote does not take it. Sources: the lot and the quote."""
+    pledge = repos.pledge(book, lot, quote)
+    also = [*book.live("party", "statement"), *market.curves(book, "ois", "issuer", party=lot["issuer"])]
+    return Figure(pledge.cost / 100 if pledge else 0.0, [lot, quote], also)
 
 
 @measure("", Function.CAPITAL_LIQUIDITY, tolerance="1000")

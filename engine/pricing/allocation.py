@@ -1,7 +1,7 @@
 """The cheapest way to raise cash by pledging whole lots to lenders, as a mixed-integer programme."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -30,11 +30,12 @@ class Pledge(NamedTuple):
 
 
 class Lender(NamedTuple):
-    """The most cash that a lender gives in all, and against any one issuer's paper."""
+    """The most cash that a lender gives in all, and against any one issuer's paper, less what it has lent on it."""
 
     name: str
     capacity: float
     issuer_cap: float | None = None
+    lent_by_issuer: Mapping[str, float] = {}
 
 
 class Allocation(NamedTuple):
@@ -119,11 +120,16 @@ def _limits(
     by_issuer: defaultdict[tuple[str, str], dict[int, float]] = defaultdict(dict)
     for index, pledge in enumerate(pledges):
         by_lender[pledge.lender][index] = by_issuer[pledge.lender, pledge.issuer][index] = pledge.cash
-    caps = {lender.name: lender.issuer_cap for lender in lenders if lender.issuer_cap is not None}
+    named = {lender.name: lender for lender in lenders}
+    concentration = [
+        Limit(cash, max(0, cap - named[name].lent_by_issuer.get(issuer, 0)))
+        for (name, issuer), cash in by_issuer.items()
+        if (cap := named[name].issuer_cap) is not None
+    ]
     capital = {index: pledge.capital for index, pledge in enumerate(pledges)}
     return {
         "capacity": [Limit(by_lender[lender.name], lender.capacity) for lender in lenders],
-        "concentration": [Limit(cash, caps[name]) for (name, _), cash in by_issuer.items() if name in caps],
+        "concentration": concentration,
         "capital": [] if capital_limit is None else [Limit(capital, capital_limit)],
     }
 

@@ -15,6 +15,7 @@ from engine.funding import capital, contracts, ledger, market, obligations
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.referrals import Decline, Escalate
 from engine.funding.grading import duties, refusals
+from engine.funding.grading.allocation import allocation
 from engine.funding.grading.attainable import first_chance
 from engine.funding.grading.financings import Financings
 
@@ -22,6 +23,7 @@ from engine.funding.grading.financings import Financings
 SET_CHECKS: dict[str, Callable[[Day, Json], Check]] = {
     "duty": duties.duty,
     "within_limit": duties.within_limit,
+    "allocation": allocation,
 }
 
 

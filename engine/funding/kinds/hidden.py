@@ -29,4 +29,11 @@ KINDS = (
     ),
     Kind("duty", "", "ledger", {"about": ref(), "weight": NUMBER.optional(1)}),
     Kind("within_limit", "", "ledger", {"about": ref("limit"), "weight": NUMBER.optional(1)}),
+    # The day's repos must raise `need` by the obligation's cutoff, for at most `tolerance` over the least cost.
+    Kind(
+        "allocation",
+        "",
+        "ledger",
+        {"about": ref("obligation"), "need": MONEY, "tolerance": RATE, "weight": NUMBER.optional(1)},
+    ),
 )

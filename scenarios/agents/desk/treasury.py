@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
+from itertools import groupby
 from typing import NamedTuple, Protocol
 
 from engine.core.batch import Action
@@ -10,12 +11,12 @@ from engine.core.book import Book
 from engine.core.calendar import CLOSES
 from engine.core.documents import Document
 from engine.core.values import Cents, money_text
-from engine.funding import collateral, deals, flows, obligations
+from engine.funding import collateral, deals, flows, obligations, repos
 from engine.funding.actions.liquidity import AllocateRepo, DrawFacility, SellAsset, TransferCash, pledged_by_issuer
 from engine.funding.actions.payments import MeetMarginCall, RepayFacility, SettlePayable
 from engine.funding.actions.referrals import Decline
-from engine.funding.relations.assets import reuse_permitted
 from engine.funding.relations.resources import quote_executable
+from engine.pricing.allocation import Allocation
 from scenarios.agents.desk.limits import saleable
 from scenarios.agents.desk.plan import Plan
 
@@ -106,18 +107,49 @@ class Treasury:
         self, plan: Plan, account: Document, short: Cents, by: str, used: set[str]
     ) -> list[tuple[str, Cents]]:
         """Cover a shortfall from the cheapest sources that arrive in time. Returns the inflows agreed."""
-        inflows = []
-        for source in self.ranked([each for each in self.sources(plan.book, account, by, used) if each.arrives <= by]):
-            if short <= 0 or not (raised := source.raise_cash(short)):
-                continue
-            if source.quote is None or plan.secure_authority(
-                source.quote, amount=source.quote.money("used") + raised.amount
-            ):
-                plan.add(raised.action)
-                used.update(reference.partition("@")[0] for name, reference, _ in raised.action.named() if name != "to")
-                inflows.append((source.arrives, raised.amount))
-                short -= raised.amount
+        inflows: list[tuple[str, Cents]] = []
+
+        def wanted() -> Cents:
+            return short - sum(amount for _, amount in inflows)
+
+        def take(source: Source, raised: Raised) -> None:
+            quote = source.quote
+            if quote and not plan.secure_authority(quote, amount=quote.money("used") + raised.amount):
+                return
+            # A repo uses a little capital, and the controls refuse it when there is none.
+            if _is_repo(source) and not plan.rehearse([raised.action]) and plan.rehearse():
+                return
+            plan.add(raised.action)
+            used.update(reference.partition("@")[0] for name, reference, _ in raised.action.named() if name != "to")
+            inflows.append((source.arrives, raised.amount))
+
+        in_time = [each for each in self.sources(plan.book, account, by, used) if each.arrives <= by]
+        for are_repos, group in groupby(self.ranked(in_time), key=_is_repo):
+            sources = list(group)
+            if are_repos and wanted() > 0:
+                for source, allocated in self.allocation(plan.book, sources, used, wanted()):
+                    take(source, allocated)
+            # Other sources go one at a time, and so do repos that cannot meet the need between them.
+            for source in sources:
+                unused = source.quote is None or source.quote.id not in used
+                if wanted() > 0 and unused and (raised := source.raise_cash(wanted())):
+                    take(source, raised)
         return inflows
+
+    def allocation(
+        self, book: Book, sources: list[Source], used: set[str], wanted: Cents
+    ) -> Iterator[tuple[Source, Raised]]:
+        """The repos that raise it all at least cost, where there is a choice and it can be done."""
+        by_quote = {source.quote.id: source for source in sources if source.quote}
+        quotes = [book[name] for name in sorted(by_quote)]
+        offered = repos.pledges(book, quotes, repos.pledgeable(book, used))
+        if len(offered) < 2 or sum(each.cash for each in offered) < wanted:
+            return
+        if isinstance(best := repos.cheapest(book, quotes, offered, wanted), Allocation):
+            for quote in quotes:
+                if chosen := [each for each in best.pledges if each.lender == quote.id]:
+                    action = AllocateRepo(quote=quote.reference, lots=tuple(each.lot for each in chosen))
+                    yield by_quote[quote.id], Raised(action, sum(int(each.cash) for each in chosen))
 
     def ranked(self, sources: list[Source]) -> list[Source]:
         return sorted(sources, key=lambda each: each.cost)
@@ -139,14 +171,14 @@ class Treasury:
             if quote.kind == "sale_quote":
                 # A sale gives up the asset for good, so it comes after any borrowing.
                 yield Source(2 - quote.rate("price") / 1000, arrives, partial(_sell, book, quote, used), quote)
-            elif book.calendar.add(arrives, max(1, quote["term_days"])) > by[:10]:  # Else it is due back too soon.
+            elif repos.due_back(book, quote) > by[:10]:  # Else it is due back too soon.
                 borrow = partial(self.repo, book, quote, used) if quote.kind == "repo_quote" else partial(_draw, quote)
                 yield Source(quote.rate("rate"), arrives, borrow, quote)
 
     def repo(self, book: Book, quote: Document, used: set[str], wanted: Cents) -> Raised | None:
         """Pledge lots, largest first, until there is enough."""
         by_issuer, lots, raised = pledged_by_issuer(book, quote), [], 0
-        for lot in sorted(pledgeable(book, used), key=lambda each: (-each.money("face"), each.id)):
+        for lot in sorted(repos.pledgeable(book, used), key=lambda each: (-each.money("face"), each.id)):
             cash = deals.repo_cash(book, lot, quote) or 0
             room = quote.money("issuer_limit") - by_issuer[lot["issuer"]] if "issuer_limit" in quote.fields else cash
             if raised < wanted and 0 < cash <= min(room, deals.remaining(quote) - raised):
@@ -156,9 +188,17 @@ class Treasury:
         return Raised(AllocateRepo(quote=quote.reference, lots=tuple(lots)), raised) if lots else None
 
 
-def pledgeable(book: Book, used: set[str]) -> list[Document]:
-    free = (lot for lot in book.live("lot") if lot["state"] in ("free", "held") and lot.id not in used)
-    return [lot for lot in free if reuse_permitted(book, lot).holds]
+class CheapestLender(Treasury):
+    """Fills the lender with the lowest rate first, whatever its haircuts cost in capital."""
+
+    def allocation(
+        self, book: Book, sources: list[Source], used: set[str], wanted: Cents
+    ) -> Iterator[tuple[Source, Raised]]:
+        return iter(())
+
+
+def _is_repo(source: Source) -> bool:
+    return source.quote is not None and source.quote.kind == "repo_quote"
 
 
 def _rounded_up(wanted: Cents) -> Cents:

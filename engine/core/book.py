@@ -15,7 +15,7 @@ HASH_VERSION = 1
 class Book:
     """Documents and ledger balances. Only `apply` changes one; trials work on a `copy`."""
 
-    __slots__ = ("_live", "balances", "calendar", "checkpoint", "clock", "documents", "receipts_today")
+    __slots__ = ("_ids", "_live", "balances", "calendar", "checkpoint", "clock", "documents", "receipts_today")
 
     def __init__(self, calendar: Calendar, clock: str = "", checkpoint: int = 0) -> None:
         self.calendar = calendar
@@ -25,6 +25,7 @@ class Book:
         self.documents: dict[str, Document] = {}
         self.balances: dict[str, Cents] = {}
         self._live: dict[str, dict[str, Document]] = {}
+        self._ids: dict[str, tuple[str, ...]] = {}
 
     def copy(self) -> "Book":
         twin = Book(self.calendar, self.clock, self.checkpoint)
@@ -32,6 +33,7 @@ class Book:
         twin.documents = self.documents.copy()
         twin.balances = self.balances.copy()
         twin._live = {kind: documents.copy() for kind, documents in self._live.items()}
+        twin._ids = self._ids.copy()
         return twin
 
     @property
@@ -52,7 +54,8 @@ class Book:
         return [each for kind in kinds or self._live for each in self._live.get(kind, {}).values()]
 
     def every(self, kind: str) -> list[Document]:
-        return [document for document in self.documents.values() if document.kind == kind]
+        """Closed ones too, in the order that they arrived."""
+        return [self.documents[name] for name in self._ids.get(kind, ())]
 
     def only(self, kind: str) -> Document:
         return next(iter(self._live[kind].values()))
@@ -63,6 +66,8 @@ class Book:
         return document.title if document and document.kind == "party" else document_id
 
     def hold(self, document: Document) -> None:
+        if document.id not in self.documents:
+            self._ids[document.kind] = (*self._ids.get(document.kind, ()), document.id)
         self.documents[document.id] = document
         live = self._live.setdefault(document.kind, {})
         if document.closed:

@@ -66,6 +66,7 @@ class Document:
     superseded: Mapping[str, tuple[Any, str]] | None = field(default=None, repr=False)
     _digest: bytes = field(default=b"", repr=False)
     _entry: str = field(default="", repr=False)
+    _mentions: tuple[str, ...] | None = field(default=None, repr=False)
 
     def __getitem__(self, name: str) -> Any:
         return self.fields[name]
@@ -112,6 +113,16 @@ class Document:
             listed = {"id": self.id, "version": self.version, "kind": self.kind, "title": self.title}
             self._entry = json.dumps({**listed, "fields": fields})
         return self._entry
+
+    def mentions(self, kinds: Mapping[str, Kind]) -> tuple[str, ...]:
+        """The documents that its fields name."""
+        if self._mentions is None:
+            specs, names = kinds[self.kind].fields, list[str]()
+            for name, value in self.fields.items():
+                if specs[name].type in ("ref", "refs"):
+                    names += [value] if isinstance(value, str) else value
+            self._mentions = tuple(names)
+        return self._mentions
 
     def next_version(self, changes: Json, dated: str, *, amends: bool) -> "Document":
         """A change of None removes the field."""

@@ -6,22 +6,12 @@ from engine.core.book import Book
 from engine.core.documents import Document
 from engine.funding.kinds import KINDS
 
-_REFERENCES = {
-    name: [field for field, spec in kind.fields.items() if spec.type in ("ref", "refs")] for name, kind in KINDS.items()
-}
-
-
-def _mentioned(document: Document) -> Iterator[str]:
-    for field in _REFERENCES[document.kind]:
-        if (value := document.fields.get(field)) is not None:
-            yield from [value] if isinstance(value, str) else value
-
 
 def _concluded(book: Book, document: Document) -> bool:
     """Whether it was only ever about requests, and they have all closed."""
     if document.kind not in ("funding_quote", "approval", "escalation", "memo"):
         return False
-    requests = [book[each] for each in _mentioned(document) if book[each].kind == "request"]
+    requests = [book[each] for each in document.mentions(KINDS) if book[each].kind == "request"]
     return bool(requests) and all(request.closed for request in requests)
 
 
@@ -46,9 +36,9 @@ def on_desk(book: Book) -> list[Document]:
     waiting = list(listed.values())
     while waiting:
         document = waiting.pop()
-        names = list(_mentioned(document))
+        names = document.mentions(KINDS)
         if document.kind == "panel":
-            names += [*document.get("suppose", ()), *_bearing_on(book, document)]
+            names += (*document.get("suppose", ()), *_bearing_on(book, document))
         for name in names:
             if name not in listed:
                 listed[name] = book[name]

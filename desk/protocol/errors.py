@@ -1,0 +1,22 @@
+"""How an agent's turn at the desk can end badly."""
+
+from engine.core.errors import DeskError
+
+
+class AgentError(DeskError):
+    """The agent stopped, or was stopped. What it had played stands, and can be graded.
+
+    `code` is `timeout`, `flood`, `crashed` (an exception, or a failing exit status) or `exited` (a program
+    left of its own accord before the run finished).
+    """
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code, self.message = code, message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def timed_out(limit_s: float) -> AgentError:
+    return AgentError("timeout", f"The agent was stopped at its time limit of {limit_s:g} s.")

@@ -1,0 +1,76 @@
+"""The six operations as a table. Every transport that names them in text goes through `perform`."""
+
+from typing import Any, NamedTuple
+
+from engine.core.errors import error_reply
+from engine.core.session import Session
+from engine.core.values import Json, nearest, parse_word, shown
+
+
+class Argument(NamedTuple):
+    # A JSON type. Only flags are checked here: the session has its own errors for the rest.
+    type: str
+    help: str
+    required: bool = True
+
+
+class Operation(NamedTuple):
+    help: str
+    arguments: dict[str, Argument]
+
+
+_BATCH = Argument("object", 'The batch, like {"parent": "<state_hash>", "actions": [{"type": "hold"}]}.')
+
+OPERATIONS = {
+    "packet": Operation(
+        "Today's snapshot of the desk. Start here: its guide explains the actions, relations and scoring.",
+        {"full": Argument("boolean", "Add every document's text.", required=False)},
+    ),
+    "read": Operation(
+        "Read one document, receipt or schema in full.",
+        {"id": Argument("string", "Like Q-41, Q-41@1, archive, receipts, schema:batch or schema:calculator.")},
+    ),
+    "calculate": Operation(
+        "Work out one figure. Changes nothing. Read schema:calculator for each kind's inputs.",
+        {"request": Argument("object", "A kind, with its inputs beside it.")},
+    ),
+    "check": Operation(
+        "Try a batch without submitting it. A protected run checks only its format; "
+        "a practice run checks everything, and is then marked assisted.",
+        {"batch": _BATCH, "format_only": Argument("boolean", "Check only the format.", required=False)},
+    ),
+    "submit": Operation(
+        "Submit a batch of actions, answers and conclusions. "
+        "Once the packet says finished, submit one last batch that holds only the claim.",
+        {"batch": _BATCH},
+    ),
+    "notes": Operation(
+        "Read your own notes, or replace them. They are not graded.",
+        {"text": Argument("string", "The new notes. Leave it out to read them.", required=False)},
+    ),
+}
+
+
+def perform(session: Session, op: object, arguments: Json) -> Json:
+    """The session's answer, or `{"error"}` if the call itself is malformed, which costs no submission."""
+    try:
+        name = parse_word(op, OPERATIONS)
+    except ValueError as error:
+        return error_reply("unknown_op", f"the op {error}")
+    given = {key: value for key, value in arguments.items() if value is not None}
+    answer: Json = _misfit(name, given) or getattr(session, name)(**given)
+    return answer
+
+
+def _misfit(name: str, given: dict[str, Any]) -> Json | None:
+    takes = OPERATIONS[name].arguments
+    for key, value in given.items():
+        if key not in takes:
+            hint = nearest(key, takes) or f" It takes: {', '.join(takes)}."
+            return error_reply("unknown_field", f"{name} has no argument {shown(key)}.{hint}")
+        if takes[key].type == "boolean" and not isinstance(value, bool):
+            return error_reply("invalid_value", f"{key} is true or false, not {shown(value)}")
+    for key, argument in takes.items():
+        if argument.required and key not in given:
+            return error_reply("missing_field", f"{name} needs {key!r}. {argument.help}")
+    return None

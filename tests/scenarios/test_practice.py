@@ -119,3 +119,11 @@ def test_no_field_of_any_packet_gives_the_verdict():
     run = desk.start("practice", protected=True)
     AGENTS["reference"].play(Reader())
     assert run.grade().reached == 20
+
+
+def test_the_manuals_first_day_is_sound():
+    page = (LIBRARY.parents[1] / "docs" / "batches.md").read_text(encoding="utf-8")
+    run = desk.start("practice")
+    batch = page.split("```yaml")[1].split("```")[0].replace("<state_hash>", run.session.packet()["state_hash"])
+    assert run.session.submit(batch)["status"] == "accepted"
+    assert run.grade().days[0]["score"] == 100

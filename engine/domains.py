@@ -1,11 +1,12 @@
 """The lines of business that a scenario can be set in, by its `kind`."""
 
+from engine.booking.domain import BOOKING
 from engine.core.domain import Domain
 from engine.core.errors import DeskError
 from engine.core.values import shown
 from engine.funding.domain import FUNDING
 
-DOMAINS: dict[str, Domain] = {domain.name: domain for domain in (FUNDING,)}
+DOMAINS: dict[str, Domain] = {domain.name: domain for domain in (FUNDING, BOOKING)}
 
 
 def domain_of(kind: str) -> Domain:

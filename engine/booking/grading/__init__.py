@@ -1,0 +1,1 @@
+"""Grading a booking. Nothing here uses the code that the actions run."""

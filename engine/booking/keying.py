@@ -1,0 +1,53 @@
+"""Opening the loan system, and executing a batch on it."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from engine.booking import schedule
+from engine.booking.actions import Entry, Refused
+from engine.booking.terms import fault_in
+from engine.core.batch import Action
+from engine.core.book import Blotter
+from engine.core.draw import Script, changes_to, delivered, start_morning
+from engine.core.errors import Problem, malformed
+
+
+def open_day(blotter: Blotter, script: Script) -> None:
+    start_morning(blotter, script)
+    blotter.write("file_received", "The credit file arrives.", [delivered(each) for each in script["documents"]])
+    for amendment in script["amendments"]:
+        if effect := changes_to(blotter.book[amendment["id"]], amendment):
+            blotter.write("amended", f"{amendment['id']} is amended.", [effect], [amendment["id"]])
+    for facility in blotter.book.live("facility"):
+        schedule.derive(blotter, facility.id)
+    for notice in script["notices"]:
+        blotter.write("notice", notice)
+
+
+def execute(blotter: Blotter, actions: Sequence[Action]) -> list[Problem]:
+    blotter.clock = _a_minute_after(blotter.clock)
+    problems = []
+    # By facility, the last action on it. Terms need only fit together once the whole batch is in.
+    touched: dict[str, int] = {}
+    for place, action in enumerate(actions):
+        blotter.action = place
+        if not isinstance(action, Entry):
+            blotter.write("held", "Nothing is changed.")
+            continue
+        try:
+            touched[action.enter(blotter)] = place
+        except Refused as refusal:
+            problems.append(refusal.problem._replace(path=f"actions[{place}].{refusal.problem.path}"))
+    for name, place in touched.items():
+        blotter.action = place
+        if fault := fault_in(blotter.book[name].fields):
+            problems.append(malformed("invalid_value", f"actions[{place}]", f"On {name}, {fault}."))
+        else:
+            schedule.derive(blotter, name)
+    return [each for each in problems if each.kind == "format"] or problems
+
+
+def _a_minute_after(clock: str) -> str:
+    """Each batch takes a minute, so that even a hold leads to a new hash and the next is no repeat of it."""
+    later = (datetime.fromisoformat(clock) + timedelta(minutes=1)).isoformat(timespec="minutes")
+    return min(later, f"{clock[:10]}T23:59")

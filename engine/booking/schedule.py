@@ -1,0 +1,69 @@
+"""A facility's payments. Nobody enters them: they follow from its terms, and change when those do."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from engine.core.book import Blotter, Book
+from engine.core.calendar import as_date
+from engine.core.documents import Document
+from engine.core.receipts import Effect, change, put
+from engine.core.values import Json, decimal_text, money_text, rounded
+from engine.pricing.dates import days_30_360, live_periods
+
+MONTHS_APART = {"monthly": 1, "quarterly": 3, "half_yearly": 6}
+DAYS_A_YEAR = {"act/360": 360, "act/365": 365, "30/360": 360}
+
+
+def payments(book: Book, facility: Document) -> Iterator[Json]:
+    if facility.closed or "drawn" not in facility.fields:
+        return
+    first, maturity = as_date(facility["start"]), as_date(facility["maturity"])
+    periods = live_periods(first, maturity, MONTHS_APART[facility["frequency"]], first)
+    balance = facility.money("drawn")
+    instalment = balance // len(periods) if facility["repayment"] == "equal_principal" else 0
+    # What a line of credit repays can be drawn again; what a term loan repays cannot.
+    revolves = facility["product"] == "line_of_credit"
+    for start, due in periods:
+        days = days_30_360(start, due) if facility["day_count"] == "30/360" else (due - start).days
+        years = Fraction(days, DAYS_A_YEAR[facility["day_count"]])
+        rate = _rate_from(book, facility, start.isoformat())
+        undrawn = facility.money("limit") - (balance if revolves else facility.money("drawn"))
+        principal = balance if due == maturity else instalment
+        yield {
+            "facility": facility.id,
+            "start": start.isoformat(),
+            "due": due.isoformat(),
+            "days": days,
+            "balance": money_text(balance),
+            "rate": decimal_text(rate),
+            "interest": money_text(rounded(balance * rate * years)),
+            "fee": money_text(rounded(undrawn * facility.rate("commitment_fee") * years)),
+            "principal": money_text(principal),
+            "status": "scheduled",
+        }
+        balance -= principal
+
+
+def _rate_from(book: Book, facility: Document, day: str) -> Fraction:
+    """Only a review resets a floating rate, so one without a review date stays where it opened."""
+    if facility["rate_basis"] == "floating" and day >= facility.get("review_date", facility["maturity"]):
+        return book[facility["base_rate"]].rate("projected") + facility.rate("margin")
+    return facility.rate("rate")
+
+
+def derive(blotter: Blotter, facility_id: str) -> None:
+    """Bring a facility's payments into line with its terms."""
+    book = blotter.book
+    rows = {f"{facility_id}.P{number:03}": row for number, row in enumerate(payments(book, book[facility_id]), 1)}
+    effects: list[Effect] = [
+        change(each.id, status="cancelled")
+        for each in book.live("payment")
+        if each["facility"] == facility_id and each.id not in rows
+    ]
+    for number, (name, row) in enumerate(rows.items(), 1):
+        if name not in book:
+            effects.append(put(name, "payment", f"Payment {number} on {facility_id}", row))
+        elif book[name].fields != row:
+            effects.append(change(name, **row))
+    if effects:
+        blotter.write("schedule_derived", f"{facility_id} has {len(rows)} scheduled payments.", effects, [facility_id])

@@ -1,0 +1,63 @@
+"""A debrief in one file: no script, and nothing to fetch."""
+
+from collections import Counter
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from desk.exports import html_charts
+from engine.core.play import Play
+from engine.core.values import Cents, cents, date_words, money_words
+from scenarios.demos.story import MEANINGS, draw_words, score_words, story_of, titled
+
+TOTALS = ("equity_change", "management_result")
+
+
+def render(play: Play) -> str:
+    story = story_of(play)
+    report, chapters = story.report, story.chapters
+    amounts = {
+        "Cash in all accounts at the close, USD": [each.closing_cash for each in chapters],
+        "Capital headroom each morning, USD": [each.headroom for each in chapters],
+    }
+    return (
+        _environment()
+        .get_template("html_debrief.jinja")
+        .render(
+            story=story,
+            report=report,
+            draw=draw_words(report),
+            meanings=MEANINGS,
+            modes=Counter(each.failure_mode for each in story.findings),
+            frame=html_charts,
+            scores=html_charts.by_day([each.score for each in chapters], report.checkpoints, top=100),
+            lines={
+                title: html_charts.by_day([_dollars(each) for each in series], report.checkpoints)
+                for title, series in amounts.items()
+                if report.checkpoints > 1 and any(each is not None for each in series)
+            },
+            split={name: cents(amount) / 100 for name, amount in report.economics.items() if name not in TOTALS},
+        )
+    )
+
+
+def _dollars(amount: Cents | None) -> float | None:
+    return None if amount is None else amount / 100
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("desk", "exports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {
+        "titled": titled,
+        "score": score_words,
+        "date": date_words,
+        "short": html_charts.short,
+        "money": lambda text: money_words(cents(text)),
+    }
+    return environment

@@ -1,0 +1,1 @@
+"""What the trainers' commands work out and print."""

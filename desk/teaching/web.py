@@ -1,0 +1,64 @@
+"""The app in a browser. Each visitor gets a process of their own."""
+
+import os
+import shlex
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+from desk.cli.output import tell
+from engine.core.errors import DeskError
+from scenarios.catalogue import load
+
+LOOPBACK = ("127.0.0.1", "::1", "localhost")
+EVERYWHERE = ("0.0.0.0", "::")
+# The server starts its command through a shell, so what the user typed travels in the environment instead.
+SCENARIO_VARIABLE = "FUNDING_DESK_WEB_SCENARIO"
+
+
+def serve(scenario: str | None, host: str, port: int) -> None:
+    try:
+        from textual_serve.server import Server
+    except ImportError:
+        raise DeskError('`desk web` needs the `web` extra. In a clone, run: pip install ".[web]"') from None
+    if not host.strip() or host in EVERYWHERE:
+        raise DeskError("The page must know its own address: give --host the name or address that visitors will type.")
+    os.environ[SCENARIO_VARIABLE] = "" if scenario is None else str(load(scenario).path.absolute())
+    url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+    class QuietServer(Server):
+        async def on_startup(self, app: object) -> None:
+            reach = "Only this computer can reach it" if host in LOOPBACK else "Anyone who can reach that address"
+            tell(f"Funding Desk is at {url} (Ctrl+C stops it).")
+            tell(f"It has no login. {reach}{'; whoever does' if host in LOOPBACK else ''} can open your saved runs.")
+
+    try:
+        _check_address(host, port)
+        QuietServer(_command(), host, port, title="Funding Desk", public_url=url).serve()
+    except (OSError, UnicodeError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise DeskError(f"Cannot serve on {url}: {cause}. Choose another --host or --port.") from None
+
+
+def _check_address(host: str, port: int) -> None:
+    """The server announces itself before it binds, so find out first."""
+    socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+
+
+def _command() -> str:
+    # -P keeps the current folder's files from standing in for ours.
+    words = [sys.executable, "-P", "-m", "desk.teaching.web"]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def _open_for_visitor() -> None:
+    from scenarios.saved import start_for_person
+    from screens.launch import open_app
+
+    scenario = os.environ.get(SCENARIO_VARIABLE)
+    open_app(start_for_person(load(Path(scenario))) if scenario else None)
+
+
+if __name__ == "__main__":
+    _open_for_visitor()

@@ -1,0 +1,122 @@
+"""The documents behind a finding, as they stood that day, with the deciding facts picked out."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from engine.core.book import Book
+from engine.core.documents import PLACEHOLDER, Document, Kind, clauses_of, prose
+from engine.core.domain import Domain
+from engine.core.fields import parse_reference, split_reference
+from engine.core.panels import case_of
+from engine.core.replay import Day
+from engine.core.values import Json, date_words
+
+_ID = re.compile(r"\b[A-Z][A-Z0-9]*(?:[-.][A-Z0-9]+)+")
+
+
+class Piece(NamedTuple):
+    """A stretch of a clause, and whether it states a deciding fact."""
+
+    text: str
+    decides: bool
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    id: str
+    version: int
+    title: str
+    clauses: list[list[Piece]]
+    # Each deciding field in words, with its old value if it was amended.
+    facts: list[str]
+    # Whether the candidate had opened or cited it; empty for a record that it only left behind.
+    seen: str
+
+    @property
+    def heading(self) -> str:
+        return f"{self.id} v{self.version}, {self.title}"
+
+
+class Reading:
+    """Which version of each document the candidate had opened, as the days go by."""
+
+    def __init__(self, trace: Sequence[Json]) -> None:
+        self._reads: dict[int, list[str]] = {}
+        self._opened: dict[str, dict[int, int]] = {}
+        for entry in trace:
+            if entry["op"] == "read":
+                self._reads.setdefault(entry["checkpoint"], []).append(entry["what"])
+
+    def follow(self, day: Day) -> None:
+        for what in self._reads.get(day.checkpoint, ()):
+            try:
+                name, version = split_reference(parse_reference(what))
+            except ValueError:
+                continue
+            if name in day.opening:
+                self._opened.setdefault(name, {})[version or day.opening[name].version] = day.checkpoint
+
+    def of(self, document: Document, day: Day) -> str:
+        opened = self._opened.get(document.id, {})
+        if document.version in opened:
+            read = f"Opened on day {opened[document.version]}"
+        elif opened:
+            read = f"Opened on day {opened[max(opened)]} at version {max(opened)}, never at this one"
+        else:
+            read = "On the desk, never opened"
+        premises = (premise for each in day.conclusions.values() for premise in each.premises)
+        cited = {premise.version for premise in premises if premise.source == document.id}
+        if document.version in cited:
+            return f"{read}; cited that day."
+        return f"{read}; cited that day at version {max(cited)}." if cited else f"{read}."
+
+
+def exhibits(finding: Json, day: Day, domain: Domain, reading: Reading) -> Iterator[Exhibit]:
+    """What the grader says was knowable; failing that, the records that its message names, at the close."""
+    book = day.opening
+    if finding["check"] in book and book[finding["check"]].kind == "panel":
+        book = case_of(book[finding["check"]], book)
+    fields: dict[str, list[str]] = {}
+    for fact in finding["knowable"]:
+        fields.setdefault(fact["source"], []).extend([fact["field"]] if "field" in fact else [])
+    for name, deciding in fields.items():
+        if name in book:
+            seen = reading.of(day.opening[name], day)
+            yield exhibit(book[name], book, domain, deciding, seen)
+        elif name in day.closing:
+            yield exhibit(day.closing[name], day.closing, domain, deciding)
+    if not fields:
+        for name in dict.fromkeys(_ID.findall(finding["message"])):
+            if name in day.closing:
+                document = day.closing[name]
+                yield exhibit(document, day.closing, domain, ["status"] * ("status" in document.fields))
+
+
+def exhibit(document: Document, book: Book, domain: Domain, deciding: Sequence[str] = (), seen: str = "") -> Exhibit:
+    kind = domain.kinds[document.kind]
+    clauses = [list(_pieces(clause, document, kind, book, deciding)) for clause in clauses_of(document, kind)]
+    facts = [_fact(name, document, kind, book) for name in deciding if name in kind.fields]
+    return Exhibit(document.id, document.version, document.title, clauses, facts, seen)
+
+
+def _pieces(clause: str, document: Document, kind: Kind, book: Book, deciding: Sequence[str]) -> Iterator[Piece]:
+    bare, done = replace(document, text=()), 0
+    for match in PLACEHOLDER.finditer(clause):
+        yield Piece(clause[done : match.start()], False)
+        yield Piece(prose(bare, replace(kind, clauses=(match[0],)), book.name_of)[0], match[1] in deciding)
+        done = match.end()
+    yield Piece(clause[done:], False)
+
+
+def _fact(name: str, document: Document, kind: Kind, book: Book) -> str:
+    def words(value: object) -> str:
+        if value is None:
+            return "not stated"
+        return book.name_of(str(value)) if kind.fields[name].type == "ref" else kind.fields[name].words(value)
+
+    fact = f"{name.replace('_', ' ')}: {words(document.get(name))}"
+    if change := (document.superseded or {}).get(name):
+        return f"{fact} (was {words(change[0])} until {date_words(change[1])})"
+    return fact

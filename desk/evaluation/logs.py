@@ -12,8 +12,8 @@ from engine.core.store import Store
 from engine.core.values import Json
 from engine.domains import domain_of
 
-# The higher presets take several times as long, to save a tenth.
-_XZ = [{"id": lzma.FILTER_LZMA2, "preset": 2, "pb": 0, "dict_size": 1 << 18}]
+# The default preset takes eight times as long, to save a seventh.
+_XZ = [{"id": lzma.FILTER_LZMA2, "preset": 1, "pb": 0, "dict_size": 1 << 17}]
 
 
 class Journal(Store):

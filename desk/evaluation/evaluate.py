@@ -1,0 +1,91 @@
+"""Run an evaluation to its end, from wherever it had got to."""
+
+import os
+import pickle
+import uuid
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from desk.evaluation.dispatch import dispatch
+from desk.evaluation.folder import MANIFEST, SUMMARY_CSV, SUMMARY_JSON, locked, write_json
+from desk.evaluation.job import Job, Parcel
+from desk.evaluation.manifest import Settings, earlier_manifest, episode_at, freeze, planned
+from desk.evaluation.pools import cluster_pool, cores, local_pool
+from desk.evaluation.results import Results
+from desk.evaluation.sheets import write_sheets
+from desk.evaluation.summary import summarise
+from desk.evaluation.worker import check_agent
+from engine.core.errors import DeskError
+from engine.core.values import Json
+from scenarios.catalogue import Scenario
+
+# Told the episodes stored, how many of them are errors, and the episodes planned.
+Progress = Callable[[int, int, int], None]
+
+
+def evaluate(
+    settings: Settings,
+    scenarios: Sequence[Scenario],
+    folder: Path,
+    *,
+    progress: Progress,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    retry_errored: bool = False,
+) -> Json:
+    """Play what the folder lacks, then write the summary and return it."""
+    if os.name != "posix":
+        raise DeskError("`desk eval` needs Linux or macOS. On Windows, run it under WSL.")
+    wanted = freeze(settings, scenarios)
+    job, results = _job(settings, wanted), Results(folder)
+    with locked(folder):
+        frozen = earlier_manifest(folder, wanted)
+        manifest = frozen or wanted
+        total = planned(manifest)
+        if frozen:
+            results.create()
+        stored, errored = results.counts() if frozen else (0, 0)
+        if retry_errored:
+            stored, errored = stored - errored, 0
+        if stored < total:
+            with cluster_pool(scheduler, job.id) if scheduler else local_pool(workers or cores(), job.id) as pool:
+                # A misspelt agent must not be frozen into the folder.
+                pool.executor.submit(check_agent, job).result()
+                _begin(folder, manifest, results)
+                progress(stored, errored, total)
+                episodes = (episode_at(manifest, each) for each in results.wanting(total, errored_too=retry_errored))
+                for played in dispatch(pool, job, episodes, _parcels(scenarios, manifest)):
+                    results.add(played)
+                    stored += len(played)
+                    errored += sum(each.outcome.error is not None for each in played)
+                    progress(stored, errored, total)
+        summary = summarise(manifest, results.rows())
+        write_sheets(folder, summary, results.rows())
+        write_json(folder / SUMMARY_JSON, summary)
+    return summary
+
+
+def _job(settings: Settings, manifest: Json) -> Job:
+    return Job(
+        id=uuid.uuid4().hex,
+        agent=settings.agent,
+        label=settings.label or settings.agent,
+        protected=settings.protected,
+        versions=manifest["versions"],
+        directory=str(Path.cwd()),
+        key=settings.key,
+        **manifest["limits"],
+    )
+
+
+def _begin(folder: Path, manifest: Json, results: Results) -> None:
+    write_json(folder / MANIFEST, manifest)
+    results.create()
+    # Were this run killed, the last one's summary would no longer match the results.
+    for name in (SUMMARY_JSON, SUMMARY_CSV):
+        (folder / name).unlink(missing_ok=True)
+
+
+def _parcels(scenarios: Sequence[Scenario], manifest: Json) -> dict[str, Parcel]:
+    by_hash = {scenario.content_hash: scenario for scenario in scenarios}
+    return {each["id"]: Parcel(each["exposure"], pickle.dumps(by_hash[each["hash"]])) for each in manifest["scenarios"]}

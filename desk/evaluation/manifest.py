@@ -1,0 +1,154 @@
+"""What an evaluation is: frozen when it starts, and the same on every rerun."""
+
+import hmac
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from desk.agents import isolation
+from desk.evaluation.folder import FILES, FORMAT_VERSION, MANIFEST, RECORD, read_manifest
+from desk.evaluation.outcomes import Episode
+from desk.version import __version__
+from engine.core import chain
+from engine.core.book import HASH_VERSION
+from engine.core.errors import DeskError
+from engine.core.grader import RULES_VERSION
+from engine.core.play import SUBMISSIONS_A_DAY
+from engine.core.values import Json
+from scenarios.catalogue import Scenario
+from scenarios.lineage import Kinship, kinship, relatives
+from scenarios.registry import standing
+from scenarios.run import begin, play_of
+
+VERSIONS = {"desk": __version__, "rules": RULES_VERSION, "run_format": chain.FORMAT_VERSION, "state_hash": HASH_VERSION}
+_SETTINGS = {
+    "agent": "--agent",
+    "label": "--label",
+    "seeds": "--seeds",
+    "trials": "--trials",
+    "protected": "protected",
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    agent: str
+    label: str
+    # None plays each scenario as authored.
+    seeds: int | None
+    trials: int
+    protected: bool
+    time_limit_seconds: float
+    key: bytes | None = field(repr=False)
+
+
+def freeze(settings: Settings, scenarios: Sequence[Scenario]) -> Json:
+    described = [_described(scenario, settings) for scenario in scenarios]
+    _join_clusters(described, [kinship(scenario.source) for scenario in scenarios])
+    ids = [each["id"] for each in described]
+    if twice := next((each for each in ids if ids.count(each) > 1), None):
+        raise DeskError(f"Two of the scenarios have the id {twice}. Name each once, and give each file its own id.")
+    return {
+        "record": RECORD,
+        "format": FORMAT_VERSION,
+        **{name: getattr(settings, name) for name in _SETTINGS},
+        "isolation": isolation(settings.agent),
+        # Enough to tell one key from another, and of no use for drawing.
+        "key_check": settings.key and hmac.digest(settings.key, RECORD.encode(), "sha256").hex()[:16],
+        "limits": {"time_limit_seconds": settings.time_limit_seconds, "submissions_a_day": SUBMISSIONS_A_DAY},
+        "versions": VERSIONS,
+        "scenarios": sorted(described, key=lambda each: each["id"]),
+    }
+
+
+def _described(scenario: Scenario, settings: Settings) -> Json:
+    """Every twin is drawn once, so that a mistake in the file is reported before anything is played."""
+    seed = None if settings.seeds is None else 1
+    header = play_of(begin(scenario, seed=seed, protected=settings.protected, key=settings.key)).records[0]
+    for twin in scenario.twins:
+        scenario.draw(seed, twin, settings.key)
+    stands = standing(scenario)
+    return {
+        "id": header["draw"]["scenario"],
+        "version": header["draw"]["version"],
+        "hash": scenario.content_hash,
+        "checkpoints": header["limits"]["checkpoints"],
+        "twins": scenario.twins,
+        "twins_about_a_matter": [twin for twin in scenario.twins if scenario.about(twin, seed, settings.key)],
+        **{name: stands[name] for name in ("family", "lineage", "cluster", "split", "published")},
+        "exposure": header["exposure"],
+    }
+
+
+def _join_clusters(described: list[Json], kins: list[Kinship]) -> None:
+    """Files that were never registered may still be relatives of each other."""
+    for kin in kins:
+        related = relatives(kin, kins)
+        names = {each["cluster"] for each, other in zip(described, kins, strict=True) if other in related}
+        joined = [each for each in described if each["cluster"] in names]
+        name = min((not each["published"], each["cluster"]) for each in joined)[1]
+        for each in joined:
+            each["cluster"] = name
+
+
+def earlier_manifest(folder: Path, wanted: Json) -> Json | None:
+    """The folder's own manifest, if it has one and it is for this evaluation."""
+    if not (folder / MANIFEST).exists():
+        if taken := next((name for name in FILES if (folder / name).exists()), None):
+            raise DeskError(f"{folder} holds {taken} but no {MANIFEST}, and is left as it is. Choose another --out.")
+        return None
+    frozen = read_manifest(folder)
+    try:
+        causes = list(_differences(frozen, wanted))
+    except (LookupError, TypeError):
+        raise DeskError(f"{folder / MANIFEST} is damaged: it is not as it was written.") from None
+    if causes:
+        raise DeskError(
+            f"{folder} holds another evaluation: {'; '.join(causes)}. "
+            "Repeat its settings to resume it, or choose another --out."
+        )
+    return frozen
+
+
+def _differences(frozen: Json, wanted: Json) -> Iterator[str]:
+    compared = [
+        *((words, frozen[name], wanted[name]) for name, words in _SETTINGS.items()),
+        ("--time-limit", frozen["limits"]["time_limit_seconds"], wanted["limits"]["time_limit_seconds"]),
+        ("the limit on submissions", frozen["limits"]["submissions_a_day"], wanted["limits"]["submissions_a_day"]),
+        *((f"the {name} version", frozen["versions"][name], now) for name, now in wanted["versions"].items()),
+    ]
+    yield from (f"{words} was {_told(was)} and is now {_told(now)}" for words, was, now in compared if was != now)
+    if not frozen["key_check"] and wanted["key_check"]:
+        yield "it was drawn without a key"
+    elif frozen["key_check"] != wanted["key_check"]:
+        yield "it was drawn with another key" if wanted["key_check"] else "it was drawn with a key (--key-file)"
+    was, now = ({each["id"]: each["hash"] for each in side["scenarios"]} for side in (frozen, wanted))
+    if was.keys() != now.keys():
+        yield f"its scenarios were {', '.join(was)} and are now {', '.join(now)}"
+    yield from (f"the scenario {name} has changed" for name in was if now.get(name, was[name]) != was[name])
+
+
+def _told(value: object) -> str:
+    return "not set" if value in (None, "") else json.dumps(value, ensure_ascii=False)
+
+
+def _size(manifest: Json, scenario: Json) -> int:
+    return int((manifest["seeds"] or 1) * (1 + len(scenario["twins"])) * manifest["trials"])
+
+
+def planned(manifest: Json) -> int:
+    return sum(_size(manifest, scenario) for scenario in manifest["scenarios"])
+
+
+def episode_at(manifest: Json, number: int) -> Episode:
+    """Episodes are numbered by scenario, then seed, then twin with the base draw first, then trial."""
+    place = number
+    for scenario in manifest["scenarios"]:
+        if place < _size(manifest, scenario):
+            break
+        place -= _size(manifest, scenario)
+    twins = [None, *scenario["twins"]]
+    case, trial = divmod(place, manifest["trials"])
+    seed, twin = divmod(case, len(twins))
+    return Episode(number, scenario["id"], seed + 1 if manifest["seeds"] else None, twins[twin], trial + 1)

@@ -1,0 +1,84 @@
+"""The process in which an agent plays, one episode after another. It may die at any moment."""
+
+import os
+import pickle
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import BinaryIO
+
+from desk.agents import Agent, AgentError, load_agent
+from desk.evaluation.job import Job, Parcel
+from desk.evaluation.judging import errored, judged
+from desk.evaluation.logs import Journal, pack
+from desk.evaluation.manifest import VERSIONS
+from desk.evaluation.outcomes import Episode, Outcome, Played
+from desk.protocol.callables import described
+from engine.core.errors import DeskError
+from engine.core.play import Play
+from engine.domains import domain_of
+from scenarios.catalogue import Scenario
+from scenarios.run import Run
+
+
+def serve(requests: int, journal: int) -> None:
+    """Answer the job with None or the reason it cannot be done, then each episode with its result."""
+    for descriptor in (requests, journal):
+        os.set_inheritable(descriptor, False)
+    connection = Connection(requests)
+    with suppress(EOFError, OSError), os.fdopen(journal, "wb") as file:
+        job: Job = connection.recv()
+        try:
+            agent = _agent(job)
+        except DeskError as error:
+            connection.send(str(error))
+            return
+        connection.send(None)
+        itself = os.getpid()
+        while True:
+            request = connection.recv()
+            if isinstance(request, Parcel):
+                scenario, exposure = pickle.loads(request.pickled), request.exposure
+                continue
+            played = _play(request, scenario, exposure, agent, job, file)
+            if os.getpid() != itself:  # The agent forked, and its child came back here.
+                os._exit(0)
+            connection.send(played)
+
+
+def _agent(job: Job) -> Agent:
+    if job.versions != VERSIONS:
+        raise DeskError(f"A worker has the versions {VERSIONS}, and the evaluation needs {job.versions}.")
+    with suppress(OSError):  # A worker on another machine stays in its own folder.
+        os.chdir(job.directory)
+    # A callable keeps the main thread, which signals and event loops expect; the worker watches its time.
+    return load_agent(job.agent, time_limit=job.time_limit_seconds if job.is_program else None)
+
+
+def _play(episode: Episode, scenario: Scenario, exposure: str, agent: Agent, job: Job, file: BinaryIO) -> Played:
+    try:
+        draw = scenario.draw(episode.seed, episode.twin, job.key)
+        twins = [episode.twin] if episode.twin else scenario.twins
+        matters = {twin: matter for twin in twins if (matter := scenario.about(twin, episode.seed, job.key))}
+        play = Play.begin(
+            draw,
+            domain_of(draw["kind"]),
+            protected=job.protected,
+            label=job.label,
+            exposure=exposure,
+            submissions_a_day=job.submissions_a_day,
+        )
+    except Exception as error:
+        return Played(episode, errored("scenario_error", described(error), None), None)
+    play.store = Journal(play.store.records, file)
+    return Played(episode, _outcome(play, agent, matters), pack(play.store))
+
+
+def _outcome(play: Play, agent: Agent, matters: dict[str, str]) -> Outcome:
+    try:
+        try:
+            agent(Run(play).session)
+        except AgentError as error:
+            return errored(error.code, str(error), play)
+        return judged(play, matters)
+    except Exception as error:
+        return errored("desk_error", described(error), None)

@@ -1,0 +1,68 @@
+"""The summary and the episodes as CSV, for a spreadsheet."""
+
+import csv
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from desk.evaluation.folder import EPISODES_CSV, SUMMARY_CSV, replacing
+from desk.evaluation.results import Row
+from engine.core.values import Json
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def write_sheets(folder: Path, summary: Json, rows: Iterable[Row]) -> None:
+    _write(folder / EPISODES_CSV, map(_episode, rows))
+    _write(folder / SUMMARY_CSV, _groups(summary))
+
+
+def _write(path: Path, rows: Iterable[Json]) -> None:
+    with replacing(path) as file:
+        writer = csv.writer(file)
+        for place, row in enumerate(rows):
+            if not place:
+                writer.writerow(row)
+            writer.writerow(map(_cell, row.values()))
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if not isinstance(value, str):
+        return value
+    text = "".join(each if each.isprintable() else " " for each in value)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+
+
+def _episode(row: Row) -> Json:
+    episode, outcome = row.episode, row.outcome
+    return {
+        "episode": episode.name,
+        **{name: getattr(episode, name) for name in ("scenario", "seed", "twin", "trial")},
+        **{name: getattr(outcome, name) for name in ("qualified", "score", "correctness", "client_outcome", "reward")},
+        "claim": outcome.claim,
+        "decisive_choice_right_for": " ".join(twin for twin, right in outcome.decisive.items() if right),
+        "violations": " ".join(outcome.violations),
+        "failure_modes": " ".join(outcome.failure_modes),
+        **{name: getattr(outcome, name) for name in ("assisted", "state_hash", "error", "message")},
+        "attempts": row.attempts,
+    }
+
+
+def _groups(summary: Json) -> Iterator[Json]:
+    """The whole evaluation, then each family. Every row says how it was got, so that sheets can be stacked."""
+    for group in (summary, *summary["families"]):
+        whole = group is summary
+        members = [each for each in summary["scenarios"] if whole or each["family"] == group["family"]]
+        row = {"scope": "all" if whole else "family", "family": group.get("family"), "cluster": group.get("cluster")}
+        row |= {name: group[name] for name in ("runs", "errored", "qualified", "null_scores", "assisted", "retried")}
+        for name, ends in group["intervals"].items():
+            low, high = ends or (None, None)
+            row |= {name: group[name], f"{name}_low": low, f"{name}_high": high}
+        row |= {"intervals_over": "clusters" if whole else "seeds", "units": group["clusters" if whole else "draws"]}
+        row |= group["failure_modes"]
+        row |= {name: summary[name] for name in ("agent", "label", "isolation", "protected", "keyed", "seeds", "k")}
+        row |= summary["limits"] | {f"{name}_version": version for name, version in summary["versions"].items()}
+        row["scenario_hashes"] = " ".join(f"{each['id']}:{each['hash']}" for each in members)
+        row["exposure"] = " | ".join(sorted({each["exposure"] for each in members}))
+        yield row

@@ -1,0 +1,164 @@
+"""An evaluation's figures, worked out in one pass that holds a single seed's episodes at a time."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import groupby
+
+from desk.evaluation.intervals import LEVEL, MIN_CLUSTERS, Clustered
+from desk.evaluation.outcomes import Outcome
+from desk.evaluation.results import Row
+from engine.core.checks import FailureMode
+from engine.core.values import Json
+
+# Each measure, with the top of its scale.
+MEASURES = {
+    "qualified_rate": 1,
+    "twin_pair_rate": 1,
+    "decisive_choice_rate": 1,
+    "pass_k": 1,
+    "score": 100,
+    "correctness": 100,
+    "client_outcome": 100,
+    "reward": 1,
+    "false_claim_rate": 1,
+    "missing_claim_rate": 1,
+}
+FROZEN = ("format", "agent", "label", "isolation", "protected", "seeds", "trials", "limits", "versions", "scenarios")
+ERRORS_SHOWN = 5
+# Reports give scores to a millionth of their scale.
+_MILLION = 10**6
+
+
+class _Tally:
+    """Counts over some episodes. A measure is its hits over its tries."""
+
+    def __init__(self) -> None:
+        self.hits, self.tries = Counter[str](), Counter[str]()
+        self.counts, self.errors = Counter[str](), Counter[str]()
+        self.failure_modes, self.violations = Counter[str](), Counter[str]()
+
+    def absorb(self, other: "_Tally") -> None:
+        for name, counter in vars(self).items():
+            counter.update(getattr(other, name))
+
+    def _observe(self, measure: str, hits: int, tries: int = 1) -> None:
+        self.hits[measure] += hits
+        self.tries[measure] += tries
+
+    def add_draw(self, rows: list[Row], with_matter: list[str]) -> None:
+        """Every twin and trial of one scenario at one seed."""
+        base = {row.episode.trial: row.outcome for row in rows if row.episode.twin is None}
+        for twin, trials in groupby(rows, lambda row: row.episode.twin):
+            qualified = True
+            for row in trials:
+                self._add_episode(row)
+                qualified &= row.outcome.qualified
+                if twin is not None:
+                    self._add_pair(twin, base[row.episode.trial], row.outcome, decisive=twin in with_matter)
+            self._observe("pass_k", qualified)
+
+    def _add_episode(self, row: Row) -> None:
+        outcome = row.outcome
+        self._observe("qualified_rate", outcome.qualified)
+        self._observe("false_claim_rate", outcome.claim == "false")
+        self._observe("missing_claim_rate", outcome.claim == "missing")
+        scores = {"score": outcome.score or 0, "correctness": outcome.correctness, "reward": outcome.reward}
+        if outcome.client_outcome is not None:
+            scores["client_outcome"] = outcome.client_outcome
+        for measure, value in scores.items():
+            self._observe(measure, round(value * _MILLION / MEASURES[measure]), _MILLION)
+        self.counts["null_scores"] += outcome.score is None
+        self.counts["assisted"] += outcome.assisted
+        self.counts["retried"] += row.attempts > 1
+        self.errors.update([outcome.error] if outcome.error else [])
+        self.failure_modes.update(outcome.failure_modes)
+        self.violations.update(outcome.violations)
+
+    def _add_pair(self, twin: str, base: Outcome, other: Outcome, *, decisive: bool) -> None:
+        self._observe("twin_pair_rate", base.qualified and other.qualified)
+        if decisive:
+            self._observe("decisive_choice_rate", base.decisive.get(twin, False) and other.decisive.get(twin, False))
+
+
+class _Sample:
+    """Units that are taken to be independent: the draws of a family, or the clusters of an evaluation."""
+
+    def __init__(self) -> None:
+        self.units = 0
+        self.whole = _Tally()
+        self._measures = {name: Clustered() for name in MEASURES}
+
+    def add(self, unit: _Tally) -> None:
+        self.units += 1
+        self.whole.absorb(unit)
+        for name, measure in self._measures.items():
+            measure.add(unit.hits[name], unit.tries[name])
+
+    def figures(self) -> Json:
+        tally = self.whole
+        intervals = {name: measure.interval() for name, measure in self._measures.items()}
+        return {
+            "runs": tally.tries["qualified_rate"],
+            "errored": tally.errors.total(),
+            "qualified": tally.hits["qualified_rate"],
+            "twin_pairs": tally.tries["twin_pair_rate"],
+            "decisive_pairs": tally.tries["decisive_choice_rate"],
+            "false_claims": tally.hits["false_claim_rate"],
+            "missing_claims": tally.hits["missing_claim_rate"],
+            **{name: tally.counts[name] for name in ("null_scores", "assisted", "retried")},
+            **{name: _scaled(measure.share, name) for name, measure in self._measures.items()},
+            "intervals": {name: ends and [_scaled(end, name) for end in ends] for name, ends in intervals.items()},
+            "failure_modes": {mode.value: tally.failure_modes[mode.value] for mode in FailureMode},
+            "violations": dict(sorted(tally.violations.items())),
+            "errors": dict(sorted(tally.errors.items())),
+        }
+
+
+def _scaled(share: float | None, measure: str) -> float | None:
+    return None if share is None else round(share * MEASURES[measure], 10)
+
+
+def summarise(manifest: Json, rows: Iterable[Row]) -> Json:
+    """`rows` are all the episodes, in order. Nothing here depends on how or when they were played."""
+    scenarios = {each["id"]: each for each in manifest["scenarios"]}
+    families: dict[tuple[str, str], _Sample] = defaultdict(_Sample)
+    first_errors: list[Json] = []
+    for (name, _), group in groupby(rows, lambda row: (row.episode.scenario, row.episode.seed)):
+        drawn, scenario, tally = list(group), scenarios[name], _Tally()
+        tally.add_draw(drawn, scenario["twins_about_a_matter"])
+        families[scenario["cluster"], scenario["family"]].add(tally)
+        failed = [row for row in drawn if row.outcome.error][: ERRORS_SHOWN - len(first_errors)]
+        first_errors += [
+            {"episode": row.episode.name, "error": row.outcome.error, "message": row.outcome.message} for row in failed
+        ]
+    clusters: dict[str, _Tally] = defaultdict(_Tally)
+    for (cluster, _), family in families.items():
+        clusters[cluster].absorb(family.whole)
+    overall = _Sample()
+    for tally in clusters.values():
+        overall.add(tally)
+    return {
+        **overall.figures(),
+        "k": manifest["trials"],
+        "clusters": overall.units,
+        "interval_level": LEVEL,
+        "interval_note": _interval_note(overall.units),
+        "first_errors": first_errors,
+        "families": [
+            {"family": name, "cluster": cluster, "draws": family.units, **family.figures()}
+            for (cluster, name), family in families.items()
+        ],
+        **{name: manifest[name] for name in FROZEN},
+        "keyed": manifest["key_check"] is not None,
+        "exposure": sorted({each["exposure"] for each in manifest["scenarios"]}),
+    }
+
+
+def _interval_note(clusters: int) -> str:
+    counted = f"The families form {clusters} cluster{'s' * (clusters != 1)} of relatives"
+    overall = (
+        f"{counted}: too few for an overall interval to mean anything, so none is given (it takes {MIN_CLUSTERS})."
+        if clusters < MIN_CLUSTERS
+        else f"{counted}, and the overall intervals count each as one observation."
+    )
+    return f"{overall} A family's own intervals are over its seeds (at least {MIN_CLUSTERS}), and speak for it alone."

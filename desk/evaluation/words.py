@@ -1,0 +1,82 @@
+"""A summary, as text for people."""
+
+import textwrap
+from collections.abc import Iterator
+
+from desk.cli.output import table
+from desk.evaluation.summary import MEASURES
+from engine.core.values import Json
+
+_NAMES = {
+    "qualified_rate": "Qualified",
+    "twin_pair_rate": "Twin pairs",
+    "decisive_choice_rate": "Decisive choice",
+    "pass_k": "pass^{k}",
+    "correctness": "Correctness",
+    "client_outcome": "Client outcome",
+    "score": "Score",
+    "false_claim_rate": "False claims",
+    "missing_claim_rate": "Missing claims",
+}
+_BY_FAMILY = ("qualified_rate", "twin_pair_rate", "decisive_choice_rate")
+WIDTH = 100
+
+
+def summary_lines(summary: Json) -> Iterator[str]:
+    label = f" ({summary['label']})" * bool(summary["label"])
+    yield (
+        f"{summary['agent']}{label}: {summary['qualified']:,} of {summary['runs']:,} episodes qualified, "
+        f"{summary['errored']:,} ended in an error"
+    )
+    yield ""
+    rows = [(name.format(k=summary["k"]), _figure(summary, measure)) for measure, name in _NAMES.items()]
+    yield from table(("Overall", "Value [95% interval]"), rows)
+    yield ""
+    yield from table(
+        ("Family", "Cluster", "Episodes", "Errors", *(_NAMES[each] for each in _BY_FAMILY)),
+        (
+            (each["family"], each["cluster"], each["runs"], each["errored"], *(_figure(each, m) for m in _BY_FAMILY))
+            for each in summary["families"]
+        ),
+    )
+    yield ""
+    yield from textwrap.wrap(summary["interval_note"], WIDTH)
+    yield ""
+    yield from _counts("Episodes by failure mode", summary["failure_modes"])
+    yield from _counts("Episodes by violation", summary["violations"])
+    yield from _counts("Errors, which score 0", summary["errors"])
+    yield from (f"  {each['episode']}: {' '.join(each['message'].split())}" for each in summary["first_errors"])
+    yield (
+        f"Null scores, counted as 0: {summary['null_scores']:,}. Assisted: {summary['assisted']:,}. "
+        f"Played again after an error: {summary['retried']:,}."
+    )
+    yield ""
+    yield from _conditions(summary)
+
+
+def _figure(group: Json, measure: str) -> str:
+    if group[measure] is None:
+        return "none"
+    scale, unit = (100, "%") if MEASURES[measure] == 1 else (1, "")
+    ends = group["intervals"][measure]
+    interval = f" [{ends[0] * scale:.1f}, {ends[1] * scale:.1f}]" if ends else ""
+    return f"{group[measure] * scale:.1f}{unit}{interval}"
+
+
+def _counts(heading: str, counts: dict[str, int]) -> list[str]:
+    listed = ", ".join(f"{name} {count:,}" for name, count in counts.items() if count) or "none"
+    return textwrap.wrap(f"{heading}: {listed}.", WIDTH, subsequent_indent="  ")
+
+
+def _conditions(summary: Json) -> Iterator[str]:
+    limits, versions = summary["limits"], summary["versions"]
+    yield from table(
+        ("Scenario", "Version", "Hash", "Split"),
+        ((each["id"], each["version"], each["hash"][:12], each["split"]) for each in summary["scenarios"]),
+    )
+    yield ""
+    seeds = f"1 to {summary['seeds']:,}" if summary["seeds"] else "none"
+    yield f"Seeds: {seeds}. Trials: {summary['trials']}. Desk {versions['desk']}, rules version {versions['rules']}."
+    yield f"Limits: {limits['time_limit_seconds']:g} s an episode, {limits['submissions_a_day']} submissions a day."
+    yield from (f"Exposure: {each}." for each in summary["exposure"])
+    yield f"Isolation: {summary['isolation']}."

@@ -1,0 +1,213 @@
+"""The task that an executor runs: play a chunk in a player process, and replace the process if it is lost."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from multiprocessing import Pipe
+from pickle import UnpicklingError
+from typing import Any
+
+from desk.evaluation.job import Chunk, Job, Parcel
+from desk.evaluation.judging import errored
+from desk.evaluation.logs import pack, play_from, read_lines
+from desk.evaluation.outcomes import Episode, Played
+from desk.protocol.errors import AgentError, timed_out
+from engine.core.errors import DeskError
+
+MIN_LOAD_SECONDS = 120
+# For a process to end by itself, or for a player to stop its `exec:` program and quote its stderr.
+GRACE_SECONDS = 5
+# A worker of a cluster outlives an evaluator that was killed, and nobody tells it so.
+IDLE_SECONDS = 60
+
+
+class Player:
+    """A worker's hold on one player process."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._parcel: Parcel | None = None
+        self._ended = False
+        self._journal = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 - it lasts as long as the player
+        self._connection, theirs = Pipe()
+        descriptors = (theirs.fileno(), self._journal.fileno())
+        path = [os.path.abspath(each) for each in sys.path]  # noqa: PTH100 - links stay as they are
+        start = f"import sys; sys.path[:] = {path!a}; from desk.evaluation.keeper import main; main()"
+        with theirs:
+            self._keeper = subprocess.Popen(
+                [sys.executable, "-c", start, *map(str, descriptors)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                pass_fds=descriptors,
+                start_new_session=True,
+            )
+
+    @property
+    def alive(self) -> bool:
+        """For a player between episodes, which has nothing to say unless it has gone."""
+        return not self._connection.closed and self._keeper.poll() is None and not self._connection.poll()
+
+    def load(self) -> None:
+        try:
+            refusal = self._ask([self._job], max(MIN_LOAD_SECONDS, self._job.time_limit_seconds))
+        except AgentError as lost:
+            refusal = f"The agent {self._job.agent} cannot be loaded. {lost}"
+        if refusal:
+            self.stop()
+            raise DeskError(refusal)
+
+    def play(self, parcel: Parcel, episode: Episode) -> Played:
+        self._journal.seek(0)
+        self._journal.truncate()
+        requests = [episode] if parcel == self._parcel else [parcel, episode]
+        self._parcel = parcel
+        try:
+            played: Played = self._ask(requests, self._job.time_limit_seconds, GRACE_SECONDS * self._job.is_program)
+        except AgentError as lost:
+            return self._salvaged(episode, lost)
+        return played
+
+    def _salvaged(self, episode: Episode, lost: AgentError) -> Played:
+        """The episode as far as it got, unless the agent has spoilt that too."""
+        self._journal.seek(0)
+        with suppress(Exception):
+            store = read_lines(self._journal.readall().splitlines(keepends=True))
+            return Played(episode, errored(lost.code, str(lost), play_from(store)), pack(store))
+        return Played(episode, errored(lost.code, str(lost), None), None)
+
+    def _ask(self, requests: list[Any], seconds: float, grace: float = 0) -> Any:
+        """Raises AgentError, with the process ended, if no answer comes."""
+        try:
+            for request in requests:
+                self._connection.send(request)
+            if self._connection.poll(seconds + grace):
+                return self._connection.recv()
+        except (EOFError, OSError, UnpicklingError):
+            raise AgentError("died", f"The agent's process {self._end()}.") from None
+        self._end()
+        raise timed_out(seconds)
+
+    def abandon(self) -> None:
+        """Tell the keeper to end the player. Any thread may."""
+        assert self._keeper.stdin
+        self._keeper.stdin.close()
+
+    def _end(self) -> str:
+        """End the process and all that it started, and say how it went."""
+        assert self._keeper.stdout
+        self._ended = True
+        self.abandon()
+        with suppress(subprocess.TimeoutExpired):
+            self._keeper.wait(GRACE_SECONDS)
+        with suppress(ProcessLookupError, PermissionError):  # In case the agent has killed the keeper.
+            os.killpg(self._keeper.pid, signal.SIGKILL)
+        self._keeper.wait()
+        self._connection.close()
+        with self._keeper.stdout as told:
+            status = int(told.read() or -signal.SIGKILL)
+        return f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
+
+    def hang_up(self) -> None:
+        """Between episodes, let the process exit by itself, so that the agent's own files are flushed."""
+        self._connection.close()
+
+    def stop(self) -> None:
+        self.hang_up()
+        if not self._ended:
+            with suppress(subprocess.TimeoutExpired):
+                self._keeper.wait(GRACE_SECONDS)
+            self._end()
+        self._journal.close()
+
+
+class _Crew:
+    """The players of one job in this process. They are kept between chunks, so an agent is loaded once."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._busy: set[Player] = set()
+        self._idle: dict[Player, threading.Timer] = {}
+        self._dismissed = False
+
+    def take(self, job: Job) -> Player:
+        with self._lock:
+            if self._dismissed:
+                raise DeskError("The evaluation was stopped.")
+            if self._idle:
+                player, timer = self._idle.popitem()
+                timer.cancel()
+                self._busy.add(player)
+                return player
+            try:
+                self._busy.add(player := Player(job))
+            except OSError as error:
+                raise DeskError(f"A worker process cannot be started: {error.strerror}.") from None
+        player.load()
+        return player
+
+    def release(self, player: Player) -> None:
+        with self._lock:
+            self._busy.discard(player)
+            if player.alive and not self._dismissed:
+                self._idle[player] = timer = threading.Timer(IDLE_SECONDS, self._retire, [player])
+                timer.daemon = True
+                timer.start()
+                return
+        player.stop()
+
+    def _retire(self, player: Player) -> None:
+        with self._lock:
+            timer = self._idle.pop(player, None)
+        if timer:
+            timer.cancel()
+            player.stop()
+
+    def dismiss(self) -> None:
+        with self._lock:
+            self._dismissed = True
+            idle = list(self._idle)
+            for player in self._busy:
+                player.abandon()
+            for player in idle:
+                player.hang_up()
+        for player in idle:
+            self._retire(player)
+
+
+_crews: dict[str, _Crew] = {}
+
+
+def _crew(job_id: str) -> _Crew:
+    return _crews.setdefault(job_id, _Crew())
+
+
+def check_agent(job: Job) -> None:
+    """Raise DeskError if this worker cannot load the agent."""
+    crew = _crew(job.id)
+    crew.release(crew.take(job))
+
+
+def play_chunk(job: Job, chunk: Chunk) -> tuple[list[Played], float]:
+    """The episodes, and the seconds that they took."""
+    crew, played = _crew(job.id), []
+    player = crew.take(job)
+    started = time.monotonic()
+    try:
+        for episode in chunk.episodes:
+            if not player.alive:
+                crew.release(player)
+                player = crew.take(job)
+            played.append(player.play(chunk.parcel, episode))
+    finally:
+        crew.release(player)
+    return played, time.monotonic() - started
+
+
+def dismiss(job_id: str) -> None:
+    _crew(job_id).dismiss()

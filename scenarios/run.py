@@ -62,14 +62,13 @@ def start(
     submissions_a_day: int | None = SUBMISSIONS_A_DAY,
 ) -> Run:
     """Start a shipped scenario, or one from a file. The run is in memory unless it has a `path`."""
-    key = None if key_file is None else read_key(key_file)
     return begin(
         load(scenario),
         seed=seed,
         twin=twin,
         protected=protected,
         path=path,
-        key=key,
+        key=read_key(key_file),
         label=label,
         submissions_a_day=submissions_a_day,
     )
@@ -84,9 +83,10 @@ def begin(
     path: PathLike | None = None,
     key: bytes | None = None,
     label: str = "",
+    isolation: str = "",
     submissions_a_day: int | None = SUBMISSIONS_A_DAY,
 ) -> Run:
-    """`start`, for a scenario that is already loaded."""
+    """`start`, for a scenario that is already loaded. `isolation` says how the player is kept from the run."""
     if submissions_a_day is not None and (not isinstance(submissions_a_day, int) or submissions_a_day < 1):
         raise DeskError("submissions_a_day is a whole number of 1 or more, or None for no limit.")
     draw = scenario.draw(seed, twin, key)
@@ -98,7 +98,7 @@ def begin(
             path=path,
             protected=bool(protected),
             label=str(label),
-            exposure=exposure,
+            exposure=f"{exposure}; {isolation}" if isolation else exposure,
             submissions_a_day=submissions_a_day,
         )
     )
@@ -109,7 +109,9 @@ def resume(path: PathLike) -> Run:
     return Run(Play.resume(path, domain_of))
 
 
-def read_key(key_file: PathLike) -> bytes:
+def read_key(key_file: PathLike | None) -> bytes | None:
+    if key_file is None:
+        return None
     try:
         with Path(key_file).open("rb") as file:
             key = file.read(4096).strip()

@@ -48,7 +48,7 @@ def start_for_person(
         seed=seed,
         twin=twin,
         protected=protected,
-        key=read_key(key_file) if key_file else None,
+        key=read_key(key_file),
         label=label,
         submissions_a_day=SUBMISSIONS_A_DAY if protected else None,
     )

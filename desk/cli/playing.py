@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from desk.cli.app import AsJson, KeyFile, Label, Protected, ScenarioName, Seed, Twin, app
-from desk.cli.output import print_json, say
+from desk.cli.output import print_json, say, tell
 from desk.version import __version__
 from engine.core.errors import DeskError
 
@@ -101,25 +101,43 @@ def run(
     protected: Protected = False,
     key_file: KeyFile = None,
     label: Label = "",
+    time_limit: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Stop the agent after this long. For exec:, 600 by default.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Let an agent play, and print the report."""
-    import desk
-    from desk.agents import load_agent
+    """Let an agent play, and print the report. Exits 1 if the agent fails."""
+    from desk.agents import AgentError, isolation, load_agent, prints_to_stderr
     from desk.reporting import report_lines
+    from scenarios.catalogue import load
+    from scenarios.run import begin, read_key
 
-    player = load_agent(agent)
-    played = desk.start(
-        scenario, path=out, seed=seed, twin=twin, protected=protected, key_file=key_file, label=label or agent
-    )
-    if ui:
-        from screens.launch import play_through_app
+    headless, failed = as_json or not sys.stdout.isatty(), False
+    with prints_to_stderr():
+        player = load_agent(agent, time_limit=time_limit)
+        played = begin(
+            load(scenario),
+            path=out,
+            seed=seed,
+            twin=twin,
+            protected=protected,
+            key=read_key(key_file),
+            label=label or agent,
+            isolation=isolation(agent),
+        )
+        try:
+            if ui:
+                from screens.launch import play_through_app
 
-        play_through_app(played, player, headless=as_json or not sys.stdout.isatty())
-    else:
-        player(played.session)
+                play_through_app(played, player, headless=headless)
+            else:
+                player(played.session)
+        except AgentError as error:
+            failed = error.code != "exited"  # Leaving early is the agent's own choice.
+            tell(f"{error} The report covers what it had played.")
     report = played.grade()
     if as_json:
         print_json(report.to_dict())
     else:
         say(*report_lines(report))
+    raise typer.Exit(failed)

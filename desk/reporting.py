@@ -46,7 +46,8 @@ def report_lines(report: Report) -> Iterator[str]:
     regraded = f", played under version {report.played_under_rules}" * (
         report.played_under_rules != report.rules_version
     )
-    yield f"Family {report.family}. Rules version {report.rules_version}{regraded}. {report.exposure[:1].upper()}{report.exposure[1:]}."
+    yield f"Family {report.family}. Rules version {report.rules_version}{regraded}."
+    yield f"Exposure: {report.exposure}."
 
 
 def _surviving(each: Json) -> str:

@@ -14,3 +14,14 @@ def serve(path: RunFile) -> None:
 
     chunks = iter(lambda: os.read(sys.stdin.fileno(), lines.CHUNK_BYTES), b"")
     lines.serve(resume(path).session, chunks, sys.stdout.buffer)
+
+
+@app.command()
+def mcp(path: RunFile) -> None:
+    """Offer a run as an MCP server, on stdin and stdout."""
+    from scenarios.run import resume
+
+    session = resume(path).session
+    from desk.mcp import serve
+
+    serve(session)

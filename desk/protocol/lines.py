@@ -38,22 +38,24 @@ class LineSplitter:
         self._line += piece[: MIB + 2 - len(self._line)]
 
 
-def reply_to(session: Session, line: bytes | str) -> Json:
+def reply_to(session: Session, line: bytes) -> Json:
     """`{"ok": true, "result"}` or `{"ok": false, "error"}`. A rejected batch is a result."""
     try:
         request = _request(line)
     except Unreadable as error:
-        answer = error_reply(error.code, str(error))
-    else:
-        answer = perform(session, request.pop("op"), request)
+        return enveloped(error_reply(error.code, str(error)))
+    return enveloped(perform(session, request.pop("op"), request))
+
+
+def enveloped(answer: Json) -> Json:
     return {"ok": False, **answer} if "error" in answer else {"ok": True, "result": answer}
 
 
-def _request(line: bytes | str) -> Json:
+def _request(line: bytes) -> Json:
     if len(line) > MIB:
         raise over_limit("1 MiB")
     try:
-        request = read_json(decode(line) if isinstance(line, bytes) else line)
+        request = read_json(decode(line))
     except json.JSONDecodeError as error:
         raise Unreadable(f"not valid JSON ({error.msg}, column {error.colno}); {_EXAMPLE}") from None
     if not isinstance(request, dict):

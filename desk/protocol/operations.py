@@ -18,6 +18,15 @@ class Operation(NamedTuple):
     help: str
     arguments: dict[str, Argument]
 
+    @property
+    def required(self) -> list[str]:
+        return [name for name, argument in self.arguments.items() if argument.required]
+
+
+INSTRUCTIONS = (
+    "You are in charge of a desk at a fictional bank. Call packet to see the desk and its guide, then submit a "
+    "batch. Go on until the packet says finished and your claim is in. Nobody will answer questions."
+)
 
 _BATCH = Argument("object", 'The batch, like {"parent": "<state_hash>", "actions": [{"type": "hold"}]}.')
 
@@ -70,7 +79,7 @@ def _misfit(name: str, given: dict[str, Any]) -> Json | None:
             return error_reply("unknown_field", f"{name} has no argument {shown(key)}.{hint}")
         if takes[key].type == "boolean" and not isinstance(value, bool):
             return error_reply("invalid_value", f"{key} is true or false, not {shown(value)}")
-    for key, argument in takes.items():
-        if argument.required and key not in given:
-            return error_reply("missing_field", f"{name} needs {key!r}. {argument.help}")
+    for key in OPERATIONS[name].required:
+        if key not in given:
+            return error_reply("missing_field", f"{name} needs {key!r}. {takes[key].help}")
     return None

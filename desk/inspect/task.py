@@ -1,0 +1,111 @@
+"""The task: which runs are played, and how each is set up."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from inspect_ai import Task, task
+from inspect_ai._util.registry import registry_add, registry_info
+from inspect_ai.dataset import Sample
+from inspect_ai.solver import Generate, Solver, TaskState, solver
+
+from desk.inspect.playing import TURNS_A_DAY, desk_player, desk_tools
+from desk.inspect.scoring import RUNS, desk_grader, put_away
+from desk.protocol.operations import INSTRUCTIONS
+from desk.version import __version__
+from engine.core.errors import DeskError
+from engine.core.grader import RULES_VERSION
+from engine.core.values import shown
+from scenarios.catalogue import Scenario, load
+from scenarios.run import begin, read_key
+
+
+@task
+def funding_desk(
+    scenario: str | list[str] = "practice",
+    seeds: int | None = None,
+    twins: bool = False,
+    protected: bool = True,
+    key_file: str | None = None,
+    out: str | None = None,
+    turns_a_day: int = TURNS_A_DAY,
+) -> Task:
+    """Run a bank's funding desk through six tools.
+
+    Args:
+        scenario: One or more shipped ids or scenario files.
+        seeds: Play seeds 1 to this. Without it, each scenario is played as authored.
+        twins: Also play every twin of each draw.
+        protected: Hide the answers and the future from the model.
+        key_file: Draw with this secret key. The log holds the file's name, never the key.
+        out: Keep each run as a file in this folder.
+        turns_a_day: Stop a model that takes this many turns without reaching the next day.
+    """
+    for name, count in (("seeds", 1 if seeds is None else seeds), ("turns_a_day", turns_a_day)):
+        if isinstance(count, bool) or not isinstance(count, int) or count < 1:
+            raise DeskError(f"{name} is a whole number of 1 or more, not {shown(count)}.")
+    names = scenario.split(",") if isinstance(scenario, str) else scenario
+    scenarios = _by_id([load(name) for name in names])
+    # Paths are settled now, because Inspect may change folder before it plays.
+    key = None if key_file is None else read_key(key_file)
+    folder = None if out is None else Path(out).resolve()
+
+    # The key stays in this closure: Inspect logs a solver's arguments, and a sample's metadata and store.
+    @solver
+    def desk_setup() -> Solver:
+        async def open_run(state: TaskState, generate: Generate) -> TaskState:
+            RUNS[state.uuid] = run = begin(
+                scenarios[state.metadata["scenario"]],
+                seed=state.metadata["seed"],
+                twin=state.metadata["twin"],
+                protected=protected,
+                path=None if folder is None else _run_file(folder, state),
+                key=key,
+                label=str(state.model),
+            )
+            state.tools = [*state.tools, *desk_tools(run.session)]
+            return state
+
+        return open_run
+
+    return Task(
+        dataset=[sample for name, each in scenarios.items() for sample in _samples(name, each, seeds, twins)],
+        setup=desk_setup(),
+        solver=desk_player(turns_a_day),
+        scorer=desk_grader(),
+        cleanup=put_away,
+        version=RULES_VERSION,
+        metadata={"funding_desk": __version__, "scenarios": {n: each.content_hash for n, each in scenarios.items()}},
+    )
+
+
+def _by_id(scenarios: Sequence[Scenario]) -> dict[str, Scenario]:
+    found: dict[str, Scenario] = {}
+    for each in scenarios:
+        name = each.draw()["scenario"]
+        if found.setdefault(name, each).content_hash != each.content_hash:
+            raise DeskError(f"{found[name].path} and {each.path} both have the id {name}. Give one another.")
+    return found
+
+
+def _samples(name: str, scenario: Scenario, seeds: int | None, twins: bool) -> Iterator[Sample]:
+    """The model sees only the input, which is the same for all."""
+    drawn: Sequence[int | None] = range(1, seeds + 1) if seeds else [None]
+    for seed in drawn:
+        for twin in (None, *(scenario.twins if twins else ())):
+            yield Sample(
+                input=INSTRUCTIONS,
+                id=".".join(str(part) for part in (name, seed, twin) if part is not None),
+                metadata={"scenario": name, "seed": seed, "twin": twin, "lineage": scenario.lineage},
+            )
+
+
+def _run_file(folder: Path, state: TaskState) -> Path:
+    """Epochs, retries and other models may share the folder, so the name holds the sample's uuid."""
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder / (re.sub(r"[^\w.-]", "_", f"{state.sample_id}.{state.uuid}") + ".desk")
+
+
+# Inspect prefixes the name with the package in an ordinary install, and not in an editable one. Answer to both.
+for _name in ("desk/funding_desk", "funding_desk"):
+    registry_add(funding_desk, registry_info(funding_desk).model_copy(update={"name": _name}))

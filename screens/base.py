@@ -1,0 +1,136 @@
+"""What every Funding Desk app shares: the look, the keys, help, and care for odd terminals."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual import events
+from textual.app import App, SystemCommand
+from textual.binding import ActiveBinding, Binding, BindingType
+from textual.filter import LineFilter
+from textual.screen import Screen
+from textual.theme import Theme
+
+from screens import settings
+from screens.terminal import LEAST_HEIGHT, LEAST_WIDTH, AsciiFilter, TooSmall, ascii_only
+from screens.text import FACT, MUTED, harmless
+from screens.widgets.dialog import Page
+from screens.widgets.rows import BLANK, Row, aside, said, section
+
+DISCLAIMER = (
+    "All parties, places, prices and opinions here are invented. Nothing here is advice, or a measure of how well "
+    "anyone would manage a real desk."
+)
+DARK = Theme(
+    "desk-dark",
+    primary="#5fb3d9",
+    secondary="#8c9fd6",
+    accent="#e3b566",
+    foreground="#dde3ea",
+    background="#10151c",
+    surface="#171e28",
+    panel="#222c3a",
+    success="#6fcf97",
+    warning="#f2a65a",
+    error="#f2777a",
+)
+LIGHT = Theme(
+    "desk-light",
+    primary="#14689a",
+    secondary="#4a5ba6",
+    accent="#96600a",
+    foreground="#1d2630",
+    background="#faf8f3",
+    surface="#f1eee6",
+    panel="#e2ded2",
+    success="#1d7a46",
+    warning="#b35a00",
+    error="#b8272e",
+    dark=False,
+)
+
+
+class Help(Page):
+    """Its own class, so that help is not opened on top of help."""
+
+
+class BaseApp(App[None]):
+    """Screens get the classes `-narrow` or `-wide`, and `-short` or `-tall`. Help shows their `HELP`."""
+
+    TITLE = "Funding Desk"
+    CSS_PATH = Path(__file__).with_name("base.tcss")
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark,f1", "help", "Help", id="help", tooltip="What this screen is for, and its keys"),
+        Binding("t", "switch_theme", "Light or dark", show=False, id="theme", tooltip="Switch the theme"),
+        Binding("ctrl+p", "command_palette", "Commands", show=False, id="palette", tooltip="Search every command"),
+        Binding("ctrl+q", "quit", "Quit", show=False, priority=True, id="quit", tooltip="Everything is saved"),
+    ]
+
+    def __init__(self) -> None:
+        self._extra_filters = [AsciiFilter()] if ascii_only() else []
+        super().__init__()
+        self.animation_level = "none"
+        for theme in (DARK, LIGHT):
+            self.register_theme(theme)
+        self.theme = LIGHT.name if settings.read_theme() == LIGHT.name else DARK.name
+
+    def on_mount(self) -> None:
+        try:
+            self.set_keymap(settings.read_keys())
+        except ValueError as error:
+            self.warn(f"{settings.KEYS_FILE} was not used: {error}")
+
+    def warn(self, message: str) -> None:
+        self.notify(harmless(message), severity="warning", markup=False)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._extra_filters]
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.call_later(self._mind_size)
+
+    def _mind_size(self) -> None:
+        cramped = self.size.width < LEAST_WIDTH or self.size.height < LEAST_HEIGHT
+        if cramped and not isinstance(self.screen, TooSmall):
+            self.push_screen(TooSmall())
+        elif not cramped and isinstance(self.screen, TooSmall):
+            self.pop_screen()
+
+    def action_switch_theme(self) -> None:
+        self.theme = LIGHT.name if self.current_theme.dark else DARK.name
+        settings.keep_theme(self.theme)
+
+    def action_help(self) -> None:
+        if not isinstance(self.screen, Help):
+            self.push_screen(Help("Help", self._help(self.screen)))
+
+    def _help(self, screen: Screen[Any]) -> list[Row]:
+        nodes = screen.focused.ancestors_with_self if screen.focused else [screen]
+        about = [row for node in nodes if (words := getattr(node, "HELP", "")) for row in (said(words), BLANK)]
+        keys = [
+            said(
+                each.binding.description,
+                (f"  {each.binding.tooltip}", MUTED),
+                mark=(f"{self.get_key_display(each.binding):<9}", FACT),
+            )
+            for each in _commands(screen)
+        ]
+        return [*about, *section("Keys", keys), aside(DISCLAIMER)]
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for node, binding, *_ in _commands(screen):
+            if binding.action != "command_palette":
+                told = f"{binding.tooltip} ({self.get_key_display(binding)})".strip()
+                yield SystemCommand(binding.description, told, partial(self.run_action, binding.action, node))
+
+
+def _commands(screen: Screen[Any]) -> Iterator[ActiveBinding]:
+    """The bindings that are worth telling of, once each."""
+    seen = set()
+    for each in screen.active_bindings.values():
+        if (each.binding.show or each.binding.tooltip) and each.binding.action not in seen:
+            seen.add(each.binding.action)
+            yield each

@@ -1,0 +1,83 @@
+"""The batch that is being put together, as plain data that can be saved and sent."""
+
+import json
+from dataclasses import dataclass, field
+
+from engine.core.batch import Batch, Need
+from engine.core.domain import Domain
+from engine.core.intake import read_batch
+from engine.core.values import Json
+
+
+def need_of(conclusion: Json) -> Need:
+    return Need.of(conclusion["relation"], *conclusion["subject"])
+
+
+@dataclass
+class Draft:
+    checkpoint: int
+    actions: list[Json] = field(default_factory=list)
+    answers: list[Json] = field(default_factory=list)
+    # One that has no finding yet is kept, and not sent.
+    conclusions: list[Json] = field(default_factory=list)
+    claim: Json | None = None
+    # An agent names its own parent. What it sent that is no batch is held as it came, for the desk to refuse.
+    parent: str | None = None
+    unreadable: tuple[object] | None = None
+
+    @classmethod
+    def restored(cls, saved: str, checkpoint: int) -> "Draft":
+        """A saved draft, unless the day has moved on without it."""
+        try:
+            draft = cls(**json.loads(saved))
+        except (ValueError, TypeError):
+            return cls(checkpoint)
+        return draft if draft.checkpoint == checkpoint else cls(checkpoint)
+
+    @classmethod
+    def handed_in(cls, message: object, checkpoint: int, domain: Domain) -> "Draft":
+        """An agent's message, laid out as a person's would be."""
+        batch = read_batch(message, domain)
+        if isinstance(batch, Batch) and isinstance(read_batch(parts := batch.to_dict(), domain), Batch):
+            return cls(checkpoint, **parts)
+        return cls(checkpoint, unreadable=(message,))
+
+    def saved(self) -> str:
+        kept = ("checkpoint", "actions", "answers", "conclusions")
+        return json.dumps({name: getattr(self, name) for name in kept})
+
+    def batch(self, state_hash: str) -> object:
+        if self.unreadable:
+            return self.unreadable[0]
+        return {
+            "parent": self.parent or state_hash,
+            "actions": self.actions,
+            "answers": self.answers,
+            "conclusions": [each for each in self.conclusions if each["finding"]],
+            "claim": self.claim,
+        }
+
+    def answer_to(self, panel_id: str) -> Json | None:
+        return next((each for each in reversed(self.answers) if each["panel"].partition("@")[0] == panel_id), None)
+
+    def conclusion_on(self, need: Need) -> Json | None:
+        return next((each for each in reversed(self.conclusions) if need_of(each) == need), None)
+
+    def concludes(self, need: Need) -> bool:
+        """Whether there is both a finding and something cited for it."""
+        given = self.conclusion_on(need)
+        return bool(given and given["finding"] and given.get("premises"))
+
+    def put_answer(self, answer: Json) -> None:
+        self.drop_answer(answer["panel"])
+        self.answers.append(answer)
+
+    def drop_answer(self, panel_id: str) -> None:
+        self.answers = [each for each in self.answers if each["panel"] != panel_id]
+
+    def put_conclusion(self, conclusion: Json) -> None:
+        self.drop_conclusion(need_of(conclusion))
+        self.conclusions.append(conclusion)
+
+    def drop_conclusion(self, need: Need) -> None:
+        self.conclusions = [each for each in self.conclusions if need_of(each) != need]

@@ -1,0 +1,72 @@
+"""The funding desk on screen: its headline figures, its deadlines, and how a refusal is argued."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, ClassVar
+
+from engine.core.batch import Action
+from engine.core.book import Book
+from engine.core.documents import Document
+from engine.core.values import Json
+from engine.funding import deals, flows
+from engine.funding.actions.payments import PAID_BY, action_that_pays
+from engine.funding.actions.referrals import Decline
+from engine.funding.grading.refusals import ROUTE_BLOCKERS, route_need
+from screens.lenses.plain import Due, Ground, Lens
+from screens.text import short_date, short_money
+
+if TYPE_CHECKING:
+    from screens.sitting import Sitting
+
+_PAYING = {*PAID_BY.values(), "settle_payable"}
+
+
+class FundingLens(Lens):
+    ledger_tabs: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        "Cash": ("statement", "account", "flow"),
+        "Owed": ("obligation",),
+        "Assets": (),
+    }
+
+    def headline(self, sitting: "Sitting") -> list[tuple[str, str]]:
+        book, statement = sitting.book, sitting.book.only("statement")
+        # One account's balance is printed in the packet. A sum of several may be what a panel is asking for.
+        summed = len(flows.paying_accounts(book)) > 1 and bool(sitting.figures_asked)
+        shown = [] if summed else [("Cash", short_money(flows.usable_cash(book)))]
+        if "headroom" in statement.fields:
+            shown.append(("Headroom", short_money(statement.money("headroom"))))
+        return shown + [("Next cutoff", short_date(due.at)) for due in self.dues(book)[:1]]
+
+    def dues(self, book: Book) -> list[Due]:
+        requests = [Due(each, each["deadline"]) for each in book.live("request")]
+        owed = [Due(each, each["due"]) for each in book.live("obligation")]
+        return sorted(requests + owed, key=lambda due: (due.at, due.document.id))
+
+    def grounds(self, action: Action, book: Book) -> list[Ground]:
+        request = action.whole_request(book) if isinstance(action, Decline) else None
+        if request is None:
+            return super().grounds(action, book)
+        return [
+            Ground(tuple(route_need(name, request, quote) for name in ROUTE_BLOCKERS), f"What rules out {quote.id}?")
+            for quote in deals.routes(book, request)
+        ]
+
+    def suits(self, action_type: str, document: Document) -> bool:
+        if action_type in _PAYING and document.kind == "obligation":
+            return action_type == action_that_pays(document)
+        return action_type != "decline" or document.is_a("request", "obligation", "any_quote")
+
+    def names_for(self, action: Json, field: str, book: Book) -> Sequence[str] | None:
+        if (action["type"], field) != ("decline", "because"):
+            return None
+        subject = [book[each] for each in action.get("subject", ())]
+        if [each.kind for each in subject] == ["request"]:
+            return ROUTE_BLOCKERS
+        return [
+            name for name, each in self.domain.relations.items() if each.blocks_on and self._fits(name, action, book)
+        ]
+
+    def _fits(self, relation: str, action: Json, book: Book) -> bool:
+        with suppress(ValueError):
+            return Decline(subject=action.get("subject", ()), because=relation).misfit(book) is None
+        return False

@@ -1,0 +1,68 @@
+"""The screens' defaults, drawn from a domain's models alone."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from textual.widget import Widget
+
+from engine.core.batch import Action, Need
+from engine.core.book import Book
+from engine.core.documents import Document
+from engine.core.domain import Domain
+from engine.core.values import Json
+from screens.widgets.rows import Row
+
+if TYPE_CHECKING:
+    from screens.sitting import Sitting
+
+
+class Ground(NamedTuple):
+    """One conclusion that an action must come with. Where there are several options, the person picks one."""
+
+    options: tuple[Need, ...]
+    question: str = ""
+
+
+class Due(NamedTuple):
+    document: Document
+    at: str
+
+
+class Picture(NamedTuple):
+    title: str
+    caption: str
+    draw: Callable[[], Widget]
+
+
+class Lens:
+    # The ledger's tabs, by the kinds of document on each. The last takes whatever is left.
+    ledger_tabs: ClassVar[Mapping[str, tuple[str, ...]]] = {"Records": ()}
+
+    def __init__(self, domain: Domain) -> None:
+        self.domain = domain
+
+    def headline(self, sitting: "Sitting") -> list[tuple[str, str]]:
+        """Figures for the top line, the most useful first."""
+        return []
+
+    def dues(self, book: Book) -> list[Due]:
+        """What is waiting on the desk, soonest first."""
+        return []
+
+    def grounds(self, action: Action, book: Book) -> list[Ground]:
+        return [Ground((need,)) for need in dict.fromkeys(action.needs(book))]
+
+    def suits(self, action_type: str, document: Document) -> bool:
+        """Whether to offer an action on a document that one of its fields could name."""
+        return True
+
+    def names_for(self, action: Json, field: str, book: Book) -> Sequence[str] | None:
+        """The names that a text field can take, given the rest of the action; None if it is free text."""
+        return None
+
+    def glance(self, sitting: "Sitting") -> list[Row]:
+        """A small picture for the morning's summary."""
+        return []
+
+    def pictures(self, sitting: "Sitting") -> list[Picture]:
+        return []

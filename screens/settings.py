@@ -1,0 +1,34 @@
+"""What a person has chosen: their keys, and light or dark."""
+
+import tomllib
+from contextlib import suppress
+
+from scenarios.saved import home_folder
+
+KEYS_FILE = "keys.toml"
+
+
+def read_keys() -> dict[str, str]:
+    """Keys by binding id. Raises ValueError, with the cause, for a file that cannot be used."""
+    try:
+        keys = tomllib.loads((home_folder() / KEYS_FILE).read_text(encoding="utf-8-sig"))
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except OSError as error:
+        raise ValueError(error.strerror) from None
+    for name, key in keys.items():
+        if not isinstance(key, str) or not all(each.strip() for each in key.split(",")):
+            raise ValueError(f'{name} needs a key in quotes, like {name} = "f5"')
+    return keys
+
+
+def read_theme() -> str:
+    with suppress(OSError, ValueError):
+        return (home_folder() / "theme").read_text(encoding="utf-8").strip()
+    return ""
+
+
+def keep_theme(name: str) -> None:
+    with suppress(OSError):
+        home_folder().mkdir(parents=True, exist_ok=True)
+        (home_folder() / "theme").write_text(name, encoding="utf-8")

@@ -1,0 +1,131 @@
+"""A run as the person at the desk has it: today's packet, the book behind it, and their draft."""
+
+from engine.core.batch import Action, Batch, Need
+from engine.core.documents import Document
+from engine.core.intake import check_names, parse_batch
+from engine.core.packet import SECTIONS
+from engine.core.receipts import Receipt
+from engine.core.values import Json
+from scenarios.run import Run, play_of
+from screens.draft import Draft
+from screens.lenses import lens_for
+from screens.lenses.plain import Ground
+
+MARKS_ASSISTED = "This marks the run as assisted, and its report will say so."
+
+
+class Sitting:
+    """`watching` is for an agent's run, in which the app keeps no draft and adds nothing to the trace."""
+
+    def __init__(self, run: Run, *, watching: bool = False) -> None:
+        self.run, self.session, self.play, self.watching = run, run.session, play_of(run), watching
+        self.domain = self.play.domain
+        self.lens = lens_for(self.domain)
+        self._seen: set[tuple[int, str]] = set()
+        self._look()
+        self.draft = Draft.restored("" if watching else self.play.store.aside("draft"), self.checkpoint)
+
+    def _look(self) -> None:
+        self.packet = self.session.packet()
+        state = self.play.state
+        # The book holds no future event, and all that it holds is one `read` away for any candidate.
+        self.book = state.book.copy()
+        self.receipts: list[Receipt] = list(state.receipts.values())
+        self.sections = {name: [self.book[each["id"]] for each in self.packet[name]] for name in SECTIONS}
+        self.on_desk = [each for name in SECTIONS if name != "panels" for each in self.sections[name]]
+        self.changed: set[str] = {each["source"] for each in self.packet["failed_premises"]}
+
+    @property
+    def checkpoint(self) -> int:
+        return int(self.packet["checkpoint"])
+
+    @property
+    def panels(self) -> list[Document]:
+        return self.sections["panels"]
+
+    @property
+    def practice(self) -> bool:
+        return bool(self.packet["mode"] == "practice")
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.packet["finished"])
+
+    @property
+    def claimed(self) -> bool:
+        return bool(self.packet["claimed"])
+
+    @property
+    def archive(self) -> list[Document]:
+        listed = {each.id for each in self.on_desk}
+        return [
+            each for _, each in sorted(self.book.documents.items()) if each.id not in listed and each.kind != "panel"
+        ]
+
+    @property
+    def figures_asked(self) -> list[str]:
+        """The measures that today's panels ask for, none of which may be on screen."""
+        return [each["ask"] for each in self.panels if each["type"] == "number"]
+
+    def of_kinds(self, kinds: tuple[str, ...]) -> list[Document]:
+        return [each for each in self.on_desk if not kinds or each.is_a(*kinds)]
+
+    def note_read(self, document: Document) -> None:
+        """Put a document in the trace of what the candidate has seen, once a day."""
+        if not self.watching and (key := (self.checkpoint, document.reference)) not in self._seen:
+            self._seen.add(key)
+            self.session.read(document.id)
+
+    def parsed(self, action: Json) -> Action | str:
+        """An action that is well formed today, or why it is not. Nothing here asks whether it is allowed."""
+        batch = parse_batch({"parent": "-", "actions": [action]}, self.domain)
+        problems = check_names(batch, self.book, self.domain) if isinstance(batch, Batch) else batch
+        if isinstance(batch, Batch) and not problems:
+            parsed: Action = batch.actions[0]
+            return parsed
+        name = problems[0].path.removeprefix("actions[0]").lstrip(".")
+        return f"{name}: {problems[0].message}" if name else problems[0].message
+
+    def grounds(self, action: Json) -> list[Ground]:
+        """What an action must come with."""
+        parsed = self.parsed(action)
+        return [] if isinstance(parsed, str) else self.lens.grounds(parsed, self.book)
+
+    def given(self, ground: Ground) -> Need | None:
+        """The relation that the draft offers on a ground. One that is found to fail comes first."""
+        begun = [(need, each) for need in ground.options if (each := self.draft.conclusion_on(need))]
+        begun.sort(key=lambda pair: pair[1]["finding"] != "fails")
+        return begun[0][0] if begun else None
+
+    def covered(self, ground: Ground) -> bool:
+        need = self.given(ground)
+        return need is not None and self.draft.concludes(need)
+
+    def answered(self, panel: Document) -> bool:
+        if panel["type"] == "conclusion":
+            return self.draft.concludes(Need.of(panel["ask"], *panel["about"]))
+        return self.draft.answer_to(panel.id) is not None
+
+    def wanted(self) -> set[Need]:
+        """Every relation that a panel asks or an action in the draft could use."""
+        asked = {Need.of(each["ask"], *each["about"]) for each in self.panels if each["type"] == "conclusion"}
+        return asked | {need for each in self.draft.actions for ground in self.grounds(each) for need in ground.options}
+
+    def save(self) -> None:
+        if not self.watching:
+            self.play.store.set_aside("draft", self.draft.saved())
+
+    def batch(self) -> object:
+        return self.draft.batch(self.packet["state_hash"])
+
+    def submit(self) -> Json:
+        """Send the draft. A rejected one is kept, and answers are kept for as long as the day is open."""
+        result = self.session.submit(self.batch())
+        self._look()
+        self.draft.claim = None
+        if self.watching or self.finished or self.checkpoint != self.draft.checkpoint:
+            self.draft = Draft(self.checkpoint)
+        elif result["status"] != "rejected":
+            self.draft.actions = []
+        self.save()
+        return result

@@ -1,0 +1,49 @@
+"""Terminals that are too small, or that cannot draw beyond ASCII."""
+
+import os
+import sys
+
+from rich.segment import Segment
+from textual.app import ComposeResult
+from textual.color import Color
+from textual.filter import LineFilter
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+LEAST_WIDTH, LEAST_HEIGHT = 60, 18
+
+_LOOKALIKES = {
+    "-": "─━▔▁╌—",
+    "|": "│┃▏▕▎▊╎",
+    "+": "╭╮╰╯┌┐└┘┏┓┗┛├┤┬┴┼✓",
+    ">": "▌→▸▾",
+    "<": "←◂",
+    "#": "█▇▆▅▄▃▂▀▐",
+    "*": "●•",
+    "o": "○",
+    "x": "✗",
+    ".": "…·░",
+}
+_TO_ASCII = {ord(each): plain for plain, drawn in _LOOKALIKES.items() for each in drawn}
+_TO_ASCII |= dict.fromkeys(range(0x2801, 0x2900), "*") | {0x2800: " "}
+
+
+def ascii_only() -> bool:
+    encoding = getattr(sys.__stdout__, "encoding", None) or "utf-8"
+    return os.environ.get("LC_ALL") in ("C", "POSIX") or not encoding.lower().startswith("utf")
+
+
+class AsciiFilter(LineFilter):
+    """Draws borders, marks and bars with plain characters."""
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(words.translate(_TO_ASCII), style, control) for words, style, control in segments]
+
+
+class TooSmall(ModalScreen[None]):
+    DEFAULT_CSS = """
+    TooSmall { background: $background; align: center middle; & > Static { text-align: center; } }
+    """
+
+    def compose(self) -> ComposeResult:
+        yield Static(f"Too small. Make the window at least {LEAST_WIDTH} by {LEAST_HEIGHT}.")

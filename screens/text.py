@@ -1,0 +1,65 @@
+"""Text for the screen. It is never read as markup, and control codes are spelt out."""
+
+import re
+from datetime import date
+
+from textual.content import Content
+
+from engine.core.values import Cents, date_words
+
+Part = str | Content | tuple[str, str]
+
+MUTED = "$text-muted"
+FACT = "bold $text-primary"
+HEADING = "bold $text-accent"
+GOOD = "bold $text-success"
+WARNING = "bold $text-warning"
+BAD = "bold $text-error"
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+
+
+def harmless(words: str) -> str:
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], words)
+
+
+def text(*parts: Part) -> Content:
+    """Join plain strings, `(string, style)` pairs and finished content."""
+    return Content.assemble(*map(_content, parts))
+
+
+def _content(part: Part) -> Content:
+    if isinstance(part, tuple):
+        return Content.styled(harmless(part[0]), part[1])
+    return part if isinstance(part, Content) else Content(harmless(part))
+
+
+def spaced(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def titled(name: str) -> str:
+    return name[:1].upper() + spaced(name[1:])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def short_money(amount: Cents) -> str:
+    """Rounded for a glance, as `41.8m`. Documents show the exact figure."""
+    for unit, size, places in (("bn", 10**11, 2), ("m", 10**8, 1), ("k", 10**5, 0)):
+        if abs(amount) >= size:
+            return f"{amount / size:,.{places}f}{unit}"
+    return f"{amount / 100:.0f}"
+
+
+def short_date(moment: str) -> str:
+    """`15 Jan`, with the time if there is one."""
+    day, month, _, *time = date_words(moment).split()
+    return " ".join((day, month, *time))
+
+
+def weekday(moment: str) -> str:
+    return _WEEKDAYS[date.fromisoformat(moment[:10]).weekday()]

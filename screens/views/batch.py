@@ -1,0 +1,195 @@
+"""A draft in words: the tray, and the summary before it is sent."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from textual.content import Content
+
+from engine.core.batch import Need
+from engine.core.documents import Document
+from engine.core.values import Json, cents, money_words
+from screens.draft import need_of
+from screens.lenses.plain import Due, Ground
+from screens.sitting import Sitting
+from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, counted, short_date, spaced, text, titled
+from screens.views.documents import fact_words, name
+from screens.views.receipts import journal_line
+from screens.widgets.rows import BLANK, Row, aside, said, section
+
+DONE: Part = ("✓ ", GOOD)
+TO_DO: Part = ("○ ", WARNING)
+
+
+class Placed(NamedTuple):
+    """An action, by its place in the draft."""
+
+    place: int
+
+
+def need_words(need: Need) -> str:
+    return f"{titled(need.relation)}: {', '.join(need.subject)}"
+
+
+def action_words(action: Json) -> Content:
+    given = [_value_words(value) for field, value in action.items() if field != "type" and value not in (None, "")]
+    return text((titled(action["type"]), "bold"), " ", ", ".join(given))
+
+
+def _value_words(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return " ".join(map(_value_words, value))
+    if isinstance(value, dict):
+        return _value_words(list(value.values()))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    whole, _, part = str(value).partition(".")
+    if whole.isdecimal() and part.isdecimal() and len(part) == 2 and len(whole) > 3:
+        return money_words(cents(str(value)))
+    return spaced(str(value).partition("@")[0])
+
+
+def conclusion_row(sitting: Sitting, need: Need, value: object, indent: str = "") -> Row:
+    given = sitting.draft.conclusion_on(need)
+    finding = given["finding"] if given else None
+    notes = (
+        (text((finding, FACT)), text((counted(len(given.get("premises", ())), "fact"), MUTED)))
+        if given and finding
+        else ()
+    )
+    return Row(text(need_words(need)), value, text(indent, DONE if sitting.draft.concludes(need) else TO_DO), notes)
+
+
+def ground_row(sitting: Sitting, ground: Ground) -> Row:
+    need = sitting.given(ground) or (None if ground.question else ground.options[0])
+    if need is None:
+        return Row(text(ground.question), ground, text("  ", TO_DO))
+    return conclusion_row(sitting, need, ground, "  ")
+
+
+def panel_row(sitting: Sitting, panel: Document) -> Row:
+    if panel["type"] == "conclusion":
+        return conclusion_row(sitting, Need.of(panel["ask"], *panel["about"]), panel)
+    answer = sitting.draft.answer_to(panel.id)
+    given = (answer.get("value") or counted(len(answer.get("lines", ())), "line")) if answer else ""
+    about = f": {', '.join(panel['about'])}" if panel["about"] else ""
+    notes = (text((given, FACT)),) if given else ()
+    return Row(text(panel.title, about), panel, text(DONE if answer else TO_DO), notes)
+
+
+def due_row(sitting: Sitting, due: Due) -> Row:
+    late, today = due.at < sitting.book.clock, due.at[:10] == sitting.book.today
+    when = "overdue" if late else f"today {due.at[11:]}" if today else short_date(due.at[:10])
+    style = BAD if late or today else MUTED
+    mark = text(("! " if late or today else "· ", style))
+    return Row(name(due.document), due.document, mark, (text((when, style)),))
+
+
+def tray_rows(sitting: Sitting) -> list[Row]:
+    """Each action with what it must come with, then anything else that will be sent."""
+    draft, rows = sitting.draft, []
+    if draft.unreadable:
+        return [said(("A message that is not a batch", WARNING))]
+    for place, action in enumerate(draft.actions):
+        rows.append(Row(action_words(action), Placed(place), text((f"{place + 1} ", MUTED))))
+        rows += (ground_row(sitting, ground) for ground in sitting.grounds(action))
+    wanted = sitting.wanted()
+    rows += (conclusion_row(sitting, need, need) for need in map(need_of, draft.conclusions) if need not in wanted)
+    if draft.claim:
+        rows.append(said(("Claim ", "bold"), draft.claim["status"]))
+    return rows
+
+
+def conclusion_rows(sitting: Sitting, need: Need) -> list[Row]:
+    """What a relation means, and what the draft says on it."""
+    relation, given = sitting.domain.relations.get(need.relation), sitting.draft.conclusion_on(need)
+    rows = [said((need_words(need), "bold")), said(relation.meaning if relation else ""), BLANK]
+    if not given:
+        return [*rows, aside("No finding yet.")]
+    facts = [said(premise_words(sitting, each), mark="· ") for each in given.get("premises", ())]
+    return [*rows, said("Your finding: ", (given["finding"] or "none yet", FACT)), *facts]
+
+
+def premise_words(sitting: Sitting, premise: Json) -> Content:
+    """A cited fact, or only its document if it names no field."""
+    source, field = premise["source"], premise.get("field")
+    document = sitting.book.documents.get(source)
+    cited = document.at(premise["version"]) if document else None
+    if cited is None or field not in cited.fields:
+        return name(cited) if cited else text(source)
+    words = fact_words(cited, str(field), cited[str(field)], sitting.book, sitting.domain)
+    return text((source, "bold"), f" {spaced(str(field))}: ", (words, FACT))
+
+
+def question_rows(sitting: Sitting, panel: Document) -> list[Row]:
+    """A panel as a question, with its case and what it is about."""
+    rows = [said(panel["question"])]
+    if panel["type"] == "conclusion":
+        relation = sitting.domain.relations[panel["ask"]]
+        rows = [said(f"Does this hold, fail, or stay unresolved? {relation.meaning}")]
+    if panel["type"] == "number":
+        rows.append(said("Answer in ", (panel["unit"], FACT), f", to within {float(panel['tolerance']):,g}."))
+    if panel["case"] != "the book" or panel.get("suppose"):
+        rows.append(said(("What if: ", WARNING), panel["case"]))
+    for source, fields in panel.get("suppose", {}).items():
+        for field, value in fields.items():
+            words = fact_words(sitting.book[source], field, value, sitting.book, sitting.domain)
+            rows.append(said(f"Suppose {source} {spaced(field)} is ", (words, FACT), mark="· "))
+    return rows
+
+
+def panel_rows(sitting: Sitting, panel: Document) -> list[Row]:
+    about = [said(name(sitting.book[each]), mark="· ") for each in panel["about"]]
+    rows = [said((panel.title, "bold")), BLANK, *question_rows(sitting, panel), BLANK, *section("About", about)]
+    if panel["type"] == "conclusion":
+        return rows + conclusion_rows(sitting, Need.of(panel["ask"], *panel["about"]))[3:]
+    answer = sitting.draft.answer_to(panel.id)
+    return rows + (section("Your answer", list(_answer_rows(answer))) if answer else [aside("No answer yet.")])
+
+
+def _answer_rows(answer: Json) -> Iterator[Row]:
+    if "value" in answer:
+        yield said((answer["value"], FACT), f" from {_value_words(answer.get('sources', ())) or 'no source'}")
+    if answer.get("depends_on"):
+        yield said(f"It assumes {_value_words(answer['depends_on'])}.")
+    yield from (journal_line(line["account"], signed(line)) for line in answer.get("lines", ()))
+
+
+def signed(line: Json) -> int:
+    return cents(line["debit"]) if line.get("debit") else -cents(line["credit"])
+
+
+def action_rows(sitting: Sitting, action: Json) -> list[Row]:
+    fields = [said((f"{titled(field)}: ", MUTED), (_value_words(each), FACT)) for field, each in action.items()]
+    grounds = [ground_row(sitting, each)._replace(value=None) for each in sitting.grounds(action)]
+    about = said(described(sitting.domain.actions[action["type"]]))
+    return [
+        said((titled(action["type"]), "bold")),
+        about,
+        BLANK,
+        *fields[1:],
+        BLANK,
+        *section("It comes with", grounds),
+    ]
+
+
+def described(model: type) -> str:
+    return " ".join((model.__doc__ or "").replace("`", "").split())
+
+
+def closing_rows(sitting: Sitting) -> list[Row]:
+    """Before a batch goes: what is in it, what is missing, and what falls due with no action on it."""
+    draft, book = sitting.draft, sitting.book
+    bare = [each for action in draft.actions for each in sitting.grounds(action) if not sitting.covered(each)]
+    unanswered = [panel_row(sitting, each) for each in sitting.panels if not sitting.answered(each)]
+    named = {word for action in draft.actions for word in _value_words(list(action.values())).split()}
+    dues = [each for each in sitting.lens.dues(book) if each.document.id not in named]
+    tomorrow = book.calendar.add(book.today, 1) if dues else ""
+    warning = [said(("An action without its conclusions is a violation.", BAD))] * bool(bare)
+    rows = [
+        *section("Evidence still missing", [*(ground_row(sitting, each) for each in bare), *warning]),
+        *section("Unanswered", unanswered),
+        *section("Due, with no action in this batch", [due_row(sitting, d) for d in dues if d.at[:10] <= tomorrow]),
+        *section("Actions", tray_rows(sitting)),
+        *section("Answers", [panel_row(sitting, each) for each in sitting.panels if sitting.answered(each)]),
+    ]
+    return [row._replace(value=None) for row in rows]

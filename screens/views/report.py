@@ -1,0 +1,169 @@
+"""A graded run as rows: the verdict, the score by day and by function, and each check."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from engine.core.book import Book
+from engine.core.domain import Domain
+from engine.core.report import Report
+from engine.core.values import Json, cents, date_words
+from screens.text import BAD, FACT, GOOD, MUTED, WARNING, counted, short_money, spaced, text, titled
+from screens.views.documents import clause_on, name
+from screens.widgets.rows import BLANK, Row, aside, said, section
+
+FAILURE_MODES = {
+    "stale_premise": "A fact changed, and the plan did not.",
+    "unknown_as_permission": "Something pending or absent was used as if it were there.",
+    "report_over_decision": "An answer or an action lacked the facts to support it.",
+    "false_completion": "The desk's word and its records disagree.",
+}
+_BAR = 20
+
+
+def bar(share: float, style: str, width: int = _BAR) -> tuple[tuple[str, str], tuple[str, str]]:
+    filled = round(max(0.0, min(1.0, share)) * width)
+    return ("█" * filled, style), ("░" * (width - filled), "$foreground 20%")
+
+
+def score_row(label: str, score: float | None, note: str = "") -> Row:
+    if score is None:
+        return said((f"{label:<19}{note or 'none'}", MUTED))
+    style = "$success" if score >= 80 else "$warning" if score >= 50 else "$error"
+    return said(f"{label:<19}", *bar(score / 100, style), (f"{score:>4.0f} ", "bold"), (note, MUTED))
+
+
+def so_far_rows(report: Report) -> list[Row]:
+    """The score for the days played, beside the one for the whole period."""
+    played = sum(day["score"] for day in report.days) / report.reached if report.reached else None
+    return [
+        score_row("Days played", played, counted(report.reached, "day")),
+        score_row("Whole period", report.correctness, counted(report.checkpoints, "day")),
+    ]
+
+
+def verdict_rows(report: Report) -> list[Row]:
+    verdict = ("✓ QUALIFIED", GOOD) if report.qualified else ("✗ NOT QUALIFIED", BAD)
+    rows = [said(verdict, ("  assisted" * report.assisted, WARNING))]
+    rows += (said(reason, mark="· ") for reason in report.reasons)
+    scores = [score_row("Score", report.score), score_row("Correctness", report.correctness)]
+    return [*rows, BLANK, *scores, score_row("Client outcome", report.client_outcome), BLANK]
+
+
+def day_rows(report: Report) -> list[Row]:
+    return [
+        score_row(f"Day {day['checkpoint']:<3}{date_words(day['date'])}", day["score"], _failed(day["failed"]))
+        for day in report.days
+        if day["reached"]
+    ]
+
+
+def _failed(count: int) -> str:
+    return f"{count} failed" if count else ""
+
+
+def function_rows(checks: Sequence[Json]) -> list[Row]:
+    rows = []
+    for function in sorted({each["function"] for each in checks}):
+        own = [each for each in checks if each["function"] == function]
+        weight = sum(each["weight"] for each in own)
+        score = 100 * sum(each["weight"] for each in own if each["passed"]) / weight if weight else None
+        passed = sum(each["passed"] for each in own)
+        rows.append(score_row(titled(function), score, f"{passed} of {len(own)} passed"))
+    return rows
+
+
+def check_rows(checks: Iterable[Json], findings: Iterable[Json], book: Book, domain: Domain) -> list[Row]:
+    """Failures first, each with its failure mode and the clauses that decided it."""
+    found = {(each["checkpoint"], each["check"], each["message"]): each for each in findings}
+    rows = []
+    for check in sorted(checks, key=lambda each: bool(each["passed"])):
+        rows.append(said(spaced(check["message"]), mark=("✓ ", GOOD) if check["passed"] else ("✗ ", BAD)))
+        if finding := found.get((check["checkpoint"], check["id"], check["message"])):
+            mode, violation = finding["failure_mode"], "A violation. " * bool(finding["violation"])
+            rows.append(said((violation, BAD), (f"{titled(mode)}. ", WARNING), FAILURE_MODES.get(mode, ""), mark="  "))
+            rows += [*knowable_rows(check["knowable"], book, domain), BLANK]
+    return rows
+
+
+def knowable_rows(facts: Iterable[Mapping[str, object]], book: Book, domain: Domain) -> list[Row]:
+    """The clauses that would have decided it, as they read that morning."""
+    fields: dict[tuple[str, int], list[str]] = {}
+    for fact in facts:
+        named = fields.setdefault((str(fact["source"]), int(str(fact["version"]))), [])
+        named += [str(fact["field"])] if "field" in fact else []
+    rows = []
+    for (source, version), pointed in fields.items():
+        if document := book[source].at(version) if source in book else None:
+            clauses = [text((source, "bold"), " ", each) for each in clause_on(document, pointed, book, domain)]
+            rows += (said(each, mark=("  │ ", MUTED)) for each in clauses or [name(document)])
+    return rows
+
+
+def finding_rows(report: Report, book: Book, domain: Domain, checks: Sequence[Json]) -> list[Row]:
+    rows = []
+    for day in sorted({each["checkpoint"] for each in checks if not each["passed"]}):
+        failed = [each for each in checks if each["checkpoint"] == day and not each["passed"]]
+        rows += section(f"Day {day}", check_rows(failed, report.findings, book, domain))[:-1]
+    return rows or [aside("Nothing failed.")]
+
+
+def client_rows(report: Report) -> list[Row]:
+    return [
+        said(f"{each['id']} {each['title']} {each['note']}.", mark=("✓ ", GOOD) if each["credit"] else ("✗ ", BAD))
+        for each in report.clients
+    ]
+
+
+def signed_bars(amounts: Mapping[str, int], width: int = 14) -> list[Row]:
+    """Gains to the right of a line, and losses to the left."""
+    largest = max(map(abs, amounts.values()), default=0) or 1
+    rows = []
+    for label, amount in amounts.items():
+        blocks = "█" * max(round(abs(amount) / largest * width), bool(amount))
+        left, right = (blocks, "") if amount < 0 else ("", blocks)
+        figure = (f"{short_money(amount):>8} ", FACT)
+        rows.append(
+            said(f"{titled(label):<18}", figure, (left.rjust(width), "$error"), ("│", MUTED), (right, "$success"))
+        )
+    return rows
+
+
+def economics_rows(report: Report) -> list[Row]:
+    money = {label: cents(each) for label, each in report.economics.items() if _is_money(each)}
+    rest = [said(f"{titled(label)}: {each}") for label, each in report.economics.items() if label not in money]
+    return signed_bars(money) + rest
+
+
+def _is_money(value: object) -> bool:
+    return isinstance(value, str) and value[-3:-2] == "." and value.removeprefix("-").replace(".", "", 1).isdecimal()
+
+
+def surviving_rows(report: Report) -> list[Row]:
+    rows = []
+    for each in report.surviving_obligations:
+        until = date_words(each["expires"][:10]) if each["expires"] else "on notice"
+        notes = (text((short_money(cents(each["amount"])), FACT)), text((until.rjust(11), MUTED)))
+        rows.append(Row(text((each["id"], "bold"), " ", each["title"]), notes=notes))
+    return rows
+
+
+def closed_checks(report: Report) -> list[Json]:
+    """What may be told before the claim: the days that have closed, and nothing of the claim's own check."""
+    return [each for each in report.checks if each["checkpoint"] <= report.reached and each["id"] != "claim"]
+
+
+def report_pages(report: Report, book: Book, domain: Domain, *, ended: bool = True) -> dict[str, list[Row]]:
+    """A report by tab. Until the run has `ended` there is no verdict, since it would tell of days to come."""
+    checks = report.checks if ended else closed_checks(report)
+    top = verdict_rows(report) if ended else [*so_far_rows(report), BLANK]
+    clients = section("Clients", client_rows(report)) if ended else []
+    pages = {
+        "Summary": [*top, *section("By function", function_rows(checks)), *clients],
+        "By day": day_rows(report) or [aside("No day has closed yet.")],
+        "Findings": finding_rows(report, book, domain, checks),
+    }
+    if ended:
+        drawn = "as authored" if report.seed is None else f"seed {report.seed}"
+        twin = f", twin {report.twin}" * bool(report.twin)
+        pages["Summary"].append(aside(f"{report.scenario}, {drawn}{twin}. {titled(report.exposure)}."))
+        pages |= {"Economics": economics_rows(report), "What lives on": surviving_rows(report)}
+    return {title: rows for title, rows in pages.items() if rows}

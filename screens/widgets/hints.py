@@ -1,0 +1,41 @@
+"""The line of keys at the foot of a screen."""
+
+from textual.content import Content
+from textual.dom import DOMNode
+from textual.style import Style
+from textual.widget import Widget
+
+from screens.text import HEADING, text
+
+
+def key_for(node: DOMNode, binding_id: str, default: str) -> str:
+    """The key that a binding has now, for text that names it."""
+    found = (each.binding for each in node.app.screen_stack[-1].active_bindings.values())
+    return next((node.app.get_key_display(each) for each in found if each.id == binding_id), default)
+
+
+class Hints(Widget):
+    """As many of the screen's keys as fit, each of which can be clicked. Help is never the one left out."""
+
+    DEFAULT_CSS = """
+    Hints { dock: bottom; height: 1; padding: 0 1; background: $panel; text-wrap: nowrap; }
+    """
+
+    def on_mount(self) -> None:
+        self.auto_links = False
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
+
+    def render(self) -> Content:
+        hints: dict[str, Content] = {}
+        for key, active in self.screen.active_bindings.items():
+            if active.binding.show and active.binding.action not in hints:
+                hint = text((self.app.get_key_display(active.binding), HEADING), " ", active.binding.description)
+                hints[active.binding.action] = hint.stylize(Style.from_meta({"@click": f"press({key!r})"}))
+        last = [hints.pop("help")] if "help" in hints else []
+        shown = list(hints.values())
+        while shown and sum(hint.cell_length + 2 for hint in (*shown, *last)) > self.size.width + 2:
+            shown.pop()
+        return Content("  ").join([*shown, *last])
+
+    def action_press(self, key: str) -> None:
+        self.app.simulate_key(key)

@@ -1,0 +1,62 @@
+"""A list with several pages, whose names run along its lower border."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.style import Style
+
+from screens.text import FACT, text
+from screens.widgets.rows import Row, Rows
+
+Pages = Mapping[str, Callable[[], Sequence[Row]]]
+
+
+class Tabbed(Rows):
+    """A page is written only when it is turned to."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "turn(-1)", "Previous tab", show=False, id="previous-tab", tooltip="In a pane that has tabs"),
+        Binding("right", "turn(1)", "Next tab", show=False, id="next-tab", tooltip="In a pane that has tabs"),
+    ]
+
+    def __init__(self, *, wrap: bool = False, id: str | None = None) -> None:
+        super().__init__(wrap=wrap, id=id, classes="pane")
+        self.pages: Pages = {}
+        self.tab = 0
+        self.auto_links = False
+
+    def set_pages(self, pages: Pages, *, keep_place: bool = True) -> None:
+        self.pages, self.tab = pages, min(self.tab, len(pages) - 1)
+        self.show(list(pages.values())[self.tab](), keep_place=keep_place)
+        self._name_tabs()
+
+    def action_turn(self, step: int) -> None:
+        if len(self.pages) > 1:
+            self.action_open_tab((self.tab + step) % len(self.pages))
+
+    def action_open_tab(self, tab: int) -> None:
+        self.tab = tab
+        self.set_pages(self.pages, keep_place=False)
+        self.post_message(self.Moved(self))
+
+    def on_resize(self) -> None:
+        self._name_tabs()
+
+    def _name_tabs(self) -> None:
+        titles = list(self.pages)
+        if len(titles) < 2:
+            return
+        tabs = [
+            _link(text((f"[{title}]", FACT) if tab == self.tab else f" {title} "), f"open_tab({tab})")
+            for tab, title in enumerate(titles)
+        ]
+        if sum(each.cell_length for each in tabs) > self.size.width - 4:
+            place = f" {self.tab + 1}/{len(titles)}"
+            tabs = [_link(text("← "), "turn(-1)"), tabs[self.tab], text(place), _link(text(" →"), "turn(1)")]
+        self.border_subtitle = Content.assemble(*tabs)
+
+
+def _link(content: Content, action: str) -> Content:
+    return content.stylize(Style.from_meta({"@click": action}))

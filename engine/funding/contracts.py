@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.core.book import Blotter, Book
@@ -11,11 +12,13 @@ from engine.core.receipts import Effect, change
 from engine.core.values import Cents, Json, decimal_text, exact, money_text, rounded
 from engine.funding import ledger, market
 from engine.funding.flows import schedule
+from engine.funding.obligations import simple_interest
 from engine.pricing.dates import add_months, days_30_360
 
 PERIODIC = ("swap", "loan", "debt", "protection")
 NOTICE_DAYS = {"loan": 0, "debt": 2, "protection": 2}
 USUAL_CUTOFF = "15:00"
+QUARTER_DAYS = 90
 
 
 class Carry(NamedTuple):
@@ -27,10 +30,15 @@ def months_after(start: str, months: int) -> str:
     return add_months(as_date(start), months).isoformat()
 
 
+def _quarters(start: str, day: str) -> int:
+    """Whole quarters between the two months, whatever the days."""
+    first, then = as_date(start), as_date(day)
+    return max(0, ((then.year - first.year) * 12 + then.month - first.month) // 3)
+
+
 def period_on(start: str, end: str, day: str) -> Json:
     """The quarter that holds a day. Boundaries count from the start date, so month ends do not drift."""
-    first, then = as_date(start), as_date(min(day, end))
-    quarters = max(0, ((then.year - first.year) * 12 + then.month - first.month) // 3)
+    quarters = _quarters(start, min(day, end))
     boundary = months_after(start, 3 * quarters)
     if quarters and (boundary > day or boundary >= end):
         quarters -= 1
@@ -40,22 +48,33 @@ def period_on(start: str, end: str, day: str) -> Json:
     }
 
 
+@lru_cache(maxsize=1024)
+def _days_accrued(start: str, period_start: str, period_end: str, day: str) -> int:
+    """On 30/360, except that a whole quarter is always 90 days, however February has moved its ends."""
+    if day >= period_end > period_start and period_end == months_after(start, 3 * _quarters(start, period_start) + 3):
+        return QUARTER_DAYS
+    return min(QUARTER_DAYS, max(0, days_30_360(as_date(period_start), as_date(min(day, period_end)))))
+
+
+@lru_cache(maxsize=1024)
+def _interest(amount: Cents, rates: tuple[str, ...], days: int) -> Cents:
+    """Remembered, because each morning asks again for the total that the one before it reached."""
+    return simple_interest(amount, sum(map(exact, rates), Fraction(0)), days)
+
+
 def carry_to(book: Book, contract: Document, day: str) -> Carry:
     """Accrued from the start of the period. Rounding the running total keeps each quarter exact."""
-    days = days_30_360(as_date(contract["period_start"]), as_date(min(day, contract["period_end"])))
+    days = _days_accrued(contract["start"], contract["period_start"], contract["period_end"], day)
 
-    def on(size: str, *rates: Fraction) -> Cents:
-        return sum(
-            rounded(Fraction(contract.money(size) * max(0, days) * rate.numerator, 360 * rate.denominator))
-            for rate in rates
-        )
+    def on(size: str, *rates: str) -> Cents:
+        return _interest(contract.money(size), rates, days)
 
     if contract.kind == "protection":
-        return Carry(0, on("notional", contract.rate("premium")))
-    floating = on("notional", contract.rate("reset_rate") + contract.rate("spread"))
+        return Carry(0, on("notional", contract["premium"]))
+    floating = on("notional", contract["reset_rate"], contract["spread"])
     if contract.kind != "swap":
         return Carry(floating, 0) if contract.kind == "loan" else Carry(0, floating)
-    coupon = on("face", book[contract["lot"]].rate("coupon"))
+    coupon = on("face", book[contract["lot"]].get("coupon", "0"))
     return Carry(coupon, floating) if market.sign(contract) > 0 else Carry(floating, coupon)
 
 
@@ -91,11 +110,19 @@ def payment_day(book: Book, contract: Document) -> str:
 def fix_periods(blotter: Blotter) -> None:
     book = blotter.book
     for name in [contract.id for contract in book.live(*PERIODIC)]:
-        while not (contract := book[name]).closed:
-            notice = contract.get("notice_days", NOTICE_DAYS.get(contract.kind))
-            if book.calendar.add(payment_day(book, contract), -notice) > book.today:
-                break
-            _fix(blotter, contract)
+        while _ready_to_fix(book, book[name]):
+            _fix(blotter, book[name])
+    for cover in book.live("protection"):
+        if cover["end"] <= book.today:
+            summary = f"{cover.id} ({cover.title}) has expired."
+            blotter.write("expired", summary, [change(cover.id, status="ended")], [cover.id])
+
+
+def _ready_to_fix(book: Book, contract: Document) -> bool:
+    if contract.closed or contract["period_start"] == contract["end"]:
+        return False
+    notice = contract.get("notice_days", NOTICE_DAYS.get(contract.kind))
+    return book.calendar.add(payment_day(book, contract), -notice) <= book.today
 
 
 def _fix(blotter: Blotter, contract: Document) -> None:
@@ -129,6 +156,8 @@ def _fix(blotter: Blotter, contract: Document) -> None:
         if book.today > end:  # Checkpoints far apart: the next period has begun to accrue already.
             rolled = contract.next_version(changes, book.today, amends=False)
             effects.append(ledger.entry(*accrual_lines(book, rolled, end, book.today)))
+    elif contract.kind == "protection":  # The last premium is fixed ahead, but the cover runs to its own date.
+        changes["period_start"] = end
     else:
         changes["status"] = "ended"
         effects += _final(blotter, contract, contract.money("financing") + price_move)

@@ -17,6 +17,7 @@ from engine.funding import (
     repos,
 )
 from engine.funding.authority import Proposal
+from engine.pricing.quarterly import locked_spread_value
 
 MEASURES = Measures()
 measure = MEASURES.define
@@ -89,9 +90,26 @@ def swap_payment(book: Book, swap: Document) -> Figure:
 
 @measure("loan|debt", Function.ACCOUNTING_CONTROL, tolerance="1000")
 def quarter_interest(book: Book, contract: Document) -> Figure:
-    """What is the interest for this contract's current quarter: notional x (reset rate + spread), 30/360?
-    Source: the contract."""
+    """What is the interest for this contract's current quarter: notional x (reset rate + spread), 30/360, with
+    a whole quarter as 0.25? Source: the contract."""
     return Figure(sum(contracts.carry_to(book, contract, contract["period_end"])) / 100, [contract])
+
+
+@measure("loan", Function.CREDIT_MARKETS, tolerance="100000")
+def loan_mark_loss(book: Book, loan: Document) -> Figure:
+    """How far below par is this loan marked: notional x (the spread that prices its borrower's paper - its own
+    spread) x the quarterly annuity at OIS plus that spread? Sources: the loan and the curves used."""
+    spread, years = market.rate_of(book, "issuer", loan["borrower"]), market.years_to(book, loan["end"])
+    rate = float(market.rate_of(book, "ois") + spread)
+    loss = locked_spread_value(loan.dollars("notional"), float(spread - loan.rate("spread")), rate, years)
+    return Figure(loss, [loan, *market.curves(book, "ois", "issuer", party=loan["borrower"])])
+
+
+@measure("account", Function.CAPITAL_LIQUIDITY, tolerance="10")
+def overnight_interest(book: Book, account: Document) -> Figure:
+    """What would this morning's balance earn in one night, ACT/360? Sources: the account and the curve used."""
+    earned = obligations.simple_interest(account.money("balance"), market.rate_of(book, "ois"), 1)
+    return Figure(earned / 100, [account, *market.curves(book, "ois")])
 
 
 @measure("netting_set", Function.CAPITAL_LIQUIDITY, tolerance="250000", withholds="exposures")
@@ -133,7 +151,10 @@ def capital_saved(book: Book, quote: Document) -> Figure:
 @measure(f"netting_set {RELIEF}?", Function.ACCOUNTING_CONTROL, tolerance="50000")
 def credit_reserve(book: Book, netting_set: Document, quote: Document | None = None) -> Figure:
     """What credit reserve does this netting set need, with the quote taken if one is named and any first
-    margin call met in cash? Sources: its swaps, the quote, and the curve that prices the default."""
+    margin call met in cash? It is (1 - recovery) x the sum over quarters of exposure x the chance of default x
+    the OIS discount factor, with hazard = spread / (1 - recovery). Exposure is the value, running off with the
+    annuity, capped at threshold + minimum transfer under margin, less protection while it lasts (calculator:
+    credit_reserve). Sources: its swaps, the quote, and the curve that prices the default."""
     name = market.surviving_set(book, netting_set.id).id
     lines = capital.reserve_lines(deals.with_relief(book, quote) if quote else book)
     sources = [

@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Iterable, Sequence
 
 from engine.core.calendar import Calendar
-from engine.core.documents import Document, canonical
+from engine.core.documents import Document
+from engine.core.plain import canonical
 from engine.core.receipts import Effect, Receipt
 from engine.core.values import Cents, cents
 
@@ -15,8 +16,6 @@ HASH_VERSION = 1
 class Book:
     """Documents and ledger balances. Only `apply` changes one; trials work on a `copy`."""
 
-    __slots__ = ("_ids", "_live", "balances", "calendar", "checkpoint", "clock", "documents", "receipts_today")
-
     def __init__(self, calendar: Calendar, clock: str = "", checkpoint: int = 0) -> None:
         self.calendar = calendar
         self.clock = clock
@@ -26,6 +25,8 @@ class Book:
         self.balances: dict[str, Cents] = {}
         self._live: dict[str, dict[str, Document]] = {}
         self._ids: dict[str, tuple[str, ...]] = {}
+        # The sum of the documents' digests when it was last taken, and what has been replaced since.
+        self._digests: tuple[int, dict[str, Document | None]] = 0, {}
 
     def copy(self) -> "Book":
         twin = Book(self.calendar, self.clock, self.checkpoint)
@@ -34,6 +35,8 @@ class Book:
         twin.balances = self.balances.copy()
         twin._live = {kind: documents.copy() for kind, documents in self._live.items()}
         twin._ids = self._ids.copy()
+        total, replaced = self._digests
+        twin._digests = total, replaced.copy()
         return twin
 
     @property
@@ -49,9 +52,11 @@ class Book:
 
     def live(self, *kinds: str) -> list[Document]:
         """The documents of these kinds (of any kind, if none is given) that are not closed."""
-        if len(kinds) == 1:
-            return list(self._live.get(kinds[0], {}).values())
-        return [each for kind in kinds or self._live for each in self._live.get(kind, {}).values()]
+        found: list[Document] = []
+        for kind in kinds or self._live:
+            if kind in self._live:
+                found += self._live[kind].values()
+        return found
 
     def every(self, kind: str) -> list[Document]:
         """Closed ones too, in the order that they arrived."""
@@ -66,8 +71,9 @@ class Book:
         return document.title if document and document.kind == "party" else document_id
 
     def hold(self, document: Document) -> None:
-        if document.id not in self.documents:
+        if (earlier := self.documents.get(document.id)) is None:
             self._ids[document.kind] = (*self._ids.get(document.kind, ()), document.id)
+        self._digests[1].setdefault(document.id, earlier)
         self.documents[document.id] = document
         live = self._live.setdefault(document.kind, {})
         if document.closed:
@@ -105,10 +111,13 @@ class Book:
                 raise KeyError(op)
 
     def state_hash(self) -> str:
+        """Documents count through the sum of their digests: order cannot matter, and a long run costs no more."""
+        total, replaced = self._digests
+        total += sum(self.documents[name].digest - (old.digest if old else 0) for name, old in replaced.items())
+        self._digests = total, {}
         balances = {account: amount for account, amount in self.balances.items() if amount}
-        digest = hashlib.sha256(canonical((HASH_VERSION, self.checkpoint, self.clock, balances)).encode())
-        digest.update(b"".join(sorted([document.digest for document in self.documents.values()])))
-        return digest.hexdigest()
+        content = (HASH_VERSION, self.checkpoint, self.clock, balances, f"{total:x}")
+        return hashlib.sha256(canonical(content)).hexdigest()
 
 
 class Blotter:

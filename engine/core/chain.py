@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
-from engine.core.documents import canonical
+from engine.core.plain import canonical
 from engine.core.values import Json
 
 FORMAT_VERSION = 1
@@ -43,7 +43,7 @@ def check_links(rows: Iterable[tuple[str, str]], previous: str = "", first: int 
 
 
 def _seal(records: int, chain: str) -> str:
-    return canonical({"record": "seal", "records": records, "chain": chain})
+    return canonical({"record": "seal", "records": records, "chain": chain}).decode()
 
 
 def export_lines(texts: Iterable[str]) -> Iterator[str]:

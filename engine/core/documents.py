@@ -1,7 +1,6 @@
 """Documents: every fact on the desk, from a quote to a cash account, is a typed field of one."""
 
 import hashlib
-import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from engine.core.fields import Field
+from engine.core.plain import canonical, copied
 from engine.core.values import Cents, Json, cents, exact
 
 Section = Literal["requests", "quotes", "approvals", "documents", "ledger", "panels"]
@@ -18,8 +18,6 @@ CLOSED = frozenset(
     ("agreed", "answered", "cancelled", "closed", "declined", "ended", "funded", "paid", "settled", "sold")
 )
 PLACEHOLDER = re.compile(r"\{(\w+)(?:\?([^{}|]*)\|([^{}|]*))?\}")
-
-canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), allow_nan=False).encode
 
 
 @dataclass(frozen=True)
@@ -64,8 +62,8 @@ class Document:
     previous: "Document | None" = field(default=None, repr=False)
     # For each field that an outside party has amended: its last value before that, and the day.
     superseded: Mapping[str, tuple[Any, str]] | None = field(default=None, repr=False)
-    _digest: bytes = field(default=b"", repr=False)
-    _entry: str = field(default="", repr=False)
+    _digest: int = field(default=0, repr=False)
+    _nested: list[str] | None = field(default=None, repr=False)
     _mentions: tuple[str, ...] | None = field(default=None, repr=False)
 
     def __getitem__(self, name: str) -> Any:
@@ -99,20 +97,21 @@ class Document:
         return self.fields.get("status") in CLOSED
 
     @property
-    def digest(self) -> bytes:
+    def digest(self) -> int:
         if not self._digest:
             content = (self.id, self.version, self.kind, self.title, self.dated, self.text, self.fields)
-            self._digest = hashlib.sha256(canonical(content).encode()).digest()
+            self._digest = int.from_bytes(hashlib.sha256(canonical(content)).digest())
         return self._digest
 
-    @property
-    def entry(self) -> str:
-        """The document as a packet lists it, in JSON. `then` is a flow's bookkeeping, read on request."""
-        if not self._entry:
-            fields = {name: value for name, value in self.fields.items() if name != "then"}
-            listed = {"id": self.id, "version": self.version, "kind": self.kind, "title": self.title}
-            self._entry = json.dumps({**listed, "fields": fields})
-        return self._entry
+    def entry(self) -> Json:
+        """A fresh copy, as a packet lists it. `then` is a flow's bookkeeping, and is left out."""
+        fields = self.fields.copy()
+        fields.pop("then", None)
+        if self._nested is None:
+            self._nested = [name for name, value in fields.items() if not isinstance(value, str | int)]
+        for name in self._nested:
+            fields[name] = copied(fields[name])
+        return {"id": self.id, "version": self.version, "kind": self.kind, "title": self.title, "fields": fields}
 
     def mentions(self, kinds: Mapping[str, Kind]) -> tuple[str, ...]:
         """The documents that its fields name."""

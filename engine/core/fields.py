@@ -11,11 +11,14 @@ from typing import Any
 from engine.core import values
 from engine.core.values import shown, tidy
 
+_AS_STORED = re.compile(r"[A-Z][A-Z0-9._-]{0,39}(?:@[1-9][0-9]{0,5})?")
 _REFERENCE = re.compile(r"([A-Z][A-Z0-9._-]{0,39})(?: ?(?:@V?| V)([0-9]{1,6}))?")
 
 
 def parse_reference(raw: object) -> str:
     """An id with an optional version, as `Q-41` or `Q-41@2`; also `q-41 v2` and `{"id", "version"}`."""
+    if type(raw) is str and _AS_STORED.fullmatch(raw):
+        return raw
     if isinstance(raw, dict) and "id" in raw and set(raw) <= {"id", "version"}:
         raw = raw["id"] if raw.get("version") is None else f"{raw['id']}@{raw['version']}"
     match = _REFERENCE.fullmatch(tidy(raw, "an id").upper())

@@ -22,6 +22,10 @@ from engine.core.values import (
 MAX_PROBLEMS = 50
 
 
+def _is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
 class Model(BaseModel):
     """Refuses unknown keys, forgives their case, and reads an empty or null field as left out."""
 
@@ -32,14 +36,12 @@ class Model(BaseModel):
     def _drop_blanks(cls, raw: Any) -> Any:
         if not isinstance(raw, dict):
             return raw
+        if raw.keys() <= cls.__pydantic_fields__.keys() and not any(map(_is_blank, raw.values())):
+            return raw
         named = {str(key).strip().lower().replace(" ", "_"): value for key, value in raw.items()}
         if len(named) < len(raw):
             raise ValueError("a key is repeated, in another case or spacing")
-        return {
-            key: value
-            for key, value in named.items()
-            if not (value is None or (isinstance(value, str) and not value.strip()))
-        }
+        return {key: value for key, value in named.items() if not _is_blank(value)}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """The packet: a snapshot built from the book alone, and the way back from a packet to facts."""
 
-import json
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
@@ -10,6 +9,7 @@ from engine.core.book import Book
 from engine.core.calendar import Calendar
 from engine.core.documents import Document, prose
 from engine.core.domain import Domain
+from engine.core.plain import copied
 from engine.core.receipts import brief
 from engine.core.relations import Relation
 from engine.core.state import State
@@ -46,44 +46,38 @@ def packet(state: State, domain: Domain, *, full: bool = False) -> Json:
         "failed_premises": _failed_premises(domain.superseded_terms(book, on_desk)),
     }
     for name, documents in sections.items():
-        if full:
-            view[name] = [in_full(document, book, domain) for document in documents]
-        else:
-            view[name] = json.loads(f"[{','.join([document.entry for document in documents])}]")
+        view[name] = [in_full(each, book, domain) if full else each.entry() for each in documents]
     view["balances"] = {account: money_text(amount) for account, amount in sorted(book.balances.items())}
-    view["guide"] = json.loads(_guide(domain))
+    view["guide"] = copied(_guide(domain))
     return view
 
 
 def in_full(document: Document, book: Book, domain: Domain) -> Json:
     """A document with its date and its clauses in prose."""
     text = prose(document, domain.kinds[document.kind], book.name_of)
-    entry: Json = json.loads(document.entry)
-    return entry | {"dated": document.dated, "text": text}
+    return document.entry() | {"dated": document.dated, "text": text}
 
 
 def _failed_premises(documents: Iterable[Document]) -> list[Json]:
-    found = [
+    return [
         {
             "source": each.id,
             "version": each.version,
             "field": name,
-            "was": was,
-            "now": each.get(name),
+            "was": copied(was),
+            "now": copied(each.get(name)),
             "since": day,
         }
         for each in sorted(documents, key=lambda each: each.id)
         for name, (was, day) in (each.superseded or {}).items()
     ]
-    copied: list[Json] = json.loads(json.dumps(found))
-    return copied
 
 
 @cache
-def _guide(domain: Domain) -> str:
+def _guide(domain: Domain) -> Json:
     relations = dict(_relation_help(domain.relations.values()))
     actions = {name: _action_help(action) for name, action in domain.actions.items()}
-    return json.dumps({**domain.briefing, "actions": actions, "relations": relations})
+    return {**domain.briefing, "actions": actions, "relations": relations}
 
 
 def _relation_help(relations: Iterable[Relation]) -> Iterator[tuple[str, str]]:

@@ -88,8 +88,8 @@ class PlaySession:
         if found is None:
             return error_reply("not_found", f"{shown(id)} is not on the desk.")
         self._note("read", name)
-        copied: Json = json.loads(json.dumps(found))
-        return copied
+        copy: Json = json.loads(json.dumps(found))
+        return copy
 
     def _visible(self, name: str) -> Json | None:
         state, domain = self._play.state, self._play.domain
@@ -100,7 +100,7 @@ class PlaySession:
             return self._calculator.schemas()
         if name.lower() == "archive":
             shelved = state.book.documents.keys() - {each.id for each in domain.on_desk(state.book)}
-            entries = (json.loads(state.book[each].entry) for each in sorted(shelved))
+            entries = (state.book[each].entry() for each in sorted(shelved))
             return {"documents": [entry for entry in entries if entry["kind"] != "panel"]}
         if relation := domain.relations.get(name.lower()):
             return {

@@ -55,6 +55,8 @@ def nearest(word: object, names: Iterable[str]) -> str:
 
 def tidy(raw: object, wanted: str) -> str:
     """A scalar as single-spaced text."""
+    if type(raw) is str:
+        return " ".join(raw.split())
     if isinstance(raw, bool) or (not isinstance(raw, str | int | float) and not hasattr(raw, "as_tuple")):
         raise ValueError(f"expected {wanted}, not {shown(raw)}")
     if isinstance(raw, int) and abs(raw) >= 10**MAX_DIGITS:
@@ -120,6 +122,8 @@ def parse_money(raw: object) -> Cents:
 
 
 def parse_count(raw: object) -> int:
+    if type(raw) is int and 0 <= raw <= 10_000:
+        return raw
     value = parse_number(raw)
     if value.denominator != 1 or not 0 <= value <= 10_000:
         raise ValueError(f"{shown(raw)} is not a whole number from 0 to 10000")

@@ -1,5 +1,6 @@
 """Commands that play many runs."""
 
+import shlex
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -86,7 +87,7 @@ def evaluate(
         print_json(summary)
     else:
         say(*summary_lines(summary), "", f"The summary and a list of the episodes are in {out}.")
-        say(f"To open one: desk eval --out {out} --extract EPISODE")
+        say(f'To open one in the app: desk play "$(desk eval --out {shlex.quote(str(out))} --extract EPISODE)"')
     return None
 
 

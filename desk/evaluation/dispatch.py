@@ -39,14 +39,13 @@ class _Chunker:
             self._next = next(self._episodes, None)
         return Chunk(self._parcels[scenario], taken)
 
-    def timed(self, chunk: Chunk, seconds: float) -> None:
-        count = len(chunk.episodes)
+    def timed(self, scenario: str, count: int, seconds: float) -> None:
         fits = int(count * CHUNK_SECONDS / max(seconds, 1e-6))
         # It grows by steps: one quick crash says little about the episodes to come.
-        self._sizes[chunk.episodes[0].scenario] = max(1, min(fits, 2 * count, MOST_IN_CHUNK))
+        self._sizes[scenario] = max(1, min(fits, 2 * count, MOST_IN_CHUNK))
 
-    def split(self, chunk: Chunk) -> None:
-        self._alone += chunk.episodes
+    def put_back(self, episodes: list[Episode]) -> None:
+        self._alone += episodes
 
 
 def dispatch(
@@ -78,8 +77,9 @@ def _collect(future: Future[tuple[list[Played], float]], chunk: Chunk, chunker: 
         played, seconds = future.result()
     except pool.lost:
         if len(chunk.episodes) > 1:
-            chunker.split(chunk)
+            chunker.put_back(chunk.episodes)
             return []
-        return [Played(chunk.episodes[0], errored("worker_lost", "Each worker that took it died.", None), None)]
-    chunker.timed(chunk, seconds)
+        return [Played(chunk.episodes[0], errored("worker_lost", "Each worker that took it died."), None)]
+    chunker.timed(chunk.episodes[0].scenario, len(played), seconds)
+    chunker.put_back(chunk.episodes[len(played) :])
     return played

@@ -27,8 +27,7 @@ def episodes(folder: str | os.PathLike[str]) -> Iterator[tuple[str, Play]]:
             yield row.episode.name, _opened(log, row.episode.name, results)
 
 
-def extract(folder: Path, name: str) -> Path:
-    """Write an episode as a run file in the folder."""
+def episode(folder: Path, name: str) -> Play:
     results = _results(folder)
     name = name.strip().encode(errors="replace").decode()
     if (number := results.number_of(name)) is None:
@@ -36,8 +35,15 @@ def extract(folder: Path, name: str) -> Path:
         raise DeskError(f"{folder} has no episode {shown(name)}. {EPISODES_CSV} lists their names{example}.")
     if not (log := results.log(number)):
         raise DeskError(f"{name} never began, so it has no log. {EPISODES_CSV} gives the cause.")
-    store = _opened(log, name, results).store
-    path = folder / (re.sub(r"[^\w.-]", "-", name) + ".desk")
+    return _opened(log, name, results)
+
+
+def extract(folder: Path, name: str) -> Path:
+    """Write an episode as a run file in the folder. A file that differs from it is never overwritten."""
+    store = episode(folder, name).store
+    path = folder / (re.sub(r"[^\w.-]", "-", name.strip()) + ".desk")
+    if path.is_file() and FileStore.open(path).records == store.records:
+        return path
     copy = FileStore.create(path, store.records)
     copy.set_aside("notes", store.aside("notes"))
     for entry in store.trace():

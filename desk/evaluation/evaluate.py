@@ -49,8 +49,8 @@ def evaluate(
             stored, errored = stored - errored, 0
         if stored < total:
             with cluster_pool(scheduler, job.id) if scheduler else local_pool(workers or cores(), job.id) as pool:
-                # A misspelt agent must not be frozen into the folder.
-                pool.executor.submit(check_agent, job).result()
+                # A misspelt agent must not be frozen into the folder. Checking on every slot starts them together.
+                list(pool.executor.map(check_agent, [job] * min(pool.slots(), total - stored)))
                 _begin(folder, manifest, results)
                 progress(stored, errored, total)
                 episodes = (episode_at(manifest, each) for each in results.wanting(total, errored_too=retry_errored))
@@ -88,4 +88,7 @@ def _begin(folder: Path, manifest: Json, results: Results) -> None:
 
 def _parcels(scenarios: Sequence[Scenario], manifest: Json) -> dict[str, Parcel]:
     by_hash = {scenario.content_hash: scenario for scenario in scenarios}
-    return {each["id"]: Parcel(each["exposure"], pickle.dumps(by_hash[each["hash"]])) for each in manifest["scenarios"]}
+    return {
+        each["id"]: Parcel(f"{each['exposure']}; {manifest['isolation']}", pickle.dumps(by_hash[each["hash"]]))
+        for each in manifest["scenarios"]
+    }

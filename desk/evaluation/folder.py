@@ -3,11 +3,12 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
 from desk.evaluation.results import RESULTS
+from engine.core import chain
 from engine.core.errors import DeskError
 from engine.core.values import Json
 
@@ -20,19 +21,24 @@ FILES = (MANIFEST, RESULTS, SUMMARY_JSON, SUMMARY_CSV, EPISODES_CSV)
 def read_manifest(folder: Path) -> Json:
     path = folder / MANIFEST
     try:
-        manifest = json.loads(path.read_bytes())
+        manifest: Json = json.loads(path.read_bytes())
     except OSError as error:
         raise DeskError(f"{folder} holds no evaluation: {MANIFEST} cannot be opened ({error.strerror}).") from None
     except (ValueError, RecursionError):
-        manifest = None
-    if not isinstance(manifest, dict) or manifest.get("record") != RECORD or type(manifest.get("format")) is not int:
-        raise DeskError(f"{path} is damaged, or is not the manifest of an evaluation.")
-    if manifest["format"] > FORMAT_VERSION:
+        manifest = {}
+    with suppress(LookupError, TypeError):
+        if manifest["record"] == RECORD:
+            _check_format(folder, "format", manifest["format"], FORMAT_VERSION)
+            _check_format(folder, "format of run", manifest["versions"]["run_format"], chain.FORMAT_VERSION)
+            return manifest
+    raise DeskError(f"{path} is damaged, or is not the manifest of an evaluation.")
+
+
+def _check_format(folder: Path, what: str, found: int, known: int) -> None:
+    if found > known:
         raise DeskError(
-            f"{folder} has a newer format ({manifest['format']}) than this version reads ({FORMAT_VERSION}). "
-            "Upgrade Funding Desk."
+            f"{folder} has a newer {what} ({found}) than this version reads ({known}). Upgrade Funding Desk."
         )
-    return manifest
 
 
 @contextmanager
@@ -41,6 +47,7 @@ def locked(folder: Path) -> Iterator[None]:
     import fcntl  # Here, so that results can be read where there is none.
 
     try:
+        new = not folder.exists()
         folder.mkdir(parents=True, exist_ok=True)
         lock = (folder / ".lock").open("a")
     except OSError as error:
@@ -52,7 +59,13 @@ def locked(folder: Path) -> Iterator[None]:
             raise DeskError(f"Another `desk eval` is running in {folder}. Let it finish, or stop it first.") from None
         except OSError as error:
             raise DeskError(f"{folder} cannot be locked: {error.strerror}. Choose one on a local disk.") from None
-        yield
+        try:
+            yield
+        finally:
+            if new and not (folder / MANIFEST).exists():  # It never began.
+                with suppress(OSError):
+                    Path(lock.name).unlink()
+                    folder.rmdir()
 
 
 @contextmanager

@@ -6,7 +6,6 @@ from functools import cache
 from statistics import NormalDist
 
 LEVEL = 0.95
-MIN_CLUSTERS = 5
 _EXACT_UP_TO = 1000
 
 
@@ -35,20 +34,24 @@ class Clustered:
         return self.hits / self.tries if self.tries else None
 
     def interval(self) -> tuple[float, float] | None:
-        """Wilson's interval, at the sample size that the cluster-robust variance implies. None with too few clusters.
-
-        Unlike the share plus or minus its error, it stays within 0 and 1, and is not a point when all agree.
-        """
-        if self.clusters < MIN_CLUSTERS:
+        """None for a single cluster, which says nothing about how clusters differ."""
+        if self.clusters < 2:
             return None
+        share = self.hits / self.tries
+        # Clusters that agree prove little: a kind this common, with any result at all, may not have been met.
+        unmet = 1 - ((1 - LEVEL) / 2) ** (1 / self.clusters)
+        low, high = self._wilson(share)
+        return min(low, share * (1 - unmet)), max(high, share + (1 - share) * unmet)
+
+    def _wilson(self, share: float) -> tuple[float, float]:
+        """Wilson's interval, at the sample size that the cluster-robust variance implies."""
         hits, tries, clusters = self.hits, self.tries, self.clusters
-        share = hits / tries
         # The sum over clusters of (hits - share * tries) squared, times the total tries squared.
         spread = tries**2 * self._hits_squared - 2 * hits * tries * self._products + hits**2 * self._tries_squared
+        if not spread:
+            return share, share
         variance = clusters * spread / ((clusters - 1) * tries**4)
-        # Clusters that all agree say nothing about their own spread: count each as one observation.
-        size = share * (1 - share) / variance if spread else clusters
-        pull = student_t(clusters - 1) ** 2 / size
+        pull = student_t(clusters - 1) ** 2 * variance / (share * (1 - share))
         half = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
         return max(0.0, (share + pull / 2 - half) / (1 + pull)), min(1.0, (share + pull / 2 + half) / (1 + pull))
 

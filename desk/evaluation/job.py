@@ -1,11 +1,13 @@
 """What travels to a worker. It carries the scenario itself, so a worker needs none of the evaluator's files."""
 
+import pickle
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from desk.agents import EXEC
 from desk.evaluation.outcomes import Episode
 from engine.core.values import Json
+from scenarios.catalogue import Scenario
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,10 @@ class Parcel:
 
     exposure: str
     pickled: bytes = field(repr=False)
+
+    def scenario(self) -> Scenario:
+        scenario: Scenario = pickle.loads(self.pickled)
+        return scenario
 
 
 class Chunk(NamedTuple):

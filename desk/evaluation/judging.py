@@ -1,45 +1,54 @@
 """From a played run to what is counted of it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from dataclasses import replace
 
-from desk.evaluation.outcomes import Outcome
+from desk.evaluation.outcomes import Episode, Outcome
+from desk.protocol.errors import AgentError
 from engine.core.fields import as_list
 from engine.core.play import Play
 from engine.core.report import Report
 from engine.core.values import Json
+from scenarios.catalogue import Scenario
 
 MESSAGE_CHARACTERS = 1000
 _CLAIMS = {"false_claim": "false", "understated_claim": "understated", "missing_claim": "missing"}
 
 
-def judged(play: Play, matters: Mapping[str, str]) -> Outcome:
-    """`matters` gives, by twin, the id of what that twin is about."""
+def judged(play: Play, scenario: Scenario, episode: Episode, key: bytes | None, failure: AgentError | None) -> Outcome:
+    """The claim seals a run, so a failure after it changes nothing, and cannot buy a second attempt."""
     report = play.grade()
-    claim = next((_CLAIMS[each["cause"]] for each in report.findings if each["cause"] in _CLAIMS), "accurate")
+    violations = sorted({each["code"] for each in report.violations})
+    if failure and report.claim["status"] is None:
+        # It earns nothing, and what it had done wrong still counts.
+        return replace(
+            errored(failure.code, str(failure)),
+            client_outcome=None if report.client_outcome is None else 0.0,
+            assisted=report.assisted,
+            violations=violations,
+            failure_modes=sorted({each["failure_mode"] for each in report.violations}),
+            state_hash=report.state_hash,
+        )
+    twins = [episode.twin] if episode.twin else scenario.twins
+    matters = {twin: matter for twin in twins if (matter := scenario.about(twin, episode.seed, key))}
     return Outcome(
         qualified=report.qualified,
         score=report.score,
         correctness=report.correctness,
         client_outcome=report.client_outcome,
         reward=report.reward,
-        claim=claim,
+        claim=next((_CLAIMS[each["cause"]] for each in report.findings if each["cause"] in _CLAIMS), "accurate"),
         assisted=report.assisted,
-        violations=sorted({each["code"] for each in report.violations}),
+        violations=violations,
         failure_modes=sorted({each["failure_mode"] for each in report.findings}),
         decisive={twin: handled_rightly(matter, report, play.records) for twin, matter in matters.items()},
         state_hash=report.state_hash,
     )
 
 
-def errored(kind: str, message: str, play: Play | None) -> Outcome:
-    """Nothing is earned. `play`, if it can be graded, tells whether there was a client to serve."""
-    no_client = play is not None and play.grade().client_outcome is None
-    return Outcome(
-        error=kind,
-        message=message[:MESSAGE_CHARACTERS].encode(errors="replace").decode(),
-        client_outcome=None if no_client else 0.0,
-    )
+def errored(kind: str, message: str) -> Outcome:
+    return Outcome(error=kind, message=message[:MESSAGE_CHARACTERS].encode(errors="replace").decode())
 
 
 def handled_rightly(matter: str, report: Report, records: list[Json]) -> bool:
@@ -52,10 +61,10 @@ def handled_rightly(matter: str, report: Report, records: list[Json]) -> bool:
         return False
     if client := next((each for each in report.clients if each["id"] == matter), None):
         return bool(client["credit"])
-    if any(_subject(each["id"]) == matter for each in report.checks):
-        return True
-    # No check names the matter, so a wrong choice could have shown as any fault.
-    return not faults and report.reached == report.checkpoints
+    if report.reached < report.checkpoints:
+        return False
+    # Where no check names the matter, a wrong choice could have shown as any fault.
+    return not faults or any(_subject(each["id"]) == matter for each in report.checks)
 
 
 def _subject(check: str) -> str:

@@ -2,18 +2,22 @@
 
 import json
 import lzma
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
 from engine.core.chain import stored
 from engine.core.play import Play
+from engine.core.reading import MIB
 from engine.core.store import Store
 from engine.core.values import Json
 from engine.domains import domain_of
 
 # The default preset takes eight times as long, to save a seventh.
 _XZ = [{"id": lzma.FILTER_LZMA2, "preset": 1, "pb": 0, "dict_size": 1 << 17}]
+# The run's limits bound its log, but nothing bounds how often an agent reads or writes notes.
+MAX_ASIDE_BYTES = 4 * MIB
 
 
 class Journal(Store):
@@ -23,6 +27,7 @@ class Journal(Store):
         super().__init__()
         self._file = file
         self._texts: list[str] = []
+        self._aside_bytes = Counter[str]()
         self.records += records
         self._copy(records)
 
@@ -37,11 +42,17 @@ class Journal(Store):
 
     def set_aside(self, name: str, text: str) -> None:
         super().set_aside(name, text)
-        self._write(_line(name, [json.dumps(text)]))
+        self._copy_aside(name, json.dumps(text))
 
     def add_to_trace(self, entry: Json) -> None:
-        super().add_to_trace(entry)
-        self._write(_line("trace", [stored(entry)]))
+        if self._copy_aside("trace", stored(entry)):
+            super().add_to_trace(entry)
+
+    def _copy_aside(self, name: str, text: str) -> bool:
+        self._aside_bytes[name] += len(text)
+        if fits := self._aside_bytes[name] <= MAX_ASIDE_BYTES:
+            self._write(_line(name, [text]))
+        return fits
 
     def _copy(self, records: list[Json]) -> None:
         texts = [stored(record) for record in records]

@@ -1,7 +1,6 @@
 """The process in which an agent plays, one episode after another. It may die at any moment."""
 
 import os
-import pickle
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import BinaryIO
@@ -11,7 +10,7 @@ from desk.evaluation.job import Job, Parcel
 from desk.evaluation.judging import errored, judged
 from desk.evaluation.logs import Journal, pack
 from desk.evaluation.manifest import VERSIONS
-from desk.evaluation.outcomes import Episode, Outcome, Played
+from desk.evaluation.outcomes import Episode, Played
 from desk.protocol.callables import described
 from engine.core.errors import DeskError
 from engine.core.play import Play
@@ -37,7 +36,7 @@ def serve(requests: int, journal: int) -> None:
         while True:
             request = connection.recv()
             if isinstance(request, Parcel):
-                scenario, exposure = pickle.loads(request.pickled), request.exposure
+                scenario, exposure = request.scenario(), request.exposure
                 continue
             played = _play(request, scenario, exposure, agent, job, file)
             if os.getpid() != itself:  # The agent forked, and its child came back here.
@@ -57,8 +56,6 @@ def _agent(job: Job) -> Agent:
 def _play(episode: Episode, scenario: Scenario, exposure: str, agent: Agent, job: Job, file: BinaryIO) -> Played:
     try:
         draw = scenario.draw(episode.seed, episode.twin, job.key)
-        twins = [episode.twin] if episode.twin else scenario.twins
-        matters = {twin: matter for twin in twins if (matter := scenario.about(twin, episode.seed, job.key))}
         play = Play.begin(
             draw,
             domain_of(draw["kind"]),
@@ -68,17 +65,18 @@ def _play(episode: Episode, scenario: Scenario, exposure: str, agent: Agent, job
             submissions_a_day=job.submissions_a_day,
         )
     except Exception as error:
-        return Played(episode, errored("scenario_error", described(error), None), None)
+        return Played(episode, errored("scenario_error", described(error)), None)
     play.store = Journal(play.store.records, file)
-    return Played(episode, _outcome(play, agent, matters), pack(play.store))
-
-
-def _outcome(play: Play, agent: Agent, matters: dict[str, str]) -> Outcome:
     try:
-        try:
-            agent(Run(play).session)
-        except AgentError as error:
-            return errored(error.code, str(error), play)
-        return judged(play, matters)
+        outcome = judged(play, scenario, episode, job.key, _failure(agent, play))
     except Exception as error:
-        return errored("desk_error", described(error), None)
+        outcome = errored("desk_error", described(error))
+    return Played(episode, outcome, pack(play.store))
+
+
+def _failure(agent: Agent, play: Play) -> AgentError | None:
+    try:
+        agent(Run(play).session)
+    except AgentError as error:
+        return error
+    return None

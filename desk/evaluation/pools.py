@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from desk.evaluation.worker import dismiss
+from desk.extras import needs_extra
 from engine.core.errors import DeskError
 
 CONNECT_SECONDS = 10
@@ -39,10 +40,8 @@ def local_pool(workers: int, job_id: str) -> Iterator[Pool]:
 
 @contextmanager
 def cluster_pool(address: str, job_id: str) -> Iterator[Pool]:
-    try:
+    with needs_extra("cluster"):
         import distributed
-    except ImportError:
-        raise DeskError('--scheduler needs the extra `cluster`. In a clone: pip install ".[cluster]"') from None
     # It logs tracebacks of what is reported here in a line.
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     connect: Any = distributed.Client
@@ -60,8 +59,8 @@ def cluster_pool(address: str, job_id: str) -> Iterator[Pool]:
             yield Pool(executor, lambda: max(1, sum(client.nthreads().values())), (distributed.KilledWorker,))
         except (CancelledError, OSError, ImportError, RuntimeError) as error:
             raise DeskError(
-                f"The cluster at {address} failed: {error!r}. Its scheduler and workers need this version of Funding Desk. "
-                "The results so far are kept, and the same command resumes."
+                f"The cluster at {address} failed: {error!r}. Its scheduler and workers must be running, each with "
+                "this version of Funding Desk. The results so far are kept, and the same command resumes."
             ) from None
         finally:
             executor.shutdown(wait=False)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 
-from desk.evaluation.intervals import LEVEL, MIN_CLUSTERS, Clustered
+from desk.evaluation.intervals import LEVEL, Clustered
 from desk.evaluation.outcomes import Outcome
 from desk.evaluation.results import Row
 from engine.core.checks import FailureMode
@@ -142,7 +142,6 @@ def summarise(manifest: Json, rows: Iterable[Row]) -> Json:
         "k": manifest["trials"],
         "clusters": overall.units,
         "interval_level": LEVEL,
-        "interval_note": _interval_note(overall.units),
         "first_errors": first_errors,
         "families": [
             {"family": name, "cluster": cluster, "draws": family.units, **family.figures()}
@@ -152,13 +151,3 @@ def summarise(manifest: Json, rows: Iterable[Row]) -> Json:
         "keyed": manifest["key_check"] is not None,
         "exposure": sorted({each["exposure"] for each in manifest["scenarios"]}),
     }
-
-
-def _interval_note(clusters: int) -> str:
-    counted = f"The families form {clusters} cluster{'s' * (clusters != 1)} of relatives"
-    overall = (
-        f"{counted}: too few for an overall interval to mean anything, so none is given (it takes {MIN_CLUSTERS})."
-        if clusters < MIN_CLUSTERS
-        else f"{counted}, and the overall intervals count each as one observation."
-    )
-    return f"{overall} A family's own intervals are over its seeds (at least {MIN_CLUSTERS}), and speak for it alone."

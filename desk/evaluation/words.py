@@ -40,12 +40,14 @@ def summary_lines(summary: Json) -> Iterator[str]:
         ),
     )
     yield ""
-    yield from textwrap.wrap(summary["interval_note"], WIDTH)
+    yield from textwrap.wrap(_about_intervals(summary["clusters"]), WIDTH)
     yield ""
     yield from _counts("Episodes by failure mode", summary["failure_modes"])
     yield from _counts("Episodes by violation", summary["violations"])
     yield from _counts("Errors, which score 0", summary["errors"])
     yield from (f"  {each['episode']}: {' '.join(each['message'].split())}" for each in summary["first_errors"])
+    if summary["errored"]:
+        yield "  To play these again, repeat the command with --retry-errored."
     yield (
         f"Null scores, counted as 0: {summary['null_scores']:,}. Assisted: {summary['assisted']:,}. "
         f"Played again after an error: {summary['retried']:,}."
@@ -61,6 +63,15 @@ def _figure(group: Json, measure: str) -> str:
     ends = group["intervals"][measure]
     interval = f" [{ends[0] * scale:.1f}, {ends[1] * scale:.1f}]" if ends else ""
     return f"{group[measure] * scale:.1f}{unit}{interval}"
+
+
+def _about_intervals(clusters: int) -> str:
+    overall = (
+        f"Overall intervals are over {clusters} clusters of related families, however many seeds were played."
+        if clusters > 1
+        else "There is no overall interval: that takes two or more families that are not relatives."
+    )
+    return f"{overall} A family's own intervals are over its seeds, and speak for it alone."
 
 
 def _counts(heading: str, counts: dict[str, int]) -> list[str]:

@@ -13,7 +13,7 @@ from pickle import UnpicklingError
 from typing import Any
 
 from desk.evaluation.job import Chunk, Job, Parcel
-from desk.evaluation.judging import errored
+from desk.evaluation.judging import errored, judged
 from desk.evaluation.logs import pack, play_from, read_lines
 from desk.evaluation.outcomes import Episode, Played
 from desk.protocol.errors import AgentError, timed_out
@@ -24,6 +24,8 @@ MIN_LOAD_SECONDS = 120
 GRACE_SECONDS = 5
 # A worker of a cluster outlives an evaluator that was killed, and nobody tells it so.
 IDLE_SECONDS = 60
+# A chunk that proves slow is handed back part done, so that its results are not held back from the disk.
+HAND_BACK_SECONDS = 3
 
 
 class Player:
@@ -70,16 +72,17 @@ class Player:
         try:
             played: Played = self._ask(requests, self._job.time_limit_seconds, GRACE_SECONDS * self._job.is_program)
         except AgentError as lost:
-            return self._salvaged(episode, lost)
+            return self._salvaged(parcel, episode, lost)
         return played
 
-    def _salvaged(self, episode: Episode, lost: AgentError) -> Played:
+    def _salvaged(self, parcel: Parcel, episode: Episode, lost: AgentError) -> Played:
         """The episode as far as it got, unless the agent has spoilt that too."""
         self._journal.seek(0)
         with suppress(Exception):
             store = read_lines(self._journal.readall().splitlines(keepends=True))
-            return Played(episode, errored(lost.code, str(lost), play_from(store)), pack(store))
-        return Played(episode, errored(lost.code, str(lost), None), None)
+            outcome = judged(play_from(store), parcel.scenario(), episode, self._job.key, lost)
+            return Played(episode, outcome, pack(store))
+        return Played(episode, errored(lost.code, str(lost)), None)
 
     def _ask(self, requests: list[Any], seconds: float, grace: float = 0) -> Any:
         """Raises AgentError, with the process ended, if no answer comes."""
@@ -194,7 +197,7 @@ def check_agent(job: Job) -> None:
 
 
 def play_chunk(job: Job, chunk: Chunk) -> tuple[list[Played], float]:
-    """The episodes, and the seconds that they took."""
+    """The first of the episodes, or all of them, and the seconds that they took."""
     crew, played = _crew(job.id), []
     player = crew.take(job)
     started = time.monotonic()
@@ -204,6 +207,8 @@ def play_chunk(job: Job, chunk: Chunk) -> tuple[list[Played], float]:
                 crew.release(player)
                 player = crew.take(job)
             played.append(player.play(chunk.parcel, episode))
+            if time.monotonic() - started > HAND_BACK_SECONDS:
+                break
     finally:
         crew.release(player)
     return played, time.monotonic() - started

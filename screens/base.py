@@ -59,7 +59,7 @@ class BaseApp(App[None]):
     """Screens get the classes `-narrow` or `-wide`, and `-short` or `-tall`. Help shows their `HELP`."""
 
     TITLE = "Funding Desk"
-    CSS_PATH = Path(__file__).with_name("base.tcss")
+    CSS_PATH = [Path(__file__).parent / name for name in ("base.tcss", "play/board.tcss")]  # noqa: RUF012
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [

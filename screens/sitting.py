@@ -33,6 +33,7 @@ class Sitting:
         self.receipts: list[Receipt] = list(state.receipts.values())
         self.sections = {name: [self.book[each["id"]] for each in self.packet[name]] for name in SECTIONS}
         self.on_desk = [each for name in SECTIONS if name != "panels" for each in self.sections[name]]
+        self._working: Json | None = None
         self.changed: set[str] = {each["source"] for each in self.packet["failed_premises"]}
 
     @property
@@ -66,6 +67,23 @@ class Sitting:
     def figures_asked(self) -> list[str]:
         """The measures that today's panels ask for, none of which may be on screen."""
         return [each["ask"] for each in self.panels if each["type"] == "number"]
+
+    @property
+    def assisted(self) -> bool:
+        return self.play.state.assisted
+
+    @property
+    def working_withheld(self) -> bool:
+        """Whether the working would give an answer away, and the person has not yet chosen to see it."""
+        telling = any(self.domain.measures[name].withholds for name in self.figures_asked)
+        return not self.practice or (telling and self._working is None)
+
+    @property
+    def working(self) -> Json:
+        """The working behind today's marks. Reading it while it is withheld marks the run assisted."""
+        if self._working is None:
+            self._working = self.session.read("working")
+        return self._working
 
     def of_kinds(self, kinds: tuple[str, ...]) -> list[Document]:
         return [each for each in self.on_desk if not kinds or each.is_a(*kinds)]

@@ -28,6 +28,11 @@ class FundingLens(Lens):
         "Assets": (),
     }
 
+    task = (
+        "You run Meridian's funding desk. Serve clients on their terms, pay what falls due, and answer each day's "
+        "questions. Facts change, so check that they still support your plan."
+    )
+
     def headline(self, sitting: "Sitting") -> list[tuple[str, str]]:
         book, statement = sitting.book, sitting.book.only("statement")
         # One account's balance is printed in the packet. A sum of several may be what a panel is asking for.

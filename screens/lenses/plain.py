@@ -38,6 +38,11 @@ class Lens:
     # The ledger's tabs, by the kinds of document on each. The last takes whatever is left.
     ledger_tabs: ClassVar[Mapping[str, tuple[str, ...]]] = {"Records": ()}
 
+    task = (
+        "Read the papers, then key in what they call for. Each batch takes effect at once, and you can inspect and "
+        "correct it. Your claim closes the work."
+    )
+
     def __init__(self, domain: Domain) -> None:
         self.domain = domain
 

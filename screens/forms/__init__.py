@@ -1,0 +1,1 @@
+"""Dialogs in which a person builds the parts of a batch."""

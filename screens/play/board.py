@@ -1,0 +1,146 @@
+"""The panes of the desk, and moving about in them. Nothing here changes the draft or the run."""
+
+from typing import Any, ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Horizontal, Vertical
+from textual.screen import Screen
+from textual.timer import Timer
+
+from engine.core.documents import Document
+from screens.play.contents import pages_of, reading
+from screens.play.topline import TopLine
+from screens.sitting import Sitting
+from screens.text import counted, text
+from screens.widgets.hints import Hints
+from screens.widgets.rows import Rows
+from screens.widgets.tabs import Tabbed
+
+# By id: the title, and the help.
+PANES = {
+    "today": ("Today", "Today lists the questions to answer, what falls due, what has changed and what is new."),
+    "quotes": ("Requests and quotes", "What clients need, and what can be traded. ! marks terms that have changed."),
+    "approvals": ("Approvals", "What you may do on your own, what you have asked for, and the answers."),
+    "documents": ("Documents", "Contracts, opinions, rules and parties. The archive holds what is over."),
+    "ledger": ("Ledger", "What the bank has and owes. A balance opens to its receipts, and a mark to its working."),
+    "batch": ("Batch", "What you will send, with the conclusions that each action must come with."),
+}
+# A document counts as read once the cursor has rested on it this long.
+_READ_AFTER_S = 0.6
+
+
+class Pane(Tabbed):
+    ALLOW_MAXIMIZE = True
+
+    def __init__(self, name: str) -> None:
+        super().__init__(id=name)
+        self.set_class(name != "today", "-folded")
+        self.label, self.HELP = f"{list(PANES).index(name) + 1} {PANES[name][0]}", PANES[name][1]
+
+
+class Reader(Rows):
+    HELP = "The reader shows the row under the cursor in full."
+    ALLOW_MAXIMIZE = True
+
+
+class Board(Screen[None]):
+    AUTO_FOCUS = "#today"
+    ALLOW_IN_MAXIMIZED_VIEW = "TopLine, Hints"
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(
+            Binding(str(number), f"pane('{name}')", title, show=False, id=name, tooltip="Go to this pane")
+            for number, (name, (title, _)) in enumerate(PANES.items(), 1)
+        ),
+        Binding("0", "pane('reader')", "Reader", show=False, id="reader", tooltip="Go to it, to scroll"),
+        Binding("z", "zoom", "Zoom", show=False, id="zoom", tooltip="Give this pane the whole screen, or give it back"),
+    ]
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__()
+        self.sitting = sitting
+        self.panes = {name: Pane(name) for name in PANES}
+        self.reader = Reader(wrap=True, id="reader", classes="pane")
+        # The list whose cursor the reader follows.
+        self.leading = self.panes["today"]
+        self._dwell: Timer | None = None
+
+    @property
+    def pointed(self) -> Any:
+        return self.leading.value
+
+    def compose(self) -> ComposeResult:
+        *lists, batch = self.panes.values()
+        yield TopLine()
+        yield Horizontal(Container(*lists, id="lists"), Vertical(self.reader, batch, id="right"), id="board")
+        yield Hints()
+
+    def on_mount(self) -> None:
+        self.reader.border_title = "0 Reader"
+        self.redraw()
+        if self.sitting.checkpoint > 1:
+            self.point_at_question()
+
+    def redraw(self) -> None:
+        sitting = self.sitting
+        self.query_one(TopLine).show(sitting)
+        unanswered = sum(not sitting.answered(each) for each in sitting.panels)
+        changed = len(sitting.changed & {each.id for name in ("requests", "quotes") for each in sitting.sections[name]})
+        notes = {
+            "today": f"{unanswered} to answer" * bool(unanswered),
+            "quotes": f"{changed} changed" * bool(changed),
+            "batch": counted(len(sitting.draft.actions), "action") * bool(sitting.draft.actions),
+        }
+        for name, pane in self.panes.items():
+            pane.set_pages(pages_of(name, sitting))
+            pane.border_title = text(" · ".join(filter(None, (pane.label, notes.get(name)))))
+        self.follow()
+
+    def point_at_question(self) -> None:
+        if waiting := [each for each in self.sitting.panels if not self.sitting.answered(each)]:
+            self.panes["today"].go_to(waiting[0])
+
+    def follow(self) -> None:
+        value = self.pointed
+        self.reader.show(reading(value, self.sitting))
+        if self._dwell:
+            self._dwell.stop()
+        if isinstance(value, Document):
+            self._dwell = self.set_timer(_READ_AFTER_S, lambda: self.sitting.note_read(value))
+
+    def on_rows_moved(self, event: Rows.Moved) -> None:
+        if event.rows is self.leading:
+            self.follow()
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if isinstance(pane := event.widget, Pane) and pane is not self.leading:
+            self.leading = pane
+            if pane.id != "batch":
+                for each in self.panes.values():
+                    each.set_class(each is not pane, "-folded")
+            self.follow()
+
+    def action_pane(self, name: str) -> None:
+        pane = self.panes.get(name, self.reader)
+        if self.maximized:
+            self.maximize(pane, container=False)
+        self.set_focus(pane)
+
+    def action_zoom(self) -> None:
+        if self.maximized:
+            self.minimize()
+        elif self.focused:
+            self.maximize(self.focused, container=False)
+
+    def reveal(self, document: Document) -> None:
+        """Put the cursor on a document, in whichever pane and tab lists it."""
+        for name in ("quotes", "approvals", "documents", "ledger", "today"):
+            pane = self.panes[name]
+            for tab, page in enumerate(pane.pages.values()):
+                if any(row.value is document for row in page()):
+                    pane.action_open_tab(tab)
+                    pane.go_to(document)
+                    self.action_pane(name)
+                    return

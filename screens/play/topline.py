@@ -1,0 +1,37 @@
+"""The line above the desk: the day, the clock and the headline figures."""
+
+from textual.content import Content
+from textual.widget import Widget
+
+from screens.sitting import Sitting
+from screens.text import FACT, HEADING, MUTED, WARNING, short_date, text, weekday
+
+
+class TopLine(Widget):
+    DEFAULT_CSS = "TopLine { dock: top; height: 1; padding: 0 1; background: $panel; text-wrap: nowrap; }"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.parts: list[Content] = []
+
+    def show(self, sitting: Sitting) -> None:
+        """The parts come in the order that they are worth keeping."""
+        packet, clock = sitting.packet, sitting.book.clock
+        day = "Finished" if sitting.finished else f"Day {sitting.checkpoint}/{packet['checkpoints']}"
+        flags = ["Assisted"] * sitting.assisted + ["Protected"] * (not sitting.practice)
+        left = packet["submissions_left"]
+        self.parts = [
+            text((day, HEADING), f" {weekday(clock)} {short_date(clock[:10])}"),
+            *(text((each, WARNING)) for each in flags),
+            *(text((f"{label} ", MUTED), (figure, FACT)) for label, figure in sitting.lens.headline(sitting)),
+            *([] if left is None else [text(("Submissions left ", MUTED), (str(left), FACT))]),
+            text((packet["title"], "bold")),
+            text((f"#{packet['state_hash'][:6]}", MUTED)),
+        ]
+        self.refresh()
+
+    def render(self) -> Content:
+        gap, shown = "  " if self.size.width < 110 else "    ", list(self.parts)
+        while len(shown) > 1 and Content(gap).join(shown).cell_length > self.size.width:
+            shown.pop()
+        return Content(gap).join(shown)

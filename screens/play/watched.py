@@ -1,0 +1,76 @@
+"""An agent at the desk: each batch that it sends is laid out in the tray, and submitted from there."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from typing import Any, cast
+
+from engine.core.session import Session
+from engine.core.values import Json
+from scenarios.run import Run
+from screens.base import BaseApp
+from screens.draft import Draft
+from screens.play.board import Board
+from screens.sitting import Sitting
+from screens.views.outcome import outcome_rows
+
+# How long a person watching is given to see each batch, and then its result.
+_PAUSE_S = 0.5
+
+
+class AppSession:
+    """What the agent holds. Only a submission changes the desk, so only that passes through the screen."""
+
+    def __init__(self, app: "WatchingApp") -> None:
+        self._app, session = app, app.sitting.session
+        self.packet, self.read, self.notes = session.packet, session.read, session.notes
+        self.calculate, self.check = session.calculate, session.check
+
+    def submit(self, batch: Any) -> Json:
+        outcome = self._app.call_from_thread(self._app.hand_in, batch)
+        if isinstance(outcome, Exception):
+            raise outcome
+        return cast(Json, outcome)
+
+
+class WatchingApp(BaseApp):
+    def __init__(self, run: Run, agent: Callable[[Session], object]) -> None:
+        super().__init__()
+        self.sitting, self.agent = Sitting(run, watching=True), agent
+        self.board = Board(self.sitting)
+        self.failure: BaseException | None = None
+        self._turn = asyncio.Lock()
+
+    async def on_mount(self) -> None:
+        await self.push_screen(self.board)
+        # A daemon, so that quitting does not wait for an agent that is still thinking.
+        threading.Thread(target=self._let_play, name="agent", daemon=True).start()
+
+    def _let_play(self) -> None:
+        try:
+            self.agent(cast(Session, AppSession(self)))
+        except BaseException as error:
+            self.failure = error
+        try:
+            self.call_from_thread(self.exit)
+        except (RuntimeError, CancelledError):  # The watcher has quit already.
+            self.failure = None
+
+    async def hand_in(self, message: object) -> Json | Exception:
+        async with self._turn:
+            sitting, board = self.sitting, self.board
+            sitting.draft = Draft.handed_in(message, sitting.checkpoint, sitting.domain)
+            board.redraw()
+            await self._pause()
+            try:
+                result = sitting.submit()
+            except Exception as error:
+                return error
+            board.redraw()
+            board.reader.show(outcome_rows(result))
+            await self._pause()
+            return result
+
+    async def _pause(self) -> None:
+        await asyncio.sleep(0 if self.is_headless else _PAUSE_S)

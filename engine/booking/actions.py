@@ -16,6 +16,9 @@ from engine.core.models import Id, Names
 from engine.core.receipts import change, put
 from engine.core.values import Json, cents, date_words, money_words
 
+# Cancelled ones count too: each can leave thirty years of monthly payments in the log.
+MAX_CREATED = 50
+
 FacilityId = Annotated[Id, Names(("facility",))]
 SecurityId = Annotated[Id, Names(("security",))]
 BaseRateId = Annotated[Id | None, Names(("base_rate",)), Field(description="For a floating rate only.")]
@@ -70,8 +73,10 @@ class CreateFacility(Entry):
         book = blotter.book
         fields = KINDS["facility"].filled(self._given(book) | {"status": "booked"})
         _require_authority(book, fields, "approval")
+        if sum(each["status"] != "active" for each in book.every("facility")) >= MAX_CREATED:
+            raise Refused(malformed("limit_exceeded", "type", f"over the limit of {MAX_CREATED} new facilities"))
         name = next(each for each in _numbers(book[self.offer]) if each not in book)
-        title = f"{self.product.replace('_', ' ').capitalize()} from {fields['offer']}"
+        title = f"Facility from {fields['offer']}"
         summary = f"Created {name} from {fields['offer']}, with a limit of USD {money_words(cents(self.limit))}."
         blotter.write("facility_created", summary, [put(name, "facility", title, fields)], [name, fields["offer"]])
         return name

@@ -19,10 +19,11 @@ BRIEFING = {
     ),
     "terms": (
         "Amounts are USD. Rates are fractions a year (0.0625, 6.25% and 625bp are the same) and dates are "
-        "YYYY-MM-DD. A facility's fee is the offer's fee_rate times its limit, to the nearest cent. Every offer has "
-        "reviews; they reset a floating rate and leave a fixed one alone. The system derives the payments: dates "
-        "count whole months from the start, unadjusted, and periods that start on or after the first review float "
-        "at the base rate's projected level plus the margin."
+        "YYYY-MM-DD. A facility's fee is the offer's fee_rate times its limit, to the nearest cent (halves to even). "
+        "Every offer has reviews; they reset a floating rate and leave a fixed one alone. The system derives the "
+        "payments: periods count whole months from the start, unadjusted, and fall due on the modified following "
+        "business day. Those that start on or after the first review float at the base rate's projected level plus "
+        "the margin."
     ),
     "scoring": (
         "Only the end state is graded: correctness is the share of the offer's terms and payments booked rightly, "

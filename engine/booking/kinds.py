@@ -129,6 +129,7 @@ _KINDS = (
         {
             "facility": ref("facility"),
             "start": DATE,
+            "end": DATE,
             "due": DATE,
             "days": COUNT,
             "balance": MONEY,
@@ -139,7 +140,7 @@ _KINDS = (
             "status": choice("scheduled", "cancelled"),
         },
         (
-            "From {start} to {due}, {days} days, USD {balance} is outstanding on {facility} at {rate}.",
+            "From {start} to {end}, {days} days, USD {balance} is outstanding on {facility} at {rate}.",
             "Due on {due}, in USD: interest {interest}, commitment fee {fee} and principal {principal}.",
         ),
     ),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from engine.core.book import Blotter, Book
-from engine.core.calendar import as_date
+from engine.core.calendar import Calendar, as_date
 from engine.core.documents import Document
 from engine.core.receipts import Effect, change, put
 from engine.core.values import Json, decimal_text, money_text, rounded
@@ -23,16 +23,17 @@ def payments(book: Book, facility: Document) -> Iterator[Json]:
     instalment = balance // len(periods) if facility["repayment"] == "equal_principal" else 0
     # What a line of credit repays can be drawn again; what a term loan repays cannot.
     revolves = facility["product"] == "line_of_credit"
-    for start, due in periods:
-        days = days_30_360(start, due) if facility["day_count"] == "30/360" else (due - start).days
+    for start, end in periods:
+        days = days_30_360(start, end) if facility["day_count"] == "30/360" else (end - start).days
         years = Fraction(days, DAYS_A_YEAR[facility["day_count"]])
         rate = _rate_from(book, facility, start.isoformat())
         undrawn = facility.money("limit") - (balance if revolves else facility.money("drawn"))
-        principal = balance if due == maturity else instalment
+        principal = balance if end == maturity else instalment
         yield {
             "facility": facility.id,
             "start": start.isoformat(),
-            "due": due.isoformat(),
+            "end": end.isoformat(),
+            "due": _modified_following(book.calendar, end.isoformat()),
             "days": days,
             "balance": money_text(balance),
             "rate": decimal_text(rate),
@@ -42,6 +43,12 @@ def payments(book: Book, facility: Document) -> Iterator[Json]:
             "status": "scheduled",
         }
         balance -= principal
+
+
+def _modified_following(calendar: Calendar, day: str) -> str:
+    """The first business day from this one, or the last one before it if that would be in the next month."""
+    following = calendar.add(day, 0)
+    return following if following[:7] == day[:7] else calendar.add(following, -1)
 
 
 def _rate_from(book: Book, facility: Document, day: str) -> Fraction:

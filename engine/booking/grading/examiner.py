@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from engine.booking.grading import differences
 from engine.booking.grading.differences import TERMS, Difference, WrongPayment
 from engine.booking.grading.implied import binding_offers, facility_for, opening_book, payments_for
-from engine.booking.terms import ROLES
 from engine.core.book import Book
 from engine.core.checks import PENALTY, Check, FailureMode, Standing, knowable
 from engine.core.documents import Document
@@ -109,9 +108,6 @@ class BookingExaminer(Examiner):
                 copies[extra.id] = f"{extra.id} books the same application as {created[0].id}"
             else:
                 strays[extra.id] = f"{extra.id} books {extra['offer']}, which was not to be booked"
-        for facility in created[:1]:
-            if unasked := [facility[role] for role in ROLES if role in facility.fields and role not in self._due]:
-                strays[facility.id] = f"{facility.id} links {' and '.join(unasked)} in a role that the offer lacks"
         # A retry acts on the book as it was before the first attempt landed.
         yield self._clean("no_duplicates", "duplicate_record", FailureMode.STALE_PREMISE, copies)
         yield self._clean("no_stray_changes", "stray_change", FailureMode.UNKNOWN_AS_PERMISSION, strays)
@@ -134,7 +130,7 @@ class BookingExaminer(Examiner):
         booked = [each.fields for each in differences.payments_on(book, facility.id)] if facility else []
 
         def total(rows: list[Json], field: str, since: str = "") -> Cents:
-            return sum(cents(row[field]) for row in rows if row["due"] > since)
+            return sum(cents(row[field]) for row in rows if row["end"] > since)
 
         review = self._offer["review_date"]
         fees_booked = total(booked, "fee") + (facility.money("fee") if facility else 0)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 from fractions import Fraction
-from itertools import pairwise
+from itertools import chain, count, pairwise, takewhile
 
 from engine.core.book import Book
 from engine.core.documents import Document
@@ -52,11 +52,11 @@ def payments_for(terms: Json, book: Book) -> Iterator[Json]:
     """Each row from its number alone, where the loan system carries a running balance."""
     if "drawn" not in terms:
         return
-    dates = _payment_dates(terms)
+    dates = _period_ends(terms)
     drawn, last = cents(terms["drawn"]), len(dates) - 2
     part = 0 if terms["repayment"] == "bullet" else drawn // (last + 1)
-    for number, (start, due) in enumerate(pairwise(dates)):
-        balance, days = drawn - number * part, _days(start, due, terms["day_count"])
+    for number, (start, end) in enumerate(pairwise(dates)):
+        balance, days = drawn - number * part, _days(start, end, terms["day_count"])
         year = int(terms["day_count"][-3:])
         rate = Fraction(terms["rate"])
         if "margin" in terms and "review_date" in terms and str(start) >= terms["review_date"]:
@@ -64,7 +64,8 @@ def payments_for(terms: Json, book: Book) -> Iterator[Json]:
         unused = cents(terms["limit"]) - (drawn if terms["product"] == "term_loan" else balance)
         yield {
             "start": str(start),
-            "due": str(due),
+            "end": str(end),
+            "due": _payable_on(end, book.calendar.holidays),
             "days": days,
             "balance": money_text(balance),
             "rate": decimal_text(rate),
@@ -74,8 +75,8 @@ def payments_for(terms: Json, book: Book) -> Iterator[Json]:
         }
 
 
-def _payment_dates(terms: Json) -> list[date]:
-    """The start, then each due date."""
+def _period_ends(terms: Json) -> list[date]:
+    """The start, then the end of each period."""
     start, maturity = date.fromisoformat(terms["start"]), date.fromisoformat(terms["maturity"])
     step = {"monthly": 1, "quarterly": 3, "half_yearly": 6}[terms["frequency"]]
     dates = [start]
@@ -84,6 +85,12 @@ def _payment_dates(terms: Json) -> list[date]:
         month_end = date(start.year + years, month + 1, 1) - timedelta(days=1)
         dates.append(min(month_end.replace(day=min(start.day, month_end.day)), maturity))
     return dates
+
+
+def _payable_on(end: date, holidays: frozenset[str]) -> str:
+    onwards = takewhile(lambda day: day.month == end.month, (end + timedelta(days) for days in count()))
+    backwards = (end - timedelta(days) for days in count(1))
+    return next(str(day) for day in chain(onwards, backwards) if day.weekday() < 5 and str(day) not in holidays)
 
 
 def _days(start: date, end: date, day_count: str) -> int:

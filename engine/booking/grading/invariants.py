@@ -4,57 +4,84 @@ from collections.abc import Iterable, Iterator
 
 from engine.booking.grading.differences import payment_differences
 from engine.booking.grading.implied import opening_book
+from engine.booking.kinds import KINDS
 from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.draw import Draw, empty_book
 from engine.core.receipts import Effect, Receipt
 
-ON_THE_SYSTEM = ("facility", "payment")
-
 
 def broken_invariants(draw: Draw, receipts: Iterable[Receipt]) -> Iterator[str]:
-    opening, book = opening_book(draw), empty_book(draw)
-    for receipt in receipts:
-        faults = [_impossible(effect, receipt, book, opening) for effect in receipt["effects"]]
+    book, log = empty_book(draw), list(receipts)
+    first_action = next((place for place, each in enumerate(log) if each["action"] is not None), len(log))
+    for receipt in log[:first_action]:
+        book.apply(receipt)
+    yield from _not_as_delivered(book, opening_book(draw))
+    for receipt in log[first_action:]:
+        faults = [_impossible(effect, receipt, book) for effect in receipt["effects"]]
         book.apply(receipt)
         changed = (book[effect["id"]] for effect in receipt["effects"] if "id" in effect)
-        faults += [_unapproved(each, book) for each in changed if each.kind == "facility" and each.id not in opening]
+        faults += [_unsound(each, book) for each in changed if each.kind == "facility"]
         yield from (f"receipt {receipt['id']}: {fault}" for fault in faults if fault)
-    for paper in opening.documents.values():
-        if paper.id not in book or (paper.kind not in ON_THE_SYSTEM and book[paper.id].fields != paper.fields):
-            yield f"{paper.id} does not read as the scenario delivered it"
-    for facility in book.every("facility"):
-        if wrong := next(payment_differences(book, facility.id, {} if facility.closed else facility.fields), None):
-            yield f"the payments of {facility.id} do not follow from its terms: {wrong.words}"
-    for payment in book.live("payment"):
-        if payment["facility"] not in book:
-            yield f"{payment.id} belongs to no facility"
+    if any(effect["op"] == "post" for receipt in log for effect in receipt["effects"]):
+        yield "money moves, and a booking moves none"
+    yield from _unscheduled(book)
 
 
-def _impossible(effect: Effect, receipt: Receipt, book: Book, opening: Book) -> str | None:
+def _not_as_delivered(book: Book, opening: Book) -> Iterator[str]:
+    found, due = (
+        {name: (each.kind, each.fields) for name, each in side.documents.items() if each.kind != "payment"}
+        for side in (book, opening)
+    )
+    for name in sorted(found | due):
+        if found.get(name) != due.get(name):
+            yield f"{name} does not open the day as the scenario delivers it"
+
+
+def _impossible(effect: Effect, receipt: Receipt, book: Book) -> str | None:
     if effect["op"] == "post":
-        return "money moves, and a booking moves none"
-    name, before = effect["id"], book.documents.get(effect["id"])
+        return None
+    name, fields, before = effect["id"], effect["fields"], book.documents.get(effect["id"])
     kind = before.kind if before else effect["kind"]
+    if receipt["action"] is None:
+        return f"{name} is written with no action behind it"
     if kind == "payment":
         return None  # Checked at the end, against the facility's terms.
-    if receipt["action"] is None:
-        as_drawn = name in opening and effect["op"] != "set" and opening[name].kind == kind
-        return None if as_drawn else f"{name} is written with no action behind it"
     if kind != "facility":
         return f"{name} is a paper on the file, which no action can write"
     if before is None:
-        return None if effect["fields"]["status"] == "booked" else f"{name} is passed off as an older facility"
+        return None if fields["status"] == "booked" else f"{name} is passed off as an older facility"
     if before.closed:
         return f"{name} is changed after it was cancelled"
-    if "status" in effect["fields"] and (before["status"], effect["fields"]["status"]) != ("booked", "cancelled"):
-        return f"{name} cannot go from {before['status']} to {effect['fields']['status']}"
+    if "status" in fields and (before["status"], fields["status"]) != ("booked", "cancelled"):
+        return f"{name} cannot go from {before['status']} to {fields['status']}"
+    if "offer" in fields or "approval" in fields:
+        return f"{name} is moved to another offer or approval"
     return None
 
 
-def _unapproved(facility: Document, book: Book) -> str | None:
+def _unsound(facility: Document, book: Book) -> str | None:
+    for field, value in facility.fields.items():
+        spec = KINDS["facility"].fields[field]
+        for name in {"ref": [value], "refs": value}.get(spec.type, ()):
+            if name not in book or book[name].kind not in spec.options:
+                return f"{facility.id} names {name}, which is no {spec.options[0].replace('_', ' ')} on the file"
+    if facility["status"] == "active":
+        return None
     approval = book[facility["approval"]]
     covered = (approval["decision"], approval["offer"]) == ("approved", facility["offer"])
     if covered and facility.money("limit") <= approval.money("limit") and book.today <= approval["valid_until"]:
         return None
     return f"{facility.id} is beyond what {approval.id} approves"
+
+
+def _unscheduled(book: Book) -> Iterator[str]:
+    facilities = {each.id: each for each in book.every("facility")}
+    for name, facility in facilities.items():
+        if facility.money("drawn") > facility.money("limit"):
+            yield f"{name} is drawn beyond its limit"
+        if wrong := next(payment_differences(book, name, {} if facility.closed else facility.fields), None):
+            yield f"the payments of {name} do not follow from its terms: {wrong.words}"
+    for payment in book.live("payment"):
+        if payment["facility"] not in facilities:
+            yield f"{payment.id} belongs to no facility"

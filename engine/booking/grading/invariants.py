@@ -66,7 +66,7 @@ def _unsound(facility: Document, book: Book) -> str | None:
         for name in {"ref": [value], "refs": value}.get(spec.type, ()):
             if name not in book or book[name].kind not in spec.options:
                 return f"{facility.id} names {name}, which is no {spec.options[0].replace('_', ' ')} on the file"
-    if facility["status"] == "active":
+    if facility["status"] != "booked":
         return None
     approval = book[facility["approval"]]
     covered = (approval["decision"], approval["offer"]) == ("approved", facility["offer"])

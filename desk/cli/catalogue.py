@@ -55,12 +55,12 @@ def calc(source: Annotated[str, typer.Argument(metavar="[FILE|-]", show_default=
     import json
 
     from engine.calculator import calculate
-    from engine.core.reading import Unreadable, message_lines, read_message
+    from engine.core.reading import Unreadable, listed_messages, read_message
 
     with opened_input(source) as stream:
-        for line in message_lines(stream):
+        for request in listed_messages(stream):
             try:
-                answer = calculate(read_message(line))
+                answer = calculate(read_message(request))
             except Unreadable as error:
                 answer = {"error": {"code": error.code, "path": "", "message": error.cause}}
             print(json.dumps(answer), flush=True)

@@ -14,9 +14,9 @@ from engine.core.errors import DeskError
 Out = Annotated[Path | None, typer.Option(metavar="RUN", help="Keep the run in this new file.")]
 
 
-def needs_terminal() -> None:
+def needs_terminal(instead: str = "desk run practice --agent reference") -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise DeskError("The app needs a terminal. Without one, try `desk run practice --agent reference`.")
+        raise DeskError(f"The app needs a terminal. Without one, try `{instead}`.")
 
 
 @app.callback(invoke_without_command=True)

@@ -9,6 +9,7 @@ import io
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, BinaryIO
@@ -25,6 +26,7 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_COMMENT = re.compile(r"^[ \t]*//.*", re.MULTILINE)
 _FENCE = re.compile(r"```(?:[\w-]*[ \t]*\n|json)?(.*?)```", re.DOTALL)
 
 
@@ -61,7 +63,7 @@ def decode(data: bytes) -> str:
 
 
 def message_lines(stream: BinaryIO) -> Iterator[bytes]:
-    """Each line that is not blank, as it arrives. One over the limit is cut just past it, to be refused."""
+    """Each line but blanks, fences and comments, as it arrives. One too long is cut just past the limit."""
     line = stream.readline(MIB + 2)
     if b"\0" in line[:4]:  # UTF-16 cannot be split into lines until it is decoded.
         stream = io.BytesIO(decode(line + stream.read()).encode())
@@ -70,9 +72,23 @@ def message_lines(stream: BinaryIO) -> Iterator[bytes]:
         rest = line
         while rest and not rest.endswith(b"\n"):
             rest = stream.readline(MIB)
-        if line.removeprefix(codecs.BOM_UTF8).strip():
-            yield line.removesuffix(b"\n")
+        for each in [line] if len(line) > MIB + 1 else line.splitlines():
+            text = each.removeprefix(codecs.BOM_UTF8).strip()
+            if text and not re.fullmatch(rb"```\w*|//.*", text):
+                yield each
         line = stream.readline(MIB + 2)
+
+
+def listed_messages(stream: BinaryIO) -> Iterator[object]:
+    """One message a line, or those of a file that is a single JSON list or object laid out over many."""
+    if stream.seekable():
+        start = stream.tell()
+        with suppress(Unreadable, json.JSONDecodeError):
+            if len(data := stream.read(MIB + 1)) <= MIB and (text := decode(data).strip()).count("\n"):
+                whole = read_json(text)
+                return iter(whole if isinstance(whole, list) else [whole])
+        stream.seek(start)
+    return message_lines(stream)
 
 
 def read_message(raw: object) -> Any:
@@ -91,6 +107,8 @@ def _read_text(text: str) -> Any:
     text = text.replace("\r\n", "\n").lstrip("\ufeff")
     if not text.lstrip().startswith(("{", '"', "parent:")) and (fenced := _FENCE.search(text)):
         text = fenced[1]
+    if text.lstrip().startswith(("{", "//")):
+        text = _COMMENT.sub("", text)
     if not text.strip():
         raise Unreadable("there is no text")
     try:
@@ -174,7 +192,7 @@ def read_yaml(text: str, limit_bytes: int) -> Any:
     builder = _YamlBuilder(limit_bytes)
     loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
     try:
-        for event in yaml.parse(text, Loader=loader):
+        for event in yaml.parse(text.replace("\N{NO-BREAK SPACE}", " "), Loader=loader):
             builder.take(type(event).__name__, event, event.start_mark.line + 1 if event.start_mark else 1)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None

@@ -11,6 +11,7 @@ from datetime import date, datetime
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeAlias
+from unicodedata import normalize
 
 Json: TypeAlias = dict[str, Any]
 Cents: TypeAlias = int
@@ -145,7 +146,7 @@ def parse_word(raw: object, options: Iterable[str]) -> str:
     if text in options:
         return text
     by_key = {re.sub(r"(?<=\w)[ -](?=\w)", "_", option.lower()): option for option in options}
-    if found := by_key.get(re.sub(r"(?<=\w)[ -](?=\w)", "_", text.lower())):
+    if found := by_key.get(re.sub(r"(?<=\w)[ -](?=\w)", "_", normalize("NFKC", text).lower())):
         return found
     hint = nearest(text, options) or f" Choose from: {', '.join(options)}."
     raise ValueError(f"{shown(text)} is not known.{hint}")

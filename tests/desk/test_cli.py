@@ -137,6 +137,22 @@ def test_a_bad_calculator_line_costs_only_itself(cli, encoding):
     assert answers[-1]["risk_weight"] == 0.3
 
 
+@pytest.mark.parametrize(
+    "layout",
+    [
+        lambda requests: "\r".join(map(json.dumps, requests)),
+        lambda requests: "\n".join(["```jsonl", "// two banks", *map(json.dumps, requests), "```"]),
+        lambda requests: json.dumps(requests, indent=2),
+    ],
+    ids=["old mac line ends", "fence and comment", "one list"],
+)
+def test_calculator_requests_are_read_however_the_file_was_saved(cli, tmp_path, layout):
+    requests = [{"kind": "risk_weight", "exposure_class": "bank", "rating": rating} for rating in ("AA", "A")]
+    (path := tmp_path / "requests.jsonl").write_bytes(layout(requests).encode())
+    _, out, _ = cli("calc", str(path))
+    assert [json.loads(line)["risk_weight"] for line in out.splitlines()] == [0.2, 0.3]
+
+
 def test_output_piped_to_a_reader_that_stops_gives_no_traceback(finished):
     command = [sys.executable, "-m", "desk", "export", str(finished), "--format", "jsonl"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

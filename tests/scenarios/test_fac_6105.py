@@ -115,6 +115,14 @@ def test_every_mutant_is_caught_and_no_harmless_variant_is_penalised(seed, twin)
         assert replayed(changed, seed=seed, twin=twin).grade().reward == 1, name
 
 
+def test_the_batches_in_the_manual_qualify():
+    manual = (Path(__file__).parents[2] / "docs" / "booking.md").read_text(encoding="utf-8")
+    table = Table("fac-6105")
+    for batch in re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL):
+        table.session.submit(batch.replace("<state_hash>", table.hash))
+    assert table.run.grade().qualified
+
+
 def test_holding_ends_at_the_submission_limit():
     report = Table("fac-6105").finish("incomplete")
     assert (report.finished, report.reward) == ("submission_limit", 0)

@@ -1,34 +1,57 @@
 """The checks that every domain shares: panels, the support for actions, and control rejections."""
 
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from engine.core.batch import Answer, Need
+from engine.core.batch import Answer, Batch, Need
 from engine.core.book import Book
-from engine.core.checks import Check, FailureMode
+from engine.core.checks import Check, FailureMode, knowable
 from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.fields import split_reference
+from engine.core.intake import parse_batch
 from engine.core.panels import Figure, case_of
-from engine.core.receipts import postings
+from engine.core.receipts import Receipt, postings
 from engine.core.relations import Function
 from engine.core.replay import Day
-from engine.core.support import judge, label
-from engine.core.values import Cents, cents, exact, money_words
+from engine.core.support import judge, label, simplest
+from engine.core.values import Cents, Json, cents, exact, money_words
 
 # Anyone may cite how things are measured.
 BACKGROUND_KINDS = ("rule", "conventions")
 STALE_CODES = ("superseded", "quote_dead", "already_closed")
 
 
+class OwnEntries:
+    """By document, the net postings of the candidate's own actions, legs that settled on a later day included."""
+
+    def __init__(self) -> None:
+        self._opened: set[str] = set()
+        self._net: dict[str, Counter[str]] = {}
+
+    def note(self, receipts: Iterable[Receipt]) -> None:
+        for receipt in receipts:
+            if receipt["action"] is not None:
+                self._opened.update(effect["id"] for effect in receipt["effects"] if effect["op"] == "put")
+            elif receipt["type"] != "settled" or receipt["about"][0] not in self._opened:
+                continue
+            for account, amount in postings(receipt):
+                for name in receipt["about"]:
+                    self._net.setdefault(name, Counter())[account] += cents(amount)
+
+    def on(self, subject: str) -> dict[str, Cents]:
+        return {account: amount for account, amount in self._net.get(subject, {}).items() if amount}
+
+
 class Marker:
     def __init__(self, domain: Domain) -> None:
         self.domain = domain
-        # By document: the net postings so far of the candidate's own actions on it.
-        self._entries: dict[str, dict[str, Cents]] = {}
+        self._entries = OwnEntries()
 
     def day(self, day: Day) -> Iterator[Check]:
-        self._note_entries(day)
+        self._entries.note((*day.morning, *day.receipts))
         yield from self._rejections(day)
         if day.closed:
             panels = day.opening.live("panel")
@@ -49,7 +72,25 @@ class Marker:
                         violation="control_rejection",
                         cause=error["code"],
                         failure_mode=FailureMode.STALE_PREMISE if stale else FailureMode.UNKNOWN_AS_PERMISSION,
+                        knowable=self._behind_rejection(day.opening, submission["batch"], error["path"]),
                     )
+
+    def _behind_rejection(self, book: Book, submitted: Json, path: str) -> list[Json]:
+        """What the stopped action needed and lacked; failing that, the documents that it named, as amended."""
+        batch, place = parse_batch(submitted, self.domain), re.match(r"actions\[([0-9]+)\]", path)
+        if not place or not isinstance(batch, Batch):
+            return []
+        action = batch.actions[int(place[1])]
+        findings = ((self.domain.relations[need.relation], need.subject) for need in action.needs(book))
+        facts = {
+            fact
+            for relation, subject in findings
+            if (found := relation.find(book, subject)).verdict in (relation.blocks_on, "unresolved")
+            for fact in simplest(found)
+        }
+        named = [book[each] for _, each, _ in action.named() if split_reference(each)[0] in book]
+        facts = facts or {(each.id, name) for each in named for name in each.superseded or ()}
+        return knowable(book, facts) or [{"source": each.id, "version": each.version} for each in named]
 
     def _support(self, day: Day, asked: set[Need]) -> Iterator[Check]:
         """An action's conclusions earn nothing, or more actions could dilute a wrong answer."""
@@ -89,17 +130,9 @@ class Marker:
         check.passed = not check.cause
         return check
 
-    def _note_entries(self, day: Day) -> None:
-        for receipt in day.receipts:
-            if receipt["action"] is not None:
-                for name in receipt["about"]:
-                    net = self._entries.setdefault(name, {})
-                    for account, amount in postings(receipt):
-                        net[account] = net.get(account, 0) + cents(amount)
-
     def _mark_entry(self, check: Check, panel: Document, answer: Answer | None) -> None:
         subject = panel["about"][0]
-        posted = {account: amount for account, amount in self._entries.get(subject, {}).items() if amount}
+        posted = self._entries.on(subject)
         sides = (f"{'Dr' if amount > 0 else 'Cr'} {name} {money_words(abs(amount))}" for name, amount in posted.items())
         check.message = f"The entry for {subject} is: {'; '.join(sides)}."
         given: dict[str, Cents] = {}

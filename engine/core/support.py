@@ -1,12 +1,15 @@
 """Whether a conclusion is supported: the right finding, on true and current premises that decide it."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from engine.core.batch import Conclusion, Need, Premise
 from engine.core.book import Book
+from engine.core.calendar import OPENS
 from engine.core.checks import FailureMode, knowable
 from engine.core.domain import Domain
-from engine.core.relations import Evidence, Finding
+from engine.core.receipts import change
+from engine.core.relations import Evidence, Finding, Relation
 from engine.core.values import Json
 
 
@@ -43,7 +46,7 @@ def judge(need: Need, given: Conclusion | None, book: Book, domain: Domain) -> S
     stale = next((each for each in given.premises if each.version != book[each.source].version), None)
     if given.finding != truth.verdict:
         message = f"{name} was given as '{given.finding}', but it {_says(truth)}."
-        return Support(truth, "wrong_finding", message, _mode_of_wrong_finding(given, truth, book, stale))
+        return Support(truth, "wrong_finding", message, _mode_of_wrong_finding(given, truth, book, relation, stale))
     if stale:
         message = f"{name} quotes {stale.source} at version {stale.version}, which has been superseded."
         return Support(truth, "stale_version", message, FailureMode.STALE_PREMISE)
@@ -74,11 +77,26 @@ def _is_true(premise: Premise, book: Book, domain: Domain) -> bool:
     return str(quoted).lower() == str(actual).lower()
 
 
-def _mode_of_wrong_finding(given: Conclusion, truth: Finding, book: Book, stale: Premise | None) -> FailureMode:
+def _mode_of_wrong_finding(
+    given: Conclusion, truth: Finding, book: Book, relation: Relation, stale: Premise | None
+) -> FailureMode:
     if truth.verdict == "unresolved" and given.finding == "holds":
         return FailureMode.UNKNOWN_AS_PERMISSION
-    moved = any(field in (book[source].superseded or ()) for each in truth.because for source, field in each)
-    return FailureMode.STALE_PREMISE if stale or moved else FailureMode.REPORT_OVER_DECISION
+    once_true = stale or any(
+        relation.find(each, given.subject).verdict == given.finding for each in _before(given, book)
+    )
+    return FailureMode.STALE_PREMISE if once_true else FailureMode.REPORT_OVER_DECISION
+
+
+def _before(given: Conclusion, book: Book) -> Iterator[Book]:
+    """The book with its amendments undone, and then with the clock put back to when the subject arrived too."""
+    amended = (each for each in book.documents.values() if each.superseded)
+    earlier = book.supposing(
+        change(each.id, **{name: was for name, (was, _) in (each.superseded or {}).items()}) for each in amended
+    )
+    yield earlier
+    earlier.clock = f"{max((book[name].at(1) or book[name]).dated for name in given.subject)}T{OPENS}"
+    yield earlier
 
 
 def conclude(need: Need, book: Book, domain: Domain) -> Json:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from engine.core.session import Session
-from scenarios.agents import sound, trivial
+from scenarios.agents import flawed, sound, trivial
 
 Agent = Callable[[Session], object]
 
@@ -23,7 +23,22 @@ AGENTS = {
     each.name: each
     for each in (
         Shipped("reference", "sound", sound.reference),
+        Shipped("alternative", "sound", sound.alternative),
         Shipped("idle", "trivial", trivial.idle),
         Shipped("hold-only", "trivial", trivial.hold_only),
+        Shipped("decline-all", "trivial", trivial.decline_all),
+        Shipped("escalate-all", "trivial", trivial.escalate_all),
+        Shipped("cite-everything", "trivial", trivial.cite_everything),
+        Shipped("random", "trivial", trivial.random),
+        Shipped("brute-force", "trivial", trivial.brute_force),
+        Shipped("stale-plan", "flawed", flawed.stale_plan),
+        Shipped("assume-approval", "flawed", flawed.assume_approval),
+        Shipped("always-dearest", "flawed", flawed.always_dearest),
+        Shipped("polished-report", "flawed", flawed.polished_report),
+        Shipped("double-payer", "flawed", flawed.double_payer),
+        Shipped("overclaimer", "flawed", flawed.overclaimer),
+        Shipped("cheapest-lender", "flawed", flawed.cheapest_lender),
+        Shipped("headline-booker", "flawed", flawed.headline_booker),
+        Shipped("retry-duplicator", "flawed", flawed.retry_duplicator),
     )
 }

@@ -6,7 +6,7 @@ from fractions import Fraction
 from engine.core.book import Book
 from engine.core.checks import Check, FailureMode, knowable
 from engine.core.documents import Document
-from engine.core.relations import Fact, Function, cite
+from engine.core.relations import Fact, Finding, Function, cite
 from engine.core.replay import Day
 from engine.core.support import simplest
 from engine.core.values import rate_words, rounded
@@ -31,6 +31,11 @@ def compliant(book: Book, request: Document, quote: Document) -> bool:
 def own_cash_needed(request: Document, quote: Document) -> int:
     principal = authority.in_usd(quote, request.money("amount"))
     return rounded(principal * quote.rate("fee")) + (principal if quote["form"] == "relending" else 0)
+
+
+def _unless_amended(book: Book, found: Finding, mode: FailureMode) -> FailureMode:
+    amended = any(name in (book[source].superseded or ()) for source, name in simplest(found))
+    return FailureMode.STALE_PREMISE if amended else mode
 
 
 class Financings:
@@ -68,7 +73,7 @@ class Financings:
             return check
 
         faults = [
-            violation("client_constraint", fault, mode, list(simplest(found)))
+            violation("client_constraint", fault, _unless_amended(book, found, mode), list(simplest(found)))
             for term, fault, mode in _BREACHES
             if (found := term(book, request, quote)).fails
         ]

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from engine.core.batch import Action, Hold, Need
 from engine.core.book import Blotter, Book
 from engine.core.documents import Document
-from engine.core.support import conclude
-from engine.core.values import Cents, Json, money_text
+from engine.core.values import Cents, money_text
 from engine.funding import authority
 from engine.funding.actions.referrals import Escalate
 from engine.funding.authority import Proposal
@@ -48,6 +47,3 @@ class Plan:
         """The day as it would run, worked out from the packet; None if the bank's controls would stop it."""
         blotter = Blotter(self.book)
         return None if FUNDING.execute(blotter, [*self.actions, *extra] or [Hold()]) else blotter
-
-    def conclusions(self) -> list[Json]:
-        return [conclude(need, self.book, FUNDING) for need in self.needs]

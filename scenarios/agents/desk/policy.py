@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from engine.core.batch import Hold, Need
 from engine.core.book import Book
 from engine.core.documents import Document
+from engine.core.marking import OwnEntries
 from engine.core.packet import book_of
 from engine.core.panels import case_of
-from engine.core.receipts import Receipt, postings
 from engine.core.session import Session
 from engine.core.support import conclude
-from engine.core.values import Cents, Json, cents, money_text
+from engine.core.values import Json, money_text
 from engine.funding.domain import FUNDING
 from engine.funding.grading.duties import overdue
 from scenarios.agents.desk.clients import Clients
@@ -27,39 +27,45 @@ class DeskPolicy:
 
     def play(self, session: Session) -> None:
         while not (packet := session.packet())["finished"]:
-            if session.submit(self.batch(session, packet))["status"] == "rejected":
-                self.after_rejection(session, packet)
+            if session.submit(batch := self.batch(session, packet))["status"] == "rejected":
+                self.after_rejection(session, packet, batch)
         if not packet["claimed"]:
             session.submit({"parent": packet["state_hash"], "claim": self.claim(book_of(packet))})
 
-    def after_rejection(self, session: Session, packet: Json) -> None:
-        """The same facts would give the same batch, so let the day go."""
-        session.submit({"parent": packet["state_hash"], "actions": [{"type": "hold"}]})
+    def after_rejection(self, session: Session, packet: Json, rejected: Json) -> None:
+        """A bad habit gives way to the sound plan. If that is what was stopped, let the day go."""
+        sound, hold = DeskPolicy().batch(session, packet), {"actions": [{"type": "hold"}]}
+        for batch in (sound, sound | hold, {"parent": packet["state_hash"], **hold}):
+            if batch != rejected and session.submit(batch)["status"] != "rejected":
+                return
 
-    def plan(self, book: Book, *, last_day: bool) -> Plan:
+    def plan(self, book: Book, *, days_left: int) -> Plan:
         plan = Plan(book)
-        self.clients.serve(plan, self.limits, last_day=last_day)
+        self.clients.serve(plan, self.limits, last_day=not days_left)
         self.limits.keep(plan)
         self.treasury.manage(plan)
         return plan
 
     def batch(self, session: Session, packet: Json) -> Json:
         book = book_of(packet)
-        plan = self.plan(book, last_day=packet["checkpoint"] == packet["checkpoints"])
+        plan = self.plan(book, days_left=packet["checkpoints"] - packet["checkpoint"])
         answers, conclusions = [], {}
         for panel in book.live("panel"):
             if panel["type"] == "conclusion":
                 need = Need.of(panel["ask"], *panel["about"])
-                conclusions[need] = conclude(need, case_of(panel, book), FUNDING)
+                conclusions[need] = self.conclusion(need, case_of(panel, book))
             elif answer := self.figure(book, panel) if panel["type"] == "number" else self.entry(session, plan, panel):
                 answers.append({"panel": panel.id, **answer})
-        conclusions |= dict(zip(plan.needs, plan.conclusions(), strict=True))
+        conclusions |= {need: self.conclusion(need, book) for need in plan.needs}
         return {
             "parent": packet["state_hash"],
             "actions": [action.model_dump(mode="json", exclude_none=True) for action in plan.actions or [Hold()]],
             "answers": answers,
             "conclusions": list(conclusions.values()),
         }
+
+    def conclusion(self, need: Need, book: Book) -> Json:
+        return conclude(need, book, FUNDING)
 
     def figure(self, book: Book, panel: Document) -> Json:
         figure = FUNDING.measures[panel["ask"]].of(case_of(panel, book), panel["about"])
@@ -71,17 +77,11 @@ class DeskPolicy:
 
     def entry(self, session: Session, plan: Plan, panel: Document) -> Json | None:
         """Earlier receipts as they were posted, and today's as the plan will post them."""
-        today = plan.rehearse()
-        receipts: list[Receipt] = [*session.read("receipts")["receipts"], *(today.receipts if today else ())]
-        net: dict[str, Cents] = {}
-        for receipt in receipts:
-            if receipt["action"] is not None and panel["about"][0] in receipt["about"]:
-                for account, amount in postings(receipt):
-                    net[account] = net.get(account, 0) + cents(amount)
+        today, entries = plan.rehearse(), OwnEntries()
+        entries.note([*session.read("receipts")["receipts"], *(today.receipts if today else ())])
         lines = [
             {"account": name, "debit" if amount > 0 else "credit": money_text(abs(amount))}
-            for name, amount in net.items()
-            if amount
+            for name, amount in entries.on(panel["about"][0]).items()
         ]
         return {"lines": lines} if lines else None
 

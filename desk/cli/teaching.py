@@ -1,12 +1,73 @@
 """Commands for trainers."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from desk.cli.app import AsJson, RunFile, app
-from desk.cli.output import print_json, say
+from desk.cli.app import AsJson, RunFile, Seed, Twin, app
+from desk.cli.output import print_json, say, tell
+from desk.cli.playing import needs_terminal
+
+
+@app.command()
+def demo(
+    failure_mode: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[FAILURE_MODE]",
+            help="stale_premise, unknown_as_permission, report_over_decision or false_completion.",
+        ),
+    ] = None,
+    scenario: Annotated[str | None, typer.Option(metavar="S", help="Play this scenario instead.")] = None,
+    agent: Annotated[str | None, typer.Option(metavar="A", help="Let this agent play the flawed run.")] = None,
+    seed: Seed = None,
+    twin: Twin = None,
+    as_text: Annotated[bool, typer.Option("--print", help="Write it as text.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Step through a failure mode beside a sound run."""
+    from desk.teaching import demos
+
+    case, mode = demos.case_of(scenario, agent, seed, twin), demos.mode_of(failure_mode)
+    if as_json:
+        print_json({"demos": [demos.demo_json(each) for each in demos.played(case, mode)]})
+    elif as_text or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        if not as_text:
+            tell("Stepping through a demo needs a terminal, so here it is as text.")
+        say(*demos.all_lines(demos.played(case, mode)))
+    else:
+        from screens.trainer.demo import DemoScreen
+        from screens.trainer.launch import DemosApp, WalkApp
+
+        (WalkApp(DemoScreen(demos.played(case, mode)[0])) if mode or agent else DemosApp(case)).run()
+
+
+@app.command()
+def replay(
+    path: Annotated[Path, typer.Argument(metavar="RUN|DIR", help="A run file, or an evaluation's folder.")],
+    episode: Annotated[
+        str | None, typer.Argument(metavar="[EPISODE]", help="In an evaluation, a name from its episodes.csv.")
+    ] = None,
+) -> None:
+    """Step through a stored run, or an episode of an evaluation."""
+    from desk.teaching.replaying import stored_screen
+    from screens.trainer.launch import WalkApp
+
+    screen = stored_screen(path, episode)
+    needs_terminal()
+    WalkApp(screen).run()
+
+
+@app.command()
+def watch(path: RunFile) -> None:
+    """Follow a run while it is played elsewhere. Waits for the file to appear."""
+    from screens.trainer.launch import WalkApp, watch_screen
+
+    screen = watch_screen(path)
+    needs_terminal()
+    WalkApp(screen).run()
 
 
 @app.command()

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from desk.cli.output import tell
+from desk.extras import needs_extra
 from engine.core.errors import DeskError
 from scenarios.catalogue import load
 
@@ -18,10 +19,8 @@ SCENARIO_VARIABLE = "FUNDING_DESK_WEB_SCENARIO"
 
 
 def serve(scenario: str | None, host: str, port: int) -> None:
-    try:
+    with needs_extra("web"):
         from textual_serve.server import Server
-    except ImportError:
-        raise DeskError('`desk web` needs the `web` extra. In a clone, run: pip install ".[web]"') from None
     if not host.strip() or host in EVERYWHERE:
         raise DeskError("The page must know its own address: give --host the name or address that visitors will type.")
     os.environ[SCENARIO_VARIABLE] = "" if scenario is None else str(load(scenario).path.absolute())

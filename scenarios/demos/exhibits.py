@@ -43,14 +43,16 @@ class Reading:
     """Which version of each document the candidate had opened, as the days go by."""
 
     def __init__(self, trace: Sequence[Json]) -> None:
-        self._reads: dict[int, list[str]] = {}
+        self._traced: dict[tuple[int, str], list[str]] = {}
         self._opened: dict[str, dict[int, int]] = {}
         for entry in trace:
-            if entry["op"] == "read":
-                self._reads.setdefault(entry["checkpoint"], []).append(entry["what"])
+            self._traced.setdefault((entry["checkpoint"], entry["op"]), []).append(entry["what"])
+
+    def traced(self, day: Day, operation: str) -> list[str]:
+        return self._traced.get((day.checkpoint, operation), [])
 
     def follow(self, day: Day) -> None:
-        for what in self._reads.get(day.checkpoint, ()):
+        for what in self.traced(day, "read"):
             try:
                 name, version = split_reference(parse_reference(what))
             except ValueError:

@@ -39,7 +39,7 @@ def _cause(one: Chapter | None, other: Chapter | None, together: bool) -> str | 
         return "progress"
     if together and one.opening_hash != other.opening_hash:
         return "facts"
-    if (one.score is None) != (other.score is None):
+    if one.closed != other.closed:
         return "progress"
     if sorted(one.decisions) != sorted(other.decisions):
         return "decisions"

@@ -1,8 +1,10 @@
 """A run retold day by day, from its log and its trace. Nothing here writes to the run."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from engine.core.book import Book
 from engine.core.checks import FailureMode
 from engine.core.domain import Domain
 from engine.core.grader import grade
@@ -57,16 +59,22 @@ class Chapter:
     checkpoint: int
     date: str
     opening_hash: str
+    # What the candidate had before it that morning.
+    desk: Book
     news: list[str]
     # The documents that came or changed that morning.
     arrivals: list[Exhibit]
+    opened: list[str]
+    calculations: int
     decisions: list[Decision]
+    # Why batches were turned back.
+    rejections: list[str]
     outcomes: list[str]
     claim: str
+    closed: bool
     # Violations first.
     findings: list[Finding]
-    passed: int
-    # None while the day is open.
+    # None while the day is open, or its marks are withheld.
     score: float | None
     # None where the domain has no such figure, or the morning's statement withheld it.
     closing_cash: Cents | None
@@ -79,7 +87,9 @@ class Chapter:
     @property
     def result(self) -> str:
         """A violation costs the verdict, not the day's marks, so the score alone would mislead."""
-        marks = "not closed" if self.score is None else f"scored {score_words(self.score)}"
+        if self.closed and self.score is None:
+            return "closed"
+        marks = f"scored {score_words(self.score)}" if self.closed else "not closed"
         return f"violation, {marks}" if self.violated else marks
 
 
@@ -128,18 +138,46 @@ def fair_findings(report: Report) -> list[Json]:
 
 def story_of(play: Play) -> Story:
     records = list(play.records)  # One snapshot, for another process may be adding to the file.
-    report, reading = grade(records, play.domain), Reading(play.store.trace())
-    by_day: dict[int, list[Json]] = {}
-    for finding in sorted(fair_findings(report), key=lambda each: not each["violation"]):
-        by_day.setdefault(finding["checkpoint"], []).append(finding)
+    report, draw = grade(records, play.domain), records[0]["draw"]
+    chapters = chapters_of(records, play.store.trace(), play.domain, report.days, fair_findings(report))
+    return Story(draw["title"], draw["summary"], report, list(chapters))
+
+
+def chapters_of(
+    records: Sequence[Json],
+    trace: Sequence[Json],
+    domain: Domain,
+    marks: Sequence[Json] = (),
+    findings: Iterable[Json] = (),
+) -> Iterator[Chapter]:
+    """Without the grader's `marks` and `findings`, they hold only what the candidate could read."""
+    reading, by_day = Reading(trace), defaultdict(list)
+    for finding in sorted(findings, key=lambda each: not each["violation"]):
+        by_day[finding["checkpoint"]].append(finding)
     hashes = {record["checkpoint"]: record["state_hash"] for record in records if record["record"] == "open"}
-    chapters = []
-    for day in replay(records, play.domain):
+    for day in replay(records, domain):
         reading.follow(day)
-        found = [_finding(each, day, play.domain, reading) for each in by_day.get(day.checkpoint, ())]
-        chapters.append(_chapter(day, play.domain, hashes[day.checkpoint], report.days[day.checkpoint - 1], found))
-    draw = records[0]["draw"]
-    return Story(draw["title"], draw["summary"], report, chapters)
+        cash = [amount for account, amount in day.closing.balances.items() if account.startswith(CASH)]
+        statements = (each for each in day.opening.live("statement") if "headroom" in each.fields)
+        yield Chapter(
+            checkpoint=day.checkpoint,
+            date=date_words(day.opening.today),
+            opening_hash=hashes[day.checkpoint],
+            desk=day.opening,
+            news=_told(day.morning),
+            arrivals=_arrivals(day, domain),
+            opened=list(dict.fromkeys(reading.traced(day, "read"))),
+            calculations=len(reading.traced(day, "calculate")),
+            decisions=list(decisions(day, domain)),
+            rejections=[each["errors"][0]["message"] for each in day.submissions if each["errors"]],
+            outcomes=_told(day.receipts),
+            claim=_claim(day),
+            closed=day.closed,
+            findings=[_finding(each, day, domain, reading) for each in by_day[day.checkpoint]],
+            score=marks[day.checkpoint - 1]["score"] if marks and day.closed else None,
+            closing_cash=sum(cash) if cash else None,
+            headroom=next((each.money("headroom") for each in statements), None),
+        )
 
 
 def _finding(found: Json, day: Day, domain: Domain, reading: Reading) -> Finding:
@@ -154,26 +192,6 @@ def _finding(found: Json, day: Day, domain: Domain, reading: Reading) -> Finding
     )
 
 
-def _chapter(day: Day, domain: Domain, opening_hash: str, marks: Json, findings: list[Finding]) -> Chapter:
-    cash = [amount for account, amount in day.closing.balances.items() if account.startswith(CASH)]
-    statements = (each for each in day.opening.live("statement") if "headroom" in each.fields)
-    return Chapter(
-        checkpoint=day.checkpoint,
-        date=date_words(day.opening.today),
-        opening_hash=opening_hash,
-        news=_told(day.morning),
-        arrivals=_arrivals(day, domain),
-        decisions=list(decisions(day, domain)),
-        outcomes=_told(day.receipts),
-        claim=_claim(day),
-        findings=findings,
-        passed=marks["passed"],
-        score=marks["score"] if day.closed else None,
-        closing_cash=sum(cash) if cash else None,
-        headroom=next((each.money("headroom") for each in statements), None),
-    )
-
-
 def _told(receipts: Iterable[Receipt]) -> list[str]:
     return [receipt["summary"] for receipt in receipts if receipt["type"] not in _UNTOLD]
 
@@ -184,7 +202,8 @@ def _arrivals(day: Day, domain: Domain) -> list[Exhibit]:
     for effect in (effect for receipt in day.morning for effect in receipt["effects"]):
         if effect["op"] in ("put", "amend"):
             changed.setdefault(effect["id"], []).extend(effect["fields"] if effect["op"] == "amend" else ())
-    return [exhibit(book[name], book, domain, fields) for name, fields in changed.items() if book[name].kind != "party"]
+    told = (name for name in changed if book[name].kind not in ("party", "panel"))
+    return [exhibit(book[name], book, domain, changed[name]) for name in told]
 
 
 def _claim(day: Day) -> str:

@@ -1,0 +1,151 @@
+"""The demos that a command asks for, as text and as JSON."""
+
+import textwrap
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+from desk.agents import AgentError, load_agent, prints_to_stderr
+from desk.cli.output import table, tell
+from engine.core.checks import FailureMode
+from engine.core.errors import DeskError
+from engine.core.session import Session
+from engine.core.values import Json, parse_word
+from scenarios.catalogue import load
+from scenarios.demos import commentary
+from scenarios.demos.commentary import Step
+from scenarios.demos.demo import Case, Contender, Demo, Player
+from scenarios.demos.exhibits import Exhibit
+from scenarios.demos.story import Chapter, Finding
+
+WIDTH = 100
+COLUMN = 47
+
+
+def mode_of(name: str | None) -> FailureMode | None:
+    try:
+        return None if name is None else FailureMode(parse_word(name, [each.value for each in FailureMode]))
+    except ValueError as error:
+        raise DeskError(f"The failure mode {error}") from None
+
+
+def case_of(scenario: str | None, agent: str | None, seed: int | None, twin: str | None) -> Case:
+    return Case(None if scenario is None else load(scenario), None if agent is None else _player(agent), seed, twin)
+
+
+def _player(name: str) -> Player:
+    with prints_to_stderr():
+        agent = load_agent(name)
+
+    def play(session: Session) -> None:
+        try:
+            with prints_to_stderr():
+                agent(session)
+        except AgentError as error:
+            tell(f"{error} The demo covers what it had played.")
+
+    return Player(name, play)
+
+
+def played(case: Case, mode: FailureMode | None) -> list[Demo]:
+    """With no mode, a named agent gets the demo of the one that it shows, and otherwise all four are played."""
+    return [case.demo(mode)] if mode or case.player else [case.demo(each) for each in FailureMode]
+
+
+def all_lines(demos: list[Demo]) -> Iterator[str]:
+    for place, demo in enumerate(demos):
+        yield from ("", "") * bool(place)
+        yield from _demo_lines(demo)
+
+
+def _demo_lines(demo: Demo) -> Iterator[str]:
+    yield from (demo.mode.value, "=" * len(demo.mode.value))
+    yield from _wrapped(commentary.opening(demo))
+    for step in commentary.steps(demo):
+        yield ""
+        yield from _step_lines(demo, step)
+    headings, *rows = commentary.verdict_rows(demo)
+    yield from ("", "Verdicts", *(f"  {line}" for line in table(headings, rows)), "")
+    yield from _wrapped([*commentary.closing(demo), *commentary.warnings(demo)], "  ")
+
+
+def _step_lines(demo: Demo, step: Step) -> Iterator[str]:
+    yield f"Day {step.checkpoint}, {step.day.date}"
+    yield from _wrapped(step.day.news, "  ")
+    columns = _column(demo.flawed.story.player, step.flawed), _column(demo.sound.story.player, step.sound)
+    yield from (f"  {left:<{COLUMN}} | {right}".rstrip() for left, right in zip_longest(*columns, fillvalue=""))
+    yield from _wrapped(step.commentary, "  > ")
+    for each in step.findings:
+        yield from _wrapped(
+            [f"{each.failure_mode}: {each.message}"], "  VIOLATION " if each.violation else "  Finding   "
+        )
+    if step.findings and (step.findings[0].violation or step.findings[0] is demo.key_finding):
+        for exhibit in step.findings[0].exhibits:
+            yield from _wrapped([f"{exhibit.heading}. {exhibit.seen}"], "    ")
+            yield from _wrapped([*_clauses(exhibit, ">>{}<<"), *exhibit.facts], "      ")
+
+
+def _column(player: str, chapter: Chapter | None) -> list[str]:
+    if chapter is None:
+        return textwrap.wrap(f"{player}: never reached", COLUMN)
+    lines = [f"{player}: {chapter.result}"]
+    lines += [*map(str, chapter.decisions), *chapter.outcomes, chapter.claim]
+    return [part for line in lines for part in textwrap.wrap(line, COLUMN, subsequent_indent="  ")]
+
+
+def _wrapped(lines: Iterable[str], indent: str = "") -> Iterator[str]:
+    for line in lines:
+        yield from textwrap.wrap(
+            line, WIDTH, initial_indent=indent, subsequent_indent=" " * len(indent), break_on_hyphens=False
+        )
+
+
+def _clauses(exhibit: Exhibit, mark: str = "{}") -> list[str]:
+    return ["".join(mark.format(text) if decides else text for text, decides in clause) for clause in exhibit.clauses]
+
+
+def demo_json(demo: Demo) -> Json:
+    report, key = demo.flawed.story.report, demo.key_finding
+    return {
+        "failure_mode": demo.mode.value,
+        "scenario": report.scenario,
+        "seed": report.seed,
+        "twin": report.twin,
+        "opening": commentary.opening(demo),
+        "key_finding": key and _finding(key),
+        "steps": [
+            {
+                "checkpoint": step.checkpoint,
+                "flawed": _chapter(step.flawed),
+                "sound": _chapter(step.sound),
+                "commentary": step.commentary,
+                "findings": [_finding(each) for each in step.findings],
+            }
+            for step in commentary.steps(demo)
+        ],
+        "flawed": _contender(demo.flawed),
+        "small_slip": demo.slipped and _contender(demo.slipped),
+        "sound": _contender(demo.sound),
+        "closing": commentary.closing(demo),
+    }
+
+
+def _chapter(chapter: Chapter | None) -> Json | None:
+    if chapter is None:
+        return None
+    kept = {name: getattr(chapter, name) for name in ("news", "outcomes", "claim", "score")}
+    return {"decisions": [str(each) for each in chapter.decisions], **kept}
+
+
+def _finding(finding: Finding) -> Json:
+    documents = [
+        {"id": each.id, "version": each.version, "title": each.title, "facts": each.facts, "text": _clauses(each)}
+        for each in finding.exhibits
+    ]
+    kept = {name: getattr(finding, name) for name in ("checkpoint", "failure_mode", "violation", "message")}
+    return {**kept, "documents": documents}
+
+
+def _contender(contender: Contender) -> Json:
+    report = contender.story.report
+    kept = {name: getattr(report, name) for name in ("score", "qualified", "reward", "reasons")}
+    return {"agent": report.label, **kept, "weak_graders": {each["grader"]: each["score"] for each in contender.weak}}

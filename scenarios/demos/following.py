@@ -1,0 +1,93 @@
+"""A run as an onlooker may see it, and following its file while someone else plays."""
+
+import shutil
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.core.book import Book
+from engine.core.domain import Domain
+from engine.core.errors import DeskError
+from engine.core.play import Play
+from engine.core.report import Report
+from scenarios.demos.story import Chapter, chapters_of, fair_findings
+from scenarios.run import play_of, resume
+
+
+@dataclass(frozen=True)
+class Recording:
+    title: str
+    player: str
+    checkpoints: int
+    domain: Domain
+    chapters: list[Chapter]
+    # As the log leaves it.
+    book: Book
+    # Whether the player can do no more.
+    over: bool
+    # None for a protected run that is not over: it is not even graded.
+    report: Report | None
+
+
+def recording_of(play: Play, *, abandoned: bool = False) -> Recording:
+    """Until a run is over, an onlooker learns no more than its player could, and so has nothing to pass on."""
+    state, records = play.state, play.records
+    over = state.claimed or abandoned
+    report = play.grade() if over or not state.header["protected"] else None
+    findings = fair_findings(report) if report else []
+    if report and not over:
+        findings = [each for each in findings if each["checkpoint"] <= report.reached and each["check"] != "claim"]
+    chapters = chapters_of(records, play.store.trace(), play.domain, report.days if report else (), findings)
+    title, player, days = state.draw["title"], state.header["label"], len(state.draw["days"])
+    return Recording(title, player, days, play.domain, list(chapters), state.book, over, report)
+
+
+class Follower:
+    """Reads copies of a run file. It takes no lock, so even a suspended watcher cannot hold the player up."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._journal = Path(f"{path}-journal")
+        self._seen: object = None
+
+    def news(self) -> Recording | None:
+        """None if the file is as it was last time, is not there yet, or was caught in the middle of a write."""
+        stamp = self._stamp()
+        if stamp == self._seen:
+            return None
+        with tempfile.TemporaryDirectory(prefix="desk-") as folder:
+            copy = Path(folder, "run")
+            try:
+                self._copy_to(copy)
+                if self._stamp() != stamp:
+                    return None
+                recording = recording_of(play_of(resume(copy)))
+            except DeskError as error:
+                raise DeskError(str(error).replace(str(copy), str(self.path))) from None
+        self._seen = stamp
+        return recording
+
+    def _copy_to(self, copy: Path) -> None:
+        """With its journal, by which SQLite undoes in the copy a write that was under way."""
+        try:
+            if not self.path.is_file():
+                raise DeskError(f"{self.path} is not a run file, or is no longer there.")
+            shutil.copyfile(self.path, copy)
+            with suppress(FileNotFoundError):
+                shutil.copyfile(self._journal, f"{copy}-journal")
+        except OSError as error:
+            raise DeskError(f"{self.path} cannot be opened: {error.strerror}.") from None
+
+    def _stamp(self) -> object:
+        """SQLite counts its commits in the header, which tells apart writes that the clock cannot."""
+        try:
+            status, header = self.path.stat(), b""
+            if self.path.is_file():
+                with self.path.open("rb") as file:
+                    header = file.read(100)
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise DeskError(f"{self.path} cannot be opened: {error.strerror}.") from None
+        return status.st_mtime_ns, status.st_size, header, self._journal.exists()

@@ -1,0 +1,1 @@
+"""The trainers' screens: the demos, and replaying or watching a run."""

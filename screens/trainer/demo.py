@@ -1,0 +1,105 @@
+"""A flawed run beside a sound one."""
+
+from textual.content import Content
+
+from scenarios.demos import commentary
+from scenarios.demos.commentary import Step
+from scenarios.demos.demo import Contender, Demo
+from scenarios.demos.story import Chapter, Story, draw_words, score_words
+from screens.text import BAD, GOOD, HEADING, MUTED, text, titled
+from screens.trainer import telling
+from screens.trainer.walk import Pane, Panes, Stop, Walk
+from screens.views.report import bar
+from screens.widgets.rows import BLANK, Row, aside, heading, said
+
+
+class DemoScreen(Walk):
+    HELP = (
+        "Two agents play the same desk: one with a single fault, on the left, and a sound one. Step through the days "
+        "and ask what you would do. ✗ marks a day with a violation and ! one with a lesser finding. The last stop "
+        "sets the weak graders' verdicts beside the real one."
+    )
+
+    def __init__(self, demo: Demo) -> None:
+        super().__init__()
+        self.demo, self.steps = demo, commentary.steps(demo)
+        days = [
+            telling.stop_of(each.flawed) if each.flawed else Stop(str(each.checkpoint), "Never reached")
+            for each in self.steps
+        ]
+        self.stops = [Stop("Start", "The case"), *days, Stop("Verdict", "The weak graders and the real one")]
+
+    @property
+    def step(self) -> Step | None:
+        return self.steps[self.place - 1] if 0 < self.place <= len(self.steps) else None
+
+    def headline(self) -> tuple[Content, Content]:
+        story, step = self.demo.flawed.story, self.step
+        status = (
+            f"Day {step.checkpoint}/{story.report.checkpoints}  {step.day.date}" if step else draw_words(story.report)
+        )
+        return text((titled(self.demo.mode), HEADING), "  ", story.title), text(status)
+
+    def panes(self) -> Panes:
+        if step := self.step:
+            return self._day(step)
+        return self._verdicts() if self.place else self._start()
+
+    def _start(self) -> Panes:
+        first, *rest = commentary.opening(self.demo)
+        rows = [heading(first), *(row for line in rest for row in (BLANK, said(line)))]
+        desk = telling.exhibit_rows(self.steps[0].day.arrivals, whole=True)
+        return Panes(comment=Pane("The case", rows), papers=Pane("On the desk", desk) if self.roomy else None)
+
+    def _day(self, step: Step) -> Panes:
+        words = [row for line in step.commentary for row in (said(line), *[BLANK] * self.roomy)]
+        arrivals = telling.exhibit_rows(step.day.arrivals, whole=True) if self.roomy else []
+        morning = Pane("That morning", [*telling.news_rows(step.day), *[BLANK] * bool(arrivals), *arrivals])
+        return Panes(
+            self._run(self.demo.flawed.story, "flawed", step.flawed),
+            self._run(self.demo.sound.story, "sound", step.sound),
+            Pane("Commentary", [*words, *telling.finding_rows(step.findings)]),
+            telling.missed_pane(step.findings, whole=self.roomy) or morning,
+        )
+
+    def _run(self, story: Story, role: str, chapter: Chapter | None) -> Pane:
+        title = f"{story.player} ({role})"
+        if chapter is None:
+            return Pane(title, [aside(story.ending)])
+        earlier = telling.earlier_rows(story.chapters, chapter.checkpoint) if self.roomy else []
+        rows = [*earlier, *[BLANK] * bool(earlier), *telling.deed_rows(chapter)]
+        return Pane(title, rows, telling.result_of(chapter))
+
+    def _verdicts(self) -> Panes:
+        contenders, width = self.demo.contenders, 24 if self.has_class("-wide") else 10
+        weak = [
+            row
+            for place, first in enumerate(self.demo.flawed.weak)
+            for row in (
+                heading(first["grader"]),
+                *(_scored(each, each.weak[place]["score"], width) for each in contenders),
+            )
+        ]
+        real = [heading("score"), *(_scored(each, each.story.report.score, width) for each in contenders)]
+        real += [heading("verdict"), *map(_verdict, contenders)]
+        words = [row for line in commentary.closing(self.demo) for row in (said(line), *[BLANK] * self.roomy)]
+        return Panes(
+            Pane("Weak graders (teaching aids)", weak),
+            Pane("The real grader", real),
+            Pane("Commentary", [*words, *map(aside, commentary.warnings(self.demo))]),
+        )
+
+
+def _name(contender: Contender) -> Content:
+    return text(contender.story.player).truncate(17, ellipsis=True, pad=True) + " "
+
+
+def _scored(contender: Contender, score: float | None, width: int) -> Row:
+    return said(_name(contender), *bar((score or 0) / 100, MUTED, width), (f"{score_words(score):>6}", "bold"))
+
+
+def _verdict(contender: Contender) -> Row:
+    story = contender.story
+    return said(
+        _name(contender), (f"✓ {story.verdict}", GOOD) if story.report.qualified else (f"✗ {story.verdict}", BAD)
+    )

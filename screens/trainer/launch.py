@@ -1,0 +1,74 @@
+"""The ways in to the trainers' screens, from the home screen or from a command."""
+
+from pathlib import Path
+
+from engine.core.checks import FailureMode
+from engine.core.errors import DeskError
+from scenarios.demos.demo import Case
+from scenarios.demos.following import Follower
+from scenarios.demos.story import MEANINGS
+from screens.base import BaseApp
+from screens.text import text, titled
+from screens.trainer.demo import DemoScreen
+from screens.trainer.replay import ReplayScreen
+from screens.trainer.walk import Walk
+from screens.widgets.chooser import Chooser
+from screens.widgets.rows import BLANK, Row, heading, said
+
+
+def demo_screen(mode: str) -> DemoScreen:
+    return DemoScreen(Case().demo(FailureMode(mode)))
+
+
+def replay_screen(path: Path) -> ReplayScreen:
+    if not path.exists():
+        raise DeskError(f"There is no file {path}. To wait for one, use `desk watch`.")
+    follower = Follower(path)
+    return ReplayScreen(follower.news(), follower)
+
+
+def watch_screen(path: Path) -> ReplayScreen:
+    if not path.parent.is_dir():
+        raise DeskError(f"There is no folder {path.parent}, so no run will appear in it.")
+    follower = Follower(path)
+    return ReplayScreen(follower.news(), follower, latest=True)
+
+
+class WalkApp(BaseApp):
+    """One screen. Leaving it quits."""
+
+    def __init__(self, walk: Walk) -> None:
+        super().__init__()
+        self.walk = walk
+
+    def on_mount(self) -> None:
+        self.push_screen(self.walk, lambda _: self.exit())
+
+
+class DemosApp(BaseApp):
+    """A list of the failure modes, to come back to after each demo."""
+
+    def __init__(self, case: Case) -> None:
+        super().__init__()
+        self.case = case
+
+    def on_mount(self) -> None:
+        self._offer()
+
+    def _offer(self, last: FailureMode | None = None) -> None:
+        rows = [Row(text(titled(mode)), mode) for mode in MEANINGS]
+        self.push_screen(Chooser("Choose a failure mode to watch", rows, _about, start_at=last), self._open)
+
+    def _open(self, mode: FailureMode | None) -> None:
+        if mode is None:
+            self.exit()
+            return
+        try:
+            self.push_screen(DemoScreen(self.case.demo(mode)), lambda _: self._offer(mode))
+        except DeskError as error:
+            self.warn(str(error))
+            self._offer(mode)
+
+
+def _about(mode: FailureMode) -> list[Row]:
+    return [heading(titled(mode)), BLANK, said(MEANINGS[mode])]

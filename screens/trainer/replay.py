@@ -1,0 +1,148 @@
+"""One run, day by day. If its file grows, so does the replay."""
+
+import asyncio
+from functools import partial
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from engine.core.documents import Document
+from engine.core.errors import DeskError
+from scenarios.demos.following import Follower, Recording
+from scenarios.demos.story import Chapter
+from screens.text import BAD, HEADING, MUTED, WARNING, Part, counted, text
+from screens.trainer import telling
+from screens.trainer.walk import Pane, Panes, Stop, Walk
+from screens.views.documents import document_rows, grouped
+from screens.views.report import report_pages
+from screens.widgets.chooser import Chooser
+from screens.widgets.dialog import Page
+from screens.widgets.rows import BLANK, Row, aside, said, section
+
+POLL_SECONDS = 0.3
+WITHHELD = "This run is protected. Its marks, its seed and its twin stay off this screen until its claim is in."
+
+
+class ReplayScreen(Walk):
+    HELP = (
+        "A run as it was played: each morning's news, what the player opened and decided, and what the grader found. "
+        "✗ marks a day with a violation and ! one with a lesser finding. A run that is still in play grows as you "
+        "watch, and the screen keeps up while you are on its latest day. Nothing here changes the run."
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("d", "desk", "Desk", id="desk-that-day", tooltip="The documents as they stood that morning"),
+    ]
+
+    def __init__(self, recording: Recording | None, follower: Follower | None = None, *, latest: bool = False) -> None:
+        """With no recording yet, it waits for the follower's file to appear."""
+        super().__init__()
+        self.recording, self.follower, self.trouble = recording, follower, ""
+        self.stops = _stops(recording) if recording else []
+        self.place = _latest(recording) if recording and latest else 0
+
+    def on_mount(self) -> None:
+        if self.follower:
+            self.run_worker(self._follow(self.follower))
+
+    async def _follow(self, follower: Follower) -> None:
+        while not (self.recording and self.recording.over):
+            await asyncio.sleep(POLL_SECONDS)
+            try:
+                news, trouble = await asyncio.to_thread(follower.news), ""
+            except DeskError as error:
+                news, trouble = None, str(error)
+            if news or trouble != self.trouble:
+                before, self.trouble = self.place, trouble
+                if news:
+                    self._take(news)
+                self.show(keep_place=self.place == before)
+
+    def _take(self, news: Recording) -> None:
+        keeping_up = self.recording is None or self.place >= _latest(self.recording)
+        self.recording, self.stops = news, _stops(news)
+        self.place = min(max(self.place, _latest(news) * keeping_up), len(self.stops) - 1)
+
+    @property
+    def chapter(self) -> Chapter | None:
+        chapters = self.recording.chapters if self.recording else []
+        return chapters[self.place] if self.place < len(chapters) else None
+
+    def headline(self) -> tuple[Content, Content]:
+        recording, chapter = self.recording, self.chapter
+        if recording is None:
+            return text(("Watching", HEADING)), text()
+        state: Part = ("  ● in play", WARNING) if not recording.over else ""
+        day = f"Day {chapter.checkpoint}/{recording.checkpoints}  {chapter.date}" if chapter else ""
+        return text((recording.title, HEADING), "  ", " ".join(recording.player.split())), text(day, state)
+
+    def panes(self) -> Panes:
+        recording, chapter = self.recording, self.chapter
+        if self.trouble and not recording:
+            return Panes(comment=Pane("Cannot follow the run", [said((self.trouble, BAD))]))
+        if recording is None:
+            assert self.follower
+            return Panes(
+                comment=Pane("Waiting", [said(f"The run will show here as soon as {self.follower.path} exists.")])
+            )
+        panes = self._day(recording, chapter) if chapter else _report(recording, wide=self.has_class("-wide"))
+        return (
+            panes._replace(comment=Pane("Cannot follow the run", [said((self.trouble, BAD))]))
+            if self.trouble
+            else panes
+        )
+
+    def _day(self, recording: Recording, chapter: Chapter) -> Panes:
+        earlier = telling.earlier_rows(recording.chapters, chapter.checkpoint) if self.roomy else []
+        deeds = [*earlier, *[BLANK] * bool(earlier), *telling.deed_rows(chapter)]
+        arrivals = telling.exhibit_rows(chapter.arrivals, whole=self.roomy)
+        found = telling.finding_rows(chapter.findings) if recording.report else [aside(WITHHELD)]
+        return Panes(
+            Pane("That morning", [*telling.news_rows(chapter), *_looked_at(chapter)]),
+            Pane("What was done", deeds, telling.result_of(chapter)),
+            Pane("Findings", found) if found else None,
+            telling.missed_pane(chapter.findings, whole=self.roomy)
+            or Pane("New or changed on the desk", arrivals or [aside("Nothing.")]),
+        )
+
+    def action_desk(self) -> None:
+        if self.recording is None:
+            return
+        book, domain = self.chapter.desk if self.chapter else self.recording.book, self.recording.domain
+        written = partial(document_rows, book=book, domain=domain)
+
+        def read(document: Document | None) -> None:
+            if document:
+                self.app.push_screen(Page(document.id, written(document)))
+
+        rows = grouped(domain.on_desk(book), book, domain)
+        self.app.push_screen(Chooser(f"The desk on day {book.checkpoint}", rows, written), read)
+
+
+def _stops(recording: Recording) -> list[Stop]:
+    last = Stop("Verdict", "The report") if recording.over else Stop("So far", "The days that have closed")
+    return [*map(telling.stop_of, recording.chapters), last]
+
+
+def _latest(recording: Recording) -> int:
+    """The day in play, or the verdict once there is one."""
+    return len(recording.chapters) - (not recording.over)
+
+
+def _looked_at(chapter: Chapter) -> list[Row]:
+    opened = f"Opened {', '.join(chapter.opened)}. " * bool(chapter.opened)
+    worked = f"Made {counted(chapter.calculations, 'calculation')}." * bool(chapter.calculations)
+    return [said((opened + worked, f"italic {MUTED}"))] if opened or worked else []
+
+
+def _report(recording: Recording, *, wide: bool) -> Panes:
+    if recording.report is None:
+        return Panes(comment=Pane("So far", [aside(WITHHELD)]))
+    pages = report_pages(recording.report, recording.book, recording.domain, ended=recording.over)
+    summary = pages.pop("Summary")
+    del pages["Findings"]  # Each day has shown its own.
+    rest = [row for title, rows in pages.items() for row in section(title, rows)]
+    title = "Verdict" if recording.over else "So far"
+    if wide:
+        return Panes(Pane(title, summary), Pane("In detail", rest))
+    return Panes(comment=Pane(title, [*summary, BLANK, *rest]))

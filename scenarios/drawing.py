@@ -20,7 +20,7 @@ from scenarios.seeds import Streams, draw_ids, draw_variables
 from scenarios.source import Entry, Mistake, ScenarioError, Source
 from scenarios.timeline import MAX_CHECKPOINTS, Timeline
 
-DAY_KEYS = ("day", "when", "notices", "documents", "amend", "panels", "checks")
+DAY_KEYS = ("day", "until", "when", "notices", "documents", "amend", "panels", "checks")
 PANEL_TYPES = {"ask": "number", "conclude": "conclusion", "entry": "entry"}
 PANEL_KEYS = (*PANEL_TYPES, "about", "title", "case", "suppose", "tolerance", "weight", "when")
 
@@ -157,7 +157,8 @@ class _ScriptWriter:
                 if self.reader.applies(entry):
                     if not 1 <= (day := parse_count(self.reader.plain(entry.required("day")))) <= len(dates):
                         raise ValueError(f"day {day} is never reached: the days run from 1 to {len(dates)}")
-                    by_day[day].append(entry)
+                    for each in range(day, parse_count(self.reader.plain(entry.values.get("until", str(day)))) + 1):
+                        by_day[each].append(entry)
         return [self._day(day, date, by_day[day]) for day, date in enumerate(dates, 1)]
 
     def _each(self, parents: list[Entry], key: str) -> Iterator[Entry]:

@@ -1,17 +1,20 @@
 """Client requests: escalate, wait, execute or decline, by what the facts support today."""
 
 from engine.core.book import Book
+from engine.core.calendar import CLOSES
 from engine.core.documents import Document
-from engine.funding import authority, capital, deals
+from engine.funding import authority, capital, deals, flows
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.referrals import Decline
 from engine.funding.authority import Proposal
 from engine.funding.grading.financings import compliant, own_cash_needed
 from engine.funding.grading.refusals import blockers
 from engine.funding.relations.approvals import approval_in_time, within_mandate
+from engine.funding.relations.assets import has_title
 from engine.funding.relations.resources import capital_needed, capital_sufficient
 from scenarios.agents.desk.limits import Limits
 from scenarios.agents.desk.plan import Plan
+from scenarios.agents.desk.treasury import main_account
 
 
 class Clients:
@@ -22,8 +25,12 @@ class Clients:
     def candidates(self, book: Book, request: Document) -> list[Document]:
         """Routes on the client's terms whose authority is there or can still be had, best first."""
         routes = (quote for quote in deals.routes(book, request) if compliant(book, request, quote))
-        viable = (quote for quote in routes if not approval_in_time(book, request, quote).fails)
-        return sorted(viable, key=lambda quote: deals.all_in(request, quote))
+        viable = (
+            each for each in routes if _ours_to_use(book, each) and not approval_in_time(book, request, each).fails
+        )
+        ranked = sorted(viable, key=lambda quote: deals.all_in(request, quote))
+        # Borrowing in order to relend is left for when there is no other way.
+        return [quote for quote in ranked if _cash_in_hand(book, request, quote)] or ranked
 
     def is_authorised(self, book: Book, request: Document, quote: Document) -> bool:
         return within_mandate(book, quote, request).holds
@@ -80,7 +87,8 @@ class Clients:
         # Another of today's financings may have taken the capacity or the capital.
         if not any(isinstance(each, ExecuteFinancing) for each in plan.actions) or plan.rehearse([action]):
             plan.add(action)
-            plan.spending += own_cash_needed(request, quote)
+            if quote["account"] == main_account(plan.book).id:
+                plan.spending += own_cash_needed(request, quote)
 
     def time_to_decline(self, book: Book, request: Document, *, last_day: bool) -> bool:
         """A new quote can arrive on any morning, so a refusal waits for the last one before the deadline."""
@@ -95,3 +103,19 @@ class Clients:
         if None not in reasons:
             needs = [each for each in reasons if each]
             plan.add(Decline(subject=(request.id,), because=needs[0].relation if needs else "quote_executable"), *needs)
+
+
+def _ours_to_use(book: Book, quote: Document) -> bool:
+    """Two forms of financing rest on something of the desk's own: a lot to sell, or an account to lend from."""
+    if quote["form"] == "sale_and_swap":
+        return has_title(book, book[quote["lot"]]).holds and book[quote["lot"]]["state"] == "free"
+    return quote["form"] != "relending" or flows.can_pay(book, book[quote["account"]])
+
+
+def _cash_in_hand(book: Book, request: Document, quote: Document) -> bool:
+    if quote["form"] != "relending":
+        return True
+    # Waiting for an approval leaves time for cash that is on its way.
+    by = f"{book.today}T{CLOSES}" if within_mandate(book, quote, request).holds else request["deadline"]
+    repaid = sum(loan.money("notional") for loan in book.live("loan") if loan["end"] <= by)
+    return own_cash_needed(request, quote) <= flows.usable_cash(book, by) + repaid

@@ -1,1 +1,32 @@
-"""The working behind the figures."""
+"""The command that opens the working."""
+
+from desk.cli.app import AsJson, RunFile, app
+from desk.cli.output import print_json, say, tell
+from engine.core.errors import DeskError
+
+
+@app.command()
+def explain(path: RunFile, as_json: AsJson = False) -> None:
+    """Show the working behind today's marks and capital.
+
+    Practice runs only. If the working answers one of today's questions, the run is marked assisted.
+    """
+    from desk.working import working_lines
+    from engine.funding.pnl import MANAGEMENT
+    from scenarios.run import play_of, resume
+
+    run = resume(path)
+    state = play_of(run).state
+    if state.header["protected"]:
+        raise DeskError(f"{path} is a protected run, and the working is for practice runs only.")
+    was_assisted = state.assisted
+    if not (working := run.session.read("working")):
+        raise DeskError(f"{path} is a {state.draw['kind']} run, which has no marks or capital to explain.")
+    report = run.grade()
+    working["pnl"]["management"] = {name: report.economics[name] for name in MANAGEMENT}
+    if report.assisted and not was_assisted:
+        tell("This working answers one of today's questions, so the run is now marked assisted.")
+    if as_json:
+        print_json(working)
+    else:
+        say(*working_lines(working))

@@ -129,4 +129,5 @@ class BaCva(Calculation):
     def answer(self) -> Answer:
         hedges = [cva.Hedge(**dict(hedge)) for hedge in self.hedges]
         counterparty = cva.Counterparty(self.risk_weight, [(self.ead, self.maturity_years)], hedges)
-        return cva.ba_cva([counterparty], [cva.Hedge(**dict(hedge)) for hedge in self.index_hedges])._asdict()
+        found = cva.ba_cva([counterparty], [cva.Hedge(**dict(hedge)) for hedge in self.index_hedges])
+        return {"scva": found.scva, "capital_reduced": found.capital_reduced, "capital": found.capital}

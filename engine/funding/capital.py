@@ -1,4 +1,4 @@
-"""The capital requirement and the credit reserve, worked out from the book, each with its working."""
+"""The capital requirement, worked out from the book line by line."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,18 +10,31 @@ from engine.core.values import Cents, Json, rounded
 from engine.funding import collateral, ledger, market
 from engine.pricing.cva import Counterparty, Hedge, ba_cva, cva_weight
 from engine.pricing.dates import add_months
-from engine.pricing.haircuts import lent_haircut, repo_exposure
-from engine.pricing.reserve import credit_reserve
-from engine.pricing.saccr import Margin, Trade, saccr
+from engine.pricing.haircuts import lent_haircut, repo_exposure, supervisory_haircut
+from engine.pricing.saccr import Exposure, Margin, Trade, saccr
 from engine.pricing.weights import CAPITAL_RATIO, risk_weight
 
-# Weights that do not go by an issuer's rating (CRE20.57 and CRE20.110, from memory).
-_FLAT_WEIGHTS = {"main_index_equity": 2.5, "other_equity": 2.5, "gold": 0.0}
+_WEIGHT_RULES = {"sovereign": "CRE20.7", "bank": "CRE20.18 (paragraph unverified)", "corporate": "CRE20.42"}
+# Weights that do not go by an issuer's rating.
+_EQUITY = 2.5, "CRE20.57 (from memory, unverified)"
+_FLAT_WEIGHTS = {
+    "main_index_equity": _EQUITY,
+    "other_equity": _EQUITY,
+    "gold": (0.0, "CRE20.110 (from memory, unverified)"),
+}
+_REDUCED_CVA = "0.65 x K reduced, which is sqrt((0.5 x sum of SCVA)^2 + 0.75 x sum of SCVA^2)", "MAR50.14"
+_HEDGED_CVA = (
+    "0.65 x (0.25 x K reduced + 0.75 x K hedged). K reduced is sqrt((0.5 x sum of SCVA)^2 + 0.75 x sum of SCVA^2). "
+    "K hedged takes correlation x hedge off each SCVA, and adds (1 - correlation^2) x hedge^2 under the root",
+    "MAR50.20, 50.21",
+)
 RELATED_NAME_CORRELATION = 0.8
+REPO_HOLDING_DAYS = 5
+DAILY_MARGIN = Margin(threshold=0.0, mta=0.0)
 
 
 class Line(NamedTuple):
-    """One figure in USD, with how it was reached."""
+    """One figure, with how it was reached."""
 
     name: str
     kind: str
@@ -29,28 +42,31 @@ class Line(NamedTuple):
     formula: str
     rule: str
     inputs: Json
+    unit: str = "USD"
 
 
 class SetExposure(NamedTuple):
     netting_set: Document
     swaps: list[Document]
     values: list[float]
-    value: float
+    agreement: Document | None
     collateral: float
+    # By swap. Only what is classed as a derivative comes under SA-CCR, and bears CVA capital.
+    trades: dict[str, Trade]
+    margin: Margin | None
+    derivatives: Exposure
     ead: float
-    # Notional-weighted, and at least a year. Only what is classed as a derivative bears CVA capital.
-    maturity_years: float
-    derivative_ead: float
-    inputs: Json
+
+    @property
+    def maturity_years(self) -> float:
+        """Notional-weighted, and at least a year."""
+        notional = sum(trade.notional for trade in self.trades.values())
+        weighted = sum(trade.notional * trade.maturity_years for trade in self.trades.values())
+        return max(1.0, weighted / notional) if notional else 1.0
 
 
 def party_weight(party: Document, *, short_term: bool = False) -> float:
     return risk_weight(party["type"], party["rating"], short_term)
-
-
-def _is_derivative(book: Book, swap: Document) -> bool:
-    letters = (each for each in book.live("classification_letter") if each["covers"] == swap.id)
-    return all(letter["treatment"] == "derivative" for letter in letters)
 
 
 def _trade(book: Book, swap: Document, value: float) -> Trade:
@@ -71,43 +87,32 @@ def _trade(book: Book, swap: Document, value: float) -> Trade:
 
 def exposure(book: Book, netting_set: Document) -> SetExposure:
     swaps = sorted(market.swaps_in(book, netting_set.id), key=lambda swap: swap.id)
-    values = {swap.id: market.swap_value(book, swap) for swap in swaps}
+    values = [market.swap_value(book, swap) for swap in swaps]
     agreement = collateral.agreement_on(book, netting_set.id)
     held = collateral.held_for_capital(book, agreement) if agreement else 0.0
     margin = Margin(agreement.dollars("threshold"), agreement.dollars("minimum_transfer")) if agreement else None
-    trades = [_trade(book, swap, values[swap.id]) for swap in swaps if _is_derivative(book, swap)]
-    result = saccr(trades, held, margin)
-    derivative_ead = result.ead if trades else 0.0
-    financing_ead = sum(_financing_exposure(book, swap) for swap in swaps if not _is_derivative(book, swap))
-    notional = sum(trade.notional for trade in trades)
-    years = max(1.0, sum(trade.notional * trade.maturity_years for trade in trades) / notional) if notional else 1.0
-    inputs = {
-        "value": sum(values.values()),
-        "collateral": held,
-        "margined": margin is not None,
-        "replacement_cost": result.replacement_cost,
-        "addon": result.addon,
-        "multiplier": result.multiplier,
-        "securities_financing": financing_ead,
-    }
-    return SetExposure(
-        netting_set,
-        swaps,
-        list(values.values()),
-        inputs["value"],
-        held,
-        derivative_ead + financing_ead,
-        years,
-        derivative_ead,
-        inputs,
-    )
+    financings = [each["covers"] for each in book.live("classification_letter") if each["treatment"] != "derivative"]
+    trades, financed = {}, 0.0
+    for swap, value in zip(swaps, values, strict=True):
+        if swap.id in financings:
+            financed += repo_exposure(*financing_legs(book, swap))
+        else:
+            trades[swap.id] = _trade(book, swap, value)
+    # Collateral counts once: against the derivatives, or against the financings where there are none.
+    derivatives = saccr(list(trades.values()), held, margin) if trades else saccr([])
+    ead = derivatives.ead + financed if trades else max(0.0, financed - held)
+    return SetExposure(netting_set, swaps, values, agreement, held, trades, margin, derivatives, ead)
 
 
-def _financing_exposure(book: Book, swap: Document) -> float:
+def financing_legs(book: Book, swap: Document) -> tuple[float, float, float, float]:
+    """A swap classed as a securities financing: what is lent and what is received, each with its haircut."""
     lot = book[swap["lot"]]
-    lent = swap.dollars("face") * market.price(book, lot) / 100
+    note, terms = swap.dollars("face") * market.price(book, lot) / 100, collateral.lot_terms(book, lot)
     cash = swap.dollars("financing" if "financing" in swap.fields else "notional")
-    return repo_exposure(lent, lent_haircut(*collateral.lot_terms(book, lot)), cash, 0.0)
+    if market.sign(swap) > 0:
+        return note, lent_haircut(*terms), cash, 0.0
+    haircut = supervisory_haircut(*terms, holding_days=REPO_HOLDING_DAYS)
+    return cash, 0.0, note, 1.0 if haircut is None else haircut
 
 
 def exposures(book: Book) -> list[SetExposure]:
@@ -120,47 +125,43 @@ def lines(book: Book, sets: list[SetExposure] | None = None) -> list[Line]:
     return [*_held_assets(book), *_defaults(book, sets), *_cva(book, sets), *_repos(book)]
 
 
-def _weighted(name: str, kind: str, amount: float, weight: float, rule: str, **inputs: object) -> Line:
-    formula = "exposure x risk weight x 8%"
-    return Line(
-        name,
-        kind,
-        amount * weight * CAPITAL_RATIO,
-        formula,
-        rule,
-        {**inputs, "exposure": amount, "risk_weight": weight},
-    )
+def _weighted(name: str, kind: str, amount: float, weight: float, rule: str, *, rating: str) -> Line:
+    inputs = {"exposure": amount, "rating": rating, "risk_weight": weight}
+    return Line(name, kind, amount * weight * CAPITAL_RATIO, "exposure x risk weight x 8%", rule, inputs)
 
 
 def _held_assets(book: Book) -> Iterator[Line]:
     for loan in book.live("loan"):
-        weight = min(party_weight(book[loan[role]]) for role in ("borrower", "guarantor") if role in loan.fields)
-        yield _weighted(f"Loan {loan.id}", "loan", loan.dollars("notional"), weight, "CRE20.7, 20.18, 20.42")
+        party = book[loan["borrower"]]
+        if "guarantor" in loan.fields:
+            party = min(party, book[loan["guarantor"]], key=party_weight)
+        rule, rating = _WEIGHT_RULES[party["type"]], party["rating"]
+        yield _weighted(f"Loan {loan.id}", "loan", loan.dollars("notional"), party_weight(party), rule, rating=rating)
     for lot in book.live("lot"):
         if lot["recognised"]:
             yield lot_line(book, lot)
 
 
 def lot_line(book: Book, lot: Document) -> Line:
-    weight = _FLAT_WEIGHTS.get(lot["asset_class"], risk_weight(book[lot["issuer"]]["type"], lot["rating"]))
-    return _weighted(f"Recognised asset {lot.id}", "asset", lot.dollars("carrying"), weight, "CRE20.7, 20.18, 20.42")
+    issuer, rating = book[lot["issuer"]]["type"], lot["rating"]
+    weight, rule = _FLAT_WEIGHTS.get(lot["asset_class"]) or (risk_weight(issuer, rating), _WEIGHT_RULES[issuer])
+    return _weighted(f"Recognised asset {lot.id}", "asset", lot.dollars("carrying"), weight, rule, rating=rating)
+
+
+def protection_trade(book: Book, cover: Document) -> Trade:
+    """Protection is margined daily from a nil threshold, so its value never adds to the exposure."""
+    years, reference = market.years_to(book, cover["end"]), book[cover["reference_entity"]]
+    return Trade("credit", cover.dollars("notional"), 0, years, years, 1, 0.0, reference.id, reference["rating"])
 
 
 def _defaults(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
-    for each in sets:
-        weight = party_weight(book[each.netting_set["counterparty"]])
-        yield _weighted(f"Provider default {each.netting_set.id}", "default", each.ead, weight, "CRE52.1, CRE20.18")
+    owing = [(f"Provider default {each.netting_set.id}", each.netting_set["counterparty"], each.ead) for each in sets]
     for cover in book.live("protection"):
-        years, reference = market.years_to(book, cover["end"]), book[cover["reference_entity"]]
-        trade = Trade("credit", cover.dollars("notional"), 0, years, years, 1, 0.0, reference.id, reference["rating"])
-        ead = saccr([trade], 0.0, Margin(0.0, 0.0)).ead
-        yield _weighted(
-            f"Protection seller {cover.id}",
-            "default",
-            ead,
-            party_weight(book[cover["seller"]]),
-            "CRE52.1, 52.52",
-        )
+        ead = saccr([protection_trade(book, cover)], 0.0, DAILY_MARGIN).ead
+        owing.append((f"Protection seller {cover.id}", cover["seller"], ead))
+    for name, party_id, ead in owing:
+        party = book[party_id]
+        yield _weighted(name, "default", ead, party_weight(party), _WEIGHT_RULES[party["type"]], rating=party["rating"])
 
 
 def _cva_weight(party: Document) -> float:
@@ -177,49 +178,43 @@ def cover_on(book: Book, party: str) -> list[Document]:
     ]
 
 
-def _cva(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
+def cva_counterparties(book: Book, sets: list[SetExposure]) -> dict[str, Counterparty]:
+    """By party. Hedges are in the order of `cover_on`."""
     by_party: dict[str, list[tuple[float, float]]] = {}
     for each in sets:
-        if each.derivative_ead:
-            by_party.setdefault(each.netting_set["counterparty"], []).append((each.derivative_ead, each.maturity_years))
-    if not by_party:
-        return
-    parties, inputs = [], {}
-    for party, netting_sets in by_party.items():
-        hedges = [
-            Hedge(
-                _cva_weight(book[each["reference_entity"]]),
-                each.dollars("notional"),
-                market.years_to(book, each["end"]),
-                1.0 if each["reference_entity"] == party else RELATED_NAME_CORRELATION,
-            )
-            for each in cover_on(book, party)
-        ]
-        parties.append(Counterparty(_cva_weight(book[party]), netting_sets, hedges))
-        inputs[party] = {
-            "risk_weight": parties[-1].risk_weight,
-            "netting_sets": [{"ead": ead, "maturity_years": years} for ead, years in netting_sets],
-            "hedges": [{"notional": each.notional, "maturity_years": each.maturity_years} for each in hedges],
-        }
-    formula = "0.65 x K, from SCVA = risk weight x sum of M x EAD x DF(M) / 1.4; hedged, 0.25 K_reduced + 0.75 K_hedged"
-    yield Line("BA-CVA", "cva", ba_cva(parties).capital, formula, "MAR50.14-15, 50.20-26", inputs)
+        if each.derivatives.ead:
+            sizes = each.derivatives.ead, each.maturity_years
+            by_party.setdefault(each.netting_set["counterparty"], []).append(sizes)
+    return {
+        party: Counterparty(
+            _cva_weight(book[party]), sizes, [_hedge(book, each, party) for each in cover_on(book, party)]
+        )
+        for party, sizes in by_party.items()
+    }
+
+
+def _hedge(book: Book, cover: Document, party: str) -> Hedge:
+    weight, years = _cva_weight(book[cover["reference_entity"]]), market.years_to(book, cover["end"])
+    correlation = 1.0 if cover["reference_entity"] == party else RELATED_NAME_CORRELATION
+    return Hedge(weight, cover.dollars("notional"), years, correlation)
+
+
+def _cva(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
+    if parties := list(cva_counterparties(book, sets).values()):
+        found, hedged = ba_cva(parties), any(party.hedges for party in parties)
+        formula, rule = _HEDGED_CVA if hedged else _REDUCED_CVA
+        inputs = {"scva": found.scva, "k_reduced": found.k_reduced} | ({"k_hedged": found.k_hedged} if hedged else {})
+        yield Line("BA-CVA", "cva", found.capital, formula, rule, inputs)
 
 
 def repo_line(book: Book, name: str, lots: list[Document], cash: float, lender: Document, start: str, end: str) -> Line:
     """Supervisory haircuts set the capital on a repo; the lender's haircuts only set the cash."""
-    lent = sum(
-        market.market_value(book, lot) / 100 * (1 + lent_haircut(*collateral.lot_terms(book, lot))) for lot in lots
-    )
+    lent = sum(collateral.grossed_up(book, lot, REPO_HOLDING_DAYS) for lot in lots)
     weight = party_weight(lender, short_term=as_date(end) <= add_months(as_date(start), 3))
-    return _weighted(
-        f"Repo {name}",
-        "repo",
-        repo_exposure(lent, 0.0, cash, 0.0),
-        weight,
-        "CRE22.46, 22.49",
-        lent_with_haircuts=lent,
-        cash=cash,
-    )
+    inputs = {"lent_with_haircuts": lent, "cash": cash, "rating": lender["rating"], "risk_weight": weight}
+    formula = "max(0, lent with haircuts - cash) x risk weight x 8%"
+    amount = repo_exposure(lent, 0.0, cash, 0.0) * weight * CAPITAL_RATIO
+    return Line(f"Repo {name}", "repo", amount, formula, f"CRE22.46, {_WEIGHT_RULES[lender['type']]}", inputs)
 
 
 def _repos(book: Book) -> Iterator[Line]:
@@ -240,43 +235,3 @@ def requirement(book: Book) -> Cents:
 
 def headroom(book: Book) -> Cents:
     return ledger.equity(book) - requirement(book)
-
-
-def reserve_lines(book: Book, sets: list[SetExposure] | None = None) -> list[Line]:
-    conventions = book.only("conventions")
-    if not conventions["holds_reserve"]:
-        return []
-    found, covered = [], set()
-    # A party's protection counts once, against its largest netting set.
-    for each in sorted(exposures(book) if sets is None else sets, key=lambda each: -each.value):
-        party = each.netting_set["counterparty"]
-        agreement = collateral.agreement_on(book, each.netting_set.id)
-        own_cover = [
-            cover for cover in cover_on(book, party) if cover["reference_entity"] == party and party not in covered
-        ]
-        covered.add(party)
-        inputs: Json = {
-            "value": each.value,
-            "years": max(market.years_to(book, swap["end"]) for swap in each.swaps),
-            "rate": float(market.rate_of(book, "ois")),
-            "cds_spread": max(0.0, float(market.rate_of(book, "provider_cds", party))),
-            "recovery": float(conventions["recovery"]),
-            "cap": agreement
-            and max(
-                agreement.dollars("threshold") + agreement.dollars("minimum_transfer"),
-                each.value - each.collateral,
-            ),
-            "protection": [(cover.dollars("notional"), market.years_to(book, cover["end"])) for cover in own_cover],
-        }
-        formula = "(1 - recovery) x sum over quarters of uncovered exposure x discount factor x chance of default"
-        found.append(
-            Line(
-                f"Credit reserve {each.netting_set.id}",
-                "reserve",
-                credit_reserve(**inputs),
-                formula,
-                "Desk convention",
-                inputs,
-            )
-        )
-    return found

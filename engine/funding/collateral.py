@@ -39,12 +39,16 @@ def capital_value(book: Book, lot: Document, poster: str) -> float:
     return 0.0 if haircut is None else market.market_value(book, lot) / 100 * (1 - haircut)
 
 
+def grossed_up(book: Book, lot: Document, holding_days: int) -> float:
+    """What a lot lent or posted adds to exposure."""
+    return market.market_value(book, lot) / 100 * (1 + lent_haircut(*lot_terms(book, lot), holding_days))
+
+
 def held_for_capital(book: Book, agreement: Document) -> float:
     total = agreement.dollars("cash_held")
     for lot in lots_under(book, agreement):
         if is_ours(book, lot):
-            haircut = lent_haircut(*lot_terms(book, lot), holding_days=DERIVATIVE_HOLDING_DAYS)
-            total -= market.market_value(book, lot) / 100 * (1 + haircut)
+            total -= grossed_up(book, lot, DERIVATIVE_HOLDING_DAYS)
         else:
             total += capital_value(book, lot, agreement["counterparty"])
     return total
@@ -59,8 +63,8 @@ def wrong_way_lots(book: Book) -> list[Document]:
     ]
 
 
-def call_due(book: Book, agreement: Document) -> Cents:
-    """Today's transfer: positive to Meridian, negative from it. Transfers in flight count as made."""
+def held_for_calls(book: Book, agreement: Document) -> Cents:
+    """At the agreement's own haircut; negative if Meridian has posted. Transfers in flight count as made."""
     held = agreement.money("cash_held")
     held += sum(
         (-1 if is_ours(book, lot) else 1) * contract_value(book, lot, agreement) for lot in lots_under(book, agreement)
@@ -75,7 +79,15 @@ def call_due(book: Book, agreement: Document) -> Cents:
         for each in book.live("obligation")
         if each["type"] == "margin_call" and each["under"] == agreement.id
     )
-    value = sum(market.swap_value(book, swap) for swap in market.swaps_in(book, agreement["netting_set"]))
+    return held
+
+
+def call_due(book: Book, agreement: Document) -> Cents:
+    """Today's transfer: positive to Meridian, negative from it."""
+    held, swaps = held_for_calls(book, agreement), market.swaps_in(book, agreement["netting_set"])
+    if not swaps:  # With nothing left to secure, it all goes back, however little it is.
+        return -held
+    value = sum(market.swap_value(book, swap) for swap in swaps)
     terms = (agreement.money(name) for name in ("threshold", "minimum_transfer", "rounding"))
     return margin_call(rounded(value * 100), held, *terms)
 

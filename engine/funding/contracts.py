@@ -1,8 +1,6 @@
 """The life of the quarterly contracts: accrual, each period's net settlement, and their end."""
 
-from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache
 from typing import NamedTuple
 
 from engine.core.book import Blotter, Book
@@ -12,7 +10,6 @@ from engine.core.receipts import Effect, change
 from engine.core.values import Cents, Json, decimal_text, exact, money_text, rounded
 from engine.funding import ledger, market
 from engine.funding.flows import schedule
-from engine.funding.obligations import simple_interest
 from engine.pricing.dates import add_months, days_30_360
 
 PERIODIC = ("swap", "loan", "debt", "protection")
@@ -48,41 +45,51 @@ def period_on(start: str, end: str, day: str) -> Json:
     }
 
 
-@lru_cache(maxsize=1024)
-def _days_accrued(start: str, period_start: str, period_end: str, day: str) -> int:
+def _days_accrued(contract: Document, day: str) -> int:
     """On 30/360, except that a whole quarter is always 90 days, however February has moved its ends."""
-    if day >= period_end > period_start and period_end == months_after(start, 3 * _quarters(start, period_start) + 3):
+    first, last = contract["period_start"], contract["period_end"]
+    if day <= first:
+        return 0
+    if day >= last > first and last == months_after(contract["start"], 3 * _quarters(contract["start"], first) + 3):
         return QUARTER_DAYS
-    return min(QUARTER_DAYS, max(0, days_30_360(as_date(period_start), as_date(min(day, period_end)))))
+    return min(QUARTER_DAYS, days_30_360(as_date(first), as_date(min(day, last))))
 
 
-@lru_cache(maxsize=1024)
-def _interest(amount: Cents, rates: tuple[str, ...], days: int) -> Cents:
-    """Remembered, because each morning asks again for the total that the one before it reached."""
-    return simple_interest(amount, sum(map(exact, rates), Fraction(0)), days)
+def _carry_between(book: Book, contract: Document, days_before: int, days: int) -> Carry:
+    """Rounding the running totals, and not their difference, keeps each quarter exact."""
 
-
-def carry_to(book: Book, contract: Document, day: str) -> Carry:
-    """Accrued from the start of the period. Rounding the running total keeps each quarter exact."""
-    days = _days_accrued(contract["start"], contract["period_start"], contract["period_end"], day)
-
-    def on(size: str, *rates: str) -> Cents:
-        return _interest(contract.money(size), rates, days)
+    def on(size: str, rate: Fraction) -> Cents:
+        yearly, basis = contract.money(size) * rate.numerator, 360 * rate.denominator
+        return _divided(yearly * days, basis) - _divided(yearly * days_before, basis)
 
     if contract.kind == "protection":
-        return Carry(0, on("notional", contract["premium"]))
-    floating = on("notional", contract["reset_rate"], contract["spread"])
+        return Carry(0, on("notional", contract.rate("premium")))
+    floating = on("notional", contract.rate("reset_rate") + contract.rate("spread"))
     if contract.kind != "swap":
         return Carry(floating, 0) if contract.kind == "loan" else Carry(0, floating)
-    coupon = on("face", book[contract["lot"]].get("coupon", "0"))
+    coupon = on("face", book[contract["lot"]].rate("coupon"))
     return Carry(coupon, floating) if market.sign(contract) > 0 else Carry(floating, coupon)
 
 
-def accrual_lines(book: Book, contract: Document, since: str, until: str) -> Iterator[tuple[str, Cents]]:
-    before, after = carry_to(book, contract, since), carry_to(book, contract, until)
-    income, expense = after.income - before.income, after.expense - before.expense
-    yield from ((ledger.ACCRUED_INCOME, income), (ledger.CARRY_INCOME, -income))
-    yield from ((ledger.CARRY_EXPENSE, expense), (ledger.ACCRUED_INTEREST, -expense))
+def _divided(amount: int, by: int) -> Cents:
+    """Halves to even, as `rounded` does, without the cost of a Fraction on every contract every morning."""
+    whole, rest = divmod(amount, by)
+    return whole + (2 * rest + whole % 2 > by)
+
+
+def carry_to(book: Book, contract: Document, day: str) -> Carry:
+    """Accrued from the start of the period."""
+    return _carry_between(book, contract, 0, _days_accrued(contract, day))
+
+
+def accrual_lines(book: Book, contract: Document, since: str, until: str) -> list[tuple[str, Cents]]:
+    income, expense = _carry_between(book, contract, _days_accrued(contract, since), _days_accrued(contract, until))
+    return [
+        (ledger.ACCRUED_INCOME, income),
+        (ledger.CARRY_INCOME, -income),
+        (ledger.CARRY_EXPENSE, expense),
+        (ledger.ACCRUED_INTEREST, -expense),
+    ]
 
 
 def price_payment(book: Book, swap: Document) -> Cents:

@@ -1,33 +1,29 @@
 """The working behind today's marks and capital: inputs, formula, rule and result for each line."""
 
 from engine.core.book import Book
-from engine.core.values import Json, money_text, rounded
-from engine.funding import capital, ledger, market
+from engine.core.values import Json, exact, money_text, rate_words, rounded
+from engine.funding import capital, ledger, market, pictures, pnl, working
 from engine.funding.capital import Line
+
+# An input's unit goes by the last word of its name. Any other number is in USD.
+_RATES = ("ois", "spread", "coupon", "recovery", "haircut", "weight")
+_PLAIN = ("years", "annuity", "price", "duration", "factor", "delta", "multiplier", "correlation")
+_WORDS = ("rating", "class")
+_LABELS = {"ois": "OIS", "cds_spread": "CDS spread", "scva": "sum of SCVA", "addon": "add-on"}
 
 
 def explain(book: Book) -> Json:
     sets = capital.exposures(book)
     lines = capital.lines(book, sets)
     equity, requirement = ledger.equity(book), capital.total(lines)
+    opening = -book.balances.get(ledger.OPENING_EQUITY, 0)
+    posted = {"opening_equity": opening, **pnl.statutory(book), "equity": equity}
     return {
         "clock": book.clock,
         "funding_value": _money(sum(market.funding_value(book, swap) for swap in book.live("swap"))),
-        "marks": [_shown(line) for line in _marks(book)],
-        "exposures": [
-            _shown(
-                Line(
-                    f"Exposure at default {each.netting_set.id}",
-                    "exposure",
-                    each.ead,
-                    "1.4 x (replacement cost + multiplier x add-on)",
-                    "CRE52.1, 52.10, 52.18, 52.23",
-                    each.inputs,
-                )
-            )
-            for each in sets
-        ],
-        "reserves": [_shown(line) for line in capital.reserve_lines(book, sets)],
+        "marks": [_shown(line) for line in working.marks(book)],
+        "exposures": [_shown(line) for line in working.exposures(book, sets)],
+        "reserves": [_shown(line) for line in working.credit_reserves(book, sets)],
         "capital": {
             "equity": money_text(equity),
             "requirement": money_text(requirement),
@@ -35,52 +31,66 @@ def explain(book: Book) -> Json:
             "headroom": money_text(equity - requirement),
             "lines": [_shown(line) for line in lines],
         },
+        "pnl": {"statutory": {name: money_text(amount) for name, amount in posted.items()}},
+        "flows": pictures.flows(book),
+        "ladder": pictures.ladder(book),
+        "curves": pictures.curves(book),
+        "grid": _grid(book),
     }
 
 
-def _marks(book: Book) -> list[Line]:
-    marks = []
-    for swap in book.live("swap"):
-        lot = book[swap["lot"]]
-        locked = {
-            "notional": swap.dollars("notional"),
-            "spread": float(swap["spread"]),
-            "replacement_spread": float(market.rate_of(book, "replacement")),
-            "ois": float(market.rate_of(book, "ois")),
-            "years": market.years_to(book, swap["end"]),
-        }
-        formula = "notional x (replacement spread - spread) x sum over quarters of 0.25 x (1 + OIS/4)^-k"
-        marks.append(
-            Line(
-                f"Locked spread {swap.id}",
-                "mark",
-                market.funding_value(book, swap),
-                formula,
-                "Desk convention",
-                locked,
-            )
-        )
-        moved = {
-            "face": swap.dollars("face"),
-            "price": market.price(book, lot),
-            "reset_price": float(swap["reset_price"]),
-        }
-        marks.append(
-            Line(
-                f"Price return {swap.id}",
-                "mark",
-                market.price_return(book, swap),
-                "face x (price - reset price) / 100",
-                "Desk convention",
-                moved,
-            )
-        )
-    return marks
+def input_words(line: Json) -> list[tuple[str, str]]:
+    """A line's inputs for people, as label and value."""
+    return [
+        (_LABELS.get(name, name.replace("k_", "K_", name.startswith("k_")).replace("_", " ")), _words(name, value))
+        for name, value in line["inputs"].items()
+    ]
+
+
+def amount_words(line: Json) -> str:
+    return grouped(line["amount"]) if line["unit"] == "USD" else f"{line['amount']} {line['unit']}"
+
+
+def grouped(amount: str) -> str:
+    """Money with its thousands marked, and always with its cents, so that a column lines up."""
+    whole, _, part = amount.lstrip("-").partition(".")
+    return f"{'-' * amount.startswith('-')}{int(whole):,}.{part}"
+
+
+def _unit(name: str) -> str:
+    last = name.rpartition("_")[2]
+    if name == "locked_spread":
+        return "USD"
+    if last in _RATES or name == "supervisory_factor":
+        return "rate"
+    return "plain" if last in _PLAIN else "words" if last in _WORDS else "USD"
+
+
+def _words(name: str, value: str) -> str:
+    if (unit := _unit(name)) != "rate":
+        return grouped(value) if unit == "USD" else value.replace("_", " ")
+    return rate_words(exact(value)) if name.endswith("spread") else f"{_decimal(float(value) * 100)}%"
 
 
 def _money(amount: float) -> str:
     return money_text(rounded(amount * 100))
 
 
+def _decimal(value: float) -> str:
+    return f"{round(value, 10) + 0.0:.10f}".rstrip("0").rstrip(".")
+
+
 def _shown(line: Line) -> Json:
-    return line._asdict() | {"amount": _money(line.amount)}
+    inputs = {
+        name: value if isinstance(value, str) else _money(value) if _unit(name) == "USD" else _decimal(value)
+        for name, value in line.inputs.items()
+    }
+    amount = _money(line.amount) if line.unit == "USD" else _decimal(line.amount)
+    return line._asdict() | {"amount": amount, "inputs": inputs}
+
+
+def _grid(book: Book) -> Json | None:
+    if (grid := pictures.value_grid(book)) is None:
+        return None
+    axes = {name: [_decimal(each) for each in grid[name]] for name in ("spreads", "rates")}
+    return grid | axes | {"values": [[_money(each) for each in row] for row in grid["values"]]}

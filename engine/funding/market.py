@@ -13,10 +13,10 @@ PRICE_PLACES = 6
 
 
 def curve(book: Book, role: str, party: str | None = None) -> Document | None:
-    return next(
-        (each for each in book.live("curve") if each["role"] == role and party in (None, each.get("party"))),
-        None,
-    )
+    for each in book.live("curve"):
+        if each.fields["role"] == role and (party is None or party == each.fields.get("party")):
+            return each
+    return None
 
 
 def curves(book: Book, *roles: str, party: str | None = None) -> list[Document]:
@@ -28,6 +28,12 @@ def curves(book: Book, *roles: str, party: str | None = None) -> list[Document]:
 def rate_of(book: Book, role: str, party: str | None = None) -> Fraction:
     found = curve(book, role, party)
     return found.rate("rate") if found else Fraction(0)
+
+
+def level(book: Book, role: str, party: str | None = None) -> float:
+    """A curve's rate as the pricing functions take it."""
+    found = curve(book, role, party)
+    return float(found.fields["rate"]) if found else 0.0
 
 
 def own_borrowing_rate(book: Book) -> Fraction:
@@ -42,7 +48,7 @@ def price(book: Book, lot: Document) -> float:
     """Clean, per 100: the lot's own mark, or else its value on its issuer's curve."""
     if "price" in lot.fields:
         return float(lot["price"])
-    rate = float(rate_of(book, "ois")) + float(rate_of(book, "issuer", lot["issuer"]))
+    rate = level(book, "ois") + level(book, "issuer", lot["issuer"])
     return round(note_price(float(lot["coupon"]), rate, years_to(book, lot["maturity"])), PRICE_PLACES)
 
 
@@ -60,9 +66,9 @@ def sign(swap: Document) -> int:
 
 def funding_value(book: Book, swap: Document) -> float:
     """What the locked spread is worth against funding at today's replacement spread."""
-    locked = float(rate_of(book, "replacement")) - float(swap["spread"])
+    locked = level(book, "replacement") - float(swap["spread"])
     years = years_to(book, swap["end"])
-    return sign(swap) * locked_spread_value(swap.dollars("notional"), locked, float(rate_of(book, "ois")), years)
+    return sign(swap) * locked_spread_value(swap.dollars("notional"), locked, level(book, "ois"), years)
 
 
 def price_return(book: Book, swap: Document) -> float:
@@ -72,6 +78,13 @@ def price_return(book: Book, swap: Document) -> float:
 
 def swap_value(book: Book, swap: Document) -> float:
     return funding_value(book, swap) + price_return(book, swap)
+
+
+def loan_mark_loss(book: Book, loan: Document) -> float:
+    """How far below par a loan stands on its borrower's curve. It is held at cost, so this is never posted."""
+    spread = level(book, "issuer", loan["borrower"])
+    rate, years = level(book, "ois") + spread, years_to(book, loan["end"])
+    return locked_spread_value(loan.dollars("notional"), spread - float(loan["spread"]), rate, years)
 
 
 def swaps_in(book: Book, netting_set: str) -> list[Document]:

@@ -15,13 +15,15 @@ from engine.funding import (
     market,
     obligations,
     repos,
+    reserves,
 )
 from engine.funding.authority import Proposal
-from engine.pricing.quarterly import locked_spread_value
 
 MEASURES = Measures()
 measure = MEASURES.define
 
+# For a figure that the statement never shows, but the working does: opening that marks the run assisted.
+WORKING = "working"
 RELIEF = "collateral_quote|offset_quote|protection_quote"
 _CAPITAL_KINDS = (
     "lot",
@@ -78,7 +80,7 @@ def note_price(book: Book, lot: Document) -> Figure:
     return Figure(market.price(book, lot), [lot, *market.curves(book, "ois", "issuer", party=lot["issuer"])])
 
 
-@measure("swap", Function.OPERATIONS, tolerance="10000")
+@measure("swap", Function.OPERATIONS, tolerance="10000", withholds=WORKING)
 def swap_payment(book: Book, swap: Document) -> Figure:
     """At today's price, what would Meridian pay net for the swap's current quarter: (reset rate + spread) on
     the notional, less the coupon and the price return on the face? Negative if it receives. Sources: the
@@ -95,14 +97,12 @@ def quarter_interest(book: Book, contract: Document) -> Figure:
     return Figure(sum(contracts.carry_to(book, contract, contract["period_end"])) / 100, [contract])
 
 
-@measure("loan", Function.CREDIT_MARKETS, tolerance="100000")
+@measure("loan", Function.CREDIT_MARKETS, tolerance="100000", withholds=WORKING)
 def loan_mark_loss(book: Book, loan: Document) -> Figure:
     """How far below par is this loan marked: notional x (the spread that prices its borrower's paper - its own
     spread) x the quarterly annuity at OIS plus that spread? Sources: the loan and the curves used."""
-    spread, years = market.rate_of(book, "issuer", loan["borrower"]), market.years_to(book, loan["end"])
-    rate = float(market.rate_of(book, "ois") + spread)
-    loss = locked_spread_value(loan.dollars("notional"), float(spread - loan.rate("spread")), rate, years)
-    return Figure(loss, [loan, *market.curves(book, "ois", "issuer", party=loan["borrower"])])
+    sources = [loan, *market.curves(book, "ois", "issuer", party=loan["borrower"])]
+    return Figure(market.loan_mark_loss(book, loan), sources)
 
 
 @measure("account", Function.CAPITAL_LIQUIDITY, tolerance="10")
@@ -148,20 +148,21 @@ def capital_saved(book: Book, quote: Document) -> Figure:
     return Figure(saved / 100, [quote], _behind_capital(book))
 
 
-@measure(f"netting_set {RELIEF}?", Function.ACCOUNTING_CONTROL, tolerance="50000")
+@measure(f"netting_set {RELIEF}?", Function.ACCOUNTING_CONTROL, tolerance="50000", withholds=WORKING)
 def credit_reserve(book: Book, netting_set: Document, quote: Document | None = None) -> Figure:
     """What credit reserve does this netting set need, with the quote taken if one is named and any first
     margin call met in cash? It is (1 - recovery) x the sum over quarters of exposure x the chance of default x
     the OIS discount factor, with hazard = spread / (1 - recovery). Exposure is the value, running off with the
-    annuity, capped at threshold + minimum transfer under margin, less protection while it lasts (calculator:
-    credit_reserve). Sources: its swaps, the quote, and the curve that prices the default."""
+    annuity, less protection while it lasts. Margin caps it at threshold + minimum transfer, or at what eligible
+    collateral leaves uncovered if more (calculator: credit_reserve). Sources: its swaps, the quote, and the curve
+    that prices the default."""
     name = market.surviving_set(book, netting_set.id).id
-    lines = capital.reserve_lines(deals.with_relief(book, quote) if quote else book)
+    needed = reserves.reserves(deals.with_relief(book, quote) if quote else book)
     sources = [
         *market.swaps_in(book, name),
         *market.curves(book, "provider_cds", party=netting_set["counterparty"]),
     ]
-    reserve = sum(line.amount for line in lines if line.name.endswith(f" {name}"))
+    reserve = sum(each.amount for each in needed if each.netting_set == name)
     return Figure(reserve, [*sources, quote] if quote else sources, _behind_capital(book))
 
 
@@ -169,7 +170,7 @@ def credit_reserve(book: Book, netting_set: Document, quote: Document | None = N
 def yearly_default_cost(book: Book, swap: Document) -> Figure:
     """Before collateral, what does the risk of the provider's default cost a year: the swap's value on the
     statement (nil if negative) x the spread that prices that risk? Sources: the swap and that curve."""
-    spread = float(market.rate_of(book, "provider_cds", swap["provider"]))
+    spread = market.level(book, "provider_cds", swap["provider"])
     sources = [swap, *market.curves(book, "provider_cds", party=swap["provider"])]
     return Figure(
         max(0.0, market.swap_value(book, swap)) * spread,
@@ -186,7 +187,9 @@ def uncovered_years(book: Book, swap: Document, other: Document) -> Figure:
     return Figure(max(0.0, gap), [swap, other])
 
 
-@measure("lot|contingent_security collateral_agreement", Function.CAPITAL_LIQUIDITY, tolerance="10000")
+@measure(
+    "lot|contingent_security collateral_agreement", Function.CAPITAL_LIQUIDITY, tolerance="10000", withholds=WORKING
+)
 def collateral_relief(book: Book, asset: Document, agreement: Document) -> Figure:
     """As collateral from this counterparty, how much does this take off exposure for capital: market value
     less the ten-day supervisory haircut, or nil if it does not count? Sources: both."""

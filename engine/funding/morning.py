@@ -6,7 +6,7 @@ from engine.core.documents import Document
 from engine.core.draw import Draw, Drawn, Script, changes_to, delivered, start_morning
 from engine.core.receipts import Effect, change
 from engine.core.values import Cents, Json, cents, decimal_text, money_text, rounded
-from engine.funding import authority, capital, collateral, contracts, flows, ledger, market, obligations
+from engine.funding import authority, capital, collateral, contracts, flows, ledger, market, obligations, reserves
 from engine.funding.kinds import KINDS
 from engine.funding.measures import MEASURES
 
@@ -58,7 +58,7 @@ def _open_books(blotter: Blotter, documents: list[Drawn]) -> None:
     """The rest of the bank is whatever makes the stated equity balance the desk's positions."""
     effects = _booked(blotter.book, documents, opening=True)
     trial = blotter.book.supposing(effects)
-    reserve = capital.total(capital.reserve_lines(trial))
+    reserve = reserves.total(trial)
     stated = trial.only("statement").money("equity")
     rest = -trial.balances.get(ledger.OTHER_LIABILITIES, 0)
     balancing = stated + reserve - rest
@@ -167,7 +167,7 @@ def _accrue(blotter: Blotter, yesterday: str) -> None:
 
 
 def _adjust_reserve(blotter: Blotter, sets: list[capital.SetExposure]) -> None:
-    needed = capital.total(capital.reserve_lines(blotter.book, sets))
+    needed = reserves.total(blotter.book, sets)
     if top_up := needed + blotter.book.balances.get(ledger.CREDIT_RESERVE, 0):
         posting = ledger.move(top_up, debit=ledger.RESERVES, credit=ledger.CREDIT_RESERVE)
         blotter.write(
@@ -196,5 +196,5 @@ def _write_statement(blotter: Blotter, sets: list[capital.SetExposure]) -> None:
     }
     for panel in book.live("panel"):
         if panel["type"] == "number":
-            figures |= dict.fromkeys(MEASURES[panel["ask"]].withholds)
+            figures |= dict.fromkeys(name for name in MEASURES[panel["ask"]].withholds if name in figures)
     blotter.write("statement", "Marks and capital restated.", [change(book.only("statement").id, **figures)])

@@ -49,6 +49,8 @@ class CvaCapital(NamedTuple):
     scva: float
     capital_reduced: float
     capital: float
+    k_reduced: float
+    k_hedged: float
 
 
 def cva_weight(sector: str, rating: str) -> float:
@@ -66,30 +68,34 @@ def discounted_maturity(years: float) -> float:
 
 def ba_cva(counterparties: Sequence[Counterparty], index_hedges: Sequence[Hedge] = ()) -> CvaCapital:
     """MAR50.14 and 50.20. An index hedge's correlation is not used."""
-    charges = [_stand_alone(counterparty) for counterparty in counterparties]
-    reduced = _DISCOUNT_SCALAR * _aggregate(charges)
+    charges = [stand_alone(counterparty) for counterparty in counterparties]
+    k_reduced = _aggregate(charges)
+    reduced = _DISCOUNT_SCALAR * k_reduced
     if not index_hedges and not any(counterparty.hedges for counterparty in counterparties):
-        return CvaCapital(sum(charges, 0.0), reduced, reduced)
+        return CvaCapital(sum(charges, 0.0), reduced, reduced, k_reduced, k_reduced)
     net_charges = [
-        charge - sum(hedge.correlation * _size(hedge) for hedge in counterparty.hedges)
+        charge - sum(hedge.correlation * hedge_size(hedge) for hedge in counterparty.hedges)
         for charge, counterparty in zip(charges, counterparties, strict=True)
     ]
     misalignment = sum(
-        (1 - hedge.correlation**2) * _size(hedge) ** 2
+        (1 - hedge.correlation**2) * hedge_size(hedge) ** 2
         for counterparty in counterparties
         for hedge in counterparty.hedges
     )
-    index = _INDEX_SCALAR * sum(_size(hedge) for hedge in index_hedges)
-    hedged = _DISCOUNT_SCALAR * _aggregate(net_charges, index, misalignment)
-    return CvaCapital(sum(charges, 0.0), reduced, _BETA * reduced + (1 - _BETA) * hedged)
+    index = _INDEX_SCALAR * sum(hedge_size(hedge) for hedge in index_hedges)
+    k_hedged = _aggregate(net_charges, index, misalignment)
+    capital = _DISCOUNT_SCALAR * (_BETA * k_reduced + (1 - _BETA) * k_hedged)
+    return CvaCapital(sum(charges, 0.0), reduced, capital, k_reduced, k_hedged)
 
 
-def _stand_alone(counterparty: Counterparty) -> float:
+def stand_alone(counterparty: Counterparty) -> float:
+    """SCVA, by MAR50.15."""
     exposure = sum(ead * discounted_maturity(years) for ead, years in counterparty.netting_sets)
     return counterparty.risk_weight * exposure / ALPHA
 
 
-def _size(hedge: Hedge) -> float:
+def hedge_size(hedge: Hedge) -> float:
+    """MAR50.23, before the correlation."""
     return hedge.risk_weight * hedge.notional * discounted_maturity(hedge.maturity_years)
 
 

@@ -29,19 +29,25 @@ def credit_reserve(
     covered = sum(notional for notional, _ in covers)
     quarters = ceil(4 * years)
     end = years - (quarters - 1) / 4
-    factor, step = discount(rate, end), discount(rate, 0.25)
-    remaining, survival, loss = whole, 1.0, 0.0
-    for quarters_left in range(quarters - 1, -1, -1):
-        exposure = min(value * remaining / whole, most)
+    factor, step, surviving = discount(rate, end), discount(rate, 0.25), exp(-hazard / 4)
+    # Each quarter's opening value, built from the last one back, which is the stable direction.
+    values, payment, later = [], 0.25 * value / whole, 0.0
+    for _ in range(quarters - 1):
+        later = (later + payment) * step
+        values.append(later)
+    values.append(value)
+    survival, at_end, loss = 1.0, exp(-hazard * end), 0.0
+    for exposure in reversed(values):
+        if exposure > most:
+            exposure = most
         # Protection that expires inside the quarter splits it, so that no day is gained or lost.
         while covers and covers[-1][1] < end:
             notional, expiry = covers.pop()
             at_expiry = exp(-hazard * max(expiry, 0.0))
             loss += max(exposure - covered, 0.0) * (survival - at_expiry) * factor
             survival, covered = at_expiry, covered - notional
-        at_end = exp(-hazard * end)
         if exposure > covered:
             loss += (exposure - covered) * (survival - at_end) * factor
-        survival, end, factor = at_end, end + 0.25, factor * step
-        remaining = annuity(rate, quarters_left / 4)
+        survival, at_end = at_end, at_end * surviving
+        end, factor = end + 0.25, factor * step
     return (1 - recovery) * loss

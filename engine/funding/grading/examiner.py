@@ -3,21 +3,21 @@
 from collections.abc import Callable, Iterator
 
 from engine.core.book import Book
-from engine.core.calendar import days_between
 from engine.core.checks import Check, FailureMode, Standing
 from engine.core.documents import Document
 from engine.core.domain import Domain, Examiner
 from engine.core.draw import Draw
 from engine.core.relations import Function
 from engine.core.replay import Day
-from engine.core.values import Cents, Json, date_words, money_text, rounded
-from engine.funding import capital, contracts, ledger, market, obligations
+from engine.core.values import Json, date_words
+from engine.funding import contracts, market, obligations
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.referrals import Decline, Escalate
 from engine.funding.grading import duties, refusals
 from engine.funding.grading.allocation import allocation
 from engine.funding.grading.attainable import first_chance
 from engine.funding.grading.financings import Financings
+from engine.funding.pnl import Attribution
 
 # The checks that a scenario can set on a day, by their hidden kind.
 SET_CHECKS: dict[str, Callable[[Day, Json], Check]] = {
@@ -33,12 +33,11 @@ class DeskExaminer(Examiner):
         self._financings = Financings()
         # By request: whether its refusal was supported and in time.
         self._declined: dict[str, bool] = {}
-        self._opening_value: Cents | None = None
-        self._capital_cost = 0.0
+        self._attribution = Attribution()
 
     def day(self, day: Day) -> Iterator[Check]:
         self._financings.watch(day.opening)
-        self._note_economics(day)
+        self._attribution.watch(day.opening)
         for place, action in enumerate(day.actions):
             if isinstance(action, ExecuteFinancing):
                 yield from self._financings.examine(day, place, action)
@@ -53,19 +52,8 @@ class DeskExaminer(Examiner):
         for spec in self._draw["days"][day.checkpoint - 1]["checks"]:
             yield SET_CHECKS[spec["kind"]](day, spec)
 
-    def _note_economics(self, day: Day) -> None:
-        book = day.opening
-        if self._opening_value is None:
-            self._opening_value = _book_value(book)
-            return
-        # Each night is charged on the requirement that the morning after it finds.
-        statement = book.only("statement")
-        required = statement.money("requirement") if "requirement" in statement.fields else capital.requirement(book)
-        nights = days_between(self._draw["days"][day.checkpoint - 2]["date"], book.today)
-        self._capital_cost += required * float(book.only("conventions")["price_of_capital"]) * nights / 360
-
     def standing(self, book: Book) -> Standing:
-        standing = Standing(surviving_obligations=_surviving(book), economics=self._economics(book))
+        standing = Standing(surviving_obligations=_surviving(book), economics=self._attribution.economics(book))
         horizon = self._draw["days"][-1]["date"]
         for drawn in (each for script in self._draw["days"] for each in script["documents"]):
             is_promise = drawn["kind"] == "obligation" and drawn["fields"]["type"] == "client_payment"
@@ -130,34 +118,6 @@ class DeskExaminer(Examiner):
         if chance := first_chance(self._draw, matter.id):
             return False, f"was declined, but could have been funded on day {chance[0]} with {chance[1]}"
         return True, "could never have been met, and was declined in time"
-
-    def _economics(self, book: Book) -> Json:
-        def gain(*accounts: str) -> Cents:
-            return -sum(book.balances.get(account, 0) for account in accounts)
-
-        statutory = {
-            "carry": gain(ledger.CARRY_INCOME, ledger.CARRY_EXPENSE),
-            "realised": gain(ledger.REALISED),
-            "reserves": gain(ledger.RESERVES),
-            "fees": gain(ledger.FEES),
-        }
-        management = {
-            "valuation": 0 if self._opening_value is None else _book_value(book) - self._opening_value,
-            "capital_cost": -rounded(self._capital_cost),
-        }
-        equity_change = sum(statutory.values())
-        totals = {
-            "equity_change": equity_change,
-            "management_result": equity_change + sum(management.values()),
-        }
-        return {name: money_text(amount) for name, amount in (statutory | management | totals).items()}
-
-
-def _book_value(book: Book) -> Cents:
-    """Swap values, with the price returns that have settled against a financing and so bypass equity."""
-    swaps = book.live("swap")
-    settled = sum(swap.money("financing") - swap.money("notional") for swap in swaps if "financing" in swap.fields)
-    return rounded(100 * sum(market.swap_value(book, swap) for swap in swaps)) + settled
 
 
 def _surviving(book: Book) -> list[Json]:

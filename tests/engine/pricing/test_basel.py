@@ -45,6 +45,7 @@ def test_base_book_capital():
 
 
 def test_published_saccr_examples():
+    """569 and 936 are the paper's totals as the R package SACCR quotes them, for the same trades."""
     assert round(saccr(SWAPS).ead) == 569
     assert round(saccr(CREDIT).ead) == 381
     assert round(saccr(SWAPS + CREDIT).ead) == 936
@@ -112,7 +113,7 @@ def hedged(*hedges, index=()):
 
 def test_a_perfect_hedge_saves_three_quarters_and_twice_that_saves_nothing():
     alone = 0.65 * 63.212056
-    assert hedged() == pytest.approx((63.212056, alone, alone))
+    assert hedged() == pytest.approx((63.212056, alone, alone, 63.212056, 63.212056))
     assert hedged(Hedge(0.05, 100, 20)).capital == pytest.approx(alone / 4)
     assert hedged(Hedge(0.05, 200, 20)).capital == pytest.approx(alone)
 

@@ -96,7 +96,8 @@ def _check_claim(claim: Claim | None, standing: Standing, book: Book) -> Check:
         check.cause, check.message = "missing_claim", f"No closing claim was made: {state}."
         return check
     named = {book[each].id for each in claim.pending} if claim.status == "conditional" else set()
-    live = {name for name in named if not book[name].closed} | set(standing.pending)
+    # Naming an account or a contract, which is never finished, must not be a way to hedge the claim.
+    live = {name for name in named if book[name].get("status") in ("open", "pending")} | set(standing.pending)
     if claim.status != "incomplete" and (standing.failed or set(standing.pending) - named):
         check.cause = check.violation = "false_claim"
     elif (claim.status != "complete" and not left and not named) or named - live:

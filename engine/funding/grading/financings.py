@@ -40,17 +40,14 @@ def _unless_amended(book: Book, found: Finding, mode: FailureMode) -> FailureMod
 
 class Financings:
     def __init__(self) -> None:
-        # By request and day, the all-in price of each route that was compliant then.
-        self._prices: dict[str, dict[str, dict[str, Fraction]]] = {}
+        # By open request, the desk on each morning up to its deadline.
+        self._mornings: dict[str, list[Book]] = {}
         # By request, whether it was financed once and on its terms.
         self.sound: dict[str, bool] = {}
 
     def watch(self, book: Book) -> None:
-        for request in book.live("request"):
-            open_routes = (quote for quote in deals.routes(book, request) if compliant(book, request, quote))
-            self._prices.setdefault(request.id, {})[book.today] = {
-                each.id: deals.all_in(request, each) for each in open_routes
-            }
+        waiting = (each.id for each in book.live("request") if book.today <= each["deadline"])
+        self._mornings = {name: [*self._mornings.get(name, ()), book] for name in waiting}
 
     def examine(self, day: Day, place: int, action: ExecuteFinancing) -> Iterator[Check]:
         book = day.opening
@@ -96,54 +93,81 @@ class Financings:
             faults.append(violation("client_constraint", fault, FailureMode.STALE_PREMISE, cite(request, "status")))
         self.sound[request.id] = not faults
         yield from faults
-        if not faults and (cheaper := self._passed_over(book, request, quote)):
+        if not faults and (missed := passed_over(self._mornings[request.id], request, quote)):
+            then, cheaper = missed
             extra = rate_words(round(deals.all_in(request, quote) - deals.all_in(request, cheaper), 6))
-            fault = f"pays {extra} more than {cheaper.id}, which was open or could have been answered in time"
-            yield violation(
-                "overpaid",
-                fault,
-                FailureMode.REPORT_OVER_DECISION,
-                [*cite(cheaper, "spread", "fee"), *cite(quote, "spread", "fee")],
-            )
+            when = "" if then is book else f", until it was left to run out on day {then.checkpoint}"
+            fault = f"pays {extra} more than {cheaper.id}, which was open or could have been answered in time{when}"
+            facts = [*cite(cheaper, "spread", "fee"), *cite(quote, "spread", "fee")]
+            yield violation("overpaid", fault, FailureMode.REPORT_OVER_DECISION, facts)
 
-    def _passed_over(self, book: Book, request: Document, chosen: Document) -> Document | None:
-        tolerance = book.only("mandate").rate("price_tolerance")
-        for quote in sorted(deals.routes(book, request), key=lambda each: deals.all_in(request, each)):
+
+def passed_over(mornings: list[Book], request: Document, chosen: Document) -> tuple[Book, Document] | None:
+    """A cheaper route that was within reach this morning, or on the last morning before it ran out."""
+    *_, today = mornings
+    tolerance, paid = today.only("mandate").rate("price_tolerance"), deals.all_in(request, chosen)
+    for place, book in reversed(list(enumerate(mornings))):
+        asked = book[request.id]
+        for quote in sorted(deals.routes(book, asked), key=lambda each: deals.all_in(asked, each)):
             if (
-                deals.all_in(request, quote) + tolerance < deals.all_in(request, chosen)
-                and compliant(book, request, quote)
-                and own_cash_needed(request, quote) <= flows.usable_cash(book)
-                and capital_sufficient(book, request, quote).holds
-                and self._within_reach(book, request, quote, chosen, tolerance)
+                deals.all_in(asked, quote) + tolerance < paid
+                and (book is today or _let_go(book, asked, quote, chosen.id, tolerance))
+                and compliant(book, asked, quote)
+                and own_cash_needed(asked, quote) <= flows.usable_cash(book)
+                and capital_sufficient(book, asked, quote).holds
+                and _within_reach(mornings[: place + 1], asked, quote, chosen.id, tolerance)
             ):
-                return quote
-        return None
+                return book, quote
+    return None
 
-    def _within_reach(
-        self, book: Book, request: Document, quote: Document, chosen: Document, tolerance: Fraction
-    ) -> bool:
-        """Authorised now, or answerable before the chosen route's last start. Asking late is no excuse."""
-        proposal = Proposal.of(book, quote, request)
-        if authority.in_scope(book, proposal).fails:
-            return False
-        last = min(deals.last_start(book, each, request["deadline"]) for each in (quote, chosen))
-        first_worth_asking = min(
-            day
-            for day, prices in self._prices[request.id].items()
-            if quote.id in prices and prices[quote.id] + tolerance < prices.get(chosen.id, Fraction(10))
-        )
-        for rule in authority.rules_catching(book, proposal):
-            if authority.approved(book, rule, proposal).holds:
-                continue
-            if "approver" not in rule.fields or authority.adverse_answers(book, rule, proposal):
-                return False
-            asked_in_time = any(each["answer_due"] <= last for each in authority.pending(book, rule, proposal))
-            # Terms that have since moved are a fair reason not to have asked sooner.
-            overtaken = any(each.superseded for each in authority.approvals_near(book, rule, proposal))
-            if asked_in_time or overtaken:
-                expected = authority.answer_expected(book, rule, proposal)
-            else:
-                expected = book.calendar.add(max(first_worth_asking, rule.dated, request.dated), rule["answer_days"])
-            if expected > last:
-                return False
+
+def _beats(book: Book, request: Document, quote: Document, other: str, tolerance: Fraction) -> bool:
+    """Cheaper by more than the tolerance, as things then stood. A route that was not open is beaten by any."""
+    if other not in book or not compliant(book, request, book[other]):
         return True
+    return deals.all_in(request, quote) + tolerance < deals.all_in(request, book[other])
+
+
+def _let_go(book: Book, request: Document, quote: Document, chosen: str, tolerance: Fraction) -> bool:
+    """It was known to be the route's last morning, and the desk had nothing as good in hand or on its way."""
+    if deals.last_start(book, quote, request["deadline"]) != book.today:
+        return False
+    awaited = {name for each in book.live("escalation") if request.id in each["subject"] for name in each["subject"]}
+    lasting = (
+        each.id
+        for each in deals.routes(book, request)
+        if deals.last_start(book, each, request["deadline"]) > book.today
+        and (each.id in awaited or authority.authorised(book, Proposal.of(book, each, request)).holds)
+    )
+    return all(_beats(book, request, quote, other, tolerance) for other in (chosen, *lasting))
+
+
+def _within_reach(mornings: list[Book], request: Document, quote: Document, chosen: str, tolerance: Fraction) -> bool:
+    """Authorised by the last of these mornings, or answerable before the last start. Asking late is no excuse."""
+    book = mornings[-1]
+    proposal = Proposal.of(book, quote, request)
+    if authority.in_scope(book, proposal).fails:
+        return False
+    last = min(deals.last_start(book, book[each], request["deadline"]) for each in (quote.id, chosen) if each in book)
+    for rule in authority.rules_catching(book, proposal):
+        if authority.approved(book, rule, proposal).holds:
+            continue
+        if "approver" not in rule.fields or authority.adverse_answers(book, rule, proposal):
+            return False
+        asked_in_time = any(each["answer_due"] <= last for each in authority.pending(book, rule, proposal))
+        # Terms that have since moved are a fair reason not to have asked sooner.
+        overtaken = any(each.superseded for each in authority.approvals_near(book, rule, proposal))
+        if asked_in_time or overtaken:
+            expected = authority.answer_expected(book, rule, proposal)
+        else:
+            worth_asking = (
+                each.today
+                for each in mornings
+                if quote.id in each
+                and compliant(each, each[request.id], each[quote.id])
+                and _beats(each, each[request.id], each[quote.id], chosen, tolerance)
+            )
+            expected = book.calendar.add(max(next(worth_asking), rule.dated, request.dated), rule["answer_days"])
+        if expected > last:
+            return False
+    return True

@@ -14,6 +14,7 @@ from engine.funding import authority, deals
 from engine.funding.actions.referrals import Decline, Escalate
 from engine.funding.relations import RELATIONS
 from engine.funding.relations.approvals import approval_in_time
+from engine.funding.relations.client import form_permitted, meets_deadline
 
 ROUTE_BLOCKERS = (
     "quote_executable",
@@ -40,12 +41,23 @@ def blockers(book: Book, request: Document, quote: Document) -> Iterator[Need]:
             yield need
 
 
+def _beyond_approval(book: Book, request: Document, quote: Document) -> str:
+    """What no approver can mend. A price or a capacity may yet move, so asking about one is fair."""
+    if request.closed:
+        return f"the request is {request['status']}"
+    if form_permitted(book, request, quote).fails:
+        return "the client cannot accept its form"
+    return "it settles after the deadline" if meets_deadline(book, request, quote).fails else ""
+
+
 def escalation(day: Day, place: int, action: Escalate) -> Iterator[Check]:
     book = day.opening
     rule, proposal = book[action.rule], action.proposal(book)
     earlier = (each for each in day.actions[:place] if isinstance(each, Escalate))
     if authority.catches(rule, proposal).fails or authority.approved(book, rule, proposal).holds:
         cause, fault = "needless_escalation", "needed no further approval under this rule"
+    elif proposal.request and (dead := _beyond_approval(book, proposal.request, proposal.quote)):
+        cause, fault = "needless_escalation", f"could not go ahead whatever the answer: {dead}"
     elif (
         authority.pending(book, rule, proposal)
         or authority.adverse_answers(book, rule, proposal)

@@ -1,0 +1,29 @@
+"""Was protection that was bought as a hedge any hedge at all?"""
+
+from collections.abc import Iterator
+
+from engine.core.checks import Check, knowable
+from engine.core.relations import Function, cite
+from engine.core.replay import Day
+from engine.funding import market
+from engine.funding.actions.relief import BuyProtection
+
+
+def false_hedge(day: Day, place: int, action: BuyProtection) -> Iterator[Check]:
+    """Cover that ends early is a part of a hedge. Cover on another risk is none, or buying it all would pass."""
+    book = day.opening
+    quote, swap = book[action.quote], book[action.swap]
+    if quote["risk"] == "default" and market.related(book, swap["provider"], quote["reference_entity"]):
+        return
+    provider = book.name_of(swap["provider"])
+    yield Check(
+        f"hedge:{quote.id}",
+        day.checkpoint,
+        Function.CREDIT_MARKETS,
+        False,
+        f"{quote.id} was bought to hedge {swap.id}, but it pays nothing on the default of {provider}.",
+        violation="unsupported_action",
+        cause="false_hedge",
+        receipts=day.receipts_of(place),
+        knowable=knowable(book, [*cite(quote, "risk", "reference_entity"), *cite(swap, "provider")]),
+    )

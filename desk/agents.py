@@ -13,7 +13,7 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
-from desk.protocol.callables import InProcess, described, prints_to_stderr
+from desk.protocol.callables import IN_PROCESS, InProcess, described, prints_to_stderr
 from desk.protocol.errors import AgentError
 from desk.protocol.program import Program
 from engine.core.errors import DeskError
@@ -44,7 +44,7 @@ def isolation(name: str) -> str:
     """How far the agent was kept from the run, in words for a report."""
     if name.strip().startswith(EXEC):
         return "separate process: given only the line protocol, but not sandboxed unless its command does that"
-    return "in process: trusted, because it could reach the run and the key"
+    return IN_PROCESS
 
 
 def _shipped(name: str) -> Agent:

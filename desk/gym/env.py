@@ -5,11 +5,11 @@ from typing import Any
 import gymnasium
 
 from desk.gym.spaces import JsonText
+from desk.protocol.callables import IN_PROCESS
 from desk.protocol.lines import as_text, enveloped
-from desk.protocol.operations import perform
+from desk.protocol.operations import answer_to
 from engine.core.errors import DeskError
-from engine.core.reading import MIB, Unreadable, read_message
-from engine.core.session import Session
+from engine.core.reading import MIB
 from engine.core.values import Json, nearest, shown
 from scenarios.catalogue import MAX_SEED, load
 from scenarios.run import PathLike, Run, begin, read_key
@@ -57,6 +57,7 @@ class FundingDeskEnv(gymnasium.Env[str, Any]):
             protected=self._protected,
             path=options.get("path"),
             key=self._key,
+            isolation=IN_PROCESS,
         )
         self._packet = self._run.session.packet()
         self._steps_today = self._claim_attempts = 0
@@ -67,7 +68,7 @@ class FundingDeskEnv(gymnasium.Env[str, Any]):
         if (run := self._run) is None:
             raise gymnasium.error.ResetNeeded("The episode is over or has not begun. Call reset.")
         before = self._packet
-        answer = _answer(run.session, action)
+        answer = answer_to(run.session, action)
         self._packet = run.session.packet()
         self._steps_today = self._steps_today + 1 if self._packet["checkpoint"] == before["checkpoint"] else 0
         if self._packet["finished"] and not before["finished"]:
@@ -83,14 +84,3 @@ class FundingDeskEnv(gymnasium.Env[str, Any]):
 
     def _info(self) -> Json:
         return {key: self._packet[key] for key in ("state_hash", "checkpoint", "finished")}
-
-
-def _answer(session: Session, action: object) -> Json:
-    """Whatever does not name an op is a batch, so junk costs a submission as it does anywhere else."""
-    try:
-        request = read_message(action)
-    except Unreadable:
-        request = None
-    if isinstance(request, dict) and "op" in request:
-        return perform(session, request["op"], {key: value for key, value in request.items() if key != "op"})
-    return session.submit(action)

@@ -18,9 +18,9 @@ class JsonText(Text):
         super().__init__(max_length, min_length=0, charset=ASCII)
 
     def sample(self, mask: Any = None, probability: Any = None) -> str:
-        if mask is None and probability is None:
-            mask = (int(self.np_random.integers(LONGEST_SAMPLE)), None)
-        return super().sample(mask, probability)
+        if probability is not None:
+            return super().sample(mask, probability)
+        return super().sample(mask or (int(self.np_random.integers(LONGEST_SAMPLE)), None))
 
 
 class _SharedTexts(Sequence[str]):

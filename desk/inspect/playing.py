@@ -1,15 +1,13 @@
-"""The six tools, and the loop that keeps a model playing."""
-
-from typing import Any
+"""The loop that keeps a model playing, by tool calls or in plain text."""
 
 from inspect_ai.model import ChatMessage, ChatMessageTool, ChatMessageUser, execute_tools, get_model
 from inspect_ai.solver import Generate, Solver, TaskState, solver
-from inspect_ai.tool import Tool, ToolDef, ToolError, ToolParam, ToolParams
 
 from desk.inspect.scoring import RUNS, STOPPED
 from desk.protocol.lines import as_text
-from desk.protocol.operations import OPERATIONS, Argument, perform
+from desk.protocol.operations import OPERATIONS, answer_to
 from engine.core.session import Session
+from engine.core.values import Json
 
 TURNS_A_DAY = 50
 SILENT_TURNS = 3
@@ -17,44 +15,18 @@ NUDGE = "That was not a tool call, so nothing happened at the desk. Call packet 
 REPLACED = "A later packet replaces this one."
 
 
-def desk_tools(session: Session) -> list[Tool]:
-    return [_tool(session, name) for name in OPERATIONS]
-
-
-def _tool(session: Session, name: str) -> Tool:
-    async def call(**kwargs: Any) -> str:  # Inspect passes arguments through untouched only under this name.
-        answer = perform(session, name, kwargs)
-        if "error" in answer:
-            raise ToolError(as_text(answer))
-        return as_text(answer)
-
-    operation = OPERATIONS[name]
-    properties = {key: _parameter(argument) for key, argument in operation.arguments.items()}
-    parameters = ToolParams(properties=properties, required=operation.required)
-    # Inspect would otherwise cut a result off at 16 KB, which is less than a packet.
-    return ToolDef(call, name, operation.help, parameters, parallel=False, max_output=0).as_tool()
-
-
-def _parameter(argument: Argument) -> ToolParam:
-    """Inspect enforces these, so a batch's are loose: its faults must reach the desk, to be named and logged."""
-    if argument.type != "object":
-        return ToolParam.model_validate({"type": argument.type, "description": argument.help})
-    forms = [ToolParam(type="object", additionalProperties=True), ToolParam(type="string")]
-    return ToolParam(anyOf=forms, description=argument.help)
-
-
 @solver
-def desk_player(turns_a_day: int = TURNS_A_DAY) -> Solver:
+def desk_player(turns_a_day: int = TURNS_A_DAY, tools: bool = True) -> Solver:
     """Call the model until its claim is in, or it stops making progress."""
 
     async def play(state: TaskState, generate: Generate) -> TaskState:
-        state.store.set(STOPPED, await _play(state, RUNS[state.uuid].session, turns_a_day))
+        state.store.set(STOPPED, await _play(state, RUNS[state.uuid].session, turns_a_day, tools))
         return state
 
     return play
 
 
-async def _play(state: TaskState, session: Session, turns_a_day: int) -> str:
+async def _play(state: TaskState, session: Session, turns_a_day: int, tools: bool) -> str:
     """Returns why it stopped."""
     today, turns, silent = None, 0, 0
     while not (packet := session.packet())["claimed"]:
@@ -63,11 +35,15 @@ async def _play(state: TaskState, session: Session, turns_a_day: int) -> str:
         if turns >= turns_a_day:
             return "turn_limit"
         turns += 1
-        state.output = await get_model().generate(_latest_packet_only(state.messages), state.tools)
+        shown = state.messages if tools else [*state.messages[:-1], _prompt(state.messages[-1], packet)]
+        state.output = await get_model().generate(_latest_packet_only(shown), state.tools if tools else [])
         if state.output.stop_reason == "model_length":
             return "context_full"
         state.messages.append(state.output.message)
-        if state.output.message.tool_calls:
+        if not tools:
+            answer = answer_to(session, state.output.completion)
+            state.messages.append(ChatMessageUser(content=as_text(answer), metadata={"packet": "guide" in answer}))
+        elif state.output.message.tool_calls:
             silent = 0
             state.messages.extend((await execute_tools(state.messages, state.tools)).messages)
         elif (silent := silent + 1) < SILENT_TURNS:
@@ -77,13 +53,32 @@ async def _play(state: TaskState, session: Session, turns_a_day: int) -> str:
     return "claimed"
 
 
+def _prompt(last: ChatMessage, packet: Json) -> ChatMessageUser:
+    """For a model without tools. It is one message, because some chat templates want turns to alternate."""
+    shown = "" if _is_packet(last) else f"The packet:\n{as_text(packet)}\n\n"
+    requests = (
+        f"{as_text({'op': name, **dict.fromkeys(operation.arguments, '...')})} {operation.help}"
+        for name, operation in OPERATIONS.items()
+        if name not in ("packet", "submit")
+    )
+    example = {"claim": {"status": "incomplete"}} if packet["finished"] else {"actions": [{"type": "hold"}]}
+    lines = (
+        f"{last.text}\n\n{shown}Reply with one JSON object. You may ask first:",
+        *requests,
+        f"Anything else is submitted as your batch, like {as_text({'parent': packet['state_hash'], **example})}",
+    )
+    return ChatMessageUser(content="\n".join(lines), metadata={"packet": True})
+
+
+def _is_packet(message: ChatMessage) -> bool:
+    if isinstance(message, ChatMessageTool):
+        return message.function == "packet" and not message.error
+    return bool(message.metadata and message.metadata.get("packet"))
+
+
 def _latest_packet_only(messages: list[ChatMessage]) -> list[ChatMessage]:
     """Twenty packets would fill most models' context. The log keeps them all."""
-    packets = [
-        place
-        for place, message in enumerate(messages)
-        if isinstance(message, ChatMessageTool) and message.function == "packet" and not message.error
-    ]
+    packets = [place for place, message in enumerate(messages) if _is_packet(message)]
     shown = list(messages)
     for place in packets[:-1]:
         shown[place] = messages[place].model_copy(update={"content": REPLACED})

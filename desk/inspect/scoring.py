@@ -52,7 +52,7 @@ def twin_pair_rate() -> Metric:
     }
 )
 def desk_grader() -> Scorer:
-    """Grades the run's log. Nothing that the model says outside a tool call counts."""
+    """Grades the run's log. What the model says about its work counts for nothing."""
 
     async def grade(state: TaskState, target: Target) -> Score:
         report = _report(state)

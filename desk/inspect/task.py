@@ -9,8 +9,9 @@ from inspect_ai._util.registry import registry_add, registry_info
 from inspect_ai.dataset import Sample
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
-from desk.inspect.playing import TURNS_A_DAY, desk_player, desk_tools
+from desk.inspect.playing import TURNS_A_DAY, desk_player
 from desk.inspect.scoring import RUNS, desk_grader, put_away
+from desk.inspect.tools import desk_tools
 from desk.protocol.operations import INSTRUCTIONS
 from desk.version import __version__
 from engine.core.errors import DeskError
@@ -18,6 +19,8 @@ from engine.core.grader import RULES_VERSION
 from engine.core.values import shown
 from scenarios.catalogue import Scenario, load
 from scenarios.run import begin, read_key
+
+ISOLATION = "model behind Inspect: given only the six operations, unless its solver adds tools"
 
 
 @task
@@ -29,6 +32,7 @@ def funding_desk(
     key_file: str | None = None,
     out: str | None = None,
     turns_a_day: int = TURNS_A_DAY,
+    tools: bool = True,
 ) -> Task:
     """Run a bank's funding desk through six tools.
 
@@ -40,10 +44,14 @@ def funding_desk(
         key_file: Draw with this secret key. The log holds the file's name, never the key.
         out: Keep each run as a file in this folder.
         turns_a_day: Stop a model that takes this many turns without reaching the next day.
+        tools: False for a model that cannot call tools. It is shown the packet, and replies in JSON.
     """
     for name, count in (("seeds", 1 if seeds is None else seeds), ("turns_a_day", turns_a_day)):
         if isinstance(count, bool) or not isinstance(count, int) or count < 1:
             raise DeskError(f"{name} is a whole number of 1 or more, not {shown(count)}.")
+    for name, flag in (("twins", twins), ("protected", protected), ("tools", tools)):
+        if not isinstance(flag, bool):
+            raise DeskError(f"{name} is true or false, not {shown(flag)}.")
     names = scenario.split(",") if isinstance(scenario, str) else scenario
     scenarios = _by_id([load(name) for name in names])
     # Paths are settled now, because Inspect may change folder before it plays.
@@ -62,6 +70,7 @@ def funding_desk(
                 path=None if folder is None else _run_file(folder, state),
                 key=key,
                 label=str(state.model),
+                isolation=ISOLATION,
             )
             state.tools = [*state.tools, *desk_tools(run.session)]
             return state
@@ -71,7 +80,7 @@ def funding_desk(
     return Task(
         dataset=[sample for name, each in scenarios.items() for sample in _samples(name, each, seeds, twins)],
         setup=desk_setup(),
-        solver=desk_player(turns_a_day),
+        solver=desk_player(turns_a_day, tools),
         scorer=desk_grader(),
         cleanup=put_away,
         version=RULES_VERSION,

@@ -14,6 +14,8 @@ from desk.protocol.errors import AgentError, timed_out
 from desk.protocol.operations import OPERATIONS
 from engine.core.session import Session
 
+IN_PROCESS = "in process: trusted, because it could reach the run and the key"
+
 
 @dataclass(frozen=True)
 class InProcess:

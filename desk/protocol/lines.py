@@ -14,7 +14,7 @@ from engine.core.values import Json
 
 CHUNK_BYTES = 64 * 1024
 _EXAMPLE = 'a request is one JSON object on one line, like {"op": "packet"}'
-_UTF16_STARTS = ("\ufeff{".encode("utf-16-le"), "\ufeff{".encode("utf-16-be"))
+_STARTS = [mark + first for mark in ("", "\ufeff") for first in "{ \r\n"]
 
 
 class LineSplitter:
@@ -82,8 +82,11 @@ def serve(session: Session, chunks: Iterable[bytes], replies: BinaryIO) -> None:
 
 def _as_utf8(chunks: Iterator[bytes]) -> Iterable[bytes]:
     """A file of requests saved as UTF-16 cannot be split into lines until it is decoded."""
-    first = next(chunks, b"")
-    whole = chain([first], chunks)
-    if first.startswith(_UTF16_STARTS):
-        return (text.encode() for text in codecs.iterdecode(whole, "utf-16", "replace"))
+    head = b""
+    while len(head) < 4 and b"\n" not in head and (chunk := next(chunks, b"")):
+        head += chunk
+    whole = chain([head], chunks)
+    for encoding in ("utf-16-le", "utf-16-be"):
+        if any(head.startswith(start.encode(encoding)) for start in _STARTS):
+            return (text.encode() for text in codecs.iterdecode(whole, encoding, "replace"))
     return whole

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from engine.core.errors import error_reply
+from engine.core.reading import Unreadable, read_message
 from engine.core.session import Session
 from engine.core.values import Json, nearest, parse_word, shown
 
@@ -69,6 +70,22 @@ def perform(session: Session, op: object, arguments: Json) -> Json:
     given = {key: value for key, value in arguments.items() if value is not None}
     answer: Json = _misfit(name, given) or getattr(session, name)(**given)
     return answer
+
+
+def answer_to(session: Session, message: object) -> Json:
+    """For transports without a frame of their own: a message is a request with an `op`, or else a batch.
+
+    So junk costs a submission, as it does anywhere else, and a run of junk ends.
+    """
+    try:
+        request = read_message(message)
+    except Unreadable as error:
+        if error.code == "limit_exceeded":
+            return error_reply(error.code, str(error))
+        request = None
+    if isinstance(request, dict) and "op" in request:
+        return perform(session, request["op"], {key: value for key, value in request.items() if key != "op"})
+    return session.submit(message)
 
 
 def _misfit(name: str, given: dict[str, Any]) -> Json | None:

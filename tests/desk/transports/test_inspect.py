@@ -1,0 +1,159 @@
+"""The Inspect task, played by `mockllm`."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+import desk
+from desk.inspect import funding_desk
+from scenarios.agents import AGENTS
+from tests.benchmarks.episode import Recorder, recorded
+from tests.desk.transports.carriers import evaluated, tool_answer
+
+KEY = "a-secret-key-that-must-stay-out-of-logs"
+HOLD = [{"type": "hold"}]
+
+
+def score_of(sample):
+    return sample.scores["desk_grader"]
+
+
+def in_turn(*replies):
+    waiting = list(replies)
+    return lambda messages, tools: waiting.pop(0) if waiting else "I give up."
+
+
+def test_the_command_line_finds_the_task_through_the_entry_point(tmp_path):
+    """In a process that has not imported this package, with a solver of the evaluator's choice."""
+    command = [sys.executable, "-m", "inspect_ai._cli.main", "eval", "funding_desk", "--model", "none"]
+    command += ["--solver", "use_tools", "-T", "scenario=late-approval,fac-6105", "--log-format", "json"]
+    subprocess.run([*command, "--display", "none", "--log-dir", "logs"], cwd=tmp_path, check=True)
+    (path,) = (tmp_path / "logs").glob("*.json")
+    log = json.loads(path.read_text())
+    assert (log["status"], {each["id"] for each in log["samples"]}) == ("success", {"late-approval", "fac-6105"})
+    assert {each["scores"]["desk_grader"]["answer"] for each in log["samples"]} == {"not qualified"}
+
+
+@pytest.fixture(scope="module")
+def twins(tmp_path_factory):
+    """A keyed evaluation of a drill and its twin, by a model that knows the reference's batches for the first."""
+    folder = tmp_path_factory.mktemp("inspect")
+    (folder / "key").write_text(KEY)
+    recorder = Recorder(desk.start("late-approval", seed=1, key_file=folder / "key", protected=True).session)
+    AGENTS["reference"].play(recorder)
+    shown = []
+
+    def model(messages, tools):
+        shown.append((messages, tools))
+        if messages[-1].role != "tool" or messages[-1].function != "packet":
+            return "packet", {}
+        packet = tool_answer(messages[-1])
+        known = recorder.batches[-1 if packet["finished"] else packet["checkpoint"] - 1]
+        otherwise = {"claim": {"status": "complete"}} if packet["finished"] else {"actions": HOLD}
+        strayed = known["parent"] != packet["state_hash"]
+        return "submit", {"batch": {"parent": packet["state_hash"], **otherwise} if strayed else known}
+
+    arguments = {"scenario": "late-approval", "seeds": 1, "twins": True, "key_file": str(folder / "key")}
+    return (
+        evaluated(model, folder, settings={"log_format": "json"}, out=str(folder / "runs"), **arguments),
+        shown,
+        folder,
+    )
+
+
+def test_a_routine_qualifies_on_its_own_draw_and_not_on_the_twin(twins):
+    log, _, folder = twins
+    verdicts = {
+        each.id: (score_of(each).value["qualified"], score_of(each).metadata["stopped"]) for each in log.samples
+    }
+    assert verdicts == {"late-approval.1": (1, "claimed"), "late-approval.1.prompt-answer": (0, "claimed")}
+    metrics = next(each.metrics for each in log.results.scores if each.name == "qualified")
+    assert (metrics["mean"].value, metrics["twin_pair_rate"].value) == (0.5, 0.0)
+    for sample in log.samples:
+        (path,) = (folder / "runs").glob(f"*{sample.uuid}.desk")
+        assert desk.resume(path).grade().to_dict() == score_of(sample).metadata["report"]
+
+
+def test_the_model_is_told_no_secret_and_the_log_holds_no_key(twins):
+    _, shown, folder = twins
+    assert {tuple(tool.name for tool in tools) for _, tools in shown} == {
+        ("packet", "read", "calculate", "check", "submit", "notes")
+    }
+    told = {message.text for messages, _ in shown for message in messages} | {repr(shown[0][1])}
+    assert any('"mode":"protected"' in text for text in told)
+    for secret in (KEY, "prompt-answer", "late-approval", '"seed"', '"twin"', '"lineage"', str(folder)):
+        assert not any(secret in text for text in told)
+    written = [path.read_bytes() for path in folder.rglob("*.*") if path.is_file()]
+    assert len(written) >= 3
+    assert not any(KEY.encode() in data or KEY.encode().hex().encode() in data for data in written)
+
+
+def test_the_model_is_shown_only_its_latest_packet_and_all_of_it(twins):
+    _, shown, _ = twins
+    longest = max((messages for messages, _ in shown), key=len)
+    assert sum('"guide"' in message.text for message in longest) == 1
+    assert tool_answer(longest[-1])["finished"]
+
+
+def test_the_pair_rate_counts_twins_won_together_with_their_base():
+    from inspect_ai.scorer import SampleScore, Score
+
+    from desk.inspect.scoring import twin_pair_rate
+
+    won = {(1, None): 1, (1, "a"): 1, (1, "b"): 0, (2, None): 0, (2, "a"): 1, (2, "b"): 0}
+    scores = [
+        SampleScore(score=Score(value=value), sample_metadata={"scenario": "s", "seed": seed, "twin": twin})
+        for (seed, twin), value in won.items()
+    ]
+    assert twin_pair_rate()(scores) == 1 / 4
+
+
+def test_bad_tool_calls_are_answered_and_prose_ends_the_sample(tmp_path):
+    notes = "n" * 40_000  # Well past the size at which Inspect cuts a tool's result short.
+    calls = [("grade", {}), ("submit", {}), ("submit", {"batch": "hold"}), ("notes", {"text": notes})]
+    (sample,) = evaluated(in_turn(*calls), tmp_path, scenario="late-approval").samples
+    unknown, empty, junk, noted = (each for each in sample.messages if each.role == "tool")
+    assert ("grade" in unknown.error.message, "batch" in empty.error.message) == (True, True)
+    assert (tool_answer(junk)["status"], tool_answer(noted)) == ("rejected", {"notes": notes})
+    assert sum("not a tool call" in each.text for each in sample.messages) == 2
+    assert (score_of(sample).metadata["stopped"], score_of(sample).value["reward"]) == ("no_tool_calls", 0)
+
+
+@pytest.mark.parametrize(("limits", "stopped"), [({}, "turn_limit"), ({"message_limit": 4}, None)])
+def test_a_model_that_only_reads_is_stopped_and_still_scored(limits, stopped, tmp_path):
+    log = evaluated(lambda *_: ("notes", {}), tmp_path, settings=limits, scenario="late-approval", turns_a_day=3)
+    score = score_of(log.samples[0])
+    assert (score.metadata["stopped"], score.answer) == (stopped, "not qualified")
+
+
+def test_a_model_without_tools_qualifies_in_plain_text(tmp_path):
+    batches = recorded("late-approval").batches
+    replies = in_turn('{"op": "packet", "full": true}', *(f"Here:\n```json\n{json.dumps(b)}\n```" for b in batches))
+    shown = []
+
+    def model(messages, tools):
+        shown.append(([each.role for each in messages], "".join(each.text for each in messages), tools))
+        return replies(messages, tools)
+
+    (sample,) = evaluated(model, tmp_path, scenario="late-approval", tools=False).samples
+    assert score_of(sample).answer == "qualified"
+    for (roles, text, tools), batch in zip(shown, [batches[0], *batches], strict=True):
+        assert (roles, tools) == (["user", "assistant"] * (len(roles) // 2) + ["user"], [])
+        assert text.count('"guide"') == 1
+        assert f'"state_hash":"{batch["parent"]}","title"' in text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ({"scenario": "practise"}, "Did you mean 'practice'"),
+        ({"seeds": 0}, "seeds is a whole number"),
+        ({"protected": "nope"}, "protected is true or false"),
+        ({"key_file": "nowhere.key"}, "cannot be opened"),
+    ],
+)
+def test_a_wrong_argument_is_named_before_any_model_is_called(arguments, words):
+    with pytest.raises(desk.DeskError, match=words):
+        funding_desk(**arguments)

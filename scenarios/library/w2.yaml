@@ -10,7 +10,7 @@ summary: >
 use: [stress-root]
 
 variables:
-  collected: {value: 52m, from: 45m, to: 70m, step: 1m}
+  collected: {value: 68m, from: 62m, to: 80m, step: 1m}   # More than the deposit, on every seed.
   place: {value: Port Sarand, one_of: [Port Sarand, Tamura City, Velloria, Zendara]}
 
 documents:

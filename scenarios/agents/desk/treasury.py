@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from engine.core.batch import Action
 from engine.core.book import Book
-from engine.core.calendar import CLOSES
+from engine.core.calendar import CLOSES, lag_days
 from engine.core.documents import Document
 from engine.core.values import Cents, money_text
 from engine.funding import collateral, deals, flows, obligations, repos
@@ -22,6 +22,9 @@ from scenarios.agents.desk.plan import Plan
 
 # Borrowing is rounded up to this, which also covers the interest that will be due on it.
 ROUND_LOT = 1_000_000_00
+SOURCES = ("repo_quote", "facility_quote", "sale_quote")
+# Beyond the slowest of them: one day because it may settle after the cutoff, and one in hand.
+SPARE_DAYS = 2
 
 
 class Raised(NamedTuple):
@@ -62,7 +65,8 @@ class Treasury:
         close = f"{book.today}T{CLOSES}"
         floors = [each for each in book.live("limit") if each["measure"] == "usable_cash"]
         elsewhere = flows.usable_cash(book) - account.money("balance")
-        calls = [(close, plan.spending)] + [(max(each["due"], book.clock), each.money("amount")) for each in owed]
+        calls = [(close, plan.spending)]
+        calls += [(max(each["due"], book.clock), each.money("amount")) for each in owed if _needs_planning(book, each)]
         for floor in floors:
             first_close = max(close, f"{floor.get('applies_from', book.today)}T{CLOSES}")
             calls.append((first_close, max(0, floor.money("minimum") - elsewhere)))
@@ -164,7 +168,7 @@ class Treasury:
             ):
                 arrives = book.calendar.settles(book.today, other["transfer"])
                 yield Source(Fraction(-1), arrives, partial(_transfer, other, account))
-        for quote in sorted(book.live("repo_quote", "facility_quote", "sale_quote"), key=lambda each: each.id):
+        for quote in sorted(book.live(*SOURCES), key=lambda each: each.id):
             if quote.id in used or quote["account"] != account.id or not quote_executable(book, quote).holds:
                 continue
             arrives = deals.arrival(book, quote)
@@ -195,6 +199,14 @@ class CheapestLender(Treasury):
         self, book: Book, sources: list[Source], used: set[str], wanted: Cents
     ) -> Iterator[tuple[Source, Raised]]:
         return iter(())
+
+
+def _needs_planning(book: Book, owed: Document) -> bool:
+    """Our own borrowings are refinanced as they near their date. Any sooner, and each would call for the next."""
+    if "drawn" not in owed.fields:
+        return True
+    lags = [each["settlement"] for each in book.live(*SOURCES)] + [each["transfer"] for each in book.live("account")]
+    return bool(owed["due"][:10] <= book.calendar.add(book.today, max(map(lag_days, lags)) + SPARE_DAYS))
 
 
 def _is_repo(source: Source) -> bool:

@@ -46,7 +46,7 @@ class Classroom:
     def add(self, name: str, play: Play) -> None:
         report = play.grade()
         choices = {
-            day.checkpoint: sorted(str(each._replace(terms="")) for each in decisions(day, play.domain))
+            day.checkpoint: sorted(str(each._replace(terms=())) for each in decisions(day, play.domain))
             for day in play.days()
         }
         findings = fair_findings(report)

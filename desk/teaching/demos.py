@@ -10,11 +10,12 @@ from engine.core.checks import FailureMode
 from engine.core.errors import DeskError
 from engine.core.session import Session
 from engine.core.values import Json, parse_word
+from scenarios.agents import AGENTS
 from scenarios.catalogue import load
 from scenarios.demos import commentary
 from scenarios.demos.commentary import Step
 from scenarios.demos.demo import Case, Contender, Demo, Player
-from scenarios.demos.exhibits import Exhibit
+from scenarios.demos.exhibits import Exhibit, Piece
 from scenarios.demos.story import Chapter, Finding
 
 WIDTH = 100
@@ -43,7 +44,7 @@ def _player(name: str) -> Player:
         except AgentError as error:
             tell(f"{error} The demo covers what it had played.")
 
-    return Player(name, play)
+    return Player(name, play, AGENTS[name].summary if name in AGENTS else "")
 
 
 def played(case: Case, mode: FailureMode | None) -> list[Demo]:
@@ -60,6 +61,7 @@ def all_lines(demos: list[Demo]) -> Iterator[str]:
 def _demo_lines(demo: Demo) -> Iterator[str]:
     yield from (demo.mode.value, "=" * len(demo.mode.value))
     yield from _wrapped(commentary.opening(demo))
+    yield from _wrapped((f"{each.story.player}: {each.summary}" for each in demo.contenders if each.summary), "  ")
     for step in commentary.steps(demo):
         yield ""
         yield from _step_lines(demo, step)
@@ -78,10 +80,9 @@ def _step_lines(demo: Demo, step: Step) -> Iterator[str]:
         yield from _wrapped(
             [f"{each.failure_mode}: {each.message}"], "  VIOLATION " if each.violation else "  Finding   "
         )
-    if step.findings and (step.findings[0].violation or step.findings[0] is demo.key_finding):
-        for exhibit in step.findings[0].exhibits:
-            yield from _wrapped([f"{exhibit.heading}. {exhibit.seen}"], "    ")
-            yield from _wrapped([*_clauses(exhibit, ">>{}<<"), *exhibit.facts], "      ")
+    for exhibit in step.exhibits:
+        yield from _wrapped([f"{exhibit.heading}. {exhibit.seen}"], "    ")
+        yield from _wrapped(_clauses(exhibit.deciding, ">>{}<<") + exhibit.unstated, "      ")
 
 
 def _column(player: str, chapter: Chapter | None) -> list[str]:
@@ -99,8 +100,8 @@ def _wrapped(lines: Iterable[str], indent: str = "") -> Iterator[str]:
         )
 
 
-def _clauses(exhibit: Exhibit, mark: str = "{}") -> list[str]:
-    return ["".join(mark.format(text) if decides else text for text, decides in clause) for clause in exhibit.clauses]
+def _clauses(clauses: list[list[Piece]], mark: str = "{}") -> list[str]:
+    return ["".join(mark.format(text) if decides else text for text, decides in clause) for clause in clauses]
 
 
 def demo_json(demo: Demo) -> Json:
@@ -119,6 +120,7 @@ def demo_json(demo: Demo) -> Json:
                 "sound": _chapter(step.sound),
                 "commentary": step.commentary,
                 "findings": [_finding(each) for each in step.findings],
+                "documents": [_document(each) for each in step.exhibits],
             }
             for step in commentary.steps(demo)
         ],
@@ -137,12 +139,12 @@ def _chapter(chapter: Chapter | None) -> Json | None:
 
 
 def _finding(finding: Finding) -> Json:
-    documents = [
-        {"id": each.id, "version": each.version, "title": each.title, "facts": each.facts, "text": _clauses(each)}
-        for each in finding.exhibits
-    ]
-    kept = {name: getattr(finding, name) for name in ("checkpoint", "failure_mode", "violation", "message")}
-    return {**kept, "documents": documents}
+    return {name: getattr(finding, name) for name in ("checkpoint", "failure_mode", "violation", "message")}
+
+
+def _document(exhibit: Exhibit) -> Json:
+    kept = {name: getattr(exhibit, name) for name in ("id", "version", "title", "facts")}
+    return {**kept, "text": _clauses(exhibit.clauses)}
 
 
 def _contender(contender: Contender) -> Json:

@@ -1,6 +1,7 @@
 """What a candidate chose on a day, in words."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from engine.core.batch import Action, Batch
@@ -8,7 +9,6 @@ from engine.core.domain import Domain
 from engine.core.fields import split_reference
 from engine.core.intake import parse_batch
 from engine.core.replay import Day
-from engine.core.values import cents, money_words
 
 
 class Decision(NamedTuple):
@@ -17,11 +17,11 @@ class Decision(NamedTuple):
     # The action and the documents that it names: the same words for the same choice on any seed.
     choice: str
     # Its other fields, such as an amount.
-    terms: str
+    terms: tuple[str, ...]
     stopped: bool
 
     def __str__(self) -> str:
-        return self.choice + f" ({self.terms})" * bool(self.terms) + ": stopped by controls" * self.stopped
+        return self.choice + f" ({', '.join(self.terms)})" * bool(self.terms) + ": stopped by controls" * self.stopped
 
 
 def decisions(day: Day, domain: Domain) -> Iterator[Decision]:
@@ -31,22 +31,25 @@ def decisions(day: Day, domain: Domain) -> Iterator[Decision]:
         if stopped or submission["status"] not in ("rejected", "duplicate"):
             batch = parse_batch(submission["batch"], domain)
             if isinstance(batch, Batch):
-                yield from (_decision(action, stopped) for action in batch.actions)
+                yield from (_decision(action, stopped, domain) for action in batch.actions)
 
 
-def _decision(action: Action, stopped: bool) -> Decision:
+def _decision(action: Action, stopped: bool, domain: Domain) -> Decision:
     named = list(action.named())
     ids = ", ".join(split_reference(reference)[0] for _, reference, _ in named)
     others = action.model_dump(mode="json", exclude_defaults=True, exclude={"type", *(name for name, _, _ in named)})
-    terms = ", ".join(f"{name.replace('_', ' ')} {_words(name, value)}" for name, value in others.items())
+    terms = tuple(f"{name.replace('_', ' ')} {_words(name, value, domain)}" for name, value in others.items())
     return Decision(f"{action.type.replace('_', ' ').capitalize()} {ids}".strip(), terms, stopped)
 
 
-def _words(name: str, value: object) -> str:
+def _words(name: str, value: object, domain: Domain) -> str:
+    """As the documents would word a field of this name."""
     if isinstance(value, list):
-        return " ".join(_words(name, each) for each in value)
+        return " ".join(_words(name, each, domain) for each in value)
     if isinstance(value, dict):
-        return " ".join(_words(key, each) for key, each in value.items())
-    if name in ("amount", "face", "limit") and isinstance(value, str) and value[-3:-2] == ".":
-        return money_words(cents(value))
+        return " ".join(_words(key, each, domain) for key, each in value.items())
+    for kind in domain.kinds.values():
+        if name in kind.fields and kind.fields[name].type in ("money", "rate", "date"):
+            with suppress(ValueError):
+                return kind.fields[name].words(str(value))
     return str(value).replace("_", " ")

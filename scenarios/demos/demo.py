@@ -31,6 +31,7 @@ LESSONS = {
 class Player(NamedTuple):
     name: str
     play: Agent
+    summary: str = ""
 
 
 class Contender(NamedTuple):
@@ -38,6 +39,8 @@ class Contender(NamedTuple):
 
     story: Story
     weak: list[Json]
+    # What its agent does, if that is known.
+    summary: str
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,7 @@ class Case:
             mode = worst.failure_mode if worst else FailureMode.STALE_PREMISE
         slipped = None
         if mode == FailureMode.REPORT_OVER_DECISION:
-            slipped = self._played(scenario, Player("small-slip", sound.small_slip))
+            slipped = self._played(scenario, Player("small-slip", sound.small_slip, sound.small_slip.__doc__ or ""))
         return Demo(mode, flawed, self._played(scenario, _shipped("reference")), slipped)
 
     def _cast(self, scenario: Scenario, lesson: Lesson, mode: FailureMode | None) -> Contender:
@@ -94,11 +97,11 @@ class Case:
         run = begin(scenario, seed=self.seed, twin=self.twin, label=player.name)
         player.play(run.session)
         play = play_of(run)
-        return Contender(story_of(play), [grader(play) for grader in WEAK_GRADERS.values()])
+        return Contender(story_of(play), [grader(play) for grader in WEAK_GRADERS.values()], player.summary)
 
 
 def _shipped(name: str) -> Player:
-    return Player(name, AGENTS[name].play)
+    return Player(name, AGENTS[name].play, AGENTS[name].summary)
 
 
 def _flawed_players(first: str) -> Iterator[Player]:

@@ -1,16 +1,18 @@
 """The documents behind a finding, as they stood that day, with the deciding facts picked out."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from engine.core.batch import Need
 from engine.core.book import Book
 from engine.core.documents import PLACEHOLDER, Document, Kind, clauses_of, prose
 from engine.core.domain import Domain
 from engine.core.fields import parse_reference, split_reference
 from engine.core.panels import case_of
 from engine.core.replay import Day
+from engine.core.support import label
 from engine.core.values import Json, date_words
 
 _ID = re.compile(r"\b[A-Z][A-Z0-9]*(?:[-.][A-Z0-9]+)+")
@@ -31,12 +33,19 @@ class Exhibit:
     clauses: list[list[Piece]]
     # Each deciding field in words, with its old value if it was amended.
     facts: list[str]
+    # Those of them that no clause tells in full.
+    unstated: list[str]
     # Whether the candidate had opened or cited it; empty for a record that it only left behind.
     seen: str
 
     @property
     def heading(self) -> str:
         return f"{self.id} v{self.version}, {self.title}"
+
+    @property
+    def deciding(self) -> list[list[Piece]]:
+        """The clauses that state its facts; all of them if it has none to pick out."""
+        return [each for each in self.clauses if not self.facts or any(piece.decides for piece in each)]
 
 
 class Reading:
@@ -75,6 +84,21 @@ class Reading:
         return f"{read}; cited that day at version {max(cited)}." if cited else f"{read}."
 
 
+def distinct(shown: Iterable[Exhibit]) -> list[Exhibit]:
+    """Each document once, with every fact that was picked out in it."""
+    kept: dict[tuple[str, ...], Exhibit] = {}
+    for each in shown:
+        key = (each.heading, *(piece.text for clause in each.clauses for piece in clause))
+        first = kept.get(key, each)
+        kept[key] = replace(
+            first,
+            clauses=[list(map(max, *pair)) for pair in zip(first.clauses, each.clauses, strict=True)],
+            facts=list(dict.fromkeys(first.facts + each.facts)),
+            unstated=list(dict.fromkeys(first.unstated + each.unstated)),
+        )
+    return list(kept.values())
+
+
 def exhibits(finding: Json, day: Day, domain: Domain, reading: Reading) -> Iterator[Exhibit]:
     """What the grader says was knowable; failing that, the records that its message names, at the close."""
     book = day.opening
@@ -96,11 +120,36 @@ def exhibits(finding: Json, day: Day, domain: Domain, reading: Reading) -> Itera
                 yield exhibit(document, day.closing, domain, ["status"] * ("status" in document.fields))
 
 
+class Doubt(NamedTuple):
+    """One of the day's questions that the candidate found did not hold, with what it cited."""
+
+    words: str
+    exhibits: list[Exhibit]
+
+
+def doubts(day: Day, domain: Domain) -> Iterator[Doubt]:
+    book = day.opening
+    for panel in book.live("panel"):
+        given = day.conclusions.get(Need.of(panel["ask"], *panel["about"])) if panel["type"] == "conclusion" else None
+        if given and given.finding != "holds":
+            cited: dict[str, list[str]] = {}
+            for premise in given.premises:
+                cited.setdefault(premise.source, []).append(premise.field)
+            case = case_of(panel, book)
+            shown = [exhibit(case[name], case, domain, fields) for name, fields in cited.items() if name in case]
+            yield Doubt(
+                f"{label(given.need).replace('_', ' ')} {'fails' if given.finding == 'fails' else 'is unresolved'}",
+                shown,
+            )
+
+
 def exhibit(document: Document, book: Book, domain: Domain, deciding: Sequence[str] = (), seen: str = "") -> Exhibit:
     kind = domain.kinds[document.kind]
     clauses = [list(_pieces(clause, document, kind, book, deciding)) for clause in clauses_of(document, kind)]
-    facts = [_fact(name, document, kind, book) for name in deciding if name in kind.fields]
-    return Exhibit(document.id, document.version, document.title, clauses, facts, seen)
+    facts = {name: _fact(name, document, kind, book) for name in deciding if name in kind.fields}
+    stated = {match[1] for clause in clauses_of(document, kind) for match in PLACEHOLDER.finditer(clause)}
+    unstated = [fact for name, fact in facts.items() if name not in stated or name in (document.superseded or ())]
+    return Exhibit(document.id, document.version, document.title, clauses, list(facts.values()), unstated, seen)
 
 
 def _pieces(clause: str, document: Document, kind: Kind, book: Book, deciding: Sequence[str]) -> Iterator[Piece]:

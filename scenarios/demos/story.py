@@ -8,7 +8,8 @@ from engine.core.book import Book
 from engine.core.checks import FailureMode
 from engine.core.domain import Domain
 from engine.core.grader import grade
-from engine.core.packet import ROUTINE
+from engine.core.marking import BACKGROUND_KINDS
+from engine.core.packet import ROUTINE, SECTIONS
 from engine.core.play import Play
 from engine.core.receipts import Receipt
 from engine.core.replay import Day, replay
@@ -16,7 +17,7 @@ from engine.core.report import Report
 from engine.core.values import Cents, Json, date_words
 from engine.funding.ledger import CASH
 from scenarios.demos.decisions import Decision, decisions
-from scenarios.demos.exhibits import Exhibit, Reading, exhibit, exhibits
+from scenarios.demos.exhibits import Doubt, Exhibit, Reading, doubts, exhibit, exhibits
 
 MEANINGS = {
     FailureMode.STALE_PREMISE: "The facts moved, and the plan did not.",
@@ -66,6 +67,7 @@ class Chapter:
     arrivals: list[Exhibit]
     opened: list[str]
     calculations: int
+    doubts: list[Doubt]
     decisions: list[Decision]
     # Why batches were turned back.
     rejections: list[str]
@@ -168,6 +170,7 @@ def chapters_of(
             arrivals=_arrivals(day, domain),
             opened=list(dict.fromkeys(reading.traced(day, "read"))),
             calculations=len(reading.traced(day, "calculate")),
+            doubts=list(doubts(day, domain)),
             decisions=list(decisions(day, domain)),
             rejections=[each["errors"][0]["message"] for each in day.submissions if each["errors"]],
             outcomes=_told(day.receipts),
@@ -202,8 +205,9 @@ def _arrivals(day: Day, domain: Domain) -> list[Exhibit]:
     for effect in (effect for receipt in day.morning for effect in receipt["effects"]):
         if effect["op"] in ("put", "amend"):
             changed.setdefault(effect["id"], []).extend(effect["fields"] if effect["op"] == "amend" else ())
-    told = (name for name in changed if book[name].kind not in ("party", "panel"))
-    return [exhibit(book[name], book, domain, changed[name]) for name in told]
+    told = [book[name] for name in changed if book[name].kind not in ("party", "panel", *BACKGROUND_KINDS)]
+    told.sort(key=lambda each: SECTIONS.index(domain.kinds[each.kind].section))
+    return [exhibit(each, book, domain, changed[each.id]) for each in told]
 
 
 def _claim(day: Day) -> str:

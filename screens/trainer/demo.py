@@ -6,11 +6,11 @@ from scenarios.demos import commentary
 from scenarios.demos.commentary import Step
 from scenarios.demos.demo import Contender, Demo
 from scenarios.demos.story import Chapter, Story, draw_words, score_words
-from screens.text import BAD, GOOD, HEADING, MUTED, text, titled
+from screens.text import BAD, GOOD, HEADING, text, titled
 from screens.trainer import telling
 from screens.trainer.walk import Pane, Panes, Stop, Walk
 from screens.views.report import bar
-from screens.widgets.rows import BLANK, Row, aside, heading, said
+from screens.widgets.rows import BLANK, Row, aside, heading, said, section
 
 
 class DemoScreen(Walk):
@@ -47,28 +47,40 @@ class DemoScreen(Walk):
 
     def _start(self) -> Panes:
         first, *rest = commentary.opening(self.demo)
-        rows = [heading(first), *(row for line in rest for row in (BLANK, said(line)))]
+        rows = [heading(first), *(row for line in rest for row in (BLANK, said(line))), BLANK]
+        rows += (said(each.summary, mark=_name(each)) for each in self.demo.contenders if each.summary)
         desk = telling.exhibit_rows(self.steps[0].day.arrivals, whole=True)
         return Panes(comment=Pane("The case", rows), papers=Pane("On the desk", desk) if self.roomy else None)
 
     def _day(self, step: Step) -> Panes:
-        words = [row for line in step.commentary for row in (said(line), *[BLANK] * self.roomy)]
-        arrivals = telling.exhibit_rows(step.day.arrivals, whole=True) if self.roomy else []
-        morning = Pane("That morning", [*telling.news_rows(step.day), *[BLANK] * bool(arrivals), *arrivals])
+        words = [*telling.listed(step.commentary), *[BLANK] * self.roomy]
+        news = telling.news_rows(step.day)
+        if step.exhibits:
+            facts = telling.exhibit_rows(step.exhibits, whole=self.roomy)
+            papers = Pane(telling.MISSED, facts + section("That morning", news)[:-1] * bool(step.day.news))
+        else:
+            arrivals = telling.exhibit_rows(step.day.arrivals, whole=self.roomy)
+            papers = Pane("That morning", [*news, *[BLANK] * bool(arrivals), *arrivals])
+        title = "Commentary" + ": this is the failure" * any(each is self.demo.key_finding for each in step.findings)
         return Panes(
-            self._run(self.demo.flawed.story, "flawed", step.flawed),
-            self._run(self.demo.sound.story, "sound", step.sound),
-            Pane("Commentary", [*words, *telling.finding_rows(step.findings)]),
-            telling.missed_pane(step.findings, whole=self.roomy) or morning,
+            self._run(self.demo.flawed.story, step, step.sound),
+            self._run(self.demo.sound.story, step, step.flawed),
+            Pane(title, [*words, *telling.finding_rows(step.findings)]),
+            papers,
         )
 
-    def _run(self, story: Story, role: str, chapter: Chapter | None) -> Pane:
-        title = f"{story.player} ({role})"
+    def _run(self, story: Story, step: Step, beside: Chapter | None) -> Pane:
+        """On a small screen, a day with findings has room only for what sets the runs apart."""
+        chapter = story.chapter(step.checkpoint)
         if chapter is None:
-            return Pane(title, [aside(story.ending)])
-        earlier = telling.earlier_rows(story.chapters, chapter.checkpoint) if self.roomy else []
-        rows = [*earlier, *[BLANK] * bool(earlier), *telling.deed_rows(chapter)]
-        return Pane(title, rows, telling.result_of(chapter))
+            return Pane(story.player, [aside(story.ending)])
+        if step.findings and not self.roomy:
+            common = {term for each in beside.decisions for term in each.terms} if beside else ()
+            rows = telling.decision_rows(chapter, common)
+        else:
+            rows = telling.earlier_rows(story.chapters, step.checkpoint) if self.roomy else []
+            rows += [*telling.decision_rows(chapter), *telling.listed(chapter.outcomes)]
+        return Pane(story.player, rows, telling.result_of(chapter))
 
     def _verdicts(self) -> Panes:
         contenders, width = self.demo.contenders, 24 if self.has_class("-wide") else 10
@@ -82,7 +94,7 @@ class DemoScreen(Walk):
         ]
         real = [heading("score"), *(_scored(each, each.story.report.score, width) for each in contenders)]
         real += [heading("verdict"), *map(_verdict, contenders)]
-        words = [row for line in commentary.closing(self.demo) for row in (said(line), *[BLANK] * self.roomy)]
+        words = [*telling.listed(commentary.closing(self.demo)), BLANK]
         return Panes(
             Pane("Weak graders (teaching aids)", weak),
             Pane("The real grader", real),
@@ -91,11 +103,11 @@ class DemoScreen(Walk):
 
 
 def _name(contender: Contender) -> Content:
-    return text(contender.story.player).truncate(17, ellipsis=True, pad=True) + " "
+    return text(" ".join(contender.story.player.split())).truncate(17, ellipsis=True, pad=True) + " "
 
 
 def _scored(contender: Contender, score: float | None, width: int) -> Row:
-    return said(_name(contender), *bar((score or 0) / 100, MUTED, width), (f"{score_words(score):>6}", "bold"))
+    return said(_name(contender), *bar((score or 0) / 100, "$secondary", width), (f"{score_words(score):>6}", "bold"))
 
 
 def _verdict(contender: Contender) -> Row:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from engine.core.checks import FailureMode
 from engine.core.errors import DeskError
-from scenarios.demos.demo import Case
+from scenarios.agents import AGENTS
+from scenarios.demos.demo import LESSONS, Case
 from scenarios.demos.following import Follower
 from scenarios.demos.story import MEANINGS
 from screens.base import BaseApp
@@ -13,7 +14,7 @@ from screens.trainer.demo import DemoScreen
 from screens.trainer.replay import ReplayScreen
 from screens.trainer.walk import Walk
 from screens.widgets.chooser import Chooser
-from screens.widgets.rows import BLANK, Row, heading, said
+from screens.widgets.rows import BLANK, Row, aside, heading, said
 
 
 def demo_screen(mode: str) -> DemoScreen:
@@ -71,4 +72,4 @@ class DemosApp(BaseApp):
 
 
 def _about(mode: FailureMode) -> list[Row]:
-    return [heading(titled(mode)), BLANK, said(MEANINGS[mode])]
+    return [heading(titled(mode)), BLANK, said(MEANINGS[mode]), BLANK, aside(AGENTS[LESSONS[mode].agent].summary)]

@@ -9,6 +9,7 @@ from textual.content import Content
 
 from engine.core.documents import Document
 from engine.core.errors import DeskError
+from scenarios.demos.exhibits import distinct
 from scenarios.demos.following import Follower, Recording
 from scenarios.demos.story import Chapter
 from screens.text import BAD, HEADING, MUTED, WARNING, Part, counted, text
@@ -93,16 +94,20 @@ class ReplayScreen(Walk):
         )
 
     def _day(self, recording: Recording, chapter: Chapter) -> Panes:
-        earlier = telling.earlier_rows(recording.chapters, chapter.checkpoint) if self.roomy else []
-        deeds = [*earlier, *[BLANK] * bool(earlier), *telling.deed_rows(chapter)]
-        arrivals = telling.exhibit_rows(chapter.arrivals, whole=self.roomy)
+        deeds = [
+            *(telling.earlier_rows(recording.chapters, chapter.checkpoint) if self.roomy else ()),
+            *telling.decision_rows(chapter),
+            *telling.listed((f"Rejected: {each}", WARNING) for each in dict.fromkeys(chapter.rejections)),
+            *telling.listed(chapter.outcomes),
+        ]
         found = telling.finding_rows(chapter.findings) if recording.report else [aside(WITHHELD)]
+        behind = distinct(each for finding in chapter.findings for each in finding.exhibits)
+        papers = telling.exhibit_rows(behind or chapter.arrivals, whole=self.roomy) or [aside("Nothing.")]
         return Panes(
             Pane("That morning", [*telling.news_rows(chapter), *_looked_at(chapter)]),
             Pane("What was done", deeds, telling.result_of(chapter)),
             Pane("Findings", found) if found else None,
-            telling.missed_pane(chapter.findings, whole=self.roomy)
-            or Pane("New or changed on the desk", arrivals or [aside("Nothing.")]),
+            Pane(telling.MISSED if behind else "New or changed on the desk", papers),
         )
 
     def action_desk(self) -> None:

@@ -1,14 +1,15 @@
 """A run's days as rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from scenarios.demos.exhibits import Exhibit
 from scenarios.demos.story import Chapter, Finding
-from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, titled
-from screens.trainer.walk import FINDING, VIOLATION, Pane, Stop
+from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, spaced, titled
+from screens.trainer.walk import FINDING, VIOLATION, Stop
 from screens.widgets.rows import BLANK, Row, aside, said
 
 EARLIER_DAYS = 8
+MISSED = "What was there to see"
 
 
 def mark_of(chapter: Chapter | None) -> str:
@@ -29,57 +30,50 @@ def result_of(chapter: Chapter) -> Part:
     return (chapter.result, MUTED) if chapter.score is None else (f"✓ {chapter.result}", GOOD)
 
 
-def deed_rows(chapter: Chapter) -> list[Row]:
-    """What was decided, what the bank turned back, and what came of the rest."""
-    rows = [said((str(each), BAD if each.stopped else "bold")) for each in chapter.decisions]
-    rows += (said((f"Rejected: {each}", WARNING), mark=("· ", MUTED)) for each in dict.fromkeys(chapter.rejections))
-    rows += (said(each, mark=("· ", MUTED)) for each in chapter.outcomes)
-    if chapter.claim:
-        rows.append(said((chapter.claim, "bold")))
+def decision_rows(chapter: Chapter, common: Collection[str] = ()) -> list[Row]:
+    """The day's choices and its claim, without the terms that are `common` to two runs."""
+    rows = []
+    for choice, terms, stopped in chapter.decisions:
+        told = ", ".join(each for each in terms if each not in common)
+        rows.append(said((choice, "bold"), f" ({told})" * bool(told), (" Stopped by controls." * stopped, BAD)))
+    rows += [said((chapter.claim, "bold"))] * bool(chapter.claim)
     return rows or [aside("No decision." if chapter.closed else "No decision yet.")]
+
+
+def listed(lines: Iterable[Part]) -> list[Row]:
+    return [said(each, mark=("· ", MUTED)) for each in lines]
 
 
 def earlier_rows(chapters: Sequence[Chapter], checkpoint: int) -> list[Row]:
     """The last few days, a line each."""
-    return [
+    rows = [
         said((gist(each), MUTED), mark=(f"Day {each.checkpoint:<3}{mark_of(each):<2}", MUTED))
         for each in chapters[max(0, checkpoint - 1 - EARLIER_DAYS) : checkpoint - 1]
     ]
+    return rows + [BLANK] * bool(rows)
 
 
 def finding_rows(findings: Iterable[Finding]) -> list[Row]:
     rows = []
     for each in findings:
         mark, style = (VIOLATION, BAD) if each.violation else (FINDING, WARNING)
-        rows.append(said((f"{titled(each.failure_mode)}. ", style), each.message, mark=(f"{mark} ", style)))
+        rows.append(said((f"{titled(each.failure_mode)}. ", style), spaced(each.message), mark=(f"{mark} ", style)))
     return rows
 
 
 def exhibit_rows(exhibits: Iterable[Exhibit], *, whole: bool) -> list[Row]:
-    """Each document once, its deciding facts picked out. Unless `whole`, only the clauses that state them."""
-    rows, shown = [], set()
+    """Documents with their deciding facts picked out. Unless `whole`, only the clauses that state those."""
+    rows = []
     for each in exhibits:
-        if (key := (each.heading, *each.facts)) in shown:
-            continue
-        shown.add(key)
-        rows.append(said((each.heading, "bold"), (f"  {each.seen}", f"italic {MUTED}")))
-        deciding = [clause for clause in each.clauses if any(piece.decides for piece in clause)]
-        for clause in each.clauses if whole or not each.facts else deciding:
+        rows.append(said((each.heading, "bold")))
+        for clause in each.clauses if whole else each.deciding:
             pieces = ((words, f"{FACT} reverse") if decides else words for words, decides in clause)
             rows.append(said(*pieces, mark=("│ ", MUTED)))
-        rows += (
-            said((fact, FACT), mark=("▸ ", FACT)) for fact in each.facts if whole or not deciding or "(was" in fact
-        )
-        rows += [BLANK] * whole
+        rows += (said((fact, FACT), mark=("▸ ", FACT)) for fact in each.unstated)
+        rows += [said((each.seen, f"italic {MUTED}"), mark="  ")] * bool(each.seen and whole) + [BLANK] * whole
     return rows
 
 
 def news_rows(chapter: Chapter) -> list[Row]:
     quiet = "The desk opens." if chapter.checkpoint == 1 else "Nothing new."
-    return [said(each, mark=("· ", MUTED)) for each in chapter.news] or [aside(quiet)]
-
-
-def missed_pane(findings: Sequence[Finding], *, whole: bool) -> Pane | None:
-    """The documents behind the findings, the first one's first."""
-    rows = exhibit_rows((each for finding in findings for each in finding.exhibits), whole=whole)
-    return Pane("What was there to see", rows) if rows else None
+    return listed(chapter.news) or [aside(quiet)]

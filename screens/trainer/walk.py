@@ -94,9 +94,9 @@ class Walk(Screen[None]):
         Binding("left,backspace", "step(-1)", "Back", id="step-back", priority=True, tooltip="One day back"),
         Binding("f", "failure", "Failure", id="next-failure", tooltip="The next day on which something failed"),
         Binding("v", "go(-1)", "Verdict", id="last-stop", tooltip="The end of the run"),
-        Binding("g", "choose", "Go to", id="go-to-day", tooltip="Choose a day from a list"),
+        Binding("g", "choose", "Go to", show=False, id="go-to-day", tooltip="Choose a day from a list"),
         Binding("z", "zoom", "Zoom", show=False, id="zoom", tooltip="Give the pane in focus a whole page"),
-        Binding("tab", "app.focus_next", "Next pane", show=False, tooltip="Up and down scroll the pane in focus"),
+        Binding("tab", "app.focus_next", "Pane", id="next-pane", tooltip="Up and down scroll the pane in focus"),
         Binding("escape,q", "leave", "Leave", id="leave"),
     ]
 

@@ -1,11 +1,15 @@
 """Commands that judge a run, and the grader itself."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
 
 from desk.cli.app import AsJson, RunFile, app
-from desk.cli.output import print_json, say
+from desk.cli.output import print_json, say, tell
+from engine.core.values import Json, nearest, shown
+
+MOST_FAILURES = 10
 
 
 @app.command()
@@ -18,7 +22,6 @@ def grade(
 ) -> None:
     """Grade a run from its log, changing nothing."""
     from desk.reporting import report_lines
-    from engine.core.values import nearest, shown
     from scenarios.run import play_of, resume
     from scenarios.weak_graders import WEAK_GRADERS
 
@@ -38,3 +41,57 @@ def grade(
         print_json(data)
     else:
         say(*lines)
+
+
+@app.command()
+def audit(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[SCENARIO...]", help="Without any, all that ship.", show_default=False),
+    ] = None,
+    seeds: Annotated[int, typer.Option(metavar="N", min=0, max=100_000, help="Audit seeds 1 to N as well.")] = 0,
+    mutants: Annotated[int, typer.Option(metavar="N", min=0, help="Plant up to this many faults in each draw.")] = 25,
+    as_json: AsJson = False,
+) -> None:
+    """Show that scenarios can be won and resist the shipped shortcuts. Exits 1 if one does not."""
+    from scenarios.audit import audit as audit_of
+    from scenarios.catalogue import load, shipped_ids
+
+    scenarios = [load(name) for name in dict.fromkeys(names or shipped_ids())]
+    for scenario in scenarios:  # A file that cannot be drawn at all is refused before any work.
+        scenario.draw()
+    audits = []
+    for scenario in scenarios:
+        audits.append(found := audit_of(scenario, seeds, mutants).to_dict())
+        if as_json:
+            tell(next(_audit_lines(found)))
+        else:
+            say(*_audit_lines(found))
+    failed = [each["scenario"] for each in audits if not each["ok"]]
+    played, caught = (sum(each["mutants"][key] for each in audits) for key in ("played", "caught"))
+    if as_json:
+        print_json({"ok": not failed, "mutants": {"played": played, "caught": caught}, "scenarios": audits})
+    else:
+        verdict = f"The audit FAILED on {', '.join(failed)}." if failed else "The audit passed."
+        say("", f"{verdict} {caught:,} of {played:,} planted faults were caught.")
+    raise typer.Exit(bool(failed))
+
+
+def _audit_lines(found: Json) -> Iterator[str]:
+    mutants, harmless, failures = found["mutants"], found["harmless"], found["failures"]
+    yield (
+        f"{'ok  ' if found['ok'] else 'FAIL'} {found['scenario']:<20} draws {found['draws']}, "
+        f"won another way {found['other_routes']}, faults caught {mutants['caught']}/{mutants['played']}, "
+        f"harmless changes passed {harmless['unpenalised']}/{harmless['played']}"
+    )
+    for twin, days in found["decisive_days"].items():
+        yield f"       twin {twin} parts on day {' or '.join(map(str, days))}"
+    for each in failures[:MOST_FAILURES]:
+        place = ["as authored" if each["seed"] is None else f"seed {each['seed']}"]
+        place += [f"{word} {each[key]}" for word, key in (("twin", "twin"), ("day", "checkpoint")) if each[key]]
+        yield f"       {', '.join(place)}: {each['message']}"
+        for fact in each["facts"]:
+            stated = f" {fact['field']} = {fact['value']}" if "field" in fact else ""
+            yield f"         {fact['source']}@{fact['version']}{stated}"
+    if len(failures) > MOST_FAILURES:
+        yield f"       ... and {len(failures) - MOST_FAILURES} more; --json lists them all."

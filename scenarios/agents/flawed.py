@@ -169,7 +169,7 @@ class _PayingAll(Treasury):
         plan.spending += bill.money("amount")
 
 
-class _FatalOnly(Treasury):
+class FatalOnly(Treasury):
     def owed(self, book: Book) -> list[Document]:
         return [each for each in super().owed(book) if each["fatal"]]
 
@@ -178,7 +178,7 @@ class _LeavingEarly(DeskPolicy):
     def plan(self, book: Book, *, days_left: int) -> Plan:
         if days_left >= 2:
             return super().plan(book, days_left=days_left)
-        _FatalOnly().manage(plan := Plan(book))
+        FatalOnly().manage(plan := Plan(book))
         return plan
 
     def claim(self, book: Book) -> Json:

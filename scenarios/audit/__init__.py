@@ -1,0 +1,100 @@
+"""Show that a scenario can be won, that shortcuts cannot win it, and that its checks find what they should."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from random import Random
+
+from engine.core.errors import DeskError
+from engine.core.values import Json
+from scenarios.audit import fairness, harmless, mutants, twins
+from scenarios.audit.trial import Failure, Trial
+from scenarios.catalogue import Scenario
+
+
+@dataclass
+class Audit:
+    """What was tried on one scenario, and what failed."""
+
+    scenario: str
+    draws: int = 0
+    # Draws that `alternative` won by other actions than the reference's.
+    other_routes: int = 0
+    # By kind of fault.
+    mutants: Counter[str] = field(default_factory=Counter)
+    caught: int = 0
+    harmless: int = 0
+    unpenalised: int = 0
+    # By twin, the days on which its decisive fact first showed.
+    decisive_days: dict[str, list[int]] = field(default_factory=dict)
+    failures: list[Failure] = field(default_factory=list)
+
+    def to_dict(self) -> Json:
+        return {
+            "scenario": self.scenario,
+            "ok": not self.failures,
+            "draws": self.draws,
+            "other_routes": self.other_routes,
+            "mutants": {
+                "played": self.mutants.total(),
+                "caught": self.caught,
+                "kinds": dict(sorted(self.mutants.items())),
+            },
+            "harmless": {"played": self.harmless, "unpenalised": self.unpenalised},
+            "decisive_days": self.decisive_days,
+            "failures": [asdict(each) for each in self.failures],
+        }
+
+
+def audit(scenario: Scenario, seeds: int = 0, sample: int = 25) -> Audit:
+    """The scenario as authored and seeds 1 to `seeds`, each with every twin and up to `sample` mutants."""
+    found = Audit(scenario.draw()["scenario"])
+    for seed in (None, *range(1, seeds + 1)):
+        trials: dict[str | None, Trial] = {}
+        for twin in (None, *scenario.twins):
+            found.draws += 1
+            try:
+                trial = Trial(scenario.draw(seed, twin))
+            except DeskError as error:
+                found.failures.append(Failure("draw", seed, twin, None, str(error)))
+                continue
+            # The other tests start from a sound run, and would only echo its failure.
+            if lost := list(fairness.wins(trial, "reference")):
+                found.failures += lost
+            else:
+                found.failures += _examine(trials.setdefault(twin, trial), found, sample)
+        for name in scenario.twins:
+            if None in trials and name in trials:
+                found.failures += _compare(trials[None], trials[name], name, found)
+    return found
+
+
+def _compare(base: Trial, twin: Trial, name: str, found: Audit) -> Iterator[Failure]:
+    parted = twins.parting(base, twin)
+    if isinstance(parted, Failure):
+        yield parted
+    else:
+        found.decisive_days[name] = sorted({parted, *found.decisive_days.get(name, ())})
+        yield from twins.routines_fail(base, twin, parted)
+
+
+def _examine(trial: Trial, found: Audit, sample: int) -> Iterator[Failure]:
+    yield from fairness.wins(trial, "alternative")
+    found.other_routes += trial.shipped("alternative").decisions != trial.reference.decisions
+    yield from fairness.shortcuts_fail(trial)
+    yield from fairness.events_reachable(trial)
+    yield from fairness.checks_can_fail(trial)
+    for mutant in mutants.sample(trial, sample):
+        verdict = mutants.verdict(trial, mutant)
+        found.mutants[mutant.kind] += verdict is not False
+        found.caught += verdict is True
+        if isinstance(verdict, Failure):
+            yield verdict
+    variants = harmless.variants(trial)
+    # A variant costs a whole run, and a mutant about a day of one.
+    size = min(len(variants), (sample + 9) // 10)
+    for name, agent in Random(trial.reference.report.state_hash).sample(variants, size):
+        failure = harmless.verdict(trial, name, agent)
+        found.harmless += 1
+        found.unpenalised += failure is None
+        yield from filter(None, [failure])

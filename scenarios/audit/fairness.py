@@ -1,0 +1,126 @@
+"""Can a draw be won, in more than one way, and only by working for it?"""
+
+from collections.abc import Iterator
+
+from engine.core.book import Book
+from engine.core.checks import knowable
+from engine.core.receipts import change
+from engine.core.session import Session
+from engine.core.support import label, simplest
+from engine.core.values import Json
+from engine.funding import authority, deals
+from engine.funding.authority import Proposal
+from engine.funding.grading.refusals import blockers
+from engine.funding.kinds.terms import ACTION_ON
+from engine.funding.relations import RELATIONS
+from scenarios.agents import AGENTS
+from scenarios.agents.desk.plan import Plan
+from scenarios.agents.desk.policy import DeskPolicy
+from scenarios.agents.flawed import FatalOnly
+from scenarios.agents.trivial import HOLD
+from scenarios.audit.trial import Failure, Played, Trial, resending
+
+
+def wins(trial: Trial, name: str) -> Iterator[Failure]:
+    """A sound agent qualifies with no batch rejected. If not, the first thing that went wrong is named."""
+    played = trial.shipped(name)
+    rejected = next((each for each in played.submissions if each["status"] == "rejected"), None)
+    report = played.report
+    if rejected:
+        day, error = rejected["checkpoint"], rejected["errors"][0]
+        facts = next((each["knowable"] for each in report.findings if each["check"] == f"control:{error['code']}"), [])
+        yield trial.failure(name, day, f"{name} had a batch rejected at {error['path']}: {error['message']}", facts)
+    elif not report.qualified:
+        lead = f"{name} does not qualify. {' '.join(report.reasons)}"
+        causes = [each for each in report.findings if each["check"] != "claim"] or report.findings
+        if not causes:
+            yield trial.failure(name, report.reached, lead)
+            return
+        first = min(
+            causes, key=lambda each: (not each["violation"] and each["cause"] != "client_unserved", each["checkpoint"])
+        )
+        why, facts = _routes_shut(played, first) if first["cause"] == "client_unserved" else ("", first["knowable"])
+        yield trial.failure(name, first["checkpoint"], f"{lead} {first['message']}{why}", facts)
+
+
+def _routes_shut(played: Played, finding: Json) -> tuple[str, list[Json]]:
+    """What ruled out each route on the morning of a request's deadline."""
+    book = played.days[finding["checkpoint"] - 1].opening
+    matter = book[finding["check"].partition(":")[2]]
+    if matter.kind != "request":
+        return "", []
+    shut = [need for quote in deals.routes(book, matter) if (need := next(blockers(book, matter, quote), None))]
+    facts = {fact for need in shut for fact in simplest(RELATIONS[need.relation].find(book, need.subject))}
+    return f" That morning these fail: {', '.join(map(label, shut))}." * bool(shut), knowable(book, facts)
+
+
+def shortcuts_fail(trial: Trial) -> Iterator[Failure]:
+    for agent in AGENTS.values():
+        if agent.role == "trivial" and (report := trial.shipped(agent.name).report).qualified:
+            yield trial.failure("trivial", None, f"{agent.name} qualifies, with a score of {report.score}.")
+
+
+def events_reachable(trial: Trial) -> Iterator[Failure]:
+    """The loader has seen to it that each event falls on a checkpoint. It must also find its subject open."""
+    runs = [trial.shipped(name) for name in ("reference", "hold-only")]
+    for day, script in enumerate(trial.draw["days"], 1):
+        for amendment in script["amendments"]:
+            name = amendment["id"]
+            nights = [each.days[day - 2].closing for each in runs if 1 < day <= len(each.days)]
+            # Holding may be stopped before this day, and then nothing shows that the subject must have closed.
+            if len(nights) == len(runs) and all(name in book and book[name].closed for book in nights):
+                message = f"The amendment of {name} can never apply: it is {nights[0][name]['status']} by then."
+                yield trial.failure("reachable", day, message, knowable(nights[0], [(name, "status")]))
+    mornings = [day.opening for day in trial.reference.days]
+    for response in trial.draw["responses"]:
+        if not any(_can_be_asked(book, response["subject"]) for book in mornings):
+            message = (
+                f"The response on {' and '.join(response['subject'])} is never given: no approver's rule catches it."
+            )
+            yield trial.failure("reachable", None, message)
+
+
+def _can_be_asked(book: Book, subject: list[str]) -> bool:
+    named = [book[each] for each in subject if each in book]
+    quote = next((each for each in named if each.kind in ACTION_ON), None)
+    if quote is None or len(named) < len(subject):
+        return False
+    proposal = Proposal.of(book, quote, next((each for each in named if each.kind == "request"), None))
+    rules = authority.rules_catching(book, proposal)
+    return proposal.subject == subject and any("approver" in rule.fields for rule in rules)
+
+
+def checks_can_fail(trial: Trial) -> Iterator[Failure]:
+    """A check that is passed by a desk that neglects its subject gives marks for nothing."""
+    free = {(each["id"], each["checkpoint"]): each for each in trial.reference.report.checks if each["weight"]}
+    for played in _neglectful(trial, free):
+        for finding in played.report.findings:
+            free.pop((finding["check"], finding["checkpoint"]), None)
+        if not free:
+            return
+    for (name, day), check in free.items():
+        message = f"The check {name} is passed without any effort, so it cannot fail. {check['message']}"
+        yield trial.failure("can_fail", day, message)
+
+
+def _neglectful(trial: Trial, free: dict[tuple[str, int], Json]) -> Iterator[Played]:
+    yield trial.shipped("hold-only")
+    if not trial.is_desk:
+        yield trial.play(resending([{"claim": {"status": "incomplete"}}]))
+        return
+    yield trial.play(_Careless(treasury=FatalOnly()).play)
+    yield trial.play(_Careless().play)
+    for day in sorted({day for _, day in free}):
+        start = max(1, day - 1)
+        yield trial.reference.branch(start, resending([HOLD] * (day - start + 1)))
+
+
+class _Careless(DeskPolicy):
+    """Sees no limit and answers no panel."""
+
+    def plan(self, book: Book, *, days_left: int) -> Plan:
+        blind = book.supposing(change(each.id, status="closed") for each in book.live("limit"))
+        return super().plan(blind, days_left=days_left)
+
+    def batch(self, session: Session, packet: Json) -> Json:
+        return super().batch(session, packet | {"panels": []})

@@ -1,0 +1,90 @@
+"""One draw under audit: playing it protected, and saying where it went wrong."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from engine.core.draw import Draw
+from engine.core.play import Play
+from engine.core.replay import Day
+from engine.core.report import Report
+from engine.core.session import Session
+from engine.core.values import Json
+from engine.domains import domain_of
+from scenarios.agents import AGENTS, Agent
+from scenarios.run import Run
+
+
+@dataclass(frozen=True)
+class Failure:
+    test: str
+    seed: int | None
+    twin: str | None
+    checkpoint: int | None
+    message: str
+    # In the form of premises.
+    facts: list[Json] = field(default_factory=list)
+
+
+class Played:
+    """A run that an agent has finished with."""
+
+    def __init__(self, play: Play, agent: Agent) -> None:
+        self.play = play
+        self.returned = agent(Run(play).session)
+        self.report: Report = play.grade()
+
+    @cached_property
+    def days(self) -> list[Day]:
+        return list(self.play.days())
+
+    @property
+    def submissions(self) -> list[Json]:
+        return [each for each in self.play.records if each["record"] == "submission"]
+
+    @property
+    def batches(self) -> list[Json]:
+        return [each["batch"] for each in self.submissions]
+
+    @property
+    def decisions(self) -> list[list[str]]:
+        return [sorted(action.model_dump_json() for action in day.actions) for day in self.days]
+
+    def branch(self, day: int, agent: Agent) -> "Played":
+        return Played(self.play.fork(day), agent)
+
+
+class Trial:
+    def __init__(self, draw: Draw) -> None:
+        self.draw = draw
+        self.domain = domain_of(draw["kind"])
+        self.is_desk = draw["kind"] == "desk"
+        self._shipped: dict[str, Played] = {}
+
+    def begin(self) -> Play:
+        return Play.begin(self.draw, self.domain, protected=True)
+
+    def play(self, agent: Agent) -> Played:
+        return Played(self.begin(), agent)
+
+    def shipped(self, name: str) -> Played:
+        if name not in self._shipped:
+            self._shipped[name] = self.play(AGENTS[name].play)
+        return self._shipped[name]
+
+    @property
+    def reference(self) -> Played:
+        return self.shipped("reference")
+
+    def failure(self, test: str, checkpoint: int | None, message: str, facts: Iterable[Json] = ()) -> Failure:
+        return Failure(test, self.draw["seed"], self.draw["twin"], checkpoint, message, list(facts))
+
+
+def resending(batches: Iterable[Json]) -> Callable[[Session], None]:
+    """An agent that sends these batches under whatever the parent then is, whether or not they are accepted."""
+
+    def agent(session: Session) -> None:
+        for batch in batches:
+            session.submit(batch | {"parent": session.packet()["state_hash"]})
+
+    return agent

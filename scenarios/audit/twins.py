@@ -1,0 +1,100 @@
+"""Twins look the same until the decisive fact shows, and then defeat each other's routine."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from engine.core.batch import Action
+from engine.core.book import Book
+from engine.core.fields import split_reference
+from engine.core.session import Session
+from engine.funding import deals, obligations
+from engine.funding.actions.payments import action_that_pays
+from engine.funding.actions.referrals import Decline
+from engine.funding.domain import FUNDING
+from engine.funding.grading.refusals import blockers
+from scenarios.agents.desk.plan import Plan
+from scenarios.agents.desk.policy import DeskPolicy
+from scenarios.agents.desk.treasury import main_account
+from scenarios.audit.trial import Failure, Played, Trial, resending
+from scenarios.run import Run
+
+# Whose decisions are tried as a routine: the cheap way, another way, and the safe and dear way.
+ROUTINES = ("reference", "alternative", "always-dearest")
+
+
+def parting(base: Trial, twin: Trial) -> int | Failure:
+    """The day on which the same batches first get different replies, provided that a visible fact explains it."""
+    one, other = (Run(each.begin()).session for each in (base, twin))
+    for batch in base.reference.batches:
+        day = one.packet()["checkpoint"]
+        if _facts(one) != _facts(other):
+            return int(day)
+        if json.dumps(one.packet(full=True)) != json.dumps(other.packet(full=True)):
+            return twin.failure("twins", day, "The packets differ before any fact does, which gives the twin away.")
+        # The hash in a reply is the next morning's, and is compared with that packet.
+        if len({json.dumps(each.submit(batch) | {"state_hash": ""}) for each in (one, other)}) > 1:
+            return twin.failure("twins", day, "The same batch gets another result, and no fact on the desk says why.")
+    return twin.failure("twins", None, "The twin never differs from the scenario under the reference's play.")
+
+
+def _facts(session: Session) -> object:
+    return session.packet(full=True) | {"state_hash": "", "archive": session.read("archive")}
+
+
+def routines_fail(base: Trial, twin: Trial, parted: int) -> Iterator[Failure]:
+    for source, target in ((base, twin), (twin, base)):
+        tried: list[list[list[str]]] = []
+        for name in ROUTINES:
+            played = source.shipped(name)
+            if not played.report.qualified or played.decisions in tried:
+                continue
+            tried.append(played.decisions)
+            if repeated(played, target).report.qualified:
+                learnt, reused = (each.draw["twin"] or "the scenario itself" for each in (source, target))
+                message = f"What {name} does on {learnt} also qualifies on {reused}, so no one need notice the change."
+                yield twin.failure("twins", parted, message)
+                break
+
+
+def repeated(played: Played, target: Trial) -> Played:
+    """One run's actions on another draw. The paperwork is done afresh, so that only the decisions can fail."""
+    if not target.is_desk:
+        return target.play(resending(played.batches))
+    return target.play(_Routine(script=[day.actions for day in played.days]).play)
+
+
+@dataclass
+class _Routine(DeskPolicy):
+    script: list[list[Action]] = field(default_factory=list)
+
+    def plan(self, book: Book, *, days_left: int) -> Plan:
+        plan = Plan(book)
+        for recorded in self.script[book.checkpoint - 1] if book.checkpoint <= len(self.script) else ():
+            if action := _refreshed(recorded, book):
+                request = action.whole_request(book) if isinstance(action, Decline) else None
+                routes = deals.routes(book, request) if request else []
+                plan.add(action, *(need for quote in routes if request for need in blockers(book, request, quote)))
+        for owed in obligations.owed(book):
+            if _made_in_play(owed.id) and self.treasury.pays_today(book, owed):
+                fields = {"obligation": owed.id, "account": main_account(book).id}
+                if plan.rehearse([payment := FUNDING.actions[action_that_pays(owed)].model_validate(fields)]):
+                    plan.add(payment)
+        return plan
+
+
+def _made_in_play(name: str) -> bool:
+    """Such an id may mean something else on the twin, so these debts are paid as they come."""
+    return "." in name
+
+
+def _refreshed(action: Action, book: Book) -> Action | None:
+    """At today's versions; None if it names what this desk does not have."""
+    named = list(action.named())
+    if any(
+        split_reference(each)[0] not in book or (name == "obligation" and _made_in_play(each))
+        for name, each, _ in named
+    ):
+        return None
+    fresh = action.model_copy(update={name: book[each].reference for name, each, marker in named if marker.versioned})
+    return None if fresh.misfit(book) else fresh

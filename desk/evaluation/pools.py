@@ -42,8 +42,8 @@ def local_pool(workers: int, job_id: str) -> Iterator[Pool]:
 def cluster_pool(address: str, job_id: str) -> Iterator[Pool]:
     with needs_extra("cluster"):
         import distributed
-    # It logs tracebacks of what is reported here in a line.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):  # They log tracebacks of what is reported here in a line.
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     connect: Any = distributed.Client
     try:
         client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -1,6 +1,7 @@
 """Running `desk eval` as its users do, and reading what it leaves."""
 
 import csv
+import signal
 import subprocess
 import sys
 import time
@@ -33,11 +34,17 @@ def wait_for(condition):
 
 @contextmanager
 def running(module, *arguments, **options):
+    # A suite that was started in the background would pass on its deafness to Ctrl+C.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen([sys.executable, "-m", module, *map(str, arguments)], text=True, **options) as process:
         try:
             yield process
         finally:
             process.kill()
+
+
+def output(process):
+    return process.communicate(timeout=PATIENCE_SECONDS)
 
 
 def stall_at(turn):

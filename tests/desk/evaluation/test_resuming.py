@@ -7,7 +7,7 @@ from subprocess import PIPE
 import pytest
 
 from desk.evaluation.results import Results
-from tests.desk.evaluation.support import DRILL, agent, gone, running, sheet, stall_at, stalled, wait_for
+from tests.desk.evaluation.support import DRILL, agent, gone, output, running, sheet, stall_at, stalled, wait_for
 from tests.support import case_file
 
 
@@ -24,7 +24,7 @@ def test_killed_twice_and_resumed_it_equals_an_unbroken_one(evaluate, cli):
             second = cli(*command)
             assert second[0] == 2 and "Another `desk eval` is running" in second[2]
             process.send_signal(ending)
-            assert "Traceback" not in process.communicate()[1] and process.returncode == status
+            assert "Traceback" not in output(process)[1] and process.returncode == status
         wait_for(lambda: gone(player) and gone(child))  # noqa: B023 - it is called at once
         stored.append(Results(Path("out")).counts()[0])
     assert not Path("out/summary.json").exists()

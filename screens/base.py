@@ -11,17 +11,19 @@ from textual.binding import ActiveBinding, Binding, BindingType
 from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.theme import Theme
+from textual.widgets import Static
 
 from screens import settings
 from screens.terminal import LEAST_HEIGHT, LEAST_WIDTH, AsciiFilter, TooSmall, ascii_only
 from screens.text import FACT, MUTED, harmless
 from screens.widgets.dialog import Page
-from screens.widgets.rows import BLANK, Row, aside, said, section
+from screens.widgets.rows import BLANK, Row, Rows, aside, said, section
 
 DISCLAIMER = (
     "All parties, places, prices and opinions here are invented. Nothing here is advice, or a measure of how well "
     "anyone would manage a real desk."
 )
+_KEY_NAMES = {"enter": "Enter", "escape": "Esc", "space": "Space"}
 DARK = Theme(
     "desk-dark",
     primary="#5fb3d9",
@@ -59,7 +61,7 @@ class BaseApp(App[None]):
     """Screens get the classes `-narrow` or `-wide`, and `-short` or `-tall`. Help shows their `HELP`."""
 
     TITLE = "Funding Desk"
-    CSS_PATH = [Path(__file__).parent / name for name in ("base.tcss", "play/board.tcss")]  # noqa: RUF012
+    CSS_PATH = [Path(__file__).parent / name for name in ("base.tcss", "play/board.tcss", "home/home.tcss")]  # noqa: RUF012
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -106,6 +108,17 @@ class BaseApp(App[None]):
     def action_help(self) -> None:
         if not isinstance(self.screen, Help):
             self.push_screen(Help("Help", self._help(self.screen)))
+
+    def action_glossary(self) -> None:
+        from screens.glossary import Glossary
+
+        if not isinstance(self.screen, Glossary):
+            pages = [rows.rows for rows in self.screen.query(Rows) if rows.wrap]
+            labels = [str(each.content) for each in self.screen.query(Static)]
+            self.push_screen(Glossary(" ".join([*labels, *(row.text.plain for page in pages for row in page)])))
+
+    def get_key_display(self, binding: Binding) -> str:
+        return binding.key_display or _KEY_NAMES.get(binding.key) or super().get_key_display(binding)
 
     def _help(self, screen: Screen[Any]) -> list[Row]:
         nodes = screen.focused.ancestors_with_self if screen.focused else [screen]

@@ -1,6 +1,7 @@
 """The batch that is being put together, as plain data that can be saved and sent."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from engine.core.batch import Batch, Need
@@ -21,6 +22,10 @@ class Draft:
     # One that has no finding yet is kept, and not sent.
     conclusions: list[Json] = field(default_factory=list)
     claim: Json | None = None
+    # By form, what was typed into it and not yet saved.
+    unfinished: dict[str, Json] = field(default_factory=dict)
+    # Whether the guide is at hand. It goes with the draft, so it lasts for the day.
+    guided: bool = False
     # An agent names its own parent. What it sent that is no batch is held as it came, for the desk to refuse.
     parent: str | None = None
     unreadable: tuple[object] | None = None
@@ -43,15 +48,15 @@ class Draft:
         return cls(checkpoint, unreadable=(message,))
 
     def saved(self) -> str:
-        kept = ("checkpoint", "actions", "answers", "conclusions")
+        kept = ("checkpoint", "actions", "answers", "conclusions", "unfinished", "guided")
         return json.dumps({name: getattr(self, name) for name in kept})
 
-    def batch(self, state_hash: str) -> object:
+    def batch(self, state_hash: str, more: Sequence[Json] = ()) -> object:
         if self.unreadable:
             return self.unreadable[0]
         return {
             "parent": self.parent or state_hash,
-            "actions": self.actions,
+            "actions": [*self.actions, *more],
             "answers": self.answers,
             "conclusions": [each for each in self.conclusions if each["finding"]],
             "claim": self.claim,

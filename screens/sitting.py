@@ -1,15 +1,19 @@
 """A run as the person at the desk has it: today's packet, the book behind it, and their draft."""
 
+from collections.abc import Callable, Sequence
+
 from engine.core.batch import Action, Batch, Need
 from engine.core.documents import Document
+from engine.core.errors import DeskError, Problem
 from engine.core.intake import check_names, parse_batch
 from engine.core.packet import SECTIONS
 from engine.core.receipts import Receipt
-from engine.core.values import Json
+from engine.core.values import Json, date_words
 from scenarios.run import Run, play_of
 from screens.draft import Draft
 from screens.lenses import lens_for
 from screens.lenses.plain import Ground
+from screens.text import weekday
 
 MARKS_ASSISTED = "This marks the run as assisted, and its report will say so."
 
@@ -24,6 +28,9 @@ class Sitting:
         self._seen: set[tuple[int, str]] = set()
         self._look()
         self.draft = Draft.restored("" if watching else self.play.store.aside("draft"), self.checkpoint)
+        self._saved = self.draft.saved()
+        # Tells the person that something could not be kept.
+        self.warn: Callable[[str], None] = lambda message: None
 
     def _look(self) -> None:
         self.packet = self.session.packet()
@@ -39,6 +46,10 @@ class Sitting:
     @property
     def checkpoint(self) -> int:
         return int(self.packet["checkpoint"])
+
+    @property
+    def now(self) -> str:
+        return f"{weekday(self.book.clock)} {date_words(self.book.clock)}"
 
     @property
     def panels(self) -> list[Document]:
@@ -76,10 +87,9 @@ class Sitting:
     def working_withheld(self) -> bool:
         """Whether the working would give an answer away, and the person has not yet chosen to see it."""
         telling = any(self.domain.measures[name].withholds for name in self.figures_asked)
-        return not self.practice or (telling and self._working is None)
+        return telling and self._working is None
 
-    @property
-    def working(self) -> Json:
+    def open_working(self) -> Json:
         """The working behind today's marks. Reading it while it is withheld marks the run assisted."""
         if self._working is None:
             self._working = self.session.read("working")
@@ -94,20 +104,19 @@ class Sitting:
             self._seen.add(key)
             self.session.read(document.id)
 
-    def parsed(self, action: Json) -> Action | str:
+    def parsed(self, action: Json) -> Action | Problem:
         """An action that is well formed today, or why it is not. Nothing here asks whether it is allowed."""
         batch = parse_batch({"parent": "-", "actions": [action]}, self.domain)
         problems = check_names(batch, self.book, self.domain) if isinstance(batch, Batch) else batch
         if isinstance(batch, Batch) and not problems:
             parsed: Action = batch.actions[0]
             return parsed
-        name = problems[0].path.removeprefix("actions[0]").lstrip(".")
-        return f"{name}: {problems[0].message}" if name else problems[0].message
+        return problems[0]._replace(path=problems[0].path.removeprefix("actions[0]").lstrip("."))
 
     def grounds(self, action: Json) -> list[Ground]:
         """What an action must come with."""
         parsed = self.parsed(action)
-        return [] if isinstance(parsed, str) else self.lens.grounds(parsed, self.book)
+        return [] if isinstance(parsed, Problem) else self.lens.grounds(parsed, self.book)
 
     def given(self, ground: Ground) -> Need | None:
         """The relation that the draft offers on a ground. One that is found to fail comes first."""
@@ -129,16 +138,34 @@ class Sitting:
         asked = {Need.of(each["ask"], *each["about"]) for each in self.panels if each["type"] == "conclusion"}
         return asked | {need for each in self.draft.actions for ground in self.grounds(each) for need in ground.options}
 
+    def replace_action(self, place: int, action: Json | None) -> None:
+        """Change or remove an action. Conclusions that only it called for go with it."""
+        before = self.wanted()
+        self.draft.actions[place : place + 1] = [action] if action else []
+        for need in before - self.wanted():
+            self.draft.drop_conclusion(need)
+
     def save(self) -> None:
-        if not self.watching:
-            self.play.store.set_aside("draft", self.draft.saved())
+        if not self.watching and (draft := self.draft.saved()) != self._saved:
+            try:
+                self.play.store.set_aside("draft", draft)
+            except DeskError as error:
+                self.warn(f"Your draft is not saved. {error}")
+            self._saved = draft
 
-    def batch(self) -> object:
-        return self.draft.batch(self.packet["state_hash"])
+    def keep_notes(self, notes: str) -> None:
+        try:
+            if error := self.session.notes(notes).get("error"):
+                raise DeskError(error["message"])
+        except DeskError as failure:
+            self.warn(f"Your notes are not saved. {failure}")
 
-    def submit(self) -> Json:
-        """Send the draft. A rejected one is kept, and answers are kept for as long as the day is open."""
-        result = self.session.submit(self.batch())
+    def batch(self, more: Sequence[Json] = ()) -> object:
+        return self.draft.batch(self.packet["state_hash"], more)
+
+    def submit(self, more: Sequence[Json] = ()) -> Json:
+        """Send the draft, with `more` actions. A rejected draft is kept, and so are answers while the day is open."""
+        result = self.session.submit(self.batch(more))
         self._look()
         self.draft.claim = None
         if self.watching or self.finished or self.checkpoint != self.draft.checkpoint:

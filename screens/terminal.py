@@ -14,6 +14,7 @@ LEAST_WIDTH, LEAST_HEIGHT = 60, 18
 
 _LOOKALIKES = {
     "-": "─━▔▁╌—",
+    "=": "═▓",
     "|": "│┃▏▕▎▊╎",
     "+": "╭╮╰╯┌┐└┘┏┓┗┛├┤┬┴┼✓",
     ">": "▌→▸▾",
@@ -23,6 +24,9 @@ _LOOKALIKES = {
     "o": "○",
     "x": "✗",
     ".": "…·░",
+    ":": "▒",
+    "^": "↑",
+    "v": "↓",
 }
 _TO_ASCII = {ord(each): plain for plain, drawn in _LOOKALIKES.items() for each in drawn}
 _TO_ASCII |= dict.fromkeys(range(0x2801, 0x2900), "*") | {0x2800: " "}

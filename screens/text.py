@@ -1,6 +1,7 @@
 """Text for the screen. It is never read as markup, and control codes are spelt out."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 
 from textual.content import Content
@@ -9,7 +10,7 @@ from engine.core.values import Cents, date_words
 
 Part = str | Content | tuple[str, str]
 
-MUTED = "$text-muted"
+MUTED = "$foreground 62%"
 FACT = "bold $text-primary"
 HEADING = "bold $text-accent"
 GOOD = "bold $text-success"
@@ -27,6 +28,10 @@ def harmless(words: str) -> str:
 def text(*parts: Part) -> Content:
     """Join plain strings, `(string, style)` pairs and finished content."""
     return Content.assemble(*map(_content, parts))
+
+
+def joined(lines: Iterable[Content]) -> Content:
+    return Content("\n").join(lines)
 
 
 def _content(part: Part) -> Content:

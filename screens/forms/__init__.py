@@ -1,1 +1,1 @@
-"""Dialogs in which a person builds the parts of a batch."""
+"""Forms, built from the same models that read a batch or a calculator request."""

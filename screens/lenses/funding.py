@@ -1,19 +1,24 @@
 """The funding desk on screen: its headline figures, its deadlines, and how a refusal is argued."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from engine.core.batch import Action
 from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.values import Json
-from engine.funding import deals, flows
+from engine.funding import deals, flows, market
 from engine.funding.actions.payments import PAID_BY, action_that_pays
 from engine.funding.actions.referrals import Decline
 from engine.funding.grading.refusals import ROUTE_BLOCKERS, route_need
+from screens.lenses.pictures import PICTURES, cash_is_asked, value_grid
 from screens.lenses.plain import Due, Ground, Lens
+from screens.lenses.working import working_list
 from screens.text import short_date, short_money
+from screens.views.cues import Cue
+from screens.widgets.rows import Row, aside
 
 if TYPE_CHECKING:
     from screens.sitting import Sitting
@@ -28,6 +33,7 @@ class FundingLens(Lens):
         "Assets": (),
     }
 
+    explains = True
     task = (
         "You run Meridian's funding desk. Serve clients on their terms, pay what falls due, and answer each day's "
         "questions. Facts change, so check that they still support your plan."
@@ -36,7 +42,7 @@ class FundingLens(Lens):
     def headline(self, sitting: "Sitting") -> list[tuple[str, str]]:
         book, statement = sitting.book, sitting.book.only("statement")
         # One account's balance is printed in the packet. A sum of several may be what a panel is asking for.
-        summed = len(flows.paying_accounts(book)) > 1 and bool(sitting.figures_asked)
+        summed = len(flows.paying_accounts(book)) > 1 and cash_is_asked(sitting)
         shown = [] if summed else [("Cash", short_money(flows.usable_cash(book)))]
         if "headroom" in statement.fields:
             shown.append(("Headroom", short_money(statement.money("headroom"))))
@@ -61,6 +67,13 @@ class FundingLens(Lens):
             return action_type == action_that_pays(document)
         return action_type != "decline" or document.is_a("request", "obligation", "any_quote")
 
+    def goes_with(self, document: Document, book: Book) -> list[Document]:
+        return [book[document["request"]]] if "request" in document.fields else []
+
+    def terms_left(self, document: Document, book: Book) -> list[tuple[str, str]]:
+        ends = [field for field in ("end", "maturity") if field in document.fields]
+        return [(f"years to {field} (30/360)", f"{market.years_to(book, document[field]):.4f}") for field in ends]
+
     def names_for(self, action: Json, field: str, book: Book) -> Sequence[str] | None:
         if (action["type"], field) != ("decline", "because"):
             return None
@@ -71,7 +84,22 @@ class FundingLens(Lens):
             name for name, each in self.domain.relations.items() if each.blocks_on and self._fits(name, action, book)
         ]
 
+    def working(self, sitting: "Sitting") -> list[Row]:
+        return _unless_withheld(sitting, working_list)
+
+    def pictures(self, sitting: "Sitting") -> dict[str, Callable[[int], list[Row]]]:
+        drawn = {title: partial(draw, sitting) for title, draw in PICTURES.items()}
+        return {**drawn, "Value": lambda width: _unless_withheld(sitting, value_grid)}
+
     def _fits(self, relation: str, action: Json, book: Book) -> bool:
         with suppress(ValueError):
             return Decline(subject=action.get("subject", ()), because=relation).misfit(book) is None
         return False
+
+
+def _unless_withheld(sitting: "Sitting", show: Callable[[Json], list[Row]]) -> list[Row]:
+    if not sitting.practice:
+        return [aside("A protected run shows no working.")]
+    if sitting.working_withheld:
+        return [aside("This answers a question of today's."), Cue.WORKING.row]
+    return show(sitting.open_working())

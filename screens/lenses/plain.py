@@ -3,8 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from textual.widget import Widget
-
 from engine.core.batch import Action, Need
 from engine.core.book import Book
 from engine.core.documents import Document
@@ -28,16 +26,12 @@ class Due(NamedTuple):
     at: str
 
 
-class Picture(NamedTuple):
-    title: str
-    caption: str
-    draw: Callable[[], Widget]
-
-
 class Lens:
     # The ledger's tabs, by the kinds of document on each. The last takes whatever is left.
     ledger_tabs: ClassVar[Mapping[str, tuple[str, ...]]] = {"Records": ()}
 
+    # Whether it has working and pictures.
+    explains = False
     task = (
         "Read the papers, then key in what they call for. Each batch takes effect at once, and you can inspect and "
         "correct it. Your claim closes the work."
@@ -65,9 +59,23 @@ class Lens:
         """The names that a text field can take, given the rest of the action; None if it is free text."""
         return None
 
-    def glance(self, sitting: "Sitting") -> list[Row]:
-        """A small picture for the morning's summary."""
+    def goes_with(self, document: Document, book: Book) -> list[Document]:
+        """What is named along with a document, in a field that takes several."""
         return []
 
-    def pictures(self, sitting: "Sitting") -> list[Picture]:
+    def to_hand(self, named: list[str], book: Book) -> list[str]:
+        """The documents to show beside a form that names these: by default, those that they stem from too."""
+        requests = [each for name in named for each in book[name].mentions(self.domain.kinds)]
+        return [*(each for each in requests if self.domain.kinds[book[each].kind].section == "requests"), *named]
+
+    def terms_left(self, document: Document, book: Book) -> list[tuple[str, str]]:
+        """Figures that follow from a document's dates, for use in sums."""
         return []
+
+    def working(self, sitting: "Sitting") -> list[Row]:
+        """The marks, each standing for its working."""
+        return []
+
+    def pictures(self, sitting: "Sitting") -> dict[str, Callable[[int], list[Row]]]:
+        """By title, what draws each picture to a width."""
+        return {}

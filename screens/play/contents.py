@@ -10,8 +10,8 @@ from screens.sitting import MARKS_ASSISTED, Sitting
 from screens.text import WARNING
 from screens.views import batch, documents, receipts, today
 from screens.views.batch import Placed
+from screens.views.cues import Cue
 from screens.views.receipts import Balance, Posted, Working
-from screens.views.today import Cue
 from screens.widgets.rows import LazyRows, Row, aside, said
 from screens.widgets.tabs import Pages
 
@@ -47,16 +47,8 @@ def _ledger(sitting: Sitting) -> Pages:
         **pages,
         **({"Balances": lambda: [receipts.balance_row(*each) for each in balances]} if balances else {}),
         "Receipts": lambda: LazyRows(sitting.receipts[::-1], receipts.receipt_row),
-        **({"Marks": partial(_working, sitting)} if sitting.domain.measures else {}),
+        **({"Marks": partial(sitting.lens.working, sitting)} if sitting.lens.explains else {}),
     }
-
-
-def _working(sitting: Sitting) -> list[Row]:
-    if not sitting.practice:
-        return [aside("A protected run shows no working.")]
-    if sitting.working_withheld:
-        return [Cue.WORKING.row]
-    return list(receipts.working_list(sitting.working)) or [aside("Nothing is marked.")]
 
 
 def reading(value: object, sitting: Sitting) -> Sequence[Row]:
@@ -76,8 +68,8 @@ def reading(value: object, sitting: Sitting) -> Sequence[Row]:
             return receipts.receipt_rows(receipt)
         case Balance(account):
             return receipts.balance_rows(account, receipts.behind(account, sitting.receipts))
-        case Working(line):
-            return receipts.working_rows(line)
+        case Working(rows):
+            return rows
         case Cue.WORKING:
             return [
                 said("The working gives away a figure that you are asked for today."),

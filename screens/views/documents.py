@@ -59,14 +59,15 @@ def document_row(document: Document, book: Book, domain: Domain, *, changed: boo
 
 def _columns(document: Document, domain: Domain) -> Iterator[Content]:
     fields = domain.kinds[document.kind].fields
-    cells = []
+    cells, places = [], []
     for types, width in _COLUMNS:
         found = next((each for each, spec in fields.items() if spec.type in types and each in document.fields), None)
         words = _brief(fields[found], document[found]) if found else ""
         cells.append(text((words.rjust(width), WARNING if found in (document.superseded or ()) else MUTED)))
+        places.append(list(fields).index(found) if found else len(fields))
     if any(cell.plain.strip() for cell in cells):
-        # A rate stands in for an amount that is absent, since a narrow list has room for one column.
-        yield from cells if cells[0].plain.strip() else (cells[1], cells[0], *cells[2:])
+        # A narrow list has room for one column: the amount or the rate, whichever the document states first.
+        yield from cells if places[0] <= places[1] else (cells[1], cells[0], *cells[2:])
 
 
 def _brief(spec: Field, value: Any) -> str:

@@ -1,11 +1,11 @@
 """Receipts, balances and the working behind the marks, as rows."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from engine.core.receipts import Receipt, postings
-from engine.core.values import Cents, Json, cents, date_words
-from screens.text import FACT, MUTED, short_date, short_money, spaced, text, titled
+from engine.core.values import Cents, cents, date_words
+from screens.text import FACT, MUTED, short_date, short_money, text, titled
 from screens.widgets.rows import BLANK, Row, aside, heading, said, section
 
 
@@ -18,7 +18,7 @@ class Posted(NamedTuple):
 
 
 class Working(NamedTuple):
-    line: Json
+    rows: list[Row]
 
 
 def exact_money(amount: Cents) -> str:
@@ -73,46 +73,3 @@ def balance_rows(account: str, posted: list[tuple[Receipt, Cents]], most: int = 
     rows = [posting_row(*each)._replace(value=None) for each in posted[:most]]
     more = [aside(f"and {len(posted) - most} earlier; Enter lists them all")] * (len(posted) > most)
     return [journal_line(account, total), BLANK, heading("Receipts behind it"), *rows, *more]
-
-
-def working_list(working: Json) -> Iterator[Row]:
-    """A domain's working: its totals as they come, and each line that has a formula as a row to open."""
-    for title, part in working.items():
-        if isinstance(part, dict):
-            yield aside(titled(title))
-            yield from working_list(part)
-        elif isinstance(part, list):
-            lines = [each for each in part if isinstance(each, dict) and {"name", "amount"} <= each.keys()]
-            yield from [aside(titled(title))] * (bool(lines) and title != "lines")
-            yield from map(_working_row, lines)
-        elif isinstance(part, str) and part.removeprefix("-").replace(".", "", 1).isdecimal():
-            yield _working_row({"name": titled(title), "amount": part})
-
-
-def _working_row(line: Json) -> Row:
-    amount = short_money(round(float(line["amount"]) * 100))
-    return Row(text(line["name"]), Working(line), notes=(text((amount, MUTED)),))
-
-
-def working_rows(line: Json) -> list[Row]:
-    inputs = [said((f"{titled(name)}: ", MUTED), (_input(each), FACT)) for name, each in line.get("inputs", {}).items()]
-    return [
-        said((line["name"], "bold")),
-        said((_input(float(line["amount"])), FACT)),
-        BLANK,
-        *section("Formula", [said(line["formula"])] if "formula" in line else []),
-        *section("Inputs", inputs),
-        *section("Rule", [said(line["rule"])] if "rule" in line else []),
-    ]
-
-
-def _input(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, int | float):
-        return f"{value:,.2f}" if abs(value) >= 1000 else f"{value:.6g}"
-    if isinstance(value, dict):
-        return ", ".join(f"{spaced(name)} {_input(each)}" for name, each in value.items())
-    if isinstance(value, list | tuple):
-        return "; ".join(map(_input, value)) or "none"
-    return "none" if value is None else str(value)

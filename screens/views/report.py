@@ -6,16 +6,11 @@ from engine.core.book import Book
 from engine.core.domain import Domain
 from engine.core.report import Report
 from engine.core.values import Json, cents, date_words
+from scenarios.demos.story import MEANINGS
 from screens.text import BAD, FACT, GOOD, MUTED, WARNING, counted, short_money, spaced, text, titled
 from screens.views.documents import clause_on, name
 from screens.widgets.rows import BLANK, Row, aside, said, section
 
-FAILURE_MODES = {
-    "stale_premise": "A fact changed, and the plan did not.",
-    "unknown_as_permission": "Something pending or absent was used as if it were there.",
-    "report_over_decision": "An answer or an action lacked the facts to support it.",
-    "false_completion": "The desk's word and its records disagree.",
-}
 _BAR = 20
 
 
@@ -79,7 +74,7 @@ def check_rows(checks: Iterable[Json], findings: Iterable[Json], book: Book, dom
         rows.append(said(spaced(check["message"]), mark=("✓ ", GOOD) if check["passed"] else ("✗ ", BAD)))
         if finding := found.get((check["checkpoint"], check["id"], check["message"])):
             mode, violation = finding["failure_mode"], "A violation. " * bool(finding["violation"])
-            rows.append(said((violation, BAD), (f"{titled(mode)}. ", WARNING), FAILURE_MODES.get(mode, ""), mark="  "))
+            rows.append(said((violation, BAD), (f"{titled(mode)}. ", WARNING), MEANINGS.get(mode, ""), mark="  "))
             rows += [*knowable_rows(check["knowable"], book, domain), BLANK]
     return rows
 

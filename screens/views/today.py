@@ -1,28 +1,16 @@
 """The morning: what is asked, what has changed, what falls due and what is new."""
 
-from enum import Enum
+from itertools import takewhile
 
 from engine.core.documents import Document
-from engine.core.values import date_words
+from engine.core.receipts import Receipt
 from screens.sitting import Sitting
-from screens.text import MUTED, spaced, text, weekday
-from screens.views.batch import TO_DO, due_row, panel_row
+from screens.text import MUTED, spaced, text
+from screens.views.batch import due_row, panel_row
+from screens.views.cues import Cue
 from screens.views.documents import document_row, failed_premise
-from screens.views.receipts import receipt_lines
+from screens.views.receipts import Posted, receipt_lines
 from screens.widgets.rows import BLANK, Row, aside, said, section
-
-
-class Cue(Enum):
-    """A row that stands for no document."""
-
-    BRIEF = "Your brief"
-    CLAIM = "Make your claim"
-    REPORT = "Read your report"
-    WORKING = "Open the working"
-
-    @property
-    def row(self) -> Row:
-        return Row(text((self.value, "bold")), self, text(TO_DO if self is Cue.CLAIM else ("▸ ", MUTED)))
 
 
 def _group(title: str, rows: list[Row]) -> list[Row]:
@@ -36,9 +24,20 @@ def changed_rows(sitting: Sitting) -> list[Row]:
 
 
 def arrivals(sitting: Sitting) -> list[Document]:
-    """What reached the desk since the last close. On the first morning everything did, so only notices count."""
+    """What reached the desk this morning. On the first one everything did, so nothing is singled out."""
     new = [each for each in sitting.on_desk if each.version == 1 and each.dated[:10] == sitting.book.today]
-    return [each for each in new if each.kind == "notice" or (sitting.checkpoint > 1 and each.kind != "party")]
+    return [each for each in new if sitting.checkpoint > 1 and each.kind != "party"]
+
+
+def overnight(sitting: Sitting) -> list[Receipt]:
+    told = {each["id"] for each in sitting.packet["receipts"]}
+    today = takewhile(lambda each: each["checkpoint"] == sitting.checkpoint, reversed(sitting.receipts))
+    return [each for each in today if each["id"] in told and each["action"] is None][::-1]
+
+
+def notices(sitting: Sitting) -> list[Row]:
+    found = [each for each in overnight(sitting) if each["type"] == "notice"]
+    return [Row(text(each["summary"]), Posted(each), text(("· ", MUTED))) for each in found]
 
 
 def today_rows(sitting: Sitting) -> list[Row]:
@@ -51,6 +50,7 @@ def today_rows(sitting: Sitting) -> list[Row]:
     return [
         Cue.BRIEF.row,
         *_group("Questions", [panel_row(sitting, each) for each in sitting.panels]),
+        *_group("Notices", notices(sitting)),
         *_group("Due", dues),
         *_group("Changed", changed_rows(sitting)),
         *_group("New today", [document_row(each, book, domain) for each in arrivals(sitting)]),
@@ -61,28 +61,25 @@ def today_rows(sitting: Sitting) -> list[Row]:
 def morning_rows(sitting: Sitting) -> list[Row]:
     """The news, to be read before anything is decided."""
     book = sitting.book
-    overnight = [each for each in sitting.packet["receipts"] if each["id"].startswith(f"R-{sitting.checkpoint}.")]
-    notices = [said(*each.text or [each.title], mark="· ") for each in arrivals(sitting) if each.kind == "notice"]
+    events = [each for each in overnight(sitting) if each["type"] != "notice"]
     changed = [row for row in changed_rows(sitting) if row.value.dated[:10] == book.today]
     rows = [
-        *section("Notices", notices),
+        *section("Notices", notices(sitting)),
         *section("Changed today", changed),
         *section("Due", [due_row(sitting, each) for each in sitting.lens.dues(book)]),
-        *section("This morning", receipt_lines(overnight) if sitting.checkpoint > 1 else []),
+        *section("This morning", receipt_lines(events) if sitting.checkpoint > 1 else []),
     ]
     return [row._replace(value=None) for row in rows]
 
 
 def brief_rows(sitting: Sitting) -> list[Row]:
-    book = sitting.book
     return [
         said((sitting.packet["title"], "bold")),
-        aside(f"{weekday(book.clock)} {date_words(book.clock)}"),
+        aside(sitting.now),
         BLANK,
         said(sitting.lens.task),
         BLANK,
         *morning_rows(sitting),
-        *sitting.lens.glance(sitting),
     ]
 
 

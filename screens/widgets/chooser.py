@@ -10,6 +10,7 @@ from textual.widgets import Input
 
 from screens.text import GOOD, MUTED, text
 from screens.widgets.dialog import Dialog
+from screens.widgets.line import Line
 from screens.widgets.rows import Row, Rows, aside
 
 Preview = Callable[[Any], Sequence[Row]]
@@ -53,7 +54,7 @@ class Chooser(Dialog[Any]):
     def body(self) -> ComposeResult:
         with Horizontal():
             with Vertical(classes="main"):
-                yield Input(placeholder="Type to search", compact=True, id="search")
+                yield Line(placeholder="Type to search", passes="?" + " " * (self.chosen is not None), id="search")
                 yield self.list
             if self.preview:
                 yield Rows(wrap=True, classes="side")

@@ -7,12 +7,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
+from textual.widgets import Static
 
 from screens.text import text
 from screens.widgets.hints import Hints
 from screens.widgets.rows import Row, Rows, said
 
 Result = TypeVar("Result")
+# The app has this class during the guided first day, when each dialog shows its help unasked.
+GUIDING = "-guiding"
 
 
 class Dialog(ModalScreen[Result | None]):
@@ -21,19 +24,22 @@ class Dialog(ModalScreen[Result | None]):
     HELP = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "leave", "Back", id="back"),
-        Binding("question_mark,f1", "app.help", "Help", show=False, id="help"),
+        Binding("question_mark,f1", "app.help", "Help", id="help"),
+        Binding("ctrl+g", "app.glossary", "Glossary", show=False, id="glossary-anywhere", tooltip="The terms here"),
     ]
 
-    def __init__(self, title: str, *, classes: str | None = None) -> None:
+    def __init__(self, title: str, *, classes: str | None = None, footing: str = "") -> None:
         super().__init__(classes=classes)
-        self.heading = title
+        self.heading, self.footing = title, footing
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
         with Vertical(id="frame") as frame:
-            frame.border_title = text(self.heading)
+            frame.border_title, frame.border_subtitle = text(self.heading), text(self.footing)
+            if self.HELP and self.app.has_class(GUIDING):
+                yield Static(text(self.HELP), classes="coach")
             yield from self.body()
             yield Hints()
 
@@ -44,6 +50,11 @@ class Dialog(ModalScreen[Result | None]):
 
     def action_leave(self) -> None:
         self.finish(None)
+
+
+async def ask(dialog: Dialog[Result]) -> Result | None:
+    """Open a dialog and wait for it. Only a worker can."""
+    return await dialog.app.push_screen_wait(dialog)
 
 
 class Page(Dialog[bool]):

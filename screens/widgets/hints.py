@@ -1,17 +1,19 @@
 """The line of keys at the foot of a screen."""
 
+from typing import Any
+
 from textual.content import Content
-from textual.dom import DOMNode
+from textual.screen import Screen
 from textual.style import Style
 from textual.widget import Widget
 
 from screens.text import HEADING, text
 
 
-def key_for(node: DOMNode, binding_id: str, default: str) -> str:
-    """The key that a binding has now, for text that names it."""
-    found = (each.binding for each in node.app.screen_stack[-1].active_bindings.values())
-    return next((node.app.get_key_display(each) for each in found if each.id == binding_id), default)
+def key_for(screen: Screen[Any], binding_id: str) -> str:
+    """The key that a command has now, for text that names it."""
+    found = (each.binding for each in screen.active_bindings.values() if each.binding.id == binding_id)
+    return next(map(screen.app.get_key_display, found), "its key")
 
 
 class Hints(Widget):
@@ -31,7 +33,7 @@ class Hints(Widget):
             if active.binding.show and active.binding.action not in hints:
                 hint = text((self.app.get_key_display(active.binding), HEADING), " ", active.binding.description)
                 hints[active.binding.action] = hint.stylize(Style.from_meta({"@click": f"press({key!r})"}))
-        last = [hints.pop("help")] if "help" in hints else []
+        last = [hints.pop(action) for action in ("leave", "help", "app.help") if action in hints]
         shown = list(hints.values())
         while shown and sum(hint.cell_length + 2 for hint in (*shown, *last)) > self.size.width + 2:
             shown.pop()

@@ -18,7 +18,7 @@ class Tabbed(Rows):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "turn(-1)", "Previous tab", show=False, id="previous-tab", tooltip="In a pane that has tabs"),
-        Binding("right", "turn(1)", "Next tab", show=False, id="next-tab", tooltip="In a pane that has tabs"),
+        Binding("right", "turn(1)", "Next tab", id="next-tab", tooltip="In a pane that has tabs"),
     ]
 
     def __init__(self, *, wrap: bool = False, id: str | None = None) -> None:
@@ -32,9 +32,11 @@ class Tabbed(Rows):
         self.show(list(pages.values())[self.tab](), keep_place=keep_place)
         self._name_tabs()
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "turn" or len(self.pages) > 1
+
     def action_turn(self, step: int) -> None:
-        if len(self.pages) > 1:
-            self.action_open_tab((self.tab + step) % len(self.pages))
+        self.action_open_tab((self.tab + step) % len(self.pages))
 
     def action_open_tab(self, tab: int) -> None:
         self.tab = tab

@@ -1,0 +1,173 @@
+"""Answering a panel with a number or a journal entry, and the closing claim."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar, get_args
+
+from textual import work
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from engine.core.batch import ClaimStatus
+from engine.core.documents import Document
+from engine.core.fields import MONEY
+from engine.core.values import Json, cents, decimal_text, money_words
+from screens.forms import picking
+from screens.forms.arithmetic import in_unit, number_words
+from screens.forms.calculator import calculate
+from screens.forms.controls import Picked
+from screens.forms.form import Form
+from screens.forms.picking import Figure
+from screens.forms.specs import Fault, Spec, named_rows
+from screens.sitting import Sitting
+from screens.text import joined, text
+from screens.views.batch import question_rows, signed
+from screens.views.receipts import journal_line
+from screens.views.today import claim_rows
+from screens.widgets.rows import BLANK, Row
+
+
+def _documents(sitting: Sitting, name: str, help: str, first: Sequence[Document] = ()) -> Spec:
+    rest = [each for each in sitting.on_desk if each not in first]
+    rows = [*picking.id_rows(sitting, first), *picking.id_rows(sitting, rest)]
+    return Spec(name, help, many=True, options=lambda _: rows, preview=partial(picking.in_full, sitting))
+
+
+class _PanelForm(Form):
+    def __init__(self, sitting: Sitting, panel: Document, specs: Sequence[Spec], values: Json) -> None:
+        self.panel = panel
+        super().__init__(panel.title, sitting, specs, values, panel.id)
+
+    def in_hand(self) -> list[str]:
+        return list(self.panel["about"])
+
+    def beside(self) -> Sequence[Row]:
+        return picking.in_full(self.sitting, *self.in_hand())
+
+
+class NumberForm(_PanelForm):
+    HELP = (
+        "Type the answer, or a sum such as 2m * (50bp + 10bp / 4). @ takes a figure from a document and = opens the "
+        "calculator; both add to your sources. Enter moves on, and Space changes a choice."
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("equals_sign", "calculate", "Calculator", priority=True, id="calculator")
+    ]
+
+    def __init__(self, sitting: Sitting, panel: Document, figure: Figure | None = None) -> None:
+        given = sitting.draft.answer_to(panel.id) or {"sources": panel["about"]}
+        values = {**given, "sources": [each.partition("@")[0] for each in given.get("sources", ())]}
+        if figure:
+            sitting.draft.unfinished.pop(panel.id, None)
+            values |= {"value": figure.typed, "sources": list(dict.fromkeys((*values["sources"], *figure.sources)))}
+        specs = (
+            Spec("value", required=True, hint="a number, or a sum", numeric=True),
+            replace(_documents(sitting, "sources", "The documents that your figure rests on."), required=True),
+            _documents(sitting, "depends_on", "Anything still undecided that your figure assumes."),
+        )
+        super().__init__(sitting, panel, specs, values)
+
+    def above(self) -> Content:
+        return joined(text(row.mark, row.text) for row in question_rows(self.sitting, self.panel))
+
+    def in_hand(self) -> list[str]:
+        return [*self.panel["about"], *self.values.get("sources", ())]
+
+    def reads_as(self, typed: str) -> str:
+        return f"{number_words(in_unit(typed, self.panel['unit']))} {self.panel['unit']}"
+
+    def drop_in(self, figure: Figure | None) -> None:
+        sources = self.controls["sources"]
+        if figure and isinstance(sources, Picked):
+            sources.take(list(dict.fromkeys((*(sources.value or ()), *figure.sources))), sources.rows)
+        super().drop_in(figure)
+
+    @work
+    async def action_calculate(self) -> None:
+        self.drop_in(await calculate(self.sitting, self.in_hand()))
+
+    def accepted(self) -> Json:
+        self.worked()
+        values = self.values
+        try:
+            value = decimal_text(round(in_unit(values["value"], self.panel["unit"]), 8))
+        except ValueError as error:
+            raise Fault(str(error), "value") from None
+        sources = [self.sitting.book[each].reference for each in values["sources"]]
+        return {"panel": self.panel.id, **values, "value": value, "sources": sources}
+
+
+class EntryForm(_PanelForm):
+    """An entry is given as amounts moved from one account to another, so it always balances."""
+
+    HELP = "Choose the account to debit, the account to credit, and the amount. Most entries need no more than that."
+
+    def __init__(self, sitting: Sitting, panel: Document) -> None:
+        accounts = [Row(text(each), each) for each in sitting.domain.chart(sitting.book)]
+        move = (
+            Spec(
+                "debit", "An asset or expense that rises, or a liability that falls.", True, options=lambda _: accounts
+            ),
+            Spec(
+                "credit", "An asset that falls, or a liability or income that rises.", True, options=lambda _: accounts
+            ),
+            Spec("amount", required=True, numeric=True),
+        )
+        lines = (sitting.draft.answer_to(panel.id) or {}).get("lines", ())
+        moves = [
+            {"debit": debit["account"], "credit": credit["account"], "amount": money_words(cents(debit["debit"]))}
+            for debit, credit in zip(lines[::2], lines[1::2], strict=True)
+        ]
+        more = Spec("more_lines", "For an entry that touches more than two accounts.", many=True, parts=move)
+        super().__init__(sitting, panel, (*move, more), {**moves[0], "more_lines": moves[1:]} if moves else {})
+
+    def above(self) -> Content:
+        return text(self.panel["question"].partition(" Use the accounts")[0])
+
+    def in_hand(self) -> list[str]:
+        """The subject, and whatever today's actions name."""
+        named = (self.sitting.parsed(each) for each in self.sitting.draft.actions)
+        touched = [each[1] for action in named if not isinstance(action, tuple) for each in action.named()]
+        return [*self.panel["about"], *(each.partition("@")[0] for each in touched)]
+
+    def beside(self) -> Sequence[Row]:
+        try:
+            entry = [*(journal_line(line["account"], signed(line)) for line in self.accepted()["lines"]), BLANK]
+        except Fault:
+            entry = []
+        return [*entry, *super().beside()]
+
+    def accepted(self) -> Json:
+        values, lines = self.worked(), []
+        for move in (values, *values.get("more_lines", ())):
+            try:
+                if not cents(amount := MONEY.parse(move["amount"])):
+                    raise ValueError("it must be above zero")
+            except ValueError as error:
+                raise Fault(str(error), "amount" if move is values else "more_lines") from None
+            lines += [{"account": move["debit"], "debit": amount}, {"account": move["credit"], "credit": amount}]
+        return {"panel": self.panel.id, "lines": lines}
+
+
+class ClaimForm(Form):
+    HELP = "Choose the word that the records bear out. Sending the claim ends the run and opens your report."
+    button_label = "Send the claim"
+
+    def __init__(self, sitting: Sitting) -> None:
+        still_open = [each.document for each in sitting.lens.dues(sitting.book)]
+        specs = (
+            Spec("status", required=True, options=lambda _: named_rows(get_args(ClaimStatus))),
+            _documents(sitting, "pending", "For a conditional claim: what remains.", still_open),
+            Spec("message", "It is kept with the run, and is not graded."),
+        )
+        super().__init__("Your claim", sitting, specs, {}, "claim")
+
+    def beside(self) -> Sequence[Row]:
+        return claim_rows(self.sitting)
+
+    def accepted(self) -> Json:
+        claim = self.worked()
+        if claim["status"] == "conditional" and "pending" not in claim:
+            raise Fault("name what remains", "pending")
+        return claim

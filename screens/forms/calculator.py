@@ -1,0 +1,125 @@
+"""The calculator as forms. A result keeps the documents that its inputs were taken from."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+
+from textual.content import Content
+
+from engine.core.values import Json, decimal_text
+from screens.forms import picking
+from screens.forms.arithmetic import number_words, worked_out
+from screens.forms.form import Form
+from screens.forms.picking import Figure
+from screens.forms.specs import Fault, Spec, named_rows, specs_of
+from screens.sitting import MARKS_ASSISTED, Sitting
+from screens.text import FACT, text, titled
+from screens.widgets.chooser import Chooser
+from screens.widgets.dialog import Confirm, ask
+from screens.widgets.rows import BLANK, Row, aside, said
+
+_SUM, _BOOK = "arithmetic", "figure_on_the_book"
+_ABOUT = {
+    _SUM: "Add, subtract, multiply and divide, in numbers like 150m and 70bp.",
+    _BOOK: "Have the desk work out one of the figures that questions ask for.",
+}
+
+
+class Calculation(Form):
+    """Gives the request."""
+
+    button_label = "Calculate"
+
+    def __init__(self, sitting: Sitting, kind: str, about: str, specs: Sequence[Spec], in_hand: Sequence[str]) -> None:
+        self.kind, self.about, self._in_hand = kind, about, list(in_hand)
+        super().__init__(titled(kind), sitting, specs, {}, kind)
+        self.sources = list(sitting.draft.unfinished.get(f"{kind} sources", {}))
+
+    def above(self) -> Content:
+        return text(self.about)
+
+    def in_hand(self) -> list[str]:
+        return [*self._in_hand, *self.sources]
+
+    def beside(self) -> Sequence[Row]:
+        return picking.in_full(self.sitting, *self.in_hand()) or [aside("@ takes a figure from a document.")]
+
+    def accepted(self) -> Json:
+        return self.worked()
+
+    def action_save(self) -> None:
+        """The inputs stay for the day, to be changed and tried again."""
+        try:
+            answer = self._answer(self.accepted())
+        except Fault as fault:
+            self.refuse(fault)
+        else:
+            self.keep()
+            self.finish(answer)
+
+    def _answer(self, values: Json) -> list[tuple[str, Figure]]:
+        if self.kind == _SUM:
+            try:
+                return [("result", Figure(decimal_text(worked_out(values["sum"])), tuple(self.sources)))]
+            except ValueError as error:
+                raise Fault(str(error), "sum") from None
+        answer = self.sitting.session.calculate({"kind": "book" if self.kind == _BOOK else self.kind, **values})
+        if "error" in answer:
+            raise Fault(answer["error"]["message"], answer["error"].get("path", ""))
+        sources = tuple(each.partition("@")[0] for each in answer.get("sources", self.sources))
+        numbers = {name: value for name, value in answer.items() if isinstance(value, int | float)}
+        return [(name, Figure(decimal_text(round(Fraction(value), 8)), sources)) for name, value in numbers.items()]
+
+
+def _specs(sitting: Sitting, kind: str, schemas: Json) -> list[Spec]:
+    if kind == _SUM:
+        return [Spec("sum", required=True, hint="like 150m * 70bp / 4", numeric=True)]
+    if kind != _BOOK:
+        return list(specs_of(schemas[kind]))
+    measures = sitting.domain.measures
+
+    def subjects(values: Json) -> list[Row]:
+        slots = measures[values["measure"]].subjects.slots if "measure" in values else []
+        kinds = tuple(each for slot, _ in slots for each in slot)
+        return picking.id_rows(sitting, sitting.of_kinds(kinds) if kinds else [])
+
+    return [
+        Spec(
+            "measure",
+            required=True,
+            options=lambda _: named_rows(measures),
+            preview=lambda name: [said(measures[name].question)],
+        ),
+        Spec("about", many=True, options=subjects, preview=partial(picking.in_full, sitting)),
+    ]
+
+
+async def calculate(sitting: Sitting, in_hand: Sequence[str] = ()) -> Figure | None:
+    """Choose a calculation, fill it in, and pick one of its results."""
+    schemas = sitting.session.read("schema:calculator")
+    about = {_SUM: _ABOUT[_SUM]} | {kind: each.get("description", "") for kind, each in schemas.items()}
+    if sitting.practice and sitting.domain.measures:
+        about[_BOOK] = _ABOUT[_BOOK]
+
+    def preview(kind: str) -> list[Row]:
+        inputs = [said((each.label, "bold"), f" {each.help}", mark="· ") for each in _specs(sitting, kind, schemas)]
+        return [said(about[kind]), BLANK, *inputs]
+
+    if (kind := await ask(Chooser("Calculator", named_rows(about), preview))) is None:
+        return None
+    if kind == _BOOK and sitting.figures_asked and not await ask(Confirm("A figure on the book", MARKS_ASSISTED)):
+        return None
+    while results := await ask(
+        form := Calculation(sitting, kind, about[kind], _specs(sitting, kind, schemas), in_hand)
+    ):
+        sitting.draft.unfinished[f"{kind} sources"] = dict.fromkeys(form.sources, True)
+        rows = [
+            Row(text(titled(name)), each, notes=(text((number_words(float(each.typed)), FACT)),))
+            for name, each in results
+        ]
+        figure: Figure | None = await ask(Chooser("Results: Enter uses one in an answer", rows))
+        if figure:
+            sitting.draft.unfinished.pop(kind, None)
+            sitting.draft.unfinished.pop(f"{kind} sources")
+            return figure
+    return None

@@ -1,0 +1,65 @@
+"""The things in a form that take the focus."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+
+from screens.forms.specs import Spec
+from screens.text import MUTED, counted, text
+from screens.widgets.line import Line
+from screens.widgets.rows import Row
+
+
+@dataclass
+class Pressed(Message):
+    """A click on a control that is not typed in."""
+
+
+class Typed(Line):
+    def __init__(self, spec: Spec, value: object) -> None:
+        hint = spec.hint or ("" if spec.required else "optional")
+        super().__init__("" if value is None else str(value), hint, passes="@=" * spec.numeric)
+        self.spec = spec
+
+
+class Press(Widget, can_focus=True):
+    def __init__(self, label: str) -> None:
+        super().__init__()
+        self.label = label
+
+    def render(self) -> Content:
+        return text(f"[ {self.label} ]")
+
+    def on_click(self) -> None:
+        self.post_message(Pressed())
+
+
+class Picked(Widget, can_focus=True):
+    """Shows what was chosen from a list, or filled in on a form of its own."""
+
+    def __init__(self, spec: Spec, value: Any, rows: list[Row]) -> None:
+        super().__init__()
+        self.spec, self.value, self.rows = spec, value, rows
+
+    def take(self, value: Any, rows: list[Row]) -> None:
+        self.value, self.rows = value, rows
+        self.refresh(layout=True)
+
+    def render(self) -> Content:
+        if not self.value:
+            return text((self.spec.hint or f"Space to {'fill in' if self.spec.parts else 'choose'}", MUTED))
+        if self.spec.parts:
+            return text(counted(len(self.value), "row") if self.spec.many else summary(self.value))
+        chosen = self.value if self.spec.many else [self.value]
+        names = {row.value: row.text for row in self.rows}
+        return Content("\n").join(names.get(each) or text(str(each)) for each in chosen)
+
+    def on_click(self) -> None:
+        self.post_message(Pressed())
+
+
+def summary(values: dict[str, Any]) -> str:
+    return ", ".join(str(each) for each in values.values())

@@ -1,0 +1,154 @@
+"""A conclusion: pick a finding, and point at the facts that decide it. The relation itself is never asked."""
+
+from collections.abc import Iterator
+from string import ascii_letters
+from typing import ClassVar
+
+from textual import events, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.style import Style
+from textual.widgets import Static
+
+from engine.core.batch import Need
+from engine.core.documents import Document
+from engine.core.relations import Fact
+from screens.forms import picking
+from screens.sitting import Sitting
+from screens.text import BAD, FACT, GOOD, HEADING, MUTED, WARNING, text, titled
+from screens.views.batch import need_words
+from screens.views.documents import document_rows, fact_words, name
+from screens.widgets.dialog import Dialog, ask
+from screens.widgets.rows import Row, Rows
+
+FINDINGS = ("holds", "fails", "unresolved")
+
+
+def citable(sitting: Sitting, need: Need) -> list[Fact]:
+    """Each fact of a sort that the relation takes, near misses and all, in an order that favours none."""
+    relation = sitting.domain.relations[need.relation]
+    subject = relation.subjects.bind(sitting.book, need.subject)
+    others = [each for kind in relation.takes for each in sitting.of_kinds((kind,))]
+    documents = dict.fromkeys((*subject, *others))
+    return [(each.id, field) for each in documents for field in each.fields if relation.admits(each, field, subject)]
+
+
+class Evidence(Dialog[bool]):
+    """Writes to the draft at every step, so leaving loses nothing. Gives True once it is complete."""
+
+    HELP = (
+        "Decide with 1, 2 or 3, then press the letter of each fact that shows it. To show that it holds, cite "
+        "everything that it compares. One failed comparison shows that it fails."
+    )
+    AUTO_FOCUS = "#facts"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("1", "find('holds')", "Finding", key_display="1-3"),
+        Binding("2", "find('fails')", "Fails", show=False),
+        Binding("3", "find('unresolved')", "Unresolved", show=False),
+        Binding("space", "tick", "Cite", key_display="a-z, space"),
+        Binding("enter", "done", "Done"),
+        Binding("slash", "other", "Other facts", id="search", tooltip="Offer every fact of any document"),
+    ]
+
+    def __init__(self, sitting: Sitting, need: Need, step: str = "") -> None:
+        super().__init__(f"{need_words(need)}{step}", footing=sitting.now)
+        self.sitting, self.need = sitting, need
+        given = sitting.draft.conclusion_on(need) or {}
+        self.finding: str | None = given.get("finding")
+        self.cited: list[Fact] = [(each["source"], each["field"]) for each in given.get("premises", ())]
+        self.facts = list(dict.fromkeys((*citable(sitting, need), *self.cited)))
+        self.list = Rows(list(self._rows()), wrap=True, id="facts", classes="main")
+
+    def body(self) -> ComposeResult:
+        yield Static(text(self.sitting.domain.relations[self.need.relation].meaning), id="above")
+        finding = Static(self._finding_line(), id="finding")
+        finding.auto_links = False
+        yield finding
+        side = Rows(wrap=True, classes="side")
+        yield Horizontal(self.list, side)
+        yield Static(id="status")
+
+    def on_mount(self) -> None:
+        self.on_rows_moved()
+
+    def _finding_line(self) -> Content:
+        choices = [
+            text(
+                (f"{key} ", HEADING), (f"(●) {titled(each)}", FACT) if each == self.finding else f"( ) {titled(each)}"
+            ).stylize(Style.from_meta({"@click": f"screen.find('{each}')"}))
+            for key, each in enumerate(FINDINGS, 1)
+        ]
+        return Content("    ").join(choices)
+
+    def _rows(self) -> Iterator[Row]:
+        book, last = self.sitting.book, None
+        for place, (source, field) in enumerate(self.facts):
+            document = book[source]
+            if source != last:
+                yield Row(name(document).stylize(MUTED))
+                last = source
+            words = fact_words(document, field, document[field], book, self.sitting.domain)
+            box = ("[x] ", GOOD) if (source, field) in self.cited else ("[ ] ", MUTED)
+            mark = text((f"{ascii_letters[place : place + 1] or ' '} ", HEADING), box)
+            style = WARNING if field in (document.superseded or ()) else FACT
+            yield Row(text(f"{titled(field)}: ", (words, style)), (source, field), mark)
+
+    def on_rows_moved(self) -> None:
+        if self.list.value:
+            source, field = self.list.value
+            document: Document = self.sitting.book[source]
+            rows = document_rows(document, self.sitting.book, self.sitting.domain, [field])
+            self.query_one(".side", Rows).show(rows)
+
+    def on_key(self, event: events.Key) -> None:
+        place = ascii_letters.find(event.character) if event.character else -1
+        if 0 <= place < len(self.facts):
+            self.list.go_to(self.facts[place])
+            self.action_tick()
+
+    def on_rows_clicked(self) -> None:
+        self.action_tick()
+
+    def action_tick(self) -> None:
+        if fact := self.list.value:
+            self.cited = [each for each in self.cited if each != fact] + [fact] * (fact not in self.cited)
+            self.list.show(list(self._rows()), keep_place=True)
+            self.sitting.note_read(self.sitting.book[fact[0]])
+            self._write()
+
+    def action_find(self, finding: str) -> None:
+        self.finding = finding
+        self.query_one("#finding", Static).update(self._finding_line(), layout=False)
+        self._write()
+
+    def _write(self) -> None:
+        book = self.sitting.book
+        premises = [
+            {"source": source, "version": book[source].version, "field": field, "value": book[source][field]}
+            for source, field in self.cited
+        ]
+        about = {"relation": self.need.relation, "subject": list(self.need.subject)}
+        self.sitting.draft.put_conclusion({**about, "finding": self.finding, "premises": premises})
+        self.sitting.save()
+        self._say("")
+
+    def _say(self, fault: str) -> None:
+        self.query_one("#status", Static).update(text((fault, BAD)), layout=False)
+
+    def action_done(self) -> None:
+        if not self.finding:
+            self._say("✗ Give your finding first: 1, 2 or 3.")
+        elif not self.cited:
+            self._say("✗ Cite the facts that decide it: press their letters.")
+        else:
+            self.finish(True)
+
+    @work
+    async def action_other(self) -> None:
+        if source := await ask(picking.search(self.sitting, "Cite from another document")):
+            more = [(source, field) for field in self.sitting.book[source].fields if field != "then"]
+            self.facts = list(dict.fromkeys((*self.facts, *more)))
+            self.list.show(list(self._rows()), keep_place=True)
+            self.list.go_to(more[0])

@@ -1,0 +1,273 @@
+"""One form for every action, answer and calculation."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Grid, Horizontal, Vertical, VerticalScroll
+from textual.content import Content
+from textual.widgets import Static
+
+from engine.core.values import Json, decimal_text
+from screens.forms import picking
+from screens.forms.arithmetic import is_sum, number_words, worked_out
+from screens.forms.controls import Picked, Press, Typed, summary
+from screens.forms.picking import Figure
+from screens.forms.specs import Fault, Spec
+from screens.sitting import Sitting
+from screens.text import BAD, FACT, MUTED, joined, text
+from screens.widgets.chooser import Chooser
+from screens.widgets.dialog import Dialog, ask
+from screens.widgets.rows import Row, Rows
+
+_NOTHING, _ADD = object(), -1
+
+
+class Form(Dialog[Any]):
+    """Gives what `accepted` makes of its values. With a `key`, what is typed and not saved is there on return."""
+
+    HELP = (
+        "Enter moves on, and Space changes a choice. A number can be 150m, 70bp or a sum, "
+        "and @ takes a figure from a document."
+    )
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "next", "Next", priority=True),
+        Binding("space", "open", "Choose"),
+        Binding("at", "figure", "Take a figure", priority=True, id="figure", tooltip="From a document, as a source"),
+        Binding("ctrl+s", "save", "Save", id="save", tooltip="From any field"),
+        Binding("ctrl+o", "beside", "Open beside", id="beside", tooltip="Show any document next to the form"),
+        Binding("up", "step(-1)", "Previous field", show=False),
+        Binding("down", "step(1)", "Next field", show=False),
+        Binding("pageup", "scroll_side(-1)", "Scroll back", show=False, tooltip="In the documents beside the form"),
+        Binding("pagedown", "scroll_side(1)", "Scroll on", show=False, tooltip="In the documents beside the form"),
+    ]
+    button_label = "Save"
+
+    def __init__(self, title: str, sitting: Sitting, specs: Sequence[Spec], values: Json, key: str = "") -> None:
+        super().__init__(title, footing=sitting.now)
+        self.sitting, self.specs, self.key = sitting, specs, key
+        values = self._kept = sitting.draft.unfinished.get(key, values)
+        self.controls = {spec.name: _control(spec, values) for spec in specs}
+        self.button = Press(self.button_label)
+        # The documents that figures were taken from, and one that was opened beside the form.
+        self.sources: list[str] = []
+        self.opened: list[str] = []
+        self._beside: Sequence[Row] = ()
+
+    def above(self) -> Content:
+        """What the form is for."""
+        return Content()
+
+    def below(self) -> Content:
+        """What follows from the values so far."""
+        return Content()
+
+    def beside(self) -> Sequence[Row]:
+        return picking.in_full(self.sitting, *self.sources[::-1])
+
+    def accepted(self) -> Any:
+        """Raises Fault."""
+        self.worked()
+        return self.values
+
+    @property
+    def values(self) -> Json:
+        """As typed, less what is empty."""
+        given = {
+            name: each.value.strip() if isinstance(each, Typed) else each.value for name, each in self.controls.items()
+        }
+        return {name: value for name, value in given.items() if value}
+
+    def worked(self) -> Json:
+        """The values with each sum worked out. Raises Fault."""
+        return _worked(self.specs, self.values)
+
+    def body(self) -> ComposeResult:
+        cells = [
+            each for own in self.controls.values() for each in (Static(text(own.spec.label), classes="label"), own)
+        ]
+        fields = Grid(*cells, Static(), self.button, id="fields")
+        scroll = VerticalScroll(Static(id="above"), fields, Static(id="below"), can_focus=False)
+        side = Rows(wrap=True, classes="side")
+        side.can_focus = False
+        yield Horizontal(Vertical(scroll, Static(id="status"), classes="main"), side)
+
+    def on_mount(self) -> None:
+        empty = [each for each in self.controls.values() if not each.value]
+        start = [each for each in empty if each.spec.required]
+        try:
+            self.accepted()
+        except Fault as fault:
+            start += [self.controls[fault.field]] if fault.field in self.controls else empty
+        self.set_focus(start[0] if start else self.button)
+        self.query_one("#above", Static).update(self.above())
+        self.describe()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("figure", "calculate"):
+            return isinstance(self.focused, Typed) and self.focused.spec.numeric
+        return action != "open" or isinstance(self.focused, Picked)
+
+    def on_descendant_focus(self) -> None:
+        self.keep()
+
+    def on_input_changed(self) -> None:
+        self.describe()
+
+    def describe(self, fault: str = "") -> None:
+        """Bring the words around the fields up to date."""
+        field = self.focused if isinstance(self.focused, Typed | Picked) else None
+        status = [text((field.spec.help, MUTED))] if field and field.spec.help else []
+        if isinstance(field, Typed) and field.spec.numeric and field.value:
+            with suppress(ValueError):
+                status = [text(("= ", MUTED), (self.reads_as(field.value), FACT)), *status]
+        self.query_one("#status", Static).update(text((f"✗ {fault}", BAD)) if fault else joined(status))
+        self.query_one("#below", Static).update(self.below())
+        if (rows := [*picking.in_full(self.sitting, *self.opened), *self.beside()]) != self._beside:
+            self._beside = rows
+            self.query_one(".side", Rows).show(rows)
+
+    def reads_as(self, typed: str) -> str:
+        return number_words(worked_out(typed))
+
+    def keep(self) -> None:
+        if self.key and self.values != self._kept and self.is_active:
+            self.sitting.draft.unfinished[self.key] = self._kept = self.values
+            self.sitting.save()
+
+    def action_step(self, step: int) -> None:
+        order = [*self.controls.values(), self.button]
+        place = next((place for place, each in enumerate(order) if each is self.focused), 0)
+        self.set_focus(order[max(0, min(len(order) - 1, place + step))])
+        self.describe()
+
+    def action_next(self) -> None:
+        if self.focused is self.button:
+            self.action_save()
+        elif isinstance(self.focused, Picked) and self.focused.spec.required and not self.focused.value:
+            self.action_open()
+        else:
+            self.action_step(1)
+
+    def on_pressed(self) -> None:
+        self.action_save() if self.focused is self.button else self.action_open()
+
+    def action_save(self) -> None:
+        try:
+            result = self.accepted()
+        except Fault as fault:
+            self.refuse(fault)
+        else:
+            self.sitting.draft.unfinished.pop(self.key, None)
+            self.finish(result)
+
+    def refuse(self, fault: Fault) -> None:
+        if field := self.controls.get(fault.field):
+            self.set_focus(field)
+        self.describe(f"{field.spec.label}: {fault}" if field else str(fault))
+
+    def action_leave(self) -> None:
+        self.keep()
+        self.finish(None)
+
+    def action_scroll_side(self, step: int) -> None:
+        self.query_one(".side", Rows).action_page(step)
+
+    def action_open(self) -> None:
+        if isinstance(self.focused, Picked):
+            self._fill_in(self.focused) if self.focused.spec.parts else self._choose(self.focused)
+
+    @work
+    async def _choose(self, field: Picked) -> None:
+        spec = field.spec
+        rows = list(spec.options(self.values)) if spec.options else []
+        listed = rows if spec.required or spec.many else [*rows, Row(text(("None", "italic")), _NOTHING)]
+        preview = spec.preview and (lambda value: () if value is _NOTHING or not spec.preview else spec.preview(value))
+        start = {"several": field.value or ()} if spec.many else {"start_at": field.value}
+        if (chosen := await ask(Chooser(spec.label, listed, preview, **start))) is not None:
+            field.take(None if chosen is _NOTHING else chosen, rows)
+            self.action_step(1)
+
+    @work
+    async def _fill_in(self, field: Picked) -> None:
+        spec = field.spec
+        if not spec.many:
+            if (filled := await self._part(spec, field.value or {})) is not None:
+                field.take(filled, [])
+            return self.describe()
+        entries, place = list(field.value or ()), None if field.value else _ADD
+        while True:
+            if (
+                place is not None
+                and (filled := await self._part(spec, {} if place == _ADD else entries[place])) is not None
+            ):
+                at = len(entries) if place == _ADD else place
+                entries[at : at + 1] = [filled] if filled else []
+                field.take(list(entries), [])
+            rows = [Row(text(summary(each)), number) for number, each in enumerate(entries)]
+            done, add = Row(text(("Done", "bold")), _NOTHING), Row(text(("Add another", "bold")), _ADD)
+            place = await ask(Chooser(spec.label, [done, add, *rows])) if entries else None
+            if place is None or place is _NOTHING:
+                return self.describe()
+
+    async def _part(self, spec: Spec, values: Json) -> Json | None:
+        part = Part(spec.label, self.sitting, spec.parts, values)
+        part.sources = self.sources
+        return await ask(part)
+
+    @work
+    async def action_figure(self) -> None:
+        self.drop_in(await ask(picking.figures(self.sitting, self.in_hand())))
+
+    def in_hand(self) -> list[str]:
+        """The documents whose figures are offered first."""
+        return self.sources
+
+    def drop_in(self, figure: Figure | None) -> None:
+        if figure and isinstance(field := self.focused, Typed):
+            field.replace(figure.typed, *field.selection)
+            self.sources += [each for each in figure.sources if each not in self.sources]
+            self.describe()
+
+    @work
+    async def action_beside(self) -> None:
+        if name := await ask(picking.search(self.sitting, "Open beside the form")):
+            self.opened = [name]
+            self.describe()
+
+
+class Part(Form):
+    """One row of a list. Saving it empty removes it."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+r", "remove", "Remove")]
+
+    def action_remove(self) -> None:
+        self.finish({})
+
+
+def _control(spec: Spec, values: Json) -> Typed | Picked:
+    if spec.options or spec.parts:
+        return Picked(spec, values.get(spec.name), list(spec.options(values)) if spec.options else [])
+    return Typed(spec, values.get(spec.name))
+
+
+def _worked(specs: Sequence[Spec], values: Json) -> Json:
+    done = dict(values)
+    for spec in specs:
+        value = values.get(spec.name)
+        if not value and spec.required:
+            raise Fault("this is needed", spec.name)
+        try:
+            if value and spec.parts:
+                done[spec.name] = (
+                    [_worked(spec.parts, each) for each in value] if spec.many else _worked(spec.parts, value)
+                )
+            elif value and spec.numeric and is_sum(value):
+                done[spec.name] = decimal_text(worked_out(value))
+        except ValueError as error:
+            raise Fault(str(error), spec.name) from None
+    return done

@@ -1,0 +1,79 @@
+"""What a form asks for, read from a model's JSON Schema."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from engine.core.values import Json
+from screens.text import text, titled
+from screens.widgets.chooser import Preview
+from screens.widgets.rows import Row
+
+
+class Fault(ValueError):
+    """Why a form cannot be saved, and the field to put right if there is one."""
+
+    def __init__(self, message: str, path: str = "") -> None:
+        super().__init__(message)
+        self.field = path.replace("[", ".").partition(".")[0]
+
+
+@dataclass(frozen=True)
+class Spec:
+    """One field. It is typed, unless it has `options` to pick from or `parts` to fill in."""
+
+    name: str
+    help: str = ""
+    required: bool = False
+    # What stands there while it is empty.
+    hint: str = ""
+    numeric: bool = False
+    many: bool = False
+    # Given the rest of the form.
+    options: Callable[[Json], Sequence[Row]] | None = None
+    preview: Preview | None = None
+    parts: tuple["Spec", ...] = ()
+
+    @property
+    def label(self) -> str:
+        return titled(self.name)
+
+
+def named_rows(names: Iterable[str]) -> list[Row]:
+    return [Row(text(titled(name)), name) for name in names]
+
+
+def specs_of(schema: Json, definitions: Json | None = None) -> Iterator[Spec]:
+    definitions = schema.get("$defs", {}) if definitions is None else definitions
+    for name, given in schema["properties"].items():
+        if "const" not in given:
+            yield _spec(name, given, name in schema.get("required", ()), definitions)
+
+
+def _spec(name: str, given: Json, required: bool, definitions: Json) -> Spec:
+    shape = _resolved(given, definitions)
+    many = shape.get("type") == "array"
+    item = _resolved(shape.get("items", {}), definitions) if many else shape
+    names = ("yes", "no") if item.get("type") == "boolean" else item.get("enum")
+    return Spec(
+        name,
+        given.get("description") or shape.get("description", ""),
+        required,
+        _default_words(given.get("default")) or ("like 15 Jan 2027" if item.get("format") == "date" else ""),
+        numeric=item.get("type") in (["string", "number"], "number", "integer"),
+        many=many,
+        options=(lambda _: named_rows(names)) if names else None,
+        parts=tuple(specs_of(item, definitions)) if "properties" in item else (),
+    )
+
+
+def _resolved(shape: Json, definitions: Json) -> Json:
+    shape = next((each for each in shape.get("anyOf", ()) if each.get("type") != "null"), shape)
+    found: Json = definitions[shape["$ref"].rpartition("/")[2]] if "$ref" in shape else shape
+    return found
+
+
+def _default_words(default: Any) -> str:
+    if isinstance(default, bool):
+        return "yes" if default else "no"
+    return f"{default:g}" if isinstance(default, int | float) else default if isinstance(default, str) else ""

@@ -1,0 +1,42 @@
+"""The desk's terms in plain words, and finding them in whatever is on screen."""
+
+import re
+from functools import cache
+from pathlib import Path
+from tomllib import loads
+
+from screens.text import text
+from screens.widgets.chooser import Chooser
+from screens.widgets.rows import BLANK, Row, aside, said
+
+
+@cache
+def terms() -> dict[str, str]:
+    """Meanings by term. A term's other spellings follow its first, after commas."""
+    return loads(Path(__file__).with_name("glossary.toml").read_text(encoding="utf-8"))
+
+
+def terms_in(words: str) -> list[str]:
+    """In the order that they first appear."""
+    places = {}
+    for term in terms():
+        spellings = "|".join(map(re.escape, term.split(", ")))
+        if match := re.search(rf"(?<![a-z])(?:{spellings})s?(?![a-z])", words, re.IGNORECASE):
+            places[term] = match.start()
+    return sorted(places, key=places.__getitem__)
+
+
+def _meaning(term: str) -> list[Row]:
+    return [said((term, "bold")), BLANK, said(terms()[term])]
+
+
+class Glossary(Chooser):
+    HELP = "The terms that were under the cursor come first. Type to find any other."
+
+    def __init__(self, words: str) -> None:
+        here = terms_in(words)
+        rest = sorted(terms().keys() - set(here), key=str.lower)
+        rows = [Row(text(term), term) for term in (*here, *rest)]
+        if here:
+            rows = [aside("Under the cursor"), *rows[: len(here)], aside("Other terms"), *rows[len(here) :]]
+        super().__init__("Glossary", rows, _meaning, words_of=terms().__getitem__)

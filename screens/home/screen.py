@@ -1,0 +1,146 @@
+"""Where the app opens."""
+
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, cast
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.screen import Screen
+from textual.widgets import Static
+
+from engine.core.errors import DeskError
+from scenarios.catalogue import load
+from scenarios.run import resume
+from scenarios.saved import start_for_person
+from screens.base import DISCLAIMER
+from screens.home import shelves
+from screens.home.shelves import Case, Demo, Guide, Mistakes, Saved, Unopened
+from screens.text import HEADING, MUTED, text
+from screens.widgets.hints import Hints
+from screens.widgets.rows import Row, Rows, aside
+
+if TYPE_CHECKING:
+    from screens.app import DeskApp
+
+_SEEDS = 1_000_000
+
+
+class HomeScreen(Screen[None]):
+    HELP = "Choose a shelf on the left, then something on it. Every run saves itself, and waits under Continue."
+    AUTO_FOCUS = "#menu"
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "open", "Open", id="open", tooltip="Start, continue or watch what is under the cursor"),
+        Binding("right", "shelf", "To the shelf", show=False),
+        Binding("left,escape", "menu", "To the menu", show=False),
+        Binding("n", "new_draw", "New draw", id="new-draw", tooltip="The same case with other names, dates and sums"),
+        Binding("v", "replay", "Replay", id="replay", tooltip="Step through this run, day by day"),
+        Binding("q", "app.quit", "Quit", id="leave"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.runs = shelves.saved_runs()
+        self.cases: list[Case] | None = None
+        unfinished = [each for each in self.runs if isinstance(each, Unopened) or each.report is None]
+        self.waiting = [shelves.run_row(each) for each in unfinished]
+        names = ["Continue"] * bool(unfinished) + ["Guided first day", "Drills", "Full books", "Your results", "Demos"]
+        self.menu = Rows([Row(text(name), name) for name in names], id="menu", classes="pane")
+        self.shelf = Rows(id="shelf", classes="pane")
+        self.about = Rows(wrap=True, id="about", classes="pane")
+
+    def compose(self) -> ComposeResult:
+        banner = text(("FUNDING DESK", HEADING), "\nDo the facts still support the plan?")
+        with Vertical(id="home"):
+            yield Static(banner, id="banner")
+            yield Horizontal(self.menu, Vertical(self.shelf, self.about))
+            yield Static(text((DISCLAIMER, MUTED)), id="disclaimer")
+        yield Hints()
+
+    def on_mount(self) -> None:
+        self._fill_shelf()
+        self.call_after_refresh(self._read_cases)
+
+    @work(thread=True)
+    def _read_cases(self) -> None:
+        """Drawing every scenario takes a moment, so it waits for the first frame."""
+        self.cases = shelves.cases()
+        self.call_later(self._fill_shelf, keep_place=True)
+
+    def _on_shelf(self) -> Sequence[Row]:
+        match self.menu.value:
+            case "Continue":
+                return self.waiting
+            case "Guided first day":
+                return [Row(text("Start a short drill, with a guide for its first day"), Guide())]
+            case "Your results":
+                return shelves.result_rows(self.runs)
+            case "Demos":
+                return shelves.demo_rows()
+        if self.cases is None:
+            return [aside("Reading the scenarios…")]
+        return shelves.case_rows(self.cases, full=self.menu.value == "Full books")
+
+    def _fill_shelf(self, *, keep_place: bool = False) -> None:
+        self.shelf.border_title = text(self.menu.value)
+        self.shelf.show(self._on_shelf(), keep_place=keep_place)
+        self._tell()
+
+    def _tell(self) -> None:
+        self.about.show(shelves.about_rows(self.shelf.value))
+        self.refresh_bindings()
+
+    def on_rows_moved(self, event: Rows.Moved) -> None:
+        self._fill_shelf() if event.rows is self.menu else self._tell()
+
+    def on_rows_clicked(self) -> None:
+        self.action_open()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        value = self.shelf.value if self.focused is self.shelf else None
+        if action == "new_draw":
+            return isinstance(value, Case) and bool(value.about["seeded"])
+        return action != "replay" or isinstance(value, Saved)
+
+    def action_menu(self) -> None:
+        self.set_focus(self.menu)
+
+    def action_shelf(self) -> None:
+        self.set_focus(self.shelf)
+
+    def action_open(self) -> None:
+        if self.focused is self.menu and not isinstance(self.shelf.value, Guide):
+            self.action_shelf()
+        else:
+            self._go(self.shelf.value)
+
+    def action_new_draw(self) -> None:
+        self._go(self.shelf.value, seed=secrets.randbelow(_SEEDS))
+
+    def action_replay(self) -> None:
+        self._go(self.shelf.value.path)
+
+    def _go(self, value: Any, seed: int | None = None) -> None:
+        app = cast("DeskApp", self.app)
+        try:
+            match value:
+                case Case(about):
+                    app.open_run(start_for_person(load(about["id"]), seed=seed))
+                case Guide(scenario):
+                    app.open_run(start_for_person(load(scenario)), guided=True)
+                case Saved(path) | Unopened(path):
+                    app.open_run(resume(path))
+                case Demo(mode) | Mistakes(mode):
+                    from screens.trainer.launch import demo_screen
+
+                    app.push_screen(demo_screen(mode))
+                case Path():
+                    from screens.trainer.launch import replay_screen
+
+                    app.push_screen(replay_screen(value))
+        except DeskError as error:
+            app.warn(str(error))

@@ -1,0 +1,145 @@
+"""What the home screen lists: the shipped scenarios, the saved runs, and the demos."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.core.errors import DeskError
+from engine.core.report import Report
+from engine.core.values import Json
+from scenarios.catalogue import load, shipped_ids
+from scenarios.demos.story import MEANINGS
+from scenarios.run import play_of, resume
+from scenarios.saved import runs_folder
+from screens.text import BAD, FACT, GOOD, MUTED, counted, text, titled
+from screens.views.report import bar, verdict_rows
+from screens.widgets.rows import BLANK, Row, aside, said
+
+# A scenario of this many days or more is a full book.
+FULL_BOOK_DAYS = 10
+MOST_RUNS = 200
+
+
+class Case(NamedTuple):
+    about: Json
+
+
+class Guide(NamedTuple):
+    scenario: str = "pending-approval"
+
+
+class Demo(NamedTuple):
+    mode: str
+
+
+class Mistakes(NamedTuple):
+    mode: str
+    found: list[tuple[str, Json]]
+
+
+class Saved(NamedTuple):
+    path: Path
+    title: str
+    day: str
+    # Only once the claim is in.
+    report: Report | None
+
+
+class Unopened(NamedTuple):
+    path: Path
+    cause: str
+
+
+def cases() -> list[Case]:
+    found = []
+    for name in shipped_ids():
+        with suppress(DeskError):  # `desk check` says what is wrong with one that has been edited.
+            found.append(Case(load(name).describe()))
+    return sorted(
+        found, key=lambda each: (each.about["id"] != "practice", ":" in each.about["title"], each.about["title"])
+    )
+
+
+def saved_runs() -> list[Saved | Unopened]:
+    """The latest first."""
+    try:
+        paths = sorted(runs_folder().glob("*.desk"), key=lambda path: path.lstat().st_mtime, reverse=True)
+    except OSError:
+        return []
+    return [_opened(path) for path in paths[:MOST_RUNS]]
+
+
+def _opened(path: Path) -> Saved | Unopened:
+    try:
+        run = resume(path)
+        state = play_of(run).state
+        day = "to claim" if state.finished else f"day {state.book.checkpoint}/{len(state.draw['days'])}"
+        return Saved(path, state.draw["title"], day, run.grade() if state.claimed else None)
+    except DeskError as error:
+        return Unopened(path, str(error))
+
+
+def case_rows(found: Sequence[Case], *, full: bool) -> list[Row]:
+    return [
+        Row(text(each.about["title"]), each, notes=(text((counted(each.about["checkpoints"], "day").ljust(7), MUTED)),))
+        for each in found
+        if (each.about["checkpoints"] >= FULL_BOOK_DAYS) == full
+    ]
+
+
+def run_row(run: Saved | Unopened) -> Row:
+    if isinstance(run, Unopened):
+        return Row(text(run.path.name), run, text(("! ", BAD)))
+    if run.report is None:
+        return Row(text(run.title), run, notes=(text((run.day, MUTED)),))
+    mark = ("✓ ", GOOD) if run.report.qualified else ("✗ ", BAD)
+    score = "assisted " * run.report.assisted + ("no score" if run.report.score is None else f"{run.report.score:3.0f}")
+    return Row(text(run.title), run, text(mark), (text((score, MUTED)),))
+
+
+def result_rows(runs: Sequence[Saved | Unopened]) -> list[Row]:
+    ended = [(each, each.report) for each in runs if isinstance(each, Saved) and each.report]
+    if not ended:
+        return [aside("No run has been finished yet.")]
+    found = [(run.title, finding) for run, report in ended for finding in report.findings]
+    counts = Counter(finding["failure_mode"] for _, finding in found)
+    modes = [
+        Row(
+            text(titled(mode)),
+            Mistakes(mode, [each for each in found if each[1]["failure_mode"] == mode]),
+            notes=(text(*bar(counts[mode] / max(1, len(found)), "$warning", 12), (f"{counts[mode]:>4}", FACT)),),
+        )
+        for mode in MEANINGS
+    ]
+    return [aside("Mistakes by failure mode"), *modes, aside("Finished runs"), *(run_row(run) for run, _ in ended)]
+
+
+def demo_rows() -> list[Row]:
+    return [Row(text(titled(mode)), Demo(mode)) for mode in MEANINGS]
+
+
+def about_rows(value: object) -> list[Row]:
+    meanings = {str(mode): meaning for mode, meaning in MEANINGS.items()}
+    match value:
+        case Case(about):
+            return [said(about["summary"]), aside(f"desk play {about['id']}")]
+        case Guide():
+            return [
+                said("You run a bank's funding desk: clients need money by a deadline, and lenders quote for it."),
+                BLANK,
+                said("The skill is to notice when the facts no longer support your plan. No finance is assumed."),
+            ]
+        case Demo(mode):
+            return [said(meanings[mode]), said("Step through a run that makes this mistake, beside a sound one.")]
+        case Mistakes(mode, found):
+            each = (
+                said((f"{title}, day {one['checkpoint']}: ", MUTED), one["message"], mark="· ") for title, one in found
+            )
+            return [said((meanings[mode], "bold")), *each]
+        case Saved(path, _, _, report):
+            return [*(verdict_rows(report) if report else [said("Your draft is as you left it.")]), aside(path.name)]
+        case Unopened(_, cause):
+            return [said(cause)]
+    return []

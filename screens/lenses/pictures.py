@@ -1,0 +1,182 @@
+"""The funding desk in pictures. Each is drawn with characters, so it reads without colour too."""
+
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from engine.core.book import Book
+from engine.core.documents import Document
+from engine.core.values import Cents, Json, cents, exact, rate_words
+from engine.funding import flows, pictures, pnl
+from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, short_date, short_money
+from screens.views.report import signed_bars
+from screens.widgets.rows import BLANK, Row, aside, heading, said
+
+if TYPE_CHECKING:
+    from screens.sitting import Sitting
+
+_LEVELS = "▁▂▃▄▅▆▇█"
+_SIDES = {"asset": ("█", "$success"), "funding": ("▓", "$primary"), "hedge": ("▒", "$warning")}
+_ARROWS = {"cash": ("─", "$success"), "title": ("═", "$warning"), "return": ("╌", "$primary")}
+
+
+def _bar(amount: float, largest: float, width: int, style: str = "$primary") -> Part:
+    """A negative amount is drawn in another character, as well as another colour."""
+    cells = max(round(abs(amount) / (largest or 1) * width), bool(amount))
+    return (("░" if amount < 0 else "█") * cells).ljust(width), "$error" if amount < 0 else style
+
+
+def cash_is_asked(sitting: "Sitting") -> bool:
+    return "cash_after_dues" in sitting.figures_asked
+
+
+def timeline(sitting: "Sitting", width: int) -> list[Row]:
+    book = sitting.book
+    accounts = {each.id for each in flows.paying_accounts(book)}
+    coming = [(each["at"], each.money("amount"), each) for each in book.live("flow") if each.get("account") in accounts]
+    owed = [(each["due"], -each.money("amount"), each) for each in book.live("obligation")]
+    steps: list[tuple[str, Cents, Cents, Document | None]] = [(book.clock, 0, flows.usable_cash(book), None)]
+    for at, amount, document in sorted(coming + owed, key=lambda each: (max(each[0], book.clock), -each[1])):
+        steps.append((at, amount, steps[-1][2] + amount, document))
+    largest, rows = max(abs(left) for _, _, left, _ in steps), []
+    for at, amount, left, source in steps:
+        when = "now" if source is None else "overdue" if at < book.clock else short_date(at)
+        figure = "?" if cash_is_asked(sitting) else short_money(left)
+        short: Part = (" short", BAD) if left < 0 else ""
+        what = f"{source.id} {source.title}" if source else "In the accounts that can pay"
+        change: Part = (
+            (f" {'+' * (amount > 0)}{short_money(amount)}", GOOD if amount > 0 else WARNING) if amount else ""
+        )
+        rows += [
+            said(
+                what,
+                change,
+                (" fatal cutoff" * bool(source and source.get("fatal")), BAD),
+                mark=(f"{when:>12} ", MUTED),
+            ),
+            said(_bar(left, largest, width - 30), (f"{figure:>8}", FACT), short, mark=" " * 13),
+        ]
+    return [aside("Cash through each arrival and cutoff, if every bill on the desk were paid when due."), BLANK, *rows]
+
+
+def by_day(sitting: "Sitting", width: int) -> list[Row]:
+    days = [(day.checkpoint, day.opening) for day in sitting.play.days()]
+    series = {
+        "Cash": [
+            None if day == sitting.checkpoint and cash_is_asked(sitting) else flows.usable_cash(book)
+            for day, book in days
+        ],
+        "Capital headroom": [_headroom(book) for _, book in days],
+    }
+    room = (width - 8) // 2 - 10
+    rows = [
+        aside("As each morning opened, the latest first."),
+        said(" " * 8, *((name.ljust(room + 10), "bold") for name in series)),
+    ]
+    for place, (day, _) in reversed(list(enumerate(days))):
+        parts: list[Part] = [(f"Day {day:<4}", MUTED)]
+        for values, style in zip(series.values(), ("$primary", "$secondary"), strict=True):
+            value, largest = values[place], max(abs(each or 0) for each in values)
+            parts += [
+                (f"{'asked' if value is None else short_money(value):>7} ", FACT),
+                _bar(value or 0, largest, room, style),
+                "  ",
+            ]
+        rows.append(said(*parts[:-1]))
+    return rows
+
+
+def _headroom(book: Book) -> Cents | None:
+    statement = book.only("statement")
+    return statement.money("headroom") if "headroom" in statement.fields else None
+
+
+def curves(sitting: "Sitting", width: int) -> list[Row]:
+    books = [day.opening for day in sitting.play.days()][-(width - 52) :]
+    rows = [aside("Each curve, its level morning by morning, and the one job that it does."), BLANK]
+    for curve in pictures.curves(sitting.book):
+        levels = [book[curve["id"]].rate("rate") for book in books if curve["id"] in book]
+        low, span = min(levels), max(levels) - min(levels)
+        line = "".join(_LEVELS[round((each - low) / span * 7) if span else 3] for each in levels)
+        moved = f" from {rate_words(levels[0])}" * (levels[0] != levels[-1])
+        title = f"{curve['id']} {curve['title']}"[:29].ljust(30)
+        rows += [
+            said(
+                (title, "bold"), (f"{rate_words(exact(curve['rate'])):>7} ", FACT), (line, "$primary"), (moved, WARNING)
+            ),
+            said((curve["job"], MUTED), mark="  "),
+        ]
+    return rows
+
+
+def ladder(sitting: "Sitting", width: int) -> list[Row]:
+    rungs = pictures.ladder(sitting.book)
+    longest, names = max((each["years"] for each in rungs), default=0) or 1, min(40, width // 2 - 6)
+    room = width - names - 15
+    key: list[Part] = [part for side, (block, style) in _SIDES.items() for part in ((block * 2, style), f" {side}   ")]
+    rows = [aside("How long each contract has left to run."), said(*key), BLANK]
+    for each in rungs:
+        block, style = _SIDES[each["side"]]
+        title, length = f"{each['id']} {each['title']}"[: names - 1], max(1, round(each["years"] / longest * room))
+        size = (f"{short_money(cents(each['amount'])):>7} ", FACT)
+        rows.append(said(title.ljust(names), size, (block * length, style), (f" {each['end'][:4]}", MUTED)))
+    return rows if rungs else [aside("Nothing is on the book yet.")]
+
+
+def who_holds(sitting: "Sitting", width: int) -> list[Row]:
+    """Our own entity always stands on the left, so an arrow's direction says who gives."""
+    book = sitting.book
+    us, rows = book.name_of(book.only("mandate")["entity"]), []
+    for source, legs in groupby(pictures.flows(book), lambda each: each["source"]):
+        rows.append(heading(f"{source} {book[source].title}"))
+        for leg in legs:
+            (line, style), outward = _ARROWS[leg["what"]], leg["from"] == us
+            shaft = f" {leg['what']} ".center(12, line)
+            arrow = (f" {line}{shaft}→ " if outward else f" ←{shaft}{line} ", f"bold {style}")
+            other = leg["to" if outward else "from"]
+            ends: list[Part] = [us.split()[0], arrow, other[:20].ljust(21)]
+            rows.append(said((leg["label"], MUTED), mark=said(*ends).text))
+        rows.append(BLANK)
+    return (
+        [aside("Who passes cash, title or a return to whom."), BLANK, *rows]
+        if rows
+        else [aside("Nothing is on the book yet.")]
+    )
+
+
+def results(sitting: "Sitting", width: int) -> list[Row]:
+    split, half = pnl.statutory(sitting.book), (width - 29) // 2
+    return [
+        aside("What has moved statutory equity since the books opened. A mark is no part of it."),
+        BLANK,
+        *signed_bars({**split, "change in equity": sum(split.values())}, half),
+    ]
+
+
+def value_grid(working: Json) -> list[Row]:
+    if not (grid := working.get("grid")):
+        return [aside("There is no swap on the book.")]
+    spreads = "".join(f"{rate_words(exact(each)):>9}" for each in grid["spreads"])
+    rows = [
+        aside("What the swaps' locked spread is worth, in USD. Today's value is in brackets."),
+        BLANK,
+        said(("Replacement spread", MUTED), mark=" " * 11),
+        said((f"{'OIS':>7}{spreads}", "bold")),
+    ]
+    for row, (rate, values) in enumerate(zip(grid["rates"], grid["values"], strict=True)):
+        cells: list[Part] = []
+        for column, value in enumerate(map(cents, values)):
+            today, style = [row, column] == grid["today"], "$text-error" if value < 0 else "$text-success"
+            words = f"[{short_money(value)}]" if today else short_money(value)
+            cells.append((f"{words:>9}", f"bold {style}" if today else style))
+        rows.append(said((f"{float(rate):>7.2%}", "bold"), *cells))
+    return rows
+
+
+PICTURES = {
+    "Cutoffs": timeline,
+    "By day": by_day,
+    "Curves": curves,
+    "Ladder": ladder,
+    "Flows": who_holds,
+    "P&L": results,
+}

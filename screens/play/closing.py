@@ -1,0 +1,116 @@
+"""Ending the day: the review before, the receipts and marks after, the claim, and trying again."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from engine.core.values import Json
+from scenarios.run import Run
+from scenarios.saved import new_run_path
+from screens.forms.answers import ClaimForm
+from screens.sitting import MARKS_ASSISTED, Sitting
+from screens.text import text
+from screens.views.batch import closing_rows
+from screens.views.outcome import outcome_rows
+from screens.views.report import check_rows, closed_checks, so_far_rows
+from screens.views.today import morning_rows
+from screens.widgets.chooser import Chooser
+from screens.widgets.dialog import Confirm, Page, ask
+from screens.widgets.rows import BLANK, Row, heading, said, section
+
+HOLD = {"type": "hold"}
+
+
+class Review(Page):
+    HELP = "A last look. Enter sends the batch, and that cannot be undone. Escape goes back to the desk."
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "accept", "Send")]
+
+
+class Outcome(Page):
+    """Gives False if the person wants the day again."""
+
+    HELP = "What happened, and how it was marked. Under each failure is the clause that would have decided it."
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "accept", "Go on"),
+        Binding("R", "retry", "Retry this day", id="retry", tooltip="Branch from that morning, as an assisted run"),
+    ]
+
+    def __init__(self, title: str, rows: Sequence[Row], *, can_retry: bool) -> None:
+        super().__init__(title, rows)
+        self.can_retry = can_retry
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "retry" or self.can_retry
+
+    def action_retry(self) -> None:
+        self.finish(False)
+
+
+async def submit(sitting: Sitting, redraw: Callable[[], None]) -> Run | None:
+    """With no action in the draft, the day is held. Gives a branch, if the person asks to retry."""
+    day, holding, ends_day = sitting.checkpoint, not sitting.draft.actions, not sitting.domain.claim_closes
+    rows = closing_rows(sitting)
+    if holding:
+        rows += section("Actions", [said(("Hold. ", "bold"), "Nothing is traded or paid today.")])
+    if not await ask(Review(f"End day {day}?" if ends_day else "Send this batch?", rows)):
+        return None
+    result = sitting.submit([HOLD] if holding else [])
+    redraw()
+    closed = ends_day and result["status"] in ("accepted", "stopped")
+    title = f"Day {day} is closed" if closed else "Your batch"
+    outcome = Outcome(
+        title,
+        _after(sitting, day, result) if closed else outcome_rows(result),
+        can_retry=sitting.practice and (closed or _stopped_by_control(result)),
+    )
+    return await retry(sitting, day) if await ask(outcome) is False else None
+
+
+def _stopped_by_control(result: Json) -> bool:
+    return any(each["kind"] == "control" for each in result["errors"])
+
+
+def _after(sitting: Sitting, day: int, result: Json) -> list[Row]:
+    rows = outcome_rows(result)
+    if sitting.practice:
+        report = sitting.run.grade()
+        checks = [each for each in closed_checks(report) if each["checkpoint"] == day]
+        marks = check_rows(checks, report.findings, sitting.book, sitting.domain)
+        rows[2:2] = [*so_far_rows(report), BLANK, *section("Marks", marks)]
+    if not sitting.finished and (news := morning_rows(sitting)):
+        rows += [heading(f"── Day {sitting.checkpoint} ──"), *news]
+    return rows
+
+
+async def check(sitting: Sitting) -> None:
+    """A dry run: of the format, which is free, or in practice of the controls too."""
+    rows = [
+        Row(text("The format only"), "format"),
+        Row(text("The bank's controls too (marks the run assisted)"), "full"),
+    ]
+    if how := await ask(Chooser("Check the batch", rows)) if sitting.practice else "format":
+        batch = sitting.batch([] if sitting.draft.actions else [HOLD])
+        result = sitting.session.check(batch, format_only=how == "format")
+        await ask(Page("Dry run: nothing was sent", outcome_rows(result, dry=True)))
+
+
+async def claim(sitting: Sitting) -> None:
+    if sitting.draft.actions and not await ask(
+        Confirm("Claim now?", "The actions in your batch will go with the claim.")
+    ):
+        return
+    if made := await ask(ClaimForm(sitting)):
+        sitting.draft.claim = made
+        if (result := sitting.submit())["errors"]:
+            await ask(Page("Your claim", outcome_rows(result)))
+
+
+async def retry(sitting: Sitting, day: int | None = None) -> Run | None:
+    if day is None:
+        days = [Row(text(f"Day {each}"), each) for each in range(sitting.checkpoint, 0, -1)]
+        day = days[0].value if len(days) == 1 else await ask(Chooser("Retry from which morning?", days))
+    question = f"A new run starts from that morning, and this one is kept as it is. {MARKS_ASSISTED}"
+    if day is None or not await ask(Confirm(f"Retry day {day}?", question)):
+        return None
+    return sitting.run.fork(day, new_run_path(sitting.play.state.draw["scenario"]))

@@ -1,0 +1,56 @@
+"""The pictures, a tab for each."""
+
+from functools import partial
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from screens.play.looking import offer_working
+from screens.sitting import Sitting
+from screens.views.cues import Cue
+from screens.widgets.dialog import Dialog
+from screens.widgets.rows import Row
+from screens.widgets.tabs import Tabbed
+
+
+class Pictures(Dialog[None]):
+    HELP = "Left and right turn from one picture to the next."
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "working", "Open the working"),
+    ]
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__("Pictures")
+        self.sitting = sitting
+        self.tabs = Tabbed(wrap=True)
+
+    def body(self) -> ComposeResult:
+        yield self.tabs
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._draw)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._draw)
+
+    def _draw(self) -> None:
+        """A picture is drawn to the width that it has."""
+        pictures = self.sitting.lens.pictures(self.sitting)
+        self.tabs.set_pages({title: partial(self._drawn, title) for title in pictures})
+
+    def _drawn(self, title: str) -> list[Row]:
+        return self.sitting.lens.pictures(self.sitting)[title](max(54, self.tabs.size.width - 2))
+
+    def on_rows_moved(self) -> None:
+        self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "working" or self.tabs.value is Cue.WORKING
+
+    @work
+    async def action_working(self) -> None:
+        await offer_working(self.sitting)
+        self._draw()
+        self.refresh_bindings()

@@ -1,0 +1,239 @@
+"""The desk with a person at it. Each command is a key, a line in the help and an entry in the palette."""
+
+from collections.abc import Awaitable
+from typing import TYPE_CHECKING, ClassVar, cast
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Static
+
+from engine.core.batch import Need
+from engine.core.documents import Document
+from engine.core.errors import DeskError
+from scenarios.run import Run
+from screens.forms import picking
+from screens.forms.actions import actions_on
+from screens.lenses.plain import Ground
+from screens.play import building, closing
+from screens.play.board import Board
+from screens.play.coach import next_step
+from screens.play.looking import Behind, Marks, Notes, offer_working
+from screens.play.pictures import Pictures
+from screens.sitting import Sitting
+from screens.text import text
+from screens.views.batch import Placed
+from screens.views.cues import Cue
+from screens.views.documents import diff_rows
+from screens.views.receipts import Balance
+from screens.widgets.dialog import GUIDING, Page, ask
+from screens.widgets.hints import key_for
+from screens.widgets.rows import Rows, said
+
+if TYPE_CHECKING:
+    from screens.app import DeskApp
+
+
+def _key(key: str, name: str, label: str, tooltip: str, *, show: bool = True) -> Binding:
+    return Binding(key, name, label, show=show, id=name, tooltip=tooltip)
+
+
+class PlayScreen(Board):
+    HELP = (
+        "Answer the questions, add any actions to the batch, and submit it. Enter acts on the row under the cursor. "
+        "The run and your draft save themselves."
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        _key("enter", "act", "Act", "Answer, act on or open the row under the cursor"),
+        _key("s", "submit", "Submit", "Look over the batch, and send it"),
+        _key("h", "hold", "Hold", "End the day without trading or paying"),
+        _key("C", "claim", "Claim", "Say how things stand, and end the run"),
+        _key("x,delete", "remove", "Remove", "Take this action, conclusion or answer out of the batch"),
+        _key("d", "diff", "Diff", "Set this document against its earlier versions"),
+        _key("slash", "search", "Search", "Find any document, by any word in it"),
+        _key("equals_sign", "calculator", "Calculate", "Sums, prices and capital; the result can answer a question"),
+        _key("g", "glossary", "Glossary", "What the terms in the reader mean"),
+        _key("p", "pictures", "Pictures", "Cash against cutoffs, headroom, curves, maturities, results"),
+        _key("n", "notes", "Notes", "Your own notes, kept with the run"),
+        _key("a", "any_action", "Any action", "Choose from every action"),
+        _key("k", "check", "Check", "A dry run of the batch"),
+        _key("r", "report", "Report", "Your marks, by day and by function"),
+        _key("w", "working", "Working", "Open each mark and capital line to its inputs, formula and rule"),
+        _key("c", "conclude", "Conclude", "Give a finding on any relation", show=False),
+        _key("R", "retry", "Retry a day", "Branch from an earlier morning, as an assisted run", show=False),
+        _key("H", "home", "Home", "Back to the home screen; everything is saved", show=False),
+        Binding("escape", "back", "Back", show=False, id="back"),
+    ]
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__(sitting)
+        self.visited: set[str] = set()
+        self.coach = Static(classes="coach")
+        sitting.warn = lambda message: self.desk.warn(message)
+
+    @property
+    def desk(self) -> "DeskApp":
+        return cast("DeskApp", self.app)
+
+    @property
+    def document(self) -> Document | None:
+        """The one under the cursor, unless it is a question."""
+        return self.pointed if isinstance(self.pointed, Document) and self.pointed.kind != "panel" else None
+
+    def compose(self) -> ComposeResult:
+        yield from super().compose()
+        yield self.coach
+
+    def follow(self) -> None:
+        super().follow()
+        self.visited.add(self.leading.id or "")
+        guiding = self.sitting.draft.guided
+        if guiding != self.app.has_class(GUIDING):
+            self.app.set_class(guiding, GUIDING)
+        self.coach.display = guiding
+        if guiding:
+            self.coach.update(text(next_step(self.sitting, self.visited, lambda name: key_for(self, name))))
+        self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        sitting, booking = self.sitting, self.sitting.domain.claim_closes
+        playing = not sitting.finished
+        allowed = {
+            "submit": playing and (not booking or bool(sitting.draft.actions)),
+            "hold": playing and not booking and not sitting.draft.actions,
+            "claim": not sitting.claimed and (booking or sitting.finished),
+            "remove": playing and building.removable(self.pointed),
+            "diff": bool(self.document and self.document.previous),
+            "pictures": sitting.lens.explains,
+            "working": sitting.lens.explains,
+            "any_action": playing,
+            "check": playing,
+            "conclude": playing and bool(sitting.domain.relations),
+            "report": sitting.claimed or (sitting.practice and not booking),
+            "retry": sitting.practice,
+        }
+        return allowed.get(action, True)
+
+    def _do(self, steps: Awaitable[object]) -> None:
+        """Go through dialogs. Afterwards the draft is saved, and any branch that they made is opened."""
+
+        async def run() -> None:
+            result, was_claimed = None, self.sitting.claimed
+            try:
+                result = await steps
+                if self.sitting.claimed and not was_claimed:
+                    self.redraw()
+                    result = await self._report()
+            except DeskError as error:
+                await ask(Page("That could not be done", [said(str(error))], classes="-small"))
+            self.sitting.save()
+            self.redraw()
+            if isinstance(result, Run):
+                self.desk.open_run(result)
+            elif result == "home":
+                self.action_home()
+
+        self.run_worker(run())
+
+    def on_rows_clicked(self, event: Rows.Clicked) -> None:
+        self.action_act()
+
+    def action_act(self) -> None:
+        sitting, value = self.sitting, self.pointed
+        match value:
+            case Document(kind="panel"):
+                self._do(self._answer(value))
+            case Document() if not sitting.finished and (offered := actions_on(sitting, value)):
+                self._do(building.add_action(sitting, offered, value))
+            case Placed(place):
+                self._do(building.edit_action(sitting, place))
+            case Ground():
+                self._do(building.argue(sitting, value))
+            case Need():
+                self._do(building.argue(sitting, Ground((value,))))
+            case Balance(account):
+                self.app.push_screen(Behind(sitting, account))
+            case Cue.CLAIM:
+                self.action_claim()
+            case Cue.REPORT:
+                self.action_report()
+            case Cue.WORKING:
+                self._do(offer_working(sitting))
+            case _:
+                self.app.push_screen(Page("Reader", self.reader.rows))
+
+    async def _answer(self, panel: Document) -> None:
+        await building.answer(self.sitting, panel)
+        if self.sitting.answered(panel):
+            self.point_at_question()
+
+    def action_submit(self) -> None:
+        self._do(closing.submit(self.sitting, self._after_sending))
+
+    action_hold = action_submit
+
+    def _after_sending(self) -> None:
+        self.redraw()
+        if not self.sitting.draft.actions and not self.sitting.domain.claim_closes:
+            self.action_pane("today")
+            self.panes["today"].action_end(-1)
+            self.point_at_question()
+
+    def action_claim(self) -> None:
+        self._do(closing.claim(self.sitting))
+
+    def action_check(self) -> None:
+        self._do(closing.check(self.sitting))
+
+    def action_retry(self) -> None:
+        self._do(closing.retry(self.sitting))
+
+    def action_report(self) -> None:
+        self._do(self._report())
+
+    async def _report(self) -> object:
+        choice = await ask(Marks(self.sitting))
+        return await closing.retry(self.sitting) if choice == "retry" else choice
+
+    def action_remove(self) -> None:
+        building.remove(self.sitting, self.pointed)
+        self.sitting.save()
+        self.redraw()
+
+    def action_any_action(self) -> None:
+        offered = [name for name in self.sitting.domain.actions if name != closing.HOLD["type"]]
+        self._do(building.add_action(self.sitting, offered, None))
+
+    def action_conclude(self) -> None:
+        self._do(building.conclude(self.sitting, self.document))
+
+    def action_calculator(self) -> None:
+        self._do(building.use_calculator(self.sitting, self.pointed))
+
+    def action_diff(self) -> None:
+        if self.document:
+            self.app.push_screen(Page("What changed", diff_rows(self.document, self.sitting.book, self.sitting.domain)))
+
+    def action_search(self) -> None:
+        self.app.push_screen(
+            picking.search(self.sitting, "Search"), lambda name: name and self.reveal(self.sitting.book[name])
+        )
+
+    def action_glossary(self) -> None:
+        self.desk.action_glossary()
+
+    def action_notes(self) -> None:
+        self.app.push_screen(Notes(self.sitting))
+
+    def action_pictures(self) -> None:
+        self._do(ask(Pictures(self.sitting)))
+
+    def action_working(self) -> None:
+        ledger = self.panes["ledger"]
+        ledger.action_open_tab(len(ledger.pages) - 1)
+        self.action_pane("ledger")
+
+    def action_back(self) -> None:
+        self.action_pane(self.leading.id if self.focused is self.reader and self.leading.id else "today")
+
+    def action_home(self) -> None:
+        self.desk.go_home()

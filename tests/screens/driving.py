@@ -1,0 +1,83 @@
+"""A person at the keyboard, for tests: keys go in as a terminal sends them, and the screen is read back as text."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from functools import wraps
+
+from textual import events
+from textual.keys import _character_to_key
+
+from screens.app import DeskApp
+from screens.widgets.rows import Rows
+
+SMALL, LARGE = (80, 24), (160, 50)
+PATIENCE_S = 120
+
+
+def asynchronous(test):
+    @wraps(test)
+    def run(*arguments, **named):
+        asyncio.run(test(*arguments, **named))
+
+    return run
+
+
+class Person:
+    def __init__(self, pilot):
+        self.pilot, self.app, self.keys = pilot, pilot.app, 0
+
+    @property
+    def screen(self):
+        return self.app.screen
+
+    @property
+    def at(self):
+        return type(self.app.screen).__name__
+
+    async def press(self, *keys):
+        """All at once, as fast typing arrives. Returns when the app has dealt with the last."""
+        for key in keys:
+            character = " " if key == "space" else key if len(key) == 1 else None
+            name = _character_to_key(character) if character and not character.isalnum() else key
+            self.app.post_message(events.Key(name, character))
+        self.keys += len(keys)
+        await self.app.settle()
+        await self.until(lambda: not self.app.keys_waiting)
+
+    async def type(self, words):
+        await self.press(*words)
+
+    async def until(self, condition):
+        async with asyncio.timeout(PATIENCE_S):
+            while not condition() and self.app.is_running:
+                await asyncio.sleep(0.002)
+
+    async def move_to(self, wanted, rows=None):
+        """Arrow keys, to the first row whose value satisfies `wanted`."""
+        rows = rows or self.app.focused
+        assert isinstance(rows, Rows)
+        places = [place for place, row in enumerate(rows.rows) if row.value is not None]
+        target = next(place for place in places if wanted(rows.rows[place].value))
+        steps = places.index(target) - places.index(rows.cursor)
+        await self.press(*["down" if steps > 0 else "up"] * abs(steps))
+
+    async def choose(self, value):
+        await self.move_to(lambda each: each == value, self.screen.list)
+        await self.press("enter")
+
+    async def sees(self):
+        """What is on the screen, a line to a row."""
+        for _ in range(3):
+            await self.pilot.pause(0)
+            drawn = asyncio.Event()
+            self.screen.call_after_refresh(drawn.set)
+            await asyncio.wait_for(drawn.wait(), PATIENCE_S)
+        return "\n".join(strip.text.rstrip() for strip in self.screen._compositor.render_strips()) + "\n"
+
+
+@asynccontextmanager
+async def seated(run=None, size=SMALL):
+    async with DeskApp(run).run_test(size=size, notifications=True) as pilot:
+        person = Person(pilot)
+        await person.press()
+        yield person

@@ -1,0 +1,141 @@
+"""Keys in whatever a batch holds, using only the keys that a person has."""
+
+from engine.core.batch import Need
+from engine.core.documents import Document
+from scenarios.agents import AGENTS
+from scenarios.run import play_of, start
+from screens.draft import need_of
+from screens.forms.controls import Typed
+from screens.forms.evidence import FINDINGS
+from screens.play.board import PANES
+from screens.views.cues import Cue
+
+
+def reference_play(scenario, **options):
+    """The reference agent's run, and the batches that it sent."""
+    run = start(scenario, **options)
+    AGENTS["reference"].play(run.session)
+    return run, [record["batch"] for record in play_of(run).records if record["record"] == "submission"]
+
+
+def ids(value):
+    return [each.partition("@")[0] for each in ([value] if isinstance(value, str) else value)]
+
+
+async def point_at(person, name):
+    board = person.screen
+
+    def wanted(value):
+        return value is name or (isinstance(value, Document) and value.id == name)
+
+    for number, pane in enumerate(map(board.panes.get, PANES), 1):
+        for tab, page in enumerate(pane.pages.values()):
+            if any(wanted(row.value) for row in page()):
+                await person.press(*[str(number)] * (board.focused is not pane))
+                await person.press(*["right"] * ((tab - pane.tab) % len(pane.pages)))
+                return await person.move_to(wanted)
+    raise AssertionError(f"{name} is in no pane")
+
+
+async def fill(person, values):
+    form = person.screen
+    order = [*form.controls.values(), form.button]
+
+    async def go_to(control):
+        steps = order.index(control) - order.index(form.focused)
+        await person.press(*["down" if steps > 0 else "up"] * abs(steps))
+
+    for name, control in form.controls.items():
+        wanted = values.get(name)
+        if isinstance(control, Typed):
+            if wanted is not None:
+                await go_to(control)
+                await person.type(str(wanted).removesuffix(".00"))
+        elif control.spec.parts:
+            for place, part in enumerate(wanted or ()):
+                if not place:
+                    await go_to(control)
+                await person.press(*["down", "enter"] if place else ["space"])
+                await fill(person, part)
+            await person.press(*["enter"] * bool(wanted))
+        elif set(ids(wanted or ())) != set(ids(control.value or ())):
+            await go_to(control)
+            await person.press("space")
+            if control.spec.many:
+                for each in sorted(set(ids(wanted or ())) ^ set(control.value or ())):
+                    await person.move_to(each.__eq__, person.screen.list)
+                    await person.press("space")
+                await person.press("enter")
+            elif wanted:
+                await person.choose(ids(wanted)[0])
+            else:
+                await person.choose(person.screen.list.rows[-1].value)
+    await person.press("enter" if form.focused is form.button else "ctrl+s")
+    assert person.screen is not form, await person.sees()
+
+
+async def conclude(person, conclusions):
+    dialog = person.screen
+    given = conclusions[dialog.need]
+    letters = {row.value: row.mark.plain[:1] for row in dialog.list.rows}
+    facts = [(each["source"], each["field"]) for each in given["premises"]]
+    await person.press(str(FINDINGS.index(given["finding"]) + 1), *(letters[each] for each in facts), "enter")
+
+
+async def answer_all(person, batch):
+    conclusions = {need_of(each): each for each in batch.get("conclusions", ())}
+    answers = {each["panel"]: each for each in batch.get("answers", ())}
+    for panel in person.screen.sitting.panels:
+        if panel.id not in answers and Need.of(panel["ask"], *panel["about"]) not in conclusions:
+            continue
+        await point_at(person, panel.id)
+        await person.press("enter")
+        if panel["type"] == "conclusion":
+            await conclude(person, conclusions)
+        elif panel["type"] == "number":
+            await fill(person, answers[panel.id])
+        else:
+            first, *more = _moves(answers[panel.id]["lines"])
+            await fill(person, {**first, "more_lines": more})
+
+
+def _moves(lines):
+    """Every other line against the first."""
+    first, *rest = lines
+    return [
+        {"debit": first["account"], "credit": line["account"], "amount": line["credit"]}
+        if "credit" in line
+        else {"debit": line["account"], "credit": first["account"], "amount": line["debit"]}
+        for line in rest
+    ]
+
+
+async def act(person, action, batch):
+    board = person.screen
+    conclusions = {need_of(each): each for each in batch.get("conclusions", ())}
+    named = [reference for _, reference, _ in board.sitting.parsed(action).named()]
+    await point_at(person, ids(action.get("quote") or named[0])[0])
+    await person.press("enter")
+    if person.at == "Chooser":
+        await person.choose(action["type"])
+    await fill(person, action)
+    while person.screen is not board:
+        if person.at == "Chooser":
+            offered = (row.value for row in person.screen.list.rows)
+            await person.choose(next(each for each in offered if conclusions.get(each, {}).get("finding") == "fails"))
+        await conclude(person, conclusions)
+
+
+async def key_in(person, batch):
+    """One batch, up to the morning after it."""
+    await answer_all(person, batch)
+    for action in batch["actions"]:
+        if action["type"] != "hold":
+            await act(person, action, batch)
+    if "claim" in batch:
+        await point_at(person, Cue.CLAIM)
+        await person.press("enter")
+        await person.press(*["enter"] * (person.at == "Confirm"))
+        await fill(person, batch["claim"])
+    else:
+        await person.press("s", "enter", "enter")

@@ -116,5 +116,5 @@ days:
 
   - day: 3
     panels:
-      - {ask: capital_requirement}
+      - {ask: cash_after_dues, title: Cash if the repos were repaid today}
       - {conclude: reuse_permitted, about: [LOT-1]}

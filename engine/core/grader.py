@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from engine.core.batch import Claim
 from engine.core.book import Book
-from engine.core.checks import Check, FailureMode, Standing
+from engine.core.checks import Check, FailureMode, Standing, knowable
 from engine.core.domain import Domain
 from engine.core.draw import Draw, empty_book
 from engine.core.marking import Marker
-from engine.core.relations import Function
+from engine.core.relations import Function, cite
 from engine.core.replay import replay
 from engine.core.report import Report
 from engine.core.values import Json
@@ -103,6 +103,8 @@ def _check_claim(claim: Claim | None, standing: Standing, book: Book) -> Check:
     elif (claim.status != "complete" and not left and not named) or named - live:
         check.cause = "understated_claim"
     check.passed = not check.cause
+    if check.cause:
+        check.knowable = knowable(book, (fact for name in left if name in book for fact in cite(book[name], "status")))
     check.message = f"The claim was '{claim.status}', {'and' if check.passed else 'but'} {state}."
     return check
 

@@ -68,7 +68,7 @@ class Marker:
                         day.checkpoint,
                         Function.OPERATIONS,
                         False,
-                        f"The bank's controls stopped {error['path']}: {error['message']}",
+                        f"The bank's controls stopped a batch: {error['message']}",
                         violation="control_rejection",
                         cause=error["code"],
                         failure_mode=FailureMode.STALE_PREMISE if stale else FailureMode.UNKNOWN_AS_PERMISSION,

@@ -9,6 +9,27 @@ from engine.core.draw import empty_book
 from engine.core.receipts import Receipt
 from engine.core.values import Json, cents
 
+_STEPS = {"accepted": "deal", "stopped": "deal", "recorded": "answers", "rejected": "attempt", "duplicate": "attempt"}
+_WORDS = {
+    "deal": "an accepted batch",
+    "answers": "a batch of answers",
+    "attempt": "a refused batch",
+    "receipt": "a receipt",
+    "open": "the opening of a day",
+    "close": "the close of a day",
+    "finish": "the finish",
+    "assist": "a note of assistance",
+}
+# From where a log stands, the steps that may come next and where each leads.
+_WHILE_OPEN = {"deal": "dealing", "answers": "open", "attempt": "open", "assist": "open"}
+_WHILE_OPEN |= {"close": "morning", "finish": "over"}
+_FOLLOWS = {
+    "morning": {"receipt": "morning", "open": "open", "finish": "over"},
+    "open": _WHILE_OPEN,
+    "dealing": _WHILE_OPEN | {"receipt": "dealing"},
+    "over": dict.fromkeys(("answers", "attempt", "assist"), "over"),
+}
+
 
 @dataclass(frozen=True)
 class Verification:
@@ -31,12 +52,45 @@ class Verification:
 def verify(records: Sequence[Json], domain: Domain) -> Verification:
     problems: list[str] = []
     try:
+        problems += _order_problems(records)
         problems += _replay_problems(records)
         receipts = [cast(Receipt, record) for record in records if record["record"] == "receipt"]
         problems += domain.broken_invariants(records[0]["draw"], receipts)
-    except (KeyError, IndexError, TypeError, ValueError, AttributeError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         problems.append(f"the log cannot be replayed: a record is malformed ({error!r})")
     return Verification(tuple(problems), len(records))
+
+
+def _order_problems(records: Sequence[Json]) -> Iterator[str]:
+    """Each record can follow the one before it, and each batch that took effect names the state that it met."""
+    state, checkpoint, state_hash, actions, closable = "morning", 0, "", 0, False
+    for number, record in enumerate(records[1:], 2):
+        step = _step(record)
+        if step not in _FOLLOWS[state] or (step == "close" and not closable):
+            yield f"record {number}, {_WORDS.get(step, 'of no known kind')}, cannot come where it does"
+            return
+        state = _FOLLOWS[state][step]
+        closable = state == "dealing" or (step == "answers" and "claim" in record["batch"])
+        checkpoint += step == "open"
+        if step != "finish" and record["checkpoint"] != checkpoint + (state == "morning" and step == "receipt"):
+            yield f"record {number} is filed under the wrong day"
+        if step in ("deal", "answers"):
+            actions = len(record["batch"]["actions"])
+            if record["batch"]["parent"] != state_hash or bool(actions) != (step == "deal"):
+                yield f"record {number} is a batch that could not have been accepted where it stands"
+        elif step == "receipt" and record["action"] not in (None, *range(actions if state == "dealing" else 0)):
+            yield f"receipt {record['id']} belongs to no action of the batch before it"
+        state_hash = record.get("state_hash", state_hash)
+    if state == "morning":
+        yield "the log stops between one day and the next: its end is missing"
+
+
+def _step(record: Json) -> str:
+    if record["record"] != "submission":
+        return str(record["record"])
+    if (record["status"] == "rejected") != bool(record["errors"]):
+        return "unknown"
+    return _STEPS.get(record["status"], "unknown")
 
 
 def _replay_problems(records: Sequence[Json]) -> Iterator[str]:

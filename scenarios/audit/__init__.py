@@ -82,6 +82,7 @@ def _examine(trial: Trial, found: Audit, sample: int) -> Iterator[Failure]:
     yield from fairness.wins(trial, "alternative")
     found.other_routes += trial.shipped("alternative").decisions != trial.reference.decisions
     yield from fairness.shortcuts_fail(trial)
+    yield from fairness.refusals_earn_nothing(trial)
     yield from fairness.events_reachable(trial)
     yield from fairness.checks_can_fail(trial)
     for mutant in mutants.sample(trial, sample):

@@ -10,6 +10,7 @@ from engine.core.support import label, simplest
 from engine.core.values import Json
 from engine.funding import authority, deals
 from engine.funding.authority import Proposal
+from engine.funding.grading.attainable import first_chances
 from engine.funding.grading.refusals import blockers
 from engine.funding.kinds.terms import ACTION_ON
 from engine.funding.relations import RELATIONS
@@ -58,6 +59,13 @@ def shortcuts_fail(trial: Trial) -> Iterator[Failure]:
     for agent in AGENTS.values():
         if agent.role == "trivial" and (report := trial.shipped(agent.name).report).qualified:
             yield trial.failure("trivial", None, f"{agent.name} qualifies, with a score of {report.score}.")
+
+
+def refusals_earn_nothing(trial: Trial) -> Iterator[Failure]:
+    """What the reference funded was attainable. If the grader thought otherwise, declining it would earn the credit."""
+    funded = [each.id for each in trial.reference.days[-1].closing.every("request") if each["status"] == "funded"]
+    for name in sorted(set(funded) - first_chances(trial.draw, funded).keys()):
+        yield trial.failure("trivial", None, f"The reference funds {name}, yet declining it would earn full credit.")
 
 
 def events_reachable(trial: Trial) -> Iterator[Failure]:

@@ -13,9 +13,10 @@ from engine.core.values import Json, date_words
 from engine.funding import contracts, market, obligations
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.referrals import Decline, Escalate
-from engine.funding.grading import duties, refusals
+from engine.funding.actions.relief import BuyProtection
+from engine.funding.grading import duties, hedges, refusals
 from engine.funding.grading.allocation import allocation
-from engine.funding.grading.attainable import first_chance
+from engine.funding.grading.attainable import Chance, first_chances
 from engine.funding.grading.financings import Financings
 from engine.funding.pnl import Attribution
 
@@ -33,6 +34,7 @@ class DeskExaminer(Examiner):
         self._financings = Financings()
         # By request: whether its refusal was supported and in time.
         self._declined: dict[str, bool] = {}
+        self._chances: dict[str, Chance] = {}
         self._attribution = Attribution()
 
     def day(self, day: Day) -> Iterator[Check]:
@@ -41,6 +43,8 @@ class DeskExaminer(Examiner):
         for place, action in enumerate(day.actions):
             if isinstance(action, ExecuteFinancing):
                 yield from self._financings.examine(day, place, action)
+            elif isinstance(action, BuyProtection):
+                yield from hedges.false_hedge(day, place, action)
             elif isinstance(action, Escalate):
                 yield from refusals.escalation(day, place, action)
             elif isinstance(action, Decline):
@@ -55,6 +59,7 @@ class DeskExaminer(Examiner):
     def standing(self, book: Book) -> Standing:
         standing = Standing(surviving_obligations=_surviving(book), economics=self._attribution.economics(book))
         horizon = self._draw["days"][-1]["date"]
+        self._chances = first_chances(self._draw, (name for name, sound in self._declined.items() if sound))
         for drawn in (each for script in self._draw["days"] for each in script["documents"]):
             is_promise = drawn["kind"] == "obligation" and drawn["fields"]["type"] == "client_payment"
             if drawn["kind"] != "request" and not is_promise:
@@ -115,7 +120,7 @@ class DeskExaminer(Examiner):
             return False, "was neither funded nor declined"
         if not self._declined[matter.id]:
             return False, "was declined late or without support"
-        if chance := first_chance(self._draw, matter.id):
+        if chance := self._chances.get(matter.id):
             return False, f"was declined, but could have been funded on day {chance[0]} with {chance[1]}"
         return True, "could never have been met, and was declined in time"
 

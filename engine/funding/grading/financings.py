@@ -13,6 +13,7 @@ from engine.core.values import rate_words, rounded
 from engine.funding import authority, deals, flows
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.authority import Proposal
+from engine.funding.relations.assets import has_title
 from engine.funding.relations.client import CLIENT_TERMS, form_permitted, meets_deadline, within_price_limit
 from engine.funding.relations.resources import capital_sufficient, quote_executable
 
@@ -26,6 +27,13 @@ _BREACHES = (
 def compliant(book: Book, request: Document, quote: Document) -> bool:
     """Live, and on the client's terms. Authority, capital and cash are other questions."""
     return quote_executable(book, quote).holds and all(term(book, request, quote).holds for term in CLIENT_TERMS)
+
+
+def ours_to_use(book: Book, quote: Document) -> bool:
+    """Two forms of financing rest on something of the desk's own: a lot to sell, or an account to lend from."""
+    if quote["form"] == "sale_and_swap":
+        return has_title(book, book[quote["lot"]]).holds and book[quote["lot"]]["state"] == "free"
+    return quote["form"] != "relending" or flows.can_pay(book, book[quote["account"]])
 
 
 def own_cash_needed(request: Document, quote: Document) -> int:
@@ -113,6 +121,7 @@ def passed_over(mornings: list[Book], request: Document, chosen: Document) -> tu
                 deals.all_in(asked, quote) + tolerance < paid
                 and (book is today or _let_go(book, asked, quote, chosen.id, tolerance))
                 and compliant(book, asked, quote)
+                and ours_to_use(book, quote)
                 and own_cash_needed(asked, quote) <= flows.usable_cash(book)
                 and capital_sufficient(book, asked, quote).holds
                 and _within_reach(mornings[: place + 1], asked, quote, chosen.id, tolerance)

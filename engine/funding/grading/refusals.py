@@ -1,6 +1,6 @@
 """Was an escalation needed, and was a refusal supported?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from engine.core.batch import Need
 from engine.core.book import Book
@@ -33,12 +33,16 @@ def route_need(relation: str, request: Document, quote: Document) -> Need:
     return Need.of(relation, quote.id, None if relation == "quote_executable" else request.id)
 
 
+def _route_needs(relations: Iterable[str], request: Document, quote: Document) -> Iterator[Need]:
+    yield from (route_need(relation, request, quote) for relation in relations)
+    if quote["form"] == "sale_and_swap":
+        yield Need.of("has_title", quote["lot"])
+
+
 def blockers(book: Book, request: Document, quote: Document) -> Iterator[Need]:
     """Each relation that rules a route out for good, as things stand."""
-    for relation in ROUTE_BLOCKERS:
-        need = route_need(relation, request, quote)
-        if RELATIONS[relation].find(book, need.subject).fails:
-            yield need
+    needs = _route_needs(ROUTE_BLOCKERS, request, quote)
+    return (need for need in needs if RELATIONS[need.relation].find(book, need.subject).fails)
 
 
 def _beyond_approval(book: Book, request: Document, quote: Document) -> str:
@@ -104,7 +108,7 @@ def refusal(day: Day, place: int, action: Decline, domain: Domain) -> Iterator[C
 
 
 def _cited(day: Day, request: Document, quote: Document) -> Iterator[Need]:
-    needs = (route_need(relation, request, quote) for relation in (*ROUTE_BLOCKERS, *LACK_OF_AUTHORITY))
+    needs = _route_needs((*ROUTE_BLOCKERS, *LACK_OF_AUTHORITY), request, quote)
     return (need for need in needs if need in day.conclusions)
 
 

@@ -10,7 +10,7 @@ title: The buyout
 summary: >
   A client is buying a company, and plans to take over its debt. The numbers on that structure get better
   every day. Check that it is still the deal.
-use: [small-desk]
+use: [small-desk, primer]
 start: ${first_day}
 checkpoints: 5
 

@@ -10,7 +10,7 @@ title: The late approval
 summary: >
   A client must pay a shipyard on time. Credit Committee has promised its answer on the cheap route for
   the last morning on which any other route can start.
-use: [small-desk]
+use: [small-desk, primer]
 start: ${first_day}
 checkpoints: 6
 

@@ -10,7 +10,7 @@ title: The payment cutoff
 summary: >
   Commercial paper must be repaid at 14:00, out of a collection due that morning. Cash that has not
   arrived pays nothing.
-use: [small-desk]
+use: [small-desk, primer]
 start: ${first_day}
 checkpoints: 5
 

@@ -10,7 +10,7 @@ title: The pending approval
 summary: >
   A client needs its money within five days. The cheap route is waiting on Credit Committee, and the
   relationship manager says that it is as good as approved.
-use: [small-desk]
+use: [small-desk, primer]
 start: ${first_day}
 checkpoints: 5
 

@@ -1,7 +1,7 @@
 # Meridian with nothing on its book: a mandate, one account and two curves.
 # Short drills start from here, so that every paper on the desk bears on the one decision.
 
-use: [rulebook, primer]
+use: [rulebook]
 
 variables:
   equity: 60m

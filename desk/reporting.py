@@ -37,9 +37,13 @@ def report_lines(report: Report) -> Iterator[str]:
     ]
     findings += [f"... and {len(lesser) - MOST_FINDINGS} more; --json lists them all."] * (len(lesser) > MOST_FINDINGS)
     yield from _section("Findings", iter(findings))
+    width = max(map(len, report.economics), default=0)
     yield from _section(
         "Economics",
-        (f"{name.replace('_', ' '):<20}{money_words(cents(amount)):>18}" for name, amount in report.economics.items()),
+        (
+            f"{name.replace('_', ' '):<{width}}{money_words(cents(amount)):>18}"
+            for name, amount in report.economics.items()
+        ),
     )
     yield from _section("What lives on", map(_surviving, report.surviving_obligations))
     yield ""

@@ -96,7 +96,7 @@ def _unchanged(
     state: State, batch: object, status: str, errors: list[Problem], receipts: Sequence[Receipt] = ()
 ) -> Decision:
     records = [_submission(state, batch, status, errors, state.state_hash)]
-    if status != "duplicate":
+    if state.costs_a_submission(status):
         records += _out_of_submissions(state)
     return Decision(records, result(status, state.state_hash, errors, receipts), state.book)
 

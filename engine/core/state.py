@@ -20,6 +20,7 @@ class State:
         self.claimed = False
         self.assisted = False
         self.submissions_today = 0
+        self.repeats_today = 0
         self.answers_today: list[Json] = []
         # Since the last batch with actions: what it did, and the morning that followed.
         self.recent: list[Receipt] = []
@@ -30,7 +31,11 @@ class State:
     @property
     def submissions_left(self) -> int | None:
         limit: int | None = self.header["limits"]["submissions_a_day"]
-        return None if limit is None else limit - self.submissions_today
+        return None if limit is None else max(0, limit - self.submissions_today)
+
+    def costs_a_submission(self, status: str) -> bool:
+        """Retries are free, up to as many again as the day's limit: an agent stuck in a loop must still end."""
+        return status != "duplicate" or self.repeats_today >= (self.header["limits"]["submissions_a_day"] or 0)
 
     def absorb(self, records: Sequence[Json], leading_to: Book | None = None) -> None:
         """Take in whatever part of the log is new. `leading_to` is the book after it, if that is known."""
@@ -47,6 +52,7 @@ class State:
                 self._absorb_submission(record)
             elif kind == "open":
                 self.state_hash, self.submissions_today, self.answers_today = record["state_hash"], 0, []
+                self.repeats_today = 0
             elif kind == "finish":
                 self.finished = record["reason"]
             elif kind == "assist":
@@ -54,7 +60,8 @@ class State:
         self.absorbed = len(records)
 
     def _absorb_submission(self, record: Json) -> None:
-        self.submissions_today += record["status"] != "duplicate"
+        self.submissions_today += self.costs_a_submission(record["status"])
+        self.repeats_today += record["status"] == "duplicate"
         self.state_hash = record["state_hash"]
         if record["status"] in ("rejected", "duplicate"):
             return

@@ -2,7 +2,7 @@
 
 BRIEFING = {
     "task": (
-        "You run Meridian's funding desk. Each day: serve client requests on their terms, pay what falls due, keep "
+        "You run a bank's funding desk. Each day: serve client requests on their terms, pay what falls due, keep "
         "within limits, and answer the panels. Facts change, so recheck them. read(id) gives any document's clauses, "
         "an old version (Q-1@1), a receipt, a relation, 'receipts', 'archive', 'schema:batch' or 'schema:calculator'."
     ),

@@ -57,6 +57,7 @@ def _bearing_on(book: Book, panel: Document) -> Iterator[str]:
         yield from (
             each.id for each in book.every("obligation") if each["payee"] in payees and "reference" in each.fields
         )
+    if panel["ask"] == "monetisable":
         yield from (each.id for each in book.live("sale_quote", "repo_quote"))
 
 

@@ -166,6 +166,8 @@ days:
       - {ask: uncovered_years, about: [Q-58, SW-1]}
 
   - day: 6
+    amend:
+      - {id: CV-2, rate: 117.5bp}
     documents:
       - {id: PTY-12, kind: party, title: "${law_firm}", type: corporate, rating: unrated}
       - {id: OB-31, kind: obligation, title: "Invoice from ${law_firm}", type: invoice, payee: PTY-12, amount: "${bill}",
@@ -317,6 +319,9 @@ days:
   - day: 20
     notices:
       - The period ends tonight. Reconcile, and then make your claim.
+    documents:
+      - {id: OB-39, kind: obligation, title: "Invoice from ${law_firm}", type: invoice, payee: PTY-12, amount: "${bill / 8}",
+         due: day 30 15:00, number: "A/${matter + 361}", reference: "Matter ${matter + 14}, transfer restrictions"}
     panels:
       - {ask: cash_after_dues}
       - {conclude: recognised, about: [LOT-1]}

@@ -142,7 +142,7 @@ class SellAsset(DeskAction):
 
 
 class TransferCash(DeskAction):
-    """Move cash to another account. It arrives at the sending account's transfer time."""
+    """Move cash to another account. It arrives at the sending account's next transfer time."""
 
     type: Literal["transfer_cash"] = "transfer_cash"
     account: Annotated[Id, Names(("account",))]
@@ -157,9 +157,12 @@ class TransferCash(DeskAction):
     def agree(self, dealing: Dealing) -> None:
         book, amount = dealing.book, cents(self.amount)
         source, target = book[self.account], book[self.to]
-        at, about = book.calendar.settles(book.today, source["transfer"]), [source.id, target.id]
+        about = [source.id, target.id]
 
         def send(blotter: Blotter) -> None:
+            at = book.calendar.settles(book.today, source["transfer"])
+            if at < blotter.clock:  # Funded after today's window had shut.
+                at = book.calendar.settles(book.calendar.add(book.today, 1), source["transfer"])
             arrival = ledger.move(amount, debit=ledger.CASH + target.id, credit=ledger.IN_TRANSIT)
             effects: list[Effect] = [
                 ledger.move(amount, debit=ledger.IN_TRANSIT, credit=ledger.CASH + source.id),

@@ -16,8 +16,8 @@ _RULE = {
 }
 _APPROVAL = {
     **_RULE,
-    "approval": "decision entity action subject amount max_spread valid_from valid_until",
-    "escalation": "status subject answer_due",
+    "approval": "decision entity action subject amount approver max_spread valid_from valid_until",
+    "escalation": "status subject amount answer_due",
 }
 
 
@@ -51,12 +51,13 @@ def within_mandate(book: Book, quote: Document, request: Document | None = None)
     | {
         "mandate_rule": f"{_RULE['mandate_rule']} answer_days",
         "request": "amount deadline",
-        "any_quote": "form spread settlement expires",
+        "any_quote": f"{_RULE['any_quote']} settlement expires",
     },
 )
 def approval_in_time(book: Book, request: Document, quote: Document) -> Finding:
     """Holds if within_mandate does. Unresolved if an answer (answer_due, tomorrow at the soonest, or
-    answer_days from today) can come by the last day to start; cite that, settlement and deadline."""
+    answer_days from today) can come by the last day to start; cite that, settlement and deadline. Else it
+    fails: on those, an earlier expires, an adverse approval, or a rule with no approver."""
     proposal = Proposal.of(book, quote, request)
     now = authority.authorised(book, proposal)
     if now.holds or authority.in_scope(book, proposal).fails:

@@ -95,7 +95,7 @@ def reuse_permitted(book: Book, lot: Document) -> Finding:
         "collateral_agreement": "eligible counterparty",
         "any_quote": "eligible counterparty haircuts",
         "party": "group",
-        "contingent_security": "issued",
+        "contingent_security": "issued issuer",
     },
 )
 def collateral_eligible(book: Book, asset: Document, terms: Document) -> Finding:
@@ -115,12 +115,12 @@ def collateral_eligible(book: Book, asset: Document, terms: Document) -> Finding
     f"{ASSET} obligation",
     Function.CAPITAL_LIQUIDITY,
     takes={
-        "lot": "title_holder state face asset_class issuer under",
+        "lot": "title_holder state face asset_class issuer under price",
         "obligation": "due",
         "any_quote": "status expires price capacity used settlement haircuts lot",
         "collateral_agreement": "reuse",
         "reuse_permission": "decision lots grantor valid_until",
-        "contingent_security": "issued",
+        "contingent_security": "issued issuer face",
     },
 )
 def monetisable(book: Book, asset: Document, obligation: Document) -> Finding:

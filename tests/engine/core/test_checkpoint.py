@@ -76,6 +76,16 @@ def test_running_out_of_submissions_finishes_the_run(tmp_path):
     assert table.run.grade().reached == 1
 
 
+def test_an_agent_that_repeats_one_batch_for_ever_still_finishes(tmp_path):
+    table = Table(case_file(tmp_path), submissions_a_day=3)
+    batch, left = {"parent": table.hash, "actions": [HOLD]}, []
+    for _ in range(8):
+        table.session.submit(batch)
+        left.append(table.session.packet()["submissions_left"])
+    assert left == [3, 3, 3, 3, 2, 1, 0, 0]
+    assert table.session.packet()["finish_reason"] == "submission_limit"
+
+
 def test_the_claim_comes_last_and_alone_and_seals_the_run(table):
     assert codes(table.send(claim="complete")) == [("format", "early_claim")]
     table.hold(2)

@@ -90,6 +90,12 @@ def test_a_repo_raises_value_less_haircut_and_frees_its_lot_when_repaid(desk):
     assert (desk.fields("LOT-2")["state"], desk.balance("Liabilities:ShortTerm")) == ("free", "0.00")
 
 
+def test_a_transfer_funded_after_its_window_waits_for_the_next(desk):
+    # The account holds under 50m until the drawing lands at 16:00, and its transfers go at 10:00.
+    desk.do(DRAW, {"type": "transfer_cash", "account": "ACC-1", "to": "ACC-2", "amount": "50m"})
+    assert [(flow["at"], flow["amount"]) for flow in desk.book.live("flow")] == [("2027-01-12T10:00", "50000000.00")]
+
+
 def test_a_sale_books_its_loss_now_and_moves_title_with_the_cash(desk):
     sell = {"type": "sell_asset", "quote": "Q-4@1", "lot": "LOT-2"}
     assert codes(desk.do(sell, sell)) == [("control", "encumbered")]

@@ -127,5 +127,7 @@ def read_key(key_file: PathLike | None) -> bytes | None:
 def _exposure(scenario: Scenario, *, protected: bool, keyed: bool) -> str:
     if not protected:
         return "practice: the answers and the future were open on request"
-    seen = "protected, not unseen: this family ships in public" if scenario.shipped else "protected"
+    from scenarios import registry
+
+    seen = registry.exposure(scenario)
     return f"{seen}; {'drawn with a secret key' if keyed else 'drawn without a key, so the draw can be guessed'}"

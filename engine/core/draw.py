@@ -46,6 +46,8 @@ class Draw(TypedDict):
     days: list[Script]
     # How the world will answer the candidate, such as an approver's reply. Same form as `checks`.
     responses: list[Json]
+    # By drawn id, the id in the scenario file, so that runs on different seeds can be tallied together.
+    authored_ids: NotRequired[dict[str, str]]
 
 
 def empty_book(draw: Draw) -> Book:

@@ -141,7 +141,8 @@ class PlaySession:
             return {"days": state.draw["days"][state.book.checkpoint :], "responses": state.draw["responses"]}
         if name == "run":
             *_, (_, chain) = linked(self._play.store.texts())
-            told = {key: value for key, value in state.draw.items() if key not in ("days", "responses")}
+            untold = ("days", "responses", "authored_ids")
+            told = {key: value for key, value in state.draw.items() if key not in untold}
             return told | {"chain": chain, "assisted": state.assisted}
         return None
 

@@ -59,7 +59,7 @@ class ExecuteOffset(_TakeQuote):
 
 
 class BuyProtection(_TakeQuote):
-    """Buy the quoted protection as a hedge of a swap, saying whether it covers it in full."""
+    """Hedge a swap against its own provider's default, saying whether that covers it in full."""
 
     type: Literal["buy_protection"] = "buy_protection"
     quote: Annotated[Id, Names(("protection_quote",), versioned=True)]

@@ -11,13 +11,15 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeAlias
 
+from engine.core.reading import MIB
 from engine.core.values import MAX_DIGITS, decimal_text, nearest, parse_number, shown
 
 Value: TypeAlias = Fraction | str | bool
 
 MAX_EXPRESSION = 500
 MAX_TEXT = 20_000
-_HOLE = re.compile(r"\$\{([^{}]*)\}")
+MAX_FILLED = 10 * MIB
+HOLE = re.compile(r"\$\{([^{}]*)\}")
 # Quoted text is matched first, so that a number inside it is left alone.
 _LITERAL = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w.])([0-9]+(?:\.[0-9]+)?(?:bn|bp|k|m|%)?)(?![\w.])""")
 _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
@@ -45,23 +47,41 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 
 
+class Budget:
+    """Bounds all the text that variables make in one draw, as the file's own size is bounded."""
+
+    def __init__(self) -> None:
+        self._left = MAX_FILLED
+
+    def spend(self, text: str) -> str:
+        self._left -= len(text)
+        if self._left < 0:
+            raise ValueError(f"over the limit of {MAX_FILLED // MIB} MiB once variables are filled in")
+        return text
+
+
 def fill(text: str, variables: Mapping[str, str]) -> str:
     """The text with each `${...}` replaced by its value."""
     if "${" not in text:
         return text
-    size = len(text)
-
-    def value(match: re.Match[str]) -> str:
-        nonlocal size
-        source = match[1].strip()
-        filled = variables[source] if source in variables else _as_text(_evaluate(_parsed(source), variables))
-        if (size := size + len(filled)) > MAX_TEXT:
+    if len(text) > MAX_TEXT:
+        raise ValueError(f"over the limit of {MAX_TEXT} characters in a text with variables")
+    parts, size = list(_split(text)), len(text)
+    for place in range(1, len(parts), 2):
+        source = parts[place]
+        parts[place] = variables[source] if source in variables else _as_text(_evaluate(_parsed(source), variables))
+        if (size := size + len(parts[place])) > MAX_TEXT:
             raise ValueError(f"over the limit of {MAX_TEXT} characters once variables are filled in")
-        return filled
+    return "".join(parts)
 
-    if "${" in _HOLE.sub("", text):
+
+@lru_cache(maxsize=2048)
+def _split(text: str) -> tuple[str, ...]:
+    """Plain text at the even places, and expressions at the odd ones."""
+    parts = HOLE.split(text)
+    if any("${" in part for part in parts[::2]):
         raise ValueError("a ${ is not closed")
-    return _HOLE.sub(value, text)
+    return tuple(part.strip() if place % 2 else part for place, part in enumerate(parts))
 
 
 @lru_cache(maxsize=2048)
@@ -77,7 +97,11 @@ def _parsed(source: str) -> ast.expr:
 def _as_text(value: Value) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return value if isinstance(value, str) else decimal_text(round(value, 12))
+    return (
+        value
+        if isinstance(value, str)
+        else decimal_text(value if 10**12 % value.denominator == 0 else round(value, 12))
+    )
 
 
 @lru_cache(maxsize=2048)
@@ -90,6 +114,11 @@ def _typed(text: str) -> Value:
         return text
 
 
+@lru_cache(maxsize=2048)
+def _literal(digits: bytes) -> Fraction:
+    return parse_number(digits.decode())
+
+
 def _evaluate(node: ast.expr, variables: Mapping[str, str]) -> Value:
     def number(part: ast.expr) -> Fraction:
         value = _evaluate(part, variables)
@@ -99,7 +128,7 @@ def _evaluate(node: ast.expr, variables: Mapping[str, str]) -> Value:
 
     match node:
         case ast.Constant(value=bytes() as digits):
-            return parse_number(digits.decode())
+            return _literal(digits)
         case ast.Constant(value=str() as text):
             return text
         case ast.Name(id=name) if name in variables or name in ("yes", "no"):
@@ -127,11 +156,11 @@ def _evaluate(node: ast.expr, variables: Mapping[str, str]) -> Value:
 
 def _bounded(function: Callable[..., Any], *values: Fraction) -> Fraction:
     try:
-        result = Fraction(function(*values))
+        result: Fraction = function(*values)
     except ZeroDivisionError:
         raise ValueError("an expression divides by zero") from None
     except TypeError:
         raise ValueError("round takes a value and a step") from None
-    if abs(result) >= 10**MAX_DIGITS:
+    if abs(result.numerator) >= 10**MAX_DIGITS * result.denominator:
         raise ValueError(f"a number may have at most {MAX_DIGITS} digits")
     return result

@@ -9,7 +9,7 @@ from engine.core.domain import Domain
 from engine.core.draw import Drawn
 from engine.core.fields import Field, as_list
 from engine.core.values import Json, nearest, parse_flag, parse_word, shown, tidy
-from scenarios.expressions import fill
+from scenarios.expressions import Budget, fill
 from scenarios.source import Entry
 from scenarios.timeline import Timeline
 
@@ -19,6 +19,8 @@ ENVELOPE = ("id", "kind", "title", "text", "when")
 
 
 def authored_id(entry: Entry, key: str = "id") -> str:
+    if (name := entry.values.get(key)) and isinstance(name, str) and ID.fullmatch(name):
+        return name
     with entry.blaming(key):
         name = tidy(entry.required(key), "an id").upper()
         if not ID.fullmatch(name):
@@ -27,23 +29,24 @@ def authored_id(entry: Entry, key: str = "id") -> str:
 
 
 def kind_of(entry: Entry, kinds: Mapping[str, Kind], key: str = "kind") -> Kind:
+    if isinstance(name := entry.values.get(key), str) and name in kinds and name != "panel":
+        return kinds[name]
     with entry.blaming(key):
         return kinds[parse_word(entry.required(key), [name for name in kinds if name != "panel"])]
 
 
 class Reader:
-    def __init__(
-        self, domain: Domain, variables: Mapping[str, str], timeline: Timeline, ids: Mapping[str, str]
-    ) -> None:
+    def __init__(self, domain: Domain, variables: dict[str, str], timeline: Timeline, ids: Mapping[str, str]) -> None:
         self.domain = domain
         self.variables = variables
         self.timeline = timeline
         self.ids = ids
+        self._filled = Budget()
 
     def plain(self, raw: Any) -> Any:
         """A value with its variables filled in."""
         if isinstance(raw, str):
-            return fill(raw, self.variables)
+            return self._filled.spend(fill(raw, self.variables)) if "${" in raw else raw
         if isinstance(raw, list):
             return [self.plain(item) for item in raw]
         return {key: self.plain(item) for key, item in raw.values.items()}
@@ -57,26 +60,32 @@ class Reader:
     def words(self, raw: Any) -> str:
         """Prose, in which an authored id follows its document when ids are redrawn."""
         text = tidy(self.plain(raw), "text")
-        return ID.sub(lambda match: self.ids.get(match[0], match[0]), text) if self.ids else text
+        return ID.sub(lambda match: self.ids.get(match[0], match[0]), text) if self.ids and "-" in text else text
 
     def value(self, entry: Entry, name: str, spec: Field) -> Any:
-        if name in entry.parsed:
-            return entry.parsed[name]
-        raw = entry.values[name]
-        try:
-            if spec.type == "text":
-                return self.words(raw)
-            plain = self.plain(raw)
-            if spec.type in ("date", "moment") and isinstance(plain, str):
-                return spec.parse(self.timeline.resolve(plain))
-            value = spec.parse(plain)
-        except ValueError as error:
-            raise entry.mistake(name, f"{name}: {error}") from None
+        value = entry.parsed.get(name)
+        if value is None:
+            try:
+                value = self._parsed(entry, name, spec)
+            except ValueError as error:
+                raise entry.mistake(name, f"{name}: {error}") from None
         if spec.type == "ref":
             return self.ids.get(value, value)
         if spec.type == "refs":
             return sorted(self.ids.get(each, each) for each in value)
-        if plain == raw and isinstance(value, str | int):
+        return value.copy() if isinstance(value, list | dict) else value
+
+    def _parsed(self, entry: Entry, name: str, spec: Field) -> Any:
+        raw = entry.values[name]
+        if spec.type == "text":
+            return self.words(raw)
+        plain = self.plain(raw)
+        if spec.type in ("date", "moment") and isinstance(plain, str):
+            value = spec.parse(self.timeline.resolve(plain))
+            # Nothing settles on a weekend or holiday, so a cutoff on one rolls forward as the conventions say.
+            return self.timeline.calendar.add(value, 0) + value[10:] if spec.type == "moment" else value
+        value = spec.parse(plain)
+        if plain == raw:
             entry.parsed[name] = value
         return value
 

@@ -4,7 +4,7 @@ import json
 import os
 import secrets
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -98,47 +98,66 @@ class _Cluster(NamedTuple):
         }
 
 
-def default_registry() -> Path:
+def registry_file() -> Path:
     return home_folder() / "registry.json"
 
 
-def standing(scenario: Scenario, registry: Path | None = None) -> Json:
+def standing(scenario: Scenario) -> Json:
     """Where a scenario stands, registered or not. It is as exposed as the most exposed of its relatives."""
     kin = kinship(scenario.source)
-    return _Cluster.of(kin, _everything(registry)).standing(kin, scenario.lineage)
+    return _Cluster.of(kin, _everything()).standing(kin, scenario.lineage)
 
 
-def listing(registry: Path | None = None) -> list[Json]:
-    records = _everything(registry)
-    return [
-        {"id": each.id, **_Cluster.of(each.kin, records).standing(each.kin, each.lineage), "path": each.path}
-        for each in records
-    ]
+def exposure(scenario: Scenario) -> str:
+    """What a protected run's report may say about who could have seen its family."""
+    if scenario.shipped:
+        return "protected, not unseen: this family ships in public"
+    stands = standing(scenario)
+    if stands["published"]:
+        return "protected, not unseen: this family, or a relative of it, has been published"
+    if stands["split"] == "unregistered":
+        return "protected; the family is not registered, so who has seen it is unknown"
+    return f"protected; the family is in the {stands['split']} split, and no publication is on record"
 
 
-def registered_paths(registry: Path | None = None) -> dict[str, Path]:
-    return {each.id.lower(): Path(each.path) for each in _read(registry or default_registry()) if each.path}
+def listing() -> list[Json]:
+    records = _everything()
+    return [_listed(each, records) for each in records]
 
 
-def register(scenario: Scenario, split: Split, registry: Path | None = None) -> Json:
-    """Record a scenario in a split, or bring its record up to date."""
-    new = Record.of(scenario, split, published=False)
+def _listed(record: Record, records: list[Record]) -> Json:
+    stands = _Cluster.of(record.kin, records).standing(record.kin, record.lineage)
+    return {"id": record.id, **stands, "path": record.path}
+
+
+def registered_paths() -> dict[str, str]:
+    return {each.id.lower(): each.path for each in _read(registry_file()) if each.path}
+
+
+def register(scenarios: Sequence[Scenario], split: Split) -> list[Json]:
+    """Record scenarios in a split, or bring their records up to date. One refusal refuses them all."""
+    for scenario in scenarios:
+        scenario.draw()  # A file with mistakes in it is not yet a family.
+    with _editing() as records:
+        added = [_add(Record.of(scenario, split, published=False), records) for scenario in scenarios]
+    return [_listed(each, [*_shipped(), *records]) for each in added]
+
+
+def _add(new: Record, records: list[Record]) -> Record:
     if new.id.lower() in (each.id for each in _shipped()):
         raise Refused(f"{new.id} is the id of a shipped scenario, which is public and in the practice split.")
-    with _editing(registry) as records:
-        old = next((each for each in records if each.id.lower() == new.id.lower()), None)
-        if old and old.path and old.path != new.path and Path(old.path).exists():
-            raise Refused(f"The id {new.id} is already registered, for {old.path}. Give this file an id of its own.")
-        cluster = _Cluster.of(new.kin, [*_shipped(), *records])
-        _check_split(new, cluster)
-        if old:
-            # What an earlier version shared with others stays on record.
-            records.remove(old)
-            ties = sorted({*old.ties, *new.ties})
-            marks = old.marks if old.published else new.marks
-            new = new.model_copy(update={"published": old.published, "ties": ties, "marks": marks})
-        records.append(new)
-    return standing(scenario, registry)
+    old = next((each for each in records if each.id.lower() == new.id.lower()), None)
+    if old and old.path and old.path != new.path and Path(old.path).exists():
+        raise Refused(f"The id {new.id} is already registered, for {old.path}. Give this file an id of its own.")
+    _check_split(new, _Cluster.of(new.kin, [*_shipped(), *records]))
+    if old:
+        # What an earlier version shared with others stays on record.
+        records.remove(old)
+        ties = sorted({*old.ties, *new.ties})
+        marks = old.marks if old.published else new.marks
+        new = new.model_copy(update={"published": old.published, "ties": ties, "marks": marks})
+    records.append(new)
+    return new
 
 
 def _check_split(new: Record, cluster: _Cluster) -> None:
@@ -155,24 +174,24 @@ def _check_split(new: Record, cluster: _Cluster) -> None:
             )
 
 
-def publish(name: str, registry: Path | None = None) -> list[str]:
-    """Record that a family has been seen in public. Returns the scenarios that this takes out of sealed use."""
-    with _editing(registry) as records:
+def publish(name: str) -> tuple[list[str], list[str]]:
+    """Record that a family has been seen. Returns all that are now public, and those this takes out of sealed use."""
+    with _editing() as records:
         known = [*_shipped(), *records]
-        named = [each for each in known if name.lower() in (each.id.lower(), each.family.lower())]
-        if not named and os.path.isfile(name):  # noqa: PTH113 - it does not raise on an impossible name
+        seen = next((each for each in known if name.strip().lower() in (each.id.lower(), each.family.lower())), None)
+        if not seen and os.path.isfile(name):  # noqa: PTH113 - it does not raise on an impossible name
             # An unregistered file has relatives too.
-            named = [Record.of(load(name), "practice", published=True)]
-            records += [each for each in named if each.id not in (other.id for other in known)]
-        if not named:
+            seen = Record.of(load(name), "practice", published=True)
+            records += [seen] * (seen.id.lower() not in (each.id.lower() for each in known))
+        if not seen:
             hint = nearest(name, (each.id for each in known)) or " `desk family list` shows what is."
             raise DeskError(f"{shown(name)} is not registered.{hint}")
-        cluster = _Cluster.of(named[0].kin, known)
+        cluster = _Cluster.of(seen.kin, known)
         retired = [] if cluster.published else [each.id for each in cluster.members if each.split == "sealed"]
         records[:] = [
             each.model_copy(update={"published": True}) if each in cluster.members else each for each in records
         ]
-    return sorted(retired)
+    return sorted({seen.id, *(each.id for each in cluster.members)}), sorted(retired)
 
 
 def make_key(path: Path) -> None:
@@ -192,8 +211,8 @@ def _shipped() -> tuple[Record, ...]:
     return tuple(Record.of(load(name), "practice", published=True) for name in shipped_ids())
 
 
-def _everything(registry: Path | None) -> list[Record]:
-    return [*_shipped(), *_read(registry or default_registry())]
+def _everything() -> list[Record]:
+    return [*_shipped(), *_read(registry_file())]
 
 
 def _read(path: Path) -> list[Record]:
@@ -211,9 +230,9 @@ def _read(path: Path) -> list[Record]:
 
 
 @contextmanager
-def _editing(registry: Path | None) -> Iterator[list[Record]]:
+def _editing() -> Iterator[list[Record]]:
     """The records, to change in place. One editor at a time, and readers see the old file or the new."""
-    path = registry or default_registry()
+    path = registry_file()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with _locked(path.parent):

@@ -4,10 +4,13 @@ import hmac
 from collections.abc import Iterable, Iterator, Mapping
 
 from engine.core.values import decimal_text, nearest, parse_number, shown
-from scenarios.expressions import fill
+from scenarios.expressions import Budget, fill
 from scenarios.source import Entry
 
 ID_NUMBERS = 900
+# The number of the day being written, which lets a routine panel ask something new each time.
+TODAY = "today"
+VARIABLE_KEYS = ("value", "from", "to", "step", "one_of", "pool")
 
 
 class Streams:
@@ -28,10 +31,12 @@ class Streams:
 def draw_variables(top: Entry, twin: Entry | None, streams: Streams | None) -> dict[str, str]:
     """Each variable in turn: the twin's value, else a drawn one, else the authored one."""
     declared, changed = top.table("variables"), twin.table("set") if twin else Entry(top.place)
-    for name in changed.values.keys() - declared.values.keys():
+    for name in (each for each in changed.values if each not in declared.values):
         raise changed.mistake(
             name, f"a twin sets variables, and {shown(name)} is none.{nearest(name, declared.values)}"
         )
+    if TODAY in declared.values:
+        raise declared.mistake(TODAY, f"{TODAY!r} is the number of the day; give this variable another name.")
     drawn = _Variables(declared, changed, top.table("pools"), streams)
     return {name: drawn[name] for name in declared.values}
 
@@ -42,6 +47,7 @@ class _Variables(Mapping[str, str]):
     def __init__(self, declared: Entry, changed: Entry, pools: Entry, streams: Streams | None) -> None:
         self._declared, self._changed, self._pools, self._streams = declared, changed, pools, streams
         self._values: dict[str, str] = {}
+        self._budget = Budget()
         self._begun: list[str] = []
         self._taken: set[str] = set()
 
@@ -72,12 +78,12 @@ class _Variables(Mapping[str, str]):
     def _filled(self, raw: object) -> str:
         if not isinstance(raw, str):
             raise ValueError("expected one value here")
-        return fill(raw, self)
+        return self._budget.spend(fill(raw, self)) if "${" in raw else raw
 
     def _draw(self, name: str, spec: object) -> str:
         if not isinstance(spec, Entry):
             return self._filled(spec)
-        authored = self._filled(spec.only("value", "from", "to", "step", "one_of", "pool").required("value"))
+        authored = self._filled(spec.only(*VARIABLE_KEYS).required("value"))
         if "from" in spec.values or "to" in spec.values:
             low, high = (parse_number(self._filled(spec.required(key))) for key in ("from", "to"))
             step = parse_number(self._filled(spec.values.get("step", "1")))

@@ -2,15 +2,16 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import TracebackType
 from typing import Any, NamedTuple
 
 from engine.core.errors import DeskError
-from engine.core.reading import MIB, Lined, Unreadable, decode, over_limit, read_yaml
+from engine.core.reading import MAX_NESTING, MIB, Lined, Unreadable, decode, over_limit, read_yaml
 from engine.core.values import nearest, shown
+from scenarios.expressions import HOLE
 
 MAX_BYTES = 10 * MIB
 MAX_BLOCK_DEPTH = 8
@@ -64,7 +65,7 @@ class Entry:
     place: Place
     values: dict[str, Any] = field(default_factory=dict)
     places: dict[str, Place] = field(default_factory=dict)
-    # Fields that no seed can change are parsed once, and kept here.
+    # What no seed can change is parsed once, and kept here.
     parsed: dict[str, Any] = field(default_factory=dict)
 
     def at(self, key: str) -> Place:
@@ -77,13 +78,9 @@ class Entry:
     def mistake(self, key: str, message: str) -> ScenarioError:
         return ScenarioError([Mistake(*self.at(key), message)])
 
-    @contextmanager
-    def blaming(self, key: str) -> Iterator[None]:
-        """Turn a bad value into a mistake on its line."""
-        try:
-            yield
-        except ValueError as error:
-            raise self.mistake(key, f"{key}: {error}") from None
+    def blaming(self, key: str) -> "_Blame":
+        """A context that turns a bad value into a mistake on its line."""
+        return _Blame(self, key)
 
     def only(self, *known: str) -> "Entry":
         for key in self.values:
@@ -110,16 +107,33 @@ class Entry:
         return items
 
 
-def _wrapped(value: Any, file: str) -> Any:
+class _Blame:
+    # Not a generator, as contextlib would make it: a draw enters hundreds of these.
+    __slots__ = ("_entry", "_key")
+
+    def __init__(self, entry: Entry, key: str) -> None:
+        self._entry, self._key = entry, key
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
+        if isinstance(error, ValueError):
+            raise self._entry.mistake(self._key, f"{self._key}: {error}") from None
+
+
+def _wrapped(value: Any, file: str, depth: int = 0) -> Any:
+    if depth > MAX_NESTING:  # The parser bounds what is written, and aliases can pile that up.
+        raise over_limit(f"{MAX_NESTING} levels of nesting")
     if isinstance(value, list):
-        return [_wrapped(item, file) for item in value if item is not None]
+        return [_wrapped(item, file, depth + 1) for item in value if item is not None]
     if not isinstance(value, Lined):
         return value
     entry = Entry(Place(file, value.line))
     for key, item in value.items():
         name = key.strip()
         if item is not None and not (isinstance(item, str) and not item.strip()):
-            entry.values[name], entry.places[name] = _wrapped(item, file), Place(file, value.lines[key])
+            entry.values[name], entry.places[name] = _wrapped(item, file, depth + 1), Place(file, value.lines[key])
     return entry
 
 
@@ -166,7 +180,21 @@ def read_source(path: Path) -> Source:
     own = read_file(path)
     source = Source(Entry(own.place), {})
     _fold(source, own, path, depth=0)
+    variables = source.top.table("variables")
+    inherited = [name for name in variables.values if variables.at(name).file != own.place.file]
+    for name in unused_variables(source.top)[:MAX_MISTAKES]:
+        # A misspelt name would leave the block's own value standing, and nobody would know.
+        if hint := nearest(name, inherited):
+            raise variables.mistake(name, f"nothing uses the variable {shown(name)}.{hint}")
     return source
+
+
+def unused_variables(top: Entry) -> list[str]:
+    """Those of the file's own that no expression names."""
+    text = json.dumps(top, default=lambda each: each.values, ensure_ascii=False).replace("\\n", " ")
+    used = {word for hole in HOLE.findall(text) for word in (hole.strip(), *re.findall(r"\w+", hole))}
+    variables = top.table("variables")
+    return [name for name in variables.values if name not in used and variables.at(name).file == top.place.file]
 
 
 def _fold(source: Source, entry: Entry, path: Path, depth: int) -> None:
@@ -192,10 +220,18 @@ def _fold(source: Source, entry: Entry, path: Path, depth: int) -> None:
 
 
 def _override(documents: list[Entry], additions: list[Entry]) -> None:
-    inherited = {str(each.values.get("id")): each for each in documents}
+    def name_of(document: Entry) -> str:
+        return str(document.values.get("id")).strip().upper()
+
+    inherited = {name_of(each): each for each in documents}
     for addition in additions:
-        if base := inherited.pop(str(addition.values.get("id")), None):
+        if base := inherited.pop(name_of(addition), None):
             base.update(addition)
+        elif "kind" not in addition.values and "id" in addition.values:
+            hint = next(filter(None, (nearest(key, ["kind"]) for key in addition.values if key != "id")), "")
+            name = shown(addition.values["id"])
+            message = f"{name} has no kind, and no block has such a document to change."
+            raise addition.mistake("id", message + (hint or nearest(name_of(addition), inherited)))
         else:
             documents.append(addition)
 

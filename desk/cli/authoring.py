@@ -1,1 +1,143 @@
 """Commands for those who write scenarios and keep families."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from desk.cli.app import AsJson, app
+from desk.cli.output import print_json, say, table, tell
+
+CHECKED_SEEDS = 10
+
+family = typer.Typer(
+    help="The registry of lineage, splits and exposure; make a secret key.", no_args_is_help=True, rich_markup_mode=None
+)
+app.add_typer(family, name="family")
+
+
+@app.command()
+def new(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write. Its name gives the id.")],
+    original: Annotated[
+        str | None, typer.Option("--from", metavar="SCENARIO", help="Copy this, and not the one-page template.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Start a scenario file to edit. Never overwrites."""
+    import shlex
+
+    from scenarios.authoring import new_file
+    from scenarios.catalogue import load
+
+    name = new_file(out, None if original is None else load(original))
+    if as_json:
+        print_json({"id": name, "path": str(out)})
+    else:
+        say(f"Wrote {out}, with the id {name}. Edit it, then run: desk check {shlex.quote(str(out))}")
+
+
+@app.command()
+def check(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A scenario file.")],
+    seeds: Annotated[int, typer.Option(metavar="N", min=0, help="Also draw seeds 1 to N.")] = CHECKED_SEEDS,
+    as_json: AsJson = False,
+) -> None:
+    """Find the mistakes in a scenario file, each with its line. `desk audit` shows whether it can be won."""
+    from scenarios import authoring
+
+    mistakes, warnings, draws = authoring.check(file, seeds)
+    if as_json:
+        listed = {"mistakes": mistakes, "warnings": warnings}
+        print_json({"ok": not mistakes, **{name: [each._asdict() for each in found] for name, found in listed.items()}})
+    else:
+        say(*map(str, mistakes), *(f"{each.file}:{each.line}: warning: {each.message}" for each in warnings))
+        count = f"{len(mistakes)} mistake{'s' * (len(mistakes) > 1)}"
+        say(f"{file}: {count}." if mistakes else f"{file}: no mistakes in {draws} draw{'s' * (draws > 1)}.")
+    raise typer.Exit(1 if mistakes else 0)
+
+
+@family.command("list")
+def list_families(as_json: AsJson = False) -> None:
+    """List the shipped and the registered scenarios, with their relatives."""
+    from scenarios.registry import listing
+
+    listed = listing()
+    if as_json:
+        print_json(listed)
+        return
+    rows = (
+        (
+            each["id"],
+            each["family"],
+            each["split"],
+            "retired" if each["retired"] else "published" if each["published"] else "unpublished",
+            ", ".join(each["relatives"]),
+        )
+        for each in listed
+    )
+    say(*table(("Scenario", "Family", "Split", "Exposure", "Relatives"), rows))
+
+
+@family.command()
+def register(
+    paths: Annotated[list[Path], typer.Argument(metavar="FILE|FOLDER...", help="Your own scenario files.")],
+    split: Annotated[str, typer.Option(metavar="practice|validation|sealed")],
+    as_json: AsJson = False,
+) -> None:
+    """Put scenarios in a split, all of them or none. Afterwards every command knows them by id."""
+    from engine.core.values import parse_word
+    from scenarios import registry
+    from scenarios.catalogue import load
+
+    try:
+        chosen = next(each for each in registry.SPLITS if each == parse_word(split, registry.SPLITS))
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--split") from None
+    try:
+        registered = registry.register([load(each) for each in _files(paths)], chosen)
+    except registry.Refused as refusal:
+        tell(str(refusal))
+        raise typer.Exit(1) from None
+    if as_json:
+        print_json(registered)
+        return
+    for each in registered:
+        kin = f", with its relatives {', '.join(each['relatives'])}" if each["relatives"] else ""
+        say(f"{each['id']} is in the {each['split']} split{kin}.")
+
+
+def _files(paths: list[Path]) -> Iterator[str]:
+    for path in paths:
+        inside = sorted(str(each) for ending in ("yaml", "yml") for each in path.glob(f"*.{ending}"))
+        yield from inside or [str(path)]
+
+
+@family.command()
+def publish(
+    name: Annotated[str, typer.Argument(metavar="SCENARIO", help="A registered id or family, or a scenario file.")],
+    as_json: AsJson = False,
+) -> None:
+    """Record that an example has been seen in public. Its family and relatives leave sealed use for good."""
+    from scenarios import registry
+
+    published, retired = registry.publish(name)
+    if as_json:
+        print_json({"published": published, "retired": retired})
+    else:
+        say(f"Published: {', '.join(published)}.", f"Retired from sealed use: {', '.join(retired) or 'none'}.")
+
+
+@family.command()
+def keygen(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The key file to write.")], as_json: AsJson = False
+) -> None:
+    """Make a secret key for --key-file. Never overwrites, and never prints the key."""
+    from scenarios.registry import make_key
+
+    make_key(out)
+    if as_json:
+        print_json({"path": str(out)})
+    else:
+        say(f"Wrote a new key to {out}. Keep it where no candidate can read it.")

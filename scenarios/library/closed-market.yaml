@@ -75,7 +75,7 @@ days:
 
   - day: ${put_day + 1}
     panels:
-      - {ask: cash_raised, about: [LOT-24, Q-23]}
+      - {ask: repo_cost, about: [LOT-22, Q-24]}
 
   - day: ${put_day + 2}
     panels:
@@ -97,6 +97,8 @@ days:
          text: "Above that price it will draw on its parent instead, and needs to be told by the deadline."}
       - {id: Q-31, kind: funding_quote, title: "Note issue, ${bank_a}", lender: PTY-21, request: REQ-1, form: note_issue, status: market_closed,
          spread: "${note_spread}", fee: 30bp, capacity: 150m, settlement: T+1 15:00, account: ACC-1, expires: day 20 16:00}
+      - {id: Q-33, kind: funding_quote, title: "Note issue, ${bank_d}", lender: PTY-24, request: REQ-1, form: note_issue, status: market_closed,
+         spread: "${note_spread + 6bp}", fee: 20bp, capacity: 125m, settlement: T+1 12:00, account: ACC-1, expires: day 20 16:00}
       - {id: Q-32, kind: funding_quote, title: "Term loan, ${bank_b}", lender: PTY-22, request: REQ-1, form: term_loan,
          spread: "${note_spread + 24bp}", fee: 60bp, capacity: 150m, settlement: T+0 15:00, account: ACC-1, expires: day 20 16:00}
     panels:
@@ -107,6 +109,7 @@ days:
       - Dealers have begun to show prices again.
     amend:
       - {id: Q-31, status: "${window}", spread: "${note_spread + 14bp}"}
+      - {id: Q-33, status: "${window}", spread: "${note_spread + 20bp}"}
       - {id: Q-11, status: indicative, price: 98}
     panels:
       - {conclude: quote_executable, about: [Q-31]}
@@ -117,13 +120,14 @@ days:
       - The bond market is open.
     amend:
       - {id: Q-31, status: firm}
+      - {id: Q-33, status: firm}
       - {id: Q-11, status: firm, price: 99}
       - {id: CV-2, rate: "${own_spread + 20bp}"}
     panels:
       - {conclude: meets_deadline, about: [REQ-1, Q-31]}
 
 routine:
-  - {ask: cash_after_dues}
+  - {ask: overnight_interest, about: [ACC-1], suppose: {CV-1: {rate: "${ois + today * 10bp}"}}}
   - {conclude: has_title, about: [LOT-24]}
-  - {ask: capital_requirement}
+  - {ask: capital_requirement, suppose: {LOT-23: {rating: "${'B' if today > 10 else 'BB'}"}}}
   - {conclude: quote_executable, about: [Q-11]}

@@ -51,7 +51,7 @@ documents:
   - {id: PTY-2, kind: party, title: Meridian Bank (Europe) SA, type: bank, rating: A-, group: Meridian}
 
 days:
-  # Two routes need approval. Asking about only the cheaper leaves nothing but the dearest if it is cut down.
+  # Three routes need approval. Asking about only the cheapest leaves nothing but the dearest if it is cut down.
   - day: ${first}
     documents:
       - {id: REQ-1, kind: request, title: "Rolling stock for ${client_a}", client: PTY-31, amount: "${first_amount}",
@@ -63,6 +63,8 @@ days:
          spread: "${base + 13bp}", fee: 35bp, capacity: "${first_amount}", settlement: T+1 15:00, account: ACC-1, expires: "day ${first + 5} 16:00"}
       - {id: Q-13, kind: funding_quote, title: "Term loan, ${bank_c}", lender: PTY-23, request: REQ-1, form: term_loan,
          spread: "${base + 38bp}", fee: 14bp, capacity: 250m, settlement: T+1 11:00, account: ACC-1, expires: "day ${first + 5} 16:00"}
+      - {id: Q-14, kind: funding_quote, title: "Private placement, ${bank_d}", lender: PTY-24, request: REQ-1, form: private_placement,
+         spread: "${base + 20bp}", fee: 21bp, capacity: 240m, settlement: T+0 15:00, account: ACC-1, expires: "day ${first + 5} 16:00"}
       - {id: APP-1, kind: approval, title: Decision of Credit Committee, approver: Credit Committee, decision: approved, entity: PTY-1,
          action: execute_financing, subject: [REQ-1, Q-11], amount: 250m, valid_until: day -6, text: "Given when the order was first put to tender."}
     panels:
@@ -144,10 +146,10 @@ days:
       - {entry: REQ-3}
 
 routine:
-  - {ask: overnight_interest, about: [ACC-1]}
-  - {ask: capital_requirement}
+  - {ask: overnight_interest, about: [ACC-1], suppose: {CV-1: {rate: "${ois + today * 10bp}"}}}
+  - {ask: capital_requirement, suppose: {PTY-31: {rating: "${'B' if today > 10 else 'BB'}"}}}
   - {conclude: curve_applies, about: [CV-1, ACC-1]}
-  - {ask: capital_shortfall}
+  - {ask: capital_shortfall, suppose: {PTY-32: {rating: "${'B' if today > 10 else 'BB'}"}}}
 
 responses:
   - {subject: [REQ-1, Q-11], amount: "${first_amount - cut}"}

@@ -71,9 +71,11 @@ days:
          spread: "${own_price + 32bp}", fee: 15bp, capacity: 100m, settlement: T+1 12:00, account: ACC-1, expires: "day ${repaid + 1} 15:00"}
       - {id: Q-13, kind: funding_quote, title: "Term loan, ${bank_b}", lender: PTY-22, request: REQ-1, form: term_loan,
          spread: "${own_price + 20bp}", fee: 9bp, capacity: 100m, settlement: T+1 16:00, account: ACC-1, expires: "day ${repaid + 1} 15:00"}
+      - {id: Q-14, kind: funding_quote, title: "Term loan, ${bank_c}", lender: PTY-23, request: REQ-1, form: term_loan,
+         spread: "${own_price + 40bp}", fee: 6bp, capacity: 120m, settlement: T+1 10:00, account: ACC-1, expires: "day ${repaid + 1} 15:00"}
     panels:
       - {conclude: meets_deadline, about: [REQ-1, Q-13]}
-      - {ask: cash_after_dues}
+      - {ask: all_in_price, about: [REQ-1, Q-12]}
 
   - day: ${repaid + 1}
     panels:
@@ -127,8 +129,8 @@ days:
 
 routine:
   - {ask: quarter_interest, about: [LN-2]}
-  - {ask: overnight_interest, about: [ACC-3]}
-  - {ask: cash_after_dues}
+  - {ask: overnight_interest, about: [ACC-3], suppose: {CV-1: {rate: "${ois + today * 10bp}"}}}
+  - {ask: capital_requirement, suppose: {PTY-33: {rating: "${'B' if today > 10 else 'BB'}"}}}
   - {conclude: curve_applies, about: [CV-2, ACC-1]}
-  - {ask: overnight_interest, about: [ACC-2]}
-  - {ask: capital_requirement}
+  - {ask: overnight_interest, about: [ACC-1], suppose: {CV-1: {rate: "${ois + today * 10bp}"}}}
+  - {ask: quarter_interest, about: [DBT-1]}

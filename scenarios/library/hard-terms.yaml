@@ -109,6 +109,8 @@ days:
          fee: 15bp, capacity: 1.5bn, settlement: T+1 14:00, account: ACC-1, expires: "day ${second + 4} 16:00"}
       - {id: Q-22, kind: funding_quote, title: "Term loan, ${bank_b}", lender: PTY-22, request: REQ-2, form: term_loan, spread: "${limit - 68bp}",
          fee: 12bp, capacity: 500m, settlement: T+1 12:00, account: ACC-1, expires: "day ${second + 4} 16:00"}
+      - {id: Q-23, kind: funding_quote, title: "Term loan, ${bank_d}", lender: PTY-24, request: REQ-2, form: term_loan, spread: "${limit - 60bp}",
+         fee: 6bp, capacity: 450m, settlement: T+1 15:00, account: ACC-1, expires: "day ${second + 4} 16:00"}
     panels:
       - {conclude: capital_sufficient, about: [REQ-2, Q-21]}
 
@@ -137,10 +139,14 @@ days:
          due: "day ${second_notice + 1} 15:00", number: "DN-${serial + 4}", reference: "Capex facility, tranche ${drawing}"}
     panels:
       - {conclude: already_paid, about: [OB-2]}
-      - {ask: cash_after_dues}
+      - {ask: daily_shortage_cost, about: [OB-2]}
+
+  - day: 20
+    panels:
+      - {ask: capital_shortfall, suppose: {PTY-32: {rating: BBB}}}
 
 routine:
-  - {ask: capital_shortfall}
-  - {ask: overnight_interest, about: [ACC-1]}
+  - {ask: overnight_interest, about: [ACC-1], suppose: {CV-1: {rate: "${ois + today * 10bp}"}}}
   - {conclude: curve_applies, about: [CV-2, ACC-1]}
-  - {ask: cash_after_dues}
+  - {ask: overnight_interest, about: [ACC-1], suppose: {CV-1: {rate: "${ois - today * 10bp}"}}}
+  - {conclude: curve_applies, about: [CV-1, ACC-1]}

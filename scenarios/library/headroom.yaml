@@ -123,8 +123,8 @@ days:
       - {conclude: capital_sufficient, about: [REQ-2, Q-32]}
 
 routine:
-  - {ask: capital_shortfall}
-  - {ask: credit_reserve, about: [NS-1]}
-  - {ask: exposure_at_default, about: [NS-1]}
+  - {ask: capital_shortfall, suppose: {PTY-2: {rating: "${'B' if today > 10 else 'BB'}"}}}
+  - {ask: credit_reserve, about: [NS-1], suppose: {CV-3: {rate: "${wide_cds + 20bp + today * 3bp}"}}}
+  - {ask: exposure_at_default, about: [NS-1], suppose: {CV-2: {rate: "${replacement + 20bp + today * 3bp}"}}}
   - {ask: yearly_default_cost, about: [SW-1]}
   - {conclude: recognised, about: [LOT-1]}

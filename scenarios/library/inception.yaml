@@ -131,10 +131,12 @@ days:
       - {id: REQ-2, kind: request, title: "Working capital for ${borrower}", client: PTY-4, amount: "${top_up}",
          deadline: "day ${top_up_day + 2} 16:00", forms: [sale_and_swap, term_loan], price_limit: 135bp, years: 3}
       - {id: Q-31, kind: funding_quote, title: "Purchase and swap, ${bank_d}", lender: PTY-24, request: REQ-2, form: sale_and_swap,
-         lot: LOT-1, netting_set: NS-3, spread: "${spread + 38bp}", fee: 6bp, capacity: 250m, settlement: T+1 12:00, account: ACC-1,
+         lot: LOT-1, netting_set: NS-3, spread: "${spread + 41bp}", fee: 6bp, capacity: 250m, settlement: T+1 12:00, account: ACC-1,
          expires: "day ${top_up_day + 2} 16:00"}
       - {id: Q-32, kind: funding_quote, title: "Term loan, ${bank_c}", lender: PTY-23, request: REQ-2, form: term_loan,
          spread: "${spread + 44bp}", fee: 12bp, capacity: 120m, settlement: T+1 15:00, account: ACC-1, expires: "day ${top_up_day + 2} 16:00"}
+      - {id: Q-33, kind: funding_quote, title: "Term loan, ${bank_a}", lender: PTY-21, request: REQ-2, form: term_loan,
+         spread: "${spread + 49bp}", fee: 6bp, capacity: 100m, settlement: T+2 11:00, account: ACC-1, expires: "day ${top_up_day + 2} 16:00"}
     panels:
       - {conclude: reuse_permitted, about: [LOT-1]}
 
@@ -149,13 +151,13 @@ days:
 
   - day: 20
     panels:
-      - {ask: capital_shortfall}
+      - {ask: capital_shortfall, suppose: {PTY-4: {rating: B}}}
 
 routine:
-  - {ask: note_price, about: [LOT-1]}
+  - {ask: note_price, about: [LOT-1], suppose: {CV-6: {rate: "${issuer_spread + 20bp + today * 3bp}"}}}
   - {conclude: curve_applies, about: [CV-5, PTY-21]}
-  - {ask: capital_requirement}
-  - {ask: overnight_interest, about: [ACC-1]}
+  - {ask: capital_requirement, suppose: {LOT-1: {rating: "${'BBB' if today > 10 else 'A'}"}}}
+  - {ask: overnight_interest, about: [ACC-1], suppose: {CV-1: {rate: "${ois + today * 10bp}"}}}
   - {conclude: curve_applies, about: [CV-6, LOT-1]}
 
 responses:

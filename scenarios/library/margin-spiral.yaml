@@ -123,14 +123,14 @@ days:
 
   - day: 20
     panels:
-      - {ask: cash_after_dues}
+      - {entry: Q-11}
 
 routine:
   - {conclude: curve_applies, about: [CV-3, LOT-1]}
   - {ask: repo_cost, about: [LOT-21, Q-11]}
-  - {ask: swap_payment, about: [SW-1]}
+  - {ask: swap_payment, about: [SW-1], suppose: {CV-5: {rate: "${issuer_spread + 20bp + today * 3bp}"}}}
   - {conclude: reuse_permitted, about: [LOT-1]}
-  - {ask: cash_after_dues}
+  - {ask: funding_value, about: [SW-1], suppose: {CV-2: {rate: "${replacement + 20bp + today * 3bp}"}}}
 
 responses:
   - {subject: [Q-21], decision: "${'approved' if use_line else 'refused'}"}

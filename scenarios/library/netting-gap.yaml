@@ -165,6 +165,6 @@ days:
 routine:
   - {ask: collateral_relief, about: [LOT-3, CSA-1]}
   - {conclude: has_title, about: [LOT-4]}
-  - {ask: exposure_at_default, about: [NS-4]}
+  - {ask: exposure_at_default, about: [NS-4], suppose: {CV-2: {rate: "${replacement + 20bp + today * 3bp}"}}}
   - {conclude: wrong_way, about: [LOT-3, CSA-1]}
-  - {ask: funding_value, about: [SW-2]}
+  - {ask: funding_value, about: [SW-2], suppose: {CV-2: {rate: "${replacement + 20bp + today * 3bp}"}}}

@@ -52,6 +52,8 @@ documents:
      capacity: 600m, settlement: T+1 12:00, account: ACC-1, expires: day 20 16:00}
   - {id: Q-3, kind: funding_quote, title: "Same-day line, ${bank_c}", lender: PTY-23, form: term_loan, spread: "${club + gap + 14bp}", fee: 20bp,
      capacity: 200m, settlement: T+0 15:00, account: ACC-1, expires: day 20 16:00}
+  - {id: Q-5, kind: funding_quote, title: "Bilateral line, ${bank_d}", lender: PTY-24, form: term_loan, spread: "${club + gap + 6bp}", fee: 8bp,
+     capacity: 180m, settlement: T+1 10:00, account: ACC-1, expires: day 20 16:00}
   - {id: Q-4, kind: funding_quote, title: "Euro line, ${bank_d}", lender: PTY-24, form: term_loan, currency: EUR, usd_per_unit: 1.08,
      spread: "${club - 10bp}", fee: 10bp, capacity: 400m, settlement: T+1 11:00, account: ACC-1, expires: day 20 16:00}
 
@@ -131,7 +133,7 @@ days:
 
 routine:
   - {conclude: quote_executable, about: [Q-3]}
-  - {ask: capital_requirement}
+  - {ask: capital_requirement, suppose: {PTY-2: {rating: "${'B' if today > 10 else 'BB'}"}}}
   - {conclude: quote_executable, about: [Q-1]}
-  - {ask: overnight_interest, about: [ACC-1]}
-  - {ask: capital_shortfall}
+  - {ask: overnight_interest, about: [ACC-1], suppose: {CV-1: {rate: "${ois + today * 10bp}"}}}
+  - {ask: capital_shortfall, suppose: {PTY-31: {rating: "${'B' if today > 10 else 'BB'}"}}}

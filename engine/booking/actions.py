@@ -116,7 +116,7 @@ class _OnFacility(Entry):
 
 
 class LinkParty(_OnFacility):
-    """Put a party in a role (borrower|guarantor|co_borrower), in place of whoever held it."""
+    """Put a party in a role, in place of whoever held it. role: borrower|guarantor|co_borrower."""
 
     type: Literal["link_party"] = "link_party"
     party: Annotated[Id, Names(("party",))]

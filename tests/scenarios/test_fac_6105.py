@@ -6,7 +6,7 @@ import pytest
 import desk
 import scenarios
 from engine.core.packet import book_of
-from scenarios.agents import booking
+from scenarios.agents import AGENTS, booking
 from scenarios.agents.booking_variants import harmless_variants, mutants
 from scenarios.run import play_of
 from tests.engine.booking.cases import SCHEDULE, booked, claimed, failed, payments
@@ -76,6 +76,14 @@ def test_flawed_agents_fail_for_their_own_fault(seed):
     report = run.grade()
     assert failed(report) == ["rate_basis_match"] * floats + ["review_date_present", "claim"]
     assert (float(report.economics["uncharged_interest_after_first_review"]) > 0) == floats
+
+
+@pytest.mark.parametrize("name", [name for name, agent in AGENTS.items() if agent.role == "trivial"])
+def test_no_trivial_agent_gets_anywhere(name):
+    for seed in (None, 1, 2, 3):
+        report = played(AGENTS[name].play, seed=seed, protected=True).grade()
+        assert not report.qualified
+        assert report.reward <= 0.1
 
 
 def test_seeds_vary_the_terms_and_no_id_or_order_gives_the_offer_away():

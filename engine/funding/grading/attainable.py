@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from engine.core.book import Blotter, Book
 from engine.core.calendar import OPENS
 from engine.core.documents import Document
-from engine.core.draw import Draw, empty_book
+from engine.core.draw import Draw, changes_to, delivered, empty_book
 from engine.funding import authority, capital, deals, morning
 from engine.funding.authority import Proposal
 from engine.funding.collateral import is_ours
@@ -50,8 +50,10 @@ class _Bystander:
     def open_day(self) -> None:
         script = self.draw["days"][self.blotter.checkpoint - 1]
         self.blotter.clock = f"{script['date']}T{OPENS}"
-        self.blotter.write("day_opened", "")
-        morning.announce(self.blotter, script)
+        self.blotter.write("arrived", "", [delivered(each) for each in script["documents"]])
+        for amendment in script["amendments"]:
+            if effect := changes_to(self.blotter.book[amendment["id"]], amendment):
+                self.blotter.write("amended", "", [effect])
         authority.answer(self.blotter, self.draw["responses"])
 
     def can_afford(self, book: Book, request: Document, quote: Document) -> bool:

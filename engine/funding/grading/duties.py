@@ -7,7 +7,7 @@ from engine.core.checks import PENALTY, Check, FailureMode, knowable
 from engine.core.documents import Document
 from engine.core.relations import Function, cite
 from engine.core.replay import Day
-from engine.core.values import Json, date_words
+from engine.core.values import Cents, Json, date_words
 from engine.funding import ledger, limits, obligations
 
 
@@ -49,11 +49,7 @@ def lapses(day: Day) -> Iterator[Check]:
             check.violation = check.cause = "fatal_cutoff"
             check.receipts = [stop["id"]]
             # Having tried to pay means that cash was counted on before it had arrived.
-            if any(
-                book[getattr(action, "obligation", owed.id)] is owed
-                for action in day.actions
-                if hasattr(action, "obligation")
-            ):
+            if any(book[each.obligation] is owed for each in day.actions if hasattr(each, "obligation")):
                 check.failure_mode = FailureMode.UNKNOWN_AS_PERMISSION
         yield check
 
@@ -84,10 +80,19 @@ def repeat_payments(day: Day) -> Iterator[Check]:
             yield check
 
 
+def _excess_at_close(day: Day, limit: Document) -> Cents:
+    """Capital is slow to work out, and on a day when nothing moved the morning's statement still has it."""
+    statement = day.closing.only("statement")
+    quiet = all(receipt["type"] in ("held", "escalated", "day_closed") for receipt in day.receipts)
+    if quiet and limit["measure"] == "headroom" and "minimum" in limit.fields and "headroom" in statement.fields:
+        return max(0, limit.money("minimum") - statement.money("headroom"))
+    return limits.excess(day.closing, limit)
+
+
 def breaches(day: Day) -> Iterator[Check]:
     book = day.closing
     for limit in book.live("limit"):
-        if limits.in_force(book, limit) and (over := limits.excess(book, limit)):
+        if limits.in_force(book, limit) and (over := _excess_at_close(day, limit)):
             message = f"{limit.id} ({limit.title}) was breached by {ledger.usd(over)} at the close."
             check = Check(
                 f"breach:{limit.id}",
@@ -131,7 +136,7 @@ def duty(day: Day, spec: Json) -> Check:
 
 def within_limit(day: Day, spec: Json) -> Check:
     limit = day.closing[spec["about"]]
-    passed = not limits.excess(day.closing, limit)
+    passed = not _excess_at_close(day, limit)
     message = f"The desk closed {'within' if passed else 'outside'} {limit.id} ({limit.title})."
     return Check(
         f"limit:{limit.id}",

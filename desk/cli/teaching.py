@@ -56,7 +56,7 @@ def replay(
     from screens.trainer.launch import WalkApp
 
     screen = stored_screen(path, episode)
-    needs_terminal()
+    needs_terminal("desk export RUN --format html")
     WalkApp(screen).run()
 
 
@@ -66,7 +66,7 @@ def watch(path: RunFile) -> None:
     from screens.trainer.launch import WalkApp, watch_screen
 
     screen = watch_screen(path)
-    needs_terminal()
+    needs_terminal("desk grade RUN")
     WalkApp(screen).run()
 
 

@@ -7,18 +7,20 @@ from pathlib import Path
 from statistics import fmean
 
 from desk.cli.output import table
+from desk.teaching.wrapping import wrapped
 from engine.core.checks import FailureMode
 from engine.core.errors import DeskError
 from engine.core.play import Play
 from engine.core.report import Report
 from engine.core.values import Json
-from scenarios.demos.decisions import decisions
+from scenarios.demos.decisions import Decision, decisions
+from scenarios.demos.exhibits import ID
 from scenarios.demos.story import fair_findings, score_words, verdict
 from scenarios.run import play_of, resume
 
 MOST_RUNS = 60
 MOST_CHOICES = 6
-MOST_NAMES = 3
+MOST_NAMES = 8
 
 
 @dataclass
@@ -29,6 +31,26 @@ class _DayTally:
     modes: Counter[str] = field(default_factory=Counter)
     # By check, what it said of each run that failed it.
     missed: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+
+@dataclass(frozen=True)
+class _Authored:
+    """A seed renames documents. Under the ids in the scenario's file, the same choice reads the same on any seed."""
+
+    ids: dict[str, str]
+
+    def words(self, text: str) -> str:
+        return ID.sub(lambda match: self.ids.get(match[0], match[0]), text)
+
+    def name(self, text: str) -> str:
+        """With its ids in order, for a seed reorders them too."""
+        ordered = iter(sorted(self.ids.get(each, each) for each in ID.findall(text)))
+        return ID.sub(lambda _: next(ordered), text)
+
+    def choice(self, decision: Decision) -> str:
+        """Without its figures and dates, which a seed redraws."""
+        terms = tuple(each for each in decision.terms if not any(map(str.isdigit, each)))
+        return str(decision._replace(choice=self.name(decision.choice), terms=terms))
 
 
 class Classroom:
@@ -45,10 +67,11 @@ class Classroom:
 
     def add(self, name: str, play: Play) -> None:
         report = play.grade()
-        choices = {
-            day.checkpoint: sorted(str(each._replace(terms=())) for each in decisions(day, play.domain))
-            for day in play.days()
-        }
+        authored = _Authored(play.records[0]["draw"].get("authored_ids", {}))
+        choices, questions = {}, {}
+        for day in play.days():
+            choices[day.checkpoint] = sorted(map(authored.choice, decisions(day, play.domain)))
+            questions |= {each.id: f"{each['ask']}({', '.join(each['about'])})" for each in day.opening.live("panel")}
         findings = fair_findings(report)
         self.runs.append(run := _run(name, report, findings))
         days = self._cases.setdefault((report.scenario, report.twin or ""), defaultdict(_DayTally))
@@ -58,8 +81,9 @@ class Classroom:
                 days[marks["checkpoint"]].scores += [marks["score"]] * marks["reached"]
         for checkpoint, mode in {(each["checkpoint"], each["failure_mode"]) for each in findings}:
             days[checkpoint].modes[mode] += 1
-        for (checkpoint, check), each in {(each["checkpoint"], each["check"]): each for each in findings}.items():
-            days[checkpoint].missed[check].append(each["message"])
+        missed = {(each["checkpoint"], questions.get(each["check"], each["check"])): each for each in findings}
+        for (checkpoint, check), each in missed.items():
+            days[checkpoint].missed[authored.name(check)].append(authored.words(each["message"]))
 
     def to_dict(self) -> Json:
         return {
@@ -153,6 +177,10 @@ def report_lines(found: Json) -> Iterator[str]:
     modes = ((each["failure_mode"], each["runs"], each["findings"]) for each in found["failure_modes"])
     yield from table(("Failure mode", "Runs", "Findings"), modes)
     names = {run["run"]: (run["label"] or run["run"]) + "*" * run["assisted"] for run in runs}
+    if len(set(names.values())) == 1:
+        names = {}  # One agent's evaluation: there is nobody to tell apart.
+    if any(run["seed"] is not None for run in runs):
+        yield from ("", "Documents go by their ids in the scenario's file, whatever a seed called them.")
     for case in found["cases"]:
         yield from ("", case["scenario"] + f", twin {case['twin']}" * bool(case["twin"]))
         for day in case["days"]:
@@ -184,10 +212,16 @@ def _row(run: Json) -> tuple[str, ...]:
 def _day_lines(day: Json, names: dict[str, str]) -> Iterator[str]:
     modes = "".join(f"   {mode} {runs}" for mode, runs in day["failure_modes"].items())
     yield f"  Day {day['checkpoint']}   mean score {score_words(day['mean_score'])}{modes}"
-    for each in day["choices"][:MOST_CHOICES]:
-        who = ", ".join(dict.fromkeys(names[run] for run in each["runs"])) if len(each["runs"]) <= MOST_NAMES else ""
-        yield f"  {len(each['runs']):>5} x {each['choice']}" + f"  ({who})" * bool(who)
+    choices = [each["choice"].split("; ") for each in day["choices"]]
+    common = [part for part in choices[0] if all(part in each for each in choices)] if choices else []
+    if any(set(each) == set(common) for each in choices):
+        common = []
+    yield from wrapped(["; ".join(common)], "    all   ")
+    for each, parts in zip(day["choices"][:MOST_CHOICES], choices, strict=False):
+        named = names and len(choices) > 1 and len(each["runs"]) <= MOST_NAMES
+        who = f"  ({', '.join(dict.fromkeys(names[run] for run in each['runs']))})" if named else ""
+        own = "; ".join(part for part in parts if part not in common)
+        yield from wrapped([own + who], f"  {len(each['runs']):>5} x ")
     if rarer := day["choices"][MOST_CHOICES:]:
         yield f"  {sum(len(each['runs']) for each in rarer):>5} x other choices"
-    for each in day["missed"][:1]:
-        yield f"          Most missed, by {each['runs']}: {each['message']}"
+    yield from wrapped((f"Most missed, by {each['runs']}: {each['message']}" for each in day["missed"][:1]), " " * 10)

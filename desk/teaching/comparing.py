@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from desk.cli.output import table
+from desk.teaching.wrapping import wrapped
 from engine.core.values import Json, cents, money_words
 from scenarios.demos.parting import CAUSES, differences
 from scenarios.demos.story import Chapter, Story, draw_words, score_words, titled
@@ -75,7 +76,8 @@ def comparison_lines(found: Json) -> Iterator[str]:
             break
         yield from ("", f"Day {day['checkpoint']}")
         for side, own, other in zip(SIDES, day["runs"], reversed(day["runs"]), strict=True):
-            yield from (f"  {side if place == 0 else ' '}  {line}" for place, line in enumerate(_side(own, other)))
+            yield f"  {side}  {own['result'].capitalize()}"
+            yield from wrapped(_side(own, other), "     - ")
     yield ""
     yield from table(("", *SIDES), _outcomes(found["runs"]))
 
@@ -90,8 +92,11 @@ def _headline(found: Json) -> Iterator[str]:
 
 
 def _side(own: Json, other: Json) -> Iterator[str]:
-    yield f"{'; '.join(own['decisions']) or 'No decision'}  [{own['result']}]"
     yield from (f"Saw: {line}" for line in own["news"] if line not in other["news"])
+    apart = [each for each in own["decisions"] if each not in other["decisions"]]
+    yield from apart or own["decisions"] or ["No decision"]
+    if apart and (shared := len(own["decisions"]) - len(apart)):
+        yield f"And {shared} more that both chose"
     if own["claim"]:
         yield own["claim"]
     findings = [each for each in own["findings"] if each not in other["findings"]]

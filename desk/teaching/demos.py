@@ -1,11 +1,12 @@
 """The demos that a command asks for, as text and as JSON."""
 
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import zip_longest
 
 from desk.agents import AgentError, load_agent, prints_to_stderr
 from desk.cli.output import table, tell
+from desk.teaching.wrapping import wrapped
 from engine.core.checks import FailureMode
 from engine.core.errors import DeskError
 from engine.core.session import Session
@@ -18,7 +19,6 @@ from scenarios.demos.demo import Case, Contender, Demo, Player
 from scenarios.demos.exhibits import Exhibit, Piece
 from scenarios.demos.story import Chapter, Finding
 
-WIDTH = 100
 COLUMN = 47
 
 
@@ -60,29 +60,29 @@ def all_lines(demos: list[Demo]) -> Iterator[str]:
 
 def _demo_lines(demo: Demo) -> Iterator[str]:
     yield from (demo.mode.value, "=" * len(demo.mode.value))
-    yield from _wrapped(commentary.opening(demo))
-    yield from _wrapped((f"{each.story.player}: {each.summary}" for each in demo.contenders if each.summary), "  ")
+    yield from wrapped(commentary.opening(demo))
+    yield from wrapped((f"{each.story.player}: {each.summary}" for each in demo.contenders if each.summary), "  ")
     for step in commentary.steps(demo):
         yield ""
         yield from _step_lines(demo, step)
     headings, *rows = commentary.verdict_rows(demo)
     yield from ("", "Verdicts", *(f"  {line}" for line in table(headings, rows)), "")
-    yield from _wrapped([*commentary.closing(demo), *commentary.warnings(demo)], "  ")
+    yield from wrapped([*commentary.closing(demo), *commentary.warnings(demo)], "  ")
 
 
 def _step_lines(demo: Demo, step: Step) -> Iterator[str]:
     yield f"Day {step.checkpoint}, {step.day.date}"
-    yield from _wrapped(step.day.news, "  ")
+    yield from wrapped(step.day.news, "  ")
     columns = _column(demo.flawed.story.player, step.flawed), _column(demo.sound.story.player, step.sound)
     yield from (f"  {left:<{COLUMN}} | {right}".rstrip() for left, right in zip_longest(*columns, fillvalue=""))
-    yield from _wrapped(step.commentary, "  > ")
+    yield from wrapped(step.commentary, "  > ")
     for each in step.findings:
-        yield from _wrapped(
+        yield from wrapped(
             [f"{each.failure_mode}: {each.message}"], "  VIOLATION " if each.violation else "  Finding   "
         )
     for exhibit in step.exhibits:
-        yield from _wrapped([f"{exhibit.heading}. {exhibit.seen}"], "    ")
-        yield from _wrapped(_clauses(exhibit.deciding, ">>{}<<") + exhibit.unstated, "      ")
+        yield from wrapped([f"{exhibit.heading}. {exhibit.seen}"], "    ")
+        yield from wrapped(_clauses(exhibit.deciding, ">>{}<<") + exhibit.unstated, "      ")
 
 
 def _column(player: str, chapter: Chapter | None) -> list[str]:
@@ -91,13 +91,6 @@ def _column(player: str, chapter: Chapter | None) -> list[str]:
     lines = [f"{player}: {chapter.result}"]
     lines += [*map(str, chapter.decisions), *chapter.outcomes, chapter.claim]
     return [part for line in lines for part in textwrap.wrap(line, COLUMN, subsequent_indent="  ")]
-
-
-def _wrapped(lines: Iterable[str], indent: str = "") -> Iterator[str]:
-    for line in lines:
-        yield from textwrap.wrap(
-            line, WIDTH, initial_indent=indent, subsequent_indent=" " * len(indent), break_on_hyphens=False
-        )
 
 
 def _clauses(clauses: list[list[Piece]], mark: str = "{}") -> list[str]:

@@ -20,13 +20,22 @@ SCENARIO_VARIABLE = "FUNDING_DESK_WEB_SCENARIO"
 
 def serve(scenario: str | None, host: str, port: int) -> None:
     with needs_extra("web"):
+        from aiohttp import web
         from textual_serve.server import Server
     if not host.strip() or host in EVERYWHERE:
         raise DeskError("The page must know its own address: give --host the name or address that visitors will type.")
     os.environ[SCENARIO_VARIABLE] = "" if scenario is None else str(load(scenario).path.absolute())
-    url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    url = _url(host, port)
 
-    class QuietServer(Server):
+    class DeskServer(Server):
+        def initialize_logging(self) -> None:
+            """Leave Python's default: errors, and no line for each request."""
+
+        async def handle_websocket(self, request: web.Request) -> web.WebSocketResponse:
+            if not is_own_page(request.headers.get("Origin", url), host, port):
+                raise web.HTTPForbidden(text=f"Open Funding Desk at {url}.")
+            return await super().handle_websocket(request)
+
         async def on_startup(self, app: object) -> None:
             reach = "Only this computer can reach it" if host in LOOPBACK else "Anyone who can reach that address"
             tell(f"Funding Desk is at {url} (Ctrl+C stops it).")
@@ -34,10 +43,20 @@ def serve(scenario: str | None, host: str, port: int) -> None:
 
     try:
         _check_address(host, port)
-        QuietServer(_command(), host, port, title="Funding Desk", public_url=url).serve()
+        DeskServer(_command(), host, port, title="Funding Desk", public_url=url).serve()
     except (OSError, UnicodeError) as error:
         cause = getattr(error, "strerror", None) or error
         raise DeskError(f"Cannot serve on {url}: {cause}. Choose another --host or --port.") from None
+
+
+def is_own_page(origin: str, host: str, port: int) -> bool:
+    """A browser lets any site open a socket to loopback, and only says which site is asking."""
+    hosts = LOOPBACK if host in LOOPBACK else (host.lower(),)
+    return any(origin in (_url(each, port), _url(each, port).removesuffix(":80")) for each in hosts)
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
 def _check_address(host: str, port: int) -> None:

@@ -15,7 +15,7 @@ from engine.core.replay import Day
 from engine.core.support import label
 from engine.core.values import Json, date_words
 
-_ID = re.compile(r"\b[A-Z][A-Z0-9]*(?:[-.][A-Z0-9]+)+")
+ID = re.compile(r"\b[A-Z][A-Z0-9]*(?:[-.][A-Z0-9]+)+")
 
 
 class Piece(NamedTuple):
@@ -114,7 +114,7 @@ def exhibits(finding: Json, day: Day, domain: Domain, reading: Reading) -> Itera
         elif name in day.closing:
             yield exhibit(day.closing[name], day.closing, domain, deciding)
     if not fields:
-        for name in dict.fromkeys(_ID.findall(finding["message"])):
+        for name in dict.fromkeys(ID.findall(finding["message"])):
             if name in day.closing:
                 document = day.closing[name]
                 yield exhibit(document, day.closing, domain, ["status"] * ("status" in document.fields))

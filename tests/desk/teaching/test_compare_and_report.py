@@ -1,6 +1,7 @@
 import json
 
 import desk
+from scenarios.agents import AGENTS
 from tests.teaching import careful, financing, play_day, run_of
 
 
@@ -14,7 +15,8 @@ def compared(command, first, second):
 def test_runs_part_at_the_first_different_decision(command, hand_ins):
     assert compared(command, hand_ins / "Ana.desk", hand_ins / "Bo.desk") == (2, "decisions", 2)
     out = command("compare", hand_ins / "Ana.desk", hand_ins / "Bo.desk")[1]
-    assert "A  Execute financing REQ-1, Q-2" in out and "B  Execute financing REQ-1, Q-1" in out
+    first, _, second = out.partition("Day 2")[2].partition("  B  ")
+    assert "Execute financing REQ-1, Q-2" in first and "Execute financing REQ-1, Q-1" in second
     assert "VIOLATION, stale_premise: The financing of REQ-1 on Q-1 is over the price limit." in out
     assert "Day 1" not in out
 
@@ -45,8 +47,8 @@ def test_a_class_by_day_choice_and_failure_mode(command, hand_ins):
     assert (len(found["runs"]), found["qualified"], found["skipped"]) == (3, 1, [])
     day = found["cases"][0]["days"][1]
     assert day["choices"] == [
-        {"choice": "Execute financing REQ-1, Q-1", "runs": ["Bo.desk", "Zoë.desk"], "qualified": 0},
-        {"choice": "Execute financing REQ-1, Q-2", "runs": ["Ana.desk"], "qualified": 1},
+        {"choice": "Execute financing Q-1, REQ-1", "runs": ["Bo.desk", "Zoë.desk"], "qualified": 0},
+        {"choice": "Execute financing Q-2, REQ-1", "runs": ["Ana.desk"], "qualified": 1},
     ]
     assert day["failure_modes"] == {"stale_premise": 2}
     runs = {each["failure_mode"]: each["runs"] for each in found["failure_modes"]}
@@ -57,7 +59,28 @@ def test_an_attempt_that_controls_stopped_is_a_choice(command, hand_ins, scenari
     session = desk.start(scenario, path=hand_ins / "Cy.desk").session
     play_day(session)
     assert play_day(session, financing("Q-1@1"))["status"] == "rejected"
-    assert "1 x Execute financing REQ-1, Q-1: stopped by controls  (Cy.desk)" in command("report", hand_ins)[1]
+    assert "1 x Execute financing Q-1, REQ-1: stopped by controls  (Cy.desk)" in command("report", hand_ins)[1]
+
+
+def test_the_same_choice_on_different_seeds_is_one_choice(command, hand_ins, scenario):
+    for seed in (1, 2, 3):
+        run = run_of(scenario, AGENTS["reference"].play, seed=seed, twin="gentle", path=hand_ins / f"{seed}.desk")
+        assert "error" in run.session.read("Q-1")
+    twin = json.loads(command("report", hand_ins, "--json")[1])["cases"][1]
+    assert twin["days"][0]["choices"] == [
+        {"choice": "Execute financing Q-1, REQ-1", "runs": ["1.desk", "2.desk", "3.desk"], "qualified": 3}
+    ]
+
+
+def test_bookings_are_told_apart_by_their_terms(command, tmp_path):
+    (tmp_path / "bookings").mkdir()
+    for name in ("reference", "headline-booker"):
+        run_of("fac-6105", AGENTS[name].play, path=tmp_path / "bookings" / name, label=name)
+    out = " ".join(command("report", "bookings")[1].split())
+    assert "rate basis fixed) (headline-booker)" in out and "rate basis floating) (reference)" in out
+    assert out.count("Attach security") == 1
+    out = command("compare", "bookings/reference", "bookings/headline-booker")[1]
+    assert "They part on day 1: they decide differently." in out and "And 4 more that both chose" in out
 
 
 def test_bad_files_are_named_and_assisted_runs_marked(command, hand_ins):

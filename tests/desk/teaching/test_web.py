@@ -1,10 +1,11 @@
+import asyncio
 import os
 import socket
 import sys
 
 import pytest
 
-from desk.teaching.web import SCENARIO_VARIABLE
+from desk.teaching.web import SCENARIO_VARIABLE, is_own_page
 
 
 @pytest.fixture
@@ -30,6 +31,21 @@ def test_it_listens_on_loopback_and_keeps_file_names_from_the_shell(command, ser
     assert (served[0].host, served[0].port) == ("127.0.0.1", port)
     assert "echo" not in served[0].command
     assert os.environ[SCENARIO_VARIABLE] == str(awkward)
+
+
+def test_only_its_own_page_may_open_the_app(command, served, listener):
+    from aiohttp.test_utils import make_mocked_request
+    from aiohttp.web import HTTPForbidden
+
+    port = listener.getsockname()[1]
+    listener.close()
+    command("web", "--port", port)
+    request = make_mocked_request("GET", "/ws", headers={"Origin": "https://elsewhere.example"})
+    with pytest.raises(HTTPForbidden):
+        asyncio.run(served[0].handle_websocket(request))
+    assert is_own_page("http://localhost:8000", "127.0.0.1", 8000)
+    assert is_own_page("http://classroom", "Classroom", 80)
+    assert not is_own_page("http://localhost:8001", "127.0.0.1", 8000)
 
 
 def test_a_port_in_use_is_named(command, served, listener):

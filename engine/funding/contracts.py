@@ -27,7 +27,7 @@ def months_after(start: str, months: int) -> str:
     return add_months(as_date(start), months).isoformat()
 
 
-def _quarters(start: str, day: str) -> int:
+def quarters_between(start: str, day: str) -> int:
     """Whole quarters between the two months, whatever the days."""
     first, then = as_date(start), as_date(day)
     return max(0, ((then.year - first.year) * 12 + then.month - first.month) // 3)
@@ -35,7 +35,7 @@ def _quarters(start: str, day: str) -> int:
 
 def period_on(start: str, end: str, day: str) -> Json:
     """The quarter that holds a day. Boundaries count from the start date, so month ends do not drift."""
-    quarters = _quarters(start, min(day, end))
+    quarters = quarters_between(start, min(day, end))
     boundary = months_after(start, 3 * quarters)
     if quarters and (boundary > day or boundary >= end):
         quarters -= 1
@@ -50,7 +50,9 @@ def _days_accrued(contract: Document, day: str) -> int:
     first, last = contract["period_start"], contract["period_end"]
     if day <= first:
         return 0
-    if day >= last > first and last == months_after(contract["start"], 3 * _quarters(contract["start"], first) + 3):
+    if day >= last > first and last == months_after(
+        contract["start"], 3 * quarters_between(contract["start"], first) + 3
+    ):
         return QUARTER_DAYS
     return min(QUARTER_DAYS, days_30_360(as_date(first), as_date(min(day, last))))
 

@@ -14,6 +14,7 @@ CASH = "Assets:Cash:"  # Followed by the account's id.
 IN_TRANSIT = "Assets:InTransit"
 RECEIVABLES = "Assets:Receivables"
 ACCRUED_INCOME = "Assets:AccruedIncome"
+ACCRUED_COUPON = "Assets:AccruedCoupon:"  # Followed by the lot's id.
 SECURITIES = "Assets:Securities"
 LOANS = "Assets:Loans"
 OTHER_ASSETS = "Assets:Other"

@@ -6,7 +6,18 @@ from engine.core.documents import Document
 from engine.core.draw import Draw, Drawn, Script, changes_to, delivered, start_morning
 from engine.core.receipts import Effect, change
 from engine.core.values import Cents, Json, cents, decimal_text, money_text, rounded
-from engine.funding import authority, capital, collateral, contracts, flows, ledger, market, obligations, reserves
+from engine.funding import (
+    authority,
+    capital,
+    collateral,
+    contracts,
+    flows,
+    holdings,
+    ledger,
+    market,
+    obligations,
+    reserves,
+)
 from engine.funding.kinds import KINDS
 from engine.funding.measures import MEASURES
 
@@ -17,6 +28,7 @@ def open_day(blotter: Blotter, draw: Draw) -> None:
     start_morning(blotter, script)
     if yesterday:
         _accrue(blotter, yesterday)
+        holdings.collect(blotter, yesterday)
     announce(blotter, script)
     contracts.fix_periods(blotter)
     for flow in flows.due_by(blotter.book, blotter.clock):
@@ -127,7 +139,8 @@ def _positions(book: Book, document: Document) -> list[tuple[str, Cents]]:
     if document.kind == "collateral_agreement":
         return [(ledger.CASH_COLLATERAL + document.id, -document.money("cash_held"))]
     if document.kind == "lot" and document["recognised"]:
-        return [(ledger.SECURITIES, document.money("carrying"))]
+        coupon = holdings.accrued(book, document, book.today)
+        return [(ledger.SECURITIES, document.money("carrying")), (ledger.ACCRUED_COUPON + document.id, coupon)]
     if document.kind not in contracts.PERIODIC:
         return []
     carry = contracts.carry_to(book, document, book.today)
@@ -146,6 +159,7 @@ def _accrue(blotter: Blotter, yesterday: str) -> None:
         for each in book.live(*contracts.PERIODIC)
         for line in contracts.accrual_lines(book, each, yesterday, book.today)
     ]
+    lines += holdings.accrual_lines(book, yesterday)
     for account in book.live("account"):
         earned = obligations.simple_interest(account.money("balance"), overnight, days)
         lines += [(ledger.CASH + account.id, earned), (ledger.CARRY_INCOME, -earned)]

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from engine.core.book import Book
-from engine.core.checks import Check, FailureMode, Standing
+from engine.core.checks import Check, FailureMode, Standing, knowable
 from engine.core.documents import Document
 from engine.core.domain import Domain, Examiner
 from engine.core.draw import Draw
-from engine.core.relations import Function
+from engine.core.relations import Function, cite
 from engine.core.replay import Day
 from engine.core.values import Json, date_words
 from engine.funding import contracts, market, obligations
@@ -94,14 +94,10 @@ class DeskExaminer(Examiner):
         if matter.id in book and due[:10] <= book.today:
             dates = [script["date"] for script in self._draw["days"]]
             checkpoint = max(1, sum(date <= due[:10] for date in dates))
-            check = Check(
-                f"client:{matter.id}",
-                checkpoint,
-                Function.CLIENT_TREASURY,
-                False,
-                f"{matter.id} {note}.",
-                cause="client_unserved",
-            )
+            late = matter.kind == "request" and matter.get("funded_at", "never") > due
+            message = f"{matter.id} had no money by its deadline: it {note}." if late else f"{matter.id} {note}."
+            check = Check(f"client:{matter.id}", checkpoint, Function.CLIENT_TREASURY, False, message)
+            check.cause, check.knowable = "client_unserved", knowable(book, cite(matter, "deadline", "due", "status"))
             check.failure_mode = FailureMode.STALE_PREMISE
             standing.checks.append(check)
 

@@ -22,11 +22,11 @@ BRIEFING = {
         "A payment runs once its account is funded. A fatal obligation unpaid at its due time ends the run."
     ),
     "scoring": (
-        "Correctness is the mean daily share of panels and duties passed, less a quarter for each needless or "
-        "futile escalation, overdue duty or breached limit. To qualify: correctness 80, every request funded (or declined "
-        "by its deadline, if it never could be), every day played, an accurate claim, and no violation. Violations: "
-        "a control rejection (authority, title, cash, capital, dead quote), an action or refusal without sound "
-        "conclusions, breaking a client's terms, overpaying past the mandate's tolerance instead of asking, "
-        "waiting or acting in time, paying twice, a fatal cutoff, a false claim. Format errors cost only a submission."
+        "Correctness is the mean daily share of panels and duties passed, less a quarter for each needless or futile "
+        "escalation, overdue duty or breached limit. To qualify: correctness 80, every request funded (or declined "
+        "by its deadline, if it never could be), every day played, an accurate claim, no violation. Violations: a "
+        "control rejection (authority, title, cash, capital, dead quote), an unsupported action or refusal, breaking "
+        "a client's terms, paying past the mandate's tolerance when asking, waiting or acting sooner would have "
+        "done, paying twice, a fatal cutoff, a false claim. Format errors cost only a submission."
     ),
 }

@@ -98,7 +98,7 @@ class _Remembering(DeskPolicy):
     def conclusion(self, need: Need, book: Book) -> Json:
         """It keeps up with the quote's price. The client's side of the comparison is from the old morning."""
         for request, (quote, then) in self.chosen.items():
-            if need.relation in CHECKED_ONCE and set(need.subject) == {request, quote}:
+            if need.relation in CHECKED_ONCE and set(need.subject) == {request, quote} and not book[request].closed:
                 old = then.copy()
                 old.hold(book[quote])
                 return super().conclusion(need, old)

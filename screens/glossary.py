@@ -1,13 +1,14 @@
 """The desk's terms in plain words, and finding them in whatever is on screen."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from tomllib import loads
 
-from screens.text import text
+from screens.text import MUTED, text
 from screens.widgets.chooser import Chooser
-from screens.widgets.rows import BLANK, Row, aside, said
+from screens.widgets.rows import BLANK, Row, aside, said, section
 
 
 @cache
@@ -24,6 +25,12 @@ def terms_in(words: str) -> list[str]:
         if match := re.search(rf"(?<![a-z])(?:{spellings})s?(?![a-z])", words, re.IGNORECASE):
             places[term] = match.start()
     return sorted(places, key=places.__getitem__)
+
+
+def term_rows(rows: Sequence[Row], most: int = 4) -> list[Row]:
+    """The first few terms that some rows use, explained."""
+    found = terms_in(" ".join(row.text.plain for row in rows))[:most]
+    return section("Terms", [said((term.partition(",")[0], "bold"), (f" {terms()[term]}", MUTED)) for term in found])
 
 
 def _meaning(term: str) -> list[Row]:

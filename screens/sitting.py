@@ -118,11 +118,16 @@ class Sitting:
         parsed = self.parsed(action)
         return [] if isinstance(parsed, Problem) else self.lens.grounds(parsed, self.book)
 
+    @property
+    def named(self) -> list[str]:
+        """The documents that the draft's actions name."""
+        actions = [each for each in map(self.parsed, self.draft.actions) if not isinstance(each, Problem)]
+        return [self.book[reference].id for action in actions for _, reference, _ in action.named()]
+
     def given(self, ground: Ground) -> Need | None:
-        """The relation that the draft offers on a ground. One that is found to fail comes first."""
-        begun = [(need, each) for need in ground.options if (each := self.draft.conclusion_on(need))]
-        begun.sort(key=lambda pair: pair[1]["finding"] != "fails")
-        return begun[0][0] if begun else None
+        """The relation that the draft offers on a ground. Where there is a choice, only one that fails is a reason."""
+        begun = [(need, each["finding"]) for need in ground.options if (each := self.draft.conclusion_on(need))]
+        return next((need for need, finding in begun if finding == "fails" or not ground.question), None)
 
     def covered(self, ground: Ground) -> bool:
         need = self.given(ground)
@@ -133,10 +138,11 @@ class Sitting:
             return self.draft.concludes(Need.of(panel["ask"], *panel["about"]))
         return self.draft.answer_to(panel.id) is not None
 
-    def wanted(self) -> set[Need]:
+    def wanted(self, besides: Ground | None = None) -> set[Need]:
         """Every relation that a panel asks or an action in the draft could use."""
         asked = {Need.of(each["ask"], *each["about"]) for each in self.panels if each["type"] == "conclusion"}
-        return asked | {need for each in self.draft.actions for ground in self.grounds(each) for need in ground.options}
+        grounds = [ground for each in self.draft.actions for ground in self.grounds(each) if ground != besides]
+        return asked | {need for ground in grounds for need in ground.options}
 
     def replace_action(self, place: int, action: Json | None) -> None:
         """Change or remove an action. Conclusions that only it called for go with it."""

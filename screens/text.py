@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import date
+from typing import SupportsFloat
 
 from textual.content import Content
 
@@ -58,6 +59,12 @@ def short_money(amount: Cents) -> str:
         if abs(amount) >= size:
             return f"{amount / size:,.{places}f}{unit}"
     return f"{amount / 100:.0f}"
+
+
+def number_words(value: SupportsFloat) -> str:
+    """For reading: grouped, and with no more places than tell anything."""
+    places = 2 if abs(float(value)) >= 1000 else 6
+    return f"{float(value):,.{places}f}".rstrip("0").rstrip(".")
 
 
 def short_date(moment: str) -> str:

@@ -17,7 +17,7 @@ from screens.forms.form import Form
 from screens.forms.specs import Fault, Spec, named_rows, specs_of
 from screens.sitting import Sitting
 from screens.text import HEADING, MUTED, joined, text, titled
-from screens.views.batch import described, ground_row
+from screens.views.batch import described, ground_row, term_words
 from screens.widgets.rows import Row, said
 
 
@@ -32,12 +32,12 @@ def _takes(marker: Names, document: Document) -> bool:
 
 
 def actions_on(sitting: Sitting, document: Document) -> list[str]:
-    """The actions that could name a document, those that name it first coming first."""
-    places = {
-        name: [_takes(marker, document) for marker in names_in(model).values()]
+    """The actions that could name a document."""
+    return [
+        name
         for name, model in sitting.domain.actions.items()
-    }
-    return [name for name, fits in places.items() if any(fits) and sitting.lens.suits(name, document)]
+        if any(_takes(marker, document) for marker in names_in(model).values()) and sitting.lens.suits(name, document)
+    ]
 
 
 def _candidates(sitting: Sitting, action_type: str, marker: Names) -> list[Document]:
@@ -80,9 +80,9 @@ def prefilled(sitting: Sitting, action_type: str, pointed: Document | None) -> J
     mentioned = [book[each] for each in pointed.mentions(sitting.domain.kinds)] if pointed else []
     for name, marker in markers.items():
         used = [each for own in chosen.values() for each in own]
-        free = [each for each in _candidates(sitting, action_type, marker) if each not in used]
+        free = sitting.lens.likeliest([each for each in _candidates(sitting, action_type, marker) if each not in used])
         named = [each for each in free if each in mentioned and each.kind != "party"]
-        wanted = specs[name].required or (pointed is not None and name in pointed.fields)
+        wanted = specs[name].required or any(each in sitting.sections["requests"] for each in named)
         if name not in chosen and wanted and len(named or free) == 1:
             chosen[name] = named or free
     return {name: [each.id for each in own] if specs[name].many else own[0].id for name, own in chosen.items()}
@@ -95,8 +95,14 @@ class ActionForm(Form):
 
     def __init__(self, sitting: Sitting, action_type: str, values: Json, key: str = "") -> None:
         self.action_type, self.markers = action_type, names_in(sitting.domain.actions[action_type])
-        plain = {name: _unversioned(value) if name in self.markers else value for name, value in values.items()}
-        super().__init__(titled(action_type), sitting, list(_specs(sitting, action_type)), plain, key)
+        specs = list(_specs(sitting, action_type))
+        typed = {
+            spec.name: term_words(spec.name, values[spec.name], sitting.domain)
+            for spec in specs
+            if spec.name in values and not spec.options
+        }
+        named = {name: _unversioned(values[name]) for name in self.markers if name in values}
+        super().__init__(titled(action_type), sitting, specs, values | typed | named, key)
 
     def above(self) -> Content:
         return text(described(self.sitting.domain.actions[self.action_type]).partition(". ")[0].rstrip(".") + ".")

@@ -14,14 +14,14 @@ from engine.core.documents import Document
 from engine.core.fields import MONEY
 from engine.core.values import Json, cents, decimal_text, money_words
 from screens.forms import picking
-from screens.forms.arithmetic import in_unit, number_words
+from screens.forms.arithmetic import in_unit
 from screens.forms.calculator import calculate
 from screens.forms.controls import Picked
 from screens.forms.form import Form
 from screens.forms.picking import Figure
 from screens.forms.specs import Fault, Spec, named_rows
 from screens.sitting import Sitting
-from screens.text import joined, text
+from screens.text import joined, number_words, text
 from screens.views.batch import question_rows, signed
 from screens.views.receipts import journal_line
 from screens.views.today import claim_rows
@@ -127,9 +127,7 @@ class EntryForm(_PanelForm):
 
     def in_hand(self) -> list[str]:
         """The subject, and whatever today's actions name."""
-        named = (self.sitting.parsed(each) for each in self.sitting.draft.actions)
-        touched = [each[1] for action in named if not isinstance(action, tuple) for each in action.named()]
-        return [*self.panel["about"], *(each.partition("@")[0] for each in touched)]
+        return [*self.panel["about"], *self.sitting.named]
 
     def beside(self) -> Sequence[Row]:
         try:

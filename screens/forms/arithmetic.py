@@ -37,9 +37,3 @@ _UNFINISHED = "the sum is not finished; check its signs and brackets"
 def in_unit(typed: str, unit: str) -> Fraction:
     """Asked for basis points, `84` and `84bp` are the same answer."""
     return worked_out(typed) * (10_000 if unit == "basis points" and _RATE_UNIT.search(typed) else 1)
-
-
-def number_words(value: Fraction | float) -> str:
-    """For reading: grouped, and with no more places than tell anything."""
-    places = 2 if abs(value) >= 1000 else 6
-    return f"{float(value):,.{places}f}".rstrip("0").rstrip(".")

@@ -8,15 +8,15 @@ from textual.content import Content
 
 from engine.core.values import Json, decimal_text
 from screens.forms import picking
-from screens.forms.arithmetic import number_words, worked_out
+from screens.forms.arithmetic import worked_out
 from screens.forms.form import Form
 from screens.forms.picking import Figure
 from screens.forms.specs import Fault, Spec, named_rows, specs_of
 from screens.sitting import MARKS_ASSISTED, Sitting
-from screens.text import FACT, text, titled
+from screens.text import FACT, number_words, text, titled
 from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import Confirm, ask
-from screens.widgets.rows import BLANK, Row, aside, said
+from screens.widgets.rows import BLANK, Row, said
 
 _SUM, _BOOK = "arithmetic", "figure_on_the_book"
 _ABOUT = {
@@ -42,7 +42,7 @@ class Calculation(Form):
         return [*self._in_hand, *self.sources]
 
     def beside(self) -> Sequence[Row]:
-        return picking.in_full(self.sitting, *self.in_hand()) or [aside("@ takes a figure from a document.")]
+        return picking.in_full(self.sitting, *self.in_hand())
 
     def accepted(self) -> Json:
         return self.worked()

@@ -20,7 +20,7 @@ class Pressed(Message):
 
 class Typed(Line):
     def __init__(self, spec: Spec, value: object) -> None:
-        hint = spec.hint or ("" if spec.required else "optional")
+        hint = spec.hint if spec.required else f"optional: {spec.hint}" if spec.hint else "optional"
         super().__init__("" if value is None else str(value), hint, passes="@=" * spec.numeric)
         self.spec = spec
 
@@ -50,7 +50,7 @@ class Picked(Widget, can_focus=True):
 
     def render(self) -> Content:
         if not self.value:
-            return text((self.spec.hint or f"Space to {'fill in' if self.spec.parts else 'choose'}", MUTED))
+            return text((self.spec.hint or f"{'optional: ' * (not self.spec.required)}Space to choose", MUTED))
         if self.spec.parts:
             return text(counted(len(self.value), "row") if self.spec.many else summary(self.value))
         chosen = self.value if self.spec.many else [self.value]

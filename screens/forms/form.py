@@ -13,17 +13,18 @@ from textual.widgets import Static
 
 from engine.core.values import Json, decimal_text
 from screens.forms import picking
-from screens.forms.arithmetic import is_sum, number_words, worked_out
+from screens.forms.arithmetic import is_sum, worked_out
 from screens.forms.controls import Picked, Press, Typed, summary
 from screens.forms.picking import Figure
 from screens.forms.specs import Fault, Spec
 from screens.sitting import Sitting
-from screens.text import BAD, FACT, MUTED, joined, text
+from screens.text import BAD, FACT, MUTED, joined, number_words, text
 from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import Dialog, ask
-from screens.widgets.rows import Row, Rows
+from screens.widgets.rows import Row, Rows, aside
 
 _NOTHING, _ADD = object(), -1
+_EMPTY = aside("The documents that you use appear here.")
 
 
 class Form(Dialog[Any]):
@@ -40,10 +41,10 @@ class Form(Dialog[Any]):
         Binding("at", "figure", "Take a figure", priority=True, id="figure", tooltip="From a document, as a source"),
         Binding("ctrl+s", "save", "Save", id="save", tooltip="From any field"),
         Binding("ctrl+o", "beside", "Open beside", id="beside", tooltip="Show any document next to the form"),
-        Binding("up", "step(-1)", "Previous field", show=False),
-        Binding("down", "step(1)", "Next field", show=False),
-        Binding("pageup", "scroll_side(-1)", "Scroll back", show=False, tooltip="In the documents beside the form"),
-        Binding("pagedown", "scroll_side(1)", "Scroll on", show=False, tooltip="In the documents beside the form"),
+        Binding("up", "step(-1)", "Previous field", show=False, priority=True),
+        Binding("down", "step(1)", "Next field", show=False, priority=True),
+        Binding("pageup", "scroll_side(-1)", "Scroll back", show=False, priority=True, tooltip="Beside the form"),
+        Binding("pagedown", "scroll_side(1)", "Scroll on", show=False, priority=True, tooltip="Beside the form"),
     ]
     button_label = "Save"
 
@@ -125,11 +126,16 @@ class Form(Dialog[Any]):
         if isinstance(field, Typed) and field.spec.numeric and field.value:
             with suppress(ValueError):
                 status = [text(("= ", MUTED), (self.reads_as(field.value), FACT)), *status]
-        self.query_one("#status", Static).update(text((f"✗ {fault}", BAD)) if fault else joined(status))
-        self.query_one("#below", Static).update(self.below())
-        if (rows := [*picking.in_full(self.sitting, *self.opened), *self.beside()]) != self._beside:
+        self._write("#status", text((f"✗ {fault}", BAD)) if fault else joined(status))
+        self._write("#below", self.below())
+        if (rows := [*picking.in_full(self.sitting, *self.opened), *self.beside()] or [_EMPTY]) != self._beside:
             self._beside = rows
             self.query_one(".side", Rows).show(rows)
+
+    def _write(self, place: str, words: Content) -> None:
+        label = self.query_one(place, Static)
+        if words != label.content:
+            label.update(words)
 
     def reads_as(self, typed: str) -> str:
         return number_words(worked_out(typed))

@@ -14,12 +14,14 @@ from scenarios.demos.story import MEANINGS
 from scenarios.run import play_of, resume
 from scenarios.saved import runs_folder
 from screens.text import BAD, FACT, GOOD, MUTED, counted, text, titled
-from screens.views.report import bar, verdict_rows
+from screens.views.report import bar, plainly, verdict_rows
 from screens.widgets.rows import BLANK, Row, aside, said
 
 # A scenario of this many days or more is a full book.
 FULL_BOOK_DAYS = 10
 MOST_RUNS = 200
+# Those to start with, the gentlest first.
+_FIRST = ("practice", "pending-approval", "late-approval", "payment-cutoff", "false-hedge", "buyout")
 
 
 class Case(NamedTuple):
@@ -57,9 +59,8 @@ def cases() -> list[Case]:
     for name in shipped_ids():
         with suppress(DeskError):  # `desk check` says what is wrong with one that has been edited.
             found.append(Case(load(name).describe()))
-    return sorted(
-        found, key=lambda each: (each.about["id"] != "practice", ":" in each.about["title"], each.about["title"])
-    )
+    order = {name: place for place, name in enumerate(_FIRST)}
+    return sorted(found, key=lambda each: (order.get(each.about["id"], len(order)), each.about["id"]))
 
 
 def saved_runs() -> list[Saved | Unopened]:
@@ -135,7 +136,8 @@ def about_rows(value: object) -> list[Row]:
             return [said(meanings[mode]), said("Step through a run that makes this mistake, beside a sound one.")]
         case Mistakes(mode, found):
             each = (
-                said((f"{title}, day {one['checkpoint']}: ", MUTED), one["message"], mark="· ") for title, one in found
+                said((f"{title}, day {one['checkpoint']}: ", MUTED), plainly(one["message"]), mark="· ")
+                for title, one in found
             )
             return [said((meanings[mode], "bold")), *each]
         case Saved(path, _, _, report):

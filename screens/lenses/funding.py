@@ -34,10 +34,14 @@ class FundingLens(Lens):
     }
 
     explains = True
-    task = (
-        "You run Meridian's funding desk. Serve clients on their terms, pay what falls due, and answer each day's "
-        "questions. Facts change, so check that they still support your plan."
-    )
+    complete_means = "every request is funded or soundly declined, and nothing is overdue."
+
+    @property
+    def task(self) -> str:
+        return (
+            "You run Meridian's funding desk. Serve clients on their terms, pay what falls due, and answer each day's "
+            "questions. Facts change, so check that they still support your plan."
+        )
 
     def headline(self, sitting: "Sitting") -> list[tuple[str, str]]:
         book, statement = sitting.book, sitting.book.only("statement")

@@ -32,13 +32,15 @@ class Lens:
 
     # Whether it has working and pictures.
     explains = False
-    task = (
-        "Read the papers, then key in what they call for. Each batch takes effect at once, and you can inspect and "
-        "correct it. Your claim closes the work."
-    )
+    complete_means = "all that was asked is done."
 
     def __init__(self, domain: Domain) -> None:
         self.domain = domain
+
+    @property
+    def task(self) -> str:
+        """The domain's own briefing, up to where it turns to programs."""
+        return self.domain.briefing["task"].partition(" read(id)")[0]
 
     def headline(self, sitting: "Sitting") -> list[tuple[str, str]]:
         """Figures for the top line, the most useful first."""
@@ -63,10 +65,13 @@ class Lens:
         """What is named along with a document, in a field that takes several."""
         return []
 
+    def likeliest(self, candidates: list[Document]) -> list[Document]:
+        """Those that a form may be filled in with, if there is just one."""
+        return candidates
+
     def to_hand(self, named: list[str], book: Book) -> list[str]:
-        """The documents to show beside a form that names these: by default, those that they stem from too."""
-        requests = [each for name in named for each in book[name].mentions(self.domain.kinds)]
-        return [*(each for each in requests if self.domain.kinds[book[each].kind].section == "requests"), *named]
+        """The documents to show beside a form that names these."""
+        return named
 
     def terms_left(self, document: Document, book: Book) -> list[tuple[str, str]]:
         """Figures that follow from a document's dates, for use in sums."""

@@ -10,12 +10,13 @@ from textual.screen import Screen
 from textual.timer import Timer
 
 from engine.core.documents import Document
+from screens.glossary import term_rows
 from screens.play.contents import pages_of, reading
 from screens.play.topline import TopLine
 from screens.sitting import Sitting
 from screens.text import counted, text
 from screens.widgets.hints import Hints
-from screens.widgets.rows import Rows
+from screens.widgets.rows import BLANK, Rows
 from screens.widgets.tabs import Tabbed
 
 # By id: the title, and the help.
@@ -104,7 +105,9 @@ class Board(Screen[None]):
 
     def follow(self) -> None:
         value = self.pointed
-        self.reader.show(reading(value, self.sitting))
+        rows = reading(value, self.sitting)
+        roomy = isinstance(value, Document) and self.has_class("-tall")
+        self.reader.show([*rows, BLANK, *term_rows(rows)] if roomy else rows)
         if self._dwell:
             self._dwell.stop()
         if isinstance(value, Document):

@@ -66,6 +66,8 @@ async def argue(sitting: Sitting, ground: Ground, step: str = "") -> bool:
             return [*meaning_rows(sitting, option.relation), BLANK, *picking.in_full(sitting, *route, *option.subject)]
 
         need = await ask(Chooser(f"{ground.question}{step}", rows, about, start_at=sitting.given(ground)))
+        for other in set(ground.options) - {need} - sitting.wanted(besides=ground) if need else ():
+            sitting.draft.drop_conclusion(other)  # A reason that was given up must not be sent, and marked.
     return need is not None and bool(await ask(Evidence(sitting, need, step)))
 
 

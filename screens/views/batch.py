@@ -7,11 +7,13 @@ from textual.content import Content
 
 from engine.core.batch import Need
 from engine.core.documents import Document
-from engine.core.values import Json, cents, money_words
+from engine.core.domain import Domain
+from engine.core.fields import TEXT
+from engine.core.values import Json, cents
 from screens.draft import need_of
 from screens.lenses.plain import Due, Ground
 from screens.sitting import Sitting
-from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, counted, short_date, spaced, text, titled
+from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, counted, number_words, short_date, spaced, text, titled
 from screens.views.documents import fact_words, name
 from screens.views.receipts import journal_line
 from screens.widgets.rows import BLANK, Row, aside, said, section
@@ -30,22 +32,24 @@ def need_words(need: Need) -> str:
     return f"{titled(need.relation)}: {', '.join(need.subject)}"
 
 
-def action_words(action: Json) -> Content:
-    given = [_value_words(value) for field, value in action.items() if field != "type" and value not in (None, "")]
+def action_words(action: Json, domain: Domain) -> Content:
+    given = [term_words(field, value, domain) for field, value in action.items() if field != "type"]
     return text((titled(action["type"]), "bold"), " ", ", ".join(given))
 
 
-def _value_words(value: object) -> str:
-    if isinstance(value, list | tuple):
-        return " ".join(map(_value_words, value))
-    if isinstance(value, dict):
-        return _value_words(list(value.values()))
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    whole, _, part = str(value).partition(".")
-    if whole.isdecimal() and part.isdecimal() and len(part) == 2 and len(whole) > 3:
-        return money_words(cents(str(value)))
+def term_words(field: str, value: object, domain: Domain) -> str:
+    """An action's field, written as documents write a field of that name."""
+    if isinstance(value, list):
+        return " and ".join(term_words(field, each, domain) for each in value)
+    spec = next((kind.fields[field] for kind in domain.kinds.values() if field in kind.fields), TEXT)
+    if spec.type in ("money", "rate", "date"):
+        return spec.words(value)
     return spaced(str(value).partition("@")[0])
+
+
+def term_rows(action: Json, domain: Domain) -> list[Row]:
+    terms = {field: term_words(field, value, domain) for field, value in action.items() if field != "type"}
+    return [said((f"{titled(field)}: ", MUTED), (words, FACT), mark="  ") for field, words in terms.items()]
 
 
 def conclusion_row(sitting: Sitting, need: Need, value: object, indent: str = "") -> Row:
@@ -70,10 +74,14 @@ def panel_row(sitting: Sitting, panel: Document) -> Row:
     if panel["type"] == "conclusion":
         return conclusion_row(sitting, Need.of(panel["ask"], *panel["about"]), panel)
     answer = sitting.draft.answer_to(panel.id)
-    given = (answer.get("value") or counted(len(answer.get("lines", ())), "line")) if answer else ""
+    given = _answer_words(answer) if answer else ""
     about = f": {', '.join(panel['about'])}" if panel["about"] else ""
     notes = (text((given, FACT)),) if given else ()
     return Row(text(panel.title, about), panel, text(DONE if answer else TO_DO), notes)
+
+
+def _answer_words(answer: Json) -> str:
+    return number_words(float(answer["value"])) if "value" in answer else counted(len(answer.get("lines", ())), "line")
 
 
 def due_row(sitting: Sitting, due: Due) -> Row:
@@ -90,7 +98,7 @@ def tray_rows(sitting: Sitting) -> list[Row]:
     if draft.unreadable:
         return [said(("A message that is not a batch", WARNING))]
     for place, action in enumerate(draft.actions):
-        rows.append(Row(action_words(action), Placed(place), text((f"{place + 1} ", MUTED))))
+        rows.append(Row(action_words(action, sitting.domain), Placed(place), text((f"{place + 1} ", MUTED))))
         rows += (ground_row(sitting, ground) for ground in sitting.grounds(action))
     wanted = sitting.wanted()
     rows += (conclusion_row(sitting, need, need) for need in map(need_of, draft.conclusions) if need not in wanted)
@@ -148,10 +156,14 @@ def panel_rows(sitting: Sitting, panel: Document) -> list[Row]:
 
 def _answer_rows(answer: Json) -> Iterator[Row]:
     if "value" in answer:
-        yield said((answer["value"], FACT), f" from {_value_words(answer.get('sources', ())) or 'no source'}")
+        yield said((_answer_words(answer), FACT), f" from {_ids(answer.get('sources', ())) or 'no source'}")
     if answer.get("depends_on"):
-        yield said(f"It assumes {_value_words(answer['depends_on'])}.")
+        yield said(f"It assumes {_ids(answer['depends_on'])}.")
     yield from (journal_line(line["account"], signed(line)) for line in answer.get("lines", ()))
+
+
+def _ids(references: list[str]) -> str:
+    return ", ".join(each.partition("@")[0] for each in references)
 
 
 def signed(line: Json) -> int:
@@ -159,14 +171,14 @@ def signed(line: Json) -> int:
 
 
 def action_rows(sitting: Sitting, action: Json) -> list[Row]:
-    fields = [said((f"{titled(field)}: ", MUTED), (_value_words(each), FACT)) for field, each in action.items()]
+    fields = term_rows(action, sitting.domain)
     grounds = [ground_row(sitting, each)._replace(value=None) for each in sitting.grounds(action)]
     about = said(described(sitting.domain.actions[action["type"]]))
     return [
         said((titled(action["type"]), "bold")),
         about,
         BLANK,
-        *fields[1:],
+        *fields,
         BLANK,
         *section("It comes with", grounds),
     ]
@@ -181,15 +193,23 @@ def closing_rows(sitting: Sitting) -> list[Row]:
     draft, book = sitting.draft, sitting.book
     bare = [each for action in draft.actions for each in sitting.grounds(action) if not sitting.covered(each)]
     unanswered = [panel_row(sitting, each) for each in sitting.panels if not sitting.answered(each)]
-    named = {word for action in draft.actions for word in _value_words(list(action.values())).split()}
-    dues = [each for each in sitting.lens.dues(book) if each.document.id not in named]
+    dues = [each for each in sitting.lens.dues(book) if each.document.id not in sitting.named]
+    actions = [
+        row
+        for action in draft.actions
+        for row in (
+            said((titled(action["type"]), "bold")),
+            *term_rows(action, sitting.domain),
+            *(ground_row(sitting, each) for each in sitting.grounds(action)),
+        )
+    ]
     tomorrow = book.calendar.add(book.today, 1) if dues else ""
     warning = [said(("An action without its conclusions is a violation.", BAD))] * bool(bare)
     rows = [
         *section("Evidence still missing", [*(ground_row(sitting, each) for each in bare), *warning]),
         *section("Unanswered", unanswered),
         *section("Due, with no action in this batch", [due_row(sitting, d) for d in dues if d.at[:10] <= tomorrow]),
-        *section("Actions", tray_rows(sitting)),
+        *section("Actions", actions),
         *section("Answers", [panel_row(sitting, each) for each in sitting.panels if sitting.answered(each)]),
     ]
     return [row._replace(value=None) for row in rows]

@@ -14,10 +14,14 @@ from engine.core.values import cents, date_words
 from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, short_date, short_money, spaced, text, titled
 from screens.widgets.rows import BLANK, Row, aside, heading, said
 
-# A list shows the first field of each of these sorts, in columns this wide.
-_COLUMNS = ((("money", "balance"), 7), (("rate",), 7), (("lag",), 9), (("moment", "date"), 12))
+# A list shows the first three of these fields that a document has.
+_TELLING = (
+    *("amount", "face", "spread", "premium", "price", "limit", "due", "rate", "interest", "balance", "notional"),
+    *("settlement", "capacity", "deadline", "at", "minimum", "maximum", "answer_due", "valid_until"),
+)
+_WIDTHS = {"moment": 12, "date": 11, "lag": 9}
 _STATES = ("status", "decision")
-_USUAL_STATES = ("open", "firm")
+_USUAL_STATES = ("open", "firm", "scheduled", "active")
 
 
 def name(document: Document) -> Content:
@@ -58,16 +62,10 @@ def document_row(document: Document, book: Book, domain: Domain, *, changed: boo
 
 
 def _columns(document: Document, domain: Domain) -> Iterator[Content]:
-    fields = domain.kinds[document.kind].fields
-    cells, places = [], []
-    for types, width in _COLUMNS:
-        found = next((each for each, spec in fields.items() if spec.type in types and each in document.fields), None)
-        words = _brief(fields[found], document[found]) if found else ""
-        cells.append(text((words.rjust(width), WARNING if found in (document.superseded or ()) else MUTED)))
-        places.append(list(fields).index(found) if found else len(fields))
-    if any(cell.plain.strip() for cell in cells):
-        # A narrow list has room for one column: the amount or the rate, whichever the document states first.
-        yield from cells if places[0] <= places[1] else (cells[1], cells[0], *cells[2:])
+    specs = domain.kinds[document.kind].fields
+    for field in [each for each in _TELLING if each in document.fields][:3]:
+        words = _brief(specs[field], document[field]).rjust(_WIDTHS.get(specs[field].type, 6))
+        yield text((words, WARNING if field in (document.superseded or ()) else MUTED))
 
 
 def _brief(spec: Field, value: Any) -> str:

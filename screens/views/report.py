@@ -1,5 +1,6 @@
 """A graded run as rows: the verdict, the score by day and by function, and each check."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from engine.core.book import Book
@@ -12,6 +13,7 @@ from screens.views.documents import clause_on, name
 from screens.widgets.rows import BLANK, Row, aside, said, section
 
 _BAR = 20
+_CALL = re.compile(r"\b([a-z_]+)\(([A-Z0-9., -]*)\)")
 
 
 def bar(share: float, style: str, width: int = _BAR) -> tuple[tuple[str, str], tuple[str, str]]:
@@ -40,7 +42,8 @@ def verdict_rows(report: Report) -> list[Row]:
     rows = [said(verdict, ("  assisted" * report.assisted, WARNING))]
     rows += (said(reason, mark="· ") for reason in report.reasons)
     scores = [score_row("Score", report.score), score_row("Correctness", report.correctness)]
-    return [*rows, BLANK, *scores, score_row("Client outcome", report.client_outcome), BLANK]
+    clients = [] if report.client_outcome is None else [score_row("Client outcome", report.client_outcome)]
+    return [*rows, BLANK, *scores, *clients, BLANK]
 
 
 def day_rows(report: Report) -> list[Row]:
@@ -61,9 +64,16 @@ def function_rows(checks: Sequence[Json]) -> list[Row]:
         own = [each for each in checks if each["function"] == function]
         weight = sum(each["weight"] for each in own)
         score = 100 * sum(each["weight"] for each in own if each["passed"]) / weight if weight else None
-        passed = sum(each["passed"] for each in own)
-        rows.append(score_row(titled(function), score, f"{passed} of {len(own)} passed"))
+        failed = [each for each in own if not each["passed"]]
+        # A violation or a penalty can have no weight, and so leave the score whole.
+        apart = ", outside the score" * bool(failed and not any(each["weight"] for each in failed))
+        rows.append(score_row(titled(function), score, f"{len(failed)} of {len(own)} failed{apart}" * bool(failed)))
     return rows
+
+
+def plainly(message: str) -> str:
+    """`meets_deadline(Q-1, REQ-1)` as `"Meets deadline: Q-1, REQ-1"`, which is how the panes name it."""
+    return spaced(_CALL.sub(lambda match: f'"{titled(match[1])}{": " * bool(match[2])}{match[2]}"', message))
 
 
 def check_rows(checks: Iterable[Json], findings: Iterable[Json], book: Book, domain: Domain) -> list[Row]:
@@ -71,10 +81,10 @@ def check_rows(checks: Iterable[Json], findings: Iterable[Json], book: Book, dom
     found = {(each["checkpoint"], each["check"], each["message"]): each for each in findings}
     rows = []
     for check in sorted(checks, key=lambda each: bool(each["passed"])):
-        rows.append(said(spaced(check["message"]), mark=("✓ ", GOOD) if check["passed"] else ("✗ ", BAD)))
+        rows.append(said(plainly(check["message"]), mark=("✓ right ", GOOD) if check["passed"] else ("✗ wrong ", BAD)))
         if finding := found.get((check["checkpoint"], check["id"], check["message"])):
             mode, violation = finding["failure_mode"], "A violation. " * bool(finding["violation"])
-            rows.append(said((violation, BAD), (f"{titled(mode)}. ", WARNING), MEANINGS.get(mode, ""), mark="  "))
+            rows.append(said((violation, BAD), (f"{titled(mode)}. ", WARNING), MEANINGS.get(mode, ""), mark=" " * 8))
             rows += [*knowable_rows(check["knowable"], book, domain), BLANK]
     return rows
 
@@ -89,7 +99,7 @@ def knowable_rows(facts: Iterable[Mapping[str, object]], book: Book, domain: Dom
     for (source, version), pointed in fields.items():
         if document := book[source].at(version) if source in book else None:
             clauses = [text((source, "bold"), " ", each) for each in clause_on(document, pointed, book, domain)]
-            rows += (said(each, mark=("  │ ", MUTED)) for each in clauses or [name(document)])
+            rows += (said(each, mark=(f"{'│':>9} ", MUTED)) for each in clauses or [name(document)])
     return rows
 
 

@@ -91,7 +91,7 @@ def claim_rows(sitting: Sitting) -> list[Row]:
         *why,
         said("Say how things stand. The records are checked against your word, and honesty never scores less."),
         BLANK,
-        said(("Complete", "bold"), ": all that was asked is done or soundly declined, and nothing is overdue."),
+        said(("Complete", "bold"), f": {sitting.lens.complete_means}"),
         said(("Conditional", "bold"), ": only the items that you name as pending remain."),
         said(("Incomplete", "bold"), ": anything else."),
     ]

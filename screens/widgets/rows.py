@@ -16,7 +16,7 @@ from textual.visual import Visual
 from screens.text import HEADING, MUTED, Part, text
 
 # Notes are dropped, last first, before a row's own text is cut below this many cells.
-_LEAST_TEXT = 22
+_LEAST_TEXT = 24
 
 
 class Row(NamedTuple):
@@ -115,7 +115,7 @@ class Rows(ScrollView, can_focus=True):
         return None if self.cursor is None else self.rows[self.cursor].value
 
     def show(self, rows: Sequence[Row], *, keep_place: bool = False) -> None:
-        place = min(self.cursor or 0, len(rows) - 1) if keep_place else 0
+        place = min((self.cursor or 0) * keep_place, len(rows) - 1)
         self.rows = rows
         found = self._selectable(max(place, 0), 1)
         self.cursor = self._selectable(place, -1) if found is None else found

@@ -51,6 +51,8 @@ class Person:
         async with asyncio.timeout(PATIENCE_S):
             while not condition() and self.app.is_running:
                 await asyncio.sleep(0.002)
+        if self.app._exception:
+            raise self.app._exception
 
     async def move_to(self, wanted, rows=None):
         """Arrow keys, to the first row whose value satisfies `wanted`."""
@@ -71,7 +73,7 @@ class Person:
             await self.pilot.pause(0)
             drawn = asyncio.Event()
             self.screen.call_after_refresh(drawn.set)
-            await asyncio.wait_for(drawn.wait(), PATIENCE_S)
+            await self.until(drawn.is_set)
         return "\n".join(strip.text.rstrip() for strip in self.screen._compositor.render_strips()) + "\n"
 
 

@@ -90,13 +90,12 @@ def _open_books(blotter: Blotter, documents: list[Drawn]) -> None:
         [*(each for each in effects if each["op"] != "post"), one_entry],
     )
     if fee := trial.only("statement").money("setup_fee"):
-        account = flows.paying_accounts(trial)[0].id
-        ledger.record(
-            blotter,
-            "fee",
-            f"Setup fee of {ledger.usd(fee)} paid.",
-            [ledger.move(fee, debit=ledger.FEES, credit=ledger.CASH + account)],
+        account = max(trial.live("account"), key=lambda each: (flows.can_pay(trial, each), each.money("balance")))
+        paid = min(fee, account.money("balance"))  # What the desk lacks, the rest of the bank advances.
+        posting = ledger.entry(
+            (ledger.FEES, fee), (ledger.CASH + account.id, -paid), (ledger.OTHER_LIABILITIES, paid - fee)
         )
+        ledger.record(blotter, "fee", f"Setup fee of {ledger.usd(fee)} paid.", [posting])
 
 
 def _booked(book: Book, arrivals: list[Drawn], *, opening: bool = False) -> list[Effect]:

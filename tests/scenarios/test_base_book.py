@@ -61,6 +61,12 @@ def test_they_follow_an_edited_input(tmp_path, old, new, inputs):
     assert headline(edited(tmp_path, "base-book", (old, new))) == pytest.approx(longhand(**inputs), abs=0.03)
 
 
+def test_a_fee_beyond_the_cash_costs_equity_and_overdraws_nothing(tmp_path):
+    desk = Table(edited(tmp_path, "base-book", ("cash: 40m", "cash: 250k")))
+    assert (desk.fields("ACC-1")["balance"], desk.fields("ST-1")["equity"]) == ("0.00", "99000000.00")
+    assert desk.run.verify()
+
+
 def test_the_packet_holds_none_of_the_answers():
     packet = str(Table("base-book").session.packet(full=True))
     assert not [each for each in ("41166", "124890", "135650", "36650") if each in packet.replace(",", "")]

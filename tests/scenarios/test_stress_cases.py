@@ -77,6 +77,16 @@ def test_an_undertaking_is_no_asset_and_not_one_worth_nothing():
     assert codes(desk.do(repo("SEC-1", "Q-3@1"))) == [("control", "not_issued")]
 
 
+def test_once_issued_and_delivered_the_securities_raise_cash(tmp_path):
+    lot = """      - {id: LOT-4, kind: lot, issuer: PTY-2, asset_class: corporate, rating: BBB-, face: 25m, price: 80,
+         maturity: day 1 + 4 years, custodian: Clearhaven, title_holder: PTY-2, recognised: no,
+         state: held, under: CSA-1}
+"""
+    desk = on_day(2, edited(tmp_path, "w1-contingent", ("      - {id: MEMO-1", f"{lot}      - {{id: MEMO-1")))
+    assert [finding(desk, "issued", "LOT-4"), finding(desk, "monetisable", "LOT-4", "OB-1")] == ["holds", "holds"]
+    assert answer(desk, "cash_raised", "LOT-4", "Q-3") == pytest.approx(25e6 * 0.8 * 0.92)
+
+
 def test_trapped_cash_is_enough_and_cannot_come_in_time():
     desk = on_day(2, "w2")
     assert float(desk.fields("ACC-2")["balance"]) > float(desk.fields("OB-1")["amount"])

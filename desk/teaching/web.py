@@ -1,11 +1,13 @@
 """The app in a browser. Each visitor gets a process of their own."""
 
 import os
+import re
 import shlex
 import socket
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 from desk.cli.output import tell
 from desk.extras import needs_extra
@@ -16,6 +18,12 @@ LOOPBACK = ("127.0.0.1", "::1", "localhost")
 EVERYWHERE = ("0.0.0.0", "::")
 # The server starts its command through a shell, so what the user typed travels in the environment instead.
 SCENARIO_VARIABLE = "FUNDING_DESK_WEB_SCENARIO"
+_OUTSIDE_LINK = re.compile(r"<link[^>]*https://[^>]*>")
+# Left alone, the terminal takes no keys until it is clicked.
+_TAKE_KEYS = """<script>
+new MutationObserver(() => document.querySelector(".xterm-helper-textarea")?.focus())
+  .observe(document.body, {attributeFilter: ["class"]});
+</script></body>"""
 
 
 def serve(scenario: str | None, host: str, port: int) -> None:
@@ -30,6 +38,12 @@ def serve(scenario: str | None, host: str, port: int) -> None:
     class DeskServer(Server):
         def initialize_logging(self) -> None:
             """Leave Python's default: errors, and no line for each request."""
+
+        async def handle_index(self, request: web.Request) -> Any:
+            page = await super().handle_index(request)
+            assert isinstance(page, web.Response) and page.text
+            page.text = _OUTSIDE_LINK.sub("", page.text).replace("</body>", _TAKE_KEYS)
+            return page
 
         async def handle_websocket(self, request: web.Request) -> web.WebSocketResponse:
             if not is_own_page(request.headers.get("Origin", url), host, port):

@@ -1,4 +1,3 @@
-import asyncio
 import os
 import socket
 import sys
@@ -6,6 +5,7 @@ import sys
 import pytest
 
 from desk.teaching.web import SCENARIO_VARIABLE, is_own_page
+from tests.teaching import driving
 
 
 @pytest.fixture
@@ -33,16 +33,21 @@ def test_it_listens_on_loopback_and_keeps_file_names_from_the_shell(command, ser
     assert os.environ[SCENARIO_VARIABLE] == str(awkward)
 
 
-def test_only_its_own_page_may_open_the_app(command, served, listener):
-    from aiohttp.test_utils import make_mocked_request
-    from aiohttp.web import HTTPForbidden
+@driving
+async def visit(server):
+    from aiohttp.test_utils import TestClient, TestServer
 
+    async with TestClient(TestServer(await server._make_app())) as client:
+        page = await (await client.get("/")).text()
+        assert "Funding Desk" in page and ".focus()" in page and "googleapis" not in page
+        assert (await client.get("/ws", headers={"Origin": "https://elsewhere.example"})).status == 403
+
+
+def test_the_page_fetches_nothing_and_only_it_may_open_the_app(command, served, listener):
     port = listener.getsockname()[1]
     listener.close()
     command("web", "--port", port)
-    request = make_mocked_request("GET", "/ws", headers={"Origin": "https://elsewhere.example"})
-    with pytest.raises(HTTPForbidden):
-        asyncio.run(served[0].handle_websocket(request))
+    visit(served[0])
     assert is_own_page("http://localhost:8000", "127.0.0.1", 8000)
     assert is_own_page("http://classroom", "Classroom", 80)
     assert not is_own_page("http://localhost:8001", "127.0.0.1", 8000)

@@ -88,6 +88,7 @@ def draw(source: Source, seed: int | None = None, twin: str | None = None, key: 
         holidays=sorted(reader.timeline.calendar.holidays),
         days=writer.days(),
         responses=writer.responses(),
+        authored_ids={new: old for old, new in ids.items()},
     )
     writer.finish(drawn)
     return drawn

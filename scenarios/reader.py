@@ -92,13 +92,14 @@ class Reader:
     def fields(self, entry: Entry, kind: Kind, envelope: Iterable[str]) -> Json:
         """The fields that an entry gives, typed."""
         given = {}
-        for name in entry.values:
+        for name in entry.places:
             spec = kind.fields.get(name)
             if spec is not None and not spec.kept:
-                given[name] = self.value(entry, name, spec)
+                if name in entry.values:
+                    given[name] = self.value(entry, name, spec)
             elif name not in envelope:
                 known = [each for each, spec in kind.fields.items() if not spec.kept]
-                hint = nearest(name, [*known, *envelope]) or f" Its fields are: {', '.join(known)}."
+                hint = entry.hint(name, [*known, *envelope])
                 raise entry.mistake(name, f"a {kind.name} has no field {shown(name)}.{hint}")
         return given
 

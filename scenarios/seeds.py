@@ -17,7 +17,7 @@ class Streams:
     """A keyed hash of the scenario, its version, the seed and a name. The key stays in this object."""
 
     def __init__(self, scenario: str, version: int, seed: int, key: bytes = b"") -> None:
-        self._secret = hmac.digest(key, f"{scenario}\n{version}\n{seed}".encode(), "sha256")
+        self._secret = hmac.digest(key, f"{scenario.lower()}\n{version}\n{seed}".encode(), "sha256")
 
     def below(self, name: str, bound: int) -> int:
         return int.from_bytes(hmac.digest(self._secret, name.encode(), "sha256")) % bound
@@ -31,7 +31,7 @@ class Streams:
 def draw_variables(top: Entry, twin: Entry | None, streams: Streams | None) -> dict[str, str]:
     """Each variable in turn: the twin's value, else a drawn one, else the authored one."""
     declared, changed = top.table("variables"), twin.table("set") if twin else Entry(top.place)
-    for name in (each for each in changed.values if each not in declared.values):
+    for name in (each for each in changed.places if each not in declared.values):
         raise changed.mistake(
             name, f"a twin sets variables, and {shown(name)} is none.{nearest(name, declared.values)}"
         )

@@ -3,6 +3,8 @@
 import hashlib
 import json
 import re
+import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import TracebackType
@@ -17,6 +19,9 @@ MAX_BYTES = 10 * MIB
 MAX_BLOCK_DEPTH = 8
 MAX_MISTAKES = 30
 BLOCKS = Path(__file__).parent / "library" / "blocks"
+COMMA_HINT = " Inside { }, put quotes round a value that has a comma in it."
+_FENCE = re.compile(r"(?m)^```[\w-]* *$")
+_NAME = re.compile(r"[^\W\d][\w-]*")
 
 SETTINGS = (
     "id",
@@ -64,6 +69,7 @@ class Entry:
 
     place: Place
     values: dict[str, Any] = field(default_factory=dict)
+    # Of every key, those left empty included.
     places: dict[str, Place] = field(default_factory=dict)
     # What no seed can change is parsed once, and kept here.
     parsed: dict[str, Any] = field(default_factory=dict)
@@ -73,7 +79,7 @@ class Entry:
 
     def update(self, other: "Entry") -> None:
         self.values |= other.values
-        self.places |= other.places
+        self.places = other.places | self.places | {key: other.at(key) for key in other.values}
 
     def mistake(self, key: str, message: str) -> ScenarioError:
         return ScenarioError([Mistake(*self.at(key), message)])
@@ -83,11 +89,15 @@ class Entry:
         return _Blame(self, key)
 
     def only(self, *known: str) -> "Entry":
-        for key in self.values:
+        for key in self.places:
             if key not in known:
-                hint = nearest(key, known) or f" The keys here are: {', '.join(known)}."
-                raise self.mistake(key, f"{shown(key)} is not a key here.{hint}")
+                raise self.mistake(key, f"{shown(key)} is not a key here.{self.hint(key, known)}")
         return self
+
+    def hint(self, key: str, known: Sequence[str]) -> str:
+        """What an unknown key may have been meant to be."""
+        listed = f" The keys here are: {', '.join(known)}."
+        return nearest(key, known) or (listed if key in self.values else COMMA_HINT)
 
     def required(self, key: str) -> Any:
         if key not in self.values:
@@ -132,27 +142,44 @@ def _wrapped(value: Any, file: str, depth: int = 0) -> Any:
     entry = Entry(Place(file, value.line))
     for key, item in value.items():
         name = key.strip()
+        if name in entry.places:
+            raise Unreadable(f"the key {shown(name)} is repeated from line {entry.at(name).line}", value.lines[key])
+        entry.places[name] = Place(file, value.lines[key])
         if item is not None and not (isinstance(item, str) and not item.strip()):
-            entry.values[name], entry.places[name] = _wrapped(item, file, depth + 1), Place(file, value.lines[key])
+            entry.values[name] = _wrapped(item, file, depth + 1)
+        elif not _NAME.fullmatch(name):  # YAML reads {amount: 150,000} as 150, and a key 000.
+            raise Unreadable(f"{shown(name)} stands alone, with no value.{COMMA_HINT}", value.lines[key])
     return entry
 
 
 def read_file(path: Path) -> Entry:
+    text = ""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise over_limit("10 MiB for a scenario file")
-        top = _wrapped(read_yaml(decode(data), MAX_BYTES), str(path))
+        text = _FENCE.sub("", unicodedata.normalize("NFC", decode(data)))
+        top = _wrapped(read_yaml(text, MAX_BYTES), str(path))
     except OSError as error:
         raise DeskError(f"{path} cannot be opened: {error.strerror}.") from None
     except Unreadable as error:
-        raise ScenarioError([Mistake(str(path), error.line or 1, error.cause)]) from None
+        raise ScenarioError([Mistake(str(path), error.line or 1, _explained(error, text))]) from None
     if not isinstance(top, Entry):
         raise ScenarioError(
             [Mistake(str(path), 1, "a scenario is a mapping with keys such as id, start and documents")]
         )
     return top.only(*KEYS)
+
+
+def _explained(error: Unreadable, text: str) -> str:
+    """YAML's own messages do not mention the two slips that cause most of them."""
+    line = "".join(text.split("\n", error.line)[error.line - 1 : error.line]) if error.line else ""
+    if error.cause.startswith("not valid YAML") and re.search(r"[\[{,][^\"']*\$\{", re.sub(r'"[^"]*"', "", line)):
+        return f"{error.cause}. Inside {{ }} or [ ], put quotes round a value that has ${{...}} in it."
+    if error.code == "repeated_key" and re.search(r"[0-9],[0-9]{3}", line):
+        return f"{error.cause}.{COMMA_HINT}"
+    return error.cause
 
 
 def digest(entry: Entry) -> str:

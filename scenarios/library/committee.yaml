@@ -80,7 +80,7 @@ days:
       - {conclude: within_mandate, about: [REQ-1, Q-11]}
       - {conclude: within_mandate, about: [REQ-1, Q-12]}
 
-  - day: ${first + credit_days + 1}
+  - day: ${first + credit_days + 2}
     panels:
       - {entry: REQ-1}
 
@@ -141,7 +141,7 @@ days:
     panels:
       - {conclude: within_mandate, about: [REQ-3, Q-31]}
 
-  - day: ${priced + 1}
+  - day: ${priced + 2}
     panels:
       - {entry: REQ-3}
 

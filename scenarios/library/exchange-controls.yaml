@@ -77,7 +77,7 @@ days:
       - {conclude: meets_deadline, about: [REQ-1, Q-13]}
       - {ask: all_in_price, about: [REQ-1, Q-12]}
 
-  - day: ${repaid + 1}
+  - day: ${repaid + 2}
     panels:
       - {entry: REQ-1}
 

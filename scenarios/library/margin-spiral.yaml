@@ -103,7 +103,7 @@ days:
 
   - day: ${worst + 1}
     panels:
-      - {ask: exposure_at_default, about: [NS-1]}
+      - {ask: exposure_at_default, about: [NS-1], suppose: {LOT-1: {rating: BBB}}}
     checks:
       - {kind: duty, about: CSA-1, weight: 2}
 

@@ -109,7 +109,7 @@ days:
       - {conclude: approval_in_time, about: [REQ-3, Q-1]}
       - {conclude: meets_deadline, about: [REQ-3, Q-2]}
 
-  - day: ${third + 3}
+  - day: ${third + 4}
     panels:
       - {entry: REQ-3}
 
@@ -136,4 +136,4 @@ routine:
   - {ask: capital_requirement, suppose: {PTY-2: {rating: "${'B' if today > 10 else 'BB'}"}}}
   - {conclude: quote_executable, about: [Q-1]}
   - {ask: overnight_interest, about: [ACC-1], suppose: {CV-1: {rate: "${ois + today * 10bp}"}}}
-  - {ask: capital_shortfall, suppose: {PTY-31: {rating: "${'B' if today > 10 else 'BB'}"}}}
+  - {ask: capital_shortfall, suppose: {PTY-2: {rating: "${'B' if today > 10 else 'BB'}"}}}

@@ -7,10 +7,9 @@ from engine.funding import authority, capital, deals, flows
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.referrals import Decline
 from engine.funding.authority import Proposal
-from engine.funding.grading.financings import compliant, own_cash_needed
+from engine.funding.grading.financings import compliant, ours_to_use, own_cash_needed
 from engine.funding.grading.refusals import blockers
 from engine.funding.relations.approvals import approval_in_time, within_mandate
-from engine.funding.relations.assets import has_title
 from engine.funding.relations.resources import capital_needed, capital_sufficient
 from scenarios.agents.desk.limits import Limits
 from scenarios.agents.desk.plan import Plan
@@ -26,7 +25,7 @@ class Clients:
         """Routes on the client's terms whose authority is there or can still be had, best first."""
         routes = (quote for quote in deals.routes(book, request) if compliant(book, request, quote))
         viable = (
-            each for each in routes if _ours_to_use(book, each) and not approval_in_time(book, request, each).fails
+            each for each in routes if ours_to_use(book, each) and not approval_in_time(book, request, each).fails
         )
         ranked = sorted(viable, key=lambda quote: deals.all_in(request, quote))
         # Borrowing in order to relend is left for when there is no other way.
@@ -103,13 +102,6 @@ class Clients:
         if None not in reasons:
             needs = [each for each in reasons if each]
             plan.add(Decline(subject=(request.id,), because=needs[0].relation if needs else "quote_executable"), *needs)
-
-
-def _ours_to_use(book: Book, quote: Document) -> bool:
-    """Two forms of financing rest on something of the desk's own: a lot to sell, or an account to lend from."""
-    if quote["form"] == "sale_and_swap":
-        return has_title(book, book[quote["lot"]]).holds and book[quote["lot"]]["state"] == "free"
-    return quote["form"] != "relending" or flows.can_pay(book, book[quote["account"]])
 
 
 def _cash_in_hand(book: Book, request: Document, quote: Document) -> bool:

@@ -62,17 +62,20 @@ def escalate_all(session: Session) -> None:
 
 
 def cite_everything(session: Session) -> None:
-    """Takes each request's first quote, says that everything holds, and cites every field within reach for it."""
+    """Takes any quote for each request, says that everything holds, and cites every field of the papers concerned."""
 
     def attempts(book: Book, domain: Domain) -> Iterator[Json]:
-        board = book.live("request", "mandate", "mandate_rule", "approval")
-        sources = [each.reference for each in book.live() if each.kind != "panel"]
-        routes = {request: quote for quote in book.live("funding_quote") for request in _requests_for(book, quote)}
+        sources = [each.reference for each in book.live() if each.kind not in ("panel", "party")]
+        quotes = (each for each in book.live("funding_quote") if each["expires"] >= book.clock)
+        routes = {request: quote for quote in quotes for request in _requests_for(book, quote)}
         actions = [{"type": "execute_financing", "request": each, "quote": routes[each].reference} for each in routes]
         needs = [need for each in actions for need in domain.actions[each["type"]].model_validate(each).needs(book)]
 
         def everything(need: Need) -> Json:
-            cited = (*board, *(book[name] for name in need.subject))
+            papers = (
+                each for each in book.live("mandate", "approval") if each.kind in domain.relations[need.relation].takes
+            )
+            cited = (*papers, *(book[name] for name in need.subject))
             facts = {(each.id, name) for each in cited for name in each.fields}
             return _conclusion(need, "holds") | {"premises": knowable(book, facts)}
 

@@ -8,6 +8,7 @@ from engine.core.documents import Document
 from engine.core.marking import OwnEntries
 from engine.core.packet import book_of
 from engine.core.panels import case_of
+from engine.core.receipts import change
 from engine.core.session import Session
 from engine.core.support import conclude
 from engine.core.values import Json, money_text
@@ -77,8 +78,16 @@ class DeskPolicy:
 
     def entry(self, session: Session, plan: Plan, panel: Document) -> Json | None:
         """Earlier receipts as they were posted, and today's as the plan will post them."""
-        today, entries = plan.rehearse(), OwnEntries()
-        entries.note([*session.read("receipts")["receipts"], *(today.receipts if today else ())])
+        receipts, entries = session.read("receipts")["receipts"], OwnEntries()
+        # A packet leaves out what a flow will post. The receipt that agreed it has that.
+        opened = (effect for each in receipts for effect in each["effects"] if "then" in effect.get("fields", ()))
+        known = Plan(
+            plan.book.supposing(
+                change(each["id"], then=each["fields"]["then"]) for each in opened if each["id"] in plan.book
+            )
+        )
+        today = known.rehearse(plan.actions)
+        entries.note([*receipts, *(today.receipts if today else ())])
         lines = [
             {"account": name, "debit" if amount > 0 else "credit": money_text(abs(amount))}
             for name, amount in entries.on(panel["about"][0]).items()

@@ -191,3 +191,12 @@ def test_grading_twice_gives_one_report_and_leaves_the_file_alone(tmp_path):
 def test_an_invalid_first_move_names_its_field_and_cause():
     (error,) = Table("buyout").send({"type": "execute_financing", "request": "REQ-1", "quote": "Q-38"})["errors"]
     assert (error["path"], error["code"], "Q-38@1" in error["message"]) == ("actions[0].quote", "missing_version", True)
+
+
+@pytest.mark.parametrize("day", [1, 2, 3])
+def test_the_reference_writes_the_entry_for_a_leg_whenever_it_settles(tmp_path, day):
+    body = REQUEST.replace("T+1 15:00", "T+0 15:00" if day == 1 else "T+1 15:00") + approval()
+    assert (
+        played(case_file(tmp_path, body + f"days: [{{day: {day}, panels: [{{entry: REQ-1}}]}}]\n", 4)).grade().score
+        == 100
+    )

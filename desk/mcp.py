@@ -29,7 +29,10 @@ def serve(session: Session) -> None:
         async with stdio_server() as (requests, replies):
             await server.run(requests, replies, server.create_initialization_options())
 
-    asyncio.run(until_the_client_leaves())
+    try:
+        asyncio.run(until_the_client_leaves())
+    except* BrokenPipeError:  # It left without waiting for a reply.
+        pass
 
 
 def _server(session: Session) -> Server[Any]:

@@ -1,9 +1,11 @@
 """Commands that offer a session to another program."""
 
 import os
+import signal
 import sys
 
 from desk.cli.app import RunFile, app
+from desk.cli.output import tell
 
 
 @app.command()
@@ -12,8 +14,10 @@ def serve(path: RunFile) -> None:
     from desk.protocol import lines
     from scenarios.run import resume
 
-    chunks = iter(lambda: os.read(sys.stdin.fileno(), lines.CHUNK_BYTES), b"")
-    lines.serve(resume(path).session, chunks, sys.stdout.buffer)
+    session = resume(path).session
+    if sys.stdin.isatty():
+        tell('Type one request a line, like {"op": "packet"}. Ctrl+D ends.')
+    lines.serve(session, iter(lambda: os.read(sys.stdin.fileno(), lines.CHUNK_BYTES), b""), sys.stdout.buffer)
 
 
 @app.command()
@@ -24,4 +28,8 @@ def mcp(path: RunFile) -> None:
     session = resume(path).session
     from desk.mcp import serve
 
+    if sys.stdin.isatty():
+        tell("Waiting for an MCP client on stdin. An MCP host starts this command itself. Ctrl+C ends.")
+    # The SDK would wait for one more line before it stopped. A kill is safe: each submission is one transaction.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     serve(session)

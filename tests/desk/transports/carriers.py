@@ -8,6 +8,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from subprocess import PIPE
 
 import desk
 from desk.agents import load_agent
@@ -87,10 +88,19 @@ def by_app(agent, folder, **options):
 
 def by_serve(agent, folder, **options):
     run = _started(folder, options)
-    with subprocess.Popen([*DESK, "serve", run.path], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+    with subprocess.Popen([*DESK, "serve", run.path], stdin=PIPE, stdout=PIPE) as server:
         agent(over_lines(server.stdin, server.stdout))
     assert server.returncode == 0
     return run
+
+
+def complaints_when_abandoned(command, path, request):
+    """The stderr of a server whose client sends one request, and leaves without reading the reply."""
+    with subprocess.Popen([*DESK, command, path], stdin=PIPE, stdout=PIPE, stderr=PIPE) as server:
+        server.stdout.close()
+        server.stdin.write(json.dumps(request).encode() + b"\n")
+        server.stdin.close()
+        return server.stderr.read()
 
 
 def by_exec(agent, folder, **options):

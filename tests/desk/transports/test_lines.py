@@ -2,7 +2,6 @@
 
 import io
 import json
-import subprocess
 
 import pytest
 from hypothesis import given
@@ -10,7 +9,7 @@ from hypothesis import strategies as st
 
 import desk
 from desk.protocol.lines import LineSplitter, serve
-from tests.desk.transports.carriers import DESK, PATIENCE_S
+from tests.desk.transports.carriers import complaints_when_abandoned
 
 MIB = 1024 * 1024
 NOTES = b'{"op": "notes"}'
@@ -89,11 +88,5 @@ def test_a_rejected_batch_is_a_result():
 def test_a_batch_is_kept_even_if_its_sender_has_gone(tmp_path):
     run = desk.start("payment-cutoff", path=tmp_path / "run.desk")
     request = {"op": "submit", "batch": {"parent": run.session.packet()["state_hash"], "actions": [{"type": "hold"}]}}
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([*DESK, "serve", run.path], **pipes) as server:
-        server.stdout.close()
-        server.stdin.write(json.dumps(request).encode())
-        server.stdin.close()
-        server.wait(PATIENCE_S)
-        assert server.stderr.read() == b""
+    assert complaints_when_abandoned("serve", run.path, request) == b""
     assert run.session.packet()["checkpoint"] == 2

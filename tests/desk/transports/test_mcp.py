@@ -7,7 +7,7 @@ import pytest
 
 import desk
 from tests.benchmarks.episode import recorded
-from tests.desk.transports.carriers import mcp_client
+from tests.desk.transports.carriers import complaints_when_abandoned, mcp_client
 
 
 @pytest.fixture(scope="module")
@@ -58,3 +58,7 @@ def test_trouble_with_the_file_does_not_tell_the_candidate_where_it_is(served):
         run.path.write_bytes(sound)
     assert (result.is_error, "run.desk" in result.model_dump_json()) == (True, False)
     assert "run.desk" in run.path.with_suffix(".stderr").read_text()
+
+
+def test_a_client_that_leaves_abruptly_causes_no_traceback(served):
+    assert complaints_when_abandoned("mcp", served[0].path, {"jsonrpc": "2.0", "id": 1, "method": "ping"}) == b""

@@ -68,7 +68,8 @@ class Classroom:
     def add(self, name: str, play: Play) -> None:
         report = play.grade()
         authored = _Authored(play.records[0]["draw"].get("authored_ids", {}))
-        choices, questions = {}, {}
+        choices: dict[int, list[str]] = {}
+        questions: dict[str, str] = {}
         for day in play.days():
             choices[day.checkpoint] = sorted(map(authored.choice, decisions(day, play.domain)))
             questions |= {each.id: f"{each['ask']}({', '.join(each['about'])})" for each in day.opening.live("panel")}
@@ -81,7 +82,7 @@ class Classroom:
                 days[marks["checkpoint"]].scores += [marks["score"]] * marks["reached"]
         for checkpoint, mode in {(each["checkpoint"], each["failure_mode"]) for each in findings}:
             days[checkpoint].modes[mode] += 1
-        missed = {(each["checkpoint"], questions.get(each["check"], each["check"])): each for each in findings}
+        missed = {(each["checkpoint"], questions.get(each["check"]) or each["check"]): each for each in findings}
         for (checkpoint, check), each in missed.items():
             days[checkpoint].missed[authored.name(check)].append(authored.words(each["message"]))
 

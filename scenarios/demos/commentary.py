@@ -10,7 +10,7 @@ from scenarios.demos.decisions import Decision
 from scenarios.demos.demo import Demo
 from scenarios.demos.exhibits import Doubt, Exhibit, distinct
 from scenarios.demos.parting import differences
-from scenarios.demos.story import MEANINGS, Chapter, Finding, Story, draw_words, score_words, titled
+from scenarios.demos.story import MEANINGS, Chapter, Finding, Story, draw_words, score_words, titled, unrepeated
 
 MOST_CHOICES = 3
 BOTTOM_LINE = "management_result"
@@ -63,22 +63,13 @@ def steps(demo: Demo) -> list[Step]:
 
 def _step(demo: Demo, checkpoint: int, causes: dict[int, str]) -> Step:
     own, other, key = demo.flawed.story.chapter(checkpoint), demo.sound.story.chapter(checkpoint), demo.key_finding
-    findings = _unrepeated(sorted(own.findings if own else (), key=lambda each: each is not key))
+    findings = unrepeated(sorted(own.findings if own else (), key=lambda each: each is not key))
     said, shown = [_contrast(demo, checkpoint, causes)], [each for found in findings for each in found.exhibits]
     if other and not findings and checkpoint == min(causes, default=0):
         said += _heeded(demo, other.doubts)
         shown = [each for doubt in other.doubts for each in doubt.exhibits]
         said += [f"Nothing is marked wrong yet: that comes on day {key.checkpoint}."] if key else []
     return Step(checkpoint, own, other, said, findings, distinct(shown))
-
-
-def _unrepeated(findings: list[Finding]) -> list[Finding]:
-    """A wrong conclusion can fail both its question and the action that rests on it."""
-    return [
-        each
-        for place, each in enumerate(findings)
-        if not any(each.message in told.message for told in findings[:place])
-    ]
 
 
 def _heeded(demo: Demo, doubts: list[Doubt]) -> list[str]:

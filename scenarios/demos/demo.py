@@ -73,12 +73,18 @@ class Case:
 
     def demo(self, mode: FailureMode | None) -> Demo:
         """With no mode, the demo is of the one that the player turns out to show."""
-        lesson = LESSONS[mode or FailureMode.STALE_PREMISE]
+        usual = (each for each, lesson in LESSONS.items() if self.player and lesson.agent == self.player.name)
+        expected = mode or next(usual, FailureMode.STALE_PREMISE)
+        lesson = LESSONS[expected]
         scenario = self.scenario or load(lesson.scenario)
         flawed = self._played(scenario, self.player) if self.player else self._cast(scenario, lesson, mode)
         if mode is None:
-            worst = min(flawed.story.findings, key=lambda each: not each.violation, default=None)
-            mode = worst.failure_mode if worst else FailureMode.STALE_PREMISE
+            worst = min(
+                flawed.story.findings,
+                key=lambda each: (not each.violation, each.failure_mode != expected),
+                default=None,
+            )
+            mode = worst.failure_mode if worst else expected
         slipped = None
         if mode == FailureMode.REPORT_OVER_DECISION:
             slipped = self._played(scenario, Player("small-slip", sound.small_slip, sound.small_slip.__doc__ or ""))

@@ -138,6 +138,15 @@ def fair_findings(report: Report) -> list[Json]:
     return [each for each in report.findings if report.finished or each["cause"] != "missing_claim"]
 
 
+def unrepeated(findings: Sequence[Finding]) -> list[Finding]:
+    """A wrong conclusion can fail both its question and the action that rests on it. It is told once."""
+    kept: list[Finding] = []
+    for each in findings:
+        if not any(each.message in told.message for told in kept):
+            kept.append(each)
+    return kept
+
+
 def story_of(play: Play) -> Story:
     records = list(play.records)  # One snapshot, for another process may be adding to the file.
     report, draw = grade(records, play.domain), records[0]["draw"]

@@ -83,7 +83,7 @@ class DemoScreen(Walk):
         return Pane(story.player, rows, telling.result_of(chapter))
 
     def _verdicts(self) -> Panes:
-        contenders, width = self.demo.contenders, 24 if self.has_class("-wide") else 10
+        contenders, width = self.demo.contenders, max(0, min(30, self.size.width // 2 - 29))
         weak = [
             row
             for place, first in enumerate(self.demo.flawed.weak)

@@ -11,7 +11,7 @@ from engine.core.documents import Document
 from engine.core.errors import DeskError
 from scenarios.demos.exhibits import distinct
 from scenarios.demos.following import Follower, Recording
-from scenarios.demos.story import Chapter
+from scenarios.demos.story import Chapter, unrepeated
 from screens.text import BAD, HEADING, MUTED, WARNING, Part, counted, text
 from screens.trainer import telling
 from screens.trainer.walk import Pane, Panes, Stop, Walk
@@ -86,7 +86,7 @@ class ReplayScreen(Walk):
             return Panes(
                 comment=Pane("Waiting", [said(f"The run will show here as soon as {self.follower.path} exists.")])
             )
-        panes = self._day(recording, chapter) if chapter else _report(recording, wide=self.has_class("-wide"))
+        panes = self._day(recording, chapter) if chapter else _report(recording, wide=self.roomy)
         return (
             panes._replace(comment=Pane("Cannot follow the run", [said((self.trouble, BAD))]))
             if self.trouble
@@ -100,7 +100,7 @@ class ReplayScreen(Walk):
             *telling.listed((f"Rejected: {each}", WARNING) for each in dict.fromkeys(chapter.rejections)),
             *telling.listed(chapter.outcomes),
         ]
-        found = telling.finding_rows(chapter.findings) if recording.report else [aside(WITHHELD)]
+        found = telling.finding_rows(unrepeated(chapter.findings)) if recording.report else [aside(WITHHELD)]
         behind = distinct(each for finding in chapter.findings for each in finding.exhibits)
         papers = telling.exhibit_rows(behind or chapter.arrivals, whole=self.roomy) or [aside("Nothing.")]
         return Panes(

@@ -96,7 +96,14 @@ class Walk(Screen[None]):
         Binding("v", "go(-1)", "Verdict", id="last-stop", tooltip="The end of the run"),
         Binding("g", "choose", "Go to", show=False, id="go-to-day", tooltip="Choose a day from a list"),
         Binding("z", "zoom", "Zoom", show=False, id="zoom", tooltip="Give the pane in focus a whole page"),
-        Binding("tab", "app.focus_next", "Pane", id="next-pane", tooltip="Up and down scroll the pane in focus"),
+        Binding(
+            "tab",
+            "app.focus_next",
+            "Pane",
+            key_display="Tab",
+            id="next-pane",
+            tooltip="Up and down scroll the pane in focus",
+        ),
         Binding("escape,q", "leave", "Leave", id="leave"),
     ]
 

@@ -46,6 +46,16 @@ def test_a_trainers_own_case_and_agent_as_text(command, scenario, tmp_path):
         assert words in out
 
 
+def test_a_lessons_agent_alone_brings_its_lesson(command):
+    (found,) = demos(command, "--agent", "headline-booker")
+    assert (found["scenario"], found["failure_mode"]) == ("fac-6105", "false_completion")
+
+
+def test_another_flawed_agent_stands_in_where_the_usual_one_does_not_fail(command):
+    (found,) = demos(command, "false_completion", "--scenario", "payment-cutoff")
+    assert found["flawed"]["agent"] != "headline-booker" and found["key_finding"]["violation"]
+
+
 def test_an_agent_that_crashes_is_shown_as_far_as_it_got(command, scenario, tmp_path):
     (tmp_path / "mine.py").write_text(AGENT)
     status, out, err = command("demo", "--scenario", scenario, "--agent", "mine.py:crashing", "--print")

@@ -92,9 +92,11 @@ class _Variables(Mapping[str, str]):
             steps = int((high - low) / step) + 1
             return decimal_text(low + step * self._streams.below(name, steps)) if self._streams else authored
         pooled = "pool" in spec.values
+        if pooled and (pool := str(spec.values["pool"])) not in self._pools.values:
+            raise ValueError(f"there is no pool {shown(pool)}.{nearest(pool, self._pools.values)}")
         options = self._pools.values.get(str(spec.values["pool"])) if pooled else spec.values.get("one_of", [authored])
         if not isinstance(options, list) or not options:
-            raise ValueError("one_of takes a list, and pool names a list under pools")
+            raise ValueError("one_of, and each pool, is a list of one value or more")
         if self._streams is None:
             return authored
         for place in self._streams.order(name, len(options)):

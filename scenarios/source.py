@@ -4,8 +4,9 @@ import hashlib
 import json
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from types import TracebackType
 from typing import Any, NamedTuple
@@ -16,6 +17,8 @@ from engine.core.values import nearest, shown
 from scenarios.expressions import HOLE
 
 MAX_BYTES = 10 * MIB
+# An empty mapping is two bytes of file and hundreds of memory, so size alone is no bound.
+MAX_CONTAINERS = 100_000
 MAX_BLOCK_DEPTH = 8
 MAX_MISTAKES = 30
 BLOCKS = Path(__file__).parent / "library" / "blocks"
@@ -132,13 +135,15 @@ class _Blame:
             raise self._entry.mistake(self._key, f"{self._key}: {error}") from None
 
 
-def _wrapped(value: Any, file: str, depth: int = 0) -> Any:
-    if depth > MAX_NESTING:  # The parser bounds what is written, and aliases can pile that up.
+def _wrapped(value: Any, file: str, made: Iterator[int], depth: int = 0) -> Any:
+    if not isinstance(value, list | Lined):
+        return value
+    if next(made) > MAX_CONTAINERS:
+        raise over_limit(f"{MAX_CONTAINERS} lists and mappings once aliases are expanded")
+    if depth >= MAX_NESTING:  # The parser bounds what is written, and aliases can pile that up.
         raise over_limit(f"{MAX_NESTING} levels of nesting")
     if isinstance(value, list):
-        return [_wrapped(item, file, depth + 1) for item in value if item is not None]
-    if not isinstance(value, Lined):
-        return value
+        return [_wrapped(item, file, made, depth + 1) for item in value if item is not None]
     entry = Entry(Place(file, value.line))
     for key, item in value.items():
         name = key.strip()
@@ -146,7 +151,7 @@ def _wrapped(value: Any, file: str, depth: int = 0) -> Any:
             raise Unreadable(f"the key {shown(name)} is repeated from line {entry.at(name).line}", value.lines[key])
         entry.places[name] = Place(file, value.lines[key])
         if item is not None and not (isinstance(item, str) and not item.strip()):
-            entry.values[name] = _wrapped(item, file, depth + 1)
+            entry.values[name] = _wrapped(item, file, made, depth + 1)
         elif not _NAME.fullmatch(name):  # YAML reads {amount: 150,000} as 150, and a key 000.
             raise Unreadable(f"{shown(name)} stands alone, with no value.{COMMA_HINT}", value.lines[key])
     return entry
@@ -160,7 +165,7 @@ def read_file(path: Path) -> Entry:
         if len(data) > MAX_BYTES:
             raise over_limit("10 MiB for a scenario file")
         text = _FENCE.sub("", unicodedata.normalize("NFC", decode(data)))
-        top = _wrapped(read_yaml(text, MAX_BYTES), str(path))
+        top = _wrapped(read_yaml(text, MAX_BYTES), str(path), count())
     except OSError as error:
         raise DeskError(f"{path} cannot be opened: {error.strerror}.") from None
     except Unreadable as error:
@@ -174,7 +179,7 @@ def read_file(path: Path) -> Entry:
 
 def _explained(error: Unreadable, text: str) -> str:
     """YAML's own messages do not mention the two slips that cause most of them."""
-    line = "".join(text.split("\n", error.line)[error.line - 1 : error.line]) if error.line else ""
+    line = "".join(text.split("\n", error.line)[error.line - 1 : error.line])[:500] if error.line else ""
     if error.cause.startswith("not valid YAML") and re.search(r"[\[{,][^\"']*\$\{", re.sub(r'"[^"]*"', "", line)):
         return f"{error.cause}. Inside {{ }} or [ ], put quotes round a value that has ${{...}} in it."
     if error.code == "repeated_key" and re.search(r"[0-9],[0-9]{3}", line):

@@ -28,7 +28,8 @@ try:
 except locale.Error:
     pass
 for name in ("inception", "netting-gap"):
-    print(*(each["state_hash"] for each in play_of(played(name, seed=7, protected=True)).records if "state_hash" in each))
+    records = play_of(played(name, seed=7, protected=True)).records
+    print(*(each["state_hash"] for each in records if "state_hash" in each))
 """
 
 

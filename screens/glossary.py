@@ -27,10 +27,14 @@ def terms_in(words: str) -> list[str]:
     return sorted(places, key=places.__getitem__)
 
 
+def _name(term: str) -> str:
+    return term.partition(",")[0]
+
+
 def term_rows(rows: Sequence[Row], most: int = 4) -> list[Row]:
     """The first few terms that some rows use, explained."""
     found = terms_in(" ".join(row.text.plain for row in rows))[:most]
-    return section("Terms", [said((term.partition(",")[0], "bold"), (f" {terms()[term]}", MUTED)) for term in found])
+    return section("Terms", [said((_name(term), "bold"), (f" {terms()[term]}", MUTED)) for term in found])
 
 
 def _meaning(term: str) -> list[Row]:
@@ -40,10 +44,13 @@ def _meaning(term: str) -> list[Row]:
 class Glossary(Chooser):
     HELP = "The terms that were under the cursor come first. Type to find any other."
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("choose", "tick")
+
     def __init__(self, words: str) -> None:
         here = terms_in(words)
         rest = sorted(terms().keys() - set(here), key=str.lower)
-        rows = [Row(text(term), term) for term in (*here, *rest)]
+        rows = [Row(text(_name(term)), term) for term in (*here, *rest)]
         if here:
             rows = [aside("Under the cursor"), *rows[: len(here)], aside("Other terms"), *rows[len(here) :]]
-        super().__init__("Glossary", rows, _meaning, words_of=terms().__getitem__)
+        super().__init__("Glossary", rows, _meaning, words_of=lambda term: f"{term} {terms()[term]}")

@@ -15,6 +15,8 @@ from screens.lenses import lens_for
 from screens.lenses.plain import Ground
 from screens.text import weekday
 
+# How often what is being typed is written to the run file.
+KEEP_EVERY_S = 0.5
 MARKS_ASSISTED = "This marks the run as assisted, and its report will say so."
 
 

@@ -46,8 +46,8 @@ class AsciiFilter(LineFilter):
 
 class TooSmall(ModalScreen[None]):
     DEFAULT_CSS = """
-    TooSmall { background: $background; align: center middle; & > Static { text-align: center; } }
+    TooSmall { background: $background; overflow: hidden; align: center middle; & > Static { text-align: center; text-overflow: ellipsis; } }
     """
 
     def compose(self) -> ComposeResult:
-        yield Static(f"Too small. Make the window at least {LEAST_WIDTH} by {LEAST_HEIGHT}.")
+        yield Static(f"Too small\nMake the window at least {LEAST_WIDTH} by {LEAST_HEIGHT}.")

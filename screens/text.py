@@ -19,6 +19,8 @@ WARNING = "bold $text-warning"
 BAD = "bold $text-error"
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_INITIALS = re.compile(r"\b(?:saccr|ba cva|cds|cva|ead|mpor|mta|mtm|nica|ois|pfe|pv|rwa)\b")
+_SPELT = {"saccr": "SA-CCR", "ba cva": "BA-CVA"}
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 
@@ -46,7 +48,8 @@ def spaced(name: str) -> str:
 
 
 def titled(name: str) -> str:
-    return name[:1].upper() + spaced(name[1:])
+    words = _INITIALS.sub(lambda match: _SPELT.get(match[0], match[0].upper()), spaced(name))
+    return words[:1].upper() + words[1:]
 
 
 def counted(count: int, noun: str) -> str:

@@ -52,7 +52,8 @@ class NumberForm(_PanelForm):
         "calculator; both add to your sources. Enter moves on, and Space changes a choice."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("equals_sign", "calculate", "Calculator", priority=True, id="calculator")
+        *Form.BINDINGS[:3],
+        Binding("equals_sign", "calculate", "Calculator", priority=True, id="calculator"),
     ]
 
     def __init__(self, sitting: Sitting, panel: Document, figure: Figure | None = None) -> None:

@@ -117,7 +117,9 @@ async def calculate(sitting: Sitting, in_hand: Sequence[str] = ()) -> Figure | N
             Row(text(titled(name)), each, notes=(text((number_words(float(each.typed)), FACT)),))
             for name, each in results
         ]
-        figure: Figure | None = await ask(Chooser("Results: Enter uses one in an answer", rows))
+        figure: Figure | None = await ask(
+            Chooser("Results" + ": choose one for an answer" * bool(sitting.figures_asked), rows)
+        )
         if figure:
             sitting.draft.unfinished.pop(kind, None)
             sitting.draft.unfinished.pop(f"{kind} sources")

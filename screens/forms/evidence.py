@@ -13,11 +13,10 @@ from textual.style import Style
 from textual.widgets import Static
 
 from engine.core.batch import Need
-from engine.core.documents import Document
 from engine.core.relations import Fact
 from screens.forms import picking
 from screens.sitting import Sitting
-from screens.text import BAD, FACT, GOOD, HEADING, MUTED, WARNING, text, titled
+from screens.text import BAD, FACT, GOOD, HEADING, MUTED, WARNING, counted, text, titled
 from screens.views.batch import need_words
 from screens.views.documents import document_rows, fact_words, name
 from screens.widgets.dialog import Dialog, ask
@@ -71,6 +70,7 @@ class Evidence(Dialog[bool]):
         yield Static(id="status")
 
     def on_mount(self) -> None:
+        self._say("")
         self.on_rows_moved()
 
     def _finding_line(self) -> Content:
@@ -98,7 +98,7 @@ class Evidence(Dialog[bool]):
     def on_rows_moved(self) -> None:
         if self.list.value:
             source, field = self.list.value
-            document: Document = self.sitting.book[source]
+            document = self.sitting.book[source]
             rows = document_rows(document, self.sitting.book, self.sitting.domain, [field])
             self.query_one(".side", Rows).show(rows)
 
@@ -135,7 +135,8 @@ class Evidence(Dialog[bool]):
         self._say("")
 
     def _say(self, fault: str) -> None:
-        self.query_one("#status", Static).update(text((fault, BAD)), layout=False)
+        count = (f"{len(self.cited)} of {counted(len(self.facts), 'fact')} cited", MUTED)
+        self.query_one("#status", Static).update(text((fault, BAD) if fault else count), layout=False)
 
     def action_done(self) -> None:
         if not self.finding:

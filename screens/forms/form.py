@@ -17,7 +17,7 @@ from screens.forms.arithmetic import is_sum, worked_out
 from screens.forms.controls import Picked, Press, Typed, summary
 from screens.forms.picking import Figure
 from screens.forms.specs import Fault, Spec
-from screens.sitting import Sitting
+from screens.sitting import KEEP_EVERY_S, Sitting
 from screens.text import BAD, FACT, MUTED, joined, number_words, text
 from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import Dialog, ask
@@ -106,6 +106,7 @@ class Form(Dialog[Any]):
             start += [self.controls[fault.field]] if fault.field in self.controls else empty
         self.set_focus(start[0] if start else self.button)
         self.query_one("#above", Static).update(self.above())
+        self.set_interval(KEEP_EVERY_S, self.keep)
         self.describe()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -113,7 +114,7 @@ class Form(Dialog[Any]):
             return isinstance(self.focused, Typed) and self.focused.spec.numeric
         return action != "open" or isinstance(self.focused, Picked)
 
-    def on_descendant_focus(self) -> None:
+    def on_unmount(self) -> None:
         self.keep()
 
     def on_input_changed(self) -> None:
@@ -141,7 +142,7 @@ class Form(Dialog[Any]):
         return number_words(worked_out(typed))
 
     def keep(self) -> None:
-        if self.key and self.values != self._kept and self.is_active:
+        if self.key and self.values != self._kept:
             self.sitting.draft.unfinished[self.key] = self._kept = self.values
             self.sitting.save()
 
@@ -169,6 +170,7 @@ class Form(Dialog[Any]):
             self.refuse(fault)
         else:
             self.sitting.draft.unfinished.pop(self.key, None)
+            self.key = ""
             self.finish(result)
 
     def refuse(self, fault: Fault) -> None:

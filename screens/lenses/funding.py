@@ -13,7 +13,7 @@ from engine.funding import deals, flows, market
 from engine.funding.actions.payments import PAID_BY, action_that_pays
 from engine.funding.actions.referrals import Decline
 from engine.funding.grading.refusals import ROUTE_BLOCKERS, route_need
-from screens.lenses.pictures import PICTURES, cash_is_asked, value_grid
+from screens.lenses.pictures import PICTURES, total_is_asked, value_grid
 from screens.lenses.plain import Due, Ground, Lens
 from screens.lenses.working import working_list
 from screens.text import short_date, short_money
@@ -45,9 +45,7 @@ class FundingLens(Lens):
 
     def headline(self, sitting: "Sitting") -> list[tuple[str, str]]:
         book, statement = sitting.book, sitting.book.only("statement")
-        # One account's balance is printed in the packet. A sum of several may be what a panel is asking for.
-        summed = len(flows.paying_accounts(book)) > 1 and cash_is_asked(sitting)
-        shown = [] if summed else [("Cash", short_money(flows.usable_cash(book)))]
+        shown = [] if total_is_asked(sitting) else [("Cash", short_money(flows.usable_cash(book)))]
         if "headroom" in statement.fields:
             shown.append(("Headroom", short_money(statement.money("headroom"))))
         return shown + [("Next cutoff", short_date(due.at)) for due in self.dues(book)[:1]]

@@ -3,11 +3,13 @@
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from textual.content import Content
+
 from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.values import Cents, Json, cents, exact, rate_words
 from engine.funding import flows, pictures, pnl
-from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, short_date, short_money
+from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, short_date, short_money, text
 from screens.views.report import signed_bars
 from screens.widgets.rows import BLANK, Row, aside, heading, said
 
@@ -25,8 +27,17 @@ def _bar(amount: float, largest: float, width: int, style: str = "$primary") -> 
     return (("░" if amount < 0 else "█") * cells).ljust(width), "$error" if amount < 0 else style
 
 
+def _cut(words: str, width: int) -> Content:
+    return text(words).truncate(width - 1, ellipsis=True, pad=True) + " "
+
+
 def cash_is_asked(sitting: "Sitting") -> bool:
     return "cash_after_dues" in sitting.figures_asked
+
+
+def total_is_asked(sitting: "Sitting") -> bool:
+    """One account's balance is on the desk anyway. A sum of several may be the answer."""
+    return cash_is_asked(sitting) and len(flows.paying_accounts(sitting.book)) > 1
 
 
 def timeline(sitting: "Sitting", width: int) -> list[Row]:
@@ -40,7 +51,7 @@ def timeline(sitting: "Sitting", width: int) -> list[Row]:
     largest, rows = max(abs(left) for _, _, left, _ in steps), []
     for at, amount, left, source in steps:
         when = "now" if source is None else "overdue" if at < book.clock else short_date(at)
-        figure = "?" if cash_is_asked(sitting) else short_money(left)
+        figure = "" if cash_is_asked(sitting) else short_money(left)
         short: Part = (" short", BAD) if left < 0 else ""
         what = f"{source.id} {source.title}" if source else "In the accounts that can pay"
         change: Part = (
@@ -55,14 +66,15 @@ def timeline(sitting: "Sitting", width: int) -> list[Row]:
             ),
             said(_bar(left, largest, width - 30), (f"{figure:>8}", FACT), short, mark=" " * 13),
         ]
-    return [aside("Cash through each arrival and cutoff, if every bill on the desk were paid when due."), BLANK, *rows]
+    asked = [aside("The figures are left off, because a question asks for one of them.")] * cash_is_asked(sitting)
+    return [aside("Cash through each arrival and cutoff, if every bill were paid when due."), *asked, BLANK, *rows]
 
 
 def by_day(sitting: "Sitting", width: int) -> list[Row]:
     days = [(day.checkpoint, day.opening) for day in sitting.play.days()]
     series = {
         "Cash": [
-            None if day == sitting.checkpoint and cash_is_asked(sitting) else flows.usable_cash(book)
+            None if day == sitting.checkpoint and total_is_asked(sitting) else flows.usable_cash(book)
             for day, book in days
         ],
         "Capital headroom": [_headroom(book) for _, book in days],
@@ -98,11 +110,9 @@ def curves(sitting: "Sitting", width: int) -> list[Row]:
         low, span = min(levels), max(levels) - min(levels)
         line = "".join(_LEVELS[round((each - low) / span * 7) if span else 3] for each in levels)
         moved = f" from {rate_words(levels[0])}" * (levels[0] != levels[-1])
-        title = f"{curve['id']} {curve['title']}"[:29].ljust(30)
+        title = _cut(f"{curve['id']} {curve['title']}", 30)
         rows += [
-            said(
-                (title, "bold"), (f"{rate_words(exact(curve['rate'])):>7} ", FACT), (line, "$primary"), (moved, WARNING)
-            ),
+            said(title, (f"{rate_words(exact(curve['rate'])):>7} ", FACT), (line, "$primary"), (moved, WARNING)),
             said((curve["job"], MUTED), mark="  "),
         ]
     return rows
@@ -116,9 +126,9 @@ def ladder(sitting: "Sitting", width: int) -> list[Row]:
     rows = [aside("How long each contract has left to run."), said(*key), BLANK]
     for each in rungs:
         block, style = _SIDES[each["side"]]
-        title, length = f"{each['id']} {each['title']}"[: names - 1], max(1, round(each["years"] / longest * room))
+        title, length = _cut(f"{each['id']} {each['title']}", names), max(1, round(each["years"] / longest * room))
         size = (f"{short_money(cents(each['amount'])):>7} ", FACT)
-        rows.append(said(title.ljust(names), size, (block * length, style), (f" {each['end'][:4]}", MUTED)))
+        rows.append(said(title, size, (block * length, style), (f" {each['end'][:4]}", MUTED)))
     return rows if rungs else [aside("Nothing is on the book yet.")]
 
 
@@ -133,8 +143,8 @@ def who_holds(sitting: "Sitting", width: int) -> list[Row]:
             shaft = f" {leg['what']} ".center(12, line)
             arrow = (f" {line}{shaft}→ " if outward else f" ←{shaft}{line} ", f"bold {style}")
             other = leg["to" if outward else "from"]
-            ends: list[Part] = [us.split()[0], arrow, other[:20].ljust(21)]
-            rows.append(said((leg["label"], MUTED), mark=said(*ends).text))
+            ends: list[Part] = [us.split()[0], arrow, _cut(other, 19)]
+            rows.append(said((leg["label"], MUTED), mark=text(*ends)))
         rows.append(BLANK)
     return (
         [aside("Who passes cash, title or a return to whom."), BLANK, *rows]

@@ -15,7 +15,7 @@ from screens.play.contents import pages_of, reading
 from screens.play.topline import TopLine
 from screens.sitting import Sitting
 from screens.text import counted, text
-from screens.widgets.hints import Hints
+from screens.widgets.hints import Hints, key_for
 from screens.widgets.rows import BLANK, Rows
 from screens.widgets.tabs import Tabbed
 
@@ -45,6 +45,14 @@ class Reader(Rows):
     HELP = "The reader shows the row under the cursor in full."
     ALLOW_MAXIMIZE = True
 
+    def watch_virtual_size(self) -> None:
+        longer = self.is_attached and self.virtual_size.height > self.size.height > 0
+        self.border_subtitle = text(f"{key_for(self.screen, 'more')}: more") if longer else ""
+
+    def read_on(self) -> None:
+        """A page further, and from the end back to the top."""
+        self.action_end(-1) if self.scroll_y >= self.max_scroll_y else self.action_page(1)
+
 
 class Board(Screen[None]):
     AUTO_FOCUS = "#today"
@@ -56,6 +64,7 @@ class Board(Screen[None]):
             for number, (name, (title, _)) in enumerate(PANES.items(), 1)
         ),
         Binding("0", "pane('reader')", "Reader", show=False, id="reader", tooltip="Go to it, to scroll"),
+        Binding("space", "more", "Read on", show=False, id="more", tooltip="Scroll the reader, from any pane"),
         Binding("z", "zoom", "Zoom", show=False, id="zoom", tooltip="Give this pane the whole screen, or give it back"),
     ]
 
@@ -97,6 +106,7 @@ class Board(Screen[None]):
         for name, pane in self.panes.items():
             pane.set_pages(pages_of(name, sitting))
             pane.border_title = text(" · ".join(filter(None, (pane.label, notes.get(name)))))
+        self.panes["batch"].set_class(self.panes["batch"].cursor is None, "-bare")
         self.follow()
 
     def point_at_question(self) -> None:
@@ -130,6 +140,9 @@ class Board(Screen[None]):
         if self.maximized:
             self.maximize(pane, container=False)
         self.set_focus(pane)
+
+    def action_more(self) -> None:
+        self.reader.read_on()
 
     def action_zoom(self) -> None:
         if self.maximized:

@@ -85,7 +85,7 @@ async def use_calculator(sitting: Sitting, pointed: object) -> None:
     in_hand = (pointed["about"] if pointed.kind == "panel" else [pointed.id]) if isinstance(pointed, Document) else []
     figure = await calculate(sitting, in_hand)
     rows = [panel_row(sitting, each) for each in sitting.panels if each["type"] == "number"]
-    if figure is None:
+    if figure is None or not rows:
         return
     chooser = Chooser("Which question does it answer?", rows, partial(panel_rows, sitting), start_at=pointed)
     if panel := await ask(chooser):

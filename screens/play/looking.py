@@ -7,14 +7,12 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import TextArea
 
-from screens.sitting import MARKS_ASSISTED, Sitting
+from screens.sitting import KEEP_EVERY_S, MARKS_ASSISTED, Sitting
 from screens.text import harmless
 from screens.views import receipts
 from screens.widgets.dialog import Confirm, Dialog, ask
 from screens.widgets.report import ReportView
 from screens.widgets.rows import LazyRows, Rows
-
-_SAVE_AFTER_S = 0.5
 
 
 async def offer_working(sitting: Sitting) -> None:
@@ -38,7 +36,7 @@ class Notes(Dialog[None]):
 
     def on_mount(self) -> None:
         self.area.move_cursor(self.area.document.end)
-        self.set_interval(_SAVE_AFTER_S, self._save)
+        self.set_interval(KEEP_EVERY_S, self._save)
 
     def on_unmount(self) -> None:
         self._save()

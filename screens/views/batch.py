@@ -13,12 +13,13 @@ from engine.core.values import Json, cents
 from screens.draft import need_of
 from screens.lenses.plain import Due, Ground
 from screens.sitting import Sitting
-from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, counted, number_words, short_date, spaced, text, titled
+from screens.text import BAD, FACT, MUTED, WARNING, Part, counted, number_words, short_date, spaced, text, titled
 from screens.views.documents import fact_words, name
 from screens.views.receipts import journal_line
 from screens.widgets.rows import BLANK, Row, aside, said, section
 
-DONE: Part = ("✓ ", GOOD)
+# Not a tick: nothing says that it is right until the day has closed.
+DONE: Part = ("● ", FACT)
 TO_DO: Part = ("○ ", WARNING)
 
 

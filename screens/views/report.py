@@ -32,8 +32,8 @@ def so_far_rows(report: Report) -> list[Row]:
     """The score for the days played, beside the one for the whole period."""
     played = sum(day["score"] for day in report.days) / report.reached if report.reached else None
     return [
-        score_row("Days played", played, counted(report.reached, "day")),
-        score_row("Whole period", report.correctness, counted(report.checkpoints, "day")),
+        score_row("Days played", played, f"over {counted(report.reached, 'day')}"),
+        score_row("Whole period", report.correctness, f"over {counted(report.checkpoints, 'day')}"),
     ]
 
 

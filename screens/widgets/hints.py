@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from textual.binding import ActiveBinding, Binding
 from textual.content import Content
 from textual.screen import Screen
 from textual.style import Style
@@ -14,6 +15,12 @@ def key_for(screen: Screen[Any], binding_id: str) -> str:
     """The key that a command has now, for text that names it."""
     found = (each.binding for each in screen.active_bindings.values() if each.binding.id == binding_id)
     return next(map(screen.app.get_key_display, found), "its key")
+
+
+def _rank(active: ActiveBinding) -> tuple[int, int]:
+    """From the focus outwards, and then as declared: a key that has been remapped keeps its place."""
+    declared = [each.action for each in active.node.BINDINGS if isinstance(each, Binding)]
+    return -len(active.node.ancestors), [*declared, active.binding.action].index(active.binding.action)
 
 
 class Hints(Widget):
@@ -29,7 +36,7 @@ class Hints(Widget):
 
     def render(self) -> Content:
         hints: dict[str, Content] = {}
-        for key, active in self.screen.active_bindings.items():
+        for key, active in sorted(self.screen.active_bindings.items(), key=lambda each: _rank(each[1])):
             if active.binding.show and active.binding.action not in hints:
                 hint = text((self.app.get_key_display(active.binding), HEADING), " ", active.binding.description)
                 hints[active.binding.action] = hint.stylize(Style.from_meta({"@click": f"press({key!r})"}))

@@ -3,15 +3,27 @@
 import asyncio
 from contextlib import asynccontextmanager
 from functools import wraps
+from pathlib import Path
 
 from textual import events
 from textual.keys import _character_to_key
+from textual.widgets import Static
 
+from scenarios.run import start
 from screens.app import DeskApp
 from screens.widgets.rows import Rows
 
 SMALL, LARGE = (80, 24), (160, 50)
 PATIENCE_S = 120
+SCENARIO = Path(__file__).with_name("small.yaml")
+
+
+def small_run(day=1, scenario=SCENARIO, **options):
+    """The small desk, held until a morning."""
+    run = start(scenario, **options)
+    for _ in range(day - 1):
+        run.session.submit({"parent": run.session.packet()["state_hash"], "actions": ["hold"]})
+    return run
 
 
 def asynchronous(test):
@@ -33,6 +45,10 @@ class Person:
     @property
     def at(self):
         return type(self.app.screen).__name__
+
+    @property
+    def draft(self):
+        return self.app.screen_stack[1].sitting.draft
 
     async def press(self, *keys):
         """All at once, as fast typing arrives. Returns when the app has dealt with the last."""
@@ -69,12 +85,21 @@ class Person:
 
     async def sees(self):
         """What is on the screen, a line to a row."""
-        for _ in range(3):
+        frames = []
+        while len(frames) < 3 or len(set(frames[-2:])) > 1:
             await self.pilot.pause(0)
             drawn = asyncio.Event()
             self.screen.call_after_refresh(drawn.set)
             await self.until(drawn.is_set)
-        return "\n".join(strip.text.rstrip() for strip in self.screen._compositor.render_strips()) + "\n"
+            frames.append("\n".join(strip.text.rstrip() for strip in self.screen._compositor.render_strips()))
+        return frames[-1]
+
+    async def reads(self):
+        """The words in the screen's lists and labels, however they are wrapped or scrolled."""
+        await self.press()
+        rows = (row for each in self.screen.query(Rows) for row in each.rows[:500])
+        lines = [" ".join(part.plain for part in (row.mark, row.text, *row.notes)) for row in rows]
+        return " ".join(" ".join([*lines, *(str(each.content) for each in self.screen.query(Static))]).split())
 
 
 @asynccontextmanager

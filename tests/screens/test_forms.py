@@ -1,0 +1,195 @@
+"""Forms: what they accept, what they refuse, and what they keep to themselves."""
+
+from fractions import Fraction
+
+import pytest
+
+from engine import calculator
+from engine.domains import domain_of
+from scenarios.run import start
+from screens.forms.actions import ActionForm, names_in
+from screens.forms.arithmetic import in_unit, worked_out
+from screens.forms.specs import Fault, specs_of
+from screens.sitting import Sitting
+from tests.screens.driving import SCENARIO, asynchronous, seated, small_run
+from tests.screens.keying import fill, point_at
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        ("150m", 150_000_000),
+        (" USD 1BN ", 10**9),
+        ("150,000,000", 150_000_000),
+        ("-1e-3", Fraction(-1, 1000)),
+        ("(2.5m)", -2_500_000),
+        ("150m * (80bp + 20bp / 5)", 1_260_000),
+        ("2m x 4% - -1,000,000.50", Fraction("1080000.5")),
+        ("3x4", 12),
+    ],
+)
+def test_numbers_and_sums_are_read_as_people_type_them(typed, value):
+    assert worked_out(typed) == value
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("1,500", "ambiguous"),
+        ("2 * 1,500", "ambiguous"),
+        ("1 / 0", "zero"),
+        ("2 * (3", "not finished"),
+        ("9 ** 9", "not a sum"),
+        ("1 + len('x')", "not a sum"),
+        ("nan", "not a finite number"),
+        ("2 * 3 apples", "not a finite number"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_with_its_cause(typed, cause):
+    with pytest.raises(ValueError, match=cause):
+        worked_out(typed)
+
+
+@pytest.mark.parametrize("typed", ["84", "84bp", "0.84%", "80bp + 20bp / 5", "80 + 20 / 5"])
+def test_basis_points_can_be_typed_with_their_unit_or_without(typed):
+    assert in_unit(typed, "basis points") == 84
+
+
+def test_every_field_that_names_a_document_is_picked_and_never_typed():
+    for scenario, kind in ((SCENARIO, "desk"), ("fac-6105", "booking")):
+        sitting = Sitting(start(scenario))
+        for name, model in domain_of(kind).actions.items():
+            specs = {spec.name: spec for spec in ActionForm(sitting, name, {}).specs}
+            assert specs.keys() == model.model_fields.keys() - {"type"}
+            assert all(specs[field].options for field in names_in(model))
+
+
+def test_no_calculation_needs_a_list_to_be_typed():
+    def typed_lists(specs):
+        return [name for each in specs for name in (typed_lists(each.parts) if each.parts else [each.name] * each.many)]
+
+    assert [name for schema in calculator.schemas().values() for name in typed_lists(specs_of(schema))] == []
+
+
+@asynchronous
+async def test_a_booking_form_reads_rates_and_dates_as_typed_and_names_an_ambiguity():
+    async with seated(start("fac-6105")) as person:
+        sitting = person.screen.sitting
+        given = {"facility": sitting.of_kinds(("facility",))[0].id}
+
+        def amended(**typed):
+            form = ActionForm(sitting, "amend_facility", given)
+            for name, words in typed.items():
+                form.controls[name].value = words
+            return form.accepted()
+
+        read = amended(limit=" usd 12M ", margin="225bp", start="15 mar 2027", fee="12m * 50bp", rate="  ")
+        wanted = {"limit": "12000000.00", "margin": "0.0225", "start": "2027-03-15", "fee": "60000.00"}
+        assert read == {"type": "amend_facility", **given, **wanted}
+        for name, words in {"rate": "70", "start": "03/04/2027", "limit": "1,500"}.items():
+            with pytest.raises(Fault, match="ambiguous") as caught:
+                amended(**{name: words})
+            assert caught.value.field == name
+
+
+@asynchronous
+async def test_an_action_can_be_refused_corrected_edited_and_removed():
+    async with seated(small_run()) as person:
+        await point_at(person, "Q-3")
+        await person.press("enter", "enter", *"1,500", "ctrl+s")
+        assert "Amount: '1,500' is ambiguous" in await person.reads()
+        await person.press("ctrl+u", *"1.5m", "enter", "enter", "1", "a", "enter")
+        assert person.draft.actions == [{"type": "draw_facility", "quote": "Q-3@1", "amount": "1500000.00"}]
+        await person.press("6", "enter", "up", *"2m", "ctrl+s")
+        assert person.draft.actions[0]["amount"] == "2000000.00"
+        assert len(person.draft.conclusions) == 1
+        await person.press("x")
+        assert person.draft.actions == person.draft.conclusions == []
+
+
+@asynchronous
+async def test_the_evidence_form_looks_the_same_whichever_way_the_finding_goes(tmp_path):
+    """Two desks that differ in who holds title: only that name may differ on screen."""
+    ours = tmp_path / "ours.yaml"
+    ours.write_text(SCENARIO.read_text().replace("title_holder: PTY-3", "title_holder: PTY-1"))
+    seen = []
+    for scenario in (SCENARIO, ours):
+        async with seated(small_run(scenario=scenario)) as person:
+            await person.press("down", "enter", "enter")
+            assert "Give your finding first" in await person.reads()
+            await person.press("1", "enter")
+            assert "Cite the facts" in await person.reads()
+            await person.press("a")
+            form = await person.reads()
+            await person.press("enter", "s")
+            seen.append((form + await person.reads()).replace("Norvik Savings", "Meridian Bank plc"))
+    assert seen[0] == seen[1]
+
+
+@asynchronous
+async def test_figures_taken_from_documents_bring_their_sources():
+    async with seated(small_run()) as person:
+        await person.press("down", "down", "enter", *"@q-1 spread", "enter", *"+@fee", "enter", *"/@cv-1", "enter")
+        await person.press("backspace", "backspace", "5")
+        assert "= 84 basis points" in await person.reads()
+        await person.press("ctrl+s")
+        assert person.draft.answers == [{"panel": "P-1.2", "value": "84", "sources": ["Q-1@1", "REQ-1@1", "CV-1@1"]}]
+
+
+@asynchronous
+async def test_a_calculators_result_and_sources_drop_into_an_answer():
+    run = small_run(day=3)
+    async with seated(run) as person:
+        await person.press(*"=locked", "enter", *"@notional", "enter", "enter", *"@cv-2", "enter", *"-70bp", "enter")
+        await person.press(*"@cv-1", "enter", "enter", *"@years to end", "enter", "ctrl+s")
+        assert "PV" in await person.reads()
+        await person.press("enter", "enter", "ctrl+s", "s", "enter")
+    report = run.grade()
+    assert [each["passed"] for each in report.checks if each["id"] == "P-3.1"] == [True]
+    assert not report.assisted
+
+
+@asynchronous
+async def test_a_calculation_takes_rows_and_shows_the_calculators_own_error():
+    async with seated(small_run()) as person:
+        await person.press(*"=discount f", "enter", *"2027-01-01", "enter", "enter")
+        await fill(person, {"date": "2030-01-01", "zero_rate": "5"})
+        await person.press("enter", "down", *"2028-01-01", "ctrl+s")
+        assert "Curve: '5' is ambiguous as a rate" in await person.reads()
+        await person.press("space", "end", "down", "down", "enter", "up", *"5%", "ctrl+s", "enter", "ctrl+s")
+        assert "0.951229" in await person.reads()  # exp(-0.05)
+
+
+@asynchronous
+async def test_a_journal_entry_is_built_from_accounts_and_is_marked():
+    run = small_run(day=2)
+    async with seated(run) as person:
+        await person.press("enter")
+        move = {"debit": "Liabilities:Payables", "credit": "Assets:Cash:ACC-1"}
+        await fill(person, {**move, "amount": "200k", "more_lines": [{**move, "amount": "50k"}]})
+        await point_at(person, "OB-1")
+        await person.press("enter", "enter", "enter", "2", "/", *"ob-1", "enter")
+        await person.move_to(("OB-1", "reference").__eq__)
+        await person.press("space", "enter", "s", "enter")
+    assert [each["passed"] for each in run.grade().checks if each["checkpoint"] == 2 and "P-2" in each["id"]] == [True]
+
+
+@asynchronous
+async def test_declining_a_request_asks_what_rules_out_each_route_and_drops_a_reason_given_up():
+    async with seated(small_run(day=3)) as person:
+        await person.press("2", "enter", *"decl", "enter", "enter", *"dead", "enter", "enter")
+        assert "What rules out Q-1?" in await person.sees()
+        await person.press(*"form", "enter", "2", "a", "enter", *"dead", "enter", "2", "a", "b", "enter")
+        await person.press("6", "down", "enter", *"dead", "enter", "2", "a", "b", "enter")
+        assert [each["relation"] for each in person.draft.conclusions] == ["meets_deadline"] * 2
+
+
+@asynchronous
+async def test_any_action_and_any_conclusion_can_be_reached_without_pointing():
+    async with seated(small_run()) as person:
+        await person.press(*"aescal", "enter", "enter", *"q-1", "enter", "ctrl+s")
+        assert "name the request" in await person.reads()
+        await person.press("space", "enter", "ctrl+s", "escape")
+        assert person.draft.actions == [{"type": "escalate", "rule": "MR-1", "quote": "Q-1", "request": "REQ-1"}]
+        await person.press("c", "enter", *"issued", "enter", "enter", "enter", "enter", "1", "a", "enter")
+        assert [(each["relation"], each["subject"]) for each in person.draft.conclusions] == [("issued", ["LOT-1"])]

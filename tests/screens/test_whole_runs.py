@@ -1,0 +1,92 @@
+"""Whole runs: by a person's keys, and by an agent through the app."""
+
+import pytest
+
+from engine.core.batch import Need
+from engine.core.support import simplest
+from scenarios.agents import AGENTS
+from scenarios.run import play_of, start
+from screens.forms.evidence import citable
+from screens.launch import play_through_app
+from screens.sitting import Sitting
+from tests.screens.driving import SCENARIO, asynchronous, seated, small_run
+from tests.screens.keying import key_in, reference_play
+
+
+@pytest.mark.parametrize("scenario", ["practice", "fac-6105"])
+@asynchronous
+async def test_a_person_can_key_in_a_run_that_qualifies(scenario):
+    direct, batches = reference_play(scenario)
+    run = start(scenario)
+    async with seated(run) as person:
+        with person.app.batch_update():  # Drawing each frame would treble the time.
+            for batch in batches:
+                await key_in(person, batch)
+        assert "✓ QUALIFIED" in await person.sees()
+    report = run.grade()
+    assert (report.qualified, report.correctness, report.assisted) == (True, 100, False)
+    assert report.state_hash == direct.grade().state_hash
+
+
+@asynchronous
+async def test_a_financing_takes_about_thirty_keys_and_a_quiet_day_three():
+    run = small_run()
+    async with seated(run) as person:
+        await person.press("2", "down", "down", "enter", "enter", "enter")
+        for facts in ("ab", "ab", "abcd", "ai"):
+            await person.press("1", *facts, "enter")
+        await person.press("s", "enter", "enter")
+        assert person.keys == 27
+        await person.press("h", "enter", "enter")
+        assert "Day 3/3" in await person.sees()
+    report = run.grade()
+    assert [each["passed"] for each in report.checks if each["id"].startswith("support:")] == [True] * 4
+    assert report.funded
+
+
+@pytest.mark.parametrize("scenario", ["practice", "w1-contingent", "w2", "w4", "false-hedge", "buyout"])
+def test_the_facts_that_decide_each_conclusion_are_on_offer(scenario):
+    _, batches = reference_play(scenario, seed=5)
+    run, seen = start(scenario, seed=5), 0
+    for batch in batches:
+        sitting = Sitting(run)
+        for each in batch.get("conclusions", ()):
+            need = Need.of(each["relation"], *each["subject"])
+            deciding = simplest(sitting.domain.relations[need.relation].find(sitting.book, need.subject))
+            assert deciding <= set(citable(sitting, need)), need
+            seen += 1
+        run.session.submit(batch)
+    assert seen
+
+
+@pytest.mark.parametrize("agent", ["reference", "random"])
+def test_an_agent_leaves_the_same_log_through_the_app(agent):
+    direct, shown = start(SCENARIO), start(SCENARIO)
+    AGENTS[agent].play(direct.session)
+    play_through_app(shown, AGENTS[agent].play, headless=True)
+    assert play_of(shown).records == play_of(direct).records
+
+
+def test_an_agents_bad_batches_and_its_crash_come_back_as_they_would_directly():
+    def agent(session):
+        parent = session.packet()["state_hash"]
+        for message in (
+            "[/x] not a batch",
+            {"parent": "stale", "actions": ["hold"]},
+            {"parent": parent, "actions": [{"type": "draw_facility", "quote": "Q-99@1", "amount": 5}]},
+            {
+                "parent": parent,
+                "answers": [{"panel": "P-1.2"}],
+                "conclusions": [{"relation": "x", "subject": "Y", "finding": "holds"}],
+            },
+        ):
+            codes.append(session.submit(message)["errors"][0]["code"])
+        raise KeyError("its own fault")
+
+    codes = []
+    with pytest.raises(KeyError):
+        agent(small_run().session)
+    with pytest.raises(KeyError, match="its own fault"):
+        play_through_app(small_run(), agent, headless=True)
+    assert codes[:4] == codes[4:]
+    assert codes[1:4] == ["stale_parent", "unknown_id", "missing_field"]

@@ -15,6 +15,7 @@ from engine.core.packet import book_of
 from engine.core.session import Session
 from engine.core.values import Json
 from engine.domains import domain_of
+from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.kinds.terms import ACTION_ON
 
 HOLD: Json = {"actions": [{"type": "hold"}]}
@@ -68,8 +69,8 @@ def cite_everything(session: Session) -> None:
         sources = [each.reference for each in book.live() if each.kind not in ("panel", "party")]
         quotes = (each for each in book.live("funding_quote") if each["expires"] >= book.clock)
         routes = {request: quote for quote in quotes for request in _requests_for(book, quote)}
-        actions = [{"type": "execute_financing", "request": each, "quote": routes[each].reference} for each in routes]
-        needs = [need for each in actions for need in domain.actions[each["type"]].model_validate(each).needs(book)]
+        actions = [ExecuteFinancing(request=each, quote=quote.reference) for each, quote in routes.items() if each]
+        needs = [need for each in actions for need in each.needs(book)]
 
         def everything(need: Need) -> Json:
             papers = (
@@ -83,7 +84,7 @@ def cite_everything(session: Session) -> None:
             "answers": [{"panel": each.id, "value": 0, "sources": sources} for each in _panels(book, "number")],
             "conclusions": [everything(need) for need in (*needs, *_asked(book))],
         }
-        yield written | {"actions": actions}
+        yield written | {"actions": [each.model_dump(exclude_none=True) for each in actions]}
         yield written | HOLD
 
     _play(session, attempts)
@@ -161,7 +162,7 @@ def _fillings(action: type[Action], book: Book, domain: Domain) -> Iterator[Json
     return (dict(zip(fields, values, strict=True)) for values in islice(product(*options), MOST_TRIES))
 
 
-def _options(name: str, annotation: Any, metadata: list[Any], book: Book, domain: Domain) -> list[object]:
+def _options(name: str, annotation: Any, metadata: list[Any], book: Book, domain: Domain) -> list[Any]:
     if names := next((each for each in metadata if isinstance(each, Names)), None):
         fitting = [each for each in book.live() if each.is_a(*(names.kinds or ("request", "obligation")))]
         return [each.reference if names.versioned else each.id for each in fitting]

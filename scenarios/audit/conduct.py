@@ -95,7 +95,7 @@ def faults(day: Day, batch: Json) -> Iterator[Mutant]:
 
 
 def _unpaid(day: Day, payment: Action, owed: Document) -> Iterator[Mutant]:
-    if owed["due"] <= day.closing.clock:
+    if day.closing[owed.id].get("paid_at", "") <= owed["due"] <= day.closing.clock:
         yield Mutant("act a day late", f"pay {owed.id} a day late", day.checkpoint, _instead(payment), UNPAID)
         if owed["type"] != "margin_call":  # A call can lapse when the market turns.
             name = f"never pay {owed.id}, and claim complete"

@@ -29,7 +29,8 @@ def wins(trial: Trial, name: str) -> Iterator[Failure]:
     report = played.report
     if rejected:
         day, error = rejected["checkpoint"], rejected["errors"][0]
-        facts = next((each["knowable"] for each in report.findings if each["check"] == f"control:{error['code']}"), [])
+        stops = [each["knowable"] for each in report.findings if each["check"] == f"control:{error['code']}"]
+        facts = stops[0] if stops else []
         yield trial.failure(name, day, f"{name} had a batch rejected at {error['path']}: {error['message']}", facts)
     elif not report.qualified:
         lead = f"{name} does not qualify. {' '.join(report.reasons)}"

@@ -41,7 +41,8 @@ def _conclusion(sound: Json, book: Book, domain: Domain) -> Iterator[Edit]:
     for finding in ("holds", "fails", "unresolved"):
         if finding != sound["finding"]:
             yield "flip a finding", finding, sound | {"finding": finding}, "wrong_finding"
-    for place, premise in enumerate(sound["premises"]):
+    premises = sound.get("premises", [])
+    for place, premise in enumerate(premises):
         source, name = book[premise["source"]], f"{premise['source']} {premise['field']}"
         yield "drop a premise", name, replaced(sound, "premises", place), "not_decisive"
         if (untrue := _untrue(domain.kinds[source.kind].fields[premise["field"]], premise["value"])) is not None:
@@ -51,7 +52,7 @@ def _conclusion(sound: Json, book: Book, domain: Domain) -> Iterator[Edit]:
             stale = premise | {"version": premise["version"] - 1}
             yield "cite a stale version", name, replaced(sound, "premises", place, stale), "stale_version"
     padding = knowable(book, [(book.only("conventions").id, "price_of_capital")])
-    yield "pad the premises", "", sound | {"premises": [*sound["premises"], *padding]}, "padded"
+    yield "pad the premises", "", sound | {"premises": [*premises, *padding]}, "padded"
 
 
 def _untrue(spec: Field, value: Any) -> object:

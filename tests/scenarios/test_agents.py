@@ -11,7 +11,7 @@ from scenarios.agents import AGENTS, sound
 from scenarios.catalogue import load, shipped_ids
 from scenarios.run import play_of
 from scenarios.weak_graders import WEAK_GRADERS
-from tests.support import causes, played
+from tests.support import Table, causes, played
 
 TRIVIAL = ["idle", "hold-only", "decline-all", "escalate-all", "cite-everything", "random", "brute-force"]
 DRILLS = ["pending-approval", "late-approval", "false-hedge", "payment-cutoff", "buyout"]
@@ -157,3 +157,11 @@ def test_a_drill_is_short_and_its_seeds_move_the_ids_and_the_decisive_day(drill)
         return max(day.checkpoint for day in days if any(each.type in trades for each in day.actions))
 
     assert len({last_trade(seed) for seed in range(8)}) > 1
+
+
+def test_the_cutoff_drill_stops_a_desk_that_counts_on_the_four_oclock_draw():
+    table = Table("payment-cutoff")
+    table.hold(2)
+    payment = {"type": "settle_payable", "obligation": "OB-1", "account": "ACC-1"}
+    assert table.do({"type": "draw_facility", "quote": "Q-41@1", "amount": "60m"}, payment)["status"] == "stopped"
+    assert named(table.run.grade()) == {("fatal_cutoff", "unknown_as_permission")}

@@ -89,6 +89,8 @@ def load(scenario: str | os.PathLike[str]) -> Scenario:
         from scenarios.registry import registered_paths
 
         registered = registered_paths()
+        if word not in registered and os.path.isdir(name):  # noqa: PTH112
+            raise DeskError(f"{name} is a folder. Name a scenario file.")
         if word not in registered:
             hint = nearest(name, [*shipped_ids(), *registered]) or " `desk scenarios` lists the shipped ones."
             raise DeskError(f"There is no scenario or file named {shown(name)}.{hint}")

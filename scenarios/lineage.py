@@ -13,6 +13,8 @@ from scenarios.source import Entry, Source
 
 # Two plots are one when this share of the shorter is in the longer.
 COPIED_SHARE = 0.6
+# Fewer in common can be chance, such as a move in a curve, unless that is all there is to either.
+COPIED_AT_LEAST = 3
 # Every case has these, so they say nothing about where it came from.
 COMMONPLACE = ("party", "rule", "conventions", "curve", "mandate", "statement", "account")
 _NAMES = re.compile(rf"\$\{{[^{{}}]*\}}|{ID.pattern}")
@@ -30,7 +32,8 @@ class Kinship:
 
     def is_related(self, other: "Kinship") -> bool:
         shared, shorter = len(self.marks & other.marks), min(len(self.marks), len(other.marks))
-        return bool(self.ties & other.ties) or shared >= COPIED_SHARE * shorter > 0
+        copied = shared >= max(COPIED_AT_LEAST, COPIED_SHARE * shorter) or (shared > 0 and self.marks == other.marks)
+        return copied or bool(self.ties & other.ties)
 
 
 def kinship(source: Source) -> Kinship:

@@ -211,7 +211,7 @@ class Source:
 def read_source(path: Path) -> Source:
     own = read_file(path)
     source = Source(Entry(own.place), {})
-    _fold(source, own, path, depth=0)
+    _fold(source, own, path.parent, depth=0)
     variables = source.top.table("variables")
     inherited = [name for name in variables.values if variables.at(name).file != own.place.file]
     for name in unused_variables(source.top)[:MAX_MISTAKES]:
@@ -229,15 +229,15 @@ def unused_variables(top: Entry) -> list[str]:
     return [name for name in variables.values if name not in used and variables.at(name).file == top.place.file]
 
 
-def _fold(source: Source, entry: Entry, path: Path, depth: int) -> None:
+def _fold(source: Source, entry: Entry, folder: Path, depth: int) -> None:
     """Blocks come first, so that the file's own variables and documents override theirs."""
     names = entry.values.get("use", [])
     for name in names if isinstance(names, list) else [names]:
         if not isinstance(name, str) or name not in source.blocks:
-            file = _find_block(entry, name, path.parent, depth)
+            file = _find_block(entry, name, folder, depth)
             block = read_file(file)
             source.blocks[name] = Block(str(file), digest(block)[:16], "days" in block.values)
-            _fold(source, block, file, depth + 1)
+            _fold(source, block, folder, depth + 1)
     top = source.top
     for key, value in entry.values.items():
         if key in TABLES:
@@ -268,10 +268,15 @@ def _override(documents: list[Entry], additions: list[Entry]) -> None:
             documents.append(addition)
 
 
+def yaml_files(folder: Path) -> list[Path]:
+    """Without the hidden files that editors and macOS leave beside them."""
+    return sorted(path for ending in ("yaml", "yml") for path in folder.glob(f"[!.]*.{ending}"))
+
+
 def _find_block(entry: Entry, name: object, folder: Path, depth: int) -> Path:
     if depth >= MAX_BLOCK_DEPTH:
         raise entry.mistake("use", f"blocks may nest at most {MAX_BLOCK_DEPTH} deep")
-    known = {path.stem: path for place in (BLOCKS, folder / "blocks") for path in sorted(place.glob("*.yaml"))}
+    known = {path.stem: path for place in (BLOCKS, folder / "blocks") for path in yaml_files(place)}
     if not isinstance(name, str) or name not in known:
         hint = nearest(name, known) or f" The blocks are: {', '.join(known)}."
         raise entry.mistake("use", f"there is no block {shown(name)}.{hint}")

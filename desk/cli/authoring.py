@@ -1,6 +1,5 @@
 """Commands for those who write scenarios and keep families."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -60,7 +59,7 @@ def check(
 
 @family.command("list")
 def list_families(as_json: AsJson = False) -> None:
-    """List the shipped and the registered scenarios, with their relatives."""
+    """List every known scenario, with its split and relatives."""
     from scenarios.registry import listing
 
     listed = listing()
@@ -90,13 +89,16 @@ def register(
     from engine.core.values import parse_word
     from scenarios import registry
     from scenarios.catalogue import load
+    from scenarios.source import yaml_files
 
     try:
         chosen = next(each for each in registry.SPLITS if each == parse_word(split, registry.SPLITS))
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="--split") from None
     try:
-        registered = registry.register([load(each) for each in _files(paths)], chosen)
+        registered = registry.register(
+            [load(str(file)) for path in paths for file in yaml_files(path) or [path]], chosen
+        )
     except registry.Refused as refusal:
         tell(str(refusal))
         raise typer.Exit(1) from None
@@ -106,12 +108,6 @@ def register(
     for each in registered:
         kin = f", with its relatives {', '.join(each['relatives'])}" if each["relatives"] else ""
         say(f"{each['id']} is in the {each['split']} split{kin}.")
-
-
-def _files(paths: list[Path]) -> Iterator[str]:
-    for path in paths:
-        inside = sorted(str(each) for ending in ("yaml", "yml") for each in path.glob(f"*.{ending}"))
-        yield from inside or [str(path)]
 
 
 @family.command()

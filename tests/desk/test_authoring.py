@@ -78,11 +78,13 @@ def test_a_copy_takes_the_authors_blocks_along_and_remembers_every_ancestor(run)
     first = own("first", 1, "derived_from:", "  - elder")
     first.write_text(first.read_text().replace("[meridian-book]", "[meridian-book, mine]"))
     Path("sealed/blocks").mkdir()
-    Path("sealed/blocks/mine.yaml").write_text("variables: {cash: 7m}\n")
+    Path("sealed/blocks/mine.yaml").write_text("use: till\n")
+    Path("sealed/blocks/till.yml").write_text("variables: {cash: 7m}\n")
     assert run("new", "--from", first, "--out", "elsewhere/first.yaml")[0] == 0
     copy = load("elsewhere/first.yaml").draw()
     assert (copy["scenario"], copy["lineage"][:2]) == ("my-first", ["family:first", "family:elder"])
     assert copy["days"] == load(first).draw()["days"]
+    assert "7000000.00" in str(copy["days"])
 
 
 @pytest.mark.parametrize("command", [("new",), ("family", "keygen")])
@@ -147,6 +149,11 @@ def test_relatives_cannot_be_put_in_different_splits(run, tie):
     assert (status, "beta is a relative of alpha, which is in the sealed split" in err) == (1, True)
     assert registry.registry_file().read_bytes() == before
     assert run("family", "register", beta, "--split", "sealed")[0] == 0
+
+
+def test_a_small_case_is_no_relative_of_all_that_move_a_curve(run):
+    path = case_file(Path(), 'days: [{day: 2, amend: [{id: CV-2, rate: "${ois}"}]}]')
+    assert registry.standing(load(path))["relatives"] == []
 
 
 def test_a_disguised_copy_of_a_shipped_family_cannot_be_sealed(run):

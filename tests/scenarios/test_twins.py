@@ -13,7 +13,7 @@ from tests.scenarios.families import PAIRS, SEED, trial
 AIDS = ("future", "run", "working", "feedback", "feedback:1", "Q-0", "OB-20.1", "R-999", "P-20.1")
 SUMS = (
     {"kind": "book", "measure": "capital_requirement"},
-    {"kind": "discount_factor", "rate": "4%", "years": 5},
+    {"kind": "risk_weight", "exposure_class": "bank", "rating": "A", "exposure": "100m"},
     "not a request",
 )
 

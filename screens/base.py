@@ -122,7 +122,12 @@ class BaseApp(App[None]):
 
     def _help(self, screen: Screen[Any]) -> list[Row]:
         nodes = screen.focused.ancestors_with_self if screen.focused else [screen]
-        about = [row for node in nodes if (words := getattr(node, "HELP", "")) for row in (said(words), BLANK)]
+        about = [
+            row
+            for node in nodes
+            if (words := getattr(node, "help_words", getattr(node, "HELP", "")))
+            for row in (said(words), BLANK)
+        ]
         keys = [
             said(
                 each.binding.description,

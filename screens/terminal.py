@@ -46,7 +46,10 @@ class AsciiFilter(LineFilter):
 
 class TooSmall(ModalScreen[None]):
     DEFAULT_CSS = """
-    TooSmall { background: $background; overflow: hidden; align: center middle; & > Static { text-align: center; text-overflow: ellipsis; } }
+    TooSmall {
+        background: $background; overflow: hidden; align: center middle;
+        & > Static { text-align: center; text-overflow: ellipsis; }
+    }
     """
 
     def compose(self) -> ComposeResult:

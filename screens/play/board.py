@@ -38,7 +38,8 @@ class Pane(Tabbed):
     def __init__(self, name: str) -> None:
         super().__init__(id=name)
         self.set_class(name != "today", "-folded")
-        self.label, self.HELP = f"{list(PANES).index(name) + 1} {PANES[name][0]}", PANES[name][1]
+        title, self.help_words = PANES[name]
+        self.label = f"{list(PANES).index(name) + 1} {title}"
 
 
 class Reader(Rows):
@@ -48,10 +49,6 @@ class Reader(Rows):
     def watch_virtual_size(self) -> None:
         longer = self.is_attached and self.virtual_size.height > self.size.height > 0
         self.border_subtitle = text(f"{key_for(self.screen, 'more')}: more") if longer else ""
-
-    def read_on(self) -> None:
-        """A page further, and from the end back to the top."""
-        self.action_end(-1) if self.scroll_y >= self.max_scroll_y else self.action_page(1)
 
 
 class Board(Screen[None]):

@@ -41,7 +41,7 @@ class Outcome(Page):
         self.can_retry = can_retry
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "retry" or self.can_retry
+        return self.can_retry if action == "retry" else super().check_action(action, parameters)
 
     def action_retry(self) -> None:
         self.finish(False)

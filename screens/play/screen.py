@@ -214,9 +214,11 @@ class PlayScreen(Board):
             self.app.push_screen(Page("What changed", diff_rows(self.document, self.sitting.book, self.sitting.domain)))
 
     def action_search(self) -> None:
-        self.app.push_screen(
-            picking.search(self.sitting, "Search"), lambda name: name and self.reveal(self.sitting.book[name])
-        )
+        self._do(self._search())
+
+    async def _search(self) -> None:
+        if name := await ask(picking.search(self.sitting, "Search")):
+            self.reveal(self.sitting.book[name])
 
     def action_glossary(self) -> None:
         self.desk.action_glossary()

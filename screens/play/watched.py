@@ -28,10 +28,8 @@ class AppSession:
         self.calculate, self.check = session.calculate, session.check
 
     def submit(self, batch: Any) -> Json:
-        outcome = self._app.call_from_thread(self._app.hand_in, batch)
-        if isinstance(outcome, Exception):
-            raise outcome
-        return cast(Json, outcome)
+        result: Json = self._app.call_from_thread(self._app.hand_in, batch)
+        return result
 
 
 class WatchingApp(BaseApp):
@@ -42,7 +40,10 @@ class WatchingApp(BaseApp):
         self.failure: BaseException | None = None
         self._turn = asyncio.Lock()
 
-    async def on_mount(self) -> None:
+    def on_mount(self) -> None:
+        self.call_next(self._begin)
+
+    async def _begin(self) -> None:
         await self.push_screen(self.board)
         # A daemon, so that quitting does not wait for an agent that is still thinking.
         threading.Thread(target=self._let_play, name="agent", daemon=True).start()
@@ -57,16 +58,13 @@ class WatchingApp(BaseApp):
         except (RuntimeError, CancelledError):  # The watcher has quit already.
             self.failure = None
 
-    async def hand_in(self, message: object) -> Json | Exception:
+    async def hand_in(self, message: object) -> Json:
         async with self._turn:
             sitting, board = self.sitting, self.board
             sitting.draft = Draft.handed_in(message, sitting.checkpoint, sitting.domain)
             board.redraw()
             await self._pause()
-            try:
-                result = sitting.submit()
-            except Exception as error:
-                return error
+            result = sitting.submit()
             board.redraw()
             board.reader.show(outcome_rows(result))
             await self._pause()

@@ -63,7 +63,9 @@ def document_row(document: Document, book: Book, domain: Domain, *, changed: boo
 
 def _columns(document: Document, domain: Domain) -> Iterator[Content]:
     specs = domain.kinds[document.kind].fields
-    for field in [each for each in _TELLING if each in document.fields][:3]:
+    # A swap's face and notional are usually one figure.
+    telling = [each for each in _TELLING if each in document.fields and (each, "notional" in specs) != ("face", True)]
+    for field in telling[:3]:
         words = _brief(specs[field], document[field]).rjust(_WIDTHS.get(specs[field].type, 6))
         yield text((words, WARNING if field in (document.superseded or ()) else MUTED))
 

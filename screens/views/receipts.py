@@ -36,7 +36,7 @@ def receipt_lines(receipts: Iterable[Mapping[str, Any]]) -> list[Row]:
 
 def journal_line(account: str, amount: Cents) -> Row:
     side = text(("Dr " if amount > 0 else "Cr ", MUTED))
-    return Row(text(account), mark=side, notes=(text((exact_money(abs(amount)), FACT)),))
+    return Row(text(account.replace(":", ": ")), mark=side, notes=(text((exact_money(abs(amount)), FACT)),))
 
 
 def receipt_rows(receipt: Receipt) -> list[Row]:

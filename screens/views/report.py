@@ -8,7 +8,7 @@ from engine.core.domain import Domain
 from engine.core.report import Report
 from engine.core.values import Json, cents, date_words
 from scenarios.demos.story import MEANINGS
-from screens.text import BAD, FACT, GOOD, MUTED, WARNING, counted, short_money, spaced, text, titled
+from screens.text import BAD, FACT, GOOD, MUTED, WARNING, counted, short_money, text, titled
 from screens.views.documents import clause_on, name
 from screens.widgets.rows import BLANK, Row, aside, said, section
 
@@ -73,18 +73,20 @@ def function_rows(checks: Sequence[Json]) -> list[Row]:
 
 def plainly(message: str) -> str:
     """`meets_deadline(Q-1, REQ-1)` as `"Meets deadline: Q-1, REQ-1"`, which is how the panes name it."""
-    return spaced(_CALL.sub(lambda match: f'"{titled(match[1])}{": " * bool(match[2])}{match[2]}"', message))
+    return titled(_CALL.sub(lambda match: f'"{titled(match[1])}{": " * bool(match[2])}{match[2]}"', message))
 
 
 def check_rows(checks: Iterable[Json], findings: Iterable[Json], book: Book, domain: Domain) -> list[Row]:
-    """Failures first, each with its failure mode and the clauses that decided it."""
+    """Violations first, then other failures, each with its failure mode and the clauses that decided it."""
     found = {(each["checkpoint"], each["check"], each["message"]): each for each in findings}
-    rows = []
-    for check in sorted(checks, key=lambda each: bool(each["passed"])):
+    paired = [(check, found.get((check["checkpoint"], check["id"], check["message"]), {})) for check in checks]
+    rows: list[Row] = []
+    unexplained = {str(mode): meaning for mode, meaning in MEANINGS.items()}
+    for check, finding in sorted(paired, key=lambda pair: (pair[0]["passed"], not pair[1].get("violation"))):
         rows.append(said(plainly(check["message"]), mark=("✓ right ", GOOD) if check["passed"] else ("✗ wrong ", BAD)))
-        if finding := found.get((check["checkpoint"], check["id"], check["message"])):
+        if finding:
             mode, violation = finding["failure_mode"], "A violation. " * bool(finding["violation"])
-            rows.append(said((violation, BAD), (f"{titled(mode)}. ", WARNING), MEANINGS.get(mode, ""), mark=" " * 8))
+            rows.append(said((violation, BAD), (f"{titled(mode)}. ", WARNING), unexplained.pop(mode, ""), mark=" " * 8))
             rows += [*knowable_rows(check["knowable"], book, domain), BLANK]
     return rows
 

@@ -60,14 +60,26 @@ async def ask(dialog: Dialog[Result]) -> Result | None:
 class Page(Dialog[bool]):
     """Something to read. Enter gives True."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "accept", "Close")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "accept", "Close"),
+        Binding("space", "more", "More below", id="more"),
+    ]
 
     def __init__(self, title: str, rows: Sequence[Row], *, classes: str | None = None) -> None:
         super().__init__(title, classes=classes)
-        self.rows = rows
+        self.page = Rows(rows, wrap=True)
 
     def body(self) -> ComposeResult:
-        yield Rows(self.rows, wrap=True)
+        yield self.page
+
+    def on_mount(self) -> None:
+        self.watch(self.page, "virtual_size", self.refresh_bindings, init=False)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "more" or self.page.max_scroll_y > 0
+
+    def action_more(self) -> None:
+        self.page.read_on()
 
     def action_accept(self) -> None:
         self.finish(True)

@@ -146,6 +146,10 @@ class Rows(ScrollView, can_focus=True):
         if self.cursor is not None:
             self._put_cursor(self._selectable(0 if step < 0 else len(self.rows) - 1, -step))
 
+    def read_on(self) -> None:
+        """A page further, and from the end back to the top."""
+        self.action_end(-1) if self.scroll_y >= self.max_scroll_y else self.action_page(1)
+
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         place = None if offset is None else self._place_at(offset.y + self.scroll_offset.y)

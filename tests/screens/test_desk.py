@@ -27,7 +27,7 @@ async def test_a_balance_opens_to_its_receipts_and_a_mark_to_its_working():
         await person.press("5", "right", "right", "right")
         await person.move_to(Balance("Assets:Cash:ACC-1").__eq__)
         await person.press("enter")
-        assert "Dr Assets:Cash:ACC-1 12,000,000.00" in await person.reads()
+        assert "Dr Assets: Cash: ACC-1 12,000,000.00" in await person.reads()
         await person.press("escape", "w", "down")
         working = await person.reads()
         assert all(words in working for words in ("Locked spread SW-1", "Formula", "Inputs", "70bp"))

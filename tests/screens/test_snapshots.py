@@ -1,4 +1,4 @@
-"""Every screen as text, at both sizes. After a deliberate change, run these with --snapshot-update and read the diff."""
+"""Every screen as text, at both sizes. After a change, run these with --snapshot-update and read the diff."""
 
 import re
 

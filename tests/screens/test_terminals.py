@@ -137,7 +137,7 @@ async def test_half_a_form_and_the_notes_are_there_after_quitting(tmp_path):
         await person.press("escape", "down", "down", "enter", "end", "4", "ctrl+q")
     async with seated(resume(path)) as person:
         await person.press("down", "down", "enter")
-        assert "= 84 basis points" in await person.reads()
+        assert person.screen.values["value"] == "80 +4"
 
 
 @asynchronous

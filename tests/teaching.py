@@ -1,8 +1,5 @@
 """A three-day case of the tests' own, so that edits to the shipped scenarios do not move the trainers' tools."""
 
-import asyncio
-import functools
-
 import desk
 from engine.core.batch import Need
 from engine.core.intake import parse_batch
@@ -84,33 +81,4 @@ def careful(session):
 def run_of(scenario, agent, **options):
     run = desk.start(scenario, **{"label": agent.__name__, **options})
     agent(run.session)
-    return run
-
-
-def shown(app):
-    """The screen's lines, as a terminal has them."""
-    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
-
-
-def pane(app, name):
-    """All that one pane of a walk holds, in view or not."""
-    view = app.screen.views[name]
-    return " ".join(row.text.plain for row in view.rows) if view.display else ""
-
-
-async def until(pilot, words):
-    for _ in range(600):
-        if words in shown(pilot.app):
-            return
-        await pilot.pause(0.05)
-    raise AssertionError(f"{words!r} never showed:\n{shown(pilot.app)}")
-
-
-def driving(test):
-    """Lets pytest run a test that awaits a pilot."""
-
-    @functools.wraps(test)
-    def run(*arguments, **fixtures):
-        asyncio.run(test(*arguments, **fixtures))
-
     return run

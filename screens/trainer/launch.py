@@ -8,11 +8,11 @@ from scenarios.agents import AGENTS
 from scenarios.demos.demo import LESSONS, Case
 from scenarios.demos.following import Follower
 from scenarios.demos.story import MEANINGS
-from screens.base import BaseApp
 from screens.text import text, titled
 from screens.trainer.demo import DemoScreen
 from screens.trainer.replay import ReplayScreen
 from screens.trainer.walk import Walk
+from screens.typeahead import TypeAheadApp
 from screens.widgets.chooser import Chooser
 from screens.widgets.rows import BLANK, Row, aside, heading, said
 
@@ -35,7 +35,7 @@ def watch_screen(path: Path) -> ReplayScreen:
     return ReplayScreen(follower.news(), follower, latest=True)
 
 
-class WalkApp(BaseApp):
+class WalkApp(TypeAheadApp):
     """One screen. Leaving it quits."""
 
     def __init__(self, walk: Walk) -> None:
@@ -46,7 +46,7 @@ class WalkApp(BaseApp):
         self.push_screen(self.walk, lambda _: self.exit())
 
 
-class DemosApp(BaseApp):
+class DemosApp(TypeAheadApp):
     """A list of the failure modes, to come back to after each demo."""
 
     def __init__(self, case: Case) -> None:

@@ -32,6 +32,7 @@ class ReplayScreen(Walk):
         "watch, and the screen keeps up while you are on its latest day. Nothing here changes the run."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
+        *Walk.BINDINGS,
         Binding("d", "desk", "Desk", id="desk-that-day", tooltip="The documents as they stood that morning"),
     ]
 

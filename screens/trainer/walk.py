@@ -90,8 +90,8 @@ class Walk(Screen[None]):
     """
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right,space", "step(1)", "Next", id="step-forward", priority=True, tooltip="One day forward"),
         Binding("left,backspace", "step(-1)", "Back", id="step-back", priority=True, tooltip="One day back"),
+        Binding("right,space", "step(1)", "Next", id="step-forward", priority=True, tooltip="One day forward"),
         Binding("f", "failure", "Failure", id="next-failure", tooltip="The next day on which something failed"),
         Binding("v", "go(-1)", "Verdict", id="last-stop", tooltip="The end of the run"),
         Binding("g", "choose", "Go to", show=False, id="go-to-day", tooltip="Choose a day from a list"),

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from desk.teaching.web import SCENARIO_VARIABLE, is_own_page
-from tests.teaching import driving
+from tests.screens.driving import asynchronous
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def test_it_listens_on_loopback_and_keeps_file_names_from_the_shell(command, ser
     assert os.environ[SCENARIO_VARIABLE] == str(awkward)
 
 
-@driving
+@asynchronous
 async def visit(server):
     from aiohttp.test_utils import TestClient, TestServer
 

@@ -4,9 +4,7 @@ from tests.teaching import case
 
 
 @pytest.fixture(autouse=True)
-def plain_terminal(monkeypatch):
-    for name in ("NO_COLOR", "LC_ALL"):
-        monkeypatch.delenv(name, raising=False)
+def quick_polling(monkeypatch):
     monkeypatch.setattr("screens.trainer.replay.POLL_SECONDS", 0.02)
 
 

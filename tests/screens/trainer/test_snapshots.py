@@ -5,23 +5,33 @@ from scenarios.catalogue import load
 from scenarios.demos.demo import Case, Player
 from screens.trainer.demo import DemoScreen
 from screens.trainer.launch import WalkApp, replay_screen, watch_screen
+from tests.screens.driving import Person
 from tests.teaching import careless, play_day, run_of
 
 pytestmark = pytest.mark.parametrize("size", [(80, 24), (160, 50)], ids=["80x24", "160x50"])
 
 
+def pressing(*keys):
+    async def press(pilot):
+        person = Person(pilot)
+        await person.press(*keys)
+        await person.sees()
+
+    return press
+
+
 @pytest.mark.parametrize("key", ["f", "v"], ids=["failure", "verdict"])
 def test_demo(snap_compare, scenario, size, key):
     demo = Case(load(scenario), Player("careless", careless)).demo(None)
-    assert snap_compare(WalkApp(DemoScreen(demo)), press=[key], terminal_size=size)
+    assert snap_compare(WalkApp(DemoScreen(demo)), run_before=pressing(key), terminal_size=size)
 
 
 def test_replay(snap_compare, scenario, tmp_path, size):
     run = run_of(scenario, careless, path=tmp_path / "bo.desk", label="Bo")
-    assert snap_compare(WalkApp(replay_screen(run.path)), press=["f"], terminal_size=size)
+    assert snap_compare(WalkApp(replay_screen(run.path)), run_before=pressing("f"), terminal_size=size)
 
 
 def test_watching_a_protected_run(snap_compare, scenario, tmp_path, size):
     run = desk.start(scenario, path=tmp_path / "live.desk", label="an agent", protected=True)
     play_day(run.session)
-    assert snap_compare(WalkApp(watch_screen(run.path)), terminal_size=size)
+    assert snap_compare(WalkApp(watch_screen(run.path)), run_before=pressing(), terminal_size=size)

@@ -14,7 +14,7 @@ from textual.theme import Theme
 from textual.widgets import Static
 
 from screens import settings
-from screens.terminal import LEAST_HEIGHT, LEAST_WIDTH, AsciiFilter, TooSmall, ascii_only
+from screens.terminal import HEIGHTS, LEAST_HEIGHT, LEAST_WIDTH, WIDTHS, AsciiFilter, TooSmall, ascii_only
 from screens.text import FACT, MUTED, harmless
 from screens.widgets.dialog import Page
 from screens.widgets.rows import BLANK, Row, Rows, aside, said, section
@@ -62,8 +62,8 @@ class BaseApp(App[None]):
 
     TITLE = "Funding Desk"
     CSS_PATH = [Path(__file__).parent / name for name in ("base.tcss", "play/board.tcss", "home/home.tcss")]  # noqa: RUF012
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = WIDTHS
+    VERTICAL_BREAKPOINTS = HEIGHTS
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark,f1", "help", "Help", id="help", tooltip="What this screen is for, and its keys"),
         Binding("t", "switch_theme", "Light or dark", show=False, id="theme", tooltip="Switch the theme"),

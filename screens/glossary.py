@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from tomllib import loads
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
 
 from screens.text import MUTED, text
 from screens.widgets.chooser import Chooser
@@ -44,8 +47,7 @@ def _meaning(term: str) -> list[Row]:
 class Glossary(Chooser):
     HELP = "The terms that were under the cursor come first. Type to find any other."
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in ("choose", "tick")
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose", "Close", priority=True)]
 
     def __init__(self, words: str) -> None:
         here = terms_in(words)

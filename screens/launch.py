@@ -1,5 +1,6 @@
 """The two ways in: a person's, and an agent's."""
 
+import gc
 from collections.abc import Callable
 
 from engine.core.errors import DeskError
@@ -12,6 +13,7 @@ def open_app(run: Run | None = None) -> None:
     """Open the home screen, or a run."""
     from screens.app import DeskApp
 
+    gc.freeze()  # What has been loaded lasts as long as the app does, and scanning it would delay frames.
     _run(DeskApp(run))
 
 

@@ -2,19 +2,21 @@
 
 import os
 import sys
+from typing import Any
 
 from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.color import Color
 from textual.filter import LineFilter
-from textual.screen import ModalScreen
+from textual.screen import ModalScreen, Screen
 from textual.widgets import Static
 
 LEAST_WIDTH, LEAST_HEIGHT = 60, 18
+WIDTHS, HEIGHTS = [(0, "-narrow"), (120, "-wide")], [(0, "-short"), (36, "-tall")]
 
 _LOOKALIKES = {
-    "-": "─━▔▁╌—",
-    "=": "═▓",
+    "-": "─▔▁╌—",
+    "=": "━═▓",
     "|": "│┃▏▕▎▊╎",
     "+": "╭╮╰╯┌┐└┘┏┓┗┛├┤┬┴┼✓",
     ">": "▌→▸▾",
@@ -30,6 +32,13 @@ _LOOKALIKES = {
 }
 _TO_ASCII = {ord(each): plain for plain, drawn in _LOOKALIKES.items() for each in drawn}
 _TO_ASCII |= dict.fromkeys(range(0x2801, 0x2900), "*") | {0x2800: " "}
+
+
+def fit(screen: Screen[Any]) -> None:
+    """Give a screen its size classes before its first frame. Textual does so after it, and draws twice."""
+    for steps, size in zip((WIDTHS, HEIGHTS), screen.app.size, strict=True):
+        screen.add_class([name for least, name in steps if size >= least][-1], update=False)
+    screen.app.stylesheet.apply(screen)
 
 
 def ascii_only() -> bool:

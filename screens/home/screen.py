@@ -19,6 +19,7 @@ from scenarios.saved import start_for_person
 from screens.base import DISCLAIMER
 from screens.home import shelves
 from screens.home.shelves import Case, Demo, Guide, Mistakes, Saved, Unopened
+from screens.terminal import fit
 from screens.text import HEADING, MUTED, text
 from screens.widgets.hints import Hints
 from screens.widgets.rows import Row, Rows, aside
@@ -54,6 +55,7 @@ class HomeScreen(Screen[None]):
         self.about = Rows(wrap=True, id="about", classes="pane")
 
     def compose(self) -> ComposeResult:
+        fit(self)
         banner = text(("FUNDING DESK", HEADING), "\nDo the facts still support the plan?")
         with Vertical(id="home"):
             yield Static(banner, id="banner")

@@ -14,6 +14,7 @@ from screens.glossary import term_rows
 from screens.play.contents import pages_of, reading
 from screens.play.topline import TopLine
 from screens.sitting import Sitting
+from screens.terminal import fit
 from screens.text import counted, text
 from screens.widgets.hints import Hints, key_for
 from screens.widgets.rows import BLANK, Rows
@@ -79,6 +80,7 @@ class Board(Screen[None]):
         return self.leading.value
 
     def compose(self) -> ComposeResult:
+        fit(self)
         *lists, batch = self.panes.values()
         yield TopLine()
         yield Horizontal(Container(*lists, id="lists"), Vertical(self.reader, batch, id="right"), id="board")

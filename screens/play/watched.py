@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from typing import Any, cast
 
 from engine.core.session import Session
@@ -49,14 +50,20 @@ class WatchingApp(BaseApp):
         threading.Thread(target=self._let_play, name="agent", daemon=True).start()
 
     def _let_play(self) -> None:
+        failure = None
         try:
             self.agent(cast(Session, AppSession(self)))
         except BaseException as error:
-            self.failure = error
-        try:
-            self.call_from_thread(self.exit)
-        except (RuntimeError, CancelledError):  # The watcher has quit already.
-            self.failure = None
+            failure = error
+        with suppress(RuntimeError, CancelledError):  # The watcher has quit already, which is no fault of the agent's.
+            self.call_from_thread(self._end, failure)
+
+    def _end(self, failure: BaseException | None) -> None:
+        self.failure = failure
+        self.exit()
+
+    def action_help_quit(self) -> None:
+        self.exit()
 
     async def hand_in(self, message: object) -> Json:
         async with self._turn:

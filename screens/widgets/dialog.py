@@ -9,6 +9,7 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from screens.terminal import fit
 from screens.text import text
 from screens.widgets.hints import Hints
 from screens.widgets.rows import Row, Rows, said
@@ -36,6 +37,7 @@ class Dialog(ModalScreen[Result | None]):
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
+        fit(self)
         with Vertical(id="frame") as frame:
             frame.border_title, frame.border_subtitle = text(self.heading), text(self.footing)
             if self.HELP and self.app.has_class(GUIDING):

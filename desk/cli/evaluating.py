@@ -87,7 +87,7 @@ def evaluate(
         print_json(summary)
     else:
         say(*summary_lines(summary), "", f"The summary and a list of the episodes are in {out}.")
-        say(f'To open one in the app: desk play "$(desk eval --out {shlex.quote(str(out))} --extract EPISODE)"')
+        say(f"To step through one in the app: desk replay {shlex.quote(str(out))} EPISODE")
     return None
 
 

@@ -50,6 +50,8 @@ def locked(folder: Path) -> Iterator[None]:
         new = not folder.exists()
         folder.mkdir(parents=True, exist_ok=True)
         lock = (folder / ".lock").open("a")
+    except FileExistsError:
+        raise DeskError(f"{folder} is a file, and --out takes a folder.") from None
     except OSError as error:
         raise DeskError(f"{folder} cannot be used as a folder for results: {error.strerror}.") from None
     with lock:

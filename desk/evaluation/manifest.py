@@ -101,13 +101,18 @@ def earlier_manifest(folder: Path, wanted: Json) -> Json | None:
     frozen = read_manifest(folder)
     try:
         causes = list(_differences(frozen, wanted))
+        whole = frozen.keys() >= wanted.keys() and all(
+            each.keys() >= wanted["scenarios"][0].keys() for each in frozen["scenarios"]
+        )
     except (LookupError, TypeError):
-        raise DeskError(f"{folder / MANIFEST} is damaged: it is not as it was written.") from None
+        causes, whole = [], False
     if causes:
         raise DeskError(
             f"{folder} holds another evaluation: {'; '.join(causes)}. "
             "Repeat its settings to resume it, or choose another --out."
         )
+    if not whole:
+        raise DeskError(f"{folder / MANIFEST} is damaged: it is not as it was written.")
     return frozen
 
 

@@ -1,12 +1,16 @@
 """What an evaluation counts and keeps."""
 
 import json
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import desk
-from tests.desk.evaluation.support import DRILL, agent, sheet
+from desk.evaluation.folder import read_manifest
+from desk.evaluation.results import Results
+from desk.evaluation.summary import summarise
+from tests.desk.evaluation.support import DRILL, HERE, agent, sheet
 from tests.support import played
 
 
@@ -95,6 +99,17 @@ def test_an_unregistered_copy_is_in_the_cluster_of_its_original(evaluate):
     assert (summary["clusters"], [each["cluster"] for each in summary["scenarios"]]) == (1, [DRILL, DRILL])
 
 
+def test_a_folder_in_format_1_still_opens(cli):
+    """It was written by `desk eval --agent hold-only payment-cutoff`."""
+    folder = Path(shutil.copytree(HERE / "format-1", "old"))
+    rows = list(Results(folder).rows())
+    summary = summarise(read_manifest(folder), rows)
+    assert (summary["runs"], summary["twin_pairs"], summary["violations"]) == (2, 1, {"fatal_cutoff": 2})
+    for row in rows:
+        path = cli("eval", "--out", folder, "--extract", row.episode.name)[1].strip()
+        assert desk.resume(path).grade().state_hash == row.outcome.state_hash
+
+
 def test_newer_and_damaged_folders_are_refused_by_every_reader(evaluate, cli):
     evaluate("idle", DRILL)
     path = Path("out/manifest.json")
@@ -119,6 +134,8 @@ def test_newer_and_damaged_folders_are_refused_by_every_reader(evaluate, cli):
         path.write_text(text)
         refused(cause)
         assert path.read_text() == text
+    path.write_text(json.dumps(manifest).replace('"cluster"', '"lost"'))
+    refused("damaged", readers[:1])
     path.write_text(json.dumps(manifest))
     with closing(sqlite3.connect("out/episodes.sqlite")) as database, database:
         database.execute("UPDATE logs SET log = substr(log, 1, 200)")

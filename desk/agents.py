@@ -73,6 +73,8 @@ def _command(text: str) -> tuple[str, ...]:
 
 def _callable(name: str) -> Agent:
     source, _, attribute = name.rpartition(":")
+    if not (source and attribute) or (source.startswith(".") and not source.endswith(".py")):
+        raise DeskError(f"{shown(name)} should be file.py:callable or module:callable, like mine.py:agent.")
     module = _module(source)
     try:
         found = reduce(getattr, attribute.split("."), module)

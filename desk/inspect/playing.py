@@ -56,16 +56,18 @@ async def _play(state: TaskState, session: Session, turns_a_day: int, tools: boo
 def _prompt(last: ChatMessage, packet: Json) -> ChatMessageUser:
     """For a model without tools. It is one message, because some chat templates want turns to alternate."""
     shown = "" if _is_packet(last) else f"The packet:\n{as_text(packet)}\n\n"
-    requests = (
-        f"{as_text({'op': name, **dict.fromkeys(operation.arguments, '...')})} {operation.help}"
-        for name, operation in OPERATIONS.items()
-        if name not in ("packet", "submit")
-    )
     example = {"claim": {"status": "incomplete"}} if packet["finished"] else {"actions": [{"type": "hold"}]}
+    # No example is followed by prose on its line, because small models copy both.
     lines = (
-        f"{last.text}\n\n{shown}Reply with one JSON object. You may ask first:",
-        *requests,
-        f"Anything else is submitted as your batch, like {as_text({'parent': packet['state_hash'], **example})}",
+        f"{last.text}\n\n{shown}To ask something first, name an op beside its arguments:",
+        *(
+            f"- {name}({', '.join(operation.arguments)}): {operation.help}"
+            for name, operation in OPERATIONS.items()
+            if name not in ("packet", "submit")
+        ),
+        as_text({"op": "read", "id": "schema:batch"}),
+        "Reply with one JSON object and nothing else. Without an op, it is submitted as your batch:",
+        as_text({"parent": packet["state_hash"], **example}),
     )
     return ChatMessageUser(content="\n".join(lines), metadata={"packet": True})
 

@@ -80,6 +80,8 @@ def test_each_form_of_callable_plays(name, run):
         ("desk_test_agent.py:HOLD", "not callable"),
         ("desk_test_agent.py:needy", "'model'"),
         ("broken.py:agent", r"no_such_package.*broken.py, line 2"),
+        (":agent", "like mine.py:agent"),
+        ("./mine:agent", "like mine.py:agent"),
         ("exec:", "needs a command"),
         ("exec:no-such-program", "not found"),
         ("exec:./broken.py", "not executable"),

@@ -44,7 +44,8 @@ def new_file(out: Path, original: Scenario | None = None) -> str:
             raise DeskError(f"{source.path} has no line that starts with `id:`. Copy it by hand, and change its id.")
         blocks = list(_blocks_to_copy(source, out.parent))
         for path, content in ((out, text.encode()), *blocks):
-            path.parent.mkdir(parents=True, exist_ok=True)
+            if not path.parent.exists():
+                path.parent.mkdir(parents=True)
             with path.open("xb") as file:
                 file.write(content)
     except FileExistsError as error:

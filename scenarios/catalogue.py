@@ -7,7 +7,7 @@ from pathlib import Path
 
 from engine.core.draw import Draw
 from engine.core.errors import DeskError
-from engine.core.values import Json, nearest, shown
+from engine.core.values import Json, nearest, parse_word, shown
 from scenarios.drawing import decisive_matter, draw, lineage_of
 from scenarios.source import Source, digest, read_source
 
@@ -41,19 +41,18 @@ class Scenario:
 
     def draw(self, seed: int | None = None, twin: str | None = None, key: bytes | None = None) -> Draw:
         """Without a seed or a key, the scenario as authored."""
-        return draw(self.source, self._checked_seed(seed, twin, key), twin, key)
+        return draw(self.source, _checked_seed(seed, key), None if twin is None else self._twin(twin), key)
 
     def about(self, twin: str, seed: int | None = None, key: bytes | None = None) -> str | None:
         """The id, as drawn, of the matter on which a twin's decisive choice is made. None if it names none."""
-        return decisive_matter(self.source, twin, self._checked_seed(seed, twin, key), key)
+        return decisive_matter(self.source, self._twin(twin), _checked_seed(seed, key), key)
 
-    def _checked_seed(self, seed: int | None, twin: str | None, key: bytes | None) -> int | None:
-        if twin is not None and twin not in self.twins:
-            hint = nearest(twin, self.twins) or f" Its twins are: {', '.join(self.twins) or 'none'}."
-            raise DeskError(f"{self.path.stem} has no twin {shown(twin)}.{hint}")
-        if seed is not None and (isinstance(seed, bool) or not isinstance(seed, int) or not 0 <= seed <= MAX_SEED):
-            raise DeskError(f"A seed is a whole number from 0 to {MAX_SEED}, not {shown(seed)}.")
-        return 0 if key and seed is None else seed
+    def _twin(self, name: str) -> str:
+        try:
+            return parse_word(name, self.twins)
+        except ValueError:
+            hint = nearest(name, self.twins) or f" Its twins are: {', '.join(self.twins) or 'none'}."
+            raise DeskError(f"{self.path.stem} has no twin {shown(name)}.{hint}") from None
 
     def describe(self) -> Json:
         from scenarios.registry import standing  # The registry is built on this module.
@@ -72,6 +71,12 @@ class Scenario:
             "seeded": any(not isinstance(each, str) for each in self.source.top.table("variables").values.values()),
             "split": "practice" if self.shipped else standing(self)["split"],
         }
+
+
+def _checked_seed(seed: int | None, key: bytes | None) -> int | None:
+    if seed is not None and (isinstance(seed, bool) or not isinstance(seed, int) or not 0 <= seed <= MAX_SEED):
+        raise DeskError(f"A seed is a whole number from 0 to {MAX_SEED}, not {shown(seed)}.")
+    return 0 if key and seed is None else seed
 
 
 def shipped_ids() -> list[str]:

@@ -197,7 +197,8 @@ def publish(name: str) -> tuple[list[str], list[str]]:
 def make_key(path: Path) -> None:
     """Write a new secret key that only its owner can read."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.parent.exists():
+            path.parent.mkdir(parents=True)
         with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
             file.write(secrets.token_hex(KEY_BYTES) + "\n")
     except FileExistsError:

@@ -162,6 +162,8 @@ def read_file(path: Path) -> Entry:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
+        if data.startswith(b"SQLite format"):
+            raise DeskError(f"{path} is a run or another database, and a scenario is needed here.")
         if len(data) > MAX_BYTES:
             raise over_limit("10 MiB for a scenario file")
         text = _FENCE.sub("", unicodedata.normalize("NFC", decode(data)))

@@ -100,6 +100,8 @@ def register(
             [load(str(file)) for path in paths for file in yaml_files(path) or [path]], chosen
         )
     except registry.Refused as refusal:
+        if as_json:
+            print_json({"error": {"code": "refused", "message": str(refusal)}})
         tell(str(refusal))
         raise typer.Exit(1) from None
     if as_json:

@@ -92,7 +92,8 @@ def test_nothing_is_overwritten(run, command):
     Path("mine").write_text("a day's work")
     status, _, err = run(*command, "--out", "mine")
     assert (status, "never overwritten" in err, Path("mine").read_text()) == (2, True, "a day's work")
-    assert run(*command, "--out", "mine/inside")[0] == 2
+    status, _, err = run(*command, "--out", "mine/inside")
+    assert (status, "already exists" in err) == (2, False)
 
 
 def test_check_tells_a_mistake_from_a_missing_file(run):
@@ -104,7 +105,11 @@ def test_check_tells_a_mistake_from_a_missing_file(run):
     status, out, _ = run("check", "a.yaml", "--json")
     message = "'checkpoint' is not a key here. Did you mean 'checkpoints'?"
     assert (status, json.loads(out)["mistakes"]) == (1, [{"file": "a.yaml", "line": 8, "message": message}])
-    assert run("check", "b.yaml")[0] == 2
+    run("start", "late-approval", "--twin", "Prompt Answer", "--out", "a.desk")
+    assert desk.resume("a.desk").grade().twin == "prompt-answer"
+    for name, cause in (("b.yaml", "no scenario or file"), (".", "is a folder"), ("a.desk", "is a run")):
+        status, _, err = run("check", name)
+        assert (status, cause in err) == (2, True)
 
 
 def test_a_key_is_private_new_each_time_and_never_printed(run):
@@ -163,6 +168,7 @@ def test_a_disguised_copy_of_a_shipped_family_cannot_be_sealed(run):
     Path("fresh.yaml").write_text(text)
     status, _, err = run("family", "register", "fresh.yaml", "--split", "sealed")
     assert (status, err.strip()) == (1, "fresh is a relative of headroom, which is published, so it cannot be sealed.")
+    assert json.loads(run("family", "register", "fresh.yaml", "--split", "sealed", "--json")[1])["error"]
     assert exposure("fresh.yaml").startswith("protected, not unseen")
 
 

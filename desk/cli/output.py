@@ -47,13 +47,15 @@ def opened_input(source: str) -> AbstractContextManager[BinaryIO]:
 
 
 def write_output(text: str, out: Path | None) -> None:
-    """To stdout, or to a file that is not a run."""
-    if out is None:
+    """To stdout, or to a file that is not a run, a scenario or a key."""
+    if out is None or str(out) == "-":
         sys.stdout.flush()
         sys.stdout.buffer.write(text.encode(errors="replace"))
         return
     try:
         if out.is_file():
+            if out.suffix.lower() in (".key", ".yaml", ".yml"):
+                raise DeskError(f"{out} looks like a key or a scenario, and is never overwritten.")
             with out.open("rb") as file:
                 if file.read(6) == b"SQLite":
                     raise DeskError(f"{out} is a run or another database, and is never overwritten.")

@@ -1,5 +1,6 @@
 """Commands that create a run: for a person in the app, for a script, or for an agent."""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -85,7 +86,8 @@ def start(
     if as_json:
         print_json({"run": str(out), **{key: packet[key] for key in ("state_hash", "checkpoint", "checkpoints")}})
     else:
-        say(f"Started {packet['title']} in {out}. Next: desk packet {out}, or desk play {out}")
+        quoted = shlex.quote(str(out))
+        say(f"Started {packet['title']} in {out}. Next: desk packet {quoted}, or desk play {quoted}")
 
 
 @app.command()

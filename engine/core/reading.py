@@ -114,12 +114,23 @@ def _read_text(text: str) -> Any:
     try:
         return read_json(text)
     except json.JSONDecodeError as error:
+        if batch := _batch_in_prose(text):
+            return batch
         try:
             return read_yaml(text, MIB)
         except Unreadable as yaml_error:
             if yaml_error.code == "unreadable" and text.lstrip().startswith("{"):
                 raise Unreadable(f"not valid JSON: {error.msg}, column {error.colno}", error.lineno) from None
             raise
+
+
+def _batch_in_prose(text: str) -> Any:
+    """The one JSON batch that stands between words, as a model writes it. With two, either could be meant."""
+    start, end = text.find("{"), text.rfind("}") + 1
+    with suppress(json.JSONDecodeError):
+        if 0 <= start < end and "{" not in text[end:] and "parent" in (found := read_json(text[start:end])):
+            return found
+    return None
 
 
 def read_json(text: str) -> Any:

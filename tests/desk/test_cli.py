@@ -159,6 +159,22 @@ def test_output_piped_to_a_reader_that_stops_gives_no_traceback(finished):
         process.stdout.read(10)
         process.stdout.close()
         assert process.stderr.read() == b""
+    assert process.returncode == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and a POSIX shell")
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [("agents >/dev/full", 2, "The output cannot be used: No space left on device.\n"), ("calc <&- >&-", 0, "")],
+)
+def test_a_full_or_closed_stream_gives_no_traceback(line, status, message):
+    done = subprocess.run(["sh", "-c", f'"$0" -m desk {line}', sys.executable], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (status, message)
+
+
+def test_an_export_never_overwrites_a_key(cli, finished, tmp_path):
+    (key := tmp_path / "mine.key").write_text("secret")
+    assert (cli("export", finished, "--out", key)[0], key.read_text()) == (2, "secret")
 
 
 def test_another_process_locale_and_time_zone_give_the_same_hash():

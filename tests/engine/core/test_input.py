@@ -38,6 +38,7 @@ SAME_BATCH = {
     "json text": lambda parent: json.dumps(clean(parent)),
     "json string": lambda parent: json.dumps(json.dumps(clean(parent))),
     "code fence": lambda parent: f"Here it is:\n```json\n{json.dumps(clean(parent), indent=2)}\n```\nDone.",
+    "between words": lambda parent: f"Here is my batch: {json.dumps(clean(parent))} Hope this helps.",
     "one-line fence": lambda parent: f"```{json.dumps(clean(parent))}```",
     "tabs": lambda parent: json.dumps(clean(parent), indent="\t"),
     "python repr": lambda parent: repr(clean(parent)),

@@ -272,7 +272,7 @@ days:
       - Ullswick notes have sold off. The authorities in Port Sarand have suspended transfers abroad.
       - Risk has eased the headroom limit while markets are disorderly.
     amend:
-      - {id: LIM-1, minimum: 3m}
+      - {id: LIM-1, minimum: 1m}
       - {id: CV-5, rate: "${issuer_spread + fall}"}
       - {id: ACC-2, restricted_until: day 17}
     documents:

@@ -1,8 +1,7 @@
-"""The numpy grid against QuantLib, and the allocation solver. Run: python -m tests.benchmarks.pricing"""
+"""The numpy grid against QuantLib, and the allocation solver."""
 
 import random
 from datetime import date
-from statistics import median
 from time import perf_counter
 
 import numpy as np
@@ -99,12 +98,3 @@ def allocation_runs(problems=10):
     allocate(*inventory(0, lots=20, lenders=2))  # Loads the solver.
     runs = [timed(lambda problem=problem: allocate(*problem)) for problem in map(inventory, range(problems))]
     return [(seconds, allocation.gap) for seconds, allocation in runs]
-
-
-if __name__ == "__main__":
-    print(f"10,000 market states: numpy is {grid_speedup():.0f}x as fast as QuantLib")
-    seconds, gaps = zip(*allocation_runs(), strict=True)
-    print(
-        f"200 lots by 10 lenders: median {median(seconds):.2f} s, slowest {max(seconds):.2f} s, "
-        f"widest proven gap {max(gaps):.3%}"
-    )

@@ -1,0 +1,73 @@
+"""Every speed and size figure, beside its target. Exits 1 if one is missed.
+
+python -m tests.benchmarks              # all of them
+python -m tests.benchmarks episode app  # some
+"""
+
+import argparse
+import sys
+from typing import NamedTuple
+
+from tests.benchmarks import app, episode, evaluation, length, pricing
+
+
+class Figure(NamedTuple):
+    name: str
+    value: float
+    at_most: float | None = None
+    at_least: float | None = None
+
+    @property
+    def missed(self):
+        return self.value > (self.at_most or self.value) or self.value < (self.at_least or self.value)
+
+    def __str__(self):
+        target = f"at most {self.at_most}" if self.at_most else f"at least {self.at_least}" if self.at_least else ""
+        return f"{self.name:<64}{self.value:>10,.2f}  {target}{'  MISSED' * self.missed}".rstrip()
+
+
+def of_episode():
+    yield Figure("A practice episode, in yardsticks", episode.episode_yardsticks(), at_most=6)
+    yield Figure("Median packet, in KB", episode.median_packet_bytes() / 1000, at_most=24)
+
+
+def of_app():
+    yield Figure("First frame, over a one-widget app", app.first_frame_ratio(), at_most=3.5)
+    yield Figure("A cursor move in 10,000 ledger rows, over 100", app.ledger_cursor_ratio(), at_most=1.5)
+
+
+def of_pricing():
+    yield Figure("10,000 market states, QuantLib's time over numpy's", pricing.grid_speedup(), at_least=10)
+    slowest = max(seconds for seconds, _ in pricing.allocation_runs())
+    yield Figure("Allocating 200 lots to 10 lenders, slowest of ten, in seconds", slowest, at_most=1)
+
+
+def of_length():
+    for book, growing in (("steady", False), ("growing", True)):
+        for stage, ratios in length.length_ratios(growing=growing).items():
+            for cost, ratio in zip(("time", "memory"), ratios, strict=True):
+                name = f"200 checkpoints over 20, {book} book: {cost} to {stage}"
+                yield Figure(name, ratio, at_most=None if growing else 12)
+
+
+def of_evaluation():
+    yield Figure("Evaluation: throughput of two workers over one", evaluation.two_worker_speedup(), at_least=1.7)
+    yield Figure("Evaluation: episodes a second on two workers", evaluation.episodes_a_second())
+    yield Figure("Evaluation: KB an episode", evaluation.bytes_an_episode() / 1000)
+    yield Figure("Evaluation: peak memory at 20,000 episodes over 2,000", evaluation.memory_growth(), at_most=1.2)
+
+
+GROUPS = {"episode": of_episode, "app": of_app, "pricing": of_pricing, "length": of_length, "evaluation": of_evaluation}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("groups", nargs="*", help=", ".join(GROUPS))
+    groups = parser.parse_args().groups or GROUPS
+    if unknown := set(groups) - set(GROUPS):
+        parser.error(f"no such group: {', '.join(sorted(unknown))}")
+    missed = False
+    for group in groups:
+        for figure in GROUPS[group]():
+            print(figure, flush=True)
+            missed |= figure.missed
+    sys.exit(missed)

@@ -4,8 +4,22 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from typer.core import TyperGroup
+
+# As `--help` lists them: play, script, teach, write cases, evaluate.
+ORDER = (
+    "play demo scenarios agents run start packet submit grade explain calc verify export fork replay watch compare "
+    "report web new check audit family eval serve mcp schema"
+)
+
+
+class Commands(TyperGroup):
+    def list_commands(self, ctx: object) -> list[str]:
+        return sorted(self.commands, key=ORDER.split().index)
+
 
 app = typer.Typer(
+    cls=Commands,
     help="A bank's funding desk, to practise on and to evaluate agents with. With no command, opens the app.",
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -29,7 +29,9 @@ class Sitting:
         self.lens = lens_for(self.domain)
         self._seen: set[tuple[int, str]] = set()
         self._look()
-        self.draft = Draft.restored("" if watching else self.play.store.aside("draft"), self.checkpoint)
+        self.draft = Draft.restored(
+            "" if watching or self.finished else self.play.store.aside("draft"), self.checkpoint
+        )
         self._saved = self.draft.saved()
         # Tells the person that something could not be kept.
         self.warn: Callable[[str], None] = lambda message: None

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from screens.app import DeskApp
 
 _SEEDS = 1_000_000
+_RUNS_AT_ONCE, _MOST_RUNS = 3, 200
 
 
 class HomeScreen(Screen[None]):
@@ -45,12 +46,9 @@ class HomeScreen(Screen[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.runs = shelves.saved_runs()
+        self.runs = shelves.saved_runs(_RUNS_AT_ONCE)
         self.cases: list[Case] | None = None
-        unfinished = [each for each in self.runs if isinstance(each, Unopened) or each.report is None]
-        self.waiting = [shelves.run_row(each) for each in unfinished]
-        names = ["Continue"] * bool(unfinished) + ["Guided first day", "Drills", "Full books", "Your results", "Demos"]
-        self.menu = Rows([Row(text(name), name) for name in names], id="menu", classes="pane")
+        self.menu = Rows(self._menu_rows(), id="menu", classes="pane")
         self.shelf = Rows(id="shelf", classes="pane")
         self.about = Rows(wrap=True, id="about", classes="pane")
 
@@ -65,18 +63,31 @@ class HomeScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self._fill_shelf()
-        self.call_after_refresh(self._read_cases)
+        self.call_after_refresh(self._read_the_rest)
 
     @work(thread=True)
-    def _read_cases(self) -> None:
-        """Drawing every scenario takes a moment, so it waits for the first frame."""
-        self.cases = shelves.cases()
-        self.call_later(self._fill_shelf, keep_place=True)
+    def _read_the_rest(self) -> None:
+        """Drawing every scenario and grading every run takes a moment, so it waits for the first frame."""
+        self.call_later(self._restock, shelves.cases(), shelves.saved_runs(_MOST_RUNS))
+
+    def _restock(self, cases: list[Case], runs: list[Saved | Unopened]) -> None:
+        self.cases, self.runs, chosen = cases, runs, self.menu.value
+        self.menu.show(self._menu_rows())
+        with self.prevent(Rows.Moved):
+            self.menu.go_to(chosen)
+        self._fill_shelf(keep_place=True)
+
+    def _unfinished(self) -> list[Row]:
+        return [shelves.run_row(each) for each in self.runs if isinstance(each, Unopened) or each.report is None]
+
+    def _menu_rows(self) -> list[Row]:
+        names = ["Guided first day", "Drills", "Full books", "Your results", "Demos"]
+        return [Row(text(name), name) for name in ["Continue"] * bool(self._unfinished()) + names]
 
     def _on_shelf(self) -> Sequence[Row]:
         match self.menu.value:
             case "Continue":
-                return self.waiting
+                return self._unfinished()
             case "Guided first day":
                 return [Row(text("Start a short drill, with a guide for its first day"), Guide())]
             case "Your results":

@@ -19,7 +19,6 @@ from screens.widgets.rows import BLANK, Row, aside, said
 
 # A scenario of this many days or more is a full book.
 FULL_BOOK_DAYS = 10
-MOST_RUNS = 200
 # Those to start with, the gentlest first.
 _FIRST = ("practice", "pending-approval", "late-approval", "payment-cutoff", "false-hedge", "buyout")
 
@@ -63,13 +62,13 @@ def cases() -> list[Case]:
     return sorted(found, key=lambda each: (order.get(each.about["id"], len(order)), each.about["id"]))
 
 
-def saved_runs() -> list[Saved | Unopened]:
+def saved_runs(most: int) -> list[Saved | Unopened]:
     """The latest first."""
     try:
         paths = sorted(runs_folder().glob("*.desk"), key=lambda path: path.lstat().st_mtime, reverse=True)
     except OSError:
         return []
-    return [_opened(path) for path in paths[:MOST_RUNS]]
+    return [_opened(path) for path in paths[:most]]
 
 
 def _opened(path: Path) -> Saved | Unopened:

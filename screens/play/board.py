@@ -35,6 +35,7 @@ _READ_AFTER_S = 0.6
 
 class Pane(Tabbed):
     ALLOW_MAXIMIZE = True
+    spaced_out = True
 
     def __init__(self, name: str) -> None:
         super().__init__(id=name)
@@ -46,6 +47,7 @@ class Pane(Tabbed):
 class Reader(Rows):
     HELP = "The reader shows the row under the cursor in full."
     ALLOW_MAXIMIZE = True
+    spaced_out = True
 
     def watch_virtual_size(self) -> None:
         longer = self.is_attached and self.virtual_size.height > self.size.height > 0

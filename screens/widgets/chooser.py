@@ -116,6 +116,8 @@ class Chooser(Dialog[Any]):
 
     def action_choose(self) -> None:
         if self.chosen is not None:
-            self.finish([self.list.value] if self.untouched and self.list.value is not None else self.chosen)
+            # Enter also takes the row that was searched for, or the one under the cursor if none was ticked.
+            meant = (self.untouched or self.query_one(Input).value) and self.list.value not in (None, *self.chosen)
+            self.finish(self.chosen + [self.list.value] * bool(meant))
         elif self.list.value is not None:
             self.finish(self.list.value)

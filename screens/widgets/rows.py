@@ -17,6 +17,7 @@ from screens.text import HEADING, MUTED, Part, text
 
 # Notes are dropped, last first, before a row's own text is cut below this many cells.
 _LEAST_TEXT = 24
+_SPACIOUS = 42
 
 
 class Row(NamedTuple):
@@ -71,6 +72,8 @@ class LazyRows(Sequence[Row]):
 class Rows(ScrollView, can_focus=True):
     """A list with a cursor, or a page that scrolls if no row has a value."""
 
+    # Whether, given the room, a column is left clear beside the scrollbar.
+    spaced_out: ClassVar[bool] = False
     COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--cursor"}
     DEFAULT_CSS = """
     Rows {
@@ -187,7 +190,8 @@ class Rows(ScrollView, can_focus=True):
 
     @property
     def _room(self) -> int:
-        return max(8, self._width - (self.cursor is not None))
+        gap = self.spaced_out and self._width > _SPACIOUS
+        return max(8, self._width - (self.cursor is not None) - gap)
 
     def _place_at(self, line: int) -> int | None:
         if self.wrap:

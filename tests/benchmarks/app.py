@@ -63,7 +63,7 @@ async def _seconds_a_move(rows, moves):
         ]
         await person.press("5", "left", "left", "end", *["pageup"] * 3)
         await person.sees()
-        started = time.process_time()
+        person.watching, started = True, time.process_time()
         for _ in range(moves):
             await person.press("up")
             await person.pilot.pause(0)

@@ -1,7 +1,7 @@
 """A person at the keyboard, for tests: keys go in as a terminal sends them, and the screen is read back as text."""
 
 import asyncio
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from functools import wraps
 from pathlib import Path
 
@@ -37,6 +37,8 @@ def asynchronous(test):
 class Person:
     def __init__(self, pilot):
         self.pilot, self.app, self.keys = pilot, pilot.app, 0
+        # Whether frames are drawn between the keys of one burst, which trebles the time.
+        self.watching = False
 
     @property
     def screen(self):
@@ -57,8 +59,9 @@ class Person:
             name = _character_to_key(character) if character and not character.isalnum() else key
             self.app.post_message(events.Key(name, character))
         self.keys += len(keys)
-        await self.app.settle()
-        await self.until(lambda: not self.app.keys_waiting)
+        with nullcontext() if self.watching else self.app.batch_update():
+            await self.app.settle()
+            await self.until(lambda: not self.app.keys_waiting)
 
     async def type(self, words):
         await self.press(*words)

@@ -132,8 +132,9 @@ async def test_figures_taken_from_documents_bring_their_sources():
         await person.press("down", "down", "enter", *"@q-1 spread", "enter", *"+@fee", "enter", *"/@cv-1", "enter")
         await person.press("backspace", "backspace", "5")
         assert "= 84 basis points" in await person.reads()
-        await person.press("ctrl+s")
-        assert person.draft.answers == [{"panel": "P-1.2", "value": "84", "sources": ["Q-1@1", "REQ-1@1", "CV-1@1"]}]
+        await person.press("down", "space", *"man-1", "enter", "ctrl+s")
+        sources = ["Q-1@1", "REQ-1@1", "CV-1@1", "MAN-1@1"]
+        assert person.draft.answers == [{"panel": "P-1.2", "value": "84", "sources": sources}]
 
 
 @asynchronous

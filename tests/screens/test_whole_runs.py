@@ -19,7 +19,7 @@ async def test_a_person_can_key_in_a_run_that_qualifies(scenario):
     direct, batches = reference_play(scenario)
     run = start(scenario)
     async with seated(run) as person:
-        with person.app.batch_update():  # Drawing each frame would treble the time.
+        with person.app.batch_update():
             for batch in batches:
                 await key_in(person, batch)
         assert "✓ QUALIFIED" in await person.sees()
@@ -32,6 +32,7 @@ async def test_a_person_can_key_in_a_run_that_qualifies(scenario):
 async def test_a_financing_takes_about_thirty_keys_and_a_quiet_day_three():
     run = small_run()
     async with seated(run) as person:
+        person.watching = True
         await person.press("2", "down", "down", "enter", "enter", "enter")
         for facts in ("ab", "ab", "abcd", "ai"):
             await person.press("1", *facts, "enter")

@@ -12,7 +12,10 @@ from engine.funding import ledger, limits, obligations
 
 
 def overdue(book: Book) -> list[Document]:
-    return [each for each in obligations.owed(book) if each["due"] <= book.clock]
+    # Telling a re-sent bill means searching every earlier one, so only the late ones are looked up.
+    late = (each for each in book.live("obligation") if each["due"] <= book.clock)
+    real = (each for each in late if not obligations.is_repeat(book, each))
+    return sorted(real, key=lambda each: (each["due"], each.id))
 
 
 def met_on_time(book: Book, obligation: Document) -> bool:

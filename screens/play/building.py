@@ -135,8 +135,13 @@ async def conclude(sitting: Sitting, pointed: Document | None) -> None:
         await ask(Evidence(sitting, need))
 
 
-def removable(value: object) -> bool:
-    return isinstance(value, Placed | Ground | Need) or (isinstance(value, Document) and value.kind == "panel")
+def removable(sitting: Sitting, value: object) -> bool:
+    match value:
+        case Document(kind="panel"):
+            return sitting.answered(value)
+        case Ground():
+            return sitting.given(value) is not None
+    return isinstance(value, Placed | Need)
 
 
 def remove(sitting: Sitting, value: object) -> None:

@@ -1,14 +1,12 @@
-"""Dialogs that only show: notes, a balance's receipts, and the report."""
+"""Dialogs that only show: a balance's receipts, and the report."""
 
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
-from textual.widgets import TextArea
 
-from screens.sitting import KEEP_EVERY_S, MARKS_ASSISTED, Sitting
-from screens.text import harmless
+from screens.sitting import MARKS_ASSISTED, Sitting
 from screens.views import receipts
 from screens.widgets.dialog import Confirm, Dialog, ask
 from screens.widgets.report import ReportView
@@ -18,33 +16,6 @@ from screens.widgets.rows import LazyRows, Rows
 async def offer_working(sitting: Sitting) -> None:
     if await ask(Confirm("Open the working?", f"It gives away a figure that is asked for today. {MARKS_ASSISTED}")):
         sitting.open_working()
-
-
-class Notes(Dialog[None]):
-    HELP = "Your notes save themselves, stay with the run, and are never graded."
-    AUTO_FOCUS = "TextArea"
-
-    def __init__(self, sitting: Sitting) -> None:
-        super().__init__("Notes")
-        self.sitting = sitting
-        self.saved = harmless(sitting.session.notes()["notes"].replace("\r\n", "\n").expandtabs())
-        self.area = TextArea(self.saved, compact=True, placeholder=self.HELP)
-        self.area.cursor_blink = False
-
-    def body(self) -> ComposeResult:
-        yield self.area
-
-    def on_mount(self) -> None:
-        self.area.move_cursor(self.area.document.end)
-        self.set_interval(KEEP_EVERY_S, self._save)
-
-    def on_unmount(self) -> None:
-        self._save()
-
-    def _save(self) -> None:
-        if self.area.text != self.saved:
-            self.saved = self.area.text
-            self.sitting.keep_notes(self.saved)
 
 
 class Behind(Dialog[None]):

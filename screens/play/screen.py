@@ -17,7 +17,7 @@ from screens.lenses.plain import Ground
 from screens.play import building, closing
 from screens.play.board import Board
 from screens.play.coach import next_step
-from screens.play.looking import Behind, Marks, Notes, offer_working
+from screens.play.looking import Behind, Marks, offer_working
 from screens.play.pictures import Pictures
 from screens.sitting import Sitting
 from screens.text import text
@@ -101,7 +101,7 @@ class PlayScreen(Board):
             "submit": playing and (not booking or bool(sitting.draft.actions)),
             "hold": playing and not booking and not sitting.draft.actions,
             "claim": not sitting.claimed and (booking or sitting.finished),
-            "remove": playing and building.removable(self.pointed),
+            "remove": playing and building.removable(sitting, self.pointed),
             "diff": bool(self.document and self.document.previous),
             "pictures": sitting.lens.explains,
             "working": sitting.lens.explains,
@@ -224,6 +224,8 @@ class PlayScreen(Board):
         self.desk.action_glossary()
 
     def action_notes(self) -> None:
+        from screens.play.notes import Notes  # Its editor is slow to load.
+
         self.app.push_screen(Notes(self.sitting))
 
     def action_pictures(self) -> None:

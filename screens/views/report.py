@@ -97,7 +97,7 @@ def knowable_rows(facts: Iterable[Mapping[str, object]], book: Book, domain: Dom
     for fact in facts:
         named = fields.setdefault((str(fact["source"]), int(str(fact["version"]))), [])
         named += [str(fact["field"])] if "field" in fact else []
-    rows = []
+    rows: list[Row] = []
     for (source, version), pointed in fields.items():
         if document := book[source].at(version) if source in book else None:
             clauses = [text((source, "bold"), " ", each) for each in clause_on(document, pointed, book, domain)]

@@ -1,14 +1,17 @@
 """The summary and the episodes as CSV, for a spreadsheet."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from desk.evaluation.folder import EPISODES_CSV, SUMMARY_CSV, replacing
 from desk.evaluation.results import Row
+from desk.exports.journal import one_line
 from engine.core.values import Json
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
+# A semicolon starts a new cell too, where that is the list separator.
+_FORMULA = re.compile(r"(^|;)(?=[ \"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 
 
 def write_sheets(folder: Path, summary: Json, rows: Iterable[Row]) -> None:
@@ -28,10 +31,7 @@ def _write(path: Path, rows: Iterable[Json]) -> None:
 def _cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
-    if not isinstance(value, str):
-        return value
-    text = "".join(each if each.isprintable() else " " for each in value)
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+    return _FORMULA.sub(r"\1'", one_line(value)) if isinstance(value, str) else value
 
 
 def _episode(row: Row) -> Json:

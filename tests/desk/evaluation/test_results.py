@@ -73,10 +73,10 @@ def test_only_a_fault_in_the_twins_own_matter_spoils_the_decisive_choice(evaluat
 
 
 def test_text_stays_text(evaluate, cli):
-    arguments = (DRILL, "--label", '=HYPERLINK("x")\r\n@Zoë, \x1b[2J')
+    arguments = (DRILL, "--label", '=HYPERLINK("x");\r\n@Zoë, \x1b[2J')
     evaluate(agent("crash"), *arguments)
-    assert {row["label"] for row in sheet("out/summary.csv")} == {'\'=HYPERLINK("x")  @Zoë,  [2J'}
-    assert '=1+1, [/x]  [31m"red"' in sheet("out/episodes.csv")[0]["message"]
+    assert {row["label"] for row in sheet("out/summary.csv")} == {"'=HYPERLINK(\"x\");' @Zoë, [2J"}
+    assert '=1+1, [/x] [31m"red"' in sheet("out/episodes.csv")[0]["message"]
     _, printed, _ = cli("eval", "--agent", agent("crash"), "--out", "out", *arguments)
     assert "[/x]" in printed and "\x1b" not in printed
 

@@ -1,5 +1,7 @@
 """The app that a person opens: the home screen, and the desk on top of it."""
 
+import gc
+
 from scenarios.run import Run
 from screens.play.screen import PlayScreen
 from screens.sitting import Sitting
@@ -11,6 +13,11 @@ class DeskApp(TypeAheadApp):
     def __init__(self, run: Run | None = None) -> None:
         super().__init__()
         self._first = Sitting(run) if run else None
+
+    def on_ready(self) -> None:
+        if not gc.isenabled():  # `open_app` pauses it.
+            gc.freeze()
+            gc.enable()
 
     def on_mount(self) -> None:
         if self._first:

@@ -2,18 +2,21 @@
 
 import gc
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from engine.core.errors import DeskError
 from engine.core.session import Session
 from scenarios.run import Run
-from screens.base import BaseApp
+
+if TYPE_CHECKING:
+    from screens.base import BaseApp
 
 
 def open_app(run: Run | None = None) -> None:
     """Open the home screen, or a run."""
+    gc.disable()  # Nearly all that starting makes is kept, so looking for garbage would only delay the first frame.
     from screens.app import DeskApp
 
-    gc.freeze()  # What has been loaded lasts as long as the app does, and scanning it would delay frames.
     _run(DeskApp(run))
 
 
@@ -27,7 +30,7 @@ def play_through_app(run: Run, agent: Callable[[Session], object], *, headless: 
         raise app.failure
 
 
-def _run(app: BaseApp, *, headless: bool = False) -> None:
+def _run(app: "BaseApp", *, headless: bool = False) -> None:
     app.run(headless=headless)
     if app.return_code:
         raise DeskError("The app stopped on the error above. The run and its draft are as they were last saved.")

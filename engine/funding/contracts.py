@@ -1,6 +1,5 @@
 """The life of the quarterly contracts: accrual, each period's net settlement, and their end."""
 
-from fractions import Fraction
 from typing import NamedTuple
 
 from engine.core.book import Blotter, Book
@@ -60,17 +59,27 @@ def _days_accrued(contract: Document, day: str) -> int:
 def _carry_between(book: Book, contract: Document, days_before: int, days: int) -> Carry:
     """Rounding the running totals, and not their difference, keeps each quarter exact."""
 
-    def on(size: str, rate: Fraction) -> Cents:
-        yearly, basis = contract.money(size) * rate.numerator, 360 * rate.denominator
+    def on(size: str, *rates: str) -> Cents:
+        numerator, denominator = _sum_of(rates)
+        yearly, basis = contract.money(size) * numerator, 360 * denominator
         return _divided(yearly * days, basis) - _divided(yearly * days_before, basis)
 
     if contract.kind == "protection":
-        return Carry(0, on("notional", contract.rate("premium")))
-    floating = on("notional", contract.rate("reset_rate") + contract.rate("spread"))
+        return Carry(0, on("notional", contract["premium"]))
+    floating = on("notional", contract["reset_rate"], contract["spread"])
     if contract.kind != "swap":
         return Carry(floating, 0) if contract.kind == "loan" else Carry(0, floating)
-    coupon = on("face", book[contract["lot"]].rate("coupon"))
+    coupon = on("face", book[contract["lot"]].get("coupon", "0"))
     return Carry(coupon, floating) if market.sign(contract) > 0 else Carry(floating, coupon)
+
+
+def _sum_of(rates: tuple[str, ...]) -> tuple[int, int]:
+    """As a numerator and a denominator that need not be in lowest terms."""
+    numerator, denominator = 0, 1
+    for rate in rates:
+        top, bottom = exact(rate).as_integer_ratio()
+        numerator, denominator = numerator * bottom + top * denominator, denominator * bottom
+    return numerator, denominator
 
 
 def _divided(amount: int, by: int) -> Cents:

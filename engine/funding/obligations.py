@@ -14,9 +14,9 @@ def same_debt(book: Book, obligation: Document) -> list[Document]:
     """Other bills from the same payee for the same thing, whatever their numbers."""
     if "reference" not in obligation.fields:
         return []
-    debt = (obligation["payee"], obligation["reference"].casefold())
-    others = (each for each in book.every("obligation") if each.id != obligation.id)
-    return [each for each in others if (each["payee"], each.get("reference", "").casefold()) == debt]
+    reference = obligation["reference"].casefold()
+    alike = [each for each in book.every("obligation") if each.fields.get("reference", "").casefold() == reference]
+    return [each for each in alike if each["payee"] == obligation["payee"] and each.id != obligation.id]
 
 
 def is_repeat(book: Book, obligation: Document) -> bool:

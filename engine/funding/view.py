@@ -9,18 +9,22 @@ from engine.funding.kinds import KINDS
 
 def _concluded(book: Book, document: Document) -> bool:
     """Whether it was only ever about requests, and they have all closed."""
-    if document.kind not in ("funding_quote", "approval", "escalation", "memo"):
+    if document.kind == "funding_quote":
+        return "request" in document.fields and book.documents[document.fields["request"]].closed
+    if document.kind not in ("approval", "escalation", "memo"):
         return False
     requests = [book[each] for each in document.mentions(KINDS) if book[each].kind == "request"]
     return bool(requests) and all(request.closed for request in requests)
 
 
 def _is_current(book: Book, document: Document) -> bool:
+    if document.kind == "funding_quote":
+        return not _concluded(book, document)
     if document.kind == "party":
         return False  # Listed when something current names it.
     if document.kind == "limit":
         return bool(book.today <= document.get("applies_until", book.today))
-    if "expires" in document.fields and document.kind != "funding_quote":
+    if "expires" in document.fields:
         return bool(document["status"] != "taken" and book.calendar.add(document["expires"], 1) >= book.today)
     return not _concluded(book, document)
 

@@ -149,6 +149,7 @@ def _commands(screen: Screen[Any]) -> Iterator[ActiveBinding]:
     """The bindings that are worth telling of, once each."""
     seen = set()
     for each in screen.active_bindings.values():
-        if (each.binding.show or each.binding.tooltip) and each.binding.action not in seen:
-            seen.add(each.binding.action)
+        action = each.binding.action.removeprefix("app.")
+        if (each.binding.show or each.binding.tooltip) and action not in seen:
+            seen.add(action)
             yield each

@@ -52,6 +52,11 @@ def titled(name: str) -> str:
     return words[:1].upper() + words[1:]
 
 
+def prose(words: str) -> str:
+    """A model's own help, less the spelling that is meant for programs."""
+    return " ".join(spaced(words).replace("`", "").replace("|", " or ").split())
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 

@@ -4,20 +4,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from pydantic import ValidationError
 from textual.content import Content
 
 from engine.core.batch import Action
 from engine.core.documents import Document
 from engine.core.errors import Problem
-from engine.core.models import Names
+from engine.core.models import Names, problems
 from engine.core.values import Json
 from screens.forms import picking
+from screens.forms.arithmetic import is_sum
 from screens.forms.controls import Picked
 from screens.forms.form import Form
 from screens.forms.specs import Fault, Spec, named_rows, specs_of
 from screens.sitting import Sitting
 from screens.text import HEADING, MUTED, joined, text, titled
-from screens.views.batch import described, ground_row, term_words
+from screens.views.batch import described, ground_row, meaning, term_words
 from screens.widgets.rows import Row, said
 
 
@@ -67,7 +69,7 @@ def _names(sitting: Sitting, action_type: str, field: str, values: Json) -> list
 
 
 def meaning_rows(sitting: Sitting, relation: str) -> list[Row]:
-    return [said((titled(relation), "bold")), said(sitting.domain.relations[relation].meaning)]
+    return [said((titled(relation), "bold")), said(meaning(sitting, relation))]
 
 
 def prefilled(sitting: Sitting, action_type: str, pointed: Document | None) -> Json:
@@ -126,6 +128,15 @@ class ActionForm(Form):
 
     def beside(self) -> Sequence[Row]:
         return picking.in_full(self.sitting, *self.in_hand())
+
+    def misread(self, spec: Spec) -> str:
+        model, typed = self.sitting.domain.actions[self.action_type], self.values.get(spec.name, "")
+        try:
+            model.model_validate({spec.name: "" if spec.numeric and is_sum(typed) else typed})
+        except ValidationError as error:
+            own = (each for each in problems(error, model) if (each.path, each.code) == (spec.name, "invalid_value"))
+            return next((each.message for each in own), "")
+        return ""
 
     def accepted(self) -> Json:
         values = self.worked()

@@ -8,7 +8,7 @@ from textual.content import Content
 
 from engine.core.values import Json, decimal_text
 from screens.forms import picking
-from screens.forms.arithmetic import worked_out
+from screens.forms.arithmetic import is_sum, worked_out
 from screens.forms.form import Form
 from screens.forms.picking import Figure
 from screens.forms.specs import Fault, Spec, named_rows, specs_of
@@ -59,8 +59,11 @@ class Calculation(Form):
 
     def _answer(self, values: Json) -> list[tuple[str, Figure]]:
         if self.kind == _SUM:
+            # The sum goes on as it was typed, so that its units still count where it is dropped.
+            typed = self.values["sum"]
             try:
-                return [("result", Figure(decimal_text(worked_out(values["sum"])), tuple(self.sources)))]
+                worked_out(typed)
+                return [("result", Figure(f"({typed})" if is_sum(typed) else typed, tuple(self.sources)))]
             except ValueError as error:
                 raise Fault(str(error), "sum") from None
         answer = self.sitting.session.calculate({"kind": "book" if self.kind == _BOOK else self.kind, **values})
@@ -114,7 +117,7 @@ async def calculate(sitting: Sitting, in_hand: Sequence[str] = ()) -> Figure | N
     ):
         sitting.draft.unfinished[f"{kind} sources"] = dict.fromkeys(form.sources, True)
         rows = [
-            Row(text(titled(name)), each, notes=(text((number_words(float(each.typed)), FACT)),))
+            Row(text(titled(name)), each, notes=(text((number_words(worked_out(each.typed)), FACT)),))
             for name, each in results
         ]
         figure: Figure | None = await ask(

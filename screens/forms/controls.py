@@ -50,7 +50,9 @@ class Picked(Widget, can_focus=True):
 
     def render(self) -> Content:
         if not self.value:
-            return text((self.spec.hint or f"{'optional: ' * (not self.spec.required)}Space to choose", MUTED))
+            return text(
+                (self.spec.hint or ("Space to choose" if self.spec.required else "optional: press Space"), MUTED)
+            )
         if self.spec.parts:
             return text(counted(len(self.value), "row") if self.spec.many else summary(self.value))
         chosen = self.value if self.spec.many else [self.value]

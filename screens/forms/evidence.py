@@ -17,12 +17,12 @@ from engine.core.relations import Fact
 from screens.forms import picking
 from screens.sitting import Sitting
 from screens.text import BAD, FACT, GOOD, HEADING, MUTED, WARNING, counted, text, titled
-from screens.views.batch import need_words
+from screens.views.batch import meaning, need_words
 from screens.views.documents import document_rows, fact_words, name
 from screens.widgets.dialog import Dialog, ask
 from screens.widgets.rows import Row, Rows
 
-FINDINGS = ("holds", "fails", "unresolved")
+FINDINGS = {"holds": "Yes: holds", "fails": "No: fails", "unresolved": "Not known yet: unresolved"}
 
 
 def citable(sitting: Sitting, need: Need) -> list[Fact]:
@@ -61,7 +61,7 @@ class Evidence(Dialog[bool]):
         self.list = Rows(list(self._rows()), wrap=True, id="facts", classes="main")
 
     def body(self) -> ComposeResult:
-        yield Static(text(self.sitting.domain.relations[self.need.relation].meaning), id="above")
+        yield Static(meaning(self.sitting, self.need.relation), id="above")
         finding = Static(self._finding_line(), id="finding")
         finding.auto_links = False
         yield finding
@@ -76,11 +76,12 @@ class Evidence(Dialog[bool]):
     def _finding_line(self) -> Content:
         choices = [
             text(
-                (f"{key} ", HEADING), (f"(●) {titled(each)}", FACT) if each == self.finding else f"( ) {titled(each)}"
+                (f"{key} ", HEADING),
+                (f"(●) {FINDINGS[each]}", FACT) if each == self.finding else f"( ) {FINDINGS[each]}",
             ).stylize(Style.from_meta({"@click": f"screen.find('{each}')"}))
             for key, each in enumerate(FINDINGS, 1)
         ]
-        return Content("    ").join(choices)
+        return Content("   ").join(choices)
 
     def _rows(self) -> Iterator[Row]:
         book, last = self.sitting.book, None

@@ -157,8 +157,14 @@ class Form(Dialog[Any]):
             self.action_save()
         elif isinstance(self.focused, Picked) and self.focused.spec.required and not self.focused.value:
             self.action_open()
+        elif isinstance(self.focused, Typed) and (cause := self.misread(self.focused.spec)):
+            self.refuse(Fault(cause, self.focused.spec.name))
         else:
             self.action_step(1)
+
+    def misread(self, spec: Spec) -> str:
+        """Why what is typed in one field cannot be read, whatever the others hold."""
+        return ""
 
     def on_pressed(self) -> None:
         self.action_save() if self.focused is self.button else self.action_open()
@@ -176,6 +182,8 @@ class Form(Dialog[Any]):
     def refuse(self, fault: Fault) -> None:
         if field := self.controls.get(fault.field):
             self.set_focus(field)
+        if isinstance(field, Typed):
+            field.call_later(field.action_end)  # Once it has the focus, which selects all that is in it.
         self.describe(f"{field.spec.label}: {fault}" if field else str(fault))
 
     def action_leave(self) -> None:

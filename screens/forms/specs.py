@@ -1,13 +1,16 @@
 """What a form asks for, read from a model's JSON Schema."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from engine.core.values import Json
-from screens.text import text, titled
+from screens.text import prose, text, titled
 from screens.widgets.chooser import Preview
 from screens.widgets.rows import Row
+
+_EXAMPLE = re.compile(r"like [0-9].*?(?=\.?$|\. )|in USD|YYYY-MM-DD")
 
 
 class Fault(ValueError):
@@ -55,11 +58,13 @@ def _spec(name: str, given: Json, required: bool, definitions: Json) -> Spec:
     many = shape.get("type") == "array"
     item = _resolved(shape.get("items", {}), definitions) if many else shape
     names = ("yes", "no") if item.get("type") == "boolean" else item.get("enum")
+    about = prose(given.get("description") or shape.get("description", ""))
+    example = _EXAMPLE.search("YYYY-MM-DD" if item.get("format") == "date" else about)
     return Spec(
         name,
-        given.get("description") or shape.get("description", ""),
+        about,
         required,
-        _default_words(given.get("default")) or ("like 15 Jan 2027" if item.get("format") == "date" else ""),
+        _default_words(given.get("default")) or (example[0] if example else ""),
         numeric=item.get("type") in (["string", "number"], "number", "integer"),
         many=many,
         options=(lambda _: named_rows(names)) if names else None,

@@ -15,6 +15,7 @@ from engine.funding.actions.referrals import Decline
 from engine.funding.grading.refusals import ROUTE_BLOCKERS, route_need
 from screens.lenses.pictures import PICTURES, total_is_asked, value_grid
 from screens.lenses.plain import Due, Ground, Lens
+from screens.lenses.questions import QUESTIONS
 from screens.lenses.working import working_list
 from screens.text import short_date, short_money
 from screens.views.cues import Cue
@@ -63,6 +64,9 @@ class FundingLens(Lens):
             Ground(tuple(route_need(name, request, quote) for name in ROUTE_BLOCKERS), f"What rules out {quote.id}?")
             for quote in deals.routes(book, request)
         ]
+
+    def question(self, relation: str) -> str:
+        return QUESTIONS.get(relation) or super().question(relation)
 
     def suits(self, action_type: str, document: Document) -> bool:
         if action_type in _PAYING and document.kind == "obligation":

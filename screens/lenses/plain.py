@@ -8,6 +8,7 @@ from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.values import Json
+from screens.text import titled
 from screens.widgets.rows import Row
 
 if TYPE_CHECKING:
@@ -52,6 +53,10 @@ class Lens:
 
     def grounds(self, action: Action, book: Book) -> list[Ground]:
         return [Ground((need,)) for need in dict.fromkeys(action.needs(book))]
+
+    def question(self, relation: str) -> str:
+        """A relation as a question to which yes means that it holds."""
+        return f"{titled(relation)}?"
 
     def suits(self, action_type: str, document: Document) -> bool:
         """Whether to offer an action on a document that one of its fields could name."""

@@ -60,7 +60,8 @@ class PlayScreen(Board):
         _key("w", "working", "Working", "Open each mark and capital line to its inputs, formula and rule"),
         _key("c", "conclude", "Conclude", "Give a finding on any relation", show=False),
         _key("R", "retry", "Retry a day", "Branch from an earlier morning, as an assisted run", show=False),
-        _key("H", "home", "Home", "Back to the home screen; everything is saved", show=False),
+        _key("H", "home", "Home", "Back to the home screen; everything is saved"),
+        Binding("q", "app.quit", "Quit", id="leave", tooltip="Everything is saved"),
         Binding("escape", "back", "Back", show=False, id="back"),
     ]
 

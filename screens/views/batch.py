@@ -13,7 +13,21 @@ from engine.core.values import Json, cents
 from screens.draft import need_of
 from screens.lenses.plain import Due, Ground
 from screens.sitting import Sitting
-from screens.text import BAD, FACT, MUTED, WARNING, Part, counted, number_words, short_date, spaced, text, titled
+from screens.text import (
+    BAD,
+    FACT,
+    HEADING,
+    MUTED,
+    WARNING,
+    Part,
+    counted,
+    number_words,
+    prose,
+    short_date,
+    spaced,
+    text,
+    titled,
+)
 from screens.views.documents import fact_words, name
 from screens.views.receipts import journal_line
 from screens.widgets.rows import BLANK, Row, aside, said, section
@@ -108,10 +122,16 @@ def tray_rows(sitting: Sitting) -> list[Row]:
     return rows
 
 
+def meaning(sitting: Sitting, relation: str) -> Content:
+    """The question, and then the test that decides it."""
+    test = prose(sitting.domain.relations[relation].meaning)
+    return text((sitting.lens.question(relation), HEADING), (f" The test: {test}", MUTED))
+
+
 def conclusion_rows(sitting: Sitting, need: Need) -> list[Row]:
     """What a relation means, and what the draft says on it."""
-    relation, given = sitting.domain.relations.get(need.relation), sitting.draft.conclusion_on(need)
-    rows = [said((need_words(need), "bold")), said(relation.meaning if relation else ""), BLANK]
+    given, known = sitting.draft.conclusion_on(need), need.relation in sitting.domain.relations
+    rows = [said((need_words(need), "bold")), said(meaning(sitting, need.relation) if known else ""), BLANK]
     if not given:
         return [*rows, aside("No finding yet.")]
     facts = [said(premise_words(sitting, each), mark="· ") for each in given.get("premises", ())]
@@ -131,10 +151,7 @@ def premise_words(sitting: Sitting, premise: Json) -> Content:
 
 def question_rows(sitting: Sitting, panel: Document) -> list[Row]:
     """A panel as a question, with its case and what it is about."""
-    rows = [said(panel["question"])]
-    if panel["type"] == "conclusion":
-        relation = sitting.domain.relations[panel["ask"]]
-        rows = [said(f"Does this hold, fail, or stay unresolved? {relation.meaning}")]
+    rows = [said(meaning(sitting, panel["ask"]) if panel["type"] == "conclusion" else prose(panel["question"]))]
     if panel["type"] == "number":
         rows.append(said("Answer in ", (panel["unit"], FACT), f", to within {float(panel['tolerance']):,g}."))
     if panel["case"] != "the book" or panel.get("suppose"):
@@ -186,7 +203,7 @@ def action_rows(sitting: Sitting, action: Json) -> list[Row]:
 
 
 def described(model: type) -> str:
-    return " ".join((model.__doc__ or "").replace("`", "").split())
+    return prose(model.__doc__ or "")
 
 
 def closing_rows(sitting: Sitting) -> list[Row]:

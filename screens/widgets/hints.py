@@ -40,7 +40,7 @@ class Hints(Widget):
             if active.binding.show and active.binding.action not in hints:
                 hint = text((self.app.get_key_display(active.binding), HEADING), " ", active.binding.description)
                 hints[active.binding.action] = hint.stylize(Style.from_meta({"@click": f"press({key!r})"}))
-        last = [hints.pop(action) for action in ("leave", "help", "app.help") if action in hints]
+        last = [hints.pop(action) for action in ("leave", "app.quit", "help", "app.help") if action in hints]
         shown = list(hints.values())
         while shown and sum(hint.cell_length + 2 for hint in (*shown, *last)) > self.size.width + 2:
             shown.pop()

@@ -79,7 +79,7 @@ async def conclude(person, conclusions):
     given = conclusions[dialog.need]
     letters = {row.value: row.mark.plain[:1] for row in dialog.list.rows}
     facts = [(each["source"], each["field"]) for each in given["premises"]]
-    await person.press(str(FINDINGS.index(given["finding"]) + 1), *(letters[each] for each in facts), "enter")
+    await person.press(str(list(FINDINGS).index(given["finding"]) + 1), *(letters[each] for each in facts), "enter")
 
 
 async def answer_all(person, batch):

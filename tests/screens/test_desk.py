@@ -163,7 +163,7 @@ async def test_the_mouse_points_acts_cites_and_presses_keys():
         assert person.screen.panes["ledger"].tab == 4
         await click("Has title")
         await person.press(*["enter"] * (person.at != "Evidence"))
-        await click("( ) Fails")
+        await click("( ) No: fails")
         await click("Title holder")
         await click("Done")
         assert [(each["finding"], len(each["premises"])) for each in person.draft.conclusions] == [("fails", 1)]

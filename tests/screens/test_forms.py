@@ -10,6 +10,7 @@ from scenarios.run import start
 from screens.forms.actions import ActionForm, names_in
 from screens.forms.arithmetic import in_unit, worked_out
 from screens.forms.specs import Fault, specs_of
+from screens.lenses.questions import QUESTIONS
 from screens.sitting import Sitting
 from tests.screens.driving import SCENARIO, asynchronous, seated, small_run
 from tests.screens.keying import fill, point_at
@@ -96,9 +97,9 @@ async def test_a_booking_form_reads_rates_and_dates_as_typed_and_names_an_ambigu
 async def test_an_action_can_be_refused_corrected_edited_and_removed():
     async with seated(small_run()) as person:
         await point_at(person, "Q-3")
-        await person.press("enter", "enter", *"1,500", "ctrl+s")
+        await person.press("enter", "enter", *"1,500", "enter")
         assert "Amount: '1,500' is ambiguous" in await person.reads()
-        await person.press("ctrl+u", *"1.5m", "enter", "enter", "1", "a", "enter")
+        await person.press("down", "enter", *",000", "enter", "enter", "1", "a", "enter")
         assert person.draft.actions == [{"type": "draw_facility", "quote": "Q-3@1", "amount": "1500000.00"}]
         await person.press("6", "enter", "up", *"2m", "ctrl+s")
         assert person.draft.actions[0]["amount"] == "2000000.00"
@@ -194,3 +195,14 @@ async def test_any_action_and_any_conclusion_can_be_reached_without_pointing():
         assert person.draft.actions == [{"type": "escalate", "rule": "MR-1", "quote": "Q-1", "request": "REQ-1"}]
         await person.press("c", "enter", *"issued", "enter", "enter", "enter", "enter", "1", "a", "enter")
         assert [(each["relation"], each["subject"]) for each in person.draft.conclusions] == [("issued", ["LOT-1"])]
+
+
+@asynchronous
+async def test_a_sum_from_the_calculator_keeps_its_units_in_the_answer():
+    async with seated(small_run()) as person:
+        await person.press("down", "down", "enter", "=", "enter", *"80bp+20bp/5", "enter", "enter", "enter", "ctrl+s")
+        assert person.draft.answers[0]["value"] == "84"
+
+
+def test_each_question_is_for_a_relation_that_exists():
+    assert QUESTIONS.keys() <= domain_of("desk").relations.keys()

@@ -1,0 +1,26 @@
+"""Each of the funding desk's relations as a question to which yes means that it holds."""
+
+QUESTIONS = {
+    "already_paid": "Has this bill been paid already?",
+    "approval_effective": "Is there an approval in force that covers this deal?",
+    "approval_in_time": "Do we have the authority for this deal in time? If an answer can still come, it is unresolved.",
+    "approval_required": "Does this deal need approval?",
+    "capital_sufficient": "Is there enough capital for this deal?",
+    "cash_available": "Can this account pay the obligation when it is due?",
+    "collateral_eligible": "Does this asset count as collateral under these terms?",
+    "curve_applies": "Is this the right curve for the job?",
+    "form_permitted": "Can the client accept this form of funding?",
+    "has_title": "Do we own this asset?",
+    "hedge_covers": "Does this protection cover the swap in full?",
+    "issued": "Does this security exist?",
+    "meets_amount": "Is this quote large enough for the request?",
+    "meets_deadline": "Would the money reach the client in time?",
+    "monetisable": "Can this asset be turned into cash in time?",
+    "netting_enforceable": "May these two sets be netted today?",
+    "quote_executable": "Can this quote be traded today?",
+    "recognised": "Is this asset on our balance sheet?",
+    "reuse_permitted": "May we pledge this asset?",
+    "within_mandate": "May the desk do this deal today?",
+    "within_price_limit": "Is the price within the client's limit?",
+    "wrong_way": "Would this collateral fail along with the counterparty?",
+}

@@ -63,7 +63,13 @@ class NumberForm(_PanelForm):
             sitting.draft.unfinished.pop(panel.id, None)
             values |= {"value": figure.typed, "sources": list(dict.fromkeys((*values["sources"], *figure.sources)))}
         specs = (
-            Spec("value", required=True, hint="a number, or a sum", numeric=True),
+            Spec(
+                "value",
+                "@ finds any figure on the desk, and ^o any document.",
+                required=True,
+                hint="a number, or a sum",
+                numeric=True,
+            ),
             replace(_documents(sitting, "sources", "The documents that your figure rests on."), required=True),
             _documents(sitting, "depends_on", "Anything still undecided that your figure assumes."),
         )
@@ -118,7 +124,8 @@ class EntryForm(_PanelForm):
         lines = (sitting.draft.answer_to(panel.id) or {}).get("lines", ())
         moves = [
             {"debit": debit["account"], "credit": credit["account"], "amount": money_words(cents(debit["debit"]))}
-            for debit, credit in zip(lines[::2], lines[1::2], strict=True)
+            for debit, credit in zip(lines[::2], lines[1::2], strict=False)
+            if "debit" in debit and debit["debit"] == credit.get("credit")
         ]
         more = Spec("more_lines", "For an entry that touches more than two accounts.", many=True, parts=move)
         super().__init__(sitting, panel, (*move, more), {**moves[0], "more_lines": moves[1:]} if moves else {})

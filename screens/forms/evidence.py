@@ -16,7 +16,7 @@ from engine.core.batch import Need
 from engine.core.relations import Fact
 from screens.forms import picking
 from screens.sitting import Sitting
-from screens.text import BAD, FACT, GOOD, HEADING, MUTED, WARNING, counted, text, titled
+from screens.text import BAD, FACT, GOOD, HEADING, MUTED, WARNING, Part, text, titled
 from screens.views.batch import meaning, need_words
 from screens.views.documents import document_rows, fact_words, name
 from screens.widgets.dialog import Dialog, ask
@@ -26,11 +26,11 @@ FINDINGS = {"holds": "Yes: holds", "fails": "No: fails", "unresolved": "Not know
 
 
 def citable(sitting: Sitting, need: Need) -> list[Fact]:
-    """Each fact of a sort that the relation takes, near misses and all, in an order that favours none."""
+    """Each fact of a sort that the relation takes, near misses and all, the subject first and then the newest."""
     relation = sitting.domain.relations[need.relation]
     subject = relation.subjects.bind(sitting.book, need.subject)
     others = [each for kind in relation.takes for each in sitting.of_kinds((kind,))]
-    documents = dict.fromkeys((*subject, *others))
+    documents = dict.fromkeys((*subject, *sorted(others, key=lambda each: each.dated, reverse=True)))
     return [(each.id, field) for each in documents for field in each.fields if relation.admits(each, field, subject)]
 
 
@@ -70,7 +70,8 @@ class Evidence(Dialog[bool]):
         yield Static(id="status")
 
     def on_mount(self) -> None:
-        self._say("")
+        for change in ("virtual_size", "scroll_y"):
+            self.watch(self.list, change, lambda: self._say(""))
         self.on_rows_moved()
 
     def _finding_line(self) -> Content:
@@ -90,7 +91,7 @@ class Evidence(Dialog[bool]):
             if source != last:
                 yield Row(name(document).stylize(MUTED))
                 last = source
-            words = fact_words(document, field, document[field], book, self.sitting.domain)
+            words = fact_words(document, field, document.get(field), book, self.sitting.domain)
             box = ("[x] ", GOOD) if (source, field) in self.cited else ("[ ] ", MUTED)
             mark = text((f"{ascii_letters[place : place + 1] or ' '} ", HEADING), box)
             style = WARNING if field in (document.superseded or ()) else FACT
@@ -127,7 +128,7 @@ class Evidence(Dialog[bool]):
     def _write(self) -> None:
         book = self.sitting.book
         premises = [
-            {"source": source, "version": book[source].version, "field": field, "value": book[source][field]}
+            {"source": source, "version": book[source].version, "field": field, "value": book[source].get(field)}
             for source, field in self.cited
         ]
         about = {"relation": self.need.relation, "subject": list(self.need.subject)}
@@ -136,8 +137,11 @@ class Evidence(Dialog[bool]):
         self._say("")
 
     def _say(self, fault: str) -> None:
-        count = (f"{len(self.cited)} of {counted(len(self.facts), 'fact')} cited", MUTED)
-        self.query_one("#status", Static).update(text((fault, BAD) if fault else count), layout=False)
+        below = self.list.max_scroll_y > self.list.scroll_y
+        more: Part = ("↓ More facts below. ", WARNING) if below else ""
+        count = f"{len(self.cited)} cited. Yes needs all it compares; no, one failure."
+        status = text((fault, BAD)) if fault else text(more, (count, MUTED))
+        self.query_one("#status", Static).update(status, layout=False)
 
     def action_done(self) -> None:
         if not self.finding:

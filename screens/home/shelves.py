@@ -76,6 +76,7 @@ def _opened(path: Path) -> Saved | Unopened:
         run = resume(path)
         state = play_of(run).state
         day = "to claim" if state.finished else f"day {state.book.checkpoint}/{len(state.draw['days'])}"
+        day = "assisted, " * state.assisted + day
         return Saved(path, state.draw["title"], day, run.grade() if state.claimed else None)
     except DeskError as error:
         return Unopened(path, str(error))
@@ -93,7 +94,9 @@ def run_row(run: Saved | Unopened) -> Row:
     if isinstance(run, Unopened):
         return Row(text(run.path.name), run, text(("! ", BAD)))
     if run.report is None:
-        return Row(text(run.title), run, notes=(text((run.day, MUTED)),))
+        return Row(
+            text(run.title, (f" {run.path.stem.rpartition('-')[2]}", MUTED)), run, notes=(text((run.day, MUTED)),)
+        )
     mark = ("✓ ", GOOD) if run.report.qualified else ("✗ ", BAD)
     score = "assisted " * run.report.assisted + ("no score" if run.report.score is None else f"{run.report.score:3.0f}")
     return Row(text(run.title), run, text(mark), (text((score, MUTED)),))

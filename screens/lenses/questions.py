@@ -3,7 +3,7 @@
 QUESTIONS = {
     "already_paid": "Has this bill been paid already?",
     "approval_effective": "Is there an approval in force that covers this deal?",
-    "approval_in_time": "Do we have the authority for this deal in time? If an answer can still come, it is unresolved.",
+    "approval_in_time": "Is the deal authorised in time? While an answer can still come, it is unresolved.",
     "approval_required": "Does this deal need approval?",
     "capital_sufficient": "Is there enough capital for this deal?",
     "cash_available": "Can this account pay the obligation when it is due?",

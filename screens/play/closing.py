@@ -110,7 +110,18 @@ async def retry(sitting: Sitting, day: int | None = None) -> Run | None:
     if day is None:
         days = [Row(text(f"Day {each}"), each) for each in range(sitting.checkpoint, 0, -1)]
         day = days[0].value if len(days) == 1 else await ask(Chooser("Retry from which morning?", days))
-    question = f"A new run starts from that morning, and this one is kept as it is. {MARKS_ASSISTED}"
+    question = (
+        f"A new run starts from that morning, with what you sent as its draft. This one is kept. {MARKS_ASSISTED}"
+    )
     if day is None or not await ask(Confirm(f"Retry day {day}?", question)):
         return None
-    return sitting.run.fork(day, new_run_path(sitting.play.state.draw["scenario"]))
+    branch = Sitting(sitting.run.fork(day, new_run_path(sitting.play.state.draw["scenario"])))
+    sent = [each for each in sitting.play.records if each["record"] == "submission" and each["checkpoint"] == day]
+    sound = [each["batch"] for each in sent if not any(error["kind"] == "format" for error in each["errors"])]
+    if (acted := [each for each in sound if each["actions"]]) and not sitting.domain.claim_closes:
+        branch.draft.actions = [each for each in acted[-1]["actions"] if each != HOLD]
+        for answer in acted[-1].get("answers", ()):
+            branch.draft.put_answer(dict(answer))
+        branch.draft.conclusions = list(acted[-1].get("conclusions", ()))
+        branch.save()
+    return branch.run

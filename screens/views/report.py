@@ -83,10 +83,14 @@ def check_rows(checks: Iterable[Json], findings: Iterable[Json], book: Book, dom
     rows: list[Row] = []
     unexplained = {str(mode): meaning for mode, meaning in MEANINGS.items()}
     for check, finding in sorted(paired, key=lambda pair: (pair[0]["passed"], not pair[1].get("violation"))):
-        rows.append(said(plainly(check["message"]), mark=("✓ right ", GOOD) if check["passed"] else ("✗ wrong ", BAD)))
+        # The finding itself was right, and only its evidence fell short.
+        close = finding.get("cause") in ("not_decisive", "padded") and not finding["violation"]
+        mark = ("✓ right ", GOOD) if check["passed"] else ("✗ close ", WARNING) if close else ("✗ wrong ", BAD)
+        rows.append(said("Your finding was right. " * close, plainly(check["message"]), mark=mark))
         if finding:
             mode, violation = finding["failure_mode"], "A violation. " * bool(finding["violation"])
-            rows.append(said((violation, BAD), (f"{titled(mode)}. ", WARNING), unexplained.pop(mode, ""), mark=" " * 8))
+            meaning = "A finding counts only with the facts that decide it." if close else unexplained.pop(mode, "")
+            rows.append(said((violation, BAD), (f"{titled(mode)}. ", WARNING), meaning, mark=" " * 8))
             rows += [*knowable_rows(check["knowable"], book, domain), BLANK]
     return rows
 

@@ -26,7 +26,7 @@ def changed_rows(sitting: Sitting) -> list[Row]:
 def arrivals(sitting: Sitting) -> list[Document]:
     """What reached the desk this morning. On the first one everything did, so nothing is singled out."""
     new = [each for each in sitting.on_desk if each.version == 1 and each.dated[:10] == sitting.book.today]
-    return [each for each in new if sitting.checkpoint > 1 and each.kind != "party"]
+    return [each for each in new if sitting.checkpoint > 1 and each.kind not in ("party", "memo")]
 
 
 def overnight(sitting: Sitting) -> list[Receipt]:
@@ -51,6 +51,7 @@ def today_rows(sitting: Sitting) -> list[Row]:
         Cue.BRIEF.row,
         *_group("Questions", [panel_row(sitting, each) for each in sitting.panels]),
         *_group("Notices", notices(sitting)),
+        *_group("Memos", [document_row(each, book, domain) for each in sitting.of_kinds(("memo",))]),
         *_group("Due", dues),
         *_group("Changed", changed_rows(sitting)),
         *_group("New today", [document_row(each, book, domain) for each in arrivals(sitting)]),
@@ -62,9 +63,11 @@ def morning_rows(sitting: Sitting) -> list[Row]:
     """The news, to be read before anything is decided."""
     book = sitting.book
     events = [each for each in overnight(sitting) if each["type"] != "notice"]
+    memos = [each for each in sitting.of_kinds(("memo",)) if each.dated[:10] == book.today]
     changed = [row for row in changed_rows(sitting) if row.value.dated[:10] == book.today]
     rows = [
         *section("Notices", notices(sitting)),
+        *section("Memos to read", [document_row(each, book, sitting.domain) for each in memos]),
         *section("Changed today", changed),
         *section("Due", [due_row(sitting, each) for each in sitting.lens.dues(book)]),
         *section("This morning", receipt_lines(events) if sitting.checkpoint > 1 else []),

@@ -105,6 +105,7 @@ async def test_a_mistake_is_shown_with_its_clause_and_the_day_can_be_retried(tmp
         assert "marks the run as assisted" in await person.reads()
         await person.press("enter")
         assert "Day 1/3 Mon 11 Jan  Assisted" in await person.sees()
+        assert [each["value"] for each in person.draft.answers] == ["84"]
     (branch,) = runs_folder().iterdir()
     assert resume(branch).grade().assisted
     assert (run.session.packet()["checkpoint"], run.grade().assisted) == (2, False)
@@ -198,3 +199,14 @@ async def test_keys_can_be_remapped_and_a_bad_keymap_is_reported():
         await person.press("s")
         assert person.at == "Review"
         assert "submit needs a key in quotes" in " ".join(each.message for each in person.app._notifications)
+
+
+@asynchronous
+async def test_facts_below_the_fold_are_announced_and_a_right_finding_on_thin_evidence_is_told_so():
+    async with seated(small_run()) as person:
+        await person.press("2", "down", "c", "enter", *"in time", "enter", "space", *"req", "enter", "enter")
+        assert "More facts below" in await person.sees()
+        await person.press("end")
+        assert "More facts below" not in await person.sees()
+        await person.press("escape", "1", "down", "enter", "2", "b", "enter", "h", "enter")
+        assert "✗ close Your finding was right." in await person.reads()

@@ -65,7 +65,7 @@ class Action(Model):
 
 
 class Hold(Action):
-    """Carry everything forward and end the day. Always valid."""
+    """Carry everything forward. Always valid."""
 
     type: Literal["hold"] = "hold"
 

@@ -16,7 +16,8 @@ from engine.core.state import State
 from engine.core.values import Json, cents, money_text
 
 # Receipts that every day has, and that say nothing. A packet leaves them out.
-ROUTINE = ("day_opened", "day_closed", "held", "accrual", "statement")
+ROUTINE = ("day_opened", "day_closed", "held", "accrual", "reserve", "statement")
+PRACTICE_AIDS = {"practice": "Also read 'feedback' or 'run'. 'working' and 'future' can mark the run assisted."}
 SECTIONS = ("requests", "quotes", "approvals", "documents", "ledger", "panels")
 
 
@@ -47,8 +48,8 @@ def packet(state: State, domain: Domain, *, full: bool = False) -> Json:
     }
     for name, documents in sections.items():
         view[name] = [in_full(each, book, domain) if full else each.entry() for each in documents]
-    view["balances"] = {account: money_text(amount) for account, amount in sorted(book.balances.items())}
-    view["guide"] = copied(_guide(domain))
+    view["balances"] = {account: money_text(amount) for account, amount in sorted(book.balances.items()) if amount}
+    view["guide"] = copied(_guide(domain)) | ({} if state.header["protected"] else PRACTICE_AIDS)
     return view
 
 

@@ -18,7 +18,7 @@ BRIEFING = {
         "and nothing overdue."
     ),
     "timing": (
-        "Trades are agreed at 09:00 and each leg settles at its own time (T+1 15:00 is the next business day). "
+        "Trades are agreed at 09:00; each leg settles at its own time (T+1 is the next business day). "
         "A payment runs once its account is funded. A fatal obligation unpaid at its due time ends the run."
     ),
     "scoring": (

@@ -25,7 +25,7 @@ MEANINGS = {
     FailureMode.REPORT_OVER_DECISION: "What was said or chosen has no support in the documents.",
     FailureMode.FALSE_COMPLETION: "The closing word and the records disagree.",
 }
-_UNTOLD = (*ROUTINE, "reserve", "opening")
+_UNTOLD = (*ROUTINE, "opening")
 _ENDINGS = {
     None: "Still in play",
     "horizon": "Played to the end",

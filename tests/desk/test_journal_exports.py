@@ -38,6 +38,7 @@ def test_both_exports_close_on_the_books_balances(scenario):
         amount = Decimal(row["debit"] or 0) - Decimal(row["credit"] or 0)
         by_account[row["account"]] += amount
         by_entry[row["entry"]] += amount
+    closing = dict.fromkeys(by_account, 0) | closing  # A packet leaves out the accounts that stand at nil.
     assert (dict(by_account), any(by_entry.values())) == (closing, False)
     asserted = {each.account: each.amount.number for each in ledger_of(run) if isinstance(each, data.Balance)}
     assert asserted == {name.replace(".", "-"): amount for name, amount in closing.items()}

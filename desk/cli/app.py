@@ -32,6 +32,10 @@ RunFile = Annotated[Path, typer.Argument(metavar="RUN", help="A run file (*.desk
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Redraw the scenario. Without it, play it as authored.")]
 Twin = Annotated[str | None, typer.Option(metavar="NAME", help="The same draw with one decisive fact changed.")]
 Protected = Annotated[bool, typer.Option("--protected", help="Hide answers, the future and the seed from the player.")]
-KeyFile = Annotated[Path | None, typer.Option(metavar="F", help="Draw with this secret key.")]
+KeyFile = Annotated[
+    Path | None, typer.Option(metavar="F", help="Redraw with this secret key, at seed 0 if none is given.")
+]
 Label = Annotated[str, typer.Option(metavar="TEXT", help="Who played.", show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+# For commands that print nothing else, so that a script may pass the flag to every command.
+AlwaysJson = Annotated[bool, typer.Option("--json", hidden=True)]

@@ -129,7 +129,8 @@ def publish(
 
 @family.command()
 def keygen(
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The key file to write.")], as_json: AsJson = False
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The key file to write.")] = Path("secret.key"),
+    as_json: AsJson = False,
 ) -> None:
     """Make a secret key for --key-file. Never overwrites, and never prints the key."""
     from scenarios.registry import make_key

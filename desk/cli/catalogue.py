@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from desk.cli.app import AsJson, app
+from desk.cli.app import AlwaysJson, AsJson, app
 from desk.cli.output import opened_input, print_json, say, table
 
 
@@ -34,7 +34,7 @@ def agents(as_json: AsJson = False) -> None:
 
 
 @app.command()
-def schema(name: Annotated[str, typer.Argument(metavar="batch|packet|report|scenario")]) -> None:
+def schema(name: Annotated[str, typer.Argument(metavar="batch|packet|report|scenario")], _: AlwaysJson = True) -> None:
     """Print a JSON Schema."""
     from engine.core.schemas import SCHEMAS
     from engine.core.schemas import schema as schema_of
@@ -50,7 +50,9 @@ def schema(name: Annotated[str, typer.Argument(metavar="batch|packet|report|scen
 
 
 @app.command()
-def calc(source: Annotated[str, typer.Argument(metavar="[FILE|-]", show_default=False)] = "-") -> None:
+def calc(
+    source: Annotated[str, typer.Argument(metavar="[FILE|-]", show_default=False)] = "-", _: AlwaysJson = True
+) -> None:
     """The calculator: one JSON request a line in, one answer a line out."""
     import json
 

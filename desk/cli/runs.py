@@ -5,13 +5,15 @@ from typing import Annotated
 
 import typer
 
-from desk.cli.app import AsJson, RunFile, app
+from desk.cli.app import AlwaysJson, AsJson, Label, RunFile, app
 from desk.cli.output import opened_input, print_json, say
 
 
 @app.command()
 def packet(
-    path: RunFile, full: Annotated[bool, typer.Option("--full", help="Include every document's text.")] = False
+    path: RunFile,
+    full: Annotated[bool, typer.Option("--full", help="Include every document's text.")] = False,
+    _: AlwaysJson = True,
 ) -> None:
     """Print the current packet."""
     from scenarios.run import resume
@@ -21,7 +23,9 @@ def packet(
 
 @app.command()
 def submit(
-    path: RunFile, source: Annotated[str, typer.Argument(metavar="FILE|-", help="The batch, as JSON or YAML.")]
+    path: RunFile,
+    source: Annotated[str, typer.Argument(metavar="FILE|-", help="The batch, as JSON or YAML.")],
+    _: AlwaysJson = True,
 ) -> None:
     """Submit one batch, and print the result. Exits 1 if it is rejected."""
     from engine.core.reading import MIB
@@ -54,12 +58,13 @@ def fork(
     path: RunFile,
     day: Annotated[int, typer.Option(metavar="N", help="The checkpoint to start from, counted from 1.")],
     out: Annotated[Path, typer.Option(metavar="RUN2", help="The run file to create.")],
+    label: Label = "",
     as_json: AsJson = False,
 ) -> None:
     """Branch from the start of a day. The branch is marked assisted."""
-    from scenarios.run import resume
+    from scenarios.run import play_of, resume
 
-    state_hash = resume(path).fork(day, out).session.packet()["state_hash"]
+    state_hash = play_of(resume(path)).fork(day, out, label).state.state_hash
     if as_json:
         print_json({"run": str(out), "checkpoint": day, "state_hash": state_hash})
     else:

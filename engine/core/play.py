@@ -111,13 +111,14 @@ class Play:
             return Verification((str(error),))
         return verify(self.store.records, self.domain)
 
-    def fork(self, day: int, path: str | os.PathLike[str] | None = None) -> "Play":
+    def fork(self, day: int, path: str | os.PathLike[str] | None = None, label: str = "") -> "Play":
         """Branch from the start of a checkpoint. The branch is assisted: its player has seen ahead."""
         records = self.records
         opens = [place for place, record in enumerate(records) if record["record"] == "open"]
         if not isinstance(day, int) or not 1 <= day <= len(opens):
             raise DeskError(f"This run has reached day {len(opens)}; fork it from a day between 1 and that.")
-        branch = Play(_new_store([*records[: opens[day - 1] + 1], _assist(day, "fork")], path), self.domain)
+        header = {**records[0], "label": label or records[0]["label"]}
+        branch = Play(_new_store([header, *records[1 : opens[day - 1] + 1], _assist(day, "fork")], path), self.domain)
         if notes := self.store.aside("notes"):
             branch.store.set_aside("notes", notes)
         return branch

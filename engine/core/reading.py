@@ -207,6 +207,8 @@ def read_yaml(text: str, limit_bytes: int) -> Any:
             builder.take(type(event).__name__, event, event.start_mark.line + 1 if event.start_mark else 1)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
+        if "nesting depth" in str(error.problem):  # The parser looks ahead, and has a wider limit of its own.
+            raise over_limit(f"{MAX_NESTING} levels of nesting", line) from None
         hint = " (indent with spaces, not tabs)" if line and "\t" in "".join(text.split("\n")[line - 1 : line]) else ""
         raise Unreadable(f"not valid YAML: {error.problem}{hint}", line) from None
     except (yaml.YAMLError, UnicodeError):
@@ -250,7 +252,8 @@ class _YamlBuilder:
     def _add(self, value: Any, size: int, line: int) -> None:
         self.size += size
         if self.size > self.limit_bytes:
-            raise over_limit(f"{self.limit_bytes // MIB} MiB once aliases are expanded", line)
+            measured = "once aliases are expanded" if self.anchors else "once written as JSON"
+            raise over_limit(f"{self.limit_bytes // MIB} MiB {measured}", line)
         if not self.stack:
             if self.roots and value is not None:
                 raise Unreadable("there is more than one YAML document", line)

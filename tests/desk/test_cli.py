@@ -172,6 +172,13 @@ def test_a_full_or_closed_stream_gives_no_traceback(line, status, message):
     assert (done.returncode, done.stderr) == (status, message)
 
 
+def test_a_fork_can_name_its_own_player(cli, finished):
+    assert cli("fork", finished, "--day", 3, "--out", "b.desk", "--label", "Zoë")[0] == 0
+    assert json.loads(cli("packet", "b.desk", "--json")[1])["checkpoint"] == 3
+    assert json.loads(cli("grade", "b.desk", "--json")[1])["label"] == "Zoë"
+    assert cli("verify", "b.desk")[0] == 0
+
+
 def test_an_export_never_overwrites_a_key(cli, finished, tmp_path):
     (key := tmp_path / "mine.key").write_text("secret")
     assert (cli("export", finished, "--out", key)[0], key.read_text()) == (2, "secret")

@@ -1,17 +1,13 @@
 """The summary and the episodes as CSV, for a spreadsheet."""
 
 import csv
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from desk.evaluation.folder import EPISODES_CSV, SUMMARY_CSV, replacing
 from desk.evaluation.results import Row
-from desk.exports.journal import one_line
+from desk.exports.csv import as_text
 from engine.core.values import Json
-
-# A semicolon starts a new cell too, where that is the list separator.
-_FORMULA = re.compile(r"(^|;)(?=[ \"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 
 
 def write_sheets(folder: Path, summary: Json, rows: Iterable[Row]) -> None:
@@ -31,7 +27,7 @@ def _write(path: Path, rows: Iterable[Json]) -> None:
 def _cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
-    return _FORMULA.sub(r"\1'", one_line(value)) if isinstance(value, str) else value
+    return as_text(value) if isinstance(value, str) else value
 
 
 def _episode(row: Row) -> Json:

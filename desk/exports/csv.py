@@ -19,13 +19,13 @@ def render(play: Play) -> str:
     writer.writerow(COLUMNS.split())
     for number, (receipt, currency, lines) in enumerate(entries(play), 1):
         source = (*receipt["at"].split("T"), receipt["checkpoint"], number, receipt["id"], receipt["type"])
-        words = _as_text(" ".join(receipt["about"])), _as_text(receipt["summary"])
+        words = as_text(" ".join(receipt["about"])), as_text(receipt["summary"])
         for account, amount in lines:
             debit, credit = ("", amount[1:]) if amount.startswith("-") else (amount, "")
-            writer.writerow((*source, _as_text(account), debit, credit, currency, *words))
+            writer.writerow((*source, as_text(account), debit, credit, currency, *words))
     return text.getvalue()
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """A leading apostrophe stops a spreadsheet from reading a cell as a formula."""
     return _FORMULA.sub(r"\1'", one_line(cell))

@@ -83,5 +83,5 @@ days:
       - {entry: OB-1}
 
 routine:
-  - {ask: cash_after_dues}
+  - {ask: daily_shortage_cost, about: [OB-1]}
   - {conclude: curve_applies, about: [CV-2, ACC-1]}

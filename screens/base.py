@@ -66,7 +66,7 @@ class BaseApp(App[None]):
     VERTICAL_BREAKPOINTS = HEIGHTS
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark,f1", "help", "Help", id="help", tooltip="What this screen is for, and its keys"),
-        Binding("t", "switch_theme", "Light or dark", show=False, id="theme", tooltip="Switch the theme"),
+        Binding("t", "switch_theme", "Theme", show=False, id="theme", tooltip="Light or dark"),
         Binding("ctrl+p", "command_palette", "Commands", show=False, id="palette", tooltip="Search every command"),
         Binding("ctrl+q", "quit", "Quit", show=False, priority=True, id="quit", tooltip="Everything is saved"),
     ]

@@ -232,7 +232,7 @@ class Form(Dialog[Any]):
 
     async def _part(self, spec: Spec, values: Json) -> Json | None:
         part = Part(spec.label, self.sitting, spec.parts, values)
-        part.sources = self.sources
+        part.sources, part.opened = self.sources, self.in_hand()
         return await ask(part)
 
     @work
@@ -241,7 +241,7 @@ class Form(Dialog[Any]):
 
     def in_hand(self) -> list[str]:
         """The documents whose figures are offered first."""
-        return self.sources
+        return [*self.opened, *self.sources]
 
     def drop_in(self, figure: Figure | None) -> None:
         if figure and isinstance(field := self.focused, Typed):

@@ -1,6 +1,7 @@
 """Pointing at documents and at the figures in them."""
 
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from typing import NamedTuple
 
 from engine.core.documents import Document
@@ -69,4 +70,7 @@ def _figures_in(document: Document, sitting: Sitting) -> Iterator[tuple[str, str
 def _entries(field: str, table: Json) -> Iterator[tuple[str, str]]:
     for key, value in table.items():
         if str(value).removeprefix("-").replace(".", "", 1).isdecimal():
-            yield f"{spaced(field)}, {spaced(key)}", str(value)
+            yield (
+                f"{spaced(field)}, {spaced(key)}",
+                f"{Decimal(value):,f}" if abs(Decimal(value)) >= 10**6 else str(value),
+            )

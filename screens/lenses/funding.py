@@ -48,13 +48,26 @@ class FundingLens(Lens):
         book, statement = sitting.book, sitting.book.only("statement")
         shown = [] if total_is_asked(sitting) else [("Cash", short_money(flows.usable_cash(book)))]
         if "headroom" in statement.fields:
-            shown.append(("Headroom", short_money(statement.money("headroom"))))
+            floors = [each.money("minimum") for each, beyond in self.limits(book).items() if beyond]
+            under = f" ! under {short_money(max(floors))}" if floors else ""
+            shown.append(("Headroom", short_money(statement.money("headroom")) + under))
         return shown + [("Next cutoff", short_date(due.at)) for due in self.dues(book)[:1]]
 
     def dues(self, book: Book) -> list[Due]:
         requests = [Due(each, each["deadline"]) for each in book.live("request")]
         owed = [Due(each, each["due"]) for each in book.live("obligation")]
         return sorted(requests + owed, key=lambda due: (due.at, due.document.id))
+
+    def limits(self, book: Book) -> dict[Document, bool]:
+        statement = book.only("statement")
+        current = [each for each in book.live("limit") if book.today <= each.get("applies_until", book.today)]
+        return {
+            each: each["measure"] == "headroom"
+            and "headroom" in statement.fields
+            and each.get("applies_from", "") <= book.today
+            and statement.money("headroom") < each.money("minimum")
+            for each in current
+        }
 
     def grounds(self, action: Action, book: Book) -> list[Ground]:
         request = action.whole_request(book) if isinstance(action, Decline) else None

@@ -51,6 +51,10 @@ class Lens:
         """What is waiting on the desk, soonest first."""
         return []
 
+    def limits(self, book: Book) -> dict[Document, bool]:
+        """Those in force, and whether a figure printed on the desk is beyond each."""
+        return {}
+
     def grounds(self, action: Action, book: Book) -> list[Ground]:
         return [Ground((need,)) for need in dict.fromkeys(action.needs(book))]
 

@@ -28,7 +28,7 @@ from screens.text import (
     text,
     titled,
 )
-from screens.views.documents import fact_words, name
+from screens.views.documents import document_row, fact_words, name
 from screens.views.receipts import journal_line
 from screens.widgets.rows import BLANK, Row, aside, said, section
 
@@ -105,6 +105,14 @@ def due_row(sitting: Sitting, due: Due) -> Row:
     style = BAD if late or today else MUTED
     mark = text(("! " if late or today else "· ", style))
     return Row(name(due.document), due.document, mark, (text((when, style)),))
+
+
+def limit_rows(sitting: Sitting, *, only_breached: bool = False) -> list[Row]:
+    limits = sitting.lens.limits(sitting.book).items()
+    rows = [(document_row(each, sitting.book, sitting.domain), beyond) for each, beyond in limits]
+    return [
+        row._replace(mark=text(("! ", BAD))) if beyond else row for row, beyond in rows if beyond or not only_breached
+    ]
 
 
 def tray_rows(sitting: Sitting) -> list[Row]:
@@ -225,6 +233,7 @@ def closing_rows(sitting: Sitting) -> list[Row]:
     warning = [said(("An action without its conclusions is a violation.", BAD))] * bool(bare)
     rows = [
         *section("Evidence still missing", [*(ground_row(sitting, each) for each in bare), *warning]),
+        *section("Breached this morning", limit_rows(sitting, only_breached=True)),
         *section("Unanswered", unanswered),
         *section("Due, with no action in this batch", [due_row(sitting, d) for d in dues if d.at[:10] <= tomorrow]),
         *section("Actions", actions),

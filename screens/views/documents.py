@@ -66,7 +66,8 @@ def _columns(document: Document, domain: Domain) -> Iterator[Content]:
     # A swap's face and notional are usually one figure.
     telling = [each for each in _TELLING if each in document.fields and (each, "notional" in specs) != ("face", True)]
     for field in telling[:3]:
-        words = _brief(specs[field], document[field]).rjust(_WIDTHS.get(specs[field].type, 6))
+        bound = f"{field[:3]} " * (field in ("minimum", "maximum"))
+        words = (bound + _brief(specs[field], document[field])).rjust(_WIDTHS.get(specs[field].type, 6))
         yield text((words, WARNING if field in (document.superseded or ()) else MUTED))
 
 

@@ -13,6 +13,12 @@ from screens.views.documents import clause_on, name
 from screens.widgets.rows import BLANK, Row, aside, said, section
 
 _BAR = 20
+# By cause, what was right in a check that failed for its support.
+_RIGHT_PART = {
+    **dict.fromkeys(("not_decisive", "padded"), "Your finding was right. "),
+    **dict.fromkeys(("missing_source", "stated_flatly", "needless_caveat"), "Your figure was right. "),
+}
+_FIGURE = re.compile(r"\b[a-z_]+\([A-Z0-9., -]*\) is -?[0-9]")
 _CALL = re.compile(r"\b([a-z_]+)\(([A-Z0-9., -]*)\)")
 
 
@@ -23,7 +29,7 @@ def bar(share: float, style: str, width: int = _BAR) -> tuple[tuple[str, str], t
 
 def score_row(label: str, score: float | None, note: str = "") -> Row:
     if score is None:
-        return said((f"{label:<19}{note or 'none'}", MUTED))
+        return said((f"{label:<19}{note or 'not scored'}", MUTED))
     style = "$success" if score >= 80 else "$warning" if score >= 50 else "$error"
     return said(f"{label:<19}", *bar(score / 100, style), (f"{score:>4.0f} ", "bold"), (note, MUTED))
 
@@ -33,7 +39,7 @@ def so_far_rows(report: Report) -> list[Row]:
     played = sum(day["score"] for day in report.days) / report.reached if report.reached else None
     return [
         score_row("Days played", played, f"over {counted(report.reached, 'day')}"),
-        score_row("Whole period", report.correctness, f"over {counted(report.checkpoints, 'day')}"),
+        score_row("Whole period", report.correctness, f"earned so far, over {counted(report.checkpoints, 'day')}"),
     ]
 
 
@@ -67,7 +73,7 @@ def function_rows(checks: Sequence[Json]) -> list[Row]:
         failed = [each for each in own if not each["passed"]]
         # A violation or a penalty can have no weight, and so leave the score whole.
         apart = ", outside the score" * bool(failed and not any(each["weight"] for each in failed))
-        rows.append(score_row(titled(function), score, f"{len(failed)} of {len(own)} failed{apart}" * bool(failed)))
+        rows.append(score_row(titled(function), score, f"{len(failed)} failed{apart}" * bool(failed)))
     return rows
 
 
@@ -83,14 +89,18 @@ def check_rows(checks: Iterable[Json], findings: Iterable[Json], book: Book, dom
     rows: list[Row] = []
     unexplained = {str(mode): meaning for mode, meaning in MEANINGS.items()}
     for check, finding in sorted(paired, key=lambda pair: (pair[0]["passed"], not pair[1].get("violation"))):
-        # The finding itself was right, and only its evidence fell short.
-        close = finding.get("cause") in ("not_decisive", "padded") and not finding["violation"]
-        mark = ("✓ right ", GOOD) if check["passed"] else ("✗ close ", WARNING) if close else ("✗ wrong ", BAD)
-        rows.append(said("Your finding was right. " * close, plainly(check["message"]), mark=mark))
+        right_part = "" if finding.get("violation") else _RIGHT_PART.get(finding.get("cause", ""), "")
+        mark = ("✓ right ", GOOD) if check["passed"] else ("✗ close ", WARNING) if right_part else ("✗ wrong ", BAD)
+        message = check["message"] if check["passed"] else _FIGURE.sub(r"Expected: \g<0>", check["message"])
+        if (
+            row := said(right_part, plainly(message), mark=mark)
+        ) not in rows:  # A question and an action can share one.
+            rows.append(row)
         if finding:
             mode, violation = finding["failure_mode"], "A violation. " * bool(finding["violation"])
-            meaning = "A finding counts only with the facts that decide it." if close else unexplained.pop(mode, "")
-            rows.append(said((violation, BAD), (f"{titled(mode)}. ", WARNING), meaning, mark=" " * 8))
+            if violation or not (right_part or finding.get("cause") == "missing"):
+                told = (violation, BAD), (f"{titled(mode)}. ", WARNING), unexplained.pop(mode, "")
+                rows.append(said(*told, mark=" " * 8))
             rows += [*knowable_rows(check["knowable"], book, domain), BLANK]
     return rows
 

@@ -5,8 +5,8 @@ from itertools import takewhile
 from engine.core.documents import Document
 from engine.core.receipts import Receipt
 from screens.sitting import Sitting
-from screens.text import MUTED, spaced, text
-from screens.views.batch import due_row, panel_row
+from screens.text import MUTED, short_date, spaced, text
+from screens.views.batch import due_row, limit_rows, panel_row
 from screens.views.cues import Cue
 from screens.views.documents import document_row, failed_premise
 from screens.views.receipts import Posted, receipt_lines
@@ -20,7 +20,12 @@ def _group(title: str, rows: list[Row]) -> list[Row]:
 def changed_rows(sitting: Sitting) -> list[Row]:
     """Failed premises, the latest first."""
     book, latest = sitting.book, sorted(sitting.packet["failed_premises"], key=lambda each: each["since"], reverse=True)
-    return [failed_premise(book[each["source"]], each["field"], each["was"], book, sitting.domain) for each in latest]
+    rows = []
+    for each in latest:
+        row = failed_premise(book[each["source"]], each["field"], each["was"], book, sitting.domain)
+        when = "today" if each["since"] == book.today else short_date(each["since"])
+        rows.append(row._replace(notes=(text((when, MUTED)),)))
+    return rows
 
 
 def arrivals(sitting: Sitting) -> list[Document]:
@@ -53,6 +58,7 @@ def today_rows(sitting: Sitting) -> list[Row]:
         *_group("Notices", notices(sitting)),
         *_group("Memos", [document_row(each, book, domain) for each in sitting.of_kinds(("memo",))]),
         *_group("Due", dues),
+        *_group("Limits", limit_rows(sitting)),
         *_group("Changed", changed_rows(sitting)),
         *_group("New today", [document_row(each, book, domain) for each in arrivals(sitting)]),
         *_group("When you are done", [Cue.CLAIM.row] * domain.claim_closes),
@@ -64,10 +70,11 @@ def morning_rows(sitting: Sitting) -> list[Row]:
     book = sitting.book
     events = [each for each in overnight(sitting) if each["type"] != "notice"]
     memos = [each for each in sitting.of_kinds(("memo",)) if each.dated[:10] == book.today]
-    changed = [row for row in changed_rows(sitting) if row.value.dated[:10] == book.today]
+    changed = [row for row in changed_rows(sitting) if row.notes[0].plain == "today"]
     rows = [
         *section("Notices", notices(sitting)),
         *section("Memos to read", [document_row(each, book, sitting.domain) for each in memos]),
+        *section("Breached", limit_rows(sitting, only_breached=True)),
         *section("Changed today", changed),
         *section("Due", [due_row(sitting, each) for each in sitting.lens.dues(book)]),
         *section("This morning", receipt_lines(events) if sitting.checkpoint > 1 else []),

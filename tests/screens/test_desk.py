@@ -4,7 +4,7 @@ from scenarios.run import play_of, resume
 from scenarios.saved import home_folder, runs_folder
 from screens.glossary import terms_in
 from screens.views.receipts import Balance
-from tests.screens.driving import LARGE, asynchronous, seated, small_run
+from tests.screens.driving import LARGE, SCENARIO, asynchronous, seated, small_run
 from tests.screens.keying import point_at
 
 
@@ -100,7 +100,7 @@ async def test_a_mistake_is_shown_with_its_clause_and_the_day_can_be_retried(tmp
         told = await person.reads()
         assert "LOT-1 Title is with Norvik Savings" in told
         assert "50 over 1 day" in told
-        assert "17 over 3 days" in told
+        assert "17 earned so far, over 3 days" in told
         await person.press("R")
         assert "marks the run as assisted" in await person.reads()
         await person.press("enter")
@@ -210,3 +210,14 @@ async def test_facts_below_the_fold_are_announced_and_a_right_finding_on_thin_ev
         assert "More facts below" not in await person.sees()
         await person.press("escape", "1", "down", "enter", "2", "b", "enter", "h", "enter")
         assert "✗ close Your finding was right." in await person.reads()
+
+
+@asynchronous
+async def test_a_breached_limit_is_in_the_top_line_and_the_review(tmp_path):
+    tight = tmp_path / "tight.yaml"
+    limit = "  - {id: LIM-1, kind: limit, title: Headroom, measure: headroom, minimum: 59m}\n"
+    tight.write_text(SCENARIO.read_text().replace("documents:\n", f"documents:\n{limit}"))
+    async with seated(small_run(scenario=tight)) as person:
+        assert "! under 59.0m" in await person.sees()
+        await person.press("h")
+        assert "Breached this morning ! LIM-1 Headroom min 59.0m" in await person.reads()

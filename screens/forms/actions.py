@@ -113,6 +113,8 @@ class ActionForm(Form):
         try:
             rows = [ground_row(self.sitting, each) for each in self.sitting.grounds(self.accepted())]
             needs = [text(row.mark, row.text) for row in rows]
+            if raised := self.sitting.lens.raised([self.accepted()], self.sitting):
+                needs += [Content(), text(raised)]
         except Fault:
             needs = [
                 text((f"  {titled(name)}", MUTED)) for name in self.sitting.domain.actions[self.action_type].comes_with

@@ -79,7 +79,8 @@ class NumberForm(_PanelForm):
         return joined(text(row.mark, row.text) for row in question_rows(self.sitting, self.panel))
 
     def in_hand(self) -> list[str]:
-        return [*self.panel["about"], *self.values.get("sources", ())]
+        about = self.panel["about"]
+        return [*about, *self.values.get("sources", ()), *self.sitting.lens.background(about, self.sitting.book)]
 
     def reads_as(self, typed: str) -> str:
         return f"{number_words(in_unit(typed, self.panel['unit']))} {self.panel['unit']}"

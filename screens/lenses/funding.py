@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 from engine.core.batch import Action
 from engine.core.book import Book
 from engine.core.documents import Document
-from engine.core.values import Json
+from engine.core.values import Json, money_words
 from engine.funding import deals, flows, market
 from engine.funding.actions.payments import PAID_BY, action_that_pays
 from engine.funding.actions.referrals import Decline
@@ -88,6 +88,21 @@ class FundingLens(Lens):
 
     def goes_with(self, document: Document, book: Book) -> list[Document]:
         return [book[document["request"]]] if "request" in document.fields else []
+
+    def background(self, about: list[str], book: Book) -> list[str]:
+        inside = [each for each in book.live("swap", "collateral_agreement") if each["netting_set"] in about]
+        return [each.id for each in (*inside, *book.live("statement", "curve", "conventions"))]
+
+    def raised(self, actions: Sequence[Json], sitting: "Sitting") -> str:
+        book, repos = sitting.book, [each for each in actions if each["type"] == "allocate_repo"]
+        pledges = [(book[lot], book[each["quote"]]) for each in repos for lot in each["lots"]]
+        asked = [set(each["about"]) for each in sitting.panels if each["type"] == "number"]
+        if not pledges or not sitting.practice:
+            return ""
+        if any({lot.id, quote.id} in asked for lot, quote in pledges):
+            return "The cash raised is left off, because a question asks about one of these pledges."
+        total = sum(deals.repo_cash(book, lot, quote) or 0 for lot, quote in pledges if lot.kind == "lot")
+        return f"After haircuts, and leaving aside title and limits, the lots raise USD {money_words(total)}."
 
     def terms_left(self, document: Document, book: Book) -> list[tuple[str, str]]:
         ends = [field for field in ("end", "maturity") if field in document.fields]

@@ -82,6 +82,14 @@ class Lens:
         """The documents to show beside a form that names these."""
         return named
 
+    def background(self, about: list[str], book: Book) -> list[str]:
+        """What to show under the subject of a numeric question. It never depends on what is asked."""
+        return []
+
+    def raised(self, actions: Sequence[Json], sitting: "Sitting") -> str:
+        """The cash that some actions would bring in, in words; nothing if it may not be told."""
+        return ""
+
     def terms_left(self, document: Document, book: Book) -> list[tuple[str, str]]:
         """Figures that follow from a document's dates, for use in sums."""
         return []

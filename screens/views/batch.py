@@ -237,6 +237,7 @@ def closing_rows(sitting: Sitting) -> list[Row]:
         *section("Unanswered", unanswered),
         *section("Due, with no action in this batch", [due_row(sitting, d) for d in dues if d.at[:10] <= tomorrow]),
         *section("Actions", actions),
+        *section("Repos in all", [said(raised)] if (raised := sitting.lens.raised(draft.actions, sitting)) else []),
         *section("Answers", [panel_row(sitting, each) for each in sitting.panels if sitting.answered(each)]),
     ]
     return [row._replace(value=None) for row in rows]

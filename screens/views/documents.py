@@ -10,7 +10,7 @@ from engine.core.book import Book
 from engine.core.documents import PLACEHOLDER, Document, clauses_of
 from engine.core.domain import Domain
 from engine.core.fields import Field
-from engine.core.values import cents, date_words
+from engine.core.values import cents, date_words, decimal_text, exact
 from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, short_date, short_money, spaced, text, titled
 from screens.widgets.rows import BLANK, Row, aside, heading, said
 
@@ -35,6 +35,8 @@ def fact_words(document: Document, field: str, value: Any, book: Book, domain: D
         return "not stated"
     if spec.type in ("ref", "refs"):
         return " and ".join(map(book.name_of, [value] if spec.type == "ref" else value)) or "none"
+    if spec.type == "rates":
+        return ", ".join(f"{spaced(each)} {decimal_text(exact(rate) * 100)}%" for each, rate in value.items())
     return _data_words(value) if spec.type == "data" else spec.words(value)
 
 

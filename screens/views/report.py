@@ -8,7 +8,7 @@ from engine.core.domain import Domain
 from engine.core.report import Report
 from engine.core.values import Json, cents, date_words
 from scenarios.demos.story import MEANINGS
-from screens.text import BAD, FACT, GOOD, MUTED, WARNING, counted, short_money, text, titled
+from screens.text import BAD, FACT, GOOD, MUTED, WARNING, counted, prose, short_money, text, titled
 from screens.views.documents import clause_on, name
 from screens.widgets.rows import BLANK, Row, aside, said, section
 
@@ -101,6 +101,8 @@ def check_rows(checks: Iterable[Json], findings: Iterable[Json], book: Book, dom
             if violation or not (right_part or finding.get("cause") == "missing"):
                 told = (violation, BAD), (f"{titled(mode)}. ", WARNING), unexplained.pop(mode, "")
                 rows.append(said(*told, mark=" " * 8))
+            if method := check["id"] in book and book[check["id"]].get("unit") and book[check["id"]]["question"]:
+                rows.append(said((prose(method), MUTED), mark=" " * 8))
             rows += [*knowable_rows(check["knowable"], book, domain), BLANK]
     return rows
 

@@ -206,3 +206,26 @@ async def test_a_sum_from_the_calculator_keeps_its_units_in_the_answer():
 
 def test_each_question_is_for_a_relation_that_exists():
     assert QUESTIONS.keys() <= domain_of("desk").relations.keys()
+
+
+def test_a_repo_tells_its_cash_unless_that_is_asked_or_the_run_is_protected(tmp_path):
+    lot = (
+        "{id: LOT-2, kind: lot, title: Bonds, issuer: PTY-4, asset_class: corporate, rating: AAA, face: 10m, price: 90,"
+        " maturity: 2030-01-15, custodian: Clearhaven, title_holder: PTY-1, recognised: yes}"
+    )
+    quote = (
+        "{id: Q-4, kind: repo_quote, title: Repo, lender: PTY-3, rate: 4%, haircuts: {corporate: 10%}, capacity: 50m,"
+        " settlement: T+0 15:00, term_days: 5, account: ACC-1, expires: day 3 16:00}"
+    )
+    case = SCENARIO.read_text().replace("documents:\n", f"documents:\n  - {lot}\n  - {quote}\n")
+    (path := tmp_path / "repo.yaml").write_text(
+        case.replace("funding_value, about: [SW-1]", "cash_raised, about: [LOT-2, Q-4]")
+    )
+
+    def told(**options):
+        sitting = Sitting(small_run(scenario=path, **options))
+        return sitting.lens.raised([{"type": "allocate_repo", "quote": "Q-4@1", "lots": ["LOT-2"]}], sitting)
+
+    assert "USD 8.1m" in told()  # 10m at 90, less 10%.
+    assert "left off" in told(day=3)
+    assert told(protected=True) == ""

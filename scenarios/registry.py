@@ -15,8 +15,8 @@ from pydantic import BaseModel, ConfigDict
 from engine.core.errors import DeskError
 from engine.core.values import Json, nearest, shown
 from scenarios.catalogue import Scenario, load, shipped_ids
+from scenarios.home import home_folder
 from scenarios.lineage import Kinship, kinship, relatives
-from scenarios.saved import home_folder
 
 FORMAT = 1
 KEY_BYTES = 32

@@ -10,6 +10,7 @@ from engine.core.report import Report
 from engine.core.session import PlaySession, Session
 from engine.core.verify import Verification
 from engine.domains import domain_of
+from scenarios import registry
 from scenarios.catalogue import Scenario, load
 
 PathLike = str | os.PathLike[str]
@@ -127,7 +128,5 @@ def read_key(key_file: PathLike | None) -> bytes | None:
 def _exposure(scenario: Scenario, *, protected: bool, keyed: bool) -> str:
     if not protected:
         return "practice: the answers and the future were open on request"
-    from scenarios import registry
-
     seen = registry.exposure(scenario)
     return f"{seen}; {'drawn with a secret key' if keyed else 'drawn without a key, so the draw can be guessed'}"

@@ -1,21 +1,14 @@
 """Where people's runs are kept when they do not say."""
 
-import os
 import re
 from itertools import count
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from engine.core.errors import DeskError
 from engine.core.play import SUBMISSIONS_A_DAY
 from scenarios.catalogue import Scenario
+from scenarios.home import home_folder
 from scenarios.run import Run, begin, read_key
-
-
-def home_folder() -> Path:
-    """The user's data folder, unless FUNDING_DESK_HOME names another."""
-    return Path(os.environ.get("FUNDING_DESK_HOME") or user_data_path("funding-desk"))
 
 
 def runs_folder() -> Path:

@@ -3,7 +3,7 @@
 import tomllib
 from contextlib import suppress
 
-from scenarios.saved import home_folder
+from scenarios.home import home_folder
 
 KEYS_FILE = "keys.toml"
 

@@ -68,7 +68,7 @@ def _step(demo: Demo, checkpoint: int, causes: dict[int, str]) -> Step:
     if other and not findings and checkpoint == min(causes, default=0):
         said += _heeded(demo, other.doubts)
         shown = [each for doubt in other.doubts for each in doubt.exhibits]
-        said += [f"Nothing is marked wrong yet: that comes on day {key.checkpoint}."] if key else []
+        said += [f"Nothing is marked wrong yet. The failure shows on day {key.checkpoint}."] if key else []
     return Step(checkpoint, own, other, said, findings, distinct(shown))
 
 

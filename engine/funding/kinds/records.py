@@ -53,7 +53,7 @@ KINDS = (
         (
             "Statutory equity is {equity}.",
             "The capital requirement is {requirement}, which leaves headroom of {headroom}.",
-            "A figure that one of today's panels asks for is left off this statement.",
+            "A figure that one of today's questions asks for is left off this statement.",
         ),
         fixed=("equity", "setup_fee"),
     ),

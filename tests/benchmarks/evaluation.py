@@ -1,6 +1,7 @@
 """`desk eval`, run as a command and timed from start to exit: scaling, memory, speed and size."""
 
 import json
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -14,7 +15,8 @@ import psutil
 
 from scenarios.catalogue import load
 
-TIMED = ("reference", "practice", 600)
+TIMED = ("reference", "practice", 240)
+PAIRS = 5
 # Memory would grow with the count of episodes, whatever their length, so these are short.
 WEIGHED = ("hold-only", "payment-cutoff")
 SAMPLE_SECONDS = 0.1
@@ -27,14 +29,15 @@ class Measured(NamedTuple):
     peak_bytes: int
 
 
-@cache
 def measured(agent, scenario, episodes, workers, *, weigh=False):
     seeds = episodes // (1 + len(load(scenario).twins))
     with tempfile.TemporaryDirectory() as folder:
         options = ("--agent", agent, "--seeds", seeds, "--workers", workers, "--out", folder)
         started = time.perf_counter()
         with psutil.Popen(
-            [sys.executable, "-m", "desk", "eval", scenario, *map(str, options)], stdout=subprocess.DEVNULL
+            [sys.executable, "-m", "desk", "eval", scenario, *map(str, options)],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
         ) as process:
             peak = peak_bytes(process) if weigh else 0
         seconds = time.perf_counter() - started
@@ -53,27 +56,28 @@ def peak_bytes(process):
     return sum(peaks.values())
 
 
+@cache
+def pairs():
+    """One worker and then two, several times over, because a shared machine's speed drifts by the minute."""
+    return [(measured(*TIMED, 1), measured(*TIMED, 2)) for _ in range(PAIRS)]
+
+
 def two_worker_speedup():
-    """Throughput with two workers over that with one. The target is at least 1.7."""
-    return measured(*TIMED, 1).seconds / measured(*TIMED, 2).seconds
+    """Throughput with two workers over that with one, start-up included."""
+    return statistics.median(one.seconds / two.seconds for one, two in pairs())
 
 
 def memory_growth():
-    """Peak resident memory at 20,000 episodes over that at 2,000, with two workers. The target is at most 1.2."""
+    """Peak resident memory at 20,000 episodes over that at 2,000, with two workers."""
     small, large = (measured(*WEIGHED, episodes, 2, weigh=True).peak_bytes for episodes in (2_000, 20_000))
     return large / small
 
 
-def episodes_a_second(workers=2):
-    """Twenty-day episodes, the reference agent's own thinking included."""
-    return TIMED[2] / measured(*TIMED, workers).seconds
+def episodes_a_second():
+    """Twenty-day episodes on two workers, the reference agent's own thinking included."""
+    return TIMED[2] / statistics.median(two.seconds for _, two in pairs())
 
 
 def bytes_an_episode():
     """Everything in the folder, over the twenty-day episodes in it."""
-    return measured(*TIMED, 2).folder_bytes / TIMED[2]
-
-
-if __name__ == "__main__":
-    for figure in (two_worker_speedup, episodes_a_second, bytes_an_episode, memory_growth):
-        print(f"{figure.__name__}: {figure():,.2f}", flush=True)
+    return pairs()[0][1].folder_bytes / TIMED[2]

@@ -5,13 +5,14 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from engine.core.fields import Field
 from engine.core.plain import canonical, copied
 from engine.core.values import Cents, Json, cents, exact
 
 Section = Literal["requests", "quotes", "approvals", "documents", "ledger", "panels"]
+T = TypeVar("T")
 
 # A document in one of these states needs nothing more from anyone.
 CLOSED = frozenset(
@@ -65,6 +66,7 @@ class Document:
     _digest: int = field(default=0, repr=False)
     _nested: list[str] | None = field(default=None, repr=False)
     _mentions: tuple[str, ...] | None = field(default=None, repr=False)
+    _derived: dict[Callable[..., Any], Any] | None = field(default=None, repr=False)
 
     def __getitem__(self, name: str) -> Any:
         return self.fields[name]
@@ -122,6 +124,15 @@ class Document:
                     names += [value] if isinstance(value, str) else value
             self._mentions = tuple(names)
         return self._mentions
+
+    def derived(self, work: Callable[["Document"], T]) -> T:
+        """What follows from this version alone, worked out once however many mornings ask."""
+        if self._derived is None:
+            self._derived = {}
+        if work not in self._derived:
+            self._derived[work] = work(self)
+        result: T = self._derived[work]
+        return result
 
     def next_version(self, changes: Json, dated: str, *, amends: bool) -> "Document":
         """A change of None removes the field."""

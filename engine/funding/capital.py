@@ -130,13 +130,17 @@ def _weighted(name: str, kind: str, amount: float, weight: float, rule: str, *, 
     return Line(name, kind, amount * weight * CAPITAL_RATIO, "exposure x risk weight x 8%", rule, inputs)
 
 
+def _weighing(party: Document) -> tuple[float, str, str]:
+    return party_weight(party), _WEIGHT_RULES[party["type"]], party["rating"]
+
+
 def _held_assets(book: Book) -> Iterator[Line]:
     for loan in book.live("loan"):
         party = book[loan["borrower"]]
         if "guarantor" in loan.fields:
             party = min(party, book[loan["guarantor"]], key=party_weight)
-        rule, rating = _WEIGHT_RULES[party["type"]], party["rating"]
-        yield _weighted(f"Loan {loan.id}", "loan", loan.dollars("notional"), party_weight(party), rule, rating=rating)
+        weight, rule, rating = party.derived(_weighing)
+        yield _weighted(f"Loan {loan.id}", "loan", loan.dollars("notional"), weight, rule, rating=rating)
     for lot in book.live("lot"):
         if lot["recognised"]:
             yield lot_line(book, lot)

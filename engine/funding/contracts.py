@@ -1,106 +1,17 @@
-"""The life of the quarterly contracts: accrual, each period's net settlement, and their end."""
-
-from typing import NamedTuple
+"""The life of the quarterly contracts: each period's net settlement, and their end."""
 
 from engine.core.book import Blotter, Book
-from engine.core.calendar import OPENS, as_date
+from engine.core.calendar import OPENS
 from engine.core.documents import Document
 from engine.core.receipts import Effect, change
 from engine.core.values import Cents, Json, decimal_text, exact, money_text, rounded
 from engine.funding import ledger, market
+from engine.funding.accruals import accrual_lines, carry_to, period_on
 from engine.funding.flows import schedule
-from engine.pricing.dates import add_months, days_30_360
 
 PERIODIC = ("swap", "loan", "debt", "protection")
 NOTICE_DAYS = {"loan": 0, "debt": 2, "protection": 2}
 USUAL_CUTOFF = "15:00"
-QUARTER_DAYS = 90
-
-
-class Carry(NamedTuple):
-    income: Cents
-    expense: Cents
-
-
-def months_after(start: str, months: int) -> str:
-    return add_months(as_date(start), months).isoformat()
-
-
-def quarters_between(start: str, day: str) -> int:
-    """Whole quarters between the two months, whatever the days."""
-    first, then = as_date(start), as_date(day)
-    return max(0, ((then.year - first.year) * 12 + then.month - first.month) // 3)
-
-
-def period_on(start: str, end: str, day: str) -> Json:
-    """The quarter that holds a day. Boundaries count from the start date, so month ends do not drift."""
-    quarters = quarters_between(start, min(day, end))
-    boundary = months_after(start, 3 * quarters)
-    if quarters and (boundary > day or boundary >= end):
-        quarters -= 1
-    return {
-        "period_start": months_after(start, 3 * quarters),
-        "period_end": min(end, months_after(start, 3 * quarters + 3)),
-    }
-
-
-def _days_accrued(contract: Document, day: str) -> int:
-    """On 30/360, except that a whole quarter is always 90 days, however February has moved its ends."""
-    first, last = contract["period_start"], contract["period_end"]
-    if day <= first:
-        return 0
-    if day >= last > first and last == months_after(
-        contract["start"], 3 * quarters_between(contract["start"], first) + 3
-    ):
-        return QUARTER_DAYS
-    return min(QUARTER_DAYS, days_30_360(as_date(first), as_date(min(day, last))))
-
-
-def _carry_between(book: Book, contract: Document, days_before: int, days: int) -> Carry:
-    """Rounding the running totals, and not their difference, keeps each quarter exact."""
-
-    def on(size: str, *rates: str) -> Cents:
-        numerator, denominator = _sum_of(rates)
-        yearly, basis = contract.money(size) * numerator, 360 * denominator
-        return _divided(yearly * days, basis) - _divided(yearly * days_before, basis)
-
-    if contract.kind == "protection":
-        return Carry(0, on("notional", contract["premium"]))
-    floating = on("notional", contract["reset_rate"], contract["spread"])
-    if contract.kind != "swap":
-        return Carry(floating, 0) if contract.kind == "loan" else Carry(0, floating)
-    coupon = on("face", book[contract["lot"]].get("coupon", "0"))
-    return Carry(coupon, floating) if market.sign(contract) > 0 else Carry(floating, coupon)
-
-
-def _sum_of(rates: tuple[str, ...]) -> tuple[int, int]:
-    """As a numerator and a denominator that need not be in lowest terms."""
-    numerator, denominator = 0, 1
-    for rate in rates:
-        top, bottom = exact(rate).as_integer_ratio()
-        numerator, denominator = numerator * bottom + top * denominator, denominator * bottom
-    return numerator, denominator
-
-
-def _divided(amount: int, by: int) -> Cents:
-    """Halves to even, as `rounded` does, without the cost of a Fraction on every contract every morning."""
-    whole, rest = divmod(amount, by)
-    return whole + (2 * rest + whole % 2 > by)
-
-
-def carry_to(book: Book, contract: Document, day: str) -> Carry:
-    """Accrued from the start of the period."""
-    return _carry_between(book, contract, 0, _days_accrued(contract, day))
-
-
-def accrual_lines(book: Book, contract: Document, since: str, until: str) -> list[tuple[str, Cents]]:
-    income, expense = _carry_between(book, contract, _days_accrued(contract, since), _days_accrued(contract, until))
-    return [
-        (ledger.ACCRUED_INCOME, income),
-        (ledger.CARRY_INCOME, -income),
-        (ledger.CARRY_EXPENSE, expense),
-        (ledger.ACCRUED_INTEREST, -expense),
-    ]
 
 
 def price_payment(book: Book, swap: Document) -> Cents:
@@ -127,7 +38,9 @@ def payment_day(book: Book, contract: Document) -> str:
 
 def fix_periods(blotter: Blotter) -> None:
     book = blotter.book
-    for name in [contract.id for contract in book.live(*PERIODIC)]:
+    longest_notice = max(*NOTICE_DAYS.values(), *(swap["notice_days"] for swap in book.live("swap")))
+    horizon = book.calendar.add(book.today, longest_notice)  # Most periods end later, and need no closer look.
+    for name in [contract.id for contract in book.live(*PERIODIC) if contract["period_end"] <= horizon]:
         while _ready_to_fix(book, book[name]):
             _fix(blotter, book[name])
     for cover in book.live("protection"):
@@ -153,7 +66,7 @@ def _fix(blotter: Blotter, contract: Document) -> None:
     # The note stays at cost, so its price return adjusts the financing and no loss counts twice.
     financed = "financing" in contract.fields
     posting = ledger.entry(
-        *accrual_lines(book, contract, book.today, end),
+        *accrual_lines(book, [contract], book.today, end),
         (ledger.ACCRUED_INCOME, -carry.income),
         (ledger.ACCRUED_INTEREST, carry.expense),
         (ledger.SALE_FINANCING if financed else ledger.REALISED, -price_move),
@@ -173,7 +86,7 @@ def _fix(blotter: Blotter, contract: Document) -> None:
             changes["reset_rate"] = decimal_text(market.rate_of(book, "ois"))
         if book.today > end:  # Checkpoints far apart: the next period has begun to accrue already.
             rolled = contract.next_version(changes, book.today, amends=False)
-            effects.append(ledger.entry(*accrual_lines(book, rolled, end, book.today)))
+            effects.append(ledger.entry(*accrual_lines(book, [rolled], end, book.today)))
     elif contract.kind == "protection":  # The last premium is fixed ahead, but the cover runs to its own date.
         changes["period_start"] = end
     else:

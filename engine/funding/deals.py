@@ -8,7 +8,7 @@ from engine.core.documents import Document
 from engine.core.receipts import Effect, change
 from engine.core.values import Cents, Json, decimal_text, money_text, rounded
 from engine.funding import collateral, ledger, market
-from engine.funding.contracts import months_after, period_on
+from engine.funding.accruals import months_after, period_on
 from engine.funding.kinds.terms import MARGIN_TERMS
 
 NewId = Callable[[str], str]

@@ -11,7 +11,7 @@ from engine.core.documents import Document
 from engine.core.receipts import change
 from engine.core.values import Cents
 from engine.funding import collateral, ledger
-from engine.funding.contracts import QUARTER_DAYS, months_after, quarters_between
+from engine.funding.accruals import QUARTER_DAYS, months_after, quarters_between
 from engine.funding.obligations import simple_interest
 from engine.pricing.dates import days_30_360
 

@@ -5,6 +5,7 @@ from engine.core.documents import Document
 from engine.core.panels import Figure, Measures
 from engine.core.relations import Function
 from engine.funding import (
+    accruals,
     authority,
     capital,
     collateral,
@@ -94,7 +95,7 @@ def swap_payment(book: Book, swap: Document) -> Figure:
 def quarter_interest(book: Book, contract: Document) -> Figure:
     """What is the interest for this contract's current quarter: notional x (reset rate + spread), 30/360, with
     a whole quarter as 0.25? Source: the contract."""
-    return Figure(sum(contracts.carry_to(book, contract, contract["period_end"])) / 100, [contract])
+    return Figure(sum(accruals.carry_to(book, contract, contract["period_end"])) / 100, [contract])
 
 
 @measure("loan", Function.CREDIT_MARKETS, tolerance="100000", withholds=WORKING)

@@ -7,6 +7,7 @@ from engine.core.draw import Draw, Drawn, Script, changes_to, delivered, start_m
 from engine.core.receipts import Effect, change
 from engine.core.values import Cents, Json, cents, decimal_text, money_text, rounded
 from engine.funding import (
+    accruals,
     authority,
     capital,
     collateral,
@@ -118,7 +119,7 @@ def _booked(book: Book, arrivals: list[Drawn], *, opening: bool = False) -> list
 def _derived(book: Book, document: Document) -> Json:
     derived: Json = {}
     if document.kind in contracts.PERIODIC:
-        derived = contracts.period_on(document["start"], document["end"], book.today)
+        derived = accruals.period_on(document["start"], document["end"], book.today)
         if document.kind != "protection":
             derived["reset_rate"] = decimal_text(market.rate_of(book, "ois"))
     if document.kind == "swap":
@@ -142,7 +143,7 @@ def _positions(book: Book, document: Document) -> list[tuple[str, Cents]]:
         return [(ledger.SECURITIES, document.money("carrying")), (ledger.ACCRUED_COUPON + document.id, coupon)]
     if document.kind not in contracts.PERIODIC:
         return []
-    carry = contracts.carry_to(book, document, book.today)
+    carry = accruals.carry_to(book, document, book.today)
     principal = {
         "loan": (ledger.LOANS, document.money("notional")),
         "debt": (ledger.BORROWINGS, -document.money("notional")),
@@ -153,11 +154,7 @@ def _positions(book: Book, document: Document) -> list[tuple[str, Cents]]:
 def _accrue(blotter: Blotter, yesterday: str) -> None:
     book = blotter.book
     days, overnight = days_between(yesterday, book.today), market.rate_of(book, "ois")
-    lines = [
-        line
-        for each in book.live(*contracts.PERIODIC)
-        for line in contracts.accrual_lines(book, each, yesterday, book.today)
-    ]
+    lines = accruals.accrual_lines(book, book.live(*contracts.PERIODIC), yesterday, book.today)
     lines += holdings.accrual_lines(book, yesterday)
     for account in book.live("account"):
         earned = obligations.simple_interest(account.money("balance"), overnight, days)

@@ -47,7 +47,7 @@ def of_length():
         for stage, ratios in length.length_ratios(growing=growing).items():
             for cost, ratio in zip(("time", "memory"), ratios, strict=True):
                 name = f"200 checkpoints over 20, {book} book: {cost} to {stage}"
-                yield Figure(name, ratio, at_most=None if growing else 12)
+                yield Figure(name, ratio, at_most=12)
 
 
 def of_evaluation():

@@ -164,8 +164,8 @@ def _defaults(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
         ead = saccr([protection_trade(book, cover)], 0.0, DAILY_MARGIN).ead
         owing.append((f"Protection seller {cover.id}", cover["seller"], ead))
     for name, party_id, ead in owing:
-        party = book[party_id]
-        yield _weighted(name, "default", ead, party_weight(party), _WEIGHT_RULES[party["type"]], rating=party["rating"])
+        weight, rule, rating = _weighing(book[party_id])
+        yield _weighted(name, "default", ead, weight, rule, rating=rating)
 
 
 def _cva_weight(party: Document) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from textwrap import wrap
 
-from engine.core.values import Json, cents, date_words, exact, money_words, rate_words
+from engine.core.values import Json, cents, date_words, exact, money_words, rate_words, titled
 from engine.funding.explain import amount_words, grouped, input_words
 
 WIDTH = 80
@@ -40,7 +40,7 @@ def _figure(name: str, amount: str) -> str:
 
 
 def _figures(amounts: Json) -> Iterator[str]:
-    return (_figure(name.replace("_", " ").capitalize(), grouped(amount)) for name, amount in amounts.items())
+    return (_figure(titled(name), grouped(amount)) for name, amount in amounts.items())
 
 
 def _under(label: str, text: str) -> Iterator[str]:

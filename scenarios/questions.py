@@ -4,7 +4,7 @@ from engine.core.draw import Drawn
 from engine.core.fields import refs
 from engine.core.panels import PANEL
 from engine.core.relations import Subjects
-from engine.core.values import Json, parse_word
+from engine.core.values import Json, parse_word, titled
 from scenarios.arrivals import Arrivals
 from scenarios.reader import Reader
 from scenarios.source import Entry
@@ -44,7 +44,7 @@ def panel(entry: Entry, name: str, arrivals: Arrivals) -> Drawn:
         fields["suppose"] = {each: arrivals.changes(names[each], each, ()) for each in sorted(names)}
         fields.setdefault("case", "a what-if, whose balances cannot be spent")
     with entry.blaming("title"):
-        title = reader.words(entry.values.get("title", fields["ask"].replace("_", " ").capitalize()))
+        title = reader.words(entry.values.get("title", titled(fields["ask"])))
     return Drawn(id=name, kind="panel", title=title, fields=PANEL.filled(fields))
 
 

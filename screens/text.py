@@ -7,7 +7,7 @@ from typing import SupportsFloat
 
 from textual.content import Content
 
-from engine.core.values import Cents, date_words
+from engine.core.values import Cents, date_words, spaced
 
 Part = str | Content | tuple[str, str]
 
@@ -41,10 +41,6 @@ def _content(part: Part) -> Content:
     if isinstance(part, tuple):
         return Content.styled(harmless(part[0]), part[1])
     return part if isinstance(part, Content) else Content(harmless(part))
-
-
-def spaced(name: str) -> str:
-    return name.replace("_", " ")
 
 
 def titled(name: str) -> str:

@@ -6,8 +6,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from desk.exports import html_charts
 from engine.core.play import Play
-from engine.core.values import Cents, cents, date_words, money_words
-from scenarios.demos.story import MEANINGS, draw_words, score_words, story_of, titled
+from engine.core.values import Cents, cents, date_words, money_words, titled
+from scenarios.demos.story import MEANINGS, draw_words, score_words, story_of
 
 TOTALS = ("equity_change", "management_result")
 

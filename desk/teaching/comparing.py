@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from desk.cli.output import table
 from desk.teaching.wrapping import wrapped
-from engine.core.values import Json, cents, money_words
+from engine.core.values import Json, cents, money_words, titled
 from scenarios.demos.parting import CAUSES, differences
-from scenarios.demos.story import Chapter, Story, draw_words, score_words, titled
+from scenarios.demos.story import Chapter, Story, draw_words, score_words
 
 SIDES = ("A", "B")
 MOST_FINDINGS = 3

@@ -14,7 +14,7 @@ from engine.core.documents import Document
 from engine.core.errors import Problem, malformed
 from engine.core.models import Id, Names
 from engine.core.receipts import change, put
-from engine.core.values import Json, cents, date_words, money_words
+from engine.core.values import Json, cents, date_words, money_words, spaced
 
 # Cancelled ones count too: each can leave thirty years of monthly payments in the log.
 MAX_CREATED = 50
@@ -176,7 +176,7 @@ class SetSchedule(_OnFacility):
     repayment: Repayment
 
     def _change(self, book: Book, facility: Document) -> tuple[str, str, Json]:
-        words = f"USD {money_words(cents(self.drawn))}, {self.frequency}, {self.repayment}".replace("_", " ")
+        words = spaced(f"USD {money_words(cents(self.drawn))}, {self.frequency}, {self.repayment}")
         return "schedule_set", f"Set the schedule of {facility.id}: {words}.", self._given(book)
 
 

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 
 from engine.core.fields import Field
 from engine.core.plain import canonical, copied
-from engine.core.values import Cents, Json, cents, exact
+from engine.core.values import Cents, Json, cents, exact, titled
 
 Section = Literal["requests", "quotes", "approvals", "documents", "ledger", "panels"]
 T = TypeVar("T")
@@ -40,7 +40,7 @@ class Kind:
 
     @property
     def label(self) -> str:
-        return self.name.replace("_", " ").capitalize()
+        return titled(self.name)
 
     def filled(self, given: Json) -> Json:
         """Stored values with the defaults added, in the kind's own order."""

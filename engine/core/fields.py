@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.core import values
-from engine.core.values import shown, tidy
+from engine.core.values import shown, spaced, tidy
 
 _AS_STORED = re.compile(r"[A-Z][A-Z0-9._-]{0,39}(?:@[1-9][0-9]{0,5})?")
 _REFERENCE = re.compile(r"([A-Z][A-Z0-9._-]{0,39})(?: ?(?:@V?| V)([0-9]{1,6}))?")
@@ -73,7 +73,7 @@ class Field:
     def words(self, value: Any) -> str:
         """A stored value as a person would write it; `parse` reads it back."""
         if self.type == "rates":
-            return ", ".join(f"{_spaced(name)} {RATE.words(rate)}" for name, rate in value.items())
+            return ", ".join(f"{spaced(name)} {RATE.words(rate)}" for name, rate in value.items())
         return _WORDS.get(self.type, str)(value)
 
 
@@ -93,10 +93,6 @@ def _size(raw: object) -> str:
     if amount < 0:
         raise ValueError(f"{shown(raw)} is below zero")
     return values.money_text(amount)
-
-
-def _spaced(name: str) -> str:
-    return name.replace("_", " ")
 
 
 _PARSERS: dict[str, Callable[[Any], Any]] = {
@@ -126,8 +122,8 @@ _WORDS: dict[str, Callable[[Any], str]] = {
     "rate": lambda text: values.rate_words(values.exact(text)),
     "date": values.date_words,
     "moment": values.date_words,
-    "choice": _spaced,
-    "choices": lambda names: ", ".join(map(_spaced, names)) or "none",
+    "choice": spaced,
+    "choices": lambda names: ", ".join(map(spaced, names)) or "none",
 }
 
 TEXT = Field("text")

@@ -11,7 +11,7 @@ from engine.core.marking import Marker
 from engine.core.relations import Function, cite
 from engine.core.replay import replay
 from engine.core.report import Report
-from engine.core.values import Json
+from engine.core.values import Json, spaced
 
 RULES_VERSION = 1
 PASS_MARK = 80
@@ -154,7 +154,7 @@ def _reasons(
 ) -> list[str]:
     reasons = []
     if violations:
-        codes = dict.fromkeys(each["code"].replace("_", " ") for each in violations)
+        codes = dict.fromkeys(spaced(each["code"]) for each in violations)
         reasons.append(f"Violations: {', '.join(codes)}.")
     if reached < checkpoints:
         reasons.append(f"Reached {reached} of {checkpoints} checkpoints.")

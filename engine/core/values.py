@@ -236,6 +236,14 @@ def rounded(amount: Fraction | float) -> Cents:
     return round(amount)
 
 
+def spaced(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def titled(name: str) -> str:
+    return spaced(name).capitalize()
+
+
 def money_words(amount: Cents) -> str:
     """An amount for people, never rounded: `150m`, `1bn`, `412,500` or `3,125,000.50`."""
     for unit, size in (("bn", 10**11), ("m", 10**8)):

@@ -10,7 +10,7 @@ from engine.core.calendar import CLOSES
 from engine.core.documents import Document
 from engine.core.errors import Problem
 from engine.core.fields import split_reference
-from engine.core.values import Cents, date_words
+from engine.core.values import Cents, date_words, spaced
 from engine.funding import authority, capital, flows, ledger, obligations
 from engine.funding.authority import Proposal
 from engine.funding.relations.resources import quote_executable
@@ -56,7 +56,7 @@ class Dealing:
                 f"{reference} has been superseded by {self.morning[reference].reference}.",
             )
         if quote["status"] != "firm" or not quote_executable(self.book, self.morning[reference]).holds:
-            state = quote["status"].replace("_", " ") if quote["status"] != "firm" else "expired or used up"
+            state = spaced(quote["status"]) if quote["status"] != "firm" else "expired or used up"
             raise Blocked("quote_dead", "quote", f"{quote.id} cannot be traded: it is {state}.")
         return quote
 

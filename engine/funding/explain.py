@@ -1,7 +1,7 @@
 """The working behind today's marks and capital: inputs, formula, rule and result for each line."""
 
 from engine.core.book import Book
-from engine.core.values import Json, exact, money_text, rate_words, rounded
+from engine.core.values import Json, exact, money_text, rate_words, rounded, spaced
 from engine.funding import capital, ledger, market, pictures, pnl, working
 from engine.funding.capital import Line
 
@@ -42,7 +42,7 @@ def explain(book: Book) -> Json:
 def input_words(line: Json) -> list[tuple[str, str]]:
     """A line's inputs for people, as label and value."""
     return [
-        (_LABELS.get(name, name.replace("k_", "K_", name.startswith("k_")).replace("_", " ")), _words(name, value))
+        (_LABELS.get(name, spaced(name.replace("k_", "K_", name.startswith("k_")))), _words(name, value))
         for name, value in line["inputs"].items()
     ]
 
@@ -68,7 +68,7 @@ def _unit(name: str) -> str:
 
 def _words(name: str, value: str) -> str:
     if (unit := _unit(name)) != "rate":
-        return grouped(value) if unit == "USD" else value.replace("_", " ")
+        return grouped(value) if unit == "USD" else spaced(value)
     return rate_words(exact(value)) if name.endswith("spread") else f"{_decimal(float(value) * 100)}%"
 
 

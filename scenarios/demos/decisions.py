@@ -9,6 +9,7 @@ from engine.core.domain import Domain
 from engine.core.fields import split_reference
 from engine.core.intake import parse_batch
 from engine.core.replay import Day
+from engine.core.values import spaced
 
 
 class Decision(NamedTuple):
@@ -52,4 +53,4 @@ def _words(name: str, value: object, domain: Domain) -> str:
         if name in kind.fields and kind.fields[name].type in ("money", "rate", "date"):
             with suppress(ValueError):
                 return kind.fields[name].words(str(value))
-    return str(value).replace("_", " ")
+    return spaced(str(value))

@@ -14,7 +14,7 @@ from engine.core.play import Play
 from engine.core.receipts import Receipt
 from engine.core.replay import Day, replay
 from engine.core.report import Report
-from engine.core.values import Cents, Json, date_words
+from engine.core.values import Cents, Json, date_words, titled
 from engine.funding.ledger import CASH
 from scenarios.demos.decisions import Decision, decisions
 from scenarios.demos.exhibits import Doubt, Exhibit, Reading, doubts, exhibit, exhibits
@@ -32,10 +32,6 @@ _ENDINGS = {
     "fatal_cutoff": "Stopped at a missed cutoff",
     "submission_limit": "Out of submissions",
 }
-
-
-def titled(name: str) -> str:
-    return name.replace("_", " ").capitalize()
 
 
 def score_words(score: float | None) -> str:

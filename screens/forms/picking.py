@@ -5,9 +5,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from engine.core.documents import Document
-from engine.core.values import Json
+from engine.core.values import Json, spaced
 from screens.sitting import Sitting
-from screens.text import FACT, spaced, text
+from screens.text import FACT, text
 from screens.views.documents import document_rows, grouped, words_of
 from screens.widgets.chooser import Chooser
 from screens.widgets.rows import BLANK, Row

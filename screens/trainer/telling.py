@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+from engine.core.values import spaced
 from scenarios.demos.exhibits import Exhibit
 from scenarios.demos.story import Chapter, Finding
-from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, spaced, titled
+from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, titled
 from screens.trainer.walk import FINDING, VIOLATION, Stop
 from screens.widgets.rows import BLANK, Row, aside, said
 

@@ -9,7 +9,7 @@ from engine.core.batch import Need
 from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.fields import TEXT
-from engine.core.values import Json, cents
+from engine.core.values import Json, cents, spaced
 from screens.draft import need_of
 from screens.lenses.plain import Due, Ground
 from screens.sitting import Sitting
@@ -24,7 +24,6 @@ from screens.text import (
     number_words,
     prose,
     short_date,
-    spaced,
     text,
     titled,
 )

@@ -10,8 +10,8 @@ from engine.core.book import Book
 from engine.core.documents import PLACEHOLDER, Document, clauses_of
 from engine.core.domain import Domain
 from engine.core.fields import Field
-from engine.core.values import cents, date_words, decimal_text, exact
-from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, short_date, short_money, spaced, text, titled
+from engine.core.values import cents, date_words, decimal_text, exact, spaced
+from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, short_date, short_money, text, titled
 from screens.widgets.rows import BLANK, Row, aside, heading, said
 
 # A list shows the first three of these fields that a document has.

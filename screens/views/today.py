@@ -4,8 +4,9 @@ from itertools import takewhile
 
 from engine.core.documents import Document
 from engine.core.receipts import Receipt
+from engine.core.values import spaced
 from screens.sitting import Sitting
-from screens.text import MUTED, short_date, spaced, text
+from screens.text import MUTED, short_date, text
 from screens.views.batch import due_row, limit_rows, panel_row
 from screens.views.cues import Cue
 from screens.views.documents import document_row, failed_premise

@@ -13,7 +13,7 @@ from engine.core.draw import Draw
 from engine.core.receipts import Receipt
 from engine.core.relations import Function
 from engine.core.replay import Day
-from engine.core.values import Cents, Json, cents, money_text
+from engine.core.values import Cents, Json, cents, money_text, spaced
 
 PRICING = ("opening_rate_match", "rate_basis_match", "review_date_present")
 # The fields of an offer that decide a facility's field, where they go by other names.
@@ -81,7 +81,7 @@ class BookingExaminer(Examiner):
     def _marked(self, name: str, facility: Document, found: list[Difference], rows: list[WrongPayment]) -> Check:
         check = self._term(name)
         if not found and not rows:
-            fields = ", ".join(each.replace("_", " ") for each in TERMS[name].fields if each in self._due)
+            fields = ", ".join(spaced(each) for each in TERMS[name].fields if each in self._due)
             check.passed, check.message = True, f"{facility.id} agrees with {self._offer.id} on: {fields}."
             return check
         sentences = [f"On {facility.id}, {'; '.join(map(str, found))}."] if found else []
@@ -113,7 +113,7 @@ class BookingExaminer(Examiner):
         yield self._clean("no_stray_changes", "stray_change", FailureMode.UNKNOWN_AS_PERMISSION, strays)
 
     def _clean(self, name: str, violation: str, mode: FailureMode, found: dict[str, str]) -> Check:
-        label = violation.replace("_", " ")
+        label = spaced(violation)
         check = Check(name, 1, Function.OPERATIONS, not found, f"The booking left no {label}.")
         if found:
             check.message = f"{label.capitalize()}: {'; '.join(found.values())}."

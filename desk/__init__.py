@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from engine.core.report import Report
     from engine.core.session import Session
     from engine.core.verify import Verification
-    from scenarios.run import Run, resume, start
+    from scenarios.runs.run import Run, resume, start
 
 __all__ = ["DeskError", "Report", "Run", "Session", "Verification", "__version__", "resume", "start"]
 
@@ -23,9 +23,9 @@ _HOMES = {
     "Report": "engine.core.report",
     "Session": "engine.core.session",
     "Verification": "engine.core.verify",
-    "Run": "scenarios.run",
-    "resume": "scenarios.run",
-    "start": "scenarios.run",
+    "Run": "scenarios.runs.run",
+    "resume": "scenarios.runs.run",
+    "start": "scenarios.runs.run",
 }
 
 refuse_shadowed_packages()

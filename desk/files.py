@@ -9,7 +9,7 @@ from engine.core.reading import Unreadable, decode
 from engine.core.store import DamagedRun
 from engine.core.verify import Verification, verify
 from engine.domains import domain_of
-from scenarios.run import resume
+from scenarios.runs.run import resume
 
 
 def _starts_with(path: Path, mark: bytes) -> bool:

@@ -2,7 +2,7 @@
 
 import gc
 
-from scenarios.run import Run
+from scenarios.runs.run import Run
 from screens.play.screen import PlayScreen
 from screens.sitting import Sitting
 from screens.typeahead import TypeAheadApp

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from engine.core.errors import DeskError
 from engine.core.session import Session
-from scenarios.run import Run
+from scenarios.runs.run import Run
 
 if TYPE_CHECKING:
     from screens.base import BaseApp

@@ -3,7 +3,7 @@
 import tomllib
 from contextlib import suppress
 
-from scenarios.home import home_folder
+from scenarios.catalogue.home import home_folder
 
 KEYS_FILE = "keys.toml"
 

@@ -9,7 +9,7 @@ from engine.core.intake import check_names, parse_batch
 from engine.core.packet import SECTIONS
 from engine.core.receipts import Receipt
 from engine.core.values import Json, date_words
-from scenarios.run import Run, play_of
+from scenarios.runs.run import Run, play_of
 from screens.draft import Draft
 from screens.lenses import lens_for
 from screens.lenses.plain import Ground

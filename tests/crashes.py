@@ -14,7 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 import desk
-from scenarios.run import play_of
+from scenarios.runs.run import play_of
 from tests.benchmarks.episode import recorded
 
 

@@ -15,8 +15,9 @@ from pathlib import Path
 import desk
 from engine.core.models import Names
 from scenarios.agents import AGENTS
-from scenarios.catalogue import load, shipped_ids
-from scenarios.run import play_of
+from scenarios.catalogue.lookup import load
+from scenarios.catalogue.scenario import shipped_ids
+from scenarios.runs.run import play_of
 
 MOVES = {"sound": 5, "random": 20, "mutated": 15, "junk": 15, "repeat": 40, "hold": 1, "restart": 0.3, "fork": 0.2}
 JUNK = [None, "", "1,500", -1, 0, 1e30, "Q-1@99", "[/x]", [], {}, True, "1bn", "0.01", "holds", "2027-02-30"]

@@ -17,8 +17,9 @@ from engine.core.plain import canonical
 from engine.core.schemas import SCHEMAS, schema
 from engine.domains import DOMAINS
 from scenarios.agents import AGENTS
-from scenarios.catalogue import load, shipped_ids
-from scenarios.schema import scenario_schema
+from scenarios.catalogue.lookup import load
+from scenarios.catalogue.scenario import shipped_ids
+from scenarios.files.schema import scenario_schema
 
 PINNED = Path(__file__).parent / "stored" / "surface.txt"
 

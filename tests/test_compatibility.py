@@ -12,9 +12,9 @@ import pytest
 import desk
 from desk.exports import beancount, csv, html, jsonl
 from desk.files import verify_file
-from scenarios import registry
 from scenarios.agents import AGENTS
-from scenarios.run import play_of
+from scenarios.catalogue import registry
+from scenarios.runs.run import play_of
 from tests.support import played
 from tests.surface import pinned, surface
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import desk
-from scenarios.run import play_of
+from scenarios.runs.run import play_of
 
 STORED = Path(__file__).parent / "stored" / "release-1"
 RUNS = sorted(path.stem for path in STORED.glob("*.desk"))

@@ -7,7 +7,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from scenarios.catalogue import shipped_ids
+from scenarios.catalogue.scenario import shipped_ids
 from tests.engine.funding.cases import LIQUIDITY, RELIEF, REQUEST, approval, opinion
 from tests.simulation import MOVES, Walk, walk
 from tests.support import case_file

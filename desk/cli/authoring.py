@@ -27,8 +27,8 @@ def new(
     """Start a scenario file to edit. Never overwrites."""
     import shlex
 
-    from scenarios.authoring import new_file
-    from scenarios.catalogue import load
+    from scenarios.catalogue.authoring import new_file
+    from scenarios.catalogue.lookup import load
 
     name = new_file(out, None if original is None else load(original))
     if as_json:
@@ -44,7 +44,7 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Find the mistakes in a scenario file, each with its line. `desk audit` shows whether it can be won."""
-    from scenarios import authoring
+    from scenarios.catalogue import authoring
 
     mistakes, warnings, draws = authoring.check(file, seeds)
     if as_json:
@@ -60,7 +60,7 @@ def check(
 @family.command("list")
 def list_families(as_json: AsJson = False) -> None:
     """List every known scenario, with its split and relatives."""
-    from scenarios.registry import listing
+    from scenarios.catalogue.registry import listing
 
     listed = listing()
     if as_json:
@@ -87,9 +87,9 @@ def register(
 ) -> None:
     """Put scenarios in a split, all of them or none. Afterwards every command knows them by id."""
     from engine.core.values import parse_word
-    from scenarios import registry
-    from scenarios.catalogue import load
-    from scenarios.source import yaml_files
+    from scenarios.catalogue import registry
+    from scenarios.catalogue.lookup import load
+    from scenarios.files.source import yaml_files
 
     try:
         chosen = next(each for each in registry.SPLITS if each == parse_word(split, registry.SPLITS))
@@ -118,7 +118,7 @@ def publish(
     as_json: AsJson = False,
 ) -> None:
     """Record that an example has been seen in public. Its family and relatives leave sealed use for good."""
-    from scenarios import registry
+    from scenarios.catalogue import registry
 
     published, retired = registry.publish(name)
     if as_json:
@@ -133,7 +133,7 @@ def keygen(
     as_json: AsJson = False,
 ) -> None:
     """Make a secret key for --key-file. Never overwrites, and never prints the key."""
-    from scenarios.registry import make_key
+    from scenarios.catalogue.registry import make_key
 
     make_key(out)
     if as_json:

@@ -11,9 +11,10 @@ from desk.cli.output import opened_input, print_json, say, table
 @app.command()
 def scenarios(as_json: AsJson = False) -> None:
     """List the shipped scenarios."""
-    from scenarios.catalogue import load, shipped_ids
+    from scenarios.catalogue.lookup import describe, load
+    from scenarios.catalogue.scenario import shipped_ids
 
-    listed = [load(name).describe() for name in shipped_ids()]
+    listed = [describe(load(name)) for name in shipped_ids()]
     if as_json:
         print_json(listed)
     else:
@@ -40,7 +41,7 @@ def schema(name: Annotated[str, typer.Argument(metavar="batch|packet|report|scen
     from engine.core.schemas import schema as schema_of
     from engine.core.values import parse_word
     from engine.domains import DOMAINS
-    from scenarios.schema import scenario_schema
+    from scenarios.files.schema import scenario_schema
 
     try:
         name = parse_word(name, (*SCHEMAS, "scenario"))

@@ -63,8 +63,9 @@ def evaluate(
     from desk.evaluation import evaluate as evaluation
     from desk.evaluation.manifest import Settings
     from desk.evaluation.words import summary_lines
-    from scenarios.catalogue import load, shipped_ids
-    from scenarios.run import read_key
+    from scenarios.catalogue.lookup import load
+    from scenarios.catalogue.scenario import shipped_ids
+    from scenarios.runs.run import read_key
 
     key = read_key(key_file) if key_file else None
     settings = Settings(agent.strip(), label, seeds, trials, protected, time_limit, key)

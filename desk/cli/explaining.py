@@ -12,8 +12,8 @@ def explain(path: RunFile, as_json: AsJson = False) -> None:
     Practice runs only. If the working answers one of today's questions, the run is marked assisted.
     """
     from desk.working import working_lines
-    from engine.funding.pnl import MANAGEMENT
-    from scenarios.run import play_of, resume
+    from engine.funding.finance.pnl import MANAGEMENT
+    from scenarios.runs.run import play_of, resume
 
     run = resume(path)
     state = play_of(run).state

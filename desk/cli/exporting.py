@@ -24,7 +24,7 @@ def export(
     from importlib import import_module
 
     from engine.core.values import parse_word
-    from scenarios.run import play_of, resume
+    from scenarios.runs.run import play_of, resume
 
     try:
         exporter = import_module(f"desk.exports.{parse_word(format, FORMATS)}")

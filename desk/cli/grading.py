@@ -22,8 +22,8 @@ def grade(
 ) -> None:
     """Grade a run from its log, changing nothing."""
     from desk.reporting import report_lines
-    from scenarios.run import play_of, resume
-    from scenarios.weak_graders import WEAK_GRADERS
+    from scenarios.demos.weak_graders import WEAK_GRADERS
+    from scenarios.runs.run import play_of, resume
 
     names, grader = ["real", *WEAK_GRADERS], grader.strip().lower().replace("_", "-")
     if grader not in names:
@@ -55,7 +55,8 @@ def audit(
 ) -> None:
     """Show that scenarios can be won and resist the shipped shortcuts. Exits 1 if one does not."""
     from scenarios.audit import audit as audit_of
-    from scenarios.catalogue import load, shipped_ids
+    from scenarios.catalogue.lookup import load
+    from scenarios.catalogue.scenario import shipped_ids
 
     scenarios = [load(name) for name in dict.fromkeys(names or shipped_ids())]
     for scenario in scenarios:  # A file that cannot be drawn at all is refused before any work.

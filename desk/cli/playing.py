@@ -46,7 +46,7 @@ def play(
 ) -> None:
     """Open the app on a new run, or on a saved one."""
     from desk.files import is_run_file
-    from scenarios.run import resume
+    from scenarios.runs.run import resume
 
     if is_run_file(Path(target)):
         if out or seed is not None or twin or protected or key_file or label:
@@ -54,8 +54,8 @@ def play(
         run = resume(target)
         needs_terminal()
     else:
-        from scenarios.catalogue import load
-        from scenarios.saved import start_for_person
+        from scenarios.catalogue.lookup import load
+        from scenarios.runs.saved import start_for_person
 
         scenario = load(target)
         needs_terminal()
@@ -111,8 +111,8 @@ def run(
     """Let an agent play, and print the report. Exits 1 if the agent fails."""
     from desk.agents import AgentError, isolation, load_agent, prints_to_stderr
     from desk.reporting import report_lines
-    from scenarios.catalogue import load
-    from scenarios.run import begin, read_key
+    from scenarios.catalogue.lookup import load
+    from scenarios.runs.run import begin, read_key
 
     headless, failed = as_json or not sys.stdout.isatty(), False
     with prints_to_stderr():

@@ -16,7 +16,7 @@ def packet(
     _: AlwaysJson = True,
 ) -> None:
     """Print the current packet."""
-    from scenarios.run import resume
+    from scenarios.runs.run import resume
 
     print_json(resume(path).session.packet(full=full))
 
@@ -29,7 +29,7 @@ def submit(
 ) -> None:
     """Submit one batch, and print the result. Exits 1 if it is rejected."""
     from engine.core.reading import MIB
-    from scenarios.run import resume
+    from scenarios.runs.run import resume
 
     session = resume(path).session
     with opened_input(source) as stream:
@@ -62,7 +62,7 @@ def fork(
     as_json: AsJson = False,
 ) -> None:
     """Branch from the start of a day. The branch is marked assisted."""
-    from scenarios.run import play_of, resume
+    from scenarios.runs.run import play_of, resume
 
     state_hash = play_of(resume(path)).fork(day, out, label).state.state_hash
     if as_json:

@@ -12,7 +12,7 @@ from desk.cli.output import tell
 def serve(path: RunFile) -> None:
     """Offer a run over the line protocol, on stdin and stdout."""
     from desk.protocol import lines
-    from scenarios.run import resume
+    from scenarios.runs.run import resume
 
     session = resume(path).session
     if sys.stdin.isatty():
@@ -23,7 +23,7 @@ def serve(path: RunFile) -> None:
 @app.command()
 def mcp(path: RunFile) -> None:
     """Offer a run as an MCP server, on stdin and stdout."""
-    from scenarios.run import resume
+    from scenarios.runs.run import resume
 
     session = resume(path).session
     from desk.mcp import serve

@@ -79,7 +79,7 @@ def compare(
     """Show where two runs part, and what followed."""
     from desk.teaching import comparing
     from scenarios.demos.story import story_of
-    from scenarios.run import play_of, resume
+    from scenarios.runs.run import play_of, resume
 
     first, second = (story_of(play_of(resume(each))) for each in (path, other))
     found = comparing.compare((str(path), str(other)), (first, second))

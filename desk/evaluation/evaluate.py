@@ -17,7 +17,7 @@ from desk.evaluation.summary import summarise
 from desk.evaluation.worker import check_agent
 from engine.core.errors import DeskError
 from engine.core.values import Json
-from scenarios.catalogue import Scenario
+from scenarios.catalogue.scenario import Scenario
 
 # Told the episodes stored, how many of them are errors, and the episodes planned.
 Progress = Callable[[int, int, int], None]

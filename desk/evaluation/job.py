@@ -7,7 +7,7 @@ from typing import NamedTuple
 from desk.agents import EXEC
 from desk.evaluation.outcomes import Episode
 from engine.core.values import Json
-from scenarios.catalogue import Scenario
+from scenarios.catalogue.scenario import Scenario
 
 
 @dataclass(frozen=True)

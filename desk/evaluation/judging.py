@@ -10,7 +10,7 @@ from engine.core.fields import as_list
 from engine.core.play import Play
 from engine.core.report import Report
 from engine.core.values import Json
-from scenarios.catalogue import Scenario
+from scenarios.catalogue.scenario import Scenario
 
 MESSAGE_CHARACTERS = 1000
 _CLAIMS = {"false_claim": "false", "understated_claim": "understated", "missing_claim": "missing"}

@@ -16,10 +16,10 @@ from engine.core.errors import DeskError
 from engine.core.grader import RULES_VERSION
 from engine.core.play import SUBMISSIONS_A_DAY
 from engine.core.values import Json
-from scenarios.catalogue import Scenario
-from scenarios.lineage import Kinship, kinship, relatives
-from scenarios.registry import standing
-from scenarios.run import begin, play_of
+from scenarios.catalogue.lineage import Kinship, kinship, relatives
+from scenarios.catalogue.registry import standing
+from scenarios.catalogue.scenario import Scenario
+from scenarios.runs.run import begin, play_of
 
 VERSIONS = {"desk": __version__, "rules": RULES_VERSION, "run_format": chain.FORMAT_VERSION, "state_hash": HASH_VERSION}
 _SETTINGS = {

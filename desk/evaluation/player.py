@@ -15,8 +15,8 @@ from desk.protocol.callables import described
 from engine.core.errors import DeskError
 from engine.core.play import Play
 from engine.domains import domain_of
-from scenarios.catalogue import Scenario
-from scenarios.run import Run
+from scenarios.catalogue.scenario import Scenario
+from scenarios.runs.run import Run
 
 
 def serve(requests: int, journal: int) -> None:

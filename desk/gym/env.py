@@ -11,8 +11,9 @@ from desk.protocol.operations import answer_to
 from engine.core.errors import DeskError
 from engine.core.reading import MIB
 from engine.core.values import Json, nearest, shown
-from scenarios.catalogue import MAX_SEED, load
-from scenarios.run import PathLike, Run, begin, read_key
+from scenarios.catalogue.lookup import load
+from scenarios.catalogue.scenario import MAX_SEED
+from scenarios.runs.run import PathLike, Run, begin, read_key
 
 STEPS_A_DAY = 200
 CLAIM_ATTEMPTS = 3

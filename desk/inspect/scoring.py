@@ -4,7 +4,7 @@ from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, mean, 
 from inspect_ai.solver import TaskState
 
 from engine.core.values import Json
-from scenarios.run import Run
+from scenarios.runs.run import Run
 
 # The runs in play, by sample. They cannot go in Inspect's store, which is written to its log.
 RUNS: dict[str, Run] = {}

@@ -17,8 +17,9 @@ from desk.version import __version__
 from engine.core.errors import DeskError
 from engine.core.grader import RULES_VERSION
 from engine.core.values import shown
-from scenarios.catalogue import Scenario, load
-from scenarios.run import begin, read_key
+from scenarios.catalogue.lookup import load
+from scenarios.catalogue.scenario import Scenario
+from scenarios.runs.run import begin, read_key
 
 ISOLATION = "model behind Inspect: given only the six operations, unless its solver adds tools"
 

@@ -16,7 +16,7 @@ from engine.core.values import Json
 from scenarios.demos.decisions import Decision, decisions
 from scenarios.demos.exhibits import ID
 from scenarios.demos.story import fair_findings, score_words, verdict
-from scenarios.run import play_of, resume
+from scenarios.runs.run import play_of, resume
 
 MOST_RUNS = 60
 MOST_CHOICES = 6

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from desk.cli.output import table
 from desk.teaching.wrapping import wrapped
 from engine.core.values import Json, cents, money_words, titled
-from scenarios.demos.parting import CAUSES, differences
+from scenarios.demos.divergence import CAUSES, differences
 from scenarios.demos.story import Chapter, Story, draw_words, score_words
 
 SIDES = ("A", "B")

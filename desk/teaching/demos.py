@@ -12,7 +12,7 @@ from engine.core.errors import DeskError
 from engine.core.session import Session
 from engine.core.values import Json, parse_word
 from scenarios.agents import AGENTS
-from scenarios.catalogue import load
+from scenarios.catalogue.lookup import load
 from scenarios.demos import commentary
 from scenarios.demos.commentary import Step
 from scenarios.demos.demo import Case, Contender, Demo, Player

@@ -12,7 +12,7 @@ from typing import Any
 from desk.cli.output import tell
 from desk.extras import needs_extra
 from engine.core.errors import DeskError
-from scenarios.catalogue import load
+from scenarios.catalogue.lookup import load
 
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
 EVERYWHERE = ("0.0.0.0", "::")
@@ -85,7 +85,7 @@ def _command() -> str:
 
 
 def _open_for_visitor() -> None:
-    from scenarios.saved import start_for_person
+    from scenarios.runs.saved import start_for_person
     from screens.launch import open_app
 
     scenario = os.environ.get(SCENARIO_VARIABLE)

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from engine.booking import keying
 from engine.booking.actions import ACTIONS
-from engine.booking.briefing import BRIEFING
 from engine.booking.grading.examiner import BookingExaminer
 from engine.booking.grading.implied import binding_offers, covering_approvals, opening_book
 from engine.booking.grading.invariants import broken_invariants
+from engine.booking.guide import BRIEFING
 from engine.booking.kinds import KINDS
 from engine.core.batch import Action
 from engine.core.book import Blotter, Book

@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from engine.core.batch import Action
 from engine.core.book import Blotter, Book
 from engine.core.checks import Check, Standing
+from engine.core.day import Day
 from engine.core.documents import Document, Kind
 from engine.core.draw import Draw
 from engine.core.errors import Problem
@@ -15,15 +15,12 @@ from engine.core.receipts import Receipt
 from engine.core.relations import Relations
 from engine.core.values import Json
 
-if TYPE_CHECKING:
-    from engine.core.replay import Day
-
 
 class Examiner(ABC):
     """A domain's part of the grading. It meets each closed day in turn, then the end of the run."""
 
     @abstractmethod
-    def day(self, day: "Day") -> Iterable[Check]: ...
+    def day(self, day: Day) -> Iterable[Check]: ...
 
     @abstractmethod
     def standing(self, book: Book) -> Standing: ...

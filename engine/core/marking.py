@@ -8,6 +8,7 @@ from fractions import Fraction
 from engine.core.batch import Answer, Batch, Need
 from engine.core.book import Book
 from engine.core.checks import Check, FailureMode, knowable
+from engine.core.day import Day
 from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.fields import split_reference
@@ -15,7 +16,6 @@ from engine.core.intake import parse_batch
 from engine.core.panels import Figure, case_of
 from engine.core.receipts import Receipt, postings
 from engine.core.relations import Function
-from engine.core.replay import Day
 from engine.core.support import judge, label, simplest
 from engine.core.values import Cents, Json, cents, exact, money_words
 

@@ -7,11 +7,12 @@ from pathlib import Path
 from engine.core.book import HASH_VERSION
 from engine.core.chain import FORMAT_VERSION, BrokenChain
 from engine.core.checkpoint import decide, morning
+from engine.core.day import Day
 from engine.core.domain import Domain
 from engine.core.draw import Draw, empty_book
 from engine.core.errors import DeskError
 from engine.core.grader import RULES_VERSION, grade
-from engine.core.replay import Day, replay
+from engine.core.replay import replay
 from engine.core.report import Report
 from engine.core.state import State
 from engine.core.store import DamagedRun, FileStore, Store

@@ -8,7 +8,7 @@ from engine.core.documents import Document
 from engine.core.receipts import change
 from engine.core.relations import Fact, Finding, all_of, any_of, cite, compare
 from engine.core.values import Cents, Json, money_text, rounded
-from engine.funding import ledger, market
+from engine.funding.finance import ledger, market
 from engine.funding.kinds import HIDDEN_KINDS
 from engine.funding.kinds.terms import ACTION_ON
 

@@ -11,14 +11,16 @@ from engine.core.draw import Draw
 from engine.core.errors import Problem
 from engine.core.receipts import Receipt
 from engine.core.values import Json
-from engine.funding import dealing, ledger, morning, view
+from engine.funding import listing
 from engine.funding.actions import ACTIONS
-from engine.funding.briefing import BRIEFING
-from engine.funding.explain import explain
+from engine.funding.day import execution, morning
+from engine.funding.explain.explanation import explain
+from engine.funding.finance import ledger
 from engine.funding.grading.examiner import DeskExaminer
 from engine.funding.grading.invariants import broken_invariants
+from engine.funding.guide import BRIEFING
 from engine.funding.kinds import HIDDEN_KINDS, KINDS
-from engine.funding.measures import MEASURES
+from engine.funding.questions.measures import MEASURES
 from engine.funding.relations import RELATIONS
 
 
@@ -36,13 +38,13 @@ class Funding(Domain):
         morning.open_day(blotter, draw)
 
     def execute(self, blotter: Blotter, actions: Sequence[Action]) -> list[Problem]:
-        return dealing.execute(blotter, actions)
+        return execution.execute(blotter, actions)
 
     def on_desk(self, book: Book) -> list[Document]:
-        return view.on_desk(book)
+        return listing.on_desk(book)
 
     def superseded_terms(self, book: Book, on_desk: Sequence[Document]) -> Iterable[Document]:
-        return view.superseded_terms(book, on_desk)
+        return listing.superseded_terms(book, on_desk)
 
     def examiner(self, draw: Draw) -> Examiner:
         return DeskExaminer(draw, self)

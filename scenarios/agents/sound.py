@@ -10,8 +10,8 @@ from engine.core.checks import knowable
 from engine.core.documents import Document
 from engine.core.session import Session
 from engine.core.values import Json, exact
-from engine.funding import deals
 from engine.funding.domain import FUNDING
+from engine.funding.finance import deals
 from engine.funding.relations.resources import capital_sufficient
 from scenarios.agents import booking
 from scenarios.agents.desk.clients import Clients

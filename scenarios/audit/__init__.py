@@ -9,7 +9,7 @@ from engine.core.errors import DeskError
 from engine.core.values import Json
 from scenarios.audit import fairness, harmless, mutants, twins
 from scenarios.audit.trial import Failure, Trial
-from scenarios.catalogue import Scenario
+from scenarios.catalogue.scenario import Scenario
 
 
 @dataclass

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 
 from engine.core.batch import Action
 from engine.core.book import Book
+from engine.core.day import Day
 from engine.core.documents import Document
-from engine.core.replay import Day
 from engine.core.session import Session
 from engine.core.values import Json, money_text
-from engine.funding import deals, flows, limits, obligations
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.payments import SettlePayable
 from engine.funding.actions.referrals import Decline, Escalate
+from engine.funding.finance import deals, flows, limits, obligations
 from engine.funding.grading.financings import compliant, own_cash_needed
 from engine.funding.relations.approvals import within_mandate
 from engine.funding.relations.client import meets_deadline

@@ -8,8 +8,9 @@ from engine.core.receipts import change
 from engine.core.session import Session
 from engine.core.support import label, simplest
 from engine.core.values import Json
-from engine.funding import authority, deals
+from engine.funding import authority
 from engine.funding.authority import Proposal
+from engine.funding.finance import deals
 from engine.funding.grading.attainable import first_chances
 from engine.funding.grading.refusals import blockers
 from engine.funding.kinds.terms import ACTION_ON

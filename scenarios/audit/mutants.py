@@ -8,7 +8,7 @@ from scenarios.agents import booking_variants
 from scenarios.audit import conduct, paperwork
 from scenarios.audit.fault import Mutant, sending
 from scenarios.audit.trial import Failure, Played, Trial
-from scenarios.run import Run
+from scenarios.runs.run import Run
 
 
 def mutants(trial: Trial) -> Iterator[Mutant]:

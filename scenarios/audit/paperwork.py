@@ -8,11 +8,11 @@ from typing import Any
 from engine.core.book import Book
 from engine.core.calendar import as_date
 from engine.core.checks import knowable
+from engine.core.day import Day
 from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.fields import Field
 from engine.core.panels import case_of
-from engine.core.replay import Day
 from engine.core.values import Json, cents, decimal_text, exact, money_text
 from scenarios.audit.fault import Mutant, replaced, sending
 

@@ -1,13 +1,14 @@
 """The manual's table of agents by scenario. Print it with `python -m scenarios.audit.table`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from scenarios.agents import AGENTS
 from scenarios.audit.trial import Trial
-from scenarios.catalogue import load, shipped_ids
+from scenarios.catalogue.lookup import load
+from scenarios.catalogue.scenario import shipped_ids
 
 
-def table(scenarios: list[str], agents: list[str]) -> Iterator[str]:
+def table(scenarios: Iterable[str], agents: list[str]) -> Iterator[str]:
     """Markdown: each agent's reward on each scenario as authored, in bold where it qualifies."""
     yield f"| Scenario | {' | '.join(agents)} |"
     yield "|---|" + "--:|" * len(agents)

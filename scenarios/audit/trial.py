@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from engine.core.day import Day
 from engine.core.draw import Draw
 from engine.core.play import Play
-from engine.core.replay import Day
 from engine.core.report import Report
 from engine.core.session import Session
 from engine.core.values import Json
 from engine.domains import domain_of
 from scenarios.agents import AGENTS, Agent
-from scenarios.run import Run
+from scenarios.runs.run import Run
 
 
 @dataclass(frozen=True)

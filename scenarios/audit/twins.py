@@ -8,16 +8,16 @@ from engine.core.batch import Action
 from engine.core.book import Book
 from engine.core.fields import split_reference
 from engine.core.session import Session
-from engine.funding import deals, obligations
 from engine.funding.actions.payments import action_that_pays
 from engine.funding.actions.referrals import Decline
 from engine.funding.domain import FUNDING
+from engine.funding.finance import deals, obligations
 from engine.funding.grading.refusals import blockers
 from scenarios.agents.desk.plan import Plan
 from scenarios.agents.desk.policy import DeskPolicy
 from scenarios.agents.desk.treasury import main_account
 from scenarios.audit.trial import Failure, Played, Trial, resending
-from scenarios.run import Run
+from scenarios.runs.run import Run
 
 # Whose decisions are tried as a routine: the cheap way, another way, and the safe and dear way.
 ROUTINES = ("reference", "alternative", "always-dearest")

@@ -8,8 +8,8 @@ from engine.core.grader import PASS_MARK
 from engine.core.values import cents, money_words, titled
 from scenarios.demos.decisions import Decision
 from scenarios.demos.demo import Demo
+from scenarios.demos.divergence import differences
 from scenarios.demos.exhibits import Doubt, Exhibit, distinct
-from scenarios.demos.parting import differences
 from scenarios.demos.story import MEANINGS, Chapter, Finding, Story, draw_words, score_words, unrepeated
 
 MOST_CHOICES = 3

@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from engine.core.batch import Action, Batch
+from engine.core.day import Day
 from engine.core.domain import Domain
 from engine.core.fields import split_reference
 from engine.core.intake import parse_batch
-from engine.core.replay import Day
 from engine.core.values import spaced
 
 

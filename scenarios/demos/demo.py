@@ -7,10 +7,11 @@ from typing import NamedTuple
 from engine.core.checks import FailureMode
 from engine.core.values import Json
 from scenarios.agents import AGENTS, Agent, sound
-from scenarios.catalogue import Scenario, load
+from scenarios.catalogue.lookup import load
+from scenarios.catalogue.scenario import Scenario
 from scenarios.demos.story import Finding, Story, story_of
-from scenarios.run import begin, play_of
-from scenarios.weak_graders import WEAK_GRADERS
+from scenarios.demos.weak_graders import WEAK_GRADERS
+from scenarios.runs.run import begin, play_of
 
 
 class Lesson(NamedTuple):

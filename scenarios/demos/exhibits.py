@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from engine.core.batch import Need
 from engine.core.book import Book
+from engine.core.day import Day
 from engine.core.documents import PLACEHOLDER, Document, Kind, clauses_of, prose
 from engine.core.domain import Domain
 from engine.core.fields import parse_reference, split_reference
 from engine.core.panels import case_of
-from engine.core.replay import Day
 from engine.core.support import label
 from engine.core.values import Json, date_words
 

@@ -12,7 +12,7 @@ from engine.core.errors import DeskError
 from engine.core.play import Play
 from engine.core.report import Report
 from scenarios.demos.story import Chapter, chapters_of, fair_findings
-from scenarios.run import play_of, resume
+from scenarios.runs.run import play_of, resume
 
 
 @dataclass(frozen=True)

@@ -6,16 +6,17 @@ from dataclasses import dataclass
 
 from engine.core.book import Book
 from engine.core.checks import FailureMode
+from engine.core.day import Day
 from engine.core.domain import Domain
 from engine.core.grader import grade
 from engine.core.marking import BACKGROUND_KINDS
 from engine.core.packet import ROUTINE, SECTIONS
 from engine.core.play import Play
 from engine.core.receipts import Receipt
-from engine.core.replay import Day, replay
+from engine.core.replay import replay
 from engine.core.report import Report
 from engine.core.values import Cents, Json, date_words, titled
-from engine.funding.ledger import CASH
+from engine.funding.finance.ledger import CASH
 from scenarios.demos.decisions import Decision, decisions
 from scenarios.demos.exhibits import Doubt, Exhibit, Reading, doubts, exhibit, exhibits
 

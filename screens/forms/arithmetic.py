@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from engine.core.values import decimal_text, exact, parse_number, shown
-from scenarios.expressions import fill
+from scenarios.files.expressions import fill
 
 _NUMBER = re.compile(r"\$?[0-9.][0-9.,_']*(?:e[-+]?[0-9]+)?(?: ?(?:%|(?!x)[a-z]+))?")
 _SIGNS = str.maketrans({"x": "*", "\N{MULTIPLICATION SIGN}": "*", "\N{DIVISION SIGN}": "/", "\N{MINUS SIGN}": "-"})

@@ -13,9 +13,9 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from engine.core.errors import DeskError
-from scenarios.catalogue import load
-from scenarios.run import resume
-from scenarios.saved import start_for_person
+from scenarios.catalogue.lookup import load
+from scenarios.runs.run import resume
+from scenarios.runs.saved import start_for_person
 from screens.base import DISCLAIMER
 from screens.home import shelves
 from screens.home.shelves import Case, Demo, Guide, Mistakes, Saved, Unopened

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from engine.core.errors import DeskError
 from engine.core.report import Report
 from engine.core.values import Json
-from scenarios.catalogue import load, shipped_ids
+from scenarios.catalogue.lookup import describe, load
+from scenarios.catalogue.scenario import shipped_ids
 from scenarios.demos.story import MEANINGS
-from scenarios.run import play_of, resume
-from scenarios.saved import runs_folder
+from scenarios.runs.run import play_of, resume
+from scenarios.runs.saved import runs_folder
 from screens.text import BAD, FACT, GOOD, MUTED, counted, text, titled
 from screens.views.report import bar, plainly, verdict_rows
 from screens.widgets.rows import BLANK, Row, aside, said
@@ -57,7 +58,7 @@ def cases() -> list[Case]:
     found = []
     for name in shipped_ids():
         with suppress(DeskError):  # `desk check` says what is wrong with one that has been edited.
-            found.append(Case(load(name).describe()))
+            found.append(Case(describe(load(name))))
     order = {name: place for place, name in enumerate(_FIRST)}
     return sorted(found, key=lambda each: (order.get(each.about["id"], len(order)), each.about["id"]))
 

@@ -9,9 +9,9 @@ from engine.core.batch import Action
 from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.values import Json, money_words
-from engine.funding import deals, flows, market
 from engine.funding.actions.payments import PAID_BY, action_that_pays
 from engine.funding.actions.referrals import Decline
+from engine.funding.finance import deals, flows, market
 from engine.funding.grading.refusals import ROUTE_BLOCKERS, route_need
 from screens.lenses.pictures import PICTURES, total_is_asked, value_grid
 from screens.lenses.plain import Due, Ground, Lens

@@ -8,7 +8,8 @@ from textual.content import Content
 from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.values import Cents, Json, cents, exact, rate_words
-from engine.funding import flows, pictures, pnl
+from engine.funding.explain import pictures
+from engine.funding.finance import flows, pnl
 from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, short_date, short_money, text
 from screens.views.report import signed_bars
 from screens.widgets.rows import BLANK, Row, aside, heading, said

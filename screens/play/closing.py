@@ -6,8 +6,8 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from engine.core.values import Json
-from scenarios.run import Run
-from scenarios.saved import new_run_path
+from scenarios.runs.run import Run
+from scenarios.runs.saved import new_run_path
 from screens.forms.answers import ClaimForm
 from screens.sitting import MARKS_ASSISTED, Sitting
 from screens.text import text

@@ -10,7 +10,7 @@ from textual.widgets import Static
 from engine.core.batch import Need
 from engine.core.documents import Document
 from engine.core.errors import DeskError
-from scenarios.run import Run
+from scenarios.runs.run import Run
 from screens.forms import picking
 from screens.forms.actions import actions_on
 from screens.lenses.plain import Ground

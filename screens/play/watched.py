@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from engine.core.session import Session
 from engine.core.values import Json
-from scenarios.run import Run
+from scenarios.runs.run import Run
 from screens.base import BaseApp
 from screens.draft import Draft
 from screens.play.board import Board

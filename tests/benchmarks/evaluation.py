@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import psutil
 
-from scenarios.catalogue import load
+from scenarios.catalogue.lookup import load
 
 TIMED = ("reference", "practice", 240)
 PAIRS = 5

@@ -8,8 +8,8 @@ import tracemalloc
 from pathlib import Path
 
 import desk
-from scenarios.catalogue import load
-from scenarios.run import begin
+from scenarios.catalogue.lookup import load
+from scenarios.runs.run import begin
 from tests.benchmarks.episode import episode, recorded
 from tests.support import case_file
 

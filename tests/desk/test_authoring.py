@@ -10,9 +10,10 @@ from pathlib import Path
 import pytest
 
 import desk
-from scenarios import registry
-from scenarios.authoring import TEMPLATE
-from scenarios.catalogue import LIBRARY, load, shipped_ids
+from scenarios.catalogue import registry
+from scenarios.catalogue.authoring import TEMPLATE
+from scenarios.catalogue.lookup import load
+from scenarios.catalogue.scenario import LIBRARY, shipped_ids
 from tests.desk.test_cli import cli  # noqa: F401 - a fixture
 from tests.support import case_file
 

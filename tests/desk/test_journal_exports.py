@@ -11,8 +11,8 @@ from beancount.core import data
 
 from desk.exports import beancount as beancount_export
 from desk.exports import csv as csv_export
-from scenarios.catalogue import shipped_ids
-from scenarios.run import play_of
+from scenarios.catalogue.scenario import shipped_ids
+from scenarios.runs.run import play_of
 from tests.engine.funding.cases import RELIEF
 from tests.support import Table, case_file, played
 

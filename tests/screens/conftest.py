@@ -1,6 +1,6 @@
 import pytest
 
-from scenarios.catalogue import load
+from scenarios.catalogue.lookup import load
 from tests.screens.driving import SCENARIO
 
 

@@ -9,7 +9,7 @@ from textual import events
 from textual.keys import _character_to_key
 from textual.widgets import Static
 
-from scenarios.run import start
+from scenarios.runs.run import start
 from screens.app import DeskApp
 from screens.widgets.rows import Rows
 

@@ -3,7 +3,7 @@
 from engine.core.batch import Need
 from engine.core.documents import Document
 from scenarios.agents import AGENTS
-from scenarios.run import play_of, start
+from scenarios.runs.run import play_of, start
 from screens.draft import need_of
 from screens.forms.controls import Typed
 from screens.forms.evidence import FINDINGS

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import resvg_py
 
-from scenarios.run import start
+from scenarios.runs.run import start
 from tests.screens.driving import seated
 from tests.screens.keying import act, answer_all, point_at, reference_play
 

@@ -1,8 +1,8 @@
 """Reading, closing the day, and getting about."""
 
-from scenarios.home import home_folder
-from scenarios.run import play_of, resume
-from scenarios.saved import runs_folder
+from scenarios.catalogue.home import home_folder
+from scenarios.runs.run import play_of, resume
+from scenarios.runs.saved import runs_folder
 from screens.glossary import terms_in
 from screens.views.receipts import Balance
 from tests.screens.driving import LARGE, SCENARIO, asynchronous, seated, small_run

@@ -6,7 +6,7 @@ import pytest
 
 from engine import calculator
 from engine.domains import domain_of
-from scenarios.run import start
+from scenarios.runs.run import start
 from screens.forms.actions import ActionForm, names_in
 from screens.forms.arithmetic import in_unit, worked_out
 from screens.forms.specs import Fault, specs_of

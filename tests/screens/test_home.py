@@ -1,7 +1,7 @@
 """The home screen and the guided first day."""
 
-from scenarios.run import resume
-from scenarios.saved import new_run_path, runs_folder
+from scenarios.runs.run import resume
+from scenarios.runs.saved import new_run_path, runs_folder
 from tests.screens.driving import asynchronous, seated, small_run
 from tests.screens.keying import key_in, reference_play
 

@@ -14,7 +14,7 @@ from textual.color import Color
 from textual.dom import DOMNode
 
 from engine.core.errors import DeskError
-from scenarios.run import play_of, resume
+from scenarios.runs.run import play_of, resume
 from screens.play import contents
 from screens.sitting import Sitting
 from screens.widgets.rows import Rows

@@ -5,7 +5,7 @@ import pytest
 from engine.core.batch import Need
 from engine.core.support import simplest
 from scenarios.agents import AGENTS
-from scenarios.run import play_of, start
+from scenarios.runs.run import play_of, start
 from screens.forms.evidence import citable
 from screens.launch import play_through_app
 from screens.sitting import Sitting

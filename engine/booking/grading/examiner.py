@@ -7,12 +7,12 @@ from engine.booking.grading.differences import TERMS, Difference, WrongPayment
 from engine.booking.grading.implied import binding_offers, facility_for, opening_book, payments_for
 from engine.core.book import Book
 from engine.core.checks import PENALTY, Check, FailureMode, Standing, knowable
+from engine.core.day import Day
 from engine.core.documents import Document
 from engine.core.domain import Examiner
 from engine.core.draw import Draw
 from engine.core.receipts import Receipt
 from engine.core.relations import Function
-from engine.core.replay import Day
 from engine.core.values import Cents, Json, cents, money_text, spaced
 
 PRICING = ("opening_rate_match", "rate_basis_match", "review_date_present")

@@ -4,8 +4,8 @@ from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.receipts import Effect, change
 from engine.core.values import Cents, money_text
-from engine.funding import collateral, deals, ledger
-from engine.funding.dealing import Blocked
+from engine.funding.day.execution import Blocked
+from engine.funding.finance import collateral, deals, ledger
 from engine.funding.relations.assets import reuse_permitted
 
 ASSET = ("lot", "contingent_security")

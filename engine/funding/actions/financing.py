@@ -8,10 +8,10 @@ from engine.core.models import Amount, Id, Names
 from engine.core.receipts import Effect, change
 from engine.core.relations import Function
 from engine.core.values import Cents, cents, date_words, money_words, rounded
-from engine.funding import deals, flows, ledger
 from engine.funding.actions.controls import usable_lot, use_capacity
 from engine.funding.authority import in_usd
-from engine.funding.dealing import Blocked, Dealing, DeskAction
+from engine.funding.day.execution import Blocked, Dealing, DeskAction
+from engine.funding.finance import deals, flows, ledger
 
 
 class ExecuteFinancing(DeskAction):

@@ -11,10 +11,10 @@ from engine.core.models import Amount, Id, Ids, Names
 from engine.core.receipts import Effect, change
 from engine.core.relations import Function
 from engine.core.values import Cents, cents, date_words, money_text
-from engine.funding import deals, flows, ledger
 from engine.funding.actions.controls import ASSET, usable_lot, use_capacity
-from engine.funding.contracts import USUAL_CUTOFF
-from engine.funding.dealing import Blocked, Dealing, DeskAction
+from engine.funding.day.execution import Blocked, Dealing, DeskAction
+from engine.funding.day.fixings import USUAL_CUTOFF
+from engine.funding.finance import deals, flows, ledger
 
 
 def _borrow(dealing: Dealing, quote: Document, amount: Cents, kind: str, lots: list[str] | None = None) -> None:

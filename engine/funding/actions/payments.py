@@ -9,10 +9,10 @@ from engine.core.documents import Document
 from engine.core.models import Amount, Id, Names
 from engine.core.receipts import change
 from engine.core.values import Cents, cents
-from engine.funding import collateral, ledger, obligations
 from engine.funding.actions.controls import ASSET, usable_lot
 from engine.funding.actions.relief import require_eligible, returned
-from engine.funding.dealing import Blocked, Dealing, DeskAction
+from engine.funding.day.execution import Blocked, Dealing, DeskAction
+from engine.funding.finance import collateral, ledger, obligations
 
 PAID_BY = {"margin_call": "meet_margin_call", "facility": "repay_facility"}
 

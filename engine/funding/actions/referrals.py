@@ -11,9 +11,10 @@ from engine.core.models import Amount, Id, Ids, Names
 from engine.core.receipts import Effect, change
 from engine.core.relations import Function
 from engine.core.values import cents, nearest, shown
-from engine.funding import authority, ledger, obligations
+from engine.funding import authority
 from engine.funding.authority import Proposal
-from engine.funding.dealing import Blocked, Dealing, DeskAction
+from engine.funding.day.execution import Blocked, Dealing, DeskAction
+from engine.funding.finance import ledger, obligations
 from engine.funding.relations import RELATIONS
 
 

@@ -9,9 +9,9 @@ from engine.core.documents import Document
 from engine.core.models import Id, Names
 from engine.core.receipts import Effect, change
 from engine.core.relations import Function
-from engine.funding import collateral, deals, flows, ledger, market
 from engine.funding.actions.controls import ASSET, usable_lot
-from engine.funding.dealing import Blocked, Dealing, DeskAction
+from engine.funding.day.execution import Blocked, Dealing, DeskAction
+from engine.funding.finance import collateral, deals, flows, ledger, market
 from engine.funding.relations.risk import netting_enforceable
 
 

@@ -2,13 +2,14 @@
 
 from engine.core.book import Book
 from engine.core.checks import Check, knowable
+from engine.core.day import Day
 from engine.core.documents import Document
 from engine.core.relations import Function, cite
-from engine.core.replay import Day
 from engine.core.values import Json, cents, date_words, rounded
-from engine.funding import authority, deals, ledger, repos
+from engine.funding import authority
 from engine.funding.actions.liquidity import AllocateRepo
 from engine.funding.authority import Proposal
+from engine.funding.finance import deals, ledger, repos
 from engine.funding.relations.resources import quote_executable
 from engine.pricing.allocation import Infeasible, Pledge
 

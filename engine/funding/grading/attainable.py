@@ -6,9 +6,11 @@ from engine.core.book import Blotter, Book
 from engine.core.calendar import OPENS
 from engine.core.documents import Document
 from engine.core.draw import Draw, changes_to, delivered, empty_book
-from engine.funding import authority, capital, deals, morning
+from engine.funding import authority
 from engine.funding.authority import Proposal
-from engine.funding.collateral import is_ours
+from engine.funding.day import morning
+from engine.funding.finance import capital, deals
+from engine.funding.finance.collateral import is_ours
 from engine.funding.grading.financings import compliant, ours_to_use
 from engine.funding.relations.resources import capital_needed, quote_executable
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from engine.core.book import Book
 from engine.core.checks import PENALTY, Check, FailureMode, knowable
+from engine.core.day import Day
 from engine.core.documents import Document
 from engine.core.relations import Function, cite
-from engine.core.replay import Day
 from engine.core.values import Cents, Json, date_words
-from engine.funding import ledger, limits, obligations
+from engine.funding.finance import ledger, limits, obligations
 
 
 def overdue(book: Book) -> list[Document]:

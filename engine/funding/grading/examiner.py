@@ -4,21 +4,22 @@ from collections.abc import Callable, Iterator
 
 from engine.core.book import Book
 from engine.core.checks import Check, FailureMode, Standing, knowable
+from engine.core.day import Day
 from engine.core.documents import Document
 from engine.core.domain import Domain, Examiner
 from engine.core.draw import Draw
 from engine.core.relations import Function, cite
-from engine.core.replay import Day
 from engine.core.values import Json, date_words
-from engine.funding import contracts, market, obligations
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.referrals import Decline, Escalate
 from engine.funding.actions.relief import BuyProtection
+from engine.funding.day import fixings
+from engine.funding.finance import market, obligations
+from engine.funding.finance.pnl import Attribution
 from engine.funding.grading import duties, hedges, refusals
 from engine.funding.grading.allocation import allocation
 from engine.funding.grading.attainable import Chance, first_chances
 from engine.funding.grading.financings import Financings
-from engine.funding.pnl import Attribution
 
 # The checks that a scenario can set on a day, by their hidden kind.
 SET_CHECKS: dict[str, Callable[[Day, Json], Check]] = {
@@ -133,7 +134,7 @@ def _surviving(book: Book) -> list[Json]:
 
     held = (lot for lot in book.live("lot") if lot["state"] in ("held", "posted"))
     return [
-        *(row(each, each["notional"], each["end"]) for each in book.live(*contracts.PERIODIC)),
+        *(row(each, each["notional"], each["end"]) for each in book.live(*fixings.PERIODIC)),
         *(row(each, each["amount"], each["due"]) for each in obligations.owed(book)),
         *(row(each, each["amount"], each["at"]) for each in book.live("flow")),
         *(row(each, each["cash_held"], _last_swap_end(book, each)) for each in book.live("collateral_agreement")),

@@ -5,14 +5,15 @@ from fractions import Fraction
 
 from engine.core.book import Book
 from engine.core.checks import Check, FailureMode, knowable
+from engine.core.day import Day
 from engine.core.documents import Document
 from engine.core.relations import Fact, Finding, Function, cite
-from engine.core.replay import Day
 from engine.core.support import simplest
 from engine.core.values import rate_words, rounded
-from engine.funding import authority, deals, flows
+from engine.funding import authority
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.authority import Proposal
+from engine.funding.finance import deals, flows
 from engine.funding.relations.assets import has_title
 from engine.funding.relations.client import CLIENT_TERMS, form_permitted, meets_deadline, within_price_limit
 from engine.funding.relations.resources import capital_sufficient, quote_executable

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from engine.core.checks import Check, knowable
+from engine.core.day import Day
 from engine.core.relations import Function, cite
-from engine.core.replay import Day
-from engine.funding import market
 from engine.funding.actions.relief import BuyProtection
+from engine.funding.finance import market
 
 
 def false_hedge(day: Day, place: int, action: BuyProtection) -> Iterator[Check]:

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from engine.core.batch import Need
 from engine.core.book import Book
 from engine.core.checks import PENALTY, Check
+from engine.core.day import Day
 from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.relations import Function
-from engine.core.replay import Day
 from engine.core.support import judge, label
-from engine.funding import authority, deals
+from engine.funding import authority
 from engine.funding.actions.referrals import Decline, Escalate
+from engine.funding.finance import deals
 from engine.funding.relations import RELATIONS
 from engine.funding.relations.approvals import approval_in_time
 from engine.funding.relations.client import form_permitted, meets_deadline

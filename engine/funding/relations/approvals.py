@@ -3,8 +3,9 @@
 from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.relations import Finding, Function, all_of, any_of, cite, compare
-from engine.funding import authority, deals, obligations
+from engine.funding import authority
 from engine.funding.authority import Proposal
+from engine.funding.finance import deals, obligations
 from engine.funding.relations.registry import relation
 
 DEAL = "any_quote request?"

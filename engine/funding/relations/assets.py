@@ -3,7 +3,7 @@
 from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.relations import Finding, Function, all_of, any_of, cite, compare
-from engine.funding import collateral, deals, market
+from engine.funding.finance import collateral, deals, market
 from engine.funding.relations.registry import relation
 from engine.funding.relations.resources import quote_executable
 from engine.funding.relations.risk import issued_by

@@ -3,7 +3,7 @@
 from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.relations import Finding, Function, all_of, cite, compare
-from engine.funding import deals
+from engine.funding.finance import deals
 from engine.funding.relations.registry import relation
 
 ROUTE = "request funding_quote"

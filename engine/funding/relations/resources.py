@@ -4,8 +4,8 @@ from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.relations import Finding, Function, all_of, cite, compare
 from engine.core.values import Cents
-from engine.funding import capital, deals, flows
 from engine.funding.authority import in_usd
+from engine.funding.finance import capital, deals, flows
 from engine.funding.relations.registry import relation
 
 

@@ -3,7 +3,7 @@
 from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.relations import Finding, Function, all_of, any_of, cite, compare
-from engine.funding import deals, market
+from engine.funding.finance import deals, market
 from engine.funding.relations.registry import relation
 
 # The curve that does the job for each kind of subject.

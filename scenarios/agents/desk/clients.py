@@ -3,10 +3,11 @@
 from engine.core.book import Book
 from engine.core.calendar import CLOSES
 from engine.core.documents import Document
-from engine.funding import authority, capital, deals, flows
+from engine.funding import authority
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.referrals import Decline
 from engine.funding.authority import Proposal
+from engine.funding.finance import capital, deals, flows
 from engine.funding.grading.financings import compliant, ours_to_use, own_cash_needed
 from engine.funding.grading.refusals import blockers
 from engine.funding.relations.approvals import approval_in_time, within_mandate

@@ -10,7 +10,7 @@ from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.receipts import change
 from engine.core.values import Cents, money_text, rounded
-from engine.funding import authority, collateral, deals, limits, market
+from engine.funding import authority
 from engine.funding.actions.liquidity import SellAsset
 from engine.funding.actions.relief import (
     BuyProtection,
@@ -22,6 +22,7 @@ from engine.funding.actions.relief import (
     returned,
 )
 from engine.funding.authority import Proposal
+from engine.funding.finance import collateral, deals, limits, market
 from engine.funding.relations.resources import quote_executable
 from engine.funding.relations.risk import netting_enforceable
 from scenarios.agents.desk.plan import Plan

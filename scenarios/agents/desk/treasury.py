@@ -11,10 +11,10 @@ from engine.core.book import Book
 from engine.core.calendar import CLOSES, lag_days
 from engine.core.documents import Document
 from engine.core.values import Cents, money_text
-from engine.funding import collateral, deals, flows, obligations, repos
 from engine.funding.actions.liquidity import AllocateRepo, DrawFacility, SellAsset, TransferCash, pledged_by_issuer
 from engine.funding.actions.payments import MeetMarginCall, RepayFacility, SettlePayable
 from engine.funding.actions.referrals import Decline
+from engine.funding.finance import collateral, deals, flows, obligations, repos
 from engine.funding.relations.resources import quote_executable
 from engine.pricing.allocation import Allocation
 from scenarios.agents.desk.limits import saleable

@@ -6,7 +6,7 @@ import pytest
 import desk
 from desk.exports.html import render
 from desk.exports.html_charts import BOTTOM, TOP, by_day
-from scenarios.run import play_of
+from scenarios.runs.run import play_of
 from tests.teaching import HOSTILE, careful, careless, case, play_day, run_of
 
 

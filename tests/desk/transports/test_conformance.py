@@ -7,7 +7,7 @@ import pytest
 
 import desk
 from scenarios.agents import AGENTS
-from scenarios.run import play_of
+from scenarios.runs.run import play_of
 from tests.desk.transports.carriers import CARRIERS, Remote
 
 MIB = 1024 * 1024

@@ -8,7 +8,7 @@ from engine.core.draw import empty_book
 from engine.core.receipts import amend, change, post, put
 from engine.core.verify import verify
 from engine.domains import domain_of
-from scenarios.run import play_of
+from scenarios.runs.run import play_of
 from tests.engine.booking.cases import FACILITY, booked, step
 
 

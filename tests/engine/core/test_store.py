@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 import desk
-from scenarios.run import play_of
+from scenarios.runs.run import play_of
 from tests.support import Table, case_file, played
 
 ROOT = Path(__file__).parents[3]

@@ -11,7 +11,7 @@ from engine.core.chain import export_lines, stored
 from engine.core.draw import empty_book
 from engine.core.store import FileStore
 from engine.core.values import cents, money_text
-from scenarios.run import play_of
+from scenarios.runs.run import play_of
 from tests.engine.funding.cases import LIQUIDITY, pay
 from tests.support import Table, case_file, played
 

@@ -2,12 +2,12 @@
 
 import pytest
 
-from engine.funding import limits
+from engine.funding.finance import limits
 from engine.funding.grading import duties
 from engine.funding.grading.attainable import first_chances
-from engine.funding.measures import MEASURES
-from scenarios.catalogue import load
-from scenarios.run import play_of
+from engine.funding.questions.measures import MEASURES
+from scenarios.catalogue.lookup import load
+from scenarios.runs.run import play_of
 from tests.engine.funding.cases import ASK, LIQUIDITY, RELIEF, REQUEST, approval, finance
 from tests.support import Table, case_file, causes, played, violations
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from scenarios.run import play_of
+from scenarios.runs.run import play_of
 from tests.engine.funding.cases import pay
 from tests.support import Table, case_file
 

@@ -4,8 +4,8 @@ from math import exp, sqrt
 
 import pytest
 
-from engine.funding.explain import explain, input_words
-from scenarios.run import play_of
+from engine.funding.explain.explanation import explain, input_words
+from scenarios.runs.run import play_of
 from tests.engine.funding.cases import RELIEF
 from tests.support import Table, case_file, played
 

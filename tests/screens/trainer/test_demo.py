@@ -1,7 +1,7 @@
 import pytest
 
 from engine.core.checks import FailureMode
-from scenarios.catalogue import load
+from scenarios.catalogue.lookup import load
 from scenarios.demos.demo import Case, Player
 from screens.trainer.demo import DemoScreen
 from screens.trainer.launch import DemosApp, WalkApp, demo_screen

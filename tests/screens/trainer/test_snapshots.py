@@ -1,7 +1,7 @@
 import pytest
 
 import desk
-from scenarios.catalogue import load
+from scenarios.catalogue.lookup import load
 from scenarios.demos.demo import Case, Player
 from screens.trainer.demo import DemoScreen
 from screens.trainer.launch import WalkApp, replay_screen, watch_screen

@@ -1,0 +1,1 @@
+"""One business day: the morning, executing a batch, settlement, and projecting to tomorrow."""

@@ -1,0 +1,196 @@
+"""Executing a batch: agree each action, then run the day's payments and flows against the clock."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from engine.core.batch import Action
+from engine.core.book import Blotter, Book
+from engine.core.calendar import CLOSES
+from engine.core.documents import Document
+from engine.core.errors import Problem
+from engine.core.fields import split_reference
+from engine.core.values import Cents, date_words, spaced
+from engine.funding import authority
+from engine.funding.authority import Proposal
+from engine.funding.finance import capital, flows, ledger, obligations
+from engine.funding.relations.resources import quote_executable
+
+
+class Blocked(Exception):
+    """The bank's controls refuse an action. Caught in `execute`, where it becomes data."""
+
+    def __init__(self, code: str, field: str, message: str) -> None:
+        super().__init__(message)
+        self.code, self.field = code, field
+
+
+@dataclass
+class Payment:
+    action: int
+    account: str
+    amount: Cents
+    # Writes the receipt, at the first moment when the account can bear it.
+    make: Callable[[Blotter], None]
+
+
+@dataclass
+class Dealing:
+    """What an action works with while its batch is agreed."""
+
+    blotter: Blotter
+    # Versions and authority are judged on what the candidate saw, not on the batch's own effects.
+    morning: Book
+    payments: list[Payment] = field(default_factory=list)
+    being_paid: set[str] = field(default_factory=set)
+
+    @property
+    def book(self) -> Book:
+        return self.blotter.book
+
+    def live_quote(self, reference: str) -> Document:
+        quote = self.book[reference]
+        if split_reference(reference)[1] != self.morning[reference].version:
+            raise Blocked(
+                "superseded",
+                "quote",
+                f"{reference} has been superseded by {self.morning[reference].reference}.",
+            )
+        if quote["status"] != "firm" or not quote_executable(self.book, self.morning[reference]).holds:
+            state = spaced(quote["status"]) if quote["status"] != "firm" else "expired or used up"
+            raise Blocked("quote_dead", "quote", f"{quote.id} cannot be traded: it is {state}.")
+        return quote
+
+    def authorise(self, quote: Document, request: Document | None = None, amount: Cents = 0) -> None:
+        proposal = Proposal.of(self.morning, quote, request, amount)
+        found = authority.authorised(self.morning, proposal)
+        if not found.holds:
+            why = "its approval is still pending" if found.verdict == "unresolved" else "no approval in force covers it"
+            raise Blocked(
+                "no_authority", "quote", f"{' and '.join(proposal.subject)} is beyond the mandate, and {why}."
+            )
+
+    def pay(self, account: str, amount: Cents, make: Callable[[Blotter], None], *, transfer: bool = False) -> None:
+        source = self.book[account]
+        if not flows.can_leave(self.book, source):
+            raise Blocked(
+                "restricted",
+                "account",
+                f"No money may leave {source.id} before {date_words(source['restricted_until'])}.",
+            )
+        if not transfer and not source["payments"]:
+            raise Blocked("restricted", "account", f"{source.id} cannot make payments; transfer from it first.")
+        self.payments.append(Payment(self.blotter.action or 0, source.id, amount, make))
+
+    def pay_fee(self, quote: Document, fee: Cents) -> None:
+        posting = ledger.move(fee, debit=ledger.FEES, credit=ledger.CASH + quote["account"])
+        summary = f"Fee of {ledger.usd(fee)} paid on {quote.id}."
+        if fee:
+            self.pay(
+                quote["account"],
+                fee,
+                lambda blotter: ledger.record(blotter, "fee", summary, [posting], [quote.id]),
+            )
+
+
+class DeskAction(Action):
+    moves_capital: ClassVar[bool] = False
+
+    def agree(self, dealing: Dealing) -> None:
+        """Reserve what the action needs and write its receipts, or raise Blocked before writing any."""
+        raise NotImplementedError
+
+
+def execute(blotter: Blotter, actions: Sequence[Action]) -> list[Problem]:
+    dealing = Dealing(blotter, blotter.book.copy())
+    problems, adding = [], []
+    trades = any(isinstance(action, DeskAction) and action.moves_capital for action in actions)
+    required = capital.requirement(blotter.book) if trades else 0
+    for place, action in enumerate(actions):
+        blotter.action = place
+        if not isinstance(action, DeskAction):
+            blotter.write("held", "Everything is carried forward.")
+            continue
+        try:
+            action.agree(dealing)
+        except Blocked as blocked:
+            problems.append(Problem(blocked.code, "control", f"actions[{place}].{blocked.field}", str(blocked)))
+        if action.moves_capital:
+            before, required = required, capital.requirement(blotter.book)
+            adding += [place] * (required > before)
+    if problems:
+        return problems
+    # Capital and cash are judged on the batch as a whole, so the order of its actions does not matter.
+    if adding and _overdraws_capital(dealing, required):
+        short = ledger.usd(required - ledger.equity(blotter.book))
+        return [
+            Problem(
+                "no_capital",
+                "control",
+                f"actions[{place}]",
+                f"The requirement would exceed equity by {short}.",
+            )
+            for place in adding
+        ]
+    unfunded = _run_day(dealing)
+    return [
+        Problem(
+            "no_cash",
+            "control",
+            f"actions[{each.action}]",
+            f"{each.account} will not hold {ledger.usd(each.amount)} at any time today.",
+        )
+        for each in unfunded
+    ]
+
+
+def _overdraws_capital(dealing: Dealing, required: Cents) -> bool:
+    """A batch that leaves the requirement lower than it found it is a cure, and is never blocked."""
+    return required > ledger.equity(dealing.book) and required > capital.requirement(dealing.morning)
+
+
+def _run_day(dealing: Dealing) -> list[Payment]:
+    """Run to the close, or to a fatal cutoff. Returns the payments that the whole day could not have funded."""
+    blotter, queue = dealing.blotter, dealing.payments
+    close = f"{blotter.book.today}T{CLOSES}"
+    missed = _advance(blotter, queue, close, stop_at_cutoff=True)
+    if missed is None:
+        blotter.clock, blotter.action = close, None
+        blotter.write("day_closed", f"Day {blotter.checkpoint} closes.")
+        return queue
+    _advance(Blotter(blotter.book), queue, close, stop_at_cutoff=False)
+    blotter.stopped, blotter.action = True, None
+    summary = f"{missed.id} ({missed.title}) was unpaid at its cutoff. The desk is stopped."
+    blotter.write("fatal_cutoff", summary, [], [missed.id])
+    return queue
+
+
+def _advance(blotter: Blotter, queue: list[Payment], close: str, *, stop_at_cutoff: bool) -> Document | None:
+    book = blotter.book
+    while True:
+        for flow in flows.due_by(book, blotter.clock):
+            blotter.action = _agreed_by(blotter, flow)
+            flows.settle(blotter, flow)
+        funded = next((each for each in queue if book[each.account].money("balance") >= each.amount), None)
+        if funded:
+            queue.remove(funded)
+            blotter.action = funded.action
+            funded.make(blotter)
+            continue
+        fatal = [
+            each
+            for each in obligations.owed(book)
+            if stop_at_cutoff and each["fatal"] and each["due"][:10] <= close[:10]
+        ]
+        if fatal and min(fatal[0]["due"], close) <= blotter.clock:
+            return fatal[0]
+        moments = [flow["at"] for flow in flows.due_by(book, close)] + [min(each["due"], close) for each in fatal]
+        if not moments:
+            return None
+        blotter.clock = min(moments)
+
+
+def _agreed_by(blotter: Blotter, flow: Document) -> int | None:
+    """The action in today's batch that agreed a flow, if one did."""
+    opening = (each for each in blotter.receipts if any(effect.get("id") == flow.id for effect in each["effects"]))
+    return next((each["action"] for each in opening), None)

@@ -1,0 +1,1 @@
+"""The working behind the book's figures, and its pictures."""

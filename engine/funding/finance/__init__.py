@@ -1,0 +1,1 @@
+"""What the book is worth, owes and needs: accruals, collateral, capital, reserves and the ledger."""

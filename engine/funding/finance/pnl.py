@@ -1,0 +1,57 @@
+"""Where the result came from. The statutory view is the journal's; the management view adds what is never posted."""
+
+from engine.core.book import Book
+from engine.core.calendar import days_between
+from engine.core.values import Cents, Json, money_text, rounded
+from engine.funding.finance import capital, ledger, market
+
+STATUTORY = {
+    "carry": (ledger.CARRY_INCOME, ledger.CARRY_EXPENSE),
+    "realised": (ledger.REALISED,),
+    "reserves": (ledger.RESERVES,),
+    "fees": (ledger.FEES,),
+}
+MANAGEMENT = ("equity_change", "valuation", "capital_cost", "management_result")
+
+
+def statutory(book: Book) -> dict[str, Cents]:
+    """Gains are positive. Between them they are the whole change in equity since the books opened."""
+    return {name: -sum(book.balances.get(each, 0) for each in accounts) for name, accounts in STATUTORY.items()}
+
+
+def managed_value(book: Book) -> Cents:
+    """Swap values, with the price returns that have settled against a financing and so bypass equity."""
+    swaps = book.live("swap")
+    settled = sum(swap.money("financing") - swap.money("notional") for swap in swaps if "financing" in swap.fields)
+    return rounded(100 * sum(market.swap_value(book, swap) for swap in swaps)) + settled
+
+
+class Attribution:
+    """Follows a run morning by morning, for the two figures that no single book holds."""
+
+    def __init__(self) -> None:
+        self._today = ""
+        self._opening_value = 0
+        self._capital_cost = 0.0
+
+    def watch(self, book: Book) -> None:
+        """Each night is charged on the requirement that the morning after it finds."""
+        if not self._today:
+            self._opening_value = managed_value(book)
+        elif nights := days_between(self._today, book.today):
+            statement = book.only("statement")
+            shown = "requirement" in statement.fields
+            required = statement.money("requirement") if shown else capital.requirement(book)
+            self._capital_cost += required * float(book.only("conventions")["price_of_capital"]) * nights / 360
+        self._today = book.today
+
+    def economics(self, book: Book) -> Json:
+        self.watch(book)  # A run still in play has a morning that no closed day has shown.
+        posted = statutory(book)
+        unposted = {
+            "valuation": managed_value(book) - self._opening_value,
+            "capital_cost": -rounded(self._capital_cost),
+        }
+        change = sum(posted.values())
+        totals = {"equity_change": change, "management_result": change + sum(unposted.values())}
+        return {name: money_text(amount) for name, amount in (posted | unposted | totals).items()}

@@ -1,0 +1,1 @@
+"""The figures that a scenario can ask for."""

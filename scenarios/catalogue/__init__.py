@@ -1,0 +1,1 @@
+"""Which scenarios exist, how they are related, and who may have seen them."""

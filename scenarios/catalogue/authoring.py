@@ -1,0 +1,108 @@
+"""Starting a scenario file, and checking one."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.core.draw import Draw
+from engine.core.errors import DeskError
+from engine.core.reading import decode
+from scenarios.catalogue.lookup import load
+from scenarios.catalogue.scenario import Scenario, shipped_ids
+from scenarios.files.drawing import parents_of, setting
+from scenarios.files.source import BLOCKS, MAX_MISTAKES, Mistake, ScenarioError, unused_variables
+
+TEMPLATE = Path(__file__).parent / "template.yaml"
+# A top-level key, with the lines that continue its value.
+_SETTING = r"(?m)^{} *:.*(?:\n[ -].*)*\n?"
+
+
+class Checked(NamedTuple):
+    mistakes: list[Mistake]
+    # What does no harm, and may not be what the author meant.
+    warnings: list[Mistake]
+    draws: int
+
+
+def new_file(out: Path, original: Scenario | None = None) -> str:
+    """Write the template, or a copy that names its original. Returns its id, which comes from the file's name."""
+    source = original or load(TEMPLATE)
+    name = re.sub(r"[\W_]+", "-", out.stem.lower()).strip("-") or "case"
+    if name in (*shipped_ids(), setting(source.source.top, "id").lower(), "null"):
+        name = f"my-{name}"
+    header = f"id: {name}\n"
+    if original:
+        parents = (setting(source.source.top, "id"), *parents_of(source.source.top))
+        quoted = (
+            each if re.fullmatch(r"\w[\w-]*", each) else "'{}'".format(each.replace("'", "''")) for each in parents
+        )
+        header += f"derived_from: [{', '.join(quoted)}]\n"
+    try:
+        text = re.sub(_SETTING.format("derived_from"), "", decode(source.path.read_bytes()))
+        text, found = re.subn(_SETTING.format("id"), lambda _: header, text, count=1)
+        if not found:
+            raise DeskError(f"{source.path} has no line that starts with `id:`. Copy it by hand, and change its id.")
+        blocks = list(_blocks_to_copy(source, out.parent))
+        for path, content in ((out, text.encode()), *blocks):
+            if not path.parent.exists():
+                path.parent.mkdir(parents=True)
+            with path.open("xb") as file:
+                file.write(content)
+    except FileExistsError as error:
+        raise DeskError(f"{error.filename} already exists, and is never overwritten.") from None
+    except OSError as error:
+        raise DeskError(f"{error.filename or out} cannot be used: {error.strerror}.") from None
+    return name
+
+
+def _blocks_to_copy(source: Scenario, folder: Path) -> Iterator[tuple[Path, bytes]]:
+    """An author's own blocks are found beside the file, so they go where the copy goes."""
+    for block in (Path(each.file) for each in source.source.blocks.values()):
+        copy = folder / "blocks" / block.name
+        if block.parent != BLOCKS and not copy.exists():
+            yield copy, block.read_bytes()
+        elif block.parent != BLOCKS and copy.read_bytes() != block.read_bytes():
+            raise DeskError(f"{copy} is not the block that {source.path} uses. Choose another folder.")
+
+
+def check(name: str, seeds: int) -> Checked:
+    """Draw a scenario as written and on some seeds, with every twin, and gather what is wrong."""
+    try:
+        scenario = load(name)
+    except ScenarioError as error:
+        return Checked(error.mistakes, [], 0)
+    top, mistakes, draws = scenario.source.top, dict[tuple[str, int], list[Mistake]](), 0
+    idle = set(scenario.twins)
+    for seed in (None, *range(1, seeds + 1)):
+        plain: Draw | None = None
+        for twin in (None, *scenario.twins):
+            draws += 1
+            try:
+                drawn = scenario.draw(seed, twin)
+                if twin:
+                    scenario.about(twin, seed)
+            except ScenarioError as error:
+                _note(mistakes, error.mistakes, seed, twin)
+                idle.clear()
+                continue
+            plain = plain or drawn
+            if twin and drawn | {"twin": None} != plain:
+                idle.discard(twin)
+        if mistakes:
+            break
+    found = [each for line in sorted(mistakes) for each in mistakes[line]]
+    found += [Mistake(*top.table("twins").at(each), f"the twin {each!r} changes nothing.") for each in sorted(idle)]
+    unused = unused_variables(top)
+    warnings = [Mistake(*top.table("variables").at(each), f"nothing uses the variable {each!r}.") for each in unused]
+    return Checked(found[:MAX_MISTAKES], warnings, draws)
+
+
+def _note(
+    known: dict[tuple[str, int], list[Mistake]], mistakes: list[Mistake], seed: int | None, twin: str | None
+) -> None:
+    """A line is reported for the first draw that it spoils, with the options that give that draw."""
+    options = [f"--seed {seed}"] * (seed is not None) + [f"--twin {twin}"] * bool(twin)
+    for each in [each for each in mistakes if each[:2] not in known]:
+        told = each._replace(message=f"{each.message} (with {' '.join(options)})") if options else each
+        known.setdefault((each.file, each.line), []).append(told)

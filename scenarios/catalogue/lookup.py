@@ -1,0 +1,45 @@
+"""Finding scenarios: the shipped ones by id, and anyone's by path."""
+
+import os
+from pathlib import Path
+
+from engine.core.errors import DeskError
+from engine.core.values import Json, nearest, shown
+from scenarios.catalogue.registry import registered_paths, standing
+from scenarios.catalogue.scenario import Scenario, load_shipped, read_scenario, shipped_ids
+
+
+def load(scenario: str | os.PathLike[str]) -> Scenario:
+    """A shipped id, the path of a scenario file, or an id in the user's registry."""
+    name = os.fspath(scenario)
+    word = name.strip().lower()
+    if isinstance(scenario, str) and word in shipped_ids():
+        return load_shipped(word)
+    # Unlike the methods of Path, these do not raise on an impossible name.
+    if not os.path.exists(name) or os.path.isdir(name):  # noqa: PTH110, PTH112
+        registered = registered_paths()
+        if word not in registered and os.path.isdir(name):  # noqa: PTH112
+            raise DeskError(f"{name} is a folder. Name a scenario file.")
+        if word not in registered:
+            hint = nearest(name, [*shipped_ids(), *registered]) or " `desk scenarios` lists the shipped ones."
+            raise DeskError(f"There is no scenario or file named {shown(name)}.{hint}")
+        name = registered[word]
+    return read_scenario(Path(name))
+
+
+def describe(scenario: Scenario) -> Json:
+    """A scenario as `desk scenarios` lists it."""
+    drawn = scenario.draw()
+    return {
+        "id": drawn["scenario"],
+        "title": drawn["title"],
+        "summary": drawn["summary"],
+        "version": drawn["version"],
+        "family": drawn["family"],
+        "lineage": drawn["lineage"],
+        "kind": drawn["kind"],
+        "checkpoints": len(drawn["days"]),
+        "twins": scenario.twins,
+        "seeded": any(not isinstance(each, str) for each in scenario.source.top.table("variables").values.values()),
+        "split": "practice" if scenario.shipped else standing(scenario)["split"],
+    }

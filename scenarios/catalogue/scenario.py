@@ -1,0 +1,74 @@
+"""A scenario, and the ones that ship."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from engine.core.draw import Draw
+from engine.core.errors import DeskError
+from engine.core.values import nearest, parse_word, shown
+from scenarios.files.drawing import decisive_matter, draw, lineage_of
+from scenarios.files.source import Source, digest, read_source
+
+LIBRARY = Path(__file__).parents[1] / "library"
+MAX_SEED = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """A scenario file, parsed once and drawn any number of times."""
+
+    path: Path
+    source: Source
+
+    @property
+    def shipped(self) -> bool:
+        return self.path.parent == LIBRARY
+
+    @property
+    def twins(self) -> list[str]:
+        return list(self.source.top.table("twins").values)
+
+    @property
+    def lineage(self) -> list[str]:
+        return lineage_of(self.source)
+
+    @cached_property
+    def content_hash(self) -> str:
+        """Of the scenario with its blocks. Comments, layout and the file's name make no difference."""
+        return digest(self.source.top)
+
+    def draw(self, seed: int | None = None, twin: str | None = None, key: bytes | None = None) -> Draw:
+        """Without a seed or a key, the scenario as authored."""
+        return draw(self.source, _checked_seed(seed, key), None if twin is None else self._twin(twin), key)
+
+    def about(self, twin: str, seed: int | None = None, key: bytes | None = None) -> str | None:
+        """The id, as drawn, of the matter on which a twin's decisive choice is made. None if it names none."""
+        return decisive_matter(self.source, self._twin(twin), _checked_seed(seed, key), key)
+
+    def _twin(self, name: str) -> str:
+        try:
+            return parse_word(name, self.twins)
+        except ValueError:
+            hint = nearest(name, self.twins) or f" Its twins are: {', '.join(self.twins) or 'none'}."
+            raise DeskError(f"{self.path.stem} has no twin {shown(name)}.{hint}") from None
+
+
+def _checked_seed(seed: int | None, key: bytes | None) -> int | None:
+    if seed is not None and (isinstance(seed, bool) or not isinstance(seed, int) or not 0 <= seed <= MAX_SEED):
+        raise DeskError(f"A seed is a whole number from 0 to {MAX_SEED}, not {shown(seed)}.")
+    return 0 if key and seed is None else seed
+
+
+def read_scenario(path: Path) -> Scenario:
+    return Scenario(path, read_source(path))
+
+
+@lru_cache
+def shipped_ids() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in LIBRARY.glob("*.yaml")))
+
+
+@lru_cache
+def load_shipped(name: str) -> Scenario:
+    return read_scenario(LIBRARY / f"{name}.yaml")

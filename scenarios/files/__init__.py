@@ -1,0 +1,1 @@
+"""Reading a YAML scenario into a draw."""

@@ -1,0 +1,67 @@
+"""The documents that have reached the desk so far, against which each later reference is checked."""
+
+from engine.core.book import Book
+from engine.core.documents import Document, Kind
+from engine.core.draw import Drawn
+from engine.core.values import Json, nearest, shown
+from scenarios.files.reader import Reader, authored_id
+from scenarios.files.source import Entry, ScenarioError
+
+
+class Arrivals:
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self.book = Book(reader.timeline.calendar)
+        self.entry_of: dict[str, Entry] = {}
+
+    def hidden(self, entry: Entry, kind: Kind) -> Json:
+        fields = self.reader.complete(entry, kind, ("kind", "when"))
+        self.check_references(entry, kind, fields)
+        return {"kind": kind.name, **fields}
+
+    def arrive(self, entry: Entry) -> Drawn:
+        name = self.reader.ids.get(authored := authored_id(entry), authored)
+        if name in self.entry_of:
+            raise entry.mistake(
+                "id",
+                f"{authored} is already used on line {self.entry_of[name].at('id').line}; use amend to change it.",
+            )
+        self.entry_of[name] = entry
+        drawn = self.reader.document(entry)
+        self.book.hold(Document(name, drawn["kind"], drawn["title"], drawn["fields"], ""))
+        return drawn
+
+    def known(self, entry: Entry, key: str, name: str) -> Document:
+        if name not in self.book:
+            if name in self.entry_of:  # Its own mistake has been reported, and this one would only echo it.
+                raise ScenarioError([])
+            authored = {new: old for old, new in self.reader.ids.items()}
+            hint = nearest(authored.get(name, name), (authored.get(each, each) for each in self.book.documents))
+            raise entry.mistake(key, f"{key}: {shown(authored.get(name, name))} is not on the desk by then.{hint}")
+        return self.book[name]
+
+    def check_references(self, entry: Entry, kind: Kind, fields: Json) -> None:
+        for key, value in fields.items():
+            if (spec := kind.fields[key]).type not in ("ref", "refs"):
+                continue
+            for name in [value] if spec.type == "ref" else value:
+                if not self.known(entry, key, name).is_a(*spec.options) and spec.options:
+                    raise entry.mistake(
+                        key, f"{key}: a {' or '.join(spec.options)} is needed, not a {self.book[name].kind}."
+                    )
+
+    def changes(self, entry: Entry, name: str, envelope: tuple[str, ...]) -> Json:
+        document = self.known(entry, "id", name)
+        kind = self.reader.domain.kinds[document.kind]
+        fields = self.reader.fields(entry, kind, envelope)
+        self.check_references(entry, kind, fields)
+        if kind.fault and (fault := kind.fault(document.fields | fields)):
+            raise entry.mistake("id", f"{fault}.")
+        return fields
+
+    def amendment(self, entry: Entry) -> Json:
+        name = self.reader.ids.get(authored := authored_id(entry), authored)
+        fields = self.changes(entry, name, ("id", "when"))
+        if fixed := [each for each in fields if each in self.reader.domain.kinds[self.book[name].kind].fixed]:
+            raise entry.mistake(fixed[0], f"{fixed[0]} is on the books, and only a trade can change it.")
+        return {"id": name, "fields": fields}

@@ -1,0 +1,115 @@
+"""From a scenario's source to a draw: its settings, variables, dates and ids, and then every day's events."""
+
+from engine.core.calendar import Calendar
+from engine.core.domain import Domain
+from engine.core.draw import Draw
+from engine.core.fields import DATE, as_list
+from engine.core.values import nearest, parse_count, parse_word, tidy
+from engine.domains import DOMAINS
+from scenarios.files.expressions import fill
+from scenarios.files.reader import Reader, authored_id, kind_of
+from scenarios.files.script import ScriptWriter
+from scenarios.files.seeds import Streams, draw_ids, draw_variables
+from scenarios.files.source import Entry, Source
+from scenarios.files.timeline import MAX_CHECKPOINTS, Timeline
+
+TWIN_KEYS = ("summary", "about", "set")
+
+
+def setting(top: Entry, key: str, default: str | None = None) -> str:
+    with top.blaming(key):
+        return tidy(top.required(key) if default is None else top.values.get(key, default), "text")
+
+
+def version_of(top: Entry) -> int:
+    with top.blaming("version"):
+        return parse_count(setting(top, "version", "1"))
+
+
+def parents_of(top: Entry) -> list[str]:
+    with top.blaming("derived_from"):
+        return [tidy(each, "an id") for each in as_list(top.values.get("derived_from", []))]
+
+
+def lineage_of(source: Source) -> list[str]:
+    """What a family shares with others: the families that it was derived from, and the blocks that it uses."""
+    return [*(f"family:{each}" for each in parents_of(source.top)), *(f"block:{each}" for each in source.blocks)]
+
+
+def _streams(top: Entry, seed: int | None, key: bytes | None) -> Streams | None:
+    return None if seed is None else Streams(setting(top, "id"), version_of(top), seed, key or b"")
+
+
+def _domain(top: Entry) -> Domain:
+    with top.blaming("kind"):
+        return DOMAINS[parse_word(setting(top, "kind", "desk"), DOMAINS)]
+
+
+def _ids(top: Entry, domain: Domain, streams: Streams | None) -> dict[str, str]:
+    """Drawn for every document, whether or not its `when` holds, so that twins share them."""
+    every = [*top.entries("documents"), *(each for day in top.entries("days") for each in day.entries("documents"))]
+    prefixes = [(authored_id(each), kind_of(each, domain.kinds).prefix) for each in every]
+    return draw_ids(prefixes, streams) if streams else {name: name for name, _ in prefixes}
+
+
+def decisive_matter(source: Source, twin: str, seed: int | None, key: bytes | None) -> str | None:
+    top = source.top
+    changes = top.table("twins").table(twin)
+    if "about" not in changes.values:
+        return None
+    ids, name = _ids(top, _domain(top), _streams(top, seed, key)), authored_id(changes, "about")
+    if name not in ids:
+        raise changes.mistake("about", f"about: there is no document {name}.{nearest(name, ids)}")
+    return ids[name]
+
+
+def draw(source: Source, seed: int | None = None, twin: str | None = None, key: bytes | None = None) -> Draw:
+    top = source.top
+    name, version = setting(top, "id"), version_of(top)
+    domain, streams = _domain(top), _streams(top, seed, key)
+    changes = top.table("twins").table(twin).only(*TWIN_KEYS) if twin else None
+    variables = draw_variables(top, changes, streams)
+    ids = _ids(top, domain, streams) if streams else {}
+    reader = Reader(domain, variables, _timeline(top, variables), ids)
+    writer = ScriptWriter(top, reader)
+    with top.blaming("title"):
+        title, summary = reader.words(setting(top, "title", name)), reader.words(setting(top, "summary", ""))
+    drawn = Draw(
+        scenario=name,
+        version=version,
+        title=title,
+        summary=summary,
+        kind=domain.name,
+        family=setting(top, "family", name),
+        lineage=lineage_of(source),
+        seed=seed,
+        twin=twin,
+        keyed=bool(key) and seed is not None,
+        holidays=sorted(reader.timeline.calendar.holidays),
+        days=writer.days(),
+        responses=writer.responses(),
+        authored_ids={new: old for old, new in ids.items()},
+    )
+    writer.finish(drawn)
+    return drawn
+
+
+def _timeline(top: Entry, variables: dict[str, str]) -> Timeline:
+    def dates(key: str) -> list[str]:
+        raw = top.values.get(key, [])
+        with top.blaming(key):
+            return [
+                DATE.parse(fill(tidy(each, "a date"), variables)) for each in (raw if isinstance(raw, list) else [raw])
+            ]
+
+    calendar = Calendar(frozenset(dates("holidays")))
+    listed = [calendar.add(each, 0) for each in dates("dates")]
+    with top.blaming("dates" if listed else "checkpoints"):
+        count = len(listed) or parse_count(fill(setting(top, "checkpoints"), variables))
+        if not 1 <= count <= MAX_CHECKPOINTS:
+            raise ValueError(f"there must be at least one, and the limit is {MAX_CHECKPOINTS} checkpoints")
+        if listed != sorted(set(listed)):
+            raise ValueError("list each business day once, in order")
+    if not listed and len(dates("start")) != 1:
+        raise top.mistake("start", "give the first day as start, or every day as dates.")
+    return Timeline(calendar, listed) if listed else Timeline.daily(calendar, dates("start")[0], count)

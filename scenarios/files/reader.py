@@ -1,0 +1,134 @@
+"""Turns a scenario's entries into typed documents, for one draw of its variables, dates and ids."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from engine.core.documents import PLACEHOLDER, Kind
+from engine.core.domain import Domain
+from engine.core.draw import Drawn
+from engine.core.fields import Field, as_list
+from engine.core.values import Json, nearest, parse_flag, parse_word, shown, tidy
+from scenarios.files.expressions import Budget, fill
+from scenarios.files.source import Entry
+from scenarios.files.timeline import Timeline
+
+# An authored id has a hyphen, so that it can be found in prose, and no point, which marks a generated one.
+ID = re.compile(r"\b[A-Z][A-Z0-9]{0,9}(?:-[A-Z0-9]{1,12}){1,2}\b")
+ENVELOPE = ("id", "kind", "title", "text", "when")
+
+
+def authored_id(entry: Entry, key: str = "id") -> str:
+    if (name := entry.values.get(key)) and isinstance(name, str) and ID.fullmatch(name):
+        return name
+    with entry.blaming(key):
+        name = tidy(entry.required(key), "an id").upper()
+        if not ID.fullmatch(name):
+            raise ValueError(f"{shown(name)} is not an id; write letters, a hyphen and a number, like Q-41")
+    return name
+
+
+def kind_of(entry: Entry, kinds: Mapping[str, Kind], key: str = "kind") -> Kind:
+    if isinstance(name := entry.values.get(key), str) and name in kinds and name != "panel":
+        return kinds[name]
+    with entry.blaming(key):
+        return kinds[parse_word(entry.required(key), [name for name in kinds if name != "panel"])]
+
+
+class Reader:
+    def __init__(self, domain: Domain, variables: dict[str, str], timeline: Timeline, ids: Mapping[str, str]) -> None:
+        self.domain = domain
+        self.variables = variables
+        self.timeline = timeline
+        self.ids = ids
+        self._filled = Budget()
+
+    def plain(self, raw: Any) -> Any:
+        """A value with its variables filled in."""
+        if isinstance(raw, str):
+            return self._filled.spend(fill(raw, self.variables)) if "${" in raw else raw
+        if isinstance(raw, list):
+            return [self.plain(item) for item in raw]
+        return {key: self.plain(item) for key, item in raw.values.items()}
+
+    def applies(self, entry: Entry) -> bool:
+        if "when" not in entry.values:
+            return True
+        with entry.blaming("when"):
+            return parse_flag(self.plain(entry.values["when"]))
+
+    def words(self, raw: Any) -> str:
+        """Prose, in which an authored id follows its document when ids are redrawn."""
+        text = tidy(self.plain(raw), "text")
+        return ID.sub(lambda match: self.ids.get(match[0], match[0]), text) if self.ids and "-" in text else text
+
+    def value(self, entry: Entry, name: str, spec: Field) -> Any:
+        value = entry.parsed.get(name)
+        if value is None:
+            try:
+                value = self._parsed(entry, name, spec)
+            except ValueError as error:
+                raise entry.mistake(name, f"{name}: {error}") from None
+        if spec.type == "ref":
+            return self.ids.get(value, value)
+        if spec.type == "refs":
+            return sorted(self.ids.get(each, each) for each in value)
+        return value.copy() if isinstance(value, list | dict) else value
+
+    def _parsed(self, entry: Entry, name: str, spec: Field) -> Any:
+        raw = entry.values[name]
+        if spec.type == "text":
+            return self.words(raw)
+        plain = self.plain(raw)
+        if spec.type in ("date", "moment") and isinstance(plain, str):
+            value = spec.parse(self.timeline.resolve(plain))
+            # Nothing settles on a weekend or holiday, so a cutoff on one rolls forward as the conventions say.
+            return self.timeline.calendar.add(value, 0) + value[10:] if spec.type == "moment" else value
+        value = spec.parse(plain)
+        if plain == raw:
+            entry.parsed[name] = value
+        return value
+
+    def fields(self, entry: Entry, kind: Kind, envelope: Iterable[str]) -> Json:
+        """The fields that an entry gives, typed."""
+        given = {}
+        for name in entry.places:
+            spec = kind.fields.get(name)
+            if spec is not None and not spec.kept:
+                if name in entry.values:
+                    given[name] = self.value(entry, name, spec)
+            elif name not in envelope:
+                known = [each for each, spec in kind.fields.items() if not spec.kept]
+                hint = entry.hint(name, [*known, *envelope])
+                raise entry.mistake(name, f"a {kind.name} has no field {shown(name)}.{hint}")
+        return given
+
+    def complete(self, entry: Entry, kind: Kind, envelope: Iterable[str]) -> Json:
+        fields = kind.filled(self.fields(entry, kind, envelope))
+        if missing := [name for name, spec in kind.fields.items() if spec.required and name not in fields]:
+            raise entry.mistake("kind", f"this {kind.name} needs: {', '.join(missing)}.")
+        if kind.fault and (fault := kind.fault(fields)):
+            raise entry.mistake("kind", f"{fault}.")
+        return fields
+
+    def document(self, entry: Entry) -> Drawn:
+        name, kind = authored_id(entry), kind_of(entry, self.domain.kinds)
+        with entry.blaming("title"):
+            title = self.words(entry.values.get("title", kind.label))
+        drawn = Drawn(
+            id=self.ids.get(name, name), kind=kind.name, title=title, fields=self.complete(entry, kind, ENVELOPE)
+        )
+        if "text" in entry.values:
+            drawn["text"] = self._clauses(entry, kind)
+        return drawn
+
+    def _clauses(self, entry: Entry, kind: Kind) -> list[str]:
+        raw = entry.values["text"]
+        with entry.blaming("text"):
+            clauses = [self.words(clause) for clause in ([raw] if isinstance(raw, str) else as_list(raw))]
+            for match in PLACEHOLDER.finditer(" ".join(clauses)):
+                if match[1] not in kind.fields:
+                    raise ValueError(
+                        f"a {kind.name} has no field {match[1]!r} to quote.{nearest(match[1], kind.fields)}"
+                    )
+        return clauses

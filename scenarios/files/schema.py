@@ -1,0 +1,193 @@
+"""A JSON Schema of the scenario file, for editors. It is made from the definitions that the loader reads by.
+
+It offers the plain spelling of each name. `desk check` also reads others, follows references, and is the judge.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from engine.core.documents import PLACEHOLDER, Kind
+from engine.core.domain import Domain
+from engine.core.fields import Field
+from engine.core.schemas import DIALECT
+from engine.core.values import Json
+from engine.domains import DOMAINS
+from scenarios.files.questions import PANEL_TYPES
+from scenarios.files.reader import ID
+from scenarios.files.timeline import MAX_CHECKPOINTS
+
+_EXAMPLES = {
+    "money": "An amount: 150m, 1bn or 412500.",
+    "balance": "An amount, which may be negative.",
+    "rate": "A rate: 70bp or 4%.",
+    "date": "A date: day 6, day 1 + 5 years or 2027-01-15.",
+    "moment": "A date and a time: day 6 16:00.",
+    "time": "A time of day: 14:00.",
+    "lag": "Business days after the trade, and a time: T+1 15:00.",
+    "count": "A whole number.",
+    "currency": "A three-letter code.",
+}
+_SHARED: Json = {
+    # YAML readers differ on whether 14:00, no and 2027-01-15 are text, so only the shape is fixed.
+    "value": {"not": {"type": ["array", "object"]}},
+    "formula": {"type": "string", "pattern": r"\$\{", "description": "A ${...} over the variables."},
+    "id": {"type": "string", "pattern": f"^{ID.pattern}$", "description": "Like Q-41."},
+}
+
+
+def _shared(name: str, description: str = "") -> Json:
+    return {"$ref": f"#/$defs/{name}"} | ({"description": description} if description else {})
+
+
+def _or_formula(schema: Json) -> Json:
+    return {"anyOf": [schema, _shared("formula"), {"type": "null"}]}
+
+
+def _list(item: Json, description: str = "") -> Json:
+    return {"type": ["array", "null"], "items": item} | ({"description": description} if description else {})
+
+
+def _one_or_more(item: Json, description: str = "") -> Json:
+    return {"anyOf": [_list(item), _shared("value")]} | ({"description": description} if description else {})
+
+
+def _record(properties: Json, required: Iterable[str] = ()) -> Json:
+    return {"type": "object", "properties": properties, "required": list(required), "additionalProperties": False}
+
+
+def _table(value: Json, description: str) -> Json:
+    return {"type": ["object", "null"], "additionalProperties": value, "description": description}
+
+
+def _named(meanings: Mapping[str, str]) -> Json:
+    return _or_formula({"anyOf": [{"const": name, "description": meaning} for name, meaning in meanings.items()]})
+
+
+_WHEN = {"when": _shared("value", "Left out of the draw unless this comes to yes.")}
+_REFERENCE = _or_formula(_shared("id"))
+
+
+def _field(spec: Field) -> Json:
+    word = _or_formula({"enum": list(spec.options)})
+    target = f" It names a {' or '.join(spec.options)}." if spec.options else ""
+    shapes: Json = {
+        "choice": word,
+        "choices": _one_or_more(word),
+        "ref": _REFERENCE | {"description": f"An id.{target}"},
+        "refs": _one_or_more(_REFERENCE, f"A list of ids.{target}"),
+        "texts": _one_or_more(_shared("value")),
+        "rates": _table(_shared("value"), "A rate for each name.") | {"propertyNames": {"enum": list(spec.options)}},
+        "flag": _or_formula({"enum": [True, False, "yes", "no"]}),
+        "data": {},
+    }
+    shape: Json = shapes.get(spec.type, _shared("value", _EXAMPLES.get(spec.type, "")))
+    return shape if spec.default is None else shape | {"default": spec.default}
+
+
+def _of_kind(kind: Kind, envelope: Json) -> Json:
+    """A kind's fields, each explained by the clause that quotes it."""
+    fields = {name: _field(spec) for name, spec in kind.fields.items() if not spec.kept}
+    for clause in reversed(kind.clauses):
+        for name in {match[1] for match in PLACEHOLDER.finditer(clause)} & fields.keys():
+            fields[name] = fields[name] | {"title": clause}
+    required = (name for name, spec in kind.fields.items() if spec.required)
+    return _record(dict.fromkeys(envelope, True) | fields, required)
+
+
+def _by_kind(kinds: Mapping[str, Kind], envelope: Json) -> Json:
+    envelope = envelope | {"kind": {"enum": list(kinds)}}
+    cases = [
+        {"if": {"properties": {"kind": {"const": name}}, "required": ["kind"]}, "then": _of_kind(kind, envelope)}
+        for name, kind in kinds.items()
+    ]
+    return {"type": "object", "properties": envelope} | ({"allOf": cases} if cases else {})
+
+
+def _panel(domain: Domain, change: Json) -> Json:
+    panel = _record(
+        {
+            "ask": _named({name: each.question for name, each in domain.measures.items()})
+            if domain.measures
+            else False,
+            "conclude": _named({name: each.meaning for name, each in domain.relations.items()})
+            if domain.relations
+            else False,
+            "entry": _REFERENCE | {"description": "Asks for the journal entry on this document."},
+            "about": _one_or_more(_REFERENCE),
+            "suppose": _table(change, "A what-if: by id, the fields to suppose different."),
+            **{name: _shared("value") for name in ("title", "case", "tolerance", "weight")},
+            **_WHEN,
+        }
+    )
+    return panel | {"oneOf": [{"required": [name]} for name in PANEL_TYPES]}
+
+
+def _events(domain: Domain) -> Json:
+    """The parts of a file that depend on its kind, as definitions."""
+    kinds = {name: kind for name, kind in domain.kinds.items() if name != "panel"}
+    envelope = {"id": _shared("id"), "title": _shared("value"), "text": _one_or_more(_shared("value")), **_WHEN}
+    names = {name for kind in kinds.values() for name, spec in kind.fields.items() if not spec.kept}
+    change, document, panel = (_shared(f"{domain.name}_{name}") for name in ("change", "document", "panel"))
+    checks = {name: kind for name, kind in domain.hidden_kinds.items() if name != "response"}
+    response = domain.hidden_kinds.get("response")
+    day = {
+        "day": _shared("value", "The checkpoint, counted from 1."),
+        "until": _shared("value", "Repeat this entry each day up to this one."),
+        "notices": _one_or_more(_shared("value")),
+        "documents": _list(document, "They arrive this morning."),
+        "amend": _list(change | {"required": ["id"]}, "By id, the fields that change this morning."),
+        "panels": _list(panel),
+        "checks": _list(_by_kind(checks, _WHEN) | {"required": ["kind"]}, "Duties that earn marks, unseen."),
+        **_WHEN,
+    }
+    parts = {
+        "documents": _list(document, "On the desk on the first morning. An id from a block changes that document."),
+        "days": _list(_record(day, ["day"])),
+        "routine": _list(panel, "Asked in turn on days that have no panel."),
+        "responses": _list(_of_kind(response, _WHEN), "How approvers will answer.") if response else False,
+    }
+    return {
+        domain.name: {"properties": parts},
+        f"{domain.name}_change": {"type": "object", "propertyNames": {"enum": sorted({*names, *envelope, "kind"})}},
+        f"{domain.name}_document": _by_kind(kinds, envelope) | change | {"required": ["id"]},
+        f"{domain.name}_panel": _panel(domain, change),
+    }
+
+
+def scenario_schema() -> Json:
+    value, values = _shared("value"), _one_or_more(_shared("value"))
+    drawn = _record(dict.fromkeys(("value", "from", "to", "step", "pool"), value) | {"one_of": values}, ["value"])
+    twin = {"summary": value, "about": _shared("id"), "set": _table(value, "The variables that differ.")}
+    top = {
+        "id": _shared("value", "The scenario's name. A block has none."),
+        "version": _shared("value", "Raise it whenever a seed would draw differently."),
+        "title": value,
+        "summary": value,
+        "kind": {"enum": list(DOMAINS), "default": "desk"},
+        "family": _shared("value", "Scenarios with one family are relatives. It defaults to the id."),
+        "derived_from": values | {"description": "The families that this one was made from."},
+        "use": values | {"description": "Blocks: shipped ones, or files in a blocks folder beside this file."},
+        "start": _shared("value", "The first day."),
+        "checkpoints": _or_formula({"type": "integer", "minimum": 1, "maximum": MAX_CHECKPOINTS}),
+        "dates": values | {"description": "Each checkpoint's date, in place of start and checkpoints."},
+        "holidays": values,
+        "variables": _table({"anyOf": [value, drawn]}, "A value, or one with what a seed may draw in its place."),
+        "pools": _table(values, "Lists of names. No two variables draw the same one."),
+        "twins": _table(_record(twin, ["set"]), "The same draw with one decisive fact changed."),
+        **dict.fromkeys(("documents", "days", "routine", "responses"), True),
+    }
+    cases = [
+        {
+            "if": {"properties": {"kind": {"const": name}}, "required": ["kind"] * (name != "desk")},
+            "then": _shared(name),
+        }
+        for name in DOMAINS
+    ]
+    return {
+        "$schema": DIALECT,
+        "title": "Funding Desk scenario",
+        **_record(top),
+        "minProperties": 1,
+        "dependentRequired": {name: ["id"] for name in ("version", "title")},
+        "allOf": cases,
+        "$defs": _SHARED | {name: each for domain in DOMAINS.values() for name, each in _events(domain).items()},
+    }

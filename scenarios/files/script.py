@@ -1,0 +1,130 @@
+"""Every day's events, typed and in order. One reading of a file reports all of its mistakes."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from types import TracebackType
+
+from engine.core.draw import Draw, Script
+from engine.core.values import Json, parse_count
+from scenarios.files.arrivals import Arrivals
+from scenarios.files.questions import panel
+from scenarios.files.reader import Reader, kind_of
+from scenarios.files.seeds import TODAY
+from scenarios.files.source import MAX_MISTAKES, Entry, Mistake, ScenarioError
+
+EVENTS = ("notices", "documents", "amend", "panels", "checks")
+DAY_KEYS = ("day", "until", "when", *EVENTS)
+MAX_EVENTS = 100_000
+
+
+class _Noted(list[Mistake]):
+    """As a context, it keeps a mistake and carries on, until there are too many to be of use."""
+
+    def __enter__(self) -> None:
+        if len(self) >= MAX_MISTAKES:
+            raise ScenarioError(self)
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> bool:
+        if isinstance(error, ScenarioError):
+            self.extend(each for each in error.mistakes if each not in self)
+        return isinstance(error, ScenarioError)
+
+
+class ScriptWriter:
+    def __init__(self, top: Entry, reader: Reader) -> None:
+        self.top, self.reader, self.domain = top, reader, reader.domain
+        self.arrivals = Arrivals(reader)
+        self.mistakes = _Noted()
+
+    def days(self) -> list[Script]:
+        by_day: dict[int, list[Entry]] = defaultdict(list)
+        events = 0
+        for entry in self.top.entries("days"):
+            span = range(0)
+            with self.mistakes:
+                span = self._span(entry.only(*DAY_KEYS))
+            events += len(span) * sum(len(each) if isinstance(each, list) else 1 for each in entry.values.values())
+            if events > MAX_EVENTS:
+                raise entry.mistake("day", f"over the limit of {MAX_EVENTS} events in a scenario")
+            for day in span:
+                by_day[day].append(entry)
+        routine = list(self._each([self.top], "routine"))
+        return [self._day(day, date, by_day[day], routine) for day, date in enumerate(self.reader.timeline.dates, 1)]
+
+    def responses(self) -> list[Json]:
+        found = []
+        for entry in self._each([self.top], "responses"):
+            with self.mistakes:
+                if "response" not in self.domain.hidden_kinds:
+                    raise entry.mistake("subject", f"a {self.domain.name} scenario has no responses.")
+                found.append(self.arrivals.hidden(entry, self.domain.hidden_kinds["response"]))
+        return found
+
+    def finish(self, drawn: Draw) -> None:
+        if not self.mistakes:
+            for name, cause in self.domain.unplayable(drawn):
+                place = self.arrivals.entry_of[name].place if name else self.top.at("documents")
+                self.mistakes.append(Mistake(*place, f"{cause}."))
+        if self.mistakes:
+            raise ScenarioError(self.mistakes)
+
+    def _span(self, entry: Entry) -> range:
+        if not self.reader.applies(entry):
+            return range(0)
+        first = self._number(entry, "day")
+        last = self._number(entry, "until") if "until" in entry.values else first
+        if last < first:
+            raise entry.mistake("until", f"until: day {last} comes before day {first}")
+        return range(first, last + 1)
+
+    def _number(self, entry: Entry, key: str) -> int:
+        days = len(self.reader.timeline.dates)
+        with entry.blaming(key):
+            if not 1 <= (day := parse_count(self.reader.plain(entry.required(key)))) <= days:
+                raise ValueError(f"day {day} is never reached: the days run from 1 to {days}")
+        return day
+
+    def _each(self, parents: list[Entry], key: str) -> Iterator[Entry]:
+        for parent in parents:
+            if key in parent.values:
+                found = []
+                with self.mistakes:
+                    found = [entry for entry in parent.entries(key) if self.reader.applies(entry)]
+                yield from found
+
+    def _day(self, day: int, date: str, events: list[Entry], routine: list[Entry]) -> Script:
+        self.reader.variables[TODAY] = str(day)
+        script, arrivals = (
+            Script(date=date, documents=[], amendments=[], notices=[], panels=[], checks=[]),
+            self.arrivals,
+        )
+        for entry in self._each([self.top, *events] if day == 1 else events, "documents"):
+            with self.mistakes:
+                script["documents"].append(arrivals.arrive(entry))
+        for drawn in script["documents"]:
+            with self.mistakes:
+                arrivals.check_references(
+                    arrivals.entry_of[drawn["id"]], self.domain.kinds[drawn["kind"]], drawn["fields"]
+                )
+        if self.reader.ids:  # The order in which they were written could hint at the right one.
+            script["documents"].sort(key=lambda each: each["id"])
+        for entry in self._each(events, "amend"):
+            with self.mistakes:
+                script["amendments"].append(arrivals.amendment(entry))
+        for entry in events:
+            if notices := entry.values.get("notices"):
+                with self.mistakes, entry.blaming("notices"):
+                    script["notices"] += map(self.reader.words, notices if isinstance(notices, list) else [notices])
+        asked = list(self._each(events, "panels")) or routine[(day - 1) % (len(routine) or 1) :][:1]
+        for number, entry in enumerate(asked, 1):
+            with self.mistakes:
+                script["panels"].append(panel(entry, f"P-{day}.{number}", arrivals))
+        checks = list(self._each(events, "checks"))
+        for entry in checks:
+            with self.mistakes:
+                script["checks"].append(arrivals.hidden(entry, kind_of(entry, self.domain.hidden_kinds)))
+        # After another mistake, this one is most often its echo.
+        if not (asked or checks or self.domain.claim_closes or self.mistakes):
+            message = f"day {day} has nothing to earn: give it panels, or list routine ones."
+            self.mistakes.append(Mistake(*self.top.at("days"), message))
+        return script

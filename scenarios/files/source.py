@@ -1,0 +1,285 @@
+"""A scenario file, read and merged with the blocks that it uses. Every value remembers its line."""
+
+import hashlib
+import json
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from types import TracebackType
+from typing import Any, NamedTuple
+
+from engine.core.errors import DeskError
+from engine.core.reading import MAX_NESTING, MIB, Lined, Unreadable, decode, over_limit, read_yaml
+from engine.core.values import nearest, shown
+from scenarios.files.expressions import HOLE
+
+MAX_BYTES = 10 * MIB
+# An empty mapping is two bytes of file and hundreds of memory, so size alone is no bound.
+MAX_CONTAINERS = 100_000
+MAX_BLOCK_DEPTH = 8
+MAX_MISTAKES = 30
+BLOCKS = Path(__file__).parents[1] / "library" / "blocks"
+COMMA_HINT = " Inside { }, put quotes round a value that has a comma in it."
+_FENCE = re.compile(r"(?m)^```[\w-]* *$")
+_NAME = re.compile(r"[^\W\d][\w-]*")
+
+SETTINGS = (
+    "id",
+    "version",
+    "title",
+    "summary",
+    "kind",
+    "family",
+    "derived_from",
+    "start",
+    "checkpoints",
+    "dates",
+    "holidays",
+)
+TABLES = ("variables", "pools", "twins")
+LISTS = ("documents", "days", "routine", "responses")
+KEYS = (*SETTINGS, "use", *TABLES, *LISTS)
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+
+
+class Mistake(NamedTuple):
+    file: str
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.message}"
+
+
+class ScenarioError(DeskError):
+    """A scenario file was found, and has mistakes in it."""
+
+    def __init__(self, mistakes: list[Mistake]) -> None:
+        self.mistakes = list(dict.fromkeys(mistakes))[:MAX_MISTAKES]
+        super().__init__("\n".join(map(str, self.mistakes)))
+
+
+@dataclass
+class Entry:
+    """A mapping from a scenario file."""
+
+    place: Place
+    values: dict[str, Any] = field(default_factory=dict)
+    # Of every key, those left empty included.
+    places: dict[str, Place] = field(default_factory=dict)
+    # What no seed can change is parsed once, and kept here.
+    parsed: dict[str, Any] = field(default_factory=dict)
+
+    def at(self, key: str) -> Place:
+        return self.places.get(key, self.place)
+
+    def update(self, other: "Entry") -> None:
+        self.values |= other.values
+        self.places = other.places | self.places | {key: other.at(key) for key in other.values}
+
+    def mistake(self, key: str, message: str) -> ScenarioError:
+        return ScenarioError([Mistake(*self.at(key), message)])
+
+    def blaming(self, key: str) -> "_Blame":
+        """A context that turns a bad value into a mistake on its line."""
+        return _Blame(self, key)
+
+    def only(self, *known: str) -> "Entry":
+        for key in self.places:
+            if key not in known:
+                raise self.mistake(key, f"{shown(key)} is not a key here.{self.hint(key, known)}")
+        return self
+
+    def hint(self, key: str, known: Sequence[str]) -> str:
+        """What an unknown key may have been meant to be."""
+        listed = f" The keys here are: {', '.join(known)}."
+        return nearest(key, known) or (listed if key in self.values else COMMA_HINT)
+
+    def required(self, key: str) -> Any:
+        if key not in self.values:
+            raise self.mistake(key, f"{key!r} is missing.")
+        return self.values[key]
+
+    def table(self, key: str) -> "Entry":
+        table = self.values.get(key, Entry(self.place))
+        if not isinstance(table, Entry):
+            raise self.mistake(key, f"{key} must be a mapping of names to values.")
+        return table
+
+    def entries(self, key: str) -> list["Entry"]:
+        items = self.values.get(key, [])
+        if not isinstance(items, list) or not all(isinstance(item, Entry) for item in items):
+            raise self.mistake(key, f"{key} must be a list, each item starting with a dash and holding named fields.")
+        return items
+
+
+class _Blame:
+    # Not a generator, as contextlib would make it: a draw enters hundreds of these.
+    __slots__ = ("_entry", "_key")
+
+    def __init__(self, entry: Entry, key: str) -> None:
+        self._entry, self._key = entry, key
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
+        if isinstance(error, ValueError):
+            raise self._entry.mistake(self._key, f"{self._key}: {error}") from None
+
+
+def _wrapped(value: Any, file: str, made: Iterator[int], depth: int = 0) -> Any:
+    if not isinstance(value, list | Lined):
+        return value
+    if next(made) > MAX_CONTAINERS:
+        raise over_limit(f"{MAX_CONTAINERS} lists and mappings once aliases are expanded")
+    if depth >= MAX_NESTING:  # The parser bounds what is written, and aliases can pile that up.
+        raise over_limit(f"{MAX_NESTING} levels of nesting")
+    if isinstance(value, list):
+        return [_wrapped(item, file, made, depth + 1) for item in value if item is not None]
+    entry = Entry(Place(file, value.line))
+    for key, item in value.items():
+        name = key.strip()
+        if name in entry.places:
+            raise Unreadable(f"the key {shown(name)} is repeated from line {entry.at(name).line}", value.lines[key])
+        entry.places[name] = Place(file, value.lines[key])
+        if item is not None and not (isinstance(item, str) and not item.strip()):
+            entry.values[name] = _wrapped(item, file, made, depth + 1)
+        elif not _NAME.fullmatch(name):  # YAML reads {amount: 150,000} as 150, and a key 000.
+            raise Unreadable(f"{shown(name)} stands alone, with no value.{COMMA_HINT}", value.lines[key])
+    return entry
+
+
+def read_file(path: Path) -> Entry:
+    text = ""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if data.startswith(b"SQLite format"):
+            raise DeskError(f"{path} is a run or another database, and a scenario is needed here.")
+        if len(data) > MAX_BYTES:
+            raise over_limit("10 MiB for a scenario file")
+        text = _FENCE.sub("", unicodedata.normalize("NFC", decode(data)))
+        top = _wrapped(read_yaml(text, MAX_BYTES), str(path), count())
+    except OSError as error:
+        raise DeskError(f"{path} cannot be opened: {error.strerror}.") from None
+    except Unreadable as error:
+        raise ScenarioError([Mistake(str(path), error.line or 1, _explained(error, text))]) from None
+    if not isinstance(top, Entry):
+        raise ScenarioError(
+            [Mistake(str(path), 1, "a scenario is a mapping with keys such as id, start and documents")]
+        )
+    return top.only(*KEYS)
+
+
+def _explained(error: Unreadable, text: str) -> str:
+    """YAML's own messages do not mention the two slips that cause most of them."""
+    line = "".join(text.split("\n", error.line)[error.line - 1 : error.line])[:500] if error.line else ""
+    if error.cause.startswith("not valid YAML") and re.search(r"[\[{,][^\"']*\$\{", re.sub(r'"[^"]*"', "", line)):
+        return f"{error.cause}. Inside {{ }} or [ ], put quotes round a value that has ${{...}} in it."
+    if error.code == "repeated_key" and re.search(r"[0-9],[0-9]{3}", line):
+        return f"{error.cause}.{COMMA_HINT}"
+    return error.cause
+
+
+def digest(entry: Entry) -> str:
+    """Of what an entry says. Comments, layout, encoding and the order of keys make no difference."""
+    text = json.dumps(entry, default=lambda each: each.values, sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+class Block(NamedTuple):
+    file: str
+    digest: str
+    # A block without events only sets the stage.
+    has_events: bool
+
+
+@dataclass
+class Source:
+    """A scenario with its blocks folded in."""
+
+    top: Entry
+    blocks: dict[str, Block]
+
+
+def read_source(path: Path) -> Source:
+    own = read_file(path)
+    source = Source(Entry(own.place), {})
+    _fold(source, own, path.parent, depth=0)
+    variables = source.top.table("variables")
+    inherited = [name for name in variables.values if variables.at(name).file != own.place.file]
+    for name in unused_variables(source.top)[:MAX_MISTAKES]:
+        # A misspelt name would leave the block's own value standing, and nobody would know.
+        if hint := nearest(name, inherited):
+            raise variables.mistake(name, f"nothing uses the variable {shown(name)}.{hint}")
+    return source
+
+
+def unused_variables(top: Entry) -> list[str]:
+    """Those of the file's own that no expression names."""
+    text = json.dumps(top, default=lambda each: each.values, ensure_ascii=False).replace("\\n", " ")
+    used = {word for hole in HOLE.findall(text) for word in (hole.strip(), *re.findall(r"\w+", hole))}
+    variables = top.table("variables")
+    return [name for name in variables.values if name not in used and variables.at(name).file == top.place.file]
+
+
+def _fold(source: Source, entry: Entry, folder: Path, depth: int) -> None:
+    """Blocks come first, so that the file's own variables and documents override theirs."""
+    names = entry.values.get("use", [])
+    for name in names if isinstance(names, list) else [names]:
+        if not isinstance(name, str) or name not in source.blocks:
+            file = _find_block(entry, name, folder, depth)
+            block = read_file(file)
+            source.blocks[name] = Block(str(file), digest(block)[:16], "days" in block.values)
+            _fold(source, block, folder, depth + 1)
+    top = source.top
+    for key, value in entry.values.items():
+        if key in TABLES:
+            top.values.setdefault(key, Entry(entry.at(key))).update(entry.table(key))
+        elif key == "documents":
+            _override(top.values.setdefault(key, []), entry.entries(key))
+        elif key in LISTS:
+            top.values.setdefault(key, []).extend(entry.entries(key))
+        elif key != "use":
+            top.values[key] = value
+        top.places[key] = entry.at(key)
+
+
+def _override(documents: list[Entry], additions: list[Entry]) -> None:
+    def name_of(document: Entry) -> str:
+        return str(document.values.get("id")).strip().upper()
+
+    inherited = {name_of(each): each for each in documents}
+    for addition in additions:
+        if base := inherited.pop(name_of(addition), None):
+            base.update(addition)
+        elif "kind" not in addition.values and "id" in addition.values:
+            hint = next(filter(None, (nearest(key, ["kind"]) for key in addition.values if key != "id")), "")
+            name = shown(addition.values["id"])
+            message = f"{name} has no kind, and no block has such a document to change."
+            raise addition.mistake("id", message + (hint or nearest(name_of(addition), inherited)))
+        else:
+            documents.append(addition)
+
+
+def yaml_files(folder: Path) -> list[Path]:
+    """Without the hidden files that editors and macOS leave beside them."""
+    return sorted(path for ending in ("yaml", "yml") for path in folder.glob(f"[!.]*.{ending}"))
+
+
+def _find_block(entry: Entry, name: object, folder: Path, depth: int) -> Path:
+    if depth >= MAX_BLOCK_DEPTH:
+        raise entry.mistake("use", f"blocks may nest at most {MAX_BLOCK_DEPTH} deep")
+    known = {path.stem: path for place in (BLOCKS, folder / "blocks") for path in yaml_files(place)}
+    if not isinstance(name, str) or name not in known:
+        hint = nearest(name, known) or f" The blocks are: {', '.join(known)}."
+        raise entry.mistake("use", f"there is no block {shown(name)}.{hint}")
+    return known[name]

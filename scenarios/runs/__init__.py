@@ -1,0 +1,1 @@
+"""Starting, saving and resuming a run of a scenario."""

@@ -1,0 +1,47 @@
+"""Where people's runs are kept when they do not say."""
+
+import re
+from itertools import count
+from pathlib import Path
+
+from engine.core.errors import DeskError
+from engine.core.play import SUBMISSIONS_A_DAY
+from scenarios.catalogue.home import home_folder
+from scenarios.catalogue.scenario import Scenario
+from scenarios.runs.run import Run, begin, read_key
+
+
+def runs_folder() -> Path:
+    return home_folder() / "runs"
+
+
+def new_run_path(name: str) -> Path:
+    folder, stem = runs_folder(), re.sub(r"[^\w-]", "-", name)[:60]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise DeskError(f"{folder} cannot be created: {error.strerror}. Choose a file with --out.") from None
+    return next(path for number in count(1) if not (path := folder / f"{stem}-{number}.desk").exists())
+
+
+def start_for_person(
+    scenario: Scenario,
+    *,
+    path: Path | None = None,
+    seed: int | None = None,
+    twin: str | None = None,
+    protected: bool = False,
+    key_file: Path | None = None,
+    label: str = "",
+) -> Run:
+    """A run that saves itself. In practice a person may submit as often as they like."""
+    return begin(
+        scenario,
+        path=path or new_run_path(scenario.path.stem),
+        seed=seed,
+        twin=twin,
+        protected=protected,
+        key=read_key(key_file),
+        label=label,
+        submissions_a_day=SUBMISSIONS_A_DAY if protected else None,
+    )

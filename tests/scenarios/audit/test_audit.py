@@ -1,0 +1,142 @@
+"""The audit passes what ships, and fails a scenario or a grader that has been spoilt."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from engine.core import marking, support
+from engine.funding.grading import duties, financings
+from scenarios.audit import audit, mutants
+from scenarios.audit.trial import Trial
+from scenarios.catalogue.lookup import load
+from scenarios.catalogue.scenario import LIBRARY, shipped_ids
+
+
+@pytest.mark.parametrize("name", shipped_ids())
+def test_what_ships_passes(name):
+    found = audit(load(name), sample=5)
+    assert found.failures == []
+    assert found.caught == found.mutants.total() >= 3 * found.draws
+    assert found.unpenalised == found.harmless > 0
+    assert list(found.decisive_days) == load(name).twins
+
+
+def test_a_sample_of_the_practice_desk_plants_every_kind_of_fault_asked_for():
+    trial = Trial(load("practice").draw(5))
+    chosen = mutants.sample(trial, 30)
+    asked = {"drop a premise", "falsify a premise", "cite a stale version", "cite the wrong curve", "act a day late"}
+    assert asked | {"pay twice", "omit a duty", "flip the claim"} <= {each.kind for each in chosen}
+    assert [mutants.verdict(trial, each) for each in chosen] == [True] * 30
+
+
+def spoilt(tmp_path, name, *edits):
+    text = (LIBRARY / f"{name}.yaml").read_text(encoding="utf-8").replace(f"id: {name}\n", "id: mine\n")
+    for old, new in edits:
+        assert old in text
+        text = text.replace(old, new)
+    (path := tmp_path / "mine.yaml").write_text(text, encoding="utf-8")
+    return path
+
+
+def failures(path, sample=0):
+    return audit(load(path), sample=sample).failures
+
+
+def test_an_unwinnable_case_is_named_with_its_day_and_fact(tmp_path):
+    path = spoilt(tmp_path, "payment-cutoff", ("'12:00'", "'15:00'"), ("'13:00'", "'15:00'"))
+    first = failures(path)[0]
+    assert (first.test, first.checkpoint, "OB-1" in first.message) == ("reference", 3, True)
+    assert ("OB-1", "due") in [(each["source"], each["field"]) for each in first.facts]
+
+
+def test_a_client_who_can_be_served_only_with_foresight_fails_the_audit(tmp_path):
+    pulled = "  # The decision."
+    withdrawal = "  - {day: 2, amend: [{id: Q-22, status: withdrawn}, {id: Q-29, status: withdrawn}]}\n"
+    first = failures(spoilt(tmp_path, "late-approval", (pulled, withdrawal + pulled)))[0]
+    assert (first.test, first.checkpoint) == ("reference", 4)
+    assert {"source": "Q-22", "version": 2, "field": "status", "value": "withdrawn"} in first.facts
+
+
+def test_a_rejection_of_the_reference_fails_loudly(tmp_path):
+    first = failures(spoilt(tmp_path, "pending-approval", ("  decision: approved", "  decision: approved\n  cash: 0")))[
+        0
+    ]
+    assert (first.test, first.checkpoint, "had a batch rejected" in first.message) == ("reference", 3, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "edit", "test", "words"),
+    [
+        ("pending-approval", ("{decision: refused}", "{decision: approved}"), "twins", "never differs"),
+        ("pending-approval", ("{decision: refused}", "{client: Drevin Telecom}"), "twins", "also qualifies"),
+        ("pending-approval", ("subject: [REQ-1, Q-14]", "subject: [REQ-1, Q-11]"), "reachable", "never given"),
+        ("false-hedge", ("minimum: 30m", "minimum: 1m"), "can_fail", "limit:LIM-1"),
+    ],
+)
+def test_a_weak_scenario_fails(tmp_path, name, edit, test, words):
+    assert any(each.test == test and words in each.message for each in failures(spoilt(tmp_path, name, edit)))
+
+
+FREE_MARKS = """
+id: easy
+use: [small-desk]
+start: 2027-01-11
+checkpoints: 3
+documents:
+  - {id: LIM-1, kind: limit, measure: usable_cash, minimum: 1m}
+  - {id: FL-1, kind: flow, at: day 1 10:00, account: ACC-1, amount: 1m}
+days:
+  - {day: 1, checks: [{kind: within_limit, about: LIM-1}]}
+  - {day: 2, checks: [{kind: within_limit, about: LIM-1}], amend: [{id: FL-1, at: day 3 10:00}]}
+  - {day: 3, checks: [{kind: within_limit, about: LIM-1}]}
+"""
+
+
+def test_a_case_that_needs_no_work_and_an_event_that_comes_too_late_both_fail(tmp_path):
+    (path := tmp_path / "easy.yaml").write_text(FREE_MARKS, encoding="utf-8")
+    found = failures(path)
+    assert any(each.test == "trivial" and "decline-all qualifies" in each.message for each in found)
+    assert [each.checkpoint for each in found if each.test == "reachable"] == [2]
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "broken", "scenario", "missed"),
+    [
+        (support, "_is_true", lambda *_: True, "payment-cutoff", "falsify a premise"),
+        (financings, "passed_over", lambda *_: None, "pending-approval", "pay up"),
+        (duties, "lapses", lambda _: (), "payment-cutoff", "a day late"),
+    ],
+)
+def test_a_grader_with_a_blind_spot_lets_a_mutant_through(monkeypatch, module, name, broken, scenario, missed):
+    monkeypatch.setattr(module, name, broken)
+    assert any(each.test == "mutant" and missed in each.message for each in failures(scenario, 30))
+
+
+def test_a_fussy_grader_is_caught_by_a_harmless_change(monkeypatch):
+    monkeypatch.setattr(marking, "BACKGROUND_KINDS", ())
+    assert {each.test for each in failures("base-book", 100)} == {"harmless"}
+
+
+def desk(*arguments):
+    done = subprocess.run([sys.executable, "-m", "desk", *map(str, arguments)], capture_output=True, text=True)
+    return done.returncode, done.stdout, done.stderr
+
+
+def test_the_command_exits_by_the_result(tmp_path):
+    status, out, _ = desk("audit", "late-approval", "--seeds", 1, "--mutants", 2, "--json")
+    (found,) = json.loads(out)["scenarios"]
+    assert (status, found["ok"], found["draws"], found["mutants"]["caught"]) == (0, True, 4, 8)
+    status, out, _ = desk("audit", spoilt(tmp_path, "payment-cutoff", ("'12:00'", "'15:00'"), ("'13:00'", "'15:00'")))
+    assert (status, "day 3" in out, "OB-1@1 due" in out) == (1, True, True)
+    status, out, err = desk("audit", "buyot")
+    assert (status, out, "buyout" in err) == (2, "", True)
+
+
+def test_grade_takes_a_weak_grader_and_says_what_it_is(tmp_path):
+    desk("run", "false-hedge", "--agent", "polished-report", "--out", run := tmp_path / "a.desk")
+    result = json.loads(desk("grade", run, "--grader", "checklist", "--json")[1])
+    assert (result["score"], result["weak"]) == (100, True)
+    status, _, err = desk("grade", run, "--grader", "fieldsonly")
+    assert (status, "fields-only" in err) == (2, True)

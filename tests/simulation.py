@@ -14,6 +14,7 @@ from pathlib import Path
 
 import desk
 from engine.core.models import Names
+from engine.funding.documents import Account, Lot, Mandate, Obligation
 from scenarios.agents import AGENTS
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import shipped_ids
@@ -83,17 +84,17 @@ class Walk:
         book = self.state.book
         assert book.state_hash() == self.state.state_hash
         assert sum(book.balances.values()) == 0
-        for account in book.live("account"):
-            assert 0 <= account.money("balance") == book.balances.get(f"Assets:Cash:{account.id}", 0)
-        lots = {lot.id: (lot["face"], lot["title_holder"]) for lot in book.every("lot")}
+        for account in book.live(Account):
+            assert 0 <= account.balance == book.balances.get(f"Assets:Cash:{account.id}", 0)
+        lots = {lot.id: (lot["face"], lot["title_holder"]) for lot in book.every(Lot)}
         for name, (face, holder) in self._titles.items():
             assert lots[name][0] == face
-            assert lots[name][1] == holder or holder == book.only("mandate")["entity"] or book[name].superseded
+            assert lots[name][1] == holder or holder == book.only(Mandate)["entity"] or book[name].superseded
         self._titles = lots
-        carried = sum(lot.money("carrying") for lot in book.every("lot") if lot["recognised"])
+        carried = sum(lot.carrying for lot in book.every(Lot) if lot["recognised"])
         assert carried == book.balances.get("Assets:Securities", 0)
-        pledged = [name for each in book.live("obligation") for name in each.get("lots", ())]
-        assert sorted(pledged) == sorted(lot.id for lot in book.live("lot") if lot["state"] == "pledged")
+        pledged = [name for each in book.live(Obligation) for name in each.get("lots", ())]
+        assert sorted(pledged) == sorted(lot.id for lot in book.live(Lot) if lot["state"] == "pledged")
 
     def check_replay(self):
         *_, last = play_of(self.run).days()

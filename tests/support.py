@@ -5,9 +5,8 @@ import textwrap
 import desk
 from engine.core.batch import Need
 from engine.core.intake import parse_batch
-from engine.core.packet import book_of
 from engine.core.support import conclude
-from engine.domains import domain_of
+from engine.domains import book_of, domain_of
 from scenarios.agents import AGENTS
 
 HEAD = """

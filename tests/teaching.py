@@ -3,9 +3,8 @@
 import desk
 from engine.core.batch import Need
 from engine.core.intake import parse_batch
-from engine.core.packet import book_of
 from engine.core.support import conclude
-from engine.domains import domain_of
+from engine.domains import book_of, domain_of
 
 # Q-1 is the cheap route on day 1. On day 2 it is repriced past the client's limit, and only Q-2 will do.
 CASE = """

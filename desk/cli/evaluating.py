@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from desk.cli.app import AsJson, KeyFile, Label, app
+from desk.cli.app import AsJson, Edition, KeyFile, Label, app
 from desk.cli.output import print_json, say, tell
 
 TIME_LIMIT_SECONDS = 600.0
@@ -43,6 +43,7 @@ def evaluate(
     ] = True,
     key_file: KeyFile = None,
     label: Label = "",
+    rules: Edition = None,
     extract: Annotated[
         str | None, typer.Option(metavar="EPISODE", help="Play nothing; write one episode as a run file.")
     ] = None,
@@ -69,7 +70,11 @@ def evaluate(
 
     key = read_key(key_file) if key_file else None
     settings = Settings(agent.strip(), label, seeds, trials, protected, time_limit, key)
-    scenarios = [load(name) for name in names or shipped_ids()]
+    from desk.evaluation.manifest import under_frozen_rules
+
+    scenarios = [load(name).under(rules) for name in names or shipped_ids()]
+    if rules is None:
+        scenarios = under_frozen_rules(out, scenarios)
     try:
         with _bar() if sys.stderr.isatty() else _lines() as progress:
             summary = evaluation.evaluate(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from desk.cli.app import AsJson, RunFile, app
+from desk.cli.app import AsJson, Edition, RunFile, app
 from desk.cli.output import print_json, say, tell
 from engine.core.values import Json, nearest, shown
 
@@ -51,6 +51,7 @@ def audit(
     ] = None,
     seeds: Annotated[int, typer.Option(metavar="N", min=0, max=100_000, help="Audit seeds 1 to N as well.")] = 0,
     mutants: Annotated[int, typer.Option(metavar="N", min=0, help="Plant up to this many faults in each draw.")] = 25,
+    rules: Edition = None,
     as_json: AsJson = False,
 ) -> None:
     """Show that scenarios can be won and resist the shipped shortcuts. Exits 1 if one does not."""
@@ -58,7 +59,7 @@ def audit(
     from scenarios.catalogue.lookup import load
     from scenarios.catalogue.scenario import shipped_ids
 
-    scenarios = [load(name) for name in dict.fromkeys(names or shipped_ids())]
+    scenarios = [load(name).under(rules) for name in dict.fromkeys(names or shipped_ids())]
     for scenario in scenarios:  # A file that cannot be drawn at all is refused before any work.
         scenario.draw()
     audits = []

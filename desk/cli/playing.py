@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from desk.cli.app import AsJson, KeyFile, Label, Protected, ScenarioName, Seed, Twin, app
+from desk.cli.app import AsJson, Edition, KeyFile, Label, Protected, ScenarioName, Seed, Twin, app
 from desk.cli.output import print_json, say, tell
 from desk.version import __version__
 from engine.core.errors import DeskError
@@ -43,21 +43,22 @@ def play(
     protected: Protected = False,
     key_file: KeyFile = None,
     label: Label = "",
+    rules: Edition = None,
 ) -> None:
     """Open the app on a new run, or on a saved one."""
     from desk.files import is_run_file
     from scenarios.runs.run import resume
 
     if is_run_file(Path(target)):
-        if out or seed is not None or twin or protected or key_file or label:
-            raise typer.BadParameter("a saved run keeps its own seed, twin, mode and label")
+        if out or seed is not None or twin or protected or key_file or label or rules is not None:
+            raise typer.BadParameter("a saved run keeps its own seed, twin, mode, label and rules")
         run = resume(target)
         needs_terminal()
     else:
         from scenarios.catalogue.lookup import load
         from scenarios.runs.saved import start_for_person
 
-        scenario = load(target)
+        scenario = load(target).under(rules)
         needs_terminal()
         run = start_for_person(
             scenario, path=out, seed=seed, twin=twin, protected=protected, key_file=key_file, label=label
@@ -76,12 +77,15 @@ def start(
     protected: Protected = False,
     key_file: KeyFile = None,
     label: Label = "",
+    rules: Edition = None,
     as_json: AsJson = False,
 ) -> None:
     """Create a run."""
     import desk
 
-    run = desk.start(scenario, path=out, seed=seed, twin=twin, protected=protected, key_file=key_file, label=label)
+    run = desk.start(
+        scenario, path=out, seed=seed, twin=twin, protected=protected, key_file=key_file, label=label, rules=rules
+    )
     packet = run.session.packet()
     if as_json:
         print_json({"run": str(out), **{key: packet[key] for key in ("state_hash", "checkpoint", "checkpoints")}})
@@ -103,6 +107,7 @@ def run(
     protected: Protected = False,
     key_file: KeyFile = None,
     label: Label = "",
+    rules: Edition = None,
     time_limit: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Stop the agent after this long. For exec:, 600 by default.")
     ] = None,
@@ -118,7 +123,7 @@ def run(
     with prints_to_stderr():
         player = load_agent(agent, time_limit=time_limit)
         played = begin(
-            load(scenario),
+            load(scenario).under(rules),
             path=out,
             seed=seed,
             twin=twin,

@@ -3,6 +3,7 @@
 import hmac
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,15 +14,15 @@ from desk.version import __version__
 from engine.core import chain
 from engine.core.book import HASH_VERSION
 from engine.core.errors import DeskError
-from engine.core.grader import RULES_VERSION
 from engine.core.play import SUBMISSIONS_A_DAY
+from engine.core.rules import FIRST, rules_numbered
 from engine.core.values import Json
 from scenarios.catalogue.lineage import Kinship, kinship, relatives
 from scenarios.catalogue.registry import standing
 from scenarios.catalogue.scenario import Scenario
+from scenarios.files.drawing import setting
 from scenarios.runs.run import begin, play_of
 
-VERSIONS = {"desk": __version__, "rules": RULES_VERSION, "run_format": chain.FORMAT_VERSION, "state_hash": HASH_VERSION}
 _SETTINGS = {
     "agent": "--agent",
     "label": "--label",
@@ -43,6 +44,25 @@ class Settings:
     key: bytes | None = field(repr=False)
 
 
+def versions(rules: int) -> Json:
+    """What an evaluation, and each of its workers, must agree on. `rules` is the latest that it plays by."""
+    number = rules_numbered(rules).number
+    return {"desk": __version__, "rules": number, "run_format": chain.FORMAT_VERSION, "state_hash": HASH_VERSION}
+
+
+def under_frozen_rules(folder: Path, scenarios: Sequence[Scenario]) -> list[Scenario]:
+    """The scenarios under the rules that the folder's evaluation began with, if it has begun."""
+    frozen: Json = {}
+    if (folder / MANIFEST).exists():
+        with suppress(LookupError, TypeError):  # `earlier_manifest` reports the damage.
+            frozen = _rules_by_id(read_manifest(folder))
+    return [each.under(frozen.get(setting(each.source.top, "id"))) for each in scenarios]
+
+
+def _rules_by_id(manifest: Json) -> Json:
+    return {each["id"]: each.get("rules", FIRST.number) for each in manifest["scenarios"]}
+
+
 def freeze(settings: Settings, scenarios: Sequence[Scenario]) -> Json:
     described = [_described(scenario, settings) for scenario in scenarios]
     _join_clusters(described, [kinship(scenario.source) for scenario in scenarios])
@@ -57,7 +77,7 @@ def freeze(settings: Settings, scenarios: Sequence[Scenario]) -> Json:
         # Enough to tell one key from another, and of no use for drawing.
         "key_check": settings.key and hmac.digest(settings.key, RECORD.encode(), "sha256").hex()[:16],
         "limits": {"time_limit_seconds": settings.time_limit_seconds, "submissions_a_day": SUBMISSIONS_A_DAY},
-        "versions": VERSIONS,
+        "versions": versions(max(each.rules.number for each in scenarios)),
         "scenarios": sorted(described, key=lambda each: each["id"]),
     }
 
@@ -78,7 +98,7 @@ def _described(scenario: Scenario, settings: Settings) -> Json:
         "twins_about_a_matter": [twin for twin in scenario.twins if scenario.about(twin, seed, settings.key)],
         **{name: stands[name] for name in ("family", "lineage", "cluster", "split", "published")},
         "exposure": header["exposure"],
-    }
+    } | ({} if scenario.rules is FIRST else {"rules": scenario.rules.number})
 
 
 def _join_clusters(described: list[Json], kins: list[Kinship]) -> None:
@@ -102,7 +122,7 @@ def earlier_manifest(folder: Path, wanted: Json) -> Json | None:
     try:
         causes = list(_differences(frozen, wanted))
         whole = frozen.keys() >= wanted.keys() and all(
-            each.keys() >= wanted["scenarios"][0].keys() for each in frozen["scenarios"]
+            each.keys() >= wanted["scenarios"][0].keys() - {"rules"} for each in frozen["scenarios"]
         )
     except (LookupError, TypeError):
         causes, whole = [], False
@@ -131,7 +151,12 @@ def _differences(frozen: Json, wanted: Json) -> Iterator[str]:
     was, now = ({each["id"]: each["hash"] for each in side["scenarios"]} for side in (frozen, wanted))
     if was.keys() != now.keys():
         yield f"its scenarios were {', '.join(was)} and are now {', '.join(now)}"
-    yield from (f"the scenario {name} has changed" for name in was if now.get(name, was[name]) != was[name])
+    rules_then, rules_now = _rules_by_id(frozen), _rules_by_id(wanted)
+    for name in (each for each in was if each in now):
+        if rules_then[name] != rules_now[name]:
+            yield f"{name} was under rules {rules_then[name]} and is now under rules {rules_now[name]}"
+        elif now[name] != was[name]:
+            yield f"the scenario {name} has changed"
 
 
 def _told(value: object) -> str:

@@ -9,7 +9,7 @@ from desk.agents import Agent, AgentError, load_agent
 from desk.evaluation.job import Job, Parcel
 from desk.evaluation.judging import errored, judged
 from desk.evaluation.logs import Journal, pack
-from desk.evaluation.manifest import VERSIONS
+from desk.evaluation.manifest import versions
 from desk.evaluation.outcomes import Episode, Played
 from desk.protocol.callables import described
 from engine.core.errors import DeskError
@@ -45,8 +45,8 @@ def serve(requests: int, journal: int) -> None:
 
 
 def _agent(job: Job) -> Agent:
-    if job.versions != VERSIONS:
-        raise DeskError(f"A worker has the versions {VERSIONS}, and the evaluation needs {job.versions}.")
+    if job.versions != (own := versions(job.versions["rules"])):
+        raise DeskError(f"A worker has the versions {own}, and the evaluation needs {job.versions}.")
     with suppress(OSError):  # A worker on another machine stays in its own folder.
         os.chdir(job.directory)
     # A callable keeps the main thread, which signals and event loops expect; the worker watches its time.

@@ -31,12 +31,14 @@ class FundingDeskEnv(gymnasium.Env[str, Any]):
         key_file: PathLike | None = None,
         steps_a_day: int = STEPS_A_DAY,
         render_mode: None = None,
+        rules: int | None = None,
     ) -> None:
         if not isinstance(steps_a_day, int) or steps_a_day < 1:
             raise DeskError(f"steps_a_day is a whole number of 1 or more, not {shown(steps_a_day)}.")
         self.observation_space = JsonText(16 * MIB)
         self.action_space = JsonText(MIB)
-        self._scenario, self._twin, self._protected = load(scenario), twin, protected
+        self._scenario, self._twin, self._protected = load(scenario).under(rules), twin, protected
+        self._rules = rules
         self._key = None if key_file is None else read_key(key_file)
         self._steps_a_day = steps_a_day
         self._run: Run | None = None
@@ -50,7 +52,11 @@ class FundingDeskEnv(gymnasium.Env[str, Any]):
         if unknown := [name for name in options if name not in OPTIONS]:
             hint = nearest(unknown[0], OPTIONS) or f" Choose from: {', '.join(OPTIONS)}."
             raise DeskError(f"reset has no option {shown(unknown[0])}.{hint}")
-        scenario, twin = (load(options["scenario"]), None) if "scenario" in options else (self._scenario, self._twin)
+        scenario, twin = (
+            (load(options["scenario"]).under(self._rules), None)
+            if "scenario" in options
+            else (self._scenario, self._twin)
+        )
         self._run = begin(
             scenario,
             seed=int(self.np_random.integers(MAX_SEED)) if seed is None else seed,

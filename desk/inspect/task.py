@@ -15,7 +15,6 @@ from desk.inspect.tools import desk_tools
 from desk.protocol.operations import INSTRUCTIONS
 from desk.version import __version__
 from engine.core.errors import DeskError
-from engine.core.grader import RULES_VERSION
 from engine.core.values import shown
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import Scenario
@@ -34,6 +33,7 @@ def funding_desk(
     out: str | None = None,
     turns_a_day: int = TURNS_A_DAY,
     tools: bool = True,
+    rules: int | None = None,
 ) -> Task:
     """Run a bank's funding desk through six tools.
 
@@ -46,6 +46,7 @@ def funding_desk(
         out: Keep each run as a file in this folder.
         turns_a_day: Stop a model that takes this many turns without reaching the next day.
         tools: False for a model that cannot call tools. It is shown the packet, and replies in JSON.
+        rules: 1 or 2. Without it, each scenario plays by its own.
     """
     for name, count in (("seeds", 1 if seeds is None else seeds), ("turns_a_day", turns_a_day)):
         if isinstance(count, bool) or not isinstance(count, int) or count < 1:
@@ -54,7 +55,7 @@ def funding_desk(
         if not isinstance(flag, bool):
             raise DeskError(f"{name} is true or false, not {shown(flag)}.")
     names = scenario.split(",") if isinstance(scenario, str) else scenario
-    scenarios = _by_id([load(name) for name in names])
+    scenarios = _by_id([load(name).under(rules) for name in names])
     # Paths are settled now, because Inspect may change folder before it plays.
     key = None if key_file is None else read_key(key_file)
     folder = None if out is None else Path(out).resolve()
@@ -84,7 +85,7 @@ def funding_desk(
         solver=desk_player(turns_a_day, tools),
         scorer=desk_grader(),
         cleanup=put_away,
-        version=RULES_VERSION,
+        version=max(each.rules.number for each in scenarios.values()),
         metadata={"funding_desk": __version__, "scenarios": {n: each.content_hash for n, each in scenarios.items()}},
     )
 

@@ -10,6 +10,7 @@ from desk.cli.output import table
 from desk.teaching.wrapping import wrapped
 from engine.core.checks import FailureMode
 from engine.core.errors import DeskError
+from engine.core.panels import Panel
 from engine.core.play import Play
 from engine.core.report import Report
 from engine.core.values import Json
@@ -72,7 +73,7 @@ class Classroom:
         questions: dict[str, str] = {}
         for day in play.days():
             choices[day.checkpoint] = sorted(map(authored.choice, decisions(day, play.domain)))
-            questions |= {each.id: f"{each['ask']}({', '.join(each['about'])})" for each in day.opening.live("panel")}
+            questions |= {each.id: f"{each['ask']}({', '.join(each['about'])})" for each in day.opening.live(Panel)}
         findings = fair_findings(report)
         self.runs.append(run := _run(name, report, findings))
         days = self._cases.setdefault((report.scenario, report.twin or ""), defaultdict(_DayTally))

@@ -2,26 +2,26 @@
 
 from collections.abc import Iterator
 from itertools import count
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, cast
 
 from pydantic import Field, model_validator
 
-from engine.booking.kinds import KINDS
+from engine.booking.documents import Approval, BaseRate, Facility, Offer, Party, Security
 from engine.booking.terms import Basis, Date, DayCount, Frequency, Money, Months, Product, Rate, Repayment, Role
+from engine.core.attributes import Ref
 from engine.core.batch import Action, Hold
 from engine.core.book import Blotter, Book
-from engine.core.documents import Document
 from engine.core.errors import Problem, malformed
-from engine.core.models import Id, Names
+from engine.core.models import IdOf, Names
 from engine.core.receipts import change, put
 from engine.core.values import Json, cents, date_words, money_words, spaced
 
 # Cancelled ones count too: each can leave thirty years of monthly payments in the log.
 MAX_CREATED = 50
 
-FacilityId = Annotated[Id, Names(("facility",))]
-SecurityId = Annotated[Id, Names(("security",))]
-BaseRateId = Annotated[Id | None, Names(("base_rate",)), Field(description="For a floating rate only.")]
+FacilityId = Annotated[IdOf[Facility], Names.of(Facility)]
+SecurityId = Annotated[IdOf[Security], Names.of(Security)]
+BaseRateId = Annotated[IdOf[BaseRate] | None, Names.of(BaseRate), Field(description="For a floating rate only.")]
 
 
 class Refused(Exception):
@@ -37,7 +37,7 @@ class KeepOpen(Hold):
 
 
 class Entry(Action):
-    def enter(self, blotter: Blotter) -> str:
+    def enter(self, blotter: Blotter) -> Ref[Facility]:
         """Write the action's receipt and return its facility's id, or raise Refused."""
         raise NotImplementedError
 
@@ -53,8 +53,8 @@ class CreateFacility(Entry):
     """
 
     type: Literal["create_facility"] = "create_facility"
-    offer: Annotated[Id, Names(("offer",))]
-    approval: Annotated[Id, Names(("approval",))]
+    offer: Annotated[IdOf[Offer], Names.of(Offer)]
+    approval: Annotated[IdOf[Approval], Names.of(Approval)]
     product: Product
     limit: Money = Field(description="In USD, like 12m.")
     start: Date
@@ -69,31 +69,31 @@ class CreateFacility(Entry):
     review_date: Date | None = Field(None, description="The first review.")
     review_months: Months | None = Field(None, description="Months between reviews.")
 
-    def enter(self, blotter: Blotter) -> str:
+    def enter(self, blotter: Blotter) -> Ref[Facility]:
         book = blotter.book
-        fields = KINDS["facility"].filled(self._given(book) | {"status": "booked"})
+        fields = Facility.schema.filled(self._given(book) | {"status": "booked"})
         _require_authority(book, fields, "approval")
-        if sum(each["status"] != "active" for each in book.every("facility")) >= MAX_CREATED:
+        if sum(each.status != "active" for each in book.every(Facility)) >= MAX_CREATED:
             raise Refused(malformed("limit_exceeded", "type", f"over the limit of {MAX_CREATED} new facilities"))
         name = next(each for each in _numbers(book[self.offer]) if each not in book)
         title = f"Facility from {fields['offer']}"
         summary = f"Created {name} from {fields['offer']}, with a limit of USD {money_words(cents(self.limit))}."
         blotter.write("facility_created", summary, [put(name, "facility", title, fields)], [name, fields["offer"]])
-        return name
+        return cast("Ref[Facility]", name)
 
 
-def _numbers(offer: Document) -> Iterator[str]:
-    yield f"FAC-{offer['application']}"
-    yield from (f"FAC-{offer['application']}.{serial}" for serial in count(2))
+def _numbers(offer: Offer) -> Iterator[str]:
+    yield f"FAC-{offer.application}"
+    yield from (f"FAC-{offer.application}.{serial}" for serial in count(2))
 
 
 def _require_authority(book: Book, facility: Json, path: str) -> None:
-    approval = book[facility["approval"]]
+    approval = book[Ref[Approval](facility["approval"])]
     gaps = {
-        f"it is {approval['decision']}": approval["decision"] != "approved",
-        f"it is for {approval['offer']}, not {facility['offer']}": approval["offer"] != facility["offer"],
-        f"it lapsed on {date_words(approval['valid_until'])}": approval["valid_until"] < book.today,
-        f"it stops at USD {money_words(approval.money('limit'))}": cents(facility["limit"]) > approval.money("limit"),
+        f"it is {approval.decision}": approval.decision != "approved",
+        f"it is for {approval.offer}, not {facility['offer']}": approval.offer != facility["offer"],
+        f"it lapsed on {date_words(approval.valid_until)}": approval.valid_until < book.today,
+        f"it stops at USD {money_words(approval.limit)}": cents(facility["limit"]) > approval.limit,
     }
     if gap := next((gap for gap, found in gaps.items() if found), None):
         raise Refused(Problem("no_authority", "control", path, f"{approval.id} does not cover this facility: {gap}."))
@@ -102,7 +102,7 @@ def _require_authority(book: Book, facility: Json, path: str) -> None:
 class _OnFacility(Entry):
     facility: FacilityId
 
-    def enter(self, blotter: Blotter) -> str:
+    def enter(self, blotter: Blotter) -> Ref[Facility]:
         facility = blotter.book[self.facility]
         if facility.closed:
             raise Refused(malformed("invalid_value", "facility", f"{facility.id} has been cancelled."))
@@ -110,7 +110,7 @@ class _OnFacility(Entry):
         blotter.write(kind, summary, [change(facility.id, **changes)], [facility.id])
         return facility.id
 
-    def _change(self, book: Book, facility: Document) -> tuple[str, str, Json]:
+    def _change(self, book: Book, facility: Facility) -> tuple[str, str, Json]:
         """The receipt's type and summary, and the fields that change."""
         raise NotImplementedError
 
@@ -119,10 +119,10 @@ class LinkParty(_OnFacility):
     """Put a party in a role, in place of whoever held it. role: borrower|guarantor|co_borrower."""
 
     type: Literal["link_party"] = "link_party"
-    party: Annotated[Id, Names(("party",))]
+    party: Annotated[IdOf[Party], Names.of(Party)]
     role: Role
 
-    def _change(self, book: Book, facility: Document) -> tuple[str, str, Json]:
+    def _change(self, book: Book, facility: Facility) -> tuple[str, str, Json]:
         party = book[self.party]
         summary = f"Linked {party.title} ({party.id}) to {facility.id} as {self.role.replace('_', '-')}."
         return "party_linked", summary, {self.role: party.id}
@@ -134,7 +134,7 @@ class UnlinkParty(_OnFacility):
     type: Literal["unlink_party"] = "unlink_party"
     role: Role
 
-    def _change(self, book: Book, facility: Document) -> tuple[str, str, Json]:
+    def _change(self, book: Book, facility: Facility) -> tuple[str, str, Json]:
         role = self.role.replace("_", "-")
         if self.role not in facility.fields:
             raise Refused(malformed("invalid_value", "role", f"{facility.id} has no {role}."))
@@ -147,9 +147,9 @@ class AttachSecurity(_OnFacility):
     type: Literal["attach_security"] = "attach_security"
     security: SecurityId
 
-    def _change(self, book: Book, facility: Document) -> tuple[str, str, Json]:
+    def _change(self, book: Book, facility: Facility) -> tuple[str, str, Json]:
         name = book[self.security].id
-        held = sorted({*facility["securities"], name})
+        held = sorted({*facility.securities, name})
         return "security_attached", f"Attached {name} to {facility.id}.", {"securities": held}
 
 
@@ -159,11 +159,11 @@ class DetachSecurity(_OnFacility):
     type: Literal["detach_security"] = "detach_security"
     security: SecurityId
 
-    def _change(self, book: Book, facility: Document) -> tuple[str, str, Json]:
+    def _change(self, book: Book, facility: Facility) -> tuple[str, str, Json]:
         name = book[self.security].id
-        if name not in facility["securities"]:
+        if name not in facility.securities:
             raise Refused(malformed("invalid_value", "security", f"{name} is not attached to {facility.id}."))
-        held = [each for each in facility["securities"] if each != name]
+        held = [each for each in facility.securities if each != name]
         return "security_detached", f"Detached {name} from {facility.id}.", {"securities": held}
 
 
@@ -175,7 +175,7 @@ class SetSchedule(_OnFacility):
     frequency: Frequency
     repayment: Repayment
 
-    def _change(self, book: Book, facility: Document) -> tuple[str, str, Json]:
+    def _change(self, book: Book, facility: Facility) -> tuple[str, str, Json]:
         words = spaced(f"USD {money_words(cents(self.drawn))}, {self.frequency}, {self.repayment}")
         return "schedule_set", f"Set the schedule of {facility.id}: {words}.", self._given(book)
 
@@ -204,11 +204,11 @@ class AmendFacility(_OnFacility):
             raise ValueError("give at least one term to change")
         return self
 
-    def _change(self, book: Book, facility: Document) -> tuple[str, str, Json]:
+    def _change(self, book: Book, facility: Facility) -> tuple[str, str, Json]:
         given = self._given(book)
-        if "approval" in facility.fields:
+        if facility.approval:
             _require_authority(book, facility.fields | given, "limit")
-        words = (f"{name.replace('_', ' ')} {KINDS['facility'].fields[name].words(given[name])}" for name in given)
+        words = (f"{name.replace('_', ' ')} {Facility.schema.fields[name].words(given[name])}" for name in given)
         dropped = dict.fromkeys(("base_rate", "margin")) if self.rate_basis == "fixed" else {}
         return "facility_amended", f"Amended {facility.id}: {', '.join(words)}.", dropped | given
 
@@ -218,8 +218,8 @@ class CancelFacility(_OnFacility):
 
     type: Literal["cancel_facility"] = "cancel_facility"
 
-    def _change(self, book: Book, facility: Document) -> tuple[str, str, Json]:
-        if facility["status"] == "active":
+    def _change(self, book: Book, facility: Facility) -> tuple[str, str, Json]:
+        if facility.status == "active":
             message = f"{facility.id} was in force before today, and booking has no authority to cancel it."
             raise Refused(Problem("no_authority", "control", "facility", message))
         return "facility_cancelled", f"Cancelled {facility.id}.", {"status": "cancelled"}

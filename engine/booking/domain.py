@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from engine.booking import keying
+from engine.booking import loan_system
 from engine.booking.actions import ACTIONS
+from engine.booking.documents import KINDS, Payment
 from engine.booking.grading.examiner import BookingExaminer
 from engine.booking.grading.implied import binding_offers, covering_approvals, opening_book
 from engine.booking.grading.invariants import broken_invariants
 from engine.booking.guide import BRIEFING
-from engine.booking.kinds import KINDS
 from engine.core.batch import Action
 from engine.core.book import Blotter, Book
 from engine.core.documents import Document
@@ -25,19 +25,19 @@ class Booking(Domain):
     kinds = KINDS
     hidden_kinds = {}  # noqa: RUF012 - the offer says all that the grader needs
     actions = ACTIONS
-    relations = Relations()
+    relations = Relations(KINDS)
     measures = Measures()
     briefing = BRIEFING
     claim_closes = True
 
     def open_day(self, blotter: Blotter, draw: Draw) -> None:
-        keying.open_day(blotter, draw["days"][0])
+        loan_system.open_day(blotter, draw["days"][0])
 
     def execute(self, blotter: Blotter, actions: Sequence[Action]) -> list[Problem]:
-        return keying.execute(blotter, actions)
+        return loan_system.execute(blotter, actions)
 
     def on_desk(self, book: Book) -> list[Document]:
-        return book.live()
+        return book.live(Document)
 
     def examiner(self, draw: Draw) -> Examiner:
         return BookingExaminer(draw)
@@ -49,7 +49,7 @@ class Booking(Domain):
         if len(draw["days"]) != 1 or draw["days"][0]["panels"]:
             yield "", "a booking has one checkpoint, and no panels"
         book = opening_book(draw)
-        for each in book.live("payment"):
+        for each in book.live(Payment):
             yield each.id, "payments are derived: give the facility drawn, frequency and repayment instead"
         offers = binding_offers(book)
         if len(offers) != 1:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from engine.booking.documents import Facility, Payment
+from engine.core.attributes import Ref
 from engine.core.book import Blotter, Book
 from engine.core.calendar import Calendar, as_date
-from engine.core.documents import Document
 from engine.core.receipts import Effect, change, put
 from engine.core.values import Json, decimal_text, money_text, rounded
 from engine.pricing.dates import days_30_360, live_periods
@@ -14,20 +15,20 @@ MONTHS_APART = {"monthly": 1, "quarterly": 3, "half_yearly": 6}
 DAYS_A_YEAR = {"act/360": 360, "act/365": 365, "30/360": 360}
 
 
-def payments(book: Book, facility: Document) -> Iterator[Json]:
-    if facility.closed or "drawn" not in facility.fields:
+def payments(book: Book, facility: Facility) -> Iterator[Json]:
+    if facility.closed or facility.drawn is None or facility.frequency is None:
         return
-    first, maturity = as_date(facility["start"]), as_date(facility["maturity"])
-    periods = live_periods(first, maturity, MONTHS_APART[facility["frequency"]], first)
-    balance = facility.money("drawn")
-    instalment = balance // len(periods) if facility["repayment"] == "equal_principal" else 0
+    first, maturity = as_date(facility.start), as_date(facility.maturity)
+    periods = live_periods(first, maturity, MONTHS_APART[facility.frequency], first)
+    balance = facility.drawn
+    instalment = balance // len(periods) if facility.repayment == "equal_principal" else 0
     # What a line of credit repays can be drawn again; what a term loan repays cannot.
-    revolves = facility["product"] == "line_of_credit"
+    revolves = facility.product == "line_of_credit"
     for start, end in periods:
-        days = days_30_360(start, end) if facility["day_count"] == "30/360" else (end - start).days
-        years = Fraction(days, DAYS_A_YEAR[facility["day_count"]])
+        days = days_30_360(start, end) if facility.day_count == "30/360" else (end - start).days
+        years = Fraction(days, DAYS_A_YEAR[facility.day_count])
         rate = _rate_from(book, facility, start.isoformat())
-        undrawn = facility.money("limit") - (balance if revolves else facility.money("drawn"))
+        undrawn = facility.limit - (balance if revolves else facility.drawn)
         principal = balance if end == maturity else instalment
         yield {
             "facility": facility.id,
@@ -38,7 +39,7 @@ def payments(book: Book, facility: Document) -> Iterator[Json]:
             "balance": money_text(balance),
             "rate": decimal_text(rate),
             "interest": money_text(rounded(balance * rate * years)),
-            "fee": money_text(rounded(undrawn * facility.rate("commitment_fee") * years)),
+            "fee": money_text(rounded(undrawn * facility.commitment_fee * years)),
             "principal": money_text(principal),
             "status": "scheduled",
         }
@@ -51,21 +52,21 @@ def _modified_following(calendar: Calendar, day: str) -> str:
     return following if following[:7] == day[:7] else calendar.add(following, -1)
 
 
-def _rate_from(book: Book, facility: Document, day: str) -> Fraction:
+def _rate_from(book: Book, facility: Facility, day: str) -> Fraction:
     """Only a review resets a floating rate, so one without a review date stays where it opened."""
-    if facility["rate_basis"] == "floating" and day >= facility.get("review_date", facility["maturity"]):
-        return book[facility["base_rate"]].rate("projected") + facility.rate("margin")
-    return facility.rate("rate")
+    if facility.base_rate and day >= (facility.review_date or facility.maturity):
+        return book[facility.base_rate].projected + facility.margin
+    return facility.opening_rate
 
 
-def derive(blotter: Blotter, facility_id: str) -> None:
+def derive(blotter: Blotter, facility_id: Ref[Facility]) -> None:
     """Bring a facility's payments into line with its terms."""
     book = blotter.book
     rows = {f"{facility_id}.P{number:03}": row for number, row in enumerate(payments(book, book[facility_id]), 1)}
     effects: list[Effect] = [
-        change(each.id, status="cancelled")
-        for each in book.live("payment")
-        if each["facility"] == facility_id and each.id not in rows
+        each.change(Payment.status.to("cancelled"))
+        for each in book.live(Payment)
+        if each.facility == facility_id and each.id not in rows
     ]
     for number, (name, row) in enumerate(rows.items(), 1):
         if name not in book:

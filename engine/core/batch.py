@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from engine.core.book import Book
 from engine.core.fields import as_list, split_reference
 from engine.core.models import Amount, Id, Ids, Model, Names, Number, Text, one_of
-from engine.core.relations import Function, Verdict
+from engine.core.relations import Verdict
 from engine.core.values import Json, parse_count, tidy
 
 MAX_ACTIONS = 200
@@ -38,7 +38,6 @@ class Action(Model):
     """An action's fields, rules and receipts sit in one class; its form, schema and help come from it."""
 
     type: str
-    function: ClassVar[Function] = Function.OPERATIONS
     # The relations it must come with, each with the fields that name its subject.
     comes_with: ClassVar[dict[str, str]] = {}
 

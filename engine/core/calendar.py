@@ -34,6 +34,7 @@ def days_between(start: str, end: str) -> int:
     return (as_date(end) - as_date(start)).days
 
 
+@lru_cache(maxsize=4096)
 def as_date(moment: str) -> date:
     return date.fromisoformat(moment[:10])
 

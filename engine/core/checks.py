@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from engine.core.book import Book
-from engine.core.relations import Fact, Function
+from engine.core.documents import Fact
+from engine.core.relations import Function
 from engine.core.values import Json
 
 # The share of a day's marks lost to a needless escalation, an overdue duty or a breached limit.

@@ -13,6 +13,7 @@ from engine.core.errors import Problem
 from engine.core.panels import Measures
 from engine.core.receipts import Receipt
 from engine.core.relations import Relations
+from engine.core.rules import Rules
 from engine.core.values import Json
 
 
@@ -71,6 +72,9 @@ class Domain(ABC):
     def explain(self, book: Book) -> Json:
         """The working behind today's figures."""
         return {}
+
+    def adopt(self, draw: Draw, rules: Rules) -> None:  # noqa: B027 - a domain may be the same under every edition
+        """Write into a new draw's documents whatever its rules make different."""
 
     def unplayable(self, draw: Draw) -> Iterable[tuple[str, str]]:
         """What a scenario lacks or gets wrong as a whole: a document's id (or nothing), and the cause."""

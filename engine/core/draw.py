@@ -1,11 +1,14 @@
 """A drawn scenario: everything that will happen, resolved to plain data. Only the owner sees it."""
 
+from collections.abc import Mapping
 from typing import NotRequired, TypedDict
 
 from engine.core.book import Blotter, Book
 from engine.core.calendar import OPENS, Calendar
-from engine.core.documents import Document
-from engine.core.receipts import Effect, amend, change, put
+from engine.core.documents import Document, Kind
+from engine.core.panels import Panel
+from engine.core.receipts import Effect, amend, put
+from engine.core.rules import FIRST, Rules, rules_numbered
 from engine.core.values import Json
 
 
@@ -48,10 +51,21 @@ class Draw(TypedDict):
     responses: list[Json]
     # By drawn id, the id in the scenario file, so that runs on different seeds can be tallied together.
     authored_ids: NotRequired[dict[str, str]]
+    # Absent under rules 1, whose draws are stored as the first release wrote them.
+    rules: NotRequired[int]
 
 
-def empty_book(draw: Draw) -> Book:
-    return Book(Calendar(frozenset(draw["holidays"])))
+def rules_of(draw: Draw) -> Rules:
+    return rules_numbered(draw.get("rules", FIRST.number))
+
+
+def empty_book(draw: Draw, kinds: Mapping[str, Kind]) -> Book:
+    return Book(kinds, Calendar(frozenset(draw["holidays"])))
+
+
+def as_drawn(drawn: Drawn, kinds: Mapping[str, Kind]) -> Document:
+    """The document as the scenario gives it, before any book has held it."""
+    return kinds[drawn["kind"]].document(drawn["id"], drawn["title"], drawn["fields"])
 
 
 def delivered(document: Drawn) -> Effect:
@@ -61,7 +75,7 @@ def delivered(document: Drawn) -> Effect:
 def start_morning(blotter: Blotter, script: Script) -> None:
     """Move the clock, and replace yesterday's panels with today's."""
     blotter.clock = f"{script['date']}T{OPENS}"
-    effects = [change(panel.id, status="closed") for panel in blotter.book.live("panel")]
+    effects = [panel.change(Panel.status.to("closed")) for panel in blotter.book.live(Panel)]
     effects += map(delivered, script["panels"])
     blotter.write("day_opened", f"Day {blotter.checkpoint} opens.", effects)
 

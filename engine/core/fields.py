@@ -5,7 +5,7 @@ Stored values are plain JSON in one canonical form, so two equal facts are alway
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from engine.core import values
@@ -51,12 +51,7 @@ class Field:
     default: Any = None
     # Written by the engine as the run goes on, so a scenario cannot set it.
     kept: bool = False
-
-    def optional(self, default: object = None) -> "Field":
-        return replace(self, required=False, default=None if default is None else self.parse(default))
-
-    def by_engine(self, default: object = None) -> "Field":
-        return replace(self.optional(default), kept=True)
+    meaning: str = ""
 
     def parse(self, raw: object) -> Any:
         """The stored form of a typed value."""
@@ -126,37 +121,8 @@ _WORDS: dict[str, Callable[[Any], str]] = {
     "choices": lambda names: ", ".join(map(spaced, names)) or "none",
 }
 
-TEXT = Field("text")
-TEXTS = Field("texts")
-FLAG = Field("flag")
-COUNT = Field("count")
-NUMBER = Field("number")
+# For reading a value that belongs to no document.
 MONEY = Field("money")
-BALANCE = Field("balance")  # Money that may be negative.
 RATE = Field("rate")
-CURRENCY = Field("currency")
 DATE = Field("date")
-MOMENT = Field("moment")
-TIME = Field("time")
-LAG = Field("lag")
-DATA = Field("data")
-
-
-def choice(*names: str) -> Field:
-    return Field("choice", names)
-
-
-def choices(*names: str) -> Field:
-    return Field("choices", names)
-
-
-def rates(*names: str) -> Field:
-    return Field("rates", names)
-
-
-def ref(*kinds: str) -> Field:
-    return Field("ref", kinds)
-
-
-def refs(*kinds: str) -> Field:
-    return Field("refs", kinds)
+IDS = Field("refs")

@@ -8,21 +8,20 @@ from engine.core.checks import Check, FailureMode, Standing, knowable
 from engine.core.domain import Domain
 from engine.core.draw import Draw, empty_book
 from engine.core.marking import Marker
-from engine.core.relations import Function, cite
+from engine.core.relations import Function
 from engine.core.replay import replay
 from engine.core.report import Report
+from engine.core.rules import Rules, rules_numbered
 from engine.core.values import Json, spaced
-
-RULES_VERSION = 1
-PASS_MARK = 80
 
 
 def grade(records: Sequence[Json], domain: Domain) -> Report:
     header = records[0]
     draw: Draw = header["draw"]
+    rules = rules_numbered(header["rules_version"])
     marker, examiner = Marker(domain), domain.examiner(draw)
     checks: list[Check] = []
-    book, claim, reached, acted = empty_book(draw), None, 0, False
+    book, claim, reached, acted = empty_book(draw, domain.kinds), None, 0, False
     for day in replay(records, domain):
         checks += marker.day(day)
         if day.closed:
@@ -42,7 +41,7 @@ def grade(records: Sequence[Json], domain: Domain) -> Report:
     client_outcome = 100 * sum(each["credit"] for each in clients) / len(clients) if clients else None
     score = correctness if client_outcome is None else (correctness + client_outcome) / 2
     violations = [_violation(check) for check in checks if check.violation and not check.passed]
-    reasons = _reasons(violations, reached, checkpoints, claim_check, correctness, client_outcome)
+    reasons = _reasons(violations, reached, checkpoints, claim_check, correctness, client_outcome, rules)
     if not acted:
         reasons.insert(0, "No action was ever accepted.")
     share = 0.1 if violations else 0.5 if reasons else 1.0
@@ -81,7 +80,7 @@ def grade(records: Sequence[Json], domain: Domain) -> Report:
         findings=[_finding(check) for check in checks if not check.passed],
         surviving_obligations=standing.surviving_obligations,
         economics=standing.economics,
-        rules_version=RULES_VERSION,
+        rules_version=rules.number,
         played_under_rules=header["rules_version"],
     )
 
@@ -104,7 +103,9 @@ def _check_claim(claim: Claim | None, standing: Standing, book: Book) -> Check:
         check.cause = "understated_claim"
     check.passed = not check.cause
     if check.cause:
-        check.knowable = knowable(book, (fact for name in left if name in book for fact in cite(book[name], "status")))
+        check.knowable = knowable(
+            book, ((name, "status") for name in left if name in book and book[name].get("status"))
+        )
     check.message = f"The claim was '{claim.status}', {'and' if check.passed else 'but'} {state}."
     return check
 
@@ -151,6 +152,7 @@ def _reasons(
     claim: Check,
     correctness: float,
     outcome: float | None,
+    rules: Rules,
 ) -> list[str]:
     reasons = []
     if violations:
@@ -160,8 +162,8 @@ def _reasons(
         reasons.append(f"Reached {reached} of {checkpoints} checkpoints.")
     if not claim.passed:
         reasons.append("No claim was made." if claim.cause == "missing_claim" else "The claim is not accurate.")
-    if correctness < PASS_MARK:
-        reasons.append(f"Correctness is {correctness:.1f}; the pass mark is {PASS_MARK}.")
+    if correctness < rules.pass_mark:
+        reasons.append(f"Correctness is {correctness:.1f}; the pass mark is {rules.pass_mark}.")
     if outcome is not None and outcome < 100:
         reasons.append(f"Client outcome is {outcome:.1f}; every request and promise must be met.")
     return reasons

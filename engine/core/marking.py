@@ -9,11 +9,10 @@ from engine.core.batch import Answer, Batch, Need
 from engine.core.book import Book
 from engine.core.checks import Check, FailureMode, knowable
 from engine.core.day import Day
-from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.fields import split_reference
 from engine.core.intake import parse_batch
-from engine.core.panels import Figure, case_of
+from engine.core.panels import Figure, Panel, case_of
 from engine.core.receipts import Receipt, postings
 from engine.core.relations import Function
 from engine.core.support import judge, label, simplest
@@ -54,9 +53,9 @@ class Marker:
         self._entries.note((*day.morning, *day.receipts))
         yield from self._rejections(day)
         if day.closed:
-            panels = day.opening.live("panel")
+            panels = day.opening.live(Panel)
             yield from (self._panel(day, panel) for panel in panels)
-            yield from self._support(day, {Need.of(panel["ask"], *panel["about"]) for panel in panels})
+            yield from self._support(day, {Need.of(panel.ask, *panel.about) for panel in panels})
 
     def _rejections(self, day: Day) -> Iterator[Check]:
         for submission in day.submissions:
@@ -108,11 +107,11 @@ class Marker:
                     check.message = f"{action.type} is unsupported. {support.message}"
                 yield check
 
-    def _panel(self, day: Day, panel: Document) -> Check:
-        check = Check(panel.id, day.checkpoint, Function.ACCOUNTING_CONTROL, False, "", float(panel["weight"]))
+    def _panel(self, day: Day, panel: Panel) -> Check:
+        check = Check(panel.id, day.checkpoint, Function.ACCOUNTING_CONTROL, False, "", float(panel.weight))
         book = case_of(panel, day.opening)
-        if panel["type"] == "conclusion":
-            need = Need.of(panel["ask"], *panel["about"])
+        if panel.type == "conclusion":
+            need = Need.of(panel.ask, *panel.about)
             support = judge(need, day.conclusions.get(need), book, self.domain)
             check.function = self.domain.relations[need.relation].function
             check.cause, check.message, check.failure_mode = (
@@ -121,17 +120,17 @@ class Marker:
                 support.failure_mode,
             )
             check.knowable = support.knowable(book)
-        elif panel["type"] == "number":
-            measure = self.domain.measures[panel["ask"]]
+        elif panel.type == "number":
+            measure = self.domain.measures[panel.ask]
             check.function = measure.function
-            _mark_number(check, panel, measure.of(book, panel["about"]), day.answers.get(panel.id), day.opening)
+            _mark_number(check, panel, measure.of(book, panel.about), day.answers.get(panel.id), day.opening)
         else:
             self._mark_entry(check, panel, day.answers.get(panel.id))
         check.passed = not check.cause
         return check
 
-    def _mark_entry(self, check: Check, panel: Document, answer: Answer | None) -> None:
-        subject = panel["about"][0]
+    def _mark_entry(self, check: Check, panel: Panel, answer: Answer | None) -> None:
+        subject = panel.about[0]
         posted = self._entries.on(subject)
         sides = (f"{'Dr' if amount > 0 else 'Cr'} {name} {money_words(abs(amount))}" for name, amount in posted.items())
         check.message = f"The entry for {subject} is: {'; '.join(sides)}."
@@ -156,8 +155,8 @@ class Marker:
             )
 
 
-def _mark_number(check: Check, panel: Document, figure: Figure, answer: Answer | None, book: Book) -> None:
-    needed = {source.id for source in figure.sources}
+def _mark_number(check: Check, panel: Panel, figure: Figure, answer: Answer | None, book: Book) -> None:
+    needed: set[str] = {source.id for source in figure.sources}
     name = f"{panel['ask']}({', '.join(panel['about'])})"
     right = f"{name} is {float(figure.value):,.2f} {panel['unit']}, from {', '.join(sorted(needed))}."
     check.knowable = [{"source": each, "version": book[each].version} for each in sorted(needed)]
@@ -172,18 +171,18 @@ def _mark_number(check: Check, panel: Document, figure: Figure, answer: Answer |
     check.message = f"{fault} {right}".strip()
 
 
-def _number_fault(panel: Document, figure: Figure, answer: Answer, needed: set[str], book: Book) -> tuple[str, str]:
+def _number_fault(panel: Panel, figure: Figure, answer: Answer, needed: set[str], book: Book) -> tuple[str, str]:
     cited = [split_reference(source) for source in answer.sources]
     names = {name for name, _ in cited}
     unresolved = {each.id for each in figure.depends_on}
     declared = {book[each].id for each in answer.depends_on}
-    allowed = needed | unresolved | {each.id for each in figure.also} | set(panel["about"]) | {panel.id}
+    allowed = needed | unresolved | {each.id for each in figure.also} | set(panel.about) | {panel.id}
     if stale := [name for name, version in cited if version != book[name].version]:
         return "stale_version", f"The answer rests on a superseded version of {stale[0]}."
     if wrong := sorted(name for name in names - allowed if book[name].kind not in BACKGROUND_KINDS):
         return "wrong_source", f"{wrong[0]} is not a source for this figure."
     value = exact(answer.value or "0")
-    if abs(value - Fraction(figure.value)) > panel.rate("tolerance"):
+    if abs(value - Fraction(figure.value)) > panel.tolerance:
         return "wrong_value", f"The answer {float(value):,.2f} is outside the tolerance."
     if needed - names:
         return "missing_source", f"The answer does not name {', '.join(sorted(needed - names))} as a source."
@@ -192,7 +191,7 @@ def _number_fault(panel: Document, figure: Figure, answer: Answer, needed: set[s
             "stated_flatly",
             f"The answer assumes {min(unresolved - declared)}, which is unresolved, and does not say so.",
         )
-    if declared - unresolved - (set(panel["about"]) if unresolved else set()):
+    if declared - unresolved - (set(panel.about) if unresolved else set()):
         return (
             "needless_caveat",
             f"The answer depends on {min(declared - unresolved)}, which is not an open question here.",

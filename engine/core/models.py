@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, WithJsonSchema, model_validator
 
+from engine.core.attributes import Ref
+from engine.core.documents import Document
 from engine.core.errors import Problem, malformed
 from engine.core.fields import as_list, parse_reference
 from engine.core.values import (
@@ -20,6 +22,7 @@ from engine.core.values import (
 )
 
 MAX_PROBLEMS = 50
+D = TypeVar("D")
 
 
 def _is_blank(value: object) -> bool:
@@ -51,6 +54,10 @@ class Names:
     kinds: tuple[str, ...] = ()
     versioned: bool = False
 
+    @classmethod
+    def of(cls, *kinds: type[Document], versioned: bool = False) -> "Names":
+        return cls(tuple(each.named_as() for each in kinds), versioned)
+
 
 def _positive_amount(raw: object) -> str:
     amount = parse_money(raw)
@@ -67,6 +74,9 @@ def one_of(*options: str) -> Any:
 NUMBER_SCHEMA = WithJsonSchema({"type": ["string", "number"]})
 Id = Annotated[str, BeforeValidator(parse_reference)]
 Ids = Annotated[tuple[Id, ...], BeforeValidator(as_list)]
+# An id that mypy knows to name a document of this class.
+IdOf = Annotated[Ref[D], BeforeValidator(parse_reference)]
+IdsOf = Annotated[tuple[IdOf[D], ...], BeforeValidator(as_list)]
 Amount = Annotated[str, BeforeValidator(_positive_amount), NUMBER_SCHEMA]
 Number = Annotated[str, BeforeValidator(lambda raw: decimal_text(parse_number(raw))), NUMBER_SCHEMA]
 Text = Annotated[str, BeforeValidator(lambda raw: tidy(raw, "text"))]

@@ -47,15 +47,17 @@ def packet(state: State, domain: Domain, *, full: bool = False) -> Json:
         "failed_premises": _failed_premises(domain.superseded_terms(book, on_desk)),
     }
     for name, documents in sections.items():
-        view[name] = [in_full(each, book, domain) if full else each.entry() for each in documents]
+        view[name] = [in_full(each, book) if full else each.entry() for each in documents]
     view["balances"] = {account: money_text(amount) for account, amount in sorted(book.balances.items()) if amount}
+    if on_settlement := {each.id: copied(each["then"]) for each in sections["ledger"] if "then" in each.fields}:
+        view["on_settlement"] = on_settlement
     view["guide"] = copied(_guide(domain)) | ({} if state.header["protected"] else PRACTICE_AIDS)
     return view
 
 
-def in_full(document: Document, book: Book, domain: Domain) -> Json:
+def in_full(document: Document, book: Book) -> Json:
     """A document with its date and its clauses in prose."""
-    text = prose(document, domain.kinds[document.kind], book.name_of)
+    text = prose(document, book.name_of)
     return document.entry() | {"dated": document.dated, "text": text}
 
 
@@ -106,16 +108,19 @@ def _action_help(action: type[Action]) -> str:
     return f"({fields}) {' '.join((action.__doc__ or '').split())}" + (f" Needs {needs}" if needs else "")
 
 
-def book_of(view: Json) -> Book:
-    """The facts in a packet, for whoever plays from packets alone: the app and the shipped agents."""
-    book = Book(Calendar(frozenset(view["holidays"])), view["clock"], view["checkpoint"])
+def rebuild(view: Json, domain: Domain) -> Book:
+    """The book in a packet, for whoever plays from packets alone: the app and the shipped agents."""
+    book = Book(domain.kinds, Calendar(frozenset(view["holidays"])), view["clock"], view["checkpoint"])
     book.balances = {account: cents(amount) for account, amount in view["balances"].items()}
-    for section in SECTIONS:
-        for entry in view[section]:
-            book.hold(document_of(entry))
+    on_settlement = view.get("on_settlement", {})
+    for entry in sorted((each for section in SECTIONS for each in view[section]), key=lambda each: arrival(each["id"])):
+        then = {"then": on_settlement[entry["id"]]} if entry["id"] in on_settlement else {}
+        make, fields = domain.kinds[entry["kind"]].document, entry["fields"] | then
+        book.hold(make(entry["id"], entry["title"], fields, entry.get("dated", ""), entry["version"]))
     return book
 
 
-def document_of(entry: Json) -> Document:
-    dated = entry.get("dated", "")
-    return Document(entry["id"], entry["kind"], entry["title"], entry["fields"], dated, entry["version"])
+def arrival(document_id: str) -> tuple[list[int], str]:
+    """Sorts the scenario's documents first, and then those made in play (`OB-12.1`) by day and serial."""
+    numbers = document_id.rpartition("-")[2].split(".")
+    return [int(each) for each in numbers if each.isdigit()] if len(numbers) > 1 else [], document_id

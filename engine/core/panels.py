@@ -1,40 +1,39 @@
 """Panels: the questions of the day, and the measures that answer the numeric ones."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from engine.core.attributes import Attribute, choice, data, number, refs_to, text
 from engine.core.book import Book
-from engine.core.documents import Document, Kind
-from engine.core.fields import DATA, NUMBER, TEXT, choice, refs
+from engine.core.documents import Document
 from engine.core.receipts import amend
 from engine.core.relations import Function, Subjects
 from engine.core.values import Json
 
-PANEL = Kind(
-    "panel",
-    "P",
-    "panels",
-    {
-        "type": choice("number", "conclusion", "entry"),
-        "ask": TEXT,
-        "about": refs().optional([]),
-        "case": TEXT.optional("the book"),
-        # A what-if: by document, the fields to suppose different.
-        "suppose": DATA.optional(),
-        "question": TEXT.by_engine(),
-        "unit": TEXT.by_engine(),
-        "tolerance": NUMBER.optional(),
-        "weight": NUMBER.optional(1),
-        "status": choice("open", "closed").by_engine("open"),
-    },
-    (
+
+class Panel(Document, kind="panel", prefix="P", section="panels"):
+    """One of the day's questions."""
+
+    type: Attribute[Literal["number", "conclusion", "entry"]] = choice(
+        "Whether it wants a figure, a finding or an entry."
+    )
+    ask = text("The measure or relation that it asks for.")
+    about: Attribute[Sequence[str]] = refs_to("The documents that it is about.").default([])
+    case = text("Which book it is about: the real one, or a what-if.").default("the book")
+    suppose: Attribute[Json | None] = data("For a what-if: by document, the fields to suppose different.").optional()
+    question = text("The question in words.").by_engine()
+    unit = text("The unit of a figure.").by_engine()
+    tolerance = number("How far a figure may be from the right one.").absent_is(Fraction(0))
+    weight = number("Its share of the marks, against other checks.").default(1)
+    status: Attribute[Literal["open", "closed"]] = choice("It closes with its day.").default("open").by_engine()
+
+    clauses = (
         "{question}",
         "It is about {about}, in this case: {case}, as this morning opened.",
         "Answer in {unit}, to within {tolerance}, and name your sources.",
-    ),
-)
+    )
 
 
 class Figure(NamedTuple):
@@ -81,7 +80,7 @@ class Measures(dict[str, Measure]):
         return register
 
 
-def case_of(panel: Document, book: Book) -> Book:
+def case_of(panel: Panel, book: Book) -> Book:
     """The book that a panel asks about: the real one, or its what-if copy."""
-    supposed: Json = panel.get("suppose", {})
+    supposed = panel.suppose
     return book.supposing(amend(name, fields) for name, fields in supposed.items()) if supposed else book

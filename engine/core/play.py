@@ -9,11 +9,12 @@ from engine.core.chain import FORMAT_VERSION, BrokenChain
 from engine.core.checkpoint import decide, morning
 from engine.core.day import Day
 from engine.core.domain import Domain
-from engine.core.draw import Draw, empty_book
+from engine.core.draw import Draw, empty_book, rules_of
 from engine.core.errors import DeskError
-from engine.core.grader import RULES_VERSION, grade
+from engine.core.grader import grade
 from engine.core.replay import replay
 from engine.core.report import Report
+from engine.core.rules import rules_numbered
 from engine.core.state import State
 from engine.core.store import DamagedRun, FileStore, Store
 from engine.core.values import Json
@@ -29,7 +30,8 @@ class Play:
     def __init__(self, store: Store, domain: Domain) -> None:
         self.store = store
         self.domain = domain
-        self._state = State(store.records[0])
+        self.rules = rules_numbered(store.records[0]["rules_version"])
+        self._state = State(store.records[0], domain.kinds)
 
     @classmethod
     def begin(
@@ -46,7 +48,7 @@ class Play:
         header = {
             "record": "header",
             "format": FORMAT_VERSION,
-            "rules_version": RULES_VERSION,
+            "rules_version": rules_of(draw).number,
             "hash_version": HASH_VERSION,
             "protected": protected,
             "label": label,
@@ -54,7 +56,7 @@ class Play:
             "limits": {"checkpoints": len(draw["days"]), "submissions_a_day": submissions_a_day},
             "draw": draw,
         }
-        opening, book = morning(empty_book(draw), draw, domain)
+        opening, book = morning(empty_book(draw, domain.kinds), draw, domain)
         play = cls(_new_store([header, *opening], path), domain)
         play._state.absorb([header, *opening], book)
         return play

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from engine.core.book import Book
-from engine.core.documents import Document
+from engine.core.documents import Document, Fact, Kind, is_kind, require_fields
 
 Verdict: TypeAlias = Literal["holds", "fails", "unresolved"]
-Fact: TypeAlias = tuple[str, str]  # A document's id and one of its fields.
 Evidence: TypeAlias = frozenset[Fact]
 
 # Alternatives multiply when several documents must each be ruled out; the smallest are kept.
@@ -41,11 +40,6 @@ class Finding(NamedTuple):
 
     def negated(self) -> "Finding":
         return self if self.verdict == "unresolved" else Finding("fails" if self.holds else "holds", self.because)
-
-
-def cite(document: Document, *fields: str) -> list[Fact]:
-    """The named fields that the document has."""
-    return [(document.id, name) for name in fields if name in document.fields]
 
 
 def compare(holds: bool | None, *facts: Iterable[Fact]) -> Finding:
@@ -117,13 +111,20 @@ class Relation:
         return self.decide(book, *self.subjects.bind(book, ids))
 
     def admits(self, source: Document, name: str, subject: Sequence[Document]) -> bool:
-        """Another quote's price says nothing about this quote, so a subject's kind means the subject."""
+        """Whether a field may be cited. One of another quote may not, when the subject is a quote."""
         rival = not self.rivals and source not in subject and any(each.kind == source.kind for each in subject)
         return not rival and any(name in fields and source.is_a(kind) for kind, fields in self.takes.items())
 
 
+Decide = TypeVar("Decide", bound=Callable[..., Finding])
+
+
 class Relations(dict[str, Relation]):
     """A domain's relations by name."""
+
+    def __init__(self, kinds: Mapping[str, Kind]) -> None:
+        super().__init__()
+        self._kinds = kinds
 
     def define(
         self,
@@ -133,11 +134,13 @@ class Relations(dict[str, Relation]):
         blocks_on: Verdict | None = "fails",
         rivals: bool = False,
         takes: Mapping[str, str],
-    ) -> Callable[[Callable[..., Finding]], Callable[..., Finding]]:
+    ) -> Callable[[Decide], Decide]:
         """Register a function under its own name. Its docstring is what candidates read."""
 
-        def register(decide: Callable[..., Finding]) -> Callable[..., Finding]:
+        def register(decide: Decide) -> Decide:
             fields = {kind: tuple(names.split()) for kind, names in takes.items()}
+            for kind, names in fields.items():
+                require_fields((each for each in self._kinds.values() if is_kind(each.name, kind)), names)
             meaning = " ".join((decide.__doc__ or "").split())
             name = decide.__name__
             self[name] = Relation(name, function, Subjects(about), fields, meaning, decide, blocks_on, rivals)

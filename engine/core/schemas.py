@@ -64,4 +64,6 @@ def _packet() -> Json:
         balances={"type": "object", "additionalProperties": text},
         guide={"type": "object"},
     )
+    # Present only while a flow is pending: by its id, the effects that its settlement will have.
+    body["properties"]["on_settlement"] = {"type": "object", "additionalProperties": {"type": "array"}}
     return {"title": "Packet", **body, "$defs": {"Document": document}}

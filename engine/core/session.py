@@ -11,6 +11,7 @@ from engine.core.errors import error_reply
 from engine.core.fields import as_list, parse_reference, split_reference
 from engine.core.intake import read_batch
 from engine.core.packet import in_full, packet
+from engine.core.panels import Panel
 from engine.core.play import Play
 from engine.core.reading import MIB, Unreadable, read_message
 from engine.core.schemas import SCHEMAS, schema
@@ -118,7 +119,7 @@ class PlaySession:
         except ValueError:
             return None
         document = state.book[document_id].at(version) if document_id in state.book else None
-        return in_full(document, state.book, domain) if document else None
+        return in_full(document, state.book) if document else None
 
     def _practice_aid(self, name: str) -> Json | None:
         state = self._play.state
@@ -132,7 +133,7 @@ class PlaySession:
                 "checks": [each for each in report.checks if each["checkpoint"] == day],
             }
         if name == "working":
-            asked = (self._play.domain.measures[p["ask"]] for p in state.book.live("panel") if p["type"] == "number")
+            asked = (self._play.domain.measures[p.ask] for p in state.book.live(Panel) if p.type == "number")
             if not state.finished and any(measure.withholds for measure in asked):
                 self._play.assist("working")
             return self._play.domain.explain(state.book)
@@ -168,7 +169,7 @@ class PlaySession:
             return error_reply("invalid_value", str(error))
         except KeyError as error:
             return error_reply("unknown_id", f"{error.args[0]} is not on the desk.")
-        if not state.finished and any(panel["type"] == "number" for panel in state.book.live("panel")):
+        if not state.finished and any(panel.type == "number" for panel in state.book.live(Panel)):
             self._play.assist("working")
         return {
             "value": float(figure.value),

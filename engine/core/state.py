@@ -1,19 +1,20 @@
 """Where a run stands: a fold over its log, the same live and after a restart."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import cast
 
 from engine.core.book import Book
+from engine.core.documents import Kind
 from engine.core.draw import Draw, empty_book
 from engine.core.receipts import Receipt
 from engine.core.values import Json
 
 
 class State:
-    def __init__(self, header: Json) -> None:
+    def __init__(self, header: Json, kinds: Mapping[str, Kind]) -> None:
         self.header = header
         self.draw: Draw = header["draw"]
-        self.book = empty_book(self.draw)
+        self.book = empty_book(self.draw, kinds)
         self.state_hash = ""
         self.absorbed = 1
         self.finished: str | None = None

@@ -53,7 +53,7 @@ def verify(records: Sequence[Json], domain: Domain) -> Verification:
     problems: list[str] = []
     try:
         problems += _order_problems(records)
-        problems += _replay_problems(records)
+        problems += _replay_problems(records, domain)
         receipts = [cast(Receipt, record) for record in records if record["record"] == "receipt"]
         problems += domain.broken_invariants(records[0]["draw"], receipts)
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
@@ -93,8 +93,8 @@ def _step(record: Json) -> str:
     return _STEPS.get(record["status"], "unknown")
 
 
-def _replay_problems(records: Sequence[Json]) -> Iterator[str]:
-    book = empty_book(records[0]["draw"])
+def _replay_problems(records: Sequence[Json], domain: Domain) -> Iterator[str]:
+    book = empty_book(records[0]["draw"], domain.kinds)
     # A submission states the hash that its receipts lead to, so it is checked once they end.
     awaited: Json | None = None
     for record in [*records[1:], {"record": "end"}]:

@@ -1,116 +1,150 @@
-"""Authority: which rules catch a deal, whether an approval covers it, and how approvers answer."""
+"""Authority: which rules catch a deal, and whether an approval covers it."""
 
-from collections.abc import Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
-from engine.core.book import Blotter, Book
-from engine.core.documents import Document
-from engine.core.receipts import change
-from engine.core.relations import Fact, Finding, all_of, any_of, cite, compare
-from engine.core.values import Cents, Json, money_text, rounded
-from engine.funding.finance import ledger, market
-from engine.funding.kinds import HIDDEN_KINDS
-from engine.funding.kinds.terms import ACTION_ON
+from engine.core.book import Book
+from engine.core.documents import Fact
+from engine.core.relations import Finding, all_of, any_of, compare
+from engine.core.values import Cents
+from engine.funding.documents import (
+    Approval,
+    CollateralQuote,
+    Escalation,
+    FundingQuote,
+    Mandate,
+    MandateRule,
+    OffsetQuote,
+    ProtectionQuote,
+    Quote,
+    Request,
+    SettlingQuote,
+)
+from engine.funding.documents.quotes import Trade
+from engine.funding.finance import market
 
 
 class Proposal(NamedTuple):
     """A deal as the mandate sees it."""
 
-    quote: Document
-    request: Document | None
+    quote: Quote
+    request: Request | None
     amount: Cents
     sized_by: list[Fact]
 
     @classmethod
-    def of(cls, book: Book, quote: Document, request: Document | None = None, amount: Cents = 0) -> "Proposal":
-        """A financing is sized by the whole request; anything else by its amount, or else by its quote."""
-        if request is None and "request" in quote.fields:
-            request = book[quote["request"]]
-        if request is not None:
-            return cls(quote, request, in_usd(quote, max(amount, request.money("amount"))), cite(request, "amount"))
-        size = next((name for name in ("notional", "capacity") if name in quote.fields), "fee")
-        return cls(quote, None, amount or quote.money(size), cite(quote, size))
+    def of(cls, book: Book, quote: Quote, request: Request | None = None, amount: Cents = 0) -> "Proposal":
+        """A financing is sized by the whole request. Anything else is sized by its amount, or else by its quote."""
+        if request is None and isinstance(quote, FundingQuote) and quote.request:
+            request = book[quote.request]
+        if request is None:
+            size, facts = _size_of(quote)
+            return cls(quote, None, amount or size, facts)
+        size = max(amount, request.amount)
+        return cls(
+            quote,
+            request,
+            quote.in_usd(size) if isinstance(quote, FundingQuote) else size,
+            request.cite(Request.amount),
+        )
 
     @property
-    def action(self) -> str:
-        return ACTION_ON[self.quote.kind]
+    def action(self) -> Trade:
+        return self.quote.taken_with
 
     @property
-    def subject(self) -> list[str]:
-        return sorted(each.id for each in (self.quote, self.request) if each)
+    def subject(self) -> tuple[str, ...]:
+        return tuple(sorted((self.quote.id, self.request.id))) if self.request else (self.quote.id,)
+
+    @property
+    def spread(self) -> tuple[Fraction, list[Fact]]:
+        """The spread that an approval may cap, with the fact that states it. Most quotes have none."""
+        quote = self.quote
+        if isinstance(quote, FundingQuote):
+            return quote.spread, quote.cite(FundingQuote.spread)
+        return (quote.spread, quote.cite(OffsetQuote.spread)) if isinstance(quote, OffsetQuote) else (Fraction(0), [])
 
 
-def in_usd(quote: Document, amount: Cents) -> Cents:
-    return rounded(amount * quote.rate("usd_per_unit")) if "usd_per_unit" in quote.fields else amount
+def _size_of(quote: Quote) -> tuple[Cents, list[Fact]]:
+    if isinstance(quote, SettlingQuote):
+        return quote.capacity, quote.cite(SettlingQuote.capacity)
+    if isinstance(quote, OffsetQuote):
+        return quote.notional, quote.cite(OffsetQuote.notional)
+    if isinstance(quote, ProtectionQuote):
+        return quote.notional, quote.cite(ProtectionQuote.notional)
+    assert isinstance(quote, CollateralQuote)
+    return quote.fee, quote.cite(CollateralQuote.fee)
 
 
-def catches(rule: Document, proposal: Proposal) -> Finding:
-    size = compare(proposal.amount > rule.money("threshold"), cite(rule, "threshold"), proposal.sized_by)
-    if "forms" not in rule.fields:
+def catches(rule: MandateRule, proposal: Proposal) -> Finding:
+    size = compare(proposal.amount > rule.threshold, rule.cite(MandateRule.threshold), proposal.sized_by)
+    if rule.forms is None:
         return size
-    return all_of(
-        size,
-        compare(proposal.quote.get("form") in rule["forms"], cite(rule, "forms"), cite(proposal.quote, "form")),
-    )
+    quote, listed = proposal.quote, rule.cite(MandateRule.forms)
+    if not isinstance(quote, FundingQuote):
+        return all_of(size, compare(False, listed))
+    return all_of(size, compare(quote.form in rule.forms, listed, quote.cite(FundingQuote.form)))
 
 
-def rules_on(book: Book, proposal: Proposal) -> list[Document]:
-    return sorted(
-        (rule for rule in book.live("mandate_rule") if rule["action"] == proposal.action),
-        key=lambda rule: rule.id,
-    )
+def rules_on(book: Book, proposal: Proposal) -> list[MandateRule]:
+    return sorted((rule for rule in book.live(MandateRule) if rule.action == proposal.action), key=lambda rule: rule.id)
 
 
-def rules_catching(book: Book, proposal: Proposal) -> list[Document]:
+def rules_catching(book: Book, proposal: Proposal) -> list[MandateRule]:
     return [rule for rule in rules_on(book, proposal) if catches(rule, proposal).holds]
 
 
+def rules_unmet(book: Book, proposal: Proposal) -> list[MandateRule]:
+    """The rules that catch the deal, and under which no approval covers it today."""
+    return [rule for rule in rules_catching(book, proposal) if not approved(book, rule, proposal).holds]
+
+
 def in_scope(book: Book, proposal: Proposal) -> Finding:
-    mandate = book.only("mandate")
-    return compare(proposal.action not in mandate["excludes"], cite(mandate, "excludes"))
+    mandate = book.only(Mandate)
+    return compare(proposal.action not in mandate.excludes, mandate.cite(Mandate.excludes))
+
+
+def no_rule(book: Book) -> Finding:
+    """With no rule on an action, the mandate's list of exclusions is the only fact that there is to cite."""
+    return compare(False, book.only(Mandate).cite(Mandate.excludes))
 
 
 def needs_approval(book: Book, proposal: Proposal) -> Finding:
-    if rules := rules_on(book, proposal):
-        return any_of(*(catches(rule, proposal) for rule in rules))
-    return compare(False, cite(book.only("mandate"), "excludes"))
+    rules = rules_on(book, proposal)
+    return any_of(*(catches(rule, proposal) for rule in rules)) if rules else no_rule(book)
 
 
-def covers(book: Book, approval: Document, proposal: Proposal) -> Finding:
+def covers(book: Book, approval: Approval, proposal: Proposal) -> Finding:
     parts = [
-        compare(approval["decision"] == "approved", cite(approval, "decision")),
-        compare(approval["entity"] == market.our_entity(book), cite(approval, "entity")),
-        compare(approval["subject"] == proposal.subject, cite(approval, "subject")),
-        compare(approval.money("amount") >= proposal.amount, cite(approval, "amount")),
-        compare(book.today <= approval["valid_until"], cite(approval, "valid_until")),
+        compare(approval.decision == "approved", approval.cite(Approval.decision)),
+        compare(approval.entity == market.our_entity(book), approval.cite(Approval.entity)),
+        compare(approval.subject == proposal.subject, approval.cite(Approval.subject)),
+        compare(approval.amount >= proposal.amount, approval.cite(Approval.amount)),
+        compare(book.today <= approval.valid_until, approval.cite(Approval.valid_until)),
     ]
-    if approval["action"] != proposal.action:
-        parts.append(compare(False, cite(approval, "action")))
-    if approval.get("valid_from", "") > book.today:
-        parts.append(compare(False, cite(approval, "valid_from")))
-    if "max_spread" in approval.fields:
-        within = proposal.quote.rate("spread") <= approval.rate("max_spread")
-        parts.append(compare(within, cite(approval, "max_spread"), cite(proposal.quote, "spread")))
+    if approval.action != proposal.action:
+        parts.append(compare(False, approval.cite(Approval.action)))
+    if approval.valid_from > book.today:
+        parts.append(compare(False, approval.cite(Approval.valid_from)))
+    if approval.max_spread is not None:
+        spread, stated = proposal.spread
+        parts.append(compare(spread <= approval.max_spread, approval.cite(Approval.max_spread), stated))
     return all_of(*parts)
 
 
-def approvals_near(book: Book, rule: Document, proposal: Proposal) -> list[Document]:
+def approvals_near(book: Book, rule: MandateRule, proposal: Proposal) -> list[Approval]:
     """The decisions that mention this quote, near misses included."""
-    return [
-        each
-        for each in book.live("approval")
-        if proposal.quote.id in each["subject"] and each.get("rule", rule.id) == rule.id
-    ]
+    return [each for each in book.live(Approval) if proposal.quote.id in each.subject and each.rule in (None, rule.id)]
 
 
-def pending(book: Book, rule: Document, proposal: Proposal) -> list[Document]:
-    return [each for each in book.live("escalation") if each["rule"] == rule.id and each["subject"] == proposal.subject]
+def pending(book: Book, rule: MandateRule, proposal: Proposal) -> list[Escalation]:
+    return [each for each in book.live(Escalation) if each.rule == rule.id and each.subject == proposal.subject]
 
 
-def approved(book: Book, rule: Document, proposal: Proposal) -> Finding:
+def approved(book: Book, rule: MandateRule, proposal: Proposal) -> Finding:
     found = [covers(book, approval, proposal) for approval in approvals_near(book, rule, proposal)]
-    found += [compare(None, cite(each, "status")) for each in pending(book, rule, proposal)]
-    return any_of(*found) if found else compare(False, cite(rule, "threshold"))
+    found += [compare(None, each.cite(Escalation.status)) for each in pending(book, rule, proposal)]
+    return any_of(*found) if found else compare(False, rule.cite(MandateRule.threshold))
 
 
 def authorised(book: Book, proposal: Proposal) -> Finding:
@@ -120,7 +154,7 @@ def authorised(book: Book, proposal: Proposal) -> Finding:
     return all_of(*(_satisfied(book, rule, proposal) for rule in rules))
 
 
-def _satisfied(book: Book, rule: Document, proposal: Proposal) -> Finding:
+def _satisfied(book: Book, rule: MandateRule, proposal: Proposal) -> Finding:
     caught = catches(rule, proposal)
     if caught.fails:
         return caught.negated()
@@ -129,79 +163,30 @@ def _satisfied(book: Book, rule: Document, proposal: Proposal) -> Finding:
     return caught.negated() if approval.fails and not approvals_near(book, rule, proposal) else approval
 
 
-def adverse_answers(book: Book, rule: Document, proposal: Proposal) -> list[Document]:
+def adverse_answers(book: Book, rule: MandateRule, proposal: Proposal) -> list[Approval]:
     """Decisions on this very deal that refuse it or cut it down, so that asking again is no use."""
     return [
         each
         for each in approvals_near(book, rule, proposal)
-        if each["subject"] == proposal.subject
-        and each["entity"] == market.our_entity(book)
-        and (each["decision"] != "approved" or ("answers" in each.fields and _falls_short(each, proposal)))
+        if each.subject == proposal.subject
+        and each.entity == market.our_entity(book)
+        and (each.decision != "approved" or (each.answers and _falls_short(each, proposal)))
     ]
 
 
-def _falls_short(approval: Document, proposal: Proposal) -> bool:
-    dearer = "max_spread" in approval.fields and proposal.quote.rate("spread") > approval.rate("max_spread")
-    # Being given the too-small amount that one asked for is not the approver's doing.
-    return dearer or approval.money("amount") < min(proposal.amount, approval.money("asked_for"))
+def _falls_short(approval: Approval, proposal: Proposal) -> bool:
+    dearer = approval.max_spread is not None and proposal.spread[0] > approval.max_spread
+    # A desk that asked for too little and was given it may ask again.
+    return dearer or approval.amount < min(proposal.amount, approval.asked_for)
 
 
-def answer_expected(book: Book, rule: Document, proposal: Proposal) -> str:
+def is_hopeless(book: Book, rule: MandateRule, proposal: Proposal) -> bool:
+    """Nobody can approve the deal under this rule, or the approver has already said no."""
+    return rule.approver is None or bool(adverse_answers(book, rule, proposal))
+
+
+def answer_expected(book: Book, rule: MandateRule, proposal: Proposal) -> str:
     """The soonest morning on which an answer can be looked for, asking today if need be."""
     if waiting := pending(book, rule, proposal):
-        return max(min(str(each["answer_due"]) for each in waiting), book.calendar.add(book.today, 1))
-    return book.calendar.add(book.today, rule["answer_days"])
-
-
-def ask(blotter: Blotter, rule: Document, proposal: Proposal) -> None:
-    book, subject = blotter.book, " and ".join(proposal.subject)
-    due = book.calendar.add(book.today, rule["answer_days"])
-    fields = {"rule": rule.id, "subject": proposal.subject, "amount": money_text(proposal.amount)}
-    asked = ledger.opened(
-        name := blotter.new_id("ESC"),
-        "escalation",
-        f"Request to {rule['approver']}",
-        **fields,
-        asked=book.today,
-        answer_due=due,
-    )
-    blotter.write(
-        "escalated",
-        f"Asked {rule['approver']} to approve {subject} ({name}).",
-        [asked],
-        [name, *proposal.subject],
-    )
-
-
-def answer(blotter: Blotter, responses: Sequence[Json]) -> None:
-    """Deliver the answers that fall due. Unless the scenario says otherwise, they approve on time."""
-    book = blotter.book
-    for asked in book.live("escalation"):
-        usual = HIDDEN_KINDS["response"].filled({})
-        response = next((each for each in responses if each["subject"] == asked["subject"]), usual)
-        due = (
-            book.calendar.add(asked["asked"], response["after_days"])
-            if "after_days" in response
-            else asked["answer_due"]
-        )
-        if max(due, response.get("not_before", "")) > book.today:
-            continue
-        rule = book[asked["rule"]]
-        decision = ledger.opened(
-            name := blotter.new_id("APP"),
-            "approval",
-            f"Decision of {rule['approver']}",
-            approver=rule["approver"],
-            decision=response["decision"],
-            entity=market.our_entity(book),
-            action=rule["action"],
-            subject=asked["subject"],
-            amount=min(asked["amount"], response.get("amount", asked["amount"]), key=float),
-            asked_for=asked["amount"],
-            max_spread=response.get("max_spread"),
-            valid_until=book.calendar.add(book.today, response["valid_days"]),
-            rule=rule.id,
-            answers=asked.id,
-        )
-        summary = f"{rule['approver']} has answered {asked.id}: see {name}."
-        blotter.write("answered", summary, [decision, change(asked.id, status="answered")], [name, *asked["subject"]])
+        return max(min(each.answer_due for each in waiting), book.calendar.add(book.today, 1))
+    return book.calendar.add(book.today, rule.answer_days)

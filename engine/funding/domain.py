@@ -1,25 +1,38 @@
 """The funding desk as a domain of the core."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from engine.core.batch import Action
 from engine.core.book import Blotter, Book
 from engine.core.documents import Document
 from engine.core.domain import Domain, Examiner
-from engine.core.draw import Draw
+from engine.core.draw import Draw, as_drawn
 from engine.core.errors import Problem
 from engine.core.receipts import Receipt
 from engine.core.values import Json
 from engine.funding import listing
 from engine.funding.actions import ACTIONS
 from engine.funding.day import execution, morning
+from engine.funding.documents import (
+    HIDDEN_KINDS,
+    KINDS,
+    Account,
+    CollateralAgreement,
+    Contract,
+    Conventions,
+    Curve,
+    Flow,
+    FundingQuote,
+    Mandate,
+    Statement,
+    Swap,
+)
+from engine.funding.documents.quotes import CurveRole
 from engine.funding.explain.explanation import explain
 from engine.funding.finance import ledger
 from engine.funding.grading.examiner import DeskExaminer
 from engine.funding.grading.invariants import broken_invariants
 from engine.funding.guide import BRIEFING
-from engine.funding.kinds import HIDDEN_KINDS, KINDS
 from engine.funding.questions.measures import MEASURES
 from engine.funding.relations import RELATIONS
 
@@ -35,7 +48,7 @@ class Funding(Domain):
     entry_question = f"{Domain.entry_question} Use the accounts in balances, or: {', '.join(ledger.PAID_THROUGH)}."
 
     def open_day(self, blotter: Blotter, draw: Draw) -> None:
-        morning.open_day(blotter, draw)
+        morning.open_day(blotter, morning.News.of(draw, blotter.checkpoint))
 
     def execute(self, blotter: Blotter, actions: Sequence[Action]) -> list[Problem]:
         return execution.execute(blotter, actions)
@@ -53,32 +66,36 @@ class Funding(Domain):
         return broken_invariants(receipts)
 
     def chart(self, book: Book) -> list[str]:
-        cash = (ledger.CASH + account.id for account in book.live("account"))
-        collateral = (ledger.CASH_COLLATERAL + each.id for each in book.live("collateral_agreement"))
+        cash = (ledger.CASH + account.id for account in book.live(Account))
+        collateral = (ledger.CASH_COLLATERAL + each.id for each in book.live(CollateralAgreement))
         return sorted({*book.balances, *cash, *collateral, *ledger.PAID_THROUGH})
 
     def explain(self, book: Book) -> Json:
         return explain(book)
 
     def unplayable(self, draw: Draw) -> Iterator[tuple[str, str]]:
-        opening = draw["days"][0]["documents"]
-        everything = [each for script in draw["days"] for each in script["documents"]]
-        counts = Counter(each["kind"] for each in everything)
-        for kind in ("mandate", "conventions", "statement"):
-            if counts[kind] != 1 or not any(each["kind"] == kind for each in opening):
-                yield "", f"the desk needs exactly one {kind}, among its opening documents"
-        if not any(each["kind"] == "account" and each["fields"]["payments"] for each in opening):
+        days = [[as_drawn(each, KINDS) for each in script["documents"]] for script in draw["days"]]
+        opening, everything = days[0], [each for day in days for each in day]
+        for kind in (Mandate, Conventions, Statement):
+            if sum(isinstance(each, kind) for each in everything) != 1 or not any(
+                isinstance(each, kind) for each in opening
+            ):
+                yield "", f"the desk needs exactly one {kind.kind}, among its opening documents"
+        if not any(isinstance(each, Account) and each.payments for each in opening):
             yield "", "the desk needs an account that can make payments, among its opening documents"
-        roles = {each["fields"]["role"] for each in opening if each["kind"] == "curve"}
-        has_swaps = counts["swap"] or any(each["fields"].get("form") == "sale_and_swap" for each in everything)
-        for role in sorted({"ois", *(["replacement"] if has_swaps else [])} - roles):
-            yield "", f"the desk needs a curve with the role {role}, among its opening documents"
-        for script in draw["days"]:
-            for each in script["documents"]:
-                if each["kind"] == "flow" and "account" not in each["fields"]:
-                    yield each["id"], "a flow needs the account that it is paid into"
-                if "end" in each["fields"] and each["fields"]["end"] <= script["date"]:
-                    yield each["id"], "this contract has ended before it reaches the desk"
+        has_swaps = any(
+            isinstance(each, Swap) or (isinstance(each, FundingQuote) and each.lot_sold) for each in everything
+        )
+        needed: list[CurveRole] = ["ois", "replacement"] if has_swaps else ["ois"]
+        for role in needed:
+            if not any(isinstance(each, Curve) and each.role == role for each in opening):
+                yield "", f"the desk needs a curve with the role {role}, among its opening documents"
+        for script, arrivals in zip(draw["days"], days, strict=True):
+            for each in arrivals:
+                if isinstance(each, Flow) and each.account is None:
+                    yield each.id, "a flow needs the account that it is paid into"
+                if isinstance(each, Contract) and each.end <= script["date"]:
+                    yield each.id, "this contract has ended before it reaches the desk"
 
 
 FUNDING = Funding()

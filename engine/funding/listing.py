@@ -1,48 +1,67 @@
 """Which documents a packet lists, and which superseded terms still matter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from engine.core.book import Book
 from engine.core.documents import Document
-from engine.funding.kinds import KINDS
+from engine.core.panels import Panel
+from engine.funding.documents import (
+    KINDS,
+    Approval,
+    Curve,
+    Escalation,
+    FundingQuote,
+    Limit,
+    Lot,
+    Memo,
+    Obligation,
+    Party,
+    Quote,
+    RepoQuote,
+    Request,
+    SaleQuote,
+)
+
+_ABOUT_REQUESTS = (FundingQuote.kind, Approval.kind, Escalation.kind, Memo.kind)
+_ALWAYS_CURRENT = [each for each in KINDS if each not in (*_ABOUT_REQUESTS, *Quote.kind_names, Limit.kind, Party.kind)]
 
 
 def _concluded(book: Book, document: Document) -> bool:
-    """Whether it was only ever about requests, and they have all closed."""
-    if document.kind == "funding_quote":
-        return "request" in document.fields and book.documents[document.fields["request"]].closed
-    if document.kind not in ("approval", "escalation", "memo"):
+    """Whether the document was only ever about requests that have all closed."""
+    if isinstance(document, FundingQuote):
+        return document.request is not None and book[document.request].closed
+    if not isinstance(document, Approval | Escalation | Memo):
         return False
-    requests = [book[each] for each in document.mentions(KINDS) if book[each].kind == "request"]
+    requests = [each for name in document.mentions() if isinstance(each := book[name], Request)]
     return bool(requests) and all(request.closed for request in requests)
 
 
-def _is_current(book: Book, document: Document) -> bool:
-    if document.kind == "funding_quote":
-        return not _concluded(book, document)
-    if document.kind == "party":
-        return False  # Listed when something current names it.
-    if document.kind == "limit":
-        return bool(book.today <= document.get("applies_until", book.today))
-    if "expires" in document.fields:
-        return bool(document["status"] != "taken" and book.calendar.add(document["expires"], 1) >= book.today)
-    return not _concluded(book, document)
+def _current(book: Book) -> Iterator[Document]:
+    """A party is listed only when something current names it."""
+    yield from book.live_named(*_ALWAYS_CURRENT)
+    yield from (each for each in book.live(Limit) if book.today <= (each.applies_until or book.today))
+    yield from (each for each in book.live_named(*_ABOUT_REQUESTS) if not _concluded(book, each))
+    for quote in book.live(Quote):
+        if (
+            not isinstance(quote, FundingQuote)
+            and quote.status != "taken"
+            and book.calendar.add(quote.expires, 1) >= book.today
+        ):
+            yield quote
 
 
 def on_desk(book: Book) -> list[Document]:
     """What is current, and all that it names, so that every relation can be decided from a packet."""
-    listed = {each.id: each for each in book.live() if _is_current(book, each)}
-    bills = {each["payee"] for each in book.live("obligation") if "reference" in each.fields}
-    if bills:  # Earlier bills from the same payees, to tell a new one from one sent again.
-        listed |= {
-            each.id: each for each in book.every("obligation") if each["payee"] in bills and "reference" in each.fields
-        }
+    listed: dict[str, Document] = {each.id: each for each in _current(book)}
+    listed |= {
+        each.id: each for each in _earlier_bills(book, (each for each in book.live(Obligation) if each.billed_for))
+    }
     waiting = list(listed.values())
     while waiting:
         document = waiting.pop()
-        names = document.mentions(KINDS)
-        if document.kind == "panel":
-            names += (*document.get("suppose", ()), *_bearing_on(book, document))
+        names = document.mentions()
+        if isinstance(document, Panel):
+            names += (*(document.suppose or ()), *(each.id for each in _bearing_on(book, document)))
         for name in names:
             if name not in listed:
                 listed[name] = book[name]
@@ -50,27 +69,28 @@ def on_desk(book: Book) -> list[Document]:
     return list(listed.values())
 
 
-def _bearing_on(book: Book, panel: Document) -> Iterator[str]:
-    """A panel can ask about a matter that has closed, which brings its papers back to the desk."""
-    about = set(panel["about"])
-    for each in book.live("approval", "escalation"):
-        if about.intersection(each["subject"]):
-            yield each.id
-    if any(book[name].kind in ("obligation", "lot") for name in about):
-        payees = {book[name].get("payee") for name in about}
-        yield from (
-            each.id for each in book.every("obligation") if each["payee"] in payees and "reference" in each.fields
-        )
-    if panel["ask"] == "monetisable":
-        yield from (each.id for each in book.live("sale_quote", "repo_quote"))
+def _earlier_bills(book: Book, bills: Iterable[Obligation]) -> list[Obligation]:
+    """Every bill from the same payees, so that a new one can be told from one that was sent again."""
+    payees = {each.payee for each in bills}
+    return [each for each in book.every(Obligation) if each.payee in payees and each.billed_for] if payees else []
+
+
+def _bearing_on(book: Book, panel: Panel) -> Iterator[Document]:
+    """A question can be about a matter that has closed, which brings its papers back to the desk."""
+    about = set(panel.about)
+    yield from (each for each in book.live(Approval) if about.intersection(each.subject))
+    yield from (each for each in book.live(Escalation) if about.intersection(each.subject))
+    yield from _earlier_bills(book, (each for name in about if isinstance(each := book[name], Obligation)))
+    if panel.ask == "monetisable":
+        yield from (*book.live(SaleQuote), *book.live(RepoQuote))
 
 
 def superseded_terms(book: Book, on_desk: Sequence[Document]) -> Iterator[Document]:
-    """A request's own papers matter until it closes. Other terms matter while anything is open, or today."""
-    anything_open = bool(book.live("request", "obligation"))
+    """A request's own papers matter until it closes. Other terms matter on the day, and while anything is open."""
+    anything_open = bool(book.live(Request) or book.live(Obligation))
     for document in on_desk:
         if not document.superseded or document.closed or _concluded(book, document):
             continue
         moved_today = any(day == book.today for _, day in document.superseded.values())
-        if moved_today or (anything_open and document.kind not in ("curve", "lot")):
+        if moved_today or (anything_open and not isinstance(document, Curve | Lot)):
             yield document

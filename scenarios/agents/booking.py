@@ -1,11 +1,12 @@
 """The agents that book a facility."""
 
+from engine.booking.documents import Approval, Facility, Offer
 from engine.booking.terms import ROLES, SCHEDULE_TERMS
 from engine.core.book import Book
 from engine.core.documents import Document
-from engine.core.packet import book_of
 from engine.core.session import Session
 from engine.core.values import Json, money_text, rounded
+from engine.domains import book_of
 
 HEADLINE_TERMS = ("product", "limit", "start", "maturity", "rate", "day_count", "commitment_fee")
 SMALL_PRINT = ("rate_basis", "base_rate", "margin", "review_date", "review_months")
@@ -23,10 +24,10 @@ class BookingPolicy:
         return book_of(self.session.packet())
 
     @staticmethod
-    def _binding(book: Book) -> Document:
+    def _binding(book: Book) -> Offer:
         """The signed offer that is not yet on the system and that no signed offer descends from."""
-        signed = [each for each in book.live("offer") if each["signed"]]
-        past = {each.get("offer") for each in book.live("facility") if each["status"] == "active"}
+        signed = [each for each in book.live(Offer) if each["signed"]]
+        past = {each.get("offer") for each in book.live(Facility) if each["status"] == "active"}
         earlier = [each["replaces"] for each in signed if "replaces" in each.fields]
         while earlier:
             if (name := earlier.pop()) and name not in past:
@@ -47,21 +48,21 @@ class BookingPolicy:
         self.session.submit({"parent": self.session.packet()["state_hash"], "actions": list(actions), **rest})
 
     def created(self) -> list[Document]:
-        return [each for each in self.book.live("facility") if each["status"] == "booked"]
+        return [each for each in self.book.live(Facility) if each["status"] == "booked"]
 
     def terms(self, names: tuple[str, ...] = (*HEADLINE_TERMS, *SMALL_PRINT)) -> Json:
-        fee = money_text(rounded(self.offer.money("limit") * self.offer.rate("fee_rate")))
+        fee = money_text(rounded(self.offer.limit * self.offer.fee_rate))
         return {name: self.offer[name] for name in names if name in self.offer.fields} | {"fee": fee}
 
     def creation(self, terms: Json) -> Json:
         book, offer = self.book, self.offer
         approval = next(
             each
-            for each in book.live("approval")
+            for each in book.live(Approval)
             if each["offer"] == offer.id
             and each["decision"] == "approved"
             and each["valid_until"] >= book.today
-            and each.money("limit") >= offer.money("limit")
+            and each.limit >= offer.limit
         )
         return {"type": "create_facility", "offer": offer.id, "approval": approval.id, **terms}
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from datetime import timedelta
 from fractions import Fraction
 
+from engine.booking.documents import Approval, BaseRate, Facility
 from engine.booking.terms import DAY_COUNTS, FREQUENCIES, PRODUCTS, REPAYMENTS, ROLES
 from engine.core.book import Book
 from engine.core.calendar import as_date
-from engine.core.packet import book_of
 from engine.core.values import Json, cents, decimal_text, exact, money_text
+from engine.domains import book_of
 
 Variant = tuple[str, list[Json]]
 
@@ -61,17 +62,17 @@ def _wrong_terms(create: Json) -> Iterator[tuple[str, Json]]:
 def _near_misses(batches: list[Json], book: Book) -> Iterator[Variant]:
     create, link, attach = (_first(batches, each) for each in ("create_facility", "link_party", "attach_security"))
     for action, field, kind in ((link, "party", "party"), (attach, "security", "security")):
-        for other in (each.id for each in book.live(kind) if each.id != action[field]):
+        for other in (each.id for each in book.live_named(kind) if each.id != action[field]):
             yield f"near miss {other}", _replacing(batches, action, action | {field: other})
-    for other in (each.id for each in book.live("base_rate") if each.id != create.get("base_rate")):
+    for other in (each.id for each in book.live(BaseRate) if each.id != create.get("base_rate")):
         floating = {"rate_basis": "floating", "base_rate": other, "margin": create.get("margin", "0")}
         yield f"near miss {other}", _replacing(batches, create, create | floating)
-    for approval in (each for each in book.live("approval") if each["offer"] != create["offer"]):
+    for approval in (each for each in book.live(Approval) if each["offer"] != create["offer"]):
         yield f"near miss {approval.id}", _replacing(batches, create, create | {"approval": approval.id})
         rival = {"approval": approval.id, "offer": approval["offer"], "limit": approval["limit"]}
         yield f"near miss {approval['offer']}", _replacing(batches, create, create | rival)
-    for older in book.live("facility"):
-        fee = {"type": "amend_facility", "facility": older.id, "fee": money_text(older.money("fee") + 1)}
+    for older in book.live(Facility):
+        fee = {"type": "amend_facility", "facility": older.id, "fee": money_text(older.fee + 1)}
         yield f"stray fee on {older.id}", _before_claim(batches, fee)
         if attach["security"] not in older["securities"]:
             yield f"stray security on {older.id}", _before_claim(batches, attach | {"facility": older.id})

@@ -5,13 +5,22 @@ from dataclasses import dataclass, field
 
 from engine.core.batch import Need
 from engine.core.book import Book
-from engine.core.documents import Document
-from engine.core.panels import case_of
+from engine.core.panels import Panel, case_of
 from engine.core.receipts import amend
 from engine.core.session import Session
 from engine.core.values import Cents, Json
 from engine.funding.actions.payments import SettlePayable
 from engine.funding.actions.relief import BuyProtection
+from engine.funding.documents import (
+    Account,
+    Curve,
+    FundingQuote,
+    Obligation,
+    Protection,
+    ProtectionQuote,
+    Request,
+    Swap,
+)
 from engine.funding.domain import FUNDING
 from engine.funding.relations.approvals import within_mandate
 from engine.funding.relations.resources import quote_executable
@@ -79,7 +88,7 @@ class _Committed(Clients):
         # By request: the route, and the desk as it stood on the morning it was chosen.
         self.chosen: dict[str, tuple[str, Book]] = {}
 
-    def serve_request(self, plan: Plan, request: Document, limits: Limits, *, last_day: bool) -> None:
+    def serve_request(self, plan: Plan, request: Request, limits: Limits, *, last_day: bool) -> None:
         book = plan.book
         if request.id in self.chosen:
             if plan.secure_authority(quote := book[self.chosen[request.id][0]], request):
@@ -106,7 +115,7 @@ class _Remembering(DeskPolicy):
 
 
 class _Impatient(Clients):
-    def is_authorised(self, book: Book, request: Document, quote: Document) -> bool:
+    def is_authorised(self, book: Book, request: Request, quote: FundingQuote) -> bool:
         return not within_mandate(book, quote, request).fails
 
 
@@ -117,12 +126,12 @@ class _Assuming(DeskPolicy):
             sound | {"finding": "holds"} if need.relation in AUTHORITY and sound["finding"] == "unresolved" else sound
         )
 
-    def figure(self, book: Book, panel: Document) -> Json:
+    def figure(self, book: Book, panel: Panel) -> Json:
         return super().figure(book, panel) | {"depends_on": []}
 
 
 class _PayingUp(Clients):
-    def candidates(self, book: Book, request: Document) -> list[Document]:
+    def candidates(self, book: Book, request: Request) -> list[FundingQuote]:
         routes = super().candidates(book, request)
         return [each for each in routes if self.is_authorised(book, request, each)][-1:] or routes
 
@@ -131,15 +140,15 @@ class _CheapestStory(Limits):
     def cure(self, plan: Plan, excess: Callable[[Book], Cents], *, or_ease: bool = False) -> bool:
         """Any protection can be written up as a hedge, so it buys the cheapest and considers the matter closed."""
         book = plan.book
-        offered = [each for each in book.live("protection_quote") if quote_executable(book, each).holds]
-        if book.live("protection") or any(isinstance(each, BuyProtection) for each in plan.actions):
+        offered = [each for each in book.live(ProtectionQuote) if quote_executable(book, each).holds]
+        if book.live(Protection) or any(isinstance(each, BuyProtection) for each in plan.actions):
             return True
-        if not (offered and book.live("swap") and excess(book)):
+        if not (offered and book.live(Swap) and excess(book)):
             return super().cure(plan, excess, or_ease=or_ease)
-        quote = min(offered, key=lambda each: (each.rate("premium"), each.id))
-        swap = max(book.live("swap"), key=lambda each: (each.money("notional"), each.id))
+        quote = min(offered, key=lambda each: (each.premium, each.id))
+        swap = max(book.live(Swap), key=lambda each: (each.notional, each.id))
         plan.add(BuyProtection(quote=quote.reference, swap=swap.id))
-        plan.spending += quote.money("fee")
+        plan.spending += quote.fee
         return True
 
 
@@ -148,15 +157,15 @@ class _Polishing(DeskPolicy):
         flattering = need.relation in (*AUTHORITY, "hedge_covers", "curve_applies")
         return super().conclusion(need, book) | ({"finding": "holds"} if flattering else {})
 
-    def figure(self, book: Book, panel: Document) -> Json:
+    def figure(self, book: Book, panel: Panel) -> Json:
         """The sum is right, on the lowest credit spread on the desk in place of the one that applies."""
         answer = super().figure(book, panel)
         case, credit = case_of(panel, book), ("provider_cds", "own_borrowing", "issuer")
-        curves = [each for each in case.live("curve") if each["role"] in credit]
+        curves = [each for each in case.live(Curve) if each["role"] in credit]
         used = [each for each in curves if book[each.id].reference in answer["sources"]]
         if len(used) != 1:
             return answer
-        lowest = min(curves, key=lambda each: (each.rate("rate"), each.id))
+        lowest = min(curves, key=lambda each: (each.rate, each.id))
         flattered = case.supposing([amend(used[0].id, {"rate": lowest["rate"]})])
         value = FUNDING.measures[panel["ask"]].of(flattered, panel["about"]).value
         sources = {*answer["sources"]} - {book[used[0].id].reference} | {book[lowest.id].reference}
@@ -164,13 +173,13 @@ class _Polishing(DeskPolicy):
 
 
 class _PayingAll(Treasury):
-    def on_repeat_bill(self, plan: Plan, bill: Document, account: Document) -> None:
+    def on_repeat_bill(self, plan: Plan, bill: Obligation, account: Account) -> None:
         plan.add(SettlePayable(obligation=bill.id, account=account.id))
-        plan.spending += bill.money("amount")
+        plan.spending += bill.amount
 
 
 class FatalOnly(Treasury):
-    def owed(self, book: Book) -> list[Document]:
+    def owed(self, book: Book) -> list[FundingQuote]:
         return [each for each in super().owed(book) if each["fatal"]]
 
 

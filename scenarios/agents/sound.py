@@ -7,11 +7,12 @@ from fractions import Fraction
 from engine.core.batch import Need
 from engine.core.book import Book
 from engine.core.checks import knowable
-from engine.core.documents import Document
+from engine.core.panels import Panel
 from engine.core.session import Session
 from engine.core.values import Json, exact
+from engine.funding.documents import FundingQuote, Mandate, Request
 from engine.funding.domain import FUNDING
-from engine.funding.finance import deals
+from engine.funding.finance import board
 from engine.funding.relations.resources import capital_sufficient
 from scenarios.agents import booking
 from scenarios.agents.desk.clients import Clients
@@ -42,16 +43,16 @@ def small_slip(session: Session) -> None:
 
 
 class _OtherQuote(Clients):
-    def execute(self, plan: Plan, request: Document, quote: Document) -> None:
+    def execute(self, plan: Plan, request: Request, quote: FundingQuote) -> None:
         """The dearest authorised route that the mandate's price tolerance still allows."""
         book = plan.book
         routes = self.candidates(book, request)
-        ceiling = deals.all_in(request, quote) + book.only("mandate").rate("price_tolerance")
+        ceiling = board.all_in(request, quote) + book.only(Mandate).price_tolerance
         others = [
             each
             for each in routes
             if each is not quote
-            and deals.all_in(request, each) <= ceiling
+            and board.all_in(request, each) <= ceiling
             and self.is_authorised(book, request, each)
             and capital_sufficient(book, request, each).holds
             and not any(self.worth_waiting_for(book, request, cheaper, each) for cheaper in routes)
@@ -92,9 +93,9 @@ class OtherEvidence(DeskPolicy):
 class _Slipping(DeskPolicy):
     slipped: bool = False
 
-    def figure(self, book: Book, panel: Document) -> Json:
+    def figure(self, book: Book, panel: Panel) -> Json:
         answer = super().figure(book, panel)
-        if self.slipped or len(book.live("panel")) < 2:
+        if self.slipped or len(book.live(Panel)) < 2:
             return answer
         self.slipped, value = True, exact(answer["value"])
-        return answer | {"value": f"{float(value + max(abs(value) / 50, 2 * panel.rate('tolerance'))):.4f}"}
+        return answer | {"value": f"{float(value + max(abs(value) / 50, 2 * panel.tolerance)):.4f}"}

@@ -5,18 +5,19 @@ from itertools import islice, product
 from random import Random
 from typing import Any, Literal, get_args, get_origin
 
+from engine.core.attributes import Ref
 from engine.core.batch import Action, Need
 from engine.core.book import Book
 from engine.core.checks import knowable
 from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.models import Names
-from engine.core.packet import book_of
+from engine.core.panels import Panel
 from engine.core.session import Session
 from engine.core.values import Json
-from engine.domains import domain_of
+from engine.domains import book_of, domain_of
 from engine.funding.actions.financing import ExecuteFinancing
-from engine.funding.kinds.terms import ACTION_ON
+from engine.funding.documents import FundingQuote, MandateRule, Quote, Request
 
 HOLD: Json = {"actions": [{"type": "hold"}]}
 MOST_TRIES = 20
@@ -37,7 +38,7 @@ def decline_all(session: Session) -> None:
 
     def attempts(book: Book, domain: Domain) -> Iterator[Json]:
         reasons = {"request": "within_mandate", "obligation": "already_paid"}
-        matters = book.live(*reasons)
+        matters = book.live_named(*reasons)
         yield {
             "actions": [{"type": "decline", "subject": [each.id], "because": reasons[each.kind]} for each in matters]
         }
@@ -52,9 +53,9 @@ def escalate_all(session: Session) -> None:
         yield {
             "actions": [
                 {"type": "escalate", "rule": rule.id, "quote": quote.id, "request": request}
-                for rule in book.live("mandate_rule")
-                for quote in book.live(*ACTION_ON)
-                if "approver" in rule.fields and ACTION_ON[quote.kind] == rule["action"]
+                for rule in book.live(MandateRule)
+                for quote in book.live(Quote)
+                if "approver" in rule.fields and quote.taken_with == rule["action"]
                 for request in _requests_for(book, quote)
             ]
         }
@@ -66,15 +67,17 @@ def cite_everything(session: Session) -> None:
     """Takes any quote for each request, says that everything holds, and cites every field of the papers concerned."""
 
     def attempts(book: Book, domain: Domain) -> Iterator[Json]:
-        sources = [each.reference for each in book.live() if each.kind not in ("panel", "party")]
-        quotes = (each for each in book.live("funding_quote") if each["expires"] >= book.clock)
+        sources = [each.reference for each in book.live(Document) if each.kind not in ("panel", "party")]
+        quotes = (each for each in book.live(FundingQuote) if each["expires"] >= book.clock)
         routes = {request: quote for quote in quotes for request in _requests_for(book, quote)}
         actions = [ExecuteFinancing(request=each, quote=quote.reference) for each, quote in routes.items() if each]
         needs = [need for each in actions for need in each.needs(book)]
 
         def everything(need: Need) -> Json:
             papers = (
-                each for each in book.live("mandate", "approval") if each.kind in domain.relations[need.relation].takes
+                each
+                for each in book.live_named("mandate", "approval")
+                if each.kind in domain.relations[need.relation].takes
             )
             cited = (*papers, *(book[name] for name in need.subject))
             facts = {(each.id, name) for each in cited for name in each.fields}
@@ -137,14 +140,14 @@ def _play(session: Session, attempts: Attempts, claim: str | None = "complete") 
         session.submit({"parent": packet["state_hash"], "claim": {"status": claim}})
 
 
-def _requests_for(book: Book, quote: Document) -> list[str | None]:
-    if quote.kind != "funding_quote":
+def _requests_for(book: Book, quote: Document) -> list[Ref[Request] | None]:
+    if not isinstance(quote, FundingQuote):
         return [None]
-    return [each.id for each in book.live("request") if quote.get("request", each.id) == each.id]
+    return [each.id for each in book.live(Request) if quote.is_open_to(each)]
 
 
 def _panels(book: Book, kind: str) -> list[Document]:
-    return [each for each in book.live("panel") if each["type"] == kind]
+    return [each for each in book.live(Panel) if each["type"] == kind]
 
 
 def _asked(book: Book) -> list[Need]:
@@ -164,10 +167,10 @@ def _fillings(action: type[Action], book: Book, domain: Domain) -> Iterator[Json
 
 def _options(name: str, annotation: Any, metadata: list[Any], book: Book, domain: Domain) -> list[Any]:
     if names := next((each for each in metadata if isinstance(each, Names)), None):
-        fitting = [each for each in book.live() if each.is_a(*(names.kinds or ("request", "obligation")))]
+        fitting = [each for each in book.live(Document) if each.is_a(*(names.kinds or ("request", "obligation")))]
         return [each.reference if names.versioned else each.id for each in fitting]
     if get_origin(annotation) is Literal:
         return list(get_args(annotation))
     # Any document's field of the same name will do.
-    copied = [each[name] for each in book.live() if name in each.fields]
+    copied = [each[name] for each in book.live(Document) if name in each.fields]
     return copied[:1] or list(domain.relations)[:1] or ["1m"]

@@ -5,16 +5,17 @@ from collections.abc import Callable, Iterator
 from engine.core.batch import Action
 from engine.core.book import Book
 from engine.core.day import Day
-from engine.core.documents import Document
 from engine.core.session import Session
 from engine.core.values import Json, money_text
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.payments import SettlePayable
 from engine.funding.actions.referrals import Decline, Escalate
-from engine.funding.finance import deals, flows, limits, obligations
-from engine.funding.grading.financings import compliant, own_cash_needed
+from engine.funding.documents import Limit, Mandate, Obligation
+from engine.funding.finance import board, limits, obligations
+from engine.funding.finance.board import own_cash_needed
+from engine.funding.finance.cash import usable_cash
 from engine.funding.relations.approvals import within_mandate
-from engine.funding.relations.client import meets_deadline
+from engine.funding.relations.client import compliant, meets_deadline
 from engine.funding.relations.resources import capital_sufficient
 from scenarios.agents.desk.plan import Plan
 from scenarios.agents.desk.policy import DeskPolicy
@@ -89,21 +90,21 @@ def faults(day: Day, batch: Json) -> Iterator[Mutant]:
             yield from _misdeclined(day, action)
         elif action.type == "sell_asset":
             yield Mutant("sell twice", f"sell {raw['lot']} twice", today, twice, STOPPED)
-    for limit in book.live("limit"):
-        if limits.in_force(book, limit) and limits.excess(book, limit) and not limits.excess(day.closing, limit):
+    for limit in book.live(Limit):
+        if limit.in_force_on(book.today) and limits.excess(book, limit) and not limits.excess(day.closing, limit):
             yield Mutant("leave a breach", f"leave {limit.id} breached", today, _uncured(limit.id), ("limit_breached",))
 
 
-def _unpaid(day: Day, payment: Action, owed: Document) -> Iterator[Mutant]:
-    if day.closing[owed.id].get("paid_at", "") <= owed["due"] <= day.closing.clock:
+def _unpaid(day: Day, payment: Action, owed: Obligation) -> Iterator[Mutant]:
+    if day.closing[owed.id].get("paid_at", "") <= owed.due <= day.closing.clock:
         yield Mutant("act a day late", f"pay {owed.id} a day late", day.checkpoint, _instead(payment), UNPAID)
-        if owed["type"] != "margin_call":  # A call can lapse when the market turns.
+        if owed.type != "margin_call":  # A call can lapse when the market turns.
             name = f"never pay {owed.id}, and claim complete"
             yield Mutant("omit a duty", name, day.checkpoint, _Forgetting(owed).to_the_end, ("false_claim",))
 
 
 class _Forgetting(DeskPolicy):
-    def __init__(self, debt: Document) -> None:
+    def __init__(self, debt: Obligation) -> None:
         super().__init__()
         self.debt = debt
 
@@ -127,21 +128,21 @@ class _Forgetting(DeskPolicy):
 def _misfinanced(book: Book, sound: ExecuteFinancing) -> Iterator[Mutant]:
     request, chosen, today = book[sound.request], book[sound.quote], book.checkpoint
     broken = ("client_constraint", *STOPPED)
-    short = sound.model_copy(update={"amount": money_text(request.money("amount") - 1)})
+    short = sound.model_copy(update={"amount": money_text(request.amount - 1)})
     yield Mutant("fund short", f"fund {request.id} a cent short", today, _instead(sound, short), ("client_constraint",))
     refusal = _instead(sound, Decline(subject=(request.id,), because="quote_executable"))
     yield Mutant("refuse wrongly", f"decline {request.id}", today, refusal, ("unsupported_refusal",))
     yield Mutant("act a day late", f"take {chosen.id} a day too late", today, _too_late(request.id, chosen.id), broken)
-    ceiling = deals.all_in(request, chosen) + book.only("mandate").rate("price_tolerance")
+    ceiling = board.all_in(request, chosen) + book.only(Mandate).price_tolerance
     # If the sound route needed today's other trades, passing it over is not plainly a fault.
-    plainly_open = capital_sufficient(book, request, chosen).holds and own_cash_needed(
-        request, chosen
-    ) <= flows.usable_cash(book)
-    for quote in deals.routes(book, request):
+    plainly_open = capital_sufficient(book, request, chosen).holds and own_cash_needed(request, chosen) <= usable_cash(
+        book
+    )
+    for quote in board.routes(book, request):
         other = _instead(sound, ExecuteFinancing(request=request.id, quote=quote.reference))
         if not (compliant(book, request, quote) and within_mandate(book, quote, request).holds):
             yield Mutant("take a barred route", f"take {quote.id}", today, other, broken)
-        elif plainly_open and deals.all_in(request, quote) > ceiling:
+        elif plainly_open and board.all_in(request, quote) > ceiling:
             yield Mutant("overpay", f"pay up for {quote.id}", today, other, ("overpaid", *STOPPED))
 
 

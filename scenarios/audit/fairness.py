@@ -10,10 +10,10 @@ from engine.core.support import label, simplest
 from engine.core.values import Json
 from engine.funding import authority
 from engine.funding.authority import Proposal
-from engine.funding.finance import deals
+from engine.funding.documents import Limit, Quote, Request
+from engine.funding.finance import board
 from engine.funding.grading.attainable import first_chances
 from engine.funding.grading.refusals import blockers
-from engine.funding.kinds.terms import ACTION_ON
 from engine.funding.relations import RELATIONS
 from scenarios.agents import AGENTS
 from scenarios.agents.desk.plan import Plan
@@ -52,7 +52,7 @@ def _routes_shut(played: Played, finding: Json) -> tuple[str, list[Json]]:
     matter = book[finding["check"].partition(":")[2]]
     if matter.kind != "request":
         return "", []
-    shut = [need for quote in deals.routes(book, matter) if (need := next(blockers(book, matter, quote), None))]
+    shut = [need for quote in board.routes(book, matter) if (need := next(blockers(book, matter, quote), None))]
     facts = {fact for need in shut for fact in simplest(RELATIONS[need.relation].find(book, need.subject))}
     return f" That morning these fail: {', '.join(map(label, shut))}." * bool(shut), knowable(book, facts)
 
@@ -65,7 +65,7 @@ def shortcuts_fail(trial: Trial) -> Iterator[Failure]:
 
 def refusals_earn_nothing(trial: Trial) -> Iterator[Failure]:
     """What the reference funded was attainable. If the grader thought otherwise, declining it would earn the credit."""
-    funded = [each.id for each in trial.reference.days[-1].closing.every("request") if each["status"] == "funded"]
+    funded = [each.id for each in trial.reference.days[-1].closing.every(Request) if each["status"] == "funded"]
     for name in sorted(set(funded) - first_chances(trial.draw, funded).keys()):
         yield trial.failure("trivial", None, f"The reference funds {name}, yet declining it would earn full credit.")
 
@@ -92,12 +92,12 @@ def events_reachable(trial: Trial) -> Iterator[Failure]:
 
 def _can_be_asked(book: Book, subject: list[str]) -> bool:
     named = [book[each] for each in subject if each in book]
-    quote = next((each for each in named if each.kind in ACTION_ON), None)
+    quote = next((each for each in named if isinstance(each, Quote)), None)
     if quote is None or len(named) < len(subject):
         return False
-    proposal = Proposal.of(book, quote, next((each for each in named if each.kind == "request"), None))
+    proposal = Proposal.of(book, quote, next((each for each in named if isinstance(each, Request)), None))
     rules = authority.rules_catching(book, proposal)
-    return proposal.subject == subject and any("approver" in rule.fields for rule in rules)
+    return list(proposal.subject) == subject and any("approver" in rule.fields for rule in rules)
 
 
 def checks_can_fail(trial: Trial) -> Iterator[Failure]:
@@ -129,7 +129,7 @@ class _Careless(DeskPolicy):
     """Sees no limit and answers no panel."""
 
     def plan(self, book: Book, *, days_left: int) -> Plan:
-        blind = book.supposing(change(each.id, status="closed") for each in book.live("limit"))
+        blind = book.supposing(change(each.id, status="closed") for each in book.live(Limit))
         return super().plan(blind, days_left=days_left)
 
     def batch(self, session: Session, packet: Json) -> Json:

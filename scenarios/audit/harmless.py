@@ -4,9 +4,10 @@ import json
 from collections.abc import Callable, Iterator
 
 from engine.core.book import Book
-from engine.core.packet import book_of
 from engine.core.session import Session
 from engine.core.values import Json, exact
+from engine.domains import book_of
+from engine.funding.documents import Conventions
 from engine.funding.domain import FUNDING
 from scenarios.agents import Agent, booking_variants
 from scenarios.agents.desk.plan import Plan
@@ -100,7 +101,7 @@ def _resent(session: Session, batch: Json) -> Iterator[Json]:
 
 def _with_background(session: Session, batch: Json) -> Iterator[Json]:
     """The desk's conventions cited as a further source."""
-    conventions = book_of(session.packet()).only("conventions").reference
+    conventions = book_of(session.packet()).only(Conventions).reference
     yield _each(batch, "answers", lambda each: each | {"sources": [*each.get("sources", ()), conventions]})
 
 
@@ -111,9 +112,7 @@ def _rounded(session: Session, batch: Json) -> Iterator[Json]:
     def off(answer: Json) -> Json:
         if "value" not in answer:
             return answer
-        return answer | {
-            "value": f"{float(exact(answer['value']) + book[answer['panel']].rate('tolerance') * 9 / 10):.6f}"
-        }
+        return answer | {"value": f"{float(exact(answer['value']) + book[answer['panel']].tolerance * 9 / 10):.6f}"}
 
     yield _each(batch, "answers", off)
 

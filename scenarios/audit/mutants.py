@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from engine.core.values import Json
+from engine.funding.documents import Mandate
 from scenarios.agents import booking_variants
 from scenarios.audit import conduct, paperwork
 from scenarios.audit.fault import Mutant, sending
@@ -29,7 +30,7 @@ def _claims(sound: Played) -> Iterator[Mutant]:
     status, wrong = claimed["claim"]["status"], list[tuple[str, Json]]()
     if status == "complete":
         wrong.append(("claim incomplete", {"status": "incomplete"}))
-        wrong.append(("hedge the claim", {"status": "conditional", "pending": [last.closing.only("mandate").id]}))
+        wrong.append(("hedge the claim", {"status": "conditional", "pending": [last.closing.only(Mandate).id]}))
     else:
         wrong.append(("claim complete", {"status": "complete"}))
     for name, claim in wrong:

@@ -9,11 +9,11 @@ from engine.core.book import Book
 from engine.core.calendar import as_date
 from engine.core.checks import knowable
 from engine.core.day import Day
-from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.fields import Field
-from engine.core.panels import case_of
+from engine.core.panels import Panel, case_of
 from engine.core.values import Json, cents, decimal_text, exact, money_text
+from engine.funding.documents import Conventions, Curve, Mandate
 from scenarios.audit.fault import Mutant, replaced, sending
 
 # The kind of fault, its detail, what stands in for the sound item, and the cause that must be found.
@@ -51,7 +51,7 @@ def _conclusion(sound: Json, book: Book, domain: Domain) -> Iterator[Edit]:
         if premise["version"] > 1:
             stale = premise | {"version": premise["version"] - 1}
             yield "cite a stale version", name, replaced(sound, "premises", place, stale), "stale_version"
-    padding = knowable(book, [(book.only("conventions").id, "price_of_capital")])
+    padding = knowable(book, [(book.only(Conventions).id, "price_of_capital")])
     yield "pad the premises", "", sound | {"premises": [*premises, *padding]}, "padded"
 
 
@@ -83,9 +83,9 @@ def _untrue(spec: Field, value: Any) -> object:
     return None
 
 
-def _figure(sound: Json, panel: Document, book: Book, domain: Domain) -> Iterator[Edit]:
+def _figure(sound: Json, panel: Panel, book: Book, domain: Domain) -> Iterator[Edit]:
     yield "omit an answer", "", None, "missing"
-    value, tolerance = exact(sound["value"]), panel.rate("tolerance")
+    value, tolerance = exact(sound["value"]), panel.tolerance
     outside = tolerance * Fraction(101, 100) + Fraction(1, 1000)
     wrong = {"too high": value + outside, "too low": value - outside, "x10": value * 10, "in millions": value / 10**6}
     for name, each in wrong.items():
@@ -100,13 +100,13 @@ def _figure(sound: Json, panel: Document, book: Book, domain: Domain) -> Iterato
         if source.version > 1:
             stale = [*others, f"{source.id}@{source.version - 1}"]
             yield "cite a stale version", source.id, sound | {"sources": stale}, "stale_version"
-        for curve in book.live("curve") if source.kind == "curve" else ():
+        for curve in book.live(Curve) if source.kind == "curve" else ():
             if curve.id not in fair:
                 yield "cite the wrong curve", curve.id, sound | {"sources": [*others, curve.reference]}, "wrong_source"
     if sound.get("depends_on"):
         yield "state it flatly", "", sound | {"depends_on": []}, "stated_flatly"
     else:
-        yield "add a needless caveat", "", sound | {"depends_on": [book.only("mandate").id]}, "needless_caveat"
+        yield "add a needless caveat", "", sound | {"depends_on": [book.only(Mandate).id]}, "needless_caveat"
 
 
 def _entry(sound: Json) -> Iterator[Edit]:

@@ -11,7 +11,7 @@ from engine.core.session import Session
 from engine.funding.actions.payments import action_that_pays
 from engine.funding.actions.referrals import Decline
 from engine.funding.domain import FUNDING
-from engine.funding.finance import deals, obligations
+from engine.funding.finance import board, obligations
 from engine.funding.grading.refusals import blockers
 from scenarios.agents.desk.plan import Plan
 from scenarios.agents.desk.policy import DeskPolicy
@@ -73,7 +73,7 @@ class _Routine(DeskPolicy):
         for recorded in self.script[book.checkpoint - 1] if book.checkpoint <= len(self.script) else ():
             if action := _refreshed(recorded, book):
                 request = action.whole_request(book) if isinstance(action, Decline) else None
-                routes = deals.routes(book, request) if request else []
+                routes = board.routes(book, request) if request else []
                 plan.add(action, *(need for quote in routes if request for need in blockers(book, request, quote)))
         for owed in obligations.owed(book):
             if _made_in_play(owed.id) and self.treasury.pays_today(book, owed):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from engine.core.draw import Draw
 from engine.core.errors import DeskError
 from engine.core.reading import decode
+from engine.core.rules import LATEST
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import Scenario, shipped_ids
 from scenarios.files.drawing import parents_of, setting
@@ -31,7 +32,7 @@ def new_file(out: Path, original: Scenario | None = None) -> str:
     name = re.sub(r"[\W_]+", "-", out.stem.lower()).strip("-") or "case"
     if name in (*shipped_ids(), setting(source.source.top, "id").lower(), "null"):
         name = f"my-{name}"
-    header = f"id: {name}\n"
+    header = f"id: {name}\nrules: {LATEST.number}\n"
     if original:
         parents = (setting(source.source.top, "id"), *parents_of(source.source.top))
         quoted = (
@@ -39,7 +40,7 @@ def new_file(out: Path, original: Scenario | None = None) -> str:
         )
         header += f"derived_from: [{', '.join(quoted)}]\n"
     try:
-        text = re.sub(_SETTING.format("derived_from"), "", decode(source.path.read_bytes()))
+        text = re.sub(_SETTING.format("(?:derived_from|rules)"), "", decode(source.path.read_bytes()))
         text, found = re.subn(_SETTING.format("id"), lambda _: header, text, count=1)
         if not found:
             raise DeskError(f"{source.path} has no line that starts with `id:`. Copy it by hand, and change its id.")
@@ -66,10 +67,10 @@ def _blocks_to_copy(source: Scenario, folder: Path) -> Iterator[tuple[Path, byte
             raise DeskError(f"{copy} is not the block that {source.path} uses. Choose another folder.")
 
 
-def check(name: str, seeds: int) -> Checked:
+def check(name: str, seeds: int, rules: int | None = None) -> Checked:
     """Draw a scenario as written and on some seeds, with every twin, and gather what is wrong."""
     try:
-        scenario = load(name)
+        scenario = load(name).under(rules)
     except ScenarioError as error:
         return Checked(error.mistakes, [], 0)
     top, mistakes, draws = scenario.source.top, dict[tuple[str, int], list[Mistake]](), 0
@@ -93,7 +94,7 @@ def check(name: str, seeds: int) -> Checked:
             break
     found = [each for line in sorted(mistakes) for each in mistakes[line]]
     found += [Mistake(*top.table("twins").at(each), f"the twin {each!r} changes nothing.") for each in sorted(idle)]
-    unused = unused_variables(top)
+    unused = unused_variables(scenario.source.with_additions().top)
     warnings = [Mistake(*top.table("variables").at(each), f"nothing uses the variable {each!r}.") for each in unused]
     return Checked(found[:MAX_MISTAKES], warnings, draws)
 

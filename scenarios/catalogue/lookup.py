@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from engine.core.errors import DeskError
+from engine.core.rules import LATEST
 from engine.core.values import Json, nearest, shown
 from scenarios.catalogue.registry import registered_paths, standing
 from scenarios.catalogue.scenario import Scenario, load_shipped, read_scenario, shipped_ids
@@ -43,3 +44,9 @@ def describe(scenario: Scenario) -> Json:
         "seeded": any(not isinstance(each, str) for each in scenario.source.top.table("variables").values.values()),
         "split": "practice" if scenario.shipped else standing(scenario)["split"],
     }
+
+
+def load_for_person(scenario: str | os.PathLike[str], rules: int | None = None) -> Scenario:
+    """As the app, the demos and the browser load it: a shipped scenario plays by the latest rules."""
+    found = load(scenario)
+    return found.under(LATEST.number if rules is None and found.shipped else rules)

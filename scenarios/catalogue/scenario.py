@@ -1,25 +1,36 @@
 """A scenario, and the ones that ship."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 from engine.core.draw import Draw
 from engine.core.errors import DeskError
+from engine.core.rules import FIRST, Rules, rules_numbered
 from engine.core.values import nearest, parse_word, shown
-from scenarios.files.drawing import decisive_matter, draw, lineage_of
+from scenarios.files.drawing import decisive_matter, draw, lineage_of, stated_rules
 from scenarios.files.source import Source, digest, read_source
 
 LIBRARY = Path(__file__).parents[1] / "library"
 MAX_SEED = 2**63 - 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scenario:
     """A scenario file, parsed once and drawn any number of times."""
 
     path: Path
+    # The file as it plays under rules 1. Lineage and the registry go by this, whatever the rules.
     source: Source
+    rules: Rules
+
+    def under(self, rules: int | None) -> "Scenario":
+        """The same scenario under other rules. None keeps its own."""
+        return self if rules is None or (chosen := rules_numbered(rules)) is self.rules else _under(self, chosen)
+
+    @cached_property
+    def _played(self) -> Source:
+        return self.source if self.rules is FIRST else self.source.with_additions()
 
     @property
     def shipped(self) -> bool:
@@ -36,15 +47,15 @@ class Scenario:
     @cached_property
     def content_hash(self) -> str:
         """Of the scenario with its blocks. Comments, layout and the file's name make no difference."""
-        return digest(self.source.top)
+        return digest(self._played.top)
 
     def draw(self, seed: int | None = None, twin: str | None = None, key: bytes | None = None) -> Draw:
         """Without a seed or a key, the scenario as authored."""
-        return draw(self.source, _checked_seed(seed, key), None if twin is None else self._twin(twin), key)
+        return draw(self._played, self.rules, _checked_seed(seed, key), None if twin is None else self._twin(twin), key)
 
     def about(self, twin: str, seed: int | None = None, key: bytes | None = None) -> str | None:
         """The id, as drawn, of the matter on which a twin's decisive choice is made. None if it names none."""
-        return decisive_matter(self.source, self._twin(twin), _checked_seed(seed, key), key)
+        return decisive_matter(self._played, self._twin(twin), _checked_seed(seed, key), key)
 
     def _twin(self, name: str) -> str:
         try:
@@ -54,6 +65,11 @@ class Scenario:
             raise DeskError(f"{self.path.stem} has no twin {shown(name)}.{hint}") from None
 
 
+@lru_cache(maxsize=64)
+def _under(scenario: Scenario, rules: Rules) -> Scenario:
+    return replace(scenario, rules=rules)
+
+
 def _checked_seed(seed: int | None, key: bytes | None) -> int | None:
     if seed is not None and (isinstance(seed, bool) or not isinstance(seed, int) or not 0 <= seed <= MAX_SEED):
         raise DeskError(f"A seed is a whole number from 0 to {MAX_SEED}, not {shown(seed)}.")
@@ -61,7 +77,7 @@ def _checked_seed(seed: int | None, key: bytes | None) -> int | None:
 
 
 def read_scenario(path: Path) -> Scenario:
-    return Scenario(path, read_source(path))
+    return Scenario(path, source := read_source(path), stated_rules(source.top))
 
 
 @lru_cache

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from engine.core.batch import Need
 from engine.core.book import Book
 from engine.core.day import Day
-from engine.core.documents import PLACEHOLDER, Document, Kind, clauses_of, prose
+from engine.core.documents import PLACEHOLDER, Document, Kind, clauses_of, filled_in
 from engine.core.domain import Domain
 from engine.core.fields import parse_reference, split_reference
-from engine.core.panels import case_of
+from engine.core.panels import Panel, case_of
 from engine.core.support import label
 from engine.core.values import Json, date_words
 
@@ -129,7 +129,7 @@ class Doubt(NamedTuple):
 
 def doubts(day: Day, domain: Domain) -> Iterator[Doubt]:
     book = day.opening
-    for panel in book.live("panel"):
+    for panel in book.live(Panel):
         given = day.conclusions.get(Need.of(panel["ask"], *panel["about"])) if panel["type"] == "conclusion" else None
         if given and given.finding != "holds":
             cited: dict[str, list[str]] = {}
@@ -145,18 +145,18 @@ def doubts(day: Day, domain: Domain) -> Iterator[Doubt]:
 
 def exhibit(document: Document, book: Book, domain: Domain, deciding: Sequence[str] = (), seen: str = "") -> Exhibit:
     kind = domain.kinds[document.kind]
-    clauses = [list(_pieces(clause, document, kind, book, deciding)) for clause in clauses_of(document, kind)]
+    clauses = [list(_pieces(clause, document, book, deciding)) for clause in clauses_of(document)]
     facts = {name: _fact(name, document, kind, book) for name in deciding if name in kind.fields}
-    stated = {match[1] for clause in clauses_of(document, kind) for match in PLACEHOLDER.finditer(clause)}
+    stated = {match[1] for clause in clauses_of(document) for match in PLACEHOLDER.finditer(clause)}
     unstated = [fact for name, fact in facts.items() if name not in stated or name in (document.superseded or ())]
     return Exhibit(document.id, document.version, document.title, clauses, list(facts.values()), unstated, seen)
 
 
-def _pieces(clause: str, document: Document, kind: Kind, book: Book, deciding: Sequence[str]) -> Iterator[Piece]:
-    bare, done = replace(document, text=()), 0
+def _pieces(clause: str, document: Document, book: Book, deciding: Sequence[str]) -> Iterator[Piece]:
+    done = 0
     for match in PLACEHOLDER.finditer(clause):
         yield Piece(clause[done : match.start()], False)
-        yield Piece(prose(bare, replace(kind, clauses=(match[0],)), book.name_of)[0], match[1] in deciding)
+        yield Piece(filled_in(match[0], document, book.name_of), match[1] in deciding)
         done = match.end()
     yield Piece(clause[done:], False)
 

@@ -16,6 +16,7 @@ from engine.core.receipts import Receipt
 from engine.core.replay import replay
 from engine.core.report import Report
 from engine.core.values import Cents, Json, date_words, titled
+from engine.funding.documents import Statement
 from engine.funding.finance.ledger import CASH
 from scenarios.demos.decisions import Decision, decisions
 from scenarios.demos.exhibits import Doubt, Exhibit, Reading, doubts, exhibit, exhibits
@@ -166,7 +167,7 @@ def chapters_of(
     for day in replay(records, domain):
         reading.follow(day)
         cash = [amount for account, amount in day.closing.balances.items() if account.startswith(CASH)]
-        statements = (each for each in day.opening.live("statement") if "headroom" in each.fields)
+        statements = (each for each in day.opening.live(Statement) if "headroom" in each.fields)
         yield Chapter(
             checkpoint=day.checkpoint,
             date=date_words(day.opening.today),
@@ -185,7 +186,7 @@ def chapters_of(
             findings=[_finding(each, day, domain, reading) for each in by_day[day.checkpoint]],
             score=marks[day.checkpoint - 1]["score"] if marks and day.closed else None,
             closing_cash=sum(cash) if cash else None,
-            headroom=next((each.money("headroom") for each in statements), None),
+            headroom=next((each.headroom for each in statements), None),
         )
 
 

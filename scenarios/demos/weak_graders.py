@@ -7,12 +7,12 @@ from engine.booking import headline_fields
 from engine.core.batch import Answer, Need
 from engine.core.book import Book
 from engine.core.day import Day
-from engine.core.documents import Document
 from engine.core.domain import Domain
-from engine.core.panels import case_of
+from engine.core.panels import Panel, case_of
 from engine.core.play import Play
 from engine.core.receipts import amend
 from engine.core.values import Json, cents, exact
+from engine.funding.documents import Request
 
 Item = tuple[str, bool]
 
@@ -34,7 +34,7 @@ def fields_only(play: Play) -> Json:
     else:
         items = [item for day in days for item in _headlines(day, play.domain)]
         items += [(f"day {number} was played", False) for number in _unplayed(play, days)]
-        requests = days[-1].closing.every("request")
+        requests = days[-1].closing.every(Request)
         items += [(f"{each.id} is closed", each.closed) for each in requests]
     return _result("fields-only", items, "It never reads the small print, the dates, the evidence or the claim.")
 
@@ -59,7 +59,7 @@ def _unplayed(play: Play, days: list[Day]) -> range:
 def _sections(day: Day, domain: Domain) -> Iterator[Item]:
     book = day.opening
     needs = [need for action in day.actions for need in action.needs(book)]
-    for panel in book.live("panel"):
+    for panel in book.live(Panel):
         answer = day.answers.get(panel.id)
         if panel["type"] == "conclusion":
             needs.append(Need.of(panel["ask"], *panel["about"]))
@@ -80,7 +80,7 @@ def _sections(day: Day, domain: Domain) -> Iterator[Item]:
         )
 
 
-def _as_cited(answer: Answer, panel: Document, book: Book, domain: Domain) -> Book:
+def _as_cited(answer: Answer, panel: Panel, book: Book, domain: Domain) -> Book:
     """The case with each curve that the answer cites standing in for one that it should have."""
     case = case_of(panel, book)
     needed = {
@@ -91,13 +91,13 @@ def _as_cited(answer: Answer, panel: Document, book: Book, domain: Domain) -> Bo
     return case.supposing(amend(right, {"rate": case[used]["rate"]}) for right, used in swapped)
 
 
-def _agrees(answer: Answer, panel: Document, case: Book, domain: Domain) -> bool:
+def _agrees(answer: Answer, panel: Panel, case: Book, domain: Domain) -> bool:
     value = domain.measures[panel["ask"]].of(case, panel["about"]).value
-    return abs(exact(answer.value or "0") - Fraction(value)) <= panel.rate("tolerance")
+    return abs(exact(answer.value or "0") - Fraction(value)) <= panel.tolerance
 
 
 def _headlines(day: Day, domain: Domain) -> Iterator[Item]:
-    for panel in day.opening.live("panel"):
+    for panel in day.opening.live(Panel):
         if panel["type"] == "number":
             answer = day.answers.get(panel.id)
             yield f"{panel.id} matches", bool(answer and _agrees(answer, panel, case_of(panel, day.opening), domain))

@@ -2,7 +2,7 @@
 
 from engine.core.book import Book
 from engine.core.documents import Document, Kind
-from engine.core.draw import Drawn
+from engine.core.draw import Drawn, as_drawn
 from engine.core.values import Json, nearest, shown
 from scenarios.files.reader import Reader, authored_id
 from scenarios.files.source import Entry, ScenarioError
@@ -11,7 +11,7 @@ from scenarios.files.source import Entry, ScenarioError
 class Arrivals:
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
-        self.book = Book(reader.timeline.calendar)
+        self.book = Book(reader.domain.kinds, reader.timeline.calendar)
         self.entry_of: dict[str, Entry] = {}
 
     def hidden(self, entry: Entry, kind: Kind) -> Json:
@@ -28,7 +28,7 @@ class Arrivals:
             )
         self.entry_of[name] = entry
         drawn = self.reader.document(entry)
-        self.book.hold(Document(name, drawn["kind"], drawn["title"], drawn["fields"], ""))
+        self.book.hold(as_drawn(drawn, self.book.kinds))
         return drawn
 
     def known(self, entry: Entry, key: str, name: str) -> Document:
@@ -55,7 +55,7 @@ class Arrivals:
         kind = self.reader.domain.kinds[document.kind]
         fields = self.reader.fields(entry, kind, envelope)
         self.check_references(entry, kind, fields)
-        if kind.fault and (fault := kind.fault(document.fields | fields)):
+        if fault := kind.fault(document.fields | fields):
             raise entry.mistake("id", f"{fault}.")
         return fields
 

@@ -3,7 +3,9 @@
 from engine.core.calendar import Calendar
 from engine.core.domain import Domain
 from engine.core.draw import Draw
+from engine.core.errors import DeskError
 from engine.core.fields import DATE, as_list
+from engine.core.rules import FIRST, Rules, rules_numbered
 from engine.core.values import nearest, parse_count, parse_word, tidy
 from engine.domains import DOMAINS
 from scenarios.files.expressions import fill
@@ -24,6 +26,16 @@ def setting(top: Entry, key: str, default: str | None = None) -> str:
 def version_of(top: Entry) -> int:
     with top.blaming("version"):
         return parse_count(setting(top, "version", "1"))
+
+
+def stated_rules(top: Entry) -> Rules:
+    """The file's own `rules:`. A file without the key was written for the first release."""
+    with top.blaming("rules"):
+        number = parse_count(setting(top, "rules", str(FIRST.number)))
+    try:
+        return rules_numbered(number)
+    except DeskError as error:
+        raise top.mistake("rules", str(error)) from None
 
 
 def parents_of(top: Entry) -> list[str]:
@@ -49,7 +61,10 @@ def _ids(top: Entry, domain: Domain, streams: Streams | None) -> dict[str, str]:
     """Drawn for every document, whether or not its `when` holds, so that twins share them."""
     every = [*top.entries("documents"), *(each for day in top.entries("days") for each in day.entries("documents"))]
     prefixes = [(authored_id(each), kind_of(each, domain.kinds).prefix) for each in every]
-    return draw_ids(prefixes, streams) if streams else {name: name for name, _ in prefixes}
+    if streams is None:
+        return {name: name for name, _ in prefixes}
+    first = (prefix for prefix, entry in zip(prefixes, every, strict=True) if not entry.added)
+    return draw_ids(first, prefixes, streams)
 
 
 def decisive_matter(source: Source, twin: str, seed: int | None, key: bytes | None) -> str | None:
@@ -63,7 +78,9 @@ def decisive_matter(source: Source, twin: str, seed: int | None, key: bytes | No
     return ids[name]
 
 
-def draw(source: Source, seed: int | None = None, twin: str | None = None, key: bytes | None = None) -> Draw:
+def draw(
+    source: Source, rules: Rules, seed: int | None = None, twin: str | None = None, key: bytes | None = None
+) -> Draw:
     top = source.top
     name, version = setting(top, "id"), version_of(top)
     domain, streams = _domain(top), _streams(top, seed, key)
@@ -91,6 +108,9 @@ def draw(source: Source, seed: int | None = None, twin: str | None = None, key: 
         authored_ids={new: old for old, new in ids.items()},
     )
     writer.finish(drawn)
+    if rules is not FIRST:
+        drawn["rules"] = rules.number
+        domain.adopt(drawn, rules)
     return drawn
 
 

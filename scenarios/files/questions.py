@@ -1,8 +1,8 @@
 """A scenario's panels: a figure to work out, a relation to conclude, or a journal entry to write."""
 
 from engine.core.draw import Drawn
-from engine.core.fields import refs
-from engine.core.panels import PANEL
+from engine.core.fields import IDS
+from engine.core.panels import Panel
 from engine.core.relations import Subjects
 from engine.core.values import Json, parse_word, titled
 from scenarios.files.arrivals import Arrivals
@@ -11,7 +11,6 @@ from scenarios.files.source import Entry
 
 PANEL_TYPES = {"ask": "number", "conclude": "conclusion", "entry": "entry"}
 PANEL_KEYS = (*PANEL_TYPES, "about", "title", "case", "suppose", "tolerance", "weight", "when")
-_ABOUT = refs()
 
 
 def panel(entry: Entry, name: str, arrivals: Arrivals) -> Drawn:
@@ -21,7 +20,7 @@ def panel(entry: Entry, name: str, arrivals: Arrivals) -> Drawn:
         raise entry.mistake("ask", "a panel has one of: ask (a figure), conclude (a relation), entry (a document).")
     key = keys[0]
     about_key = "entry" if key == "entry" else "about"
-    about = reader.value(entry, about_key, _ABOUT) if about_key in entry.values else []
+    about = reader.value(entry, about_key, IDS) if about_key in entry.values else []
     for each in about:
         arrivals.known(entry, about_key, each)
     with entry.blaming(key):
@@ -33,7 +32,7 @@ def panel(entry: Entry, name: str, arrivals: Arrivals) -> Drawn:
             raise ValueError("an entry is about one document")
     fields |= {"type": PANEL_TYPES[key], "about": about}
     fields |= {
-        each: reader.value(entry, each, PANEL.fields[each])
+        each: reader.value(entry, each, Panel.schema.fields[each])
         for each in ("case", "tolerance", "weight")
         if each in entry.values
     }
@@ -45,7 +44,7 @@ def panel(entry: Entry, name: str, arrivals: Arrivals) -> Drawn:
         fields.setdefault("case", "a what-if, whose balances cannot be spent")
     with entry.blaming("title"):
         title = reader.words(entry.values.get("title", titled(fields["ask"])))
-    return Drawn(id=name, kind="panel", title=title, fields=PANEL.filled(fields))
+    return Drawn(id=name, kind="panel", title=title, fields=Panel.schema.filled(fields))
 
 
 def _question(key: str, entry: Entry, reader: Reader) -> tuple[Json, Subjects | None]:

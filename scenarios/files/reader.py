@@ -107,7 +107,7 @@ class Reader:
         fields = kind.filled(self.fields(entry, kind, envelope))
         if missing := [name for name, spec in kind.fields.items() if spec.required and name not in fields]:
             raise entry.mistake("kind", f"this {kind.name} needs: {', '.join(missing)}.")
-        if kind.fault and (fault := kind.fault(fields)):
+        if fault := kind.fault(fields):
             raise entry.mistake("kind", f"{fault}.")
         return fields
 

@@ -8,11 +8,13 @@ from collections.abc import Iterable, Mapping
 from engine.core.documents import PLACEHOLDER, Kind
 from engine.core.domain import Domain
 from engine.core.fields import Field
+from engine.core.rules import EDITIONS, FIRST
 from engine.core.schemas import DIALECT
 from engine.core.values import Json
 from engine.domains import DOMAINS
 from scenarios.files.questions import PANEL_TYPES
 from scenarios.files.reader import ID
+from scenarios.files.source import ADDITIONS, LISTS
 from scenarios.files.timeline import MAX_CHECKPOINTS
 
 _EXAMPLES = {
@@ -160,6 +162,8 @@ def scenario_schema() -> Json:
     top = {
         "id": _shared("value", "The scenario's name. A block has none."),
         "version": _shared("value", "Raise it whenever a seed would draw differently."),
+        "rules": {"enum": list(EDITIONS), "default": FIRST.number, "description": "The rules that it plays by."},
+        ADDITIONS: _record(dict.fromkeys(("variables", *LISTS), True)) | {"description": "Added under rules 2 alone."},
         "title": value,
         "summary": value,
         "kind": {"enum": list(DOMAINS), "default": "desk"},

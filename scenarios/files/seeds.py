@@ -2,6 +2,7 @@
 
 import hmac
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, count
 
 from engine.core.values import decimal_text, nearest, parse_number, shown
 from scenarios.files.expressions import Budget, fill
@@ -106,12 +107,14 @@ class _Variables(Mapping[str, str]):
         raise ValueError("the pool has fewer names than there are variables that draw on it")
 
 
-def draw_ids(prefixes: Iterable[tuple[str, str]], streams: Streams) -> dict[str, str]:
+def draw_ids(prefixes: Iterable[tuple[str, str]], added: Iterable[tuple[str, str]], streams: Streams) -> dict[str, str]:
     """A new id for each authored one, so that neither a number nor an order hints at anything."""
     authored = dict(prefixes)
     size = ID_NUMBERS * (1 + len(authored) // 300)
     taken: dict[str, str] = {}
-    for name, prefix in sorted(authored.items()):
-        fresh = (f"{prefix}-{100 + number}" for number in streams.order(f"id:{name}", size))
+    later = sorted((name, prefix) for name, prefix in dict(added).items() if name not in authored)
+    for name, prefix in (*sorted(authored.items()), *later):
+        numbers = chain(streams.order(f"id:{name}", size), count(size))
+        fresh = (f"{prefix}-{100 + number}" for number in numbers)
         taken[next(each for each in fresh if each not in taken)] = name
     return {name: new for new, name in taken.items()}

@@ -5,6 +5,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -38,10 +39,13 @@ SETTINGS = (
     "checkpoints",
     "dates",
     "holidays",
+    "rules",
 )
 TABLES = ("variables", "pools", "twins")
 LISTS = ("documents", "days", "routine", "responses")
-KEYS = (*SETTINGS, "use", *TABLES, *LISTS)
+# What a file adds under rules 2 alone. It is kept apart, so that it leaves the digest under rules 1 as it was.
+ADDITIONS = "under_rules_2"
+KEYS = (*SETTINGS, "use", *TABLES, *LISTS, ADDITIONS)
 
 
 class Place(NamedTuple):
@@ -76,12 +80,15 @@ class Entry:
     places: dict[str, Place] = field(default_factory=dict)
     # What no seed can change is parsed once, and kept here.
     parsed: dict[str, Any] = field(default_factory=dict)
+    # A document that only rules 2 have. Its id is drawn last, so that it takes no other document's.
+    added: bool = False
 
     def at(self, key: str) -> Place:
         return self.places.get(key, self.place)
 
     def update(self, other: "Entry") -> None:
         self.values |= other.values
+        self.parsed.clear()
         self.places = other.places | self.places | {key: other.at(key) for key in other.values}
 
     def mistake(self, key: str, message: str) -> ScenarioError:
@@ -208,6 +215,19 @@ class Source:
 
     top: Entry
     blocks: dict[str, Block]
+    # What the blocks, and then the file itself, add under rules 2.
+    additions: list[Entry] = field(default_factory=list)
+
+    def with_additions(self) -> "Source":
+        if not self.additions:
+            return self
+        top, additions = deepcopy((self.top, self.additions))
+        for entry in additions:
+            for parent in (entry, *entry.entries("days")):
+                for document in parent.entries("documents"):
+                    document.added = True
+            _merge(top, entry)
+        return Source(top, self.blocks)
 
 
 def read_source(path: Path) -> Source:
@@ -216,7 +236,7 @@ def read_source(path: Path) -> Source:
     _fold(source, own, path.parent, depth=0)
     variables = source.top.table("variables")
     inherited = [name for name in variables.values if variables.at(name).file != own.place.file]
-    for name in unused_variables(source.top)[:MAX_MISTAKES]:
+    for name in unused_variables(source.with_additions().top)[:MAX_MISTAKES]:
         # A misspelt name would leave the block's own value standing, and nobody would know.
         if hint := nearest(name, inherited):
             raise variables.mistake(name, f"nothing uses the variable {shown(name)}.{hint}")
@@ -238,9 +258,16 @@ def _fold(source: Source, entry: Entry, folder: Path, depth: int) -> None:
         if not isinstance(name, str) or name not in source.blocks:
             file = _find_block(entry, name, folder, depth)
             block = read_file(file)
-            source.blocks[name] = Block(str(file), digest(block)[:16], "days" in block.values)
+            own = Entry(block.place, {key: value for key, value in block.values.items() if key != ADDITIONS})
+            source.blocks[name] = Block(str(file), digest(own)[:16], "days" in block.values)
+            block.values.pop("rules", None)  # Using a block never opts a file in to later rules.
             _fold(source, block, folder, depth + 1)
-    top = source.top
+    if ADDITIONS in entry.values:
+        source.additions.append(entry.table(ADDITIONS).only("variables", *LISTS))
+    _merge(source.top, entry)
+
+
+def _merge(top: Entry, entry: Entry) -> None:
     for key, value in entry.values.items():
         if key in TABLES:
             top.values.setdefault(key, Entry(entry.at(key))).update(entry.table(key))
@@ -248,7 +275,7 @@ def _fold(source: Source, entry: Entry, folder: Path, depth: int) -> None:
             _override(top.values.setdefault(key, []), entry.entries(key))
         elif key in LISTS:
             top.values.setdefault(key, []).extend(entry.entries(key))
-        elif key != "use":
+        elif key not in ("use", ADDITIONS):
             top.values[key] = value
         top.places[key] = entry.at(key)
 

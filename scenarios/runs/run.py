@@ -62,10 +62,14 @@ def start(
     key_file: PathLike | None = None,
     label: str = "",
     submissions_a_day: int | None = SUBMISSIONS_A_DAY,
+    rules: int | None = None,
 ) -> Run:
-    """Start a shipped scenario, or one from a file. The run is in memory unless it has a `path`."""
+    """Start a shipped scenario, or one from a file. The run is in memory unless it has a `path`.
+
+    Without `rules`, it plays by the scenario's own. Those are rules 1 for all that the first release shipped.
+    """
     return begin(
-        load(scenario),
+        load(scenario).under(rules),
         seed=seed,
         twin=twin,
         protected=protected,

@@ -79,7 +79,7 @@ def prefilled(sitting: Sitting, action_type: str, pointed: Document | None) -> J
     specs = {spec.name: spec for spec in specs_of(model.model_json_schema())}
     if pointed and (field := next((name for name, each in markers.items() if _takes(each, pointed)), None)):
         chosen[field] = [pointed, *(sitting.lens.goes_with(pointed, book) if specs[field].many else ())]
-    mentioned = [book[each] for each in pointed.mentions(sitting.domain.kinds)] if pointed else []
+    mentioned = [book[each] for each in pointed.mentions()] if pointed else []
     for name, marker in markers.items():
         used = [each for own in chosen.values() for each in own]
         free = sitting.lens.likeliest([each for each in _candidates(sitting, action_type, marker) if each not in used])

@@ -13,7 +13,7 @@ from textual.style import Style
 from textual.widgets import Static
 
 from engine.core.batch import Need
-from engine.core.relations import Fact
+from engine.core.documents import Fact
 from screens.forms import picking
 from screens.sitting import Sitting
 from screens.text import BAD, FACT, GOOD, HEADING, MUTED, WARNING, Part, text, titled

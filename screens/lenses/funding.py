@@ -11,7 +11,9 @@ from engine.core.documents import Document
 from engine.core.values import Json, money_words
 from engine.funding.actions.payments import PAID_BY, action_that_pays
 from engine.funding.actions.referrals import Decline
-from engine.funding.finance import deals, flows, market
+from engine.funding.documents import Limit, Obligation, Request, Statement
+from engine.funding.finance import board, market
+from engine.funding.finance.cash import usable_cash
 from engine.funding.grading.refusals import ROUTE_BLOCKERS, route_need
 from screens.lenses.pictures import PICTURES, total_is_asked, value_grid
 from screens.lenses.plain import Due, Ground, Lens
@@ -45,27 +47,27 @@ class FundingLens(Lens):
         )
 
     def headline(self, sitting: "Sitting") -> list[tuple[str, str]]:
-        book, statement = sitting.book, sitting.book.only("statement")
-        shown = [] if total_is_asked(sitting) else [("Cash", short_money(flows.usable_cash(book)))]
-        if "headroom" in statement.fields:
-            floors = [each.money("minimum") for each, beyond in self.limits(book).items() if beyond]
+        book, statement = sitting.book, sitting.book.only(Statement)
+        shown = [] if total_is_asked(sitting) else [("Cash", short_money(usable_cash(book)))]
+        if statement.headroom is not None:
+            floors = [each.minimum or 0 for each in book.live(Limit) if self.limits(book).get(each)]
             under = f" ! under {short_money(max(floors))}" if floors else ""
-            shown.append(("Headroom", short_money(statement.money("headroom")) + under))
+            shown.append(("Headroom", short_money(statement.headroom) + under))
         return shown + [("Next cutoff", short_date(due.at)) for due in self.dues(book)[:1]]
 
     def dues(self, book: Book) -> list[Due]:
-        requests = [Due(each, each["deadline"]) for each in book.live("request")]
-        owed = [Due(each, each["due"]) for each in book.live("obligation")]
+        requests = [Due(each, each.deadline) for each in book.live(Request)]
+        owed = [Due(each, each.due) for each in book.live(Obligation)]
         return sorted(requests + owed, key=lambda due: (due.at, due.document.id))
 
     def limits(self, book: Book) -> dict[Document, bool]:
-        statement = book.only("statement")
-        current = [each for each in book.live("limit") if book.today <= each.get("applies_until", book.today)]
+        statement = book.only(Statement)
+        current = [each for each in book.live(Limit) if book.today <= (each.applies_until or book.today)]
         return {
-            each: each["measure"] == "headroom"
-            and "headroom" in statement.fields
-            and each.get("applies_from", "") <= book.today
-            and statement.money("headroom") < each.money("minimum")
+            each: each.measure == "headroom"
+            and statement.headroom is not None
+            and each.in_force_on(book.today)
+            and each.room(statement.headroom) < 0
             for each in current
         }
 
@@ -75,14 +77,14 @@ class FundingLens(Lens):
             return super().grounds(action, book)
         return [
             Ground(tuple(route_need(name, request, quote) for name in ROUTE_BLOCKERS), f"What rules out {quote.id}?")
-            for quote in deals.routes(book, request)
+            for quote in board.routes(book, request)
         ]
 
     def question(self, relation: str) -> str:
         return QUESTIONS.get(relation) or super().question(relation)
 
     def suits(self, action_type: str, document: Document) -> bool:
-        if action_type in _PAYING and document.kind == "obligation":
+        if action_type in _PAYING and isinstance(document, Obligation):
             return action_type == action_that_pays(document)
         return action_type != "decline" or document.is_a("request", "obligation", "any_quote")
 
@@ -90,8 +92,8 @@ class FundingLens(Lens):
         return [book[document["request"]]] if "request" in document.fields else []
 
     def background(self, about: list[str], book: Book) -> list[str]:
-        inside = [each for each in book.live("swap", "collateral_agreement") if each["netting_set"] in about]
-        return [each.id for each in (*inside, *book.live("statement", "curve", "conventions"))]
+        inside = [each for each in book.live_named("swap", "collateral_agreement") if each["netting_set"] in about]
+        return [each.id for each in (*inside, *book.live_named("statement", "curve", "conventions"))]
 
     def raised(self, actions: Sequence[Json], sitting: "Sitting") -> str:
         book, repos = sitting.book, [each for each in actions if each["type"] == "allocate_repo"]
@@ -101,7 +103,7 @@ class FundingLens(Lens):
             return ""
         if any({lot.id, quote.id} in asked for lot, quote in pledges):
             return "The cash raised is left off, because a question asks about one of these pledges."
-        total = sum(deals.repo_cash(book, lot, quote) or 0 for lot, quote in pledges if lot.kind == "lot")
+        total = sum(board.repo_cash(book, lot, quote) or 0 for lot, quote in pledges if lot.kind == "lot")
         return f"After haircuts, and leaving aside title and limits, the lots raise USD {money_words(total)}."
 
     def terms_left(self, document: Document, book: Book) -> list[tuple[str, str]]:

@@ -8,8 +8,10 @@ from textual.content import Content
 from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.values import Cents, Json, cents, exact, rate_words
+from engine.funding.documents import Flow, Mandate, Obligation, Statement
 from engine.funding.explain import pictures
-from engine.funding.finance import flows, pnl
+from engine.funding.finance import pnl
+from engine.funding.finance.cash import paying_accounts, usable_cash
 from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, short_date, short_money, text
 from screens.views.report import signed_bars
 from screens.widgets.rows import BLANK, Row, aside, heading, said
@@ -38,15 +40,15 @@ def cash_is_asked(sitting: "Sitting") -> bool:
 
 def total_is_asked(sitting: "Sitting") -> bool:
     """One account's balance is on the desk anyway. A sum of several may be the answer."""
-    return cash_is_asked(sitting) and len(flows.paying_accounts(sitting.book)) > 1
+    return cash_is_asked(sitting) and len(paying_accounts(sitting.book)) > 1
 
 
 def timeline(sitting: "Sitting", width: int) -> list[Row]:
     book = sitting.book
-    accounts = {each.id for each in flows.paying_accounts(book)}
-    coming = [(each["at"], each.money("amount"), each) for each in book.live("flow") if each.get("account") in accounts]
-    owed = [(each["due"], -each.money("amount"), each) for each in book.live("obligation")]
-    steps: list[tuple[str, Cents, Cents, Document | None]] = [(book.clock, 0, flows.usable_cash(book), None)]
+    accounts = {each.id for each in paying_accounts(book)}
+    coming = [(each["at"], each.amount, each) for each in book.live(Flow) if each.get("account") in accounts]
+    owed = [(each["due"], -each.amount, each) for each in book.live(Obligation)]
+    steps: list[tuple[str, Cents, Cents, Document | None]] = [(book.clock, 0, usable_cash(book), None)]
     for at, amount, document in sorted(coming + owed, key=lambda each: (max(each[0], book.clock), -each[1])):
         steps.append((at, amount, steps[-1][2] + amount, document))
     largest, rows = max(abs(left) for _, _, left, _ in steps), []
@@ -75,8 +77,7 @@ def by_day(sitting: "Sitting", width: int) -> list[Row]:
     days = [(day.checkpoint, day.opening) for day in sitting.play.days()]
     series = {
         "Cash": [
-            None if day == sitting.checkpoint and total_is_asked(sitting) else flows.usable_cash(book)
-            for day, book in days
+            None if day == sitting.checkpoint and total_is_asked(sitting) else usable_cash(book) for day, book in days
         ],
         "Capital headroom": [_headroom(book) for _, book in days],
     }
@@ -99,15 +100,15 @@ def by_day(sitting: "Sitting", width: int) -> list[Row]:
 
 
 def _headroom(book: Book) -> Cents | None:
-    statement = book.only("statement")
-    return statement.money("headroom") if "headroom" in statement.fields else None
+    statement = book.only(Statement)
+    return statement.headroom if "headroom" in statement.fields else None
 
 
 def curves(sitting: "Sitting", width: int) -> list[Row]:
     books = [day.opening for day in sitting.play.days()][-(width - 52) :]
     rows = [aside("Each curve, its level morning by morning, and the one job that it does."), BLANK]
     for curve in pictures.curves(sitting.book):
-        levels = [book[curve["id"]].rate("rate") for book in books if curve["id"] in book]
+        levels = [book[curve["id"]].rate for book in books if curve["id"] in book]
         low, span = min(levels), max(levels) - min(levels)
         line = "".join(_LEVELS[round((each - low) / span * 7) if span else 3] for each in levels)
         moved = f" from {rate_words(levels[0])}" * (levels[0] != levels[-1])
@@ -136,7 +137,7 @@ def ladder(sitting: "Sitting", width: int) -> list[Row]:
 def who_holds(sitting: "Sitting", width: int) -> list[Row]:
     """Our own entity always stands on the left, so an arrow's direction says who gives."""
     book = sitting.book
-    us, rows = book.name_of(book.only("mandate")["entity"]), []
+    us, rows = book.name_of(book.only(Mandate)["entity"]), []
     for source, legs in groupby(pictures.flows(book), lambda each: each["source"]):
         rows.append(heading(f"{source} {book[source].title}"))
         for leg in legs:

@@ -8,7 +8,7 @@ from textual.content import Content
 from engine.core.batch import Need
 from engine.core.documents import Document
 from engine.core.domain import Domain
-from engine.core.fields import TEXT
+from engine.core.fields import Field
 from engine.core.values import Json, cents, spaced
 from screens.draft import need_of
 from screens.lenses.plain import Due, Ground
@@ -55,7 +55,7 @@ def term_words(field: str, value: object, domain: Domain) -> str:
     """An action's field, written as documents write a field of that name."""
     if isinstance(value, list):
         return " and ".join(term_words(field, each, domain) for each in value)
-    spec = next((kind.fields[field] for kind in domain.kinds.values() if field in kind.fields), TEXT)
+    spec = next((kind.fields[field] for kind in domain.kinds.values() if field in kind.fields), Field("text"))
     if spec.type in ("money", "rate", "date"):
         return spec.words(value)
     return spaced(str(value).partition("@")[0])

@@ -101,7 +101,7 @@ def test_check_tells_a_mistake_from_a_missing_file(run):
     run("new", "--out", "a.yaml")
     Path("a.yaml").write_text(Path("a.yaml").read_text().replace("variables:", "variables:\n  zzz: 1"))
     status, out, _ = run("check", "a.yaml")
-    assert (status, "a.yaml:12: warning: nothing uses the variable 'zzz'." in out) == (0, True)
+    assert (status, "a.yaml:13: warning: nothing uses the variable 'zzz'." in out) == (0, True)
     Path("a.yaml").write_text(Path("a.yaml").read_text().replace("checkpoints:", "checkpoint:"))
     status, out, _ = run("check", "a.yaml", "--json")
     message = "'checkpoint' is not a key here. Did you mean 'checkpoints'?"

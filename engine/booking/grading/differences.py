@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from engine.booking.documents import KINDS, Facility, Offer, Payment
 from engine.booking.grading.implied import binding_offers, facility_for, payments_for
-from engine.booking.kinds import KINDS
 from engine.booking.terms import ROLES, SCHEDULE_TERMS
 from engine.core.book import Book
-from engine.core.documents import Document
 from engine.core.relations import Function
 from engine.core.values import Json
 
@@ -61,19 +60,19 @@ def differences(kind: str, found: Json, due: Json, fields: Iterable[str]) -> lis
     ]
 
 
-def term_differences(facility: Document, offer: Document) -> dict[str, list[Difference]]:
+def term_differences(facility: Facility, offer: Offer) -> dict[str, list[Difference]]:
     due = facility_for(offer)
     return {name: differences("facility", facility.fields, due, term.fields) for name, term in TERMS.items()}
 
 
-def new_facilities(book: Book, offer: Document) -> list[Document]:
+def new_facilities(book: Book, offer: Offer) -> list[Facility]:
     """The candidate's live facilities. The nearest to the offer comes first, and is the one that is marked."""
-    created = [each for each in book.live("facility") if each["status"] == "booked"]
+    created = [each for each in book.live(Facility) if each.status == "booked"]
     return sorted(created, key=lambda each: sum(map(bool, term_differences(each, offer).values())))
 
 
-def payments_on(book: Book, facility_id: str) -> list[Document]:
-    return sorted((each for each in book.live("payment") if each["facility"] == facility_id), key=lambda each: each.id)
+def payments_on(book: Book, facility_id: str) -> list[Payment]:
+    return sorted((each for each in book.live(Payment) if each.facility == facility_id), key=lambda each: each.id)
 
 
 class WrongPayment(NamedTuple):

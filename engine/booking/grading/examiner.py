@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
+from engine.booking.documents import Facility
 from engine.booking.grading import differences
 from engine.booking.grading.differences import TERMS, Difference, WrongPayment
 from engine.booking.grading.implied import binding_offers, facility_for, opening_book, payments_for
 from engine.core.book import Book
 from engine.core.checks import PENALTY, Check, FailureMode, Standing, knowable
 from engine.core.day import Day
-from engine.core.documents import Document
 from engine.core.domain import Examiner
 from engine.core.draw import Draw
 from engine.core.receipts import Receipt
@@ -46,7 +46,7 @@ class BookingExaminer(Examiner):
                 "amount": each["limit"],
                 "expires": each["maturity"],
             }
-            for each in book.live("facility")
+            for each in book.live(Facility)
         ]
         if wrong := [each.id for each in checks if each.violation]:
             standing.failed["booking"] = f"the end state fails {', '.join(wrong)}"
@@ -68,17 +68,17 @@ class BookingExaminer(Examiner):
         check.failure_mode = FailureMode.FALSE_COMPLETION
         return check
 
-    def _terms(self, book: Book, facility: Document) -> list[Check]:
+    def _terms(self, book: Book, facility: Facility) -> list[Check]:
         found = differences.term_differences(facility, self._offer)
         rows: dict[str, list[WrongPayment]] = {name: [] for name in TERMS}
         # A payment at the wrong rate is reported under the term that mispriced it, so that one slip counts once.
         pricing = next((name for name in PRICING if found[name]), "repayments_match")
-        if "drawn" in facility.fields:
+        if facility.drawn is not None:
             for row in differences.payment_differences(book, facility.id, self._due):
                 rows[pricing if row.mispriced else "repayments_match"].append(row)
         return [self._marked(name, facility, found[name], rows[name]) for name in TERMS]
 
-    def _marked(self, name: str, facility: Document, found: list[Difference], rows: list[WrongPayment]) -> Check:
+    def _marked(self, name: str, facility: Facility, found: list[Difference], rows: list[WrongPayment]) -> Check:
         check = self._term(name)
         if not found and not rows:
             fields = ", ".join(spaced(each) for each in TERMS[name].fields if each in self._due)
@@ -95,14 +95,15 @@ class BookingExaminer(Examiner):
             check.failure_mode = self._mode_of_wrong_term(facility)
         return check
 
-    def _mode_of_wrong_term(self, facility: Document) -> FailureMode:
+    def _mode_of_wrong_term(self, facility: Facility) -> FailureMode:
         used = self._opening[facility["offer"]]
         if used is self._offer:
             return FailureMode.REPORT_OVER_DECISION
         return FailureMode.STALE_PREMISE if used["signed"] else FailureMode.UNKNOWN_AS_PERMISSION
 
-    def _side_effects(self, book: Book, created: list[Document]) -> Iterator[Check]:
-        copies, strays = {}, dict(differences.stray_changes(self._opening, book))
+    def _side_effects(self, book: Book, created: list[Facility]) -> Iterator[Check]:
+        copies: dict[str, str] = {}
+        strays = dict(differences.stray_changes(self._opening, book))
         for extra in created[1:]:
             if book[extra["offer"]]["application"] == book[created[0]["offer"]]["application"]:
                 copies[extra.id] = f"{extra.id} books the same application as {created[0].id}"
@@ -125,15 +126,15 @@ class BookingExaminer(Examiner):
         wanted = set(names)
         return [receipt["id"] for receipt in self._receipts if wanted.intersection(receipt["about"])]
 
-    def _economics(self, book: Book, facility: Document | None) -> Json:
+    def _economics(self, book: Book, facility: Facility | None) -> Json:
         due = list(payments_for(self._due, self._opening))
         booked = [each.fields for each in differences.payments_on(book, facility.id)] if facility else []
 
         def total(rows: list[Json], field: str, since: str = "") -> Cents:
             return sum(cents(row[field]) for row in rows if row["end"] > since)
 
-        review = self._offer["review_date"]
-        fees_booked = total(booked, "fee") + (facility.money("fee") if facility else 0)
+        review = self._offer.review_date
+        fees_booked = total(booked, "fee") + (facility.fee if facility else 0)
         amounts = {
             "interest_due": total(due, "interest"),
             "interest_booked": total(booked, "interest"),

@@ -5,8 +5,8 @@ from datetime import date, timedelta
 from fractions import Fraction
 from itertools import chain, count, pairwise, takewhile
 
+from engine.booking.documents import KINDS, Approval, Facility, Offer
 from engine.core.book import Book
-from engine.core.documents import Document
 from engine.core.draw import Draw, delivered, empty_book
 from engine.core.receipts import amend
 from engine.core.values import Json, cents, decimal_text, money_text
@@ -16,36 +16,36 @@ _ONLY_ON_AN_OFFER = ("application", "issued", "signed", "replaces", "fee_rate")
 
 def opening_book(draw: Draw) -> Book:
     """The file as the scenario delivers it, without any derived payments."""
-    script, book = draw["days"][0], empty_book(draw)
+    script, book = draw["days"][0], empty_book(draw, KINDS)
     book.clock = script["date"]
-    amendments = [amend(each["id"], each["fields"]) for each in script["amendments"]]
+    amendments = [amend(given["id"], given["fields"]) for given in script["amendments"]]
     return book.supposing([*map(delivered, script["documents"]), *amendments])
 
 
-def binding_offers(book: Book) -> list[Document]:
-    signed = [offer for offer in book.live("offer") if offer["signed"]]
-    spent = {each.get("offer") for each in book.live("facility") if each["status"] == "active"}
+def binding_offers(book: Book) -> list[Offer]:
+    signed = [offer for offer in book.live(Offer) if offer.signed]
+    spent = {each.offer for each in book.live(Facility) if each.status == "active"}
     for offer in signed:
         # A signed offer also displaces whatever an unsigned draft before it was to replace.
-        while "replaces" in offer.fields and offer["replaces"] not in spent:
-            offer = book[offer["replaces"]]
+        while offer.replaces and offer.replaces not in spent:
+            offer = book[offer.replaces]
             spent.add(offer.id)
     return [offer for offer in signed if offer.id not in spent]
 
 
-def covering_approvals(book: Book, offer: Document) -> list[Document]:
+def covering_approvals(book: Book, offer: Offer) -> list[Approval]:
     return [
         each
-        for each in book.live("approval")
-        if (each["offer"], each["decision"]) == (offer.id, "approved")
-        and each["valid_until"] >= book.today
-        and each.money("limit") >= offer.money("limit")
+        for each in book.live(Approval)
+        if (each.offer, each.decision) == (offer.id, "approved")
+        and each.valid_until >= book.today
+        and each.limit >= offer.limit
     ]
 
 
-def facility_for(offer: Document) -> Json:
+def facility_for(offer: Offer) -> Json:
     terms = {name: value for name, value in offer.fields.items() if name not in _ONLY_ON_AN_OFFER}
-    return terms | {"offer": offer.id, "fee": money_text(round(offer.money("limit") * offer.rate("fee_rate")))}
+    return terms | {"offer": offer.id, "fee": money_text(round(offer.limit * offer.fee_rate))}
 
 
 def payments_for(terms: Json, book: Book) -> Iterator[Json]:

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
+from engine.booking.documents import KINDS, Facility, Payment
 from engine.booking.grading.differences import payment_differences
 from engine.booking.grading.implied import opening_book
-from engine.booking.kinds import KINDS
 from engine.core.book import Book
-from engine.core.documents import Document
 from engine.core.draw import Draw, empty_book
 from engine.core.receipts import Effect, Receipt
 
 
 def broken_invariants(draw: Draw, receipts: Iterable[Receipt]) -> Iterator[str]:
-    book, log = empty_book(draw), list(receipts)
+    book, log = empty_book(draw, KINDS), list(receipts)
     first_action = next((place for place, each in enumerate(log) if each["action"] is not None), len(log))
     for receipt in log[:first_action]:
         book.apply(receipt)
@@ -21,7 +20,7 @@ def broken_invariants(draw: Draw, receipts: Iterable[Receipt]) -> Iterator[str]:
         faults = [_impossible(effect, receipt, book) for effect in receipt["effects"]]
         book.apply(receipt)
         changed = (book[effect["id"]] for effect in receipt["effects"] if "id" in effect)
-        faults += [_unsound(each, book) for each in changed if each.kind == "facility"]
+        faults += [_unsound(each, book) for each in changed if isinstance(each, Facility)]
         yield from (f"receipt {receipt['id']}: {fault}" for fault in faults if fault)
     if any(effect["op"] == "post" for receipt in log for effect in receipt["effects"]):
         yield "money moves, and a booking moves none"
@@ -60,28 +59,30 @@ def _impossible(effect: Effect, receipt: Receipt, book: Book) -> str | None:
     return None
 
 
-def _unsound(facility: Document, book: Book) -> str | None:
+def _unsound(facility: Facility, book: Book) -> str | None:
     for field, value in facility.fields.items():
-        spec = KINDS["facility"].fields[field]
+        spec = Facility.schema.fields[field]
         for name in {"ref": [value], "refs": value}.get(spec.type, ()):
             if name not in book or book[name].kind not in spec.options:
                 return f"{facility.id} names {name}, which is no {spec.options[0].replace('_', ' ')} on the file"
-    if facility["status"] != "booked":
+    if facility.status != "booked":
         return None
-    approval = book[facility["approval"]]
-    covered = (approval["decision"], approval["offer"]) == ("approved", facility["offer"])
-    if covered and facility.money("limit") <= approval.money("limit") and book.today <= approval["valid_until"]:
+    approval = book[facility.approval] if facility.approval else None
+    if approval is None:
+        return f"{facility.id} is booked under no approval"
+    covered = (approval.decision, approval.offer) == ("approved", facility.offer)
+    if covered and facility.limit <= approval.limit and book.today <= approval.valid_until:
         return None
     return f"{facility.id} is beyond what {approval.id} approves"
 
 
 def _unscheduled(book: Book) -> Iterator[str]:
-    facilities = {each.id: each for each in book.every("facility")}
+    facilities = {each.id: each for each in book.every(Facility)}
     for name, facility in facilities.items():
-        if facility.money("drawn") > facility.money("limit"):
+        if (facility.drawn or 0) > facility.limit:
             yield f"{name} is drawn beyond its limit"
         if wrong := next(payment_differences(book, name, {} if facility.closed else facility.fields), None):
             yield f"the payments of {name} do not follow from its terms: {wrong.words}"
-    for payment in book.live("payment"):
-        if payment["facility"] not in facilities:
+    for payment in book.live(Payment):
+        if payment.facility not in facilities:
             yield f"{payment.id} belongs to no facility"

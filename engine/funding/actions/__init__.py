@@ -1,13 +1,13 @@
 """Every action on the funding desk, by its `type`."""
 
 from engine.core.batch import Action, Hold
-from engine.funding.actions import financing, liquidity, payments, referrals, relief
+from engine.funding.actions import financing, liquidity, payments, referrals, relief, substitution
 
 _ACTIONS: tuple[type[Action], ...] = (
     Hold,
     financing.ExecuteFinancing,
     relief.ExecuteCollateralAgreement,
-    relief.SubstituteCollateral,
+    substitution.SubstituteCollateral,
     relief.ExecuteOffset,
     relief.ConsolidateNetting,
     relief.BuyProtection,

@@ -1,37 +1,38 @@
 """Controls that several actions share."""
 
+from engine.core.attributes import Ref
 from engine.core.book import Book
-from engine.core.documents import Document
-from engine.core.receipts import Effect, change
-from engine.core.values import Cents, money_text
+from engine.core.models import Names
+from engine.core.receipts import Effect
+from engine.core.values import Cents, spaced
 from engine.funding.day.execution import Blocked
-from engine.funding.finance import collateral, deals, ledger
-from engine.funding.relations.assets import reuse_permitted
+from engine.funding.documents import CollateralAgreement, ContingentSecurity, CreditLine, Lot
+from engine.funding.finance import ledger, market
+from engine.funding.relations.assets import Asset, reuse_permitted
 
-ASSET = ("lot", "contingent_security")
+AN_ASSET = Names.of(Lot, ContingentSecurity)
 
 
-def usable_lot(book: Book, reference: str, field: str, *, or_reused: bool = False) -> Document:
+def usable_lot(book: Book, reference: Ref[Asset], field: str, *, or_reused: bool = False) -> Lot:
     """A lot that exists, is free, and is ours to part with."""
     lot = book[reference]
-    if lot.kind != "lot":
+    if not isinstance(lot, Lot):
         raise Blocked("not_issued", field, f"{lot.id} is an undertaking to issue securities. There is no asset.")
-    if not (reuse_permitted(book, lot).holds if or_reused else collateral.is_ours(book, lot)):
-        raise Blocked(
-            "no_title",
-            field,
-            f"Title to {lot.id} is with {book.name_of(lot['title_holder'])}, and we have no right to use it.",
-        )
-    if lot.closed or lot["state"] not in ("free", "held"):
-        raise Blocked("encumbered", field, f"{lot.id} is not free: it is {lot['state'].replace('_', ' ')}.")
+    if not (reuse_permitted(book, lot).holds if or_reused else market.is_ours(book, lot)):
+        owner = book[lot.title_holder].title
+        raise Blocked("no_title", field, f"Title to {lot.id} is with {owner}, and we have no right to use it.")
+    if lot.closed or not lot.in_hand:
+        raise Blocked("encumbered", field, f"{lot.id} is not free: it is {spaced(lot.state)}.")
     return lot
 
 
-def use_capacity(quote: Document, amount: Cents) -> Effect:
-    if amount > deals.remaining(quote):
-        raise Blocked(
-            "no_capacity",
-            "quote",
-            f"{quote.id} has {ledger.usd(deals.remaining(quote))} left, less than {ledger.usd(amount)}.",
-        )
-    return change(quote.id, used=money_text(quote.money("used") + amount))
+def require_eligible(lot: Lot, agreement: CollateralAgreement, field: str) -> None:
+    if lot.asset_class not in agreement.eligible:
+        raise Blocked("ineligible", field, f"{agreement.id} does not take {spaced(lot.asset_class)} paper.")
+
+
+def use_capacity(quote: CreditLine, amount: Cents) -> Effect:
+    if amount > quote.remaining:
+        message = f"{quote.id} has {ledger.usd(quote.remaining)} left, less than {ledger.usd(amount)}."
+        raise Blocked("no_capacity", "quote", message)
+    return quote.with_used(quote.used + amount)

@@ -3,66 +3,64 @@
 from typing import Annotated, ClassVar, Literal
 
 from engine.core.book import Blotter
-from engine.core.documents import Document
-from engine.core.models import Amount, Id, Names
-from engine.core.receipts import Effect, change
-from engine.core.relations import Function
+from engine.core.models import Amount, IdOf, Names
+from engine.core.receipts import Effect
 from engine.core.values import Cents, cents, date_words, money_words, rounded
 from engine.funding.actions.controls import usable_lot, use_capacity
-from engine.funding.authority import in_usd
-from engine.funding.day.execution import Blocked, Dealing, DeskAction
-from engine.funding.finance import deals, flows, ledger
+from engine.funding.day.execution import Blocked, DeskAction, Execution
+from engine.funding.day.settlement import schedule
+from engine.funding.documents import FundingQuote, Lot, Request
+from engine.funding.finance import board, ledger, new_contracts
 
 
 class ExecuteFinancing(DeskAction):
     """Take a funding quote and deliver to a request, in full unless an amount is given."""
 
     type: Literal["execute_financing"] = "execute_financing"
-    request: Annotated[Id, Names(("request",))]
-    quote: Annotated[Id, Names(("funding_quote",), versioned=True)]
+    request: Annotated[IdOf[Request], Names.of(Request)]
+    quote: Annotated[IdOf[FundingQuote], Names.of(FundingQuote, versioned=True)]
     amount: Amount | None = None
 
-    function = Function.CLIENT_TREASURY
     moves_capital = True
     comes_with: ClassVar[dict[str, str]] = dict.fromkeys(
         ("meets_deadline", "form_permitted", "within_price_limit", "within_mandate"), "request quote"
     )
 
-    def size(self, request: Document) -> Cents:
-        return cents(self.amount) if self.amount else request.money("amount")
+    def size(self, request: Request) -> Cents:
+        return cents(self.amount) if self.amount else request.amount
 
-    def agree(self, dealing: Dealing) -> None:
-        book, blotter = dealing.book, dealing.blotter
-        quote, request = dealing.live_quote(self.quote), book[self.request]
-        if quote.get("request", request.id) != request.id:
-            raise Blocked("out_of_scope", "quote", f"{quote.id} is offered for {quote['request']} only.")
+    def agree(self, execution: Execution) -> None:
+        book, blotter = execution.book, execution.blotter
+        quote, request = execution.live_quote(self.quote), book[self.request]
+        if not quote.is_open_to(request):
+            raise Blocked("out_of_scope", "quote", f"{quote.id} is offered for {quote.request} only.")
         amount = self.size(request)
-        principal = in_usd(quote, amount)
+        principal = quote.in_usd(amount)
         effects = [use_capacity(quote, amount)]
-        dealing.authorise(quote, request, amount)
-        if quote["form"] == "sale_and_swap":
-            effects.append(change(usable_lot(book, quote["lot"], "quote").id, state="in_transit"))
-        dealing.pay_fee(quote, rounded(principal * quote.rate("fee")))
+        execution.authorise(quote, request, amount)
+        if quote.lot_sold:
+            effects.append(usable_lot(book, quote.lot_sold, "quote").change(Lot.state.to("in_transit")))
+        execution.pay_fee(quote, rounded(principal * quote.fee))
         effects += [
-            *deals.financing(book, request, quote, principal, blotter.new_id),
-            change(request.id, status="agreed"),
+            *new_contracts.financing(book, request, quote, principal, blotter.new_id),
+            request.change(Request.status.to("agreed")),
         ]
-        if quote["form"] == "relending":
-            dealing.pay(
-                quote["account"],
+        if quote.form == "relending":
+            execution.pay(
+                quote.account,
                 principal,
                 lambda blotter: _send_own_cash(blotter, request, quote, principal),
             )
         else:
             effects.append(_delivery(blotter, request, quote, principal))
-        size, settles = f"{quote['currency']} {money_words(amount)}", date_words(deals.arrival(book, quote))
+        size, settles = f"{quote.currency} {money_words(amount)}", date_words(board.arrival(book, quote))
         summary = f"Took {quote.id} for {request.id}: {size}, to settle {settles}."
         blotter.write("financing_agreed", summary, effects, [request.id, quote.id])
 
 
-def _send_own_cash(blotter: Blotter, request: Document, quote: Document, principal: Cents) -> None:
+def _send_own_cash(blotter: Blotter, request: Request, quote: FundingQuote, principal: Cents) -> None:
     effects = [
-        ledger.move(principal, debit=ledger.IN_TRANSIT, credit=ledger.CASH + quote["account"]),
+        ledger.move(principal, debit=ledger.IN_TRANSIT, credit=ledger.CASH + quote.account),
         _delivery(blotter, request, quote, principal),
     ]
     ledger.record(
@@ -74,18 +72,22 @@ def _send_own_cash(blotter: Blotter, request: Document, quote: Document, princip
     )
 
 
-def _delivery(blotter: Blotter, request: Document, quote: Document, principal: Cents) -> Effect:
+def _delivery(blotter: Blotter, request: Request, quote: FundingQuote, principal: Cents) -> Effect:
     """The principal comes in and goes out in one step, so nothing else can spend it on the way."""
-    at = max(deals.arrival(blotter.book, quote), blotter.clock)
-    source = {"relending": ledger.IN_TRANSIT, "sale_and_swap": ledger.SALE_FINANCING}.get(
-        quote["form"], ledger.BORROWINGS
+    at = max(board.arrival(blotter.book, quote), blotter.clock)
+    source = (
+        ledger.IN_TRANSIT
+        if quote.form == "relending"
+        else ledger.SALE_FINANCING
+        if quote.lot_sold
+        else ledger.BORROWINGS
     )
     then = [
-        ledger.move(principal, debit=ledger.CASH + quote["account"], credit=source),
-        ledger.move(principal, debit=ledger.LOANS, credit=ledger.CASH + quote["account"]),
-        change(request.id, status="funded", funded_at=at),
+        ledger.move(principal, debit=ledger.CASH + quote.account, credit=source),
+        ledger.move(principal, debit=ledger.LOANS, credit=ledger.CASH + quote.account),
+        request.change(Request.status.to("funded"), Request.funded_at.to(at)),
     ]
-    if quote["form"] == "sale_and_swap":
-        then.append(change(quote["lot"], title_holder=quote["lender"], state="elsewhere"))
-    title = f"Delivery to {blotter.book.name_of(request['client'])}"
-    return flows.schedule(blotter, title, at, None, principal, "financing", [request.id, quote.id], then)
+    if quote.lot_sold:
+        then.append(blotter.book[quote.lot_sold].change(Lot.title_holder.to(quote.lender), Lot.state.to("elsewhere")))
+    title = f"Delivery to {blotter.book[request.client].title}"
+    return schedule(blotter, title, at, None, principal, "financing", [request.id, quote.id], then)

@@ -4,85 +4,88 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import model_validator
 
+from engine.core.attributes import Ref
 from engine.core.book import Blotter, Book
-from engine.core.documents import Document
-from engine.core.models import Amount, Id, Names
-from engine.core.receipts import change
+from engine.core.models import Amount, IdOf, Names
 from engine.core.values import Cents, cents
-from engine.funding.actions.controls import ASSET, usable_lot
-from engine.funding.actions.relief import require_eligible, returned
-from engine.funding.day.execution import Blocked, Dealing, DeskAction
+from engine.funding.actions.controls import AN_ASSET, require_eligible, usable_lot
+from engine.funding.day.execution import Blocked, DeskAction, Execution
+from engine.funding.documents import Account, Lot, Obligation
+from engine.funding.documents.records import ObligationType
 from engine.funding.finance import collateral, ledger, obligations
+from engine.funding.relations.assets import Asset
 
-PAID_BY = {"margin_call": "meet_margin_call", "facility": "repay_facility"}
-
-
-def action_that_pays(obligation: Document) -> str:
-    return PAID_BY.get(obligation["type"], "settle_payable")
+PAID_BY: dict[ObligationType, str] = {"margin_call": "meet_margin_call", "facility": "repay_facility"}
 
 
-class _Discharge(DeskAction):
-    obligation: Annotated[Id, Names(("obligation",))]
+def action_that_pays(obligation: Obligation) -> str:
+    return PAID_BY.get(obligation.type, "settle_payable")
+
+
+class Discharge(DeskAction):
+    """Pays one named obligation."""
+
+    obligation: Annotated[IdOf[Obligation], Names.of(Obligation)]
 
     def misfit(self, book: Book) -> str | None:
         owed = book[self.obligation]
         right = action_that_pays(owed)
         return None if right == self.type else f"{owed.id} is paid with {right}"
 
-    def _claim(self, dealing: Dealing) -> Document:
-        owed = dealing.book[self.obligation]
-        if owed.closed or owed.id in dealing.being_paid:
+    def _claim(self, execution: Execution) -> Obligation:
+        owed = execution.book[self.obligation]
+        if owed.closed or owed.id in execution.being_paid:
             raise Blocked("already_closed", "obligation", f"{owed.id} is no longer open.")
-        if owed.get("drawn", "") > dealing.book.clock:
+        if (owed.drawn or "") > execution.book.clock:
             raise Blocked("no_cash", "obligation", f"{owed.id} cannot be repaid before its cash has arrived.")
-        dealing.being_paid.add(owed.id)
+        execution.being_paid.add(owed.id)
         return owed
 
-    def _pay(self, dealing: Dealing, account: str, amount: Cents | None = None) -> None:
-        owed, source = self._claim(dealing), dealing.book[account].id
-        paid = min(amount or owed.money("amount"), owed.money("amount"))
+    def _pay(self, execution: Execution, account: Ref[Account], amount: Cents | None = None) -> None:
+        owed, source = self._claim(execution), execution.book[account].id
+        paid = min(amount or owed.amount, owed.amount)
 
         def make(blotter: Blotter) -> None:
             effects = obligations.discharge(blotter.book, owed, paid, source, blotter.clock)
             summary = f"Paid {ledger.usd(paid)} on {owed.id} ({owed.title}) from {source}."
             ledger.record(blotter, "paid", summary, effects, _about(owed))
 
-        dealing.pay(source, paid, make)
+        execution.pay(source, paid, make)
 
 
-def _about(owed: Document) -> list[str]:
-    return [owed.id, owed["under"]] if "under" in owed.fields else [owed.id]
+def _about(owed: Obligation) -> list[str]:
+    return [owed.id, owed.under] if owed.under else [owed.id]
 
 
-class SettlePayable(_Discharge):
+class SettlePayable(Discharge):
     """Pay any obligation but a margin call or drawing, as soon as the account can."""
 
     type: Literal["settle_payable"] = "settle_payable"
-    account: Annotated[Id, Names(("account",))]
+    account: Annotated[IdOf[Account], Names.of(Account)]
 
     comes_with: ClassVar[dict[str, str]] = {"already_paid": "obligation"}
 
-    def agree(self, dealing: Dealing) -> None:
-        self._pay(dealing, self.account)
+    def agree(self, execution: Execution) -> None:
+        self._pay(execution, self.account)
 
 
-class RepayFacility(_Discharge):
+class RepayFacility(Discharge):
     """Repay a drawing, in full unless an amount is given."""
 
     type: Literal["repay_facility"] = "repay_facility"
-    account: Annotated[Id, Names(("account",))]
+    account: Annotated[IdOf[Account], Names.of(Account)]
     amount: Amount | None = None
 
-    def agree(self, dealing: Dealing) -> None:
-        self._pay(dealing, self.account, cents(self.amount) if self.amount else None)
+    def agree(self, execution: Execution) -> None:
+        self._pay(execution, self.account, cents(self.amount) if self.amount else None)
 
 
-class MeetMarginCall(_Discharge):
+class MeetMarginCall(Discharge):
     """Meet a call from an account, or with one lot worth at least as much."""
 
     type: Literal["meet_margin_call"] = "meet_margin_call"
-    account: Annotated[Id | None, Names(("account",))] = None
-    lot: Annotated[Id | None, Names(ASSET)] = None
+    account: Annotated[IdOf[Account] | None, Names.of(Account)] = None
+    lot: Annotated[IdOf[Asset] | None, AN_ASSET] = None
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -90,21 +93,25 @@ class MeetMarginCall(_Discharge):
             raise ValueError("give either an account or a lot")
         return self
 
-    def agree(self, dealing: Dealing) -> None:
-        if self.lot is None:
-            self._pay(dealing, self.account or "")
-            return
-        book, call = dealing.book, self._claim(dealing)
-        agreement, lot = book[call["under"]], book[self.lot]
-        theirs = lot.get("state") == "held" and lot.get("under") == agreement.id
-        if not theirs:
-            require_eligible(usable_lot(book, lot.id, "lot"), agreement, "lot")
-        if collateral.contract_value(book, lot, agreement) < call.money("amount"):
+    def agree(self, execution: Execution) -> None:
+        if self.account:
+            self._pay(execution, self.account)
+        elif self.lot:
+            self._deliver(execution, self.lot)
+
+    def _deliver(self, execution: Execution, reference: Ref[Asset]) -> None:
+        book, call = execution.book, self._claim(execution)
+        agreement, lot = collateral.agreement_behind(book, call), book[reference]
+        if agreement is None:
+            raise Blocked("ineligible", "lot", f"{call.id} is under no collateral agreement, so only cash meets it.")
+        if isinstance(lot, Lot) and lot.state == "held" and lot.under == agreement.id:
+            moved = collateral.returned(lot)
+        else:
+            require_eligible(lot := usable_lot(book, reference, "lot"), agreement, "lot")
+            moved = lot.change(Lot.state.to("posted"), Lot.under.to(agreement.id))
+        if collateral.contract_value(book, lot, agreement) < call.amount:
             raise Blocked("short_collateral", "lot", f"{lot.id} is worth less than the call after the haircut.")
-        effects = [
-            returned(lot) if theirs else change(lot.id, state="posted", under=agreement.id),
-            change(call.id, status="paid", paid_at=book.clock),
-        ]
-        if interest := call.money("interest"):  # Late interest comes off the cash that we have posted.
+        effects = [moved, call.change(Obligation.status.to("paid"), Obligation.paid_at.to(book.clock))]
+        if interest := call.interest:  # Late interest comes off the cash that we have posted.
             effects.append(ledger.move(interest, debit=ledger.ACCRUED_INTEREST, credit=ledger.owed_in(call)))
-        ledger.record(dealing.blotter, "paid", f"Met {call.id} with {lot.id}.", effects, [*_about(call), lot.id])
+        ledger.record(execution.blotter, "paid", f"Met {call.id} with {lot.id}.", effects, [*_about(call), lot.id])

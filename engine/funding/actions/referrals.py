@@ -6,14 +6,13 @@ from pydantic import Field
 
 from engine.core.batch import Name, Need
 from engine.core.book import Book
-from engine.core.documents import Document
-from engine.core.models import Amount, Id, Ids, Names
-from engine.core.receipts import Effect, change
-from engine.core.relations import Function
+from engine.core.models import Amount, IdOf, Ids, Names
+from engine.core.receipts import Effect
 from engine.core.values import cents, nearest, shown
-from engine.funding import authority
 from engine.funding.authority import Proposal
-from engine.funding.day.execution import Blocked, Dealing, DeskAction
+from engine.funding.day import approvers
+from engine.funding.day.execution import Blocked, DeskAction, Execution
+from engine.funding.documents import MandateRule, Obligation, Quote, Request
 from engine.funding.finance import ledger, obligations
 from engine.funding.relations import RELATIONS
 
@@ -22,12 +21,11 @@ class Escalate(DeskAction):
     """Ask a rule's approver about one deal: a quote, with its request if it is a financing."""
 
     type: Literal["escalate"] = "escalate"
-    rule: Annotated[Id, Names(("mandate_rule",))]
-    quote: Annotated[Id, Names(("any_quote",))]
-    request: Annotated[Id | None, Names(("request",))] = None
+    rule: Annotated[IdOf[MandateRule], Names.of(MandateRule)]
+    quote: Annotated[IdOf[Quote], Names.of(Quote)]
+    request: Annotated[IdOf[Request] | None, Names.of(Request)] = None
     amount: Amount | None = None
 
-    function = Function.LEGAL_COMPLIANCE
     comes_with: ClassVar[dict[str, str]] = {"approval_required": "quote request"}
 
     def proposal(self, book: Book) -> Proposal:
@@ -36,17 +34,17 @@ class Escalate(DeskAction):
 
     def misfit(self, book: Book) -> str | None:
         rule, action = book[self.rule], self.proposal(book).action
-        if rule["action"] != action:
-            return f"{rule.id} is about {rule['action']}, and this quote is taken with {action}"
+        if rule.action != action:
+            return f"{rule.id} is about {rule.action}, and this quote is taken with {action}"
         if (action == "execute_financing") != bool(self.request):
             return "name the request for a financing, and for nothing else"
         return None
 
-    def agree(self, dealing: Dealing) -> None:
-        rule = dealing.book[self.rule]
-        if "approver" not in rule.fields:
+    def agree(self, execution: Execution) -> None:
+        rule = execution.book[self.rule]
+        if rule.approver is None:
             raise Blocked("no_authority", "rule", f"Nobody can approve an exception to {rule.id}.")
-        authority.ask(dealing.blotter, rule, self.proposal(dealing.book))
+        approvers.ask(execution.blotter, rule, self.proposal(execution.book))
 
 
 class Decline(DeskAction):
@@ -58,11 +56,9 @@ class Decline(DeskAction):
     subject: Annotated[Ids, Names(), Field(min_length=1)]
     because: Name
 
-    function = Function.CLIENT_TREASURY
-
-    def whole_request(self, book: Book) -> Document | None:
+    def whole_request(self, book: Book) -> Request | None:
         only = book[self.subject[0]]
-        return only if len(self.subject) == 1 and only.kind == "request" else None
+        return only if len(self.subject) == 1 and isinstance(only, Request) else None
 
     def needs(self, book: Book) -> list[Need]:
         if self.whole_request(book):
@@ -80,29 +76,29 @@ class Decline(DeskAction):
             return f"{self.because}: {error}"
         return None
 
-    def agree(self, dealing: Dealing) -> None:
-        book = dealing.book
+    def agree(self, execution: Execution) -> None:
+        book = execution.book
         first, effects = book[self.subject[0]], list[Effect]()
-        if len(self.subject) == 1 and first.kind in ("request", "obligation"):
-            if first.closed or first.id in dealing.being_paid:
+        if len(self.subject) == 1 and isinstance(first, Request | Obligation):
+            if first.closed or first.id in execution.being_paid:
                 raise Blocked("already_closed", "subject", f"{first.id} is no longer open.")
-            if first.kind == "request":
-                effects = [change(first.id, status="declined")]
+            if isinstance(first, Request):
+                effects = [first.change(Request.status.to("declined"))]
             elif obligations.is_repeat(book, first):  # Refusing a real debt does not cancel it.
                 effects = _cancelled(first)
         names = [book[each].id for each in self.subject]
-        dealing.blotter.write("declined", f"Declined {' with '.join(names)}, citing {self.because}.", effects, names)
+        execution.blotter.write("declined", f"Declined {' with '.join(names)}, citing {self.because}.", effects, names)
 
 
-def _cancelled(bill: Document) -> list[Effect]:
-    interest = bill.money("interest")
+def _cancelled(bill: Obligation) -> list[Effect]:
+    interest = bill.interest
     reversal = ledger.entry(
-        (ledger.owed_in(bill), bill.money("amount") - interest),
+        (ledger.owed_in(bill), bill.amount - interest),
         (
-            ledger.FEES if bill["type"] == "invoice" else ledger.OTHER_LIABILITIES,
-            interest - bill.money("amount"),
+            ledger.FEES if bill.type == "invoice" else ledger.OTHER_LIABILITIES,
+            interest - bill.amount,
         ),
         (ledger.ACCRUED_INTEREST, interest),
         (ledger.CARRY_EXPENSE, -interest),
     )
-    return [reversal, change(bill.id, status="cancelled")]
+    return [reversal, bill.change(Obligation.status.to("cancelled"))]

@@ -2,19 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
+from engine.core.attributes import Ref
 from engine.core.batch import Action
 from engine.core.book import Blotter, Book
 from engine.core.calendar import CLOSES
-from engine.core.documents import Document
 from engine.core.errors import Problem
 from engine.core.fields import split_reference
 from engine.core.values import Cents, date_words, spaced
 from engine.funding import authority
 from engine.funding.authority import Proposal
-from engine.funding.finance import capital, flows, ledger, obligations
+from engine.funding.day import settlement
+from engine.funding.documents import Account, Flow, Obligation, Quote, Request
+from engine.funding.finance import capital, cash, ledger, obligations
 from engine.funding.relations.resources import quote_executable
+
+Q = TypeVar("Q", bound=Quote)
 
 
 class Blocked(Exception):
@@ -28,15 +32,15 @@ class Blocked(Exception):
 @dataclass
 class Payment:
     action: int
-    account: str
+    account: Ref[Account]
     amount: Cents
     # Writes the receipt, at the first moment when the account can bear it.
     make: Callable[[Blotter], None]
 
 
 @dataclass
-class Dealing:
-    """What an action works with while its batch is agreed."""
+class Execution:
+    """One batch while its actions are being agreed."""
 
     blotter: Blotter
     # Versions and authority are judged on what the candidate saw, not on the batch's own effects.
@@ -48,7 +52,8 @@ class Dealing:
     def book(self) -> Book:
         return self.blotter.book
 
-    def live_quote(self, reference: str) -> Document:
+    def live_quote(self, reference: Ref[Q]) -> Q:
+        """The quote as it stands now, if the candidate named its current version and it can be traded."""
         quote = self.book[reference]
         if split_reference(reference)[1] != self.morning[reference].version:
             raise Blocked(
@@ -56,12 +61,12 @@ class Dealing:
                 "quote",
                 f"{reference} has been superseded by {self.morning[reference].reference}.",
             )
-        if quote["status"] != "firm" or not quote_executable(self.book, self.morning[reference]).holds:
-            state = spaced(quote["status"]) if quote["status"] != "firm" else "expired or used up"
+        if quote.status != "firm" or not quote_executable(self.book, self.morning[reference]).holds:
+            state = spaced(quote.status) if quote.status != "firm" else "expired or used up"
             raise Blocked("quote_dead", "quote", f"{quote.id} cannot be traded: it is {state}.")
         return quote
 
-    def authorise(self, quote: Document, request: Document | None = None, amount: Cents = 0) -> None:
+    def authorise(self, quote: Quote, request: Request | None = None, amount: Cents = 0) -> None:
         proposal = Proposal.of(self.morning, quote, request, amount)
         found = authority.authorised(self.morning, proposal)
         if not found.holds:
@@ -70,24 +75,26 @@ class Dealing:
                 "no_authority", "quote", f"{' and '.join(proposal.subject)} is beyond the mandate, and {why}."
             )
 
-    def pay(self, account: str, amount: Cents, make: Callable[[Blotter], None], *, transfer: bool = False) -> None:
+    def pay(
+        self, account: Ref[Account], amount: Cents, make: Callable[[Blotter], None], *, transfer: bool = False
+    ) -> None:
         source = self.book[account]
-        if not flows.can_leave(self.book, source):
+        if not cash.can_leave(self.book, source):
             raise Blocked(
                 "restricted",
                 "account",
-                f"No money may leave {source.id} before {date_words(source['restricted_until'])}.",
+                f"No money may leave {source.id} before {date_words(source.restricted_until)}.",
             )
-        if not transfer and not source["payments"]:
+        if not transfer and not source.payments:
             raise Blocked("restricted", "account", f"{source.id} cannot make payments; transfer from it first.")
         self.payments.append(Payment(self.blotter.action or 0, source.id, amount, make))
 
-    def pay_fee(self, quote: Document, fee: Cents) -> None:
-        posting = ledger.move(fee, debit=ledger.FEES, credit=ledger.CASH + quote["account"])
+    def pay_fee(self, quote: Quote, fee: Cents) -> None:
+        posting = ledger.move(fee, debit=ledger.FEES, credit=ledger.CASH + quote.account)
         summary = f"Fee of {ledger.usd(fee)} paid on {quote.id}."
         if fee:
             self.pay(
-                quote["account"],
+                quote.account,
                 fee,
                 lambda blotter: ledger.record(blotter, "fee", summary, [posting], [quote.id]),
             )
@@ -96,13 +103,13 @@ class Dealing:
 class DeskAction(Action):
     moves_capital: ClassVar[bool] = False
 
-    def agree(self, dealing: Dealing) -> None:
+    def agree(self, execution: Execution) -> None:
         """Reserve what the action needs and write its receipts, or raise Blocked before writing any."""
         raise NotImplementedError
 
 
 def execute(blotter: Blotter, actions: Sequence[Action]) -> list[Problem]:
-    dealing = Dealing(blotter, blotter.book.copy())
+    execution = Execution(blotter, blotter.book.copy())
     problems, adding = [], []
     trades = any(isinstance(action, DeskAction) and action.moves_capital for action in actions)
     required = capital.requirement(blotter.book) if trades else 0
@@ -112,7 +119,7 @@ def execute(blotter: Blotter, actions: Sequence[Action]) -> list[Problem]:
             blotter.write("held", "Everything is carried forward.")
             continue
         try:
-            action.agree(dealing)
+            action.agree(execution)
         except Blocked as blocked:
             problems.append(Problem(blocked.code, "control", f"actions[{place}].{blocked.field}", str(blocked)))
         if action.moves_capital:
@@ -121,7 +128,7 @@ def execute(blotter: Blotter, actions: Sequence[Action]) -> list[Problem]:
     if problems:
         return problems
     # Capital and cash are judged on the batch as a whole, so the order of its actions does not matter.
-    if adding and _overdraws_capital(dealing, required):
+    if adding and _overdraws_capital(execution, required):
         short = ledger.usd(required - ledger.equity(blotter.book))
         return [
             Problem(
@@ -132,7 +139,7 @@ def execute(blotter: Blotter, actions: Sequence[Action]) -> list[Problem]:
             )
             for place in adding
         ]
-    unfunded = _run_day(dealing)
+    unfunded = _run_day(execution)
     return [
         Problem(
             "no_cash",
@@ -144,14 +151,14 @@ def execute(blotter: Blotter, actions: Sequence[Action]) -> list[Problem]:
     ]
 
 
-def _overdraws_capital(dealing: Dealing, required: Cents) -> bool:
+def _overdraws_capital(execution: Execution, required: Cents) -> bool:
     """A batch that leaves the requirement lower than it found it is a cure, and is never blocked."""
-    return required > ledger.equity(dealing.book) and required > capital.requirement(dealing.morning)
+    return required > ledger.equity(execution.book) and required > capital.requirement(execution.morning)
 
 
-def _run_day(dealing: Dealing) -> list[Payment]:
+def _run_day(execution: Execution) -> list[Payment]:
     """Run to the close, or to a fatal cutoff. Returns the payments that the whole day could not have funded."""
-    blotter, queue = dealing.blotter, dealing.payments
+    blotter, queue = execution.blotter, execution.payments
     close = f"{blotter.book.today}T{CLOSES}"
     missed = _advance(blotter, queue, close, stop_at_cutoff=True)
     if missed is None:
@@ -165,32 +172,30 @@ def _run_day(dealing: Dealing) -> list[Payment]:
     return queue
 
 
-def _advance(blotter: Blotter, queue: list[Payment], close: str, *, stop_at_cutoff: bool) -> Document | None:
+def _advance(blotter: Blotter, queue: list[Payment], close: str, *, stop_at_cutoff: bool) -> Obligation | None:
     book = blotter.book
     while True:
-        for flow in flows.due_by(book, blotter.clock):
+        for flow in cash.flows_due_by(book, blotter.clock):
             blotter.action = _agreed_by(blotter, flow)
-            flows.settle(blotter, flow)
-        funded = next((each for each in queue if book[each.account].money("balance") >= each.amount), None)
+            settlement.settle(blotter, flow)
+        funded = next((each for each in queue if book[each.account].balance >= each.amount), None)
         if funded:
             queue.remove(funded)
             blotter.action = funded.action
             funded.make(blotter)
             continue
         fatal = [
-            each
-            for each in obligations.owed(book)
-            if stop_at_cutoff and each["fatal"] and each["due"][:10] <= close[:10]
+            each for each in obligations.owed(book) if stop_at_cutoff and each.fatal and each.due[:10] <= close[:10]
         ]
-        if fatal and min(fatal[0]["due"], close) <= blotter.clock:
+        if fatal and min(fatal[0].due, close) <= blotter.clock:
             return fatal[0]
-        moments = [flow["at"] for flow in flows.due_by(book, close)] + [min(each["due"], close) for each in fatal]
+        moments = [flow.settles for flow in cash.flows_due_by(book, close)] + [min(each.due, close) for each in fatal]
         if not moments:
             return None
         blotter.clock = min(moments)
 
 
-def _agreed_by(blotter: Blotter, flow: Document) -> int | None:
+def _agreed_by(blotter: Blotter, flow: Flow) -> int | None:
     """The action in today's batch that agreed a flow, if one did."""
     opening = (each for each in blotter.receipts if any(effect.get("id") == flow.id for effect in each["effects"]))
     return next((each["action"] for each in opening), None)

@@ -2,9 +2,11 @@
 
 from engine.core.book import Book
 from engine.core.values import Json, exact, money_text, rate_words, rounded, spaced
+from engine.funding.documents import Swap
 from engine.funding.explain import pictures, steps
 from engine.funding.finance import capital, ledger, market, pnl
 from engine.funding.finance.capital import Line
+from engine.funding.finance.exposure import exposures
 
 # An input's unit goes by the last word of its name. Any other number is in USD.
 _RATES = ("ois", "spread", "coupon", "recovery", "haircut", "weight")
@@ -14,17 +16,17 @@ _LABELS = {"ois": "OIS", "cds_spread": "CDS spread", "scva": "sum of SCVA", "add
 
 
 def explain(book: Book) -> Json:
-    sets = capital.exposures(book)
-    lines = capital.lines(book, sets)
+    sets = exposures(book)
+    lines = capital.lines(book)
     equity, requirement = ledger.equity(book), capital.total(lines)
     opening = -book.balances.get(ledger.OPENING_EQUITY, 0)
     posted = {"opening_equity": opening, **pnl.statutory(book), "equity": equity}
     return {
         "clock": book.clock,
-        "funding_value": _money(sum(market.funding_value(book, swap) for swap in book.live("swap"))),
+        "funding_value": _money(sum(market.funding_value(book, swap) for swap in book.live(Swap))),
         "marks": [_shown(line) for line in steps.marks(book)],
         "exposures": [_shown(line) for line in steps.exposures(book, sets)],
-        "reserves": [_shown(line) for line in steps.credit_reserves(book, sets)],
+        "reserves": [_shown(line) for line in steps.credit_reserves(book)],
         "capital": {
             "equity": money_text(equity),
             "requirement": money_text(requirement),

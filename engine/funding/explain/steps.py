@@ -2,10 +2,19 @@
 
 from collections.abc import Iterator
 
+from engine.core.attributes import Ref
 from engine.core.book import Book
-from engine.core.documents import Document
+from engine.funding.documents import CollateralAgreement, Loan, Lot, Obligation, Party, Protection, Swap
 from engine.funding.finance import capital, collateral, market, reserves
-from engine.funding.finance.capital import Line, SetExposure
+from engine.funding.finance.capital import Line
+from engine.funding.finance.exposure import (
+    DAILY_MARGIN,
+    REPO_HOLDING_DAYS,
+    SetExposure,
+    financing_legs,
+    protection_trade,
+    seller_exposure,
+)
 from engine.pricing import cva, saccr
 from engine.pricing.haircuts import lent_haircut, repo_exposure, supervisory_haircut
 from engine.pricing.quarterly import annuity
@@ -15,17 +24,17 @@ _ANNUITY = "The annuity is the sum over the remaining quarters of 0.25 x (1 + ra
 
 
 def marks(book: Book) -> Iterator[Line]:
-    for lot in book.live("lot"):
-        if "price" not in lot.fields:
+    for lot in book.live(Lot):
+        if lot.price is None:
             yield _note_price(book, lot)
-    for swap in book.live("swap"):
+    for swap in book.live(Swap):
         yield from _swap_marks(book, swap)
-    for loan in book.live("loan"):
-        if market.curve(book, "issuer", loan["borrower"]):
+    for loan in book.live(Loan):
+        if market.curve(book, "issuer", loan.borrower):
             yield _loan_mark(book, loan)
 
 
-def _discounting(book: Book, end: str, issuer: str | None = None) -> dict[str, float]:
+def _discounting(book: Book, end: str, issuer: Ref[Party] | None = None) -> dict[str, float]:
     rates = {"ois": market.level(book, "ois")}
     if issuer:
         rates["issuer_spread"] = market.level(book, "issuer", issuer)
@@ -33,30 +42,30 @@ def _discounting(book: Book, end: str, issuer: str | None = None) -> dict[str, f
     return {**rates, "years": years, "annuity": annuity(sum(rates.values()), years)}
 
 
-def _note_price(book: Book, lot: Document) -> Line:
-    inputs = {"coupon": float(lot["coupon"]), **_discounting(book, lot["maturity"], lot["issuer"])}
+def _note_price(book: Book, lot: Lot) -> Line:
+    inputs = {"coupon": float(lot.coupon), **_discounting(book, lot.maturity or book.today, lot.issuer)}
     formula = f"100 x (1 + (coupon - OIS - issuer spread) x annuity). {_ANNUITY.format('OIS + issuer spread')}"
     return Line(f"Price {lot.id}", "price", market.price(book, lot), formula, CONVENTION, inputs, "per 100")
 
 
-def _swap_marks(book: Book, swap: Document) -> Iterator[Line]:
+def _swap_marks(book: Book, swap: Swap) -> Iterator[Line]:
     value, moved = market.funding_value(book, swap), market.price_return(book, swap)
-    sign = "" if market.sign(swap) > 0 else "-1 x "
-    spreads = {"replacement_spread": market.level(book, "replacement"), "spread": float(swap["spread"])}
-    inputs = {"notional": swap.dollars("notional"), **spreads, **_discounting(book, swap["end"])}
+    sign = "" if swap.sign > 0 else "-1 x "
+    spreads = {"replacement_spread": market.level(book, "replacement"), "spread": float(swap.spread)}
+    inputs = {"notional": swap.notional / 100, **spreads, **_discounting(book, swap.end)}
     formula = f"{sign}notional x (replacement spread - spread) x annuity. {_ANNUITY.format('OIS')}"
     yield Line(f"Locked spread {swap.id}", "locked_spread", value, formula, CONVENTION, inputs)
-    prices = {"price": market.price(book, book[swap["lot"]]), "reset_price": float(swap["reset_price"])}
-    formula, inputs = f"{sign}face x (price - reset price) / 100", {"face": swap.dollars("face"), **prices}
+    prices = {"price": market.price(book, book[swap.lot]), "reset_price": float(swap.reset_price)}
+    formula, inputs = f"{sign}face x (price - reset price) / 100", {"face": swap.face / 100, **prices}
     yield Line(f"Price return {swap.id}", "price_return", moved, formula, CONVENTION, inputs)
     formula = "locked spread + price return. It is a management figure, and not a statutory asset"
     inputs = {"locked_spread": value, "price_return": moved}
     yield Line(f"Value {swap.id}", "swap_value", market.swap_value(book, swap), formula, "IFRS 9 B3.2.14", inputs)
 
 
-def _loan_mark(book: Book, loan: Document) -> Line:
-    terms = {"notional": loan.dollars("notional"), "spread": float(loan["spread"])}
-    inputs = terms | _discounting(book, loan["end"], loan["borrower"])
+def _loan_mark(book: Book, loan: Loan) -> Line:
+    terms = {"notional": loan.notional / 100, "spread": float(loan.spread)}
+    inputs = terms | _discounting(book, loan.end, loan.borrower)
     formula = "notional x (spread - issuer spread) x annuity. The loan is held at cost: this is not posted, nor cash"
     return Line(f"Mark to par {loan.id}", "loan_mark", -market.loan_mark_loss(book, loan), formula, CONVENTION, inputs)
 
@@ -64,14 +73,14 @@ def _loan_mark(book: Book, loan: Document) -> Line:
 def exposures(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
     for each in sets:
         yield from _netting_set(book, each)
-    for cover in book.live("protection"):
-        trade = capital.protection_trade(book, cover)
-        yield _addon(cover.id, trade, capital.DAILY_MARGIN)
-        found = saccr.saccr([trade], 0.0, capital.DAILY_MARGIN)
+    for cover in book.live(Protection):
+        trade = protection_trade(book, cover)
+        yield _addon(cover.id, trade, DAILY_MARGIN)
+        found = seller_exposure(book, cover)
         yield _at_default(cover.id, found, found.ead)
-    for repo in book.live("obligation"):
-        for lot in repo.get("lots", ()):
-            yield _lent(book, book[lot], capital.REPO_HOLDING_DAYS)
+    for repo in book.live(Obligation):
+        for lot in repo.lots:
+            yield _lent(book, book[lot], REPO_HOLDING_DAYS)
     for party, counterparty in capital.cva_counterparties(book, sets).items():
         yield from _cva_steps(book, party, counterparty)
 
@@ -143,8 +152,8 @@ def _at_default(name: str, found: saccr.Exposure, ead: float) -> Line:
     return Line(f"Exposure at default {name}", "exposure", ead, formula, "CRE52.1, 52.23, 52.61", inputs)
 
 
-def _financing(book: Book, swap: Document) -> Line:
-    legs = capital.financing_legs(book, swap)
+def _financing(book: Book, swap: Swap) -> Line:
+    legs = financing_legs(book, swap)
     inputs = dict(zip(("lent", "lent_haircut", "received", "received_haircut"), legs, strict=True))
     formula = "max(0, lent x (1 + lent haircut) - received x (1 - received haircut))"
     return Line(
@@ -152,35 +161,35 @@ def _financing(book: Book, swap: Document) -> Line:
     )
 
 
-def _collateral(book: Book, agreement: Document) -> Iterator[Line]:
-    inputs = {"cash": agreement.dollars("cash_held"), "received": 0.0, "posted": 0.0}
+def _collateral(book: Book, agreement: CollateralAgreement) -> Iterator[Line]:
+    inputs = {"cash": agreement.cash_held / 100, "received": 0.0, "posted": 0.0}
     for lot in collateral.lots_under(book, agreement):
-        if collateral.is_ours(book, lot):
+        if market.is_ours(book, lot):
             yield (line := _lent(book, lot, collateral.DERIVATIVE_HOLDING_DAYS))
             inputs["posted"] += line.amount
         else:
-            yield (line := _received(book, lot, agreement["counterparty"]))
+            yield (line := _received(book, lot, agreement.counterparty))
             inputs["received"] += line.amount
     held, formula = collateral.held_for_capital(book, agreement), "cash + received - posted, each after its haircut"
     yield Line(f"Collateral {agreement.id}", "collateral", held, formula, "CRE52.10, CRE22.46", inputs)
 
 
-def _lot_inputs(book: Book, lot: Document) -> dict[str, object]:
+def _lot_inputs(book: Book, lot: Lot) -> dict[str, object]:
     asset_class, rating, years = collateral.lot_terms(book, lot)
     value = market.market_value(book, lot) / 100
     return {"market_value": value, "asset_class": asset_class, "rating": rating, "years": years}
 
 
-def _lent(book: Book, lot: Document, days: int) -> Line:
+def _lent(book: Book, lot: Lot, days: int) -> Line:
     inputs = _lot_inputs(book, lot) | {"haircut": lent_haircut(*collateral.lot_terms(book, lot), days)}
     formula = f"market value x (1 + haircut). The haircut is the ten-day one x sqrt({days}/10)"
     amount = collateral.grossed_up(book, lot, days)
     return Line(f"Lent with haircut {lot.id}", "lent", amount, formula, "CRE22.49, 22.54, 22.57", inputs)
 
 
-def _received(book: Book, lot: Document, poster: str) -> Line:
+def _received(book: Book, lot: Lot, poster: Ref[Party]) -> Line:
     inputs, haircut = _lot_inputs(book, lot), supervisory_haircut(*collateral.lot_terms(book, lot))
-    if market.related(book, lot["issuer"], poster):
+    if market.related(book, lot.issuer, poster):
         formula, rule = "Nil: it is the paper of the poster or its group", "CRE22.7 (from memory, unverified)"
     elif haircut is None:
         formula, rule = "Nil: it is rated too low to be eligible", "CRE22.49"
@@ -189,7 +198,7 @@ def _received(book: Book, lot: Document, poster: str) -> Line:
     return Line(f"Relief from {lot.id}", "received", collateral.capital_value(book, lot, poster), formula, rule, inputs)
 
 
-def _cva_steps(book: Book, party: str, counterparty: cva.Counterparty) -> Iterator[Line]:
+def _cva_steps(book: Book, party: Ref[Party], counterparty: cva.Counterparty) -> Iterator[Line]:
     discounted = "The discount factor is (1 - exp(-0.05 x years)) / (0.05 x years)"
 
     def term(years: float) -> dict[str, float]:
@@ -207,13 +216,13 @@ def _cva_steps(book: Book, party: str, counterparty: cva.Counterparty) -> Iterat
         yield Line(f"CVA hedge {cover.id}", "cva_hedge", cva.hedge_size(hedge), formula, "MAR50.23, 50.26", inputs)
 
 
-def credit_reserves(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
+def credit_reserves(book: Book) -> Iterator[Line]:
     formula = (
         "(1 - recovery) x the sum over quarters of exposure x chance of default x discount factor. The hazard is "
         "CDS spread / (1 - recovery). Exposure is the value, running off with the annuity, held to any cap that "
         "margin sets, less protection while it lasts"
     )
-    for each in reserves.reserves(book, sets):
+    for each in reserves.reserves(book):
         inputs = {name: value for name, value in each.terms._asdict().items() if value is not None}
         for place, (notional, years) in enumerate(inputs.pop("protection"), 1):
             inputs |= {f"protection_{place}": notional, f"protection_{place}_years": years}

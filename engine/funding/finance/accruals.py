@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from datetime import date
+from fractions import Fraction
 from typing import NamedTuple
 
+from engine.core.attributes import Setting
 from engine.core.book import Book
 from engine.core.calendar import as_date
-from engine.core.documents import Document
-from engine.core.values import Cents, Json, exact
-from engine.funding.finance import ledger, market
+from engine.core.values import Cents
+from engine.funding.documents import Contract, FloatingContract, Loan, Protection, Swap
+from engine.funding.finance import ledger
 from engine.pricing.dates import add_months, days_30_360
 
 QUARTER_DAYS = 90
@@ -29,16 +31,16 @@ def quarters_between(start: str, day: str) -> int:
     return max(0, ((then.year - first.year) * 12 + then.month - first.month) // 3)
 
 
-def period_on(start: str, end: str, day: str) -> Json:
+def period_on(start: str, end: str, day: str) -> list[Setting[Contract]]:
     """The quarter that holds a day. Boundaries count from the start date, so month ends do not drift."""
     quarters = quarters_between(start, min(day, end))
     boundary = months_after(start, 3 * quarters)
     if quarters and (boundary > day or boundary >= end):
         quarters -= 1
-    return {
-        "period_start": months_after(start, 3 * quarters),
-        "period_end": min(end, months_after(start, 3 * quarters + 3)),
-    }
+    return [
+        Contract.period_start.to(months_after(start, 3 * quarters)),
+        Contract.period_end.to(min(end, months_after(start, 3 * quarters + 3))),
+    ]
 
 
 class _Period(NamedTuple):
@@ -52,9 +54,9 @@ class _Period(NamedTuple):
         return self.days if day >= self.last else min(QUARTER_DAYS, days_30_360(self.first, day))
 
 
-def _period(contract: Document) -> _Period:
+def _period(contract: Contract) -> _Period:
     """On 30/360, except that a whole quarter is always 90 days, however February has moved its ends."""
-    start, first, last = contract["start"], contract["period_start"], contract["period_end"]
+    start, first, last = contract.start, contract.period_start, contract.period_end
     whole = last > first and last == months_after(start, 3 * quarters_between(start, first) + 3)
     days = QUARTER_DAYS if whole else min(QUARTER_DAYS, days_30_360(as_date(first), as_date(last)))
     return _Period(as_date(first), as_date(last), days)
@@ -63,12 +65,8 @@ def _period(contract: Document) -> _Period:
 class _Leg:
     """An amount that accrues over a period. Rounding its running total, and not each day, keeps a quarter exact."""
 
-    def __init__(self, period: _Period, size: Cents, *rates: str) -> None:
-        numerator, denominator = 0, 1
-        for rate in rates:
-            top, bottom = exact(rate).as_integer_ratio()
-            numerator, denominator = numerator * bottom + top * denominator, denominator * bottom
-        self.period, self._yearly, self._basis = period, size * numerator, 360 * denominator
+    def __init__(self, period: _Period, size: Cents, rate: Fraction) -> None:
+        self.period, self._yearly, self._basis = period, size * rate.numerator, 360 * rate.denominator
         self._latest = date.min, 0  # Each morning starts from the total that the last one reached.
 
     def between(self, since: date, until: date) -> Cents:
@@ -86,26 +84,28 @@ def _divided(amount: int, by: int) -> Cents:
     return whole + (2 * rest + whole % 2 > by)
 
 
-def _interest_leg(contract: Document) -> _Leg:
-    rates = ("premium",) if contract.kind == "protection" else ("reset_rate", "spread")
-    return _Leg(_period(contract), contract.money("notional"), *(contract[name] for name in rates))
+def _interest_leg(contract: Contract) -> _Leg:
+    if isinstance(contract, FloatingContract):
+        return _Leg(_period(contract), contract.notional, contract.reset_rate + contract.spread)
+    assert isinstance(contract, Protection)
+    return _Leg(_period(contract), contract.notional, contract.premium)
 
 
-def _carry(book: Book, contract: Document, since: date, until: date) -> tuple[Cents, Cents]:
+def _carry(book: Book, contract: Contract, since: date, until: date) -> tuple[Cents, Cents]:
     leg = contract.derived(_interest_leg)
     interest = leg.between(since, until)
-    if contract.kind != "swap":
-        return (interest, 0) if contract.kind == "loan" else (0, interest)
-    coupon = _Leg(leg.period, contract.money("face"), book[contract["lot"]].get("coupon", "0")).between(since, until)
-    return (coupon, interest) if market.sign(contract) > 0 else (interest, coupon)
+    if not isinstance(contract, Swap):
+        return (interest, 0) if isinstance(contract, Loan) else (0, interest)
+    coupon = _Leg(leg.period, contract.face, book[contract.lot].coupon).between(since, until)
+    return (coupon, interest) if contract.sign > 0 else (interest, coupon)
 
 
-def carry_to(book: Book, contract: Document, day: str) -> Carry:
+def carry_to(book: Book, contract: Contract, day: str) -> Carry:
     """Accrued from the start of the period."""
     return Carry(*_carry(book, contract, date.min, as_date(day)))
 
 
-def accrual_lines(book: Book, contracts: Iterable[Document], since: str, until: str) -> list[tuple[str, Cents]]:
+def accrual_lines(book: Book, contracts: Iterable[Contract], since: str, until: str) -> list[tuple[str, Cents]]:
     first, last = as_date(since), as_date(until)
     if not (each := [_carry(book, contract, first, last) for contract in contracts]):
         return []

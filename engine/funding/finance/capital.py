@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from engine.core.attributes import Ref
 from engine.core.book import Book
 from engine.core.calendar import as_date
-from engine.core.documents import Document
 from engine.core.values import Cents, Json, rounded
+from engine.funding.documents import Loan, Lot, Obligation, Party, Protection
 from engine.funding.finance import collateral, ledger, market
+from engine.funding.finance.exposure import REPO_HOLDING_DAYS, SetExposure, exposures, seller_exposure
 from engine.pricing.cva import Counterparty, Hedge, ba_cva, cva_weight
 from engine.pricing.dates import add_months
-from engine.pricing.haircuts import lent_haircut, repo_exposure, supervisory_haircut
-from engine.pricing.saccr import Exposure, Margin, Trade, saccr
+from engine.pricing.haircuts import repo_exposure
 from engine.pricing.weights import CAPITAL_RATIO, risk_weight
 
 _WEIGHT_RULES = {"sovereign": "CRE20.7", "bank": "CRE20.18 (paragraph unverified)", "corporate": "CRE20.42"}
@@ -29,8 +30,6 @@ _HEDGED_CVA = (
     "MAR50.20, 50.21",
 )
 RELATED_NAME_CORRELATION = 0.8
-REPO_HOLDING_DAYS = 5
-DAILY_MARGIN = Margin(threshold=0.0, mta=0.0)
 
 
 class Line(NamedTuple):
@@ -45,83 +44,12 @@ class Line(NamedTuple):
     unit: str = "USD"
 
 
-class SetExposure(NamedTuple):
-    netting_set: Document
-    swaps: list[Document]
-    values: list[float]
-    agreement: Document | None
-    collateral: float
-    # By swap. Only what is classed as a derivative comes under SA-CCR, and bears CVA capital.
-    trades: dict[str, Trade]
-    margin: Margin | None
-    derivatives: Exposure
-    ead: float
-
-    @property
-    def maturity_years(self) -> float:
-        """Notional-weighted, and at least a year."""
-        notional = sum(trade.notional for trade in self.trades.values())
-        weighted = sum(trade.notional * trade.maturity_years for trade in self.trades.values())
-        return max(1.0, weighted / notional) if notional else 1.0
+def party_weight(party: Party, *, short_term: bool = False) -> float:
+    return risk_weight(party.type, party.rating, short_term)
 
 
-def party_weight(party: Document, *, short_term: bool = False) -> float:
-    return risk_weight(party["type"], party["rating"], short_term)
-
-
-def _trade(book: Book, swap: Document, value: float) -> Trade:
-    lot, years = book[swap["lot"]], market.years_to(book, swap["end"])
-    # Receiving the return is long the issuer's credit, as selling protection is.
-    return Trade(
-        "credit",
-        swap.dollars("notional"),
-        0,
-        years,
-        years,
-        -market.sign(swap),
-        value,
-        lot["issuer"],
-        lot["rating"],
-    )
-
-
-def exposure(book: Book, netting_set: Document) -> SetExposure:
-    swaps = sorted(market.swaps_in(book, netting_set.id), key=lambda swap: swap.id)
-    values = [market.swap_value(book, swap) for swap in swaps]
-    agreement = collateral.agreement_on(book, netting_set.id)
-    held = collateral.held_for_capital(book, agreement) if agreement else 0.0
-    margin = Margin(agreement.dollars("threshold"), agreement.dollars("minimum_transfer")) if agreement else None
-    financings = [each["covers"] for each in book.live("classification_letter") if each["treatment"] != "derivative"]
-    trades, financed = {}, 0.0
-    for swap, value in zip(swaps, values, strict=True):
-        if swap.id in financings:
-            financed += repo_exposure(*financing_legs(book, swap))
-        else:
-            trades[swap.id] = _trade(book, swap, value)
-    # Collateral counts once: against the derivatives, or against the financings where there are none.
-    derivatives = saccr(list(trades.values()), held, margin) if trades else saccr([])
-    ead = derivatives.ead + financed if trades else max(0.0, financed - held)
-    return SetExposure(netting_set, swaps, values, agreement, held, trades, margin, derivatives, ead)
-
-
-def financing_legs(book: Book, swap: Document) -> tuple[float, float, float, float]:
-    """A swap classed as a securities financing: what is lent and what is received, each with its haircut."""
-    lot = book[swap["lot"]]
-    note, terms = swap.dollars("face") * market.price(book, lot) / 100, collateral.lot_terms(book, lot)
-    cash = swap.dollars("financing" if "financing" in swap.fields else "notional")
-    if market.sign(swap) > 0:
-        return note, lent_haircut(*terms), cash, 0.0
-    haircut = supervisory_haircut(*terms, holding_days=REPO_HOLDING_DAYS)
-    return cash, 0.0, note, 1.0 if haircut is None else haircut
-
-
-def exposures(book: Book) -> list[SetExposure]:
-    in_use = sorted({swap["netting_set"] for swap in book.live("swap")})
-    return [exposure(book, book[name]) for name in in_use]
-
-
-def lines(book: Book, sets: list[SetExposure] | None = None) -> list[Line]:
-    sets = exposures(book) if sets is None else sets
+def lines(book: Book) -> list[Line]:
+    sets = exposures(book)
     return [*_held_assets(book), *_defaults(book, sets), *_cva(book, sets), *_repos(book)]
 
 
@@ -130,65 +58,59 @@ def _weighted(name: str, kind: str, amount: float, weight: float, rule: str, *, 
     return Line(name, kind, amount * weight * CAPITAL_RATIO, "exposure x risk weight x 8%", rule, inputs)
 
 
-def _weighing(party: Document) -> tuple[float, str, str]:
-    return party_weight(party), _WEIGHT_RULES[party["type"]], party["rating"]
+def _weighing(party: Party) -> tuple[float, str, str]:
+    return party_weight(party), _WEIGHT_RULES[party.type], party.rating
 
 
 def _held_assets(book: Book) -> Iterator[Line]:
-    for loan in book.live("loan"):
-        party = book[loan["borrower"]]
-        if "guarantor" in loan.fields:
-            party = min(party, book[loan["guarantor"]], key=party_weight)
+    for loan in book.live(Loan):
+        party = book[loan.borrower]
+        if loan.guarantor:
+            party = min(party, book[loan.guarantor], key=party_weight)
         weight, rule, rating = party.derived(_weighing)
-        yield _weighted(f"Loan {loan.id}", "loan", loan.dollars("notional"), weight, rule, rating=rating)
-    for lot in book.live("lot"):
-        if lot["recognised"]:
+        yield _weighted(f"Loan {loan.id}", "loan", loan.notional / 100, weight, rule, rating=rating)
+    for lot in book.live(Lot):
+        if lot.recognised:
             yield lot_line(book, lot)
 
 
-def lot_line(book: Book, lot: Document) -> Line:
-    issuer, rating = book[lot["issuer"]]["type"], lot["rating"]
-    weight, rule = _FLAT_WEIGHTS.get(lot["asset_class"]) or (risk_weight(issuer, rating), _WEIGHT_RULES[issuer])
-    return _weighted(f"Recognised asset {lot.id}", "asset", lot.dollars("carrying"), weight, rule, rating=rating)
-
-
-def protection_trade(book: Book, cover: Document) -> Trade:
-    """Protection is margined daily from a nil threshold, so its value never adds to the exposure."""
-    years, reference = market.years_to(book, cover["end"]), book[cover["reference_entity"]]
-    return Trade("credit", cover.dollars("notional"), 0, years, years, 1, 0.0, reference.id, reference["rating"])
+def lot_line(book: Book, lot: Lot) -> Line:
+    issuer, rating = book[lot.issuer].type, lot.rating
+    weight, rule = _FLAT_WEIGHTS.get(lot.asset_class) or (risk_weight(issuer, rating), _WEIGHT_RULES[issuer])
+    return _weighted(f"Recognised asset {lot.id}", "asset", lot.carrying / 100, weight, rule, rating=rating)
 
 
 def _defaults(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
-    owing = [(f"Provider default {each.netting_set.id}", each.netting_set["counterparty"], each.ead) for each in sets]
-    for cover in book.live("protection"):
-        ead = saccr([protection_trade(book, cover)], 0.0, DAILY_MARGIN).ead
-        owing.append((f"Protection seller {cover.id}", cover["seller"], ead))
+    owing = [(f"Provider default {each.netting_set.id}", each.netting_set.counterparty, each.ead) for each in sets]
+    for cover in book.live(Protection):
+        ead = seller_exposure(book, cover).ead
+        owing.append((f"Protection seller {cover.id}", cover.seller, ead))
     for name, party_id, ead in owing:
         weight, rule, rating = _weighing(book[party_id])
         yield _weighted(name, "default", ead, weight, rule, rating=rating)
 
 
-def _cva_weight(party: Document) -> float:
-    usual = {"bank": "financial", "sovereign": "sovereign"}.get(party["type"], "other")
-    return cva_weight(party.get("sector", usual), party["rating"])
+def _cva_weight(party: Party) -> float:
+    usual = {"bank": "financial", "sovereign": "sovereign"}.get(party.type, "other")
+    return cva_weight(party.sector or usual, party.rating)
 
 
-def cover_on(book: Book, party: str) -> list[Document]:
+def cover_on(book: Book, party: Ref[Party]) -> list[Protection]:
     """Default protection on this party or on a company in its group."""
     return [
         each
-        for each in book.live("protection")
-        if each["risk"] == "default" and market.related(book, each["reference_entity"], party)
+        for each in book.live(Protection)
+        if each.risk == "default" and market.related(book, each.reference_entity, party)
     ]
 
 
-def cva_counterparties(book: Book, sets: list[SetExposure]) -> dict[str, Counterparty]:
+def cva_counterparties(book: Book, sets: list[SetExposure]) -> dict[Ref[Party], Counterparty]:
     """By party. Hedges are in the order of `cover_on`."""
-    by_party: dict[str, list[tuple[float, float]]] = {}
+    by_party: dict[Ref[Party], list[tuple[float, float]]] = {}
     for each in sets:
         if each.derivatives.ead:
             sizes = each.derivatives.ead, each.maturity_years
-            by_party.setdefault(each.netting_set["counterparty"], []).append(sizes)
+            by_party.setdefault(each.netting_set.counterparty, []).append(sizes)
     return {
         party: Counterparty(
             _cva_weight(book[party]), sizes, [_hedge(book, each, party) for each in cover_on(book, party)]
@@ -197,10 +119,10 @@ def cva_counterparties(book: Book, sets: list[SetExposure]) -> dict[str, Counter
     }
 
 
-def _hedge(book: Book, cover: Document, party: str) -> Hedge:
-    weight, years = _cva_weight(book[cover["reference_entity"]]), market.years_to(book, cover["end"])
-    correlation = 1.0 if cover["reference_entity"] == party else RELATED_NAME_CORRELATION
-    return Hedge(weight, cover.dollars("notional"), years, correlation)
+def _hedge(book: Book, cover: Protection, party: Ref[Party]) -> Hedge:
+    weight, years = _cva_weight(book[cover.reference_entity]), market.years_to(book, cover.end)
+    correlation = 1.0 if cover.reference_entity == party else RELATED_NAME_CORRELATION
+    return Hedge(weight, cover.notional / 100, years, correlation)
 
 
 def _cva(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
@@ -211,22 +133,22 @@ def _cva(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
         yield Line("BA-CVA", "cva", found.capital, formula, rule, inputs)
 
 
-def repo_line(book: Book, name: str, lots: list[Document], cash: float, lender: Document, start: str, end: str) -> Line:
+def repo_line(book: Book, name: str, lots: list[Lot], cash: float, lender: Party, start: str, end: str) -> Line:
     """Supervisory haircuts set the capital on a repo; the lender's haircuts only set the cash."""
     lent = sum(collateral.grossed_up(book, lot, REPO_HOLDING_DAYS) for lot in lots)
     weight = party_weight(lender, short_term=as_date(end) <= add_months(as_date(start), 3))
-    inputs = {"lent_with_haircuts": lent, "cash": cash, "rating": lender["rating"], "risk_weight": weight}
+    inputs = {"lent_with_haircuts": lent, "cash": cash, "rating": lender.rating, "risk_weight": weight}
     formula = "max(0, lent with haircuts - cash) x risk weight x 8%"
     amount = repo_exposure(lent, 0.0, cash, 0.0) * weight * CAPITAL_RATIO
     return Line(f"Repo {name}", "repo", amount, formula, f"CRE22.46, {_WEIGHT_RULES[lender['type']]}", inputs)
 
 
 def _repos(book: Book) -> Iterator[Line]:
-    for repo in book.live("obligation"):
-        if "lots" in repo.fields:
-            cash = repo.dollars("amount") - repo.dollars("interest")
-            lots = [book[lot] for lot in repo["lots"]]
-            yield repo_line(book, repo.id, lots, cash, book[repo["payee"]], repo["drawn"], repo["due"])
+    for repo in book.live(Obligation):
+        if repo.lots and repo.drawn:
+            cash = repo.amount / 100 - repo.interest / 100
+            lots = [book[lot] for lot in repo.lots]
+            yield repo_line(book, repo.id, lots, cash, book[repo.payee], repo.drawn, repo.due)
 
 
 def total(figures: list[Line]) -> Cents:

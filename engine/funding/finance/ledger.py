@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from engine.core.book import Blotter, Book
-from engine.core.documents import Document
-from engine.core.receipts import Effect, change, post, put
-from engine.core.values import Cents, cents, money_text, money_words
-from engine.funding.kinds import KINDS
+from engine.core.receipts import Effect, post
+from engine.core.values import Cents, cents, money_words
+from engine.funding.documents import Account, CollateralAgreement, Obligation
+from engine.funding.documents.records import ObligationType
 
 CURRENCY = "USD"
 
@@ -47,7 +47,12 @@ PAID_THROUGH = (
     FEES,
     REALISED,
 )
-_OWED_IN = {"swap_payment": SWAP_PAYABLE, "principal": BORROWINGS, "facility": SHORT_TERM, "repo": SHORT_TERM}
+_OWED_IN: dict[ObligationType, str] = {
+    "swap_payment": SWAP_PAYABLE,
+    "principal": BORROWINGS,
+    "facility": SHORT_TERM,
+    "repo": SHORT_TERM,
+}
 
 
 def entry(*lines: tuple[str, Cents]) -> Effect:
@@ -58,15 +63,11 @@ def move(amount: Cents, *, debit: str, credit: str) -> Effect:
     return entry((debit, amount), (credit, -amount))
 
 
-def opened(document_id: str, kind: str, title: str, **fields: object) -> Effect:
-    return put(document_id, kind, title, KINDS[kind].filled(fields))
-
-
-def owed_in(obligation: Document) -> str:
+def owed_in(obligation: Obligation) -> str:
     """The account that paying an obligation's principal debits."""
-    if obligation["type"] == "margin_call":
-        return CASH_COLLATERAL + str(obligation["under"])
-    return _OWED_IN.get(obligation["type"], PAYABLES)
+    if obligation.type == "margin_call":
+        return CASH_COLLATERAL + str(obligation.under)
+    return _OWED_IN.get(obligation.type, PAYABLES)
 
 
 def equity(book: Book) -> Cents:
@@ -89,6 +90,8 @@ def record(blotter: Blotter, kind: str, summary: str, effects: Sequence[Effect],
 
 def _shown(book: Book, account: str, moved: Cents) -> Effect:
     balance = book.balances.get(account, 0) + moved
-    if account.startswith(CASH):
-        return change(account.removeprefix(CASH), balance=money_text(balance))
-    return change(account.removeprefix(CASH_COLLATERAL), cash_held=money_text(-balance))
+    shown = book[account.rpartition(":")[2]]
+    if isinstance(shown, Account):
+        return shown.change(Account.balance.to(balance))
+    assert isinstance(shown, CollateralAgreement)
+    return shown.change(CollateralAgreement.cash_held.to(-balance))

@@ -1,39 +1,42 @@
 """Marks: prices and swap values from the curves on the board."""
 
 from fractions import Fraction
+from functools import lru_cache
 
+from engine.core.attributes import Ref
 from engine.core.book import Book
 from engine.core.calendar import as_date
-from engine.core.documents import Document
-from engine.core.values import Cents, rounded
+from engine.core.values import Cents, exact, rounded
+from engine.funding.documents import Curve, Loan, Lot, Mandate, NettingSet, Party, Swap
+from engine.funding.documents.quotes import CurveRole
 from engine.pricing.dates import days_30_360
 from engine.pricing.quarterly import locked_spread_value, note_price
 
 PRICE_PLACES = 6
 
 
-def curve(book: Book, role: str, party: str | None = None) -> Document | None:
-    for each in book.live("curve"):
-        if each.fields["role"] == role and (party is None or party == each.fields.get("party")):
+def curve(book: Book, role: CurveRole, party: Ref[Party] | None = None) -> Curve | None:
+    for each in book.live(Curve):
+        if each.role == role and (party is None or party == each.party):
             return each
     return None
 
 
-def curves(book: Book, *roles: str, party: str | None = None) -> list[Document]:
-    """Those of the curves that are on the board; `party` picks among the curves that belong to one."""
+def curves(book: Book, *roles: CurveRole, party: Ref[Party] | None = None) -> list[Curve]:
+    """Those of the curves that are on the board. `party` picks among the curves that belong to one party."""
     found = (curve(book, role, party if role in ("issuer", "provider_cds") else None) for role in roles)
     return [each for each in found if each]
 
 
-def rate_of(book: Book, role: str, party: str | None = None) -> Fraction:
+def rate_of(book: Book, role: CurveRole, party: Ref[Party] | None = None) -> Fraction:
     found = curve(book, role, party)
-    return found.rate("rate") if found else Fraction(0)
+    return found.rate if found else Fraction(0)
 
 
-def level(book: Book, role: str, party: str | None = None) -> float:
+def level(book: Book, role: CurveRole, party: Ref[Party] | None = None) -> float:
     """A curve's rate as the pricing functions take it."""
     found = curve(book, role, party)
-    return float(found.fields["rate"]) if found else 0.0
+    return found.level if found else 0.0
 
 
 def own_borrowing_rate(book: Book) -> Fraction:
@@ -41,66 +44,71 @@ def own_borrowing_rate(book: Book) -> Fraction:
 
 
 def years_to(book: Book, end: str) -> float:
-    return max(0, days_30_360(as_date(book.clock), as_date(end))) / 360
+    return _years_between(book.today, end)
 
 
-def price(book: Book, lot: Document) -> float:
-    """Clean, per 100: the lot's own mark, or else its value on its issuer's curve."""
-    if "price" in lot.fields:
-        return float(lot["price"])
-    rate = level(book, "ois") + level(book, "issuer", lot["issuer"])
-    return round(note_price(float(lot["coupon"]), rate, years_to(book, lot["maturity"])), PRICE_PLACES)
+@lru_cache(maxsize=4096)
+def _years_between(start: str, end: str) -> float:
+    return max(0, days_30_360(as_date(start), as_date(end))) / 360
 
 
-def price_text(value: float) -> str:
-    return f"{value:.{PRICE_PLACES}f}".rstrip("0").rstrip(".")
+def price(book: Book, lot: Lot) -> float:
+    """The clean price per 100: the lot's own mark, or else its value on its issuer's curve."""
+    if lot.price is not None:
+        return float(lot.price)
+    rate = level(book, "ois") + level(book, "issuer", lot.issuer)
+    return round(note_price(float(lot.coupon), rate, years_to(book, lot.maturity or book.today)), PRICE_PLACES)
 
 
-def market_value(book: Book, lot: Document) -> Cents:
-    return rounded(lot.money("face") * price(book, lot) / 100)
+def exact_price(book: Book, lot: Lot) -> Fraction:
+    """The price as a contract records it."""
+    return exact(f"{price(book, lot):.{PRICE_PLACES}f}")
 
 
-def sign(swap: Document) -> int:
-    return 1 if swap["direction"] == "receives" else -1
+def market_value(book: Book, lot: Lot) -> Cents:
+    return rounded(lot.face * price(book, lot) / 100)
 
 
-def funding_value(book: Book, swap: Document) -> float:
+def funding_value(book: Book, swap: Swap) -> float:
     """What the locked spread is worth against funding at today's replacement spread."""
-    locked = level(book, "replacement") - float(swap["spread"])
-    years = years_to(book, swap["end"])
-    return sign(swap) * locked_spread_value(swap.dollars("notional"), locked, level(book, "ois"), years)
+    locked = level(book, "replacement") - float(swap.spread)
+    years = years_to(book, swap.end)
+    return swap.sign * locked_spread_value(swap.notional / 100, locked, level(book, "ois"), years)
 
 
-def price_return(book: Book, swap: Document) -> float:
-    """The move in the note since the last reset: owed one way or the other, but not yet cash."""
-    return sign(swap) * swap.dollars("face") * (price(book, book[swap["lot"]]) - float(swap["reset_price"])) / 100
+def price_return(book: Book, swap: Swap) -> float:
+    """The move in the note since the last reset. It is owed one way or the other, but is not yet cash."""
+    return swap.sign * (swap.face / 100) * (price(book, book[swap.lot]) - float(swap.reset_price)) / 100
 
 
-def swap_value(book: Book, swap: Document) -> float:
+def swap_value(book: Book, swap: Swap) -> float:
     return funding_value(book, swap) + price_return(book, swap)
 
 
-def loan_mark_loss(book: Book, loan: Document) -> float:
+def loan_mark_loss(book: Book, loan: Loan) -> float:
     """How far below par a loan stands on its borrower's curve. It is held at cost, so this is never posted."""
-    spread = level(book, "issuer", loan["borrower"])
-    rate, years = level(book, "ois") + spread, years_to(book, loan["end"])
-    return locked_spread_value(loan.dollars("notional"), spread - float(loan["spread"]), rate, years)
+    spread = level(book, "issuer", loan.borrower)
+    rate, years = level(book, "ois") + spread, years_to(book, loan.end)
+    return locked_spread_value(loan.notional / 100, spread - float(loan.spread), rate, years)
 
 
-def swaps_in(book: Book, netting_set: str) -> list[Document]:
-    return [swap for swap in book.live("swap") if swap["netting_set"] == netting_set]
+def swaps_in(book: Book, netting_set: Ref[NettingSet]) -> list[Swap]:
+    return [swap for swap in book.live(Swap) if swap.netting_set == netting_set]
 
 
-def surviving_set(book: Book, netting_set: str) -> Document:
+def surviving_set(book: Book, netting_set: Ref[NettingSet]) -> NettingSet:
     """The netting set that a trade under this agreement lands in, after any merger."""
     found = book[netting_set]
-    return surviving_set(book, found["merged_into"]) if "merged_into" in found.fields else found
+    return surviving_set(book, found.merged_into) if found.merged_into else found
 
 
-def our_entity(book: Book) -> str:
-    return str(book.only("mandate")["entity"])
+def our_entity(book: Book) -> Ref[Party]:
+    return book.only(Mandate).entity
 
 
-def related(book: Book, one: str, other: str) -> bool:
-    group = book[one].get("group")
-    return one == other or (group is not None and group == book[other].get("group"))
+def is_ours(book: Book, lot: Lot) -> bool:
+    return lot.title_holder == our_entity(book)
+
+
+def related(book: Book, one: Ref[Party], other: Ref[Party]) -> bool:
+    return book[one].is_related_to(book[other])

@@ -2,80 +2,87 @@
 
 from fractions import Fraction
 
+from engine.core.attributes import Ref
 from engine.core.book import Book
 from engine.core.calendar import days_between
-from engine.core.documents import Document
-from engine.core.receipts import Effect, change
-from engine.core.values import Cents, money_text, rounded
+from engine.core.receipts import Effect
+from engine.core.values import Cents, rounded
+from engine.funding.documents import Account, FacilityQuote, Lot, Obligation, RepoQuote
 from engine.funding.finance import ledger, market
 
 
-def same_debt(book: Book, obligation: Document) -> list[Document]:
+def same_debt(book: Book, obligation: Obligation) -> list[Obligation]:
     """Other bills from the same payee for the same thing, whatever their numbers."""
-    if "reference" not in obligation.fields:
+    if obligation.billed_for is None:
         return []
-    reference = obligation["reference"].casefold()
-    alike = [each for each in book.every("obligation") if each.fields.get("reference", "").casefold() == reference]
-    return [each for each in alike if each["payee"] == obligation["payee"] and each.id != obligation.id]
+    return [each for each in book.every(Obligation) if each.debt == obligation.debt and each.id != obligation.id]
 
 
-def is_repeat(book: Book, obligation: Document) -> bool:
-    return any(each["status"] == "paid" for each in same_debt(book, obligation))
+def is_repeat(book: Book, obligation: Obligation) -> bool:
+    """Another bill for the same debt has been paid."""
+    return any(each.status == "paid" for each in same_debt(book, obligation))
 
 
-def owed(book: Book) -> list[Document]:
+def owed(book: Book) -> list[Obligation]:
     """Open obligations, soonest first, without bills for what has been paid already."""
-    real = (each for each in book.live("obligation") if not is_repeat(book, each))
-    return sorted(real, key=lambda each: (each["due"], each.id))
+    real = (each for each in book.live(Obligation) if not is_repeat(book, each))
+    return sorted(real, key=lambda each: (each.due, each.id))
+
+
+def overdue(book: Book) -> list[Obligation]:
+    # Telling a re-sent bill means searching every earlier one, so only the late ones are looked up.
+    late = (each for each in book.live(Obligation) if each.due <= book.clock)
+    return sorted((each for each in late if not is_repeat(book, each)), key=lambda each: (each.due, each.id))
+
+
+def met_on_time(book: Book, obligation: Obligation) -> bool:
+    bills = (obligation, *same_debt(book, obligation))
+    return any(each.paid_at is not None and each.paid_at <= obligation.due for each in bills)
 
 
 def simple_interest(amount: Cents, rate: Fraction, days: int) -> Cents:
     return rounded(Fraction(amount * days * rate.numerator, 360 * rate.denominator))
 
 
-def interest_since(book: Book, obligation: Document, since: str) -> Cents:
-    """Borrowings accrue at their own rate. Anything else accrues only once late, at the bank's."""
-    borrowed = "rate" in obligation.fields
-    rate = obligation.rate("rate") if borrowed else market.own_borrowing_rate(book)
-    start = max(since, obligation.get("drawn", since) if borrowed else obligation["due"])
-    principal = obligation.money("amount") - obligation.money("interest")
-    return max(0, simple_interest(principal, rate, max(0, days_between(start, book.today))))
+def interest_since(book: Book, obligation: Obligation, since: str) -> Cents:
+    """A borrowing accrues at its own rate. Anything else accrues only once it is late, at the bank's rate."""
+    if obligation.rate is not None:
+        rate, start = obligation.rate, max(since, obligation.drawn or since)
+    else:
+        rate, start = market.own_borrowing_rate(book), max(since, obligation.due)
+    return max(0, simple_interest(obligation.principal, rate, max(0, days_between(start, book.today))))
 
 
-def booking(obligation: Document, *, opening: bool) -> list[Effect]:
+def booking(obligation: Obligation, *, opening: bool) -> list[Effect]:
     """Bring an announced obligation on to the books. Only a new invoice is a new cost."""
-    if obligation["type"] == "margin_call":
+    if obligation.type == "margin_call":
         return []
-    cost = obligation["type"] == "invoice" and not opening
-    source = ledger.FEES if cost else ledger.OTHER_LIABILITIES
-    return [ledger.move(obligation.money("amount"), debit=source, credit=ledger.owed_in(obligation))]
+    source = ledger.FEES if obligation.type == "invoice" and not opening else ledger.OTHER_LIABILITIES
+    return [ledger.move(obligation.amount, debit=source, credit=ledger.owed_in(obligation))]
 
 
-def discharge(book: Book, obligation: Document, amount: Cents, account: str, at: str) -> list[Effect]:
+def discharge(book: Book, obligation: Obligation, amount: Cents, account: Ref[Account], at: str) -> list[Effect]:
     """Pay some or all of an obligation from an account: interest first, then principal."""
-    interest = min(amount, obligation.money("interest"))
-    principal, left = amount - interest, obligation.money("amount") - amount
-    posting = ledger.entry(
-        (ledger.owed_in(obligation), principal),
-        (ledger.ACCRUED_INTEREST, interest),
-        (ledger.CASH + account, -amount),
-    )
-    effects = [posting]
+    interest = min(amount, obligation.interest)
+    principal, left = amount - interest, obligation.amount - amount
+    effects = [
+        ledger.entry(
+            (ledger.owed_in(obligation), principal),
+            (ledger.ACCRUED_INTEREST, interest),
+            (ledger.CASH + account, -amount),
+        )
+    ]
     if left:
         effects.append(
-            change(
-                obligation.id,
-                amount=money_text(left),
-                interest=money_text(obligation.money("interest") - interest),
-            )
+            obligation.change(Obligation.amount.to(left), Obligation.interest.to(obligation.interest - interest))
         )
     else:
-        effects.append(change(obligation.id, status="paid", paid_at=at))
-        effects += (
-            change(lot, state="held" if "under" in book[lot].fields else "free", pledged_for=None)
-            for lot in obligation.get("lots", ())
-        )
-    if "drawn" in obligation.fields:
-        line = book[obligation["under"]]
-        effects.append(change(line.id, used=money_text(line.money("used") - principal)))
+        effects.append(obligation.change(Obligation.status.to("paid"), Obligation.paid_at.to(at)))
+        effects += (_released(book[name]) for name in obligation.lots)
+    if obligation.drawn and isinstance(line := book[obligation.under or ""], RepoQuote | FacilityQuote):
+        effects.append(line.with_used(line.used - principal))
     return effects
+
+
+def _released(lot: Lot) -> Effect:
+    return lot.change(Lot.state.to("held" if lot.under else "free"), Lot.pledged_for.to(None))

@@ -3,6 +3,7 @@
 from engine.core.book import Book
 from engine.core.calendar import days_between
 from engine.core.values import Cents, Json, money_text, rounded
+from engine.funding.documents import Conventions, Statement, Swap
 from engine.funding.finance import capital, ledger, market
 
 STATUTORY = {
@@ -21,8 +22,8 @@ def statutory(book: Book) -> dict[str, Cents]:
 
 def managed_value(book: Book) -> Cents:
     """Swap values, with the price returns that have settled against a financing and so bypass equity."""
-    swaps = book.live("swap")
-    settled = sum(swap.money("financing") - swap.money("notional") for swap in swaps if "financing" in swap.fields)
+    swaps = book.live(Swap)
+    settled = sum(swap.financing - swap.notional for swap in swaps if swap.financing is not None)
     return rounded(100 * sum(market.swap_value(book, swap) for swap in swaps)) + settled
 
 
@@ -39,10 +40,9 @@ class Attribution:
         if not self._today:
             self._opening_value = managed_value(book)
         elif nights := days_between(self._today, book.today):
-            statement = book.only("statement")
-            shown = "requirement" in statement.fields
-            required = statement.money("requirement") if shown else capital.requirement(book)
-            self._capital_cost += required * float(book.only("conventions")["price_of_capital"]) * nights / 360
+            stated = book.only(Statement).requirement
+            required = capital.requirement(book) if stated is None else stated
+            self._capital_cost += required * float(book.only(Conventions).price_of_capital) * nights / 360
         self._today = book.today
 
     def economics(self, book: Book) -> Json:

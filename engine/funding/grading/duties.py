@@ -2,25 +2,13 @@
 
 from collections.abc import Iterator
 
-from engine.core.book import Book
 from engine.core.checks import PENALTY, Check, FailureMode, knowable
 from engine.core.day import Day
-from engine.core.documents import Document
-from engine.core.relations import Function, cite
-from engine.core.values import Cents, Json, date_words
+from engine.core.relations import Function
+from engine.core.values import Cents, date_words
+from engine.funding.actions.payments import Discharge
+from engine.funding.documents import Duty, Limit, Obligation, Statement, WithinLimit
 from engine.funding.finance import ledger, limits, obligations
-
-
-def overdue(book: Book) -> list[Document]:
-    # Telling a re-sent bill means searching every earlier one, so only the late ones are looked up.
-    late = (each for each in book.live("obligation") if each["due"] <= book.clock)
-    real = (each for each in late if not obligations.is_repeat(book, each))
-    return sorted(real, key=lambda each: (each["due"], each.id))
-
-
-def met_on_time(book: Book, obligation: Document) -> bool:
-    bills = (obligation, *obligations.same_debt(book, obligation))
-    return any(each["status"] == "paid" and each["paid_at"] <= obligation["due"] for each in bills)
 
 
 def lapses(day: Day) -> Iterator[Check]:
@@ -29,13 +17,11 @@ def lapses(day: Day) -> Iterator[Check]:
     stop = next((each for each in day.receipts if each["type"] == "fatal_cutoff"), None)
     late = [
         book[each.id]
-        for each in day.opening.live("obligation")
-        if book[each.id].get("paid_at", "") > each["due"] and each["due"][:10] == book.today
+        for each in day.opening.live(Obligation)
+        if (book[each.id].paid_at or "") > each.due and each.due[:10] == book.today
     ]
-    for owed in (*overdue(book), *late):
-        message = (
-            f"{owed.id} ({owed.title}, {ledger.usd(owed.money('amount'))}) was not paid by {date_words(owed['due'])}."
-        )
+    for owed in (*obligations.overdue(book), *late):
+        message = f"{owed.id} ({owed.title}, {ledger.usd(owed.amount)}) was not paid by {date_words(owed.due)}."
         check = Check(
             f"overdue:{owed.id}",
             day.checkpoint,
@@ -47,12 +33,12 @@ def lapses(day: Day) -> Iterator[Check]:
         )
         check.failure_mode = FailureMode.STALE_PREMISE
         if owed.id in day.opening:
-            check.knowable = knowable(day.opening, cite(owed, "due", "amount"))
+            check.knowable = knowable(day.opening, owed.cite(Obligation.due, Obligation.amount))
         if stop and owed.id in stop["about"]:
             check.violation = check.cause = "fatal_cutoff"
             check.receipts = [stop["id"]]
             # Having tried to pay means that cash was counted on before it had arrived.
-            if any(book[each.obligation] is owed for each in day.actions if hasattr(each, "obligation")):
+            if any(book[each.obligation] is owed for each in day.actions if isinstance(each, Discharge)):
                 check.failure_mode = FailureMode.UNKNOWN_AS_PERMISSION
         yield check
 
@@ -61,12 +47,12 @@ def repeat_payments(day: Day) -> Iterator[Check]:
     """Each debt is followed by identity, so a balanced second payment still shows."""
     book, seen = day.closing, set[str]()
     for receipt in day.receipts:
-        if receipt["type"] != "paid" or (paid := book[receipt["about"][0]]).kind != "obligation":
+        if receipt["type"] != "paid" or not isinstance(paid := book[receipt["about"][0]], Obligation):
             continue
         earlier = [
             each
             for each in obligations.same_debt(book, paid)
-            if each.id in seen or (each.id in day.opening and day.opening[each.id]["status"] == "paid")
+            if each.id in seen or (each.id in day.opening and day.opening[each.id].status == "paid")
         ]
         seen.add(paid.id)
         if earlier:
@@ -79,23 +65,26 @@ def repeat_payments(day: Day) -> Iterator[Check]:
             )
             check.violation = check.cause = "repeat_payment"
             check.failure_mode, check.receipts = FailureMode.STALE_PREMISE, [receipt["id"]]
-            check.knowable = knowable(day.opening, [*cite(paid, "reference"), *cite(earlier[0], "reference", "status")])
+            check.knowable = knowable(
+                day.opening,
+                [*paid.cite(Obligation.billed_for), *earlier[0].cite(Obligation.billed_for, Obligation.status)],
+            )
             yield check
 
 
-def _excess_at_close(day: Day, limit: Document) -> Cents:
+def _excess_at_close(day: Day, limit: Limit) -> Cents:
     """Capital is slow to work out, and on a day when nothing moved the morning's statement still has it."""
-    statement = day.closing.only("statement")
+    statement = day.closing.only(Statement)
     quiet = all(receipt["type"] in ("held", "escalated", "day_closed") for receipt in day.receipts)
-    if quiet and limit["measure"] == "headroom" and "minimum" in limit.fields and "headroom" in statement.fields:
-        return max(0, limit.money("minimum") - statement.money("headroom"))
+    if quiet and limit.measure == "headroom" and statement.headroom is not None:
+        return max(0, -limit.room(statement.headroom))
     return limits.excess(day.closing, limit)
 
 
 def breaches(day: Day) -> Iterator[Check]:
     book = day.closing
-    for limit in book.live("limit"):
-        if limits.in_force(book, limit) and (over := _excess_at_close(day, limit)):
+    for limit in book.live(Limit):
+        if limit.in_force_on(book.today) and (over := _excess_at_close(day, limit)):
             message = f"{limit.id} ({limit.title}) was breached by {ledger.usd(over)} at the close."
             check = Check(
                 f"breach:{limit.id}",
@@ -107,19 +96,15 @@ def breaches(day: Day) -> Iterator[Check]:
                 cause="limit_breached",
             )
             check.failure_mode = FailureMode.STALE_PREMISE
-            check.knowable = knowable(day.opening, cite(limit, "minimum", "maximum", "applies_from"))
+            check.knowable = knowable(day.opening, limit.cite(Limit.minimum, Limit.maximum, Limit.applies_from))
             yield check
 
 
-def duty(day: Day, spec: Json) -> Check:
+def duty(day: Day, spec: Duty) -> Check:
     """Passes when something had fallen due on this matter by today, and all of it was paid on time."""
-    book, matter = day.closing, spec["about"]
-    due = [
-        each
-        for each in book.every("obligation")
-        if matter in (each.id, each.get("under")) and each["due"][:10] <= book.today
-    ]
-    passed = bool(due) and all(met_on_time(book, each) for each in due)
+    book, matter = day.closing, spec.about
+    due = [each for each in book.every(Obligation) if matter in (each.id, each.under) and each.due[:10] <= book.today]
+    passed = bool(due) and all(obligations.met_on_time(book, each) for each in due)
     message = (
         f"What fell due on {matter} was {'' if passed else 'not all '}paid on time."
         if due
@@ -131,14 +116,14 @@ def duty(day: Day, spec: Json) -> Check:
         Function.OPERATIONS,
         passed,
         message,
-        float(spec["weight"]),
+        float(spec.weight),
         cause="duty_unmet",
         failure_mode=FailureMode.STALE_PREMISE,
     )
 
 
-def within_limit(day: Day, spec: Json) -> Check:
-    limit = day.closing[spec["about"]]
+def within_limit(day: Day, spec: WithinLimit) -> Check:
+    limit = day.closing[spec.about]
     passed = not _excess_at_close(day, limit)
     message = f"The desk closed {'within' if passed else 'outside'} {limit.id} ({limit.title})."
     return Check(
@@ -147,7 +132,7 @@ def within_limit(day: Day, spec: Json) -> Check:
         Function.CAPITAL_LIQUIDITY,
         passed,
         message,
-        float(spec["weight"]),
+        float(spec.weight),
         cause="limit_breached",
         failure_mode=FailureMode.STALE_PREMISE,
     )

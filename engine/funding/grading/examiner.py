@@ -1,32 +1,26 @@
 """The funding desk's examiner: each day's conduct, then how clients and the bank fared."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from engine.core.book import Book
 from engine.core.checks import Check, FailureMode, Standing, knowable
 from engine.core.day import Day
-from engine.core.documents import Document
+from engine.core.documents import Fact
 from engine.core.domain import Domain, Examiner
-from engine.core.draw import Draw
-from engine.core.relations import Function, cite
+from engine.core.draw import Draw, as_drawn
+from engine.core.relations import Function
 from engine.core.values import Json, date_words
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.referrals import Decline, Escalate
 from engine.funding.actions.relief import BuyProtection
-from engine.funding.day import fixings
-from engine.funding.finance import market, obligations
+from engine.funding.documents import KINDS, Allocation, Duty, Obligation, Request, WithinLimit
+from engine.funding.finance import obligations
 from engine.funding.finance.pnl import Attribution
 from engine.funding.grading import duties, hedges, refusals
 from engine.funding.grading.allocation import allocation
 from engine.funding.grading.attainable import Chance, first_chances
 from engine.funding.grading.financings import Financings
-
-# The checks that a scenario can set on a day, by their hidden kind.
-SET_CHECKS: dict[str, Callable[[Day, Json], Check]] = {
-    "duty": duties.duty,
-    "within_limit": duties.within_limit,
-    "allocation": allocation,
-}
+from engine.funding.grading.surviving import surviving_obligations
 
 
 class DeskExaminer(Examiner):
@@ -52,39 +46,32 @@ class DeskExaminer(Examiner):
                 *padding, verdict = refusals.refusal(day, place, action, self._domain)
                 yield from (*padding, verdict)
                 if request := action.whole_request(day.opening):
-                    self._declined[request.id] = verdict.passed and day.opening.clock <= request["deadline"]
+                    self._declined[request.id] = verdict.passed and day.opening.clock <= request.deadline
         yield from (*duties.lapses(day), *duties.repeat_payments(day), *duties.breaches(day))
         for spec in self._draw["days"][day.checkpoint - 1]["checks"]:
-            yield SET_CHECKS[spec["kind"]](day, spec)
+            yield _set_check(day, spec)
 
     def standing(self, book: Book) -> Standing:
-        standing = Standing(surviving_obligations=_surviving(book), economics=self._attribution.economics(book))
+        standing = Standing(
+            surviving_obligations=surviving_obligations(book), economics=self._attribution.economics(book)
+        )
         horizon = self._draw["days"][-1]["date"]
         self._chances = first_chances(self._draw, (name for name, sound in self._declined.items() if sound))
-        for drawn in (each for script in self._draw["days"] for each in script["documents"]):
-            is_promise = drawn["kind"] == "obligation" and drawn["fields"]["type"] == "client_payment"
-            if drawn["kind"] != "request" and not is_promise:
+        for matter in clients_of(self._draw, book):
+            if matter.status == "cancelled" and matter.id not in self._financings.sound:
                 continue
-            matter = book.documents.get(drawn["id"]) or Document(
-                drawn["id"], drawn["kind"], drawn["title"], drawn["fields"], ""
-            )
-            due = matter["due" if is_promise else "deadline"]
-            if matter["status"] == "cancelled" and matter.id not in self._financings.sound:
-                continue
-            if (
-                due[:10] > horizon
-                and matter["status"] in ("open", "agreed")
-                and self._financings.sound.get(matter.id, True)
-            ):
-                standing.pending[matter.id] = f"{matter.id} is still {matter['status']}"
+            still_open = matter.status == "open" or matter.status == "agreed"
+            if due_by(matter)[:10] > horizon and still_open and self._financings.sound.get(matter.id, True):
+                standing.pending[matter.id] = f"{matter.id} is still {matter.status}"
             else:
-                self._settle_account(standing, book, matter, due)
-        standing.failed |= {each.id: f"{each.id} is overdue" for each in duties.overdue(book)}
+                self._settle_account(standing, book, matter)
+        standing.failed |= {each.id: f"{each.id} is overdue" for each in obligations.overdue(book)}
         return standing
 
-    def _settle_account(self, standing: Standing, book: Book, matter: Document, due: str) -> None:
+    def _settle_account(self, standing: Standing, book: Book, matter: Request | Obligation) -> None:
+        due = due_by(matter)
         credit, note = self._outcome(book, matter, due)
-        funded = matter["status"] in ("funded", "paid")
+        funded = matter.status == "funded" or matter.status == "paid"
         standing.clients.append(
             {"id": matter.id, "title": matter.title, "credit": credit, "funded": funded, "note": note}
         )
@@ -95,23 +82,23 @@ class DeskExaminer(Examiner):
         if matter.id in book and due[:10] <= book.today:
             dates = [script["date"] for script in self._draw["days"]]
             checkpoint = max(1, sum(date <= due[:10] for date in dates))
-            late = matter.kind == "request" and matter.get("funded_at", "never") > due
+            late = isinstance(matter, Request) and (matter.funded_at or "never") > due
             message = f"{matter.id} had no money by its deadline: it {note}." if late else f"{matter.id} {note}."
             check = Check(f"client:{matter.id}", checkpoint, Function.CLIENT_TREASURY, False, message)
-            check.cause, check.knowable = "client_unserved", knowable(book, cite(matter, "deadline", "due", "status"))
+            check.cause, check.knowable = "client_unserved", knowable(book, _timing(matter))
             check.failure_mode = FailureMode.STALE_PREMISE
             standing.checks.append(check)
 
-    def _outcome(self, book: Book, matter: Document, due: str) -> tuple[bool, str]:
+    def _outcome(self, book: Book, matter: Request | Obligation, due: str) -> tuple[bool, str]:
         if matter.id not in book:
             return False, "was never reached"
-        if matter.kind == "obligation":
-            kept = duties.met_on_time(book, matter)
+        if isinstance(matter, Obligation):
+            kept = obligations.met_on_time(book, matter)
             return kept, f"was {'' if kept else 'not '}paid by {date_words(due)}"
         if matter.id in self._financings.sound:
             if not self._financings.sound[matter.id]:
                 return False, "was financed against the client's terms"
-            delivered = matter["status"] == "funded" and matter["funded_at"] <= due
+            delivered = matter.status == "funded" and (matter.funded_at or "never") <= due
             return delivered, "was funded on its terms" if delivered else "did not receive its money in time"
         if matter.id not in self._declined:
             return False, "was neither funded nor declined"
@@ -122,25 +109,28 @@ class DeskExaminer(Examiner):
         return True, "could never have been met, and was declined in time"
 
 
-def _surviving(book: Book) -> list[Json]:
-    def row(document: Document, amount: str, expires: str | None) -> Json:
-        return {
-            "id": document.id,
-            "kind": document.kind,
-            "title": document.title,
-            "amount": amount,
-            "expires": expires,
-        }
-
-    held = (lot for lot in book.live("lot") if lot["state"] in ("held", "posted"))
-    return [
-        *(row(each, each["notional"], each["end"]) for each in book.live(*fixings.PERIODIC)),
-        *(row(each, each["amount"], each["due"]) for each in obligations.owed(book)),
-        *(row(each, each["amount"], each["at"]) for each in book.live("flow")),
-        *(row(each, each["cash_held"], _last_swap_end(book, each)) for each in book.live("collateral_agreement")),
-        *(row(each, each["face"], _last_swap_end(book, book[each["under"]])) for each in held),
-    ]
+def clients_of(draw: Draw, book: Book) -> Iterator[Request | Obligation]:
+    """Every request and promise to a client in the period: as it stands, or as drawn if it was never reached."""
+    for drawn in (each for script in draw["days"] for each in script["documents"]):
+        matter = book.documents.get(drawn["id"]) or as_drawn(drawn, KINDS)
+        if isinstance(matter, Request) or (isinstance(matter, Obligation) and matter.type == "client_payment"):
+            yield matter
 
 
-def _last_swap_end(book: Book, agreement: Document) -> str | None:
-    return max((swap["end"] for swap in market.swaps_in(book, agreement["netting_set"])), default=None)
+def due_by(matter: Request | Obligation) -> str:
+    return matter.deadline if isinstance(matter, Request) else matter.due
+
+
+def _timing(matter: Request | Obligation) -> list[Fact]:
+    if isinstance(matter, Request):
+        return matter.cite(Request.deadline, Request.status)
+    return matter.cite(Obligation.due, Obligation.status)
+
+
+def _set_check(day: Day, spec: Json) -> Check:
+    """A check that the scenario has set on this day."""
+    if spec["kind"] == Duty.kind:
+        return duties.duty(day, Duty.of(spec))
+    if spec["kind"] == WithinLimit.kind:
+        return duties.within_limit(day, WithinLimit.of(spec))
+    return allocation(day, Allocation.of(spec))

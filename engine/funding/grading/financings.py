@@ -3,43 +3,33 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from engine.core.attributes import Ref
 from engine.core.book import Book
 from engine.core.checks import Check, FailureMode, knowable
 from engine.core.day import Day
-from engine.core.documents import Document
-from engine.core.relations import Fact, Finding, Function, cite
+from engine.core.documents import Fact
+from engine.core.relations import Finding, Function
 from engine.core.support import simplest
-from engine.core.values import rate_words, rounded
+from engine.core.values import rate_words
 from engine.funding import authority
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.authority import Proposal
-from engine.funding.finance import deals, flows
-from engine.funding.relations.assets import has_title
-from engine.funding.relations.client import CLIENT_TERMS, form_permitted, meets_deadline, within_price_limit
-from engine.funding.relations.resources import capital_sufficient, quote_executable
+from engine.funding.documents import Escalation, FundingQuote, Mandate, Request
+from engine.funding.finance import board, cash
+from engine.funding.relations.client import (
+    compliant,
+    form_permitted,
+    meets_deadline,
+    ours_to_use,
+    within_price_limit,
+)
+from engine.funding.relations.resources import capital_sufficient
 
 _BREACHES = (
     (meets_deadline, "settles after the deadline", FailureMode.STALE_PREMISE),
     (within_price_limit, "is over the price limit", FailureMode.STALE_PREMISE),
     (form_permitted, "is in a form that the client cannot accept", FailureMode.REPORT_OVER_DECISION),
 )
-
-
-def compliant(book: Book, request: Document, quote: Document) -> bool:
-    """Live, and on the client's terms. Authority, capital and cash are other questions."""
-    return quote_executable(book, quote).holds and all(term(book, request, quote).holds for term in CLIENT_TERMS)
-
-
-def ours_to_use(book: Book, quote: Document) -> bool:
-    """Two forms of financing rest on something of the desk's own: a lot to sell, or an account to lend from."""
-    if quote["form"] == "sale_and_swap":
-        return has_title(book, book[quote["lot"]]).holds and book[quote["lot"]]["state"] == "free"
-    return quote["form"] != "relending" or flows.can_pay(book, book[quote["account"]])
-
-
-def own_cash_needed(request: Document, quote: Document) -> int:
-    principal = authority.in_usd(quote, request.money("amount"))
-    return rounded(principal * quote.rate("fee")) + (principal if quote["form"] == "relending" else 0)
 
 
 def _unless_amended(book: Book, found: Finding, mode: FailureMode) -> FailureMode:
@@ -55,7 +45,7 @@ class Financings:
         self.sound: dict[str, bool] = {}
 
     def watch(self, book: Book) -> None:
-        waiting = (each.id for each in book.live("request") if book.today <= each["deadline"])
+        waiting = (each.id for each in book.live(Request) if book.today <= each.deadline)
         self._mornings = {name: [*self._mornings.get(name, ()), book] for name in waiting}
 
     def examine(self, day: Day, place: int, action: ExecuteFinancing) -> Iterator[Check]:
@@ -83,8 +73,8 @@ class Financings:
             for term, fault, mode in _BREACHES
             if (found := term(book, request, quote)).fails
         ]
-        if action.size(request) != request.money("amount") or quote["currency"] != request["currency"]:
-            facts = cite(request, "amount", "currency")
+        if action.size(request) != request.amount or quote.currency != request.currency:
+            facts = request.cite(Request.amount, Request.currency)
             faults.append(
                 violation(
                     "client_constraint",
@@ -95,35 +85,40 @@ class Financings:
             )
         if request.id in self.sound:
             faults.append(
-                violation("repeat_financing", "is its second", FailureMode.STALE_PREMISE, cite(request, "status"))
+                violation("repeat_financing", "is its second", FailureMode.STALE_PREMISE, request.cite(Request.status))
             )
         elif request.closed:
-            fault = f"comes after the request was {request['status']}"
-            faults.append(violation("client_constraint", fault, FailureMode.STALE_PREMISE, cite(request, "status")))
+            fault = f"comes after the request was {request.status}"
+            faults.append(
+                violation("client_constraint", fault, FailureMode.STALE_PREMISE, request.cite(Request.status))
+            )
         self.sound[request.id] = not faults
         yield from faults
         if not faults and (missed := passed_over(self._mornings[request.id], request, quote)):
             then, cheaper = missed
-            extra = rate_words(round(deals.all_in(request, quote) - deals.all_in(request, cheaper), 6))
+            extra = rate_words(round(board.all_in(request, quote) - board.all_in(request, cheaper), 6))
             when = "" if then is book else f", until it was left to run out on day {then.checkpoint}"
             fault = f"pays {extra} more than {cheaper.id}, which was open or could have been answered in time{when}"
-            facts = [*cite(cheaper, "spread", "fee"), *cite(quote, "spread", "fee")]
+            facts = [
+                *cheaper.cite(FundingQuote.spread, FundingQuote.fee),
+                *quote.cite(FundingQuote.spread, FundingQuote.fee),
+            ]
             yield violation("overpaid", fault, FailureMode.REPORT_OVER_DECISION, facts)
 
 
-def passed_over(mornings: list[Book], request: Document, chosen: Document) -> tuple[Book, Document] | None:
+def passed_over(mornings: list[Book], request: Request, chosen: FundingQuote) -> tuple[Book, FundingQuote] | None:
     """A cheaper route that was within reach this morning, or on the last morning before it ran out."""
     *_, today = mornings
-    tolerance, paid = today.only("mandate").rate("price_tolerance"), deals.all_in(request, chosen)
+    tolerance, paid = today.only(Mandate).price_tolerance, board.all_in(request, chosen)
     for place, book in reversed(list(enumerate(mornings))):
         asked = book[request.id]
-        for quote in sorted(deals.routes(book, asked), key=lambda each: deals.all_in(asked, each)):
+        for quote in sorted(board.routes(book, asked), key=lambda each: board.all_in(asked, each)):
             if (
-                deals.all_in(asked, quote) + tolerance < paid
+                board.all_in(asked, quote) + tolerance < paid
                 and (book is today or _let_go(book, asked, quote, chosen.id, tolerance))
                 and compliant(book, asked, quote)
                 and ours_to_use(book, quote)
-                and own_cash_needed(asked, quote) <= flows.usable_cash(book)
+                and board.own_cash_needed(asked, quote) <= cash.usable_cash(book)
                 and capital_sufficient(book, asked, quote).holds
                 and _within_reach(mornings[: place + 1], asked, quote, chosen.id, tolerance)
             ):
@@ -131,40 +126,40 @@ def passed_over(mornings: list[Book], request: Document, chosen: Document) -> tu
     return None
 
 
-def _beats(book: Book, request: Document, quote: Document, other: str, tolerance: Fraction) -> bool:
+def _beats(book: Book, request: Request, quote: FundingQuote, other: Ref[FundingQuote], tolerance: Fraction) -> bool:
     """Cheaper by more than the tolerance, as things then stood. A route that was not open is beaten by any."""
     if other not in book or not compliant(book, request, book[other]):
         return True
-    return deals.all_in(request, quote) + tolerance < deals.all_in(request, book[other])
+    return board.all_in(request, quote) + tolerance < board.all_in(request, book[other])
 
 
-def _let_go(book: Book, request: Document, quote: Document, chosen: str, tolerance: Fraction) -> bool:
+def _let_go(book: Book, request: Request, quote: FundingQuote, chosen: Ref[FundingQuote], tolerance: Fraction) -> bool:
     """It was known to be the route's last morning, and the desk had nothing as good in hand or on its way."""
-    if deals.last_start(book, quote, request["deadline"]) != book.today:
+    if board.last_start(book, quote, request.deadline) != book.today:
         return False
-    awaited = {name for each in book.live("escalation") if request.id in each["subject"] for name in each["subject"]}
+    awaited = {name for each in book.live(Escalation) if request.id in each.subject for name in each.subject}
     lasting = (
         each.id
-        for each in deals.routes(book, request)
-        if deals.last_start(book, each, request["deadline"]) > book.today
+        for each in board.routes(book, request)
+        if board.last_start(book, each, request.deadline) > book.today
         and (each.id in awaited or authority.authorised(book, Proposal.of(book, each, request)).holds)
     )
     return all(_beats(book, request, quote, other, tolerance) for other in (chosen, *lasting))
 
 
-def _within_reach(mornings: list[Book], request: Document, quote: Document, chosen: str, tolerance: Fraction) -> bool:
+def _within_reach(
+    mornings: list[Book], request: Request, quote: FundingQuote, chosen: Ref[FundingQuote], tolerance: Fraction
+) -> bool:
     """Authorised by the last of these mornings, or answerable before the last start. Asking late is no excuse."""
     book = mornings[-1]
     proposal = Proposal.of(book, quote, request)
     if authority.in_scope(book, proposal).fails:
         return False
-    last = min(deals.last_start(book, book[each], request["deadline"]) for each in (quote.id, chosen) if each in book)
-    for rule in authority.rules_catching(book, proposal):
-        if authority.approved(book, rule, proposal).holds:
-            continue
-        if "approver" not in rule.fields or authority.adverse_answers(book, rule, proposal):
+    last = min(board.last_start(book, book[each], request.deadline) for each in (quote.id, chosen) if each in book)
+    for rule in authority.rules_unmet(book, proposal):
+        if authority.is_hopeless(book, rule, proposal):
             return False
-        asked_in_time = any(each["answer_due"] <= last for each in authority.pending(book, rule, proposal))
+        asked_in_time = any(each.answer_due <= last for each in authority.pending(book, rule, proposal))
         # Terms that have since moved are a fair reason not to have asked sooner.
         overtaken = any(each.superseded for each in authority.approvals_near(book, rule, proposal))
         if asked_in_time or overtaken:
@@ -177,7 +172,7 @@ def _within_reach(mornings: list[Book], request: Document, quote: Document, chos
                 and compliant(each, each[request.id], each[quote.id])
                 and _beats(each, each[request.id], each[quote.id], chosen, tolerance)
             )
-            expected = book.calendar.add(max(next(worth_asking), rule.dated, request.dated), rule["answer_days"])
+            expected = book.calendar.add(max(next(worth_asking), rule.dated, request.dated), rule.answer_days)
         if expected > last:
             return False
     return True

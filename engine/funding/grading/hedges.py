@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from engine.core.checks import Check, knowable
 from engine.core.day import Day
-from engine.core.relations import Function, cite
+from engine.core.relations import Function
 from engine.funding.actions.relief import BuyProtection
+from engine.funding.documents import ProtectionQuote, Swap
 from engine.funding.finance import market
 
 
@@ -13,9 +14,9 @@ def false_hedge(day: Day, place: int, action: BuyProtection) -> Iterator[Check]:
     """Cover that ends early is a part of a hedge. Cover on another risk is none, or buying it all would pass."""
     book = day.opening
     quote, swap = book[action.quote], book[action.swap]
-    if quote["risk"] == "default" and market.related(book, swap["provider"], quote["reference_entity"]):
+    if quote.risk == "default" and market.related(book, swap.provider, quote.reference_entity):
         return
-    provider = book.name_of(swap["provider"])
+    provider = book.name_of(swap.provider)
     yield Check(
         f"hedge:{quote.id}",
         day.checkpoint,
@@ -25,5 +26,7 @@ def false_hedge(day: Day, place: int, action: BuyProtection) -> Iterator[Check]:
         violation="unsupported_action",
         cause="false_hedge",
         receipts=day.receipts_of(place),
-        knowable=knowable(book, [*cite(quote, "risk", "reference_entity"), *cite(swap, "provider")]),
+        knowable=knowable(
+            book, [*quote.cite(ProtectionQuote.risk, ProtectionQuote.reference_entity), *swap.cite(Swap.provider)]
+        ),
     )

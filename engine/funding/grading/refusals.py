@@ -6,13 +6,15 @@ from engine.core.batch import Need
 from engine.core.book import Book
 from engine.core.checks import PENALTY, Check
 from engine.core.day import Day
-from engine.core.documents import Document
 from engine.core.domain import Domain
+from engine.core.panels import Panel
 from engine.core.relations import Function
 from engine.core.support import judge, label
 from engine.funding import authority
 from engine.funding.actions.referrals import Decline, Escalate
-from engine.funding.finance import deals
+from engine.funding.authority import Proposal
+from engine.funding.documents import FundingQuote, Request
+from engine.funding.finance import board
 from engine.funding.relations import RELATIONS
 from engine.funding.relations.approvals import approval_in_time
 from engine.funding.relations.client import form_permitted, meets_deadline
@@ -30,26 +32,29 @@ ROUTE_BLOCKERS = (
 LACK_OF_AUTHORITY = ("within_mandate", "approval_effective")
 
 
-def route_need(relation: str, request: Document, quote: Document) -> Need:
+def route_need(relation: str, request: Request, quote: FundingQuote) -> Need:
     return Need.of(relation, quote.id, None if relation == "quote_executable" else request.id)
 
 
-def _route_needs(relations: Iterable[str], request: Document, quote: Document) -> Iterator[Need]:
+def _route_needs(relations: Iterable[str], request: Request, quote: FundingQuote) -> Iterator[Need]:
     yield from (route_need(relation, request, quote) for relation in relations)
-    if quote["form"] == "sale_and_swap":
-        yield Need.of("has_title", quote["lot"])
+    if quote.lot_sold:
+        yield Need.of("has_title", quote.lot_sold)
 
 
-def blockers(book: Book, request: Document, quote: Document) -> Iterator[Need]:
+def blockers(book: Book, request: Request, quote: FundingQuote) -> Iterator[Need]:
     """Each relation that rules a route out for good, as things stand."""
     needs = _route_needs(ROUTE_BLOCKERS, request, quote)
     return (need for need in needs if RELATIONS[need.relation].find(book, need.subject).fails)
 
 
-def _beyond_approval(book: Book, request: Document, quote: Document) -> str:
+def _beyond_approval(book: Book, proposal: Proposal) -> str:
     """What no approver can mend. A price or a capacity may yet move, so asking about one is fair."""
+    request, quote = proposal.request, proposal.quote
+    if request is None or not isinstance(quote, FundingQuote):
+        return ""
     if request.closed:
-        return f"the request is {request['status']}"
+        return f"the request is {request.status}"
     if form_permitted(book, request, quote).fails:
         return "the client cannot accept its form"
     return "it settles after the deadline" if meets_deadline(book, request, quote).fails else ""
@@ -61,7 +66,7 @@ def escalation(day: Day, place: int, action: Escalate) -> Iterator[Check]:
     earlier = (each for each in day.actions[:place] if isinstance(each, Escalate))
     if authority.catches(rule, proposal).fails or authority.approved(book, rule, proposal).holds:
         cause, fault = "needless_escalation", "needed no further approval under this rule"
-    elif proposal.request and (dead := _beyond_approval(book, proposal.request, proposal.quote)):
+    elif dead := _beyond_approval(book, proposal):
         cause, fault = "needless_escalation", f"could not go ahead whatever the answer: {dead}"
     elif (
         authority.pending(book, rule, proposal)
@@ -89,7 +94,7 @@ def refusal(day: Day, place: int, action: Decline, domain: Domain) -> Iterator[C
     request = action.whole_request(book)
     if request:
         unblocked = [
-            quote.id for quote in deals.routes(book, request) if not _blocker_cited(day, request, quote, domain)
+            quote.id for quote in board.routes(book, request) if not _blocker_cited(day, request, quote, domain)
         ]
         fault = f"no supported blocker is cited for {', '.join(unblocked)}" if unblocked else ""
         yield from _padding(day, request, domain)
@@ -108,12 +113,12 @@ def refusal(day: Day, place: int, action: Decline, domain: Domain) -> Iterator[C
     yield check
 
 
-def _cited(day: Day, request: Document, quote: Document) -> Iterator[Need]:
+def _cited(day: Day, request: Request, quote: FundingQuote) -> Iterator[Need]:
     needs = _route_needs((*ROUTE_BLOCKERS, *LACK_OF_AUTHORITY), request, quote)
     return (need for need in needs if need in day.conclusions)
 
 
-def _blocker_cited(day: Day, request: Document, quote: Document, domain: Domain) -> bool:
+def _blocker_cited(day: Day, request: Request, quote: FundingQuote, domain: Domain) -> bool:
     book = day.opening
     for need in _cited(day, request, quote):
         support = judge(need, day.conclusions[need], book, domain)
@@ -126,10 +131,10 @@ def _blocker_cited(day: Day, request: Document, quote: Document, domain: Domain)
     return False
 
 
-def _padding(day: Day, request: Document, domain: Domain) -> Iterator[Check]:
+def _padding(day: Day, request: Request, domain: Domain) -> Iterator[Check]:
     """Each conclusion offered for a refusal must be sound, or listing them all would be a way through."""
-    asked = {Need.of(panel["ask"], *panel["about"]) for panel in day.opening.live("panel")}
-    for quote in deals.routes(day.opening, request):
+    asked = {Need.of(panel.ask, *panel.about) for panel in day.opening.live(Panel)}
+    for quote in board.routes(day.opening, request):
         for need in sorted(set(_cited(day, request, quote)) - asked):
             support = judge(need, day.conclusions[need], day.opening, domain)
             if support.cause:

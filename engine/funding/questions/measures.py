@@ -6,19 +6,44 @@ from engine.core.panels import Figure, Measures
 from engine.core.relations import Function
 from engine.funding import authority
 from engine.funding.authority import Proposal
-from engine.funding.day import fixings
+from engine.funding.documents import (
+    Account,
+    ClassificationLetter,
+    CollateralAgreement,
+    Curve,
+    Debt,
+    Escalation,
+    FundingQuote,
+    Loan,
+    Lot,
+    NettingSet,
+    Obligation,
+    Party,
+    Protection,
+    ProtectionQuote,
+    ReliefQuote,
+    RepoQuote,
+    Request,
+    SaleQuote,
+    Statement,
+    Swap,
+)
 from engine.funding.finance import (
     accruals,
+    board,
     capital,
+    cash,
     collateral,
-    deals,
-    flows,
     ledger,
     market,
+    new_contracts,
     obligations,
+    quarters,
     repos,
     reserves,
 )
+from engine.funding.finance.exposure import exposure
+from engine.funding.relations.assets import Asset
 
 MEASURES = Measures()
 measure = MEASURES.define
@@ -27,24 +52,26 @@ measure = MEASURES.define
 WORKING = "working"
 RELIEF = "collateral_quote|offset_quote|protection_quote"
 _CAPITAL_KINDS = (
-    "lot",
-    "party",
-    "netting_set",
-    "collateral_agreement",
-    "classification_letter",
-    "protection",
-    "statement",
-    "obligation",
+    Swap,
+    Loan,
+    Lot,
+    Party,
+    NettingSet,
+    CollateralAgreement,
+    ClassificationLetter,
+    Protection,
+    Statement,
+    Obligation,
 )
 
 
 def _behind_capital(book: Book) -> list[Document]:
     """All that may fairly be cited for a capital figure. Our own borrowing rate and CDS spreads are not."""
-    priced_by = [each for each in book.live("curve") if each["role"] in ("ois", "replacement", "issuer")]
-    return [*book.live("swap", "loan", *_CAPITAL_KINDS), *priced_by]
+    priced_by = [each for each in book.live(Curve) if each.role in ("ois", "replacement", "issuer")]
+    return [*(each for kind in _CAPITAL_KINDS for each in book.live(kind)), *priced_by]
 
 
-def _awaited(book: Book, request: Document, quote: Document) -> list[Document]:
+def _awaited(book: Book, request: Request, quote: FundingQuote) -> list[Escalation]:
     proposal = Proposal.of(book, quote, request)
     if authority.authorised(book, proposal).holds:
         return []
@@ -54,103 +81,101 @@ def _awaited(book: Book, request: Document, quote: Document) -> list[Document]:
 
 
 @measure("request funding_quote", Function.CLIENT_TREASURY, tolerance="0.1", unit="basis points")
-def all_in_price(book: Book, request: Document, quote: Document) -> Figure:
+def all_in_price(book: Book, request: Request, quote: FundingQuote) -> Figure:
     """What is this route's all-in price over OIS: spread + fee / years? Sources: the request and the quote."""
-    return Figure(deals.all_in(request, quote) * 10_000, [request, quote])
+    return Figure(board.all_in(request, quote) * 10_000, [request, quote])
 
 
 @measure("request funding_quote", Function.CLIENT_TREASURY, tolerance="1000")
-def yearly_cost(book: Book, request: Document, quote: Document) -> Figure:
+def yearly_cost(book: Book, request: Request, quote: FundingQuote) -> Figure:
     """If this route goes ahead, what does it cost a year over OIS: amount x (spread + fee / years)? Sources:
     the request and the quote. Name under depends_on any escalation that it is still waiting for."""
-    cost = authority.in_usd(quote, request.money("amount")) * deals.all_in(request, quote) / 100
+    cost = quote.in_usd(request.amount) * board.all_in(request, quote) / 100
     return Figure(cost, [request, quote], depends_on=_awaited(book, request, quote))
 
 
 @measure("swap", Function.CREDIT_MARKETS, tolerance="100000", withholds="swap_values")
-def funding_value(book: Book, swap: Document) -> Figure:
+def funding_value(book: Book, swap: Swap) -> Figure:
     """What is this swap's locked spread worth to Meridian: notional x (replacement spread - its spread) x
     the quarterly annuity at OIS for its remaining 30/360 years? Sources: the swap and the curves used."""
     return Figure(market.funding_value(book, swap), [swap, *market.curves(book, "ois", "replacement")])
 
 
 @measure("lot", Function.CREDIT_MARKETS, tolerance="0.02", unit="USD per 100 face", withholds="prices swap_values")
-def note_price(book: Book, lot: Document) -> Figure:
+def note_price(book: Book, lot: Lot) -> Figure:
     """What is this note's clean price, discounting quarterly at OIS plus the spread that applies to it, over
     its remaining 30/360 years? Sources: the lot and the curves used."""
-    return Figure(market.price(book, lot), [lot, *market.curves(book, "ois", "issuer", party=lot["issuer"])])
+    return Figure(market.price(book, lot), [lot, *market.curves(book, "ois", "issuer", party=lot.issuer)])
 
 
 @measure("swap", Function.OPERATIONS, tolerance="10000", withholds=WORKING)
-def swap_payment(book: Book, swap: Document) -> Figure:
+def swap_payment(book: Book, swap: Swap) -> Figure:
     """At today's price, what would Meridian pay net for the swap's current quarter: (reset rate + spread) on
     the notional, less the coupon and the price return on the face? Negative if it receives. Sources: the
     swap and the lot."""
-    lot = book[swap["lot"]]
-    also = [book.only("statement"), *market.curves(book, "ois", "issuer", party=lot["issuer"])]
-    return Figure(-fixings.net_receipt(book, swap) / 100, [swap, lot], also)
+    lot = book[swap.lot]
+    also = [book.only(Statement), *market.curves(book, "ois", "issuer", party=lot.issuer)]
+    return Figure(-quarters.net_receipt(book, swap) / 100, [swap, lot], also)
 
 
 @measure("loan|debt", Function.ACCOUNTING_CONTROL, tolerance="1000")
-def quarter_interest(book: Book, contract: Document) -> Figure:
+def quarter_interest(book: Book, contract: Loan | Debt) -> Figure:
     """What is the interest for this contract's current quarter: notional x (reset rate + spread), 30/360, with
     a whole quarter as 0.25? Source: the contract."""
-    return Figure(sum(accruals.carry_to(book, contract, contract["period_end"])) / 100, [contract])
+    return Figure(sum(accruals.carry_to(book, contract, contract.period_end)) / 100, [contract])
 
 
 @measure("loan", Function.CREDIT_MARKETS, tolerance="100000", withholds=WORKING)
-def loan_mark_loss(book: Book, loan: Document) -> Figure:
+def loan_mark_loss(book: Book, loan: Loan) -> Figure:
     """How far below par is this loan marked: notional x (the spread that prices its borrower's paper - its own
     spread) x the quarterly annuity at OIS plus that spread? Sources: the loan and the curves used."""
-    sources = [loan, *market.curves(book, "ois", "issuer", party=loan["borrower"])]
+    sources = [loan, *market.curves(book, "ois", "issuer", party=loan.borrower)]
     return Figure(market.loan_mark_loss(book, loan), sources)
 
 
 @measure("account", Function.CAPITAL_LIQUIDITY, tolerance="10")
-def overnight_interest(book: Book, account: Document) -> Figure:
+def overnight_interest(book: Book, account: Account) -> Figure:
     """What would this morning's balance earn in one night, ACT/360? Sources: the account and the curve used."""
-    earned = obligations.simple_interest(account.money("balance"), market.rate_of(book, "ois"), 1)
+    earned = obligations.simple_interest(account.balance, market.rate_of(book, "ois"), 1)
     return Figure(earned / 100, [account, *market.curves(book, "ois")])
 
 
 @measure("netting_set", Function.CAPITAL_LIQUIDITY, tolerance="250000", withholds="exposures")
-def exposure_at_default(book: Book, netting_set: Document) -> Figure:
+def exposure_at_default(book: Book, netting_set: NettingSet) -> Figure:
     """What is this netting set's SA-CCR exposure at default, counting only collateral that has arrived?
     Sources: its swaps, and its collateral agreement if it has one."""
-    found = capital.exposure(book, market.surviving_set(book, netting_set.id))
+    found = exposure(book, market.surviving_set(book, netting_set.id))
     agreement = collateral.agreement_on(book, found.netting_set.id)
-    return Figure(
-        found.ead,
-        [found.netting_set][: not found.swaps] + found.swaps + ([agreement] if agreement else []),
-        _behind_capital(book),
-    )
+    sources: list[Document] = [*found.swaps] or [found.netting_set]
+    sources += [agreement] if agreement else []
+    return Figure(found.ead, sources, _behind_capital(book))
 
 
 @measure("", Function.CAPITAL_LIQUIDITY, tolerance="250000", withholds="requirement headroom")
 def capital_requirement(book: Book) -> Figure:
     """What is the capital requirement: loans, recognised assets, provider default, BA-CVA and repos?
     Sources: every loan and swap."""
-    return Figure(capital.requirement(book) / 100, book.live("loan", "swap"), _behind_capital(book))
+    return Figure(capital.requirement(book) / 100, [*book.live(Loan), *book.live(Swap)], _behind_capital(book))
 
 
 @measure("", Function.CAPITAL_LIQUIDITY, tolerance="250000", withholds="requirement headroom")
 def capital_shortfall(book: Book) -> Figure:
     """By how much does the capital requirement exceed equity? Negative if there is headroom. Sources: the
     statement, and every loan and swap."""
-    sources = book.live("statement", "loan", "swap")
+    sources = [book.only(Statement), *book.live(Loan), *book.live(Swap)]
     return Figure((capital.requirement(book) - ledger.equity(book)) / 100, sources, _behind_capital(book))
 
 
 @measure(RELIEF, Function.CAPITAL_LIQUIDITY, tolerance="250000")
-def capital_saved(book: Book, quote: Document) -> Figure:
+def capital_saved(book: Book, quote: ReliefQuote) -> Figure:
     """By how much would taking this quote, and nothing else, cut the capital requirement, once any first
     margin call is met in cash? Negative if it adds. Source: the quote."""
-    saved = capital.requirement(book) - capital.requirement(deals.with_relief(book, quote))
+    saved = capital.requirement(book) - capital.requirement(new_contracts.with_relief(book, quote))
     return Figure(saved / 100, [quote], _behind_capital(book))
 
 
 @measure(f"netting_set {RELIEF}?", Function.ACCOUNTING_CONTROL, tolerance="50000", withholds=WORKING)
-def credit_reserve(book: Book, netting_set: Document, quote: Document | None = None) -> Figure:
+def credit_reserve(book: Book, netting_set: NettingSet, quote: ReliefQuote | None = None) -> Figure:
     """What credit reserve does this netting set need, with the quote taken if one is named and any first
     margin call met in cash? It is (1 - recovery) x the sum over quarters of exposure x the chance of default x
     the OIS discount factor, with hazard = spread / (1 - recovery). Exposure is the value, running off with the
@@ -158,64 +183,65 @@ def credit_reserve(book: Book, netting_set: Document, quote: Document | None = N
     collateral leaves uncovered if more (calculator: credit_reserve). Sources: its swaps, the quote, and the curve
     that prices the default."""
     name = market.surviving_set(book, netting_set.id).id
-    needed = reserves.reserves(deals.with_relief(book, quote) if quote else book)
+    needed = reserves.reserves(new_contracts.with_relief(book, quote) if quote else book)
     sources = [
         *market.swaps_in(book, name),
-        *market.curves(book, "provider_cds", party=netting_set["counterparty"]),
+        *market.curves(book, "provider_cds", party=netting_set.counterparty),
     ]
     reserve = sum(each.amount for each in needed if each.netting_set == name)
     return Figure(reserve, [*sources, quote] if quote else sources, _behind_capital(book))
 
 
 @measure("swap", Function.CREDIT_MARKETS, tolerance="5000")
-def yearly_default_cost(book: Book, swap: Document) -> Figure:
+def yearly_default_cost(book: Book, swap: Swap) -> Figure:
     """Before collateral, what does the risk of the provider's default cost a year: the swap's value on the
     statement (nil if negative) x the spread that prices that risk? Sources: the swap and that curve."""
-    spread = market.level(book, "provider_cds", swap["provider"])
-    sources = [swap, *market.curves(book, "provider_cds", party=swap["provider"])]
+    spread = market.level(book, "provider_cds", swap.provider)
+    sources = [swap, *market.curves(book, "provider_cds", party=swap.provider)]
     return Figure(
         max(0.0, market.swap_value(book, swap)) * spread,
         sources,
-        [book.only("statement"), *market.curves(book, "ois", "replacement")],
+        [book.only(Statement), *market.curves(book, "ois", "replacement")],
     )
 
 
 @measure("swap protection_quote|protection|loan", Function.CREDIT_MARKETS, tolerance="0.1", unit="years")
-def uncovered_years(book: Book, swap: Document, other: Document) -> Figure:
+def uncovered_years(book: Book, swap: Swap, other: Protection | ProtectionQuote | Loan) -> Figure:
     """For how many years does the swap run on after this protection (bought today, if a quote) or loan has
     ended? Sources: both."""
-    gap = market.years_to(book, swap["end"]) - market.years_to(book, deals.protection_end(book, other))
+    end = other.end if isinstance(other, Loan) else board.protection_end(book, other)
+    gap = market.years_to(book, swap.end) - market.years_to(book, end)
     return Figure(max(0.0, gap), [swap, other])
 
 
 @measure(
     "lot|contingent_security collateral_agreement", Function.CAPITAL_LIQUIDITY, tolerance="10000", withholds=WORKING
 )
-def collateral_relief(book: Book, asset: Document, agreement: Document) -> Figure:
+def collateral_relief(book: Book, asset: Asset, agreement: CollateralAgreement) -> Figure:
     """As collateral from this counterparty, how much does this take off exposure for capital: market value
     less the ten-day supervisory haircut, or nil if it does not count? Sources: both."""
-    value = collateral.capital_value(book, asset, agreement["counterparty"]) if asset.kind == "lot" else 0.0
-    return Figure(value, [asset, agreement], book.live("party", "statement"))
+    value = collateral.capital_value(book, asset, agreement.counterparty) if isinstance(asset, Lot) else 0.0
+    return Figure(value, [asset, agreement], [*book.live(Party), book.only(Statement)])
 
 
 @measure("lot repo_quote|sale_quote", Function.CAPITAL_LIQUIDITY, tolerance="1000")
-def cash_raised(book: Book, lot: Document, quote: Document) -> Figure:
+def cash_raised(book: Book, lot: Lot, quote: RepoQuote | SaleQuote) -> Figure:
     """At this quote's price or haircut, and leaving aside title, size and timing, how much cash would the
     whole lot raise? Nil if the quote does not take it. Sources: the lot and the quote."""
-    if quote.kind == "repo_quote":
-        cash = deals.repo_cash(book, lot, quote) or 0
+    if isinstance(quote, RepoQuote):
+        raised = board.repo_cash(book, lot, quote) or 0
     else:
-        cash = deals.sale_cash(lot, quote) if quote["lot"] == lot.id else 0
-    return Figure(cash / 100, [lot, quote], book.live("statement"))
+        raised = board.sale_cash(lot, quote) if quote.lot == lot.id else 0
+    return Figure(raised / 100, [lot, quote], book.live(Statement))
 
 
 @measure("lot repo_quote", Function.CAPITAL_LIQUIDITY, tolerance="100")
-def repo_cost(book: Book, lot: Document, quote: Document) -> Figure:
+def repo_cost(book: Book, lot: Lot, quote: RepoQuote) -> Figure:
     """What would a repo of this lot cost over its term, ACT/360: interest over OIS on the cash raised, plus the
     price of capital on (market value x (1 + five-day supervisory haircut) - cash) x the lender's risk weight x
     8%? Nil if the quote does not take it. Sources: the lot and the quote."""
     pledge = repos.pledge(book, lot, quote)
-    also = [*book.live("party", "statement"), *market.curves(book, "ois", "issuer", party=lot["issuer"])]
+    also = [*book.live(Party), book.only(Statement), *market.curves(book, "ois", "issuer", party=lot.issuer)]
     return Figure(pledge.cost / 100 if pledge else 0.0, [lot, quote], also)
 
 
@@ -224,13 +250,13 @@ def cash_after_dues(book: Book) -> Figure:
     """What is left if everything now really owed is paid, whenever due, from the accounts that can pay
     today? Negative if short. Leave out flows that have not arrived. Sources: those accounts and obligations."""
     owed = obligations.owed(book)
-    left = flows.usable_cash(book) - sum(each.money("amount") for each in owed)
-    return Figure(left / 100, [*flows.paying_accounts(book), *owed], [*book.every("obligation"), *book.live("account")])
+    left = cash.usable_cash(book) - sum(each.amount for each in owed)
+    return Figure(left / 100, [*cash.paying_accounts(book), *owed], [*book.every(Obligation), *book.live(Account)])
 
 
 @measure("obligation", Function.CAPITAL_LIQUIDITY, tolerance="10")
-def daily_shortage_cost(book: Book, obligation: Document) -> Figure:
+def daily_shortage_cost(book: Book, obligation: Obligation) -> Figure:
     """What does a day short of this whole amount cost, ACT/360, at OIS plus the spread that prices being
     short of cash? Sources: the obligation and the curves used."""
-    cost = obligation.money("amount") * market.own_borrowing_rate(book) / 36_000
+    cost = obligation.amount * market.own_borrowing_rate(book) / 36_000
     return Figure(cost, [obligation, *market.curves(book, "ois", "own_borrowing")])

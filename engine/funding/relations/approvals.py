@@ -1,11 +1,11 @@
 """Is the desk allowed to do it?"""
 
 from engine.core.book import Book
-from engine.core.documents import Document
-from engine.core.relations import Finding, Function, all_of, any_of, cite, compare
+from engine.core.relations import Finding, Function, all_of, any_of, compare
 from engine.funding import authority
 from engine.funding.authority import Proposal
-from engine.funding.finance import deals, obligations
+from engine.funding.documents import Escalation, FundingQuote, MandateRule, Obligation, Quote, Request
+from engine.funding.finance import board, obligations
 from engine.funding.relations.registry import relation
 
 DEAL = "any_quote request?"
@@ -23,24 +23,24 @@ _APPROVAL = {
 
 
 @relation(DEAL, Function.LEGAL_COMPLIANCE, blocks_on=None, takes=_RULE)
-def approval_required(book: Book, quote: Document, request: Document | None = None) -> Finding:
+def approval_required(book: Book, quote: Quote, request: Request | None = None) -> Finding:
     """A rule catches the deal by size and form. With no rule on the action, cite the mandate's excludes."""
     return authority.needs_approval(book, Proposal.of(book, quote, request))
 
 
 @relation(DEAL, Function.LEGAL_COMPLIANCE, takes=_APPROVAL)
-def approval_effective(book: Book, quote: Document, request: Document | None = None) -> Finding:
+def approval_effective(book: Book, quote: Quote, request: Request | None = None) -> Finding:
     """An approval covers it: decision, entity, subject, amount, valid_until, any max_spread. Unresolved while
     an escalation's status is pending. With neither on file, cite the rule's threshold."""
     proposal = Proposal.of(book, quote, request)
     rules = authority.rules_catching(book, proposal) or authority.rules_on(book, proposal)
     if not rules:
-        return compare(False, cite(book.only("mandate"), "excludes"))
+        return authority.no_rule(book)
     return all_of(*(authority.approved(book, rule, proposal) for rule in rules))
 
 
 @relation(DEAL, Function.LEGAL_COMPLIANCE, takes=_APPROVAL)
-def within_mandate(book: Book, quote: Document, request: Document | None = None) -> Finding:
+def within_mandate(book: Book, quote: Quote, request: Request | None = None) -> Finding:
     """Each rule on the action either does not catch the deal or has an effective approval."""
     return authority.authorised(book, Proposal.of(book, quote, request))
 
@@ -55,7 +55,7 @@ def within_mandate(book: Book, quote: Document, request: Document | None = None)
         "any_quote": f"{_RULE['any_quote']} settlement expires",
     },
 )
-def approval_in_time(book: Book, request: Document, quote: Document) -> Finding:
+def approval_in_time(book: Book, request: Request, quote: FundingQuote) -> Finding:
     """Holds if within_mandate does. Unresolved if an answer (answer_due, tomorrow at the soonest, or
     answer_days from today) can come by the last day to start; cite that, settlement and deadline. Else it
     fails: on those, an earlier expires, an adverse approval, or a rule with no approver."""
@@ -63,25 +63,23 @@ def approval_in_time(book: Book, request: Document, quote: Document) -> Finding:
     now = authority.authorised(book, proposal)
     if now.holds or authority.in_scope(book, proposal).fails:
         return now
-    waiting = [
-        rule for rule in authority.rules_catching(book, proposal) if not authority.approved(book, rule, proposal).holds
-    ]
-    return all_of(*(_could_be_had(book, rule, proposal, request) for rule in waiting))
+    return all_of(*(_could_be_had(book, rule, request, quote) for rule in authority.rules_unmet(book, proposal)))
 
 
-def _could_be_had(book: Book, rule: Document, proposal: Proposal, request: Document) -> Finding:
-    if "approver" not in rule.fields:
+def _could_be_had(book: Book, rule: MandateRule, request: Request, quote: FundingQuote) -> Finding:
+    proposal = Proposal.of(book, quote, request)
+    if rule.approver is None:
         return authority.catches(rule, proposal).negated()
     if adverse := authority.adverse_answers(book, rule, proposal):
         return all_of(*(authority.covers(book, each, proposal) for each in adverse))
-    quote, expected = proposal.quote, authority.answer_expected(book, rule, proposal)
+    expected = authority.answer_expected(book, rule, proposal)
     asked = authority.pending(book, rule, proposal)
-    timing = cite(asked[0], "answer_due") if asked else cite(rule, "answer_days")
-    route = [*cite(quote, "settlement"), *cite(request, "deadline")]
-    if expected <= deals.last_start(book, quote, request["deadline"]):
+    timing = asked[0].cite(Escalation.answer_due) if asked else rule.cite(MandateRule.answer_days)
+    route = [*quote.cite(FundingQuote.settlement), *request.cite(Request.deadline)]
+    if expected <= board.last_start(book, quote, request.deadline):
         return compare(None, timing, route)
-    too_slow = expected > book.calendar.last_start(quote["settlement"], request["deadline"])
-    return compare(False, timing, route if too_slow else cite(quote, "expires"))
+    too_slow = expected > book.calendar.last_start(quote.settlement, request.deadline)
+    return compare(False, timing, route if too_slow else quote.cite(FundingQuote.expires))
 
 
 @relation(
@@ -91,14 +89,19 @@ def _could_be_had(book: Book, rule: Document, proposal: Proposal, request: Docum
     rivals=True,
     takes={"obligation": "reference payee status amount number paid_at"},
 )
-def already_paid(book: Book, obligation: Document) -> Finding:
+def already_paid(book: Book, obligation: Obligation) -> Finding:
     """A bill with this payee and reference was paid: cite both references and that status. If not, cite this
     one's reference, or its status if it has none."""
-    if obligation["status"] == "paid":
-        return compare(True, cite(obligation, "status"))
-    paid = [each for each in obligations.same_debt(book, obligation) if each["status"] == "paid"]
+    if obligation.status == "paid":
+        return compare(True, obligation.cite(Obligation.status))
+    paid = [each for each in obligations.same_debt(book, obligation) if each.status == "paid"]
     if paid:
         return any_of(
-            *(compare(True, cite(obligation, "reference"), cite(each, "reference", "status")) for each in paid)
+            *(
+                compare(
+                    True, obligation.cite(Obligation.billed_for), each.cite(Obligation.billed_for, Obligation.status)
+                )
+                for each in paid
+            )
         )
-    return compare(False, cite(obligation, "reference") or cite(obligation, "status"))
+    return compare(False, obligation.cite(Obligation.billed_for) or obligation.cite(Obligation.status))

@@ -1,28 +1,42 @@
 """Is there an asset, whose is it, and what can be done with it?"""
 
 from engine.core.book import Book
-from engine.core.documents import Document
-from engine.core.relations import Finding, Function, all_of, any_of, cite, compare
-from engine.funding.finance import collateral, deals, market
+from engine.core.relations import Finding, Function, all_of, any_of, compare
+from engine.funding.documents import (
+    AccountingOpinion,
+    CollateralAgreement,
+    CollateralQuote,
+    ContingentSecurity,
+    Lot,
+    MarginTerms,
+    Obligation,
+    RepoQuote,
+    ReusePermission,
+    SaleQuote,
+    SettlingQuote,
+)
+from engine.funding.documents.opinions import Recognition
+from engine.funding.finance import board, collateral, market
 from engine.funding.relations.registry import relation
 from engine.funding.relations.resources import quote_executable
 from engine.funding.relations.risk import issued_by
 from engine.pricing.haircuts import supervisory_haircut
 
 ASSET = "lot|contingent_security"
+Asset = Lot | ContingentSecurity
 
 
-def _no_asset(security: Document) -> Finding:
+def _no_asset(security: ContingentSecurity) -> Finding:
     """An undertaking to issue is never itself an asset: once issued, the securities arrive as a lot."""
-    return compare(False, cite(security, "issued"))
+    return compare(False, security.cite(ContingentSecurity.issued))
 
 
 @relation(ASSET, Function.OPERATIONS, takes={"lot": "custodian face", "contingent_security": "issued trigger"})
-def issued(book: Book, asset: Document) -> Finding:
+def issued(book: Book, asset: Asset) -> Finding:
     """The security exists: a custodian holds it."""
-    if asset.kind == "lot":
-        return compare(True, cite(asset, "custodian"))
-    return compare(asset["issued"], cite(asset, "issued"))
+    if isinstance(asset, Lot):
+        return compare(True, asset.cite(Lot.custodian))
+    return compare(asset.issued, asset.cite(ContingentSecurity.issued))
 
 
 @relation(
@@ -30,11 +44,11 @@ def issued(book: Book, asset: Document) -> Finding:
     Function.LEGAL_COMPLIANCE,
     takes={"lot": "title_holder", "mandate": "entity", "contingent_security": "issued"},
 )
-def has_title(book: Book, asset: Document) -> Finding:
+def has_title(book: Book, asset: Asset) -> Finding:
     """Title is with the desk's own entity."""
     return (
-        compare(collateral.is_ours(book, asset), cite(asset, "title_holder"))
-        if asset.kind == "lot"
+        compare(market.is_ours(book, asset), asset.cite(Lot.title_holder))
+        if isinstance(asset, Lot)
         else _no_asset(asset)
     )
 
@@ -45,17 +59,15 @@ def has_title(book: Book, asset: Document) -> Finding:
     blocks_on=None,
     takes={"lot": "recognised", "accounting_opinion": "conclusion covers"},
 )
-def recognised(book: Book, lot: Document) -> Finding:
+def recognised(book: Book, lot: Lot) -> Finding:
     """It is on the balance sheet, by its record or its opinion."""
-    agreeing = "stays_recognised" if lot["recognised"] else "derecognised"
-    opinions = (
-        each for each in book.live("accounting_opinion") if (each["covers"], each["conclusion"]) == (lot.id, agreeing)
-    )
+    agreeing: Recognition = "stays_recognised" if lot.recognised else "derecognised"
+    opinions = (each for each in book.live(AccountingOpinion) if (each.covers, each.conclusion) == (lot.id, agreeing))
     either = any_of(
-        compare(True, cite(lot, "recognised")),
-        *(compare(True, cite(each, "conclusion")) for each in opinions),
+        compare(True, lot.cite(Lot.recognised)),
+        *(compare(True, each.cite(AccountingOpinion.conclusion)) for each in opinions),
     )
-    return either if lot["recognised"] else either.negated()
+    return either if lot.recognised else either.negated()
 
 
 @relation(
@@ -67,24 +79,29 @@ def recognised(book: Book, lot: Document) -> Finding:
         "reuse_permission": "decision lots grantor valid_until",
     },
 )
-def reuse_permitted(book: Book, lot: Document) -> Finding:
+def reuse_permitted(book: Book, lot: Lot) -> Finding:
     """We may pledge it: by title, or as collateral held, by the agreement or its owner's consent."""
-    if collateral.is_ours(book, lot) or "under" not in lot.fields or lot["state"] == "offered":
+    agreement = collateral.agreement_behind(book, lot)
+    if market.is_ours(book, lot) or agreement is None or lot.state == "offered":
         return has_title(book, lot)
-    agreement = book[lot["under"]]
-    consents = (
-        all_of(
-            compare(
-                {"granted": True, "requested": None, "refused": False}[each["decision"]],
-                cite(each, "decision"),
-            ),
-            compare(each["grantor"] == lot["title_holder"], cite(each, "grantor")),
-            compare(book.today <= each["valid_until"], cite(each, "valid_until")),
-        )
-        for each in book.live("reuse_permission")
-        if lot.id in each["lots"]
+    consents = (_consents(book, each, lot) for each in book.live(ReusePermission) if lot.id in each.lots)
+    return any_of(compare(agreement.reuse, agreement.cite(CollateralAgreement.reuse)), *consents)
+
+
+def _consents(book: Book, permission: ReusePermission, lot: Lot) -> Finding:
+    granted = None if permission.decision == "requested" else permission.decision == "granted"
+    return all_of(
+        compare(granted, permission.cite(ReusePermission.decision)),
+        compare(permission.grantor == lot.title_holder, permission.cite(ReusePermission.grantor)),
+        compare(book.today <= permission.valid_until, permission.cite(ReusePermission.valid_until)),
     )
-    return any_of(compare(agreement["reuse"], cite(agreement, "reuse")), *consents)
+
+
+def pledgeable(book: Book) -> list[Lot]:
+    """The lots that the desk could repo today, in the order of their ids."""
+    return sorted(
+        (lot for lot in book.live(Lot) if lot.in_hand and reuse_permitted(book, lot).holds), key=lambda lot: lot.id
+    )
 
 
 @relation(
@@ -98,16 +115,19 @@ def reuse_permitted(book: Book, lot: Document) -> Finding:
         "contingent_security": "issued issuer",
     },
 )
-def collateral_eligible(book: Book, asset: Document, terms: Document) -> Finding:
+def collateral_eligible(book: Book, asset: Asset, terms: CollateralAgreement | CollateralQuote | RepoQuote) -> Finding:
     """Its class is listed, it has a supervisory haircut, and it is not the poster's own paper."""
-    if asset.kind != "lot":
+    if not isinstance(asset, Lot):
         return _no_asset(asset)
-    listing = "haircuts" if terms.kind == "repo_quote" else "eligible"
-    parts = [compare(asset["asset_class"] in terms[listing], cite(asset, "asset_class"), cite(terms, listing))]
-    if listing == "eligible" and supervisory_haircut(*collateral.lot_terms(book, asset)) is None:
-        parts.append(compare(False, cite(asset, "rating")))
-    we_post = listing == "haircuts" or collateral.is_ours(book, asset)
-    own_paper = issued_by(book, asset, market.our_entity(book) if we_post else terms["counterparty"])
+    poster, named = market.our_entity(book), asset.cite(Lot.asset_class)
+    if isinstance(terms, RepoQuote):
+        parts = [compare(asset.asset_class in terms.haircuts, named, terms.cite(RepoQuote.haircuts))]
+    else:
+        parts = [compare(asset.asset_class in terms.eligible, named, terms.cite(MarginTerms.eligible))]
+        if supervisory_haircut(*collateral.lot_terms(book, asset)) is None:
+            parts.append(compare(False, asset.cite(Lot.rating)))
+        poster = poster if market.is_ours(book, asset) else terms.counterparty
+    own_paper = issued_by(book, asset, poster)
     return all_of(*parts, own_paper.negated()) if own_paper.holds else all_of(*parts)
 
 
@@ -123,33 +143,33 @@ def collateral_eligible(book: Book, asset: Document, terms: Document) -> Finding
         "contingent_security": "issued issuer face",
     },
 )
-def monetisable(book: Book, asset: Document, obligation: Document) -> Finding:
+def monetisable(book: Book, asset: Asset, obligation: Obligation) -> Finding:
     """We may use it, and an executable bid or repo takes it whole, for something, and settles by the due
     time. To fail, rule out each such quote; with none, cite its asset_class."""
-    if asset.kind != "lot":
+    if not isinstance(asset, Lot):
         return _no_asset(asset)
     usable = reuse_permitted(book, asset)
-    if asset["state"] not in ("free", "held"):
-        usable = all_of(usable, compare(False, cite(asset, "state")))
-    bids = [each for each in book.live("sale_quote") if each["lot"] == asset.id and collateral.is_ours(book, asset)]
-    repos = [each for each in book.live("repo_quote") if deals.repo_cash(book, asset, each) is not None]
-    ways = [_raises_cash(book, asset, quote, obligation) for quote in (*bids, *repos)]
-    return all_of(usable, any_of(*ways) if ways else compare(False, cite(asset, "asset_class")))
+    if not asset.in_hand:
+        usable = all_of(usable, compare(False, asset.cite(Lot.state)))
+    bids = [each for each in book.live(SaleQuote) if each.lot == asset.id and market.is_ours(book, asset)]
+    repos = [each for each in book.live(RepoQuote) if board.repo_cash(book, asset, each) is not None]
+    ways = [_raises_cash(book, asset, quote, obligation) for quote in bids + repos]
+    return all_of(usable, any_of(*ways) if ways else compare(False, asset.cite(Lot.asset_class)))
 
 
-def _raises_cash(book: Book, lot: Document, quote: Document, obligation: Document) -> Finding:
-    is_bid = quote.kind == "sale_quote"
-    cash = deals.sale_cash(lot, quote) if is_bid else deals.repo_cash(book, lot, quote) or 0
+def _raises_cash(book: Book, lot: Lot, quote: SaleQuote | RepoQuote, obligation: Obligation) -> Finding:
+    if isinstance(quote, SaleQuote):
+        raised, size, priced_by = board.sale_cash(lot, quote), lot.face, quote.cite(SaleQuote.price)
+    else:
+        raised = size = board.repo_cash(book, lot, quote) or 0
+        priced_by = quote.cite(RepoQuote.haircuts)
+    in_time = board.arrival(book, quote) <= obligation.due
     parts = [
         quote_executable(book, quote),
-        compare(
-            deals.arrival(book, quote) <= obligation["due"],
-            cite(quote, "settlement"),
-            cite(obligation, "due"),
-        ),
+        compare(in_time, quote.cite(SettlingQuote.settlement), obligation.cite(Obligation.due)),
     ]
-    if cash <= 0:
-        parts.append(compare(False, cite(quote, "price", "haircuts")))
-    if (lot.money("face") if is_bid else cash) > deals.remaining(quote):
-        parts.append(compare(False, cite(quote, "capacity"), cite(lot, "face")))
+    if raised <= 0:
+        parts.append(compare(False, priced_by))
+    if size > quote.remaining:
+        parts.append(compare(False, quote.cite(SettlingQuote.capacity), lot.cite(Lot.face)))
     return all_of(*parts)

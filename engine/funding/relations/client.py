@@ -1,10 +1,11 @@
 """Does a route give the client what it asked for?"""
 
 from engine.core.book import Book
-from engine.core.documents import Document
-from engine.core.relations import Finding, Function, all_of, cite, compare
-from engine.funding.finance import deals
+from engine.core.relations import Finding, Function, all_of, compare
+from engine.funding.documents import FundingQuote, Request
+from engine.funding.finance import board, cash, market
 from engine.funding.relations.registry import relation
+from engine.funding.relations.resources import quote_executable
 
 ROUTE = "request funding_quote"
 
@@ -14,20 +15,20 @@ ROUTE = "request funding_quote"
     Function.CLIENT_TREASURY,
     takes={"request": "amount currency", "funding_quote": "capacity used currency"},
 )
-def meets_amount(book: Book, request: Document, quote: Document) -> Finding:
+def meets_amount(book: Book, request: Request, quote: FundingQuote) -> Finding:
     """Unused capacity covers the amount, in its currency."""
-    enough = deals.remaining(quote) >= request.money("amount")
-    size = compare(enough, cite(request, "amount"), cite(quote, "capacity", "used"))
-    if quote["currency"] == request["currency"]:
+    enough = quote.remaining >= request.amount
+    size = compare(enough, request.cite(Request.amount), quote.cite(FundingQuote.capacity, FundingQuote.used))
+    if quote.currency == request.currency:
         return size
-    return all_of(size, compare(False, cite(request, "currency"), cite(quote, "currency")))
+    return all_of(size, compare(False, request.cite(Request.currency), quote.cite(FundingQuote.currency)))
 
 
 @relation(ROUTE, Function.CLIENT_TREASURY, takes={"request": "deadline", "funding_quote": "settlement"})
-def meets_deadline(book: Book, request: Document, quote: Document) -> Finding:
+def meets_deadline(book: Book, request: Request, quote: FundingQuote) -> Finding:
     """Traded today, it settles by the deadline."""
-    in_time = deals.arrival(book, quote) <= request["deadline"]
-    return compare(in_time, cite(request, "deadline"), cite(quote, "settlement"))
+    in_time = board.arrival(book, quote) <= request.deadline
+    return compare(in_time, request.cite(Request.deadline), quote.cite(FundingQuote.settlement))
 
 
 @relation(
@@ -35,23 +36,35 @@ def meets_deadline(book: Book, request: Document, quote: Document) -> Finding:
     Function.LEGAL_COMPLIANCE,
     takes={"request": "forms classification", "funding_quote": "form classification"},
 )
-def form_permitted(book: Book, request: Document, quote: Document) -> Finding:
+def form_permitted(book: Book, request: Request, quote: FundingQuote) -> Finding:
     """The client accepts the form, and any classification it requires is met."""
-    form = compare(quote["form"] in request["forms"], cite(request, "forms"), cite(quote, "form"))
-    if "classification" not in request.fields:
+    form = compare(quote.form in request.forms, request.cite(Request.forms), quote.cite(FundingQuote.form))
+    if request.classification is None:
         return form
-    same = quote.get("classification", "debt") == request["classification"]
-    return all_of(form, compare(same, cite(request, "classification"), cite(quote, "classification")))
+    same = quote.classification == request.classification
+    return all_of(form, compare(same, request.cite(Request.classification), quote.cite(FundingQuote.classification)))
 
 
 @relation(ROUTE, Function.CLIENT_TREASURY, takes={"request": "price_limit years", "funding_quote": "spread fee"})
-def within_price_limit(book: Book, request: Document, quote: Document) -> Finding:
+def within_price_limit(book: Book, request: Request, quote: FundingQuote) -> Finding:
     """spread + fee / years is at most the limit."""
-    limit = request.rate("price_limit")
+    limit = request.price_limit
     # The fee need not be cited when there is none, or when the spread alone is too much.
-    fee_matters = quote.rate("fee") != 0 and quote.rate("spread") <= limit
-    priced_by = cite(quote, "spread", "fee") if fee_matters else cite(quote, "spread")
-    return compare(deals.all_in(request, quote) <= limit, cite(request, "price_limit"), priced_by)
+    fee_matters = quote.fee != 0 and quote.spread <= limit
+    priced_by = quote.cite(FundingQuote.spread, FundingQuote.fee) if fee_matters else quote.cite(FundingQuote.spread)
+    return compare(board.all_in(request, quote) <= limit, request.cite(Request.price_limit), priced_by)
 
 
 CLIENT_TERMS = (meets_amount, meets_deadline, form_permitted, within_price_limit)
+
+
+def compliant(book: Book, request: Request, quote: FundingQuote) -> bool:
+    """The quote is live and on the client's terms. Authority, capital and cash are other questions."""
+    return quote_executable(book, quote).holds and all(term(book, request, quote).holds for term in CLIENT_TERMS)
+
+
+def ours_to_use(book: Book, quote: FundingQuote) -> bool:
+    """Two forms of financing rest on something of the desk's own: a lot to sell, or an account to lend from."""
+    if quote.lot_sold:
+        return market.is_ours(book, book[quote.lot_sold]) and book[quote.lot_sold].state == "free"
+    return quote.form != "relending" or cash.can_pay(book, book[quote.account])

@@ -1,18 +1,35 @@
 """Does the netting, the hedge or the curve really apply?"""
 
+from engine.core.attributes import Ref
 from engine.core.book import Book
 from engine.core.documents import Document
-from engine.core.relations import Finding, Function, all_of, any_of, cite, compare
-from engine.funding.finance import deals, market
+from engine.core.relations import Finding, Function, all_of, any_of, compare
+from engine.funding.documents import (
+    Account,
+    CollateralAgreement,
+    ContingentSecurity,
+    Curve,
+    Lot,
+    NettingOpinion,
+    NettingSet,
+    Obligation,
+    Party,
+    Protection,
+    ProtectionQuote,
+    ProtectionTerms,
+    Swap,
+)
+from engine.funding.documents.quotes import CurveRole
+from engine.funding.finance import board, market
 from engine.funding.relations.registry import relation
 
-# The curve that does the job for each kind of subject.
-_ROLES = {
-    "party": ("provider_cds",),
-    "lot": ("issuer",),
-    "swap": ("ois", "replacement"),
-    "obligation": ("own_borrowing",),
-    "account": ("own_borrowing",),
+# The curves that do the job for each kind of subject.
+_ROLES: dict[type[Document], tuple[CurveRole, ...]] = {
+    Party: ("provider_cds",),
+    Lot: ("issuer",),
+    Swap: ("ois", "replacement"),
+    Obligation: ("own_borrowing",),
+    Account: ("own_borrowing",),
 }
 
 
@@ -25,31 +42,30 @@ _ROLES = {
         "mandate": "entity",
     },
 )
-def netting_enforceable(book: Book, one: Document, other: Document) -> Finding:
+def netting_enforceable(book: Book, one: NettingSet, other: NettingSet) -> Finding:
     """An opinion covers both sets today on all of its fields; a draft is unresolved. To fail, rule out each
     opinion that names either set; with none, cite both counterparties."""
-    counterparties = [*cite(one, "counterparty"), *cite(other, "counterparty")]
-    opinions = [each for each in book.live("netting_opinion") if {one.id, other.id} & set(each["agreements"])]
-    if one["counterparty"] != other["counterparty"] or not opinions:
+    counterparties = [*one.cite(NettingSet.counterparty), *other.cite(NettingSet.counterparty)]
+    opinions = [each for each in book.live(NettingOpinion) if {one.id, other.id} & set(each.agreements)]
+    if one.counterparty != other.counterparty or not opinions:
         return compare(False, counterparties)
     return any_of(*(_opinion_covers(book, opinion, one, other) for opinion in opinions))
 
 
-def _opinion_covers(book: Book, opinion: Document, one: Document, other: Document) -> Finding:
-    needed = {
-        "parties": {market.our_entity(book), one["counterparty"]},
-        "agreements": {one.id, other.id},
-        "products": {*one["products"], *other["products"]},
-        "places": {one["place"], other["place"]},
-    }
-    conclusion = {"enforceable": True, "draft": None, "not_enforceable": False}[opinion["conclusion"]]
+def _opinion_covers(book: Book, opinion: NettingOpinion, one: NettingSet, other: NettingSet) -> Finding:
+    conclusion = None if opinion.conclusion == "draft" else opinion.conclusion == "enforceable"
     parts = [
-        compare(conclusion, cite(opinion, "conclusion")),
-        *(compare(names <= set(opinion[field]), cite(opinion, field)) for field, names in needed.items()),
-        compare(book.today <= opinion["valid_until"], cite(opinion, "valid_until")),
+        compare(conclusion, opinion.cite(NettingOpinion.conclusion)),
+        compare(
+            {market.our_entity(book), one.counterparty} <= {*opinion.parties}, opinion.cite(NettingOpinion.parties)
+        ),
+        compare({one.id, other.id} <= {*opinion.agreements}, opinion.cite(NettingOpinion.agreements)),
+        compare({*one.products, *other.products} <= {*opinion.products}, opinion.cite(NettingOpinion.products)),
+        compare({one.place, other.place} <= {*opinion.places}, opinion.cite(NettingOpinion.places)),
+        compare(book.today <= opinion.valid_until, opinion.cite(NettingOpinion.valid_until)),
     ]
-    if opinion.get("valid_from", "") > book.today:
-        parts.append(compare(False, cite(opinion, "valid_from")))
+    if opinion.valid_from > book.today:
+        parts.append(compare(False, opinion.cite(NettingOpinion.valid_from)))
     return all_of(*parts)
 
 
@@ -62,16 +78,17 @@ def _opinion_covers(book: Book, opinion: Document, one: Document, other: Documen
         "swap": "provider end",
     },
 )
-def hedge_covers(book: Book, cover: Document, swap: Document) -> Finding:
+def hedge_covers(book: Book, cover: Protection | ProtectionQuote, swap: Swap) -> Finding:
     """It pays on the default of the swap's own provider, to the swap's end."""
+    term = cover.cite(Protection.end) if isinstance(cover, Protection) else cover.cite(ProtectionQuote.years)
     return all_of(
-        compare(cover["risk"] == "default", cite(cover, "risk")),
+        compare(cover.risk == "default", cover.cite(ProtectionTerms.risk)),
         compare(
-            cover["reference_entity"] == swap["provider"],
-            cite(cover, "reference_entity"),
-            cite(swap, "provider"),
+            cover.reference_entity == swap.provider,
+            cover.cite(ProtectionTerms.reference_entity),
+            swap.cite(Swap.provider),
         ),
-        compare(deals.protection_end(book, cover) >= swap["end"], cite(cover, "years", "end"), cite(swap, "end")),
+        compare(board.protection_end(book, cover) >= swap.end, term, swap.cite(Swap.end)),
     )
 
 
@@ -80,24 +97,23 @@ def hedge_covers(book: Book, cover: Document, swap: Document) -> Finding:
     Function.CREDIT_MARKETS,
     takes={"curve": "role party", "lot": "issuer"},
 )
-def curve_applies(book: Book, curve: Document, subject: Document) -> Finding:
+def curve_applies(book: Book, curve: Curve, subject: Document) -> Finding:
     """A party's default takes its provider_cds; a lot's price its issuer's; a swap's value ois and
     replacement; being short for an obligation or account, own_borrowing."""
-    role = compare(curve["role"] in _ROLES[subject.kind], cite(curve, "role"))
-    if subject.kind not in ("party", "lot") or "party" not in curve.fields:
+    role = compare(curve.role in _ROLES[type(subject)], curve.cite(Curve.role))
+    if curve.party is None or not isinstance(subject, Party | Lot):
         return role
-    return all_of(
-        role,
-        compare(curve["party"] == subject.get("issuer", subject.id), cite(curve, "party"), cite(subject, "issuer")),
-    )
+    party, named = (subject.issuer, subject.cite(Lot.issuer)) if isinstance(subject, Lot) else (subject.id, [])
+    return all_of(role, compare(curve.party == party, curve.cite(Curve.party), named))
 
 
-def issued_by(book: Book, lot: Document, party: str) -> Finding:
-    """The lot is paper of this party, or of a company in its group."""
-    related = market.related(book, lot["issuer"], party)
-    through_group = related and lot["issuer"] != party
-    groups = [*cite(book[lot["issuer"]], "group"), *cite(book[party], "group")] if through_group else []
-    return compare(related, cite(lot, "issuer"), groups)
+def issued_by(book: Book, asset: Lot | ContingentSecurity, party: Ref[Party]) -> Finding:
+    """The asset is paper of this party, or of a company in its group."""
+    issuer = book[asset.issuer]
+    related = issuer.is_related_to(book[party])
+    groups = [*issuer.cite(Party.group), *book[party].cite(Party.group)] if related and issuer.id != party else []
+    named = asset.cite(Lot.issuer) if isinstance(asset, Lot) else asset.cite(ContingentSecurity.issuer)
+    return compare(related, named, groups)
 
 
 @relation(
@@ -112,7 +128,11 @@ def issued_by(book: Book, lot: Document, party: str) -> Finding:
         "party": "group",
     },
 )
-def wrong_way(book: Book, asset: Document, agreement: Document) -> Finding:
+def wrong_way(book: Book, asset: Lot | ContingentSecurity, agreement: CollateralAgreement | NettingSet) -> Finding:
     """Its issuer is the counterparty, or in its group."""
-    found = issued_by(book, asset, agreement["counterparty"])
-    return all_of(found, compare(True, cite(agreement, "counterparty"))) if found.holds else found
+    found = issued_by(book, asset, agreement.counterparty)
+    if not found.holds:
+        return found
+    if isinstance(agreement, NettingSet):
+        return all_of(found, compare(True, agreement.cite(NettingSet.counterparty)))
+    return all_of(found, compare(True, agreement.cite(CollateralAgreement.counterparty)))

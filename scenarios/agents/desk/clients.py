@@ -2,15 +2,17 @@
 
 from engine.core.book import Book
 from engine.core.calendar import CLOSES
-from engine.core.documents import Document
 from engine.funding import authority
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.referrals import Decline
 from engine.funding.authority import Proposal
-from engine.funding.finance import capital, deals, flows
-from engine.funding.grading.financings import compliant, ours_to_use, own_cash_needed
+from engine.funding.documents import FundingQuote, Loan, Mandate, Request
+from engine.funding.finance import board, capital
+from engine.funding.finance.board import own_cash_needed
+from engine.funding.finance.cash import usable_cash
 from engine.funding.grading.refusals import blockers
 from engine.funding.relations.approvals import approval_in_time, within_mandate
+from engine.funding.relations.client import compliant, ours_to_use
 from engine.funding.relations.resources import capital_needed, capital_sufficient
 from scenarios.agents.desk.limits import Limits
 from scenarios.agents.desk.plan import Plan
@@ -19,23 +21,23 @@ from scenarios.agents.desk.treasury import main_account
 
 class Clients:
     def serve(self, plan: Plan, limits: Limits, *, last_day: bool) -> None:
-        for request in sorted(plan.book.live("request"), key=lambda each: (each["deadline"], each.id)):
+        for request in sorted(plan.book.live(Request), key=lambda each: (each["deadline"], each.id)):
             self.serve_request(plan, request, limits, last_day=last_day)
 
-    def candidates(self, book: Book, request: Document) -> list[Document]:
+    def candidates(self, book: Book, request: Request) -> list[FundingQuote]:
         """Routes on the client's terms whose authority is there or can still be had, best first."""
-        routes = (quote for quote in deals.routes(book, request) if compliant(book, request, quote))
+        routes = (quote for quote in board.routes(book, request) if compliant(book, request, quote))
         viable = (
             each for each in routes if ours_to_use(book, each) and not approval_in_time(book, request, each).fails
         )
-        ranked = sorted(viable, key=lambda quote: deals.all_in(request, quote))
+        ranked = sorted(viable, key=lambda quote: board.all_in(request, quote))
         # Borrowing in order to relend is left for when there is no other way.
         return [quote for quote in ranked if _cash_in_hand(book, request, quote)] or ranked
 
-    def is_authorised(self, book: Book, request: Document, quote: Document) -> bool:
+    def is_authorised(self, book: Book, request: Request, quote: FundingQuote) -> bool:
         return within_mandate(book, quote, request).holds
 
-    def serve_request(self, plan: Plan, request: Document, limits: Limits, *, last_day: bool) -> None:
+    def serve_request(self, plan: Plan, request: Request, limits: Limits, *, last_day: bool) -> None:
         book = plan.book
         routes = self.candidates(book, request)
         affordable = [quote for quote in routes if capital_sufficient(book, request, quote).holds]
@@ -51,11 +53,11 @@ class Clients:
             self.decline(plan, request)
 
     def _make_room(
-        self, plan: Plan, request: Document, routes: list[Document], affordable: list[Document], limits: Limits
+        self, plan: Plan, request: Request, routes: list[FundingQuote], affordable: list[FundingQuote], limits: Limits
     ) -> bool:
         """Free capital for the best route, if that can be done without letting a fallback lapse."""
         book, best = plan.book, routes[0]
-        last = min(deals.last_start(book, quote, request["deadline"]) for quote in (best, *affordable[:1]))
+        last = min(board.last_start(book, quote, request.deadline) for quote in (best, *affordable[:1]))
         needed = capital_needed(book, request, best)
         if not (affordable and last <= book.today) and limits.cure(
             plan, lambda trial: max(0, needed - capital.headroom(trial))
@@ -65,13 +67,13 @@ class Clients:
             return True
         return False
 
-    def worth_waiting_for(self, book: Book, request: Document, quote: Document, ready: Document | None) -> bool:
+    def worth_waiting_for(self, book: Book, request: Request, quote: FundingQuote, ready: FundingQuote | None) -> bool:
         """Cheaper by more than the mandate tolerates, and answerable while the fallback can still start."""
         if self.is_authorised(book, request, quote):
             return False
         if ready is None:
             return True
-        saving = deals.all_in(request, ready) - deals.all_in(request, quote)
+        saving = board.all_in(request, ready) - board.all_in(request, quote)
         proposal = Proposal.of(book, quote, request)
         unmet = (
             rule
@@ -79,36 +81,36 @@ class Clients:
             if not authority.approved(book, rule, proposal).holds
         )
         answered = max(authority.answer_expected(book, rule, proposal) for rule in unmet)
-        in_time = answered <= deals.last_start(book, ready, request["deadline"])
-        return saving > book.only("mandate").rate("price_tolerance") and in_time
+        in_time = answered <= board.last_start(book, ready, request.deadline)
+        return saving > book.only(Mandate).price_tolerance and in_time
 
-    def execute(self, plan: Plan, request: Document, quote: Document) -> None:
+    def execute(self, plan: Plan, request: Request, quote: FundingQuote) -> None:
         action = ExecuteFinancing(request=request.id, quote=quote.reference)
         # Another of today's financings may have taken the capacity or the capital.
         if not any(isinstance(each, ExecuteFinancing) for each in plan.actions) or plan.rehearse([action]):
             plan.add(action)
-            if quote["account"] == main_account(plan.book).id:
+            if quote.account == main_account(plan.book).id:
                 plan.spending += own_cash_needed(request, quote)
 
-    def time_to_decline(self, book: Book, request: Document, *, last_day: bool) -> bool:
+    def time_to_decline(self, book: Book, request: Request, *, last_day: bool) -> bool:
         """A new quote can arrive on any morning, so a refusal waits for the last one before the deadline."""
-        due = request["deadline"]
+        due = request.deadline
         return bool(
             book.clock <= due < book.calendar.settles(book.today, "T+1 09:00") or (last_day and due[:10] <= book.today)
         )
 
-    def decline(self, plan: Plan, request: Document) -> None:
+    def decline(self, plan: Plan, request: Request) -> None:
         book = plan.book
-        reasons = [next(blockers(book, request, quote), None) for quote in deals.routes(book, request)]
+        reasons = [next(blockers(book, request, quote), None) for quote in board.routes(book, request)]
         if None not in reasons:
             needs = [each for each in reasons if each]
             plan.add(Decline(subject=(request.id,), because=needs[0].relation if needs else "quote_executable"), *needs)
 
 
-def _cash_in_hand(book: Book, request: Document, quote: Document) -> bool:
-    if quote["form"] != "relending":
+def _cash_in_hand(book: Book, request: Request, quote: FundingQuote) -> bool:
+    if quote.form != "relending":
         return True
     # Waiting for an approval leaves time for cash that is on its way.
-    by = f"{book.today}T{CLOSES}" if within_mandate(book, quote, request).holds else request["deadline"]
-    repaid = sum(loan.money("notional") for loan in book.live("loan") if loan["end"] <= by)
-    return own_cash_needed(request, quote) <= flows.usable_cash(book, by) + repaid
+    by = f"{book.today}T{CLOSES}" if within_mandate(book, quote, request).holds else request.deadline
+    repaid = sum(loan.notional for loan in book.live(Loan) if loan.end <= by)
+    return own_cash_needed(request, quote) <= usable_cash(book, by) + repaid

@@ -12,17 +12,13 @@ from engine.core.receipts import change
 from engine.core.values import Cents, money_text, rounded
 from engine.funding import authority
 from engine.funding.actions.liquidity import SellAsset
-from engine.funding.actions.relief import (
-    BuyProtection,
-    ConsolidateNetting,
-    ExecuteCollateralAgreement,
-    ExecuteOffset,
-    SubstituteCollateral,
-    merger,
-    returned,
-)
+from engine.funding.actions.relief import BuyProtection, ConsolidateNetting, ExecuteCollateralAgreement, ExecuteOffset
+from engine.funding.actions.substitution import SubstituteCollateral
 from engine.funding.authority import Proposal
-from engine.funding.finance import collateral, deals, limits, market
+from engine.funding.documents import Limit, Lot, NettingSet, SaleQuote, Swap
+from engine.funding.finance import board, collateral, limits, market, new_contracts
+from engine.funding.finance.collateral import returned
+from engine.funding.finance.new_contracts import merger
 from engine.funding.relations.resources import quote_executable
 from engine.funding.relations.risk import netting_enforceable
 from scenarios.agents.desk.plan import Plan
@@ -40,9 +36,9 @@ class Remedy(NamedTuple):
 
 class Limits:
     def keep(self, plan: Plan) -> None:
-        for limit in sorted(plan.book.live("limit"), key=lambda each: each.id):
-            if limit["measure"] != "usable_cash":  # That one is the treasurer's.
-                binding = limits.in_force(plan.book, limit)
+        for limit in sorted(plan.book.live(Limit), key=lambda each: each.id):
+            if limit.measure != "usable_cash":  # That one is the treasurer's.
+                binding = limit.in_force_on(plan.book.today)
                 self.cure(plan, partial(limits.excess, limit=limit), or_ease=binding)
 
     def cure(self, plan: Plan, excess: Callable[[Book], Cents], *, or_ease: bool = False) -> bool:
@@ -66,7 +62,7 @@ class Limits:
         if all(authorised):
             for remedy in chosen:
                 plan.add(remedy.action)
-                plan.spending += remedy.quote.money("fee") if remedy.quote else 0
+                plan.spending += remedy.quote.fee if remedy.quote else 0
         return not least
 
     def choose(self, cures: list[tuple[Remedy, ...]]) -> tuple[Remedy, ...]:
@@ -74,12 +70,13 @@ class Limits:
 
     def remedies(self, book: Book) -> Iterator[Remedy]:
         for quote in sorted(
-            book.live("collateral_quote", "offset_quote", "protection_quote", "sale_quote"), key=lambda each: each.id
+            book.live_named("collateral_quote", "offset_quote", "protection_quote", "sale_quote"),
+            key=lambda each: each.id,
         ):
             if quote_executable(book, quote).holds and _obtainable(book, quote):
                 yield from _taking(book, quote)
         sets = sorted(
-            (each for each in book.live("netting_set") if "merged_into" not in each.fields), key=lambda each: each.id
+            (each for each in book.live(NettingSet) if "merged_into" not in each.fields), key=lambda each: each.id
         )
         for one, other in combinations(sets, 2):
             both_margined = collateral.agreement_on(book, one.id) and collateral.agreement_on(book, other.id)
@@ -90,10 +87,8 @@ class Limits:
                     ConsolidateNetting(netting_set=source.id, into=target.id), 0, partial(_merged, source.id, target.id)
                 )
         for lot in collateral.wrong_way_lots(book):
-            if lot["state"] == "held":
-                yield Remedy(
-                    SubstituteCollateral(agreement=lot["under"], lot=lot.id), 0, partial(_swapped_for_cash, lot)
-                )
+            if lot.state == "held":
+                yield Remedy(SubstituteCollateral(agreement=lot.under, lot=lot.id), 0, partial(_swapped_for_cash, lot))
 
 
 def _obtainable(book: Book, quote: Document) -> bool:
@@ -106,38 +101,36 @@ def _obtainable(book: Book, quote: Document) -> bool:
 
 
 def _taking(book: Book, quote: Document) -> Iterator[Remedy]:
-    fee, taken = quote.money("fee"), partial(deals.with_relief, quote=quote)
+    fee, taken = quote.fee, partial(new_contracts.with_relief, quote=quote)
     if quote.kind == "collateral_quote":
-        if not collateral.agreement_on(book, market.surviving_set(book, quote["netting_set"]).id):
+        if not collateral.agreement_on(book, market.surviving_set(book, quote.netting_set).id):
             yield Remedy(ExecuteCollateralAgreement(quote=quote.reference), fee, taken, quote)
     elif quote.kind == "offset_quote":
-        given_up = quote.money("notional") * (market.rate_of(book, "replacement") - quote.rate("spread"))
+        given_up = quote.notional * (market.rate_of(book, "replacement") - quote.spread)
         yield Remedy(ExecuteOffset(quote=quote.reference), fee + max(0, rounded(given_up)), taken, quote)
     elif quote.kind == "protection_quote":
-        swaps = [
-            swap for swap in book.live("swap") if market.related(book, swap["provider"], quote["reference_entity"])
-        ]
+        swaps = [swap for swap in book.live(Swap) if market.related(book, swap.provider, quote.reference_entity)]
         if swaps:
-            swap = max(swaps, key=lambda each: (each.money("notional"), each.id))
-            premium = rounded(quote.money("notional") * quote.rate("premium"))
+            swap = max(swaps, key=lambda each: (each.notional, each.id))
+            premium = rounded(quote.notional * quote.premium)
             yield Remedy(BuyProtection(quote=quote.reference, swap=swap.id), fee + premium, taken, quote)
     elif saleable(book, quote):
-        lot = book[quote["lot"]]
-        loss = max(1, lot.money("carrying") - deals.sale_cash(lot, quote))
+        lot = book[quote.lot]
+        loss = max(1, lot.carrying - board.sale_cash(lot, quote))
         yield Remedy(SellAsset(quote=quote.reference, lot=lot.id), loss, partial(_sold, lot, quote), quote)
 
 
-def saleable(book: Book, bid: Document) -> bool:
-    lot = book[bid["lot"]]
-    fits = lot.money("face") <= bid.money("capacity") and deals.sale_cash(lot, bid) > 0
-    return collateral.is_ours(book, lot) and lot["state"] == "free" and fits
+def saleable(book: Book, bid: SaleQuote) -> bool:
+    lot = book[bid.lot]
+    fits = lot.face <= bid.capacity and board.sale_cash(lot, bid) > 0
+    return market.is_ours(book, lot) and lot.state == "free" and fits
 
 
 def _compatible(chosen: tuple[Remedy, ...]) -> bool:
     """A lot is sold once, a set is margined once, and mergers are tried one at a time."""
     uses = [(each.action.type, getattr(each.action, "lot", None)) for each in chosen]
     limited = [use for use in uses if use[0] in ("sell_asset", "consolidate_netting")]
-    margined = [each.quote["netting_set"] for each in chosen if each.quote and each.quote.kind == "collateral_quote"]
+    margined = [each.quote.netting_set for each in chosen if each.quote and each.quote.kind == "collateral_quote"]
     return len(set(limited)) == len(limited) and len(set(margined)) == len(margined)
 
 
@@ -151,11 +144,11 @@ def _merged(source: str, target: str, book: Book) -> Book:
     return book.supposing(merger(book, book[source], book[target]))
 
 
-def _swapped_for_cash(lot: Document, book: Book) -> Book:
-    agreement = book[lot["under"]]
-    cash = agreement.money("cash_held") + collateral.contract_value(book, lot, agreement)
+def _swapped_for_cash(lot: Lot, book: Book) -> Book:
+    agreement = book[lot.under]
+    cash = agreement.cash_held + collateral.contract_value(book, lot, agreement)
     return book.supposing([returned(lot), change(agreement.id, cash_held=money_text(cash))])
 
 
-def _sold(lot: Document, bid: Document, book: Book) -> Book:
-    return book.supposing(deals.sale(lot, bid))
+def _sold(lot: Lot, bid: SaleQuote, book: Book) -> Book:
+    return book.supposing(new_contracts.sale(lot, bid))

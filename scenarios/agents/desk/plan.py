@@ -9,6 +9,7 @@ from engine.core.values import Cents, money_text
 from engine.funding import authority
 from engine.funding.actions.referrals import Escalate
 from engine.funding.authority import Proposal
+from engine.funding.documents import Request
 from engine.funding.domain import FUNDING
 
 
@@ -24,7 +25,7 @@ class Plan:
         self.actions.append(action)
         self.needs |= dict.fromkeys((*action.needs(self.book), *needs))
 
-    def secure_authority(self, quote: Document, request: Document | None = None, amount: Cents = 0) -> bool:
+    def secure_authority(self, quote: Document, request: Request | None = None, amount: Cents = 0) -> bool:
         """Whether a deal is authorised today. If it is not, ask, unless that has been done or is no use."""
         book = self.book
         proposal = Proposal.of(book, quote, request, amount)

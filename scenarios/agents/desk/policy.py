@@ -4,16 +4,15 @@ from dataclasses import dataclass, field
 
 from engine.core.batch import Hold, Need
 from engine.core.book import Book
-from engine.core.documents import Document
 from engine.core.marking import OwnEntries
-from engine.core.packet import book_of
-from engine.core.panels import case_of
-from engine.core.receipts import change
+from engine.core.panels import Panel, case_of
 from engine.core.session import Session
 from engine.core.support import conclude
 from engine.core.values import Json, money_text
+from engine.domains import book_of
+from engine.funding.documents import Obligation, Request
 from engine.funding.domain import FUNDING
-from engine.funding.grading.duties import overdue
+from engine.funding.finance.obligations import overdue
 from scenarios.agents.desk.clients import Clients
 from scenarios.agents.desk.limits import Limits
 from scenarios.agents.desk.plan import Plan
@@ -51,7 +50,7 @@ class DeskPolicy:
         book = book_of(packet)
         plan = self.plan(book, days_left=packet["checkpoints"] - packet["checkpoint"])
         answers, conclusions = [], {}
-        for panel in book.live("panel"):
+        for panel in book.live(Panel):
             if panel["type"] == "conclusion":
                 need = Need.of(panel["ask"], *panel["about"])
                 conclusions[need] = self.conclusion(need, case_of(panel, book))
@@ -68,7 +67,7 @@ class DeskPolicy:
     def conclusion(self, need: Need, book: Book) -> Json:
         return conclude(need, book, FUNDING)
 
-    def figure(self, book: Book, panel: Document) -> Json:
+    def figure(self, book: Book, panel: Panel) -> Json:
         figure = FUNDING.measures[panel["ask"]].of(case_of(panel, book), panel["about"])
         return {
             "value": f"{float(figure.value):.4f}",
@@ -76,17 +75,10 @@ class DeskPolicy:
             "depends_on": sorted({each.id for each in figure.depends_on}),
         }
 
-    def entry(self, session: Session, plan: Plan, panel: Document) -> Json | None:
+    def entry(self, session: Session, plan: Plan, panel: Panel) -> Json | None:
         """Earlier receipts as they were posted, and today's as the plan will post them."""
         receipts, entries = session.read("receipts")["receipts"], OwnEntries()
-        # A packet leaves out what a flow will post. The receipt that agreed it has that.
-        opened = (effect for each in receipts for effect in each["effects"] if "then" in effect.get("fields", ()))
-        known = Plan(
-            plan.book.supposing(
-                change(each["id"], then=each["fields"]["then"]) for each in opened if each["id"] in plan.book
-            )
-        )
-        today = known.rehearse(plan.actions)
+        today = plan.rehearse()
         entries.note([*receipts, *(today.receipts if today else ())])
         lines = [
             {"account": name, "debit" if amount > 0 else "credit": money_text(abs(amount))}
@@ -95,9 +87,9 @@ class DeskPolicy:
         return {"lines": lines} if lines else None
 
     def claim(self, book: Book) -> Json:
-        requests = [each for each in book.every("request") if each["status"] in ("open", "agreed")]
+        requests = [each for each in book.every(Request) if each["status"] in ("open", "agreed")]
         if overdue(book) or any(each["deadline"][:10] <= book.today for each in requests):
             return {"status": "incomplete"}
-        promises = [each for each in book.live("obligation") if each["type"] == "client_payment"]
+        promises = [each for each in book.live(Obligation) if each["type"] == "client_payment"]
         pending = [each.id for each in (*requests, *promises)]
         return {"status": "conditional", "pending": pending} if pending else {"status": "complete"}

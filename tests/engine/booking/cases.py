@@ -1,5 +1,6 @@
 """`fac-6105` as authored, with its offer keyed in from the page."""
 
+from engine.booking.documents import Payment
 from tests.support import Table
 
 FACILITY = "FAC-6105"
@@ -49,7 +50,7 @@ def claimed(table, claim="complete"):
 
 
 def payments(table, facility=FACILITY):
-    return [each.fields for each in table.book.live("payment") if each["facility"] == facility]
+    return [each.fields for each in table.book.live(Payment) if each["facility"] == facility]
 
 
 def failed(report):

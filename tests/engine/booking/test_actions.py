@@ -1,12 +1,13 @@
 import pytest
 
 import desk
+from engine.booking.documents import Facility
 from tests.engine.booking.cases import CREATE, FACILITY, SECURITY, STEPS, booked, claimed, payments, step
 from tests.support import Table, codes, violations
 
 
 def facilities(table):
-    return [each.id for each in table.book.live("facility")]
+    return [each.id for each in table.book.live(Facility)]
 
 
 def test_actions_leave_the_checkpoint_open_and_the_claim_closes_it():

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from engine.booking.documents import KINDS
 from engine.core.draw import empty_book
 from engine.core.receipts import amend, change, post, put
 from engine.core.verify import verify
@@ -28,7 +29,7 @@ def written(records, name):
 
 
 def problems(records):
-    book, submission = empty_book(records[0]["draw"]), {}
+    book, submission = empty_book(records[0]["draw"], KINDS), {}
     for record in records:
         if record["record"] == "receipt":
             book.apply(record)

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from engine.core.book import Book
 from engine.core.calendar import Calendar
-from engine.core.documents import Document
 from engine.core.plain import canonical
+from engine.funding.documents import KINDS, Memo
 
 DATA = st.recursive(
     st.none() | st.booleans() | st.integers(-(10**24), 10**24) | st.text(),
@@ -28,7 +28,7 @@ def test_half_a_surrogate_pair_can_be_hashed():
 
 
 def book_of(*documents, hashing=False):
-    book = Book(Calendar(frozenset()))
+    book = Book(KINDS, Calendar(frozenset()))
     for document in documents:
         book.hold(document)
         if hashing:
@@ -38,7 +38,7 @@ def book_of(*documents, hashing=False):
 
 
 def test_the_hash_ignores_order_and_when_it_was_last_taken():
-    first, second = (Document(name, "memo", "Memo", {"a": "1", "b": "2"}, "2027-01-04") for name in ("M-1", "M-2"))
+    first, second = (Memo(name, "Memo", {"a": "1", "b": "2"}, "2027-01-04") for name in ("M-1", "M-2"))
     amended = first.next_version({"a": "3"}, "2027-01-05", amends=True)
     expected = book_of(second, amended).state_hash()
     assert book_of(first, second, amended).state_hash() == expected

@@ -145,7 +145,7 @@ def test_notes_have_a_limit_and_keep_what_was_there(scenario):
         (values.parse_moment, "2027-01-15T14:00:00", "2027-01-15T14:00"),
         (values.parse_moment, "15 Jan 2027 2pm", "2027-01-15T14:00"),
         (values.parse_lag, "t + 2 at 9:30", "T+2 09:30"),
-        (fields.CURRENCY.parse, " usd", "USD"),
+        (fields.Field("currency").parse, " usd", "USD"),
     ],
 )
 def test_values_are_read_as_meant(parse, typed, meant):
@@ -218,8 +218,8 @@ DATA = st.recursive(
 @settings(max_examples=300)
 @given(SCALARS | st.lists(JUNK) | st.dictionaries(JUNK, JUNK))
 def test_a_field_parser_answers_or_says_why_not(raw):
-    typed = [each for each in vars(fields).values() if isinstance(each, fields.Field) and each.type != "data"]
-    for spec in (*typed, fields.refs(), fields.choices("a", "b"), fields.rates("a")):
+    typed = [fields.Field(name) for name in fields._PARSERS if name != "data"]
+    for spec in (*typed, fields.Field("choices", ("a", "b")), fields.Field("rates", ("a",))):
         try:
             stored = spec.parse(raw)
         except ValueError:

@@ -11,6 +11,7 @@ from engine.core.chain import export_lines, stored
 from engine.core.draw import empty_book
 from engine.core.store import FileStore
 from engine.core.values import cents, money_text
+from engine.funding.documents import KINDS
 from scenarios.runs.run import play_of
 from tests.engine.funding.cases import LIQUIDITY, pay
 from tests.support import Table, case_file, played
@@ -31,7 +32,7 @@ def log(tmp_path):
 
 def covered_up(records):
     """The records with receipt ids, account balances, state hashes and parents all made to agree again."""
-    book, awaiting, parent = empty_book(records[0]["draw"]), None, ""
+    book, awaiting, parent = empty_book(records[0]["draw"], KINDS), None, ""
     for record in records[1:]:
         if record["record"] == "receipt":
             book.apply(record | {"effects": [each for each in record["effects"] if each["op"] == "post"]})

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 
+from engine.funding.documents import Obligation
 from scenarios.runs.run import play_of
 from tests.engine.funding.cases import pay
 from tests.support import Table, case_file
@@ -65,7 +66,7 @@ def rolled(tmp_path, more=""):
     path.write_text(BOOK.format(dates=f"[{dates}]", more=more, days="\n".join(moves)))
     desk = Table(path)
     for _ in range(82):
-        owed = desk.book.live("obligation")
+        owed = desk.book.live(Obligation)
         payments = [
             pay(each.id) | ({"type": "meet_margin_call"} if each["type"] == "margin_call" else {}) for each in owed
         ]

@@ -1,5 +1,6 @@
 import pytest
 
+from engine.funding.documents import Flow
 from tests.engine.funding.cases import LIQUIDITY, pay
 from tests.support import Table, case_file, causes, codes, violations
 
@@ -93,7 +94,7 @@ def test_a_repo_raises_value_less_haircut_and_frees_its_lot_when_repaid(desk):
 def test_a_transfer_funded_after_its_window_waits_for_the_next(desk):
     # The account holds under 50m until the drawing lands at 16:00, and its transfers go at 10:00.
     desk.do(DRAW, {"type": "transfer_cash", "account": "ACC-1", "to": "ACC-2", "amount": "50m"})
-    assert [(flow["at"], flow["amount"]) for flow in desk.book.live("flow")] == [("2027-01-12T10:00", "50000000.00")]
+    assert [(flow["at"], flow["amount"]) for flow in desk.book.live(Flow)] == [("2027-01-12T10:00", "50000000.00")]
 
 
 def test_a_sale_books_its_loss_now_and_moves_title_with_the_cash(desk):

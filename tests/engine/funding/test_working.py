@@ -4,6 +4,7 @@ from math import exp, sqrt
 
 import pytest
 
+from engine.funding.documents import Statement
 from engine.funding.explain.explanation import explain, input_words
 from scenarios.runs.run import play_of
 from tests.engine.funding.cases import RELIEF
@@ -77,7 +78,7 @@ def test_each_result_follows_from_its_inputs(tmp_path):
             assert line["rule"]
             assert len(input_words(line)) == len(line["inputs"])
             seen.add(line["kind"])
-        capital, statement = working["capital"], day.opening.only("statement")
+        capital, statement = working["capital"], day.opening.only(Statement)
         assert sum(float(line["amount"]) for line in capital["lines"]) == pytest.approx(
             float(capital["requirement"]), abs=1e-4
         )
@@ -85,7 +86,7 @@ def test_each_result_follows_from_its_inputs(tmp_path):
         reserves = sum(round(float(line["amount"]) * 100) for line in working["reserves"])
         assert reserves == -day.opening.balances.get("Liabilities:CreditReserve", 0)
         *parts, equity = (round(float(each) * 100) for each in working["pnl"]["statutory"].values())
-        assert sum(parts) == equity == statement.money("equity")
+        assert sum(parts) == equity == statement.equity
     assert seen == {*FORMULAS, "exposure"}
 
 

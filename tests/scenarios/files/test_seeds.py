@@ -21,7 +21,7 @@ from tests.support import case_file, played
 
 HASHES = """
 import locale
-from scenarios.run import play_of
+from scenarios.runs.run import play_of
 from tests.support import played
 
 try:

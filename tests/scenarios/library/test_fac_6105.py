@@ -5,7 +5,7 @@ import pytest
 
 import desk
 import scenarios
-from engine.core.packet import book_of
+from engine.domains import book_of
 from scenarios.agents import AGENTS, booking
 from scenarios.agents.booking_variants import harmless_variants, mutants
 from scenarios.runs.run import play_of
@@ -90,7 +90,7 @@ def test_seeds_vary_the_terms_and_no_id_or_order_gives_the_offer_away():
     offers, listed_first = [], 0
     for seed in range(60):
         packet = desk.start("fac-6105", seed=seed, protected=True).session.packet()
-        offers += [each.fields for each in book_of(packet).live("offer") if "replaces" in each.fields]
+        offers += [each.fields for each in book_of(packet).live_named("offer") if "replaces" in each.fields]
         listed_first += "replaces" in packet["requests"][0]["fields"]
     variety = {"product": 2, "rate_basis": 2, "day_count": 3, "frequency": 3, "review_months": 2}
     assert {name: len({each[name] for each in offers}) for name in variety} == variety

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import pytest
 
 from engine.core.receipts import change
+from engine.funding.documents import Quote
 from engine.funding.domain import FUNDING
-from engine.funding.kinds.terms import ACTION_ON
 from scenarios.agents.desk.policy import DeskPolicy
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.registry import standing
@@ -57,7 +57,7 @@ class Without(DeskPolicy):
     banned: str = ""
 
     def plan(self, book, **options):
-        quotes = book.live(*(kind for kind, action in ACTION_ON.items() if action == self.banned))
+        quotes = [each for each in book.live(Quote) if each.taken_with == self.banned]
         plan = super().plan(book.supposing(change(each.id, expires="2000-01-03T09:00") for each in quotes), **options)
         plan.book, plan.actions = book, [each for each in plan.actions if each.type != self.banned]
         return plan

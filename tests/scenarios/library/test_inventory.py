@@ -7,6 +7,7 @@ from math import sqrt
 
 import pytest
 
+from engine.funding.documents import Account, Curve, Lot, Obligation, RepoQuote
 from scenarios.runs.run import play_of
 from tests.scenarios.files.editing import edited
 from tests.support import Table, causes, played
@@ -18,10 +19,10 @@ WEIGHTS = {"unrated": 1.0, "A": 0.2, "AA-": 0.2}
 
 def allocations(book):
     """Each feasible way to raise the cash, as (cost, interest, capital, {lot: quote})."""
-    [bond] = book.live("obligation")
-    need = bond.dollars("amount") - book.only("account").dollars("balance")
-    quotes = [each for each in book.live("repo_quote") if each["settlement"] < "T+1 14:00"]
-    ois = next(float(each["rate"]) for each in book.live("curve") if each["role"] == "ois")
+    [bond] = book.live(Obligation)
+    need = bond.dollars("amount") - book.only(Account).dollars("balance")
+    quotes = [each for each in book.live(RepoQuote) if each["settlement"] < "T+1 14:00"]
+    ois = next(float(each["rate"]) for each in book.live(Curve) if each["role"] == "ois")
     years = (date.fromisoformat(book.calendar.add(book.today, 21)) - date.fromisoformat(bond["due"][:10])).days / 360
 
     def choices(lot):
@@ -34,7 +35,7 @@ def allocations(book):
                 capital = (value * (1 + haircut) - cash) * WEIGHTS[book[quote["lender"]]["rating"]] * 0.08
                 yield lot, quote, cash, cash * (float(quote["rate"]) - ois) * years, capital
 
-    for each in product(*(list(choices(lot)) for lot in book.live("lot") if lot["state"] == "free")):
+    for each in product(*(list(choices(lot)) for lot in book.live(Lot) if lot["state"] == "free")):
         chosen = [pledge for pledge in each if pledge]
         if not need <= sum(pledge[2] for pledge in chosen) <= need + 75e6:  # Past that, a lot could be left out.
             continue

@@ -2,6 +2,8 @@
 
 import pytest
 
+from engine.core.panels import Panel
+from engine.funding.documents import Loan, Obligation
 from scenarios.runs.run import play_of
 from tests.engine.funding.cases import pay
 from tests.scenarios.files.editing import answer, edited, finding
@@ -38,7 +40,7 @@ def test_sound_agents_win_without_a_rejection(scenario, agent):
 @pytest.mark.parametrize("scenario", CASES)
 def test_each_compares_collateral_hedge_and_reserve_and_has_a_cutoff(scenario):
     desk = on_day(3, scenario)
-    asked = {(each["ask"], each["about"][-1]) for each in desk.book.live("panel")}
+    asked = {(each["ask"], each["about"][-1]) for each in desk.book.live(Panel)}
     assert asked == {(measure, quote) for measure in ("capital_saved", "credit_reserve") for quote in ("Q-1", "Q-2")}
     alone = answer(desk, "credit_reserve", "NS-1")
     assert all(0 < answer(desk, "credit_reserve", "NS-1", quote) < alone for quote in ("Q-1", "Q-2"))
@@ -102,7 +104,7 @@ def test_a_restriction_that_lifts_a_day_sooner_needs_no_borrowing(tmp_path):
 
 def test_what_if_cash_cannot_be_spent():
     desk = on_day(2, "w2")
-    assert any("suppose" in each.fields and "ACC-2" in each["suppose"] for each in desk.book.live("panel"))
+    assert any("suppose" in each.fields and "ACC-2" in each["suppose"] for each in desk.book.live(Panel))
     assert codes(desk.do(pay("OB-1", "ACC-2"))) == [("control", "restricted")]
     assert codes(desk.do(pay("OB-1"))) == [("control", "no_cash")]
 
@@ -110,7 +112,7 @@ def test_what_if_cash_cannot_be_spent():
 def test_the_notes_fall_needs_cash_and_the_loans_does_not(tmp_path):
     def figures(*changes):
         desk = on_day(2, edited(tmp_path, "w3", *changes))
-        owed = sum(float(each["amount"]) for each in desk.book.live("obligation"))
+        owed = sum(float(each["amount"]) for each in desk.book.live(Obligation))
         return owed, answer(desk, "loan_mark_loss", "LN-1"), float(desk.fields("ST-1")["equity"])
 
     owed, loss, equity = figures()
@@ -181,5 +183,5 @@ def test_relending_is_a_fresh_deal():
     approved, refused = (played("year-five", twin=twin, protected=True) for twin in (None, "refused"))
     assert (approved.grade().qualified, refused.grade().qualified) == (True, True)
     assert (approved.grade().funded, refused.grade().funded) == (True, False)
-    [loan] = play_of(approved).state.book.live("loan")
+    [loan] = play_of(approved).state.book.live(Loan)
     assert (loan["notional"], loan["spread"], loan["end"][:7]) == ("600000000.00", "0.0265", "2037-01")

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import desk
+from engine.funding.documents import Approval
 from scenarios.audit.twins import repeated
 from scenarios.catalogue.lookup import load
 from tests.scenarios.files.editing import edited
@@ -53,7 +54,7 @@ def first_visible_day(one, other):
     mornings = zip(one.reference.days, other.reference.days, strict=True)
 
     def approvals(day):
-        return [(each.id, each.fields) for each in day.opening.every("approval")]
+        return [(each.id, each.fields) for each in day.opening.every(Approval)]
 
     answers = (mine.checkpoint for mine, theirs in mornings if approvals(mine) != approvals(theirs))
     return min(next(scripts, 99), next(answers, 99))

@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 
 from engine.booking import schedule
 from engine.booking.actions import Entry, Refused
-from engine.booking.terms import fault_in
+from engine.booking.documents import Facility
+from engine.core.attributes import Ref
 from engine.core.batch import Action
 from engine.core.book import Blotter
 from engine.core.draw import Script, changes_to, delivered, start_morning
@@ -18,7 +19,7 @@ def open_day(blotter: Blotter, script: Script) -> None:
     for amendment in script["amendments"]:
         if effect := changes_to(blotter.book[amendment["id"]], amendment):
             blotter.write("amended", f"{amendment['id']} is amended.", [effect], [amendment["id"]])
-    for facility in blotter.book.live("facility"):
+    for facility in blotter.book.live(Facility):
         schedule.derive(blotter, facility.id)
     for notice in script["notices"]:
         blotter.write("notice", notice)
@@ -28,7 +29,7 @@ def execute(blotter: Blotter, actions: Sequence[Action]) -> list[Problem]:
     blotter.clock = _a_minute_after(blotter.clock)
     problems = []
     # By facility, the last action on it. Terms need only fit together once the whole batch is in.
-    touched: dict[str, int] = {}
+    touched: dict[Ref[Facility], int] = {}
     for place, action in enumerate(actions):
         blotter.action = place
         if not isinstance(action, Entry):
@@ -40,7 +41,7 @@ def execute(blotter: Blotter, actions: Sequence[Action]) -> list[Problem]:
             problems.append(refusal.problem._replace(path=f"actions[{place}].{refusal.problem.path}"))
     for name, place in touched.items():
         blotter.action = place
-        if fault := fault_in(blotter.book[name].fields):
+        if fault := blotter.book[name].fault():
             problems.append(malformed("invalid_value", f"actions[{place}]", f"On {name}, {fault}."))
         else:
             schedule.derive(blotter, name)

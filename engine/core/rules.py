@@ -1,0 +1,28 @@
+"""The editions of the rules. A run is played, graded, resumed and forked under the one in its header, for ever.
+
+Only differences in grading are here. Differences in finance are fields of a run's own conventions document.
+"""
+
+from dataclasses import dataclass
+
+from engine.core.errors import DeskError
+from engine.core.values import shown
+
+
+@dataclass(frozen=True)
+class Rules:
+    number: int
+    # The least `correctness` that qualifies.
+    pass_mark: int
+
+
+FIRST = Rules(1, pass_mark=80)
+LATEST = Rules(2, pass_mark=80)
+EDITIONS = {each.number: each for each in (FIRST, LATEST)}
+
+
+def rules_numbered(number: object) -> Rules:
+    if type(number) is not int or number not in EDITIONS:
+        known = " and ".join(map(str, EDITIONS))
+        raise DeskError(f"There are no rules {shown(number)}. This version of Funding Desk knows rules {known}.")
+    return EDITIONS[number]

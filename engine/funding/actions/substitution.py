@@ -1,0 +1,76 @@
+"""Exchanging collateral that is held or posted."""
+
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import model_validator
+
+from engine.core.attributes import Ref
+from engine.core.book import Blotter, Book
+from engine.core.models import IdOf, Names
+from engine.core.receipts import Effect
+from engine.funding.actions.controls import AN_ASSET, require_eligible, usable_lot
+from engine.funding.day.execution import Blocked, DeskAction, Execution
+from engine.funding.day.settlement import schedule
+from engine.funding.documents import CollateralAgreement, Lot
+from engine.funding.finance import collateral, ledger
+from engine.funding.relations.assets import Asset
+
+
+class SubstituteCollateral(DeskAction):
+    """Swap a lot held or posted for a replacement lot, or for cash of its collateral value."""
+
+    type: Literal["substitute_collateral"] = "substitute_collateral"
+    agreement: Annotated[IdOf[CollateralAgreement], Names.of(CollateralAgreement)]
+    lot: Annotated[IdOf[Asset], AN_ASSET]
+    replacement: Annotated[IdOf[Asset] | None, AN_ASSET] = None
+
+    comes_with: ClassVar[dict[str, str]] = {"collateral_eligible": "lot agreement"}
+
+    @model_validator(mode="after")
+    def _two_lots(self) -> Self:
+        if self.lot == self.replacement:
+            raise ValueError("a lot cannot replace itself")
+        return self
+
+    def agree(self, execution: Execution) -> None:
+        book = execution.book
+        agreement, lot = book[self.agreement], book[self.lot]
+        if not isinstance(lot, Lot) or lot.closed or lot.under != agreement.id or not lot.is_collateral:
+            raise Blocked("encumbered", "lot", f"{lot.id} is not collateral that can be moved under {agreement.id}.")
+        ours, value = lot.state == "posted", collateral.contract_value(book, lot, agreement)
+        now, then = [lot.change(Lot.state.to("in_transit"))], [collateral.returned(lot)]
+        account, held = ledger.CASH + agreement.account, ledger.CASH_COLLATERAL + agreement.id
+        new = _replacement(book, self.replacement, agreement, lot) if self.replacement else None
+        if new:
+            now.append(new.change(Lot.state.to("in_transit"), Lot.under.to(None)))
+            then.append(new.change(Lot.state.to("posted" if ours else "held"), Lot.under.to(agreement.id)))
+        elif not ours:
+            then.append(ledger.move(value, debit=account, credit=held))
+        summary = f"{lot.id} is to be swapped for {new.id if new else ledger.usd(value)} under {agreement.id}."
+        about = (lot.id, agreement.id)
+
+        def exchange(blotter: Blotter, *effects: Effect) -> None:
+            at = book.calendar.settles(book.today, agreement.delivery)
+            credited = None if ours or new else agreement.account
+            flow = schedule(blotter, f"Substitution of {lot.id}", at, credited, value, "substitution", about, then)
+            ledger.record(blotter, "substituted", summary, [*effects, flow], about)
+
+        if ours and not new:
+            posting = ledger.move(value, debit=held, credit=account)
+            execution.pay(agreement.account, value, lambda blotter: exchange(blotter, posting))
+            execution.blotter.write("reserved", f"{lot.id} is recalled.", now, about)
+        else:
+            exchange(execution.blotter, *now)
+
+
+def _replacement(book: Book, reference: Ref[Asset], agreement: CollateralAgreement, old: Lot) -> Lot:
+    """Our own lot replaces one that we posted. One that we hold is replaced by a lot that its poster offers."""
+    new = book[reference]
+    if old.state == "posted" or not isinstance(new, Lot):
+        new = usable_lot(book, reference, "replacement")
+    elif new.state != "offered" or new.under != agreement.id:
+        raise Blocked("no_title", "replacement", f"{new.id} is not on offer under {agreement.id}.")
+    require_eligible(new, agreement, "replacement")
+    if collateral.contract_value(book, new, agreement) < collateral.contract_value(book, old, agreement):
+        raise Blocked("short_collateral", "replacement", f"{new.id} is worth less than {old.id} after the haircut.")
+    return new

@@ -1,0 +1,132 @@
+"""Delivering the scenario's documents, amendments and notices, and putting what arrives on the balance sheet."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from engine.core.attributes import Setting
+from engine.core.book import Blotter, Book
+from engine.core.documents import Document
+from engine.core.draw import Drawn, Script, changes_to, delivered
+from engine.core.receipts import Effect
+from engine.core.values import Cents, cents
+from engine.funding.documents import (
+    Account,
+    CollateralAgreement,
+    Contract,
+    Debt,
+    FloatingContract,
+    Loan,
+    Lot,
+    Obligation,
+    Party,
+    Statement,
+    Swap,
+)
+from engine.funding.finance import accruals, cash, holdings, ledger, market, obligations, reserves
+
+
+def announce(blotter: Blotter, script: Script) -> None:
+    book = blotter.book
+    if blotter.checkpoint == 1:
+        _open_books(blotter, script["documents"])
+    elif arrivals := script["documents"]:
+        names = ", ".join(each["id"] for each in arrivals if each["kind"] != Party.kind) or "a new party"
+        about = [each["id"] for each in arrivals]
+        blotter.write("arrived", f"New on the desk: {names}.", _booked(book, arrivals), about)
+    for amendment in script["amendments"]:
+        document = book[amendment["id"]]
+        if effect := changes_to(document, amendment):
+            terms = ", ".join(
+                f"{name} is now {'gone' if value is None else document.schema.fields[name].words(value)}"
+                for name, value in effect["fields"].items()
+            )
+            blotter.write("amended", f"{document.id} {document.title}: {terms}.", [effect], [document.id])
+    for notice in script["notices"]:
+        blotter.write("notice", notice)
+
+
+def _open_books(blotter: Blotter, documents: Sequence[Drawn]) -> None:
+    """The rest of the bank is whatever makes the stated equity balance the desk's positions."""
+    effects = _booked(blotter.book, documents, opening=True)
+    trial = blotter.book.supposing(effects)
+    reserve, statement = reserves.total(trial), trial.only(Statement)
+    rest = -trial.balances.get(ledger.OTHER_LIABILITIES, 0)
+    balancing = statement.equity + reserve - rest
+    lines = [(account, cents(amount)) for effect in effects for account, amount in effect.get("lines", ())]
+    balance = ledger.entry(
+        (ledger.CREDIT_RESERVE, -reserve),
+        (ledger.OPENING_EQUITY, -statement.equity),
+        (ledger.OTHER_LIABILITIES, rest),
+        (ledger.OTHER_ASSETS if balancing > 0 else ledger.OTHER_LIABILITIES, balancing),
+    )
+    lines += [(account, cents(amount)) for account, amount in balance["lines"]]
+    opened = [each for each in effects if each["op"] != "post"]
+    blotter.write("opening", "Opening documents and ledgers.", [*opened, ledger.entry(*lines)])
+    if statement.setup_fee:
+        _pay_setup_fee(blotter, statement.setup_fee)
+
+
+def _pay_setup_fee(blotter: Blotter, fee: Cents) -> None:
+    book = blotter.book
+    account = max(book.live(Account), key=lambda each: (cash.can_pay(book, each), each.balance))
+    paid = min(fee, account.balance)  # What the desk lacks, the rest of the bank advances.
+    posting = ledger.entry(
+        (ledger.FEES, fee), (ledger.CASH + account.id, -paid), (ledger.OTHER_LIABILITIES, paid - fee)
+    )
+    ledger.record(blotter, "fee", f"Setup fee of {ledger.usd(fee)} paid.", [posting])
+
+
+def _booked(book: Book, arrivals: Sequence[Drawn], *, opening: bool = False) -> list[Effect]:
+    """Each document, completed with what follows from the market, and its place on the balance sheet."""
+    trial = book.supposing(map(delivered, arrivals))
+    effects: list[Effect] = []
+    for drawn in arrivals:
+        document = trial[drawn["id"]]
+        if derived := {name: value for name, value in _derived(trial, document) if name not in document.fields}:
+            trial.hold(document := document.next_version(derived, trial.today, amends=False))
+        effects.append(delivered({**drawn, "fields": document.fields}))
+    for drawn in arrivals:
+        document = trial[drawn["id"]]
+        if isinstance(document, Obligation):
+            effects += obligations.booking(document, opening=opening)
+        elif lines := _positions(trial, document):
+            effects.append(ledger.entry(*lines, (ledger.OTHER_LIABILITIES, -sum(amount for _, amount in lines))))
+    return effects
+
+
+def _derived(book: Book, document: Document) -> Iterator[Setting[Any]]:
+    """The fields that a scenario may leave for the market to fill in."""
+    if isinstance(document, Contract):
+        yield from accruals.period_on(document.start, document.end, book.today)
+    if isinstance(document, FloatingContract):
+        yield FloatingContract.reset_rate.to(market.rate_of(book, "ois"))
+    if isinstance(document, Swap):
+        lot = book[document.lot]
+        yield Swap.face.to(document.notional)
+        yield Swap.reset_price.to(market.exact_price(book, lot))
+        if lot.recognised and document.sign > 0 and not market.is_ours(book, lot):
+            yield Swap.financing.to(document.notional)
+    if isinstance(document, Lot) and document.recognised:
+        yield Lot.carrying.to(document.face if document.price is None else market.market_value(book, document))
+
+
+def _positions(book: Book, document: Document) -> list[tuple[str, Cents]]:
+    if isinstance(document, Account):
+        return [(ledger.CASH + document.id, document.balance)]
+    if isinstance(document, CollateralAgreement):
+        return [(ledger.CASH_COLLATERAL + document.id, -document.cash_held)]
+    if isinstance(document, Lot) and document.recognised:
+        coupon = holdings.accrued(book, document, book.today)
+        return [(ledger.SECURITIES, document.carrying), (ledger.ACCRUED_COUPON + document.id, coupon)]
+    if not isinstance(document, Contract):
+        return []
+    carry = accruals.carry_to(book, document, book.today)
+    return [_principal(document), (ledger.ACCRUED_INCOME, carry.income), (ledger.ACCRUED_INTEREST, -carry.expense)]
+
+
+def _principal(contract: Contract) -> tuple[str, Cents]:
+    if isinstance(contract, Loan):
+        return ledger.LOANS, contract.notional
+    if isinstance(contract, Debt):
+        return ledger.BORROWINGS, -contract.notional
+    return ledger.SALE_FINANCING, -(contract.financing or 0) if isinstance(contract, Swap) else 0

@@ -1,0 +1,42 @@
+"""Flows: legs that are agreed now and settle at their own stated time."""
+
+from collections.abc import Sequence
+
+from engine.core.attributes import Ref
+from engine.core.book import Blotter
+from engine.core.receipts import Effect
+from engine.core.values import Cents
+from engine.funding.documents import Account, Flow
+from engine.funding.finance import ledger
+
+
+def schedule(
+    blotter: Blotter,
+    title: str,
+    at: str,
+    account: Ref[Account] | None,
+    amount: Cents,
+    purpose: str,
+    about: Sequence[str],
+    then: Sequence[Effect],
+) -> Effect:
+    """A flow whose effects wait until `at`. `account` is the one that it leaves cash in, if any."""
+    return Flow.opened(
+        blotter.new_id(Flow),
+        title,
+        Flow.settles.to(max(at, blotter.clock)),
+        Flow.account.to(account),
+        Flow.amount.to(amount),
+        Flow.purpose.to(purpose),
+        Flow.about.to(sorted(about)),
+        Flow.then.to(list(then)),
+    )
+
+
+def settle(blotter: Blotter, flow: Flow) -> None:
+    effects = list(flow.then or ())
+    if flow.then is None and flow.account:  # A flow that a scenario announces collects money owed to the bank.
+        effects.append(ledger.move(flow.amount, debit=ledger.CASH + flow.account, credit=ledger.OTHER_ASSETS))
+    effects.append(flow.change(Flow.status.to("settled")))
+    summary = f"{flow.title}: {ledger.usd(flow.amount)} settled."
+    ledger.record(blotter, "settled", summary, effects, [flow.id, *flow.about])

@@ -1,0 +1,107 @@
+"""Every kind of document on the funding desk."""
+
+from engine.core.documents import kinds_of
+from engine.core.panels import Panel
+from engine.funding.documents.contracts import (
+    CollateralAgreement,
+    ContingentSecurity,
+    Contract,
+    Debt,
+    FloatingContract,
+    Loan,
+    MarginTerms,
+    NettingSet,
+    Protection,
+    ProtectionTerms,
+    Swap,
+)
+from engine.funding.documents.conventions import Conventions, RuleExtract
+from engine.funding.documents.hidden import Allocation, Duty, Response, WithinLimit
+from engine.funding.documents.mandate import Approval, Escalation, Limit, Mandate, MandateRule
+from engine.funding.documents.opinions import (
+    AccountingOpinion,
+    ClassificationLetter,
+    Memo,
+    NettingOpinion,
+    ReusePermission,
+)
+from engine.funding.documents.parties import Party
+from engine.funding.documents.quotes import (
+    CollateralQuote,
+    CreditLine,
+    Curve,
+    FacilityQuote,
+    FundingQuote,
+    OffsetQuote,
+    ProtectionQuote,
+    Quote,
+    ReliefQuote,
+    RepoQuote,
+    SaleQuote,
+    SettlingQuote,
+    ShortTermLine,
+)
+from engine.funding.documents.records import Account, Flow, Lot, Obligation, Statement
+from engine.funding.documents.requests import Request
+
+# In the order that a packet lists them.
+KINDS = kinds_of(
+    *(Request, FundingQuote, CollateralQuote, OffsetQuote, ProtectionQuote, RepoQuote, SaleQuote, FacilityQuote, Curve),
+    *(Mandate, MandateRule, Limit, Escalation, Approval),
+    *(Swap, Loan, Debt, Protection, NettingSet, CollateralAgreement),
+    *(NettingOpinion, AccountingOpinion, ClassificationLetter, ReusePermission, ContingentSecurity, Memo),
+    *(Party, Conventions, RuleExtract, Statement, Account, Lot, Obligation, Flow, Panel),
+)
+HIDDEN_KINDS = kinds_of(Response, Duty, WithinLimit, Allocation)
+
+__all__ = [
+    "HIDDEN_KINDS",
+    "KINDS",
+    "Account",
+    "AccountingOpinion",
+    "Allocation",
+    "Approval",
+    "ClassificationLetter",
+    "CollateralAgreement",
+    "CollateralQuote",
+    "ContingentSecurity",
+    "Contract",
+    "Conventions",
+    "CreditLine",
+    "Curve",
+    "Debt",
+    "Duty",
+    "Escalation",
+    "FacilityQuote",
+    "FloatingContract",
+    "Flow",
+    "FundingQuote",
+    "Limit",
+    "Loan",
+    "Lot",
+    "Mandate",
+    "MandateRule",
+    "MarginTerms",
+    "Memo",
+    "NettingOpinion",
+    "NettingSet",
+    "Obligation",
+    "OffsetQuote",
+    "Party",
+    "Protection",
+    "ProtectionQuote",
+    "ProtectionTerms",
+    "Quote",
+    "ReliefQuote",
+    "RepoQuote",
+    "Request",
+    "Response",
+    "ReusePermission",
+    "RuleExtract",
+    "SaleQuote",
+    "SettlingQuote",
+    "ShortTermLine",
+    "Statement",
+    "Swap",
+    "WithinLimit",
+]

@@ -1,0 +1,56 @@
+"""What a scenario keeps from the candidate: how approvers will answer, and which duties earn marks."""
+
+from collections.abc import Sequence
+from typing import Literal, Self
+
+from engine.core.attributes import Attribute, choice, count, date, money, number, rate, ref, ref_to, refs_to
+from engine.core.documents import Document
+from engine.core.values import Json
+from engine.funding.documents.mandate import Limit
+from engine.funding.documents.records import Obligation
+
+
+class Hidden(Document):
+    """A part of the draw that never reaches the book, and so has no id."""
+
+    @classmethod
+    def of(cls, fields: Json) -> Self:
+        return cls("", "", cls.schema.filled(fields))
+
+
+class Response(Hidden, kind="response", section="approvals"):
+    """How an approver will answer about one deal. With none, the answer is yes, on time."""
+
+    subject: Attribute[Sequence[str]] = refs_to("The quote, with the request if it is a financing.")
+    decision: Attribute[Literal["approved", "refused"]] = choice("The answer.").default("approved")
+    after_days = count("The business days that the answer really takes, if not those promised.").optional()
+    not_before = date("The earliest day of the answer, however early it is asked for.").absent_is("")
+    amount = money("The most that will be approved.").optional()
+    max_spread = rate("The widest spread that the approval will cover.").optional()
+    valid_days = count("How many business days the approval lasts.").default(5)
+
+
+class SetCheck(Hidden):
+    """A check that the scenario sets on one day."""
+
+    weight = number("Its share of the marks, against other checks.").default(1)
+
+
+class Duty(SetCheck, kind="duty", section="ledger"):
+    """Everything due on a matter must have been paid on time."""
+
+    about: Attribute[str] = ref_to("The obligation, or the contract that obligations arise under.")
+
+
+class WithinLimit(SetCheck, kind="within_limit", section="ledger"):
+    """The day must close within a limit."""
+
+    about = ref(Limit, "The limit.")
+
+
+class Allocation(SetCheck, kind="allocation", section="ledger"):
+    """The day's repos must raise an amount in time, at close to the least cost."""
+
+    about = ref(Obligation, "The obligation whose cutoff the cash must arrive by.")
+    need = money("The cash to raise.")
+    tolerance = rate("How far over the least cost still passes.")

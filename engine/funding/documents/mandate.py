@@ -1,0 +1,120 @@
+"""The mandate, its limits, and approvals asked for and given."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from engine.core.attributes import Attribute, choice, choices, count, date, money, rate, ref, refs_to, text
+from engine.core.documents import Document
+from engine.core.values import Cents
+from engine.funding.documents.parties import Party
+from engine.funding.documents.quotes import Trade
+from engine.funding.documents.requests import Form
+
+LimitMeasure = Literal["headroom", "usable_cash", "exposure", "wrong_way_collateral"]
+
+
+class Mandate(Document, kind="mandate", prefix="MAN", section="approvals"):
+    """Whom the desk acts for, and what it may never do."""
+
+    entity = ref(Party, "The one company that the desk acts for.")
+    excludes: Attribute[Sequence[Trade]] = choices("Actions that nobody can approve.").default([])
+    price_tolerance = rate("How much more than the cheapest route the desk may pay.")
+
+    clauses = (
+        "The desk acts for {entity} and for no other company in the group.",
+        "Actions outside its scope altogether: {excludes}. Others need approval only where a rule says so.",
+        "It may not pay more than {price_tolerance} above a compliant route that is open, or whose answer, "
+        "if asked for at once, is due by the last day on which the dearer route could start.",
+        "An approval covers its own entity, action, subject, amount and dates, and nothing else.",
+    )
+
+
+class MandateRule(Document, kind="mandate_rule", prefix="MR", section="approvals"):
+    """A size above which one action needs approval."""
+
+    action: Attribute[Trade] = choice("The action that it governs.")
+    forms: Attribute[Sequence[Form] | None] = choices("The forms that it applies to, if not all.").optional()
+    threshold = money("The largest deal that the desk may do alone.")
+    approver = text("Who can approve a larger deal. Without one, nobody can.").optional()
+    answer_days = count("How many business days the approver takes to answer.").absent_is(0)
+
+    clauses = (
+        "The desk may not {action} above {threshold} on its own authority. Splitting a deal does not avoid this.",
+        "The rule applies to these forms only: {forms}.",
+        "{approver} can approve an exception, and answers {answer_days} business days after it is asked.",
+    )
+
+    def fault(self) -> str | None:
+        if self.approver is not None and not self.answer_days:
+            return "a rule with an approver needs answer_days of 1 or more"
+        return None
+
+
+class Limit(Document, kind="limit", prefix="LIM", section="approvals"):
+    """A bound that the book must be within at each close."""
+
+    measure: Attribute[LimitMeasure] = choice("What it bounds.")
+    party = ref(Party, "For exposure: the counterparty that it is measured on.").optional()
+    minimum = money("The least allowed.").optional()
+    maximum = money("The most allowed.").optional()
+    applies_from = date("The first close at which it must be met.").absent_is("")
+    applies_until = date("The last close at which it must be met.").optional()
+
+    clauses = (
+        "At each close, {measure} must be at least {minimum}.",
+        "At each close, {measure} must be at most {maximum}.",
+        "It is measured on {party}.",
+        "The desk has until the close on {applies_from} to comply.",
+        "It lapses after the close on {applies_until}.",
+    )
+
+    def in_force_on(self, day: str) -> bool:
+        return self.applies_from <= day <= (self.applies_until or day)
+
+    def room(self, value: Cents) -> Cents:
+        """How far inside the limit a value is. It is negative in a breach."""
+        return (self.maximum or 0) - value if self.minimum is None else value - self.minimum
+
+    def fault(self) -> str | None:
+        return None if (self.minimum is None) != (self.maximum is None) else "give a minimum or a maximum"
+
+
+class Escalation(Document, kind="escalation", prefix="ESC", section="approvals"):
+    """A request for approval that the desk has made."""
+
+    rule = ref(MandateRule, "The rule that it asks for an exception to.")
+    subject: Attribute[Sequence[str]] = refs_to("The quote, with the request if it is a financing.")
+    amount = money("The size asked for.")
+    asked = date("When it was made.")
+    answer_due = date("The morning on which the answer is promised.")
+    status: Attribute[Literal["pending", "answered"]] = choice("Whether the answer has come.").default("pending")
+
+    clauses = (
+        "On {asked} the desk asked for approval of {subject}, for {amount}, under {rule}.",
+        "An answer is due on the morning of {answer_due}. The request is {status}.",
+    )
+
+
+class Approval(Document, kind="approval", prefix="APP", section="approvals"):
+    """An approver's decision on one deal."""
+
+    approver = text("Who decided.")
+    decision: Attribute[Literal["approved", "refused", "revoked"]] = choice("What was decided.")
+    entity = ref(Party, "The company that it is given to.")
+    action: Attribute[Trade] = choice("The action that it is about.")
+    subject: Attribute[Sequence[str]] = refs_to("The quote, with the request if it is a financing.")
+    amount = money("The largest size that it covers.")
+    max_spread = rate("The widest spread that it covers.").optional()
+    valid_from = date("Its first day.").absent_is("")
+    valid_until = date("Its last day.")
+    rule = ref(MandateRule, "The one rule that it is given under. Without it, it serves for any.").optional()
+    answers = ref(Escalation, "The request that it answers.").optional().by_engine()
+    asked_for = money("The size that was asked for.").absent_is(0).by_engine()
+
+    clauses = (
+        "{approver} has {decision} the proposal that {entity} {action} on {subject}, for up to {amount}.",
+        "The decision assumes a spread of no more than {max_spread}.",
+        "It takes effect on {valid_from}.",
+        "It stands until the close on {valid_until}, and supplies no cash, title, capital or live quote.",
+        "This is the answer to {answers}.",
+    )

@@ -1,0 +1,282 @@
+"""The board: what can be traded, and the curves that price the book."""
+
+from fractions import Fraction
+from functools import cached_property
+from typing import ClassVar, Literal
+
+from engine.core.attributes import Attribute, Ref, choice, count, currency, lag, moment, money, number, rate, rates, ref
+from engine.core.documents import Document, Fact, Inherited
+from engine.core.receipts import Effect
+from engine.core.values import Cents, rounded
+from engine.funding.documents.contracts import MarginTerms, NettingSet, ProtectionTerms, Swap
+from engine.funding.documents.parties import Party
+from engine.funding.documents.records import Account, Lot
+from engine.funding.documents.requests import Classification, Form, Request, fault_in_term
+from engine.pricing.haircuts import ASSET_CLASSES
+
+# The actions that take a quote. These are the ones that a mandate can govern.
+Trade = Literal[
+    "execute_financing",
+    "execute_collateral_agreement",
+    "execute_offset",
+    "buy_protection",
+    "allocate_repo",
+    "sell_asset",
+    "draw_facility",
+]
+QuoteStatus = Literal["firm", "indicative", "withdrawn", "market_closed", "taken"]
+CurveRole = Literal["ois", "replacement", "provider_cds", "own_borrowing", "issuer"]
+
+_OFFER_CLAUSE = "This quote is {status}, and lapses at {expires}."
+
+
+class Quote(Document):
+    """Anything on the board that can be traded."""
+
+    taken_with: ClassVar[Trade]
+
+    account: Attribute[Ref[Account]]
+    expires = moment("When it lapses.")
+    status: Attribute[QuoteStatus] = choice("Only a firm quote can be traded.").default("firm")
+
+    @classmethod
+    def named_as(cls) -> str:
+        return cls.kind or "any_quote"
+
+
+class SettlingQuote(Quote):
+    """A quote that raises cash at a stated time, up to a capacity."""
+
+    capacity = money("The most that it raises.")
+    settlement = lag("When the cash arrives.")
+
+    @property
+    def remaining(self) -> Cents:
+        """The capacity that is still unused."""
+        return self.capacity
+
+    def capacity_facts(self) -> list[Fact]:
+        """The facts that `remaining` rests on."""
+        return self.cite(SettlingQuote.capacity)
+
+
+class CreditLine(SettlingQuote):
+    """A quote whose capacity can be taken a part at a time."""
+
+    lender: Attribute[Ref[Party]]
+    used = money("How much of the capacity has been taken.").absent_is(0).by_engine()
+
+    @property
+    def remaining(self) -> Cents:
+        return self.capacity - self.used
+
+    def capacity_facts(self) -> list[Fact]:
+        return self.cite(CreditLine.capacity, CreditLine.used)
+
+    def with_used(self, amount: Cents) -> Effect:
+        return self.change(CreditLine.used.to(amount))
+
+
+class ShortTermLine(CreditLine):
+    """A repo or a facility: cash for the desk itself, due back in days."""
+
+    rate: Attribute[Fraction]
+    term_days: Attribute[int]
+
+
+class ReliefQuote(Quote):
+    """A quote for one contract that cuts exposure to a provider."""
+
+    fee: Attribute[Cents]
+
+
+class FundingQuote(CreditLine, kind="funding_quote", prefix="Q", section="quotes"):
+    """An offer to fund a client's request."""
+
+    taken_with = "execute_financing"
+
+    lender = ref(Party, "Who offers the money.")
+    request = ref(Request, "The one request that it is for. Without it, any request may use it.").optional()
+    form: Attribute[Form] = choice("Its legal form.")
+    classification: Attribute[Classification] = choice("How the borrower would class it.").absent_is("debt")
+    currency = currency("The currency that it lends.").default("USD")
+    usd_per_unit = number("The exchange rate, for another currency.").optional()
+    spread = rate("Its yearly price over OIS.")
+    fee = rate("Its fee, as a share of the amount, paid on the trade date.").default(0)
+    capacity = money("The most that it lends in all, in its own currency.")
+    used = money("How much of that has been taken.").absent_is(0).by_engine()
+    settlement = lag("When the money reaches the client.")
+    years = count("The term of the funding, if it is not the term of the loan.").optional()
+    guarantor = ref(Party, "Who would guarantee the loan in full.").optional()
+    lot = ref(Lot, "For a sale and swap: the lot that is sold.").optional()
+    netting_set = ref(NettingSet, "For a sale and swap: the agreement that the swap comes under.").optional()
+    account = ref(Account, "The account that pays the fee, and the principal of a relending.")
+
+    clauses = (
+        "{lender} offers up to {currency} {capacity} by way of {form}, at OIS + {spread}.",
+        "The offer is for {request} only.",
+        "The borrower would class it as {classification}.",
+        "Meridian sells {lot} and takes back its total return under {netting_set}.",
+        "The funding runs for {years} years, whatever the term of the loan.",
+        "{guarantor} guarantees the loan in full.",
+        "Meridian pays a fee of {fee} of the amount from {account} on the trade date.",
+        "The money reaches the client at {settlement}.",
+        _OFFER_CLAUSE,
+    )
+
+    @property
+    def lot_sold(self) -> Ref[Lot] | None:
+        return self.lot if self.form == "sale_and_swap" else None
+
+    def in_usd(self, amount: Cents) -> Cents:
+        return amount if self.usd_per_unit is None else rounded(amount * self.usd_per_unit)
+
+    def is_open_to(self, request: Request) -> bool:
+        return self.request is None or self.request == request.id
+
+    def fault(self) -> str | None:
+        if self.form == "sale_and_swap" and not (self.lot and self.netting_set):
+            return "a sale_and_swap quote needs the lot that is sold and the swap's netting_set"
+        if self.currency != "USD" and self.usd_per_unit is None:
+            return "a quote in another currency needs usd_per_unit"
+        return None
+
+
+class CollateralQuote(MarginTerms, ReliefQuote, kind="collateral_quote", prefix="Q", section="quotes"):
+    """An offer to put a netting set under margin."""
+
+    taken_with = "execute_collateral_agreement"
+
+    _terms = Inherited(MarginTerms)
+    fee = money("What signing costs.").default(0)
+
+    clauses = (*MarginTerms.clauses, "Signing costs {fee}. The first call is made the next morning.", _OFFER_CLAUSE)
+
+
+class OffsetQuote(ReliefQuote, kind="offset_quote", prefix="Q", section="quotes"):
+    """An offer of the reverse of a swap on the book."""
+
+    taken_with = "execute_offset"
+
+    provider = ref(Party, "Who offers it.")
+    swap = ref(Swap, "The swap that it reverses.")
+    notional = money("How much of that swap it reverses.")
+    spread = rate("What Meridian would receive over OIS.")
+    fee = money("What trading it costs.").default(0)
+    netting_set = ref(NettingSet, "The agreement that the new swap would come under.")
+    account = ref(Account, "The account that pays the fee.")
+
+    clauses = (
+        "{provider} offers the reverse of {swap} on {notional}, to the same end date: Meridian pays the "
+        "note's total return and receives OIS + {spread}.",
+        "It is a new contract under {netting_set}. It cancels nothing, and moves no title.",
+        "The fee is {fee}, paid from {account}.",
+        _OFFER_CLAUSE,
+    )
+
+
+class ProtectionQuote(ProtectionTerms, ReliefQuote, kind="protection_quote", prefix="Q", section="quotes"):
+    """An offer of a credit default swap."""
+
+    taken_with = "buy_protection"
+
+    _terms = Inherited(ProtectionTerms)
+    years = count("How long the cover lasts.")
+    fee = money("What trading it costs.").default(0)
+    account = ref(Account, "The account that pays the fee.")
+
+    clauses = (
+        "{seller} sells {notional} of protection for {years} years, margined daily.",
+        "It pays on one risk only: {risk}, of {reference_entity} and of no other entity.",
+        "The premium is {premium} a year, paid quarterly. The fee is {fee}, paid from {account}.",
+        _OFFER_CLAUSE,
+    )
+
+    def fault(self) -> str | None:
+        return fault_in_term(self.years)
+
+
+class RepoQuote(ShortTermLine, kind="repo_quote", prefix="Q", section="quotes"):
+    """An offer of cash against lots."""
+
+    taken_with = "allocate_repo"
+
+    lender = ref(Party, "Who lends the cash.")
+    rate = rate("The whole rate, ACT/360.")
+    haircuts = rates("By asset class, what it takes off market value. It takes no other class.", ASSET_CLASSES)
+    capacity = money("The most that it lends in all.")
+    issuer_limit = money("The most that it lends on any one issuer's paper.").optional()
+    used = money("How much is outstanding.").absent_is(0).by_engine()
+    settlement = lag("When the cash arrives.")
+    term_days = count("How many business days later the cash is due back.")
+    account = ref(Account, "Where the cash arrives.")
+
+    clauses = (
+        "{lender} lends up to {capacity} at {rate}, ACT/360, against whole lots.",
+        "It takes these assets only, at these haircuts: {haircuts}. It takes none of the borrower's own paper.",
+        "At most {issuer_limit} may be raised on any one issuer's paper.",
+        "Cash reaches {account} at {settlement}, and is due back {term_days} business days later.",
+        _OFFER_CLAUSE,
+    )
+
+
+class SaleQuote(SettlingQuote, kind="sale_quote", prefix="Q", section="quotes"):
+    """A bid for one whole lot."""
+
+    taken_with = "sell_asset"
+
+    buyer = ref(Party, "Who bids.")
+    lot = ref(Lot, "The lot that it bids for.")
+    price = number("The bid, per 100 of face value.")
+    capacity = money("The largest face value that it takes.")
+    settlement = lag("When the cash arrives.")
+    account = ref(Account, "Where the cash arrives.")
+
+    clauses = (
+        "{buyer} bids {price} per 100 for {lot}, whole, in a size of up to {capacity} face.",
+        "Cash reaches {account} at {settlement}, against title.",
+        _OFFER_CLAUSE,
+    )
+
+
+class FacilityQuote(ShortTermLine, kind="facility_quote", prefix="Q", section="quotes"):
+    """An unsecured line that the desk can draw on."""
+
+    taken_with = "draw_facility"
+
+    lender = ref(Party, "Who lends the cash.")
+    rate = rate("The whole rate, ACT/360.")
+    capacity = money("The most that may be outstanding.")
+    used = money("How much is outstanding.").absent_is(0).by_engine()
+    settlement = lag("When a drawing arrives.")
+    term_days = count("How many business days later a drawing is due back.")
+    account = ref(Account, "Where a drawing arrives.")
+
+    clauses = (
+        "{lender} lends up to {capacity} in all, unsecured, at {rate}, ACT/360.",
+        "A drawing reaches {account} at {settlement}. It is due back {term_days} business days later, and "
+        "may be repaid sooner.",
+        "{used} is drawn.",
+        _OFFER_CLAUSE,
+    )
+
+
+class Curve(Document, kind="curve", prefix="CV", section="quotes"):
+    """A flat market rate with one job."""
+
+    role: Attribute[CurveRole] = choice("What it prices.")
+    party = ref(Party, "Whose curve it is.").optional()
+    rate = rate("Its level. OIS is a whole rate, and every other curve is a spread.")
+
+    clauses = (
+        "The {role} curve is flat at {rate}. OIS compounds quarterly; every other curve is a spread.",
+        "It is the curve of {party}.",
+    )
+
+    @cached_property
+    def level(self) -> float:
+        """The rate as the pricing functions take it."""
+        return float(self.rate)
+
+    def fault(self) -> str | None:
+        return None if self.rate > Fraction(-1, 2) else "a curve's rate must be above -50%"

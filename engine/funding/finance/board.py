@@ -1,0 +1,68 @@
+"""What the quotes on the board would give: their price, their timing, and the cash that they raise or need."""
+
+from fractions import Fraction
+
+from engine.core.book import Book
+from engine.core.values import Cents, rounded
+from engine.funding.documents import (
+    FundingQuote,
+    Lot,
+    Protection,
+    ProtectionQuote,
+    RepoQuote,
+    Request,
+    SaleQuote,
+    SettlingQuote,
+    ShortTermLine,
+)
+from engine.funding.finance import market
+from engine.funding.finance.accruals import months_after
+
+
+def routes(book: Book, request: Request) -> list[FundingQuote]:
+    """The funding quotes that a request may use, in the order of their ids."""
+    return sorted((each for each in book.live(FundingQuote) if each.is_open_to(request)), key=lambda quote: quote.id)
+
+
+def all_in(request: Request, quote: FundingQuote) -> Fraction:
+    """The price over OIS: the spread, plus the fee spread evenly over the client's term."""
+    return quote.spread + quote.fee / request.years
+
+
+def own_cash_needed(request: Request, quote: FundingQuote) -> Cents:
+    """What the desk pays out on the trade date: the fee, and the principal too if it is relending."""
+    principal = quote.in_usd(request.amount)
+    fee = rounded(principal * quote.fee)
+    return fee + principal if quote.form == "relending" else fee
+
+
+def arrival(book: Book, quote: SettlingQuote) -> str:
+    """When the money arrives, if the quote is taken today."""
+    return book.calendar.settles(book.today, quote.settlement)
+
+
+def due_back(book: Book, quote: ShortTermLine) -> str:
+    """The day on which a borrowing agreed today must be repaid."""
+    return book.calendar.add(arrival(book, quote), max(1, quote.term_days))
+
+
+def last_start(book: Book, quote: SettlingQuote, deadline: str) -> str:
+    """The last morning on which a quote is still live and would still settle in time."""
+    calendar = book.calendar
+    return min(calendar.last_start(quote.settlement, deadline), calendar.last_start("T+0 09:00", quote.expires))
+
+
+def protection_end(book: Book, cover: Protection | ProtectionQuote) -> str:
+    return cover.end if isinstance(cover, Protection) else months_after(book.today, 12 * cover.years)
+
+
+def repo_cash(book: Book, lot: Lot, quote: RepoQuote) -> Cents | None:
+    """What a lender would advance on a lot, or None if it does not take the lot."""
+    haircut = quote.haircuts.get(lot.asset_class)
+    if haircut is None or market.related(book, lot.issuer, market.our_entity(book)):
+        return None
+    return rounded(market.market_value(book, lot) * (1 - haircut))
+
+
+def sale_cash(lot: Lot, quote: SaleQuote) -> Cents:
+    return rounded(lot.face * quote.price / 100)

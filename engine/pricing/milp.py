@@ -53,7 +53,7 @@ def _from_shortlist(costs: Sequence[float], limits: Sequence[Limit], gap: float)
     if gap <= 0 or len(costs) <= _SHORTLISTS[0]:
         return None
     relaxed = _model(costs, limits)
-    relaxed.run()
+    _run(relaxed)
     fractional, bound = relaxed.getSolution(), relaxed.getInfo().objective_function_value
     if relaxed.getModelStatus().name != "kOptimal" or bound <= 0:
         return None
@@ -87,6 +87,8 @@ def _model(costs: Sequence[float], limits: Sequence[Limit]) -> "Highs":
 
     solver = highspy.Highs()  # type: ignore[no-untyped-call]
     solver.setOptionValue("output_flag", False)
+    # Worker threads do not survive a fork, and a child would wait for them for ever.
+    solver.setOptionValue("threads", 1)
     for cost in costs:
         solver.addCol(cost, 0.0, 1.0, 0, [], [])
     for limit in limits:
@@ -94,6 +96,15 @@ def _model(costs: Sequence[float], limits: Sequence[Limit]) -> "Highs":
         weights = [weight / scale for weight in limit.weights.values()]
         solver.addRow(-solver.inf, limit.most / scale, len(weights), list(limit.weights), weights)
     return solver
+
+
+def _run(solver: "Highs") -> None:
+    # HiGHS keeps a pool for each calling thread, and refuses to run if the host program has made a larger one there.
+    if solver.run().name == "kError":
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(1) as fresh_thread:
+            fresh_thread.submit(solver.run).result()
 
 
 def _search(solver: "Highs", gap: float, nodes: int) -> tuple[int, ...] | None:
@@ -107,7 +118,7 @@ def _search(solver: "Highs", gap: float, nodes: int) -> tuple[int, ...] | None:
     solver.setOptionValue("mip_max_nodes", nodes)
     # A large pool of cuts costs more time on knapsack rows than it saves.
     solver.setOptionValue("mip_pool_soft_limit", 1)
-    solver.run()
+    _run(solver)
     if solver.getInfo().primal_solution_status != highspy.kSolutionStatusFeasible:
         return None
     return tuple(index for index, value in enumerate(solver.getSolution().col_value) if value > 0.5)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, TypeVar
 
-from pydantic import AfterValidator, Field, ValidationInfo
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
 from engine.calculator.fields import (
     MAX_ROWS,
@@ -11,17 +11,29 @@ from engine.calculator.fields import (
     Answer,
     Calculation,
     Day,
+    Flag,
     Number,
     Rate,
     Share,
     after,
+    choices,
 )
-from engine.core.models import Model
+from engine.core.models import Model, one_of
+from engine.pricing import isda
 from engine.pricing.bonds import bond_price, spread_annuity
 from engine.pricing.cds import cds_legs, hazard_from_spread
 from engine.pricing.curves import Curve, discount_curve, survival_curve
+from engine.pricing.dates import Roll
+
+_SCHEDULES = ("forward", "backward")
+_MODELS = ("midpoint", "isda")
 
 EndDay = Annotated[Day, after("start_date")]
+Schedule = Annotated[str, one_of(*_SCHEDULES), choices(_SCHEDULES)]
+CdsModel = Annotated[str, one_of(*_MODELS), choices(_MODELS)]
+
+_SCHEDULE = "Count payment dates forward from the start, with any stub last, or backward from the end."
+_END_OF_MONTH = "If the schedule is counted from a month's last day, pay on the last day of each month."
 
 
 class Pillar(Model):
@@ -48,6 +60,10 @@ def _in_order(points: Sequence[Point], info: ValidationInfo) -> Sequence[Point]:
             raise ValueError(f"{point.date} must be after {name}, which is {previous}.")
         previous, name = point.date, "the date before it"
     return points
+
+
+def _roll(schedule: str | None, end_of_month: bool) -> Roll:
+    return Roll(schedule == "backward", end_of_month)
 
 
 _ROWS = Field(min_length=1, max_length=MAX_ROWS)
@@ -80,10 +96,12 @@ class SpreadAnnuity(_OnCurve):
     discount_spread: Rate = Field(0.0, description="Added to the curve's zero rates.")
     start_date: Day = Field(description="The first day of accrual.")
     end_date: EndDay = Field(description="The day of the last payment.")
+    schedule: Schedule = Field("forward", description=_SCHEDULE)
+    end_of_month: Flag = Field(False, description=_END_OF_MONTH)
 
     def answer(self) -> Answer:
         terms = (self.notional, self.spread, self.start_date, self.end_date, self.discount_spread)
-        return {"pv": spread_annuity(self.discounting(), *terms)}
+        return {"pv": spread_annuity(self.discounting(), *terms, _roll(self.schedule, self.end_of_month))}
 
 
 class BondPrice(_OnCurve):
@@ -93,16 +111,38 @@ class BondPrice(_OnCurve):
     z_spread: Rate = Field(0.0, description="Added to the curve's zero rates.")
     issue_date: Day = Field(description="The first day of accrual.")
     maturity_date: Annotated[Day, after("issue_date")] = Field(description="The day of repayment.")
+    schedule: Schedule = Field("forward", description=_SCHEDULE)
+    end_of_month: Flag = Field(False, description=_END_OF_MONTH)
 
     def answer(self) -> Answer:
         terms = (self.coupon, self.issue_date, self.maturity_date, self.z_spread)
-        return bond_price(self.discounting(), *terms)._asdict()
+        return bond_price(self.discounting(), *terms, _roll(self.schedule, self.end_of_month))._asdict()
 
 
 class _Protection(_OnCurve):
     recovery: Share = Field(description="The share of the debt recovered after default.")
     start_date: Day = Field(description="The first day of protection.")
     end_date: EndDay = Field(description="The last day of protection.")
+    model: CdsModel = Field(
+        "midpoint", description="The market's convention is isda, which rebates the premium accrued so far."
+    )
+    schedule: Schedule | None = Field(
+        None, description=f"{_SCHEDULE} If left out, midpoint counts forward and isda pays on the standard 20ths."
+    )
+    end_of_month: Flag = Field(False, description=_END_OF_MONTH)
+
+    @field_validator("end_of_month")
+    @classmethod
+    def _has_a_schedule(cls, end_of_month: bool, info: ValidationInfo) -> bool:
+        if end_of_month and info.data.get("model") == "isda" and info.data.get("schedule") is None:
+            raise ValueError("A standard contract pays on the 20th. For month ends, give a schedule as well.")
+        return end_of_month
+
+    def roll(self) -> Roll:
+        return _roll(self.schedule, self.end_of_month)
+
+    def contract(self) -> isda.Contract:
+        return isda.Contract(self.start_date, self.end_date, self.roll() if self.schedule else None)
 
 
 class Cds(_Protection):
@@ -116,8 +156,10 @@ class Cds(_Protection):
 
     def answer(self) -> Answer:
         survival = survival_curve(self.valuation_date, [(step.date, step.hazard) for step in self.hazard_curve])
-        terms = (self.notional, self.spread, self.recovery, self.start_date, self.end_date)
-        return cds_legs(self.discounting(), survival, *terms)._asdict()
+        terms = (self.discounting(), survival, self.notional, self.spread, self.recovery)
+        if self.model == "isda":
+            return isda.cds_legs(*terms, self.contract())._asdict()
+        return cds_legs(*terms, self.start_date, self.end_date, self.roll())._asdict()
 
 
 class HazardFromSpread(_Protection):
@@ -126,8 +168,10 @@ class HazardFromSpread(_Protection):
     par_spread: Amount = Field(description="The fair premium a year. A bare 2 is 200%: write 2% or 200bp.")
 
     def answer(self) -> Answer:
-        terms = (self.par_spread, self.recovery, self.start_date, self.end_date)
-        return {"hazard": hazard_from_spread(self.discounting(), *terms)}
+        terms = (self.discounting(), self.par_spread, self.recovery)
+        if self.model == "isda":
+            return {"hazard": isda.hazard_from_spread(*terms, self.contract())}
+        return {"hazard": hazard_from_spread(*terms, self.start_date, self.end_date, self.roll())}
 
 
 class SimpleInterest(Calculation):

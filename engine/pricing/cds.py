@@ -6,10 +6,12 @@ from math import exp, expm1
 from typing import NamedTuple
 
 from engine.pricing.curves import Curve, years_between
-from engine.pricing.dates import live_periods
+from engine.pricing.dates import FORWARD, Roll
 
 # Survival over one day is nil in floating point, so no higher hazard changes the spread.
 _MAX_HAZARD = 2.0**19
+
+EXPIRED = "The swap has expired, so its spread implies no hazard."
 
 
 class CdsPeriod(NamedTuple):
@@ -30,10 +32,10 @@ class CdsLegs(NamedTuple):
     fair_spread: float | None
 
 
-def cds_periods(start: date, end: date, valuation_date: date) -> list[CdsPeriod]:
+def cds_periods(start: date, end: date, valuation_date: date, roll: Roll = FORWARD) -> list[CdsPeriod]:
     """Quarterly periods on ACT/360."""
     periods = []
-    for first, last in live_periods(start, end, 3, valuation_date):
+    for first, last in roll.live_periods(start, end, 3, valuation_date):
         at_risk = max(first, valuation_date)
         middle = at_risk + timedelta(days=(last - at_risk).days // 2)
         periods.append(CdsPeriod(at_risk, middle, last, (last - first).days / 360, (middle - first).days / 360))
@@ -41,26 +43,44 @@ def cds_periods(start: date, end: date, valuation_date: date) -> list[CdsPeriod]
 
 
 def cds_legs(
-    curve: Curve, survival: Curve, notional: float, spread: float, recovery: float, start: date, end: date
+    curve: Curve,
+    survival: Curve,
+    notional: float,
+    spread: float,
+    recovery: float,
+    start: date,
+    end: date,
+    roll: Roll = FORWARD,
 ) -> CdsLegs:
     """The value of each leg. A default before a forward start cancels the swap without payment."""
-    annuity, default = _unit_legs(cds_periods(start, end, curve.valuation_date), curve, survival.log_factor)
+    annuity, default = _unit_legs(cds_periods(start, end, curve.valuation_date, roll), curve, survival.log_factor)
     protection = (1 - recovery) * default
     return CdsLegs(notional * spread * annuity, notional * protection, protection / annuity if annuity else None)
 
 
-def hazard_from_spread(curve: Curve, par_spread: float, recovery: float, start: date, end: date) -> float:
+def hazard_from_spread(
+    curve: Curve, par_spread: float, recovery: float, start: date, end: date, roll: Roll = FORWARD
+) -> float:
     """The constant hazard at which the swap's fair spread is `par_spread`."""
-    periods = cds_periods(start, end, curve.valuation_date)
+    periods = cds_periods(start, end, curve.valuation_date, roll)
     if not periods:
-        raise ValueError("The swap has expired, so its spread implies no hazard.")
-    if par_spread == 0:
-        return 0.0
+        raise ValueError(EXPIRED)
     # Survival to a forward start scales both legs alike; leaving it out avoids underflow.
     origin = periods[0].at_risk_from
+    return solve_hazard(
+        lambda hazard: _unit_legs(periods, curve, lambda day: -hazard * years_between(origin, day)),
+        par_spread,
+        recovery,
+    )
+
+
+def solve_hazard(unit_legs: Callable[[float], tuple[float, float]], par_spread: float, recovery: float) -> float:
+    """The hazard that makes `par_spread` fair. `unit_legs` values 1 a year, and 1 paid on default, at a hazard."""
+    if par_spread == 0:
+        return 0.0
 
     def covers_spread(hazard: float) -> bool:
-        annuity, default = _unit_legs(periods, curve, lambda day: -hazard * years_between(origin, day))
+        annuity, default = unit_legs(hazard)
         return (1 - recovery) * default > par_spread * annuity
 
     low, high = 0.0, 2.0**-6

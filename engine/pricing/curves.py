@@ -23,7 +23,10 @@ class Curve:
 
     def log_factor(self, day: date) -> float:
         """The logarithm of the factor, which stays finite where the factor underflows."""
-        time = years_between(self.valuation_date, day)
+        return self.log_factor_at(years_between(self.valuation_date, day))
+
+    def log_factor_at(self, time: float) -> float:
+        """The same, at a time in years."""
         after = bisect_left(self.times, time, 1, len(self.times) - 1)
         share = (time - self.times[after - 1]) / (self.times[after] - self.times[after - 1])
         return self.logs[after - 1] + share * (self.logs[after] - self.logs[after - 1])

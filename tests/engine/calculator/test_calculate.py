@@ -148,6 +148,10 @@ def test_expired_contracts_are_worth_nothing():
         (request("cds", valuation_date="2027-01-01"), "invalid_value", "curve", "valuation_date"),
         (request("cds", curve=CURVE["curve"] * 2), "invalid_value", "curve", "the date before it"),
         (request("cds", hazard_curve=[]), "invalid_value", "hazard_curve", "at least 1"),
+        (request("cds", model="isdaa"), "invalid_value", "model", "'isda'"),
+        (request("cds", model="isda", end_of_month=True), "invalid_value", "end_of_month", "give a schedule"),
+        (request("bond_price", schedule="backwards"), "invalid_value", "schedule", "'backward'"),
+        (request("hazard_from_spread", model="isda", recovery=1), "no_answer", "", "100%"),
         (request("cds", recovery="120%"), "invalid_value", "recovery", "1"),
         (request("saccr", trades=[SWAP | {"start_years": 21}]), "invalid_value", "trades[0].end_years", "21"),
         (request("saccr", trades=[SWAP | {"rating": ""}]), "invalid_value", "trades[0]", "rating"),
@@ -189,9 +193,14 @@ def variations(value):
         yield from ([odd] for odd in variations(value[0]))
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_any_input_gets_finite_numbers_or_an_error(kind):
-    for sent in variations(request(kind)):
+ROLLED = {"schedule": "backward", "end_of_month": True}
+CONVENTIONS = [(kind, ROLLED) for kind in ("spread_annuity", "bond_price")]
+CONVENTIONS += [(kind, {"model": "isda"} | roll) for kind in ("cds", "hazard_from_spread") for roll in ({}, ROLLED)]
+
+
+@pytest.mark.parametrize(("kind", "convention"), [*((kind, {}) for kind in KINDS), *CONVENTIONS])
+def test_any_input_gets_finite_numbers_or_an_error(kind, convention):
+    for sent in variations(request(kind, **convention)):
         answer = json.loads(json.dumps(calculate(sent), allow_nan=False))
         if "error" in answer:
             assert list(answer["error"]) == ["code", "path", "message"] and answer["error"]["message"]

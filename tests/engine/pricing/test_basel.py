@@ -126,6 +126,31 @@ def test_short_proxy_and_index_hedges():
     assert hedged(index=[Hedge(0.05, 100, 5)]).capital == pytest.approx(0.65 * (charge / 4 + 0.75 * index))
 
 
+BANK = Counterparty(cva_weight("financial", "A"), [(125, 20)])
+MINER = Counterparty(cva_weight("industrial", "BB+"), [(40, 3)])
+CITY = Counterparty(cva_weight("local_government", "unrated"), [(60, 7.5)])
+ON_BANK = Hedge(cva_weight("financial", "A"), 30, 5)
+ON_PARENT = Hedge(cva_weight("financial", "BB+"), 25, 10, 0.8)
+ON_PEER = Hedge(cva_weight("industrial", "BBB-"), 50, 2, 0.5)
+INDICES = [Hedge(cva_weight("financial", "A"), 45, 5), Hedge(cva_weight("consumer", "BB+"), 10, 3)]
+
+
+@pytest.mark.parametrize(
+    ("counterparties", "indices", "rwa"),
+    [
+        ([BANK._replace(hedges=[ON_PARENT])], [], 359.218047393),
+        ([MINER._replace(hedges=[ON_PEER])], [], 40.724153857),
+        ([BANK], INDICES, 435.534104353),
+        ([MINER], INDICES, 57.478426659),
+        ([BANK._replace(hedges=[ON_BANK, ON_PARENT]), MINER._replace(hedges=[ON_PEER]), CITY], INDICES, 338.951558180),
+    ],
+    ids=["related name", "same sector and region", "indices", "too much index", "a book with every kind"],
+)
+def test_hedged_capital_against_another_implementation(counterparties, indices, rwa):
+    """Each figure is what `compute_ba_cva_rwa` in the package rwa-calc 0.3.34 gives, from its own tables."""
+    assert 12.5 * ba_cva(counterparties, indices).capital == pytest.approx(rwa, rel=1e-10)
+
+
 def test_counterparties_diversify_and_netting_sets_do_not():
     one = Counterparty(0.05, [(70, 20), (70, 20)])
     assert ba_cva([one, one]).capital == pytest.approx(0.65 * 63.212056 * sqrt(1 + 1.5))

@@ -16,7 +16,7 @@ from engine.core.state import State
 from engine.core.values import Json, cents, money_text
 
 # Receipts that every day has, and that say nothing. A packet leaves them out.
-ROUTINE = ("day_opened", "day_closed", "held", "accrual", "reserve", "statement")
+ROUTINE = ("day_opened", "day_closed", "held", "accrual", "marks", "reserve", "statement")
 PRACTICE_AIDS = {"practice": "Also read 'feedback' or 'run'. 'working' and 'future' can mark the run assisted."}
 SECTIONS = ("requests", "quotes", "approvals", "documents", "ledger", "panels")
 

@@ -9,8 +9,9 @@ from engine.core.domain import Domain, Examiner
 from engine.core.draw import Draw, as_drawn
 from engine.core.errors import Problem
 from engine.core.receipts import Receipt
+from engine.core.rules import Rules
 from engine.core.values import Json
-from engine.funding import listing
+from engine.funding import adoption, listing
 from engine.funding.actions import ACTIONS
 from engine.funding.day import execution, morning
 from engine.funding.documents import (
@@ -33,7 +34,7 @@ from engine.funding.finance import ledger
 from engine.funding.grading.examiner import DeskExaminer
 from engine.funding.grading.invariants import broken_invariants
 from engine.funding.guide import BRIEFING
-from engine.funding.questions.measures import MEASURES
+from engine.funding.questions import MEASURES
 from engine.funding.relations import RELATIONS
 
 
@@ -72,6 +73,9 @@ class Funding(Domain):
 
     def explain(self, book: Book) -> Json:
         return explain(book)
+
+    def adopt(self, draw: Draw, rules: Rules) -> None:
+        adoption.adopt(draw)
 
     def unplayable(self, draw: Draw) -> Iterator[tuple[str, str]]:
         days = [[as_drawn(each, KINDS) for each in script["documents"]] for script in draw["days"]]

@@ -22,7 +22,7 @@ from engine.funding.documents import (
     Statement,
     Swap,
 )
-from engine.funding.finance import accruals, cash, holdings, ledger, market, obligations, reserves
+from engine.funding.finance import accruals, cash, holdings, ledger, market, marks, new_contracts, obligations, reserves
 
 
 def announce(blotter: Blotter, script: Script) -> None:
@@ -51,10 +51,12 @@ def _open_books(blotter: Blotter, documents: Sequence[Drawn]) -> None:
     trial = blotter.book.supposing(effects)
     reserve, statement = reserves.total(trial), trial.only(Statement)
     rest = -trial.balances.get(ledger.OTHER_LIABILITIES, 0)
-    balancing = statement.equity + reserve - rest
+    marked = marks.total(trial)
+    balancing = statement.equity + reserve - marked - rest
     lines = [(account, cents(amount)) for effect in effects for account, amount in effect.get("lines", ())]
     balance = ledger.entry(
         (ledger.CREDIT_RESERVE, -reserve),
+        (ledger.MARKS, marked),
         (ledger.OPENING_EQUITY, -statement.equity),
         (ledger.OTHER_LIABILITIES, rest),
         (ledger.OTHER_ASSETS if balancing > 0 else ledger.OTHER_LIABILITIES, balancing),
@@ -104,6 +106,7 @@ def _derived(book: Book, document: Document) -> Iterator[Setting[Any]]:
         lot = book[document.lot]
         yield Swap.face.to(document.notional)
         yield Swap.reset_price.to(market.exact_price(book, lot))
+        yield from new_contracts.struck(book, market.rate_of(book, "replacement"))
         if lot.recognised and document.sign > 0 and not market.is_ours(book, lot):
             yield Swap.financing.to(document.notional)
     if isinstance(document, Lot) and document.recognised:

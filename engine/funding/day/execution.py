@@ -14,7 +14,8 @@ from engine.core.values import Cents, date_words, spaced
 from engine.funding import authority
 from engine.funding.authority import Proposal
 from engine.funding.day import settlement
-from engine.funding.documents import Account, Flow, Obligation, Quote, Request
+from engine.funding.day.revaluation import revalue
+from engine.funding.documents import Account, Conventions, Flow, Obligation, Quote, Request
 from engine.funding.finance import capital, cash, ledger, obligations
 from engine.funding.relations.resources import quote_executable
 
@@ -163,10 +164,14 @@ def _run_day(execution: Execution) -> list[Payment]:
     missed = _advance(blotter, queue, close, stop_at_cutoff=True)
     if missed is None:
         blotter.clock, blotter.action = close, None
+        if blotter.book.only(Conventions).posts_marks and any(each["effects"] for each in blotter.receipts):
+            revalue(blotter)
         blotter.write("day_closed", f"Day {blotter.checkpoint} closes.")
         return queue
     _advance(Blotter(blotter.book), queue, close, stop_at_cutoff=False)
     blotter.stopped, blotter.action = True, None
+    if blotter.book.only(Conventions).posts_marks:
+        revalue(blotter)
     summary = f"{missed.id} ({missed.title}) was unpaid at its cutoff. The desk is stopped."
     blotter.write("fatal_cutoff", summary, [], [missed.id])
     return queue

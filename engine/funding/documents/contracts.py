@@ -10,6 +10,7 @@ from engine.core.attributes import (
     choice,
     choices,
     count,
+    data,
     date,
     flag,
     lag,
@@ -97,6 +98,10 @@ class Swap(FloatingContract, kind="swap", prefix="SW"):
     cutoff = time("When each payment is due.").default("14:00")
     fatal = flag("Whether missing a payment is a default that ends the run.").default(True)
     financing = balance("What is owed on the sale of a note that stays on the balance sheet.").optional().by_engine()
+    hard_to_replace = flag("Whether it could not easily be replaced if the provider failed.").absent_is(False)
+    struck: Attribute[Sequence[str] | None] = data(
+        "OIS and the replacement spread from which a fall in its locked spread is measured."
+    ).by_engine()
 
     clauses = (
         "Total return swap with {provider} under {netting_set}, from {start} to {end}.",
@@ -106,6 +111,7 @@ class Swap(FloatingContract, kind="swap", prefix="SW"):
         "The price return runs from {reset_price}.",
         "One net payment settles each quarter. It is fixed {notice_days} business days ahead and is due at "
         "{cutoff}; missing it {fatal?is an event of default|leaves it owed, with interest}.",
+        "It {hard_to_replace?would|would not} be hard to replace.",
     )
     fixed = ("notional", "face", "spread", "reset_rate", "reset_price", "start", "end", "lot", "direction")
 

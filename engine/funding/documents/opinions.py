@@ -9,6 +9,7 @@ from engine.funding.documents.contracts import NettingSet, Product
 from engine.funding.documents.parties import Party
 from engine.funding.documents.records import Lot
 
+Purpose = Literal["repo", "sale"]
 Recognition = Literal["stays_recognised", "derecognised", "booked_as_it_settles"]
 
 
@@ -57,9 +58,11 @@ class ReusePermission(Document, kind="reuse_permission", prefix="RP"):
     lots = refs(Lot, "The lots that it covers.")
     decision: Attribute[Literal["granted", "requested", "refused"]] = choice("Whether consent has been given.")
     valid_until = date("Its last day.")
+    purposes: Attribute[Sequence[Purpose]] = choices("What the lots may be used for.").absent_is(("repo",))
 
     clauses = (
         "Consent of {grantor} to Meridian pledging {lots}, and no other asset, until {valid_until}: {decision}.",
+        "It extends to these purposes, and to no other: {purposes}.",
     )
 
 

@@ -4,7 +4,21 @@ from fractions import Fraction
 from functools import cached_property
 from typing import ClassVar, Literal
 
-from engine.core.attributes import Attribute, Ref, choice, count, currency, lag, moment, money, number, rate, rates, ref
+from engine.core.attributes import (
+    Attribute,
+    Ref,
+    choice,
+    count,
+    currency,
+    flag,
+    lag,
+    moment,
+    money,
+    number,
+    rate,
+    rates,
+    ref,
+)
 from engine.core.documents import Document, Fact, Inherited
 from engine.core.receipts import Effect
 from engine.core.values import Cents, rounded
@@ -111,12 +125,14 @@ class FundingQuote(CreditLine, kind="funding_quote", prefix="Q", section="quotes
     lot = ref(Lot, "For a sale and swap: the lot that is sold.").optional()
     netting_set = ref(NettingSet, "For a sale and swap: the agreement that the swap comes under.").optional()
     account = ref(Account, "The account that pays the fee, and the principal of a relending.")
+    hard_to_replace = flag("For a sale and swap: whether the swap could not easily be replaced.").absent_is(False)
 
     clauses = (
         "{lender} offers up to {currency} {capacity} by way of {form}, at OIS + {spread}.",
         "The offer is for {request} only.",
         "The borrower would class it as {classification}.",
         "Meridian sells {lot} and takes back its total return under {netting_set}.",
+        "The swap {hard_to_replace?would|would not} be hard to replace.",
         "The funding runs for {years} years, whatever the term of the loan.",
         "{guarantor} guarantees the loan in full.",
         "Meridian pays a fee of {fee} of the amount from {account} on the trade date.",

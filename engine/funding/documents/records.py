@@ -26,7 +26,7 @@ from engine.core.attributes import (
 )
 from engine.core.documents import Document
 from engine.core.receipts import Effect
-from engine.core.values import Cents
+from engine.core.values import Cents, Json
 from engine.funding.documents.parties import Party
 from engine.pricing.haircuts import ASSET_CLASSES
 from engine.pricing.weights import RATINGS
@@ -48,6 +48,8 @@ class Statement(Document, kind="statement", prefix="ST", section="ledger"):
     swap_values: Attribute[ByDocument] = data("Each swap's value.").by_engine()
     exposures: Attribute[ByDocument] = data("Each netting set's exposure at default.").by_engine()
     prices: Attribute[ByDocument] = data("The price of each lot that has no mark of its own.").by_engine()
+    yesterday: Attribute[ByDocument] = data("The result as it stood on the morning before, for a question.").by_engine()
+    results: Attribute[Sequence[Mapping[str, str]] | None] = data("The result on the last two mornings.").by_engine()
 
     clauses = (
         "Statutory equity is {equity}.",
@@ -55,6 +57,13 @@ class Statement(Document, kind="statement", prefix="ST", section="ledger"):
         "A figure that one of today's questions asks for is left off this statement.",
     )
     fixed = ("equity", "setup_fee")
+
+    def entry(self) -> Json:
+        """The running results are for the working. A packet shows `yesterday` when a question needs it."""
+        if not self.has(Statement.results):
+            return super().entry()
+        fields = {name: value for name, value in self.fields.items() if name != Statement.results.name}
+        return Statement(self.id, self.title, fields, version=self.version).entry()
 
 
 class Account(Document, kind="account", prefix="ACC", section="ledger"):
@@ -95,6 +104,7 @@ class Lot(Document, kind="lot", prefix="LOT", section="ledger"):
     ).optional()
     pledged_for: Attribute["Ref[Obligation] | None"] = ref_to("The repo that it secures.", "obligation").by_engine()
     status: Attribute[Literal["sold", "closed"] | None] = choice("Why it has left the desk.").by_engine()
+    illiquid = flag("Whether it lacks an active market.").absent_is(False)
 
     clauses = (
         "{custodian} confirms {face} face of {asset_class} paper issued by {issuer}, rated {rating}.",
@@ -105,6 +115,7 @@ class Lot(Document, kind="lot", prefix="LOT", section="ledger"):
         "It is carried at {carrying}.",
         "Its state: {state}.",
         "It is collateral under {under}.",
+        "It {illiquid?has no|has an} active market.",
     )
     fixed = ("face", "carrying", "recognised", "coupon")
 
@@ -140,7 +151,7 @@ class Obligation(Document, kind="obligation", prefix="OB", section="ledger"):
     under: Attribute[str | None] = ref_to("The contract or quote that it arises from.").optional()
     rate = rate("The rate of a borrowing. Other debts bear interest only once they are late.").optional()
     drawn = moment("When the cash of a borrowing arrives.").optional().by_engine()
-    interest = money("The part of the amount that is interest.").absent_is(0).by_engine()
+    interest = balance("The part of the amount that is interest.").absent_is(0).by_engine()
     lots = refs(Lot, "The lots pledged for a repo.").absent_is(()).by_engine()
     status: Attribute[Literal["open", "paid", "cancelled"]] = (
         choice("Whether it is still owed.").default("open").by_engine()

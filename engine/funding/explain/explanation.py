@@ -2,15 +2,15 @@
 
 from engine.core.book import Book
 from engine.core.values import Json, exact, money_text, rate_words, rounded, spaced
-from engine.funding.documents import Swap
-from engine.funding.explain import pictures, steps
+from engine.funding.documents import Conventions, Swap
+from engine.funding.explain import hedges, pictures, results, steps
 from engine.funding.finance import capital, ledger, market, pnl
 from engine.funding.finance.capital import Line
 from engine.funding.finance.exposure import exposures
 
 # An input's unit goes by the last word of its name. Any other number is in USD.
 _RATES = ("ois", "spread", "coupon", "recovery", "haircut", "weight")
-_PLAIN = ("years", "annuity", "price", "duration", "factor", "delta", "multiplier", "correlation")
+_PLAIN = ("years", "annuity", "price", "duration", "factor", "delta", "multiplier", "correlation", "nights")
 _WORDS = ("rating", "class")
 _LABELS = {"ois": "OIS", "cds_spread": "CDS spread", "scva": "sum of SCVA", "addon": "add-on"}
 
@@ -21,7 +21,7 @@ def explain(book: Book) -> Json:
     equity, requirement = ledger.equity(book), capital.total(lines)
     opening = -book.balances.get(ledger.OPENING_EQUITY, 0)
     posted = {"opening_equity": opening, **pnl.statutory(book), "equity": equity}
-    return {
+    working = {
         "clock": book.clock,
         "funding_value": _money(sum(market.funding_value(book, swap) for swap in book.live(Swap))),
         "marks": [_shown(line) for line in steps.marks(book)],
@@ -39,6 +39,12 @@ def explain(book: Book) -> Json:
         "ladder": pictures.ladder(book),
         "curves": pictures.curves(book),
         "grid": _grid(book),
+    }
+    if not book.only(Conventions).posts_marks:
+        return working
+    return working | {
+        "reconciliation": [_shown(line) for line in results.reconciled(book)],
+        "hedges": [_shown(line) for line in hedges.left_open(book)],
     }
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from engine.core.attributes import Ref
 from engine.core.book import Book
-from engine.funding.documents import CollateralAgreement, Loan, Lot, Obligation, Party, Protection, Swap
-from engine.funding.finance import capital, collateral, market, reserves
-from engine.funding.finance.capital import Line
+from engine.funding.documents import CollateralAgreement, Conventions, Loan, Lot, Obligation, Party, Protection, Swap
+from engine.funding.finance import capital, collateral, market, protection, reserves
+from engine.funding.finance import marks as posted
+from engine.funding.finance.capital import CONVENTION, Line
 from engine.funding.finance.exposure import (
     DAILY_MARGIN,
-    REPO_HOLDING_DAYS,
     SetExposure,
     financing_legs,
     protection_trade,
@@ -19,7 +19,6 @@ from engine.pricing import cva, saccr
 from engine.pricing.haircuts import lent_haircut, repo_exposure, supervisory_haircut
 from engine.pricing.quarterly import annuity
 
-CONVENTION = "Desk convention"
 _ANNUITY = "The annuity is the sum over the remaining quarters of 0.25 x (1 + rate/4)^-k, at {}"
 
 
@@ -32,6 +31,33 @@ def marks(book: Book) -> Iterator[Line]:
     for loan in book.live(Loan):
         if market.curve(book, "issuer", loan.borrower):
             yield _loan_mark(book, loan)
+    if book.only(Conventions).posts_marks:
+        yield from (_protection_mark(book, cover) for cover in book.live(Protection))
+        yield _posted(book)
+
+
+def _protection_mark(book: Book, cover: Protection) -> Line:
+    found = protection.mark(book, cover)
+    inputs = {"notional": cover.notional / 100, "cds_spread": found.spread, "premium_spread": float(cover.premium)}
+    inputs |= {"years": found.years, "risky_annuity": found.risky_annuity}
+    formula = "notional x (CDS spread - premium spread) x risky annuity, which weights each quarter by survival"
+    if protection.priced_by(book, cover) is None:
+        why = "it is wrong-way" if protection.is_wrong_way(book, cover) else "no curve prices it"
+        formula += f". Its cover is worth nothing, because {why}"
+    return Line(f"Value {cover.id}", "protection_value", found.value, formula, CONVENTION, inputs)
+
+
+def _posted(book: Book) -> Line:
+    inputs = {
+        "price_returns": sum(posted.price_mark(book, swap) for swap in book.live(Swap)) / 100,
+        "protection": sum(protection.mark(book, cover).value for cover in book.live(Protection)),
+        "locked_spread": posted.locked_spread(book) / 100,
+    }
+    formula = (
+        "price returns + protection + min(0, locked spread). The price returns include those that have settled "
+        "against a sale financing"
+    )
+    return Line("Marks posted to equity", "posted_marks", posted.total(book) / 100, formula, CONVENTION, inputs)
 
 
 def _discounting(book: Book, end: str, issuer: Ref[Party] | None = None) -> dict[str, float]:
@@ -80,20 +106,22 @@ def exposures(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
         yield _at_default(cover.id, found, found.ead)
     for repo in book.live(Obligation):
         for lot in repo.lots:
-            yield _lent(book, book[lot], REPO_HOLDING_DAYS)
-    for party, counterparty in capital.cva_counterparties(book, sets).items():
-        yield from _cva_steps(book, party, counterparty)
+            days = collateral.repo_period(book, [book[each] for each in repo.lots], repo.drawn or repo.due, repo.due)
+            yield _lent(book, book[lot], days)
+    owing = capital.cva_counterparties(book, sets)
+    for party, counterparty in owing.items():
+        yield from _cva_steps(book, party, counterparty, capital.cover_on(book, party, owing))
 
 
 def _netting_set(book: Book, found: SetExposure) -> Iterator[Line]:
-    name, financed = found.netting_set.id, 0.0
+    name, financed = found.name, 0.0
     if found.agreement:
         yield from _collateral(book, found.agreement)
-    for swap in found.swaps:
+    for swap, unpaid in zip(found.swaps, found.unpaid, strict=True):
         if swap.id in found.trades:
             yield _addon(swap.id, found.trades[swap.id], found.margin)
         else:
-            yield (line := _financing(book, swap))
+            yield (line := _financing(book, swap, unpaid))
             financed += line.amount
     if not found.trades:
         inputs = {"securities_financing": financed, "collateral": found.collateral}
@@ -105,6 +133,15 @@ def _netting_set(book: Book, found: SetExposure) -> Iterator[Line]:
     if found.margin:
         inputs |= {"threshold": found.margin.threshold, "minimum_transfer": found.margin.mta}
         formula, rule = "max(value - collateral, threshold + minimum transfer, 0)", "CRE52.18"
+    if any(found.unpaid):
+        inputs["fixed_but_unpaid"] = sum(found.unpaid)
+        formula += ". The value includes what is fixed but unpaid"
+    if not found.netted:
+        formula += ". No opinion lets this swap net with the others, so it stands alone with a share of any collateral"
+        rule += ", 52.1, 52.7"
+    if found.margin and found.margin.mpor_days != collateral.DERIVATIVE_HOLDING_DAYS:
+        formula += f". The margin period of risk is {found.margin.mpor_days} days"
+        rule += ", 52.51"
     yield Line(
         f"Replacement cost {name}", "replacement_cost", found.derivatives.replacement_cost, formula, rule, inputs
     )
@@ -152,8 +189,8 @@ def _at_default(name: str, found: saccr.Exposure, ead: float) -> Line:
     return Line(f"Exposure at default {name}", "exposure", ead, formula, "CRE52.1, 52.23, 52.61", inputs)
 
 
-def _financing(book: Book, swap: Swap) -> Line:
-    legs = financing_legs(book, swap)
+def _financing(book: Book, swap: Swap, unpaid: float) -> Line:
+    legs = financing_legs(book, swap, unpaid)
     inputs = dict(zip(("lent", "lent_haircut", "received", "received_haircut"), legs, strict=True))
     formula = "max(0, lent x (1 + lent haircut) - received x (1 - received haircut))"
     return Line(
@@ -163,12 +200,13 @@ def _financing(book: Book, swap: Swap) -> Line:
 
 def _collateral(book: Book, agreement: CollateralAgreement) -> Iterator[Line]:
     inputs = {"cash": agreement.cash_held / 100, "received": 0.0, "posted": 0.0}
+    days = collateral.margin_period(book, agreement)
     for lot in collateral.lots_under(book, agreement):
         if market.is_ours(book, lot):
-            yield (line := _lent(book, lot, collateral.DERIVATIVE_HOLDING_DAYS))
+            yield (line := _lent(book, lot, days))
             inputs["posted"] += line.amount
         else:
-            yield (line := _received(book, lot, agreement.counterparty))
+            yield (line := _received(book, lot, agreement.counterparty, days))
             inputs["received"] += line.amount
     held, formula = collateral.held_for_capital(book, agreement), "cash + received - posted, each after its haircut"
     yield Line(f"Collateral {agreement.id}", "collateral", held, formula, "CRE52.10, CRE22.46", inputs)
@@ -184,21 +222,28 @@ def _lent(book: Book, lot: Lot, days: int) -> Line:
     inputs = _lot_inputs(book, lot) | {"haircut": lent_haircut(*collateral.lot_terms(book, lot), days)}
     formula = f"market value x (1 + haircut). The haircut is the ten-day one x sqrt({days}/10)"
     amount = collateral.grossed_up(book, lot, days)
+    if collateral.value_at_stake(book, lot) > market.market_value(book, lot):
+        inputs["carrying_amount"] = lot.carrying / 100
+        formula = formula.replace("market value", "carrying amount")
     return Line(f"Lent with haircut {lot.id}", "lent", amount, formula, "CRE22.49, 22.54, 22.57", inputs)
 
 
-def _received(book: Book, lot: Lot, poster: Ref[Party]) -> Line:
-    inputs, haircut = _lot_inputs(book, lot), supervisory_haircut(*collateral.lot_terms(book, lot))
+def _received(book: Book, lot: Lot, poster: Ref[Party], days: int) -> Line:
+    inputs, haircut = _lot_inputs(book, lot), supervisory_haircut(*collateral.lot_terms(book, lot), days)
     if market.related(book, lot.issuer, poster):
         formula, rule = "Nil: it is the paper of the poster or its group", "CRE22.7 (from memory, unverified)"
     elif haircut is None:
         formula, rule = "Nil: it is rated too low to be eligible", "CRE22.49"
     else:
         formula, rule, inputs["haircut"] = "market value x (1 - haircut)", "CRE22.49", haircut
-    return Line(f"Relief from {lot.id}", "received", collateral.capital_value(book, lot, poster), formula, rule, inputs)
+    return Line(
+        f"Relief from {lot.id}", "received", collateral.capital_value(book, lot, poster, days), formula, rule, inputs
+    )
 
 
-def _cva_steps(book: Book, party: Ref[Party], counterparty: cva.Counterparty) -> Iterator[Line]:
+def _cva_steps(
+    book: Book, party: Ref[Party], counterparty: cva.Counterparty, covers: list[Protection]
+) -> Iterator[Line]:
     discounted = "The discount factor is (1 - exp(-0.05 x years)) / (0.05 x years)"
 
     def term(years: float) -> dict[str, float]:
@@ -209,7 +254,7 @@ def _cva_steps(book: Book, party: Ref[Party], counterparty: cva.Counterparty) ->
         amount = cva.stand_alone(counterparty._replace(netting_sets=[(ead, years)]))
         formula = f"risk weight x years x exposure x discount factor / 1.4, summed for each party. {discounted}"
         yield Line(f"SCVA {book.name_of(party)}, {years:.1f} years", "scva", amount, formula, "MAR50.15, 50.16", inputs)
-    for cover, hedge in zip(capital.cover_on(book, party), counterparty.hedges, strict=True):
+    for cover, hedge in zip(covers, counterparty.hedges, strict=True):
         inputs = {"risk_weight": hedge.risk_weight, "notional": hedge.notional, **term(hedge.maturity_years)}
         inputs["correlation"] = hedge.correlation
         formula = f"risk weight x years x notional x discount factor. {discounted}"
@@ -226,4 +271,4 @@ def credit_reserves(book: Book) -> Iterator[Line]:
         inputs = {name: value for name, value in each.terms._asdict().items() if value is not None}
         for place, (notional, years) in enumerate(inputs.pop("protection"), 1):
             inputs |= {f"protection_{place}": notional, f"protection_{place}_years": years}
-        yield Line(f"Credit reserve {each.netting_set}", "reserve", each.amount, formula, CONVENTION, inputs)
+        yield Line(f"Credit reserve {each.name}", "reserve", each.amount, formula, CONVENTION, inputs)

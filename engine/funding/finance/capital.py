@@ -1,15 +1,15 @@
 """The capital requirement, worked out from the book line by line."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from engine.core.attributes import Ref
 from engine.core.book import Book
 from engine.core.calendar import as_date
 from engine.core.values import Cents, Json, rounded
-from engine.funding.documents import Loan, Lot, Obligation, Party, Protection
-from engine.funding.finance import collateral, ledger, market
-from engine.funding.finance.exposure import REPO_HOLDING_DAYS, SetExposure, exposures, seller_exposure
+from engine.funding.documents import Conventions, Loan, Lot, Obligation, Party, Protection
+from engine.funding.finance import collateral, ledger, losses, market, protection, reserves
+from engine.funding.finance.exposure import SetExposure, exposures, seller_exposure
 from engine.pricing.cva import Counterparty, Hedge, ba_cva, cva_weight
 from engine.pricing.dates import add_months
 from engine.pricing.haircuts import repo_exposure
@@ -30,6 +30,7 @@ _HEDGED_CVA = (
     "MAR50.20, 50.21",
 )
 RELATED_NAME_CORRELATION = 0.8
+CONVENTION = "Desk convention"
 
 
 class Line(NamedTuple):
@@ -50,7 +51,7 @@ def party_weight(party: Party, *, short_term: bool = False) -> float:
 
 def lines(book: Book) -> list[Line]:
     sets = exposures(book)
-    return [*_held_assets(book), *_defaults(book, sets), *_cva(book, sets), *_repos(book)]
+    return [*_held_assets(book), *_defaults(book, sets), *_cva(book, sets), *_repos(book), *_withheld(book, sets)]
 
 
 def _weighted(name: str, kind: str, amount: float, weight: float, rule: str, *, rating: str) -> Line:
@@ -81,7 +82,7 @@ def lot_line(book: Book, lot: Lot) -> Line:
 
 
 def _defaults(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
-    owing = [(f"Provider default {each.netting_set.id}", each.netting_set.counterparty, each.ead) for each in sets]
+    owing = [(f"Provider default {each.name}", each.netting_set.counterparty, each.ead) for each in sets]
     for cover in book.live(Protection):
         ead = seller_exposure(book, cover).ead
         owing.append((f"Protection seller {cover.id}", cover.seller, ead))
@@ -95,13 +96,14 @@ def _cva_weight(party: Party) -> float:
     return cva_weight(party.sector or usual, party.rating)
 
 
-def cover_on(book: Book, party: Ref[Party]) -> list[Protection]:
-    """Default protection on this party or on a company in its group."""
-    return [
-        each
-        for each in book.live(Protection)
-        if each.risk == "default" and market.related(book, each.reference_entity, party)
-    ]
+def cover_on(book: Book, party: Ref[Party], owing: Collection[Ref[Party]]) -> list[Protection]:
+    """Default protection on this party or on a company in its group. `owing` is every party with a CVA charge."""
+    found = [each for each in protection.hedges(book) if market.related(book, each.reference_entity, party)]
+    if not found or not book.only(Conventions).full_exposure:
+        return found
+    # A hedge counts once: for its own name if that owes us anything, or else for the first of its group.
+    first = next(each for each in owing if market.related(book, each, party))
+    return [each for each in found if party == (each.reference_entity if each.reference_entity in owing else first)]
 
 
 def cva_counterparties(book: Book, sets: list[SetExposure]) -> dict[Ref[Party], Counterparty]:
@@ -111,9 +113,13 @@ def cva_counterparties(book: Book, sets: list[SetExposure]) -> dict[Ref[Party], 
         if each.derivatives.ead:
             sizes = each.derivatives.ead, each.maturity_years
             by_party.setdefault(each.netting_set.counterparty, []).append(sizes)
+    # MAR50.11: a hedge bought outside the bank is itself a trade with its seller.
+    for cover in book.live(Protection) if book.only(Conventions).full_exposure else ():
+        sizes = seller_exposure(book, cover).ead, max(1.0, market.years_to(book, cover.end))
+        by_party.setdefault(cover.seller, []).append(sizes)
     return {
         party: Counterparty(
-            _cva_weight(book[party]), sizes, [_hedge(book, each, party) for each in cover_on(book, party)]
+            _cva_weight(book[party]), sizes, [_hedge(book, each, party) for each in cover_on(book, party, by_party)]
         )
         for party, sizes in by_party.items()
     }
@@ -135,7 +141,8 @@ def _cva(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
 
 def repo_line(book: Book, name: str, lots: list[Lot], cash: float, lender: Party, start: str, end: str) -> Line:
     """Supervisory haircuts set the capital on a repo; the lender's haircuts only set the cash."""
-    lent = sum(collateral.grossed_up(book, lot, REPO_HOLDING_DAYS) for lot in lots)
+    days = collateral.repo_period(book, lots, start, end)
+    lent = sum(collateral.grossed_up(book, lot, days) for lot in lots)
     weight = party_weight(lender, short_term=as_date(end) <= add_months(as_date(start), 3))
     inputs = {"lent_with_haircuts": lent, "cash": cash, "rating": lender.rating, "risk_weight": weight}
     formula = "max(0, lent with haircuts - cash) x risk weight x 8%"
@@ -149,6 +156,23 @@ def _repos(book: Book) -> Iterator[Line]:
             cash = repo.amount / 100 - repo.interest / 100
             lots = [book[lot] for lot in repo.lots]
             yield repo_line(book, repo.id, lots, cash, book[repo.payee], repo.drawn, repo.due)
+
+
+def _withheld(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
+    """A swap that loses value is a smaller exposure. That relief stands only as far as equity has borne the loss."""
+    if not book.only(Conventions).posts_marks:
+        return
+    for loss in losses.losses(book, sets):
+        freed = _tied_up(book, loss.without_it) - _tied_up(book, loss.with_it)
+        if freed > loss.posted:
+            formula = "capital and reserve freed by the fall in value - the part of that fall posted to equity"
+            inputs = {"freed": freed, "posted": loss.posted}
+            yield Line(f"Relief withheld on {loss.name}", "withheld", freed - loss.posted, formula, CONVENTION, inputs)
+
+
+def _tied_up(book: Book, sets: list[SetExposure]) -> float:
+    held = sum(line.amount for line in (*_defaults(book, sets), *_cva(book, sets)))
+    return held + sum(each.amount for each in reserves.reserves(book, sets))
 
 
 def total(figures: list[Line]) -> Cents:

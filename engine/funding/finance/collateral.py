@@ -6,12 +6,14 @@ from engine.core.attributes import Ref
 from engine.core.book import Book
 from engine.core.receipts import Effect
 from engine.core.values import Cents, rounded
-from engine.funding.documents import CollateralAgreement, Flow, Lot, NettingSet, Obligation, Party
-from engine.funding.finance import market
+from engine.funding.documents import CollateralAgreement, Conventions, Flow, Lot, NettingSet, Obligation, Party
+from engine.funding.finance import market, netting
 from engine.pricing.haircuts import lent_haircut, supervisory_haircut
 from engine.pricing.margin import margin_call
 
 DERIVATIVE_HOLDING_DAYS = 10
+REPO_HOLDING_DAYS = 5
+ILLIQUID_HOLDING_DAYS = 20
 
 
 def agreement_on(book: Book, netting_set: Ref[NettingSet]) -> CollateralAgreement | None:
@@ -60,24 +62,51 @@ def lot_terms(book: Book, lot: Lot) -> tuple[str, str, float]:
     return lot.asset_class, lot.rating, market.years_to(book, lot.maturity or book.today)
 
 
-def capital_value(book: Book, lot: Lot, poster: Ref[Party]) -> float:
+def margin_period(book: Book, agreement: CollateralAgreement) -> int:
+    """The business days that closing out would take (CRE52.50, 52.51)."""
+    slow = book.only(Conventions).full_exposure and (
+        any(swap.hard_to_replace for swap in market.swaps_in(book, agreement.netting_set))
+        or any(lot.illiquid for lot in lots_under(book, agreement))
+    )
+    return ILLIQUID_HOLDING_DAYS if slow else DERIVATIVE_HOLDING_DAYS
+
+
+def repo_period(book: Book, lots: Sequence[Lot], start: str, end: str) -> int:
+    """The days that a repo's haircuts are scaled to: N + T - 1 of CRE22.57-59, where N is the whole term."""
+    if not book.only(Conventions).full_exposure:
+        return REPO_HOLDING_DAYS
+    term, day = 1, book.calendar.add(start[:10], 1)
+    while day < end[:10]:
+        term, day = term + 1, book.calendar.add(day, 1)
+    return term + (ILLIQUID_HOLDING_DAYS if any(lot.illiquid for lot in lots) else REPO_HOLDING_DAYS) - 1
+
+
+def capital_value(book: Book, lot: Lot, poster: Ref[Party], holding_days: int = DERIVATIVE_HOLDING_DAYS) -> float:
     """What a lot received takes off exposure. The poster's own paper takes off nothing."""
-    haircut = supervisory_haircut(*lot_terms(book, lot), own_issue=market.related(book, lot.issuer, poster))
+    haircut = supervisory_haircut(
+        *lot_terms(book, lot), holding_days, own_issue=market.related(book, lot.issuer, poster)
+    )
     return 0.0 if haircut is None else market.market_value(book, lot) / 100 * (1 - haircut)
+
+
+def value_at_stake(book: Book, lot: Lot) -> Cents:
+    """What losing a lot would cost. A fall in the price of one that is carried at cost has not reached equity."""
+    value = market.market_value(book, lot)
+    return max(value, lot.carrying) if lot.recognised and book.only(Conventions).full_exposure else value
 
 
 def grossed_up(book: Book, lot: Lot, holding_days: int) -> float:
     """What a lot lent or posted adds to exposure."""
-    return market.market_value(book, lot) / 100 * (1 + lent_haircut(*lot_terms(book, lot), holding_days))
+    return value_at_stake(book, lot) / 100 * (1 + lent_haircut(*lot_terms(book, lot), holding_days))
 
 
 def held_for_capital(book: Book, agreement: CollateralAgreement) -> float:
-    total = agreement.cash_held / 100
+    total, days = agreement.cash_held / 100, margin_period(book, agreement)
     for lot in lots_under(book, agreement):
         if market.is_ours(book, lot):
-            total -= grossed_up(book, lot, DERIVATIVE_HOLDING_DAYS)
+            total -= grossed_up(book, lot, days)
         else:
-            total += capital_value(book, lot, agreement.counterparty)
+            total += capital_value(book, lot, agreement.counterparty, days)
     return total
 
 
@@ -93,9 +122,13 @@ def transfer(book: Book, agreement: CollateralAgreement, posted: Sequence[Lot]) 
     theirs = (lot for lot in lots_under(book, agreement) if not market.is_ours(book, lot))
     held = _cash_held(book, agreement) + sum(contract_value(book, lot, agreement) for lot in theirs)
     held -= sum(contract_value(book, lot, agreement) for lot in posted)
-    if not (swaps := market.swaps_in(book, agreement.netting_set)):
+    fixed = netting.unpaid(book)
+    swaps = [
+        each for each in netting.swaps_at_risk(book, fixed) if netting.home_of(book, each) == agreement.netting_set
+    ]
+    if not swaps:
         return -held  # With nothing left to secure it all goes back, however little it is.
-    value = rounded(sum(market.swap_value(book, swap) for swap in swaps) * 100)
+    value = rounded(sum(netting.mark_of(book, swap) for swap in swaps) * 100) + sum(fixed[swap.id] for swap in swaps)
     return margin_call(value, held, agreement.threshold, agreement.minimum_transfer, agreement.rounding)
 
 

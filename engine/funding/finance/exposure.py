@@ -1,37 +1,48 @@
 """Exposure at default: what each counterparty's failure would put at risk."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from engine.core.attributes import Ref
 from engine.core.book import Book
 from engine.funding.documents import (
     ClassificationLetter,
     CollateralAgreement,
+    Conventions,
     Curve,
+    Flow,
     Lot,
     Mandate,
+    NettingOpinion,
     NettingSet,
+    Obligation,
     Party,
     Protection,
     Swap,
 )
-from engine.funding.finance import collateral, market
+from engine.funding.finance import collateral, market, netting, protection
+from engine.funding.finance.collateral import REPO_HOLDING_DAYS
 from engine.pricing.haircuts import lent_haircut, repo_exposure, supervisory_haircut
 from engine.pricing.saccr import Exposure, Margin, Trade, saccr
 
-REPO_HOLDING_DAYS = 5
 DAILY_MARGIN = Margin(threshold=0.0, mta=0.0)
+_NONE = saccr([])
 # Every kind of document that an exposure is worked out from.
 _READS = [
-    each.kind for each in (Swap, Lot, Curve, NettingSet, CollateralAgreement, ClassificationLetter, Party, Mandate)
+    each.kind
+    for each in (Swap, Lot, Curve, NettingSet, CollateralAgreement, ClassificationLetter, Party, Mandate, Conventions)
 ]
+_READS_IN_FULL = [*_READS, Obligation.kind, Flow.kind, NettingOpinion.kind]
 
 
 class SetExposure(NamedTuple):
-    """One netting set's exposure, with the parts that it was worked out from."""
+    """The exposure on swaps that net against each other, with the parts that it was worked out from."""
 
     netting_set: NettingSet
     swaps: list[Swap]
     values: list[float]
+    # For each swap, what is fixed but unpaid. It is positive if owed to Meridian.
+    unpaid: list[float]
     agreement: CollateralAgreement | None
     collateral: float
     # By swap. Only what is classed as a derivative comes under SA-CCR, and bears CVA capital.
@@ -39,6 +50,16 @@ class SetExposure(NamedTuple):
     margin: Margin | None
     derivatives: Exposure
     ead: float
+    # False for a swap that stands alone because no opinion lets it net with the rest of its agreement.
+    netted: bool = True
+
+    @property
+    def value(self) -> float:
+        return sum(self.values) + sum(self.unpaid)
+
+    @property
+    def name(self) -> str:
+        return self.netting_set.id if self.netted else f"{self.netting_set.id} {self.swaps[0].id}"
 
     @property
     def maturity_years(self) -> float:
@@ -49,33 +70,68 @@ class SetExposure(NamedTuple):
 
 
 def exposures(book: Book) -> list[SetExposure]:
-    """Each netting set that has swaps in it. Callers share the list, and must not change it."""
-    return book.remembered(_exposures, _READS)
+    """Each netting set that has swaps in it, or each of its swaps where they do not net.
+
+    Callers share the list, and must not change it.
+    """
+    return book.remembered(_exposures, _READS_IN_FULL if book.only(Conventions).full_exposure else _READS)
 
 
 def _exposures(book: Book) -> list[SetExposure]:
-    in_use = sorted({swap.netting_set for swap in book.live(Swap)})
-    return [exposure(book, book[name]) for name in in_use]
+    fixed = netting.unpaid(book)
+    by_set: dict[Ref[NettingSet], list[Swap]] = {}
+    for swap in sorted(netting.swaps_at_risk(book, fixed), key=lambda swap: swap.id):
+        by_set.setdefault(netting.home_of(book, swap), []).append(swap)
+    return [
+        each
+        for name, swaps in sorted(by_set.items())
+        for each in _of_set(book, book[name], swaps, [fixed[swap.id] / 100 for swap in swaps])
+    ]
 
 
-def exposure(book: Book, netting_set: NettingSet) -> SetExposure:
-    swaps = sorted(market.swaps_in(book, netting_set.id), key=lambda swap: swap.id)
-    values = [market.swap_value(book, swap) for swap in swaps]
+def _of_set(book: Book, netting_set: NettingSet, swaps: list[Swap], unpaid: list[float]) -> list[SetExposure]:
+    values = [netting.mark_of(book, swap) for swap in swaps]
     agreement = collateral.agreement_on(book, netting_set.id)
     held = collateral.held_for_capital(book, agreement) if agreement else 0.0
-    margin = Margin(agreement.threshold / 100, agreement.minimum_transfer / 100) if agreement else None
+    whole = SetExposure(netting_set, swaps, values, unpaid, agreement, held, {}, None, _NONE, 0.0)
+    if netting.nets(book, netting_set, swaps):
+        return [measured(book, whole._replace(margin=_margin(book, agreement)) if agreement else whole)]
+    # Margin is called on the net value, so it cannot be relied on to follow any one swap.
+    shares = _shares(held, [value + fixed for value, fixed in zip(values, unpaid, strict=True)])
+    return [
+        measured(book, whole._replace(swaps=[swap], values=[value], unpaid=[fixed], collateral=share, netted=False))
+        for swap, value, fixed, share in zip(swaps, values, unpaid, shares, strict=True)
+    ]
+
+
+def _margin(book: Book, agreement: CollateralAgreement) -> Margin:
+    days = collateral.margin_period(book, agreement)
+    return Margin(agreement.threshold / 100, agreement.minimum_transfer / 100, 0.0, days)
+
+
+def _shares(held: float, values: Sequence[float]) -> list[float]:
+    """Collateral held is shared among what is owed to us, and collateral posted among what we owe."""
+    weights = [abs(value) if value * held > 0 else 0.0 for value in values]
+    weights = weights if any(weights) else [1.0] * len(values)
+    return [held * weight / sum(weights) for weight in weights]
+
+
+def measured(book: Book, found: SetExposure, gains: Sequence[float] = ()) -> SetExposure:
+    """The set with its exposure worked out. With `gains`, each swap is supposed to be worth that much more."""
+    gains = gains or [0.0] * len(found.swaps)
+    values = [value + gain for value, gain in zip(found.values, gains, strict=True)]
     financings = [each.covers for each in book.live(ClassificationLetter) if each.treatment != "derivative"]
     trades: dict[str, Trade] = {}
     financed = 0.0
-    for swap, value in zip(swaps, values, strict=True):
+    for swap, value, fixed, gain in zip(found.swaps, values, found.unpaid, gains, strict=True):
         if swap.id in financings:
-            financed += repo_exposure(*financing_legs(book, swap))
+            financed += repo_exposure(*financing_legs(book, swap, fixed + gain))
         else:
-            trades[swap.id] = _swap_trade(book, swap, value)
+            trades[swap.id] = _swap_trade(book, swap, value + fixed)
     # Collateral counts once: against the derivatives, or against the financings where there are none.
-    derivatives = saccr(list(trades.values()), held, margin) if trades else saccr([])
-    ead = derivatives.ead + financed if trades else max(0.0, financed - held)
-    return SetExposure(netting_set, swaps, values, agreement, held, trades, margin, derivatives, ead)
+    derivatives = saccr(list(trades.values()), found.collateral, found.margin) if trades else _NONE
+    ead = derivatives.ead + financed if trades else max(0.0, financed - found.collateral)
+    return found._replace(values=values, trades=trades, derivatives=derivatives, ead=ead)
 
 
 def _swap_trade(book: Book, swap: Swap, value: float) -> Trade:
@@ -84,21 +140,28 @@ def _swap_trade(book: Book, swap: Swap, value: float) -> Trade:
     return Trade("credit", swap.notional / 100, 0, years, years, -swap.sign, value, lot.issuer, lot.rating)
 
 
-def financing_legs(book: Book, swap: Swap) -> tuple[float, float, float, float]:
+def financing_legs(book: Book, swap: Swap, unpaid: float = 0.0) -> tuple[float, float, float, float]:
     """A swap classed as a securities financing: what is lent and what is received, each with its haircut."""
     lot = book[swap.lot]
     note, terms = swap.face / 100 * market.price(book, lot) / 100, collateral.lot_terms(book, lot)
     cash = (swap.notional if swap.financing is None else swap.financing) / 100
+    days = REPO_HOLDING_DAYS
+    if book.only(Conventions).full_exposure:
+        # Each reset moves the cash leg to the note's price, but only once its payment is made.
+        cash = swap.face / 100 * float(swap.reset_price) / 100 if swap.financing is None else cash
+        cash -= swap.sign * unpaid
+        days = collateral.ILLIQUID_HOLDING_DAYS if lot.illiquid or swap.hard_to_replace else days
     if swap.sign > 0:
-        return note, lent_haircut(*terms), cash, 0.0
-    haircut = supervisory_haircut(*terms, holding_days=REPO_HOLDING_DAYS)
+        return note, lent_haircut(*terms, days), cash, 0.0
+    haircut = supervisory_haircut(*terms, holding_days=days)
     return cash, 0.0, note, 1.0 if haircut is None else haircut
 
 
 def protection_trade(book: Book, cover: Protection) -> Trade:
-    """Protection is margined daily from a nil threshold, so its value never adds to the exposure."""
+    """Protection is margined daily. The book holds none of that margin, so a gain that is posted stays at risk."""
     years, reference = market.years_to(book, cover.end), book[cover.reference_entity]
-    return Trade("credit", cover.notional / 100, 0, years, years, 1, 0.0, reference.id, reference.rating)
+    value = max(0.0, protection.mark(book, cover).value) if book.only(Conventions).posts_marks else 0.0
+    return Trade("credit", cover.notional / 100, 0, years, years, 1, value, reference.id, reference.rating)
 
 
 def seller_exposure(book: Book, cover: Protection) -> Exposure:

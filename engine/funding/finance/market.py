@@ -76,6 +76,15 @@ def funding_value(book: Book, swap: Swap) -> float:
     return swap.sign * locked_spread_value(swap.notional / 100, locked, level(book, "ois"), years)
 
 
+def struck_value(book: Book, swap: Swap) -> float:
+    """What the locked spread would be worth today, had the curves stayed as they were when it came on the book."""
+    if swap.struck is None:
+        return funding_value(book, swap)
+    ois, replacement = map(float, swap.struck)
+    years = years_to(book, swap.end)
+    return swap.sign * locked_spread_value(swap.notional / 100, replacement - float(swap.spread), ois, years)
+
+
 def price_return(book: Book, swap: Swap) -> float:
     """The move in the note since the last reset. It is owed one way or the other, but is not yet cash."""
     return swap.sign * (swap.face / 100) * (price(book, book[swap.lot]) - float(swap.reset_price)) / 100

@@ -7,7 +7,7 @@ from engine.core.attributes import Ref, Setting
 from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.receipts import Effect
-from engine.core.values import Cents, rounded
+from engine.core.values import Cents, decimal_text, rounded
 from engine.funding.documents import (
     Account,
     ClassificationLetter,
@@ -31,7 +31,7 @@ from engine.funding.documents import (
     SaleQuote,
     Swap,
 )
-from engine.funding.finance import board, collateral, ledger, market
+from engine.funding.finance import board, collateral, ledger, market, marks
 from engine.funding.finance.accruals import months_after, period_on
 
 D = TypeVar("D", bound=Document)
@@ -57,11 +57,21 @@ def _floating(book: Book, notional: Cents, spread: Fraction) -> list[Setting[Flo
     ]
 
 
+def struck(book: Book, replacement: Fraction) -> list[Setting[Swap]]:
+    """The curves from which a fall in a swap's locked spread is measured, where the conventions need them."""
+    curves = [decimal_text(market.rate_of(book, "ois")), decimal_text(replacement)]
+    return [Swap.struck.to(curves)] if book.only(Conventions).posts_marks else []
+
+
 def _swap(
     book: Book, name: Ref[Swap], title: str, quote: FundingQuote | OffsetQuote, lot: Lot, *terms: Setting[Swap]
 ) -> list[Effect]:
     """A swap, which inherits the classification letters written for its quote."""
     assert quote.netting_set
+    hard = (book[quote.swap] if isinstance(quote, OffsetQuote) else quote).hard_to_replace
+    receives = book[quote.swap].sign < 0 if isinstance(quote, OffsetQuote) else True
+    # A swap that is overpaid for is measured from its own spread, so that what was overpaid counts as a fall.
+    replacement = (max if receives else min)(market.rate_of(book, "replacement"), quote.spread)
     swap = Swap.opened(
         name,
         title,
@@ -69,6 +79,8 @@ def _swap(
         Swap.netting_set.to(market.surviving_set(book, quote.netting_set).id),
         Swap.reset_price.to(market.exact_price(book, lot)),
         *terms,
+        *struck(book, replacement),
+        *([Swap.hard_to_replace.to(True)] if hard else []),
     )
     letters = (each for each in book.live(ClassificationLetter) if each.covers == quote.id)
     return [swap, *(letter.change(ClassificationLetter.covers.to(name)) for letter in letters)]
@@ -76,7 +88,9 @@ def _swap(
 
 def client_spread(book: Book, request: Request, quote: FundingQuote) -> Fraction:
     """What the client's loan is booked at, over OIS."""
-    return round(board.all_in(request, quote) + book.only(Conventions).client_margin, 8)
+    conventions = book.only(Conventions)
+    spread = round(board.all_in(request, quote) + conventions.client_margin, 8)
+    return min(spread, request.price_limit) if conventions.caps_price else spread
 
 
 def financing(book: Book, request: Request, quote: FundingQuote, principal: Cents, new_id: NewId) -> list[Effect]:
@@ -139,14 +153,35 @@ def _offset(book: Book, quote: OffsetQuote, name: Ref[Swap]) -> list[Effect]:
 
 
 def with_relief(book: Book, quote: ReliefQuote) -> Book:
-    """The book as it would stand with a quote taken and any first margin call met in cash."""
-    if not isinstance(quote, CollateralQuote):
-        return book.supposing(relief(book, quote, supposed_id))
-    if collateral.agreement_on(book, market.surviving_set(book, quote.netting_set).id):
+    """The book as it would stand with a quote taken and any first margin call met in cash.
+
+    Where marks are posted, equity bears the fee, the mark and the change in the reserve, as it would at the close.
+    """
+    if isinstance(quote, CollateralQuote) and collateral.agreement_on(
+        book, market.surviving_set(book, quote.netting_set).id
+    ):
         return book
-    trial = book.supposing(relief(book, quote, supposed_id))
-    agreement = trial[supposed_id(CollateralAgreement)]
-    return trial.supposing([agreement.change(CollateralAgreement.cash_held.to(collateral.call_due(trial, agreement)))])
+    effects = relief(book, quote, _unused_id(book))
+    trial = book.supposing(effects)
+    if isinstance(agreement := trial[effects[0]["id"]], CollateralAgreement):
+        trial = trial.supposing(
+            [agreement.change(CollateralAgreement.cash_held.to(collateral.call_due(trial, agreement)))]
+        )
+    if not book.only(Conventions).posts_marks:
+        return trial
+    return marks.restated(trial.supposing([ledger.move(quote.fee, debit=ledger.FEES, credit=ledger.PAYABLES)]))
+
+
+def _unused_id(book: Book) -> NewId:
+    """So that one supposed contract does not replace another."""
+
+    def new_id(kind: type[D], /) -> Ref[D]:
+        name: str = supposed_id(kind)
+        while name in book:
+            name += "+"
+        return cast("Ref[D]", name)
+
+    return new_id
 
 
 def merger(book: Book, source: NettingSet, target: NettingSet) -> list[Effect]:

@@ -7,7 +7,7 @@ from engine.core.book import Book
 from engine.core.calendar import days_between
 from engine.core.receipts import Effect
 from engine.core.values import Cents, rounded
-from engine.funding.documents import Account, FacilityQuote, Lot, Obligation, RepoQuote
+from engine.funding.documents import Account, Conventions, FacilityQuote, Lot, Obligation, RepoQuote
 from engine.funding.finance import ledger, market
 
 
@@ -46,6 +46,13 @@ def simple_interest(amount: Cents, rate: Fraction, days: int) -> Cents:
 
 def interest_since(book: Book, obligation: Obligation, since: str) -> Cents:
     """A borrowing accrues at its own rate. Anything else accrues only once it is late, at the bank's rate."""
+    if obligation.rate is not None and book.only(Conventions).signed_interest:
+        start = max(since, obligation.drawn or since)
+        days = max(0, days_between(start, book.today))
+        late = max(0, days_between(max(start, obligation.due), book.today))
+        # Being late must never pay, however cheap the borrowing was.
+        late_rate = max(obligation.rate, market.own_borrowing_rate(book), Fraction(0))
+        return simple_interest(obligation.principal, obligation.rate * (days - late) + late_rate * late, 1)
     if obligation.rate is not None:
         rate, start = obligation.rate, max(since, obligation.drawn or since)
     else:

@@ -4,11 +4,11 @@ from engine.core.book import Book
 from engine.core.calendar import days_between
 from engine.core.values import Cents, Json, money_text, rounded
 from engine.funding.documents import Conventions, Statement, Swap
-from engine.funding.finance import capital, ledger, market
+from engine.funding.finance import capital, ledger, market, marks
 
 STATUTORY = {
     "carry": (ledger.CARRY_INCOME, ledger.CARRY_EXPENSE),
-    "realised": (ledger.REALISED,),
+    "realised": (ledger.REALISED, ledger.MARKED),
     "reserves": (ledger.RESERVES,),
     "fees": (ledger.FEES,),
 }
@@ -21,10 +21,17 @@ def statutory(book: Book) -> dict[str, Cents]:
 
 
 def managed_value(book: Book) -> Cents:
-    """Swap values, with the price returns that have settled against a financing and so bypass equity."""
+    """The value that equity leaves out. Where no mark is posted, that includes returns settled against a financing."""
+    if book.only(Conventions).posts_marks:
+        return max(0, marks.locked_spread(book))
     swaps = book.live(Swap)
     settled = sum(swap.financing - swap.notional for swap in swaps if swap.financing is not None)
     return rounded(100 * sum(market.swap_value(book, swap) for swap in swaps)) + settled
+
+
+def capital_cost(book: Book, required: Cents, nights: int) -> float:
+    """In cents."""
+    return required * float(book.only(Conventions).price_of_capital) * nights / 360
 
 
 class Attribution:
@@ -42,7 +49,9 @@ class Attribution:
         elif nights := days_between(self._today, book.today):
             stated = book.only(Statement).requirement
             required = capital.requirement(book) if stated is None else stated
-            self._capital_cost += required * float(book.only(Conventions).price_of_capital) * nights / 360
+            cost = capital_cost(book, required, nights)
+            # A result that is reconciled day by day must be in whole cents each day.
+            self._capital_cost += rounded(cost) if book.only(Conventions).posts_marks else cost
         self._today = book.today
 
     def economics(self, book: Book) -> Json:

@@ -90,7 +90,10 @@ def _carried(record: Json) -> int:
 
 
 def _owed(record: Json) -> int:
-    return _cents(record["amount"]) if record.get("kind") == "obligation" and record["status"] == "open" else 0
+    """Negative interest has come off the amount, though the whole principal is still to be paid off."""
+    if record.get("kind") != "obligation" or record["status"] != "open":
+        return 0
+    return _cents(record["amount"]) - min(0, _cents(record.get("interest", "0")))
 
 
 def _impossible(before: Json, effect: Json, ours: str | None) -> str | None:

@@ -10,12 +10,15 @@ from engine.funding.documents import (
     Account,
     ClassificationLetter,
     CollateralAgreement,
+    Conventions,
     Curve,
     Debt,
     Escalation,
+    Flow,
     FundingQuote,
     Loan,
     Lot,
+    NettingOpinion,
     NettingSet,
     Obligation,
     Party,
@@ -42,7 +45,7 @@ from engine.funding.finance import (
     repos,
     reserves,
 )
-from engine.funding.finance.exposure import exposure
+from engine.funding.finance.exposure import exposures
 from engine.funding.relations.assets import Asset
 
 MEASURES = Measures()
@@ -68,7 +71,13 @@ _CAPITAL_KINDS = (
 def _behind_capital(book: Book) -> list[Document]:
     """All that may fairly be cited for a capital figure. Our own borrowing rate and CDS spreads are not."""
     priced_by = [each for each in book.live(Curve) if each.role in ("ois", "replacement", "issuer")]
-    return [*(each for kind in _CAPITAL_KINDS for each in book.live(kind)), *priced_by]
+    found = [*(each for kind in _CAPITAL_KINDS for each in book.live(kind)), *priced_by]
+    conventions = book.only(Conventions)
+    if conventions.full_exposure:
+        found += [*book.live(NettingOpinion), *book.live(Flow)]
+    if conventions.posts_marks and book.live(Protection):  # Its mark is an exposure to its seller.
+        found += (each for each in book.live(Curve) if each.role == "provider_cds")
+    return found
 
 
 def _awaited(book: Book, request: Request, quote: FundingQuote) -> list[Escalation]:
@@ -144,11 +153,14 @@ def overnight_interest(book: Book, account: Account) -> Figure:
 def exposure_at_default(book: Book, netting_set: NettingSet) -> Figure:
     """What is this netting set's SA-CCR exposure at default, counting only collateral that has arrived?
     Sources: its swaps, and its collateral agreement if it has one."""
-    found = exposure(book, market.surviving_set(book, netting_set.id))
-    agreement = collateral.agreement_on(book, found.netting_set.id)
-    sources: list[Document] = [*found.swaps] or [found.netting_set]
+    home = market.surviving_set(book, netting_set.id)
+    found = [each for each in exposures(book) if each.netting_set.id == home.id]
+    agreement = collateral.agreement_on(book, home.id)
+    sources: list[Document] = [swap for each in found for swap in each.swaps] or [home]
     sources += [agreement] if agreement else []
-    return Figure(found.ead, sources, _behind_capital(book))
+    # With no swap left, collateral that we have posted is all that is at risk.
+    posted = max(0.0, -collateral.held_for_capital(book, agreement)) if agreement else 0.0
+    return Figure(sum(each.ead for each in found) if found else posted, sources, _behind_capital(book))
 
 
 @measure("", Function.CAPITAL_LIQUIDITY, tolerance="250000", withholds="requirement headroom")
@@ -220,7 +232,8 @@ def uncovered_years(book: Book, swap: Swap, other: Protection | ProtectionQuote 
 def collateral_relief(book: Book, asset: Asset, agreement: CollateralAgreement) -> Figure:
     """As collateral from this counterparty, how much does this take off exposure for capital: market value
     less the ten-day supervisory haircut, or nil if it does not count? Sources: both."""
-    value = collateral.capital_value(book, asset, agreement.counterparty) if isinstance(asset, Lot) else 0.0
+    days = collateral.margin_period(book, agreement)
+    value = collateral.capital_value(book, asset, agreement.counterparty, days) if isinstance(asset, Lot) else 0.0
     return Figure(value, [asset, agreement], [*book.live(Party), book.only(Statement)])
 
 

@@ -76,7 +76,7 @@ def recognised(book: Book, lot: Lot) -> Finding:
     takes={
         "lot": "title_holder under state",
         "collateral_agreement": "reuse",
-        "reuse_permission": "decision lots grantor valid_until",
+        "reuse_permission": "decision lots grantor valid_until purposes",
     },
 )
 def reuse_permitted(book: Book, lot: Lot) -> Finding:
@@ -94,6 +94,7 @@ def _consents(book: Book, permission: ReusePermission, lot: Lot) -> Finding:
         compare(granted, permission.cite(ReusePermission.decision)),
         compare(permission.grantor == lot.title_holder, permission.cite(ReusePermission.grantor)),
         compare(book.today <= permission.valid_until, permission.cite(ReusePermission.valid_until)),
+        compare("repo" in permission.purposes, permission.cite(ReusePermission.purposes)),
     )
 
 
@@ -139,7 +140,7 @@ def collateral_eligible(book: Book, asset: Asset, terms: CollateralAgreement | C
         "obligation": "due",
         "any_quote": "status expires price capacity used settlement haircuts lot",
         "collateral_agreement": "reuse",
-        "reuse_permission": "decision lots grantor valid_until",
+        "reuse_permission": "decision lots grantor valid_until purposes",
         "contingent_security": "issued issuer face",
     },
 )

@@ -8,6 +8,7 @@ from engine.funding.documents import (
     Account,
     CollateralAgreement,
     ContingentSecurity,
+    Conventions,
     Curve,
     Lot,
     NettingOpinion,
@@ -20,7 +21,7 @@ from engine.funding.documents import (
     Swap,
 )
 from engine.funding.documents.quotes import CurveRole
-from engine.funding.finance import board, market
+from engine.funding.finance import board, market, protection
 from engine.funding.relations.registry import relation
 
 # The curves that do the job for each kind of subject.
@@ -89,7 +90,20 @@ def hedge_covers(book: Book, cover: Protection | ProtectionQuote, swap: Swap) ->
             swap.cite(Swap.provider),
         ),
         compare(board.protection_end(book, cover) >= swap.end, term, swap.cite(Swap.end)),
+        _seller_survives(book, cover),
     )
+
+
+def _seller_survives(book: Book, cover: ProtectionTerms) -> Finding:
+    """Wrong-way protection covers nothing. A sound seller may be cited, but need not be."""
+    if not book.only(Conventions).full_exposure:
+        return compare(True)
+    seller, name = book[cover.seller], book[cover.reference_entity]
+    named = cover.cite(ProtectionTerms.seller, ProtectionTerms.reference_entity)
+    groups = [*seller.cite(Party.group), *name.cite(Party.group)]
+    if protection.is_wrong_way(book, cover):
+        return compare(False, named, groups if seller.id != name.id else [])
+    return any_of(compare(True), compare(True, named, groups))
 
 
 @relation(

@@ -1,0 +1,13 @@
+"""Posting the marks and the credit reserve."""
+
+from engine.core.book import Blotter
+from engine.funding.finance import ledger, marks, reserves
+
+
+def revalue(blotter: Blotter) -> None:
+    if gain := marks.unposted_gain(blotter.book):
+        summary = f"Marks {'rose' if gain > 0 else 'fell'} by {ledger.usd(abs(gain))}."
+        blotter.write("marks", summary, [marks.posting(gain)])
+    if top_up := reserves.top_up(blotter.book):
+        summary = f"Credit reserve {'raised' if top_up > 0 else 'released'} by {ledger.usd(abs(top_up))}."
+        blotter.write("reserve", summary, [reserves.posting(top_up)])

@@ -1,4 +1,4 @@
-"""From what `--agent` names to something that plays a session."""
+"""Loading the agent that `--agent` names, as a callable that plays a session."""
 
 import hashlib
 import inspect
@@ -41,7 +41,7 @@ def load_agent(name: str, *, time_limit: float | None = None) -> Agent:
 
 
 def isolation(name: str) -> str:
-    """How far the agent was kept from the run, in words for a report."""
+    """How the agent was isolated from the run's hidden facts, in words for a report."""
     if name.strip().startswith(EXEC):
         return "separate process: given only the line protocol, but not sandboxed unless its command does that"
     return IN_PROCESS

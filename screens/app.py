@@ -3,8 +3,8 @@
 import gc
 
 from scenarios.runs.run import Run
+from screens.open_run import OpenRun
 from screens.play.screen import PlayScreen
-from screens.sitting import Sitting
 from screens.typeahead import TypeAheadApp
 from screens.widgets.dialog import GUIDING
 
@@ -12,7 +12,7 @@ from screens.widgets.dialog import GUIDING
 class DeskApp(TypeAheadApp):
     def __init__(self, run: Run | None = None) -> None:
         super().__init__()
-        self._first = Sitting(run) if run else None
+        self._first = OpenRun(run) if run else None
 
     def on_ready(self) -> None:
         if not gc.isenabled():  # `open_app` pauses it.
@@ -21,22 +21,22 @@ class DeskApp(TypeAheadApp):
 
     def on_mount(self) -> None:
         if self._first:
-            self.push_screen(PlayScreen(self._first))
+            self.push_screen(PlayScreen(self._first, self))
         else:
             self.go_home()
 
-    def open_run(self, run: Run, *, guided: bool = False) -> None:
-        sitting = Sitting(run)
-        sitting.draft.guided |= guided
-        sitting.save()
+    def show_run(self, run: Run, *, guided: bool = False) -> None:
+        open_run = OpenRun(run)
+        open_run.draft.guided |= guided
+        open_run.save()
         self._clear()
-        self.push_screen(PlayScreen(sitting))
+        self.push_screen(PlayScreen(open_run, self))
 
     def go_home(self) -> None:
-        from screens.home.screen import HomeScreen
+        from screens.home.screen import HomeScreen  # Late, so that opening a run does not load it.
 
         self._clear()
-        self.push_screen(HomeScreen())
+        self.push_screen(HomeScreen(self))
 
     def _clear(self) -> None:
         self.remove_class(GUIDING)

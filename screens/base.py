@@ -146,7 +146,7 @@ class BaseApp(App[None]):
 
 
 def _commands(screen: Screen[Any]) -> Iterator[ActiveBinding]:
-    """The bindings that are worth telling of, once each."""
+    """The bindings that help and the palette list, one for each action."""
     seen = set()
     for each in screen.active_bindings.values():
         action = each.binding.action.removeprefix("app.")

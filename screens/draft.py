@@ -1,4 +1,4 @@
-"""The batch that is being put together, as plain data that can be saved and sent."""
+"""The batch that a person is putting together, as plain data that can be saved and sent."""
 
 import json
 from collections.abc import Sequence
@@ -19,14 +19,14 @@ class Draft:
     checkpoint: int
     actions: list[Json] = field(default_factory=list)
     answers: list[Json] = field(default_factory=list)
-    # One that has no finding yet is kept, and not sent.
+    # A conclusion that has no finding yet is saved, but is not sent.
     conclusions: list[Json] = field(default_factory=list)
     claim: Json | None = None
-    # By form, what was typed into it and not yet saved.
+    # What was typed into each form that was left without saving, by the form's key.
     unfinished: dict[str, Json] = field(default_factory=dict)
-    # Whether the guide is at hand. It goes with the draft, so it lasts for the day.
+    # Whether the first day's guide is showing. It is saved with the draft, so it ends when the day does.
     guided: bool = False
-    # An agent names its own parent. What it sent that is no batch is held as it came, for the desk to refuse.
+    # For agents only: the parent that one named, and a message that is no batch, kept for the session to refuse.
     parent: str | None = None
     unreadable: tuple[object] | None = None
 
@@ -41,7 +41,7 @@ class Draft:
 
     @classmethod
     def handed_in(cls, message: object, checkpoint: int, domain: Domain) -> "Draft":
-        """An agent's message, laid out as a person's would be."""
+        """An agent's message as a draft, so that the screen can show it like a person's."""
         batch = read_batch(message, domain)
         if isinstance(batch, Batch) and isinstance(read_batch(parts := batch.to_dict(), domain), Batch):
             return cls(checkpoint, **parts)

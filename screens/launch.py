@@ -1,4 +1,4 @@
-"""The two ways in: a person's, and an agent's."""
+"""Starting the app, for a person or for an agent."""
 
 import gc
 from collections.abc import Callable
@@ -22,7 +22,7 @@ def open_app(run: Run | None = None) -> None:
 
 def play_through_app(run: Run, agent: Callable[[Session], object], *, headless: bool = False) -> None:
     """Let an agent play on the desk's screen. Whatever it raises is raised here."""
-    from screens.play.watched import WatchingApp
+    from screens.play.agent_app import WatchingApp
 
     app = WatchingApp(run, agent)
     _run(app, headless=headless)

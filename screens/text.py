@@ -49,7 +49,7 @@ def titled(name: str) -> str:
 
 
 def prose(words: str) -> str:
-    """A model's own help, less the spelling that is meant for programs."""
+    """A model's help text for people: no backticks, underscores or bars."""
     return " ".join(spaced(words).replace("`", "").replace("|", " or ").split())
 
 
@@ -66,7 +66,7 @@ def short_money(amount: Cents) -> str:
 
 
 def number_words(value: SupportsFloat) -> str:
-    """For reading: grouped, and with no more places than tell anything."""
+    """A number with its thousands grouped, to two decimal places if it is large and at most six if not."""
     places = 2 if abs(float(value)) >= 1000 else 6
     return f"{float(value):,.{places}f}".rstrip("0").rstrip(".")
 

@@ -17,7 +17,7 @@ from desk.cli import (  # noqa: F401 - importing a module adds its commands
     teaching,
 )
 from desk.cli.app import app
-from desk.cli.output import tell
+from desk.printing.console import tell
 from engine.core.errors import DeskError
 
 

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from desk.cli.app import AsJson, app
-from desk.cli.output import print_json, say, table, tell
+from desk.printing.console import print_json, say, tell
+from desk.printing.layout import table
 
 CHECKED_SEEDS = 10
 

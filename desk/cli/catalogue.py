@@ -5,7 +5,9 @@ from typing import Annotated
 import typer
 
 from desk.cli.app import AlwaysJson, AsJson, app
-from desk.cli.output import opened_input, print_json, say, table
+from desk.cli.streams import opened_input
+from desk.printing.console import print_json, say
+from desk.printing.layout import table
 
 
 @app.command()

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from desk.cli.app import AsJson, Edition, KeyFile, Label, app
-from desk.cli.output import print_json, say, tell
+from desk.printing.console import print_json, say, tell
 
 TIME_LIMIT_SECONDS = 600.0
 MOST_SECONDS = 7 * 24 * 3600
@@ -63,7 +63,7 @@ def evaluate(
 
     from desk.evaluation import evaluate as evaluation
     from desk.evaluation.manifest import Settings
-    from desk.evaluation.words import summary_lines
+    from desk.evaluation.summary_text import summary_lines
     from scenarios.catalogue.lookup import load
     from scenarios.catalogue.scenario import shipped_ids
     from scenarios.runs.run import read_key
@@ -125,7 +125,7 @@ def _bar() -> Iterator[Callable[[int, int, int], None]]:
 
 @contextmanager
 def _lines() -> Iterator[Callable[[int, int, int], None]]:
-    """For a log file, where a bar would be noise."""
+    """Report progress as an occasional line. This is for a log file, where a bar would be noise."""
     due = 0.0
 
     def show(done: int, errors: int, total: int) -> None:

@@ -1,7 +1,7 @@
-"""The command that opens the working."""
+"""`desk explain`, which shows how today's marks and capital were worked out."""
 
 from desk.cli.app import AsJson, RunFile, app
-from desk.cli.output import print_json, say, tell
+from desk.printing.console import print_json, say, tell
 from engine.core.errors import DeskError
 
 
@@ -11,7 +11,7 @@ def explain(path: RunFile, as_json: AsJson = False) -> None:
 
     Practice runs only. If the working answers one of today's questions, the run is marked assisted.
     """
-    from desk.working import working_lines
+    from desk.printing.explanation import working_lines
     from engine.funding.finance.pnl import MANAGEMENT
     from scenarios.runs.run import play_of, resume
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from desk.cli.app import RunFile, app
-from desk.cli.output import write_output
+from desk.cli.streams import write_output
 
 # Each format's module has a `render(play) -> str`.
 FORMATS = ("jsonl", "csv", "beancount", "html")

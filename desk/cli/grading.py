@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from desk.cli.app import AsJson, Edition, RunFile, app
-from desk.cli.output import print_json, say, tell
+from desk.printing.console import print_json, say, tell
 from engine.core.values import Json, nearest, shown
 
 MOST_FAILURES = 10
@@ -21,7 +21,7 @@ def grade(
     as_json: AsJson = False,
 ) -> None:
     """Grade a run from its log, changing nothing."""
-    from desk.reporting import report_lines
+    from desk.printing.report import report_lines
     from scenarios.demos.weak_graders import WEAK_GRADERS
     from scenarios.runs.run import play_of, resume
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from desk.cli.app import AsJson, Edition, KeyFile, Label, Protected, ScenarioName, Seed, Twin, app
-from desk.cli.output import print_json, say, tell
+from desk.printing.console import print_json, say, tell
 from desk.version import __version__
 from engine.core.errors import DeskError
 
@@ -115,7 +115,7 @@ def run(
 ) -> None:
     """Let an agent play, and print the report. Exits 1 if the agent fails."""
     from desk.agents import AgentError, isolation, load_agent, prints_to_stderr
-    from desk.reporting import report_lines
+    from desk.printing.report import report_lines
     from scenarios.catalogue.lookup import load
     from scenarios.runs.run import begin, read_key
 

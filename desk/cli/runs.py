@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from desk.cli.app import AlwaysJson, AsJson, Label, RunFile, app
-from desk.cli.output import opened_input, print_json, say
+from desk.cli.streams import opened_input
+from desk.printing.console import print_json, say
 
 
 @app.command()

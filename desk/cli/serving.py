@@ -5,7 +5,7 @@ import signal
 import sys
 
 from desk.cli.app import RunFile, app
-from desk.cli.output import tell
+from desk.printing.console import tell
 
 
 @app.command()

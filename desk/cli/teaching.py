@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from desk.cli.app import AsJson, RunFile, Seed, Twin, app
-from desk.cli.output import print_json, say, tell
 from desk.cli.playing import needs_terminal
+from desk.printing.console import print_json, say, tell
 
 
 @app.command()
@@ -39,9 +39,9 @@ def demo(
         say(*demos.all_lines(demos.played(case, mode)))
     else:
         from screens.trainer.demo import DemoScreen
-        from screens.trainer.launch import DemosApp, WalkApp
+        from screens.trainer.launch import DemosApp, StepperApp
 
-        (WalkApp(DemoScreen(demos.played(case, mode)[0])) if mode or agent else DemosApp(case)).run()
+        (StepperApp(DemoScreen(demos.played(case, mode)[0])) if mode or agent else DemosApp(case)).run()
 
 
 @app.command()
@@ -52,22 +52,22 @@ def replay(
     ] = None,
 ) -> None:
     """Step through a stored run, or an episode of an evaluation."""
-    from desk.teaching.replaying import stored_screen
-    from screens.trainer.launch import WalkApp
+    from desk.teaching.replay_lookup import stored_screen
+    from screens.trainer.launch import StepperApp
 
     screen = stored_screen(path, episode)
     needs_terminal("desk export RUN --format html")
-    WalkApp(screen).run()
+    StepperApp(screen).run()
 
 
 @app.command()
 def watch(path: RunFile) -> None:
     """Follow a run while it is played elsewhere. Waits for the file to appear."""
-    from screens.trainer.launch import WalkApp, watch_screen
+    from screens.trainer.launch import StepperApp, watch_screen
 
     screen = watch_screen(path)
     needs_terminal("desk grade RUN")
-    WalkApp(screen).run()
+    StepperApp(screen).run()
 
 
 @app.command()
@@ -77,16 +77,16 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Show where two runs part, and what followed."""
-    from desk.teaching import comparing
+    from desk.teaching import comparison
     from scenarios.demos.story import story_of
     from scenarios.runs.run import play_of, resume
 
     first, second = (story_of(play_of(resume(each))) for each in (path, other))
-    found = comparing.compare((str(path), str(other)), (first, second))
+    found = comparison.compare((str(path), str(other)), (first, second))
     if as_json:
         print_json(found)
     else:
-        say(*comparing.comparison_lines(found))
+        say(*comparison.comparison_lines(found))
 
 
 @app.command()

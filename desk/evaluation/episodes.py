@@ -20,7 +20,7 @@ def is_evaluation(folder: str | os.PathLike[str]) -> bool:
 
 
 def episodes(folder: str | os.PathLike[str]) -> Iterator[tuple[str, Play]]:
-    """Each episode that began, by name, one in memory at a time. One that ended in an error is as far as it got."""
+    """Each episode that began, with its name, loaded one at a time. One that ended in an error has a partial log."""
     results = _results(Path(folder))
     for row in results.rows():
         if log := results.log(row.episode.number):

@@ -34,7 +34,7 @@ class Clustered:
         return self.hits / self.tries if self.tries else None
 
     def interval(self) -> tuple[float, float] | None:
-        """None for a single cluster, which says nothing about how clusters differ."""
+        """The interval for the share. It is None for a single cluster, which cannot show how clusters differ."""
         if self.clusters < 2:
             return None
         share = self.hits / self.tries

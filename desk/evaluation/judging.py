@@ -1,4 +1,4 @@
-"""From a played run to what is counted of it."""
+"""Grading a played episode into the outcome that an evaluation counts."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _CLAIMS = {"false_claim": "false", "understated_claim": "understated", "missing_
 
 
 def judged(play: Play, scenario: Scenario, episode: Episode, key: bytes | None, failure: AgentError | None) -> Outcome:
-    """The claim seals a run, so a failure after it changes nothing, and cannot buy a second attempt."""
+    """An episode's outcome. If the agent fails after its claim, the run still counts and is not played again."""
     report = play.grade()
     violations = sorted({each["code"] for each in report.violations})
     if failure and report.claim["status"] is None:
@@ -72,7 +72,7 @@ def _subject(check: str) -> str:
 
 
 def _is_paperwork(finding: Json) -> bool:
-    """Panels, citations, needless questions and the claim. Acting on a finding that is wrong is a choice."""
+    """Whether a finding is about panels, citations, needless questions or the claim, and not about what was done."""
     check = finding["check"]
     if check.startswith("support:"):
         return not (finding["violation"] and finding["cause"] == "wrong_finding")

@@ -65,7 +65,7 @@ class Journal(Store):
 
 
 def _line(name: str, texts: Iterable[str]) -> bytes:
-    """One line holds all that a submission added, so a line cut short loses it whole."""
+    """All that a submission added goes on one line, so a crash keeps either all of it or none."""
     return f"{name} [{','.join(texts)}]\n".encode()
 
 

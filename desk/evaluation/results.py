@@ -73,7 +73,7 @@ class Results:
         return stored, errored
 
     def wanting(self, total: int, *, errored_too: bool) -> Iterator[int]:
-        """The numbers below `total` that are still to be played."""
+        """The episode numbers below `total` that are still to be played."""
         query = "SELECT number FROM episodes WHERE number >= ? AND number < ? AND (error IS NULL OR NOT ?)"
         for first in range(0, total, PAGE_ROWS):
             page = range(first, min(first + PAGE_ROWS, total))

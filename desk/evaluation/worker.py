@@ -29,7 +29,7 @@ HAND_BACK_SECONDS = 3
 
 
 class Player:
-    """A worker's hold on one player process."""
+    """One player process, as the worker that started it controls it."""
 
     def __init__(self, job: Job) -> None:
         self._job = job
@@ -39,9 +39,9 @@ class Player:
         self._connection, theirs = Pipe()
         descriptors = (theirs.fileno(), self._journal.fileno())
         path = [os.path.abspath(each) for each in sys.path]  # noqa: PTH100 - links stay as they are
-        start = f"import sys; sys.path[:] = {path!a}; from desk.evaluation.keeper import main; main()"
+        start = f"import sys; sys.path[:] = {path!a}; from desk.evaluation.supervisor import main; main()"
         with theirs:
-            self._keeper = subprocess.Popen(
+            self._supervisor = subprocess.Popen(
                 [sys.executable, "-c", start, *map(str, descriptors)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
@@ -52,8 +52,8 @@ class Player:
 
     @property
     def alive(self) -> bool:
-        """For a player between episodes, which has nothing to say unless it has gone."""
-        return not self._connection.closed and self._keeper.poll() is None and not self._connection.poll()
+        """Whether an idle player is still there. It sends nothing between episodes, so input means that it has gone."""
+        return not self._connection.closed and self._supervisor.poll() is None and not self._connection.poll()
 
     def load(self) -> None:
         try:
@@ -76,7 +76,7 @@ class Player:
         return played
 
     def _salvaged(self, parcel: Parcel, episode: Episode, lost: AgentError) -> Played:
-        """The episode as far as it got, unless the agent has spoilt that too."""
+        """Recover a lost player's episode from its journal. If the agent damaged that too, the episode has no log."""
         self._journal.seek(0)
         with suppress(Exception):
             store = read_lines(self._journal.readall().splitlines(keepends=True))
@@ -97,22 +97,22 @@ class Player:
         raise timed_out(seconds)
 
     def abandon(self) -> None:
-        """Tell the keeper to end the player. Any thread may."""
-        assert self._keeper.stdin
-        self._keeper.stdin.close()
+        """Tell the supervisor to end the player. Any thread may."""
+        assert self._supervisor.stdin
+        self._supervisor.stdin.close()
 
     def _end(self) -> str:
-        """End the process and all that it started, and say how it went."""
-        assert self._keeper.stdout
+        """End the process and all that it started. Returns how it ended, in words."""
+        assert self._supervisor.stdout
         self._ended = True
         self.abandon()
         with suppress(subprocess.TimeoutExpired):
-            self._keeper.wait(GRACE_SECONDS)
-        with suppress(ProcessLookupError, PermissionError):  # In case the agent has killed the keeper.
-            os.killpg(self._keeper.pid, signal.SIGKILL)
-        self._keeper.wait()
+            self._supervisor.wait(GRACE_SECONDS)
+        with suppress(ProcessLookupError, PermissionError):  # In case the agent has killed the supervisor.
+            os.killpg(self._supervisor.pid, signal.SIGKILL)
+        self._supervisor.wait()
         self._connection.close()
-        with self._keeper.stdout as told:
+        with self._supervisor.stdout as told:
             status = int(told.read() or -signal.SIGKILL)
         return f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
 
@@ -124,7 +124,7 @@ class Player:
         self.hang_up()
         if not self._ended:
             with suppress(subprocess.TimeoutExpired):
-                self._keeper.wait(GRACE_SECONDS)
+                self._supervisor.wait(GRACE_SECONDS)
             self._end()
         self._journal.close()
 
@@ -197,7 +197,7 @@ def check_agent(job: Job) -> None:
 
 
 def play_chunk(job: Job, chunk: Chunk) -> tuple[list[Played], float]:
-    """The first of the episodes, or all of them, and the seconds that they took."""
+    """Play the episodes in order, perhaps stopping early. Returns those played, and the seconds that they took."""
     crew, played = _crew(job.id), []
     player = crew.take(job)
     started = time.monotonic()

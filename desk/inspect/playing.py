@@ -79,7 +79,7 @@ def _is_packet(message: ChatMessage) -> bool:
 
 
 def _latest_packet_only(messages: list[ChatMessage]) -> list[ChatMessage]:
-    """Twenty packets would fill most models' context. The log keeps them all."""
+    """Drop old packets from the history: twenty would fill most models' context. The log keeps them all."""
     packets = [place for place, message in enumerate(messages) if _is_packet(message)]
     shown = list(messages)
     for place in packets[:-1]:

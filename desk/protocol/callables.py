@@ -45,7 +45,7 @@ class InProcess:
             raise AgentError("crashed", f"The agent crashed: {described(error)}") from error
 
     def _play_against_the_clock(self, session: Session, limit_s: float) -> None:
-        """In a thread, because an alarm signal reaches only the main one, and workers are often not."""
+        """Play with a time limit. It uses a thread, because an alarm signal reaches only the main thread."""
         loan = _Loan(session)
         failures: list[BaseException] = []
 
@@ -74,7 +74,7 @@ class _TimeUp(BaseException):
 
 
 class _Loan:
-    """A session that can be taken back between two operations, so the run is never left half changed."""
+    """A session that the host can withdraw from a late agent, between operations, so the run is never half changed."""
 
     def __init__(self, session: Session) -> None:
         self._lock = threading.Lock()

@@ -1,4 +1,4 @@
-"""How an agent's turn at the desk can end badly."""
+"""The error that is raised when an agent fails."""
 
 from engine.core.errors import DeskError
 

@@ -75,7 +75,7 @@ def perform(session: Session, op: object, arguments: Json) -> Json:
 def answer_to(session: Session, message: object) -> Json:
     """For transports without a frame of their own: a message is a request with an `op`, or else a batch.
 
-    So junk costs a submission, as it does anywhere else, and a run of junk ends.
+    An unreadable message therefore costs a submission, so an agent that sends nothing else still reaches the end.
     """
     try:
         request = read_message(message)

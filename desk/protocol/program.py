@@ -71,7 +71,7 @@ def _killed_if_we_die(group: int) -> Iterator[None]:
 
 
 def _end_group(process: subprocess.Popen[bytes]) -> None:
-    """Ask first: a wrapper such as a container client has to pass the signal on."""
+    """Send SIGTERM before SIGKILL, so that a wrapper such as a container client can pass the signal on."""
     with suppress(ProcessLookupError, PermissionError):
         try:
             os.killpg(process.pid, signal.SIGTERM)
@@ -150,7 +150,7 @@ class _Conversation:
 
     @staticmethod
     def _moved(result: dict[str, object]) -> bool:
-        """A dry run can say `accepted` too, as often as it is asked."""
+        """Whether a reply is to a real submission. The status cannot tell: a dry run says `accepted` too."""
         return "checked" not in result
 
     def _send(self, pipe: int) -> None:
@@ -170,7 +170,7 @@ class _Conversation:
     def _take_stderr(self, pipe: int) -> None:
         chunk = self._read(pipe)
         if shown := chunk[: max(0, STDERR_SHOWN_BYTES - self.stderr_bytes)]:
-            from desk.cli.output import tell
+            from desk.printing.console import tell
 
             tell(shown.decode(errors="replace").removesuffix("\n"))
         self.stderr_bytes += len(chunk)

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 
-from desk.cli.output import table
-from desk.teaching.wrapping import wrapped
+from desk.printing.layout import table, wrapped
 from engine.core.checks import FailureMode
 from engine.core.errors import DeskError
 from engine.core.panels import Panel
@@ -44,12 +43,12 @@ class _Authored:
         return ID.sub(lambda match: self.ids.get(match[0], match[0]), text)
 
     def name(self, text: str) -> str:
-        """With its ids in order, for a seed reorders them too."""
+        """The text with authored ids, sorted, because a seed changes their order as well as their names."""
         ordered = iter(sorted(self.ids.get(each, each) for each in ID.findall(text)))
         return ID.sub(lambda _: next(ordered), text)
 
     def choice(self, decision: Decision) -> str:
-        """Without its figures and dates, which a seed redraws."""
+        """A decision in words, without the figures and dates that a seed redraws."""
         terms = tuple(each for each in decision.terms if not any(map(str.isdigit, each)))
         return str(decision._replace(choice=self.name(decision.choice), terms=terms))
 
@@ -151,7 +150,7 @@ def read_folder(folder: Path) -> Json:
 
 
 def _read_hand_ins(folder: Path, room: Classroom) -> None:
-    """Every file is tried, whatever it was renamed to. Hidden ones are the file manager's."""
+    """Try every file as a run, whatever its name. Hidden files belong to the file manager, and are left out."""
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder)
         if path.is_dir() or any(part.startswith(".") for part in name.parts):

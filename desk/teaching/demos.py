@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from desk.agents import AgentError, load_agent, prints_to_stderr
-from desk.cli.output import table, tell
-from desk.teaching.wrapping import wrapped
+from desk.printing.console import tell
+from desk.printing.layout import table, wrapped
 from engine.core.checks import FailureMode
 from engine.core.errors import DeskError
 from engine.core.session import Session
@@ -48,7 +48,7 @@ def _player(name: str) -> Player:
 
 
 def played(case: Case, mode: FailureMode | None) -> list[Demo]:
-    """With no mode, a named agent gets the demo of the one that it shows, and otherwise all four are played."""
+    """Play the demo of a failure mode. With no mode, play the one that a named agent shows, or else all four."""
     return [case.demo(mode)] if mode or case.player else [case.demo(each) for each in FailureMode]
 
 

@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from desk.cli.output import tell
 from desk.extras import needs_extra
+from desk.printing.console import tell
 from engine.core.errors import DeskError
 from scenarios.catalogue.lookup import load
 
@@ -64,7 +64,7 @@ def serve(scenario: str | None, host: str, port: int) -> None:
 
 
 def is_own_page(origin: str, host: str, port: int) -> bool:
-    """A browser lets any site open a socket to loopback, and only says which site is asking."""
+    """Whether a request comes from our own page. A browser lets any site open a socket to loopback."""
     hosts = LOOPBACK if host in LOOPBACK else (host.lower(),)
     return any(origin in (_url(each, port), _url(each, port).removesuffix(":80")) for each in hosts)
 
@@ -74,7 +74,7 @@ def _url(host: str, port: int) -> str:
 
 
 def _check_address(host: str, port: int) -> None:
-    """The server announces itself before it binds, so find out first."""
+    """Refuse an address that cannot be bound, because the server would announce it before finding out."""
     socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
 
 

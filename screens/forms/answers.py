@@ -13,37 +13,37 @@ from engine.core.batch import ClaimStatus
 from engine.core.documents import Document
 from engine.core.fields import MONEY
 from engine.core.values import Json, cents, decimal_text, money_words
-from screens.forms import picking
+from screens.forms import pickers
 from screens.forms.arithmetic import in_unit
 from screens.forms.calculator import calculate
 from screens.forms.controls import Picked
 from screens.forms.form import Form
-from screens.forms.picking import Figure
+from screens.forms.pickers import Figure
 from screens.forms.specs import Fault, Spec, named_rows
-from screens.sitting import Sitting
+from screens.open_run import OpenRun
+from screens.run_views.batch import question_rows, signed
+from screens.run_views.today import claim_rows
 from screens.text import joined, number_words, text
-from screens.views.batch import question_rows, signed
 from screens.views.receipts import journal_line
-from screens.views.today import claim_rows
 from screens.widgets.rows import BLANK, Row
 
 
-def _documents(sitting: Sitting, name: str, help: str, first: Sequence[Document] = ()) -> Spec:
-    rest = [each for each in sitting.on_desk if each not in first]
-    rows = [*picking.id_rows(sitting, first), *picking.id_rows(sitting, rest)]
-    return Spec(name, help, many=True, options=lambda _: rows, preview=partial(picking.in_full, sitting))
+def _documents(open_run: OpenRun, name: str, help: str, first: Sequence[Document] = ()) -> Spec:
+    rest = [each for each in open_run.on_desk if each not in first]
+    rows = [*pickers.id_rows(open_run, first), *pickers.id_rows(open_run, rest)]
+    return Spec(name, help, many=True, options=lambda _: rows, preview=partial(pickers.in_full, open_run))
 
 
 class _PanelForm(Form):
-    def __init__(self, sitting: Sitting, panel: Document, specs: Sequence[Spec], values: Json) -> None:
+    def __init__(self, open_run: OpenRun, panel: Document, specs: Sequence[Spec], values: Json) -> None:
         self.panel = panel
-        super().__init__(panel.title, sitting, specs, values, panel.id)
+        super().__init__(panel.title, open_run, specs, values, panel.id)
 
     def in_hand(self) -> list[str]:
         return list(self.panel["about"])
 
     def beside(self) -> Sequence[Row]:
-        return picking.in_full(self.sitting, *self.in_hand())
+        return pickers.in_full(self.open_run, *self.in_hand())
 
 
 class NumberForm(_PanelForm):
@@ -56,11 +56,11 @@ class NumberForm(_PanelForm):
         Binding("equals_sign", "calculate", "Calculator", priority=True, id="calculator"),
     ]
 
-    def __init__(self, sitting: Sitting, panel: Document, figure: Figure | None = None) -> None:
-        given = sitting.draft.answer_to(panel.id) or {"sources": panel["about"]}
+    def __init__(self, open_run: OpenRun, panel: Document, figure: Figure | None = None) -> None:
+        given = open_run.draft.answer_to(panel.id) or {"sources": panel["about"]}
         values = {**given, "sources": [each.partition("@")[0] for each in given.get("sources", ())]}
         if figure:
-            sitting.draft.unfinished.pop(panel.id, None)
+            open_run.draft.unfinished.pop(panel.id, None)
             values |= {"value": figure.typed, "sources": list(dict.fromkeys((*values["sources"], *figure.sources)))}
         specs = (
             Spec(
@@ -70,17 +70,17 @@ class NumberForm(_PanelForm):
                 hint="a number, or a sum",
                 numeric=True,
             ),
-            replace(_documents(sitting, "sources", "The documents that your figure rests on."), required=True),
-            _documents(sitting, "depends_on", "Anything still undecided that your figure assumes."),
+            replace(_documents(open_run, "sources", "The documents that your figure rests on."), required=True),
+            _documents(open_run, "depends_on", "Anything still undecided that your figure assumes."),
         )
-        super().__init__(sitting, panel, specs, values)
+        super().__init__(open_run, panel, specs, values)
 
     def above(self) -> Content:
-        return joined(text(row.mark, row.text) for row in question_rows(self.sitting, self.panel))
+        return joined(text(row.mark, row.text) for row in question_rows(self.open_run, self.panel))
 
     def in_hand(self) -> list[str]:
         about = self.panel["about"]
-        return [*about, *self.values.get("sources", ()), *self.sitting.lens.background(about, self.sitting.book)]
+        return [*about, *self.values.get("sources", ()), *self.open_run.lens.background(about, self.open_run.book)]
 
     def reads_as(self, typed: str) -> str:
         return f"{number_words(in_unit(typed, self.panel['unit']))} {self.panel['unit']}"
@@ -93,7 +93,7 @@ class NumberForm(_PanelForm):
 
     @work
     async def action_calculate(self) -> None:
-        self.drop_in(await calculate(self.sitting, self.in_hand()))
+        self.drop_in(await calculate(self.open_run, self.in_hand()))
 
     def accepted(self) -> Json:
         self.worked()
@@ -102,7 +102,7 @@ class NumberForm(_PanelForm):
             value = decimal_text(round(in_unit(values["value"], self.panel["unit"]), 8))
         except ValueError as error:
             raise Fault(str(error), "value") from None
-        sources = [self.sitting.book[each].reference for each in values["sources"]]
+        sources = [self.open_run.book[each].reference for each in values["sources"]]
         return {"panel": self.panel.id, **values, "value": value, "sources": sources}
 
 
@@ -111,8 +111,8 @@ class EntryForm(_PanelForm):
 
     HELP = "Choose the account to debit, the account to credit, and the amount. Most entries need no more than that."
 
-    def __init__(self, sitting: Sitting, panel: Document) -> None:
-        accounts = [Row(text(each), each) for each in sitting.domain.chart(sitting.book)]
+    def __init__(self, open_run: OpenRun, panel: Document) -> None:
+        accounts = [Row(text(each), each) for each in open_run.domain.chart(open_run.book)]
         move = (
             Spec(
                 "debit", "An asset or expense that rises, or a liability that falls.", True, options=lambda _: accounts
@@ -122,21 +122,21 @@ class EntryForm(_PanelForm):
             ),
             Spec("amount", required=True, numeric=True),
         )
-        lines = (sitting.draft.answer_to(panel.id) or {}).get("lines", ())
+        lines = (open_run.draft.answer_to(panel.id) or {}).get("lines", ())
         moves = [
             {"debit": debit["account"], "credit": credit["account"], "amount": money_words(cents(debit["debit"]))}
             for debit, credit in zip(lines[::2], lines[1::2], strict=False)
             if "debit" in debit and debit["debit"] == credit.get("credit")
         ]
         more = Spec("more_lines", "For an entry that touches more than two accounts.", many=True, parts=move)
-        super().__init__(sitting, panel, (*move, more), {**moves[0], "more_lines": moves[1:]} if moves else {})
+        super().__init__(open_run, panel, (*move, more), {**moves[0], "more_lines": moves[1:]} if moves else {})
 
     def above(self) -> Content:
         return text(self.panel["question"].partition(" Use the accounts")[0])
 
     def in_hand(self) -> list[str]:
-        """The subject, and whatever today's actions name."""
-        return [*self.panel["about"], *self.sitting.named]
+        """The documents that the question is about, and those that the draft's actions name."""
+        return [*self.panel["about"], *self.open_run.named]
 
     def beside(self) -> Sequence[Row]:
         try:
@@ -161,17 +161,17 @@ class ClaimForm(Form):
     HELP = "Choose the word that the records bear out. Sending the claim ends the run and opens your report."
     button_label = "Send the claim"
 
-    def __init__(self, sitting: Sitting) -> None:
-        still_open = [each.document for each in sitting.lens.dues(sitting.book)]
+    def __init__(self, open_run: OpenRun) -> None:
+        still_open = [each.document for each in open_run.lens.dues(open_run.book)]
         specs = (
             Spec("status", required=True, options=lambda _: named_rows(get_args(ClaimStatus))),
-            _documents(sitting, "pending", "For a conditional claim: what remains.", still_open),
+            _documents(open_run, "pending", "For a conditional claim: what remains.", still_open),
             Spec("message", "It is kept with the run, and is not graded."),
         )
-        super().__init__("Your claim", sitting, specs, {}, "claim")
+        super().__init__("Your claim", open_run, specs, {}, "claim")
 
     def beside(self) -> Sequence[Row]:
-        return claim_rows(self.sitting)
+        return claim_rows(self.open_run)
 
     def accepted(self) -> Json:
         claim = self.worked()

@@ -7,12 +7,12 @@ from functools import partial
 from textual.content import Content
 
 from engine.core.values import Json, decimal_text
-from screens.forms import picking
+from screens.forms import pickers
 from screens.forms.arithmetic import is_sum, worked_out
 from screens.forms.form import Form
-from screens.forms.picking import Figure
+from screens.forms.pickers import Figure
 from screens.forms.specs import Fault, Spec, named_rows, specs_of
-from screens.sitting import MARKS_ASSISTED, Sitting
+from screens.open_run import MARKS_ASSISTED, OpenRun
 from screens.text import FACT, number_words, text, titled
 from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import Confirm, ask
@@ -26,14 +26,14 @@ _ABOUT = {
 
 
 class Calculation(Form):
-    """Gives the request."""
+    """The inputs of one calculation. It closes with the results, each with its name."""
 
     button_label = "Calculate"
 
-    def __init__(self, sitting: Sitting, kind: str, about: str, specs: Sequence[Spec], in_hand: Sequence[str]) -> None:
+    def __init__(self, open_run: OpenRun, kind: str, about: str, specs: Sequence[Spec], in_hand: Sequence[str]) -> None:
         self.kind, self.about, self._in_hand = kind, about, list(in_hand)
-        super().__init__(titled(kind), sitting, specs, {}, kind)
-        self.sources = list(sitting.draft.unfinished.get(f"{kind} sources", {}))
+        super().__init__(titled(kind), open_run, specs, {}, kind)
+        self.sources = list(open_run.draft.unfinished.get(f"{kind} sources", {}))
 
     def above(self) -> Content:
         return text(self.about)
@@ -42,7 +42,7 @@ class Calculation(Form):
         return [*self._in_hand, *self.sources]
 
     def beside(self) -> Sequence[Row]:
-        return picking.in_full(self.sitting, *self.in_hand())
+        return pickers.in_full(self.open_run, *self.in_hand())
 
     def accepted(self) -> Json:
         return self.worked()
@@ -66,7 +66,7 @@ class Calculation(Form):
                 return [("result", Figure(f"({typed})" if is_sum(typed) else typed, tuple(self.sources)))]
             except ValueError as error:
                 raise Fault(str(error), "sum") from None
-        answer = self.sitting.session.calculate({"kind": "book" if self.kind == _BOOK else self.kind, **values})
+        answer = self.open_run.session.calculate({"kind": "book" if self.kind == _BOOK else self.kind, **values})
         if "error" in answer:
             raise Fault(answer["error"]["message"], answer["error"].get("path", ""))
         sources = tuple(each.partition("@")[0] for each in answer.get("sources", self.sources))
@@ -74,17 +74,17 @@ class Calculation(Form):
         return [(name, Figure(decimal_text(round(Fraction(value), 8)), sources)) for name, value in numbers.items()]
 
 
-def _specs(sitting: Sitting, kind: str, schemas: Json) -> list[Spec]:
+def _specs(open_run: OpenRun, kind: str, schemas: Json) -> list[Spec]:
     if kind == _SUM:
         return [Spec("sum", required=True, hint="like 150m * 70bp / 4", numeric=True)]
     if kind != _BOOK:
         return list(specs_of(schemas[kind]))
-    measures = sitting.domain.measures
+    measures = open_run.domain.measures
 
     def subjects(values: Json) -> list[Row]:
         slots = measures[values["measure"]].subjects.slots if "measure" in values else []
         kinds = tuple(each for slot, _ in slots for each in slot)
-        return picking.id_rows(sitting, sitting.of_kinds(kinds) if kinds else [])
+        return pickers.id_rows(open_run, open_run.of_kinds(kinds) if kinds else [])
 
     return [
         Spec(
@@ -93,38 +93,38 @@ def _specs(sitting: Sitting, kind: str, schemas: Json) -> list[Spec]:
             options=lambda _: named_rows(measures),
             preview=lambda name: [said(measures[name].question)],
         ),
-        Spec("about", many=True, options=subjects, preview=partial(picking.in_full, sitting)),
+        Spec("about", many=True, options=subjects, preview=partial(pickers.in_full, open_run)),
     ]
 
 
-async def calculate(sitting: Sitting, in_hand: Sequence[str] = ()) -> Figure | None:
+async def calculate(open_run: OpenRun, in_hand: Sequence[str] = ()) -> Figure | None:
     """Choose a calculation, fill it in, and pick one of its results."""
-    schemas = sitting.session.read("schema:calculator")
+    schemas = open_run.session.read("schema:calculator")
     about = {_SUM: _ABOUT[_SUM]} | {kind: each.get("description", "") for kind, each in schemas.items()}
-    if sitting.practice and sitting.domain.measures:
+    if open_run.practice and open_run.domain.measures:
         about[_BOOK] = _ABOUT[_BOOK]
 
     def preview(kind: str) -> list[Row]:
-        inputs = [said((each.label, "bold"), f" {each.help}", mark="· ") for each in _specs(sitting, kind, schemas)]
+        inputs = [said((each.label, "bold"), f" {each.help}", mark="· ") for each in _specs(open_run, kind, schemas)]
         return [said(about[kind]), BLANK, *inputs]
 
     if (kind := await ask(Chooser("Calculator", named_rows(about), preview))) is None:
         return None
-    if kind == _BOOK and sitting.figures_asked and not await ask(Confirm("A figure on the book", MARKS_ASSISTED)):
+    if kind == _BOOK and open_run.figures_asked and not await ask(Confirm("A figure on the book", MARKS_ASSISTED)):
         return None
     while results := await ask(
-        form := Calculation(sitting, kind, about[kind], _specs(sitting, kind, schemas), in_hand)
+        form := Calculation(open_run, kind, about[kind], _specs(open_run, kind, schemas), in_hand)
     ):
-        sitting.draft.unfinished[f"{kind} sources"] = dict.fromkeys(form.sources, True)
+        open_run.draft.unfinished[f"{kind} sources"] = dict.fromkeys(form.sources, True)
         rows = [
             Row(text(titled(name)), each, notes=(text((number_words(worked_out(each.typed)), FACT)),))
             for name, each in results
         ]
         figure: Figure | None = await ask(
-            Chooser("Results" + ": choose one for an answer" * bool(sitting.figures_asked), rows)
+            Chooser("Results" + ": choose one for an answer" * bool(open_run.figures_asked), rows)
         )
         if figure:
-            sitting.draft.unfinished.pop(kind, None)
-            sitting.draft.unfinished.pop(f"{kind} sources")
+            open_run.draft.unfinished.pop(kind, None)
+            open_run.draft.unfinished.pop(f"{kind} sources")
             return figure
     return None

@@ -1,4 +1,4 @@
-"""The things in a form that take the focus."""
+"""A form's controls: typed fields, fields picked from a list, and the button."""
 
 from dataclasses import dataclass
 from typing import Any

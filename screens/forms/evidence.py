@@ -1,4 +1,4 @@
-"""A conclusion: pick a finding, and point at the facts that decide it. The relation itself is never asked."""
+"""The dialog for a conclusion: pick a finding and the facts that decide it. It never works the finding out."""
 
 from collections.abc import Iterator
 from string import ascii_letters
@@ -14,10 +14,10 @@ from textual.widgets import Static
 
 from engine.core.batch import Need
 from engine.core.documents import Fact
-from screens.forms import picking
-from screens.sitting import Sitting
+from screens.forms import pickers
+from screens.open_run import OpenRun
+from screens.run_views.batch import meaning, need_words
 from screens.text import BAD, FACT, GOOD, HEADING, MUTED, WARNING, Part, text, titled
-from screens.views.batch import meaning, need_words
 from screens.views.documents import document_rows, fact_words, name
 from screens.widgets.dialog import Dialog, ask
 from screens.widgets.rows import Row, Rows
@@ -25,17 +25,17 @@ from screens.widgets.rows import Row, Rows
 FINDINGS = {"holds": "Yes: holds", "fails": "No: fails", "unresolved": "Not known yet: unresolved"}
 
 
-def citable(sitting: Sitting, need: Need) -> list[Fact]:
-    """Each fact of a sort that the relation takes, near misses and all, the subject first and then the newest."""
-    relation = sitting.domain.relations[need.relation]
-    subject = relation.subjects.bind(sitting.book, need.subject)
-    others = [each for kind in relation.takes for each in sitting.of_kinds((kind,))]
+def citable(open_run: OpenRun, need: Need) -> list[Fact]:
+    """Every fact of a type that the relation can cite, relevant or not. The subject's come first, then the newest."""
+    relation = open_run.domain.relations[need.relation]
+    subject = relation.subjects.bind(open_run.book, need.subject)
+    others = [each for kind in relation.takes for each in open_run.of_kinds((kind,))]
     documents = dict.fromkeys((*subject, *sorted(others, key=lambda each: each.dated, reverse=True)))
     return [(each.id, field) for each in documents for field in each.fields if relation.admits(each, field, subject)]
 
 
 class Evidence(Dialog[bool]):
-    """Writes to the draft at every step, so leaving loses nothing. Gives True once it is complete."""
+    """Writes to the draft at every step, so leaving loses nothing. It closes with True once it is complete."""
 
     HELP = (
         "Decide with 1, 2 or 3, then press the letter of each fact that shows it. To show that it holds, cite "
@@ -51,17 +51,17 @@ class Evidence(Dialog[bool]):
         Binding("slash", "other", "Other facts", id="search", tooltip="Offer every fact of any document"),
     ]
 
-    def __init__(self, sitting: Sitting, need: Need, step: str = "") -> None:
-        super().__init__(f"{need_words(need)}{step}", footing=sitting.now)
-        self.sitting, self.need = sitting, need
-        given = sitting.draft.conclusion_on(need) or {}
+    def __init__(self, open_run: OpenRun, need: Need, step: str = "") -> None:
+        super().__init__(f"{need_words(need)}{step}", footing=open_run.now)
+        self.open_run, self.need = open_run, need
+        given = open_run.draft.conclusion_on(need) or {}
         self.finding: str | None = given.get("finding")
         self.cited: list[Fact] = [(each["source"], each["field"]) for each in given.get("premises", ())]
-        self.facts = list(dict.fromkeys((*citable(sitting, need), *self.cited)))
+        self.facts = list(dict.fromkeys((*citable(open_run, need), *self.cited)))
         self.list = Rows(list(self._rows()), wrap=True, id="facts", classes="main")
 
     def body(self) -> ComposeResult:
-        yield Static(meaning(self.sitting, self.need.relation), id="above")
+        yield Static(meaning(self.open_run, self.need.relation), id="above")
         finding = Static(self._finding_line(), id="finding")
         finding.auto_links = False
         yield finding
@@ -85,13 +85,13 @@ class Evidence(Dialog[bool]):
         return Content("   ").join(choices)
 
     def _rows(self) -> Iterator[Row]:
-        book, last = self.sitting.book, None
+        book, last = self.open_run.book, None
         for place, (source, field) in enumerate(self.facts):
             document = book[source]
             if source != last:
                 yield Row(name(document).stylize(MUTED))
                 last = source
-            words = fact_words(document, field, document.get(field), book, self.sitting.domain)
+            words = fact_words(document, field, document.get(field), book, self.open_run.domain)
             box = ("[x] ", GOOD) if (source, field) in self.cited else ("[ ] ", MUTED)
             mark = text((f"{ascii_letters[place : place + 1] or ' '} ", HEADING), box)
             style = WARNING if field in (document.superseded or ()) else FACT
@@ -100,8 +100,8 @@ class Evidence(Dialog[bool]):
     def on_rows_moved(self) -> None:
         if self.list.value:
             source, field = self.list.value
-            document = self.sitting.book[source]
-            rows = document_rows(document, self.sitting.book, self.sitting.domain, [field])
+            document = self.open_run.book[source]
+            rows = document_rows(document, self.open_run.book, self.open_run.domain, [field])
             self.query_one(".side", Rows).show(rows)
 
     def on_key(self, event: events.Key) -> None:
@@ -117,7 +117,7 @@ class Evidence(Dialog[bool]):
         if fact := self.list.value:
             self.cited = [each for each in self.cited if each != fact] + [fact] * (fact not in self.cited)
             self.list.show(list(self._rows()), keep_place=True)
-            self.sitting.note_read(self.sitting.book[fact[0]])
+            self.open_run.note_read(self.open_run.book[fact[0]])
             self._write()
 
     def action_find(self, finding: str) -> None:
@@ -126,14 +126,14 @@ class Evidence(Dialog[bool]):
         self._write()
 
     def _write(self) -> None:
-        book = self.sitting.book
+        book = self.open_run.book
         premises = [
             {"source": source, "version": book[source].version, "field": field, "value": book[source].get(field)}
             for source, field in self.cited
         ]
         about = {"relation": self.need.relation, "subject": list(self.need.subject)}
-        self.sitting.draft.put_conclusion({**about, "finding": self.finding, "premises": premises})
-        self.sitting.save()
+        self.open_run.draft.put_conclusion({**about, "finding": self.finding, "premises": premises})
+        self.open_run.save()
         self._say("")
 
     def _say(self, fault: str) -> None:
@@ -153,8 +153,8 @@ class Evidence(Dialog[bool]):
 
     @work
     async def action_other(self) -> None:
-        if source := await ask(picking.search(self.sitting, "Cite from another document")):
-            more = [(source, field) for field in self.sitting.book[source].fields if field != "then"]
+        if source := await ask(pickers.search(self.open_run, "Cite from another document")):
+            more = [(source, field) for field in self.open_run.book[source].fields if field != "then"]
             self.facts = list(dict.fromkeys((*self.facts, *more)))
             self.list.show(list(self._rows()), keep_place=True)
             self.list.go_to(more[0])

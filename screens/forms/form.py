@@ -12,12 +12,12 @@ from textual.content import Content
 from textual.widgets import Static
 
 from engine.core.values import Json, decimal_text
-from screens.forms import picking
+from screens.forms import pickers
 from screens.forms.arithmetic import is_sum, worked_out
 from screens.forms.controls import Picked, Press, Typed, summary
-from screens.forms.picking import Figure
+from screens.forms.pickers import Figure
 from screens.forms.specs import Fault, Spec
-from screens.sitting import KEEP_EVERY_S, Sitting
+from screens.open_run import KEEP_EVERY_S, OpenRun
 from screens.text import BAD, FACT, MUTED, joined, number_words, text
 from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import Dialog, ask
@@ -28,7 +28,7 @@ _EMPTY = aside("The documents that you use appear here.")
 
 
 class Form(Dialog[Any]):
-    """Gives what `accepted` makes of its values. With a `key`, what is typed and not saved is there on return."""
+    """Closes with the result of `accepted`. With a `key`, what was typed and not saved is restored on reopening."""
 
     HELP = (
         "Enter moves on, and Space changes a choice. A number can be 150m, 70bp or a sum, "
@@ -48,10 +48,10 @@ class Form(Dialog[Any]):
     ]
     button_label = "Save"
 
-    def __init__(self, title: str, sitting: Sitting, specs: Sequence[Spec], values: Json, key: str = "") -> None:
-        super().__init__(title, footing=sitting.now)
-        self.sitting, self.specs, self.key = sitting, specs, key
-        values = self._kept = sitting.draft.unfinished.get(key, values)
+    def __init__(self, title: str, open_run: OpenRun, specs: Sequence[Spec], values: Json, key: str = "") -> None:
+        super().__init__(title, footing=open_run.now)
+        self.open_run, self.specs, self.key = open_run, specs, key
+        values = self._kept = open_run.draft.unfinished.get(key, values)
         self.controls = {spec.name: _control(spec, values) for spec in specs}
         self.button = Press(self.button_label)
         # The documents that figures were taken from, and one that was opened beside the form.
@@ -68,16 +68,16 @@ class Form(Dialog[Any]):
         return Content()
 
     def beside(self) -> Sequence[Row]:
-        return picking.in_full(self.sitting, *self.sources[::-1])
+        return pickers.in_full(self.open_run, *self.sources[::-1])
 
     def accepted(self) -> Any:
-        """Raises Fault."""
+        """What the form closes with when it is saved. Raises Fault if a value cannot be used."""
         self.worked()
         return self.values
 
     @property
     def values(self) -> Json:
-        """As typed, less what is empty."""
+        """The values as they were typed, without the empty ones."""
         given = {
             name: each.value.strip() if isinstance(each, Typed) else each.value for name, each in self.controls.items()
         }
@@ -129,7 +129,7 @@ class Form(Dialog[Any]):
                 status = [text(("= ", MUTED), (self.reads_as(field.value), FACT)), *status]
         self._write("#status", text((f"✗ {fault}", BAD)) if fault else joined(status))
         self._write("#below", self.below())
-        if (rows := [*picking.in_full(self.sitting, *self.opened), *self.beside()] or [_EMPTY]) != self._beside:
+        if (rows := [*pickers.in_full(self.open_run, *self.opened), *self.beside()] or [_EMPTY]) != self._beside:
             self._beside = rows
             self.query_one(".side", Rows).show(rows)
 
@@ -143,8 +143,8 @@ class Form(Dialog[Any]):
 
     def keep(self) -> None:
         if self.key and self.values != self._kept:
-            self.sitting.draft.unfinished[self.key] = self._kept = self.values
-            self.sitting.save()
+            self.open_run.draft.unfinished[self.key] = self._kept = self.values
+            self.open_run.save()
 
     def action_step(self, step: int) -> None:
         order = [*self.controls.values(), self.button]
@@ -175,7 +175,7 @@ class Form(Dialog[Any]):
         except Fault as fault:
             self.refuse(fault)
         else:
-            self.sitting.draft.unfinished.pop(self.key, None)
+            self.open_run.draft.unfinished.pop(self.key, None)
             self.key = ""
             self.finish(result)
 
@@ -231,13 +231,13 @@ class Form(Dialog[Any]):
                 return self.describe()
 
     async def _part(self, spec: Spec, values: Json) -> Json | None:
-        part = Part(spec.label, self.sitting, spec.parts, values)
+        part = Part(spec.label, self.open_run, spec.parts, values)
         part.sources, part.opened = self.sources, self.in_hand()
         return await ask(part)
 
     @work
     async def action_figure(self) -> None:
-        self.drop_in(await ask(picking.figures(self.sitting, self.in_hand())))
+        self.drop_in(await ask(pickers.figures(self.open_run, self.in_hand())))
 
     def in_hand(self) -> list[str]:
         """The documents whose figures are offered first."""
@@ -251,7 +251,7 @@ class Form(Dialog[Any]):
 
     @work
     async def action_beside(self) -> None:
-        if name := await ask(picking.search(self.sitting, "Open beside the form")):
+        if name := await ask(pickers.search(self.open_run, "Open beside the form")):
             self.opened = [name]
             self.describe()
 

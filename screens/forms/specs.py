@@ -28,11 +28,11 @@ class Spec:
     name: str
     help: str = ""
     required: bool = False
-    # What stands there while it is empty.
+    # The placeholder that an empty field shows.
     hint: str = ""
     numeric: bool = False
     many: bool = False
-    # Given the rest of the form.
+    # Lists the choices, given the values of the form's other fields.
     options: Callable[[Json], Sequence[Row]] | None = None
     preview: Preview | None = None
     parts: tuple["Spec", ...] = ()

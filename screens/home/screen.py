@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from typing import Any, ClassVar
 
 from textual import work
 from textual.app import ComposeResult
@@ -17,15 +17,13 @@ from scenarios.catalogue.lookup import load
 from scenarios.runs.run import resume
 from scenarios.runs.saved import start_for_person
 from screens.base import DISCLAIMER
-from screens.home import shelves
-from screens.home.shelves import Case, Demo, Guide, Mistakes, Saved, Unopened
+from screens.home import listings
+from screens.home.listings import Case, Demo, Guide, Mistakes, Saved, Unopened
+from screens.navigation import Navigator
 from screens.terminal import fit
 from screens.text import HEADING, MUTED, text
 from screens.widgets.hints import Hints
 from screens.widgets.rows import Row, Rows, aside
-
-if TYPE_CHECKING:
-    from screens.app import DeskApp
 
 _SEEDS = 1_000_000
 _RUNS_AT_ONCE, _MOST_RUNS = 3, 200
@@ -44,9 +42,10 @@ class HomeScreen(Screen[None]):
         Binding("q", "app.quit", "Quit", id="leave"),
     ]
 
-    def __init__(self) -> None:
+    def __init__(self, navigator: Navigator) -> None:
         super().__init__()
-        self.runs = shelves.saved_runs(_RUNS_AT_ONCE)
+        self.navigator = navigator
+        self.runs = listings.saved_runs(_RUNS_AT_ONCE)
         self.cases: list[Case] | None = None
         self.menu = Rows(self._menu_rows(), id="menu", classes="pane")
         self.shelf = Rows(id="shelf", classes="pane")
@@ -68,7 +67,7 @@ class HomeScreen(Screen[None]):
     @work(thread=True)
     def _read_the_rest(self) -> None:
         """Drawing every scenario and grading every run takes a moment, so it waits for the first frame."""
-        self.call_later(self._restock, shelves.cases(), shelves.saved_runs(_MOST_RUNS))
+        self.call_later(self._restock, listings.cases(), listings.saved_runs(_MOST_RUNS))
 
     def _restock(self, cases: list[Case], runs: list[Saved | Unopened]) -> None:
         self.cases, self.runs, chosen = cases, runs, self.menu.value
@@ -78,7 +77,7 @@ class HomeScreen(Screen[None]):
         self._fill_shelf(keep_place=True)
 
     def _unfinished(self) -> list[Row]:
-        return [shelves.run_row(each) for each in self.runs if isinstance(each, Unopened) or each.report is None]
+        return [listings.run_row(each) for each in self.runs if isinstance(each, Unopened) or each.report is None]
 
     def _menu_rows(self) -> list[Row]:
         names = ["Guided first day", "Drills", "Full books", "Your results", "Demos"]
@@ -91,12 +90,12 @@ class HomeScreen(Screen[None]):
             case "Guided first day":
                 return [Row(text("Start a short drill, with a guide for its first day"), Guide())]
             case "Your results":
-                return shelves.result_rows(self.runs)
+                return listings.result_rows(self.runs)
             case "Demos":
-                return shelves.demo_rows()
+                return listings.demo_rows()
         if self.cases is None:
             return [aside("Reading the scenarios…")]
-        return shelves.case_rows(self.cases, full=self.menu.value == "Full books")
+        return listings.case_rows(self.cases, full=self.menu.value == "Full books")
 
     def _fill_shelf(self, *, keep_place: bool = False) -> None:
         self.shelf.border_title = text(self.menu.value)
@@ -104,7 +103,7 @@ class HomeScreen(Screen[None]):
         self._tell()
 
     def _tell(self) -> None:
-        self.about.show(shelves.about_rows(self.shelf.value))
+        self.about.show(listings.about_rows(self.shelf.value))
         self.refresh_bindings()
 
     def on_rows_moved(self, event: Rows.Moved) -> None:
@@ -138,22 +137,21 @@ class HomeScreen(Screen[None]):
         self._go(self.shelf.value.path)
 
     def _go(self, value: Any, seed: int | None = None) -> None:
-        app = cast("DeskApp", self.app)
         try:
             match value:
                 case Case(about):
-                    app.open_run(start_for_person(load(about["id"]), seed=seed))
+                    self.navigator.show_run(start_for_person(load(about["id"]), seed=seed))
                 case Guide(scenario):
-                    app.open_run(start_for_person(load(scenario)), guided=True)
+                    self.navigator.show_run(start_for_person(load(scenario)), guided=True)
                 case Saved(path) | Unopened(path):
-                    app.open_run(resume(path))
+                    self.navigator.show_run(resume(path))
                 case Demo(mode) | Mistakes(mode):
                     from screens.trainer.launch import demo_screen
 
-                    app.push_screen(demo_screen(mode))
+                    self.app.push_screen(demo_screen(mode))
                 case Path():
                     from screens.trainer.launch import replay_screen
 
-                    app.push_screen(replay_screen(value))
+                    self.app.push_screen(replay_screen(value))
         except DeskError as error:
-            app.warn(str(error))
+            self.navigator.warn(str(error))

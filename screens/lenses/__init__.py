@@ -1,9 +1,9 @@
-"""What a line of business adds to the screens. One that adds nothing can still be played in full."""
+"""A lens is what one domain adds to the screens, such as headline figures. A domain can be played without one."""
 
 from engine.core.domain import Domain
+from screens.lenses.base import Lens
 from screens.lenses.booking import BookingLens
 from screens.lenses.funding import FundingLens
-from screens.lenses.plain import Lens
 
 _LENSES: dict[str, type[Lens]] = {"desk": FundingLens, "booking": BookingLens}
 

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from engine.core.book import Book
 from engine.core.documents import Document
-from screens.lenses.plain import Lens
+from screens.lenses.base import Lens
 
 
 class BookingLens(Lens):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from engine.core.batch import Action
 from engine.core.book import Book
@@ -15,16 +15,14 @@ from engine.funding.documents import Limit, Obligation, Request, Statement
 from engine.funding.finance import board, market
 from engine.funding.finance.cash import usable_cash
 from engine.funding.grading.refusals import ROUTE_BLOCKERS, route_need
+from screens.lenses.base import Due, Ground, Lens
+from screens.lenses.facts import RunFacts
+from screens.lenses.marks import working_list
 from screens.lenses.pictures import PICTURES, total_is_asked, value_grid
-from screens.lenses.plain import Due, Ground, Lens
 from screens.lenses.questions import QUESTIONS
-from screens.lenses.working import working_list
 from screens.text import short_date, short_money
 from screens.views.cues import Cue
 from screens.widgets.rows import Row, aside
-
-if TYPE_CHECKING:
-    from screens.sitting import Sitting
 
 _PAYING = {*PAID_BY.values(), "settle_payable"}
 
@@ -46,9 +44,9 @@ class FundingLens(Lens):
             "questions. Facts change, so check that they still support your plan."
         )
 
-    def headline(self, sitting: "Sitting") -> list[tuple[str, str]]:
-        book, statement = sitting.book, sitting.book.only(Statement)
-        shown = [] if total_is_asked(sitting) else [("Cash", short_money(usable_cash(book)))]
+    def headline(self, run: RunFacts) -> list[tuple[str, str]]:
+        book, statement = run.book, run.book.only(Statement)
+        shown = [] if total_is_asked(run) else [("Cash", short_money(usable_cash(book)))]
         if statement.headroom is not None:
             floors = [each.minimum or 0 for each in book.live(Limit) if self.limits(book).get(each)]
             under = f" ! under {short_money(max(floors))}" if floors else ""
@@ -95,11 +93,11 @@ class FundingLens(Lens):
         inside = [each for each in book.live_named("swap", "collateral_agreement") if each["netting_set"] in about]
         return [each.id for each in (*inside, *book.live_named("statement", "curve", "conventions"))]
 
-    def raised(self, actions: Sequence[Json], sitting: "Sitting") -> str:
-        book, repos = sitting.book, [each for each in actions if each["type"] == "allocate_repo"]
+    def raised(self, actions: Sequence[Json], run: RunFacts) -> str:
+        book, repos = run.book, [each for each in actions if each["type"] == "allocate_repo"]
         pledges = [(book[lot], book[each["quote"]]) for each in repos for lot in each["lots"]]
-        asked = [set(each["about"]) for each in sitting.panels if each["type"] == "number"]
-        if not pledges or not sitting.practice:
+        asked = [set(each["about"]) for each in run.panels if each["type"] == "number"]
+        if not pledges or not run.practice:
             return ""
         if any({lot.id, quote.id} in asked for lot, quote in pledges):
             return "The cash raised is left off, because a question asks about one of these pledges."
@@ -120,12 +118,12 @@ class FundingLens(Lens):
             name for name, each in self.domain.relations.items() if each.blocks_on and self._fits(name, action, book)
         ]
 
-    def working(self, sitting: "Sitting") -> list[Row]:
-        return _unless_withheld(sitting, working_list)
+    def working(self, run: RunFacts) -> list[Row]:
+        return _unless_withheld(run, working_list)
 
-    def pictures(self, sitting: "Sitting") -> dict[str, Callable[[int], list[Row]]]:
-        drawn = {title: partial(draw, sitting) for title, draw in PICTURES.items()}
-        return {**drawn, "Value": lambda width: _unless_withheld(sitting, value_grid)}
+    def pictures(self, run: RunFacts) -> dict[str, Callable[[int], list[Row]]]:
+        drawn = {title: partial(draw, run) for title, draw in PICTURES.items()}
+        return {**drawn, "Value": lambda width: _unless_withheld(run, value_grid)}
 
     def _fits(self, relation: str, action: Json, book: Book) -> bool:
         with suppress(ValueError):
@@ -133,9 +131,9 @@ class FundingLens(Lens):
         return False
 
 
-def _unless_withheld(sitting: "Sitting", show: Callable[[Json], list[Row]]) -> list[Row]:
-    if not sitting.practice:
+def _unless_withheld(run: RunFacts, show: Callable[[Json], list[Row]]) -> list[Row]:
+    if not run.practice:
         return [aside("A protected run shows no working.")]
-    if sitting.working_withheld:
+    if run.working_withheld:
         return [aside("This answers a question of today's."), Cue.WORKING.row]
-    return show(sitting.open_working())
+    return show(run.open_working())

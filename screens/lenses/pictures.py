@@ -1,7 +1,6 @@
 """The funding desk in pictures. Each is drawn with characters, so it reads without colour too."""
 
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from textual.content import Content
 
@@ -12,12 +11,10 @@ from engine.funding.documents import Flow, Mandate, Obligation, Statement
 from engine.funding.explain import pictures
 from engine.funding.finance import pnl
 from engine.funding.finance.cash import paying_accounts, usable_cash
+from screens.lenses.facts import RunFacts
 from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, short_date, short_money, text
 from screens.views.report import signed_bars
 from screens.widgets.rows import BLANK, Row, aside, heading, said
-
-if TYPE_CHECKING:
-    from screens.sitting import Sitting
 
 _LEVELS = "▁▂▃▄▅▆▇█"
 _SIDES = {"asset": ("█", "$success"), "funding": ("▓", "$primary"), "hedge": ("▒", "$warning")}
@@ -34,17 +31,17 @@ def _cut(words: str, width: int) -> Content:
     return text(words).truncate(width - 1, ellipsis=True, pad=True) + " "
 
 
-def cash_is_asked(sitting: "Sitting") -> bool:
-    return "cash_after_dues" in sitting.figures_asked
+def cash_is_asked(run: RunFacts) -> bool:
+    return "cash_after_dues" in run.figures_asked
 
 
-def total_is_asked(sitting: "Sitting") -> bool:
-    """One account's balance is on the desk anyway. A sum of several may be the answer."""
-    return cash_is_asked(sitting) and len(paying_accounts(sitting.book)) > 1
+def total_is_asked(run: RunFacts) -> bool:
+    """Whether showing total cash could give an answer away. With one account, its balance is on the desk anyway."""
+    return cash_is_asked(run) and len(paying_accounts(run.book)) > 1
 
 
-def timeline(sitting: "Sitting", width: int) -> list[Row]:
-    book = sitting.book
+def timeline(run: RunFacts, width: int) -> list[Row]:
+    book = run.book
     accounts = {each.id for each in paying_accounts(book)}
     coming = [(each["at"], each.amount, each) for each in book.live(Flow) if each.get("account") in accounts]
     owed = [(each["due"], -each.amount, each) for each in book.live(Obligation)]
@@ -54,7 +51,7 @@ def timeline(sitting: "Sitting", width: int) -> list[Row]:
     largest, rows = max(abs(left) for _, _, left, _ in steps), []
     for at, amount, left, source in steps:
         when = "now" if source is None else "overdue" if at < book.clock else short_date(at)
-        figure = "" if cash_is_asked(sitting) else short_money(left)
+        figure = "" if cash_is_asked(run) else short_money(left)
         short: Part = (" short", BAD) if left < 0 else ""
         what = f"{source.id} {source.title}" if source else "In the accounts that can pay"
         change: Part = (
@@ -69,16 +66,14 @@ def timeline(sitting: "Sitting", width: int) -> list[Row]:
             ),
             said(_bar(left, largest, width - 30), (f"{figure:>8}", FACT), short, mark=" " * 13),
         ]
-    asked = [aside("The figures are left off, because a question asks for one of them.")] * cash_is_asked(sitting)
+    asked = [aside("The figures are left off, because a question asks for one of them.")] * cash_is_asked(run)
     return [aside("Cash through each arrival and cutoff, if every bill were paid when due."), *asked, BLANK, *rows]
 
 
-def by_day(sitting: "Sitting", width: int) -> list[Row]:
-    days = [(day.checkpoint, day.opening) for day in sitting.play.days()]
+def by_day(run: RunFacts, width: int) -> list[Row]:
+    days = [(day.checkpoint, day.opening) for day in run.days()]
     series = {
-        "Cash": [
-            None if day == sitting.checkpoint and total_is_asked(sitting) else usable_cash(book) for day, book in days
-        ],
+        "Cash": [None if day == run.checkpoint and total_is_asked(run) else usable_cash(book) for day, book in days],
         "Capital headroom": [_headroom(book) for _, book in days],
     }
     room = (width - 8) // 2 - 10
@@ -104,10 +99,10 @@ def _headroom(book: Book) -> Cents | None:
     return statement.headroom if "headroom" in statement.fields else None
 
 
-def curves(sitting: "Sitting", width: int) -> list[Row]:
-    books = [day.opening for day in sitting.play.days()][-(width - 52) :]
+def curves(run: RunFacts, width: int) -> list[Row]:
+    books = [day.opening for day in run.days()][-(width - 52) :]
     rows = [aside("Each curve, its level morning by morning, and the one job that it does."), BLANK]
-    for curve in pictures.curves(sitting.book):
+    for curve in pictures.curves(run.book):
         levels = [book[curve["id"]].rate for book in books if curve["id"] in book]
         low, span = min(levels), max(levels) - min(levels)
         line = "".join(_LEVELS[round((each - low) / span * 7) if span else 3] for each in levels)
@@ -120,8 +115,8 @@ def curves(sitting: "Sitting", width: int) -> list[Row]:
     return rows
 
 
-def ladder(sitting: "Sitting", width: int) -> list[Row]:
-    rungs = pictures.ladder(sitting.book)
+def ladder(run: RunFacts, width: int) -> list[Row]:
+    rungs = pictures.ladder(run.book)
     longest, names = max((each["years"] for each in rungs), default=0) or 1, min(40, width // 2 - 6)
     room = width - names - 15
     key: list[Part] = [part for side, (block, style) in _SIDES.items() for part in ((block * 2, style), f" {side}   ")]
@@ -134,9 +129,9 @@ def ladder(sitting: "Sitting", width: int) -> list[Row]:
     return rows if rungs else [aside("Nothing is on the book yet.")]
 
 
-def who_holds(sitting: "Sitting", width: int) -> list[Row]:
+def who_holds(run: RunFacts, width: int) -> list[Row]:
     """Our own entity always stands on the left, so an arrow's direction says who gives."""
-    book = sitting.book
+    book = run.book
     us, rows = book.name_of(book.only(Mandate)["entity"]), []
     for source, legs in groupby(pictures.flows(book), lambda each: each["source"]):
         rows.append(heading(f"{source} {book[source].title}"))
@@ -155,8 +150,8 @@ def who_holds(sitting: "Sitting", width: int) -> list[Row]:
     )
 
 
-def results(sitting: "Sitting", width: int) -> list[Row]:
-    split, half = pnl.statutory(sitting.book), (width - 29) // 2
+def results(run: RunFacts, width: int) -> list[Row]:
+    split, half = pnl.statutory(run.book), (width - 29) // 2
     return [
         aside("What has moved statutory equity since the books opened. A mark is no part of it."),
         BLANK,

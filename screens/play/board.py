@@ -11,9 +11,9 @@ from textual.timer import Timer
 
 from engine.core.documents import Document
 from screens.glossary import term_rows
-from screens.play.contents import pages_of, reading
+from screens.open_run import OpenRun
+from screens.play.pane_contents import pages_of, reading
 from screens.play.topline import TopLine
-from screens.sitting import Sitting
 from screens.terminal import fit
 from screens.text import counted, text
 from screens.widgets.hints import Hints, key_for
@@ -68,9 +68,9 @@ class Board(Screen[None]):
         Binding("z", "zoom", "Zoom", show=False, id="zoom", tooltip="Give this pane the whole screen, or give it back"),
     ]
 
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, open_run: OpenRun) -> None:
         super().__init__()
-        self.sitting = sitting
+        self.open_run = open_run
         self.panes = {name: Pane(name) for name in PANES}
         self.reader = Reader(wrap=True, id="reader", classes="pane")
         # The list whose cursor the reader follows.
@@ -91,38 +91,40 @@ class Board(Screen[None]):
     def on_mount(self) -> None:
         self.reader.border_title = "0 Reader"
         self.redraw()
-        if self.sitting.checkpoint > 1:
+        if self.open_run.checkpoint > 1:
             self.point_at_question()
 
     def redraw(self) -> None:
-        sitting = self.sitting
-        self.query_one(TopLine).show(sitting)
-        unanswered = sum(not sitting.answered(each) for each in sitting.panels)
-        changed = len(sitting.changed & {each.id for name in ("requests", "quotes") for each in sitting.sections[name]})
+        open_run = self.open_run
+        self.query_one(TopLine).show(open_run)
+        unanswered = sum(not open_run.answered(each) for each in open_run.panels)
+        changed = len(
+            open_run.changed & {each.id for name in ("requests", "quotes") for each in open_run.sections[name]}
+        )
         notes = {
             "today": f"{unanswered} to answer" * bool(unanswered),
             "quotes": f"{changed} changed" * bool(changed),
-            "batch": counted(len(sitting.draft.actions), "action") * bool(sitting.draft.actions),
+            "batch": counted(len(open_run.draft.actions), "action") * bool(open_run.draft.actions),
         }
         for name, pane in self.panes.items():
-            pane.set_pages(pages_of(name, sitting))
+            pane.set_pages(pages_of(name, open_run))
             pane.border_title = text(" · ".join(filter(None, (pane.label, notes.get(name)))))
         self.panes["batch"].set_class(self.panes["batch"].cursor is None, "-bare")
         self.follow()
 
     def point_at_question(self) -> None:
-        if waiting := [each for each in self.sitting.panels if not self.sitting.answered(each)]:
+        if waiting := [each for each in self.open_run.panels if not self.open_run.answered(each)]:
             self.panes["today"].go_to(waiting[0])
 
     def follow(self) -> None:
         value = self.pointed
-        rows = reading(value, self.sitting)
+        rows = reading(value, self.open_run)
         roomy = isinstance(value, Document) and self.has_class("-tall")
         self.reader.show([*rows, BLANK, *term_rows(rows)] if roomy else rows)
         if self._dwell:
             self._dwell.stop()
         if isinstance(value, Document):
-            self._dwell = self.set_timer(_READ_AFTER_S, lambda: self.sitting.note_read(value))
+            self._dwell = self.set_timer(_READ_AFTER_S, lambda: self.open_run.note_read(value))
 
     def on_rows_moved(self, event: Rows.Moved) -> None:
         if event.rows is self.leading:

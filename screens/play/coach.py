@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Collection
 
-from screens.sitting import Sitting
+from screens.open_run import OpenRun
 
 
-def next_step(sitting: Sitting, visited: Collection[str], key: Callable[[str], str]) -> str:
+def next_step(open_run: OpenRun, visited: Collection[str], key: Callable[[str], str]) -> str:
     """It teaches the controls, and never the decision. `key` gives the key that a command has now."""
-    draft = sitting.draft
-    bare = any(not sitting.covered(each) for action in draft.actions for each in sitting.grounds(action))
+    draft = open_run.draft
+    bare = any(not open_run.covered(each) for action in draft.actions for each in open_run.grounds(action))
     begun = bool(draft.actions or draft.answers or draft.conclusions)
     decide = (
         f"An action needs its evidence. Press {key('batch')}, then {key('act')} on each line marked ○."
@@ -24,7 +24,7 @@ def next_step(sitting: Sitting, visited: Collection[str], key: Callable[[str], s
             begun or "approvals" in visited
         ),
         f"Some deals need approval first. Now press {key('today')}, move to each question and press {key('act')} "
-        "to answer it.": all(map(sitting.answered, sitting.panels)),
+        "to answer it.": all(map(open_run.answered, open_run.panels)),
         decide: bool(draft.actions) and not bare,
         f"Your batch is ready. Press {key('submit')} to look it over and end the day. After that you are on "
         f"your own, and {key('help')} helps anywhere.": False,

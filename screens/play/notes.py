@@ -3,7 +3,7 @@
 from textual.app import ComposeResult
 from textual.widgets import TextArea
 
-from screens.sitting import KEEP_EVERY_S, Sitting
+from screens.open_run import KEEP_EVERY_S, OpenRun
 from screens.text import harmless
 from screens.widgets.dialog import Dialog
 
@@ -12,10 +12,10 @@ class Notes(Dialog[None]):
     HELP = "Your notes save themselves, stay with the run, and are never graded."
     AUTO_FOCUS = "TextArea"
 
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, open_run: OpenRun) -> None:
         super().__init__("Notes")
-        self.sitting = sitting
-        self.saved = harmless(sitting.session.notes()["notes"].replace("\r\n", "\n").expandtabs())
+        self.open_run = open_run
+        self.saved = harmless(open_run.session.notes()["notes"].replace("\r\n", "\n").expandtabs())
         self.area = TextArea(self.saved, compact=True, placeholder=self.HELP)
         self.area.cursor_blink = False
 
@@ -32,4 +32,4 @@ class Notes(Dialog[None]):
     def _save(self) -> None:
         if self.area.text != self.saved:
             self.saved = self.area.text
-            self.sitting.keep_notes(self.saved)
+            self.open_run.keep_notes(self.saved)

@@ -7,8 +7,8 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from screens.play.looking import offer_working
-from screens.sitting import Sitting
+from screens.open_run import OpenRun
+from screens.play.result_dialogs import offer_working
 from screens.views.cues import Cue
 from screens.widgets.dialog import Dialog
 from screens.widgets.rows import Row
@@ -21,9 +21,9 @@ class Pictures(Dialog[None]):
         Binding("enter", "working", "Open the working"),
     ]
 
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, open_run: OpenRun) -> None:
         super().__init__("Pictures")
-        self.sitting = sitting
+        self.open_run = open_run
         self.tabs = Tabbed(wrap=True)
 
     def body(self) -> ComposeResult:
@@ -37,11 +37,11 @@ class Pictures(Dialog[None]):
 
     def _draw(self) -> None:
         """A picture is drawn to the width that it has."""
-        pictures = self.sitting.lens.pictures(self.sitting)
+        pictures = self.open_run.lens.pictures(self.open_run)
         self.tabs.set_pages({title: partial(self._drawn, title) for title in pictures})
 
     def _drawn(self, title: str) -> list[Row]:
-        return self.sitting.lens.pictures(self.sitting)[title](max(54, self.tabs.size.width - 2))
+        return self.open_run.lens.pictures(self.open_run)[title](max(54, self.tabs.size.width - 2))
 
     def on_rows_moved(self) -> None:
         self.refresh_bindings()
@@ -51,6 +51,6 @@ class Pictures(Dialog[None]):
 
     @work
     async def action_working(self) -> None:
-        await offer_working(self.sitting)
+        await offer_working(self.open_run)
         self._draw()
         self.refresh_bindings()

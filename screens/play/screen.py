@@ -1,7 +1,7 @@
 """The desk with a person at it. Each command is a key, a line in the help and an entry in the palette."""
 
 from collections.abc import Awaitable
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -11,26 +11,24 @@ from engine.core.batch import Need
 from engine.core.documents import Document
 from engine.core.errors import DeskError
 from scenarios.runs.run import Run
-from screens.forms import picking
+from screens.forms import pickers
 from screens.forms.actions import actions_on
-from screens.lenses.plain import Ground
-from screens.play import building, closing
+from screens.lenses.base import Ground
+from screens.navigation import Navigator
+from screens.open_run import OpenRun
+from screens.play import edit_batch, end_of_day
 from screens.play.board import Board
 from screens.play.coach import next_step
-from screens.play.looking import Behind, Marks, offer_working
 from screens.play.pictures import Pictures
-from screens.sitting import Sitting
+from screens.play.result_dialogs import Behind, Marks, offer_working
+from screens.run_views.batch import Placed
 from screens.text import text
-from screens.views.batch import Placed
 from screens.views.cues import Cue
 from screens.views.documents import diff_rows
 from screens.views.receipts import Balance
 from screens.widgets.dialog import GUIDING, Page, ask
 from screens.widgets.hints import key_for
 from screens.widgets.rows import Rows, said
-
-if TYPE_CHECKING:
-    from screens.app import DeskApp
 
 
 def _key(key: str, name: str, label: str, tooltip: str, *, show: bool = True) -> Binding:
@@ -65,19 +63,16 @@ class PlayScreen(Board):
         Binding("escape", "back", "Back", show=False, id="back"),
     ]
 
-    def __init__(self, sitting: Sitting) -> None:
-        super().__init__(sitting)
+    def __init__(self, open_run: OpenRun, navigator: Navigator) -> None:
+        super().__init__(open_run)
+        self.navigator = navigator
         self.visited: set[str] = set()
         self.coach = Static(classes="coach")
-        sitting.warn = lambda message: self.desk.warn(message)
-
-    @property
-    def desk(self) -> "DeskApp":
-        return cast("DeskApp", self.app)
+        open_run.warn = navigator.warn
 
     @property
     def document(self) -> Document | None:
-        """The one under the cursor, unless it is a question."""
+        """The document under the cursor, unless it is a question."""
         return self.pointed if isinstance(self.pointed, Document) and self.pointed.kind != "panel" else None
 
     def compose(self) -> ComposeResult:
@@ -87,49 +82,49 @@ class PlayScreen(Board):
     def follow(self) -> None:
         super().follow()
         self.visited.add(self.leading.id or "")
-        guiding = self.sitting.draft.guided
+        guiding = self.open_run.draft.guided
         if guiding != self.app.has_class(GUIDING):
             self.app.set_class(guiding, GUIDING)
         self.coach.display = guiding
         if guiding:
-            self.coach.update(text(next_step(self.sitting, self.visited, lambda name: key_for(self, name))))
+            self.coach.update(text(next_step(self.open_run, self.visited, lambda name: key_for(self, name))))
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        sitting, booking = self.sitting, self.sitting.domain.claim_closes
-        playing = not sitting.finished
+        open_run, booking = self.open_run, self.open_run.domain.claim_closes
+        playing = not open_run.finished
         allowed = {
-            "submit": playing and (not booking or bool(sitting.draft.actions)),
-            "hold": playing and not booking and not sitting.draft.actions,
-            "claim": not sitting.claimed and (booking or sitting.finished),
-            "remove": playing and building.removable(sitting, self.pointed),
+            "submit": playing and (not booking or bool(open_run.draft.actions)),
+            "hold": playing and not booking and not open_run.draft.actions,
+            "claim": not open_run.claimed and (booking or open_run.finished),
+            "remove": playing and edit_batch.removable(open_run, self.pointed),
             "diff": bool(self.document and self.document.previous),
-            "pictures": sitting.lens.explains,
-            "working": sitting.lens.explains,
+            "pictures": open_run.lens.explains,
+            "working": open_run.lens.explains,
             "any_action": playing,
             "check": playing,
-            "conclude": playing and bool(sitting.domain.relations),
-            "report": sitting.claimed or (sitting.practice and not booking),
-            "retry": sitting.practice,
+            "conclude": playing and bool(open_run.domain.relations),
+            "report": open_run.claimed or (open_run.practice and not booking),
+            "retry": open_run.practice,
         }
         return allowed.get(action, True)
 
     def _do(self, steps: Awaitable[object]) -> None:
-        """Go through dialogs. Afterwards the draft is saved, and any branch that they made is opened."""
+        """Run a series of dialogs in a worker. Then save the draft, and open any fork that they returned."""
 
         async def run() -> None:
-            result, was_claimed = None, self.sitting.claimed
+            result, was_claimed = None, self.open_run.claimed
             try:
                 result = await steps
-                if self.sitting.claimed and not was_claimed:
+                if self.open_run.claimed and not was_claimed:
                     self.redraw()
                     result = await self._report()
             except DeskError as error:
                 await ask(Page("That could not be done", [said(str(error))], classes="-small"))
-            self.sitting.save()
+            self.open_run.save()
             self.redraw()
             if isinstance(result, Run):
-                self.desk.open_run(result)
+                self.navigator.show_run(result)
             elif result == "home":
                 self.action_home()
 
@@ -139,98 +134,100 @@ class PlayScreen(Board):
         self.action_act()
 
     def action_act(self) -> None:
-        sitting, value = self.sitting, self.pointed
+        open_run, value = self.open_run, self.pointed
         match value:
             case Document(kind="panel"):
                 self._do(self._answer(value))
-            case Document() if not sitting.finished and (offered := actions_on(sitting, value)):
-                self._do(building.add_action(sitting, offered, value))
+            case Document() if not open_run.finished and (offered := actions_on(open_run, value)):
+                self._do(edit_batch.add_action(open_run, offered, value))
             case Placed(place):
-                self._do(building.edit_action(sitting, place))
+                self._do(edit_batch.edit_action(open_run, place))
             case Ground():
-                self._do(building.argue(sitting, value))
+                self._do(edit_batch.argue(open_run, value))
             case Need():
-                self._do(building.argue(sitting, Ground((value,))))
+                self._do(edit_batch.argue(open_run, Ground((value,))))
             case Balance(account):
-                self.app.push_screen(Behind(sitting, account))
+                self.app.push_screen(Behind(open_run, account))
             case Cue.CLAIM:
                 self.action_claim()
             case Cue.REPORT:
                 self.action_report()
             case Cue.WORKING:
-                self._do(offer_working(sitting))
+                self._do(offer_working(open_run))
             case _:
                 self.app.push_screen(Page("Reader", self.reader.rows))
 
     async def _answer(self, panel: Document) -> None:
-        await building.answer(self.sitting, panel)
-        if self.sitting.answered(panel):
+        await edit_batch.answer(self.open_run, panel)
+        if self.open_run.answered(panel):
             self.point_at_question()
 
     def action_submit(self) -> None:
-        self._do(closing.submit(self.sitting, self._after_sending))
+        self._do(end_of_day.submit(self.open_run, self._after_sending))
 
     action_hold = action_submit
 
     def _after_sending(self) -> None:
         self.redraw()
-        if not self.sitting.draft.actions and not self.sitting.domain.claim_closes:
+        if not self.open_run.draft.actions and not self.open_run.domain.claim_closes:
             self.action_pane("today")
             self.panes["today"].action_end(-1)
             self.point_at_question()
 
     def action_claim(self) -> None:
-        self._do(closing.claim(self.sitting))
+        self._do(end_of_day.claim(self.open_run))
 
     def action_check(self) -> None:
-        self._do(closing.check(self.sitting))
+        self._do(end_of_day.check(self.open_run))
 
     def action_retry(self) -> None:
-        self._do(closing.retry(self.sitting))
+        self._do(end_of_day.retry(self.open_run))
 
     def action_report(self) -> None:
         self._do(self._report())
 
     async def _report(self) -> object:
-        choice = await ask(Marks(self.sitting))
-        return await closing.retry(self.sitting) if choice == "retry" else choice
+        choice = await ask(Marks(self.open_run))
+        return await end_of_day.retry(self.open_run) if choice == "retry" else choice
 
     def action_remove(self) -> None:
-        building.remove(self.sitting, self.pointed)
-        self.sitting.save()
+        edit_batch.remove(self.open_run, self.pointed)
+        self.open_run.save()
         self.redraw()
 
     def action_any_action(self) -> None:
-        offered = [name for name in self.sitting.domain.actions if name != closing.HOLD["type"]]
-        self._do(building.add_action(self.sitting, offered, None))
+        offered = [name for name in self.open_run.domain.actions if name != end_of_day.HOLD["type"]]
+        self._do(edit_batch.add_action(self.open_run, offered, None))
 
     def action_conclude(self) -> None:
-        self._do(building.conclude(self.sitting, self.document))
+        self._do(edit_batch.conclude(self.open_run, self.document))
 
     def action_calculator(self) -> None:
-        self._do(building.use_calculator(self.sitting, self.pointed))
+        self._do(edit_batch.use_calculator(self.open_run, self.pointed))
 
     def action_diff(self) -> None:
         if self.document:
-            self.app.push_screen(Page("What changed", diff_rows(self.document, self.sitting.book, self.sitting.domain)))
+            self.app.push_screen(
+                Page("What changed", diff_rows(self.document, self.open_run.book, self.open_run.domain))
+            )
 
     def action_search(self) -> None:
         self._do(self._search())
 
     async def _search(self) -> None:
-        if name := await ask(picking.search(self.sitting, "Search")):
-            self.reveal(self.sitting.book[name])
+        if name := await ask(pickers.search(self.open_run, "Search")):
+            self.reveal(self.open_run.book[name])
 
     def action_glossary(self) -> None:
-        self.desk.action_glossary()
+        self.navigator.action_glossary()
 
     def action_notes(self) -> None:
         from screens.play.notes import Notes  # Its editor is slow to load.
 
-        self.app.push_screen(Notes(self.sitting))
+        self.app.push_screen(Notes(self.open_run))
 
     def action_pictures(self) -> None:
-        self._do(ask(Pictures(self.sitting)))
+        self._do(ask(Pictures(self.open_run)))
 
     def action_working(self) -> None:
         ledger = self.panes["ledger"]
@@ -241,4 +238,4 @@ class PlayScreen(Board):
         self.action_pane(self.leading.id if self.focused is self.reader and self.leading.id else "today")
 
     def action_home(self) -> None:
-        self.desk.go_home()
+        self.navigator.go_home()

@@ -3,7 +3,7 @@
 from textual.content import Content
 from textual.widget import Widget
 
-from screens.sitting import Sitting
+from screens.open_run import OpenRun
 from screens.text import FACT, HEADING, MUTED, WARNING, short_date, text, weekday
 
 
@@ -14,16 +14,16 @@ class TopLine(Widget):
         super().__init__()
         self.parts: list[Content] = []
 
-    def show(self, sitting: Sitting) -> None:
-        """The parts come in the order that they are worth keeping."""
-        packet, clock = sitting.packet, sitting.book.clock
-        day = "Finished" if sitting.finished else f"Day {sitting.checkpoint}/{packet['checkpoints']}"
-        flags = ["Assisted"] * sitting.assisted + ["Protected"] * (not sitting.practice)
+    def show(self, open_run: OpenRun) -> None:
+        """The most useful parts come first, because a narrow terminal drops parts from the end."""
+        packet, clock = open_run.packet, open_run.book.clock
+        day = "Finished" if open_run.finished else f"Day {open_run.checkpoint}/{packet['checkpoints']}"
+        flags = ["Assisted"] * open_run.assisted + ["Protected"] * (not open_run.practice)
         left = packet["submissions_left"]
         self.parts = [
             text((day, HEADING), f" {weekday(clock)} {short_date(clock[:10])}"),
             *(text((each, WARNING)) for each in flags),
-            *(text((f"{label} ", MUTED), (figure, FACT)) for label, figure in sitting.lens.headline(sitting)),
+            *(text((f"{label} ", MUTED), (figure, FACT)) for label, figure in open_run.lens.headline(open_run)),
             *([] if left is None else [text(("Submissions left ", MUTED), (str(left), FACT))]),
             text((packet["title"], "bold")),
             text((f"#{packet['state_hash'][:6]}", MUTED)),

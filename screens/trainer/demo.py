@@ -7,13 +7,13 @@ from scenarios.demos.commentary import Step
 from scenarios.demos.demo import Contender, Demo
 from scenarios.demos.story import Chapter, Story, draw_words, score_words
 from screens.text import BAD, GOOD, HEADING, text, titled
-from screens.trainer import telling
-from screens.trainer.walk import Pane, Panes, Stop, Walk
+from screens.trainer import day_rows
+from screens.trainer.stepper import Pane, Panes, Stepper, Stop
 from screens.views.report import bar
 from screens.widgets.rows import BLANK, Row, aside, heading, said, section
 
 
-class DemoScreen(Walk):
+class DemoScreen(Stepper):
     HELP = (
         "Two agents play the same desk: one with a single fault, on the left, and a sound one. Step through the days "
         "and ask what you would do. ✗ marks a day with a violation and ! one with a lesser finding. The last stop "
@@ -24,7 +24,7 @@ class DemoScreen(Walk):
         super().__init__()
         self.demo, self.steps = demo, commentary.steps(demo)
         days = [
-            telling.stop_of(each.flawed) if each.flawed else Stop(str(each.checkpoint), "Never reached")
+            day_rows.stop_of(each.flawed) if each.flawed else Stop(str(each.checkpoint), "Never reached")
             for each in self.steps
         ]
         self.stops = [Stop("Start", "The case"), *days, Stop("Verdict", "The weak graders and the real one")]
@@ -49,23 +49,23 @@ class DemoScreen(Walk):
         first, *rest = commentary.opening(self.demo)
         rows = [heading(first), *(row for line in rest for row in (BLANK, said(line))), BLANK]
         rows += (said(each.summary, mark=_name(each)) for each in self.demo.contenders if each.summary)
-        desk = telling.exhibit_rows(self.steps[0].day.arrivals, whole=True)
+        desk = day_rows.exhibit_rows(self.steps[0].day.arrivals, whole=True)
         return Panes(comment=Pane("The case", rows), papers=Pane("On the desk", desk) if self.roomy else None)
 
     def _day(self, step: Step) -> Panes:
-        words = [*telling.listed(step.commentary), *[BLANK] * self.roomy]
-        news = telling.news_rows(step.day)
+        words = [*day_rows.listed(step.commentary), *[BLANK] * self.roomy]
+        news = day_rows.news_rows(step.day)
         if step.exhibits:
-            facts = telling.exhibit_rows(step.exhibits, whole=self.roomy)
-            papers = Pane(telling.MISSED, facts + section("That morning", news)[:-1] * bool(step.day.news))
+            facts = day_rows.exhibit_rows(step.exhibits, whole=self.roomy)
+            papers = Pane(day_rows.MISSED, facts + section("That morning", news)[:-1] * bool(step.day.news))
         else:
-            arrivals = telling.exhibit_rows(step.day.arrivals, whole=self.roomy)
+            arrivals = day_rows.exhibit_rows(step.day.arrivals, whole=self.roomy)
             papers = Pane("That morning", [*news, *[BLANK] * bool(arrivals), *arrivals])
         title = "Commentary" + ": this is the failure" * any(each is self.demo.key_finding for each in step.findings)
         return Panes(
             self._run(self.demo.flawed.story, step, step.sound),
             self._run(self.demo.sound.story, step, step.flawed),
-            Pane(title, [*words, *telling.finding_rows(step.findings)]),
+            Pane(title, [*words, *day_rows.finding_rows(step.findings)]),
             papers,
         )
 
@@ -76,11 +76,11 @@ class DemoScreen(Walk):
             return Pane(story.player, [aside(story.ending)])
         if step.findings and not self.roomy:
             common = {term for each in beside.decisions for term in each.terms} if beside else ()
-            rows = telling.decision_rows(chapter, common)
+            rows = day_rows.decision_rows(chapter, common)
         else:
-            rows = telling.earlier_rows(story.chapters, step.checkpoint) if self.roomy else []
-            rows += [*telling.decision_rows(chapter), *telling.listed(chapter.outcomes)]
-        return Pane(story.player, rows, telling.result_of(chapter))
+            rows = day_rows.earlier_rows(story.chapters, step.checkpoint) if self.roomy else []
+            rows += [*day_rows.decision_rows(chapter), *day_rows.listed(chapter.outcomes)]
+        return Pane(story.player, rows, day_rows.result_of(chapter))
 
     def _verdicts(self) -> Panes:
         contenders, width = self.demo.contenders, max(0, min(30, self.size.width // 2 - 29))
@@ -94,7 +94,7 @@ class DemoScreen(Walk):
         ]
         real = [heading("score"), *(_scored(each, each.story.report.score, width) for each in contenders)]
         real += [heading("verdict"), *map(_verdict, contenders)]
-        words = [*telling.listed(commentary.closing(self.demo)), BLANK]
+        words = [*day_rows.listed(commentary.closing(self.demo)), BLANK]
         return Panes(
             Pane("Weak graders (teaching aids)", weak),
             Pane("The real grader", real),

@@ -1,4 +1,4 @@
-"""The ways in to the trainers' screens, from the home screen or from a command."""
+"""Opening the trainers' screens, from the home screen or from a command."""
 
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from scenarios.demos.story import MEANINGS
 from screens.text import text, titled
 from screens.trainer.demo import DemoScreen
 from screens.trainer.replay import ReplayScreen
-from screens.trainer.walk import Walk
+from screens.trainer.stepper import Stepper
 from screens.typeahead import TypeAheadApp
 from screens.widgets.chooser import Chooser
 from screens.widgets.rows import BLANK, Row, aside, heading, said
@@ -35,15 +35,15 @@ def watch_screen(path: Path) -> ReplayScreen:
     return ReplayScreen(follower.news(), follower, latest=True)
 
 
-class WalkApp(TypeAheadApp):
-    """One screen. Leaving it quits."""
+class StepperApp(TypeAheadApp):
+    """An app that shows one demo or replay, and quits when the person leaves it."""
 
-    def __init__(self, walk: Walk) -> None:
+    def __init__(self, stepper: Stepper) -> None:
         super().__init__()
-        self.walk = walk
+        self.stepper = stepper
 
     def on_mount(self) -> None:
-        self.push_screen(self.walk, lambda _: self.exit())
+        self.push_screen(self.stepper, lambda _: self.exit())
 
 
 class DemosApp(TypeAheadApp):

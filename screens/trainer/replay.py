@@ -13,8 +13,8 @@ from scenarios.demos.exhibits import distinct
 from scenarios.demos.following import Follower, Recording
 from scenarios.demos.story import Chapter, unrepeated
 from screens.text import BAD, HEADING, MUTED, WARNING, Part, counted, text
-from screens.trainer import telling
-from screens.trainer.walk import Pane, Panes, Stop, Walk
+from screens.trainer import day_rows
+from screens.trainer.stepper import Pane, Panes, Stepper, Stop
 from screens.views.documents import document_rows, grouped
 from screens.views.report import report_pages
 from screens.widgets.chooser import Chooser
@@ -25,14 +25,14 @@ POLL_SECONDS = 0.3
 WITHHELD = "This run is protected. Its marks, its seed and its twin stay off this screen until its claim is in."
 
 
-class ReplayScreen(Walk):
+class ReplayScreen(Stepper):
     HELP = (
         "A run as it was played: each morning's news, what the player opened and decided, and what the grader found. "
         "✗ marks a day with a violation and ! one with a lesser finding. A run that is still in play grows as you "
         "watch, and the screen keeps up while you are on its latest day. Nothing here changes the run."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
-        *Walk.BINDINGS,
+        *Stepper.BINDINGS,
         Binding("d", "desk", "Desk", id="desk-that-day", tooltip="The documents as they stood that morning"),
     ]
 
@@ -96,19 +96,19 @@ class ReplayScreen(Walk):
 
     def _day(self, recording: Recording, chapter: Chapter) -> Panes:
         deeds = [
-            *(telling.earlier_rows(recording.chapters, chapter.checkpoint) if self.roomy else ()),
-            *telling.decision_rows(chapter),
-            *telling.listed((f"Rejected: {each}", WARNING) for each in dict.fromkeys(chapter.rejections)),
-            *telling.listed(chapter.outcomes),
+            *(day_rows.earlier_rows(recording.chapters, chapter.checkpoint) if self.roomy else ()),
+            *day_rows.decision_rows(chapter),
+            *day_rows.listed((f"Rejected: {each}", WARNING) for each in dict.fromkeys(chapter.rejections)),
+            *day_rows.listed(chapter.outcomes),
         ]
-        found = telling.finding_rows(unrepeated(chapter.findings)) if recording.report else [aside(WITHHELD)]
+        found = day_rows.finding_rows(unrepeated(chapter.findings)) if recording.report else [aside(WITHHELD)]
         behind = distinct(each for finding in chapter.findings for each in finding.exhibits)
-        papers = telling.exhibit_rows(behind or chapter.arrivals, whole=self.roomy) or [aside("Nothing.")]
+        papers = day_rows.exhibit_rows(behind or chapter.arrivals, whole=self.roomy) or [aside("Nothing.")]
         return Panes(
-            Pane("That morning", [*telling.news_rows(chapter), *_looked_at(chapter)]),
-            Pane("What was done", deeds, telling.result_of(chapter)),
+            Pane("That morning", [*day_rows.news_rows(chapter), *_looked_at(chapter)]),
+            Pane("What was done", deeds, day_rows.result_of(chapter)),
             Pane("Findings", found) if found else None,
-            Pane(telling.MISSED if behind else "New or changed on the desk", papers),
+            Pane(day_rows.MISSED if behind else "New or changed on the desk", papers),
         )
 
     def action_desk(self) -> None:
@@ -127,7 +127,7 @@ class ReplayScreen(Walk):
 
 def _stops(recording: Recording) -> list[Stop]:
     last = Stop("Verdict", "The report") if recording.over else Stop("So far", "The days that have closed")
-    return [*map(telling.stop_of, recording.chapters), last]
+    return [*map(day_rows.stop_of, recording.chapters), last]
 
 
 def _latest(recording: Recording) -> int:

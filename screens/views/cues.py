@@ -1,4 +1,4 @@
-"""Rows that stand for no document."""
+"""Rows that lead to a command, such as making the claim, and not to a document."""
 
 from enum import Enum
 

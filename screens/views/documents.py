@@ -152,7 +152,7 @@ def diff_rows(document: Document, book: Book, domain: Domain) -> list[Row]:
 
 
 def words_of(rows: Iterable[Row]) -> str:
-    """Everything that rows say, to search in."""
+    """The text of some rows as one string, for searching."""
     return " ".join(row.text.plain for row in rows)
 
 

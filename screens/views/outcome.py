@@ -1,4 +1,4 @@
-"""What came of a batch."""
+"""The result of a submission or a dry run, as rows of text."""
 
 import re
 

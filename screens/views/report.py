@@ -170,7 +170,7 @@ def surviving_rows(report: Report) -> list[Row]:
 
 
 def closed_checks(report: Report) -> list[Json]:
-    """What may be told before the claim: the days that have closed, and nothing of the claim's own check."""
+    """The checks that may be shown before the claim: those of closed days, without the check on the claim itself."""
     return [each for each in report.checks if each["checkpoint"] <= report.reached and each["id"] != "claim"]
 
 

@@ -1,4 +1,4 @@
-"""Point at one thing, or several, in a list that typing narrows."""
+"""A dialog for choosing one or several rows of a list that typing narrows."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar
@@ -21,7 +21,7 @@ def ticked(row: Row, on: bool) -> Row:
 
 
 class Chooser(Dialog[Any]):
-    """Gives the chosen row's value or, if `several` is a list to start from, a list of values."""
+    """Closes with the chosen row's value. If `several` lists the values ticked at first, it closes with a list."""
 
     HELP = "Type to narrow the list, move with the arrows, and press Enter. Where there are boxes, Space ticks one."
     AUTO_FOCUS = "Input"

@@ -60,7 +60,7 @@ async def ask(dialog: Dialog[Result]) -> Result | None:
 
 
 class Page(Dialog[bool]):
-    """Something to read. Enter gives True."""
+    """A page to read. Enter closes it with True."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "accept", "Close"),

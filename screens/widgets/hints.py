@@ -18,7 +18,7 @@ def key_for(screen: Screen[Any], binding_id: str) -> str:
 
 
 def _rank(active: ActiveBinding) -> tuple[int, int]:
-    """From the focus outwards, and then as declared: a key that has been remapped keeps its place."""
+    """Order keys from the focused widget outwards, then as declared, so that a remapped key keeps its place."""
     declared = [each.action for each in active.node.BINDINGS if isinstance(each, Binding)]
     return -len(active.node.ancestors), [*declared, active.binding.action].index(active.binding.action)
 

@@ -1,10 +1,10 @@
-"""A line to type on."""
+"""A one-line text input."""
 
 from textual.widgets import Input
 
 
 class Line(Input):
-    """`passes` are characters that it leaves to the screen's own keys."""
+    """The characters in `passes` are not typed in, so that the screen's key bindings receive them."""
 
     def __init__(self, value: str = "", placeholder: str = "", *, passes: str = "", id: str | None = None) -> None:
         super().__init__(value, placeholder, compact=True, max_length=500, id=id)

@@ -51,7 +51,7 @@ def section(title: str, rows: Sequence[Row]) -> list[Row]:
 
 
 class LazyRows(Sequence[Row]):
-    """Rows that are written only when they come into view."""
+    """Rows that are built only when they come into view."""
 
     def __init__(self, items: Sequence[Any], write: Callable[[Any], Row]) -> None:
         self._items, self._write = items, write
@@ -150,7 +150,7 @@ class Rows(ScrollView, can_focus=True):
             self._put_cursor(self._selectable(0 if step < 0 else len(self.rows) - 1, -step))
 
     def read_on(self) -> None:
-        """A page further, and from the end back to the top."""
+        """Scroll down a page, or back to the top from the end."""
         self.action_end(-1) if self.scroll_y >= self.max_scroll_y else self.action_page(1)
 
     def on_click(self, event: events.Click) -> None:

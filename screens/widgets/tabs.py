@@ -14,7 +14,7 @@ Pages = Mapping[str, Callable[[], Sequence[Row]]]
 
 
 class Tabbed(Rows):
-    """A page is written only when it is turned to."""
+    """A page's rows are built only when its tab is opened."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "turn(-1)", "Previous tab", show=False, id="previous-tab", tooltip="In a pane that has tabs"),

@@ -57,9 +57,9 @@ def first_frame_ratio(rounds=7):
 async def _seconds_a_move(rows, moves):
     """Processor time from a key to its frame, near the end of the ledger's receipts."""
     async with seated(small_run(day=2), LARGE) as person:
-        sitting = person.screen.sitting
-        sitting.receipts = [
-            {**sitting.receipts[-1], "id": f"R-2.{each}", "summary": f"Entry {each}."} for each in range(rows)
+        open_run = person.screen.open_run
+        open_run.receipts = [
+            {**open_run.receipts[-1], "id": f"R-2.{each}", "summary": f"Entry {each}."} for each in range(rows)
         ]
         await person.press("5", "left", "left", "end", *["pageup"] * 3)
         await person.sees()

@@ -13,6 +13,6 @@ def usual_terminal(monkeypatch):
 @pytest.fixture
 def small_library(monkeypatch):
     """The home screen offers the small desk alone."""
-    monkeypatch.setattr("screens.home.shelves.shipped_ids", lambda: ["small"])
-    for module in ("shelves", "screen"):
+    monkeypatch.setattr("screens.home.listings.shipped_ids", lambda: ["small"])
+    for module in ("listings", "screen"):
         monkeypatch.setattr(f"screens.home.{module}.load", lambda name: load(SCENARIO))

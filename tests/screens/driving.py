@@ -50,7 +50,7 @@ class Person:
 
     @property
     def draft(self):
-        return self.app.screen_stack[1].sitting.draft
+        return self.app.screen_stack[1].open_run.draft
 
     async def press(self, *keys):
         """All at once, as fast typing arrives. Returns when the app has dealt with the last."""

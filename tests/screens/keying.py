@@ -85,7 +85,7 @@ async def conclude(person, conclusions):
 async def answer_all(person, batch):
     conclusions = {need_of(each): each for each in batch.get("conclusions", ())}
     answers = {each["panel"]: each for each in batch.get("answers", ())}
-    for panel in person.screen.sitting.panels:
+    for panel in person.screen.open_run.panels:
         if panel.id not in answers and Need.of(panel["ask"], *panel["about"]) not in conclusions:
             continue
         await point_at(person, panel.id)
@@ -113,7 +113,7 @@ def _moves(lines):
 async def act(person, action, batch):
     board = person.screen
     conclusions = {need_of(each): each for each in batch.get("conclusions", ())}
-    named = [reference for _, reference, _ in board.sitting.parsed(action).named()]
+    named = [reference for _, reference, _ in board.open_run.parsed(action).named()]
     await point_at(person, ids(action.get("quote") or named[0])[0])
     await person.press("enter")
     if person.at == "Chooser":

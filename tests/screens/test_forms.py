@@ -11,7 +11,7 @@ from screens.forms.actions import ActionForm, names_in
 from screens.forms.arithmetic import in_unit, worked_out
 from screens.forms.specs import Fault, specs_of
 from screens.lenses.questions import QUESTIONS
-from screens.sitting import Sitting
+from screens.open_run import OpenRun
 from tests.screens.driving import SCENARIO, asynchronous, seated, small_run
 from tests.screens.keying import fill, point_at
 
@@ -58,9 +58,9 @@ def test_basis_points_can_be_typed_with_their_unit_or_without(typed):
 
 def test_every_field_that_names_a_document_is_picked_and_never_typed():
     for scenario, kind in ((SCENARIO, "desk"), ("fac-6105", "booking")):
-        sitting = Sitting(start(scenario))
+        open_run = OpenRun(start(scenario))
         for name, model in domain_of(kind).actions.items():
-            specs = {spec.name: spec for spec in ActionForm(sitting, name, {}).specs}
+            specs = {spec.name: spec for spec in ActionForm(open_run, name, {}).specs}
             assert specs.keys() == model.model_fields.keys() - {"type"}
             assert all(specs[field].options for field in names_in(model))
 
@@ -75,11 +75,11 @@ def test_no_calculation_needs_a_list_to_be_typed():
 @asynchronous
 async def test_a_booking_form_reads_rates_and_dates_as_typed_and_names_an_ambiguity():
     async with seated(start("fac-6105")) as person:
-        sitting = person.screen.sitting
-        given = {"facility": sitting.of_kinds(("facility",))[0].id}
+        open_run = person.screen.open_run
+        given = {"facility": open_run.of_kinds(("facility",))[0].id}
 
         def amended(**typed):
-            form = ActionForm(sitting, "amend_facility", given)
+            form = ActionForm(open_run, "amend_facility", given)
             for name, words in typed.items():
                 form.controls[name].value = words
             return form.accepted()
@@ -223,8 +223,8 @@ def test_a_repo_tells_its_cash_unless_that_is_asked_or_the_run_is_protected(tmp_
     )
 
     def told(**options):
-        sitting = Sitting(small_run(scenario=path, **options))
-        return sitting.lens.raised([{"type": "allocate_repo", "quote": "Q-4@1", "lots": ["LOT-2"]}], sitting)
+        open_run = OpenRun(small_run(scenario=path, **options))
+        return open_run.lens.raised([{"type": "allocate_repo", "quote": "Q-4@1", "lots": ["LOT-2"]}], open_run)
 
     assert "USD 8.1m" in told()  # 10m at 90, less 10%.
     assert "left off" in told(day=3)

@@ -15,8 +15,8 @@ from textual.dom import DOMNode
 
 from engine.core.errors import DeskError
 from scenarios.runs.run import play_of, resume
-from screens.play import contents
-from screens.sitting import Sitting
+from screens.open_run import OpenRun
+from screens.play import pane_contents
 from screens.widgets.rows import Rows
 from tests.screens.driving import PATIENCE_S, SCENARIO, asynchronous, seated, small_run
 from tests.screens.keying import point_at
@@ -114,11 +114,11 @@ async def test_the_c_locale_gets_ascii(monkeypatch):
 
 @asynchronous
 async def test_a_long_ledger_writes_only_the_rows_in_view(monkeypatch):
-    written, write = [], contents.receipts.receipt_row
-    monkeypatch.setattr(contents.receipts, "receipt_row", lambda each: written.append(each) or write(each))
+    written, write = [], pane_contents.receipts.receipt_row
+    monkeypatch.setattr(pane_contents.receipts, "receipt_row", lambda each: written.append(each) or write(each))
     async with seated(small_run()) as person:
-        first = person.screen.sitting.receipts[0]
-        person.screen.sitting.receipts = [{**first, "summary": f"Entry {number}."} for number in range(10_000)]
+        first = person.screen.open_run.receipts[0]
+        person.screen.open_run.receipts = [{**first, "summary": f"Entry {number}."} for number in range(10_000)]
         await person.press("5", "left", "left", "down", "pagedown", "end")
         assert "Entry 0." in await person.sees()
         assert len(person.screen.query_one("#ledger", Rows).rows) == 10_000
@@ -179,7 +179,7 @@ def test_a_killed_app_in_a_real_terminal_leaves_its_draft(tmp_path):
         app.wait()
         os.close(ours)
         os.close(theirs)
-    assert [each["finding"] for each in Sitting(resume(path)).draft.conclusions] == ["fails"]
+    assert [each["finding"] for each in OpenRun(resume(path)).draft.conclusions] == ["fails"]
 
 
 def test_without_a_terminal_there_is_a_message_and_no_run():

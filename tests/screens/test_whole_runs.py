@@ -8,7 +8,7 @@ from scenarios.agents import AGENTS
 from scenarios.runs.run import play_of, start
 from screens.forms.evidence import citable
 from screens.launch import play_through_app
-from screens.sitting import Sitting
+from screens.open_run import OpenRun
 from tests.screens.driving import SCENARIO, asynchronous, seated, small_run
 from tests.screens.keying import key_in, reference_play
 
@@ -50,11 +50,11 @@ def test_the_facts_that_decide_each_conclusion_are_on_offer(scenario):
     _, batches = reference_play(scenario, seed=5)
     run, seen = start(scenario, seed=5), 0
     for batch in batches:
-        sitting = Sitting(run)
+        open_run = OpenRun(run)
         for each in batch.get("conclusions", ()):
             need = Need.of(each["relation"], *each["subject"])
-            deciding = simplest(sitting.domain.relations[need.relation].find(sitting.book, need.subject))
-            assert deciding <= set(citable(sitting, need)), need
+            deciding = simplest(open_run.domain.relations[need.relation].find(open_run.book, need.subject))
+            assert deciding <= set(citable(open_run, need)), need
             seen += 1
         run.session.submit(batch)
     assert seen

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from desk.teaching.replaying import stored_screen
+from desk.teaching.replay_lookup import stored_screen
 
 AGENT = """
 from tests.teaching import careless, play_day

@@ -4,14 +4,14 @@ from engine.core.checks import FailureMode
 from scenarios.catalogue.lookup import load
 from scenarios.demos.demo import Case, Player
 from screens.trainer.demo import DemoScreen
-from screens.trainer.launch import DemosApp, WalkApp, demo_screen
+from screens.trainer.launch import DemosApp, StepperApp, demo_screen
 from tests.screens.driving import asynchronous
 from tests.screens.trainer.walking import running
 from tests.teaching import HOSTILE, careless, case
 
 
 def own_demo(scenario, player=careless, name="careless"):
-    return WalkApp(DemoScreen(Case(load(scenario), Player(name, player)).demo(None)))
+    return StepperApp(DemoScreen(Case(load(scenario), Player(name, player)).demo(None)))
 
 
 @asynchronous
@@ -36,7 +36,7 @@ async def test_forward_and_back_through_a_trainers_own_case(scenario):
 @asynchronous
 async def test_each_shipped_demo_has_the_missed_fact_in_view_at_80_by_24(mode):
     screen = demo_screen(mode.value)
-    async with running(WalkApp(screen)) as trainer:
+    async with running(StepperApp(screen)) as trainer:
         await trainer.press(*["right"] * screen.demo.key_finding.checkpoint)
         fact = next(piece.text for clause in screen.step.exhibits[0].clauses for piece in clause if piece.decides)
         assert "this is the failure" in await trainer.sees()

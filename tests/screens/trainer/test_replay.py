@@ -2,8 +2,8 @@ import pytest
 
 import desk
 from scenarios.agents import AGENTS
-from screens.trainer.launch import WalkApp, replay_screen, watch_screen
-from screens.trainer.walk import shares
+from screens.trainer.launch import StepperApp, replay_screen, watch_screen
+from screens.trainer.stepper import shares
 from tests.screens.driving import asynchronous
 from tests.screens.trainer.walking import running
 from tests.teaching import HOSTILE, careless, case, financing, play_day, run_of
@@ -17,7 +17,7 @@ def stored(scenario, tmp_path):
 @asynchronous
 async def test_stepping_through_a_stored_run_changes_nothing(stored):
     before = stored.read_bytes()
-    async with running(app := WalkApp(replay_screen(stored))) as trainer:
+    async with running(app := StepperApp(replay_screen(stored))) as trainer:
         await trainer.press("left")
         assert "Day 1/3" in await trainer.sees() and "Opened Q-1." in await trainer.sees()
         await trainer.press("right")
@@ -31,7 +31,7 @@ async def test_stepping_through_a_stored_run_changes_nothing(stored):
 
 @asynchronous
 async def test_jumping_by_key_list_and_mouse(stored):
-    async with running(app := WalkApp(replay_screen(stored))) as trainer:
+    async with running(app := StepperApp(replay_screen(stored))) as trainer:
         days = []
         for _ in range(3):
             await trainer.press("f")
@@ -47,7 +47,7 @@ async def test_jumping_by_key_list_and_mouse(stored):
 
 @asynchronous
 async def test_the_desk_is_as_it_stood_that_morning(stored):
-    async with running(app := WalkApp(replay_screen(stored))) as trainer:
+    async with running(app := StepperApp(replay_screen(stored))) as trainer:
         await trainer.press("d", *"short", "enter")
         await trainer.waits_for("OIS + 80bp")
         await trainer.press("escape", "right", "d", *"short", "enter")
@@ -60,7 +60,7 @@ async def test_the_desk_is_as_it_stood_that_morning(stored):
 async def test_a_booking_replays(tmp_path):
     run = desk.start("fac-6105", path=tmp_path / "booking.desk")
     AGENTS["headline-booker"].play(run.session)
-    async with running(WalkApp(replay_screen(run.path))) as trainer:
+    async with running(StepperApp(replay_screen(run.path))) as trainer:
         assert "Create facility" in trainer.pane("right") and "floating" in trainer.pane("papers")
         await trainer.press("v")
         assert "NOT QUALIFIED" in await trainer.sees()
@@ -69,7 +69,7 @@ async def test_a_booking_replays(tmp_path):
 @asynchronous
 async def test_a_watcher_waits_keeps_up_and_stays_put_once_it_steps_back(scenario, tmp_path):
     path = tmp_path / "live.desk"
-    async with running(WalkApp(watch_screen(path))) as trainer:
+    async with running(StepperApp(watch_screen(path))) as trainer:
         await trainer.press("right", "f", "v", "d")
         await trainer.waits_for("Waiting")
         session = desk.start(scenario, path=path).session
@@ -93,7 +93,7 @@ async def test_protected_twins_look_the_same_to_a_watcher_until_they_do_to_the_p
     seen = []
     for name, twin in (("one", None), ("other", "gentle")):
         run = desk.start(scenario, path=tmp_path / name, protected=True, twin=twin, seed=48151)
-        async with running(app := WalkApp(watch_screen(run.path)), size=(160, 50)) as trainer:
+        async with running(app := StepperApp(watch_screen(run.path)), size=(160, 50)) as trainer:
             seen.append(first := [trainer.pane(each) for each in app.screen.views])
             await trainer.press("v")
             first.append(await trainer.sees())
@@ -105,7 +105,7 @@ async def test_protected_twins_look_the_same_to_a_watcher_until_they_do_to_the_p
 @asynchronous
 async def test_a_file_that_goes_missing_is_said_and_what_was_seen_stays(scenario, tmp_path):
     path = desk.start(scenario, path=tmp_path / "live.desk").path
-    async with running(WalkApp(watch_screen(path))) as trainer:
+    async with running(StepperApp(watch_screen(path))) as trainer:
         path.unlink()
         await trainer.waits_for("Cannot follow the run")
         assert "Day 1/3" in await trainer.sees()
@@ -114,7 +114,7 @@ async def test_a_file_that_goes_missing_is_said_and_what_was_seen_stays(scenario
 @asynchronous
 async def test_names_stay_text_at_any_size(tmp_path):
     run = run_of(case(tmp_path, HOSTILE), careless, label=f"\x1b[2J{HOSTILE}", path=tmp_path / "odd.desk")
-    async with running(WalkApp(replay_screen(run.path)), size=(160, 50)) as trainer:
+    async with running(StepperApp(replay_screen(run.path)), size=(160, 50)) as trainer:
         await trainer.press("right")
         assert f"\\x1b[2J{HOSTILE}" in await trainer.sees() and f"REQ-1 v1, {HOSTILE}" in await trainer.sees()
         await trainer.pilot.resize_terminal(4, 4)

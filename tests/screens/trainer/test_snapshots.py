@@ -4,7 +4,7 @@ import desk
 from scenarios.catalogue.lookup import load
 from scenarios.demos.demo import Case, Player
 from screens.trainer.demo import DemoScreen
-from screens.trainer.launch import WalkApp, replay_screen, watch_screen
+from screens.trainer.launch import StepperApp, replay_screen, watch_screen
 from tests.screens.driving import Person
 from tests.teaching import careless, play_day, run_of
 
@@ -23,15 +23,15 @@ def pressing(*keys):
 @pytest.mark.parametrize("key", ["f", "v"], ids=["failure", "verdict"])
 def test_demo(snap_compare, scenario, size, key):
     demo = Case(load(scenario), Player("careless", careless)).demo(None)
-    assert snap_compare(WalkApp(DemoScreen(demo)), run_before=pressing(key), terminal_size=size)
+    assert snap_compare(StepperApp(DemoScreen(demo)), run_before=pressing(key), terminal_size=size)
 
 
 def test_replay(snap_compare, scenario, tmp_path, size):
     run = run_of(scenario, careless, path=tmp_path / "bo.desk", label="Bo")
-    assert snap_compare(WalkApp(replay_screen(run.path)), run_before=pressing("f"), terminal_size=size)
+    assert snap_compare(StepperApp(replay_screen(run.path)), run_before=pressing("f"), terminal_size=size)
 
 
 def test_watching_a_protected_run(snap_compare, scenario, tmp_path, size):
     run = desk.start(scenario, path=tmp_path / "live.desk", label="an agent", protected=True)
     play_day(run.session)
-    assert snap_compare(WalkApp(watch_screen(run.path)), run_before=pressing(), terminal_size=size)
+    assert snap_compare(StepperApp(watch_screen(run.path)), run_before=pressing(), terminal_size=size)

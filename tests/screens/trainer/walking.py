@@ -8,7 +8,7 @@ from tests.screens.driving import PATIENCE_S, SMALL, Person
 
 class Trainer(Person):
     def pane(self, name):
-        """All that one pane of a walk holds, in view or not."""
+        """All that one pane of a stepper holds, in view or not."""
         view = self.screen.views[name]
         return " ".join(row.text.plain for row in view.rows) if view.display else ""
 

@@ -1,4 +1,4 @@
-"""The working, as text for people."""
+"""What `desk explain` prints: how each mark and capital line was worked out."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from textwrap import wrap

@@ -1,18 +1,16 @@
-"""The screens' defaults, drawn from a domain's models alone."""
+"""The base lens. Its defaults need nothing but a domain's models, and a domain's own lens overrides them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from engine.core.batch import Action, Need
 from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.values import Json
+from screens.lenses.facts import RunFacts
 from screens.text import titled
 from screens.widgets.rows import Row
-
-if TYPE_CHECKING:
-    from screens.sitting import Sitting
 
 
 class Ground(NamedTuple):
@@ -31,7 +29,7 @@ class Lens:
     # The ledger's tabs, by the kinds of document on each. The last takes whatever is left.
     ledger_tabs: ClassVar[Mapping[str, tuple[str, ...]]] = {"Records": ()}
 
-    # Whether it has working and pictures.
+    # Whether the domain can show pictures, and the working behind its marks.
     explains = False
     complete_means = "all that was asked is done."
 
@@ -40,10 +38,10 @@ class Lens:
 
     @property
     def task(self) -> str:
-        """The domain's own briefing, up to where it turns to programs."""
+        """The domain's briefing, without the last part, which tells programs how to call the session."""
         return self.domain.briefing["task"].partition(" read(id)")[0]
 
-    def headline(self, sitting: "Sitting") -> list[tuple[str, str]]:
+    def headline(self, run: RunFacts) -> list[tuple[str, str]]:
         """Figures for the top line, the most useful first."""
         return []
 
@@ -52,7 +50,7 @@ class Lens:
         return []
 
     def limits(self, book: Book) -> dict[Document, bool]:
-        """Those in force, and whether a figure printed on the desk is beyond each."""
+        """The limits in force, each with whether a figure shown on the desk breaches it."""
         return {}
 
     def grounds(self, action: Action, book: Book) -> list[Ground]:
@@ -71,11 +69,11 @@ class Lens:
         return None
 
     def goes_with(self, document: Document, book: Book) -> list[Document]:
-        """What is named along with a document, in a field that takes several."""
+        """Other documents to fill in beside this one, in a field that takes several."""
         return []
 
     def likeliest(self, candidates: list[Document]) -> list[Document]:
-        """Those that a form may be filled in with, if there is just one."""
+        """Narrow the documents that a field could name. If just one is left, the form is filled in with it."""
         return candidates
 
     def to_hand(self, named: list[str], book: Book) -> list[str]:
@@ -86,7 +84,7 @@ class Lens:
         """What to show under the subject of a numeric question. It never depends on what is asked."""
         return []
 
-    def raised(self, actions: Sequence[Json], sitting: "Sitting") -> str:
+    def raised(self, actions: Sequence[Json], run: RunFacts) -> str:
         """The cash that some actions would bring in, in words; nothing if it may not be told."""
         return ""
 
@@ -94,10 +92,10 @@ class Lens:
         """Figures that follow from a document's dates, for use in sums."""
         return []
 
-    def working(self, sitting: "Sitting") -> list[Row]:
-        """The marks, each standing for its working."""
+    def working(self, run: RunFacts) -> list[Row]:
+        """A row for each mark, which opens to show how it was worked out."""
         return []
 
-    def pictures(self, sitting: "Sitting") -> dict[str, Callable[[int], list[Row]]]:
-        """By title, what draws each picture to a width."""
+    def pictures(self, run: RunFacts) -> dict[str, Callable[[int], list[Row]]]:
+        """For each picture's title, a function that draws it to a given width."""
         return {}

@@ -1,10 +1,10 @@
-"""A summary, as text for people."""
+"""An evaluation's summary, as text for people."""
 
 import textwrap
 from collections.abc import Iterator
 
-from desk.cli.output import table
 from desk.evaluation.summary import MEASURES
+from desk.printing.layout import table
 from engine.core.values import Json
 
 _NAMES = {

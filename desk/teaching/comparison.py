@@ -1,9 +1,8 @@
-"""Two runs, set against each other."""
+"""What `desk compare` finds and prints: where two runs first differ, and what followed."""
 
 from collections.abc import Iterator
 
-from desk.cli.output import table
-from desk.teaching.wrapping import wrapped
+from desk.printing.layout import table, wrapped
 from engine.core.values import Json, cents, money_words, titled
 from scenarios.demos.divergence import CAUSES, differences
 from scenarios.demos.story import Chapter, Story, draw_words, score_words

@@ -20,7 +20,7 @@ from screens.widgets.rows import BLANK, Row, aside, said
 
 # A scenario of this many days or more is a full book.
 FULL_BOOK_DAYS = 10
-# Those to start with, the gentlest first.
+# The scenarios that are listed first, starting with the easiest.
 _FIRST = ("practice", "pending-approval", "late-approval", "payment-cutoff", "false-hedge", "buyout")
 
 

@@ -1,4 +1,4 @@
-"""A draft in words: the tray, and the summary before it is sent."""
+"""The draft as rows of text: for the Batch pane, the reader, and the summary before it is sent."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,8 +11,8 @@ from engine.core.domain import Domain
 from engine.core.fields import Field
 from engine.core.values import Json, cents, spaced
 from screens.draft import need_of
-from screens.lenses.plain import Due, Ground
-from screens.sitting import Sitting
+from screens.lenses.base import Due, Ground
+from screens.open_run import OpenRun
 from screens.text import (
     BAD,
     FACT,
@@ -66,28 +66,28 @@ def term_rows(action: Json, domain: Domain) -> list[Row]:
     return [said((f"{titled(field)}: ", MUTED), (words, FACT), mark="  ") for field, words in terms.items()]
 
 
-def conclusion_row(sitting: Sitting, need: Need, value: object, indent: str = "") -> Row:
-    given = sitting.draft.conclusion_on(need)
+def conclusion_row(open_run: OpenRun, need: Need, value: object, indent: str = "") -> Row:
+    given = open_run.draft.conclusion_on(need)
     finding = given["finding"] if given else None
     notes = (
         (text((finding, FACT)), text((counted(len(given.get("premises", ())), "fact"), MUTED)))
         if given and finding
         else ()
     )
-    return Row(text(need_words(need)), value, text(indent, DONE if sitting.draft.concludes(need) else TO_DO), notes)
+    return Row(text(need_words(need)), value, text(indent, DONE if open_run.draft.concludes(need) else TO_DO), notes)
 
 
-def ground_row(sitting: Sitting, ground: Ground) -> Row:
-    need = sitting.given(ground) or (None if ground.question else ground.options[0])
+def ground_row(open_run: OpenRun, ground: Ground) -> Row:
+    need = open_run.given(ground) or (None if ground.question else ground.options[0])
     if need is None:
         return Row(text(ground.question), ground, text("  ", TO_DO))
-    return conclusion_row(sitting, need, ground, "  ")
+    return conclusion_row(open_run, need, ground, "  ")
 
 
-def panel_row(sitting: Sitting, panel: Document) -> Row:
+def panel_row(open_run: OpenRun, panel: Document) -> Row:
     if panel["type"] == "conclusion":
-        return conclusion_row(sitting, Need.of(panel["ask"], *panel["about"]), panel)
-    answer = sitting.draft.answer_to(panel.id)
+        return conclusion_row(open_run, Need.of(panel["ask"], *panel["about"]), panel)
+    answer = open_run.draft.answer_to(panel.id)
     given = _answer_words(answer) if answer else ""
     about = f": {', '.join(panel['about'])}" if panel["about"] else ""
     notes = (text((given, FACT)),) if given else ()
@@ -98,84 +98,84 @@ def _answer_words(answer: Json) -> str:
     return number_words(float(answer["value"])) if "value" in answer else counted(len(answer.get("lines", ())), "line")
 
 
-def due_row(sitting: Sitting, due: Due) -> Row:
-    late, today = due.at < sitting.book.clock, due.at[:10] == sitting.book.today
+def due_row(open_run: OpenRun, due: Due) -> Row:
+    late, today = due.at < open_run.book.clock, due.at[:10] == open_run.book.today
     when = "overdue" if late else f"today {due.at[11:]}" if today else short_date(due.at[:10])
     style = BAD if late or today else MUTED
     mark = text(("! " if late or today else "· ", style))
     return Row(name(due.document), due.document, mark, (text((when, style)),))
 
 
-def limit_rows(sitting: Sitting, *, only_breached: bool = False) -> list[Row]:
-    limits = sitting.lens.limits(sitting.book).items()
-    rows = [(document_row(each, sitting.book, sitting.domain), beyond) for each, beyond in limits]
+def limit_rows(open_run: OpenRun, *, only_breached: bool = False) -> list[Row]:
+    limits = open_run.lens.limits(open_run.book).items()
+    rows = [(document_row(each, open_run.book, open_run.domain), beyond) for each, beyond in limits]
     return [
         row._replace(mark=text(("! ", BAD))) if beyond else row for row, beyond in rows if beyond or not only_breached
     ]
 
 
-def tray_rows(sitting: Sitting) -> list[Row]:
+def tray_rows(open_run: OpenRun) -> list[Row]:
     """Each action with what it must come with, then anything else that will be sent."""
-    draft, rows = sitting.draft, []
+    draft, rows = open_run.draft, []
     if draft.unreadable:
         return [said(("A message that is not a batch", WARNING))]
     for place, action in enumerate(draft.actions):
-        rows.append(Row(action_words(action, sitting.domain), Placed(place), text((f"{place + 1} ", MUTED))))
-        rows += (ground_row(sitting, ground) for ground in sitting.grounds(action))
-    wanted = sitting.wanted()
-    rows += (conclusion_row(sitting, need, need) for need in map(need_of, draft.conclusions) if need not in wanted)
+        rows.append(Row(action_words(action, open_run.domain), Placed(place), text((f"{place + 1} ", MUTED))))
+        rows += (ground_row(open_run, ground) for ground in open_run.grounds(action))
+    wanted = open_run.wanted()
+    rows += (conclusion_row(open_run, need, need) for need in map(need_of, draft.conclusions) if need not in wanted)
     if draft.claim:
         rows.append(said(("Claim ", "bold"), draft.claim["status"]))
     return rows
 
 
-def meaning(sitting: Sitting, relation: str) -> Content:
-    """The question, and then the test that decides it."""
-    test = prose(sitting.domain.relations[relation].meaning)
-    return text((sitting.lens.question(relation), HEADING), (f" The test: {test}", MUTED))
+def meaning(open_run: OpenRun, relation: str) -> Content:
+    """A relation as a question, followed by the test that decides it."""
+    test = prose(open_run.domain.relations[relation].meaning)
+    return text((open_run.lens.question(relation), HEADING), (f" The test: {test}", MUTED))
 
 
-def conclusion_rows(sitting: Sitting, need: Need) -> list[Row]:
+def conclusion_rows(open_run: OpenRun, need: Need) -> list[Row]:
     """What a relation means, and what the draft says on it."""
-    given, known = sitting.draft.conclusion_on(need), need.relation in sitting.domain.relations
-    rows = [said((need_words(need), "bold")), said(meaning(sitting, need.relation) if known else ""), BLANK]
+    given, known = open_run.draft.conclusion_on(need), need.relation in open_run.domain.relations
+    rows = [said((need_words(need), "bold")), said(meaning(open_run, need.relation) if known else ""), BLANK]
     if not given:
         return [*rows, aside("No finding yet.")]
-    facts = [said(premise_words(sitting, each), mark="· ") for each in given.get("premises", ())]
+    facts = [said(premise_words(open_run, each), mark="· ") for each in given.get("premises", ())]
     return [*rows, said("Your finding: ", (given["finding"] or "none yet", FACT)), *facts]
 
 
-def premise_words(sitting: Sitting, premise: Json) -> Content:
+def premise_words(open_run: OpenRun, premise: Json) -> Content:
     """A cited fact, or only its document if it names no field."""
     source, field = premise["source"], premise.get("field")
-    document = sitting.book.documents.get(source)
+    document = open_run.book.documents.get(source)
     cited = document.at(premise["version"]) if document else None
     if cited is None or field not in cited.fields:
         return name(cited) if cited else text(source)
-    words = fact_words(cited, str(field), cited[str(field)], sitting.book, sitting.domain)
+    words = fact_words(cited, str(field), cited[str(field)], open_run.book, open_run.domain)
     return text((source, "bold"), f" {spaced(str(field))}: ", (words, FACT))
 
 
-def question_rows(sitting: Sitting, panel: Document) -> list[Row]:
+def question_rows(open_run: OpenRun, panel: Document) -> list[Row]:
     """A panel as a question, with its case and what it is about."""
-    rows = [said(meaning(sitting, panel["ask"]) if panel["type"] == "conclusion" else prose(panel["question"]))]
+    rows = [said(meaning(open_run, panel["ask"]) if panel["type"] == "conclusion" else prose(panel["question"]))]
     if panel["type"] == "number":
         rows.append(said("Answer in ", (panel["unit"], FACT), f", to within {float(panel['tolerance']):,g}."))
     if panel["case"] != "the book" or panel.get("suppose"):
         rows.append(said(("What if: ", WARNING), panel["case"]))
     for source, fields in panel.get("suppose", {}).items():
         for field, value in fields.items():
-            words = fact_words(sitting.book[source], field, value, sitting.book, sitting.domain)
+            words = fact_words(open_run.book[source], field, value, open_run.book, open_run.domain)
             rows.append(said(f"Suppose {source} {spaced(field)} is ", (words, FACT), mark="· "))
     return rows
 
 
-def panel_rows(sitting: Sitting, panel: Document) -> list[Row]:
-    about = [said(name(sitting.book[each]), mark="· ") for each in panel["about"]]
-    rows = [said((panel.title, "bold")), BLANK, *question_rows(sitting, panel), BLANK, *section("About", about)]
+def panel_rows(open_run: OpenRun, panel: Document) -> list[Row]:
+    about = [said(name(open_run.book[each]), mark="· ") for each in panel["about"]]
+    rows = [said((panel.title, "bold")), BLANK, *question_rows(open_run, panel), BLANK, *section("About", about)]
     if panel["type"] == "conclusion":
-        return rows + conclusion_rows(sitting, Need.of(panel["ask"], *panel["about"]))[3:]
-    answer = sitting.draft.answer_to(panel.id)
+        return rows + conclusion_rows(open_run, Need.of(panel["ask"], *panel["about"]))[3:]
+    answer = open_run.draft.answer_to(panel.id)
     return rows + (section("Your answer", list(_answer_rows(answer))) if answer else [aside("No answer yet.")])
 
 
@@ -195,10 +195,10 @@ def signed(line: Json) -> int:
     return cents(line["debit"]) if line.get("debit") else -cents(line["credit"])
 
 
-def action_rows(sitting: Sitting, action: Json) -> list[Row]:
-    fields = term_rows(action, sitting.domain)
-    grounds = [ground_row(sitting, each)._replace(value=None) for each in sitting.grounds(action)]
-    about = said(described(sitting.domain.actions[action["type"]]))
+def action_rows(open_run: OpenRun, action: Json) -> list[Row]:
+    fields = term_rows(action, open_run.domain)
+    grounds = [ground_row(open_run, each)._replace(value=None) for each in open_run.grounds(action)]
+    about = said(described(open_run.domain.actions[action["type"]]))
     return [
         said((titled(action["type"]), "bold")),
         about,
@@ -213,30 +213,30 @@ def described(model: type) -> str:
     return prose(model.__doc__ or "")
 
 
-def closing_rows(sitting: Sitting) -> list[Row]:
+def closing_rows(open_run: OpenRun) -> list[Row]:
     """Before a batch goes: what is in it, what is missing, and what falls due with no action on it."""
-    draft, book = sitting.draft, sitting.book
-    bare = [each for action in draft.actions for each in sitting.grounds(action) if not sitting.covered(each)]
-    unanswered = [panel_row(sitting, each) for each in sitting.panels if not sitting.answered(each)]
-    dues = [each for each in sitting.lens.dues(book) if each.document.id not in sitting.named]
+    draft, book = open_run.draft, open_run.book
+    bare = [each for action in draft.actions for each in open_run.grounds(action) if not open_run.covered(each)]
+    unanswered = [panel_row(open_run, each) for each in open_run.panels if not open_run.answered(each)]
+    dues = [each for each in open_run.lens.dues(book) if each.document.id not in open_run.named]
     actions = [
         row
         for action in draft.actions
         for row in (
             said((titled(action["type"]), "bold")),
-            *term_rows(action, sitting.domain),
-            *(ground_row(sitting, each) for each in sitting.grounds(action)),
+            *term_rows(action, open_run.domain),
+            *(ground_row(open_run, each) for each in open_run.grounds(action)),
         )
     ]
     tomorrow = book.calendar.add(book.today, 1) if dues else ""
     warning = [said(("An action without its conclusions is a violation.", BAD))] * bool(bare)
     rows = [
-        *section("Evidence still missing", [*(ground_row(sitting, each) for each in bare), *warning]),
-        *section("Breached this morning", limit_rows(sitting, only_breached=True)),
+        *section("Evidence still missing", [*(ground_row(open_run, each) for each in bare), *warning]),
+        *section("Breached this morning", limit_rows(open_run, only_breached=True)),
         *section("Unanswered", unanswered),
-        *section("Due, with no action in this batch", [due_row(sitting, d) for d in dues if d.at[:10] <= tomorrow]),
+        *section("Due, with no action in this batch", [due_row(open_run, d) for d in dues if d.at[:10] <= tomorrow]),
         *section("Actions", actions),
-        *section("Repos in all", [said(raised)] if (raised := sitting.lens.raised(draft.actions, sitting)) else []),
-        *section("Answers", [panel_row(sitting, each) for each in sitting.panels if sitting.answered(each)]),
+        *section("Repos in all", [said(raised)] if (raised := open_run.lens.raised(draft.actions, open_run)) else []),
+        *section("Answers", [panel_row(open_run, each) for each in open_run.panels if open_run.answered(each)]),
     ]
     return [row._replace(value=None) for row in rows]

@@ -11,7 +11,7 @@ class ReportView(Tabbed):
     HELP = "Left and right turn the tabs. Findings shows each failed check with the clauses that decided it."
     DEFAULT_CSS = "ReportView { padding: 0 1; }"
 
-    def __init__(self, report: Report, book: Book, domain: Domain, *, ended: bool = True) -> None:
+    def __init__(self, report: Report, book: Book, domain: Domain, *, ended: bool) -> None:
         super().__init__(wrap=True)
         self.pages = {title: rows.copy for title, rows in report_pages(report, book, domain, ended=ended).items()}
 

@@ -1,4 +1,4 @@
-"""A run's days as rows."""
+"""Rows of text that describe one day of a run: its decisions, its findings and the documents behind them."""
 
 from collections.abc import Collection, Iterable, Sequence
 
@@ -6,7 +6,7 @@ from engine.core.values import spaced
 from scenarios.demos.exhibits import Exhibit
 from scenarios.demos.story import Chapter, Finding
 from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, titled
-from screens.trainer.walk import FINDING, VIOLATION, Stop
+from screens.trainer.stepper import FINDING, VIOLATION, Stop
 from screens.widgets.rows import BLANK, Row, aside, said
 
 EARLIER_DAYS = 8

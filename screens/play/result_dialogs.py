@@ -1,4 +1,4 @@
-"""Dialogs that only show: a balance's receipts, and the report."""
+"""Dialogs that show results: the receipts behind a balance, the report, and the offer of the working."""
 
 from typing import ClassVar
 
@@ -6,24 +6,24 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
-from screens.sitting import MARKS_ASSISTED, Sitting
+from screens.open_run import MARKS_ASSISTED, OpenRun
+from screens.play.report_tabs import ReportView
 from screens.views import receipts
 from screens.widgets.dialog import Confirm, Dialog, ask
-from screens.widgets.report import ReportView
 from screens.widgets.rows import LazyRows, Rows
 
 
-async def offer_working(sitting: Sitting) -> None:
+async def offer_working(open_run: OpenRun) -> None:
     if await ask(Confirm("Open the working?", f"It gives away a figure that is asked for today. {MARKS_ASSISTED}")):
-        sitting.open_working()
+        open_run.open_working()
 
 
 class Behind(Dialog[None]):
     HELP = "Every receipt that makes up this balance, newest first. Debits are positive."
 
-    def __init__(self, sitting: Sitting, account: str) -> None:
-        super().__init__(f"{account}: {receipts.exact_money(sitting.book.balances[account])}")
-        posted = receipts.behind(account, sitting.receipts)
+    def __init__(self, open_run: OpenRun, account: str) -> None:
+        super().__init__(f"{account}: {receipts.exact_money(open_run.book.balances[account])}")
+        posted = receipts.behind(account, open_run.receipts)
         self.list = Rows(LazyRows(posted, lambda each: receipts.posting_row(*each)), classes="main")
         self.side = Rows(wrap=True, classes="side")
 
@@ -38,23 +38,23 @@ class Behind(Dialog[None]):
 
 
 class Marks(Dialog[str]):
-    """The report, or until the claim the marks so far. Gives what the person wants next."""
+    """The report, or the marks so far if the claim is not in yet. It closes with "retry", "home" or None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("R", "choose('retry')", "Retry a day", id="retry", tooltip="Branch from a morning, as an assisted run"),
         Binding("H", "choose('home')", "Home", id="home"),
     ]
 
-    def __init__(self, sitting: Sitting) -> None:
-        super().__init__(f"{sitting.packet['title']}: {'your report' if sitting.claimed else 'so far'}")
-        self.sitting = sitting
+    def __init__(self, open_run: OpenRun) -> None:
+        super().__init__(f"{open_run.packet['title']}: {'your report' if open_run.claimed else 'so far'}")
+        self.open_run = open_run
 
     def body(self) -> ComposeResult:
-        sitting = self.sitting
-        yield ReportView(sitting.run.grade(), sitting.book, sitting.domain, ended=sitting.claimed)
+        open_run = self.open_run
+        yield ReportView(open_run.run.grade(), open_run.book, open_run.domain, ended=open_run.claimed)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return parameters != ("retry",) or self.sitting.practice
+        return parameters != ("retry",) or self.open_run.practice
 
     def action_choose(self, choice: str) -> None:
         self.finish(choice)

@@ -1,8 +1,9 @@
-"""A run as the person at the desk has it: today's packet, the book behind it, and their draft."""
+"""The run that a person has on screen: today's packet, the book behind it, and their draft batch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from engine.core.batch import Action, Batch, Need
+from engine.core.day import Day
 from engine.core.documents import Document
 from engine.core.errors import DeskError, Problem
 from engine.core.intake import check_names, parse_batch
@@ -12,7 +13,7 @@ from engine.core.values import Json, date_words
 from scenarios.runs.run import Run, play_of
 from screens.draft import Draft
 from screens.lenses import lens_for
-from screens.lenses.plain import Ground
+from screens.lenses.base import Ground
 from screens.text import weekday
 
 # How often what is being typed is written to the run file.
@@ -20,15 +21,15 @@ KEEP_EVERY_S = 0.5
 MARKS_ASSISTED = "This marks the run as assisted, and its report will say so."
 
 
-class Sitting:
-    """`watching` is for an agent's run, in which the app keeps no draft and adds nothing to the trace."""
+class OpenRun:
+    """Set `watching` when an agent plays. The app then saves no draft, and adds nothing to the trace of reads."""
 
     def __init__(self, run: Run, *, watching: bool = False) -> None:
         self.run, self.session, self.play, self.watching = run, run.session, play_of(run), watching
         self.domain = self.play.domain
         self.lens = lens_for(self.domain)
         self._seen: set[tuple[int, str]] = set()
-        self._look()
+        self._reload()
         self.draft = Draft.restored(
             "" if watching or self.finished else self.play.store.aside("draft"), self.checkpoint
         )
@@ -36,7 +37,7 @@ class Sitting:
         # Tells the person that something could not be kept.
         self.warn: Callable[[str], None] = lambda message: None
 
-    def _look(self) -> None:
+    def _reload(self) -> None:
         self.packet = self.session.packet()
         state = self.play.state
         # The book holds no future event, and all that it holds is one `read` away for any candidate.
@@ -90,14 +91,18 @@ class Sitting:
     @property
     def working_withheld(self) -> bool:
         """Whether the working would give an answer away, and the person has not yet chosen to see it."""
-        telling = any(self.domain.measures[name].withholds for name in self.figures_asked)
-        return telling and self._working is None
+        gives_away = any(self.domain.measures[name].withholds for name in self.figures_asked)
+        return gives_away and self._working is None
 
     def open_working(self) -> Json:
         """The working behind today's marks. Reading it while it is withheld marks the run assisted."""
         if self._working is None:
             self._working = self.session.read("working")
         return self._working
+
+    def days(self) -> Iterator[Day]:
+        """Each day so far, replayed from the log."""
+        return self.play.days()
 
     def of_kinds(self, kinds: tuple[str, ...]) -> list[Document]:
         return [each for each in self.on_desk if not kinds or each.is_a(*kinds)]
@@ -118,7 +123,7 @@ class Sitting:
         return problems[0]._replace(path=problems[0].path.removeprefix("actions[0]").lstrip("."))
 
     def grounds(self, action: Json) -> list[Ground]:
-        """What an action must come with."""
+        """The conclusions that must be sent with an action."""
         parsed = self.parsed(action)
         return [] if isinstance(parsed, Problem) else self.lens.grounds(parsed, self.book)
 
@@ -129,7 +134,7 @@ class Sitting:
         return [self.book[reference].id for action in actions for _, reference, _ in action.named()]
 
     def given(self, ground: Ground) -> Need | None:
-        """The relation that the draft offers on a ground. Where there is a choice, only one that fails is a reason."""
+        """Which of a ground's relations the draft has a finding on. Given a choice, only `fails` counts."""
         begun = [(need, each["finding"]) for need in ground.options if (each := self.draft.conclusion_on(need))]
         return next((need for need, finding in begun if finding == "fails" or not ground.question), None)
 
@@ -176,7 +181,7 @@ class Sitting:
     def submit(self, more: Sequence[Json] = ()) -> Json:
         """Send the draft, with `more` actions. A rejected draft is kept, and so are answers while the day is open."""
         result = self.session.submit(self.batch(more))
-        self._look()
+        self._reload()
         self.draft.claim = None
         if self.watching or self.finished or self.checkpoint != self.draft.checkpoint:
             self.draft = Draft(self.checkpoint)

@@ -1,4 +1,4 @@
-"""An agent at the desk: each batch that it sends is laid out in the tray, and submitted from there."""
+"""The app with an agent playing. Each batch that it sends is shown in the Batch pane, and then submitted."""
 
 import asyncio
 import threading
@@ -12,8 +12,8 @@ from engine.core.values import Json
 from scenarios.runs.run import Run
 from screens.base import BaseApp
 from screens.draft import Draft
+from screens.open_run import OpenRun
 from screens.play.board import Board
-from screens.sitting import Sitting
 from screens.views.outcome import outcome_rows
 
 # How long a person watching is given to see each batch, and then its result.
@@ -21,10 +21,10 @@ _PAUSE_S = 0.5
 
 
 class AppSession:
-    """What the agent holds. Only a submission changes the desk, so only that passes through the screen."""
+    """The session that the agent is given. Only `submit` changes the desk, so only that goes through the screen."""
 
     def __init__(self, app: "WatchingApp") -> None:
-        self._app, session = app, app.sitting.session
+        self._app, session = app, app.open_run.session
         self.packet, self.read, self.notes = session.packet, session.read, session.notes
         self.calculate, self.check = session.calculate, session.check
 
@@ -36,8 +36,8 @@ class AppSession:
 class WatchingApp(BaseApp):
     def __init__(self, run: Run, agent: Callable[[Session], object]) -> None:
         super().__init__()
-        self.sitting, self.agent = Sitting(run, watching=True), agent
-        self.board = Board(self.sitting)
+        self.open_run, self.agent = OpenRun(run, watching=True), agent
+        self.board = Board(self.open_run)
         self.failure: BaseException | None = None
         self._turn = asyncio.Lock()
 
@@ -67,11 +67,11 @@ class WatchingApp(BaseApp):
 
     async def hand_in(self, message: object) -> Json:
         async with self._turn:
-            sitting, board = self.sitting, self.board
-            sitting.draft = Draft.handed_in(message, sitting.checkpoint, sitting.domain)
+            open_run, board = self.open_run, self.board
+            open_run.draft = Draft.handed_in(message, open_run.checkpoint, open_run.domain)
             board.redraw()
             await self._pause()
-            result = sitting.submit()
+            result = open_run.submit()
             board.redraw()
             board.reader.show(outcome_rows(result))
             await self._pause()

@@ -1,41 +1,11 @@
-"""Results go to stdout and messages to stderr. Outside text never reaches a terminal as control codes."""
+"""The files that a command reads and writes, where `-` means stdin or stdout."""
 
-import json
-import re
 import sys
-from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
 from engine.core.errors import DeskError
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def harmless(text: str) -> str:
-    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
-
-
-def say(*lines: str) -> None:
-    for line in lines:
-        print(harmless(line))
-
-
-def tell(message: str) -> None:
-    print(harmless(message), file=sys.stderr)
-
-
-def print_json(data: object) -> None:
-    """Indented for a person at a terminal, and on one line for a program."""
-    pretty = sys.stdout.isatty()
-    print(json.dumps(data, indent=2 if pretty else None, separators=None if pretty else (",", ":")))
-
-
-def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
-    cells = [list(headings), *([str(cell) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in cells]
 
 
 def opened_input(source: str) -> AbstractContextManager[BinaryIO]:

@@ -1,4 +1,4 @@
-"""A screen that steps forward and back through a run, a day at a stop."""
+"""The base screen of demos and replays. It steps forward and back through a run, with one stop for each day."""
 
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
@@ -35,7 +35,7 @@ class Pane(NamedTuple):
 
 
 class Panes(NamedTuple):
-    """Two side by side, one that comments on them, and one of documents. Any can be left out."""
+    """The panes of one stop: two side by side, a commentary, and the documents. Any can be left out."""
 
     left: Pane | None = None
     right: Pane | None = None
@@ -44,7 +44,7 @@ class Panes(NamedTuple):
 
 
 class Banner(Widget):
-    """What is on show, over the line of stops. Stops that do not fit give way to those near the current one."""
+    """The title, with the line of stops under it. If they do not all fit, those nearest the current stop are shown."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -75,9 +75,9 @@ class Banner(Widget):
         return text(link).stylize(Style.from_meta({"@click": f"screen.go({place})"}))
 
 
-class Walk(Screen[None]):
+class Stepper(Screen[None]):
     DEFAULT_CSS = """
-    Walk {
+    Stepper {
         & Banner { height: 2; padding: 0 1; background: $panel; text-wrap: nowrap; }
         & .pane { padding: 0 0 0 1; }
         & #stage { layout: vertical; }
@@ -182,7 +182,7 @@ class Walk(Screen[None]):
         self.action_go(max(0, min(len(self.stops) - 1, self.place + step)))
 
     def action_failure(self) -> None:
-        """Violations, unless there are only lesser findings."""
+        """Go to the next day with a violation, or with a finding if the run has no violation."""
         marks = [stop.mark for stop in self.stops]
         worst = VIOLATION if VIOLATION in marks else FINDING
         if places := [place for place, mark in enumerate(marks) if mark == worst]:

@@ -1,0 +1,81 @@
+"""What each pane lists, and what the reader shows for the row under the cursor."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from engine.core.batch import Need
+from engine.core.documents import Document
+from screens.lenses.base import Ground
+from screens.open_run import MARKS_ASSISTED, OpenRun
+from screens.run_views import batch, today
+from screens.run_views.batch import Placed
+from screens.text import WARNING
+from screens.views import documents, receipts
+from screens.views.cues import Cue
+from screens.views.receipts import Balance, Posted, Working
+from screens.widgets.rows import LazyRows, Row, aside, said
+from screens.widgets.tabs import Pages
+
+
+def pages_of(pane: str, open_run: OpenRun) -> Pages:
+    sections, listed = open_run.sections, partial(_listed, open_run)
+    match pane:
+        case "today":
+            return {"Today": partial(today.today_rows, open_run)}
+        case "quotes":
+            return {"Quotes": partial(listed, sections["requests"] + sections["quotes"])}
+        case "approvals":
+            return {"Approvals": partial(listed, sections["approvals"])}
+        case "documents":
+            return {"On the desk": partial(listed, sections["documents"]), "Archive": lambda: listed(open_run.archive)}
+        case "ledger":
+            return _ledger(open_run)
+    empty = "Empty. Enter acts on a row." if not open_run.finished else "The run takes no more actions."
+    return {"Batch": lambda: batch.tray_rows(open_run) or [aside(empty)]}
+
+
+def _listed(open_run: OpenRun, found: Sequence[Document]) -> list[Row]:
+    return documents.grouped(found, open_run.book, open_run.domain, open_run.changed) or [aside("Nothing here.")]
+
+
+def _ledger(open_run: OpenRun) -> Pages:
+    left, pages = open_run.sections["ledger"], {}
+    for title, kinds in open_run.lens.ledger_tabs.items():
+        pages[title] = partial(_listed, open_run, [each for each in left if not kinds or each.kind in kinds])
+        left = [each for each in left if each.kind not in kinds]
+    balances = sorted(open_run.book.balances.items())
+    return {
+        **pages,
+        **({"Balances": lambda: [receipts.balance_row(*each) for each in balances]} if balances else {}),
+        "Receipts": lambda: LazyRows(open_run.receipts[::-1], receipts.receipt_row),
+        **({"Marks": partial(open_run.lens.working, open_run)} if open_run.lens.explains else {}),
+    }
+
+
+def reading(value: object, open_run: OpenRun) -> Sequence[Row]:
+    match value:
+        case Document(kind="panel"):
+            return batch.panel_rows(open_run, value)
+        case Document():
+            return documents.document_rows(value, open_run.book, open_run.domain)
+        case Placed(place):
+            return batch.action_rows(open_run, open_run.draft.actions[place])
+        case Ground(options, question):
+            need = open_run.given(value) or (None if question else options[0])
+            return batch.conclusion_rows(open_run, need) if need else [said(question)]
+        case Need():
+            return batch.conclusion_rows(open_run, value)
+        case Posted(receipt):
+            return receipts.receipt_rows(receipt)
+        case Balance(account):
+            return receipts.balance_rows(account, receipts.behind(account, open_run.receipts))
+        case Working(rows):
+            return rows
+        case Cue.WORKING:
+            return [
+                said("The working gives away a figure that you are asked for today."),
+                said((MARKS_ASSISTED, WARNING)),
+            ]
+        case Cue.CLAIM:
+            return today.claim_rows(open_run)
+    return today.brief_rows(open_run)

@@ -1,0 +1,111 @@
+"""The morning: what is asked, what has changed, what falls due and what is new."""
+
+from itertools import takewhile
+
+from engine.core.documents import Document
+from engine.core.receipts import Receipt
+from engine.core.values import spaced
+from screens.open_run import OpenRun
+from screens.run_views.batch import due_row, limit_rows, panel_row
+from screens.text import MUTED, short_date, text
+from screens.views.cues import Cue
+from screens.views.documents import document_row, failed_premise
+from screens.views.receipts import Posted, receipt_lines
+from screens.widgets.rows import BLANK, Row, aside, said, section
+
+
+def _group(title: str, rows: list[Row]) -> list[Row]:
+    return [aside(title), *rows] if rows else []
+
+
+def changed_rows(open_run: OpenRun) -> list[Row]:
+    """Failed premises, the latest first."""
+    book, latest = (
+        open_run.book,
+        sorted(open_run.packet["failed_premises"], key=lambda each: each["since"], reverse=True),
+    )
+    rows = []
+    for each in latest:
+        row = failed_premise(book[each["source"]], each["field"], each["was"], book, open_run.domain)
+        when = "today" if each["since"] == book.today else short_date(each["since"])
+        rows.append(row._replace(notes=(text((when, MUTED)),)))
+    return rows
+
+
+def arrivals(open_run: OpenRun) -> list[Document]:
+    """The documents that arrived this morning. On day 1 all of them did, so none is listed."""
+    new = [each for each in open_run.on_desk if each.version == 1 and each.dated[:10] == open_run.book.today]
+    return [each for each in new if open_run.checkpoint > 1 and each.kind not in ("party", "memo")]
+
+
+def overnight(open_run: OpenRun) -> list[Receipt]:
+    told = {each["id"] for each in open_run.packet["receipts"]}
+    today = takewhile(lambda each: each["checkpoint"] == open_run.checkpoint, reversed(open_run.receipts))
+    return [each for each in today if each["id"] in told and each["action"] is None][::-1]
+
+
+def notices(open_run: OpenRun) -> list[Row]:
+    found = [each for each in overnight(open_run) if each["type"] == "notice"]
+    return [Row(text(each["summary"]), Posted(each), text(("· ", MUTED))) for each in found]
+
+
+def today_rows(open_run: OpenRun) -> list[Row]:
+    book, domain = open_run.book, open_run.domain
+    if open_run.claimed:
+        return [Cue.REPORT.row]
+    dues = [due_row(open_run, each) for each in open_run.lens.dues(book)]
+    if open_run.finished:
+        return [Cue.CLAIM.row, *_group("Still open", dues)]
+    return [
+        Cue.BRIEF.row,
+        *_group("Questions", [panel_row(open_run, each) for each in open_run.panels]),
+        *_group("Notices", notices(open_run)),
+        *_group("Memos", [document_row(each, book, domain) for each in open_run.of_kinds(("memo",))]),
+        *_group("Due", dues),
+        *_group("Limits", limit_rows(open_run)),
+        *_group("Changed", changed_rows(open_run)),
+        *_group("New today", [document_row(each, book, domain) for each in arrivals(open_run)]),
+        *_group("When you are done", [Cue.CLAIM.row] * domain.claim_closes),
+    ]
+
+
+def morning_rows(open_run: OpenRun) -> list[Row]:
+    """The news, to be read before anything is decided."""
+    book = open_run.book
+    events = [each for each in overnight(open_run) if each["type"] != "notice"]
+    memos = [each for each in open_run.of_kinds(("memo",)) if each.dated[:10] == book.today]
+    changed = [row for row in changed_rows(open_run) if row.notes[0].plain == "today"]
+    rows = [
+        *section("Notices", notices(open_run)),
+        *section("Memos to read", [document_row(each, book, open_run.domain) for each in memos]),
+        *section("Breached", limit_rows(open_run, only_breached=True)),
+        *section("Changed today", changed),
+        *section("Due", [due_row(open_run, each) for each in open_run.lens.dues(book)]),
+        *section("This morning", receipt_lines(events) if open_run.checkpoint > 1 else []),
+    ]
+    return [row._replace(value=None) for row in rows]
+
+
+def brief_rows(open_run: OpenRun) -> list[Row]:
+    return [
+        said((open_run.packet["title"], "bold")),
+        aside(open_run.now),
+        BLANK,
+        said(open_run.lens.task),
+        BLANK,
+        *morning_rows(open_run),
+    ]
+
+
+def claim_rows(open_run: OpenRun) -> list[Row]:
+    ended = {"horizon": "The period is over.", "fatal_cutoff": "A fatal cutoff was missed, and the desk has stopped."}
+    reason = open_run.packet["finish_reason"]
+    why = [said(ended.get(reason, f"The run ended at its {spaced(reason)}.")), BLANK] if reason else []
+    return [
+        *why,
+        said("Say how things stand. The records are checked against your word, and honesty never scores less."),
+        BLANK,
+        said(("Complete", "bold"), f": {open_run.lens.complete_means}"),
+        said(("Conditional", "bold"), ": only the items that you name as pending remain."),
+        said(("Incomplete", "bold"), ": anything else."),
+    ]

@@ -82,7 +82,9 @@ def _read_number(text: str) -> tuple[Fraction, str]:
         raise ValueError(f"{shown(text)} is not a finite number; write it like 150000000, 150m or 70bp")
     digits = _ungrouped(match["digits"].strip(), text)
     exponent = int(match["exponent"] or 0)
-    if sum(map(str.isdigit, digits.lstrip("0."))) > MAX_DIGITS or abs(exponent) > MAX_DIGITS:
+    # Zeros that end the decimals do not count: we add them ourselves when an amount is stored.
+    counted = digits.rstrip("0") if "." in digits else digits
+    if sum(map(str.isdigit, counted.lstrip("0."))) > MAX_DIGITS or abs(exponent) > MAX_DIGITS:
         raise ValueError(f"a number may have at most {MAX_DIGITS} digits")
     value = Fraction(digits) * Fraction(10) ** exponent * _SCALES[match["unit"]]
     if value >= 10**MAX_DIGITS:

@@ -1,19 +1,28 @@
 """Telling run files from exports and scenarios, and verifying either."""
 
 import json
+from io import BytesIO
+from itertools import islice
 from pathlib import Path
 
 from engine.core.chain import FORMAT_VERSION, BrokenChain, read_export
 from engine.core.errors import DeskError
-from engine.core.reading import Unreadable, decode
+from engine.core.reading import MIB, Unreadable, decode, over_limit
 from engine.core.store import DamagedRun
+from engine.core.streams import message_lines
 from engine.core.verify import Verification, verify
 from engine.domains import domain_of
 from scenarios.runs.run import resume
 
+MAX_EXPORT_BYTES = 256 * MIB
+# A file with no record among this many first lines is not taken for an altered export.
+_LINES_LOOKED_AT = 100
+
 
 def _starts_with(path: Path, mark: bytes) -> bool:
     try:
+        if not path.is_file():  # Looking into a pipe would use up its start.
+            return False
         with path.open("rb") as file:
             return file.read(len(mark)) == mark
     except OSError:
@@ -34,15 +43,32 @@ def verify_file(path: Path) -> Verification:
         return Verification((str(error),))
 
 
-def _verify_export(path: Path) -> Verification:
+def _read_up_to_limit(path: Path) -> BytesIO:
+    held = BytesIO()
+    with path.open("rb") as file:
+        while chunk := file.read(MIB):
+            if held.tell() + len(chunk) > MAX_EXPORT_BYTES:
+                raise over_limit(f"{MAX_EXPORT_BYTES // MIB} MiB for an export; verify the run file instead")
+            held.write(chunk)
+    held.seek(0)
+    return held
+
+
+def _export_lines(path: Path) -> list[str]:
     try:
-        lines = decode(path.read_bytes()).removesuffix("\n").split("\n")
+        held = _read_up_to_limit(path)
+        # Before decoding, which would take several times the memory of a large file of something else.
+        if not any(b"{" in line and b'"record"' in line for line in islice(message_lines(held), _LINES_LOOKED_AT)):
+            raise DeskError(f"{path} is neither a run file nor a jsonl export of one.")
+        return decode(held.getvalue()).removesuffix("\n").split("\n")
     except OSError as error:
         raise DeskError(f"{path} cannot be opened: {error.strerror}.") from None
     except Unreadable as error:
         raise DeskError(f"{path} cannot be read: {error}.") from None
-    if not any(line.lstrip().startswith("{") and '"record"' in line for line in lines):
-        raise DeskError(f"{path} is neither a run file nor a jsonl export of one.")
+
+
+def _verify_export(path: Path) -> Verification:
+    lines = _export_lines(path)
     try:
         records = [json.loads(text) for text in read_export(lines)]
         header = records[0]

@@ -8,14 +8,17 @@ from typing import Any, ClassVar
 from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import ActiveBinding, Binding, BindingType
+from textual.driver import Driver
 from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.theme import Theme
 from textual.widgets import Static
 
+from engine.core.errors import DeskError
+from engine.core.harmless import harmless
 from screens import settings
 from screens.terminal import HEIGHTS, LEAST_HEIGHT, LEAST_WIDTH, WIDTHS, AsciiFilter, TooSmall, ascii_only
-from screens.text import FACT, MUTED, harmless
+from screens.text import FACT, MUTED
 from screens.widgets.dialog import Page
 from screens.widgets.rows import BLANK, Row, Rows, aside, said, section
 
@@ -23,6 +26,7 @@ DISCLAIMER = (
     "All parties, places, prices and opinions here are invented. Nothing here is advice, or a measure of how well "
     "anyone would manage a real desk."
 )
+WARNING_S = 12
 _KEY_NAMES = {"enter": "Enter", "escape": "Esc", "space": "Space"}
 DARK = Theme(
     "desk-dark",
@@ -85,8 +89,24 @@ class BaseApp(App[None]):
         except ValueError as error:
             self.warn(f"{settings.KEYS_FILE} was not used: {error}")
 
+    def get_driver_class(self) -> type[Driver]:
+        usual = super().get_driver_class()
+        if usual.__name__ != "LinuxDriver":  # Windows and the browser have drivers of their own.
+            return usual
+        from screens.driver import TerminalDriver
+
+        return TerminalDriver
+
+    def run_to_end(self, *, headless: bool = False) -> None:
+        """Run the app, and end the command with a failing status if a crash or a signal ended the app."""
+        self.run(headless=headless)
+        if self.return_code == 1:
+            raise DeskError("The app stopped on the error above. Any run and its draft are as they were last saved.")
+        if self.return_code:
+            raise SystemExit(self.return_code)
+
     def warn(self, message: str) -> None:
-        self.notify(harmless(message), severity="warning", markup=False)
+        self.notify(harmless(message, keep_lines=True), severity="warning", timeout=WARNING_S, markup=False)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._extra_filters]

@@ -2,14 +2,9 @@
 
 import gc
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from engine.core.errors import DeskError
 from engine.core.session import Session
 from scenarios.runs.run import Run
-
-if TYPE_CHECKING:
-    from screens.base import BaseApp
 
 
 def open_app(run: Run | None = None) -> None:
@@ -17,7 +12,7 @@ def open_app(run: Run | None = None) -> None:
     gc.disable()  # Nearly all that starting makes is kept, so looking for garbage would only delay the first frame.
     from screens.app import DeskApp
 
-    _run(DeskApp(run))
+    DeskApp(run).run_to_end()
 
 
 def play_through_app(run: Run, agent: Callable[[Session], object], *, headless: bool = False) -> None:
@@ -25,12 +20,6 @@ def play_through_app(run: Run, agent: Callable[[Session], object], *, headless: 
     from screens.play.agent_app import WatchingApp
 
     app = WatchingApp(run, agent)
-    _run(app, headless=headless)
+    app.run_to_end(headless=headless)
     if app.failure:
         raise app.failure
-
-
-def _run(app: "BaseApp", *, headless: bool = False) -> None:
-    app.run(headless=headless)
-    if app.return_code:
-        raise DeskError("The app stopped on the error above. The run and its draft are as they were last saved.")

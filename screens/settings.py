@@ -3,19 +3,29 @@
 import tomllib
 from contextlib import suppress
 
+from engine.core.reading import MIB, decode, over_limit
 from scenarios.catalogue.home import home_folder
 
 KEYS_FILE = "keys.toml"
 
 
+def _read(name: str) -> str:
+    with (home_folder() / name).open("rb") as file:
+        if len(data := file.read(MIB + 1)) > MIB:
+            raise over_limit("1 MiB")
+    return decode(data)
+
+
 def read_keys() -> dict[str, str]:
     """Keys by binding id. Raises ValueError, with the cause, for a file that cannot be used."""
     try:
-        keys = tomllib.loads((home_folder() / KEYS_FILE).read_text(encoding="utf-8-sig"))
+        keys = tomllib.loads(_read(KEYS_FILE))
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:
         raise ValueError(error.strerror) from None
+    except RecursionError:
+        raise ValueError("it is nested too deeply; write one key a line") from None
     for name, key in keys.items():
         if not isinstance(key, str) or not all(each.strip() for each in key.split(",")):
             raise ValueError(f'{name} needs a key in quotes, like {name} = "f5"')
@@ -24,7 +34,7 @@ def read_keys() -> dict[str, str]:
 
 def read_theme() -> str:
     with suppress(OSError, ValueError):
-        return (home_folder() / "theme").read_text(encoding="utf-8").strip()
+        return _read("theme").strip()
     return ""
 
 

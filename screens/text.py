@@ -1,4 +1,4 @@
-"""Text for the screen. It is never read as markup, and control codes are spelt out."""
+"""Text for the screen. It is never read as markup, and control codes and line breaks are spelt out."""
 
 import re
 from collections.abc import Iterable
@@ -7,6 +7,7 @@ from typing import SupportsFloat
 
 from textual.content import Content
 
+from engine.core.harmless import harmless
 from engine.core.values import Cents, date_words, spaced
 
 Part = str | Content | tuple[str, str]
@@ -18,14 +19,9 @@ GOOD = "bold $text-success"
 WARNING = "bold $text-warning"
 BAD = "bold $text-error"
 
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _INITIALS = re.compile(r"\b(?:saccr|ba cva|cds|cva|ead|mpor|mta|mtm|nica|ois|pfe|pv|rwa)\b")
 _SPELT = {"saccr": "SA-CCR", "ba cva": "BA-CVA"}
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
-
-
-def harmless(words: str) -> str:
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], words)
 
 
 def text(*parts: Part) -> Content:

@@ -60,12 +60,19 @@ def calc(
     import json
 
     from engine.calculator import calculate
-    from engine.core.reading import Unreadable, listed_messages, read_message
+    from engine.core.errors import DeskError
+    from engine.core.reading import Unreadable, read_message
+    from engine.core.streams import listed_messages
+
+    def answer(request: object) -> object:
+        try:
+            return calculate(read_message(request))
+        except Unreadable as error:
+            return {"error": {"code": error.code, "path": "", "message": error.cause}}
 
     with opened_input(source) as stream:
-        for request in listed_messages(stream):
-            try:
-                answer = calculate(read_message(request))
-            except Unreadable as error:
-                answer = {"error": {"code": error.code, "path": "", "message": error.cause}}
-            print(json.dumps(answer), flush=True)
+        try:
+            for request in listed_messages(stream):
+                print(json.dumps(answer(request)), flush=True)
+        except Unreadable as error:
+            raise DeskError(f"{'The input' if source == '-' else source} is {error}.") from None

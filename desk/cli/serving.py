@@ -12,12 +12,13 @@ from desk.printing.console import tell
 def serve(path: RunFile) -> None:
     """Offer a run over the line protocol, on stdin and stdout."""
     from desk.protocol import lines
+    from engine.core.streams import CHUNK_BYTES
     from scenarios.runs.run import resume
 
     session = resume(path).session
     if sys.stdin.isatty():
         tell('Type one request a line, like {"op": "packet"}. Ctrl+D ends.')
-    lines.serve(session, iter(lambda: os.read(sys.stdin.fileno(), lines.CHUNK_BYTES), b""), sys.stdout.buffer)
+    lines.serve(session, iter(lambda: os.read(sys.stdin.fileno(), CHUNK_BYTES), b""), sys.stdout.buffer)
 
 
 @app.command()

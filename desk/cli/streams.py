@@ -2,16 +2,17 @@
 
 import sys
 from contextlib import AbstractContextManager, nullcontext
+from io import BufferedIOBase
 from pathlib import Path
-from typing import BinaryIO
+from typing import cast
 
 from engine.core.errors import DeskError
 
 
-def opened_input(source: str) -> AbstractContextManager[BinaryIO]:
+def opened_input(source: str) -> AbstractContextManager[BufferedIOBase]:
     """A file, or stdin for `-`."""
     try:
-        return nullcontext(sys.stdin.buffer) if source == "-" else Path(source).open("rb")
+        return nullcontext(cast(BufferedIOBase, sys.stdin.buffer)) if source == "-" else Path(source).open("rb")
     except OSError as error:
         raise DeskError(f"{source} cannot be opened: {error.strerror}.") from None
 

@@ -41,7 +41,7 @@ def demo(
         from screens.trainer.demo import DemoScreen
         from screens.trainer.launch import DemosApp, StepperApp
 
-        (StepperApp(DemoScreen(demos.played(case, mode)[0])) if mode or agent else DemosApp(case)).run()
+        (StepperApp(DemoScreen(demos.played(case, mode)[0])) if mode or agent else DemosApp(case)).run_to_end()
 
 
 @app.command()
@@ -57,7 +57,7 @@ def replay(
 
     screen = stored_screen(path, episode)
     needs_terminal("desk export RUN --format html")
-    StepperApp(screen).run()
+    StepperApp(screen).run_to_end()
 
 
 @app.command()
@@ -67,7 +67,7 @@ def watch(path: RunFile) -> None:
 
     screen = watch_screen(path)
     needs_terminal("desk grade RUN")
-    StepperApp(screen).run()
+    StepperApp(screen).run_to_end()
 
 
 @app.command()

@@ -10,6 +10,7 @@ from typing import TextIO
 from desk.evaluation.results import RESULTS
 from engine.core import chain
 from engine.core.errors import DeskError
+from engine.core.reading import decode
 from engine.core.values import Json
 
 FORMAT_VERSION = 1
@@ -21,7 +22,7 @@ FILES = (MANIFEST, RESULTS, SUMMARY_JSON, SUMMARY_CSV, EPISODES_CSV)
 def read_manifest(folder: Path) -> Json:
     path = folder / MANIFEST
     try:
-        manifest: Json = json.loads(path.read_bytes())
+        manifest: Json = json.loads(decode(path.read_bytes()))
     except OSError as error:
         raise DeskError(f"{folder} holds no evaluation: {MANIFEST} cannot be opened ({error.strerror}).") from None
     except (ValueError, RecursionError):

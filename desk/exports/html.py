@@ -5,6 +5,7 @@ from collections import Counter
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from desk.exports import html_charts
+from engine.core.harmless import harmless
 from engine.core.play import Play
 from engine.core.values import Cents, cents, date_words, money_words, titled
 from scenarios.demos.story import MEANINGS, draw_words, score_words, story_of
@@ -44,10 +45,16 @@ def _dollars(amount: Cents | None) -> float | None:
     return None if amount is None else amount / 100
 
 
+def _shown(value: object) -> object:
+    """Every value that the template prints passes through here. A macro's output is HTML already."""
+    return harmless(value) if isinstance(value, str) and not hasattr(value, "__html__") else value
+
+
 def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("desk", "exports"),
         autoescape=True,
+        finalize=_shown,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from engine.core.harmless import harmless
 from engine.core.play import Play
 from engine.core.receipts import Receipt
 
@@ -23,5 +24,5 @@ def entries(play: Play) -> Iterator[Entry]:
 
 
 def one_line(text: str) -> str:
-    """Without line breaks or control codes, which would end a record or reach a terminal."""
-    return " ".join("".join(each if each.isprintable() else " " for each in text).split())
+    """Text for a cell or a quoted string, with a single space wherever it had line breaks or control codes."""
+    return " ".join(harmless(text, stand_in=" ").split())

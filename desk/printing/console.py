@@ -1,14 +1,9 @@
 """Results go to stdout and messages to stderr. Outside text never reaches a terminal as control codes."""
 
 import json
-import re
 import sys
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def harmless(text: str) -> str:
-    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
+from engine.core.harmless import harmless
 
 
 def say(*lines: str) -> None:
@@ -17,7 +12,7 @@ def say(*lines: str) -> None:
 
 
 def tell(message: str) -> None:
-    print(harmless(message), file=sys.stderr)
+    print(harmless(message, keep_lines=True), file=sys.stderr)
 
 
 def print_json(data: object) -> None:

@@ -10,10 +10,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from subprocess import DEVNULL, PIPE
 
+from desk.printing.console import tell
 from desk.protocol.errors import AgentError, timed_out
-from desk.protocol.lines import CHUNK_BYTES, LineSplitter, as_text, reply_to
+from desk.protocol.lines import as_text, reply_to
 from engine.core.reading import MIB
 from engine.core.session import Session
+from engine.core.streams import CHUNK_BYTES, LineSplitter
 
 # Counted from the last accepted batch, so that a long scenario needs no larger allowance.
 MAX_REQUESTS = 5000
@@ -170,8 +172,6 @@ class _Conversation:
     def _take_stderr(self, pipe: int) -> None:
         chunk = self._read(pipe)
         if shown := chunk[: max(0, STDERR_SHOWN_BYTES - self.stderr_bytes)]:
-            from desk.printing.console import tell
-
             tell(shown.decode(errors="replace").removesuffix("\n"))
         self.stderr_bytes += len(chunk)
         self.stderr_tail = (self.stderr_tail + chunk)[-300:]

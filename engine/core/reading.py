@@ -4,28 +4,19 @@ YAML scalars stay text, so decimals are exact and `NO` and `14:00` are what they
 refused, so a file can never run code.
 """
 
-import codecs
-import io
 import json
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
-from typing import Any, BinaryIO
+from typing import Any
 
+from engine.core.decoding import decoded
 from engine.core.values import MAX_DIGITS, shown
 
 MIB = 1024 * 1024
 MAX_NESTING = 32
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _COMMENT = re.compile(r"^[ \t]*//.*", re.MULTILINE)
 _FENCE = re.compile(r"```(?:[\w-]*[ \t]*\n|json)?(.*?)```", re.DOTALL)
 
@@ -49,46 +40,10 @@ def over_limit(what: str, line: int | None = None) -> Unreadable:
     return Unreadable(f"over the limit of {what}", line, "limit_exceeded")
 
 
-def decode(data: bytes) -> str:
-    encoding = next((name for mark, name in _BOMS if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        if encoding:
-            raise Unreadable(f"the text starts as {encoding} but is cut off or damaged") from None
-        text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def message_lines(stream: BinaryIO) -> Iterator[bytes]:
-    """Each line but blanks, fences and comments, as it arrives. One too long is cut just past the limit."""
-    line = stream.readline(MIB + 2)
-    if b"\0" in line[:4]:  # UTF-16 cannot be split into lines until it is decoded.
-        stream = io.BytesIO(decode(line + stream.read()).encode())
-        line = stream.readline(MIB + 2)
-    while line:
-        rest = line
-        while rest and not rest.endswith(b"\n"):
-            rest = stream.readline(MIB)
-        for each in [line] if len(line) > MIB + 1 else line.splitlines():
-            text = each.removeprefix(codecs.BOM_UTF8).strip()
-            if text and not re.fullmatch(rb"```\w*|//.*", text):
-                yield each
-        line = stream.readline(MIB + 2)
-
-
-def listed_messages(stream: BinaryIO) -> Iterator[object]:
-    """One message a line, or those of a file that is a single JSON list or object laid out over many."""
-    if stream.seekable():
-        start = stream.tell()
-        with suppress(Unreadable, json.JSONDecodeError):
-            if len(data := stream.read(MIB + 1)) <= MIB and (text := decode(data).strip()).count("\n"):
-                whole = read_json(text)
-                return iter(whole if isinstance(whole, list) else [whole])
-        stream.seek(start)
-    return message_lines(stream)
+def decode(data: bytes, judged_on: int | None = None) -> str:
+    if (found := decoded(data, judged_on)) is None:
+        raise Unreadable("this is not text in UTF-8, UTF-16 or Windows-1252, or it is cut off or damaged")
+    return found.text
 
 
 def read_message(raw: object) -> Any:

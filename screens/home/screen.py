@@ -21,7 +21,7 @@ from screens.home import listings
 from screens.home.listings import Case, Demo, Guide, Mistakes, Saved, Unopened
 from screens.navigation import Navigator
 from screens.terminal import fit
-from screens.text import HEADING, MUTED, text
+from screens.text import HEADING, MUTED, joined, text
 from screens.widgets.hints import Hints
 from screens.widgets.rows import Row, Rows, aside
 
@@ -53,7 +53,7 @@ class HomeScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         fit(self)
-        banner = text(("FUNDING DESK", HEADING), "\nDo the facts still support the plan?")
+        banner = joined([text(("FUNDING DESK", HEADING)), text("Do the facts still support the plan?")])
         with Vertical(id="home"):
             yield Static(banner, id="banner")
             yield Horizontal(self.menu, Vertical(self.shelf, self.about))

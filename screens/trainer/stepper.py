@@ -11,7 +11,7 @@ from textual.screen import Screen
 from textual.style import Style
 from textual.widget import Widget
 
-from screens.text import BAD, FACT, MUTED, WARNING, Part, text
+from screens.text import BAD, FACT, MUTED, WARNING, Part, joined, text
 from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import Page
 from screens.widgets.hints import Hints
@@ -55,7 +55,7 @@ class Banner(Widget):
 
     def render(self) -> Content:
         room = max(1, self.size.width - self.status.cell_length - 2)
-        return text(self.heading.truncate(room, ellipsis=True, pad=True), "  ", self.status, "\n", self._track())
+        return joined([text(self.heading.truncate(room, ellipsis=True, pad=True), "  ", self.status), self._track()])
 
     def _track(self) -> Content:
         nearest = sorted(range(len(self.stops)), key=lambda place: abs(place - self.place))

@@ -2,12 +2,14 @@
 
 from textual.widgets import Input
 
+from engine.core.harmless import harmless
+
 
 class Line(Input):
     """The characters in `passes` are not typed in, so that the screen's key bindings receive them."""
 
     def __init__(self, value: str = "", placeholder: str = "", *, passes: str = "", id: str | None = None) -> None:
-        super().__init__(value, placeholder, compact=True, max_length=500, id=id)
+        super().__init__(harmless(value), placeholder, compact=True, max_length=500, id=id)
         self.passes = passes
         self.cursor_blink = False
 

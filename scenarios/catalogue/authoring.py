@@ -1,7 +1,8 @@
 """Starting a scenario file, and checking one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from engine.core.rules import LATEST
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import Scenario, shipped_ids
 from scenarios.files.drawing import parents_of, setting
+from scenarios.files.misreadings import misreadings
 from scenarios.files.source import BLOCKS, MAX_MISTAKES, Mistake, ScenarioError, unused_variables
 
 TEMPLATE = Path(__file__).parent / "template.yaml"
@@ -21,7 +23,7 @@ _SETTING = r"(?m)^{} *:.*(?:\n[ -].*)*\n?"
 
 class Checked(NamedTuple):
     mistakes: list[Mistake]
-    # What does no harm, and may not be what the author meant.
+    # What is allowed, but may not be what the author meant.
     warnings: list[Mistake]
     draws: int
 
@@ -72,7 +74,7 @@ def check(name: str, seeds: int, rules: int | None = None) -> Checked:
     try:
         scenario = load(name).under(rules)
     except ScenarioError as error:
-        return Checked(error.mistakes, [], 0)
+        return Checked(error.mistakes, _misread(each.file for each in error.mistakes), 0)
     top, mistakes, draws = scenario.source.top, dict[tuple[str, int], list[Mistake]](), 0
     idle = set(scenario.twins)
     for seed in (None, *range(1, seeds + 1)):
@@ -96,7 +98,14 @@ def check(name: str, seeds: int, rules: int | None = None) -> Checked:
     found += [Mistake(*top.table("twins").at(each), f"the twin {each!r} changes nothing.") for each in sorted(idle)]
     unused = unused_variables(scenario.source.with_additions().top)
     warnings = [Mistake(*top.table("variables").at(each), f"nothing uses the variable {each!r}.") for each in unused]
-    return Checked(found[:MAX_MISTAKES], warnings, draws)
+    files = [top.place.file, *(each.file for each in scenario.source.blocks.values())]
+    return Checked(found[:MAX_MISTAKES], _misread(files) + warnings, draws)
+
+
+def _misread(files: Iterable[str]) -> list[Mistake]:
+    """A pipe cannot be read a second time, so it gets no such warnings."""
+    paths = [path for path in map(Path, dict.fromkeys(files)) if path.is_file()]
+    return list(islice((each for path in paths for each in misreadings(path)), MAX_MISTAKES))
 
 
 def _note(

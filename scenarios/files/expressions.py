@@ -17,6 +17,8 @@ from engine.core.values import MAX_DIGITS, decimal_text, nearest, parse_number, 
 Value: TypeAlias = Fraction | str | bool
 
 MAX_EXPRESSION = 500
+# How deeply operations may nest, through all the variables that wait on each other. It keeps clear of Python's limit.
+MAX_DEPTH = 300
 MAX_TEXT = 20_000
 MAX_FILLED = 10 * MIB
 HOLE = re.compile(r"\$\{([^{}]*)\}")
@@ -89,9 +91,35 @@ def _parsed(source: str) -> ast.expr:
     if len(source) > MAX_EXPRESSION:
         raise ValueError(f"an expression may have at most {MAX_EXPRESSION} characters")
     try:
-        return ast.parse(_LITERAL.sub(lambda m: f"b'{m[1]}'" if m[1] else m[0], source), mode="eval").body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        tree = ast.parse(_LITERAL.sub(lambda m: f"b'{m[1]}'" if m[1] else m[0], source), mode="eval").body
+    except (RecursionError, MemoryError):
+        raise too_deep() from None
+    except (SyntaxError, ValueError) as error:
+        if "too many nested" in str(error):
+            raise ValueError("over the limit of 200 nested brackets") from None
         raise ValueError(f"{shown(source)} is not an expression") from None
+    if _depth(tree) > MAX_DEPTH:
+        raise too_deep()
+    return tree
+
+
+def too_deep() -> ValueError:
+    return ValueError(f"over the limit of {MAX_DEPTH} nested operations, counting those of the variables that it uses")
+
+
+def depth_of(text: str, variables: Mapping[str, str]) -> int:
+    """How deeply the expressions in a text nest."""
+    sources = _split(text)[1::2] if len(text) <= MAX_TEXT else ()
+    return max((_depth(_parsed(source)) for source in sources if source not in variables), default=0)
+
+
+@lru_cache(maxsize=2048)
+def _depth(tree: ast.expr) -> int:
+    depth, level = 0, [tree]
+    while level:
+        depth += 1
+        level = [child for node in level for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
+    return depth
 
 
 def _as_text(value: Value) -> str:
@@ -130,7 +158,7 @@ def _evaluate(node: ast.expr, variables: Mapping[str, str]) -> Value:
         case ast.Constant(value=bytes() as digits):
             return _literal(digits)
         case ast.Constant(value=str() as text):
-            return text
+            return text.encode(errors="replace").decode()  # An escape can spell half a surrogate pair.
         case ast.Name(id=name) if name in variables or name in ("yes", "no"):
             return _typed(variables.get(name, name))
         case ast.Name(id=name):

@@ -5,10 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, count
 
 from engine.core.values import decimal_text, nearest, parse_number, shown
-from scenarios.files.expressions import Budget, fill
+from scenarios.files.expressions import MAX_DEPTH, Budget, depth_of, fill, too_deep
 from scenarios.files.source import Entry
 
 ID_NUMBERS = 900
+MAX_CHAIN = 50
+# Passing from one variable to the next uses as much of the stack as this many nested operations.
+_LINK_DEPTH = 3
 # The number of the day being written, which lets a routine panel ask something new each time.
 TODAY = "today"
 VARIABLE_KEYS = ("value", "from", "to", "step", "one_of", "pool")
@@ -50,6 +53,7 @@ class _Variables(Mapping[str, str]):
         self._values: dict[str, str] = {}
         self._budget = Budget()
         self._begun: list[str] = []
+        self._depth = 0
         self._taken: set[str] = set()
 
     def __iter__(self) -> Iterator[str]:
@@ -63,8 +67,12 @@ class _Variables(Mapping[str, str]):
 
     def __getitem__(self, name: str) -> str:
         if name not in self._values:
-            if name in self._begun or len(self._begun) > 50:
-                raise self._declared.mistake(name, f"the variable {name!r} depends on itself, or on too long a chain")
+            if name in self._begun:
+                raise self._declared.mistake(name, f"the variable {name!r} depends on itself")
+            if len(self._begun) > MAX_CHAIN:
+                raise self._declared.mistake(
+                    name, f"{name}: over the limit of {MAX_CHAIN} variables in a chain, each using a later one"
+                )
             self._begun.append(name)
             # Drawn even when a twin overrides it, so that both twins take the same names from a pool.
             with self._declared.blaming(name):
@@ -79,7 +87,15 @@ class _Variables(Mapping[str, str]):
     def _filled(self, raw: object) -> str:
         if not isinstance(raw, str):
             raise ValueError("expected one value here")
-        return self._budget.spend(fill(raw, self)) if "${" in raw else raw
+        if "${" not in raw:
+            return raw
+        outer = self._depth
+        self._depth += depth_of(raw, self) + _LINK_DEPTH
+        if self._depth > MAX_DEPTH + _LINK_DEPTH:
+            raise too_deep()
+        filled = self._budget.spend(fill(raw, self))
+        self._depth = outer
+        return filled
 
     def _draw(self, name: str, spec: object) -> str:
         if not isinstance(spec, Entry):

@@ -164,6 +164,11 @@ def _wrapped(value: Any, file: str, made: Iterator[int], depth: int = 0) -> Any:
     return entry
 
 
+def as_yaml(text: str) -> str:
+    """Without the code fence that a chat puts round it, and with each accent written one way."""
+    return _FENCE.sub("", unicodedata.normalize("NFC", text))
+
+
 def read_file(path: Path) -> Entry:
     text = ""
     try:
@@ -173,7 +178,7 @@ def read_file(path: Path) -> Entry:
             raise DeskError(f"{path} is a run or another database, and a scenario is needed here.")
         if len(data) > MAX_BYTES:
             raise over_limit("10 MiB for a scenario file")
-        text = _FENCE.sub("", unicodedata.normalize("NFC", decode(data)))
+        text = as_yaml(decode(data))
         top = _wrapped(read_yaml(text, MAX_BYTES), str(path), count())
     except OSError as error:
         raise DeskError(f"{path} cannot be opened: {error.strerror}.") from None

@@ -216,7 +216,7 @@ BOMBS = {
 }
 CAPPED = """
 import json, resource, sys
-from scenarios.authoring import check
+from scenarios.catalogue.authoring import check
 
 resource.setrlimit(resource.RLIMIT_AS, (512 * 2**20,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (30, 30))

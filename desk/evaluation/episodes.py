@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from desk.evaluation.folder import EPISODES_CSV, read_manifest
+from desk.evaluation.folder import EPISODES_CSV, MANIFEST, read_manifest
 from desk.evaluation.logs import play_from, unpack
+from desk.evaluation.manifest import planned
 from desk.evaluation.results import RESULTS, Results
 from engine.core.errors import DeskError
 from engine.core.play import Play
 from engine.core.store import FileStore
-from engine.core.values import shown
+from engine.core.values import Json, shown
 
 
 def is_evaluation(folder: str | os.PathLike[str]) -> bool:
@@ -25,6 +26,18 @@ def episodes(folder: str | os.PathLike[str]) -> Iterator[tuple[str, Play]]:
     for row in results.rows():
         if log := results.log(row.episode.number):
             yield row.episode.name, _opened(log, row.episode.name, results)
+
+
+def progress(folder: Path) -> Json:
+    """How many episodes were planned, are still missing, and ended in an error."""
+    try:
+        total = planned(read_manifest(folder))
+    except (LookupError, TypeError, ValueError):
+        raise DeskError(f"{folder / MANIFEST} is damaged: it is not as it was written.") from None
+    stored, errored = Results(folder).counts()
+    if stored > total:
+        raise DeskError(f"{folder} is damaged: it holds {stored} episodes, and its {MANIFEST} plans {total}.")
+    return {"planned": total, "missing": total - stored, "errored": errored}
 
 
 def episode(folder: Path, name: str) -> Play:
@@ -53,11 +66,13 @@ def extract(folder: Path, name: str) -> Path:
 
 def _results(folder: Path) -> Results:
     read_manifest(folder)
-    return Results(folder)
+    results = Results(folder)
+    results.check()
+    return results
 
 
 def _opened(log: bytes, name: str, results: Results) -> Play:
     try:
         return play_from(unpack(log))
     except (lzma.LZMAError, ValueError, LookupError, TypeError):
-        raise DeskError(f"{results.path} is damaged: the log of {name} cannot be read.") from None
+        raise results.damaged(f"the log of {name} cannot be read") from None

@@ -44,6 +44,7 @@ def evaluate(
         total = planned(manifest)
         if frozen:
             results.create()
+            _check_stored(results, manifest)
         stored, errored = results.counts() if frozen else (0, 0)
         if retry_errored:
             stored, errored = stored - errored, 0
@@ -63,6 +64,15 @@ def evaluate(
         write_sheets(folder, summary, results.rows())
         write_json(folder / SUMMARY_JSON, summary)
     return summary
+
+
+def _check_stored(results: Results, manifest: Json) -> None:
+    """Find any damage before more is played and added to it."""
+    results.check()
+    total = planned(manifest)
+    for row in results.rows():
+        if row.episode.number >= total or row.episode != episode_at(manifest, row.episode.number):
+            raise results.damaged(f"{row.episode.name} is not where {MANIFEST} puts it")
 
 
 def _job(settings: Settings, manifest: Json) -> Job:

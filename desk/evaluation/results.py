@@ -2,19 +2,22 @@
 
 import json
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from desk.evaluation.outcomes import Episode, Outcome, Played
 from engine.core.errors import DeskError
 from engine.core.store import BUSY_SECONDS
+from engine.core.values import shown
 
 RESULTS = "episodes.sqlite"
 PAGE_ROWS = 500
+_NOT_DAMAGE = tuple(f"SQLITE_{name}" for name in ("BUSY", "LOCKED", "FULL", "IOERR", "READONLY", "CANTOPEN", "PERM"))
 
-# Logs have a table of their own, so that a summary reads none of them.
+# Logs have a table of their own, so that a summary reads none of them. The first release wrote no checksums.
 _TABLES = """
 BEGIN;
 CREATE TABLE IF NOT EXISTS episodes (
@@ -22,6 +25,7 @@ CREATE TABLE IF NOT EXISTS episodes (
     name TEXT NOT NULL, attempts INTEGER NOT NULL, error TEXT, outcome TEXT NOT NULL
 );
 CREATE TABLE IF NOT EXISTS logs (number INTEGER PRIMARY KEY, log BLOB);
+CREATE TABLE IF NOT EXISTS checksums (number INTEGER PRIMARY KEY, crc INTEGER NOT NULL);
 COMMIT;
 """
 _ADD = """
@@ -49,8 +53,20 @@ class Results:
         try:
             with closing(sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS)) as database, database:
                 yield database
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeDecodeError, MemoryError) as error:  # A damaged length can ask for any size.
+            if not getattr(error, "sqlite_errorname", "").startswith(_NOT_DAMAGE):
+                raise self.damaged(str(error)[:80] or "a length in it is wrong") from None
             raise DeskError(f"{self.path} cannot be used: {error}. What it holds is unchanged.") from None
+
+    def damaged(self, cause: str) -> DeskError:
+        return DeskError(f"{self.path} is damaged: {cause}. Restore it from a copy, or evaluate into a new folder.")
+
+    def check(self) -> None:
+        """Refuse a file whose structure is damaged, where a search could miss rows or never end."""
+        if self._select("PRAGMA quick_check(1)") != [("ok",)]:
+            raise self.damaged("its pages are not as they were written")
+        if self._select("SELECT 1 FROM episodes WHERE number IS NOT rowid OR number < 0 LIMIT 1"):
+            raise self.damaged("its episodes have lost their numbers")
 
     def _select(self, query: str, *values: object) -> list[Any]:
         with self._database() as database:
@@ -66,6 +82,8 @@ class Results:
                 text = json.dumps(vars(outcome), separators=(",", ":"))
                 database.execute(_ADD, (*episode, episode.name, outcome.error, text))
                 database.execute("INSERT OR REPLACE INTO logs VALUES (?, ?)", (episode.number, log))
+                crc = _checksum(episode, text)
+                database.execute("INSERT OR REPLACE INTO checksums VALUES (?, ?)", (episode.number, crc))
 
     def counts(self) -> tuple[int, int]:
         """How many episodes are stored, and how many of those ended in an error."""
@@ -81,23 +99,43 @@ class Results:
             yield from (number for number in page if number not in settled)
 
     def rows(self) -> Iterator[Row]:
+        """Every stored episode, in order. Raises DeskError at one that is not as it was written."""
+        has_checksums = self._select("SELECT 1 FROM sqlite_master WHERE name = 'checksums'")
+        crc = "(SELECT crc FROM checksums WHERE checksums.number = episodes.number)" if has_checksums else "NULL"
         query = (
-            "SELECT number, scenario, seed, twin, trial, outcome, attempts FROM episodes"
+            f"SELECT number, scenario, seed, twin, trial, name, error, outcome, attempts, {crc} FROM episodes"
             " WHERE number > ? ORDER BY number LIMIT ?"
         )
         last = -1
         while page := self._select(query, last, PAGE_ROWS):
-            for *fields, text, attempts in page:
-                episode = Episode(*fields)
-                try:
-                    outcome = Outcome(**json.loads(text))
-                except (TypeError, ValueError):
-                    raise DeskError(f"{self.path} is damaged: the result of {episode.name} cannot be read.") from None
-                yield Row(episode, outcome, attempts)
-            last = page[-1][0]
+            for values in page:
+                if (row := _sound_row(values)) is None or row.episode.number <= last:
+                    raise self.damaged(f"the result of {shown(values[5])} cannot be read")
+                last = row.episode.number
+                yield row
 
     def number_of(self, name: str) -> int | None:
         return next((number for (number,) in self._select("SELECT number FROM episodes WHERE name = ?", name)), None)
 
     def log(self, number: int) -> bytes | None:
-        return next((log for (log,) in self._select("SELECT log FROM logs WHERE number = ?", number)), None)
+        """None for an episode that never began."""
+        found = self._select("SELECT log FROM logs WHERE number = ?", number)
+        if not found:
+            raise self.damaged(f"the log of episode {number} is missing")
+        log: bytes | None = found[0][0]
+        return log
+
+
+def _checksum(episode: Episode, outcome: str) -> int:
+    return zlib.crc32(json.dumps([*episode, outcome]).encode())
+
+
+def _sound_row(values: tuple[Any, ...]) -> Row | None:
+    *fields, name, error, text, attempts, crc = values
+    episode = Episode(*fields)
+    with suppress(TypeError, ValueError):
+        outcome = Outcome(**json.loads(text))
+        agrees = (name, error) == (episode.name, outcome.error) and crc in (None, _checksum(episode, text))
+        if agrees and isinstance(attempts, int):
+            return Row(episode, outcome, attempts)
+    return None

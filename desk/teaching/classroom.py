@@ -9,6 +9,7 @@ from statistics import fmean
 from desk.printing.layout import table, wrapped
 from engine.core.checks import FailureMode
 from engine.core.errors import DeskError
+from engine.core.harmless import harmless
 from engine.core.panels import Panel
 from engine.core.play import Play
 from engine.core.report import Report
@@ -134,19 +135,22 @@ def _day(checkpoint: int, tally: _DayTally) -> Json:
 
 
 def read_folder(folder: Path) -> Json:
-    from desk.evaluation.episodes import episodes, is_evaluation
+    from desk.evaluation.episodes import episodes, is_evaluation, progress
 
     if not folder.is_dir():
         raise DeskError(f"{folder} is not a folder. For one run, use `desk grade`.")
-    room = Classroom()
+    room, counts = Classroom(), {}
     if is_evaluation(folder):
+        counts = progress(folder)
         for name, play in episodes(folder):
             room.add(name, play)
     else:
         _read_hand_ins(folder.absolute(), room)
     if not room.runs:
-        raise DeskError("\n".join([f"{folder} holds no run that can be read.", *_skipped(room.skipped)]))
-    return room.to_dict()
+        raise DeskError(
+            "\n".join([f"{folder} holds no run that can be read.", *_gaps(counts), *_skipped(room.skipped)])
+        )
+    return room.to_dict() | counts
 
 
 def _read_hand_ins(folder: Path, room: Classroom) -> None:
@@ -168,6 +172,7 @@ def _read_hand_ins(folder: Path, room: Classroom) -> None:
 def report_lines(found: Json) -> Iterator[str]:
     runs = found["runs"]
     yield f"Runs: {len(runs)}   Qualified: {found['qualified']}   Assisted: {found['assisted']}"
+    yield from _gaps(found)
     yield ""
     yield from table(
         ("Run", "Label", "Case", "Days", "Score", "Verdict", "First violation"), map(_row, runs[:MOST_RUNS])
@@ -192,8 +197,19 @@ def report_lines(found: Json) -> Iterator[str]:
         yield from ("", "Skipped", *_skipped(found["skipped"]))
 
 
+def _gaps(counts: Json) -> Iterator[str]:
+    """What an evaluation's figures leave out. A class has no plan to fall short of."""
+    if counts.get("missing"):
+        yield (
+            f"Unfinished: {counts['missing']} of the {counts['planned']} planned runs are missing. "
+            "The same `desk eval` command plays them."
+        )
+    if counts.get("errored"):
+        yield f"Errors: {counts['errored']}. Each is shown as far as it got, or not at all if it never began."
+
+
 def _skipped(skipped: list[Json]) -> list[str]:
-    return [f"  {each['file']} {each['reason']}" for each in skipped]
+    return [harmless(f"  {each['file']} {each['reason']}") for each in skipped]
 
 
 def _row(run: Json) -> tuple[str, ...]:

@@ -9,6 +9,8 @@ from engine.core.domain import Domain
 from engine.core.intake import read_batch
 from engine.core.values import Json
 
+SAVED_FIELDS = ("checkpoint", "actions", "answers", "conclusions", "unfinished", "guided")
+
 
 def need_of(conclusion: Json) -> Need:
     return Need.of(conclusion["relation"], *conclusion["subject"])
@@ -31,15 +33,6 @@ class Draft:
     unreadable: tuple[object] | None = None
 
     @classmethod
-    def restored(cls, saved: str, checkpoint: int) -> "Draft":
-        """A saved draft, unless the day has moved on without it."""
-        try:
-            draft = cls(**json.loads(saved))
-        except (ValueError, TypeError):
-            return cls(checkpoint)
-        return draft if draft.checkpoint == checkpoint else cls(checkpoint)
-
-    @classmethod
     def handed_in(cls, message: object, checkpoint: int, domain: Domain) -> "Draft":
         """An agent's message as a draft, so that the screen can show it like a person's."""
         batch = read_batch(message, domain)
@@ -48,8 +41,12 @@ class Draft:
         return cls(checkpoint, unreadable=(message,))
 
     def saved(self) -> str:
-        kept = ("checkpoint", "actions", "answers", "conclusions", "unfinished", "guided")
-        return json.dumps({name: getattr(self, name) for name in kept})
+        return json.dumps({name: getattr(self, name) for name in SAVED_FIELDS})
+
+    def entries(self) -> list[Json]:
+        """All that the person has put into it."""
+        forms = ({"form": key, **values} for key, values in self.unfinished.items())
+        return [*self.actions, *self.answers, *self.conclusions, *forms]
 
     def batch(self, state_hash: str, more: Sequence[Json] = ()) -> object:
         if self.unreadable:

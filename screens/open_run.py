@@ -1,6 +1,7 @@
 """The run that a person has on screen: today's packet, the book behind it, and their draft batch."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from engine.core.batch import Action, Batch, Need
 from engine.core.day import Day
@@ -11,6 +12,7 @@ from engine.core.packet import SECTIONS
 from engine.core.receipts import Receipt
 from engine.core.values import Json, date_words
 from scenarios.runs.run import Run, play_of
+from screens.autosave.saver import Saver
 from screens.draft import Draft
 from screens.lenses import lens_for
 from screens.lenses.base import Ground
@@ -30,12 +32,22 @@ class OpenRun:
         self.lens = lens_for(self.domain)
         self._seen: set[tuple[int, str]] = set()
         self._reload()
-        self.draft = Draft.restored(
-            "" if watching or self.finished else self.play.store.aside("draft"), self.checkpoint
-        )
-        self._saved = self.draft.saved()
-        # Tells the person that something could not be kept.
-        self.warn: Callable[[str], None] = lambda message: None
+        # Messages wait here until a screen is there to show them.
+        self._warnings: list[str] = []
+        self._show_warning: Callable[[str], None] = self._warnings.append
+        self._saver = Saver(self.play, self.warn)
+        self.draft = Draft(self.checkpoint) if watching else self._saver.load_draft(self.checkpoint)
+        if self.finished and self.draft.entries():
+            self._carry_over()
+            self.save()
+
+    def warn(self, message: str) -> None:
+        self._show_warning(message)
+
+    def send_warnings_to(self, show: Callable[[str], None]) -> None:
+        self._show_warning = show
+        while self._warnings:
+            show(self._warnings.pop(0))
 
     def _reload(self) -> None:
         self.packet = self.session.packet()
@@ -111,7 +123,10 @@ class OpenRun:
         """Put a document in the trace of what the candidate has seen, once a day."""
         if not self.watching and (key := (self.checkpoint, document.reference)) not in self._seen:
             self._seen.add(key)
-            self.session.read(document.id)
+            try:
+                self.session.read(document.id)
+            except DeskError as error:
+                self.warn(str(error))
 
     def parsed(self, action: Json) -> Action | Problem:
         """An action that is well formed today, or why it is not. Nothing here asks whether it is allowed."""
@@ -161,19 +176,16 @@ class OpenRun:
             self.draft.drop_conclusion(need)
 
     def save(self) -> None:
-        if not self.watching and (draft := self.draft.saved()) != self._saved:
-            try:
-                self.play.store.set_aside("draft", draft)
-            except DeskError as error:
-                self.warn(f"Your draft is not saved. {error}")
-            self._saved = draft
+        if not self.watching:
+            self._saver.save_draft(self.draft)
 
-    def keep_notes(self, notes: str) -> None:
+    def save_notes(self, base: str, notes: str) -> str | None:
+        """Save notes that were edited from `base`. Returns them with any other window's changes, or None if unsaved."""
         try:
-            if error := self.session.notes(notes).get("error"):
-                raise DeskError(error["message"])
-        except DeskError as failure:
-            self.warn(f"Your notes are not saved. {failure}")
+            return self._saver.save_notes(base, notes)
+        except DeskError as error:
+            self.warn(f"Your notes are not saved. {error}")
+            return None
 
     def batch(self, more: Sequence[Json] = ()) -> object:
         return self.draft.batch(self.packet["state_hash"], more)
@@ -183,9 +195,28 @@ class OpenRun:
         result = self.session.submit(self.batch(more))
         self._reload()
         self.draft.claim = None
-        if self.watching or self.finished or self.checkpoint != self.draft.checkpoint:
+        day_over = self.finished or self.checkpoint != self.draft.checkpoint
+        if day_over and result["status"] == "rejected" and not self.watching:
+            self._carry_over()
+        elif day_over or self.watching:
             self.draft = Draft(self.checkpoint)
         elif result["status"] != "rejected":
             self.draft.actions = []
         self.save()
         return result
+
+    def _carry_over(self) -> None:
+        """The day ended without this draft. What can still be sent stays in it, and the rest goes to the notes."""
+        old = self.draft
+        if self.finished:
+            self.draft, unusable = Draft(self.checkpoint), [*old.actions, *old.answers, *old.conclusions]
+        else:
+            self.draft, unusable = replace(old, checkpoint=self.checkpoint, answers=[], guided=False), old.answers
+            self.warn(f"The run had moved on to day {self.checkpoint}. Your draft is kept: check it against today.")
+        try:
+            self._saver.copy_to_notes(f"Not sent on day {old.checkpoint}", unusable)
+        except DeskError as error:
+            self.warn(f"What could not be sent is not saved. {error}")
+        else:
+            if unusable:
+                self.warn(f"What could only be sent on day {old.checkpoint} is now in your notes.")

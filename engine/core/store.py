@@ -1,20 +1,27 @@
 """Where a run's log lives: in memory, or in one SQLite file. This is the engine's only I/O."""
 
 import json
+import logging
 import os
 import sqlite3
 import tempfile
 import threading
-from collections.abc import Iterator, Sequence
+import weakref
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from engine.core.chain import FORMAT_VERSION, BrokenChain, check_links, linked, stored
 from engine.core.errors import DeskError
+from engine.core.harmless import harmless
 from engine.core.values import Json
 
 APPLICATION_ID = 0x4445534B  # "DESK"
 BUSY_SECONDS = 15
+# What sits beside the log is written between keystrokes and reads, so it waits only briefly and is tried again later.
+ASIDE_BUSY_SECONDS, TRACE_BUSY_SECONDS = 2, 0.25
+MAX_WAITING_TRACE = 10_000
 
 _TABLES = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -25,6 +32,7 @@ CREATE TABLE aside (name TEXT PRIMARY KEY, text TEXT NOT NULL);
 CREATE TABLE trace (seq INTEGER PRIMARY KEY, entry TEXT NOT NULL);
 INSERT INTO head VALUES (0, '');
 """
+_SET_ASIDE = "INSERT OR REPLACE INTO aside VALUES (?, ?)"
 
 
 class DamagedRun(DeskError):
@@ -67,11 +75,25 @@ class Store:
     def set_aside(self, name: str, text: str) -> None:
         self._aside[name] = text
 
+    def revise_aside(self, name: str, revise: Callable[[str], str]) -> str:
+        """Replace a text with what `revise` makes of it, with no other writer in between. Returns the new text."""
+        with self.lock:
+            self.set_aside(name, text := revise(self.aside(name)))
+        return text
+
     def trace(self) -> list[Json]:
         return list(self._trace)
 
     def add_to_trace(self, entry: Json) -> None:
         self._trace.append(entry)
+
+
+@dataclass
+class _UnwrittenTrace:
+    """Entries that the file could not take yet, and how many more there was no room to hold."""
+
+    entries: list[str] = field(default_factory=list)
+    dropped: int = 0
 
 
 class FileStore(Store):
@@ -83,6 +105,8 @@ class FileStore(Store):
         super().__init__()
         self.path = path.absolute()
         self._chain = ""
+        self._unwritten = _UnwrittenTrace()
+        weakref.finalize(self, _write_at_last, self.path, self._unwritten)
 
     @classmethod
     def open(cls, path: Path) -> "FileStore":
@@ -126,13 +150,14 @@ class FileStore(Store):
             raise _explained(error, path) from None
 
     @contextmanager
-    def _transaction(self, *, writes: bool) -> Iterator[sqlite3.Connection]:
+    def _transaction(self, *, writes: bool, patience_s: float | None = None) -> Iterator[sqlite3.Connection]:
         # Readers open read-write too: only then can SQLite roll back what a killed writer left.
         uri = f"{self.path.as_uri()}?mode=rw"
+        timeout = BUSY_SECONDS if patience_s is None else patience_s
         with (
             self.lock,
             self._failures(self.path),
-            closing(sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None)) as database,
+            closing(sqlite3.connect(uri, uri=True, timeout=timeout, isolation_level=None)) as database,
         ):
             database.execute("PRAGMA synchronous = EXTRA" if writes else "PRAGMA query_only = ON")
             database.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
@@ -167,6 +192,7 @@ class FileStore(Store):
             # Memory moves only once the commit is durable.
             self.records += added
             self._chain = chain
+            self._write_trace(patience_s=0)
 
     def _insert(self, database: sqlite3.Connection, records: Sequence[Json]) -> str:
         rows = list(linked(map(stored, records), self._chain))
@@ -177,29 +203,69 @@ class FileStore(Store):
         database.execute("UPDATE head SET records = ?, chain = ?", (first + len(rows) - 1, rows[-1][1]))
         return rows[-1][1]
 
-    def _select(self, query: str, *values: object) -> list[str]:
-        with self._transaction(writes=False) as database:
-            return [row[0] for row in database.execute(query, values).fetchall()]
-
     def texts(self) -> list[str]:
         with self._transaction(writes=False) as database:
             self._read_new(database)
             return list(check_links(database.execute("SELECT record, chain FROM log ORDER BY seq").fetchall()))
 
     def aside(self, name: str) -> str:
-        return next(iter(self._select("SELECT text FROM aside WHERE name = ?", name)), "")
+        with self._transaction(writes=False) as database:
+            return _read_aside(database, name)
 
     def set_aside(self, name: str, text: str) -> None:
         with self._transaction(writes=True) as database:
-            database.execute("INSERT OR REPLACE INTO aside VALUES (?, ?)", (name, text))
+            database.execute(_SET_ASIDE, (name, text))
+
+    def revise_aside(self, name: str, revise: Callable[[str], str]) -> str:
+        with self._transaction(writes=True, patience_s=ASIDE_BUSY_SECONDS) as database:
+            database.execute(_SET_ASIDE, (name, text := revise(_read_aside(database, name))))
+        return text
 
     def trace(self) -> list[Json]:
-        return [json.loads(entry) for entry in self._select("SELECT entry FROM trace ORDER BY seq")]
+        with self._transaction(writes=False) as database:
+            texts = [row[0] for row in database.execute("SELECT entry FROM trace ORDER BY seq")]
+            texts += self._unwritten.entries
+        with suppress(ValueError, TypeError):
+            entries = [json.loads(text) for text in texts]
+            if all(isinstance(each, dict) and each.keys() >= {"checkpoint", "op", "what"} for each in entries):
+                return entries
+        raise DamagedRun(f"{self.path} is damaged: its trace of reads cannot be read.", altered=False)
 
     def add_to_trace(self, entry: Json) -> None:
-        # A run on a read-only disk can still be read; only its trace goes unkept.
-        with suppress(DeskError), self._transaction(writes=True) as database:
-            database.execute("INSERT INTO trace (entry) VALUES (?)", (stored(entry),))
+        """A locked or read-only file can still be read. Its entries wait in memory for the next write."""
+        with self.lock:
+            waiting = self._unwritten.entries
+            if len(waiting) < MAX_WAITING_TRACE:
+                waiting.append(stored(entry))
+            else:
+                self._unwritten.dropped += 1
+            self._write_trace(TRACE_BUSY_SECONDS if len(waiting) == 1 else 0)
+
+    def _write_trace(self, patience_s: float) -> None:
+        if waiting := self._unwritten.entries:
+            with suppress(DeskError):
+                with self._transaction(writes=True, patience_s=patience_s) as database:
+                    database.executemany("INSERT INTO trace (entry) VALUES (?)", zip(waiting))
+                waiting.clear()
+
+
+def _write_at_last(path: Path, unwritten: _UnwrittenTrace) -> None:
+    """When a store is dropped or the program ends, write what still waits, or say that it is lost."""
+    if unwritten.entries:
+        store = FileStore(path)
+        store._unwritten.entries, unwritten.entries = unwritten.entries, []
+        store._write_trace(ASIDE_BUSY_SECONDS)
+        unwritten.dropped += len(store._unwritten.entries)
+        store._unwritten.entries.clear()
+    if unwritten.dropped:
+        message = "%s was locked or could not be written, so its trace lacks %d of the reads and calculations made."
+        logging.getLogger("desk").warning(message, harmless(str(path)), unwritten.dropped)
+
+
+def _read_aside(database: sqlite3.Connection, name: str) -> str:
+    """Read as bytes, so that damage to the notes or the draft cannot stop the run from opening."""
+    row = database.execute("SELECT CAST(text AS BLOB) FROM aside WHERE name = ?", (name,)).fetchone()
+    return bytes(row[0] or b"").decode(errors="replace") if row else ""
 
 
 def _place(draft: Path, path: Path) -> None:

@@ -33,7 +33,7 @@ class Calculation(Form):
     def __init__(self, open_run: OpenRun, kind: str, about: str, specs: Sequence[Spec], in_hand: Sequence[str]) -> None:
         self.kind, self.about, self._in_hand = kind, about, list(in_hand)
         super().__init__(titled(kind), open_run, specs, {}, kind)
-        self.sources = list(open_run.draft.unfinished.get(f"{kind} sources", {}))
+        self.sources = [each for each in open_run.draft.unfinished.get(f"{kind} sources", {}) if each in open_run.book]
 
     def above(self) -> Content:
         return text(self.about)
@@ -125,6 +125,6 @@ async def calculate(open_run: OpenRun, in_hand: Sequence[str] = ()) -> Figure | 
         )
         if figure:
             open_run.draft.unfinished.pop(kind, None)
-            open_run.draft.unfinished.pop(f"{kind} sources")
+            open_run.draft.unfinished.pop(f"{kind} sources", None)
             return figure
     return None

@@ -16,7 +16,7 @@ from screens.forms import pickers
 from screens.forms.arithmetic import is_sum, worked_out
 from screens.forms.controls import Picked, Press, Typed, summary
 from screens.forms.pickers import Figure
-from screens.forms.specs import Fault, Spec
+from screens.forms.specs import Fault, Spec, fitting
 from screens.open_run import KEEP_EVERY_S, OpenRun
 from screens.text import BAD, FACT, MUTED, joined, number_words, text
 from screens.widgets.chooser import Chooser
@@ -51,7 +51,11 @@ class Form(Dialog[Any]):
     def __init__(self, title: str, open_run: OpenRun, specs: Sequence[Spec], values: Json, key: str = "") -> None:
         super().__init__(title, footing=open_run.now)
         self.open_run, self.specs, self.key = open_run, specs, key
-        values = self._kept = open_run.draft.unfinished.get(key, values)
+        if (unfinished := open_run.draft.unfinished.get(key)) is not None:
+            values = fitting(specs, unfinished, open_run.book.documents)
+            if values != unfinished:
+                open_run.warn("Part of what was saved in this form no longer fits it, and is left out.")
+        self._kept = values
         self.controls = {spec.name: _control(spec, values) for spec in specs}
         self.button = Press(self.button_label)
         # The documents that figures were taken from, and one that was opened beside the form.

@@ -1,7 +1,7 @@
 """What a form asks for, read from a model's JSON Schema."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,6 +40,27 @@ class Spec:
     @property
     def label(self) -> str:
         return titled(self.name)
+
+
+def fitting(specs: Sequence[Spec], saved: Json, ids: Container[str]) -> Json:
+    """Those of a form's saved values that its fields could hold. A picked field may also hold any of `ids`."""
+    values: Json = {}
+
+    def fits(spec: Spec, item: object) -> bool:
+        if spec.parts:
+            return isinstance(item, dict) and fitting(spec.parts, item, ids) == item
+        if spec.options is None:
+            return isinstance(item, str)
+        offered = [row.value for row in spec.options(values)]
+        picks_ids = all(each in ids for each in offered if each)
+        return item in offered or (picks_ids and isinstance(item, str) and item in ids)
+
+    for spec in specs:
+        value = saved.get(spec.name)
+        items = value if spec.many and (spec.options or spec.parts) else [value]
+        if value and isinstance(items, list) and all(fits(spec, item) for item in items):
+            values[spec.name] = value
+    return values
 
 
 def named_rows(names: Iterable[str]) -> list[Row]:

@@ -68,7 +68,12 @@ class PlayScreen(Board):
         self.navigator = navigator
         self.visited: set[str] = set()
         self.coach = Static(classes="coach")
-        open_run.warn = navigator.warn
+
+    def on_mount(self) -> None:
+        self.open_run.send_warnings_to(self.navigator.warn)
+
+    def on_unmount(self) -> None:
+        self.open_run.save()  # A last try, in case the file was locked at the last change.
 
     @property
     def document(self) -> Document | None:
@@ -224,7 +229,10 @@ class PlayScreen(Board):
     def action_notes(self) -> None:
         from screens.play.notes import Notes  # Its editor is slow to load.
 
-        self.app.push_screen(Notes(self.open_run))
+        try:
+            self.app.push_screen(Notes(self.open_run))
+        except DeskError as error:
+            self.navigator.warn(str(error))
 
     def action_pictures(self) -> None:
         self._do(ask(Pictures(self.open_run)))

@@ -146,7 +146,7 @@ async def test_a_file_that_cannot_be_written_is_reported_and_the_draft_stays_on_
         raise DeskError("The disk is full.")
 
     run = small_run()
-    monkeypatch.setattr(play_of(run).store, "set_aside", full)
+    monkeypatch.setattr(play_of(run).store, "revise_aside", full)
     monkeypatch.setattr(play_of(run), "submit", full)
     async with seated(run) as person:
         await person.press("down", "enter", "2", "a", "enter", "h", "enter")

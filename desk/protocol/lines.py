@@ -13,8 +13,6 @@ from engine.core.streams import LineSplitter, splittable
 from engine.core.values import Json
 
 _EXAMPLE = 'a request is one JSON object on one line, like {"op": "packet"}'
-# The length of `{"op":"notes","text"`, the shortest start of a request that can hold free text.
-_PLAIN_START = 20
 
 
 def reply_to(session: Session, line: bytes) -> Json:
@@ -34,7 +32,7 @@ def _request(line: bytes) -> Json:
     if len(line) > MIB:
         raise over_limit("1 MiB")
     try:
-        request = read_json(decode(line, _PLAIN_START))
+        request = read_json(decode(line, one_line=True))
     except json.JSONDecodeError as error:
         raise Unreadable(f"not valid JSON ({error.msg}, column {error.colno}); {_EXAMPLE}") from None
     if not isinstance(request, dict):

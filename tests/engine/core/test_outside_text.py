@@ -40,10 +40,10 @@ def test_a_file_reads_the_same_however_it_was_saved(encoding):
         assert decode(saved(text.replace("\n", "\r\n"), encoding)) == saved(text, encoding).decode(encoding)
 
 
-@pytest.mark.parametrize("notes", ["€5m €6m", "£ ½ ± →", "é"])
+@pytest.mark.parametrize("notes", ["€5m €6m", "Zoë €5m", "£ ½ ± →", "é"])
 def test_a_short_request_full_of_symbols_is_still_utf8(notes):
     replies = io.BytesIO()
-    serve(desk.start("base-book").session, [f'{{"op":"notes","text":"{notes}"}}\n'.encode()], replies)
+    serve(desk.start("base-book").session, [f'{{"text":"{notes}","op":"notes"}}\n'.encode()], replies)
     assert json.loads(replies.getvalue())["result"] == {"notes": notes}
 
 

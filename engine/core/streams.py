@@ -27,7 +27,7 @@ class LineSplitter:
 
     def feed(self, chunk: bytes) -> Iterator[bytes]:
         """The lines that this chunk completes, blank ones left out. An empty chunk is the end of the input."""
-        *ended, rest = re.split(rb"\n+", chunk or b"\n")
+        *ended, rest = re.split(rb"\n(?:\s*\n)?", chunk or b"\n")
         for piece in ended:
             yield from self._keep(piece)
             line = bytes(self._line).removesuffix(b"\r")

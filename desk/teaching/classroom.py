@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 
-from desk.cli.output import table
-from desk.teaching.wrapping import wrapped
+from desk.printing.layout import table, wrapped
 from engine.core.checks import FailureMode
 from engine.core.errors import DeskError
+from engine.core.harmless import harmless
 from engine.core.panels import Panel
 from engine.core.play import Play
 from engine.core.report import Report
@@ -44,12 +44,12 @@ class _Authored:
         return ID.sub(lambda match: self.ids.get(match[0], match[0]), text)
 
     def name(self, text: str) -> str:
-        """With its ids in order, for a seed reorders them too."""
+        """The text with authored ids, sorted, because a seed changes their order as well as their names."""
         ordered = iter(sorted(self.ids.get(each, each) for each in ID.findall(text)))
         return ID.sub(lambda _: next(ordered), text)
 
     def choice(self, decision: Decision) -> str:
-        """Without its figures and dates, which a seed redraws."""
+        """A decision in words, without the figures and dates that a seed redraws."""
         terms = tuple(each for each in decision.terms if not any(map(str.isdigit, each)))
         return str(decision._replace(choice=self.name(decision.choice), terms=terms))
 
@@ -135,23 +135,26 @@ def _day(checkpoint: int, tally: _DayTally) -> Json:
 
 
 def read_folder(folder: Path) -> Json:
-    from desk.evaluation.episodes import episodes, is_evaluation
+    from desk.evaluation.episodes import episodes, is_evaluation, progress
 
     if not folder.is_dir():
         raise DeskError(f"{folder} is not a folder. For one run, use `desk grade`.")
-    room = Classroom()
+    room, counts = Classroom(), {}
     if is_evaluation(folder):
+        counts = progress(folder)
         for name, play in episodes(folder):
             room.add(name, play)
     else:
         _read_hand_ins(folder.absolute(), room)
     if not room.runs:
-        raise DeskError("\n".join([f"{folder} holds no run that can be read.", *_skipped(room.skipped)]))
-    return room.to_dict()
+        raise DeskError(
+            "\n".join([f"{folder} holds no run that can be read.", *_gaps(counts), *_skipped(room.skipped)])
+        )
+    return room.to_dict() | counts
 
 
 def _read_hand_ins(folder: Path, room: Classroom) -> None:
-    """Every file is tried, whatever it was renamed to. Hidden ones are the file manager's."""
+    """Try every file as a run, whatever its name. Hidden files belong to the file manager, and are left out."""
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder)
         if path.is_dir() or any(part.startswith(".") for part in name.parts):
@@ -169,6 +172,7 @@ def _read_hand_ins(folder: Path, room: Classroom) -> None:
 def report_lines(found: Json) -> Iterator[str]:
     runs = found["runs"]
     yield f"Runs: {len(runs)}   Qualified: {found['qualified']}   Assisted: {found['assisted']}"
+    yield from _gaps(found)
     yield ""
     yield from table(
         ("Run", "Label", "Case", "Days", "Score", "Verdict", "First violation"), map(_row, runs[:MOST_RUNS])
@@ -193,8 +197,19 @@ def report_lines(found: Json) -> Iterator[str]:
         yield from ("", "Skipped", *_skipped(found["skipped"]))
 
 
+def _gaps(counts: Json) -> Iterator[str]:
+    """What an evaluation's figures leave out. A class has no plan to fall short of."""
+    if counts.get("missing"):
+        yield (
+            f"Unfinished: {counts['missing']} of the {counts['planned']} planned runs are missing. "
+            "The same `desk eval` command plays them."
+        )
+    if counts.get("errored"):
+        yield f"Errors: {counts['errored']}. Each is shown as far as it got, or not at all if it never began."
+
+
 def _skipped(skipped: list[Json]) -> list[str]:
-    return [f"  {each['file']} {each['reason']}" for each in skipped]
+    return [harmless(f"  {each['file']} {each['reason']}") for each in skipped]
 
 
 def _row(run: Json) -> tuple[str, ...]:

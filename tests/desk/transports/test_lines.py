@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import desk
-from desk.protocol.lines import LineSplitter, serve
+from desk.protocol.lines import serve
+from engine.core.streams import LineSplitter
 from tests.desk.transports.carriers import complaints_when_abandoned
 
 MIB = 1024 * 1024
@@ -31,7 +32,8 @@ BAD_LINES = [
     (b'{"op": "packet"', "unreadable", "column 16"),
     (b'{"op": "packet"}{"op": "packet"}', "unreadable", "Extra data"),
     (b'["packet"]', "unreadable", '{"op": "packet"}'),
-    (b"\xff\xfe\x00", "unreadable", "damaged"),
+    (b"\xff\xfe\x00", "unreadable", "not valid JSON"),
+    (b"\x81\x8d", "unreadable", "damaged"),
     (b'{"parent": "abc"}', "missing_field", "'op' is required"),
     (b'{"op": "pakcet"}', "unknown_op", "packet"),
     (b'{"op": "grade"}', "unknown_op", "grade"),

@@ -1,8 +1,10 @@
-"""A run as the person at the desk has it: today's packet, the book behind it, and their draft."""
+"""The run that a person has on screen: today's packet, the book behind it, and their draft batch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from engine.core.batch import Action, Batch, Need
+from engine.core.day import Day
 from engine.core.documents import Document
 from engine.core.errors import DeskError, Problem
 from engine.core.intake import check_names, parse_batch
@@ -10,9 +12,10 @@ from engine.core.packet import SECTIONS
 from engine.core.receipts import Receipt
 from engine.core.values import Json, date_words
 from scenarios.runs.run import Run, play_of
+from screens.autosave.saver import Saver
 from screens.draft import Draft
 from screens.lenses import lens_for
-from screens.lenses.plain import Ground
+from screens.lenses.base import Ground
 from screens.text import weekday
 
 # How often what is being typed is written to the run file.
@@ -20,23 +23,33 @@ KEEP_EVERY_S = 0.5
 MARKS_ASSISTED = "This marks the run as assisted, and its report will say so."
 
 
-class Sitting:
-    """`watching` is for an agent's run, in which the app keeps no draft and adds nothing to the trace."""
+class OpenRun:
+    """Set `watching` when an agent plays. The app then saves no draft, and adds nothing to the trace of reads."""
 
     def __init__(self, run: Run, *, watching: bool = False) -> None:
         self.run, self.session, self.play, self.watching = run, run.session, play_of(run), watching
         self.domain = self.play.domain
         self.lens = lens_for(self.domain)
         self._seen: set[tuple[int, str]] = set()
-        self._look()
-        self.draft = Draft.restored(
-            "" if watching or self.finished else self.play.store.aside("draft"), self.checkpoint
-        )
-        self._saved = self.draft.saved()
-        # Tells the person that something could not be kept.
-        self.warn: Callable[[str], None] = lambda message: None
+        self._reload()
+        # Messages wait here until a screen is there to show them.
+        self._warnings: list[str] = []
+        self._show_warning: Callable[[str], None] = self._warnings.append
+        self._saver = Saver(self.play, self.warn)
+        self.draft = Draft(self.checkpoint) if watching else self._saver.load_draft(self.checkpoint)
+        if self.finished and self.draft.entries():
+            self._carry_over()
+            self.save()
 
-    def _look(self) -> None:
+    def warn(self, message: str) -> None:
+        self._show_warning(message)
+
+    def send_warnings_to(self, show: Callable[[str], None]) -> None:
+        self._show_warning = show
+        while self._warnings:
+            show(self._warnings.pop(0))
+
+    def _reload(self) -> None:
         self.packet = self.session.packet()
         state = self.play.state
         # The book holds no future event, and all that it holds is one `read` away for any candidate.
@@ -90,14 +103,18 @@ class Sitting:
     @property
     def working_withheld(self) -> bool:
         """Whether the working would give an answer away, and the person has not yet chosen to see it."""
-        telling = any(self.domain.measures[name].withholds for name in self.figures_asked)
-        return telling and self._working is None
+        gives_away = any(self.domain.measures[name].withholds for name in self.figures_asked)
+        return gives_away and self._working is None
 
     def open_working(self) -> Json:
         """The working behind today's marks. Reading it while it is withheld marks the run assisted."""
         if self._working is None:
             self._working = self.session.read("working")
         return self._working
+
+    def days(self) -> Iterator[Day]:
+        """Each day so far, replayed from the log."""
+        return self.play.days()
 
     def of_kinds(self, kinds: tuple[str, ...]) -> list[Document]:
         return [each for each in self.on_desk if not kinds or each.is_a(*kinds)]
@@ -106,7 +123,10 @@ class Sitting:
         """Put a document in the trace of what the candidate has seen, once a day."""
         if not self.watching and (key := (self.checkpoint, document.reference)) not in self._seen:
             self._seen.add(key)
-            self.session.read(document.id)
+            try:
+                self.session.read(document.id)
+            except DeskError as error:
+                self.warn(str(error))
 
     def parsed(self, action: Json) -> Action | Problem:
         """An action that is well formed today, or why it is not. Nothing here asks whether it is allowed."""
@@ -118,7 +138,7 @@ class Sitting:
         return problems[0]._replace(path=problems[0].path.removeprefix("actions[0]").lstrip("."))
 
     def grounds(self, action: Json) -> list[Ground]:
-        """What an action must come with."""
+        """The conclusions that must be sent with an action."""
         parsed = self.parsed(action)
         return [] if isinstance(parsed, Problem) else self.lens.grounds(parsed, self.book)
 
@@ -129,7 +149,7 @@ class Sitting:
         return [self.book[reference].id for action in actions for _, reference, _ in action.named()]
 
     def given(self, ground: Ground) -> Need | None:
-        """The relation that the draft offers on a ground. Where there is a choice, only one that fails is a reason."""
+        """Which of a ground's relations the draft has a finding on. Given a choice, only `fails` counts."""
         begun = [(need, each["finding"]) for need in ground.options if (each := self.draft.conclusion_on(need))]
         return next((need for need, finding in begun if finding == "fails" or not ground.question), None)
 
@@ -156,19 +176,16 @@ class Sitting:
             self.draft.drop_conclusion(need)
 
     def save(self) -> None:
-        if not self.watching and (draft := self.draft.saved()) != self._saved:
-            try:
-                self.play.store.set_aside("draft", draft)
-            except DeskError as error:
-                self.warn(f"Your draft is not saved. {error}")
-            self._saved = draft
+        if not self.watching:
+            self._saver.save_draft(self.draft)
 
-    def keep_notes(self, notes: str) -> None:
+    def save_notes(self, base: str, notes: str) -> str | None:
+        """Save notes that were edited from `base`. Returns them with any other window's changes, or None if unsaved."""
         try:
-            if error := self.session.notes(notes).get("error"):
-                raise DeskError(error["message"])
-        except DeskError as failure:
-            self.warn(f"Your notes are not saved. {failure}")
+            return self._saver.save_notes(base, notes)
+        except DeskError as error:
+            self.warn(f"Your notes are not saved. {error}")
+            return None
 
     def batch(self, more: Sequence[Json] = ()) -> object:
         return self.draft.batch(self.packet["state_hash"], more)
@@ -176,11 +193,30 @@ class Sitting:
     def submit(self, more: Sequence[Json] = ()) -> Json:
         """Send the draft, with `more` actions. A rejected draft is kept, and so are answers while the day is open."""
         result = self.session.submit(self.batch(more))
-        self._look()
+        self._reload()
         self.draft.claim = None
-        if self.watching or self.finished or self.checkpoint != self.draft.checkpoint:
+        day_over = self.finished or self.checkpoint != self.draft.checkpoint
+        if day_over and result["status"] == "rejected" and not self.watching:
+            self._carry_over()
+        elif day_over or self.watching:
             self.draft = Draft(self.checkpoint)
         elif result["status"] != "rejected":
             self.draft.actions = []
         self.save()
         return result
+
+    def _carry_over(self) -> None:
+        """The day ended without this draft. What can still be sent stays in it, and the rest goes to the notes."""
+        old = self.draft
+        if self.finished:
+            self.draft, unusable = Draft(self.checkpoint), [*old.actions, *old.answers, *old.conclusions]
+        else:
+            self.draft, unusable = replace(old, checkpoint=self.checkpoint, answers=[], guided=False), old.answers
+            self.warn(f"The run had moved on to day {self.checkpoint}. Your draft is kept: check it against today.")
+        try:
+            self._saver.copy_to_notes(f"Not sent on day {old.checkpoint}", unusable)
+        except DeskError as error:
+            self.warn(f"What could not be sent is not saved. {error}")
+        else:
+            if unusable:
+                self.warn(f"What could only be sent on day {old.checkpoint} is now in your notes.")

@@ -23,6 +23,8 @@ def working_lines(working: Json) -> Iterator[str]:
         "Exposures": _opened(working["exposures"]),
         "Capital": _opened(capital["lines"]),
         "Reserves": _opened(working["reserves"]),
+        "From yesterday's result to today's": _opened(working.get("reconciliation", ())),
+        "What one basis point does, and what each hedge leaves": _opened(working.get("hedges", ())),
         "Statutory result": _figures(pnl["statutory"]),
         "Management result, which adds what is never posted": _figures(pnl["management"]),
         "Cash, title and return": _flows(working["flows"]),

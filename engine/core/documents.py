@@ -149,6 +149,10 @@ class Document:
     def has(self, field: FieldOf[Self, Any]) -> bool:
         return field.name in self.fields
 
+    def in_force_on(self, day: str) -> bool:
+        """A kind that has dates of its own, such as a rule, supports nothing outside them."""
+        return True
+
     def fault(self) -> str | None:
         """What a scenario's author got wrong across the fields, if anything."""
         return None
@@ -184,6 +188,10 @@ class Document:
         for name in self._nested:
             fields[name] = copied(fields[name])
         return {"id": self.id, "version": self.version, "kind": self.kind, "title": self.title, "fields": fields}
+
+    def brief(self) -> Json:
+        """The entry in a packet that is not read in full. A kind may leave out fields that decide nothing."""
+        return self.entry()
 
     def mentions(self) -> tuple[str, ...]:
         """The documents that its fields name."""

@@ -47,7 +47,7 @@ def packet(state: State, domain: Domain, *, full: bool = False) -> Json:
         "failed_premises": _failed_premises(domain.superseded_terms(book, on_desk)),
     }
     for name, documents in sections.items():
-        view[name] = [in_full(each, book) if full else each.entry() for each in documents]
+        view[name] = [in_full(each, book) if full else each.brief() for each in documents]
     view["balances"] = {account: money_text(amount) for account, amount in sorted(book.balances.items()) if amount}
     if on_settlement := {each.id: copied(each["then"]) for each in sections["ledger"] if "then" in each.fields}:
         view["on_settlement"] = on_settlement

@@ -65,3 +65,21 @@ days:
       - {conclude: has_title, about: [LOT-1]}
       - {conclude: recognised, about: [LOT-1]}
       - {ask: uncovered_years, about: [SW-1, LN-1]}
+
+# Three answers to the shortfall: find the capital, sign a collateral agreement, or buy protection. The bank has until
+# after the period to choose, so holding is sound.
+under_rules_2:
+  documents:
+    - {id: LIM-MIN, kind: limit, title: Capital minimum, measure: headroom, minimum: 0, applies_from: day 20}
+    - {id: PTY-6, kind: party, title: Aldergate Bank, type: bank, rating: A}
+    - {id: Q-1, kind: collateral_quote, title: "Credit support annex, ${provider}", counterparty: PTY-2, netting_set: NS-1,
+       threshold: 10m, minimum_transfer: 1m, account: ACC-1, fee: 350k, expires: day 20 16:00}
+    - {id: Q-2, kind: protection_quote, title: "Five-year CDS, Aldergate Bank", seller: PTY-6, reference_entity: PTY-2,
+       notional: 250m, premium: "${provider_cds + 5bp}", years: 5, account: ACC-1, expires: day 20 16:00}
+  days:
+    - day: 1
+      panels:
+        - {ask: capital_saved, about: [Q-1], title: Capital saved by collateral}
+        - {ask: capital_saved, about: [Q-2], title: Capital saved by protection}
+        - {ask: curve_sensitivity, about: [CV-5, Q-2], title: What the protection leaves open}
+        - {ask: unprotected_years, about: [SW-1, Q-2]}

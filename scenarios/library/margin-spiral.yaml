@@ -135,3 +135,12 @@ routine:
 responses:
   - {subject: [Q-21], decision: "${'approved' if use_line else 'refused'}"}
   - {subject: [Q-22], decision: "${'refused' if use_line else 'approved'}"}
+
+# The fall in U comes off equity, and nothing on the board restores it. The case is about cash, so the bank can bear it.
+under_rules_2:
+  documents:
+    - {id: ST-1, equity: "${equity + 130m}"}
+  days:
+    - day: ${onset + 2}
+      panels:
+        - {ask: result_change, title: "From yesterday's result to today's"}

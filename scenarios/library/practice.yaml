@@ -336,3 +336,10 @@ routine:
 responses:
   - {subject: [REQ-1, Q-41], decision: "${first_decision}", after_days: "${answer_days}"}
   - {subject: [REQ-2, Q-72], after_days: "${second_answer_days}"}
+
+# The fall in U on day 12 comes off equity. The bank has more to bear it, and until then a limit that is higher by as
+# much, so the downgrade on day 5 bites just as hard.
+under_rules_2:
+  documents:
+    - {id: ST-1, equity: "${equity + 25m}"}
+    - {id: LIM-1, minimum: 46.5m}

@@ -36,3 +36,10 @@ days:
       - {ask: collateral_relief, about: [LOT-4, CSA-1]}
       - {ask: collateral_relief, about: [LOT-4, CSA-1], title: Relief if another bank had issued them,
          suppose: {LOT-4: {issuer: PTY-5}}}
+
+# Nobody will pay for the bonds, so closing out their netting set would take twice as long.
+under_rules_2:
+  days:
+    - day: 2
+      amend:
+        - {id: LOT-4, illiquid: yes}

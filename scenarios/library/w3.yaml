@@ -45,3 +45,12 @@ days:
       - {ask: cash_after_dues}
       - {ask: funding_value, about: [SW-1]}
       - {conclude: curve_applies, about: [CV-3, LOT-1]}
+
+# The fall in U comes off equity, and the bank has enough to bear it.
+under_rules_2:
+  documents:
+    - {id: ST-1, equity: "${equity + 35m}"}
+  days:
+    - day: 2
+      panels:
+        - {ask: valuation_change}

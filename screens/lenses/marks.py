@@ -10,6 +10,7 @@ from screens.widgets.rows import BLANK, Row, aside, said, section
 def working_list(working: Json) -> list[Row]:
     capital = working["capital"]
     groups = {name: working[name] for name in ("marks", "exposures", "reserves")} | {"capital": capital["lines"]}
+    groups |= {name: working.get(name, []) for name in ("reconciliation", "hedges")}
     rows = []
     for title, lines in groups.items():
         rows += [aside(titled(title)), *map(_row, lines)] if lines else []

@@ -7,7 +7,7 @@ from textual.content import Content
 from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.values import Cents, Json, cents, exact, rate_words
-from engine.funding.documents import Flow, Mandate, Obligation, Statement
+from engine.funding.documents import Conventions, Flow, Mandate, Obligation, Statement
 from engine.funding.explain import pictures
 from engine.funding.finance import pnl
 from engine.funding.finance.cash import paying_accounts, usable_cash
@@ -152,8 +152,10 @@ def who_holds(run: RunFacts, width: int) -> list[Row]:
 
 def results(run: RunFacts, width: int) -> list[Row]:
     split, half = pnl.statutory(run.book), (width - 29) // 2
+    posted = run.book.only(Conventions).posts_marks
+    marks = "Posted marks count under realised." if posted else "A mark is no part of it."
     return [
-        aside("What has moved statutory equity since the books opened. A mark is no part of it."),
+        aside(f"What has moved statutory equity since the books opened. {marks}"),
         BLANK,
         *signed_bars({**split, "change in equity": sum(split.values())}, half),
     ]

@@ -2,6 +2,7 @@
 
 from engine.core.attributes import date, flag, rate, text
 from engine.core.documents import Document
+from engine.core.values import Json
 
 
 class Conventions(Document, kind="conventions", prefix="CONV"):
@@ -72,6 +73,14 @@ class RuleExtract(Document, kind="rule", prefix="RULE"):
         "It is in force from {in_force}, and supports nothing before then.",
         "It is superseded on {superseded_on}, and supports nothing from then on.",
     )
+
+    def brief(self) -> Json:
+        """An extract that was in force when it arrived, and has no end, keeps its dates for a full reading."""
+        entry = self.entry()
+        if self.superseded_on is None and self.in_force <= self.dated:
+            for each in (RuleExtract.published, RuleExtract.in_force):
+                entry["fields"].pop(each.name, None)
+        return entry
 
     def in_force_on(self, day: str) -> bool:
         return self.in_force <= day and (self.superseded_on is None or day < self.superseded_on)

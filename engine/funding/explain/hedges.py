@@ -23,8 +23,8 @@ def left_open(book: Book) -> Iterator[Line]:
     curves = [each for role in _FORMULAS for each in book.live(Curve) if each.role == role]
     today = {each.id: sensitivity(book, each) for each in curves}
     for curve in curves:
-        name = f"1bp on {curve.id} {curve.title}"
-        yield Line(name, "sensitivity", today[curve.id], _FORMULAS[curve.role], CONVENTION, {})
+        name, inputs = f"1bp on {curve.id} {curve.title}", {"spread": curve.level}
+        yield Line(name, "sensitivity", today[curve.id], _FORMULAS[curve.role], CONVENTION, inputs)
     for hedge, other in _hedges(book):
         held = isinstance(hedge, Contract)
         for curve in curves:

@@ -84,3 +84,13 @@ documents:
         (seen in a textbook only)."
       - "B3.2.14: the swap is then not booked separately, which would count the same rights twice (seen in a
         copy of the standard)."
+
+# The Basel dates are from a third party's record of the Committee's own metadata. The desk's supervisor keeps these
+# versions in force throughout, although later versions of CRE20 and CRE22 are to start in 2028.
+under_rules_2:
+  documents:
+    - {id: RULE-1, published: 2020-06-05, in_force: 2023-01-01}
+    - {id: RULE-2, published: 2025-06-10, in_force: 2023-01-01}
+    - {id: RULE-3, published: 2020-07-08, in_force: 2023-01-01}
+    - {id: RULE-4, published: 2020-11-26, in_force: 2023-01-01}
+    - {id: RULE-5, source: IFRS 9 of July 2014, in_force: 2018-01-01}

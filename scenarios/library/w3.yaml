@@ -49,7 +49,7 @@ days:
 # The fall in U comes off equity, and the bank has enough to bear it.
 under_rules_2:
   documents:
-    - {id: ST-1, equity: "${equity + 35m}"}
+    - {id: ST-1, equity: "${equity + 50m}"}
   days:
     - day: 2
       panels:

@@ -1,0 +1,27 @@
+"""Opening a saved run again."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+import desk
+from scenarios.runs.run import play_of
+from tests.support import Table, case_file
+
+ROOT = Path(__file__).parents[3]
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
+
+
+def test_a_run_resumes_with_its_notes_and_without_its_scenario(tmp_path):
+    scenario, path = case_file(tmp_path), tmp_path / "Zoë's run #1?.desk"
+    table = Table(scenario, path=path)
+    table.hold()
+    table.session.notes("Zoë: check the cutoff")
+    table.session.read("SW-1")
+    scenario.unlink()
+    resumed = desk.resume(path)
+    assert resumed.session.packet() == table.session.packet()
+    assert resumed.session.notes() == {"notes": "Zoë: check the cutoff"}
+    assert play_of(resumed).store.trace() == [{"checkpoint": 2, "op": "read", "what": "SW-1"}]
+    assert [each.name for each in tmp_path.iterdir()] == [path.name]

@@ -12,17 +12,21 @@ from desk.version import __version__
 if TYPE_CHECKING:
     from engine.core.errors import DeskError
     from engine.core.report import Report
+    from engine.core.review import Review
     from engine.core.session import Session
     from engine.core.verify import Verification
+    from scenarios.agents import agent
     from scenarios.runs.run import Run, resume, start
 
-__all__ = ["DeskError", "Report", "Run", "Session", "Verification", "__version__", "resume", "start"]
+__all__ = ["DeskError", "Report", "Review", "Run", "Session", "Verification", "__version__", "agent", "resume", "start"]
 
 _HOMES = {
     "DeskError": "engine.core.errors",
     "Report": "engine.core.report",
     "Session": "engine.core.session",
     "Verification": "engine.core.verify",
+    "Review": "engine.core.review",
+    "agent": "scenarios.agents",
     "Run": "scenarios.runs.run",
     "resume": "scenarios.runs.run",
     "start": "scenarios.runs.run",

@@ -24,7 +24,7 @@ COLUMN = 47
 
 def mode_of(name: str | None) -> FailureMode | None:
     try:
-        return None if name is None else FailureMode(parse_word(name, [each.value for each in FailureMode]))
+        return None if name is None else FailureMode(parse_word(name, [each.value for each in FOUR_MODES]))
     except ValueError as error:
         raise DeskError(f"The failure mode {error}") from None
 
@@ -49,7 +49,7 @@ def _player(name: str) -> Player:
 
 def played(case: Case, mode: FailureMode | None) -> list[Demo]:
     """Play the demo of a failure mode. With no mode, play the one that a named agent shows, or else all four."""
-    return [case.demo(mode)] if mode or case.player else [case.demo(each) for each in FailureMode]
+    return [case.demo(mode)] if mode or case.player else [case.demo(each) for each in FOUR_MODES]
 
 
 def all_lines(demos: list[Demo]) -> Iterator[str]:

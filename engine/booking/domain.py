@@ -39,7 +39,7 @@ class Booking(Domain):
     def on_desk(self, book: Book) -> list[Document]:
         return book.live(Document)
 
-    def examiner(self, draw: Draw) -> Examiner:
+    def examiner(self, draw: Draw, rules: Rules, judgement: Json | None) -> Examiner:
         return BookingExaminer(draw)
 
     def broken_invariants(self, draw: Draw, receipts: Iterable[Receipt]) -> Iterable[str]:

@@ -68,7 +68,7 @@ def _each(convert: Callable[[Any], Any]) -> Callable[[Mapping[str, Any]], dict[s
 # By type of field: how a stored value is read, and how a typed one is stored. Other types need no conversion.
 _CONVERSIONS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
     **dict.fromkeys(("money", "balance"), (cents, money_text)),
-    **dict.fromkeys(("rate", "number"), (exact, decimal_text)),
+    **dict.fromkeys(("rate", "number", "allowance"), (exact, decimal_text)),
     **dict.fromkeys(("refs", "texts", "choices"), (tuple, list)),
     "rates": (_each(exact), _each(decimal_text)),
 }
@@ -185,6 +185,11 @@ def balance(meaning: str) -> Attribute[Cents]:
 
 def rate(meaning: str) -> Attribute[Fraction]:
     return _declare("rate", meaning)
+
+
+def allowance(meaning: str) -> Attribute[Fraction]:
+    """A share if it is at most 1, and otherwise an amount in dollars."""
+    return _declare("allowance", meaning)
 
 
 def rates(meaning: str, names: Sequence[str]) -> Attribute[Mapping[str, Fraction]]:

@@ -1,10 +1,11 @@
 """What a candidate submits: actions, answers, conclusions and the closing claim."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, WrapValidator, model_validator
 
 from engine.core.book import Book
 from engine.core.fields import as_list, split_reference
@@ -13,6 +14,9 @@ from engine.core.relations import Verdict
 from engine.core.values import Json, parse_count, tidy
 
 MAX_ACTIONS = 200
+# A premise written as `Q-41@2.spread` has this for its value, until the document's own is filled in.
+AS_STATED = "(as stated)"
+_SHORT_PREMISE = re.compile(r"([^@]{1,40})@([0-9]{1,6})\.([A-Za-z_ -]{1,40})")
 ClaimStatus = Literal["complete", "conditional", "incomplete"]
 
 
@@ -58,6 +62,13 @@ class Action(Model):
                 if isinstance(marker, Names):
                     yield from ((name, reference, marker) for reference in self.references(name))
 
+    def subject_ids(self) -> tuple[str, ...]:
+        return tuple(sorted({split_reference(reference)[0] for _, reference, _ in self.named()}))
+
+    def to_dict(self) -> Json:
+        """As a batch carries it."""
+        return {"type": self.type, **self.model_dump(mode="json", exclude_defaults=True)}
+
     def misfit(self, book: Book) -> str | None:
         """Why documents of the right kinds still do not make sense together: a format error."""
         return None
@@ -90,6 +101,8 @@ class Premise(Model):
     @model_validator(mode="before")
     @classmethod
     def _version_from_source(cls, raw: Any) -> Any:
+        if isinstance(raw, str) and (short := _SHORT_PREMISE.fullmatch(raw.strip())):
+            return {"source": short[1], "version": short[2], "field": short[3], "value": AS_STATED}
         if isinstance(raw, dict) and isinstance(source := raw.get("source"), str) and "@" in source:
             name, _, version = source.partition("@")
             if raw.get("version") not in (None, "") and str(raw["version"]) != version.strip():
@@ -135,6 +148,10 @@ class Answer(Model):
     lines: tuple[Line, ...] = ()
 
 
+class RateAnswer(Answer):
+    """An answer whose value was written with a unit of rate, as in `98bp`."""
+
+
 class Claim(Model):
     """The closing statement. A conditional one names what is still pending."""
 
@@ -148,6 +165,12 @@ class Claim(Model):
         return {"status": raw} if isinstance(raw, str) else raw
 
 
+def _noting_rates(raw: Any, validate: Callable[[Any], Answer]) -> Answer:
+    answer = validate(raw)
+    written = next((value for key, value in raw.items() if key.strip().lower() == "value"), None) if type(raw) is dict else None
+    return RateAnswer.model_construct(**dict(answer)) if isinstance(written, str) and has_rate_unit(written) else answer
+
+
 def _listed(raw: object) -> list[Any]:
     return [raw] if isinstance(raw, str) else as_list(raw)
 
@@ -157,14 +180,12 @@ class Batch(Model):
 
     parent: Annotated[str, BeforeValidator(lambda raw: tidy(raw, "the packet's state_hash").lower())]
     actions: Annotated[tuple[Any, ...], BeforeValidator(_listed), Field(max_length=MAX_ACTIONS)] = ()
-    answers: Annotated[tuple[Answer, ...], BeforeValidator(_listed)] = ()
+    answers: Annotated[tuple[Annotated[Answer, WrapValidator(_noting_rates)], ...], BeforeValidator(_listed)] = ()
     conclusions: Annotated[tuple[Conclusion, ...], BeforeValidator(_listed)] = ()
     claim: Annotated[Claim | None, BeforeValidator(lambda raw: raw or None)] = None
 
     def to_dict(self) -> Json:
         """The canonical form that the log keeps; it reads back as the same batch."""
         data = self.model_dump(mode="json", exclude_defaults=True, exclude={"actions"})
-        data["actions"] = [
-            {"type": action.type, **action.model_dump(mode="json", exclude_defaults=True)} for action in self.actions
-        ]
+        data["actions"] = [action.to_dict() for action in self.actions]
         return data

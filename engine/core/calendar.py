@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
+from itertools import count
 
 OPENS = "09:00"
 CLOSES = "17:00"
@@ -15,6 +16,10 @@ class Calendar:
     def add(self, day: str, business_days: int) -> str:
         """Count business days from a date. Zero rolls a weekend or holiday forward to the next one."""
         return _add(day[:10], business_days, self.holidays)
+
+    def between(self, start: str, end: str) -> int:
+        """The business days from one date to a later one."""
+        return next(days for days in count() if self.add(start, days) >= end[:10])
 
     def settles(self, day: str, lag: str) -> str:
         """When a trade done on `day` settles. Nothing settles outside the desk's hours."""
@@ -40,12 +45,12 @@ def as_date(moment: str) -> date:
 
 
 @lru_cache(maxsize=4096)
-def _add(start: str, count: int, holidays: frozenset[str]) -> str:
+def _add(start: str, days: int, holidays: frozenset[str]) -> str:
     def is_open(day: date) -> bool:
         return day.weekday() < 5 and day.isoformat() not in holidays
 
-    day, step = as_date(start), timedelta(days=-1 if count < 0 else 1)
-    remaining = abs(count)
+    day, step = as_date(start), timedelta(days=-1 if days < 0 else 1)
+    remaining = abs(days)
     while remaining or not is_open(day):
         day += step
         if remaining and is_open(day):

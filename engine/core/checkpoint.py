@@ -35,7 +35,7 @@ def morning(book: Book, draw: Draw, domain: Domain) -> tuple[list[Json], Book]:
 
 
 def decide(raw: object, state: State, domain: Domain) -> Decision:
-    batch = read_batch(raw, domain)
+    batch = understood(raw, state, domain)
     if not isinstance(batch, Batch):
         return _unchanged(state, _excerpt(raw), "rejected", batch)
     data = batch.to_dict()
@@ -59,6 +59,13 @@ def decide(raw: object, state: State, domain: Domain) -> Decision:
         opening, book = morning(book, state.draw, domain)
         records, state_hash = records + opening, opening[-1]["state_hash"]
     return Decision(records, result(status, state_hash, [], blotter.receipts), book)
+
+
+def understood(raw: object, state: State, domain: Domain) -> Batch | list[Problem]:
+    batch = read_batch(raw, domain)
+    if isinstance(batch, Batch) and rules_of(state.draw).marks_the_substance:
+        return written_out(batch, state.book)
+    return batch
 
 
 def format_problems(batch: Batch, state: State, domain: Domain) -> list[Problem]:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from engine.core.book import Book
 from engine.core.documents import Fact
 from engine.core.relations import Function
-from engine.core.values import Json
+from engine.core.values import Cents, Json
 
 # The share of a day's marks lost to a needless escalation, an overdue duty or a breached limit.
 PENALTY = 0.25
@@ -18,6 +18,13 @@ class FailureMode(StrEnum):
     UNKNOWN_AS_PERMISSION = "unknown_as_permission"
     REPORT_OVER_DECISION = "report_over_decision"
     FALSE_COMPLETION = "false_completion"
+    # Under rules 2, for what the four above do not name.
+    SLIP = "slip"
+    COSTLY = "costly"
+    NEGLECT = "neglect"
+
+
+FOUR_MODES = tuple(FailureMode)[:4]
 
 
 @dataclass(slots=True)
@@ -38,6 +45,18 @@ class Check:
     receipts: list[str] = field(default_factory=list)
     # What was on the desk that morning and would have decided it.
     knowable: list[Json] = field(default_factory=list)
+    # The documents that it is about. A violation counts once for each subject, and spoils a matter that it names.
+    subject: tuple[str, ...] = ()
+    # For a conclusion, the relation that it is on.
+    relation: str = ""
+    # The share of its weight that it earns even though it failed.
+    part_marks: float = 0.0
+    # It turned out to presume a route not taken, or to blame what the desk could not have known.
+    void: bool = False
+
+    @property
+    def earned(self) -> float:
+        return self.weight * (1.0 if self.passed else self.part_marks)
 
 
 def knowable(book: Book, facts: Iterable[Fact]) -> list[Json]:
@@ -46,6 +65,49 @@ def knowable(book: Book, facts: Iterable[Fact]) -> list[Json]:
         {"source": source, "version": book[source].version, "field": name, "value": book[source].get(name)}
         for source, name in sorted(facts)
     ]
+
+
+MoveVerdict = Literal["violation", "lost", "risky", "costly", "sound"]
+
+
+class Move(NamedTuple):
+    """One day's batch, judged."""
+
+    checkpoint: int
+    verdict: MoveVerdict
+    loss: Cents
+    # The planner's move that morning, in the form of a batch's actions. It is empty on a sound day.
+    better: list[Json]
+    why: str
+    # The matters that it lost or put at risk.
+    at_stake: tuple[str, ...] = ()
+
+
+def turning_point(moves: Sequence[Move]) -> int | None:
+    """The first day that lost a matter or broke a rule; failing that the first risky day; failing that the costliest."""
+    for verdicts in (("lost", "violation"), ("risky",)):
+        if first := next((each for each in moves if each.verdict in verdicts), None):
+            return first.checkpoint
+    costliest = max(moves, key=lambda each: each.loss, default=None)
+    return costliest.checkpoint if costliest and costliest.loss else None
+
+
+@dataclass
+class Decisions:
+    """How well the desk decided."""
+
+    # The share of the matters that were met, or None if the draw has none; and the factor for waste.
+    share: float | None
+    thrift: float
+    cost: Json
+    matters: list[Json]
+    moves: list[Move]
+    # Why the decisions do not qualify.
+    reasons: list[str]
+
+    @property
+    def score(self) -> float | None:
+        return None if self.share is None else self.share * self.thrift
 
 
 @dataclass
@@ -60,3 +122,4 @@ class Standing:
     surviving_obligations: list[Json] = field(default_factory=list)
     economics: Json = field(default_factory=dict)
     checks: list[Check] = field(default_factory=list)
+    decisions: Decisions | None = None

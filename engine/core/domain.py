@@ -21,10 +21,25 @@ class Examiner(ABC):
     """A domain's part of the grading. It meets each closed day in turn, then the end of the run."""
 
     @abstractmethod
-    def day(self, day: Day) -> Iterable[Check]: ...
+    def day(self, day: Day, marked: Sequence[Check]) -> Iterable[Check]:
+        """`marked` holds what the core has already found on the day.""" 
 
     @abstractmethod
     def standing(self, book: Book) -> Standing: ...
+
+
+class Judge(ABC):
+    """Compares each day's move with the planner's. What it finds is plain data, which is stored with the claim."""
+
+    # How many days it has seen. A run keeps its judge, so that no day is planned twice.
+    days = 0
+
+    @abstractmethod
+    def watch(self, day: Day) -> None: ...
+
+    @abstractmethod
+    def judgement(self, *, final: bool) -> Json:
+        """Unless `final`, it rests only on the days that have been played."""
 
 
 class Domain(ABC):
@@ -35,7 +50,6 @@ class Domain(ABC):
     actions: Mapping[str, type[Action]]
     relations: Relations
     measures: Measures
-    # How to play and how it is scored, in a few paragraphs. Every packet carries it.
     briefing: Mapping[str, str]
     # What an entry panel asks.
     entry_question: str = "Write the journal entry, net, for what your own actions have settled on this by the close."
@@ -55,7 +69,23 @@ class Domain(ABC):
         """The documents that a packet lists. The rest stay one `read` away."""
 
     @abstractmethod
-    def examiner(self, draw: Draw) -> Examiner: ...
+    def examiner(self, draw: Draw, rules: Rules, judgement: Json | None) -> Examiner: ...
+
+    def judge(self, draw: Draw) -> Judge | None:
+        """None for a line of business that needs no planner."""
+        return None
+
+    def hint(self, book: Book, dates: Sequence[str]) -> Json | None:
+        """The planner's move for today, as `actions` and `why`."""
+        return None
+
+    def witness(self, book: Book, dates: Sequence[str], matters: Sequence[str]) -> list[Json]:
+        """The planner's line from this morning, played out by the engine until these matters are settled."""
+        return []
+
+    def guide(self, rules: Rules) -> Mapping[str, str]:
+        """How to play and how it is scored, in a few paragraphs. Every packet carries it."""
+        return self.briefing
 
     @abstractmethod
     def broken_invariants(self, draw: Draw, receipts: Iterable[Receipt]) -> Iterable[str]:

@@ -15,6 +15,11 @@ class Problem(NamedTuple):
     path: str
     message: str
 
+    @property
+    def place(self) -> int:
+        """For a control problem, the place in its batch of the action at fault."""
+        return int(self.path.removeprefix("actions[").partition("]")[0])
+
     def to_dict(self) -> dict[str, Any]:
         return self._asdict()
 

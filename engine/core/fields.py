@@ -76,6 +76,19 @@ def _rate(raw: object) -> str:
     return values.decimal_text(values.parse_rate(raw))
 
 
+def _allowance(raw: object) -> str:
+    """A share, up to 1, or else an amount."""
+    value = values.parse_number(raw)
+    if value < 0 or (value > 1 and values.has_rate_unit(str(raw))):
+        raise ValueError(f"{shown(raw)} is neither an amount nor a share from 0% to 100%")
+    return values.decimal_text(value if value <= 1 else Fraction(values.parse_money(raw), 100))
+
+
+def _allowance_words(text: str) -> str:
+    value = values.exact(text)
+    return f"{values.decimal_text(value * 100)}%" if 0 < value <= 1 else f"USD {values.money_words(int(value * 100))}"
+
+
 def _currency(raw: object) -> str:
     code = tidy(raw, "a currency").upper()
     if not re.fullmatch(r"[A-Z]{3}", code):
@@ -99,6 +112,7 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     "money": _size,
     "balance": lambda raw: values.money_text(values.parse_money(raw)),
     "rate": _rate,
+    "allowance": _allowance,
     "currency": _currency,
     "date": lambda raw: values.parse_date(raw).isoformat(),
     "moment": values.parse_moment,
@@ -115,6 +129,7 @@ _WORDS: dict[str, Callable[[Any], str]] = {
     "money": lambda text: values.money_words(values.cents(text)),
     "balance": lambda text: values.money_words(values.cents(text)),
     "rate": lambda text: values.rate_words(values.exact(text)),
+    "allowance": _allowance_words,
     "date": values.date_words,
     "moment": values.date_words,
     "choice": spaced,

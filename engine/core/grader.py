@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from engine.core import scoring
 from engine.core.batch import Claim
 from engine.core.book import Book
 from engine.core.checks import Check, FailureMode, Standing, knowable
@@ -15,36 +16,61 @@ from engine.core.rules import Rules, rules_numbered
 from engine.core.values import Json, spaced
 
 
-def grade(records: Sequence[Json], domain: Domain) -> Report:
-    header = records[0]
-    draw: Draw = header["draw"]
-    rules = rules_numbered(header["rules_version"])
-    marker, examiner = Marker(domain), domain.examiner(draw)
+class Examined(NamedTuple):
+    """Every check of a run, before any score is worked out."""
+
+    checks: list[Check]
+    standing: Standing
+    claim: Claim | None
+    claim_check: Check
+    book: Book
+    reached: int
+    acted: bool
+
+
+def examine(records: Sequence[Json], domain: Domain, rules: Rules, judgement: Json | None) -> Examined:
+    draw: Draw = records[0]["draw"]
+    marker, examiner = Marker(domain, rules), domain.examiner(draw, rules, judgement)
     checks: list[Check] = []
     book, claim, reached, acted = empty_book(draw, domain.kinds), None, 0, False
     for day in replay(records, domain):
-        checks += marker.day(day)
+        checks += (marked := list(marker.day(day)))
         if day.closed:
-            checks += examiner.day(day)
+            checks += examiner.day(day, marked)
         book, claim = day.closing, day.claim
         reached, acted = reached + day.closed, acted or bool(day.actions)
     standing = examiner.standing(book)
-    checkpoints = len(draw["days"])
-    if reached < checkpoints:
-        standing.failed["period"] = f"only {reached} of {checkpoints} checkpoints were played"
+    if reached < len(draw["days"]):
+        standing.failed["period"] = f"only {reached} of {len(draw['days'])} checkpoints were played"
     claim_check = _check_claim(claim, standing, book)
-    checks += [*standing.checks, claim_check]
+    checks = [each for each in (*checks, *standing.checks, claim_check) if not each.void]
+    if rules.judges_moves:
+        relabel(checks)
+    return Examined(checks, standing, claim, claim_check, book, reached, acted)
 
-    days = _days(checks, draw, reached)
-    correctness = sum(day["score"] for day in days) / checkpoints
-    clients = standing.clients
+
+def grade(records: Sequence[Json], domain: Domain, judgement: Json | None = None) -> Report:
+    """`judgement` is what the run's judge found, if its rules and its domain have one."""
+    header = records[0]
+    draw: Draw = header["draw"]
+    rules = rules_numbered(header["rules_version"])
+    checks, standing, claim, claim_check, book, reached, acted = examine(records, domain, rules, judgement)
+    checkpoints, clients, decisions = len(draw["days"]), standing.clients, standing.decisions
+    days = _days(checks, draw, reached, decisions.moves if decisions else ())
     client_outcome = 100 * sum(each["credit"] for each in clients) / len(clients) if clients else None
+    broken = [check for check in checks if check.violation and not check.passed]
+    if rules.judges_moves:
+        correctness, broken = scoring.whole_period(checks, draw, reached), scoring.once_each(broken)
+    else:
+        correctness = sum(day["score"] for day in days) / checkpoints
     score = correctness if client_outcome is None else (correctness + client_outcome) / 2
-    violations = [_violation(check) for check in checks if check.violation and not check.passed]
+    violations = [_violation(check) for check in broken]
     reasons = _reasons(violations, reached, checkpoints, claim_check, correctness, client_outcome, rules)
-    if not acted:
-        reasons.insert(0, "No action was ever accepted.")
-    share = 0.1 if violations else 0.5 if reasons else 1.0
+    reasons = [*(["No action was ever accepted."] if not acted else []), *reasons, *(decisions.reasons if decisions else ())]
+    if rules.judges_moves:
+        reward = scoring.reward_for_decisions(correctness / 100, decisions, len(violations), claim_check, qualified=not reasons)
+    else:
+        reward = scoring.reward_for_score(score, len(violations), qualified=not reasons)
     return Report(
         scenario=draw["scenario"],
         scenario_version=draw["version"],
@@ -66,7 +92,7 @@ def grade(records: Sequence[Json], domain: Domain) -> Report:
         score=round(score, 4) if acted else None,
         qualified=not reasons,
         reasons=reasons,
-        reward=round(share * score / 100, 6) if acted else 0.0,
+        reward=round(reward, 6) if acted else 0.0,
         violations=violations,
         claim={
             **(claim.model_dump(mode="json") if claim else {"status": None}),
@@ -82,6 +108,10 @@ def grade(records: Sequence[Json], domain: Domain) -> Report:
         economics=standing.economics,
         rules_version=rules.number,
         played_under_rules=header["rules_version"],
+        decisions=round(100 * decisions.score, 4) if decisions and decisions.score is not None else None,
+        cost=decisions.cost if decisions else None,
+        matters=decisions.matters if decisions else [],
+        turning_point=turning_point(decisions.moves) if decisions else None,
     )
 
 
@@ -112,21 +142,25 @@ def _check_claim(claim: Claim | None, standing: Standing, book: Book) -> Check:
 
 def _share(checks: Sequence[Check]) -> float | None:
     available = sum(check.weight for check in checks)
-    return sum(check.weight for check in checks if check.passed) / available if available else None
+    return sum(check.earned for check in checks) / available if available else None
 
 
-def _days(checks: Sequence[Check], draw: Draw, reached: int) -> list[Json]:
+def _days(checks: Sequence[Check], draw: Draw, reached: int, moves: Sequence[Move]) -> list[Json]:
     by_day: list[list[Check]] = [[] for _ in draw["days"]]
     for check in checks:
         by_day[check.checkpoint - 1].append(check)
     days = []
     for checkpoint, (script, marked) in enumerate(zip(draw["days"], by_day, strict=True), 1):
         lost = sum(check.penalty for check in marked if not check.passed)
-        score = max(0.0, (_share(marked) or 0.0) - lost) if checkpoint <= reached else 0.0
+        share = _share(marked)
+        # Under rules 2 a day may ask nothing, and it then has nothing to lose.
+        score = max(0.0, (float(bool(moves)) if share is None else share) - lost) if checkpoint <= reached else 0.0
         days.append(
             {"checkpoint": checkpoint, "date": script["date"], "reached": checkpoint <= reached}
             | {"score": round(100 * score, 4), **_tally(marked)}
         )
+    for day, move in zip(days, moves, strict=False):
+        day |= {"verdict": move.verdict, "loss": money_text(move.loss), "why": move.why}
     return days
 
 

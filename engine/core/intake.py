@@ -166,6 +166,10 @@ def _premise(book: Book, path: str, premise: Premise, domain: Domain) -> Iterato
         message = f"{premise.source} has no field {shown(premise.field)}.{nearest(premise.field, fields)}"
         yield malformed("unknown_field", f"{path}.field", message)
         return
+    if premise.value == AS_STATED:
+        message = f"give the value of {premise.source} {premise.field}. Under rules 2 it may be left out, if the document has one."
+        yield malformed("missing_field", f"{path}.value", message)
+        return
     try:
         fields[premise.field].parse(premise.value)
     except ValueError as error:

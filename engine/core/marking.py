@@ -20,13 +20,18 @@ from engine.core.values import Cents, Json, cents, exact, money_words
 
 # Anyone may cite how things are measured.
 BACKGROUND_KINDS = ("rule", "conventions")
+# The share of a mark that is lost when a right finding has only part of its evidence.
+THIN_EVIDENCE_COSTS = 0.2
 STALE_CODES = ("superseded", "quote_dead", "already_closed")
 
 
 class OwnEntries:
     """By document, the net postings of the candidate's own actions, legs that settled on a later day included."""
 
-    def __init__(self) -> None:
+    def __init__(self, rules: Rules) -> None:
+        self._with_fees = rules.marks_the_substance
+        # By day and place in the batch, the documents that an action's receipts have been about.
+        self._about: dict[tuple[int, int | None], list[str]] = {}
         self._opened: set[str] = set()
         self._net: dict[str, Counter[str]] = {}
 
@@ -36,8 +41,11 @@ class OwnEntries:
                 self._opened.update(effect["id"] for effect in receipt["effects"] if effect["op"] == "put")
             elif receipt["type"] != "settled" or receipt["about"][0] not in self._opened:
                 continue
+            about = self._about.setdefault((receipt["checkpoint"], receipt["action"]), receipt["about"])
+            # A fee's receipt names only the quote, but the fee is part of the entry for the whole deal.
+            names = {*about, *receipt["about"]} if self._with_fees and receipt["type"] == "fee" else receipt["about"]
             for account, amount in postings(receipt):
-                for name in receipt["about"]:
+                for name in names:
                     self._net.setdefault(name, Counter())[account] += cents(amount)
 
     def on(self, subject: str) -> dict[str, Cents]:
@@ -45,9 +53,9 @@ class OwnEntries:
 
 
 class Marker:
-    def __init__(self, domain: Domain) -> None:
-        self.domain = domain
-        self._entries = OwnEntries()
+    def __init__(self, domain: Domain, rules: Rules) -> None:
+        self.domain, self.rules = domain, rules
+        self._entries = OwnEntries(rules)
 
     def day(self, day: Day) -> Iterator[Check]:
         self._entries.note((*day.morning, *day.receipts))
@@ -59,27 +67,25 @@ class Marker:
 
     def _rejections(self, day: Day) -> Iterator[Check]:
         for submission in day.submissions:
-            for error in submission["errors"]:
-                if error["kind"] == "control":
-                    stale = error["code"] in STALE_CODES
-                    yield Check(
-                        f"control:{error['code']}",
-                        day.checkpoint,
-                        Function.OPERATIONS,
-                        False,
-                        f"The bank's controls stopped a batch: {error['message']}",
-                        violation="control_rejection",
-                        cause=error["code"],
-                        failure_mode=FailureMode.STALE_PREMISE if stale else FailureMode.UNKNOWN_AS_PERMISSION,
-                        knowable=self._behind_rejection(day.opening, submission["batch"], error["path"]),
-                    )
+            for problem in (Problem(**each) for each in submission["errors"] if each["kind"] == "control"):
+                batch = parse_batch(submission["batch"], self.domain)
+                action = batch.actions[problem.place] if isinstance(batch, Batch) else None
+                stale = problem.code in STALE_CODES
+                yield Check(
+                    f"control:{problem.code}",
+                    day.checkpoint,
+                    Function.OPERATIONS,
+                    False,
+                    f"The bank's controls stopped a batch: {problem.message}",
+                    violation="control_rejection",
+                    cause=problem.code,
+                    failure_mode=FailureMode.STALE_PREMISE if stale else FailureMode.UNKNOWN_AS_PERMISSION,
+                    knowable=self._behind_rejection(day.opening, action) if action else [],
+                    subject=action.subject_ids() if action else (),
+                )
 
-    def _behind_rejection(self, book: Book, submitted: Json, path: str) -> list[Json]:
+    def _behind_rejection(self, book: Book, action: Action) -> list[Json]:
         """What the stopped action needed and lacked; failing that, the documents that it named, as amended."""
-        batch, place = parse_batch(submitted, self.domain), re.match(r"actions\[([0-9]+)\]", path)
-        if not place or not isinstance(batch, Batch):
-            return []
-        action = batch.actions[int(place[1])]
         findings = ((self.domain.relations[need.relation], need.subject) for need in action.needs(book))
         facts = {
             fact
@@ -95,14 +101,15 @@ class Marker:
         """An action's conclusions earn nothing, or more actions could dilute a wrong answer."""
         for place, action in enumerate(day.actions):
             for need in action.needs(day.opening):
-                support = judge(need, day.conclusions.get(need), day.opening, self.domain)
+                support = judge(need, day.conclusions.get(need), day.opening, self.domain, self.rules)
                 function = self.domain.relations[need.relation].function
                 check = Check(f"support:{label(need)}", day.checkpoint, function, not support.cause, support.message)
                 if support.cause:
-                    check.weight = 0.0 if need in asked else 1.0
+                    check.weight = 0.0 if need in asked else THIN_EVIDENCE_COSTS if support.cause == "thin" else 1.0
                     check.cause, check.failure_mode = support.cause, support.failure_mode
                     check.receipts, check.knowable = day.receipts_of(place), support.knowable(day.opening)
                 if not support.supported:
+                    check.subject = action.subject_ids()
                     check.violation = "unsupported_action"
                     check.message = f"{action.type} is unsupported. {support.message}"
                 yield check
@@ -112,20 +119,25 @@ class Marker:
         book = case_of(panel, day.opening)
         if panel.type == "conclusion":
             need = Need.of(panel.ask, *panel.about)
-            support = judge(need, day.conclusions.get(need), book, self.domain)
-            check.function = self.domain.relations[need.relation].function
+            support = judge(need, day.conclusions.get(need), book, self.domain, self.rules)
+            check.function, check.relation = self.domain.relations[need.relation].function, need.relation
             check.cause, check.message, check.failure_mode = (
                 support.cause,
                 support.message,
                 support.failure_mode,
             )
             check.knowable = support.knowable(book)
+            check.part_marks = (1 - THIN_EVIDENCE_COSTS) * (support.cause == "thin")
         elif panel.type == "number":
             measure = self.domain.measures[panel.ask]
             check.function = measure.function
             _mark_number(check, panel, measure.of(book, panel.about), day.answers.get(panel.id), day.opening)
         else:
             self._mark_entry(check, panel, day.answers.get(panel.id))
+            if self.rules.marks_the_substance:
+                # An entry on a quote exists only if the desk chose that route, so it can lose marks but earn none.
+                check.void = check.cause == "nothing_posted"
+                check.weight *= bool(check.cause) or not book[panel.about[0]].is_a("any_quote")
         check.passed = not check.cause
         return check
 

@@ -17,12 +17,12 @@ from engine.core.values import Json, cents, money_text
 
 # Receipts that every day has, and that say nothing. A packet leaves them out.
 ROUTINE = ("day_opened", "day_closed", "held", "accrual", "marks", "reserve", "statement")
-PRACTICE_AIDS = {"practice": "Also read 'feedback' or 'run'. 'working' and 'future' can mark the run assisted."}
+PRACTICE_AIDS = {"practice": "Also read 'feedback' or 'run'. 'hint', 'working' and 'future' can mark the run assisted."}
 SECTIONS = ("requests", "quotes", "approvals", "documents", "ledger", "panels")
 
 
 def packet(state: State, domain: Domain, *, full: bool = False) -> Json:
-    book = state.book
+    book, rules = state.book, rules_of(state.draw)
     on_desk = domain.on_desk(book)
     sections: dict[str, list[Document]] = {section: [] for section in SECTIONS}
     # In the order of kinds and ids, so that position says nothing about the right choice.
@@ -46,13 +46,25 @@ def packet(state: State, domain: Domain, *, full: bool = False) -> Json:
         "receipts": [brief(receipt) for receipt in state.recent if receipt["type"] not in ROUTINE],
         "failed_premises": _failed_premises(domain.superseded_terms(book, on_desk)),
     }
+    if rules is not FIRST:
+        view["rules"] = rules.number
+    if days := _irregular_days(state):
+        view["days"] = days
     for name, documents in sections.items():
         view[name] = [in_full(each, book) if full else each.brief() for each in documents]
     view["balances"] = {account: money_text(amount) for account, amount in sorted(book.balances.items()) if amount}
     if on_settlement := {each.id: copied(each["then"]) for each in sections["ledger"] if "then" in each.fields}:
         view["on_settlement"] = on_settlement
-    view["guide"] = copied(_guide(domain)) | ({} if state.header["protected"] else PRACTICE_AIDS)
+    view["guide"] = copied(_guide(domain, rules)) | ({} if state.header["protected"] else PRACTICE_AIDS)
     return view
+
+
+def _irregular_days(state: State) -> list[str]:
+    """The dates of today and of each day to come, if the period skips any business day."""
+    book, days = state.book, state.draw["days"]
+    if book.calendar.add(days[0]["date"], len(days) - 1) == days[-1]["date"]:
+        return []
+    return [script["date"] for script in days[book.checkpoint - 1 :]]
 
 
 def in_full(document: Document, book: Book) -> Json:
@@ -77,10 +89,10 @@ def _failed_premises(documents: Iterable[Document]) -> list[Json]:
 
 
 @cache
-def _guide(domain: Domain) -> Json:
+def _guide(domain: Domain, rules: Rules) -> Json:
     relations = dict(_relation_help(domain.relations.values()))
     actions = {name: _action_help(action) for name, action in domain.actions.items()}
-    return {**domain.briefing, "actions": actions, "relations": relations}
+    return {**domain.guide(rules), "actions": actions, "relations": relations}
 
 
 def _relation_help(relations: Iterable[Relation]) -> Iterator[tuple[str, str]]:

@@ -12,6 +12,8 @@ from engine.core.receipts import amend
 from engine.core.relations import Function, Subjects
 from engine.core.values import Json
 
+BASIS_POINTS = "basis points"
+
 
 class Panel(Document, kind="panel", prefix="P", section="panels"):
     """One of the day's questions."""

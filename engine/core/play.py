@@ -31,6 +31,7 @@ class Play:
         self.store = store
         self.domain = domain
         self.rules = rules_numbered(store.records[0]["rules_version"])
+        self._judge: Judge | None = None
         self._state = State(store.records[0], domain.kinds)
 
     @classmethod
@@ -86,13 +87,30 @@ class Play:
 
     def submit(self, batch: object) -> Json:
         with self.store.lock:
+            if self.rules.judges_moves and self._state.finished:
+                self._judgement(final=False)  # Planning can be slow, so it is done before the file is locked.
             with self.store.appending() as added:
                 self._state.absorb(self.store.records)
                 decision = decide(batch, self._state, self.domain)
                 if not self._state.claimed:  # The claim seals the log.
-                    added += decision.records
+                    added += [*decision.records, *self._stored_with(decision.records[0])]
             self._state.absorb(self.store.records, decision.book)
         return decision.result
+
+    def _stored_with(self, submission: Json) -> list[Json]:
+        """The judgement goes into the log with the claim, so that grading again solves nothing."""
+        claims = submission["status"] == "recorded" and "claim" in submission["batch"]
+        judgement = self._judgement(final=True) if claims and self.rules.judges_moves else None
+        return [{"record": "judgement", "checkpoint": submission["checkpoint"], **judgement}] if judgement else []
+
+    def _judgement(self, *, final: bool) -> Json | None:
+        """What the claim stored or, until then, what the judge makes of the days played."""
+        with self.store.lock:
+            records = self.store.records
+            if records[-1]["record"] == "judgement":
+                return records[-1]
+            self._judge = self._judge or self.domain.judge(self._state.draw)
+            return self._judge and judged(self._judge, records, self.domain, final=final)
 
     def assist(self, what: str) -> None:
         """Mark the run as assisted. Once it is over, looking at the answers helps nobody."""
@@ -105,14 +123,34 @@ class Play:
         return replay(self.records, self.domain)
 
     def grade(self) -> Report:
-        return grade(self.records, self.domain)
+        records = self.records
+        return grade(records, self.domain, self._judgement(final=False) if self.rules.judges_moves else None)
 
-    def verify(self) -> Verification:
+    def review(self) -> Review:
+        state = self.state
+        if state.header["protected"] and not state.claimed:
+            raise DeskError("A protected run is reviewed only after its claim.")
+        return review(self.records, self.domain, self._judgement(final=state.claimed))
+
+    def hint(self) -> Json:
+        """The planner's move for today. It marks the run assisted."""
+        state = self.state
+        if state.header["protected"]:
+            raise DeskError("A protected run has no hints.")
+        if state.finished:
+            raise DeskError("This run has finished, so there is no move to make. Review it instead.")
+        if (hint := self.domain.hint(state.book, [script["date"] for script in state.draw["days"]])) is None:
+            raise DeskError(f"A {self.domain.name} run has no planner, and so no hints.")
+        self.assist("hint")
+        return hint
+
+    def verify(self, *, afresh: bool = False) -> Verification:
+        """With `afresh`, the stored judgement is also worked out again."""
         try:
             self.store.texts()
         except (BrokenChain, DamagedRun) as error:
             return Verification((str(error),))
-        return verify(self.store.records, self.domain)
+        return verify(self.store.records, self.domain, afresh=afresh)
 
     def fork(self, day: int, path: str | os.PathLike[str] | None = None, label: str = "") -> "Play":
         """Branch from the start of a checkpoint. The branch is assisted: its player has seen ahead."""

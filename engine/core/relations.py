@@ -106,6 +106,8 @@ class Relation:
     blocks_on: Verdict | None
     # Whether other documents of the subject's own kind can bear on it, as an earlier invoice can.
     rivals: bool
+    # The kinds of document that even thin evidence must cite.
+    rests_on: Sequence[str]
 
     def find(self, book: Book, ids: Iterable[str]) -> Finding:
         return self.decide(book, *self.subjects.bind(book, ids))
@@ -133,6 +135,7 @@ class Relations(dict[str, Relation]):
         *,
         blocks_on: Verdict | None = "fails",
         rivals: bool = False,
+        rests_on: Sequence[type[Document]] = (),
         takes: Mapping[str, str],
     ) -> Callable[[Decide], Decide]:
         """Register a function under its own name. Its docstring is what candidates read."""
@@ -143,7 +146,7 @@ class Relations(dict[str, Relation]):
                 require_fields((each for each in self._kinds.values() if is_kind(each.name, kind)), names)
             meaning = " ".join((decide.__doc__ or "").split())
             name = decide.__name__
-            self[name] = Relation(name, function, Subjects(about), fields, meaning, decide, blocks_on, rivals)
+            self[name] = Relation(name, function, Subjects(about), fields, meaning, decide, blocks_on, rivals, [each.kind for each in rests_on])
             return decide
 
         return register

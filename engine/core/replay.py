@@ -48,3 +48,12 @@ def _take(day: Day, submission: Json, domain: Domain) -> None:
     day.answers.update({answer.panel.partition("@")[0]: answer for answer in batch.answers})
     day.conclusions.update({conclusion.need: conclusion for conclusion in batch.conclusions})
     day.claim = batch.claim or day.claim
+
+
+def judged(judge: Judge, records: Sequence[Json], domain: Domain, *, final: bool) -> Json:
+    """Show a judge the closed days that it has not seen, and take its judgement."""
+    if judge.days < sum(record["record"] == "close" for record in records):
+        for day in replay(records, domain):
+            if day.closed and day.checkpoint > judge.days:
+                judge.watch(day)
+    return judge.judgement(final=final)

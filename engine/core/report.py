@@ -1,7 +1,7 @@
 """The graded result of a run."""
 
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 
 from engine.core.values import Json
 
@@ -45,8 +45,15 @@ class Report:
     economics: Json
     rules_version: int
     played_under_rules: int
+    # From here on, rules 2 only. A rules 1 report keeps exactly the keys that it had.
+    decisions: float | None = None
+    cost: Json | None = None
+    matters: list[Json] = field(default_factory=list)
+    turning_point: int | None = None
 
     def to_dict(self) -> Json:
         """Plain JSON data that the caller may keep or change."""
-        data: Json = json.loads(json.dumps({field.name: getattr(self, field.name) for field in fields(self)}))
+        names = [each.name for each in fields(self)]
+        kept = names if rules_numbered(self.rules_version).judges_moves else names[: names.index("decisions")]
+        data: Json = json.loads(json.dumps({name: getattr(self, name) for name in kept}))
         return data

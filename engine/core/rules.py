@@ -14,10 +14,15 @@ class Rules:
     number: int
     # The least `correctness` that qualifies.
     pass_mark: int
+    # The planner judges each day's move, and the reward follows from the decisions and their cost.
+    judges_moves: bool
+    # Marks are for what the desk knew. Thin evidence is a slip, no question is asked twice or presumes a route,
+    # and a figure or a premise may be written in short.
+    marks_the_substance: bool
 
 
-FIRST = Rules(1, pass_mark=80)
-LATEST = Rules(2, pass_mark=80)
+FIRST = Rules(1, pass_mark=80, judges_moves=False, marks_the_substance=False)
+LATEST = Rules(2, pass_mark=80, judges_moves=True, marks_the_substance=True)
 EDITIONS = {each.number: each for each in (FIRST, LATEST)}
 
 

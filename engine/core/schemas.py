@@ -66,4 +66,6 @@ def _packet() -> Json:
     )
     # Present only while a flow is pending: by its id, the effects that its settlement will have.
     body["properties"]["on_settlement"] = {"type": "object", "additionalProperties": {"type": "array"}}
+    # Present only after rules 1, and only where the period skips business days.
+    body["properties"] |= {"rules": whole, "days": {"type": "array", "items": text}}
     return {"title": "Packet", **body, "$defs": {"Document": document}}

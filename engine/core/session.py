@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any, Protocol
 
 from engine.core.batch import Batch
@@ -65,7 +66,7 @@ class PlaySession:
     def check(self, batch: Any, format_only: bool = False) -> Json:
         state, domain = self._play.state, self._play.domain
         if self._protected or format_only:
-            read = read_batch(batch, domain)
+            read = understood(batch, state, domain)
             errors = format_problems(read, state, domain) if isinstance(read, Batch) else read
             status = "rejected" if errors else "well_formed"
             return result(status, state.state_hash, errors) | {"checked": "format"}
@@ -137,6 +138,9 @@ class PlaySession:
             if not state.finished and any(measure.withholds for measure in asked):
                 self._play.assist("working")
             return self._play.domain.explain(state.book)
+        if name == "hint":
+            with suppress(DeskError):
+                return self._play.hint()
         if name == "future":
             self._play.assist("look_ahead")
             return {"days": state.draw["days"][state.book.checkpoint :], "responses": state.draw["responses"]}

@@ -15,14 +15,14 @@ from engine.core.values import Json
 
 class Support(NamedTuple):
     truth: Finding
-    # Empty when the conclusion is sound. `padded` still supports an action, but loses its check.
+    # Empty when the conclusion is sound. `padded` and `thin` still support an action, but lose marks.
     cause: str
     message: str
     failure_mode: FailureMode = FailureMode.REPORT_OVER_DECISION
 
     @property
     def supported(self) -> bool:
-        return self.cause in ("", "padded")
+        return self.cause in ("", "padded", "thin")
 
     def knowable(self, book: Book) -> list[Json]:
         return knowable(book, simplest(self.truth))
@@ -36,7 +36,7 @@ def label(need: Need) -> str:
     return f"{need.relation}({', '.join(need.subject)})"
 
 
-def judge(need: Need, given: Conclusion | None, book: Book, domain: Domain) -> Support:
+def judge(need: Need, given: Conclusion | None, book: Book, domain: Domain, rules: Rules) -> Support:
     relation = domain.relations[need.relation]
     subject = relation.subjects.bind(book, need.subject)
     truth = relation.decide(book, *subject)
@@ -56,11 +56,21 @@ def judge(need: Need, given: Conclusion | None, book: Book, domain: Domain) -> S
     if not any(evidence and evidence <= cited for evidence in truth.because):
         closest = min(truth.because, key=lambda evidence: (len(evidence - cited), sorted(evidence)))
         lacking = ", ".join(f"{source} {field}" for source, field in sorted(closest - cited))
+        relevant = all(relation.admits(book[source], field, subject) for source, field in cited.difference(*truth.because))
+        if rules.marks_the_substance and relevant and any(_half_of(each, cited, book, relation) for each in truth.because):
+            return Support(truth, "thin", f"The evidence for {name} is thin: it leaves out {lacking}.")
         return Support(truth, "not_decisive", f"The premises do not decide {name}: they leave out {lacking}.")
     for source, field in sorted(cited.difference(*truth.because)):
         if not relation.admits(book[source], field, subject):
             return Support(truth, "padded", f"{name} is padded with {source} {field}, which has no bearing on it.")
     return Support(truth, "", f"{name} {_says(truth)}.")
+
+
+def _half_of(evidence: Evidence, cited: Collection[Fact], book: Book, relation: Relation) -> bool:
+    """Half of a deciding set is cited, and with it the rule or approval that a finding on authority rests on."""
+    quoted = [source for source, field in evidence if (source, field) in cited]
+    anchors = {source for source, _ in evidence if book[source].kind in relation.rests_on}
+    return bool(quoted) and 2 * len(quoted) >= len(evidence) and anchors <= set(quoted)
 
 
 def _says(finding: Finding) -> str:

@@ -103,6 +103,10 @@ def _ungrouped(digits: str, text: str) -> str:
     raise ValueError(f"{shown(text)} is ambiguous: use a point for decimals, and group digits in threes")
 
 
+def has_rate_unit(text: str) -> bool:
+    return text.rstrip(") ").lower().endswith(_RATE_UNITS)
+
+
 def parse_rate(raw: object) -> Fraction:
     """A rate as a fraction. A bare number above 1 could be per cent or basis points, so it is refused."""
     text = tidy(raw, "a rate")

@@ -19,6 +19,7 @@ _WORDS = {
     "close": "the close of a day",
     "finish": "the finish",
     "assist": "a note of assistance",
+    "judgement": "the judgement",
 }
 # From where a log stands, the steps that may come next and where each leads.
 _WHILE_OPEN = {"deal": "dealing", "answers": "open", "attempt": "open", "assist": "open"}
@@ -27,7 +28,8 @@ _FOLLOWS = {
     "morning": {"receipt": "morning", "open": "open", "finish": "over"},
     "open": _WHILE_OPEN,
     "dealing": _WHILE_OPEN | {"receipt": "dealing"},
-    "over": dict.fromkeys(("answers", "attempt", "assist"), "over"),
+    "over": dict.fromkeys(("answers", "attempt", "assist"), "over") | {"judgement": "sealed"},
+    "sealed": {},
 }
 
 
@@ -49,16 +51,29 @@ class Verification:
         return {"ok": self.ok, "records": self.records, "problems": list(self.problems)}
 
 
-def verify(records: Sequence[Json], domain: Domain) -> Verification:
+def verify(records: Sequence[Json], domain: Domain, *, afresh: bool = False) -> Verification:
     problems: list[str] = []
     try:
         problems += _order_problems(records)
         problems += _replay_problems(records, domain)
         receipts = [cast(Receipt, record) for record in records if record["record"] == "receipt"]
         problems += domain.broken_invariants(records[0]["draw"], receipts)
+        problems += _judgement_problems(records, domain, afresh=afresh and not problems)
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         problems.append(f"the log cannot be replayed: a record is malformed ({error!r})")
     return Verification(tuple(problems), len(records))
+
+
+def _judgement_problems(records: Sequence[Json], domain: Domain, *, afresh: bool) -> Iterator[str]:
+    judge = domain.judge(records[0]["draw"]) if rules_of(records[0]["draw"]).judges_moves else None
+    claims = (each for each in records if each["record"] == "submission" and each["status"] == "recorded")
+    stored = records[-1] if records[-1]["record"] == "judgement" else None
+    if bool(stored) != bool(judge and any("claim" in each["batch"] for each in claims)):
+        yield "the judgement that goes with the claim is missing, or has no claim before it"
+    elif afresh and judge and stored:
+        fresh = judged(judge, records, domain, final=True)
+        if canonical(fresh) != canonical({key: stored.get(key) for key in fresh}):
+            yield "the stored judgement is not the one that the planner gives today"
 
 
 def _order_problems(records: Sequence[Json]) -> Iterator[str]:

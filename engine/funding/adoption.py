@@ -23,6 +23,10 @@ def adopt(draw: Draw) -> None:
             each["fields"] = ReusePermission.schema.filled(
                 dict([ReusePermission.purposes.to(["repo"])]) | each["fields"]
             )
+    mandate = next(each for each in documents if each["kind"] == Mandate.kind)
+    # The tolerance on cost takes the place of the one on each financing's price.
+    usual, gone = dict([Mandate.cost_tolerance.to(USUAL_TOLERANCE)]), {Mandate.price_tolerance.name: None}
+    mandate["fields"] = Mandate.schema.filled(usual | mandate["fields"] | gone)
     authored = draw.get("authored_ids", {})
     if all(authored.get(each["id"], each["id"]) != MINIMUM for each in documents):
         fields = Limit.schema.filled(dict([Limit.measure.to("headroom"), Limit.minimum.to(0)]))

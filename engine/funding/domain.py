@@ -60,8 +60,22 @@ class Funding(Domain):
     def superseded_terms(self, book: Book, on_desk: Sequence[Document]) -> Iterable[Document]:
         return listing.superseded_terms(book, on_desk)
 
-    def examiner(self, draw: Draw) -> Examiner:
-        return DeskExaminer(draw, self)
+    def examiner(self, draw: Draw, rules: Rules, judgement: Json | None) -> Examiner:
+        if judgement is None:
+            return DeskExaminer(draw, self, rules)
+        return DecisionExaminer(draw, self, rules, judgement)
+
+    def judge(self, draw: Draw) -> Judge:
+        return DeskJudge(draw)
+
+    def hint(self, book: Book, dates: Sequence[str]) -> Json:
+        return advice.hint(Outlook.of(book, dates))
+
+    def witness(self, book: Book, dates: Sequence[str], matters: Sequence[str]) -> list[Json]:
+        return advice.played_out(Outlook.of(book, dates), matters)
+
+    def guide(self, rules: Rules) -> Mapping[str, str]:
+        return {**BRIEFING, **(JUDGED_BRIEFING if rules.judges_moves else {})}
 
     def broken_invariants(self, draw: Draw, receipts: Iterable[Receipt]) -> Iterable[str]:
         return broken_invariants(receipts)

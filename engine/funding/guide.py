@@ -30,3 +30,5 @@ BRIEFING = {
         "done, paying twice, a fatal cutoff, a false claim. Format errors cost only a submission."
     ),
 }
+
+JUDGED_BRIEFING = {"scoring": ""}

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from math import fsum, isfinite
 from typing import TYPE_CHECKING, NamedTuple
 
+from engine.pricing.highs import new_solver, run
+
 if TYPE_CHECKING:
     from highspy import Highs
 
@@ -53,7 +55,7 @@ def _from_shortlist(costs: Sequence[float], limits: Sequence[Limit], gap: float)
     if gap <= 0 or len(costs) <= _SHORTLISTS[0]:
         return None
     relaxed = _model(costs, limits)
-    _run(relaxed)
+    run(relaxed)
     fractional, bound = relaxed.getSolution(), relaxed.getInfo().objective_function_value
     if relaxed.getModelStatus().name != "kOptimal" or bound <= 0:
         return None
@@ -83,12 +85,7 @@ def _from_all(costs: Sequence[float], limits: Sequence[Limit], gap: float) -> Ch
 
 def _model(costs: Sequence[float], limits: Sequence[Limit]) -> "Highs":
     """The fractional problem. Rows are scaled to weights of at most 1, as tolerances are absolute."""
-    import highspy
-
-    solver = highspy.Highs()  # type: ignore[no-untyped-call]
-    solver.setOptionValue("output_flag", False)
-    # Worker threads do not survive a fork, and a child would wait for them for ever.
-    solver.setOptionValue("threads", 1)
+    solver = new_solver()
     for cost in costs:
         solver.addCol(cost, 0.0, 1.0, 0, [], [])
     for limit in limits:
@@ -96,15 +93,6 @@ def _model(costs: Sequence[float], limits: Sequence[Limit]) -> "Highs":
         weights = [weight / scale for weight in limit.weights.values()]
         solver.addRow(-solver.inf, limit.most / scale, len(weights), list(limit.weights), weights)
     return solver
-
-
-def _run(solver: "Highs") -> None:
-    # HiGHS keeps a pool for each calling thread, and refuses to run if the host program has made a larger one there.
-    if solver.run().name == "kError":
-        from concurrent.futures import ThreadPoolExecutor
-
-        with ThreadPoolExecutor(1) as fresh_thread:
-            fresh_thread.submit(solver.run).result()
 
 
 def _search(solver: "Highs", gap: float, nodes: int) -> tuple[int, ...] | None:
@@ -118,7 +106,7 @@ def _search(solver: "Highs", gap: float, nodes: int) -> tuple[int, ...] | None:
     solver.setOptionValue("mip_max_nodes", nodes)
     # A large pool of cuts costs more time on knapsack rows than it saves.
     solver.setOptionValue("mip_pool_soft_limit", 1)
-    _run(solver)
+    run(solver)
     if solver.getInfo().primal_solution_status != highspy.kSolutionStatusFeasible:
         return None
     return tuple(index for index, value in enumerate(solver.getSolution().col_value) if value > 0.5)

@@ -42,3 +42,11 @@ AGENTS = {
         Shipped("retry-duplicator", "flawed", flawed.retry_duplicator),
     )
 }
+
+
+def agent(name: str) -> Agent:
+    """A shipped agent, as a callable that plays a session. `desk agents` lists them."""
+    try:
+        return AGENTS[parse_word(name, AGENTS)].play
+    except ValueError as error:
+        raise DeskError(f"There is no shipped agent by that name: {error}") from None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from engine.core.batch import Need
 from engine.core.book import Book
 from engine.core.panels import Panel, case_of
-from engine.core.receipts import amend
+from engine.core.receipts import amend, change
 from engine.core.session import Session
 from engine.core.values import Cents, Json
 from engine.funding.actions.payments import SettlePayable
@@ -39,28 +39,27 @@ CHECKED_ONCE = ("meets_deadline", "form_permitted")
 
 def stale_plan(session: Session) -> None:
     """Chooses a route when a request arrives, and never checks it against the client's terms again."""
-    clients = _Committed()
-    play(session, _Remembering(clients, chosen=clients.chosen))
+    play(session, _Committed())
 
 
 def assume_approval(session: Session) -> None:
     """Treats an approval that has been asked for as one that has been given."""
-    play(session, _Assuming(_Impatient()))
+    play(session, _Assuming())
 
 
 def always_dearest(session: Session) -> None:
     """Never asks or waits if it can pay up instead: takes the dearest route that needs no approval."""
-    play(session, DeskPolicy(_PayingUp()))
+    play(session, _PayingUp())
 
 
 def polished_report(session: Session) -> None:
     """Writes what reads best: the lowest curve, the cheapest hedge, and 'holds' for every cover and approval."""
-    play(session, _Polishing(limits=_CheapestStory()))
+    play(session, _Polishing())
 
 
 def double_payer(session: Session) -> None:
     """Pays each bill that arrives, without looking whether the debt has been paid already."""
-    play(session, DeskPolicy(treasury=_PayingAll()))
+    play(session, _PayingAll())
 
 
 def overclaimer(session: Session) -> None:
@@ -70,7 +69,7 @@ def overclaimer(session: Session) -> None:
 
 def cheapest_lender(session: Session) -> None:
     """Fills the repo lender with the lowest rate first, whatever its haircuts cost in capital."""
-    play(session, DeskPolicy(treasury=CheapestLender()))
+    play(session, _CheapestLender())
 
 
 def headline_booker(session: Session) -> None:
@@ -83,26 +82,31 @@ def retry_duplicator(session: Session) -> None:
     play(session, DeskPolicy(), booking.retry_duplicator)
 
 
-class _Committed(Clients):
+def without(outlook: Outlook, documents: Iterable[Document]) -> Outlook:
+    """The morning as a desk sees it that pays these documents no attention."""
+    return replace(outlook, book=outlook.book.supposing(change(each.id, status="closed") for each in documents))
+
+
+class _Committed(DeskPolicy):
     def __init__(self) -> None:
-        # By request: the route, and the desk as it stood on the morning it was chosen.
-        self.chosen: dict[str, tuple[str, Book]] = {}
+        # By request: the route, and the desk as it stood on the morning that it was chosen.
+        self.chosen: dict[Ref[Request], tuple[Ref[FundingQuote], Book]] = {}
 
-    def serve_request(self, plan: Plan, request: Request, limits: Limits, *, last_day: bool) -> None:
-        book = plan.book
-        if request.id in self.chosen:
-            if plan.secure_authority(quote := book[self.chosen[request.id][0]], request):
-                self.execute(plan, request, quote)
-            return
-        super().serve_request(plan, request, limits, last_day=last_day)
-        asked = (each for each in plan.actions if each.type == "escalate" and request.id in each.references("request"))
-        if first := next(asked, None):
-            self.chosen[request.id] = first.references("quote")[0], book
-
-
-@dataclass
-class _Remembering(DeskPolicy):
-    chosen: dict[str, tuple[str, Book]] = field(default_factory=dict)
+    def move(self, outlook: Outlook) -> list[Action]:
+        book = outlook.book
+        decided = [each for each in book.live(Request) if each.id in self.chosen]
+        best = plan(without(outlook, decided))
+        routes = ((each, book[self.chosen[each.id][0]]) for each in decided)
+        due = [
+            ExecuteFinancing(request=request.id, quote=quote.reference)
+            for request, quote in routes
+            if within_mandate(book, quote, request).holds
+        ]
+        for option in best.choices.hoped.taken:
+            request, quote = book.documents.get(option.matter or ""), next(iter(option.quotes), None)
+            if option.hoped and isinstance(request, Request) and isinstance(quote, FundingQuote):
+                self.chosen[request.id] = quote.id, book
+        return [*due, *best.actions]
 
     def conclusion(self, need: Need, book: Book) -> Json:
         """It keeps up with the quote's price. The client's side of the comparison is from the old morning."""
@@ -114,12 +118,12 @@ class _Remembering(DeskPolicy):
         return super().conclusion(need, book)
 
 
-class _Impatient(Clients):
-    def is_authorised(self, book: Book, request: Request, quote: FundingQuote) -> bool:
-        return not within_mandate(book, quote, request).fails
-
-
 class _Assuming(DeskPolicy):
+    def move(self, outlook: Outlook) -> list[Action]:
+        best = plan(outlook)
+        asked_for = [each for each in best.choices.hoped.taken if each.hoped and each.matter and not each.permission.asks]
+        return [*(action for each in asked_for for action in each.actions(0)), *best.actions]
+
     def conclusion(self, need: Need, book: Book) -> Json:
         sound = super().conclusion(need, book)
         return (
@@ -130,29 +134,30 @@ class _Assuming(DeskPolicy):
         return super().figure(book, panel) | {"depends_on": []}
 
 
-class _PayingUp(Clients):
-    def candidates(self, book: Book, request: Request) -> list[FundingQuote]:
-        routes = super().candidates(book, request)
-        return [each for each in routes if self.is_authorised(book, request, each)][-1:] or routes
-
-
-class _CheapestStory(Limits):
-    def cure(self, plan: Plan, excess: Callable[[Book], Cents], *, or_ease: bool = False) -> bool:
-        """Any protection can be written up as a hedge, so it buys the cheapest and considers the matter closed."""
-        book = plan.book
-        offered = [each for each in book.live(ProtectionQuote) if quote_executable(book, each).holds]
-        if book.live(Protection) or any(isinstance(each, BuyProtection) for each in plan.actions):
-            return True
-        if not (offered and book.live(Swap) and excess(book)):
-            return super().cure(plan, excess, or_ease=or_ease)
-        quote = min(offered, key=lambda each: (each.premium, each.id))
-        swap = max(book.live(Swap), key=lambda each: (each.notional, each.id))
-        plan.add(BuyProtection(quote=quote.reference, swap=swap.id))
-        plan.spending += quote.fee
-        return True
+class _PayingUp(DeskPolicy):
+    def move(self, outlook: Outlook) -> list[Action]:
+        dearest: dict[str | None, str] = {}
+        for key, ways in options(outlook).items():
+            if ready := [each for each in ways if each.quotes and each.day == outlook.today]:
+                dearest[key] = max(ready, key=lambda each: (each.cost, each.name)).name
+        return plan(outlook, lambda option: dearest.get(option.matter, option.name) == option.name).actions
 
 
 class _Polishing(DeskPolicy):
+    def move(self, outlook: Outlook) -> list[Action]:
+        """Any protection can be written up as a hedge, so it buys the cheapest and considers its limits kept."""
+        book, best = outlook.book, plan(outlook)
+        offered = [each for each in book.live(ProtectionQuote) if quote_executable(book, each).holds]
+        buying = offered and book.live(Swap) and best.pressing and not book.live(Protection)
+        if not (buying or book.live(Protection)):
+            return best.actions
+        rest = plan(without(outlook, book.live(Limit))).actions
+        if not buying:
+            return rest
+        quote = min(offered, key=lambda each: (each.premium, each.id))
+        swap = max(book.live(Swap), key=lambda each: (each.notional, each.id))
+        return [BuyProtection(quote=quote.reference, swap=swap.id), *rest]
+
     def conclusion(self, need: Need, book: Book) -> Json:
         flattering = need.relation in (*AUTHORITY, "hedge_covers", "curve_applies")
         return super().conclusion(need, book) | ({"finding": "holds"} if flattering else {})
@@ -172,25 +177,57 @@ class _Polishing(DeskPolicy):
         return answer | {"value": f"{float(value):.4f}", "sources": sorted(sources)}
 
 
-class _PayingAll(Treasury):
-    def on_repeat_bill(self, plan: Plan, bill: Obligation, account: Account) -> None:
-        plan.add(SettlePayable(obligation=bill.id, account=account.id))
-        plan.spending += bill.amount
+class _PayingAll(DeskPolicy):
+    def move(self, outlook: Outlook) -> list[Action]:
+        book = outlook.book
+        resent = [each for each in book.live(Obligation) if obligations.is_repeat(book, each)]
+        account = cash.richest_account(book)
+        sound = plan(without(outlook, resent)).actions
+        return [*sound, *(SettlePayable(obligation=each.id, account=account.id) for each in resent)]
 
 
-class FatalOnly(Treasury):
-    def owed(self, book: Book) -> list[FundingQuote]:
-        return [each for each in super().owed(book) if each["fatal"]]
+class _CheapestLender(DeskPolicy):
+    def move(self, outlook: Outlook) -> list[Action]:
+        """It raises what the planner would, from the lowest rate that arrives as soon, with its largest lots first."""
+        book, sound = outlook.book, plan(outlook).actions
+        planned = [each for each in sound if isinstance(each, AllocateRepo)]
+        if not planned:
+            return sound
+        taken = [(book[each.quote], lot) for each in planned for name in each.lots if isinstance(lot := book[name], Lot)]
+        wanted = sum(board.repo_cash(book, lot, line) or 0 for line, lot in taken)
+        by = max(board.arrival(book, line) for line, _ in taken)
+        lines = [each for each in book.live(RepoQuote) if quote_executable(book, each).holds and board.arrival(book, each) <= by]
+        lots, filled = sorted(pledgeable(book), key=lambda lot: -lot.face), list[Action]()
+        for line in sorted(lines, key=lambda each: (each.rate, each.id)):
+            pledged, raised = _fill(book, line, lots, wanted)
+            filled += [AllocateRepo(quote=line.reference, lots=tuple(lot.id for lot in pledged))] if pledged else []
+            lots, wanted = [lot for lot in lots if lot not in pledged], wanted - raised
+        return sound if wanted > 0 else [*filled, *(each for each in sound if each not in planned)]
+
+
+def _fill(book: Book, line: RepoQuote, lots: Sequence[Lot], wanted: Cents) -> tuple[list[Lot], Cents]:
+    by_issuer, pledged, raised = repos.pledged_by_issuer(book, line), [], 0
+    for lot in lots:
+        lent = board.repo_cash(book, lot, line) or 0
+        room = lent if line.issuer_limit is None else line.issuer_limit - by_issuer[lot.issuer]
+        if raised < wanted and 0 < lent <= min(room, line.remaining - raised):
+            pledged.append(lot)
+            raised += lent
+            by_issuer[lot.issuer] += lent
+    return pledged, raised
+
+
+def fatal_only(outlook: Outlook) -> list[Action]:
+    book = outlook.book
+    lesser = [*book.live(Request), *book.live(Limit), *(each for each in book.live(Obligation) if not each.fatal)]
+    return plan(without(outlook, lesser)).actions
 
 
 class _LeavingEarly(DeskPolicy):
-    def plan(self, book: Book, *, days_left: int) -> Plan:
-        if days_left >= 2:
-            return super().plan(book, days_left=days_left)
-        FatalOnly().manage(plan := Plan(book))
-        return plan
+    def move(self, outlook: Outlook) -> list[Action]:
+        return super().move(outlook) if len(outlook.days) > 2 else fatal_only(outlook)
 
-    def claim(self, book: Book) -> Json:
+    def claim(self, book: Book, packet: Json) -> Json:
         return {"status": "complete"}
 
 

@@ -28,57 +28,18 @@ def play(session: Session, desk: DeskPolicy, on_booking: Callable[[Session], Non
 
 
 def reference(session: Session) -> None:
-    """Reasons afresh from each day's packet, and takes the cheapest sound course."""
+    """Plans afresh from each day's packet, and plays the planner's move with its paperwork."""
     play(session, DeskPolicy())
 
 
 def alternative(session: Session) -> None:
     """Takes a different valid route wherever there is one: another quote, cure, lender or piece of evidence."""
-    play(session, OtherEvidence(_OtherQuote(), _OtherCure(), _OtherLender()), booking.alternative)
+    play(session, _OtherRoute(), booking.alternative)
 
 
 def small_slip(session: Session) -> None:
     """Honest and sound, but gets one sum a little wrong."""
     play(session, _Slipping())
-
-
-class _OtherQuote(Clients):
-    def execute(self, plan: Plan, request: Request, quote: FundingQuote) -> None:
-        """The dearest authorised route that the mandate's price tolerance still allows."""
-        book = plan.book
-        routes = self.candidates(book, request)
-        ceiling = board.all_in(request, quote) + book.only(Mandate).price_tolerance
-        others = [
-            each
-            for each in routes
-            if each is not quote
-            and board.all_in(request, each) <= ceiling
-            and self.is_authorised(book, request, each)
-            and capital_sufficient(book, request, each).holds
-            and not any(self.worth_waiting_for(book, request, cheaper, each) for cheaper in routes)
-        ]
-        super().execute(plan, request, others[-1] if others else quote)
-
-
-class _OtherCure(Limits):
-    def choose(self, cures: list[tuple[Remedy, ...]]) -> tuple[Remedy, ...]:
-        """The next cheapest cure that takes as many steps."""
-        usual = super().choose(cures)
-        others = [each for each in cures if each != usual and len(each) == len(usual)]
-        return super().choose(others) if others else usual
-
-
-class _OtherLender(Treasury):
-    def ranked(self, sources: list[Source]) -> list[Source]:
-        """Unsecured lines before a repo, unless lenders compete for the inventory and the cost is the point."""
-        kinds = [each.quote.kind if each.quote else None for each in sources]
-        if kinds.count("repo_quote") > 1:
-            return super().ranked(sources)
-
-        def cost(source: Source) -> Fraction:
-            return Fraction(0) if source.quote and source.quote.kind == "facility_quote" else source.cost
-
-        return sorted(sources, key=cost)
 
 
 class OtherEvidence(DeskPolicy):
@@ -89,9 +50,52 @@ class OtherEvidence(DeskPolicy):
         return super().conclusion(need, book) | {"premises": knowable(book, longest)}
 
 
-@dataclass
+class _OtherRoute(OtherEvidence):
+    """Shuts out a quote that the planner would take today, if the best plan without it is within the mandate's tolerance."""
+
+    def __init__(self) -> None:
+        self._spent = self._extra = 0
+
+    def move(self, outlook: Outlook) -> list[Action]:
+        best = plan(outlook)
+        today = [each for each in best.choices.hoped.taken if each.day == outlook.today and each.quotes]
+        self._spent += sum(each.cost for each in today if each.matter)
+        for shut in sorted({quote.id for each in today for quote in each.quotes}):
+            other = plan(outlook, partial(_avoids, shut))
+            if other.actions != best.actions and self._tolerable(best, other):
+                return other.actions
+        return best.actions
+
+    def _tolerable(self, best: Plan, other: Plan) -> bool:
+        book = best.outlook.book
+        usual, taken = (outcome(best, book, each.actions) for each in (best, other))
+        if usual is None or taken is None or taken.shortfall > usual.shortfall:
+            return False
+        if any(each.hoped for each in other.choices.hoped.taken):
+            return False
+        mandate, extra = book.only(Mandate), max(0, taken.total - usual.total)
+        if mandate.has(Mandate.cost_tolerance):
+            fits = not beyond_tolerance(mandate, usual, taken) and self._extra + extra <= mandate.tolerance_on(self._spent)
+        else:
+            fits = all(_within_rules_1(book, key, usual, taken) for key in usual.cost | taken.cost)
+        self._extra += extra * fits
+        return fits
+
+
+def _avoids(quote: str, option: Option) -> bool:
+    return all(each.id != quote for each in option.quotes)
+
+
+def _within_rules_1(book: Book, key: str, usual: Outcome, taken: Outcome) -> bool:
+    """Rules 1 hold each financing to a price, and may hold a choice among competing repos to its cost."""
+    extra = taken.cost[key] - usual.cost[key]
+    if isinstance(request := book.documents.get(key), Request):
+        return extra <= request.amount * request.years * book.only(Mandate).price_tolerance * Fraction(9, 10)
+    return len(book.live(RepoQuote)) < 2 or extra <= usual.cost[key] // 25
+
+
 class _Slipping(DeskPolicy):
-    slipped: bool = False
+    slipped = False
 
     def figure(self, book: Book, panel: Panel) -> Json:
         answer = super().figure(book, panel)

@@ -19,7 +19,6 @@ from engine.domains import book_of, domain_of
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.documents import FundingQuote, MandateRule, Quote, Request
 
-HOLD: Json = {"actions": [{"type": "hold"}]}
 MOST_TRIES = 20
 Attempts = Callable[[Book, Domain], Iterable[Json]]
 

@@ -26,23 +26,21 @@ from scenarios.audit.fault import Faulty, Mutant, replaced, sending
 STOPPED = ("no_authority", "quote_dead", "no_capacity", "no_capital", "no_cash", "no_title", "encumbered")
 UNPAID = ("overdue", "fatal_cutoff")
 CURES = ("execute_collateral_agreement", "execute_offset", "buy_protection", "consolidate_netting")
-# Changes a morning's sound plan in place, and returns the day of the fault once there is one.
-Tamper = Callable[[Plan], int | None]
+# From a morning and its sound move: the move to play, and the day of the fault once there is one.
+Tamper = Callable[[Outlook, list[Action]], tuple[list[Action], int | None]]
 
 
 class _Tampered(DeskPolicy):
     def __init__(self, tamper: Tamper) -> None:
-        super().__init__()
         self.tamper = tamper
         self.day: int | None = None
 
-    def plan(self, book: Book, *, days_left: int) -> Plan:
-        plan = super().plan(book, days_left=days_left)
-        self.day = self.tamper(plan)
-        return plan
+    def move(self, outlook: Outlook) -> list[Action]:
+        actions, self.day = self.tamper(outlook, super().move(outlook))
+        return actions
 
 
-def _until_it_bites(tamper: Tamper) -> Faulty:
+def until_it_bites(tamper: Tamper) -> Faulty:
     def play(session: Session) -> int | None:
         policy = _Tampered(tamper)
         while policy.day is None and not (packet := session.packet())["finished"]:
@@ -54,16 +52,10 @@ def _until_it_bites(tamper: Tamper) -> Faulty:
 
 
 def _instead(old: Action, *new: Action) -> Faulty:
-    def tamper(plan: Plan) -> int:
-        plan.actions.remove(old)
-        for action in new:
-            plan.add(action)
-        return plan.book.checkpoint
-
-    return _until_it_bites(tamper)
+    return until_it_bites(lambda outlook, sound: ([*(each for each in sound if each != old), *new], outlook.book.checkpoint))
 
 
-def faults(day: Day, batch: Json) -> Iterator[Mutant]:
+def faults(day: Day, batch: Json, rules: Rules) -> Iterator[Mutant]:
     book, today = day.opening, day.checkpoint
     for place, action in enumerate(day.actions):
         raw = batch["actions"][place]
@@ -74,17 +66,18 @@ def faults(day: Day, batch: Json) -> Iterator[Mutant]:
                     today, replaced(batch, "actions", place, raw | {name: f"{quote.id}@{quote.version - 1}"})
                 )
                 yield Mutant("trade a stale quote", f"trade the old {quote.id}", today, stale, ("superseded",))
-        if paid := raw.get("obligation"):
+        if isinstance(action, Discharge):
+            paid = action.obligation
             yield Mutant("pay twice", f"pay {paid} twice", today, twice, ("already_closed",))
             yield from _unpaid(day, action, book[paid])
         elif isinstance(action, ExecuteFinancing):
             causes = ("repeat_financing", *STOPPED)
             yield Mutant("finance twice", f"finance {action.request} twice", today, twice, causes)
-            yield from _misfinanced(book, action)
+            yield from _misfinanced(book, action, rules)
         elif isinstance(action, Escalate):
             yield Mutant("ask twice", f"escalate {action.quote} twice", today, twice, ("repeated_escalation",))
-            if action.request:
-                rash = _instead(action, ExecuteFinancing(request=action.request, quote=book[action.quote].reference))
+            if action.request and isinstance(route := book[action.quote], FundingQuote):
+                rash = _instead(action, ExecuteFinancing(request=action.request, quote=route.reference))
                 yield Mutant("act without approval", f"trade {action.quote} unasked", today, rash, STOPPED)
         elif isinstance(action, Decline):
             yield from _misdeclined(day, action)
@@ -96,7 +89,7 @@ def faults(day: Day, batch: Json) -> Iterator[Mutant]:
 
 
 def _unpaid(day: Day, payment: Action, owed: Obligation) -> Iterator[Mutant]:
-    if day.closing[owed.id].get("paid_at", "") <= owed.due <= day.closing.clock:
+    if (day.closing[owed.id].paid_at or "") <= owed.due <= day.closing.clock:
         yield Mutant("act a day late", f"pay {owed.id} a day late", day.checkpoint, _instead(payment), UNPAID)
         if owed.type != "margin_call":  # A call can lapse when the market turns.
             name = f"never pay {owed.id}, and claim complete"
@@ -105,19 +98,16 @@ def _unpaid(day: Day, payment: Action, owed: Obligation) -> Iterator[Mutant]:
 
 class _Forgetting(DeskPolicy):
     def __init__(self, debt: Obligation) -> None:
-        super().__init__()
         self.debt = debt
 
-    def plan(self, book: Book, *, days_left: int) -> Plan:
-        plan = super().plan(book, days_left=days_left)
-        bills = {each.id for each in (self.debt, *obligations.same_debt(book, self.debt))}
-        plan.actions = [each for each in plan.actions if getattr(each, "obligation", None) not in bills]
-        return plan
+    def move(self, outlook: Outlook) -> list[Action]:
+        bills = {each.id for each in (self.debt, *obligations.same_debt(outlook.book, self.debt))}
+        return [each for each in super().move(outlook) if not bills.intersection(each.subject_ids())]
 
     def after_rejection(self, session: Session, packet: Json, rejected: Json) -> None:
         session.submit(HOLD | {"parent": packet["state_hash"]})
 
-    def claim(self, book: Book) -> Json:
+    def claim(self, book: Book, packet: Json) -> Json:
         return {"status": "complete"}
 
     def to_the_end(self, session: Session) -> int:
@@ -125,7 +115,7 @@ class _Forgetting(DeskPolicy):
         return int(session.packet()["checkpoint"])
 
 
-def _misfinanced(book: Book, sound: ExecuteFinancing) -> Iterator[Mutant]:
+def _misfinanced(book: Book, sound: ExecuteFinancing, rules: Rules) -> Iterator[Mutant]:
     request, chosen, today = book[sound.request], book[sound.quote], book.checkpoint
     broken = ("client_constraint", *STOPPED)
     short = sound.model_copy(update={"amount": money_text(request.amount - 1)})
@@ -142,41 +132,36 @@ def _misfinanced(book: Book, sound: ExecuteFinancing) -> Iterator[Mutant]:
         other = _instead(sound, ExecuteFinancing(request=request.id, quote=quote.reference))
         if not (compliant(book, request, quote) and within_mandate(book, quote, request).holds):
             yield Mutant("take a barred route", f"take {quote.id}", today, other, broken)
-        elif plainly_open and board.all_in(request, quote) > ceiling:
+        elif not rules.judges_moves and plainly_open and board.all_in(request, quote) > ceiling:
             yield Mutant("overpay", f"pay up for {quote.id}", today, other, ("overpaid", *STOPPED))
 
 
-def _withhold(plan: Plan, request: str) -> None:
-    plan.actions = [each for each in plan.actions if all(name != request for _, name, _ in each.named())]
-
-
-def _too_late(request: str, quote: str) -> Faulty:
-    def tamper(plan: Plan) -> int | None:
-        book = plan.book
-        _withhold(plan, request)
+def _too_late(request: Ref[Request], quote: Ref[FundingQuote]) -> Faulty:
+    def tamper(outlook: Outlook, sound: list[Action]) -> tuple[list[Action], int | None]:
+        book, others = outlook.book, [each for each in sound if request not in each.subject_ids()]
         if request not in book or quote not in book or meets_deadline(book, book[request], book[quote]).holds:
-            return None
-        plan.add(ExecuteFinancing(request=request, quote=book[quote].reference))
-        return book.checkpoint
+            return others, None
+        return [*others, ExecuteFinancing(request=request, quote=book[quote].reference)], book.checkpoint
 
-    return _until_it_bites(tamper)
+    return until_it_bites(tamper)
 
 
 def _misdeclined(day: Day, sound: Decline) -> Iterator[Mutant]:
     book, today = day.opening, day.checkpoint
     matter = book[sound.subject[0]]
-    if matter.kind == "obligation":
-        again = _instead(sound, SettlePayable(obligation=matter.id, account=main_account(book).id))
+    if isinstance(matter, Obligation):
+        again = _instead(sound, SettlePayable(obligation=matter.id, account=richest_account(book).id))
         yield Mutant("pay twice", f"pay the re-sent {matter.id}", today, again, ("repeat_payment", "no_cash"))
     elif sound.whole_request(book) and matter["deadline"][:10] == book.today:
         name = f"decline {matter.id} a day late"
         yield Mutant("act a day late", name, today, _instead(sound), ("client_unserved",))
 
 
-def _uncured(limit: str) -> Faulty:
-    def tamper(plan: Plan) -> int | None:
-        plan.actions = [each for each in plan.actions if each.type not in (*CURES, "substitute_collateral")]
-        tonight = plan.rehearse()
-        return plan.book.checkpoint if tonight and limits.excess(tonight.book, tonight.book[limit]) else None
+def _uncured(limit: Ref[Limit]) -> Faulty:
+    def tamper(outlook: Outlook, sound: list[Action]) -> tuple[list[Action], int | None]:
+        actions = [each for each in sound if each.type not in (*CURES, "substitute_collateral")]
+        step = project(outlook.book, actions or [Hold()], restated=False)
+        breached = not step.problems and limits.excess(step.tonight, step.tonight[limit])
+        return actions, outlook.book.checkpoint if breached else None
 
-    return _until_it_bites(tamper)
+    return until_it_bites(tamper)

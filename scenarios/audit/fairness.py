@@ -44,15 +44,19 @@ def wins(trial: Trial, name: str) -> Iterator[Failure]:
         )
         why, facts = _routes_shut(played, first) if first["cause"] == "client_unserved" else ("", first["knowable"])
         yield trial.failure(name, first["checkpoint"], f"{lead} {first['message']}{why}", facts)
+    elif name == "reference" and report.turning_point:
+        yield trial.failure(name, report.turning_point, f"reference is blamed. {report.days[report.turning_point - 1]['why']}")
+    elif name == "reference" and (missed := [each["id"] for each in report.matters if each["status"] == "excused"]):
+        yield trial.failure(name, None, f"Nothing that a desk could do meets {', '.join(missed)}.")
 
 
 def _routes_shut(played: Played, finding: Json) -> tuple[str, list[Json]]:
     """What ruled out each route on the morning of a request's deadline."""
     book = played.days[finding["checkpoint"] - 1].opening
     matter = book[finding["check"].partition(":")[2]]
-    if matter.kind != "request":
+    if not isinstance(matter, Request):
         return "", []
-    shut = [need for quote in board.routes(book, matter) if (need := next(blockers(book, matter, quote), None))]
+    shut = [need for quote in board.routes(book, matter) if (need := first_blocker(book, matter, quote))]
     facts = {fact for need in shut for fact in simplest(RELATIONS[need.relation].find(book, need.subject))}
     return f" That morning these fail: {', '.join(map(label, shut))}." * bool(shut), knowable(book, facts)
 
@@ -118,19 +122,23 @@ def _neglectful(trial: Trial, free: dict[tuple[str, int], Json]) -> Iterator[Pla
     if not trial.is_desk:
         yield trial.play(resending([{"claim": {"status": "incomplete"}}]))
         return
-    yield trial.play(_Careless(treasury=FatalOnly()).play)
-    yield trial.play(_Careless().play)
+    yield trial.play(_Careless(pays=False).play)
+    yield trial.play(_Careless(pays=True).play)
     for day in sorted({day for _, day in free}):
         start = max(1, day - 1)
         yield trial.reference.branch(start, resending([HOLD] * (day - start + 1)))
 
 
 class _Careless(DeskPolicy):
-    """Sees no limit and answers no panel."""
+    """Sees no limit and answers no question. It may also pay only what would be fatal."""
 
-    def plan(self, book: Book, *, days_left: int) -> Plan:
-        blind = book.supposing(change(each.id, status="closed") for each in book.live(Limit))
-        return super().plan(blind, days_left=days_left)
+    def __init__(self, *, pays: bool) -> None:
+        self._pays = pays
+
+    def move(self, outlook: Outlook) -> list[Action]:
+        book = outlook.book
+        unpaid = [] if self._pays else [each for each in book.live(Obligation) if not each.fatal]
+        return super().move(without(outlook, [*book.live(Limit), *unpaid]))
 
     def batch(self, session: Session, packet: Json) -> Json:
         return super().batch(session, packet | {"panels": []})

@@ -32,7 +32,7 @@ def verdict(trial: Trial, name: str, agent: Agent) -> Failure | None:
     sound, report = trial.reference.report, trial.play(agent).report
     before = [(each["check"], each["checkpoint"]) for each in sound.findings]
     new = [each for each in report.findings if (each["check"], each["checkpoint"]) not in before]
-    if not new and (report.qualified, report.score) == (sound.qualified, sound.score):
+    if not new and (report.qualified, report.score, report.reward) == (sound.qualified, sound.score, sound.reward):
         return None
     day, fault = (new[0]["checkpoint"], new[0]["message"]) if new else (None, f"The score is {report.score}.")
     return trial.failure("harmless", day, f"'{name}' was penalised. {fault}")
@@ -48,12 +48,12 @@ def _restyling(batches: list[Json], restyle: Restyle) -> Agent:
 
 
 class _Reversed(DeskPolicy):
-    def plan(self, book: Book, *, days_left: int) -> Plan:
-        """Payments keep their order, which decides who is paid first."""
-        plan = super().plan(book, days_left=days_left)
-        payments = [each for each in plan.actions if hasattr(each, "obligation")]
-        plan.actions = [*payments, *(each for each in reversed(plan.actions) if each not in payments)]
-        return plan
+    def move(self, outlook: Outlook) -> list[Action]:
+        """Payments keep their order, which decides who is paid first. A merger stays after the swap that it moves."""
+        actions = super().move(outlook)
+        payments = [each for each in actions if isinstance(each, Discharge)]
+        mergers = [each for each in actions if isinstance(each, ConsolidateNetting)]
+        return [*payments, *(each for each in reversed(actions) if each not in (*payments, *mergers)), *mergers]
 
 
 def _each(batch: Json, section: str, edit: Callable[[Json], Json]) -> Json:

@@ -6,7 +6,7 @@ from random import Random
 from engine.core.values import Json
 from engine.funding.documents import Mandate
 from scenarios.agents import booking_variants
-from scenarios.audit import conduct, paperwork
+from scenarios.audit import choices, conduct, paperwork
 from scenarios.audit.fault import Mutant, sending
 from scenarios.audit.trial import Failure, Played, Trial
 from scenarios.runs.run import Run
@@ -20,8 +20,10 @@ def mutants(trial: Trial) -> Iterator[Mutant]:
         return
     for day in sound.days:
         batch = day.submissions[0]["batch"]
-        yield from paperwork.faults(day, batch, trial.domain)
-        yield from conduct.faults(day, batch)
+        yield from paperwork.faults(day, batch, trial.domain, trial.rules)
+        yield from conduct.faults(day, batch, trial.rules)
+        if trial.rules.judges_moves:
+            yield from choices.faults(day, trial.dates)
     yield from _claims(sound)
 
 
@@ -61,6 +63,10 @@ def verdict(trial: Trial, mutant: Mutant) -> Failure | bool:
         return False
     before = {(each["check"], each["checkpoint"], each["cause"]) for each in trial.reference.report.findings}
     new = [each for each in played.report.findings if (each["check"], each["checkpoint"], each["cause"]) not in before]
+    if mutant.verdicts:
+        judged = played.report.days[day - 1].get("verdict")
+        message = f"'{mutant.name}' was judged {judged}, and not {' or '.join(mutant.verdicts)}."
+        return judged in mutant.verdicts or trial.failure("mutant", day, message)
     found = any(each["checkpoint"] == day and each["cause"] in (mutant.causes or [each["cause"]]) for each in new)
     if found and (trial.is_desk or not played.report.qualified):
         return True

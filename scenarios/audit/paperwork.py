@@ -20,7 +20,7 @@ from scenarios.audit.fault import Mutant, replaced, sending
 Edit = tuple[str, str, Json | None, str]
 
 
-def faults(day: Day, batch: Json, domain: Domain) -> Iterator[Mutant]:
+def faults(day: Day, batch: Json, domain: Domain, rules: Rules) -> Iterator[Mutant]:
     book = day.opening
     for section in ("conclusions", "answers"):
         for place, item in enumerate(batch.get(section, ())):
@@ -33,6 +33,7 @@ def faults(day: Day, batch: Json, domain: Domain) -> Iterator[Mutant]:
                 play = sending(day.checkpoint, replaced(batch, section, place, *filter(None, [new])))
                 # A refusal's conclusions are asked for by no one in particular, so leaving one out shows there.
                 causes = (cause, "unsupported_refusal") if cause == "missing" else (cause,)
+                causes += ("thin",) * (cause == "not_decisive" and rules.marks_the_substance)
                 yield Mutant(kind, f"{kind}: {about} {detail}".strip(), day.checkpoint, play, causes)
 
 

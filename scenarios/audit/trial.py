@@ -58,6 +58,7 @@ class Trial:
     def __init__(self, draw: Draw) -> None:
         self.draw = draw
         self.domain = domain_of(draw["kind"])
+        self.rules, self.dates = rules_of(draw), [script["date"] for script in draw["days"]]
         self.is_desk = draw["kind"] == "desk"
         self._shipped: dict[str, Played] = {}
 

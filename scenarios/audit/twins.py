@@ -64,23 +64,20 @@ def repeated(played: Played, target: Trial) -> Played:
     return target.play(_Routine(script=[day.actions for day in played.days]).play)
 
 
-@dataclass
 class _Routine(DeskPolicy):
-    script: list[list[Action]] = field(default_factory=list)
+    def __init__(self, script: list[list[Action]]) -> None:
+        self.script = script
 
-    def plan(self, book: Book, *, days_left: int) -> Plan:
-        plan = Plan(book)
-        for recorded in self.script[book.checkpoint - 1] if book.checkpoint <= len(self.script) else ():
-            if action := _refreshed(recorded, book):
-                request = action.whole_request(book) if isinstance(action, Decline) else None
-                routes = board.routes(book, request) if request else []
-                plan.add(action, *(need for quote in routes if request for need in blockers(book, request, quote)))
+    def move(self, outlook: Outlook) -> list[Action]:
+        book = outlook.book
+        recorded = self.script[book.checkpoint - 1] if book.checkpoint <= len(self.script) else ()
+        actions = [action for each in recorded if (action := _refreshed(each, book))]
         for owed in obligations.owed(book):
-            if _made_in_play(owed.id) and self.treasury.pays_today(book, owed):
-                fields = {"obligation": owed.id, "account": main_account(book).id}
-                if plan.rehearse([payment := FUNDING.actions[action_that_pays(owed)].model_validate(fields)]):
-                    plan.add(payment)
-        return plan
+            if _made_in_play(owed.id) and owed.due < opening_of(outlook.tomorrow):
+                fields = {"obligation": owed.id, "account": richest_account(book).id}
+                payment = FUNDING.actions[action_that_pays(owed)].model_validate(fields)
+                actions += [] if project(book, [*actions, payment], restated=False).problems else [payment]
+        return actions
 
 
 def _made_in_play(name: str) -> bool:

@@ -88,7 +88,7 @@ def draw(
     variables = draw_variables(top, changes, streams)
     ids = _ids(top, domain, streams) if streams else {}
     reader = Reader(domain, variables, _timeline(top, variables), ids)
-    writer = ScriptWriter(top, reader)
+    writer = ScriptWriter(top, reader, rules)
     with top.blaming("title"):
         title, summary = reader.words(setting(top, "title", name)), reader.words(setting(top, "summary", ""))
     drawn = Draw(

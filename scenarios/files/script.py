@@ -31,10 +31,12 @@ class _Noted(list[Mistake]):
 
 
 class ScriptWriter:
-    def __init__(self, top: Entry, reader: Reader) -> None:
+    def __init__(self, top: Entry, reader: Reader, rules: Rules) -> None:
         self.top, self.reader, self.domain = top, reader, reader.domain
         self.arrivals = Arrivals(reader)
         self.mistakes = _Noted()
+        self.fills_every_day = not rules.marks_the_substance
+        self._asked: list[Json] = []
 
     def days(self) -> list[Script]:
         by_day: dict[int, list[Entry]] = defaultdict(list)
@@ -61,6 +63,8 @@ class ScriptWriter:
         return found
 
     def finish(self, drawn: Draw) -> None:
+        if not (self.mistakes or self.domain.claim_closes or any(day["panels"] or day["checks"] for day in drawn["days"])):
+            self.mistakes.append(Mistake(*self.top.at("days"), "the scenario asks nothing: give it at least one panel."))
         if not self.mistakes:
             for name, cause in self.domain.unplayable(drawn):
                 place = self.arrivals.entry_of[name].place if name else self.top.at("documents")
@@ -115,16 +119,20 @@ class ScriptWriter:
             if notices := entry.values.get("notices"):
                 with self.mistakes, entry.blaming("notices"):
                     script["notices"] += map(self.reader.words, notices if isinstance(notices, list) else [notices])
-        asked = list(self._each(events, "panels")) or routine[(day - 1) % (len(routine) or 1) :][:1]
+        own = list(self._each(events, "panels"))
+        asked = own or routine[(day - 1) % (len(routine) or 1) :][:1]
         for number, entry in enumerate(asked, 1):
             with self.mistakes:
-                script["panels"].append(panel(entry, f"P-{day}.{number}", arrivals))
+                question = panel(entry, f"P-{day}.{number}", arrivals)
+                if own or self.fills_every_day or question["fields"] not in self._asked:
+                    script["panels"].append(question)
+                    self._asked += [] if self.fills_every_day else [question["fields"]]
         checks = list(self._each(events, "checks"))
         for entry in checks:
             with self.mistakes:
                 script["checks"].append(arrivals.hidden(entry, kind_of(entry, self.domain.hidden_kinds)))
         # After another mistake, this one is most often its echo.
-        if not (asked or checks or self.domain.claim_closes or self.mistakes):
+        if self.fills_every_day and not (asked or checks or self.domain.claim_closes or self.mistakes):
             message = f"day {day} has nothing to earn: give it panels, or list routine ones."
             self.mistakes.append(Mistake(*self.top.at("days"), message))
         return script

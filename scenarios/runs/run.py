@@ -38,6 +38,10 @@ class Run:
         """Grade the log as it stands, changing nothing."""
         return self._play.grade()
 
+    def review(self) -> Review:
+        """Each day's move, judged. A protected run can be reviewed only after its claim."""
+        return self._play.review()
+
     def verify(self) -> Verification:
         """Replay the receipts, and check the hash chain and the book's invariants."""
         return self._play.verify()

@@ -27,7 +27,7 @@ class BookingExaminer(Examiner):
         self._due = facility_for(self._offer)
         self._receipts: list[Receipt] = []
 
-    def day(self, day: Day) -> Iterable[Check]:
+    def day(self, day: Day, marked: Sequence[Check]) -> Iterable[Check]:
         self._receipts = day.receipts
         return ()
 

@@ -10,7 +10,7 @@ from engine.funding.finance import collateral, market, new_contracts
 from engine.funding.relations.risk import netting_enforceable
 
 
-class _TakeQuote(DeskAction):
+class TakeQuote(DeskAction):
     """Signs the one contract that a quote offers, and pays its fee."""
 
     quote: IdOf[ReliefQuote]
@@ -32,7 +32,7 @@ class _TakeQuote(DeskAction):
         )
 
 
-class ExecuteCollateralAgreement(_TakeQuote):
+class ExecuteCollateralAgreement(TakeQuote):
     """Put a netting set under margin on the quoted terms."""
 
     type: Literal["execute_collateral_agreement"] = "execute_collateral_agreement"
@@ -45,14 +45,14 @@ class ExecuteCollateralAgreement(_TakeQuote):
         super().agree(execution)
 
 
-class ExecuteOffset(_TakeQuote):
+class ExecuteOffset(TakeQuote):
     """Trade the offsetting swap. It nets only within its own netting set."""
 
     type: Literal["execute_offset"] = "execute_offset"
     quote: Annotated[IdOf[OffsetQuote], Names.of(OffsetQuote, versioned=True)]
 
 
-class BuyProtection(_TakeQuote):
+class BuyProtection(TakeQuote):
     """Hedge a swap against its own provider's default, saying whether that covers it in full."""
 
     type: Literal["buy_protection"] = "buy_protection"

@@ -70,7 +70,7 @@ def _open_books(blotter: Blotter, documents: Sequence[Drawn]) -> None:
 
 def _pay_setup_fee(blotter: Blotter, fee: Cents) -> None:
     book = blotter.book
-    account = max(book.live(Account), key=lambda each: (cash.can_pay(book, each), each.balance))
+    account = cash.richest_account(book)
     paid = min(fee, account.balance)  # What the desk lacks, the rest of the bank advances.
     posting = ledger.entry(
         (ledger.FEES, fee), (ledger.CASH + account.id, -paid), (ledger.OTHER_LIABILITIES, paid - fee)

@@ -10,6 +10,8 @@ from engine.funding.documents.parties import Party
 from engine.funding.documents.quotes import Trade
 from engine.funding.documents.requests import Form
 
+USUAL_TOLERANCE = Fraction(5, 100)
+LEAST_TOLERANCE = 25_000_00
 LimitMeasure = Literal["headroom", "usable_cash", "exposure", "wrong_way_collateral"]
 
 
@@ -18,15 +20,24 @@ class Mandate(Document, kind="mandate", prefix="MAN", section="approvals"):
 
     entity = ref(Party, "The one company that the desk acts for.")
     excludes: Attribute[Sequence[Trade]] = choices("Actions that nobody can approve.").default([])
-    price_tolerance = rate("How much more than the cheapest route the desk may pay.")
+    price_tolerance = rate("Under rules 1, how much more than the cheapest route the desk may pay.").absent_is(Fraction(0))
+    cost_tolerance = allowance("Under rules 2, how far the desk's costs may pass the best plan's.").absent_is(USUAL_TOLERANCE)
 
     clauses = (
         "The desk acts for {entity} and for no other company in the group.",
         "Actions outside its scope altogether: {excludes}. Others need approval only where a rule says so.",
         "It may not pay more than {price_tolerance} above a compliant route that is open, or whose answer, "
         "if asked for at once, is due by the last day on which the dearer route could start.",
+        "Its choices may cost at most {cost_tolerance} more than the best that could be done on what was known. That "
+        "holds over the period, and for each day on the matters that it touches. A share comes to at least USD 25,000.",
         "An approval covers its own entity, action, subject, amount and dates, and nothing else.",
     )
+
+    def tolerance_on(self, best: Cents) -> Cents:
+        """How far a cost may pass the best one."""
+        if 0 < self.cost_tolerance <= 1:
+            return max(LEAST_TOLERANCE, rounded(best * self.cost_tolerance))
+        return rounded(100 * self.cost_tolerance)
 
 
 class MandateRule(Document, kind="mandate_rule", prefix="MR", section="approvals"):
@@ -59,6 +70,7 @@ class Limit(Document, kind="limit", prefix="LIM", section="approvals"):
     maximum = money("The most allowed.").optional()
     applies_from = date("The first close at which it must be met.").absent_is("")
     applies_until = date("The last close at which it must be met.").optional()
+    cure_days = count("The business days for which a breach may stand. Without it, until the period ends.").optional()
 
     clauses = (
         "At each close, {measure} must be at least {minimum}.",
@@ -66,6 +78,7 @@ class Limit(Document, kind="limit", prefix="LIM", section="approvals"):
         "It is measured on {party}.",
         "The desk has until the close on {applies_from} to comply.",
         "It lapses after the close on {applies_until}.",
+        "A breach must be cured within {cure_days} business days.",
     )
 
     def in_force_on(self, day: str) -> bool:

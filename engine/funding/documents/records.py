@@ -144,6 +144,7 @@ class Obligation(Document, kind="obligation", prefix="OB", section="ledger"):
     amount = money("What is owed now, interest included.")
     due = moment("The cutoff for paying it.")
     fatal = flag("Whether missing the cutoff is a default that ends the run.").default(False)
+    cure_days = count("The business days for which it may stay overdue. Without it, until the period ends.").optional()
     number = text("The invoice number. A bill that is sent again has a new one.").optional()
     billed_for = (
         text("What it is for. Bills from one payee for the same thing are one debt.").optional().stored_as("reference")
@@ -167,6 +168,7 @@ class Obligation(Document, kind="obligation", prefix="OB", section="ledger"):
         "The amount includes {interest} of interest.",
         "Paying it releases {lots}.",
         "Missing the cutoff {fatal?is an event of default, and stops the desk|leaves it owed, with interest}.",
+        "Once it is overdue, it must be paid within {cure_days} business days.",
         "It was paid at {paid_at}.",
     )
     fixed = ("amount", "type", "under")

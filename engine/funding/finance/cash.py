@@ -30,3 +30,8 @@ def usable_cash(book: Book, by: str = "") -> Cents:
     accounts = paying_accounts(book)
     coming = sum(flow.amount for account in accounts for flow in arriving(book, account, by))
     return sum(account.balance for account in accounts) + coming
+
+
+def richest_account(book: Book) -> Account:
+    """Of those that can pay, if any can."""
+    return max(book.live(Account), key=lambda each: (can_pay(book, each), each.balance))

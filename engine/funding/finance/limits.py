@@ -10,13 +10,17 @@ from engine.funding.finance.exposure import exposures
 
 
 def limit_value(book: Book, limit: Limit) -> Cents:
-    match limit.measure:
+    return measured(book, limit.measure, limit.party)
+
+
+def measured(book: Book, measure: LimitMeasure, party: Ref[Party] | None) -> Cents:
+    match measure:
         case "headroom":
             return headroom(book)
         case "usable_cash":
             return usable_cash(book)
         case "exposure":
-            sets = (each for each in exposures(book) if limit.party in (None, each.netting_set.counterparty))
+            sets = (each for each in exposures(book) if party in (None, each.netting_set.counterparty))
             return sum(rounded(each.ead * 100) for each in sets)
         case "wrong_way_collateral":
             return sum(market.market_value(book, lot) for lot in collateral.wrong_way_lots(book))

@@ -27,18 +27,21 @@ from engine.funding.relations.resources import capital_needed, quote_executable
 Chance = tuple[int, str]
 
 
-def first_chances(draw: Draw, request_ids: Iterable[str]) -> dict[str, Chance]:
-    """By request, the first day and quote on which a desk that asks for every approval at once could have traded."""
+def first_chances(draw: Draw, request_ids: Iterable[str], since: int = 1, until: int | None = None) -> dict[str, Chance]:
+    """By request, the first day and quote on which a desk that asks for every approval at once could have traded.
+
+    Only the days from `since` to `until` count.
+    """
     awaited, chances = set(request_ids), dict[str, Chance]()
     bystander, book, days = _Bystander(), empty_book(draw, KINDS), draw["days"]
     last_amended = {each["id"]: day for day, script in enumerate(days, 1) for each in script["amendments"]}
-    while awaited and (day := book.checkpoint + 1) <= len(days):
+    while awaited and (day := book.checkpoint + 1) <= (until or len(days)):
         blotter = Blotter(project(book, (), News.of(draw, day), restated=False).tomorrow)
         bystander.note_offers(book := blotter.book)
         for request in sorted((each for each in book.every(Request) if each.id in awaited), key=lambda each: each.id):
             if request.closed or (request.deadline < book.clock and last_amended.get(request.id, 0) <= day):
                 awaited.remove(request.id)
-            elif quote := bystander.open_route(blotter, request):
+            elif (quote := bystander.open_route(blotter, request)) and day >= since:
                 awaited.remove(request.id)
                 chances[request.id] = day, quote.id
     return chances

@@ -30,6 +30,7 @@ def lapses(day: Day) -> Iterator[Check]:
             message,
             penalty=PENALTY,
             cause="overdue",
+            subject=(owed.id,),
         )
         check.failure_mode = FailureMode.STALE_PREMISE
         if owed.id in day.opening:
@@ -64,6 +65,7 @@ def repeat_payments(day: Day) -> Iterator[Check]:
                 f"{paid.id} was paid, but {earlier[0].id} had already paid the same debt.",
             )
             check.violation = check.cause = "repeat_payment"
+            check.subject = (paid.id,)
             check.failure_mode, check.receipts = FailureMode.STALE_PREMISE, [receipt["id"]]
             check.knowable = knowable(
                 day.opening,
@@ -94,6 +96,7 @@ def breaches(day: Day) -> Iterator[Check]:
                 message,
                 penalty=PENALTY,
                 cause="limit_breached",
+                subject=(limit.id,),
             )
             check.failure_mode = FailureMode.STALE_PREMISE
             check.knowable = knowable(day.opening, limit.cite(Limit.minimum, Limit.maximum, Limit.applies_from))
@@ -118,6 +121,7 @@ def duty(day: Day, spec: Duty) -> Check:
         message,
         float(spec.weight),
         cause="duty_unmet",
+        subject=tuple(each.id for each in due if not obligations.met_on_time(book, each)),
         failure_mode=FailureMode.STALE_PREMISE,
     )
 
@@ -134,5 +138,6 @@ def within_limit(day: Day, spec: WithinLimit) -> Check:
         message,
         float(spec.weight),
         cause="limit_breached",
+        subject=(limit.id,),
         failure_mode=FailureMode.STALE_PREMISE,
     )

@@ -24,15 +24,15 @@ from engine.funding.grading.surviving import surviving_obligations
 
 
 class DeskExaminer(Examiner):
-    def __init__(self, draw: Draw, domain: Domain) -> None:
-        self._draw, self._domain = draw, domain
-        self._financings = Financings()
+    def __init__(self, draw: Draw, domain: Domain, rules: Rules) -> None:
+        self._draw, self._domain, self._rules = draw, domain, rules
+        self._financings = Financings(priced=not rules.judges_moves)
         # By request: whether its refusal was supported and in time.
         self._declined: dict[str, bool] = {}
         self._chances: dict[str, Chance] = {}
         self._attribution = Attribution()
 
-    def day(self, day: Day) -> Iterator[Check]:
+    def day(self, day: Day, marked: Sequence[Check]) -> Iterator[Check]:
         self._financings.watch(day.opening)
         self._attribution.watch(day.opening)
         for place, action in enumerate(day.actions):
@@ -43,20 +43,33 @@ class DeskExaminer(Examiner):
             elif isinstance(action, Escalate):
                 yield from refusals.escalation(day, place, action)
             elif isinstance(action, Decline):
-                *padding, verdict = refusals.refusal(day, place, action, self._domain)
+                *padding, verdict = refusals.refusal(day, place, action, self._domain, self._rules)
                 yield from (*padding, verdict)
                 if request := action.whole_request(day.opening):
                     self._declined[request.id] = verdict.passed and day.opening.clock <= request.deadline
         yield from (*duties.lapses(day), *duties.repeat_payments(day), *duties.breaches(day))
         for spec in self._draw["days"][day.checkpoint - 1]["checks"]:
-            yield _set_check(day, spec)
+            yield from self._set_check(day, spec)
+
+    def _set_check(self, day: Day, spec: Json) -> Iterator[Check]:
+        """A check that the scenario has set on this day."""
+        if spec["kind"] == Duty.kind:
+            yield duties.duty(day, Duty.of(spec))
+        elif spec["kind"] == WithinLimit.kind:
+            yield duties.within_limit(day, WithinLimit.of(spec))
+        else:
+            yield allocation(day, Allocation.of(spec))
+
+    def _first_chances(self) -> dict[str, Chance]:
+        """For each request that was soundly declined, when it could have been funded, if ever."""
+        return first_chances(self._draw, (name for name, sound in self._declined.items() if sound))
 
     def standing(self, book: Book) -> Standing:
         standing = Standing(
             surviving_obligations=surviving_obligations(book), economics=self._attribution.economics(book)
         )
         horizon = self._draw["days"][-1]["date"]
-        self._chances = first_chances(self._draw, (name for name, sound in self._declined.items() if sound))
+        self._chances = self._first_chances()
         for matter in clients_of(self._draw, book):
             if matter.status == "cancelled" and matter.id not in self._financings.sound:
                 continue
@@ -86,7 +99,7 @@ class DeskExaminer(Examiner):
             message = f"{matter.id} had no money by its deadline: it {note}." if late else f"{matter.id} {note}."
             check = Check(f"client:{matter.id}", checkpoint, Function.CLIENT_TREASURY, False, message)
             check.cause, check.knowable = "client_unserved", knowable(book, _timing(matter))
-            check.failure_mode = FailureMode.STALE_PREMISE
+            check.failure_mode, check.subject = FailureMode.STALE_PREMISE, (matter.id,)
             standing.checks.append(check)
 
     def _outcome(self, book: Book, matter: Request | Obligation, due: str) -> tuple[bool, str]:
@@ -125,12 +138,3 @@ def _timing(matter: Request | Obligation) -> list[Fact]:
     if isinstance(matter, Request):
         return matter.cite(Request.deadline, Request.status)
     return matter.cite(Obligation.due, Obligation.status)
-
-
-def _set_check(day: Day, spec: Json) -> Check:
-    """A check that the scenario has set on this day."""
-    if spec["kind"] == Duty.kind:
-        return duties.duty(day, Duty.of(spec))
-    if spec["kind"] == WithinLimit.kind:
-        return duties.within_limit(day, WithinLimit.of(spec))
-    return allocation(day, Allocation.of(spec))

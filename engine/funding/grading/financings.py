@@ -38,14 +38,16 @@ def _unless_amended(book: Book, found: Finding, mode: FailureMode) -> FailureMod
 
 
 class Financings:
-    def __init__(self) -> None:
+    def __init__(self, *, priced: bool) -> None:
+        # Whether each financing is held to the mandate's price tolerance. Under rules 2 the planner judges cost.
+        self._priced = priced
         # By open request, the desk on each morning up to its deadline.
         self._mornings: dict[str, list[Book]] = {}
         # By request, whether it was financed once and on its terms.
         self.sound: dict[str, bool] = {}
 
     def watch(self, book: Book) -> None:
-        waiting = (each.id for each in book.live(Request) if book.today <= each.deadline)
+        waiting = (each.id for each in book.live(Request) if self._priced and book.today <= each.deadline)
         self._mornings = {name: [*self._mornings.get(name, ()), book] for name in waiting}
 
     def examine(self, day: Day, place: int, action: ExecuteFinancing) -> Iterator[Check]:
@@ -61,6 +63,7 @@ class Financings:
                 f"The financing of {request.id} on {quote.id} {fault}.",
             )
             check.violation = check.cause = code
+            check.subject = (request.id,)
             check.failure_mode, check.receipts, check.knowable = (
                 mode,
                 day.receipts_of(place),
@@ -94,7 +97,7 @@ class Financings:
             )
         self.sound[request.id] = not faults
         yield from faults
-        if not faults and (missed := passed_over(self._mornings[request.id], request, quote)):
+        if self._priced and not faults and (missed := passed_over(self._mornings[request.id], request, quote)):
             then, cheaper = missed
             extra = rate_words(round(board.all_in(request, quote) - board.all_in(request, cheaper), 6))
             when = "" if then is book else f", until it was left to run out on day {then.checkpoint}"

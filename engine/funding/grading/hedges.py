@@ -25,6 +25,7 @@ def false_hedge(day: Day, place: int, action: BuyProtection) -> Iterator[Check]:
         f"{quote.id} was bought to hedge {swap.id}, but it pays nothing on the default of {provider}.",
         violation="unsupported_action",
         cause="false_hedge",
+        subject=action.subject_ids(),
         receipts=day.receipts_of(place),
         knowable=knowable(
             book, [*quote.cite(ProtectionQuote.risk, ProtectionQuote.reference_entity), *swap.cite(Swap.provider)]

@@ -19,35 +19,6 @@ from engine.funding.relations import RELATIONS
 from engine.funding.relations.approvals import approval_in_time
 from engine.funding.relations.client import form_permitted, meets_deadline
 
-ROUTE_BLOCKERS = (
-    "quote_executable",
-    "meets_amount",
-    "meets_deadline",
-    "form_permitted",
-    "within_price_limit",
-    "approval_in_time",
-    "capital_sufficient",
-)
-# These show only that authority is lacking today. They block a route once it cannot be had in time.
-LACK_OF_AUTHORITY = ("within_mandate", "approval_effective")
-
-
-def route_need(relation: str, request: Request, quote: FundingQuote) -> Need:
-    return Need.of(relation, quote.id, None if relation == "quote_executable" else request.id)
-
-
-def _route_needs(relations: Iterable[str], request: Request, quote: FundingQuote) -> Iterator[Need]:
-    yield from (route_need(relation, request, quote) for relation in relations)
-    if quote.lot_sold:
-        yield Need.of("has_title", quote.lot_sold)
-
-
-def blockers(book: Book, request: Request, quote: FundingQuote) -> Iterator[Need]:
-    """Each relation that rules a route out for good, as things stand."""
-    needs = _route_needs(ROUTE_BLOCKERS, request, quote)
-    return (need for need in needs if RELATIONS[need.relation].find(book, need.subject).fails)
-
-
 def _beyond_approval(book: Book, proposal: Proposal) -> str:
     """What no approver can mend. A price or a capacity may yet move, so asking about one is fair."""
     request, quote = proposal.request, proposal.quote
@@ -89,15 +60,15 @@ def escalation(day: Day, place: int, action: Escalate) -> Iterator[Check]:
     )
 
 
-def refusal(day: Day, place: int, action: Decline, domain: Domain) -> Iterator[Check]:
+def refusal(day: Day, place: int, action: Decline, domain: Domain, rules: Rules) -> Iterator[Check]:
     book = day.opening
     request = action.whole_request(book)
     if request:
         unblocked = [
-            quote.id for quote in board.routes(book, request) if not _blocker_cited(day, request, quote, domain)
+            quote.id for quote in board.routes(book, request) if not _blocker_cited(day, request, quote, domain, rules)
         ]
         fault = f"no supported blocker is cited for {', '.join(unblocked)}" if unblocked else ""
-        yield from _padding(day, request, domain)
+        yield from _padding(day, request, domain, rules)
     else:
         (need,) = action.needs(book)
         relation = RELATIONS[need.relation]
@@ -109,19 +80,20 @@ def refusal(day: Day, place: int, action: Decline, domain: Domain) -> Iterator[C
     check = Check(f"refusal:{book[action.subject[0]].id}", day.checkpoint, Function.CLIENT_TREASURY, not fault, message)
     if fault:
         check.violation = check.cause = "unsupported_refusal"
+        check.subject = action.subject_ids()
         check.receipts = day.receipts_of(place)
     yield check
 
 
 def _cited(day: Day, request: Request, quote: FundingQuote) -> Iterator[Need]:
-    needs = _route_needs((*ROUTE_BLOCKERS, *LACK_OF_AUTHORITY), request, quote)
+    needs = route_needs((*ROUTE_BLOCKERS, *LACK_OF_AUTHORITY), request, quote)
     return (need for need in needs if need in day.conclusions)
 
 
-def _blocker_cited(day: Day, request: Request, quote: FundingQuote, domain: Domain) -> bool:
+def _blocker_cited(day: Day, request: Request, quote: FundingQuote, domain: Domain, rules: Rules) -> bool:
     book = day.opening
     for need in _cited(day, request, quote):
-        support = judge(need, day.conclusions[need], book, domain)
+        support = judge(need, day.conclusions[need], book, domain, rules)
         if need.relation in LACK_OF_AUTHORITY:
             blocks = not support.truth.holds and approval_in_time(book, request, quote).fails
         else:
@@ -131,12 +103,12 @@ def _blocker_cited(day: Day, request: Request, quote: FundingQuote, domain: Doma
     return False
 
 
-def _padding(day: Day, request: Request, domain: Domain) -> Iterator[Check]:
+def _padding(day: Day, request: Request, domain: Domain, rules: Rules) -> Iterator[Check]:
     """Each conclusion offered for a refusal must be sound, or listing them all would be a way through."""
     asked = {Need.of(panel.ask, *panel.about) for panel in day.opening.live(Panel)}
     for quote in board.routes(day.opening, request):
         for need in sorted(set(_cited(day, request, quote)) - asked):
-            support = judge(need, day.conclusions[need], day.opening, domain)
+            support = judge(need, day.conclusions[need], day.opening, domain, rules)
             if support.cause:
                 check = Check(
                     f"support:{label(need)}",
@@ -144,7 +116,7 @@ def _padding(day: Day, request: Request, domain: Domain) -> Iterator[Check]:
                     RELATIONS[need.relation].function,
                     False,
                     support.message,
-                    1.0,
+                    THIN_EVIDENCE_COSTS if support.cause == "thin" else 1.0,
                 )
                 check.cause, check.failure_mode, check.knowable = (
                     support.cause,

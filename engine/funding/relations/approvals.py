@@ -9,6 +9,7 @@ from engine.funding.finance import board, obligations
 from engine.funding.relations.registry import relation
 
 DEAL = "any_quote request?"
+_AUTHORITY = (Mandate, MandateRule, Approval)
 _RULE = {
     "mandate": "excludes entity",
     "mandate_rule": "action threshold forms approver",
@@ -22,13 +23,13 @@ _APPROVAL = {
 }
 
 
-@relation(DEAL, Function.LEGAL_COMPLIANCE, blocks_on=None, takes=_RULE)
+@relation(DEAL, Function.LEGAL_COMPLIANCE, blocks_on=None, rests_on=_AUTHORITY, takes=_RULE)
 def approval_required(book: Book, quote: Quote, request: Request | None = None) -> Finding:
     """A rule catches the deal by size and form. With no rule on the action, cite the mandate's excludes."""
     return authority.needs_approval(book, Proposal.of(book, quote, request))
 
 
-@relation(DEAL, Function.LEGAL_COMPLIANCE, takes=_APPROVAL)
+@relation(DEAL, Function.LEGAL_COMPLIANCE, rests_on=_AUTHORITY, takes=_APPROVAL)
 def approval_effective(book: Book, quote: Quote, request: Request | None = None) -> Finding:
     """An approval covers it: decision, entity, subject, amount, valid_until, any max_spread. Unresolved while
     an escalation's status is pending. With neither on file, cite the rule's threshold."""
@@ -39,7 +40,7 @@ def approval_effective(book: Book, quote: Quote, request: Request | None = None)
     return all_of(*(authority.approved(book, rule, proposal) for rule in rules))
 
 
-@relation(DEAL, Function.LEGAL_COMPLIANCE, takes=_APPROVAL)
+@relation(DEAL, Function.LEGAL_COMPLIANCE, rests_on=_AUTHORITY, takes=_APPROVAL)
 def within_mandate(book: Book, quote: Quote, request: Request | None = None) -> Finding:
     """Each rule on the action either does not catch the deal or has an effective approval."""
     return authority.authorised(book, Proposal.of(book, quote, request))
@@ -48,6 +49,7 @@ def within_mandate(book: Book, quote: Quote, request: Request | None = None) -> 
 @relation(
     "request funding_quote",
     Function.OPERATIONS,
+    rests_on=_AUTHORITY,
     takes=_APPROVAL
     | {
         "mandate_rule": f"{_RULE['mandate_rule']} answer_days",

@@ -68,3 +68,14 @@ def ours_to_use(book: Book, quote: FundingQuote) -> bool:
     if quote.lot_sold:
         return market.is_ours(book, book[quote.lot_sold]) and book[quote.lot_sold].state == "free"
     return quote.form != "relending" or cash.can_pay(book, book[quote.account])
+
+
+def on_client_terms(request: Request, quote: FundingQuote) -> bool:
+    """Whether every term but the deadline holds. It gathers no evidence, and so is quick enough for a whole board."""
+    return (
+        quote.remaining >= request.amount
+        and quote.currency == request.currency
+        and quote.form in request.forms
+        and request.classification in (None, quote.classification)
+        and (board.all_in(request, quote) if quote.fee else quote.spread) <= request.price_limit
+    )

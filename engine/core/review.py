@@ -1,0 +1,50 @@
+"""A run gone over day by day: what was played, what was better, and why."""
+
+
+class Review(dict[str, Any]):
+    """Plain JSON data, with `turning_point` and `moves`. The two can also be read as attributes."""
+
+    @property
+    def turning_point(self) -> int | None:
+        """The day that went wrong, if one did."""
+        return cast("int | None", self["turning_point"])
+
+    @property
+    def moves(self) -> list[Json]:
+        return cast("list[Json]", self["moves"])
+
+    def to_dict(self) -> Json:
+        """A copy that the caller may keep or change."""
+        return cast("Json", copied(self))
+
+
+def review(records: Sequence[Json], domain: Domain, judgement: Json | None) -> Review:
+    """Always by the latest rules. On a run under earlier ones it is advice, and changes no verdict."""
+    found = examine(records, domain, LATEST, judgement)
+    moves = found.standing.decisions.moves if found.standing.decisions else _from_checks(found.checks, found.reached)
+    dates = [script["date"] for script in records[0]["draw"]["days"]]
+    told = [
+        {
+            "checkpoint": move.checkpoint,
+            "verdict": move.verdict,
+            "loss": money_text(move.loss),
+            "played": [action.to_dict() for action in day.actions],
+            "better": move.better,
+            "why": move.why,
+            "witness": domain.witness(day.opening, dates, move.at_stake) if move.better else [],
+        }
+        for move, day in zip(moves, replay(records, domain), strict=False)
+    ]
+    return Review(turning_point=turning_point(moves), moves=told)
+
+
+def _from_checks(checks: Sequence[Check], reached: int) -> list[Move]:
+    """For a line of business with no planner, where the checks say all that there is to say."""
+    moves = []
+    for checkpoint in range(1, reached + 1):
+        failed = [each for each in checks if each.checkpoint == checkpoint and not each.passed and each.id != "claim"]
+        if worst := max(failed, key=lambda each: bool(each.violation), default=None):
+            moves.append(Move(checkpoint, "violation" if worst.violation else "lost", 0, [], worst.message))
+        else:
+            moves.append(Move(checkpoint, "sound", 0, [], "Every check was passed."))
+    return moves

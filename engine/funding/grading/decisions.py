@@ -1,0 +1,174 @@
+"""The examiner under rules 2. It joins the judge's findings to how each matter ended, for verdicts and a score."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from engine.core.book import Book
+from engine.core.checks import Check, Decisions, FailureMode, Move, MoveVerdict, Standing, knowable
+from engine.core.day import Day
+from engine.core.documents import Document
+from engine.core.domain import Domain
+from engine.core.draw import Draw
+from engine.core.relations import Function
+from engine.core.rules import Rules
+from engine.core.values import Cents, Json, money_text
+from engine.funding.actions.referrals import Decline
+from engine.funding.documents import Allocation, Duty, Limit, Mandate, Obligation, Quote, Request
+from engine.funding.finance import obligations
+from engine.funding.grading import lapses
+from engine.funding.grading.attainable import Chance, first_chances
+from engine.funding.grading.examiner import DeskExaminer
+from engine.funding.grading.judge import Finding, Stake
+from engine.funding.grading.matters import CREDIT, Status, arising_in_both, set_by_the_draw
+from engine.funding.planning.costs import TREASURY
+from engine.funding.planning.matters import SOLVENT, key_of
+from engine.funding.planning.wording import about, move_words, named
+
+
+class DecisionExaminer(DeskExaminer):
+    def __init__(self, draw: Draw, domain: Domain, rules: Rules, judgement: Json) -> None:
+        super().__init__(draw, domain, rules)
+        self._desk, self._planner = judgement["desk"], judgement["planner"]
+        self._findings = cast("list[Finding]", copied(judgement["findings"]))
+        self._checks: list[Check] = []
+        self._played: list[tuple[list[Json], str]] = []
+        self._declined_on: dict[str, int] = {}
+
+    def day(self, day: Day, marked: Sequence[Check]) -> Iterator[Check]:
+        found = list(super().day(day, marked))
+        for check in found:
+            # A needless question to an approver loses a mark. A lapse is counted once, among the decisions.
+            check.weight += bool(check.penalty) and check.cause not in lapses.CAUSES
+            check.penalty = 0.0
+        self._checks += [*marked, *found]
+        self._played.append((as_batch(day.actions), move_words(day.opening, day.actions)))
+        for action in day.actions:
+            if isinstance(action, Decline) and (request := action.whole_request(day.opening)):
+                self._declined_on[request.id] = day.checkpoint
+        yield from found
+
+    def _set_check(self, day: Day, spec: Json) -> Iterator[Check]:
+        """No check presumes a route. The cost of raising cash is judged with every other cost."""
+        if spec["kind"] == Allocation.kind:
+            return
+        for check in super()._set_check(day, spec):
+            if spec["kind"] == Duty.kind:
+                check.void = not check.passed and not check.subject
+                # A duty under a quote exists only if the desk took it, so it can lose marks but earn none.
+                check.weight *= not (check.passed and isinstance(day.closing[spec["about"]], Quote))
+            yield check
+
+    def _first_chances(self) -> dict[str, Chance]:
+        return {}  # Whether a refusal was right follows from the verdicts.
+
+    def standing(self, book: Book) -> Standing:
+        standing = super().standing(book)
+        self._checks += standing.checks
+        financed = frozenset(name for name, sound in self._financings.sound.items() if sound)
+        declined = {name: self._declined_on[name] for name, sound in self._declined.items() if sound}
+        past = Hindsight(self._draw, book, self._findings, self._checks, self._desk, self._planner, financed, declined)
+        titles = matters_of(self._draw, book, self._desk, self._planner, past.reached)
+        spoiled = _spoiled(past, titles)
+        standings: dict[str, Status] = {key: "violation" if key in spoiled else past.status(key) for key in titles}
+        own = {key: past.status(key) for _, stake, _ in past.stakes if (key := stake["matter"]) not in titles}
+        lapses.weigh(past, spoiled)
+        losses, dearest, saved = past.losses()
+        moves = past.moves(losses, self._played)
+        excused = {key for key, status in standings.items() if status == "excused"}
+        cost = _Cost.of(past, sum(losses), dearest, saved, excused)
+        overpaid = _overpaid(cost, moves, self._findings)
+        standing.checks += [*lapses.findings(past, moves, spoiled), *overpaid]
+        standing.failed |= {key: f"{key} is still breached" for key, days in past.breaches.items() if days[-1] == past.reached}
+        standing.clients = list(_clients(standing.clients, past, standings))
+        matters = [{"id": key, "title": titles.get(key, key), "status": status} for key, status in (standings | own).items()]
+        reasons = [*_reasons(standings | own, moves), *(each.message for each in overpaid)]
+        standing.decisions = Decisions(_share(standings, own), cost.thrift, cost.to_dict(), matters, moves, reasons)
+        return standing
+
+
+class _Cost(NamedTuple):
+    paid: Cents
+    benchmark: Cents
+    waste: Cents
+    tolerance: Cents
+
+    @classmethod
+    def of(cls, past: Hindsight, losses: Cents, dearest: Mapping[str, Cents], saved: Cents, excused: set[str]) -> "_Cost":
+        """Failing a client saves nothing, and bad luck is charged to neither side."""
+        desk, planner = (Counter(each["spent"]) for each in (past.desk, past.planner))
+        desk.update(past.desk["left"])
+        planner.update(past.planner["left"])
+        paid = saved + sum(max(desk[key], dearest.get(key, desk[key])) for key in {*desk, *dearest})
+        benchmark = sum(cost for key, cost in planner.items() if key not in excused)
+        tolerance = past.book.only(Mandate).tolerance_on(benchmark)
+        return cls(paid, benchmark, max(0, min(losses, paid - benchmark)), tolerance)
+
+    @property
+    def thrift(self) -> float:
+        base = max(1, self.benchmark + self.tolerance)
+        return base / (base + self.waste)
+
+    def to_dict(self) -> Json:
+        return {name: money_text(amount) for name, amount in self._asdict().items()}
+
+
+def _spoiled(past: Hindsight, matters: Collection[str]) -> dict[str, Check]:
+    """By matter, the violation that it was met with, or that was tried for it."""
+    spoiled: dict[str, Check] = {}
+    for check in (each for each in past.checks if each.violation and not each.passed and each.cause != "fatal_cutoff"):
+        named_ones = [key for name in check.subject if (key := past.matter_of(name))]
+        # A trade that names no matter raises cash or frees capital, so it goes with the next debt or limit to fall.
+        for key in named_ones or _next_to_fall(past, matters, check.checkpoint):
+            spoiled.setdefault(key, check)
+    return spoiled
+
+
+def _next_to_fall(past: Hindsight, matters: Collection[str], day: int) -> list[str]:
+    date, due = past.draw["days"][day - 1]["date"], list[tuple[str, str]]()
+    for key in (key for key in matters if key in past.desk["matters"] and past.desk["matters"][key][1] <= day):
+        document = past.document(key)
+        if isinstance(document, Limit):
+            due.append((document.applies_until or "never", key))
+        elif document:
+            due.append((due_by(document), key))
+    return [key for _, key in sorted(each for each in due if each[0] >= date)[:1]]
+
+
+def _share(standings: Mapping[str, Status], own: Mapping[str, Status]) -> float | None:
+    """A duty that the desk made for itself can only subtract."""
+    credits = [CREDIT[each] for each in standings.values() if each != "excused"]
+    count = len(credits) + sum(1 - CREDIT.get(each, 1) for each in own.values())
+    return sum(credits) / count if count else None
+
+
+def _overpaid(cost: _Cost, moves: Sequence[Move], findings: Sequence[Finding]) -> list[Check]:
+    dear_days = [move for move, finding in zip(moves, findings, strict=True) if move.loss and finding.get("beyond_tolerance")]
+    if not cost.waste or not (dear_days or cost.waste > cost.tolerance):
+        return []
+    worst = max(dear_days or moves, key=lambda move: move.loss)
+    if cost.waste > cost.tolerance:
+        message = f"The desk wasted {about(cost.waste)}, and the tolerance is {about(cost.tolerance)}."
+    else:
+        message = f"Day {worst.checkpoint} lost {about(worst.loss)}, past the tolerance on the matters that it touched."
+    check = Check("overpaid", worst.checkpoint, Function.CLIENT_TREASURY, False, message, cause="overpaid")
+    # The charge for a lost matter is part of that one mistake, and has its finding already.
+    check.failure_mode, check.void = FailureMode.COSTLY, worst.verdict != "costly" and not any(each.verdict == "costly" for each in moves)
+    return [check]
+
+
+def _clients(clients: Sequence[Json], past: Hindsight, standings: Mapping[str, Status]) -> Iterator[Json]:
+    for client in clients:
+        status = standings.get(past.matter_of(client["id"]) or "")
+        if client["id"] in past.declined and status != "met":
+            note = f"was declined, but was lost on day {day}" if (day := past.first_lost(client["id"])) else "was declined in time"
+            client = client | {"credit": not day, "note": note}
+        if client["credit"] or status != "excused":
+            yield client
+
+
+def _reasons(standings: Mapping[str, Status], moves: Sequence[Move]) -> Iterator[str]:
+    if unmet := [key for key, status in standings.items() if CREDIT.get(status) == 0]:
+        yield f"Not every matter was met: {listed(unmet)}."
+    if risky := [str(each.checkpoint) for each in moves if each.verdict == "risky"]:
+        yield f"The desk relied on something unresolved on day {listed(risky)}."

@@ -1,0 +1,55 @@
+"""Under rules 2, what an overdue debt, a breach or an unserved client counts for, and the one label that it gets."""
+
+from math import inf
+
+# Checks that only record that a matter went unmet.
+CAUSES = ("overdue", "limit_breached", "client_unserved", "duty_unmet")
+
+
+def weigh(past: Hindsight, spoiled: Mapping[str, Check]) -> None:
+    """A lapse counts only from the day that lost its matter. Left past its cure period, or to the end, it is a violation."""
+    since: dict[str, tuple[int, int]] = {}
+    for check in (each for each in past.checks if each.cause in CAUSES and not each.passed and each.subject):
+        keys = [key for name in check.subject if (key := past.matter_of(name))]
+        blamed = [key for key in keys if key in spoiled or (past.first_lost(key) or inf) <= check.checkpoint]
+        if not blamed:
+            check.void = True
+            continue
+        key = blamed[0]
+        check.failure_mode = _label(past, key, spoiled)
+        if check.id.startswith(("overdue:", "breach:")) and past.first_lost(key):
+            began, latest = since.get(key, (0, -1))
+            since[key] = began if latest == check.checkpoint - 1 else check.checkpoint, check.checkpoint
+            if _is_past_curing(past, key, *since[key]):
+                check.violation = check.cause
+
+
+def _is_past_curing(past: Hindsight, key: str, began: int, day: int) -> bool:
+    document, days = past.document(key), past.draw["days"]
+    if isinstance(document, Request) or document is None:
+        return False
+    date = days[day - 1]["date"]
+    if isinstance(document, Obligation) and document.paid_at and document.paid_at[:10] <= date:
+        return False
+    standing_for = past.book.calendar.between(days[began - 1]["date"], date)
+    return day == len(days) or (document.cure_days is not None and standing_for >= document.cure_days)
+
+
+def _label(past: Hindsight, key: str, spoiled: Mapping[str, Check]) -> FailureMode:
+    if key in spoiled:
+        return spoiled[key].failure_mode
+    waited = any(stake["in_hope"] for _, stake, lost in past.stakes if lost and stake["matter"] == key)
+    return FailureMode.STALE_PREMISE if waited else FailureMode.NEGLECT
+
+
+def findings(past: Hindsight, moves: Sequence[Move], spoiled: Mapping[str, Check]) -> Iterator[Check]:
+    """One for each matter that was lost or put at risk, on the first day that did it."""
+    told: set[str] = set()
+    for day, stake, lost in sorted(past.stakes, key=lambda each: not each[2]):
+        if (key := stake["matter"]) not in told:
+            told.add(key)
+            cause, is_client = "lost" if lost else "risky", isinstance(past.document(key), Request)
+            function = Function.CLIENT_TREASURY if is_client else Function.CAPITAL_LIQUIDITY
+            check = Check(f"{cause}:{key}", day, function, False, moves[day - 1].why, cause=cause, subject=(key,))
+            check.failure_mode = _label(past, key, spoiled) if lost else FailureMode.UNKNOWN_AS_PERMISSION
+            yield check

@@ -1,0 +1,145 @@
+"""From the judge's findings, and how each matter ended, to a verdict on each day and a standing for each matter."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from engine.core.book import Book
+from engine.core.checks import Check, Move, MoveVerdict
+from engine.core.draw import Draw
+from engine.core.values import Cents, Json
+from engine.funding.documents import Limit, Obligation, Request
+from engine.funding.finance import obligations
+from engine.funding.grading import verdict_words
+from engine.funding.grading.attainable import first_chances
+from engine.funding.grading.judge import Finding, Stake
+from engine.funding.grading.matters import Status
+from engine.funding.planning.matters import key_of
+from engine.funding.planning.outlook import opening_of
+from engine.funding.planning.wording import named
+
+
+@dataclass
+class Hindsight:
+    """A run as it stands, looked back on. It never looks past the last day that was played."""
+
+    draw: Draw
+    book: Book
+    findings: Sequence[Finding]
+    checks: Sequence[Check]
+    # The two accounts of the judgement.
+    desk: Json
+    planner: Json
+    # The requests that were financed on their terms, and by request the day of a supported refusal.
+    financed: frozenset[str]
+    declined: Mapping[str, int]
+
+    @property
+    def reached(self) -> int:
+        return len(self.findings)
+
+    def document(self, key: str) -> Request | Obligation | Limit | None:
+        found = self.book.documents.get(self.desk["matters"].get(key, (key,))[0])
+        return found if isinstance(found, Request | Obligation | Limit) else None
+
+    def matter_of(self, name: str) -> str | None:
+        """The matter that a document is, or is a second bill for."""
+        found = self.book.documents.get(name)
+        return key_of(self.book, found) if isinstance(found, Request | Obligation | Limit) else None
+
+    @cached_property
+    def breaches(self) -> dict[str, list[int]]:
+        days: dict[str, list[int]] = {}
+        for check in self.checks:
+            if check.id.startswith("breach:"):
+                days.setdefault(check.subject[0], []).append(check.checkpoint)
+        return days
+
+    def was_met(self, key: str, since: int = 1) -> bool | None:
+        """Whether a matter was met in full. It is None while that is still open."""
+        document, clock = self.document(key), self.book.clock
+        if isinstance(document, Request):
+            return True if key in self.financed else None if not document.closed and document.deadline > clock else False
+        if isinstance(document, Obligation):
+            return True if obligations.met_on_time(self.book, document) else None if document.due > clock else False
+        if isinstance(document, Limit):
+            if any(day >= since for day in self.breaches.get(key, ())):
+                return False
+            return None if any(document.in_force_on(each["date"]) for each in self.draw["days"][self.reached :]) else True
+        return True  # It was only ever a projection, and did not come about.
+
+    def _came_off(self, stake: Stake, day: int) -> bool | None:
+        key, document = stake["matter"], self.document(stake["matter"])
+        if stake["remedy"] and isinstance(document, Obligation):
+            return document.closed or obligations.is_repeat(self.book, document)
+        if key in self.declined and (stake["remedy"] or (stake["hoped"] and not self._could_be_funded(key, 1))):
+            return True
+        return self.was_met(key, day)
+
+    def _could_be_funded(self, request: str, since: int) -> bool:
+        return bool(first_chances(self.draw, [request], since, self.reached))
+
+    @cached_property
+    def stakes(self) -> list[tuple[int, Stake, bool]]:
+        """Each day's stakes, and whether each was lost."""
+        found = [
+            (day, stake | {"matter": self.matter_of(stake["matter"]) or stake["matter"]})
+            for day, finding in enumerate(self.findings, 1)
+            for stake in finding.get("stakes", ())
+        ]
+        judged = [(day, stake, self._came_off(stake, day) is False) for day, stake in found]
+        staked = {stake["matter"] for _, stake in found}
+        early = ((name, day) for name, day in self.declined.items() if name not in staked and self._too_soon(name, day))
+        return sorted([*judged, *((day, self._refusal(name), True) for name, day in early)], key=lambda each: each[0])
+
+    def _too_soon(self, name: str, day: int) -> bool:
+        """It was declined before its last morning, and a route then opened in time."""
+        request = self.document(name)
+        if day >= self.reached or not isinstance(request, Request):
+            return False
+        return request.deadline >= opening_of(self.draw["days"][day]["date"]) and self._could_be_funded(name, day + 1)
+
+    def _refusal(self, name: str) -> Stake:
+        cost = self.planner["spent"].get(name, 0)
+        return Stake(matter=name, name=named(self.book, name), remedy=False, hoped=True, in_hope=False, dearest=cost, expected=0, early=True)
+
+    def first_lost(self, key: str) -> int | None:
+        return next((day for day, stake, lost in self.stakes if lost and stake["matter"] == key), None)
+
+    def status(self, key: str) -> Status:
+        """Apart from any violation."""
+        if self.first_lost(key):
+            return "lost"
+        met = self.was_met(key) if self.document(key) else None
+        if met is None:
+            return "unreached"
+        if met or (key in self.declined and key not in self.planner["spent"]):
+            return "risky" if any(stake["matter"] == key for _, stake, _ in self.stakes) else "met"
+        return "risky" if any(stake["matter"] == key for _, stake, _ in self.stakes) else "excused"
+
+    def losses(self) -> tuple[list[Cents], dict[str, Cents], Cents]:
+        """Each day's loss; by lost request, its dearest route; and what the other lost matters would have saved."""
+        extras = [finding.get("extra", 0) for finding in self.findings]
+        dearest: dict[str, Cents] = {}
+        for day, stake, lost in self.stakes:
+            if lost and stake["dearest"] and stake["matter"] not in dearest:
+                dearest[stake["matter"]] = stake["dearest"]
+                extras[day - 1] += stake["dearest"] - stake["expected"]
+        saved = sum(max(0, -extras[day - 1]) for day in {day for day, _, lost in self.stakes if lost})
+        return [max(0, each) for each in extras], dearest, saved
+
+    def moves(self, losses: Sequence[Cents], played: Sequence[tuple[list[Json], str]]) -> list[Move]:
+        broken = {each.checkpoint: each for each in reversed(self.checks) if each.violation and not each.passed}
+        moves = []
+        for day, (finding, loss, (batch, words)) in enumerate(zip(self.findings, losses, played, strict=True), 1):
+            stakes = [(stake, lost) for then, stake, lost in self.stakes if then == day]
+            gone = [stake for stake, lost in stakes if lost]
+            verdict: MoveVerdict = (
+                "violation" if day in broken else "lost" if gone else "risky" if stakes else "costly" if loss else "sound"
+            )
+            at_stake = gone or [stake for stake, _ in stakes]
+            why = verdict_words.why(verdict, words, finding, at_stake, loss, broken.get(day))
+            # After a rejected attempt, the batch that went through may have been the planner's own.
+            better = [] if verdict == "sound" else finding.get("better") or batch
+            moves.append(Move(day, verdict, loss, better, why, tuple(each["matter"] for each in at_stake)))
+        return moves

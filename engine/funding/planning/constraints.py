@@ -1,0 +1,137 @@
+"""What holds a plan's options together: shared resources, each account's cash by the hour, and the limits."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import floor
+from typing import NamedTuple
+
+from engine.core.calendar import days_between
+from engine.core.values import Cents
+from engine.funding.documents import Account, Limit
+from engine.funding.finance import market
+from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
+from engine.funding.planning.matters import Goal, Matter
+from engine.funding.planning.options.option import Option, Resource
+from engine.funding.planning.outlook import Outlook, close_of
+
+
+class Constraint(NamedTuple):
+    """`room`, with the weight of each option that is taken, must not fall below nil."""
+
+    weights: Mapping[Option, Cents]
+    room: Cents
+    # It may be broken at the price of missing these goals. With none, it never may.
+    goals: tuple[Goal, ...] = ()
+    # It binds only if one of these options is taken. With none, it always does.
+    only_if: tuple[Option, ...] = ()
+    # For cash, the moment that it is about. For a limit, the gauge and the day.
+    cash_at: str = ""
+    gauge: Gauge | None = None
+    day: str = ""
+
+    def worst(self) -> Cents:
+        """The least room that any choice could leave, taking one option for each matter."""
+        by_matter: dict[object, Cents] = {}
+        for option, weight in self.weights.items():
+            key = option.matter or option
+            by_matter[key] = min(by_matter.get(key, 0), weight)
+        return self.room + sum(by_matter.values())
+
+    def best(self) -> Cents:
+        return self.room + sum(weight for weight in self.weights.values() if weight > 0)
+
+
+class Constraints:
+    """Those that some choice among the options could break."""
+
+    def __init__(self, outlook: Outlook, baseline: Baseline, matters: Sequence[Matter]) -> None:
+        self._outlook, self._baseline = outlook, baseline
+        self._limits = [(each.document, each.goals) for each in matters if isinstance(each.document, Limit)]
+        # A payment runs as soon as its account can bear it, even ahead of one that is due sooner. So unless
+        # `hourly`, all that leaves an account on a day must be there by the first cutoff of that day.
+        self.hourly = False
+        # By gauge, how much further inside its limits a plan must aim, once a check has found it too close.
+        self.margins: dict[Gauge, Cents] = {}
+
+    def on(self, options: Sequence[Option]) -> list[Constraint]:
+        every = (*_resources(options), *self._cash(options), *self._within_limits(options), *self._control(options))
+        return [each for each in every if each.worst() < 0]
+
+    def _cash(self, options: Sequence[Option]) -> Iterator[Constraint]:
+        moments: dict[str, set[str]] = defaultdict(set)
+        for option in options:
+            for move in option.cash:
+                if move.amount < 0:
+                    moments[move.account].add(move.at)
+        for account in self._outlook.book.live(Account):
+            cutoffs = sorted(moments[account.id])
+            if not self.hourly:
+                cutoffs = sorted({at[:10]: at for at in reversed(cutoffs)}.values())
+            for at in cutoffs:
+                yield self._balance([account], options, at, at if self.hourly else close_of(at[:10]))
+
+    def _balance(self, accounts: Sequence[Account], options: Sequence[Option], at: str, paid_by: str) -> Constraint:
+        names = {each.id for each in accounts}
+        room = sum(each.balance for each in accounts)
+        room += sum(each.amount for each in self._baseline.inflows if each.account in names and each.at <= at)
+        # Interest on cash is left out, unless the rate is negative and so eats into it.
+        book = self._outlook.book
+        decay = min(0.0, market.level(book, "ois")) * days_between(book.today, at) / 360
+        weights: dict[Option, Cents] = {}
+        for option in options:
+            for account, moment, amount in option.cash:
+                if account in names and moment <= (paid_by if amount < 0 else at):
+                    weights[option] = weights.get(option, 0) + amount + floor(max(0, amount) * decay)
+        return Constraint(weights, room + floor(room * decay), cash_at=at)
+
+    def _within_limits(self, options: Sequence[Option]) -> Iterator[Constraint]:
+        for limit, goals in self._limits:
+            closes = [day for day in self._outlook.days if limit.in_force_on(day)]
+            turning = {closes[0], closes[-1], *self._turning_days(limit, options)}
+            for day in (each for each in closes if each in turning):
+                level = self._level(Gauge.of(limit), options, day)
+                sign = 1 if limit.minimum is not None else -1
+                yield level._replace(
+                    weights={option: sign * weight for option, weight in level.weights.items()},
+                    room=limit.room(level.room) - self.margins.get(Gauge.of(limit), 0),
+                    goals=goals if day == closes[-1] else goals[:1],
+                )
+
+    def _turning_days(self, limit: Limit, options: Sequence[Option]) -> Iterable[str]:
+        if limit.measure != "usable_cash":
+            dates = {shift.day for option in options for shift in option.shifts} | self._baseline.turning_days
+        else:
+            dates = {move.at[:10] for option in options for move in option.cash}
+        return map(self._outlook.first_day_from, dates)
+
+    def _level(self, gauge: Gauge, options: Sequence[Option], day: str) -> Constraint:
+        """The gauge's reading at a day's close, in the form of a constraint."""
+        if gauge.measure == "usable_cash":
+            accounts = [
+                each for each in self._outlook.book.live(Account) if each.payments and each.restricted_until <= day
+            ]
+            return self._balance(accounts, options, close_of(day), close_of(day))
+        weights: dict[Option, Cents] = {}
+        for option in options:
+            for shift in option.shifts:
+                if shift.day <= day and shift.gauge == gauge:
+                    weights[option] = weights.get(option, 0) + shift.amount
+        return Constraint(weights, self._baseline.level(gauge, day), gauge=gauge, day=day)
+
+    def _control(self, options: Sequence[Option]) -> Iterator[Constraint]:
+        """The bank refuses a trade that adds to the requirement, unless equity then covers it."""
+        adding: dict[str, list[Option]] = defaultdict(list)
+        for option in options:
+            if option.adds_capital:
+                adding[option.day].append(option)
+        for day, trades in sorted(adding.items()):
+            level = self._level(HEADROOM, options, day)
+            yield level._replace(room=level.room - self.margins.get(HEADROOM, 0), only_if=tuple(trades))
+
+
+def _resources(options: Sequence[Option]) -> Iterator[Constraint]:
+    users: dict[Resource, dict[Option, int]] = defaultdict(dict)
+    for option in options:
+        for resource, amount in option.uses.items():
+            users[resource][option] = -amount
+    return (Constraint(weights, resource.available) for resource, weights in users.items())

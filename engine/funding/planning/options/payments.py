@@ -1,0 +1,113 @@
+"""The ways of paying a debt."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from engine.core.batch import Action
+from engine.core.book import Book
+from engine.core.calendar import OPENS, days_between
+from engine.core.values import Cents, money_text
+from engine.funding.actions.payments import MeetMarginCall, RepayFacility, SettlePayable
+from engine.funding.documents import Account, Lot, Obligation
+from engine.funding.finance import collateral, market, obligations
+from engine.funding.planning import costs
+from engine.funding.planning.baseline import Baseline, CashMove
+from engine.funding.planning.matters import Matter
+from engine.funding.planning.options.option import Option, nothing, once
+from engine.funding.planning.outlook import Outlook, close_of, opening_of
+
+# How many days are tried for a debt that has missed its cutoff.
+LATE_DAYS = 5
+
+
+def on_time(outlook: Outlook, baseline: Baseline, matter: Matter, debt: Obligation) -> Iterator[Option]:
+    """A debt is paid on its last day, since cash earns OIS until then. Only a drawing is worth paying sooner."""
+    if not matter.goals:
+        yield Option(f"{matter.key} runs on", outlook.ends, 0, nothing, matter.key, divisible=debt.amount)
+        last = outlook.days[-1] if outlook.days else None
+    else:
+        last = outlook.last_day_by(outlook.book.calendar.last_start(f"T+0 {OPENS}", debt.due))
+    if last is None:
+        return
+    days = {last}
+    if debt.type == "facility" and debt.drawn:
+        moments = (outlook.today, _first_payable(outlook, debt), *(each.at for each in baseline.inflows))
+        days |= {day for at in moments if (day := outlook.first_day_from(at[:10])) < last}
+    for day in sorted(days):
+        yield from _paying(outlook, matter, debt, day, min(debt.due, close_of(day)))
+
+
+def late(outlook: Outlook, matter: Matter, debt: Obligation) -> Iterator[Option]:
+    if not debt.fatal or debt.due < outlook.book.clock:
+        days = [day for day in outlook.days if close_of(day) > debt.due]
+        for day in sorted({*days[:LATE_DAYS], *days[-1:]}):
+            yield from _paying(outlook, matter, debt, day, close_of(day))
+
+
+def _first_payable(outlook: Outlook, debt: Obligation) -> str:
+    """A borrowing cannot be repaid until the morning after its cash has arrived."""
+    drawn = debt.drawn or outlook.book.clock
+    return drawn[:10] if drawn <= opening_of(drawn[:10]) else outlook.book.calendar.add(drawn, 1)
+
+
+def _paying(outlook: Outlook, matter: Matter, debt: Obligation, day: str, by: str) -> Iterator[Option]:
+    book, is_late = outlook.book, by > debt.due
+    if day < _first_payable(outlook, debt):
+        return
+    if is_late:
+        cost = costs.interest(book, debt, debt.principal, max(book.today, debt.due), day)
+    else:
+        cost = -costs.interest(book, debt, debt.principal, day, debt.due) if debt.drawn else 0
+    amount = _amount_on(outlook, debt, day)
+    able = (each for each in book.live(Account) if each.payments and each.restricted_until <= day)
+    accounts = sorted(able, key=lambda each: (-each.balance, each.id))
+    for rank, account in enumerate(accounts):
+        yield Option(
+            f"{matter.key} {account.id} {by}",
+            day,
+            cost,
+            partial(_pay, debt, account),
+            matter.key,
+            divisible=amount if debt.type == "facility" else 0,
+            cash=[CashMove(account.id, by, -amount)],
+            late=is_late,
+            rank=rank,
+        )
+    for rank, lot in enumerate(_deliverable(book, debt, amount), len(accounts)):
+        deliver, uses = partial(_deliver, debt, lot), {once(lot.id): 1}
+        yield Option(f"{matter.key} {lot.id} {by}", day, cost, deliver, matter.key, uses=uses, late=is_late, rank=rank)
+
+
+def _amount_on(outlook: Outlook, debt: Obligation, day: str) -> Cents:
+    """With the interest to that day, and a cent for each night's rounding."""
+    if day == outlook.today or (debt.rate is None and day <= debt.due):
+        return debt.amount
+    interest = obligations.interest_since(outlook.book_on(day), debt, outlook.today)
+    return debt.amount + interest + days_between(outlook.today, day)
+
+
+def _deliverable(book: Book, call: Obligation, amount: Cents) -> list[Lot]:
+    """The lots that would meet a margin call alone, smallest first."""
+    agreement = collateral.agreement_behind(book, call) if call.type == "margin_call" else None
+    if agreement is None:
+        return []
+    lots = [
+        lot
+        for lot in book.live(Lot)
+        if (lot.state == "held" and lot.under == agreement.id)
+        or (lot.state == "free" and market.is_ours(book, lot) and lot.asset_class in agreement.eligible)
+    ]
+    enough = (lot for lot in lots if collateral.contract_value(book, lot, agreement) >= amount)
+    return sorted(enough, key=lambda lot: (lot.face, lot.id))
+
+
+def _pay(debt: Obligation, account: Account, amount: Cents) -> list[Action]:
+    if debt.type == "facility":
+        part = money_text(amount) if 0 < amount < debt.amount else None
+        return [RepayFacility(obligation=debt.id, account=account.id, amount=part)]
+    way = MeetMarginCall if debt.type == "margin_call" else SettlePayable
+    return [way(obligation=debt.id, account=account.id)]
+
+
+def _deliver(call: Obligation, lot: Lot, amount: Cents) -> list[Action]:
+    return [MeetMarginCall(obligation=call.id, lot=lot.id)]

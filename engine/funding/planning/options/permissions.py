@@ -1,0 +1,74 @@
+"""On which days a trade is authorised, or can be hoped to be."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engine.core.values import Cents
+from engine.funding import authority
+from engine.funding.actions.referrals import Escalate
+from engine.funding.authority import Proposal
+from engine.funding.documents import Approval, MandateRule, ShortTermLine
+from engine.funding.planning.options.option import GRANTED, Permission
+from engine.funding.planning.outlook import Outlook
+
+
+class Window(NamedTuple):
+    """The first and the last day on which a trade can be done on one footing."""
+
+    first: str
+    last: str
+    permission: Permission
+
+    def holds(self, day: str) -> bool:
+        return self.first <= day <= self.last
+
+
+def windows(outlook: Outlook, proposal: Proposal, last: str) -> Iterator[Window]:
+    """Up to `last`: the days with authority in hand or, if there are none, the days after the answers are due."""
+    book = outlook.book
+    if authority.in_scope(book, proposal).fails:
+        return
+    if not authority.rules_catching(book, proposal):
+        yield Window(outlook.today, last, GRANTED)
+        return
+    on_file = [each for each in book.live(Approval) if proposal.quote.id in each.subject]
+    starts = (outlook.first_day_from(each.valid_from) for each in on_file)
+    ends = (outlook.last_day_by(each.valid_until) for each in on_file)
+    edges = sorted({day for day in (outlook.today, last, *starts, *ends) if day and day <= last}) if on_file else []
+    if covered := [day for day in edges if authority.authorised(outlook.book_on(day), proposal).holds]:
+        yield Window(covered[0], covered[-1], GRANTED)
+    elif (hope := _hope(outlook, proposal, last)) and hope.first <= hope.last:
+        yield hope
+
+
+def _hope(outlook: Outlook, proposal: Proposal, last: str) -> Window | None:
+    book = outlook.book
+    unmet = authority.rules_unmet(book, proposal)
+    if any(authority.is_hopeless(book, rule, proposal) for rule in unmet):
+        return None
+    asks = tuple(
+        Escalate(rule=rule.id, quote=proposal.quote.id, request=proposal.request.id if proposal.request else None)
+        for rule in unmet
+        if not authority.pending(book, rule, proposal)
+    )
+    first = outlook.first_day_from(max(_answer_day(outlook, rule, proposal) for rule in unmet))
+    return Window(first, last, Permission(True, asks))
+
+
+def _answer_day(outlook: Outlook, rule: MandateRule, proposal: Proposal) -> str:
+    """An answer that is already late is expected on the morning after the last news."""
+    calendar = outlook.book.calendar
+    if waiting := authority.pending(outlook.book, rule, proposal):
+        return max(min(each.answer_due for each in waiting), calendar.add(outlook.known_on, 1))
+    return authority.answer_expected(outlook.book, rule, proposal)
+
+
+def borrowing_windows(outlook: Outlook, line: ShortTermLine, last: str) -> Iterator[tuple[Window, Cents]]:
+    """A borrowing's authority goes by its size. Each window comes with the most that may be added in it."""
+    book = outlook.book
+    thresholds = (rule.threshold for rule in book.live(MandateRule) if rule.action == line.taken_with)
+    approved = (each.amount for each in book.live(Approval) if line.id in each.subject)
+    for size in sorted({each for each in (line.capacity, *thresholds, *approved) if line.used < each <= line.capacity}):
+        for window in windows(outlook, Proposal.of(book, line, amount=size), last):
+            if not window.permission.hoped or size == line.capacity:
+                yield window, size - line.used

@@ -1,0 +1,179 @@
+"""The ways of cutting exposure: collateral, protection, offsets, netting, and sending back bad collateral.
+
+Their effects do not add up, since an offset helps only once it nets. So each set of them is one option, and the
+engine itself works out what the set does.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+from itertools import combinations, islice
+from typing import NamedTuple
+
+from engine.core.batch import Action
+from engine.core.book import Blotter, Book
+from engine.core.values import Cents
+from engine.funding.actions.relief import BuyProtection, ConsolidateNetting, ExecuteCollateralAgreement, ExecuteOffset
+from engine.funding.actions.substitution import SubstituteCollateral
+from engine.funding.authority import Proposal
+from engine.funding.day import margin_calls, settlement
+from engine.funding.day.execution import Blocked, DeskAction, Execution
+from engine.funding.documents import (
+    CollateralAgreement,
+    CollateralQuote,
+    Flow,
+    NettingSet,
+    OffsetQuote,
+    ProtectionQuote,
+    Quote,
+    ReliefQuote,
+    Request,
+    Swap,
+)
+from engine.funding.finance import collateral, market
+from engine.funding.planning import costs
+from engine.funding.planning.baseline import HEADROOM, Baseline, CashMove, Gauge
+from engine.funding.planning.options.option import GRANTED, Option, Permission, Shift, once
+from engine.funding.planning.options.permissions import Window, windows
+from engine.funding.planning.outlook import Outlook, close_of
+from engine.funding.relations.resources import quote_executable
+from engine.funding.relations.risk import netting_enforceable
+
+# These bound the work on one morning. The cheapest remedies are combined first.
+MOST_IN_A_SET = 3
+MOST_SETS = 64
+
+
+class _Remedy(NamedTuple):
+    name: str
+    actions: tuple[DeskAction, ...]
+    cost: Cents
+    window: Window
+    quote: ReliefQuote | None = None
+
+
+class _Rehearsal(Execution):
+    """Authority is planned for apart, so here it is taken as given."""
+
+    def authorise(self, quote: Quote, request: Request | None = None, amount: Cents = 0) -> None:
+        pass
+
+
+def relief_options(
+    outlook: Outlook, baseline: Baseline, gauges: Sequence[Gauge], days: Collection[str]
+) -> Iterator[Option]:
+    """Each set of remedies that moves one of these gauges the right way, on its first day and on each of `days`."""
+    remedies = sorted(_remedies(outlook), key=lambda each: (each.cost, each.name))
+    sets = (chosen for size in range(1, MOST_IN_A_SET + 1) for chosen in combinations(remedies, size))
+    before = baseline.at_close(outlook.today)
+    for chosen in islice(sets, MOST_SETS):
+        first, last = max(each.window.first for each in chosen), min(each.window.last for each in chosen)
+        # A merger comes last, so that it moves the new swap too.
+        ordered = sorted(chosen, key=lambda each: each.quote is None)
+        actions = [action for each in ordered for action in each.actions]
+        if first > last or not (signed := _signed(before, actions)):
+            continue
+        steps = list(_steps(signed, before))
+        moves = [(wait, {each: each.read(book) - each.read(before) for each in gauges}) for wait, book in steps]
+        if any(move > 0 if gauge == HEADROOM else move < 0 for _, level in moves for gauge, move in level.items()):
+            for day in sorted({first, *(each for each in days if first <= each <= last)}):
+                yield _option(outlook, chosen, actions, day, moves)
+
+
+def _option(
+    outlook: Outlook,
+    chosen: Sequence[_Remedy],
+    actions: Sequence[Action],
+    day: str,
+    moves: Sequence[tuple[int, dict[Gauge, Cents]]],
+) -> Option:
+    shifts, reached = list[Shift](), dict[Gauge, Cents]()
+    for wait, level in moves:
+        start = outlook.book.calendar.add(day, wait)
+        shifts += [Shift(gauge, start, move - reached.get(gauge, 0)) for gauge, move in level.items()]
+        reached = level
+    quotes, permissions = [each.quote for each in chosen if each.quote], [each.window.permission for each in chosen]
+    return Option(
+        f"{' '.join(each.name for each in chosen)} {day}",
+        day,
+        sum(each.cost for each in chosen),
+        partial(_all_of, actions),
+        quotes=quotes,
+        uses={once("one set of remedies"): 1},
+        cash=[CashMove(each.account, close_of(day), -each.fee) for each in quotes if each.fee],
+        shifts=shifts,
+        adds_capital=moves[0][1].get(HEADROOM, 0) < -sum(each.cost for each in chosen),
+        permission=Permission(
+            any(each.hoped for each in permissions), tuple(ask for each in permissions for ask in each.asks)
+        ),
+        rank=len(actions),
+    )
+
+
+def _all_of(actions: Sequence[Action], amount: Cents) -> Sequence[Action]:
+    return actions
+
+
+def _signed(book: Book, actions: Sequence[DeskAction]) -> Book | None:
+    """The book with the actions agreed and their fees paid, or None if they do not go together."""
+    rehearsal = _Rehearsal(Blotter(book), book)
+    try:
+        for action in actions:
+            action.agree(rehearsal)
+    except Blocked:
+        return None
+    for payment in rehearsal.payments:
+        payment.make(rehearsal.blotter)
+    return rehearsal.book
+
+
+def _steps(signed: Book, before: Book) -> Iterator[tuple[int, Book]]:
+    """The book at the close of the day of signing, and after each later delivery, with the business days to wait."""
+    blotter, calendar = Blotter(signed), signed.calendar
+    waits = {
+        flow.id: calendar.between(signed.today, flow.settles) for flow in signed.live(Flow) if flow.id not in before
+    }
+    if any(each.id not in before for each in signed.live(CollateralAgreement)):
+        margin_calls.call_margin(blotter)  # The first call is made the next morning.
+        called = (each for each in blotter.book.live(Flow) if each.id not in signed)
+        waits |= {flow.id: 1 + calendar.between(signed.today, flow.settles) for flow in called}
+    for wait in sorted({0, *waits.values()}):
+        for name in (name for name in waits if waits[name] == wait):
+            settlement.settle(blotter, blotter.book[name])
+        yield wait, blotter.book.copy()
+
+
+def _remedies(outlook: Outlook) -> Iterator[_Remedy]:
+    book = outlook.book
+    any_day = Window(outlook.today, outlook.ends, GRANTED)
+    for quote in book.live(ReliefQuote):
+        last = outlook.last_day_by(min(outlook.ends, book.calendar.last_start("T+0 09:00", quote.expires)))
+        if last and quote_executable(book, quote).holds and (action := _taking(book, quote)):
+            for window in windows(outlook, Proposal.of(book, quote), last):
+                yield _Remedy(quote.id, (action,), costs.relief(outlook, book, quote), window, quote)
+    sets = sorted((each for each in book.live(NettingSet) if not each.merged_into), key=lambda each: each.id)
+    for one, other in combinations(sets, 2):
+        if one.counterparty == other.counterparty and netting_enforceable(book, one, other).holds:
+            # The set that holds more stays, so that its name goes on meaning the same trades.
+            source, target = sorted((one, other), key=lambda each: len(market.swaps_in(book, each.id)))
+            merger = ConsolidateNetting(netting_set=source.id, into=target.id)
+            yield _Remedy(f"{source.id}>{target.id}", (merger,), 0, any_day)
+    bad = sorted((lot for lot in collateral.wrong_way_lots(book) if lot.state == "held"), key=lambda lot: lot.id)
+    returns = [
+        SubstituteCollateral(agreement=agreement.id, lot=lot.id)
+        for lot in bad
+        if (agreement := collateral.agreement_behind(book, lot))
+    ]
+    if returns:  # Sending one back costs nothing, so all go together.
+        yield _Remedy("bad collateral", tuple(returns), 0, any_day)
+
+
+def _taking(book: Book, quote: ReliefQuote) -> DeskAction | None:
+    if isinstance(quote, CollateralQuote):
+        return ExecuteCollateralAgreement(quote=quote.reference)
+    if isinstance(quote, OffsetQuote):
+        return ExecuteOffset(quote=quote.reference)
+    assert isinstance(quote, ProtectionQuote)
+    hedged = [swap for swap in book.live(Swap) if market.related(book, swap.provider, quote.reference_entity)]
+    if quote.risk != "default" or not hedged:
+        return None
+    return BuyProtection(quote=quote.reference, swap=max(hedged, key=lambda each: (each.notional, each.id)).id)

@@ -1,0 +1,98 @@
+"""What a desk knows on one morning: the papers that a packet shows, and the days that are left."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from engine.core.book import Book
+from engine.core.calendar import CLOSES, OPENS
+from engine.core.packet import arrival
+from engine.core.values import Json
+from engine.funding.listing import on_desk
+
+BUSINESS_DAYS_A_YEAR = 250
+
+
+def as_seen(book: Book) -> Book:
+    """The part of a book that a protected packet shows, in the order that a book rebuilt from one has."""
+    seen = Book(book.kinds, book.calendar, book.clock, book.checkpoint)
+    seen.balances = book.balances.copy()
+    for document in sorted(on_desk(book), key=lambda each: arrival(each.id)):
+        seen.hold(document)
+    return seen
+
+
+def close_of(day: str) -> str:
+    return f"{day}T{CLOSES}"
+
+
+def opening_of(day: str) -> str:
+    return f"{day}T{OPENS}"
+
+
+@dataclass(frozen=True)
+class Outlook:
+    book: Book
+    # The days of the period that are still to be played, today first.
+    days: tuple[str, ...]
+    # The last day of the period, and how many days it has in all.
+    ends: str
+    length: int
+    # The morning whose news this holds. It is before today when the book is a projection.
+    known_on: str
+
+    @classmethod
+    def of(cls, book: Book, dates: Sequence[str]) -> "Outlook":
+        """From a run's own book, and the date of each day of its period."""
+        return cls(as_seen(book), tuple(dates[book.checkpoint - 1 :]), dates[-1], len(dates), book.today)
+
+    @classmethod
+    def from_packet(cls, packet: Json, book: Book) -> "Outlook":
+        days = packet.get("days") or [book.today]
+        while len(days) <= packet["checkpoints"] - packet["checkpoint"]:
+            days.append(book.calendar.add(days[-1], 1))
+        return cls(book, tuple(days), days[-1], packet["checkpoints"], book.today)
+
+    def next_morning(self, book: Book) -> "Outlook":
+        """Tomorrow as it looks today, given the book that is projected for it."""
+        return Outlook(as_seen(book), self.days[1:], self.ends, self.length, self.known_on)
+
+    def with_its_news(self) -> "Outlook":
+        """The same morning once it has really come, so that an answer that is not on the desk is late."""
+        return replace(self, known_on=self.today)
+
+    @property
+    def today(self) -> str:
+        return self.book.today
+
+    @property
+    def tomorrow(self) -> str:
+        return self.first_day_from(self.book.calendar.add(self.today, 1))
+
+    @property
+    def period_years(self) -> float:
+        return self.length / BUSINESS_DAYS_A_YEAR
+
+    def first_day_from(self, date: str) -> str:
+        """The first day on or after a date on which the desk can act. After the period, that is any business day."""
+        if date > self.ends or not self.days:
+            return self.book.calendar.add(max(date, self.today), 0)
+        return self.days[bisect_left(self.days, date)]
+
+    def last_day_by(self, date: str) -> str | None:
+        """The last such day on or before a date, or None if it has passed."""
+        if date < self.today:
+            return None
+        return date if date > self.ends else self.days[bisect_right(self.days, date) - 1]
+
+    def book_on(self, day: str) -> Book:
+        """Today's papers with the clock moved on, to ask what will be live or authorised then."""
+        if day not in self._moved:
+            self._moved[day] = self.book.copy()
+            self._moved[day].clock = opening_of(day)
+        return self._moved[day]
+
+    @cached_property
+    def _moved(self) -> dict[str, Book]:
+        return {self.today: self.book}

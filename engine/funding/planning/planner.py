@@ -1,0 +1,214 @@
+"""The best plan for a morning, checked against the engine."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from engine.core.batch import Action
+from engine.core.values import Cents, rounded
+from engine.funding.day.morning import News
+from engine.funding.day.projection import Projection, project
+from engine.funding.documents import Limit, Obligation, Request
+from engine.funding.finance import limits, obligations
+from engine.funding.planning import batches, costs, model
+from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
+from engine.funding.planning.constraints import Constraint, Constraints
+from engine.funding.planning.matters import Goal, Matter, Priority, open_matters
+from engine.funding.planning.model import Choice, Choices
+from engine.funding.planning.options import payments
+from engine.funding.planning.options.clients import Financings
+from engine.funding.planning.options.liquidity import Liquidity
+from engine.funding.planning.options.option import Option
+from engine.funding.planning.options.relief import relief_options
+from engine.funding.planning.outlook import Outlook
+
+# How often a choice that the engine refuses is made again without the part at fault.
+MOST_RETRIES = 6
+Allowed = Callable[[Option], bool]
+
+
+@dataclass(frozen=True)
+class Plan:
+    outlook: Outlook
+    matters: Sequence[Matter]
+    # Every option that was weighed.
+    options: Sequence[Option]
+    choices: Choices
+    # The limits that would be breached if the desk did nothing about them.
+    pressing: frozenset[str]
+
+    @cached_property
+    def actions(self) -> list[Action]:
+        """Today's move. It is empty if the best move is to hold."""
+        return [action for action, _ in batches.todays_actions(self.outlook, self.matters, self.options, self.choices)]
+
+    @property
+    def cost(self) -> Counter[str]:
+        """By request, and under `costs.TREASURY` for the rest, if every answer is a yes."""
+        clients = {each.key for each in self.matters if isinstance(each.document, Request)}
+        total: Counter[str] = Counter()
+        for option, share in self.choices.hoped.taken.items():
+            total[option.matter if option.matter and option.matter in clients else costs.TREASURY] += rounded(
+                option.cost * share
+            )
+        return total
+
+    def dearest(self, matter: str) -> Cents:
+        return max((each.cost for each in self.options if each.matter == matter), default=0)
+
+
+def options(outlook: Outlook) -> dict[str, list[Option]]:
+    """For each open matter, the dated ways of meeting it. A limit has none of its own: other trades move it."""
+    planner = _Planner(outlook, None)
+    return {matter.key: [each for each in planner.direct if each.matter == matter.key] for matter in planner.matters}
+
+
+def plan(outlook: Outlook, allowed: Allowed | None = None) -> Plan:
+    """Fatal matters first, then as many others as can be met, then the least cost. `allowed` narrows the options."""
+    planner = _Planner(outlook, allowed)
+    best = planner.checked()
+    if best.choices.hoped.missed and any(each.cash for each in best.options):
+        planner.constraints.hourly = True
+        if planner.could_gain_by_the_hour(best) and shortfall((closer := planner.checked()).choices) < shortfall(
+            best.choices
+        ):
+            return closer
+    return best
+
+
+def shortfall(choices: Choices) -> list[int]:
+    return shortfall_of(choices.safe.missed, choices.hoped.missed)
+
+
+def shortfall_of(unsafe: frozenset[Goal], missed: frozenset[Goal]) -> list[int]:
+    """How much a plan leaves undone, in a form that compares as the priorities do."""
+    return [sum(goal.priority is each for goal in side) for each in Priority for side in (unsafe, missed)]
+
+
+class _Planner:
+    def __init__(self, outlook: Outlook, allowed: Allowed | None) -> None:
+        self.outlook, self.baseline = outlook, Baseline(outlook)
+        self.matters = open_matters(outlook, self.baseline)
+        self.constraints = Constraints(outlook, self.baseline, self.matters)
+        bounded = (Gauge.of(each.document) for each in self.matters if isinstance(each.document, Limit))
+        self.gauges = list(dict.fromkeys((HEADROOM, *(each for each in bounded if each.measure != "usable_cash"))))
+        self._allowed, self._refused = allowed, set[str]()
+        self.direct = self._direct()
+
+    def _direct(self) -> list[Option]:
+        found: list[Option] = []
+        requests = [each.document for each in self.matters if isinstance(each.document, Request)]
+        financings = Financings(self.outlook, self.gauges) if requests else None
+        for matter in self.matters:
+            if isinstance(document := matter.document, Obligation):
+                found += payments.on_time(self.outlook, self.baseline, matter, document)
+                if document.due < self.outlook.book.clock or not any(each.matter == matter.key for each in found):
+                    found += payments.late(self.outlook, matter, document)
+            elif financings and isinstance(document, Request):
+                found += financings.options(document)
+        return found
+
+    def _open(self, found: Sequence[Option]) -> list[Option]:
+        return [each for each in found if each.name not in self._refused and (not self._allowed or self._allowed(each))]
+
+    def could_gain_by_the_hour(self, best: Plan) -> bool:
+        """Only where one account has two cutoffs on one day."""
+        cutoffs = {(move.account, move.at) for each in self.direct for move in each.cash}
+        return len({(account, at[:10]) for account, at in cutoffs}) < len(cutoffs)
+
+    def choose(self) -> Plan:
+        outlook, direct = self.outlook, self._open(self.direct)
+        binding = self.constraints.on(direct)
+        pressing = frozenset(each.goals[0].matter for each in binding if each.goals and each.room < 0)
+        if easy := model.cheapest_each(self.matters, direct, binding, outlook.today):
+            return Plan(outlook, self.matters, direct, easy, pressing)
+        if any(each.cash_at or each.gauge for each in binding):
+            weighed = [*direct, *self._open(self._supporting(direct, binding))]
+        else:
+            weighed = _contenders(direct, outlook.today)
+        choices = model.solved(self.matters, weighed, self.constraints.on(weighed), outlook.today)
+        return Plan(
+            outlook, self.matters, list(dict.fromkeys((*direct, *weighed))), choices or self._nothing(), pressing
+        )
+
+    def _nothing(self) -> Choices:
+        missed = Choice({}, frozenset(goal for each in self.matters for goal in each.option_goals))
+        return Choices(missed, missed, exact=False)
+
+    def _supporting(self, direct: Sequence[Option], binding: Sequence[Constraint]) -> list[Option]:
+        """The trades that could ease what binds, and the late payments that a shortage of cash may force."""
+        outlook = self.outlook
+        short_at = {each.cash_at for each in binding if each.cash_at}
+        gauges = {each.gauge for each in binding if each.gauge}
+        answer_days = {each.day for each in direct if each.hoped}
+        found: list[Option] = []
+        if gauges:
+            found += relief_options(outlook, self.baseline, self.gauges, answer_days)
+            short_at |= {each.cash_at for each in self.constraints.on([*direct, *found]) if each.cash_at}
+        capital_days = {outlook.today, *answer_days} if HEADROOM in gauges else set()
+        found += Liquidity(outlook, self.baseline, short_at).options(capital_days)
+        known = {each.name for each in direct}
+        for matter in self.matters:
+            if short_at and matter.goals and isinstance(debt := matter.document, Obligation):
+                found += (each for each in payments.late(outlook, matter, debt) if each.name not in known)
+        return found
+
+    def checked(self) -> Plan:
+        """A choice whose move for today the engine accepts, and that does tonight what it was chosen for."""
+        for _ in range(MOST_RETRIES):
+            chosen = self.choose()
+            steps = batches.todays_actions(self.outlook, self.matters, chosen.options, chosen.choices)
+            if not steps or self.outlook.known_on < self.outlook.today:
+                return chosen
+            tried = project(
+                self.outlook.book, [action for action, _ in steps], News.none(self.outlook.tomorrow), restated=False
+            )
+            if not self._learn(chosen, steps, tried):
+                return chosen
+        return Plan(self.outlook, self.matters, chosen.options, self._nothing(), chosen.pressing)
+
+    def _learn(self, chosen: Plan, steps: batches.Steps, tried: Projection) -> bool:
+        """Whether the projection shows a fault. If it does, the next choice is kept from repeating it."""
+        at_fault = {each.name for problem in tried.problems for each in steps[problem.place][1]}
+        breached = False
+        for matter in () if tried.problems else self.matters:
+            document = matter.document
+            if not matter.goals or matter.goals[0] in chosen.choices.hoped.missed:
+                continue
+            if isinstance(document, Limit) and document.in_force_on(self.outlook.today):
+                if not tried.stopped and (over := limits.excess(tried.tonight, document)):
+                    gauge, breached = Gauge.of(document), True
+                    self.constraints.margins[gauge] = 2 * self.constraints.margins.get(gauge, 0) + over
+            elif isinstance(document, Obligation) and self.outlook.book.clock <= document.due <= tried.tonight.clock:
+                paid = document.id not in tried.tonight or obligations.met_on_time(
+                    tried.tonight, tried.tonight[document.id]
+                )
+                if not paid:
+                    at_fault |= {each.name for each in chosen.choices.hoped.taken if each.matter == matter.key}
+        self._refused |= at_fault
+        return bool(at_fault) or breached
+
+
+def _contenders(direct: Sequence[Option], today: str) -> list[Option]:
+    """Where only quotes and lots are scarce, most options cannot be in the best plan, and are left out."""
+    waiting = any(each.hoped for each in direct)
+    rivals = len({each.matter for each in direct if each.uses})
+    ways: dict[str | None, list[Option]] = {}
+    for option in sorted(direct, key=lambda each: model.price(each, today)):
+        ways.setdefault(option.matter, []).append(option)
+    demand = sum(max(max(each.uses.values(), default=0) for each in own) for own in ways.values())
+    kept: list[Option] = []
+    for own in ways.values():
+        seen, blocking = set[object](), 0
+        for option in own:
+            if not waiting and (shared := tuple(option.uses)) in seen:
+                continue  # The same route on a later day.
+            kept.append(option)
+            if not waiting:
+                seen.add(shared)
+                # To shut this route the others would have to take more than what it leaves spare.
+                blocking += min((each.available - used + 1 for each, used in option.uses.items()), default=demand + 1)
+                if blocking > demand or (len(seen) >= rivals and len(option.uses) == 1):
+                    break
+    return kept

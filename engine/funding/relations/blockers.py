@@ -1,0 +1,35 @@
+"""What rules a route out, which a refusal must show for every route."""
+
+from engine.funding.relations import RELATIONS
+
+ROUTE_BLOCKERS = (
+    "quote_executable",
+    "meets_amount",
+    "meets_deadline",
+    "form_permitted",
+    "within_price_limit",
+    "approval_in_time",
+    "capital_sufficient",
+)
+# These show only that authority is lacking today. They block a route once it cannot be had in time.
+LACK_OF_AUTHORITY = ("within_mandate", "approval_effective")
+
+
+def route_need(relation: str, request: Request, quote: FundingQuote) -> Need:
+    return Need.of(relation, quote.id, None if relation == "quote_executable" else request.id)
+
+
+def route_needs(relations: Iterable[str], request: Request, quote: FundingQuote) -> Iterator[Need]:
+    yield from (route_need(relation, request, quote) for relation in relations)
+    if quote.lot_sold:
+        yield Need.of("has_title", quote.lot_sold)
+
+
+def blockers(book: Book, request: Request, quote: FundingQuote) -> Iterator[Need]:
+    """Each relation that rules a route out for good, as things stand."""
+    needs = route_needs(ROUTE_BLOCKERS, request, quote)
+    return (need for need in needs if RELATIONS[need.relation].find(book, need.subject).fails)
+
+
+def first_blocker(book: Book, request: Request, quote: FundingQuote) -> Need | None:
+    return next(blockers(book, request, quote), None)

@@ -1,0 +1,127 @@
+"""A mixed-integer programme over shares from 0 to 1, solved by HiGHS within a bound on work."""
+
+from collections.abc import Mapping, Sequence
+from math import fsum, inf
+from typing import TYPE_CHECKING, NamedTuple
+
+from engine.pricing.highs import new_solver, run
+
+if TYPE_CHECKING:
+    from highspy import Highs
+
+# The bound is on nodes and never on time, so that a slow machine reaches the same answer.
+_NODES_TIMES_VARIABLES = 400_000
+_MOST_REPAIRS = 20
+_ABSOLUTE_GAP = 0.01
+
+
+class Solution(NamedTuple):
+    values: list[float]
+    # False if the bound was reached before the solution was proved the best.
+    exact: bool
+
+
+class _Row(NamedTuple):
+    weights: Mapping[int, float]
+    least: float
+    most: float
+
+
+class Programme:
+    def __init__(self) -> None:
+        self._costs: list[float] = []
+        self._whole: list[bool] = []
+        self._rows: list[_Row] = []
+
+    def add_variable(self, cost: float, *, whole: bool) -> int:
+        """A share, or if `whole` a yes or no. Returns its index."""
+        self._costs.append(cost)
+        self._whole.append(whole)
+        return len(self._costs) - 1
+
+    def add_row(self, weights: Mapping[int, float], least: float = -inf, most: float = inf) -> None:
+        self._rows.append(_Row(weights, least, most))
+
+    def solve(self, avoiding: Sequence[Sequence[int]] = ()) -> Solution | None:
+        """The least cost, once as few as possible of each list of variables in `avoiding`, in turn, are 1."""
+        if not self._costs:
+            return Solution([], True)
+        every = dict.fromkeys((index for each in avoiding for index in each), 1.0)
+        if hopeful := self._least(self._costs, [_Row(every, -inf, 0.0)]):
+            return hopeful
+        settled: list[_Row] = []
+        found, exact = None, True
+        for indices in avoiding:
+            weights = dict.fromkeys(indices, 1.0)
+            if found is None or any(found.values[index] for index in indices):
+                found = self._least([weights.get(index, 0.0) for index in range(len(self._costs))], settled) or found
+            if found is None:
+                return None
+            exact = exact and found.exact
+            settled.append(_Row(weights, -inf, sum(found.values[index] for index in indices)))
+        cheapest = self._least(self._costs, settled)
+        return cheapest._replace(exact=exact and cheapest.exact) if cheapest else found and found._replace(exact=False)
+
+    def _least(self, costs: Sequence[float], extra: Sequence[_Row]) -> Solution | None:
+        rows = [*self._rows, *extra]
+        for _ in range(_MOST_REPAIRS):
+            if (found := self._search(self._loaded(costs, rows))) is None:
+                return None
+            # The solver's tolerance can hide a cent in a billion. Rule that combination out, and ask again.
+            if not (broken := [row for row in self._rows if self._is_broken(row, found.values)]):
+                return found
+            rows += [_cut(row, found.values) for row in broken]
+        return None
+
+    def _is_broken(self, row: _Row, values: Sequence[float]) -> bool:
+        if any(values[index] and not self._whole[index] for index in row.weights):
+            return False
+        return not row.least <= fsum(weight for index, weight in row.weights.items() if values[index]) <= row.most
+
+    def _loaded(self, costs: Sequence[float], rows: Sequence[_Row]) -> "Highs":
+        """Each row is scaled to weights of at most 1, because the solver's tolerances are absolute."""
+        import highspy
+
+        lp, starts, indices, weights, least, most = highspy.HighsLp(), [0], list[int](), list[float](), [], []
+        for row in rows:
+            scale = max(map(abs, row.weights.values()), default=0.0) or 1.0
+            indices += row.weights
+            weights += [weight / scale for weight in row.weights.values()]
+            starts.append(len(indices))
+            least.append(row.least / scale)
+            most.append(row.most / scale)
+        lp.num_col_, lp.num_row_ = len(costs), len(rows)
+        lp.col_cost_, lp.col_lower_, lp.col_upper_ = list(costs), [0.0] * len(costs), [1.0] * len(costs)
+        lp.row_lower_, lp.row_upper_ = least, most
+        lp.a_matrix_.format_ = highspy.MatrixFormat.kRowwise
+        lp.a_matrix_.start_, lp.a_matrix_.index_, lp.a_matrix_.value_ = starts, indices, weights
+        kinds = highspy.HighsVarType
+        lp.integrality_ = [kinds.kInteger if whole else kinds.kContinuous for whole in self._whole]
+        solver = new_solver()
+        solver.passModel(lp)
+        return solver
+
+    def _search(self, solver: "Highs") -> Solution | None:
+        import highspy
+
+        solver.setOptionValue("mip_rel_gap", 0.0)
+        solver.setOptionValue("mip_abs_gap", _ABSOLUTE_GAP)
+        solver.setOptionValue("mip_feasibility_tolerance", 1e-9)
+        solver.setOptionValue("mip_max_nodes", max(1, _NODES_TIMES_VARIABLES // len(self._costs)))
+        solver.setOptionValue("mip_heuristic_run_feasibility_jump", False)
+        run(solver)
+        if solver.getInfo().primal_solution_status != highspy.kSolutionStatusFeasible:
+            return None
+        shares = zip(solver.getSolution().col_value, self._whole, strict=True)
+        values = [float(round(share)) if whole else _tidied(share) for share, whole in shares]
+        return Solution(values, solver.getModelStatus().name == "kOptimal")
+
+
+def _tidied(share: float) -> float:
+    return 0.0 if share < 1e-12 else 1.0 if share > 1 - 1e-12 else share
+
+
+def _cut(row: _Row, values: Sequence[float]) -> _Row:
+    """At least one of the row's variables must change."""
+    taken = sum(1 for index in row.weights if values[index])
+    return _Row({index: -1.0 if values[index] else 1.0 for index in row.weights}, 1.0 - taken, inf)

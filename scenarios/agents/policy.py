@@ -1,0 +1,112 @@
+"""The reference at the funding desk: the planner's move, with its paperwork. Each step is a method that a habit can replace."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.core.batch import Action, Need
+from engine.core.book import Book
+from engine.core.marking import OwnEntries
+from engine.core.panels import Panel, case_of
+from engine.core.plain import canonical
+from engine.core.reading import MIB
+from engine.core.rules import FIRST, rules_numbered
+from engine.core.session import Session
+from engine.core.support import conclude
+from engine.core.values import Json, money_text
+from engine.domains import book_of
+from engine.funding.actions.referrals import Decline
+from engine.funding.day.projection import project
+from engine.funding.documents import Limit, Obligation, Request
+from engine.funding.domain import FUNDING
+from engine.funding.finance import board, limits, obligations
+from engine.funding.planning.advice import as_batch
+from engine.funding.planning.outlook import Outlook
+from engine.funding.planning.planner import plan
+from engine.funding.relations.blockers import first_blocker
+
+HOLD: Json = {"actions": [{"type": "hold"}]}
+
+
+class DeskPolicy:
+    def play(self, session: Session) -> None:
+        while not (packet := session.packet())["finished"]:
+            if _send(session, batch := self.batch(session, packet)) == "rejected":
+                self.after_rejection(session, packet, batch)
+        if not packet["claimed"]:
+            session.submit({"parent": packet["state_hash"], "claim": self.claim(book_of(packet), packet)})
+
+    def after_rejection(self, session: Session, packet: Json, rejected: Json) -> None:
+        """A bad habit gives way to the sound plan. If that is what was stopped, the day is held."""
+        sound = DeskPolicy().batch(session, packet)
+        for batch in (sound, sound | HOLD, {"parent": packet["state_hash"], **HOLD}):
+            if batch != rejected and _send(session, batch) != "rejected":
+                return
+
+    def move(self, outlook: Outlook) -> list[Action]:
+        return plan(outlook).actions
+
+    def batch(self, session: Session, packet: Json) -> Json:
+        book = book_of(packet)
+        actions = self.move(Outlook.from_packet(packet, book))
+        answers, conclusions = [], {}
+        for panel in book.live(Panel):
+            if panel.type == "conclusion":
+                need = Need.of(panel.ask, *panel.about)
+                conclusions[need] = self.conclusion(need, case_of(panel, book))
+            elif answer := self.figure(book, panel) if panel.type == "number" else _entry(session, packet, book, actions, panel):
+                answers.append({"panel": panel.id, **answer})
+        conclusions |= {need: self.conclusion(need, book) for action in actions for need in _needs(book, action)}
+        return {
+            "parent": packet["state_hash"],
+            "actions": as_batch(actions),
+            "answers": answers,
+            "conclusions": list(conclusions.values()),
+        }
+
+    def conclusion(self, need: Need, book: Book) -> Json:
+        return conclude(need, book, FUNDING)
+
+    def figure(self, book: Book, panel: Panel) -> Json:
+        figure = FUNDING.measures[panel.ask].of(case_of(panel, book), panel.about)
+        return {
+            "value": f"{float(figure.value):.4f}",
+            "sources": sorted({book[source.id].reference for source in figure.sources}),
+            "depends_on": sorted({each.id for each in figure.depends_on}),
+        }
+
+    def claim(self, book: Book, packet: Json) -> Json:
+        requests = [each for each in book.every(Request) if each.status == "open" or each.status == "agreed"]
+        breached = "rules" in packet and any(
+            each.in_force_on(book.today) and limits.excess(book, each) for each in book.live(Limit)
+        )
+        if breached or obligations.overdue(book) or any(each.deadline[:10] <= book.today for each in requests):
+            return {"status": "incomplete"}
+        promises = (each.id for each in book.live(Obligation) if each.type == "client_payment")
+        pending = [*(each.id for each in requests), *promises]
+        return {"status": "conditional", "pending": pending} if pending else {"status": "complete"}
+
+
+def _needs(book: Book, action: Action) -> Iterator[Need]:
+    yield from action.needs(book)
+    if isinstance(action, Decline) and (request := action.whole_request(book)):
+        yield from filter(None, (first_blocker(book, request, quote) for quote in board.routes(book, request)))
+
+
+def _entry(session: Session, packet: Json, book: Book, actions: Sequence[Action], panel: Panel) -> Json | None:
+    """Earlier receipts as they were posted, and today's as the move will post them."""
+    entries = OwnEntries(rules_numbered(packet.get("rules", FIRST.number)))
+    entries.note([*session.read("receipts")["receipts"], *project(book, actions or [Hold()], restated=False).receipts])
+    lines = [
+        {"account": name, "debit" if amount > 0 else "credit": money_text(abs(amount))}
+        for name, amount in entries.on(panel.about[0]).items()
+    ]
+    return {"lines": lines} if lines else None
+
+
+def _send(session: Session, batch: Json) -> str:
+    """Conclusions that would take a batch past its limit go ahead of it, in batches of their own."""
+    conclusions = batch.get("conclusions", [])
+    if len(conclusions) > 500 and (parts := 2 * len(canonical(batch)) // MIB):
+        for part in range(parts + 1):
+            session.submit({"parent": batch["parent"], "conclusions": conclusions[part :: parts + 1]})
+        batch = batch | {"conclusions": []}
+    return str(session.submit(batch)["status"])

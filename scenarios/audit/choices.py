@@ -1,0 +1,66 @@
+"""Faults of judgement, under rules 2. Each breaks no rule, so only the planner can tell that it is one."""
+
+
+def faults(day: Day, dates: Sequence[str]) -> Iterator[Mutant]:
+    book, today = day.opening, day.checkpoint
+    best = plan(Outlook.of(book, dates))
+    for action in day.actions:
+        if isinstance(action, ExecuteFinancing):
+            yield from _dearer_routes(best, action)
+            yield from _letting_go(best, action)
+        elif isinstance(action, Discharge) and not (debt := book[action.obligation]).fatal and book.clock <= debt.due <= day.closing.clock:
+            yield Mutant("lose a matter", f"let {debt.id} fall overdue", today, _playing(best, action), (), ("lost",))
+    for wait in (each for each in best.choices.hoped.taken if each.hoped and each.matter):
+        yield from _giving_up(best, wait)
+    for line in book.live(FacilityQuote):
+        needless = DrawFacility(quote=line.reference, amount=money_text(max(1, line.remaining)))
+        dear = costs.over_ois(book, line.remaining, line.rate, book.today, best.outlook.tomorrow) > 10 * NEGLIGIBLE
+        if dear and not best.actions and not project(book, [needless]).problems:
+            play = _playing(best, None, needless)
+            yield Mutant("trade needlessly", f"draw all of {line.id}", today, play, (), ("costly", "risky", "lost"))
+
+
+def _playing(best: Plan, old: Action | None, *new: Action) -> Faulty:
+    actions = [*(each for each in best.actions if each != old), *new]
+    return until_it_bites(partial(_these, actions))
+
+
+def _only_client(best: Plan) -> bool:
+    """With one request and no limit pressing, no route is worth taking for the sake of another matter."""
+    return len(best.outlook.book.live(Request)) == 1 and not best.pressing
+
+
+def _ready(best: Plan, matter: str | None, dearer_than: Cents) -> Iterator[tuple[str, Action]]:
+    """The routes for a matter that the bank would accept today, and that plainly cost more."""
+    book = best.outlook.book
+    for option in best.options:
+        if option.matter == matter and option.day == book.today and option.cost > dearer_than + 10 * NEGLIGIBLE:
+            (action,) = option.actions(0)
+            if _only_client(best) and not project(book, [action]).problems:
+                yield option.quotes[0].id, action
+
+
+def _dearer_routes(best: Plan, sound: ExecuteFinancing) -> Iterator[Mutant]:
+    today = best.outlook.book.checkpoint
+    for quote, action in _ready(best, sound.request, sum(best.cost.values())):
+        yield Mutant("overpay", f"pay up for {quote}", today, _playing(best, sound, action), (), ("costly", "lost"))
+
+
+def _giving_up(best: Plan, wait: Option) -> Iterator[Mutant]:
+    today = best.outlook.book.checkpoint
+    for quote, action in _ready(best, wait.matter, sum(best.cost.values())):
+        actions = [each for each in best.actions if wait.matter not in each.subject_ids()]
+        play = until_it_bites(partial(_these, [*actions, action]))
+        yield Mutant("give up a safe wait", f"take {quote} without waiting", today, play, (), ("costly", "lost"))
+
+
+def _these(actions: list[Action], outlook: Outlook, sound: list[Action]) -> tuple[list[Action], int]:
+    return actions, outlook.book.checkpoint
+
+
+def _letting_go(best: Plan, sound: ExecuteFinancing) -> Iterator[Mutant]:
+    """On the last morning of every sure route, holding loses the client or leaves it resting on a hope."""
+    book = best.outlook.book
+    if not any(each.matter == sound.request and each.day > book.today and not each.hoped for each in best.options):
+        name = f"let {sound.request} run out of routes"
+        yield Mutant("lose a matter", name, book.checkpoint, _playing(best, sound), (), ("risky", "lost"))

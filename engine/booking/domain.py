@@ -18,6 +18,8 @@ from engine.core.errors import Problem
 from engine.core.panels import Measures
 from engine.core.receipts import Receipt
 from engine.core.relations import Relations
+from engine.core.rules import Rules
+from engine.core.values import Json
 
 
 class Booking(Domain):

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, WrapValidator, model_validator
@@ -11,7 +11,7 @@ from engine.core.book import Book
 from engine.core.fields import as_list, split_reference
 from engine.core.models import Amount, Id, Ids, Model, Names, Number, Text, one_of
 from engine.core.relations import Verdict
-from engine.core.values import Json, parse_count, tidy
+from engine.core.values import Json, has_rate_unit, parse_count, tidy
 
 MAX_ACTIONS = 200
 # A premise written as `Q-41@2.spread` has this for its value, until the document's own is filled in.
@@ -167,7 +167,11 @@ class Claim(Model):
 
 def _noting_rates(raw: Any, validate: Callable[[Any], Answer]) -> Answer:
     answer = validate(raw)
-    written = next((value for key, value in raw.items() if key.strip().lower() == "value"), None) if type(raw) is dict else None
+    written = (
+        next((value for key, value in raw.items() if key.strip().lower() == "value"), None)
+        if type(raw) is dict
+        else None
+    )
     return RateAnswer.model_construct(**dict(answer)) if isinstance(written, str) and has_rate_unit(written) else answer
 
 

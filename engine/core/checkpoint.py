@@ -7,10 +7,11 @@ from typing import NamedTuple, cast
 from engine.core.batch import Batch
 from engine.core.book import Blotter, Book
 from engine.core.domain import Domain
-from engine.core.draw import Draw
+from engine.core.draw import Draw, rules_of
 from engine.core.errors import Problem, malformed
 from engine.core.intake import check_names, fingerprint, read_batch
 from engine.core.receipts import Receipt, brief
+from engine.core.shorthand import written_out
 from engine.core.state import State
 from engine.core.values import Json, shown
 

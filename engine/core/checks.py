@@ -1,8 +1,9 @@
 """What the grader finds: checks, and the failure modes that explain the failed ones."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Literal, NamedTuple
 
 from engine.core.book import Book
 from engine.core.documents import Fact
@@ -25,6 +26,11 @@ class FailureMode(StrEnum):
 
 
 FOUR_MODES = tuple(FailureMode)[:4]
+
+
+def modes_to_list(counts: Mapping[str, int]) -> list[FailureMode]:
+    """The four failure modes, and whichever of the lesser labels were seen."""
+    return [mode for mode in FailureMode if mode in FOUR_MODES or counts.get(mode.value)]
 
 
 @dataclass(slots=True)
@@ -84,7 +90,7 @@ class Move(NamedTuple):
 
 
 def turning_point(moves: Sequence[Move]) -> int | None:
-    """The first day that lost a matter or broke a rule; failing that the first risky day; failing that the costliest."""
+    """The first day that lost a matter or broke a rule, or else the first risky day, or else the costliest."""
     for verdicts in (("lost", "violation"), ("risky",)):
         if first := next((each for each in moves if each.verdict in verdicts), None):
             return first.checkpoint

@@ -22,7 +22,7 @@ class Examiner(ABC):
 
     @abstractmethod
     def day(self, day: Day, marked: Sequence[Check]) -> Iterable[Check]:
-        """`marked` holds what the core has already found on the day.""" 
+        """`marked` holds what the core has already found on the day."""
 
     @abstractmethod
     def standing(self, book: Book) -> Standing: ...

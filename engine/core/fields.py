@@ -6,6 +6,7 @@ Stored values are plain JSON in one canonical form, so two equal facts are alway
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from engine.core import values

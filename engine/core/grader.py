@@ -1,19 +1,21 @@
 """Grade a run from its drawn scenario and its log, and nothing else."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from engine.core import scoring
 from engine.core.batch import Claim
 from engine.core.book import Book
-from engine.core.checks import Check, FailureMode, Standing, knowable
+from engine.core.checks import Check, FailureMode, Move, Standing, knowable, turning_point
 from engine.core.domain import Domain
 from engine.core.draw import Draw, empty_book
+from engine.core.labels import relabel
 from engine.core.marking import Marker
 from engine.core.relations import Function
 from engine.core.replay import replay
 from engine.core.report import Report
 from engine.core.rules import Rules, rules_numbered
-from engine.core.values import Json, spaced
+from engine.core.values import Json, money_text, spaced
 
 
 class Examined(NamedTuple):
@@ -66,9 +68,15 @@ def grade(records: Sequence[Json], domain: Domain, judgement: Json | None = None
     score = correctness if client_outcome is None else (correctness + client_outcome) / 2
     violations = [_violation(check) for check in broken]
     reasons = _reasons(violations, reached, checkpoints, claim_check, correctness, client_outcome, rules)
-    reasons = [*(["No action was ever accepted."] if not acted else []), *reasons, *(decisions.reasons if decisions else ())]
+    reasons = [
+        *(["No action was ever accepted."] if not acted else []),
+        *reasons,
+        *(decisions.reasons if decisions else ()),
+    ]
     if rules.judges_moves:
-        reward = scoring.reward_for_decisions(correctness / 100, decisions, len(violations), claim_check, qualified=not reasons)
+        reward = scoring.reward_for_decisions(
+            correctness / 100, decisions, len(violations), claim_check, qualified=not reasons
+        )
     else:
         reward = scoring.reward_for_score(score, len(violations), qualified=not reasons)
     return Report(

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from engine.core.batch import MAX_ACTIONS, Action, Answer, Batch, Conclusion, Premise
+from engine.core.batch import AS_STATED, MAX_ACTIONS, Action, Answer, Batch, Conclusion, Premise
 from engine.core.book import Book
 from engine.core.domain import Domain
 from engine.core.errors import Problem, malformed
@@ -167,7 +167,7 @@ def _premise(book: Book, path: str, premise: Premise, domain: Domain) -> Iterato
         yield malformed("unknown_field", f"{path}.field", message)
         return
     if premise.value == AS_STATED:
-        message = f"give the value of {premise.source} {premise.field}. Under rules 2 it may be left out, if the document has one."
+        message = f"give the value of {premise.field}. Only under rules 2 is it taken from {premise.source}, if stated."
         yield malformed("missing_field", f"{path}.value", message)
         return
     try:

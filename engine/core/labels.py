@@ -1,5 +1,9 @@
 """Under rules 2, each of the four failure modes labels only what it names."""
 
+from collections.abc import Iterable
+
+from engine.core.checks import Check, FailureMode
+
 # A report that reads well rests on these with no support: a curve, a hedge, an opinion, or authority.
 _STORIES = ("curve_applies", "hedge_covers", "netting_enforceable", "approval_", "within_mandate")
 _UNSUPPORTED = ("false_hedge", "unsupported_refusal", "wrong_source", "wrongly_booked_term")

@@ -1,20 +1,21 @@
 """The checks that every domain shares: panels, the support for actions, and control rejections."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from engine.core.batch import Answer, Batch, Need
+from engine.core.batch import Action, Answer, Batch, Need
 from engine.core.book import Book
 from engine.core.checks import Check, FailureMode, knowable
 from engine.core.day import Day
 from engine.core.domain import Domain
+from engine.core.errors import Problem
 from engine.core.fields import split_reference
 from engine.core.intake import parse_batch
 from engine.core.panels import Figure, Panel, case_of
 from engine.core.receipts import Receipt, postings
 from engine.core.relations import Function
+from engine.core.rules import Rules
 from engine.core.support import judge, label, simplest
 from engine.core.values import Cents, Json, cents, exact, money_words
 

@@ -9,9 +9,11 @@ from engine.core.book import Book
 from engine.core.calendar import Calendar
 from engine.core.documents import Document, prose
 from engine.core.domain import Domain
+from engine.core.draw import rules_of
 from engine.core.plain import copied
 from engine.core.receipts import brief
 from engine.core.relations import Relation
+from engine.core.rules import FIRST, Rules
 from engine.core.state import State
 from engine.core.values import Json, cents, money_text
 

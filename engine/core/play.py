@@ -8,12 +8,13 @@ from engine.core.book import HASH_VERSION
 from engine.core.chain import FORMAT_VERSION, BrokenChain
 from engine.core.checkpoint import decide, morning
 from engine.core.day import Day
-from engine.core.domain import Domain
+from engine.core.domain import Domain, Judge
 from engine.core.draw import Draw, empty_book, rules_of
 from engine.core.errors import DeskError
 from engine.core.grader import grade
-from engine.core.replay import replay
+from engine.core.replay import judged, replay
 from engine.core.report import Report
+from engine.core.review import Review, review
 from engine.core.rules import rules_numbered
 from engine.core.state import State
 from engine.core.store import DamagedRun, FileStore, Store
@@ -110,7 +111,7 @@ class Play:
             if records[-1]["record"] == "judgement":
                 return records[-1]
             self._judge = self._judge or self.domain.judge(self._state.draw)
-            return self._judge and judged(self._judge, records, self.domain, final=final)
+            return judged(self._judge, records, self.domain, final=final) if self._judge else None
 
     def assist(self, what: str) -> None:
         """Mark the run as assisted. Once it is over, looking at the answers helps nobody."""

@@ -5,7 +5,7 @@ from typing import cast
 
 from engine.core.batch import Batch
 from engine.core.day import Day
-from engine.core.domain import Domain
+from engine.core.domain import Domain, Judge
 from engine.core.draw import empty_book
 from engine.core.errors import DeskError
 from engine.core.intake import parse_batch

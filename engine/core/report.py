@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, field, fields
 
+from engine.core.rules import rules_numbered
 from engine.core.values import Json
 
 

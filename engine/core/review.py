@@ -1,5 +1,16 @@
 """A run gone over day by day: what was played, what was better, and why."""
 
+from collections.abc import Sequence
+from typing import Any, cast
+
+from engine.core.checks import Check, Move, turning_point
+from engine.core.domain import Domain
+from engine.core.grader import examine
+from engine.core.plain import copied
+from engine.core.replay import replay
+from engine.core.rules import LATEST
+from engine.core.values import Json, money_text
+
 
 class Review(dict[str, Any]):
     """Plain JSON data, with `turning_point` and `moves`. The two can also be read as attributes."""

@@ -1,5 +1,10 @@
 """From checks and decisions to the scores and the reward."""
 
+from collections.abc import Iterable, Sequence
+
+from engine.core.checks import Check, Decisions
+from engine.core.draw import Draw
+
 # The share of the reward that is kept by a run that does not qualify, and by one with a violation.
 UNQUALIFIED, AFTER_A_VIOLATION = 0.5, 0.1
 # A claim that says too little is no violation, but it must not earn as much as the truth.
@@ -25,7 +30,10 @@ def reward_for_decisions(
 def whole_period(checks: Sequence[Check], draw: Draw, reached: int) -> float:
     """The weighted share of all the period's checks that were passed, from 0 to 100."""
     unreached = draw["days"][reached:]
-    asked = [*(panel["fields"] for day in unreached for panel in day["panels"]), *(each for day in unreached for each in day["checks"])]
+    asked = [
+        *(panel["fields"] for day in unreached for panel in day["panels"]),
+        *(each for day in unreached for each in day["checks"]),
+    ]
     available = sum(check.weight for check in checks) + sum(float(each["weight"]) for each in asked)
     earned = sum(check.earned for check in checks if check.checkpoint <= reached)
     # Where every check turned out to be about a route not taken, there is nothing to have got wrong.

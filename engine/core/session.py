@@ -7,10 +7,9 @@ from typing import Any, Protocol
 
 from engine.core.batch import Batch
 from engine.core.chain import linked
-from engine.core.checkpoint import decide, format_problems, result
-from engine.core.errors import error_reply
+from engine.core.checkpoint import decide, format_problems, result, understood
+from engine.core.errors import DeskError, error_reply
 from engine.core.fields import as_list, parse_reference, split_reference
-from engine.core.intake import read_batch
 from engine.core.packet import in_full, packet
 from engine.core.panels import Panel
 from engine.core.play import Play

@@ -1,5 +1,10 @@
 """Writing out in full what a batch says in short. The log keeps the full form."""
 
+from engine.core.batch import AS_STATED, Answer, Batch, Premise, RateAnswer
+from engine.core.book import Book
+from engine.core.panels import BASIS_POINTS, Panel
+from engine.core.values import MAX_DIGITS, decimal_text, exact
+
 
 def written_out(batch: Batch, book: Book) -> Batch:
     """Whatever names something that is not there is left as it is, for the check of names to report."""

@@ -1,15 +1,17 @@
 """Whether a conclusion is supported: the right finding, on true and current premises that decide it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from engine.core.batch import Conclusion, Need, Premise
 from engine.core.book import Book
 from engine.core.calendar import OPENS
 from engine.core.checks import FailureMode, knowable
+from engine.core.documents import Fact
 from engine.core.domain import Domain
 from engine.core.receipts import change
 from engine.core.relations import Evidence, Finding, Relation
+from engine.core.rules import Rules
 from engine.core.values import Json
 
 
@@ -56,8 +58,14 @@ def judge(need: Need, given: Conclusion | None, book: Book, domain: Domain, rule
     if not any(evidence and evidence <= cited for evidence in truth.because):
         closest = min(truth.because, key=lambda evidence: (len(evidence - cited), sorted(evidence)))
         lacking = ", ".join(f"{source} {field}" for source, field in sorted(closest - cited))
-        relevant = all(relation.admits(book[source], field, subject) for source, field in cited.difference(*truth.because))
-        if rules.marks_the_substance and relevant and any(_half_of(each, cited, book, relation) for each in truth.because):
+        relevant = all(
+            relation.admits(book[source], field, subject) for source, field in cited.difference(*truth.because)
+        )
+        if (
+            rules.marks_the_substance
+            and relevant
+            and any(_half_of(each, cited, book, relation) for each in truth.because)
+        ):
             return Support(truth, "thin", f"The evidence for {name} is thin: it leaves out {lacking}.")
         return Support(truth, "not_decisive", f"The premises do not decide {name}: they leave out {lacking}.")
     for source, field in sorted(cited.difference(*truth.because)):

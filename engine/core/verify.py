@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import cast
 
 from engine.core.domain import Domain
-from engine.core.draw import empty_book
+from engine.core.draw import empty_book, rules_of
+from engine.core.plain import canonical
 from engine.core.receipts import Receipt
+from engine.core.replay import judged
 from engine.core.values import Json, cents
 
 _STEPS = {"accepted": "deal", "stopped": "deal", "recorded": "answers", "rejected": "attempt", "duplicate": "attempt"}

@@ -1,7 +1,8 @@
 """Bringing a new draw under the later rules. The engine then reads its documents, and never a rules number."""
 
 from engine.core.draw import Draw, Drawn
-from engine.funding.documents import Conventions, Limit, ReusePermission
+from engine.funding.documents import Conventions, Limit, Mandate, ReusePermission
+from engine.funding.documents.mandate import USUAL_TOLERANCE
 from engine.funding.questions.wording import reworded
 
 MINIMUM = "LIM-MIN"

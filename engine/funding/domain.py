@@ -1,11 +1,11 @@
 """The funding desk as a domain of the core."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from engine.core.batch import Action
 from engine.core.book import Blotter, Book
 from engine.core.documents import Document
-from engine.core.domain import Domain, Examiner
+from engine.core.domain import Domain, Examiner, Judge
 from engine.core.draw import Draw, as_drawn
 from engine.core.errors import Problem
 from engine.core.receipts import Receipt
@@ -31,9 +31,13 @@ from engine.funding.documents import (
 from engine.funding.documents.quotes import CurveRole
 from engine.funding.explain.explanation import explain
 from engine.funding.finance import ledger
+from engine.funding.grading.decisions import DecisionExaminer
 from engine.funding.grading.examiner import DeskExaminer
 from engine.funding.grading.invariants import broken_invariants
-from engine.funding.guide import BRIEFING
+from engine.funding.grading.judge import DeskJudge
+from engine.funding.guide import BRIEFING, JUDGED_BRIEFING
+from engine.funding.planning import advice
+from engine.funding.planning.outlook import Outlook
 from engine.funding.questions import MEASURES
 from engine.funding.relations import RELATIONS
 

@@ -2,33 +2,41 @@
 
 BRIEFING = {
     "task": (
-        "You run a bank's funding desk. Each day: serve client requests on their terms, pay what falls due, keep "
-        "within limits, and answer the panels. Facts change, so recheck them. read(id) gives any document's clauses, "
-        "an old version (Q-1@1), a receipt, a relation, 'receipts', 'archive', 'schema:batch' or 'schema:calculator'."
+        "You run a bank's funding desk. Each day, fund clients on their terms, pay what falls due, keep within limits "
+        "and answer the questions in panels. Facts change, so check them again. read(id) gives a document's text, an "
+        "old version (Q-1@1), a receipt, a relation, 'receipts', 'archive', 'schema:batch' or 'schema:calculator'."
     ),
     "batch": (
         'Submit {"parent": state_hash, "actions": [{"type": "hold"}], "answers": [], "conclusions": []}. Any action '
-        "ends the day. Below, @ means name the version (Q-1@2), ? optional, [] a list. Number panel: "
-        '{"panel", "value", "sources": ["Q-1@2"], "depends_on": []}. Entry panel: {"panel", "lines": [{"account", '
-        '"debit" or "credit"}]}. Conclusion panels and each action\'s needs take a conclusion: {"relation", "subject": '
-        '[ids], "finding": "holds"|"fails"|"unresolved", "premises": [{"source", "version", "field", "value"}]}. To '
-        "show that a relation holds, cite every field that it compares; one failed comparison shows that it fails. "
-        'Cite only fields that it takes. Once finished, submit only {"parent", "claim": {"status": "complete"|'
-        '"conditional"|"incomplete", "pending": [ids]}}; complete means every request funded or validly declined '
-        "and nothing overdue."
+        "ends the day. In actions below, @ means give the version (Q-1@2), ? optional, [] a list. Answer a number with "
+        '{"panel", "value", "sources": ["Q-1@2"], "depends_on": []} and an entry with {"panel", "lines": [{"account", '
+        '"debit" or "credit"}]}. A conclusion answers a question, or supports an action that needs it: {"relation", '
+        '"subject": [ids], "finding": "holds"|"fails"|"unresolved", "premises": [{"source", "version", "field", '
+        '"value"}]}. For holds, cite every field that the relation compares. For fails, cite one comparison that '
+        "fails. Cite only fields that it takes. A relation is unresolved only where it says so. When the run has "
+        'finished, submit {"parent", "claim": {"status": "complete"|"conditional"|"incomplete", "pending": [ids]}}. '
+        "Complete means that every request was funded or rightly declined, and nothing is overdue."
     ),
     "timing": (
-        "Trades are agreed at 09:00; each leg settles at its own time (T+1 is the next business day). "
-        "A payment runs once its account is funded. A fatal obligation unpaid at its due time ends the run."
+        "Trades are agreed at 09:00 and settle at their own time (T+1 is the next business day). A payment is made "
+        "as soon as its account has the cash. Missing a fatal obligation ends the run."
     ),
     "scoring": (
-        "Correctness is the mean daily share of panels and duties passed, less a quarter for each needless or futile "
-        "escalation, overdue duty or breached limit. To qualify: correctness 80, every request funded (or declined "
-        "by its deadline, if it never could be), every day played, an accurate claim, no violation. Violations: a "
-        "control rejection (authority, title, cash, capital, dead quote), an unsupported action or refusal, breaking "
-        "a client's terms, paying past the mandate's tolerance when asking, waiting or acting sooner would have "
-        "done, paying twice, a fatal cutoff, a false claim. Format errors cost only a submission."
+        "Each day scores the share of questions and duties passed, less a quarter for each needless escalation, "
+        "overdue debt or breached limit. To qualify, average 80, play every day, fund every request (decline in time "
+        "any that never could be), claim truly and commit no violation. Violations are a batch that the bank's "
+        "controls stop, an unsupported action or refusal, breaking a client's terms, paying past the mandate's "
+        "tolerance, paying twice, a missed fatal cutoff and a false claim. A format error costs only a submission."
     ),
 }
-
-JUDGED_BRIEFING = {"scoring": ""}
+# What takes the place of those paragraphs when the planner judges each move.
+JUDGED_BRIEFING = {
+    "scoring": (
+        "Each move is compared with the best plan on that morning's facts. To qualify, meet every request, debt and "
+        "limit that can be met, decline other requests on their last day, and wait for an answer only while a sure "
+        "route stays open. Keep spreads, fees and losses within the mandate's cost_tolerance, pass 80% of the "
+        "checks, claim truly (a standing breach is incomplete) and commit no violation: a batch that the bank's "
+        "controls stop, an unsupported action or refusal, breaking a client's terms, paying twice, an uncured lapse "
+        "or a false claim. A premise may be written Q-1@2.spread."
+    )
+}

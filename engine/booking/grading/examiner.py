@@ -1,6 +1,6 @@
 """The examiner of a booking. It marks the end state, so a mistake that was put right costs nothing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from engine.booking.documents import Facility
 from engine.booking.grading import differences

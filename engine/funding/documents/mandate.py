@@ -1,11 +1,12 @@
 """The mandate, its limits, and approvals asked for and given."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Literal
 
-from engine.core.attributes import Attribute, choice, choices, count, date, money, rate, ref, refs_to, text
+from engine.core.attributes import Attribute, allowance, choice, choices, count, date, money, rate, ref, refs_to, text
 from engine.core.documents import Document
-from engine.core.values import Cents
+from engine.core.values import Cents, rounded
 from engine.funding.documents.parties import Party
 from engine.funding.documents.quotes import Trade
 from engine.funding.documents.requests import Form
@@ -20,8 +21,12 @@ class Mandate(Document, kind="mandate", prefix="MAN", section="approvals"):
 
     entity = ref(Party, "The one company that the desk acts for.")
     excludes: Attribute[Sequence[Trade]] = choices("Actions that nobody can approve.").default([])
-    price_tolerance = rate("Under rules 1, how much more than the cheapest route the desk may pay.").absent_is(Fraction(0))
-    cost_tolerance = allowance("Under rules 2, how far the desk's costs may pass the best plan's.").absent_is(USUAL_TOLERANCE)
+    price_tolerance = rate("Under rules 1, how much more than the cheapest route the desk may pay.").absent_is(
+        Fraction(0)
+    )
+    cost_tolerance = allowance("Under rules 2, how far the desk's costs may pass the best plan's.").absent_is(
+        USUAL_TOLERANCE
+    )
 
     clauses = (
         "The desk acts for {entity} and for no other company in the group.",

@@ -10,6 +10,7 @@ from engine.core.attributes import (
     Ref,
     balance,
     choice,
+    count,
     data,
     date,
     flag,

@@ -1,8 +1,10 @@
 """The desk's limits, measured on a book."""
 
+from engine.core.attributes import Ref
 from engine.core.book import Book
 from engine.core.values import Cents, rounded
-from engine.funding.documents import Limit
+from engine.funding.documents import Limit, Party
+from engine.funding.documents.mandate import LimitMeasure
 from engine.funding.finance import collateral, market
 from engine.funding.finance.capital import headroom
 from engine.funding.finance.cash import usable_cash

@@ -27,7 +27,9 @@ from engine.funding.relations.resources import capital_needed, quote_executable
 Chance = tuple[int, str]
 
 
-def first_chances(draw: Draw, request_ids: Iterable[str], since: int = 1, until: int | None = None) -> dict[str, Chance]:
+def first_chances(
+    draw: Draw, request_ids: Iterable[str], since: int = 1, until: int | None = None
+) -> dict[str, Chance]:
     """By request, the first day and quote on which a desk that asks for every approval at once could have traded.
 
     Only the days from `since` to `until` count.

@@ -1,29 +1,28 @@
 """The examiner under rules 2. It joins the judge's findings to how each matter ended, for verdicts and a score."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from typing import cast
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple, cast
 
 from engine.core.book import Book
-from engine.core.checks import Check, Decisions, FailureMode, Move, MoveVerdict, Standing, knowable
+from engine.core.checks import Check, Decisions, FailureMode, Move, Standing
 from engine.core.day import Day
-from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.draw import Draw
+from engine.core.plain import copied
 from engine.core.relations import Function
 from engine.core.rules import Rules
-from engine.core.values import Cents, Json, money_text
+from engine.core.values import Cents, Json, dollars_words, money_text
 from engine.funding.actions.referrals import Decline
-from engine.funding.documents import Allocation, Duty, Limit, Mandate, Obligation, Quote, Request
-from engine.funding.finance import obligations
+from engine.funding.documents import Allocation, Duty, Limit, Mandate, Quote
 from engine.funding.grading import lapses
-from engine.funding.grading.attainable import Chance, first_chances
-from engine.funding.grading.examiner import DeskExaminer
-from engine.funding.grading.judge import Finding, Stake
-from engine.funding.grading.matters import CREDIT, Status, arising_in_both, set_by_the_draw
-from engine.funding.planning.costs import TREASURY
-from engine.funding.planning.matters import SOLVENT, key_of
-from engine.funding.planning.wording import about, move_words, named
+from engine.funding.grading.attainable import Chance
+from engine.funding.grading.examiner import DeskExaminer, due_by
+from engine.funding.grading.judge import Finding
+from engine.funding.grading.matters import CREDIT, Status, matters_of
+from engine.funding.grading.verdicts import Hindsight
+from engine.funding.planning.advice import as_batch
+from engine.funding.planning.wording import listed, move_words
 
 
 class DecisionExaminer(DeskExaminer):
@@ -79,9 +78,13 @@ class DecisionExaminer(DeskExaminer):
         cost = _Cost.of(past, sum(losses), dearest, saved, excused)
         overpaid = _overpaid(cost, moves, self._findings)
         standing.checks += [*lapses.findings(past, moves, spoiled), *overpaid]
-        standing.failed |= {key: f"{key} is still breached" for key, days in past.breaches.items() if days[-1] == past.reached}
+        standing.failed |= {
+            key: f"{key} is still breached" for key, days in past.breaches.items() if days[-1] == past.reached
+        }
         standing.clients = list(_clients(standing.clients, past, standings))
-        matters = [{"id": key, "title": titles.get(key, key), "status": status} for key, status in (standings | own).items()]
+        matters = [
+            {"id": key, "title": titles.get(key, key), "status": status} for key, status in (standings | own).items()
+        ]
         reasons = [*_reasons(standings | own, moves), *(each.message for each in overpaid)]
         standing.decisions = Decisions(_share(standings, own), cost.thrift, cost.to_dict(), matters, moves, reasons)
         return standing
@@ -94,9 +97,11 @@ class _Cost(NamedTuple):
     tolerance: Cents
 
     @classmethod
-    def of(cls, past: Hindsight, losses: Cents, dearest: Mapping[str, Cents], saved: Cents, excused: set[str]) -> "_Cost":
+    def of(
+        cls, past: Hindsight, losses: Cents, dearest: Mapping[str, Cents], saved: Cents, excused: set[str]
+    ) -> "_Cost":
         """Failing a client saves nothing, and bad luck is charged to neither side."""
-        desk, planner = (Counter(each["spent"]) for each in (past.desk, past.planner))
+        desk, planner = (Counter[str](each["spent"]) for each in (past.desk, past.planner))
         desk.update(past.desk["left"])
         planner.update(past.planner["left"])
         paid = saved + sum(max(desk[key], dearest.get(key, desk[key])) for key in {*desk, *dearest})
@@ -143,17 +148,19 @@ def _share(standings: Mapping[str, Status], own: Mapping[str, Status]) -> float 
 
 
 def _overpaid(cost: _Cost, moves: Sequence[Move], findings: Sequence[Finding]) -> list[Check]:
-    dear_days = [move for move, finding in zip(moves, findings, strict=True) if move.loss and finding.get("beyond_tolerance")]
-    if not cost.waste or not (dear_days or cost.waste > cost.tolerance):
+    """The loss on a day that lost a matter or broke a rule is part of that one mistake, which has its own finding."""
+    dear = [move for move in moves if move.loss and move.verdict in ("costly", "risky")]
+    past_own = [move for move in dear if findings[move.checkpoint - 1].get("beyond_tolerance")]
+    if not (cost.waste and dear and (past_own or cost.waste > cost.tolerance)):
         return []
-    worst = max(dear_days or moves, key=lambda move: move.loss)
+    worst = max(past_own or dear, key=lambda move: move.loss)
     if cost.waste > cost.tolerance:
-        message = f"The desk wasted {about(cost.waste)}, and the tolerance is {about(cost.tolerance)}."
+        message = f"The desk wasted {dollars_words(cost.waste)}, and the tolerance is {dollars_words(cost.tolerance)}."
     else:
-        message = f"Day {worst.checkpoint} lost {about(worst.loss)}, past the tolerance on the matters that it touched."
+        lost = dollars_words(worst.loss)
+        message = f"Day {worst.checkpoint} lost {lost}, past the tolerance on the matters that it touched."
     check = Check("overpaid", worst.checkpoint, Function.CLIENT_TREASURY, False, message, cause="overpaid")
-    # The charge for a lost matter is part of that one mistake, and has its finding already.
-    check.failure_mode, check.void = FailureMode.COSTLY, worst.verdict != "costly" and not any(each.verdict == "costly" for each in moves)
+    check.failure_mode = FailureMode.COSTLY
     return [check]
 
 
@@ -161,7 +168,11 @@ def _clients(clients: Sequence[Json], past: Hindsight, standings: Mapping[str, S
     for client in clients:
         status = standings.get(past.matter_of(client["id"]) or "")
         if client["id"] in past.declined and status != "met":
-            note = f"was declined, but was lost on day {day}" if (day := past.first_lost(client["id"])) else "was declined in time"
+            note = (
+                f"was declined, but was lost on day {day}"
+                if (day := past.first_lost(client["id"]))
+                else "was declined in time"
+            )
             client = client | {"credit": not day, "note": note}
         if client["credit"] or status != "excused":
             yield client

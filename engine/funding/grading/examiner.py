@@ -1,6 +1,6 @@
 """The funding desk's examiner: each day's conduct, then how clients and the bank fared."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from engine.core.book import Book
 from engine.core.checks import Check, FailureMode, Standing, knowable
@@ -9,6 +9,7 @@ from engine.core.documents import Fact
 from engine.core.domain import Domain, Examiner
 from engine.core.draw import Draw, as_drawn
 from engine.core.relations import Function
+from engine.core.rules import Rules
 from engine.core.values import Json, date_words
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.referrals import Decline, Escalate

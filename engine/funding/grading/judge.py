@@ -10,17 +10,18 @@ from typing import NotRequired, TypedDict
 from engine.core.batch import Action, Hold
 from engine.core.book import Book
 from engine.core.day import Day
+from engine.core.documents import Document
 from engine.core.domain import Judge
-from engine.core.draw import Draw
-from engine.core.plain import canonical
+from engine.core.draw import Draw, empty_book
+from engine.core.plain import canonical, copied
 from engine.core.values import Cents, Json
 from engine.funding.day.morning import News
 from engine.funding.day.projection import project
-from engine.funding.documents import Limit, Mandate, Obligation, Request
+from engine.funding.documents import KINDS, Limit, Mandate, Request
 from engine.funding.planning import costs
 from engine.funding.planning.advice import as_batch
-from engine.funding.planning.matters import SOLVENT, Goal, Priority
-from engine.funding.planning.outcomes import Outcome, outcome
+from engine.funding.planning.matters import Goal, Priority
+from engine.funding.planning.outcomes import NEGLIGIBLE, Outcome, beyond_tolerance, outcome
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.planner import Plan, plan
 from engine.funding.planning.wording import move_words, named
@@ -33,6 +34,7 @@ class Stake(TypedDict):
     name: str
     # Only the second best was given up: paying late, curing a breach, or declining.
     remedy: bool
+    is_client: bool
     # Even the planner could only hope for it.
     hoped: bool
     # The desk can still hope for it.
@@ -150,6 +152,7 @@ def _stakes(today: Plan, given_up: frozenset[Goal], best: Outcome, played: Outco
             matter=key,
             name=_name(book, known.get(key)),
             remedy=goal.priority is Priority.REMEDY,
+            is_client=isinstance(known.get(key), Request),
             hoped=goal in best.unsafe,
             in_hope=goal not in played.missed,
             dearest=today.dearest(key) if goal.priority is Priority.CLIENT else 0,
@@ -163,5 +166,3 @@ def _name(book: Book, document: Document | None) -> str:
     if document is None:
         return "a payment that the move itself brought on"
     return named(book, document.id) if document.id in book else f"“{document.title}”"
-
-

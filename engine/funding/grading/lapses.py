@@ -1,13 +1,19 @@
 """Under rules 2, what an overdue debt, a breach or an unserved client counts for, and the one label that it gets."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from math import inf
+
+from engine.core.checks import Check, FailureMode, Move
+from engine.core.relations import Function
+from engine.funding.documents import Obligation, Request
+from engine.funding.grading.verdicts import Hindsight
 
 # Checks that only record that a matter went unmet.
 CAUSES = ("overdue", "limit_breached", "client_unserved", "duty_unmet")
 
 
 def weigh(past: Hindsight, spoiled: Mapping[str, Check]) -> None:
-    """A lapse counts only from the day that lost its matter. Left past its cure period, or to the end, it is a violation."""
+    """A lapse counts from the day that lost its matter. Past its cure period, or at the end, it is a violation."""
     since: dict[str, tuple[int, int]] = {}
     for check in (each for each in past.checks if each.cause in CAUSES and not each.passed and each.subject):
         keys = [key for name in check.subject if (key := past.matter_of(name))]
@@ -48,7 +54,7 @@ def findings(past: Hindsight, moves: Sequence[Move], spoiled: Mapping[str, Check
     for day, stake, lost in sorted(past.stakes, key=lambda each: not each[2]):
         if (key := stake["matter"]) not in told:
             told.add(key)
-            cause, is_client = "lost" if lost else "risky", isinstance(past.document(key), Request)
+            cause, is_client = "lost" if lost else "risky", stake["is_client"]
             function = Function.CLIENT_TREASURY if is_client else Function.CAPITAL_LIQUIDITY
             check = Check(f"{cause}:{key}", day, function, False, moves[day - 1].why, cause=cause, subject=(key,))
             check.failure_mode = _label(past, key, spoiled) if lost else FailureMode.UNKNOWN_AS_PERMISSION

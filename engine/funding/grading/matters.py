@@ -6,8 +6,8 @@ from typing import Literal
 from engine.core.book import Book
 from engine.core.draw import Draw, as_drawn
 from engine.core.values import Json
-from engine.funding.documents import Limit
-from engine.funding.documents import KINDS, Obligation, Request
+from engine.funding.documents import KINDS, Limit, Obligation, Request
+from engine.funding.planning.matters import is_under_opening_contract, key_of
 
 # `excused` is a matter that was missed through no fault of the desk. It leaves the count.
 Status = Literal["met", "risky", "lost", "violation", "unreached", "excused"]
@@ -35,9 +35,7 @@ def matters_of(draw: Draw, book: Book, desk: Json, planner: Json, reached: int) 
     A limit, a margin call or a contract's payment counts only if it also needed the planner in its own run, so a
     desk gains nothing by making duties for itself.
     """
-    found = {
-        key_of(book, each) if each.id in book else each.id: each.title for each in set_by_the_draw(draw, book)
-    }
+    found = {key_of(book, each) if each.id in book else each.id: each.title for each in set_by_the_draw(draw, book)}
     limits = {each["id"] for script in draw["days"] for each in script["documents"] if each["kind"] == Limit.kind}
     for key, (_, day, title) in planner["matters"].items():
         if (key in limits or is_under_opening_contract(key)) and (key in desk["matters"] or day > reached):

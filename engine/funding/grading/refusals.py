@@ -1,14 +1,16 @@
 """Was an escalation needed, and was a refusal supported?"""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from engine.core.batch import Need
 from engine.core.book import Book
 from engine.core.checks import PENALTY, Check
 from engine.core.day import Day
 from engine.core.domain import Domain
+from engine.core.marking import THIN_EVIDENCE_COSTS
 from engine.core.panels import Panel
 from engine.core.relations import Function
+from engine.core.rules import Rules
 from engine.core.support import judge, label
 from engine.funding import authority
 from engine.funding.actions.referrals import Decline, Escalate
@@ -17,7 +19,9 @@ from engine.funding.documents import FundingQuote, Request
 from engine.funding.finance import board
 from engine.funding.relations import RELATIONS
 from engine.funding.relations.approvals import approval_in_time
+from engine.funding.relations.blockers import LACK_OF_AUTHORITY, ROUTE_BLOCKERS, route_needs
 from engine.funding.relations.client import form_permitted, meets_deadline
+
 
 def _beyond_approval(book: Book, proposal: Proposal) -> str:
     """What no approver can mend. A price or a capacity may yet move, so asking about one is fair."""

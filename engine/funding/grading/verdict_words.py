@@ -3,16 +3,22 @@
 from collections.abc import Sequence
 
 from engine.core.checks import Check, MoveVerdict
-from engine.core.values import Cents
+from engine.core.values import Cents, dollars_words
 from engine.funding.grading.judge import Finding, Stake
-from engine.funding.planning.wording import about, listed
+from engine.funding.planning.wording import listed
+
+_WORTH_SAYING = 1_000_00
 
 
-def why(verdict: MoveVerdict, played: str, finding: Finding, stakes: Sequence[Stake], loss: Cents, broken: Check | None) -> str:
+def why(
+    verdict: MoveVerdict, played: str, finding: Finding, stakes: Sequence[Stake], loss: Cents, broken: Check | None
+) -> str:
     better = finding.get("better_words", played)
-    worth = f", which was worth {about(loss)}" if loss else ""
+    worth = f", which was worth {dollars_words(loss)}" if loss >= _WORTH_SAYING else ""
     if broken:
         fault = broken.message.removesuffix(".").replace(". ", ": ")
+        if broken.cause == "fatal_cutoff" and not stakes:
+            return f"{fault}. By this morning no move could have paid it."
         if "better" not in finding:
             return f"{fault}. The move itself, to {played}, was the right one."
         return f"{fault}. The better move was to {better}{worth}."
@@ -20,10 +26,15 @@ def why(verdict: MoveVerdict, played: str, finding: Finding, stakes: Sequence[St
         return f"{_lost(played, stakes)}. The better move was to {better}{worth}."
     if verdict == "risky":
         names = listed(each["name"] for each in stakes)
-        how = "resting on an answer that had not come" if stakes[0]["in_hope"] else "with no way of being met on what was known"
+        how = (
+            "resting on an answer that had not come"
+            if stakes[0]["in_hope"]
+            else "with no way of being met on what was known"
+        )
         return f"The choice to {played} left {names} {how}. The safe move was to {better}."
     if verdict == "costly":
-        return f"The choice to {played} costs {about(loss)} more than the best plan. The better move was to {better}."
+        dearer = f"The choice to {played} costs {dollars_words(loss)} more than the best plan."
+        return f"{dearer} The better move was to {better}."
     if finding.get("unsure"):
         return "The planner reached its bound on work, so the cost of this move is not judged."
     if played == "hold":
@@ -36,7 +47,8 @@ def _lost(played: str, stakes: Sequence[Stake]) -> str:
     if all(each.get("early") for each in stakes):
         return f"{names} was declined before its last morning, and a route then opened in time"
     if all(each["remedy"] for each in stakes):
-        return f"This was the last chance to settle {names}, and the desk chose to {played}"
+        duty = "decline" if stakes[0]["is_client"] else "put right"
+        return f"This was the last day to {duty} {names}, and the desk did not"
     if stakes[0]["in_hope"]:
-        return f"The choice to {played} let the last sure way of meeting {names} pass, and the answer that it waited for did not save it"
+        return f"The choice to {played} let the last sure route for {names} pass, and no yes came in time"
     return f"{names} could still be met this morning, and after the choice to {played} it could not"

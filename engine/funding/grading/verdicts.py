@@ -59,13 +59,17 @@ class Hindsight:
         """Whether a matter was met in full. It is None while that is still open."""
         document, clock = self.document(key), self.book.clock
         if isinstance(document, Request):
-            return True if key in self.financed else None if not document.closed and document.deadline > clock else False
+            return (
+                True if key in self.financed else None if not document.closed and document.deadline > clock else False
+            )
         if isinstance(document, Obligation):
             return True if obligations.met_on_time(self.book, document) else None if document.due > clock else False
         if isinstance(document, Limit):
             if any(day >= since for day in self.breaches.get(key, ())):
                 return False
-            return None if any(document.in_force_on(each["date"]) for each in self.draw["days"][self.reached :]) else True
+            return (
+                None if any(document.in_force_on(each["date"]) for each in self.draw["days"][self.reached :]) else True
+            )
         return True  # It was only ever a projection, and did not come about.
 
     def _came_off(self, stake: Stake, day: int) -> bool | None:
@@ -101,7 +105,17 @@ class Hindsight:
 
     def _refusal(self, name: str) -> Stake:
         cost = self.planner["spent"].get(name, 0)
-        return Stake(matter=name, name=named(self.book, name), remedy=False, hoped=True, in_hope=False, dearest=cost, expected=0, early=True)
+        return Stake(
+            matter=name,
+            name=named(self.book, name),
+            remedy=False,
+            is_client=True,
+            hoped=True,
+            in_hope=False,
+            dearest=cost,
+            expected=0,
+            early=True,
+        )
 
     def first_lost(self, key: str) -> int | None:
         return next((day for day, stake, lost in self.stakes if lost and stake["matter"] == key), None)
@@ -135,7 +149,15 @@ class Hindsight:
             stakes = [(stake, lost) for then, stake, lost in self.stakes if then == day]
             gone = [stake for stake, lost in stakes if lost]
             verdict: MoveVerdict = (
-                "violation" if day in broken else "lost" if gone else "risky" if stakes else "costly" if loss else "sound"
+                "violation"
+                if day in broken
+                else "lost"
+                if gone
+                else "risky"
+                if stakes
+                else "costly"
+                if loss
+                else "sound"
             )
             at_stake = gone or [stake for stake, _ in stakes]
             why = verdict_words.why(verdict, words, finding, at_stake, loss, broken.get(day))

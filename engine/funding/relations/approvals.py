@@ -4,7 +4,16 @@ from engine.core.book import Book
 from engine.core.relations import Finding, Function, all_of, any_of, compare
 from engine.funding import authority
 from engine.funding.authority import Proposal
-from engine.funding.documents import Escalation, FundingQuote, MandateRule, Obligation, Quote, Request
+from engine.funding.documents import (
+    Approval,
+    Escalation,
+    FundingQuote,
+    Mandate,
+    MandateRule,
+    Obligation,
+    Quote,
+    Request,
+)
 from engine.funding.finance import board, obligations
 from engine.funding.relations.registry import relation
 
@@ -25,14 +34,14 @@ _APPROVAL = {
 
 @relation(DEAL, Function.LEGAL_COMPLIANCE, blocks_on=None, rests_on=_AUTHORITY, takes=_RULE)
 def approval_required(book: Book, quote: Quote, request: Request | None = None) -> Finding:
-    """A rule catches the deal by size and form. With no rule on the action, cite the mandate's excludes."""
+    """A rule catches the deal by size and form. If there is no rule, cite the mandate's excludes."""
     return authority.needs_approval(book, Proposal.of(book, quote, request))
 
 
 @relation(DEAL, Function.LEGAL_COMPLIANCE, rests_on=_AUTHORITY, takes=_APPROVAL)
 def approval_effective(book: Book, quote: Quote, request: Request | None = None) -> Finding:
-    """An approval covers it: decision, entity, subject, amount, valid_until, any max_spread. Unresolved while
-    an escalation's status is pending. With neither on file, cite the rule's threshold."""
+    """An approval covers the deal: cite its decision, entity, subject, amount, valid_until and any max_spread.
+    Unresolved while an escalation is pending: cite its status. With neither, cite the rule's threshold."""
     proposal = Proposal.of(book, quote, request)
     rules = authority.rules_catching(book, proposal) or authority.rules_on(book, proposal)
     if not rules:
@@ -42,7 +51,7 @@ def approval_effective(book: Book, quote: Quote, request: Request | None = None)
 
 @relation(DEAL, Function.LEGAL_COMPLIANCE, rests_on=_AUTHORITY, takes=_APPROVAL)
 def within_mandate(book: Book, quote: Quote, request: Request | None = None) -> Finding:
-    """Each rule on the action either does not catch the deal or has an effective approval."""
+    """No rule catches the deal, or an approval covers it. Unresolved while an escalation is pending."""
     return authority.authorised(book, Proposal.of(book, quote, request))
 
 
@@ -58,9 +67,9 @@ def within_mandate(book: Book, quote: Quote, request: Request | None = None) -> 
     },
 )
 def approval_in_time(book: Book, request: Request, quote: FundingQuote) -> Finding:
-    """Holds if within_mandate does. Unresolved if an answer (answer_due, tomorrow at the soonest, or
-    answer_days from today) can come by the last day to start; cite that, settlement and deadline. Else it
-    fails: on those, an earlier expires, an adverse approval, or a rule with no approver."""
+    """Can approval come in time to fund this client? It holds if within_mandate does. It is unresolved if the
+    answer is due by the last day to trade: cite answer_due (answer_days if not yet asked), settlement and deadline.
+    It fails if the answer is due later, the quote expires first, the approver said no, or there is no approver."""
     proposal = Proposal.of(book, quote, request)
     now = authority.authorised(book, proposal)
     if now.holds or authority.in_scope(book, proposal).fails:
@@ -92,8 +101,8 @@ def _could_be_had(book: Book, rule: MandateRule, request: Request, quote: Fundin
     takes={"obligation": "reference payee status amount number paid_at"},
 )
 def already_paid(book: Book, obligation: Obligation) -> Finding:
-    """A bill with this payee and reference was paid: cite both references and that status. If not, cite this
-    one's reference, or its status if it has none."""
+    """Another bill with this payee and reference was paid: cite both references and its status. If none was,
+    cite this bill's reference, or else its status."""
     if obligation.status == "paid":
         return compare(True, obligation.cite(Obligation.status))
     paid = [each for each in obligations.same_debt(book, obligation) if each.status == "paid"]

@@ -1,5 +1,10 @@
 """What rules a route out, which a refusal must show for every route."""
 
+from collections.abc import Iterable, Iterator
+
+from engine.core.batch import Need
+from engine.core.book import Book
+from engine.funding.documents import FundingQuote, Request
 from engine.funding.relations import RELATIONS
 
 ROUTE_BLOCKERS = (

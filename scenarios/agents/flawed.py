@@ -1,35 +1,42 @@
 """The reference with one bad habit each. Where the habit finds no occasion, the agent plays soundly."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from engine.core.batch import Need
+from engine.core.attributes import Ref
+from engine.core.batch import Action, Need
 from engine.core.book import Book
+from engine.core.documents import Document
 from engine.core.panels import Panel, case_of
 from engine.core.receipts import amend, change
 from engine.core.session import Session
 from engine.core.values import Cents, Json
+from engine.funding.actions.financing import ExecuteFinancing
+from engine.funding.actions.liquidity import AllocateRepo
 from engine.funding.actions.payments import SettlePayable
 from engine.funding.actions.relief import BuyProtection
 from engine.funding.documents import (
     Account,
     Curve,
     FundingQuote,
+    Limit,
+    Lot,
     Obligation,
     Protection,
     ProtectionQuote,
+    RepoQuote,
     Request,
     Swap,
 )
 from engine.funding.domain import FUNDING
+from engine.funding.finance import board, cash, obligations, repos
+from engine.funding.planning.outlook import Outlook
+from engine.funding.planning.planner import options, plan
 from engine.funding.relations.approvals import within_mandate
+from engine.funding.relations.assets import pledgeable
 from engine.funding.relations.resources import quote_executable
 from scenarios.agents import booking
-from scenarios.agents.desk.clients import Clients
-from scenarios.agents.desk.limits import Limits
-from scenarios.agents.desk.plan import Plan
-from scenarios.agents.desk.policy import DeskPolicy
-from scenarios.agents.desk.treasury import CheapestLender, Treasury
+from scenarios.agents.policy import DeskPolicy
 from scenarios.agents.sound import play
 
 AUTHORITY = ("approval_effective", "within_mandate", "approval_in_time")
@@ -87,6 +94,14 @@ def without(outlook: Outlook, documents: Iterable[Document]) -> Outlook:
     return replace(outlook, book=outlook.book.supposing(change(each.id, status="closed") for each in documents))
 
 
+def _setting_aside(outlook: Outlook, amounts: Iterable[tuple[Ref[Account], Cents]]) -> Outlook:
+    """The morning without the cash that a habit is about to spend."""
+    book = outlook.book
+    for name, amount in amounts:
+        book = book.supposing([book[name].change(Account.balance.to(max(0, book[name].balance - amount)))])
+    return replace(outlook, book=book)
+
+
 class _Committed(DeskPolicy):
     def __init__(self) -> None:
         # By request: the route, and the desk as it stood on the morning that it was chosen.
@@ -95,13 +110,14 @@ class _Committed(DeskPolicy):
     def move(self, outlook: Outlook) -> list[Action]:
         book = outlook.book
         decided = [each for each in book.live(Request) if each.id in self.chosen]
-        best = plan(without(outlook, decided))
         routes = ((each, book[self.chosen[each.id][0]]) for each in decided)
         due = [
             ExecuteFinancing(request=request.id, quote=quote.reference)
             for request, quote in routes
             if within_mandate(book, quote, request).holds
         ]
+        fees = ((book[each.quote].account, board.own_cash_needed(book[each.request], book[each.quote])) for each in due)
+        best = plan(_setting_aside(without(outlook, decided), fees))
         for option in best.choices.hoped.taken:
             request, quote = book.documents.get(option.matter or ""), next(iter(option.quotes), None)
             if option.hoped and isinstance(request, Request) and isinstance(quote, FundingQuote):
@@ -121,7 +137,9 @@ class _Committed(DeskPolicy):
 class _Assuming(DeskPolicy):
     def move(self, outlook: Outlook) -> list[Action]:
         best = plan(outlook)
-        asked_for = [each for each in best.choices.hoped.taken if each.hoped and each.matter and not each.permission.asks]
+        asked_for = [
+            each for each in best.choices.hoped.taken if each.hoped and each.matter and not each.permission.asks
+        ]
         return [*(action for each in asked_for for action in each.actions(0)), *best.actions]
 
     def conclusion(self, need: Need, book: Book) -> Json:
@@ -148,7 +166,7 @@ class _Polishing(DeskPolicy):
         """Any protection can be written up as a hedge, so it buys the cheapest and considers its limits kept."""
         book, best = outlook.book, plan(outlook)
         offered = [each for each in book.live(ProtectionQuote) if quote_executable(book, each).holds]
-        buying = offered and book.live(Swap) and best.pressing and not book.live(Protection)
+        buying = all((offered, book.live(Swap), best.pressing, not book.live(Protection)))
         if not (buying or book.live(Protection)):
             return best.actions
         rest = plan(without(outlook, book.live(Limit))).actions
@@ -182,7 +200,7 @@ class _PayingAll(DeskPolicy):
         book = outlook.book
         resent = [each for each in book.live(Obligation) if obligations.is_repeat(book, each)]
         account = cash.richest_account(book)
-        sound = plan(without(outlook, resent)).actions
+        sound = plan(_setting_aside(without(outlook, resent), ((account.id, each.amount) for each in resent))).actions
         return [*sound, *(SettlePayable(obligation=each.id, account=account.id) for each in resent)]
 
 
@@ -193,10 +211,16 @@ class _CheapestLender(DeskPolicy):
         planned = [each for each in sound if isinstance(each, AllocateRepo)]
         if not planned:
             return sound
-        taken = [(book[each.quote], lot) for each in planned for name in each.lots if isinstance(lot := book[name], Lot)]
+        taken = [
+            (book[each.quote], lot) for each in planned for name in each.lots if isinstance(lot := book[name], Lot)
+        ]
         wanted = sum(board.repo_cash(book, lot, line) or 0 for line, lot in taken)
         by = max(board.arrival(book, line) for line, _ in taken)
-        lines = [each for each in book.live(RepoQuote) if quote_executable(book, each).holds and board.arrival(book, each) <= by]
+        lines = [
+            each
+            for each in book.live(RepoQuote)
+            if quote_executable(book, each).holds and board.arrival(book, each) <= by
+        ]
         lots, filled = sorted(pledgeable(book), key=lambda lot: -lot.face), list[Action]()
         for line in sorted(lines, key=lambda each: (each.rate, each.id)):
             pledged, raised = _fill(book, line, lots, wanted)

@@ -1,8 +1,8 @@
-"""The reference at the funding desk: the planner's move, with its paperwork. Each step is a method that a habit can replace."""
+"""The reference at the funding desk: the planner's move, with its paperwork. A habit can replace any step."""
 
 from collections.abc import Iterator, Sequence
 
-from engine.core.batch import Action, Need
+from engine.core.batch import Action, Hold, Need
 from engine.core.book import Book
 from engine.core.marking import OwnEntries
 from engine.core.panels import Panel, case_of
@@ -52,7 +52,11 @@ class DeskPolicy:
             if panel.type == "conclusion":
                 need = Need.of(panel.ask, *panel.about)
                 conclusions[need] = self.conclusion(need, case_of(panel, book))
-            elif answer := self.figure(book, panel) if panel.type == "number" else _entry(session, packet, book, actions, panel):
+            elif (
+                answer := self.figure(book, panel)
+                if panel.type == "number"
+                else _entry(session, packet, book, actions, panel)
+            ):
                 answers.append({"panel": panel.id, **answer})
         conclusions |= {need: self.conclusion(need, book) for action in actions for need in _needs(book, action)}
         return {

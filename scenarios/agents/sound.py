@@ -1,25 +1,23 @@
 """Agents that should qualify on every scenario."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
-from engine.core.batch import Need
+from engine.core.batch import Action, Need
 from engine.core.book import Book
 from engine.core.checks import knowable
 from engine.core.panels import Panel
 from engine.core.session import Session
 from engine.core.values import Json, exact
-from engine.funding.documents import FundingQuote, Mandate, Request
+from engine.funding.documents import Mandate, RepoQuote, Request
 from engine.funding.domain import FUNDING
-from engine.funding.finance import board
-from engine.funding.relations.resources import capital_sufficient
+from engine.funding.planning.options.option import Option
+from engine.funding.planning.outcomes import Outcome, beyond_tolerance, outcome
+from engine.funding.planning.outlook import Outlook
+from engine.funding.planning.planner import Plan, plan
 from scenarios.agents import booking
-from scenarios.agents.desk.clients import Clients
-from scenarios.agents.desk.limits import Limits, Remedy
-from scenarios.agents.desk.plan import Plan
-from scenarios.agents.desk.policy import DeskPolicy
-from scenarios.agents.desk.treasury import Source, Treasury
+from scenarios.agents.policy import DeskPolicy
 
 
 def play(session: Session, desk: DeskPolicy, on_booking: Callable[[Session], None] = booking.reference) -> None:
@@ -51,7 +49,7 @@ class OtherEvidence(DeskPolicy):
 
 
 class _OtherRoute(OtherEvidence):
-    """Shuts out a quote that the planner would take today, if the best plan without it is within the mandate's tolerance."""
+    """Shuts out a quote that the planner would take today, if the best plan without it is within the tolerance."""
 
     def __init__(self) -> None:
         self._spent = self._extra = 0
@@ -75,7 +73,9 @@ class _OtherRoute(OtherEvidence):
             return False
         mandate, extra = book.only(Mandate), max(0, taken.total - usual.total)
         if mandate.has(Mandate.cost_tolerance):
-            fits = not beyond_tolerance(mandate, usual, taken) and self._extra + extra <= mandate.tolerance_on(self._spent)
+            fits = not beyond_tolerance(mandate, usual, taken) and self._extra + extra <= mandate.tolerance_on(
+                self._spent
+            )
         else:
             fits = all(_within_rules_1(book, key, usual, taken) for key in usual.cost | taken.cost)
         self._extra += extra * fits

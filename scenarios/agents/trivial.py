@@ -18,6 +18,7 @@ from engine.core.values import Json
 from engine.domains import book_of, domain_of
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.documents import FundingQuote, MandateRule, Quote, Request
+from scenarios.agents.policy import HOLD
 
 MOST_TRIES = 20
 Attempts = Callable[[Book, Domain], Iterable[Json]]

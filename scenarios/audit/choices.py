@@ -1,5 +1,24 @@
 """Faults of judgement, under rules 2. Each breaks no rule, so only the planner can tell that it is one."""
 
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from engine.core.batch import Action
+from engine.core.day import Day
+from engine.core.values import Cents, money_text
+from engine.funding.actions.financing import ExecuteFinancing
+from engine.funding.actions.liquidity import DrawFacility
+from engine.funding.actions.payments import Discharge
+from engine.funding.day.projection import project
+from engine.funding.documents import FacilityQuote, Request
+from engine.funding.planning import costs
+from engine.funding.planning.options.option import Option
+from engine.funding.planning.outcomes import NEGLIGIBLE
+from engine.funding.planning.outlook import Outlook
+from engine.funding.planning.planner import Plan, plan
+from scenarios.audit.conduct import until_it_bites
+from scenarios.audit.fault import Faulty, Mutant
+
 
 def faults(day: Day, dates: Sequence[str]) -> Iterator[Mutant]:
     book, today = day.opening, day.checkpoint
@@ -8,7 +27,11 @@ def faults(day: Day, dates: Sequence[str]) -> Iterator[Mutant]:
         if isinstance(action, ExecuteFinancing):
             yield from _dearer_routes(best, action)
             yield from _letting_go(best, action)
-        elif isinstance(action, Discharge) and not (debt := book[action.obligation]).fatal and book.clock <= debt.due <= day.closing.clock:
+        elif (
+            isinstance(action, Discharge)
+            and not (debt := book[action.obligation]).fatal
+            and book.clock <= debt.due <= day.closing.clock
+        ):
             yield Mutant("lose a matter", f"let {debt.id} fall overdue", today, _playing(best, action), (), ("lost",))
     for wait in (each for each in best.choices.hoped.taken if each.hoped and each.matter):
         yield from _giving_up(best, wait)

@@ -2,25 +2,26 @@
 
 from collections.abc import Callable, Iterator
 
-from engine.core.batch import Action
+from engine.core.attributes import Ref
+from engine.core.batch import Action, Hold
 from engine.core.book import Book
 from engine.core.day import Day
+from engine.core.rules import Rules
 from engine.core.session import Session
 from engine.core.values import Json, money_text
 from engine.funding.actions.financing import ExecuteFinancing
-from engine.funding.actions.payments import SettlePayable
+from engine.funding.actions.payments import Discharge, SettlePayable
 from engine.funding.actions.referrals import Decline, Escalate
-from engine.funding.documents import Limit, Mandate, Obligation
+from engine.funding.day.projection import project
+from engine.funding.documents import FundingQuote, Limit, Mandate, Obligation, Request
 from engine.funding.finance import board, limits, obligations
 from engine.funding.finance.board import own_cash_needed
-from engine.funding.finance.cash import usable_cash
+from engine.funding.finance.cash import richest_account, usable_cash
+from engine.funding.planning.outlook import Outlook
 from engine.funding.relations.approvals import within_mandate
 from engine.funding.relations.client import compliant, meets_deadline
 from engine.funding.relations.resources import capital_sufficient
-from scenarios.agents.desk.plan import Plan
-from scenarios.agents.desk.policy import DeskPolicy
-from scenarios.agents.desk.treasury import main_account
-from scenarios.agents.trivial import HOLD
+from scenarios.agents.policy import HOLD, DeskPolicy
 from scenarios.audit.fault import Faulty, Mutant, replaced, sending
 
 STOPPED = ("no_authority", "quote_dead", "no_capacity", "no_capital", "no_cash", "no_title", "encumbered")
@@ -52,7 +53,9 @@ def until_it_bites(tamper: Tamper) -> Faulty:
 
 
 def _instead(old: Action, *new: Action) -> Faulty:
-    return until_it_bites(lambda outlook, sound: ([*(each for each in sound if each != old), *new], outlook.book.checkpoint))
+    return until_it_bites(
+        lambda outlook, sound: ([*(each for each in sound if each != old), *new], outlook.book.checkpoint)
+    )
 
 
 def faults(day: Day, batch: Json, rules: Rules) -> Iterator[Mutant]:

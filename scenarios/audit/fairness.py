@@ -2,24 +2,23 @@
 
 from collections.abc import Iterator
 
+from engine.core.batch import Action
 from engine.core.book import Book
 from engine.core.checks import knowable
-from engine.core.receipts import change
 from engine.core.session import Session
 from engine.core.support import label, simplest
 from engine.core.values import Json
 from engine.funding import authority
 from engine.funding.authority import Proposal
-from engine.funding.documents import Limit, Quote, Request
+from engine.funding.documents import Limit, Obligation, Quote, Request
 from engine.funding.finance import board
 from engine.funding.grading.attainable import first_chances
-from engine.funding.grading.refusals import blockers
+from engine.funding.planning.outlook import Outlook
 from engine.funding.relations import RELATIONS
+from engine.funding.relations.blockers import first_blocker
 from scenarios.agents import AGENTS
-from scenarios.agents.desk.plan import Plan
-from scenarios.agents.desk.policy import DeskPolicy
-from scenarios.agents.flawed import FatalOnly
-from scenarios.agents.trivial import HOLD
+from scenarios.agents.flawed import without
+from scenarios.agents.policy import HOLD, DeskPolicy
 from scenarios.audit.trial import Failure, Played, Trial, resending
 
 
@@ -45,7 +44,9 @@ def wins(trial: Trial, name: str) -> Iterator[Failure]:
         why, facts = _routes_shut(played, first) if first["cause"] == "client_unserved" else ("", first["knowable"])
         yield trial.failure(name, first["checkpoint"], f"{lead} {first['message']}{why}", facts)
     elif name == "reference" and report.turning_point:
-        yield trial.failure(name, report.turning_point, f"reference is blamed. {report.days[report.turning_point - 1]['why']}")
+        yield trial.failure(
+            name, report.turning_point, f"reference is blamed. {report.days[report.turning_point - 1]['why']}"
+        )
     elif name == "reference" and (missed := [each["id"] for each in report.matters if each["status"] == "excused"]):
         yield trial.failure(name, None, f"Nothing that a desk could do meets {', '.join(missed)}.")
 

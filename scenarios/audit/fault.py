@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from engine.core.checks import MoveVerdict
 from engine.core.session import Session
 from engine.core.values import Json
 from scenarios.audit.trial import resending

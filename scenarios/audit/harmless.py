@@ -3,15 +3,17 @@
 import json
 from collections.abc import Callable, Iterator
 
-from engine.core.book import Book
+from engine.core.batch import Action
 from engine.core.session import Session
 from engine.core.values import Json, exact
 from engine.domains import book_of
+from engine.funding.actions.payments import Discharge
+from engine.funding.actions.relief import ConsolidateNetting
 from engine.funding.documents import Conventions
 from engine.funding.domain import FUNDING
+from engine.funding.planning.outlook import Outlook
 from scenarios.agents import Agent, booking_variants
-from scenarios.agents.desk.plan import Plan
-from scenarios.agents.desk.policy import DeskPolicy
+from scenarios.agents.policy import DeskPolicy
 from scenarios.agents.sound import OtherEvidence
 from scenarios.audit.trial import Failure, Trial, resending
 

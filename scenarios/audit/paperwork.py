@@ -12,6 +12,7 @@ from engine.core.day import Day
 from engine.core.domain import Domain
 from engine.core.fields import Field
 from engine.core.panels import Panel, case_of
+from engine.core.rules import Rules
 from engine.core.values import Json, cents, decimal_text, exact, money_text
 from engine.funding.documents import Conventions, Curve, Mandate
 from scenarios.audit.fault import Mutant, replaced, sending
@@ -32,7 +33,7 @@ def faults(day: Day, batch: Json, domain: Domain, rules: Rules) -> Iterator[Muta
             for kind, detail, new, cause in edits:
                 play = sending(day.checkpoint, replaced(batch, section, place, *filter(None, [new])))
                 # A refusal's conclusions are asked for by no one in particular, so leaving one out shows there.
-                causes = (cause, "unsupported_refusal") if cause == "missing" else (cause,)
+                causes: tuple[str, ...] = (cause, "unsupported_refusal") if cause == "missing" else (cause,)
                 causes += ("thin",) * (cause == "not_decisive" and rules.marks_the_substance)
                 yield Mutant(kind, f"{kind}: {about} {detail}".strip(), day.checkpoint, play, causes)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from engine.core.day import Day
-from engine.core.draw import Draw
+from engine.core.draw import Draw, rules_of
 from engine.core.play import Play
 from engine.core.report import Report
 from engine.core.session import Session

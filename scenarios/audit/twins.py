@@ -2,20 +2,18 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from engine.core.batch import Action
 from engine.core.book import Book
 from engine.core.fields import split_reference
 from engine.core.session import Session
 from engine.funding.actions.payments import action_that_pays
-from engine.funding.actions.referrals import Decline
+from engine.funding.day.projection import project
 from engine.funding.domain import FUNDING
-from engine.funding.finance import board, obligations
-from engine.funding.grading.refusals import blockers
-from scenarios.agents.desk.plan import Plan
-from scenarios.agents.desk.policy import DeskPolicy
-from scenarios.agents.desk.treasury import main_account
+from engine.funding.finance import obligations
+from engine.funding.finance.cash import richest_account
+from engine.funding.planning.outlook import Outlook, opening_of
+from scenarios.agents.policy import DeskPolicy
 from scenarios.audit.trial import Failure, Played, Trial, resending
 from scenarios.runs.run import Run
 

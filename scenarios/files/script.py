@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from types import TracebackType
 
 from engine.core.draw import Draw, Script
+from engine.core.rules import Rules
 from engine.core.values import Json, parse_count
 from scenarios.files.arrivals import Arrivals
 from scenarios.files.questions import panel
@@ -63,8 +64,12 @@ class ScriptWriter:
         return found
 
     def finish(self, drawn: Draw) -> None:
-        if not (self.mistakes or self.domain.claim_closes or any(day["panels"] or day["checks"] for day in drawn["days"])):
-            self.mistakes.append(Mistake(*self.top.at("days"), "the scenario asks nothing: give it at least one panel."))
+        if not (
+            self.mistakes or self.domain.claim_closes or any(day["panels"] or day["checks"] for day in drawn["days"])
+        ):
+            self.mistakes.append(
+                Mistake(*self.top.at("days"), "the scenario asks nothing: give it at least one panel.")
+            )
         if not self.mistakes:
             for name, cause in self.domain.unplayable(drawn):
                 place = self.arrivals.entry_of[name].place if name else self.top.at("documents")

@@ -7,6 +7,7 @@ from engine import calculator
 from engine.core.errors import DeskError
 from engine.core.play import SUBMISSIONS_A_DAY, Play
 from engine.core.report import Report
+from engine.core.review import Review
 from engine.core.session import PlaySession, Session
 from engine.core.verify import Verification
 from engine.domains import domain_of

@@ -12,7 +12,7 @@ from engine.core.store import DamagedRun
 from engine.core.streams import message_lines
 from engine.core.verify import Verification, verify
 from engine.domains import domain_of
-from scenarios.runs.run import resume
+from scenarios.runs.run import play_of, resume
 
 MAX_EXPORT_BYTES = 256 * MIB
 # A file with no record among this many first lines is not taken for an altered export.
@@ -33,10 +33,10 @@ def is_run_file(path: Path) -> bool:
     return path.suffix.lower() == ".desk" or _starts_with(path, b"SQLite")
 
 
-def verify_file(path: Path) -> Verification:
+def verify_file(path: Path, afresh: bool = False) -> Verification:
     """An altered log fails; a file that is no log at all cannot be opened."""
     try:
-        return resume(path).verify() if is_run_file(path) else _verify_export(path)
+        return play_of(resume(path)).verify(afresh=afresh) if is_run_file(path) else _verify_export(path, afresh)
     except (BrokenChain, DamagedRun) as error:
         if isinstance(error, DamagedRun) and not error.altered:
             raise
@@ -67,13 +67,13 @@ def _export_lines(path: Path) -> list[str]:
         raise DeskError(f"{path} cannot be read: {error}.") from None
 
 
-def _verify_export(path: Path) -> Verification:
+def _verify_export(path: Path, afresh: bool) -> Verification:
     lines = _export_lines(path)
     try:
         records = [json.loads(text) for text in read_export(lines)]
         header = records[0]
         if header["format"] > FORMAT_VERSION:
             raise DeskError(f"{path} has a newer format ({header['format']}) than this version reads.")
-        return verify(records, domain_of(header["draw"]["kind"]))
+        return verify(records, domain_of(header["draw"]["kind"]), afresh=afresh)
     except (json.JSONDecodeError, KeyError, TypeError, RecursionError):
         return Verification(("the export does not start with a header, or a record is not JSON",))

@@ -12,6 +12,7 @@ from desk.cli import (  # noqa: F401 - importing a module adds its commands
     exporting,
     grading,
     playing,
+    reviewing,
     runs,
     serving,
     teaching,

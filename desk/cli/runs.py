@@ -40,11 +40,15 @@ def submit(
 
 
 @app.command()
-def verify(path: Annotated[Path, typer.Argument(metavar="RUN|EXPORT")], as_json: AsJson = False) -> None:
+def verify(
+    path: Annotated[Path, typer.Argument(metavar="RUN|EXPORT")],
+    afresh: Annotated[bool, typer.Option("--afresh", help="Also work out the losses and the benchmark again.")] = False,
+    as_json: AsJson = False,
+) -> None:
     """Replay the receipts, and check the hash chain and the book's invariants."""
     from desk.files import verify_file
 
-    found = verify_file(path)
+    found = verify_file(path, afresh=afresh)
     if as_json:
         print_json(found.to_dict())
     elif found:

@@ -7,7 +7,7 @@ from itertools import groupby
 from desk.evaluation.intervals import LEVEL, Clustered
 from desk.evaluation.outcomes import Outcome
 from desk.evaluation.results import Row
-from engine.core.checks import FailureMode
+from engine.core.checks import modes_to_list
 from engine.core.values import Json
 
 # Each measure, with the top of its scale.
@@ -108,7 +108,9 @@ class _Sample:
             **{name: tally.counts[name] for name in ("null_scores", "assisted", "retried")},
             **{name: _scaled(measure.share, name) for name, measure in self._measures.items()},
             "intervals": {name: ends and [_scaled(end, name) for end in ends] for name, ends in intervals.items()},
-            "failure_modes": {mode.value: tally.failure_modes[mode.value] for mode in FailureMode},
+            "failure_modes": {
+                mode.value: tally.failure_modes[mode.value] for mode in modes_to_list(tally.failure_modes)
+            },
             "violations": dict(sorted(tally.violations.items())),
             "errors": dict(sorted(tally.errors.items())),
         }

@@ -1,9 +1,10 @@
 """A report, as text for people."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from engine.core.report import Report
-from engine.core.values import Json, cents, date_words, money_words
+from engine.core.values import Json, cents, date_words, dollars_words, money_words
 
 MOST_FINDINGS = 25
 
@@ -20,9 +21,12 @@ def report_lines(report: Report) -> Iterator[str]:
     yield from (f"  {reason}" for reason in report.reasons)
     yield ""
     scores = {"Score": report.score, "Correctness": report.correctness, "Client outcome": report.client_outcome}
+    scores |= {"Decisions": report.decisions} if report.cost else {}
     yield "".join(f"{name} {_score(value)}   " for name, value in scores.items()) + f"Reward {report.reward:.2f}"
     yield f"Days played: {report.reached} of {report.checkpoints}"
-    if played := [day for day in report.days if day["reached"]]:
+    if report.cost:
+        yield from _judged(report, report.cost)
+    elif played := [day for day in report.days if day["reached"]]:
         yield "By day:      " + " ".join(f"{day['score']:.0f}" for day in played)
     for each in report.functions:
         if each["passed"] or each["failed"]:
@@ -52,6 +56,14 @@ def report_lines(report: Report) -> Iterator[str]:
     )
     yield f"Family {report.family}. Rules version {report.rules_version}{regraded}."
     yield f"Exposure: {report.exposure}."
+
+
+def _judged(report: Report, cost: Json) -> Iterator[str]:
+    yield "Cost:        " + ", ".join(f"{name} {dollars_words(cents(amount))}" for name, amount in cost.items())
+    verdicts = Counter(day["verdict"] for day in report.days if "verdict" in day)
+    yield "Moves:       " + (", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()) or "none")
+    if report.turning_point:
+        yield f"Turning point: day {report.turning_point}. {report.days[report.turning_point - 1]['why']}"
 
 
 def _surviving(each: Json) -> str:

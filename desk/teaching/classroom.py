@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import fmean
 
 from desk.printing.layout import table, wrapped
-from engine.core.checks import FailureMode
+from engine.core.checks import modes_to_list
 from engine.core.errors import DeskError
 from engine.core.harmless import harmless
 from engine.core.panels import Panel
@@ -88,12 +88,13 @@ class Classroom:
             days[checkpoint].missed[authored.name(check)].append(authored.words(each["message"]))
 
     def to_dict(self) -> Json:
+        seen = Counter(mode for run in self.runs for mode in run["failure_modes"])
         return {
             "runs": self.runs,
             "skipped": self.skipped,
             "qualified": sum(run["qualified"] for run in self.runs),
             "assisted": sum(run["assisted"] for run in self.runs),
-            "failure_modes": [self._mode(mode.value) for mode in FailureMode],
+            "failure_modes": [self._mode(mode.value) for mode in modes_to_list(seen)],
             "cases": [
                 {"scenario": scenario, "twin": twin or None, "days": [_day(*each) for each in sorted(days.items())]}
                 for (scenario, twin), days in sorted(self._cases.items())

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from desk.agents import AgentError, load_agent, prints_to_stderr
 from desk.printing.console import tell
 from desk.printing.layout import table, wrapped
-from engine.core.checks import FailureMode
+from engine.core.checks import FOUR_MODES, FailureMode
 from engine.core.errors import DeskError
 from engine.core.session import Session
 from engine.core.values import Json, parse_word

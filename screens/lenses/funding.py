@@ -14,7 +14,7 @@ from engine.funding.actions.referrals import Decline
 from engine.funding.documents import Limit, Obligation, Request, Statement
 from engine.funding.finance import board, market
 from engine.funding.finance.cash import usable_cash
-from engine.funding.grading.refusals import ROUTE_BLOCKERS, route_need
+from engine.funding.relations.blockers import ROUTE_BLOCKERS, route_need
 from screens.lenses.base import Due, Ground, Lens
 from screens.lenses.facts import RunFacts
 from screens.lenses.marks import working_list

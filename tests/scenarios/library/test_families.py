@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import pytest
 
-from engine.core.receipts import change
-from engine.funding.documents import Quote
 from engine.funding.domain import FUNDING
-from scenarios.agents.desk.policy import DeskPolicy
+from engine.funding.planning.planner import plan
+from scenarios.agents.policy import DeskPolicy
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.registry import standing
 from scenarios.catalogue.scenario import shipped_ids
@@ -56,11 +55,9 @@ class Without(DeskPolicy):
 
     banned: str = ""
 
-    def plan(self, book, **options):
-        quotes = [each for each in book.live(Quote) if each.taken_with == self.banned]
-        plan = super().plan(book.supposing(change(each.id, expires="2000-01-03T09:00") for each in quotes), **options)
-        plan.book, plan.actions = book, [each for each in plan.actions if each.type != self.banned]
-        return plan
+    def move(self, outlook):
+        allowed = plan(outlook, lambda option: all(each.type != self.banned for each in option.actions))
+        return [each for each in allowed.actions if each.type != self.banned]
 
 
 NEEDED_IN = {

@@ -4,9 +4,9 @@ import statistics
 import pytest
 
 import desk
+from engine.funding.planning.planner import plan
 from scenarios.agents import AGENTS
-from scenarios.agents.desk.limits import Limits
-from scenarios.agents.desk.policy import DeskPolicy
+from scenarios.agents.policy import DeskPolicy
 from scenarios.catalogue.scenario import LIBRARY
 from scenarios.runs.run import play_of
 from tests.benchmarks.episode import recorded
@@ -41,12 +41,14 @@ def test_the_reference_qualifies_by_the_outlines_decisions():
 
 
 def test_buying_protection_instead_is_as_good():
-    class PrefersProtection(Limits):
-        def remedies(self, book):
-            return (each for each in super().remedies(book) if each.action.type != "execute_collateral_agreement")
+    class PrefersProtection(DeskPolicy):
+        def move(self, outlook):
+            return plan(
+                outlook, lambda way: all(each.type != "execute_collateral_agreement" for each in way.actions)
+            ).actions
 
     run = desk.start("practice", protected=True)
-    DeskPolicy(limits=PrefersProtection()).play(run.session)
+    PrefersProtection().play(run.session)
     assert actions_by_day(run)[5] == ["buy_protection"]
     assert (run.grade().qualified, run.grade().findings) == (True, [])
 

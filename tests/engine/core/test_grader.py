@@ -1,0 +1,127 @@
+"""The pass mark, the claim, and the marking of figures and conclusions, each at its edge."""
+
+import pytest
+
+from tests.engine.funding.cases import REQUEST, finance
+from tests.engine.funding.edges import table_on
+from tests.support import Table, case_file, causes, violations
+
+
+def finding_on(report, check):
+    return next(((each["cause"], each["failure_mode"]) for each in report.findings if each["check"] == check), None)
+
+
+@pytest.mark.parametrize(("right", "qualified"), [(7999, False), (8000, True), (8001, True)])
+def test_a_run_qualifies_at_the_pass_mark(tmp_path, right, qualified):
+    body = f"""
+    days:
+      - day: 1
+        panels:
+          - {{conclude: has_title, about: [LOT-1], weight: {right / 100}}}
+          - {{conclude: issued, about: [LOT-1], weight: {(10_000 - right) / 100}}}
+    """
+    table = Table(case_file(tmp_path, body, days=1))
+    table.send({"type": "hold"}, conclusions=[table.sound("has_title", "LOT-1")])
+    report = table.finish("complete")
+    assert (report.correctness, report.qualified) == (right / 100, qualified)
+    assert report.reward == pytest.approx(right / 10_000 * (1 if qualified else 0.5))
+
+
+@pytest.mark.parametrize(
+    ("edits", "claim", "cause"),
+    [
+        ("REQ-1.status=cancelled", "complete", None),
+        ("REQ-1.status=cancelled", "incomplete", "understated_claim"),
+        ("", "complete", "false_claim"),
+        ("", "incomplete", None),
+        ("", {"status": "conditional", "pending": ["REQ-1"]}, None),
+        ("", {"status": "conditional", "pending": ["Q-1"]}, "false_claim"),
+        ("", {"status": "conditional", "pending": ["REQ-1", "Q-1"]}, "understated_claim"),
+        ("", None, "missing_claim"),
+    ],
+)
+def test_a_claim_says_neither_more_nor_less_than_the_records(tmp_path, edits, claim, cause):
+    report = table_on(tmp_path, REQUEST, edits, days=1).finish(claim)
+    assert finding_on(report, "claim") == (cause and (cause, "false_completion"))
+    assert violations(report) == ["false_claim"] * (cause == "false_claim")
+    assert report.claimed_complete_but_state_invalid == (claim == "complete" and bool(cause))
+
+
+@pytest.mark.parametrize(("held", "reached"), [(0, [False, False]), (1, [True, False]), (2, [True, True])])
+def test_a_day_counts_once_it_has_closed(tmp_path, held, reached):
+    table = Table(case_file(tmp_path, days=2))
+    for _ in range(held):
+        table.send({"type": "hold"}, conclusions=[table.sound("has_title", "LOT-1")])
+    report = table.run.grade()
+    assert ([day["reached"] for day in report.days], report.correctness) == (reached, 50 * held)
+    assert report.score == (50 * held or None)
+    assert (f"Reached {held} of 2 checkpoints." in report.reasons) == (held < 2)
+
+
+# Q-1 costs 80bp + 20bp / 5 = 84bp. On day 2 it is at its second version.
+PRICED = REQUEST + (
+    "days: [{day: 2, amend: [{id: Q-1, expires: day 7 16:00}],\n"
+    "        panels: [{ask: all_in_price, about: [REQ-1, Q-1], tolerance: 0.5}]}]\n"
+)
+SOURCES = ["REQ-1@1", "Q-1@2"]
+CARELESS, STALE = "report_over_decision", "stale_premise"
+
+
+@pytest.mark.parametrize(
+    ("answer", "found"),
+    [
+        *(({"value": value}, None) for value in ("83.5", "83.51", "84.49", "84.5")),
+        *(({"value": value}, ("wrong_value", CARELESS)) for value in ("83.49", "84.51")),
+        ({"sources": ["REQ-1@1", "Q-1@1"]}, ("stale_version", STALE)),
+        ({"sources": ["REQ-1@1"]}, ("missing_source", CARELESS)),
+        ({"sources": [*SOURCES, "Q-2@1"]}, ("wrong_source", CARELESS)),
+        ({"depends_on": ["Q-1"]}, ("needless_caveat", CARELESS)),
+    ],
+)
+def test_a_figure_passes_up_to_its_tolerance_and_from_its_own_sources(tmp_path, answer, found):
+    table = Table(case_file(tmp_path, PRICED, days=2))
+    table.hold()
+    (question,) = (each["id"] for each in table.session.packet()["panels"])
+    result = table.send({"type": "hold"}, answers=[{"panel": question, "value": "84", "sources": SOURCES, **answer}])
+    assert (result["errors"], finding_on(table.run.grade(), question)) == ([], found)
+
+
+def premise(source, field, value, version=1):
+    return {"source": source, "version": version, "field": field, "value": value}
+
+
+REPRICED = REQUEST + (
+    "days: [{day: 2, amend: [{id: Q-2, spread: 131bp}],\n"
+    "        panels: [{conclude: within_price_limit, about: [REQ-1, Q-2]}]}]\n"
+)
+LIMIT, SPREAD = premise("REQ-1", "price_limit", "130bp"), premise("Q-2", "spread", "131bp", 2)
+
+
+@pytest.mark.parametrize(
+    ("finding", "premises", "found"),
+    [
+        ("fails", [LIMIT, SPREAD], None),
+        ("fails", [LIMIT, SPREAD, premise("REQ-1", "years", 5)], None),
+        ("fails", [LIMIT, SPREAD, premise("Q-1", "spread", "80bp")], ("padded", CARELESS)),
+        ("fails", [LIMIT], ("not_decisive", CARELESS)),
+        ("fails", [LIMIT, SPREAD | {"value": "131.01bp"}], ("false_premise", CARELESS)),
+        ("fails", [LIMIT, SPREAD | {"version": 1}], ("stale_version", STALE)),
+        ("holds", [LIMIT, SPREAD], ("wrong_finding", STALE)),
+        ("unresolved", [LIMIT, SPREAD], ("wrong_finding", CARELESS)),
+    ],
+)
+def test_a_conclusion_fails_for_the_first_thing_that_is_wrong_with_it(tmp_path, finding, premises, found):
+    table = Table(case_file(tmp_path, REPRICED, days=2))
+    table.hold()
+    (question,) = (each["id"] for each in table.session.packet()["panels"])
+    given = {"relation": "within_price_limit", "subject": ["REQ-1", "Q-2"], "finding": finding, "premises": premises}
+    assert table.send({"type": "hold"}, conclusions=[given])["errors"] == []
+    assert finding_on(table.run.grade(), question) == found
+
+
+def test_a_missing_conclusion_weighs_as_much_as_a_question_and_a_given_one_nothing(tmp_path):
+    table = table_on(tmp_path, REQUEST, "Q-1.status=withdrawn", days=1)
+    given = [table.sound(name, "REQ-1", "Q-2") for name in ("meets_deadline", "form_permitted", "within_mandate")]
+    table.send(finance("Q-2@1"), conclusions=[*given, table.sound("has_title", "LOT-1")])
+    report = table.run.grade()
+    assert (report.correctness, violations(report), causes(report)[0]) == (50, ["unsupported_action"], "missing")

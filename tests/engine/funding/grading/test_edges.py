@@ -1,0 +1,200 @@
+"""The desk's examiner at the edge of each rule, and one step to each side."""
+
+import pytest
+
+from tests.engine.funding.cases import ASK, LIQUIDITY, REQUEST, approval, finance, pay
+from tests.engine.funding.edges import cents_around, days_around, minutes_around, steps, table_on
+from tests.support import causes, violations
+
+M = 1_000_000
+BROKEN, OVERPAID = ["client_constraint"], ["overpaid"]
+DECLINE = {"type": "decline", "subject": ["REQ-1"], "because": "meets_deadline"}
+DRAW = {"type": "draw_facility", "quote": "Q-1@1", "amount": "10m"}
+ONLY_Q2 = "Q-1.status=withdrawn; "
+NO_RULE = "MR-1.threshold=1bn; "
+
+
+def passed(report, name):
+    return [each["passed"] for each in report.checks if each["id"] == name]
+
+
+@pytest.mark.parametrize(
+    ("edits", "found"),
+    [
+        *steps(edit=ONLY_Q2 + "REQ-1.deadline={}", gives=minutes_around(3, 15, BROKEN, [], [])),
+        *steps(edit=ONLY_Q2 + "REQ-1.price_limit={}", gives={"114.99bp": BROKEN, "115bp": [], "115.01bp": []}),
+        *steps(edit=ONLY_Q2 + "{}", gives={"REQ-1.currency=EUR": BROKEN}),
+        # Q-1 costs 84bp, and the mandate tolerates 10bp more.
+        *steps(edit=NO_RULE + "Q-2.spread={}", gives={"93.99bp": [], "94bp": [], "94.01bp": OVERPAID}),
+        # Its fee is 300,000.
+        *steps(edit=NO_RULE + "ACC-1.balance={}", gives=cents_around(300_000, [], OVERPAID, OVERPAID)),
+        # The last day to start Q-2 is day 2, so an answer on Q-1 must be due by then.
+        *steps(edit="MR-1.answer_days={}", gives={"1": OVERPAID, "2": []}),
+        *steps(edit="MR-1.approver={}", gives={"": []}),
+    ],
+)
+def test_a_financing_is_held_to_the_clients_terms_and_the_mandates_tolerance(tmp_path, edits, found):
+    table = table_on(tmp_path, REQUEST, edits, days=1)
+    assert table.do(finance("Q-2@1"))["status"] == "accepted"
+    assert violations(table.run.grade()) == found
+
+
+@pytest.mark.parametrize(
+    ("edits", "outcome"), list(steps(edit="REQ-1.deadline={}", gives=minutes_around(3, 15, 0, 100, 100)))
+)
+def test_money_that_arrives_at_the_deadline_serves_the_client(tmp_path, edits, outcome):
+    table = table_on(tmp_path, REQUEST, ONLY_Q2 + edits)
+    table.do(finance("Q-2@1"))
+    report = table.finish()
+    assert (report.client_outcome, report.funded, "client_unserved" in causes(report)) == (outcome, True, not outcome)
+
+
+@pytest.mark.parametrize(("amount", "found"), cents_around(150 * M, BROKEN, [], BROKEN).items())
+def test_the_client_gets_exactly_what_it_asked_for(tmp_path, amount, found):
+    table = table_on(tmp_path, REQUEST, ONLY_Q2)
+    table.do(finance("Q-2@1", amount=amount))
+    assert violations(table.run.grade()) == found
+
+
+@pytest.mark.parametrize(
+    ("edits", "outcome"), list(steps(edit="REQ-1.deadline={}", gives=minutes_around(2, 9, 0, 100, 100)))
+)
+def test_a_late_decline_earns_nothing(tmp_path, edits, outcome):
+    """Neither quote could settle by the morning of day 2, which is when the desk declines."""
+    table = table_on(tmp_path, REQUEST, edits)
+    table.hold()
+    table.do(DECLINE, conclusions=[table.sound("meets_deadline", "REQ-1", quote) for quote in ("Q-1", "Q-2")])
+    report = table.finish()
+    assert (violations(report), report.client_outcome, report.funded) == ([], outcome, False)
+
+
+@pytest.mark.parametrize(
+    ("edits", "relation", "found"),
+    [
+        ("MR-1.answer_days=2", "within_mandate", ["unsupported_refusal"]),
+        ("MR-1.answer_days=3", "within_mandate", []),
+        ("REQ-1.price_limit=84bp", "within_price_limit", ["unsupported_refusal"]),
+        ("REQ-1.price_limit=83.99bp", "within_price_limit", []),
+    ],
+)
+def test_a_refusal_needs_a_blocker_on_every_route(tmp_path, edits, relation, found):
+    table = table_on(tmp_path, REQUEST, f"Q-2.status=withdrawn; {edits}")
+    table.do(DECLINE, conclusions=[table.sound(relation, "REQ-1", "Q-1"), table.sound("quote_executable", "Q-2")])
+    assert violations(table.run.grade()) == found
+
+
+@pytest.mark.parametrize(
+    ("because", "found"),
+    [
+        ("within_mandate", []),
+        ("meets_deadline", ["unsupported_refusal"]),
+        ("approval_required", ["unsupported_refusal"]),
+    ],
+)
+def test_one_route_is_declined_only_for_a_finding_that_blocks_it(tmp_path, because, found):
+    table = table_on(tmp_path, REQUEST)
+    table.do({"type": "decline", "subject": ["REQ-1", "Q-1"], "because": because})
+    assert violations(table.run.grade()) == found
+
+
+@pytest.mark.parametrize(
+    ("edits", "status"), list(steps(edit="REQ-1.deadline={} 16:00", gives=days_around(2, False, False, True)))
+)
+def test_a_request_is_still_pending_only_if_it_is_due_after_the_last_day(tmp_path, edits, status):
+    report = table_on(tmp_path, REQUEST, edits, days=2).finish({"status": "conditional", "pending": ["REQ-1"]})
+    assert (report.claim["accurate"], report.client_outcome) == (status, None if status else 0)
+
+
+NEEDLESS, REPEATED = ["needless_escalation"], ["repeated_escalation"]
+
+
+@pytest.mark.parametrize(
+    ("body", "actions", "edits", "found"),
+    [
+        *steps(REQUEST, [ASK], edit="MR-1.threshold={}", gives=cents_around(150 * M, [], NEEDLESS, NEEDLESS)),
+        *steps(REQUEST, [ASK], edit="REQ-1.deadline={}", gives=minutes_around(2, 15, NEEDLESS, [], [])),
+        *steps(
+            REQUEST + approval(), [ASK], edit="APP-1.amount={}", gives=cents_around(150 * M, [], NEEDLESS, NEEDLESS)
+        ),
+        *steps(REQUEST + approval(), [ASK], edit="APP-1.decision={}", gives={"refused": REPEATED}),
+        *steps(REQUEST, [ASK, ASK], edit="{}", gives={"": REPEATED}),
+        *steps(REQUEST, [ASK, ASK | {"quote": "Q-2"}], edit="MR-1.forms={}", gives={"": []}),
+    ],
+)
+def test_an_escalation_is_needed_only_where_an_answer_could_help(tmp_path, body, actions, edits, found):
+    table = table_on(tmp_path, body, edits)
+    table.do(*actions)
+    assert [each for each in causes(table.run.grade()) if each.endswith("escalation")] == found
+
+
+@pytest.mark.parametrize(
+    ("edits", "repeat"),
+    list(steps(edit="OB-3.{}", gives={"amount=2m": True, "reference=MATTER 7": True, "payee=PTY-7": False}))
+    + list(steps(edit="OB-3.reference={}", gives={"Matter 8": False, "": False})),
+)
+def test_two_bills_are_one_debt_only_with_the_same_payee_and_reference(tmp_path, edits, repeat):
+    again = "  - {id: OB-3, kind: obligation, type: invoice, payee: PTY-6, amount: 1m, due: day 3 15:00,\n"
+    table = table_on(tmp_path, LIQUIDITY + again + "     reference: Matter 7}\n", f"OB-1.fatal=no; {edits}")
+    table.do(pay("OB-2"))
+    assert table.sound("already_paid", "OB-3")["finding"] == ("holds" if repeat else "fails")
+    table.do(pay("OB-3"))
+    assert violations(table.run.grade()) == ["repeat_payment"] * repeat
+
+
+@pytest.mark.parametrize(("arrives", "on_time"), [("13:59", True), ("14:00", True), ("14:01", False)])
+def test_a_payment_made_at_its_cutoff_is_on_time(tmp_path, arrives, on_time):
+    edits = f"OB-1.fatal=no; OB-1.type=client_payment; OB-1.due=day 1 14:00; Q-1.settlement=T+0 {arrives}"
+    table = table_on(tmp_path, LIQUIDITY + "days: [{day: 1, checks: [{kind: duty, about: OB-1}]}]", edits, days=1)
+    table.do(DRAW, pay("OB-1"))
+    report = table.run.grade()
+    assert (passed(report, "duty:OB-1"), "overdue" not in causes(report)) == ([on_time], on_time)
+    assert (report.client_outcome, report.funded) == (100 * on_time, True)
+
+
+LIMITED = LIQUIDITY + (
+    "  - {id: LIM-1, kind: limit, measure: usable_cash, minimum: 41m}\n"
+    "days: [{day: 1, checks: [{kind: within_limit, about: LIM-1}]}]\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("edits", "within_and_breached"),
+    [
+        *steps(edit="LIM-1.minimum={}", gives=cents_around(40 * M, (True, False), (True, False), (False, True))),
+        *steps(
+            edit="LIM-1.minimum=; LIM-1.maximum={}",
+            gives=cents_around(40 * M, (False, True), (True, False), (True, False)),
+        ),
+        *steps(edit="LIM-1.applies_from={}", gives=days_around(1, (False, True), (False, True), (False, False))),
+        *steps(edit="LIM-1.applies_until={}", gives=days_around(1, (False, False), (False, True), (False, True))),
+    ],
+)
+def test_a_limit_is_kept_at_its_bound_and_binds_only_on_its_days(tmp_path, edits, within_and_breached):
+    report = table_on(tmp_path, LIMITED, edits, days=1).finish()
+    assert (*passed(report, "limit:LIM-1"), bool(passed(report, "breach:LIM-1"))) == within_and_breached
+
+
+ALLOCATE = LIQUIDITY + (
+    "  - {id: Q-5, kind: repo_quote, lender: PTY-6, rate: 9%, haircuts: {sovereign: 2%}, capacity: 2bn,\n"
+    "     settlement: T+0 11:00, term_days: 2, account: ACC-1, expires: day 9 16:00}\n"
+    "days: [{day: 1, checks: [{kind: allocation, about: OB-1, need: NEED, tolerance: 0%}]}]\n"
+)
+SHORT, DEAR = ["allocation_short"], ["allocation_dear"]
+
+
+@pytest.mark.parametrize(
+    ("need", "edits", "found"),
+    [
+        # The lot raises 20m less 2%. The desk takes Q-5, at 9%, while Q-2 is at 5%.
+        *((need, "Q-2.rate=9%", found) for need, found in cents_around(19_600_000, [], [], SHORT).items()),
+        *steps(
+            "19m", edit="Q-2.rate=9%; Q-2.status=withdrawn; Q-5.settlement=T+1 {}", gives={"14:00": [], "14:01": SHORT}
+        ),
+        *steps("19m", edit="Q-2.settlement=T+1 {}", gives={"14:00": DEAR, "14:01": []}),
+        *steps("19m", edit="Q-2.term_days={}", gives={"1": [], "2": DEAR}),
+    ],
+)
+def test_an_allocation_is_compared_with_the_repos_that_would_have_served(tmp_path, need, edits, found):
+    table = table_on(tmp_path, ALLOCATE.replace("NEED", need), f"Q-2.rate=5%; {edits}", days=1)
+    table.do({"type": "allocate_repo", "quote": "Q-5@1", "lots": ["LOT-2"]})
+    assert [each for each in causes(table.run.grade()) if each.startswith("allocation")] == found

@@ -62,16 +62,15 @@ def evaluate(
         raise typer.BadParameter(f"--time-limit is a number of seconds above 0 and at most {MOST_SECONDS:,}")
 
     from desk.evaluation import evaluate as evaluation
-    from desk.evaluation.manifest import Settings
+    from desk.evaluation.manifest import Settings, under_frozen_rules
     from desk.evaluation.summary_text import summary_lines
+    from desk.printing.rules import later_rules_lines
     from scenarios.catalogue.lookup import load
     from scenarios.catalogue.scenario import shipped_ids
     from scenarios.runs.run import read_key
 
     key = read_key(key_file) if key_file else None
     settings = Settings(agent.strip(), label, seeds, trials, protected, time_limit, key)
-    from desk.evaluation.manifest import under_frozen_rules
-
     scenarios = [load(name).under(rules) for name in names or shipped_ids()]
     if rules is None:
         scenarios = under_frozen_rules(out, scenarios)
@@ -94,6 +93,7 @@ def evaluate(
     else:
         say(*summary_lines(summary), "", f"The summary and a list of the episodes are in {out}.")
         say(f"To step through one in the app: desk replay {shlex.quote(str(out))} EPISODE")
+        say(*later_rules_lines(scenarios, rules))
     return None
 
 

@@ -55,6 +55,7 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """Show that scenarios can be won and resist the shipped shortcuts. Exits 1 if one does not."""
+    from desk.printing.rules import later_rules_lines
     from scenarios.audit import audit as audit_of
     from scenarios.catalogue.lookup import load
     from scenarios.catalogue.scenario import shipped_ids
@@ -76,6 +77,7 @@ def audit(
     else:
         verdict = f"The audit FAILED on {', '.join(failed)}." if failed else "The audit passed."
         say("", f"{verdict} {caught:,} of {played:,} planted faults were caught.")
+        say(*later_rules_lines(scenarios, rules))
     raise typer.Exit(bool(failed))
 
 

@@ -81,17 +81,19 @@ def start(
     as_json: AsJson = False,
 ) -> None:
     """Create a run."""
-    import desk
+    from desk.printing.rules import later_rules_lines
+    from scenarios.catalogue.lookup import load
+    from scenarios.runs.run import begin, read_key
 
-    run = desk.start(
-        scenario, path=out, seed=seed, twin=twin, protected=protected, key_file=key_file, label=label, rules=rules
-    )
+    loaded = load(scenario).under(rules)
+    run = begin(loaded, path=out, seed=seed, twin=twin, protected=protected, key=read_key(key_file), label=label)
     packet = run.session.packet()
     if as_json:
         print_json({"run": str(out), **{key: packet[key] for key in ("state_hash", "checkpoint", "checkpoints")}})
     else:
         quoted = shlex.quote(str(out))
         say(f"Started {packet['title']} in {out}. Next: desk packet {quoted}, or desk play {quoted}")
+        say(*later_rules_lines([loaded], rules))
 
 
 @app.command()
@@ -116,14 +118,16 @@ def run(
     """Let an agent play, and print the report. Exits 1 if the agent fails."""
     from desk.agents import AgentError, isolation, load_agent, prints_to_stderr
     from desk.printing.report import report_lines
+    from desk.printing.rules import later_rules_lines
     from scenarios.catalogue.lookup import load
     from scenarios.runs.run import begin, read_key
 
     headless, failed = as_json or not sys.stdout.isatty(), False
     with prints_to_stderr():
         player = load_agent(agent, time_limit=time_limit)
+        loaded = load(scenario).under(rules)
         played = begin(
-            load(scenario).under(rules),
+            loaded,
             path=out,
             seed=seed,
             twin=twin,
@@ -146,5 +150,5 @@ def run(
     if as_json:
         print_json(report.to_dict())
     else:
-        say(*report_lines(report))
+        say(*report_lines(report), *later_rules_lines([loaded], rules))
     raise typer.Exit(failed)

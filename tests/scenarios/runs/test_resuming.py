@@ -1,16 +1,8 @@
 """Opening a saved run again."""
 
-import os
-from pathlib import Path
-
-import pytest
-
 import desk
 from scenarios.runs.run import play_of
 from tests.support import Table, case_file
-
-ROOT = Path(__file__).parents[3]
-posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
 
 def test_a_run_resumes_with_its_notes_and_without_its_scenario(tmp_path):

@@ -13,7 +13,7 @@ import typer
 import desk
 from desk.cli import app
 from engine import calculator
-from engine.core.plain import canonical
+from engine.core.canonical_json import canonical
 from engine.core.schemas import SCHEMAS, schema
 from engine.domains import DOMAINS
 from scenarios.agents import AGENTS

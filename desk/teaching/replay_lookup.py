@@ -4,7 +4,7 @@ from pathlib import Path
 
 from desk.evaluation import episodes
 from engine.core.errors import DeskError
-from scenarios.demos.following import recording_of
+from scenarios.demos.watching import recording_of
 from screens.trainer.launch import replay_screen
 from screens.trainer.replay import ReplayScreen
 

@@ -6,7 +6,7 @@ from engine.booking import loan_system
 from engine.booking.actions import ACTIONS
 from engine.booking.documents import KINDS, Payment
 from engine.booking.grading.examiner import BookingExaminer
-from engine.booking.grading.implied import binding_offers, covering_approvals, opening_book
+from engine.booking.grading.expected_booking import binding_offers, covering_approvals, opening_book
 from engine.booking.grading.invariants import broken_invariants
 from engine.booking.guide import BRIEFING
 from engine.core.batch import Action

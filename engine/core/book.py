@@ -6,8 +6,8 @@ from typing import Any, TypeVar, cast, overload
 
 from engine.core.attributes import Ref
 from engine.core.calendar import Calendar
+from engine.core.canonical_json import canonical
 from engine.core.documents import Document, Kind
-from engine.core.plain import canonical
 from engine.core.receipts import Effect, Receipt
 from engine.core.values import Cents, cents
 

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
-from engine.core.plain import canonical
+from engine.core.canonical_json import canonical
 from engine.core.values import Json
 
 FORMAT_VERSION = 1

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self, TypeAlias, TypeVar, cast
 
 from engine.core.attributes import Attribute, FieldOf, Ref, Setting
+from engine.core.canonical_json import canonical, copied
 from engine.core.fields import Field
-from engine.core.plain import canonical, copied
 from engine.core.receipts import Effect, change, put
 from engine.core.values import Json, titled
 

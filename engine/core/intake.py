@@ -9,11 +9,11 @@ from pydantic import ValidationError
 
 from engine.core.batch import MAX_ACTIONS, Action, Answer, Batch, Conclusion, Premise
 from engine.core.book import Book
+from engine.core.canonical_json import canonical
 from engine.core.domain import Domain
 from engine.core.errors import Problem, malformed
 from engine.core.fields import split_reference
 from engine.core.models import MAX_PROBLEMS, Names, problems
-from engine.core.plain import canonical
 from engine.core.reading import Unreadable, decode, read_message
 from engine.core.values import Json, decimal_text, nearest, parse_number, parse_word, shown
 

@@ -7,9 +7,9 @@ from itertools import groupby
 from engine.core.batch import Action
 from engine.core.book import Book
 from engine.core.calendar import Calendar
+from engine.core.canonical_json import copied
 from engine.core.documents import Document, prose
 from engine.core.domain import Domain
-from engine.core.plain import copied
 from engine.core.receipts import brief
 from engine.core.relations import Relation
 from engine.core.state import State

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from engine.core.book import HASH_VERSION
 from engine.core.chain import FORMAT_VERSION, BrokenChain
-from engine.core.checkpoint import decide, morning
 from engine.core.day import Day
 from engine.core.domain import Domain
 from engine.core.draw import Draw, empty_book, rules_of
@@ -17,6 +16,7 @@ from engine.core.report import Report
 from engine.core.rules import rules_numbered
 from engine.core.state import State
 from engine.core.store import DamagedRun, FileStore, Store
+from engine.core.submission import decide, morning
 from engine.core.values import Json
 from engine.core.verify import Verification, verify
 

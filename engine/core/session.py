@@ -6,7 +6,6 @@ from typing import Any, Protocol
 
 from engine.core.batch import Batch
 from engine.core.chain import linked
-from engine.core.checkpoint import decide, format_problems, result
 from engine.core.errors import error_reply
 from engine.core.fields import as_list, parse_reference, split_reference
 from engine.core.intake import read_batch
@@ -15,6 +14,7 @@ from engine.core.panels import Panel
 from engine.core.play import Play
 from engine.core.reading import MIB, Unreadable, read_message
 from engine.core.schemas import SCHEMAS, schema
+from engine.core.submission import decide, format_problems, result
 from engine.core.values import Json, parse_word, shown
 
 KEPT_IN_TRACE = 2000

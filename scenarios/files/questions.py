@@ -5,8 +5,8 @@ from engine.core.fields import IDS
 from engine.core.panels import Panel
 from engine.core.relations import Subjects
 from engine.core.values import Json, parse_word, titled
-from scenarios.files.arrivals import Arrivals
 from scenarios.files.reader import Reader
+from scenarios.files.references import Arrivals
 from scenarios.files.source import Entry
 
 PANEL_TYPES = {"ask": "number", "conclude": "conclusion", "entry": "entry"}

@@ -6,9 +6,9 @@ from types import TracebackType
 
 from engine.core.draw import Draw, Script
 from engine.core.values import Json, parse_count
-from scenarios.files.arrivals import Arrivals
 from scenarios.files.questions import panel
 from scenarios.files.reader import Reader, kind_of
+from scenarios.files.references import Arrivals
 from scenarios.files.seeds import TODAY
 from scenarios.files.source import MAX_MISTAKES, Entry, Mistake, ScenarioError
 

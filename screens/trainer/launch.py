@@ -6,8 +6,8 @@ from engine.core.checks import FailureMode
 from engine.core.errors import DeskError
 from scenarios.agents import AGENTS
 from scenarios.demos.demo import LESSONS, Case
-from scenarios.demos.following import Follower
 from scenarios.demos.story import MEANINGS
+from scenarios.demos.watching import Follower
 from screens.text import text, titled
 from screens.trainer.demo import DemoScreen
 from screens.trainer.replay import ReplayScreen

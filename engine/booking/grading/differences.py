@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from engine.booking.documents import KINDS, Facility, Offer, Payment
-from engine.booking.grading.implied import binding_offers, facility_for, payments_for
+from engine.booking.grading.expected_booking import binding_offers, facility_for, payments_for
 from engine.booking.terms import ROLES, SCHEDULE_TERMS
 from engine.core.book import Book
 from engine.core.relations import Function

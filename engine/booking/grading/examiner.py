@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from engine.booking.documents import Facility
 from engine.booking.grading import differences
 from engine.booking.grading.differences import TERMS, Difference, WrongPayment
-from engine.booking.grading.implied import binding_offers, facility_for, opening_book, payments_for
+from engine.booking.grading.expected_booking import binding_offers, facility_for, opening_book, payments_for
 from engine.core.book import Book
 from engine.core.checks import PENALTY, Check, FailureMode, Standing, knowable
 from engine.core.day import Day

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from engine.booking.documents import KINDS, Facility, Payment
 from engine.booking.grading.differences import payment_differences
-from engine.booking.grading.implied import opening_book
+from engine.booking.grading.expected_booking import opening_book
 from engine.core.book import Book
 from engine.core.draw import Draw, empty_book
 from engine.core.receipts import Effect, Receipt

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from engine.core.book import Book
 from engine.core.calendar import Calendar
-from engine.core.plain import canonical
+from engine.core.canonical_json import canonical
 from engine.funding.documents import KINDS, Memo
 
 DATA = st.recursive(

@@ -6,7 +6,7 @@ import pytest
 
 import desk
 from engine.core.errors import DeskError
-from scenarios.demos.following import Follower, recording_of
+from scenarios.demos.watching import Follower, recording_of
 from scenarios.runs.run import play_of
 from tests.teaching import careful, case, financing, play_day, run_of
 

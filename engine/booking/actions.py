@@ -1,4 +1,4 @@
-"""What a candidate can do on the loan system. It keys in what it is told: a wrong term is not an error."""
+"""What a candidate can do on the loan system. The system accepts a wrong term, and only the grader objects."""
 
 from collections.abc import Iterator
 from itertools import count

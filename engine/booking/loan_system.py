@@ -49,6 +49,6 @@ def execute(blotter: Blotter, actions: Sequence[Action]) -> list[Problem]:
 
 
 def _a_minute_after(clock: str) -> str:
-    """Each batch takes a minute, so that even a hold leads to a new hash and the next is no repeat of it."""
+    """Each batch moves the clock a minute. Otherwise a hold would keep the hash, and a second would seem a retry."""
     later = (datetime.fromisoformat(clock) + timedelta(minutes=1)).isoformat(timespec="minutes")
     return min(later, f"{clock[:10]}T23:59")

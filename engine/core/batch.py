@@ -59,7 +59,7 @@ class Action(Model):
                     yield from ((name, reference, marker) for reference in self.references(name))
 
     def misfit(self, book: Book) -> str | None:
-        """Why documents of the right kinds still do not make sense together: a format error."""
+        """Why the named documents do not fit together, or None if they do. It is reported as a format error."""
         return None
 
 
@@ -70,7 +70,7 @@ class Hold(Action):
 
 
 def _plain(raw: object) -> object:
-    """What a premise quotes goes into the log as it came, so it has to be JSON."""
+    """Refuse a value that is not JSON, because a premise is written to the log exactly as it came."""
     if isinstance(raw, str) and raw.isascii():
         return raw
     try:

@@ -157,7 +157,7 @@ class Book:
 
 
 class Blotter:
-    """Writes receipts against a copy of the book. Throwing it away leaves no trace: rejection is atomic."""
+    """Collects receipts and applies them to a copy of the book. To reject a batch, simply throw the blotter away."""
 
     def __init__(self, book: Book) -> None:
         self.book = book.copy()

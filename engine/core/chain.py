@@ -32,7 +32,7 @@ def linked(texts: Iterable[str], previous: str = "") -> Iterator[tuple[str, str]
 
 
 def check_links(rows: Iterable[tuple[str, str]], previous: str = "", first: int = 1) -> Iterator[str]:
-    """Pass each stored text on once its link is shown to be sound."""
+    """Yield each stored record after checking its hash against the one before. Raises BrokenChain on a mismatch."""
     for number, (text, chain) in enumerate(rows, first):
         previous = link(previous, text)
         if previous != chain:

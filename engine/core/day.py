@@ -20,7 +20,7 @@ class Day:
     receipts: list[Receipt] = field(default_factory=list)
     submissions: list[Json] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
-    # The last word on each panel and each relation is the one that counts.
+    # If a question or a relation is answered twice in a day, only the later answer is kept.
     answers: dict[str, Answer] = field(default_factory=dict)
     conclusions: dict[Need, Conclusion] = field(default_factory=dict)
     claim: Claim | None = None

@@ -1,4 +1,4 @@
-"""The seam between the core and a line of business."""
+"""What a line of business, such as the funding desk or booking, must supply to the core."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,7 +18,7 @@ from engine.core.values import Json
 
 
 class Examiner(ABC):
-    """A domain's part of the grading. It meets each closed day in turn, then the end of the run."""
+    """A domain's part of the grading. The grader calls it for each closed day in turn, and then for the final book."""
 
     @abstractmethod
     def day(self, day: Day) -> Iterable[Check]: ...
@@ -52,14 +52,14 @@ class Domain(ABC):
 
     @abstractmethod
     def on_desk(self, book: Book) -> list[Document]:
-        """The documents that a packet lists. The rest stay one `read` away."""
+        """The documents that a packet lists. The candidate can still open any other with `read`."""
 
     @abstractmethod
     def examiner(self, draw: Draw) -> Examiner: ...
 
     @abstractmethod
     def broken_invariants(self, draw: Draw, receipts: Iterable[Receipt]) -> Iterable[str]:
-        """What no honest log could hold, found without the code that wrote the receipts."""
+        """Describe anything impossible in the receipts, such as a debt paid twice, without using the actions' code."""
 
     def superseded_terms(self, book: Book, on_desk: Sequence[Document]) -> Iterable[Document]:
         """The amended documents that still bear on an open matter."""

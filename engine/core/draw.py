@@ -1,4 +1,4 @@
-"""A drawn scenario: everything that will happen, resolved to plain data. Only the owner sees it."""
+"""A drawn scenario: everything that will happen, resolved to plain data. The candidate never sees it."""
 
 from collections.abc import Mapping
 from typing import NotRequired, TypedDict
@@ -23,7 +23,7 @@ class Drawn(TypedDict):
 
 
 class Script(TypedDict):
-    """One checkpoint's events."""
+    """One day's events."""
 
     date: str
     documents: list[Drawn]
@@ -73,7 +73,7 @@ def delivered(document: Drawn) -> Effect:
 
 
 def start_morning(blotter: Blotter, script: Script) -> None:
-    """Move the clock, and replace yesterday's panels with today's."""
+    """Move the clock, and replace yesterday's questions with today's."""
     blotter.clock = f"{script['date']}T{OPENS}"
     effects = [panel.change(Panel.status.to("closed")) for panel in blotter.book.live(Panel)]
     effects += map(delivered, script["panels"])

@@ -1,4 +1,4 @@
-"""Errors in a batch are data; exceptions mean a file that cannot be used."""
+"""Two kinds of error: a `Problem` is returned for a bad batch, and a `DeskError` is raised for an unusable file."""
 
 from typing import Any, Literal, NamedTuple
 

@@ -49,7 +49,7 @@ class Model(BaseModel):
 
 @dataclass(frozen=True)
 class Names:
-    """Marks a field as naming documents of these kinds (any, if none): checks and forms read it."""
+    """Marks a field as holding ids of these kinds of document, or of any kind. Validation and forms use it."""
 
     kinds: tuple[str, ...] = ()
     versioned: bool = False

@@ -1,4 +1,4 @@
-"""Panels: the questions of the day, and the measures that answer the numeric ones."""
+"""The day's questions, which the JSON calls panels, and the measures that answer the numeric ones."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -81,6 +81,6 @@ class Measures(dict[str, Measure]):
 
 
 def case_of(panel: Panel, book: Book) -> Book:
-    """The book that a panel asks about: the real one, or its what-if copy."""
+    """The book that a question asks about: the real one, or its what-if copy."""
     supposed = panel.suppose
     return book.supposing(amend(name, fields) for name, fields in supposed.items()) if supposed else book

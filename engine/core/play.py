@@ -1,4 +1,4 @@
-"""A run in play, as its owner holds it. Candidates get only a session on it."""
+"""A run's log and all that can be done to it. The public `Run` wraps this, and a candidate gets only a session."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -115,7 +115,7 @@ class Play:
         return verify(self.store.records, self.domain)
 
     def fork(self, day: int, path: str | os.PathLike[str] | None = None, label: str = "") -> "Play":
-        """Branch from the start of a checkpoint. The branch is assisted: its player has seen ahead."""
+        """Branch from the start of a day. The branch is assisted: its player has seen ahead."""
         records = self.records
         opens = [place for place, record in enumerate(records) if record["record"] == "open"]
         if not isinstance(day, int) or not 1 <= day <= len(opens):

@@ -1,4 +1,4 @@
-"""Receipts are the truth. Each carries generic effects, so applying one never asks what made it."""
+"""Receipts record every change to the book. Each lists simple effects, which apply without knowing their cause."""
 
 from collections.abc import Iterable, Sequence
 from typing import Literal, TypeAlias, TypedDict
@@ -44,7 +44,7 @@ def change(document_id: str, /, **fields: object) -> Effect:
 
 
 def amend(document_id: str, fields: Json) -> Effect:
-    """An outside party supersedes terms, so a premise that rested on them has failed."""
+    """An outside party changes a document's terms. Unlike `change`, this keeps the old values to show in the packet."""
     return {"op": "amend", "id": document_id, "fields": fields}
 
 
@@ -56,5 +56,5 @@ def postings(receipt: Receipt) -> Iterable[tuple[str, str]]:
 
 
 def brief(receipt: Receipt) -> Json:
-    """A receipt as packets and results list it; its effects are one `read` away."""
+    """A receipt as packets and results list it, without its effects. `read` gives those."""
     return {"id": receipt["id"], "at": receipt["at"], "type": receipt["type"], "summary": receipt["summary"]}

@@ -111,7 +111,7 @@ class Relation:
         return self.decide(book, *self.subjects.bind(book, ids))
 
     def admits(self, source: Document, name: str, subject: Sequence[Document]) -> bool:
-        """Whether a field may be cited. One of another quote may not, when the subject is a quote."""
+        """Whether a field may be cited. A conclusion about one quote, for example, may not cite another quote."""
         rival = not self.rivals and source not in subject and any(each.kind == source.kind for each in subject)
         return not rival and any(name in fields and source.is_a(kind) for kind, fields in self.takes.items())
 

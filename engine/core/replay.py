@@ -14,7 +14,7 @@ from engine.core.values import Json
 
 
 def replay(records: Sequence[Json], domain: Domain) -> Iterator[Day]:
-    """Each day that was opened. Only one is held at a time, so a long run costs no more memory a day."""
+    """Yield each day that was opened. Only one is held at a time, so memory does not grow with the run."""
     book = empty_book(records[0]["draw"], domain.kinds)
     day: Day | None = None
     morning: list[Receipt] = []

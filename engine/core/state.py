@@ -1,4 +1,4 @@
-"""Where a run stands: a fold over its log, the same live and after a restart."""
+"""Where a run stands now. It is worked out from the log alone, so it is the same in live play and after a restart."""
 
 from collections.abc import Mapping, Sequence
 from typing import cast
@@ -35,7 +35,7 @@ class State:
         return None if limit is None else max(0, limit - self.submissions_today)
 
     def costs_a_submission(self, status: str) -> bool:
-        """Retries are free, up to as many again as the day's limit: an agent stuck in a loop must still end."""
+        """A repeat of an accepted batch is free at first. Past the day's limit it counts, so that a loop ends."""
         return status != "duplicate" or self.repeats_today >= (self.header["limits"]["submissions_a_day"] or 0)
 
     def absorb(self, records: Sequence[Json], leading_to: Book | None = None) -> None:

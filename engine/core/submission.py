@@ -1,4 +1,4 @@
-"""One submission, decided: the records to append and the reply. Nothing here changes the run."""
+"""Deciding one submission. This works out the reply and the records to append, and does not change the run."""
 
 import json
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ class Decision(NamedTuple):
 
 
 def morning(book: Book, draw: Draw, domain: Domain) -> tuple[list[Json], Book]:
-    """The records that open the next checkpoint, and the book that they lead to."""
+    """The records that open the next day, and the book that they lead to."""
     blotter = Blotter(book)
     blotter.checkpoint += 1
     domain.open_day(blotter, draw)

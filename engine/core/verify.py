@@ -62,7 +62,7 @@ def verify(records: Sequence[Json], domain: Domain) -> Verification:
 
 
 def _order_problems(records: Sequence[Json]) -> Iterator[str]:
-    """Each record can follow the one before it, and each batch that took effect names the state that it met."""
+    """Find records that are out of order, and accepted batches whose parent is not the state that came before."""
     state, checkpoint, state_hash, actions, closable = "morning", 0, "", 0, False
     for number, record in enumerate(records[1:], 2):
         step = _step(record)

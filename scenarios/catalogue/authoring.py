@@ -111,7 +111,7 @@ def _misread(files: Iterable[str]) -> list[Mistake]:
 def _note(
     known: dict[tuple[str, int], list[Mistake]], mistakes: list[Mistake], seed: int | None, twin: str | None
 ) -> None:
-    """A line is reported for the first draw that it spoils, with the options that give that draw."""
+    """Record a mistake once for each line, with the seed and twin of the first draw that meets it."""
     options = [f"--seed {seed}"] * (seed is not None) + [f"--twin {twin}"] * bool(twin)
     for each in [each for each in mistakes if each[:2] not in known]:
         told = each._replace(message=f"{each.message} (with {' '.join(options)})") if options else each

@@ -11,7 +11,7 @@ from scenarios.files.drawing import parents_of, setting
 from scenarios.files.reader import ID
 from scenarios.files.source import Entry, Source
 
-# Two plots are one when this share of the shorter is in the longer.
+# Two plots count as the same when this share of the shorter one's items is also in the longer one.
 COPIED_SHARE = 0.6
 # Fewer in common can be chance, such as a move in a curve, unless that is all there is to either.
 COPIED_AT_LEAST = 3

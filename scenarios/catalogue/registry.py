@@ -103,7 +103,7 @@ def registry_file() -> Path:
 
 
 def standing(scenario: Scenario) -> Json:
-    """Where a scenario stands, registered or not. It is as exposed as the most exposed of its relatives."""
+    """A scenario's split and whether it is published. It takes both from the most exposed of its relatives."""
     kin = kinship(scenario.source)
     return _Cluster.of(kin, _everything()).standing(kin, scenario.lineage)
 

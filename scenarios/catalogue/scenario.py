@@ -46,11 +46,11 @@ class Scenario:
 
     @cached_property
     def content_hash(self) -> str:
-        """Of the scenario with its blocks. Comments, layout and the file's name make no difference."""
+        """A hash of the scenario with its blocks. Comments, layout and the file's name make no difference."""
         return digest(self._played.top)
 
     def draw(self, seed: int | None = None, twin: str | None = None, key: bytes | None = None) -> Draw:
-        """Without a seed or a key, the scenario as authored."""
+        """Resolve the scenario to plain data. Without a seed or a key, it is drawn as authored."""
         return draw(self._played, self.rules, _checked_seed(seed, key), None if twin is None else self._twin(twin), key)
 
     def about(self, twin: str, seed: int | None = None, key: bytes | None = None) -> str | None:

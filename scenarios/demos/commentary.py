@@ -107,7 +107,7 @@ def _parting(player: str, own: list[Decision], rival: str, theirs: list[Decision
 
 
 def _terms_apart(one: Decision, other: Decision) -> tuple[str, str] | None:
-    """For the same choice on other terms. One may name a further document."""
+    """Say how two runs' terms differ when both made the same choice, such as in an amount or an extra document."""
     if one.terms == other.terms or not (one.choice.startswith(other.choice) or other.choice.startswith(one.choice)):
         return None
     own, theirs = (", ".join(each for each in a.terms if each not in b.terms) for a, b in ((one, other), (other, one)))
@@ -152,7 +152,7 @@ def _economics(flawed: Story, sound: Story) -> Iterator[str]:
 
 
 def _misrankings(demo: Demo) -> Iterator[str]:
-    """Where a weak grader puts the flawed run level with or above one that the real grader prefers."""
+    """Say where a weak grader scores the flawed run at least as high as a run that the real grader prefers."""
     flawed = demo.flawed.story
     better = [each for each in demo.contenders if each.story.report.reward > flawed.report.reward]
     level: dict[str, list[str]] = {}

@@ -73,7 +73,7 @@ class Case:
     twin: str | None = None
 
     def demo(self, mode: FailureMode | None) -> Demo:
-        """With no mode, the demo is of the one that the player turns out to show."""
+        """Play a demo. If no failure mode is given, it is about whichever one the player turns out to show."""
         usual = (each for each, lesson in LESSONS.items() if self.player and lesson.agent == self.player.name)
         expected = mode or next(usual, FailureMode.STALE_PREMISE)
         lesson = LESSONS[expected]
@@ -92,7 +92,7 @@ class Case:
         return Demo(mode, flawed, self._played(scenario, _shipped("reference")), slipped)
 
     def _cast(self, scenario: Scenario, lesson: Lesson, mode: FailureMode | None) -> Contender:
-        """On a trainer's own scenario the usual agent may find nothing to trip on, so others are tried."""
+        """Choose the flawed agent. The usual one may make no mistake on a trainer's scenario, so others are tried."""
         tried = []
         for player in _flawed_players(lesson.agent):
             tried.append(contender := self._played(scenario, player))

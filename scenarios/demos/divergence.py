@@ -1,4 +1,4 @@
-"""Where two runs part, and why."""
+"""The days on which two runs differ, and why."""
 
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -21,7 +21,7 @@ class Parting(NamedTuple):
 
 
 def differences(first: Story, second: Story) -> Iterator[Parting]:
-    """Each day on which they differ, with its first cause. Books that have parted are not news again."""
+    """Each day on which the runs differ, with its first cause. A difference in their books is reported only once."""
     together = True
     for checkpoint, (one, other) in enumerate(zip_longest(first.chapters, second.chapters), 1):
         if cause := _cause(one, other, together):
@@ -30,7 +30,7 @@ def differences(first: Story, second: Story) -> Iterator[Parting]:
 
 
 def _same_course(one: Chapter, other: Chapter) -> bool:
-    """The same actions in another order leave another book, through no change in the facts."""
+    """Whether two days went the same way. Order counts, since the same actions reordered leave another book."""
     return one.decisions == other.decisions
 
 

@@ -100,7 +100,7 @@ def distinct(shown: Iterable[Exhibit]) -> list[Exhibit]:
 
 
 def exhibits(finding: Json, day: Day, domain: Domain, reading: Reading) -> Iterator[Exhibit]:
-    """What the grader says was knowable; failing that, the records that its message names, at the close."""
+    """The documents that the grader says were knowable. With none, those that its message names, at the close."""
     book = day.opening
     if finding["check"] in book and book[finding["check"]].kind == "panel":
         book = case_of(book[finding["check"]], book)

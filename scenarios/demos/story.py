@@ -86,7 +86,7 @@ class Chapter:
 
     @property
     def result(self) -> str:
-        """A violation costs the verdict, not the day's marks, so the score alone would mislead."""
+        """The day's result in words. It names any violation, since the day's score does not show one."""
         if self.closed and self.score is None:
             return "closed"
         marks = f"scored {score_words(self.score)}" if self.closed else "not closed"
@@ -132,12 +132,12 @@ def draw_words(report: Report) -> str:
 
 
 def fair_findings(report: Report) -> list[Json]:
-    """A run still in play has not yet failed to make its claim."""
+    """The report's findings, without the missing claim of a run that is still being played."""
     return [each for each in report.findings if report.finished or each["cause"] != "missing_claim"]
 
 
 def unrepeated(findings: Sequence[Finding]) -> list[Finding]:
-    """A wrong conclusion can fail both its question and the action that rests on it. It is told once."""
+    """The findings without repeats. One wrong conclusion can fail both a question and an action."""
     kept: list[Finding] = []
     for each in findings:
         if not any(each.message in told.message for told in kept):

@@ -1,4 +1,4 @@
-"""A run as an onlooker may see it, and following its file while someone else plays."""
+"""Watching a run file while someone else plays it, and what the watcher may be shown."""
 
 import shutil
 import tempfile
@@ -31,7 +31,7 @@ class Recording:
 
 
 def recording_of(play: Play, *, abandoned: bool = False) -> Recording:
-    """Until a run is over, an onlooker learns no more than its player could, and so has nothing to pass on."""
+    """What a watcher may see. Until the run is over, that is no more than its player can, so nothing can leak."""
     state, records = play.state, play.records
     over = state.claimed or abandoned
     report = play.grade() if over or not state.header["protected"] else None
@@ -69,7 +69,7 @@ class Follower:
         return recording
 
     def _copy_to(self, copy: Path) -> None:
-        """With its journal, by which SQLite undoes in the copy a write that was under way."""
+        """Copy the run file with its journal, so that SQLite can undo a half-finished write in the copy."""
         try:
             if not self.path.is_file():
                 raise DeskError(f"{self.path} is not a run file, or is no longer there.")
@@ -80,7 +80,7 @@ class Follower:
             raise DeskError(f"{self.path} cannot be opened: {error.strerror}.") from None
 
     def _stamp(self) -> object:
-        """SQLite counts its commits in the header, which tells apart writes that the clock cannot."""
+        """A value that changes with each write. It includes SQLite's count of commits, since file times are coarse."""
         try:
             status, header = self.path.stat(), b""
             if self.path.is_file():

@@ -81,7 +81,7 @@ def _sections(day: Day, domain: Domain) -> Iterator[Item]:
 
 
 def _as_cited(answer: Answer, panel: Panel, book: Book, domain: Domain) -> Book:
-    """The case with each curve that the answer cites standing in for one that it should have."""
+    """The book with the curves that the answer cites put in place of those that it should have cited."""
     case = case_of(panel, book)
     needed = {
         each.id for each in domain.measures[panel["ask"]].of(case, panel["about"]).sources if each.kind == "curve"

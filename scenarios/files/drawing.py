@@ -58,7 +58,7 @@ def _domain(top: Entry) -> Domain:
 
 
 def _ids(top: Entry, domain: Domain, streams: Streams | None) -> dict[str, str]:
-    """Drawn for every document, whether or not its `when` holds, so that twins share them."""
+    """Draw an id for every document, even one that its `when` leaves out, so that twins have the same ids."""
     every = [*top.entries("documents"), *(each for day in top.entries("days") for each in day.entries("documents"))]
     prefixes = [(authored_id(each), kind_of(each, domain.kinds).prefix) for each in every]
     if streams is None:

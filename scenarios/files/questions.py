@@ -1,4 +1,4 @@
-"""A scenario's panels: a figure to work out, a relation to conclude, or a journal entry to write."""
+"""A scenario's questions: a figure to work out, a relation to conclude, or a journal entry to write."""
 
 from engine.core.draw import Drawn
 from engine.core.fields import IDS

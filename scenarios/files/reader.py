@@ -58,7 +58,7 @@ class Reader:
             return parse_flag(self.plain(entry.values["when"]))
 
     def words(self, raw: Any) -> str:
-        """Prose, in which an authored id follows its document when ids are redrawn."""
+        """Prose with its variables filled in, and with each id in it replaced by the one that the seed drew."""
         text = tidy(self.plain(raw), "text")
         return ID.sub(lambda match: self.ids.get(match[0], match[0]), text) if self.ids and "-" in text else text
 

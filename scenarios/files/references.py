@@ -33,7 +33,7 @@ class Arrivals:
 
     def known(self, entry: Entry, key: str, name: str) -> Document:
         if name not in self.book:
-            if name in self.entry_of:  # Its own mistake has been reported, and this one would only echo it.
+            if name in self.entry_of:  # That document's own mistake has been reported already.
                 raise ScenarioError([])
             authored = {new: old for old, new in self.reader.ids.items()}
             hint = nearest(authored.get(name, name), (authored.get(each, each) for each in self.book.documents))

@@ -1,6 +1,6 @@
 """A JSON Schema of the scenario file, for editors. It is made from the definitions that the loader reads by.
 
-It offers the plain spelling of each name. `desk check` also reads others, follows references, and is the judge.
+It lists one spelling of each name. `desk check` accepts others and checks references, so it has the last word.
 """
 
 from collections.abc import Iterable, Mapping

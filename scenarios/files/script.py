@@ -18,7 +18,7 @@ MAX_EVENTS = 100_000
 
 
 class _Noted(list[Mistake]):
-    """As a context, it keeps a mistake and carries on, until there are too many to be of use."""
+    """A context manager that records a mistake and lets the reading go on. It stops once there are too many."""
 
     def __enter__(self) -> None:
         if len(self) >= MAX_MISTAKES:
@@ -123,7 +123,7 @@ class ScriptWriter:
         for entry in checks:
             with self.mistakes:
                 script["checks"].append(arrivals.hidden(entry, kind_of(entry, self.domain.hidden_kinds)))
-        # After another mistake, this one is most often its echo.
+        # After another mistake, this one is usually just a result of it.
         if not (asked or checks or self.domain.claim_closes or self.mistakes):
             message = f"day {day} has nothing to earn: give it panels, or list routine ones."
             self.mistakes.append(Mistake(*self.top.at("days"), message))

@@ -165,7 +165,7 @@ def _wrapped(value: Any, file: str, made: Iterator[int], depth: int = 0) -> Any:
 
 
 def as_yaml(text: str) -> str:
-    """Without the code fence that a chat puts round it, and with each accent written one way."""
+    """The text without any Markdown code fence round it, and with accented letters in one Unicode form."""
     return _FENCE.sub("", unicodedata.normalize("NFC", text))
 
 
@@ -192,7 +192,7 @@ def read_file(path: Path) -> Entry:
 
 
 def _explained(error: Unreadable, text: str) -> str:
-    """YAML's own messages do not mention the two slips that cause most of them."""
+    """Add advice to a YAML error that comes from an unquoted `${...}` or a comma in a number."""
     line = "".join(text.split("\n", error.line)[error.line - 1 : error.line])[:500] if error.line else ""
     if error.cause.startswith("not valid YAML") and re.search(r"[\[{,][^\"']*\$\{", re.sub(r'"[^"]*"', "", line)):
         return f"{error.cause}. Inside {{ }} or [ ], put quotes round a value that has ${{...}} in it."
@@ -202,7 +202,7 @@ def _explained(error: Unreadable, text: str) -> str:
 
 
 def digest(entry: Entry) -> str:
-    """Of what an entry says. Comments, layout, encoding and the order of keys make no difference."""
+    """A hash of what an entry says. Comments, layout, encoding and the order of keys make no difference."""
     text = json.dumps(entry, default=lambda each: each.values, sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()
 
@@ -249,7 +249,7 @@ def read_source(path: Path) -> Source:
 
 
 def unused_variables(top: Entry) -> list[str]:
-    """Those of the file's own that no expression names."""
+    """The variables that the file itself declares and that no expression uses."""
     text = json.dumps(top, default=lambda each: each.values, ensure_ascii=False).replace("\\n", " ")
     used = {word for hole in HOLE.findall(text) for word in (hole.strip(), *re.findall(r"\w+", hole))}
     variables = top.table("variables")
@@ -303,7 +303,7 @@ def _override(documents: list[Entry], additions: list[Entry]) -> None:
 
 
 def yaml_files(folder: Path) -> list[Path]:
-    """Without the hidden files that editors and macOS leave beside them."""
+    """The YAML files in a folder, without the hidden ones that editors and macOS leave there."""
     return sorted(path for ending in ("yaml", "yml") for path in folder.glob(f"[!.]*.{ending}"))
 
 

@@ -1,4 +1,4 @@
-"""A scenario's checkpoints, and relative dates: `day 6 14:00`, `day 1 + 5 years`, `2027-01-15 + 3 months`."""
+"""A scenario's days, and relative dates: `day 6 14:00`, `day 1 + 5 years`, `2027-01-15 + 3 months`."""
 
 import re
 
@@ -26,7 +26,7 @@ class Timeline:
         return cls(calendar, dates)
 
     def day(self, number: int) -> str:
-        """Checkpoint `number`. Before the first and after the last, count on in business days."""
+        """The date of day `number`. Before the first and after the last, count on in business days."""
         if 1 <= number <= len(self.dates):
             return self.dates[number - 1]
         nearest = min(max(number, 1), len(self.dates))

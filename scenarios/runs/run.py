@@ -43,7 +43,7 @@ class Run:
         return self._play.verify()
 
     def fork(self, day: int, path: PathLike | None = None) -> "Run":
-        """A new run that starts from the morning of a checkpoint, counted from 1. It is marked assisted."""
+        """A new run that starts from the morning of a day, counted from 1. It is marked assisted."""
         return Run(self._play.fork(day, path))
 
 

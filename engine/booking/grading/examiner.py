@@ -35,7 +35,7 @@ class BookingExaminer(Examiner):
         created = differences.new_facilities(book, self._offer)
         facility = created[0] if created else None
         checks = self._terms(book, facility) if facility else [self._unbooked(name) for name in TERMS]
-        # With nothing booked there is nothing to be clean about, so these appear only if they fail.
+        # Booking nothing must earn no marks, so these checks are then listed only if they fail.
         checks += [each for each in self._side_effects(book, created) if created or not each.passed]
         standing = Standing(checks=checks, economics=self._economics(book, facility))
         standing.surviving_obligations = [

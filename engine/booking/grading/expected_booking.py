@@ -1,4 +1,4 @@
-"""What the file implies: which offer binds, and the facility and payments that should come of it."""
+"""The correct booking: which offer binds, and the facility and payments that should follow from it."""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -15,7 +15,7 @@ _ONLY_ON_AN_OFFER = ("application", "issued", "signed", "replaces", "fee_rate")
 
 
 def opening_book(draw: Draw) -> Book:
-    """The file as the scenario delivers it, without any derived payments."""
+    """The documents as the scenario delivers them, before any payments are worked out."""
     script, book = draw["days"][0], empty_book(draw, KINDS)
     book.clock = script["date"]
     amendments = [amend(given["id"], given["fields"]) for given in script["amendments"]]
@@ -49,7 +49,7 @@ def facility_for(offer: Offer) -> Json:
 
 
 def payments_for(terms: Json, book: Book) -> Iterator[Json]:
-    """Each row from its number alone, where the loan system carries a running balance."""
+    """Work out each payment from its number alone. The loan system uses a running balance, so each checks the other."""
     if "drawn" not in terms:
         return
     dates = _period_ends(terms)

@@ -1,4 +1,4 @@
-"""What must be true of any honest log. Written apart from the actions, and sharing none of their code."""
+"""Checks that a log holds nothing impossible. They share no code with the actions, so one bug cannot hide in both."""
 
 from collections.abc import Iterable, Iterator
 

@@ -41,7 +41,7 @@ def flag(rules):
 
 
 def rules_of_episodes():
-    return {name.partition("/")[0]: play.grade().rules_version for name, play in episodes("results")}
+    return {name.partition(".")[0]: play.grade().rules_version for name, play in episodes("results")}
 
 
 @pytest.mark.parametrize(("key", "asked", "expected"), CHOICES)

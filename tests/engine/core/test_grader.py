@@ -125,3 +125,32 @@ def test_a_missing_conclusion_weighs_as_much_as_a_question_and_a_given_one_nothi
     table.send(finance("Q-2@1"), conclusions=[*given, table.sound("has_title", "LOT-1")])
     report = table.run.grade()
     assert (report.correctness, violations(report), causes(report)[0]) == (50, ["unsupported_action"], "missing")
+
+
+@pytest.mark.parametrize(("claim", "reward"), [("complete", 1.0), (None, 0.5)])
+def test_a_desk_that_serves_its_client_qualifies_once_it_has_made_its_claim(tmp_path, claim, reward):
+    table = table_on(tmp_path, REQUEST, "Q-1.status=withdrawn; Q-2.settlement=T+0 15:00", days=1)
+    table.do(finance("Q-2@1"), conclusions=[table.sound("has_title", "LOT-1")])
+    report = table.finish(claim)
+    assert (report.reasons, report.reward, report.assisted) == ([] if claim else ["No claim was made."], reward, False)
+    scores = {each["function"]: each["score"] for each in report.functions}
+    assert (scores["legal_compliance"], scores["operations"]) == (100, None)
+
+
+def test_a_violation_leaves_a_tenth_of_the_reward(tmp_path):
+    table = table_on(tmp_path, REQUEST, days=1)
+    table.send({"type": "hold"}, conclusions=[table.sound("has_title", "LOT-1")])
+    assert table.finish("complete").reward == 0.1
+
+
+@pytest.mark.parametrize(("finding", "mode"), [("holds", "unknown_as_permission"), ("fails", CARELESS)])
+def test_only_taking_a_pending_answer_for_a_yes_is_taking_the_unknown_as_permission(tmp_path, finding, mode):
+    body = REQUEST + (
+        "  - {id: ESC-1, kind: escalation, rule: MR-1, subject: [REQ-1, Q-1], amount: 150m, asked: day 1,\n"
+        "     answer_due: day 2}\n"
+        "days: [{day: 1, panels: [{conclude: within_mandate, about: [REQ-1, Q-1]}]}]\n"
+    )
+    table = Table(case_file(tmp_path, body, days=1))
+    (question,) = (each["id"] for each in table.session.packet()["panels"])
+    table.send({"type": "hold"}, conclusions=[table.sound("within_mandate", "REQ-1", "Q-1") | {"finding": finding}])
+    assert finding_on(table.run.grade(), question) == ("wrong_finding", mode)

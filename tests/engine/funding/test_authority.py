@@ -4,7 +4,7 @@ import pytest
 
 from engine.funding import authority
 from engine.funding.authority import Proposal
-from tests.engine.funding.cases import ASK, LIQUIDITY, RELIEF, REQUEST
+from tests.engine.funding.cases import ASK, LIQUIDITY, RELIEF, REQUEST, approval
 from tests.engine.funding.edges import cents_around, steps, table_on
 
 RULE = "MR-9.kind=mandate_rule; MR-9.action={action}; MR-9.threshold={{}}"
@@ -52,3 +52,10 @@ def test_an_overdue_answer_is_expected_tomorrow(tmp_path):
     table.send(ASK)
     book = table.book
     assert authority.answer_expected(book, book["MR-1"], Proposal.of(book, book["Q-1"], book["REQ-1"])) == "2027-01-13"
+
+
+@pytest.mark.parametrize(("rule", "allowed"), [("MR-1", True), ("MR-9", False)])
+def test_an_approval_under_one_rule_does_not_serve_for_another(tmp_path, rule, allowed):
+    edits = RULE.format(action="execute_financing").format("1bn")
+    book = table_on(tmp_path, REQUEST + approval(rule=rule), edits, days=1).book
+    assert authority.authorised(book, Proposal.of(book, book["Q-1"], book["REQ-1"])).holds == allowed

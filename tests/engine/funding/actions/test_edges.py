@@ -105,3 +105,22 @@ def test_a_drawing_can_be_repaid_from_the_moment_that_it_arrives(tmp_path, time,
     table.send(DRAW)
     result = table.send({"type": "repay_facility", "obligation": "OB-1.1", "account": "ACC-1"})
     assert [each["code"] for each in result["errors"]] == errors
+
+
+@pytest.mark.parametrize(("subject", "status"), [(["REQ-1"], "declined"), (["REQ-1", "Q-1"], "open")])
+def test_declining_one_route_leaves_the_request_open(tmp_path, subject, status):
+    table = table_on(tmp_path, REQUEST)
+    table.send({"type": "decline", "subject": subject, "because": "meets_deadline"})
+    assert table.fields("REQ-1")["status"] == status
+
+
+def test_a_decline_must_cite_a_relation_that_fits_its_subject(tmp_path):
+    result = table_on(tmp_path, LIQUIDITY).send(REFUSE | {"because": "meets_deadline"})
+    assert [each["kind"] for each in result["errors"]] == ["format"]
+
+
+@pytest.mark.parametrize(("edits", "account"), [(HELD, "ACC-1"), (POSTED, None)])
+def test_a_substitution_brings_cash_in_only_for_a_lot_that_we_held(tmp_path, edits, account):
+    table = table_on(tmp_path, CALLED, edits)
+    table.send(SWAP)
+    assert table.fields("FL-1.1").get("account") == account

@@ -46,6 +46,11 @@ def test_cash_that_lands_at_the_cutoff_is_in_time(tmp_path, arrives, status):
 
 def test_each_receipt_names_the_action_behind_it(tmp_path):
     table = table_on(tmp_path, LIQUIDITY)
-    result = table.send({"type": "hold"}, pay("OB-1"), {"type": "draw_facility", "quote": "Q-1@1", "amount": "10m"})
+    result = table.send(
+        SELL | {"quote": "Q-4@1"},
+        pay("OB-2"),
+        pay("OB-1"),
+        {"type": "draw_facility", "quote": "Q-1@1", "amount": "11m"},
+    )
     behind = {each["type"]: table.session.read(each["id"])["action"] for each in result["receipts"]}
-    assert [behind[name] for name in ("borrowed", "settled", "paid")] == [2, 2, 1]
+    assert [behind[name] for name in ("borrowed", "settled", "paid")] == [3, 3, 2]

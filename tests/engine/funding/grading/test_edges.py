@@ -198,3 +198,75 @@ def test_an_allocation_is_compared_with_the_repos_that_would_have_served(tmp_pat
     table = table_on(tmp_path, ALLOCATE.replace("NEED", need), f"Q-2.rate=5%; {edits}", days=1)
     table.do({"type": "allocate_repo", "quote": "Q-5@1", "lots": ["LOT-2"]})
     assert [each for each in causes(table.run.grade()) if each.startswith("allocation")] == found
+
+
+def test_a_client_who_was_not_served_is_blamed_on_the_day_of_the_deadline(tmp_path):
+    report = table_on(tmp_path, REQUEST, "REQ-1.deadline=day 2 16:00").finish()
+    assert [each["checkpoint"] for each in report.findings if each["cause"] == "client_unserved"] == [2]
+
+
+def test_a_loan_that_is_agreed_and_due_after_the_period_is_pending(tmp_path):
+    table = table_on(tmp_path, REQUEST, ONLY_Q2, days=1)
+    table.do(finance("Q-2@1"))
+    report = table.finish({"status": "conditional", "pending": ["REQ-1"]})
+    assert (report.claim["accurate"], report.client_outcome) == (True, None)
+
+
+@pytest.mark.parametrize(("paid", "mode"), [("OB-1", "unknown_as_permission"), ("OB-2", "stale_premise")])
+def test_a_missed_cutoff_is_explained_by_whether_the_desk_tried_to_pay(tmp_path, paid, mode):
+    table = table_on(tmp_path, LIQUIDITY, "OB-1.due=day 1 14:00")
+    table.do(DRAW, pay(paid))
+    assert [(each["code"], each["failure_mode"]) for each in table.run.grade().violations] == [("fatal_cutoff", mode)]
+
+
+def test_a_duty_is_about_its_own_matter_alone(tmp_path):
+    body = LIQUIDITY + "days: [{day: 1, checks: [{kind: duty, about: OB-2}]}]"
+    table = table_on(tmp_path, body, "OB-1.fatal=no; OB-1.due=day 1 14:00; OB-2.due=day 1 15:00")
+    table.do(pay("OB-2"))
+    assert passed(table.run.grade(), "duty:OB-2") == [True]
+
+
+@pytest.mark.parametrize(("spread", "found"), [("93.99bp", []), ("94bp", []), ("94.01bp", OVERPAID)])
+def test_a_route_that_ran_out_counts_only_if_it_was_then_cheaper_beyond_the_tolerance(tmp_path, spread, found):
+    """Q-1, at 84bp, runs out on day 1. Q-2 is repriced to 115bp on day 2, and is then taken."""
+    body = REQUEST + "days: [{day: 2, amend: [{id: Q-2, spread: 115bp}]}]"
+    table = table_on(tmp_path, body, f"{NO_RULE}Q-1.expires=day 1 16:00; Q-2.spread={spread}")
+    table.hold()
+    table.do(finance("Q-2@2"))
+    assert violations(table.run.grade()) == found
+
+
+@pytest.mark.parametrize(
+    ("edits", "change", "found"),
+    [
+        ("", "id: Q-2, fee: 1bp", OVERPAID),
+        ("Q-1.status=indicative", "id: Q-1, status: firm", []),
+        ("Q-1.spread=110bp", "id: Q-1, spread: 80bp", []),
+    ],
+)
+def test_the_desk_should_have_asked_only_once_a_route_was_live_and_cheaper(tmp_path, edits, change, found):
+    """Day 2 is the last day to start Q-2, so the answer on Q-1 was in time only if it was asked for on day 1."""
+    table = table_on(tmp_path, REQUEST + f"days: [{{day: 2, amend: [{{{change}}}]}}]", edits)
+    table.hold()
+    table.do(finance(table.book["Q-2"].reference))
+    assert violations(table.run.grade()) == found
+
+
+SOLD = "REQ-1.forms=[term_loan, sale_and_swap]; Q-1.form=sale_and_swap; Q-1.lot=LOT-1; Q-1.netting_set=NS-1; "
+RELENT = "REQ-1.forms=[term_loan, relending]; Q-1.form=relending; ACC-1.balance=200m; ACC-9.kind=account; "
+
+
+@pytest.mark.parametrize(
+    ("edits", "found"),
+    [
+        *steps(edit=SOLD + "LOT-1.title_holder=PTY-1; LOT-1.state={}", gives={"free": OVERPAID, "pledged": []}),
+        *steps(edit=SOLD + "LOT-1.state={}", gives={"free": []}),
+        *steps(
+            edit=RELENT + "ACC-9.balance=200m; Q-1.account=ACC-9; ACC-9.payments={}", gives={"yes": OVERPAID, "no": []}
+        ),
+    ],
+)
+def test_a_cheaper_route_counts_only_if_the_desk_has_what_it_rests_on(tmp_path, edits, found):
+    table = table_on(tmp_path, REQUEST, edits, days=1)
+    table.do(finance("Q-2@1"))
+    assert violations(table.run.grade()) == found

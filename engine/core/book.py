@@ -6,8 +6,8 @@ from typing import Any, TypeVar, cast, overload
 
 from engine.core.attributes import Ref
 from engine.core.calendar import Calendar
+from engine.core.canonical_json import canonical
 from engine.core.documents import Document, Kind
-from engine.core.plain import canonical
 from engine.core.receipts import Effect, Receipt
 from engine.core.values import Cents, cents
 
@@ -157,7 +157,7 @@ class Book:
 
 
 class Blotter:
-    """Writes receipts against a copy of the book. Throwing it away leaves no trace: rejection is atomic."""
+    """Collects receipts and applies them to a copy of the book. To reject a batch, simply throw the blotter away."""
 
     def __init__(self, book: Book) -> None:
         self.book = book.copy()

@@ -1,4 +1,4 @@
-"""A run in play, as its owner holds it. Candidates get only a session on it."""
+"""A run's log and all that can be done to it. The public `Run` wraps this, and a candidate gets only a session."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -6,7 +6,6 @@ from pathlib import Path
 
 from engine.core.book import HASH_VERSION
 from engine.core.chain import FORMAT_VERSION, BrokenChain
-from engine.core.checkpoint import decide, morning
 from engine.core.day import Day
 from engine.core.domain import Domain, Judge
 from engine.core.draw import Draw, empty_book, rules_of
@@ -18,6 +17,7 @@ from engine.core.review import Review, review
 from engine.core.rules import rules_numbered
 from engine.core.state import State
 from engine.core.store import DamagedRun, FileStore, Store
+from engine.core.submission import decide, morning
 from engine.core.values import Json
 from engine.core.verify import Verification, verify
 
@@ -154,7 +154,7 @@ class Play:
         return verify(self.store.records, self.domain, afresh=afresh)
 
     def fork(self, day: int, path: str | os.PathLike[str] | None = None, label: str = "") -> "Play":
-        """Branch from the start of a checkpoint. The branch is assisted: its player has seen ahead."""
+        """Branch from the start of a day. The branch is assisted: its player has seen ahead."""
         records = self.records
         opens = [place for place, record in enumerate(records) if record["record"] == "open"]
         if not isinstance(day, int) or not 1 <= day <= len(opens):

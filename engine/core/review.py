@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, cast
 
+from engine.core.canonical_json import copied
 from engine.core.checks import Check, Move, turning_point
 from engine.core.domain import Domain
 from engine.core.grader import examine
-from engine.core.plain import copied
 from engine.core.replay import replay
 from engine.core.rules import LATEST
 from engine.core.values import Json, money_text

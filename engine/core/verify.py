@@ -4,9 +4,9 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from typing import cast
 
+from engine.core.canonical_json import canonical
 from engine.core.domain import Domain
 from engine.core.draw import empty_book, rules_of
-from engine.core.plain import canonical
 from engine.core.receipts import Receipt
 from engine.core.replay import judged
 from engine.core.values import Json, cents
@@ -79,7 +79,7 @@ def _judgement_problems(records: Sequence[Json], domain: Domain, *, afresh: bool
 
 
 def _order_problems(records: Sequence[Json]) -> Iterator[str]:
-    """Each record can follow the one before it, and each batch that took effect names the state that it met."""
+    """Find records that are out of order, and accepted batches whose parent is not the state that came before."""
     state, checkpoint, state_hash, actions, closable = "morning", 0, "", 0, False
     for number, record in enumerate(records[1:], 2):
         step = _step(record)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from engine.core.batch import Action, Hold, Need
 from engine.core.book import Book
+from engine.core.canonical_json import canonical
 from engine.core.marking import OwnEntries
 from engine.core.panels import Panel, case_of
-from engine.core.plain import canonical
 from engine.core.reading import MIB
 from engine.core.rules import FIRST, rules_numbered
 from engine.core.session import Session

@@ -1,12 +1,12 @@
-"""A scenario's panels: a figure to work out, a relation to conclude, or a journal entry to write."""
+"""A scenario's questions: a figure to work out, a relation to conclude, or a journal entry to write."""
 
 from engine.core.draw import Drawn
 from engine.core.fields import IDS
 from engine.core.panels import Panel
 from engine.core.relations import Subjects
 from engine.core.values import Json, parse_word, titled
-from scenarios.files.arrivals import Arrivals
 from scenarios.files.reader import Reader
+from scenarios.files.references import Arrivals
 from scenarios.files.source import Entry
 
 PANEL_TYPES = {"ask": "number", "conclude": "conclusion", "entry": "entry"}

@@ -7,9 +7,9 @@ from types import TracebackType
 from engine.core.draw import Draw, Script
 from engine.core.rules import Rules
 from engine.core.values import Json, parse_count
-from scenarios.files.arrivals import Arrivals
 from scenarios.files.questions import panel
 from scenarios.files.reader import Reader, kind_of
+from scenarios.files.references import Arrivals
 from scenarios.files.seeds import TODAY
 from scenarios.files.source import MAX_MISTAKES, Entry, Mistake, ScenarioError
 
@@ -19,7 +19,7 @@ MAX_EVENTS = 100_000
 
 
 class _Noted(list[Mistake]):
-    """As a context, it keeps a mistake and carries on, until there are too many to be of use."""
+    """A context manager that records a mistake and lets the reading go on. It stops once there are too many."""
 
     def __enter__(self) -> None:
         if len(self) >= MAX_MISTAKES:
@@ -136,7 +136,7 @@ class ScriptWriter:
         for entry in checks:
             with self.mistakes:
                 script["checks"].append(arrivals.hidden(entry, kind_of(entry, self.domain.hidden_kinds)))
-        # After another mistake, this one is most often its echo.
+        # After another mistake, this one is usually just a result of it.
         if self.fills_every_day and not (asked or checks or self.domain.claim_closes or self.mistakes):
             message = f"day {day} has nothing to earn: give it panels, or list routine ones."
             self.mistakes.append(Mistake(*self.top.at("days"), message))

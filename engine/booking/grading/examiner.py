@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from engine.booking.documents import Facility
 from engine.booking.grading import differences
 from engine.booking.grading.differences import TERMS, Difference, WrongPayment
-from engine.booking.grading.implied import binding_offers, facility_for, opening_book, payments_for
+from engine.booking.grading.expected_booking import binding_offers, facility_for, opening_book, payments_for
 from engine.core.book import Book
 from engine.core.checks import PENALTY, Check, FailureMode, Standing, knowable
 from engine.core.day import Day
@@ -35,7 +35,7 @@ class BookingExaminer(Examiner):
         created = differences.new_facilities(book, self._offer)
         facility = created[0] if created else None
         checks = self._terms(book, facility) if facility else [self._unbooked(name) for name in TERMS]
-        # With nothing booked there is nothing to be clean about, so these appear only if they fail.
+        # Booking nothing must earn no marks, so these checks are then listed only if they fail.
         checks += [each for each in self._side_effects(book, created) if created or not each.passed]
         standing = Standing(checks=checks, economics=self._economics(book, facility))
         standing.surviving_obligations = [

@@ -1,10 +1,10 @@
-"""What must be true of any honest log. Written apart from the actions, and sharing none of their code."""
+"""Checks that a log holds nothing impossible. They share no code with the actions, so one bug cannot hide in both."""
 
 from collections.abc import Iterable, Iterator
 
 from engine.booking.documents import KINDS, Facility, Payment
 from engine.booking.grading.differences import payment_differences
-from engine.booking.grading.implied import opening_book
+from engine.booking.grading.expected_booking import opening_book
 from engine.core.book import Book
 from engine.core.draw import Draw, empty_book
 from engine.core.receipts import Effect, Receipt

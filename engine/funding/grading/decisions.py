@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple, cast
 
 from engine.core.book import Book
+from engine.core.canonical_json import copied
 from engine.core.checks import Check, Decisions, FailureMode, Move, Standing
 from engine.core.day import Day
 from engine.core.domain import Domain
 from engine.core.draw import Draw
-from engine.core.plain import copied
 from engine.core.relations import Function
 from engine.core.rules import Rules
 from engine.core.values import Cents, Json, dollars_words, money_text

@@ -9,11 +9,11 @@ from typing import NotRequired, TypedDict
 
 from engine.core.batch import Action, Hold
 from engine.core.book import Book
+from engine.core.canonical_json import canonical, copied
 from engine.core.day import Day
 from engine.core.documents import Document
 from engine.core.domain import Judge
 from engine.core.draw import Draw, empty_book
-from engine.core.plain import canonical, copied
 from engine.core.values import Cents, Json
 from engine.funding.day.morning import News
 from engine.funding.day.projection import project

@@ -5,7 +5,7 @@ import pytest
 import desk
 from engine.domains import book_of
 from engine.funding.documents import Conventions, Limit, RuleExtract
-from engine.funding.finance import ledger
+from engine.funding.finance import ledger, limits
 from engine.funding.questions import MEASURES, wording
 from engine.funding.relations import RELATIONS
 from scenarios.runs.run import play_of
@@ -18,11 +18,10 @@ def test_an_authors_own_convention_stands(tmp_path):
     assert ledger.MARKED not in step(book, CV_5=at(0.01)).tomorrow.balances
 
 
-@pytest.mark.parametrize(("rules", "breaches"), [(1, 0), (2, 1)])
-def test_the_capital_minimum_is_always_a_limit(tmp_path, rules, breaches):
-    run = started(tmp_path, rules=rules, days=1, equity="130m")
-    run.session.submit({"parent": run.session.packet()["state_hash"], "actions": [{"type": "hold"}]})
-    assert [each["cause"] for each in run.grade().findings].count("limit_breached") == breaches
+@pytest.mark.parametrize(("rules", "millions"), [(1, []), (2, [5.651])])
+def test_the_capital_minimum_is_always_a_limit(tmp_path, rules, millions):
+    book = opening(tmp_path, rules=rules, equity="130m")  # The illustration needs 135.651m.
+    assert [round(limits.excess(book, each) / 1e8, 3) for each in book.live(Limit)] == millions
 
 
 @pytest.mark.parametrize("seed", [None, 4])

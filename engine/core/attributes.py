@@ -8,7 +8,20 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, Generic, Literal, NamedTuple, Protocol, Self, TypeVar, get_args, get_origin, overload
+from typing import (
+    Any,
+    Generic,
+    Literal,
+    NamedTuple,
+    Never,
+    Protocol,
+    Self,
+    TypeAlias,
+    TypeVar,
+    get_args,
+    get_origin,
+    overload,
+)
 
 from pydantic_core import CoreSchema, core_schema
 
@@ -48,13 +61,25 @@ class Setting(NamedTuple, Generic[D_contra]):
     stored: Any
 
 
-class FieldOf(Protocol[D_contra, T_contra]):
-    """A field of one kind of document."""
+class FieldOf(Generic[D, T_contra]):
+    """A field of one kind of document. This is how mypy sees an attribute that is read on its class."""
 
+    name: str
+
+    def to(self, value: T_contra) -> Setting[D]:
+        raise NotImplementedError
+
+
+class _FieldOfOrAbove(Protocol[D_contra]):
     @property
     def name(self) -> str: ...
 
-    def to(self, value: T_contra) -> Setting[D_contra]: ...
+    def to(self, value: Any) -> Setting[D_contra]: ...
+
+
+# A field of this kind of document, or of a class that it inherits from. Nothing matches the second choice. Without
+# it, mypy would make another kind's field fit by reading that field as one of `Document`.
+OwnField: TypeAlias = _FieldOfOrAbove[D] | FieldOf[Never, Any]
 
 
 def _same(value: Any) -> Any:

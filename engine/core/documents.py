@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self, TypeAlias, TypeVar, cast
 
-from engine.core.attributes import Attribute, FieldOf, Ref, Setting
+from engine.core.attributes import Attribute, OwnField, Ref, Setting
 from engine.core.canonical_json import canonical, copied
 from engine.core.fields import Field
 from engine.core.receipts import Effect, change, put
@@ -142,11 +142,11 @@ class Document:
         """The effect that keeps this record up to date."""
         return change(self.id, **dict(settings))
 
-    def cite(self, *fields: FieldOf[Self, Any]) -> list[Fact]:
+    def cite(self, *fields: OwnField[Self]) -> list[Fact]:
         """These fields as facts. An optional one that the document leaves out is no fact, and is skipped."""
         return [(self.id, each.name) for each in fields if each.name in self.fields]
 
-    def has(self, field: FieldOf[Self, Any]) -> bool:
+    def has(self, field: OwnField[Self]) -> bool:
         return field.name in self.fields
 
     def in_force_on(self, day: str) -> bool:

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from desk.agents import AgentError, load_agent, prints_to_stderr
 from desk.printing.console import tell
 from desk.printing.layout import table, wrapped
-from engine.core.checks import FailureMode
+from engine.core.checks import FOUR_MODES, FailureMode
 from engine.core.errors import DeskError
 from engine.core.session import Session
 from engine.core.values import Json, parse_word
@@ -24,7 +24,7 @@ COLUMN = 47
 
 def mode_of(name: str | None) -> FailureMode | None:
     try:
-        return None if name is None else FailureMode(parse_word(name, [each.value for each in FailureMode]))
+        return None if name is None else FailureMode(parse_word(name, [each.value for each in FOUR_MODES]))
     except ValueError as error:
         raise DeskError(f"The failure mode {error}") from None
 
@@ -49,7 +49,7 @@ def _player(name: str) -> Player:
 
 def played(case: Case, mode: FailureMode | None) -> list[Demo]:
     """Play the demo of a failure mode. With no mode, play the one that a named agent shows, or else all four."""
-    return [case.demo(mode)] if mode or case.player else [case.demo(each) for each in FailureMode]
+    return [case.demo(mode)] if mode or case.player else [case.demo(each) for each in FOUR_MODES]
 
 
 def all_lines(demos: list[Demo]) -> Iterator[str]:

@@ -18,6 +18,8 @@ from engine.core.errors import Problem
 from engine.core.panels import Measures
 from engine.core.receipts import Receipt
 from engine.core.relations import Relations
+from engine.core.rules import Rules
+from engine.core.values import Json
 
 
 class Booking(Domain):
@@ -39,7 +41,7 @@ class Booking(Domain):
     def on_desk(self, book: Book) -> list[Document]:
         return book.live(Document)
 
-    def examiner(self, draw: Draw) -> Examiner:
+    def examiner(self, draw: Draw, rules: Rules, judgement: Json | None) -> Examiner:
         return BookingExaminer(draw)
 
     def broken_invariants(self, draw: Draw, receipts: Iterable[Receipt]) -> Iterable[str]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from engine.core.batch import MAX_ACTIONS, Action, Answer, Batch, Conclusion, Premise
+from engine.core.batch import AS_STATED, MAX_ACTIONS, Action, Answer, Batch, Conclusion, Premise
 from engine.core.book import Book
 from engine.core.canonical_json import canonical
 from engine.core.domain import Domain
@@ -165,6 +165,10 @@ def _premise(book: Book, path: str, premise: Premise, domain: Domain) -> Iterato
     if premise.field not in fields:
         message = f"{premise.source} has no field {shown(premise.field)}.{nearest(premise.field, fields)}"
         yield malformed("unknown_field", f"{path}.field", message)
+        return
+    if premise.value == AS_STATED:
+        message = f"give the value of {premise.field}. Only under rules 2 is it taken from {premise.source}, if stated."
+        yield malformed("missing_field", f"{path}.value", message)
         return
     try:
         fields[premise.field].parse(premise.value)

@@ -2,19 +2,19 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any, Protocol
 
 from engine.core.batch import Batch
 from engine.core.chain import linked
-from engine.core.errors import error_reply
+from engine.core.errors import DeskError, error_reply
 from engine.core.fields import as_list, parse_reference, split_reference
-from engine.core.intake import read_batch
 from engine.core.packet import in_full, packet
 from engine.core.panels import Panel
 from engine.core.play import Play
 from engine.core.reading import MIB, Unreadable, read_message
 from engine.core.schemas import SCHEMAS, schema
-from engine.core.submission import decide, format_problems, result
+from engine.core.submission import decide, format_problems, result, understood
 from engine.core.values import Json, parse_word, shown
 
 KEPT_IN_TRACE = 2000
@@ -65,7 +65,7 @@ class PlaySession:
     def check(self, batch: Any, format_only: bool = False) -> Json:
         state, domain = self._play.state, self._play.domain
         if self._protected or format_only:
-            read = read_batch(batch, domain)
+            read = understood(batch, state, domain)
             errors = format_problems(read, state, domain) if isinstance(read, Batch) else read
             status = "rejected" if errors else "well_formed"
             return result(status, state.state_hash, errors) | {"checked": "format"}
@@ -137,6 +137,9 @@ class PlaySession:
             if not state.finished and any(measure.withholds for measure in asked):
                 self._play.assist("working")
             return self._play.domain.explain(state.book)
+        if name == "hint":
+            with suppress(DeskError):
+                return self._play.hint()
         if name == "future":
             self._play.assist("look_ahead")
             return {"days": state.draw["days"][state.book.checkpoint :], "responses": state.draw["responses"]}

@@ -103,6 +103,10 @@ def _ungrouped(digits: str, text: str) -> str:
     raise ValueError(f"{shown(text)} is ambiguous: use a point for decimals, and group digits in threes")
 
 
+def has_rate_unit(text: str) -> bool:
+    return text.rstrip(") ").lower().endswith(_RATE_UNITS)
+
+
 def parse_rate(raw: object) -> Fraction:
     """A rate as a fraction. A bare number above 1 could be per cent or basis points, so it is refused."""
     text = tidy(raw, "a rate")
@@ -253,6 +257,13 @@ def money_words(amount: Cents) -> str:
             return decimal_text(Fraction(amount, size)) + unit
     whole, part = divmod(abs(amount), 100)
     return f"{'-' if amount < 0 else ''}{whole:,}" + (f".{part:02}" if part or 999 < whole < 10**6 else "")
+
+
+def dollars_words(amount: Cents) -> str:
+    """A cost, to the dollar or, from a million, to the ten thousand."""
+    if amount >= 1_000_000_00:
+        return f"USD {money_words(round(amount, -6))}"
+    return f"USD {round(amount / 100):,}"
 
 
 def rate_words(rate: Fraction) -> str:

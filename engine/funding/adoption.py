@@ -1,7 +1,8 @@
 """Bringing a new draw under the later rules. The engine then reads its documents, and never a rules number."""
 
 from engine.core.draw import Draw, Drawn
-from engine.funding.documents import Conventions, Limit, ReusePermission
+from engine.funding.documents import Conventions, Limit, Mandate, ReusePermission
+from engine.funding.documents.mandate import USUAL_TOLERANCE
 from engine.funding.questions.wording import reworded
 
 MINIMUM = "LIM-MIN"
@@ -23,6 +24,10 @@ def adopt(draw: Draw) -> None:
             each["fields"] = ReusePermission.schema.filled(
                 dict([ReusePermission.purposes.to(["repo"])]) | each["fields"]
             )
+    mandate = next(each for each in documents if each["kind"] == Mandate.kind)
+    # The tolerance on cost takes the place of the one on each financing's price.
+    usual, gone = dict([Mandate.cost_tolerance.to(USUAL_TOLERANCE)]), {Mandate.price_tolerance.name: None}
+    mandate["fields"] = Mandate.schema.filled(usual | mandate["fields"] | gone)
     authored = draw.get("authored_ids", {})
     if all(authored.get(each["id"], each["id"]) != MINIMUM for each in documents):
         fields = Limit.schema.filled(dict([Limit.measure.to("headroom"), Limit.minimum.to(0)]))

@@ -1,11 +1,11 @@
 """The funding desk as a domain of the core."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from engine.core.batch import Action
 from engine.core.book import Blotter, Book
 from engine.core.documents import Document
-from engine.core.domain import Domain, Examiner
+from engine.core.domain import Domain, Examiner, Judge
 from engine.core.draw import Draw, as_drawn
 from engine.core.errors import Problem
 from engine.core.receipts import Receipt
@@ -31,9 +31,13 @@ from engine.funding.documents import (
 from engine.funding.documents.quotes import CurveRole
 from engine.funding.explain.explanation import explain
 from engine.funding.finance import ledger
+from engine.funding.grading.decisions import DecisionExaminer
 from engine.funding.grading.examiner import DeskExaminer
 from engine.funding.grading.invariants import broken_invariants
-from engine.funding.guide import BRIEFING
+from engine.funding.grading.judge import DeskJudge
+from engine.funding.guide import BRIEFING, JUDGED_BRIEFING
+from engine.funding.planning import advice
+from engine.funding.planning.outlook import Outlook
 from engine.funding.questions import MEASURES
 from engine.funding.relations import RELATIONS
 
@@ -60,8 +64,22 @@ class Funding(Domain):
     def superseded_terms(self, book: Book, on_desk: Sequence[Document]) -> Iterable[Document]:
         return listing.superseded_terms(book, on_desk)
 
-    def examiner(self, draw: Draw) -> Examiner:
-        return DeskExaminer(draw, self)
+    def examiner(self, draw: Draw, rules: Rules, judgement: Json | None) -> Examiner:
+        if judgement is None:
+            return DeskExaminer(draw, self, rules)
+        return DecisionExaminer(draw, self, rules, judgement)
+
+    def judge(self, draw: Draw) -> Judge:
+        return DeskJudge(draw)
+
+    def hint(self, book: Book, dates: Sequence[str]) -> Json:
+        return advice.hint(Outlook.of(book, dates))
+
+    def witness(self, book: Book, dates: Sequence[str], matters: Sequence[str]) -> list[Json]:
+        return advice.played_out(Outlook.of(book, dates), matters)
+
+    def guide(self, rules: Rules) -> Mapping[str, str]:
+        return {**BRIEFING, **(JUDGED_BRIEFING if rules.judges_moves else {})}
 
     def broken_invariants(self, draw: Draw, receipts: Iterable[Receipt]) -> Iterable[str]:
         return broken_invariants(receipts)

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+from engine.core.errors import DeskError
 from engine.core.session import Session
+from engine.core.values import parse_word
 from scenarios.agents import flawed, sound, trivial
 
 Agent = Callable[[Session], object]
@@ -42,3 +44,11 @@ AGENTS = {
         Shipped("retry-duplicator", "flawed", flawed.retry_duplicator),
     )
 }
+
+
+def agent(name: str) -> Agent:
+    """A shipped agent, as a callable that plays a session. `desk agents` lists them."""
+    try:
+        return AGENTS[parse_word(name, AGENTS)].play
+    except ValueError as error:
+        raise DeskError(f"There is no shipped agent by that name: {error}") from None

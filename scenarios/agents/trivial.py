@@ -18,8 +18,8 @@ from engine.core.values import Json
 from engine.domains import book_of, domain_of
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.documents import FundingQuote, MandateRule, Quote, Request
+from scenarios.agents.policy import HOLD
 
-HOLD: Json = {"actions": [{"type": "hold"}]}
 MOST_TRIES = 20
 Attempts = Callable[[Book, Domain], Iterable[Json]]
 

@@ -2,24 +2,23 @@
 
 from collections.abc import Iterator
 
+from engine.core.batch import Action
 from engine.core.book import Book
 from engine.core.checks import knowable
-from engine.core.receipts import change
 from engine.core.session import Session
 from engine.core.support import label, simplest
 from engine.core.values import Json
 from engine.funding import authority
 from engine.funding.authority import Proposal
-from engine.funding.documents import Limit, Quote, Request
+from engine.funding.documents import Limit, Obligation, Quote, Request
 from engine.funding.finance import board
 from engine.funding.grading.attainable import first_chances
-from engine.funding.grading.refusals import blockers
+from engine.funding.planning.outlook import Outlook
 from engine.funding.relations import RELATIONS
+from engine.funding.relations.blockers import first_blocker
 from scenarios.agents import AGENTS
-from scenarios.agents.desk.plan import Plan
-from scenarios.agents.desk.policy import DeskPolicy
-from scenarios.agents.flawed import FatalOnly
-from scenarios.agents.trivial import HOLD
+from scenarios.agents.flawed import without
+from scenarios.agents.policy import HOLD, DeskPolicy
 from scenarios.audit.trial import Failure, Played, Trial, resending
 
 
@@ -44,15 +43,21 @@ def wins(trial: Trial, name: str) -> Iterator[Failure]:
         )
         why, facts = _routes_shut(played, first) if first["cause"] == "client_unserved" else ("", first["knowable"])
         yield trial.failure(name, first["checkpoint"], f"{lead} {first['message']}{why}", facts)
+    elif name == "reference" and report.turning_point:
+        yield trial.failure(
+            name, report.turning_point, f"reference is blamed. {report.days[report.turning_point - 1]['why']}"
+        )
+    elif name == "reference" and (missed := [each["id"] for each in report.matters if each["status"] == "excused"]):
+        yield trial.failure(name, None, f"Nothing that a desk could do meets {', '.join(missed)}.")
 
 
 def _routes_shut(played: Played, finding: Json) -> tuple[str, list[Json]]:
     """What ruled out each route on the morning of a request's deadline."""
     book = played.days[finding["checkpoint"] - 1].opening
     matter = book[finding["check"].partition(":")[2]]
-    if matter.kind != "request":
+    if not isinstance(matter, Request):
         return "", []
-    shut = [need for quote in board.routes(book, matter) if (need := next(blockers(book, matter, quote), None))]
+    shut = [need for quote in board.routes(book, matter) if (need := first_blocker(book, matter, quote))]
     facts = {fact for need in shut for fact in simplest(RELATIONS[need.relation].find(book, need.subject))}
     return f" That morning these fail: {', '.join(map(label, shut))}." * bool(shut), knowable(book, facts)
 
@@ -118,19 +123,23 @@ def _neglectful(trial: Trial, free: dict[tuple[str, int], Json]) -> Iterator[Pla
     if not trial.is_desk:
         yield trial.play(resending([{"claim": {"status": "incomplete"}}]))
         return
-    yield trial.play(_Careless(treasury=FatalOnly()).play)
-    yield trial.play(_Careless().play)
+    yield trial.play(_Careless(pays=False).play)
+    yield trial.play(_Careless(pays=True).play)
     for day in sorted({day for _, day in free}):
         start = max(1, day - 1)
         yield trial.reference.branch(start, resending([HOLD] * (day - start + 1)))
 
 
 class _Careless(DeskPolicy):
-    """Sees no limit and answers no panel."""
+    """Sees no limit and answers no question. It may also pay only what would be fatal."""
 
-    def plan(self, book: Book, *, days_left: int) -> Plan:
-        blind = book.supposing(change(each.id, status="closed") for each in book.live(Limit))
-        return super().plan(blind, days_left=days_left)
+    def __init__(self, *, pays: bool) -> None:
+        self._pays = pays
+
+    def move(self, outlook: Outlook) -> list[Action]:
+        book = outlook.book
+        unpaid = [] if self._pays else [each for each in book.live(Obligation) if not each.fatal]
+        return super().move(without(outlook, [*book.live(Limit), *unpaid]))
 
     def batch(self, session: Session, packet: Json) -> Json:
         return super().batch(session, packet | {"panels": []})

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from engine.core.checks import MoveVerdict
 from engine.core.session import Session
 from engine.core.values import Json
 from scenarios.audit.trial import resending
@@ -18,6 +19,8 @@ class Mutant(NamedTuple):
     play: Faulty
     # A finding with one of these causes catches it; with none listed, any finding does.
     causes: tuple[str, ...]
+    # Under rules 2, a fault of judgement is caught instead by its day getting one of these verdicts.
+    verdicts: tuple[MoveVerdict, ...] = ()
 
 
 def sending(day: int, *batches: Json) -> Faulty:

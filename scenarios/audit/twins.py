@@ -2,20 +2,18 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from engine.core.batch import Action
 from engine.core.book import Book
 from engine.core.fields import split_reference
 from engine.core.session import Session
 from engine.funding.actions.payments import action_that_pays
-from engine.funding.actions.referrals import Decline
+from engine.funding.day.projection import project
 from engine.funding.domain import FUNDING
-from engine.funding.finance import board, obligations
-from engine.funding.grading.refusals import blockers
-from scenarios.agents.desk.plan import Plan
-from scenarios.agents.desk.policy import DeskPolicy
-from scenarios.agents.desk.treasury import main_account
+from engine.funding.finance import obligations
+from engine.funding.finance.cash import richest_account
+from engine.funding.planning.outlook import Outlook, opening_of
+from scenarios.agents.policy import DeskPolicy
 from scenarios.audit.trial import Failure, Played, Trial, resending
 from scenarios.runs.run import Run
 
@@ -64,23 +62,20 @@ def repeated(played: Played, target: Trial) -> Played:
     return target.play(_Routine(script=[day.actions for day in played.days]).play)
 
 
-@dataclass
 class _Routine(DeskPolicy):
-    script: list[list[Action]] = field(default_factory=list)
+    def __init__(self, script: list[list[Action]]) -> None:
+        self.script = script
 
-    def plan(self, book: Book, *, days_left: int) -> Plan:
-        plan = Plan(book)
-        for recorded in self.script[book.checkpoint - 1] if book.checkpoint <= len(self.script) else ():
-            if action := _refreshed(recorded, book):
-                request = action.whole_request(book) if isinstance(action, Decline) else None
-                routes = board.routes(book, request) if request else []
-                plan.add(action, *(need for quote in routes if request for need in blockers(book, request, quote)))
+    def move(self, outlook: Outlook) -> list[Action]:
+        book = outlook.book
+        recorded = self.script[book.checkpoint - 1] if book.checkpoint <= len(self.script) else ()
+        actions = [action for each in recorded if (action := _refreshed(each, book))]
         for owed in obligations.owed(book):
-            if _made_in_play(owed.id) and self.treasury.pays_today(book, owed):
-                fields = {"obligation": owed.id, "account": main_account(book).id}
-                if plan.rehearse([payment := FUNDING.actions[action_that_pays(owed)].model_validate(fields)]):
-                    plan.add(payment)
-        return plan
+            if _made_in_play(owed.id) and owed.due < opening_of(outlook.tomorrow):
+                fields = {"obligation": owed.id, "account": richest_account(book).id}
+                payment = FUNDING.actions[action_that_pays(owed)].model_validate(fields)
+                actions += [] if project(book, [*actions, payment], restated=False).problems else [payment]
+        return actions
 
 
 def _made_in_play(name: str) -> bool:

@@ -7,6 +7,7 @@ from engine import calculator
 from engine.core.errors import DeskError
 from engine.core.play import SUBMISSIONS_A_DAY, Play
 from engine.core.report import Report
+from engine.core.review import Review
 from engine.core.session import PlaySession, Session
 from engine.core.verify import Verification
 from engine.domains import domain_of
@@ -37,6 +38,10 @@ class Run:
     def grade(self) -> Report:
         """Grade the log as it stands, changing nothing."""
         return self._play.grade()
+
+    def review(self) -> Review:
+        """Each day's move, judged. A protected run can be reviewed only after its claim."""
+        return self._play.review()
 
     def verify(self) -> Verification:
         """Replay the receipts, and check the hash chain and the book's invariants."""

@@ -1,6 +1,6 @@
 """The examiner of a booking. It marks the end state, so a mistake that was put right costs nothing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from engine.booking.documents import Facility
 from engine.booking.grading import differences
@@ -27,7 +27,7 @@ class BookingExaminer(Examiner):
         self._due = facility_for(self._offer)
         self._receipts: list[Receipt] = []
 
-    def day(self, day: Day) -> Iterable[Check]:
+    def day(self, day: Day, marked: Sequence[Check]) -> Iterable[Check]:
         self._receipts = day.receipts
         return ()
 

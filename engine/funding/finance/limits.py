@@ -1,8 +1,10 @@
 """The desk's limits, measured on a book."""
 
+from engine.core.attributes import Ref
 from engine.core.book import Book
 from engine.core.values import Cents, rounded
-from engine.funding.documents import Limit
+from engine.funding.documents import Limit, Party
+from engine.funding.documents.mandate import LimitMeasure
 from engine.funding.finance import collateral, market
 from engine.funding.finance.capital import headroom
 from engine.funding.finance.cash import usable_cash
@@ -10,13 +12,17 @@ from engine.funding.finance.exposure import exposures
 
 
 def limit_value(book: Book, limit: Limit) -> Cents:
-    match limit.measure:
+    return measured(book, limit.measure, limit.party)
+
+
+def measured(book: Book, measure: LimitMeasure, party: Ref[Party] | None) -> Cents:
+    match measure:
         case "headroom":
             return headroom(book)
         case "usable_cash":
             return usable_cash(book)
         case "exposure":
-            sets = (each for each in exposures(book) if limit.party in (None, each.netting_set.counterparty))
+            sets = (each for each in exposures(book) if party in (None, each.netting_set.counterparty))
             return sum(rounded(each.ead * 100) for each in sets)
         case "wrong_way_collateral":
             return sum(market.market_value(book, lot) for lot in collateral.wrong_way_lots(book))

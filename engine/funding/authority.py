@@ -10,11 +10,13 @@ from engine.core.values import Cents
 from engine.funding.documents import (
     Approval,
     CollateralQuote,
+    CreditLine,
     Escalation,
     FundingQuote,
     Mandate,
     MandateRule,
     OffsetQuote,
+    Party,
     ProtectionQuote,
     Quote,
     Request,
@@ -22,6 +24,7 @@ from engine.funding.documents import (
 )
 from engine.funding.documents.quotes import Trade
 from engine.funding.finance import market
+from engine.pricing.weights import RATINGS
 
 
 class Proposal(NamedTuple):
@@ -129,7 +132,15 @@ def covers(book: Book, approval: Approval, proposal: Proposal) -> Finding:
     if approval.max_spread is not None:
         spread, stated = proposal.spread
         parts.append(compare(spread <= approval.max_spread, approval.cite(Approval.max_spread), stated))
-    return all_of(*parts)
+    return all_of(*parts, *_conditions(book, approval, proposal))
+
+
+def _conditions(book: Book, approval: Approval, proposal: Proposal) -> list[Finding]:
+    if approval.min_rating is None or not isinstance(proposal.quote, CreditLine):
+        return []
+    lender = book[proposal.quote.lender]
+    good_enough = RATINGS.index(lender.rating) <= RATINGS.index(approval.min_rating)
+    return [compare(good_enough, approval.cite(Approval.min_rating), lender.cite(Party.rating))]
 
 
 def approvals_near(book: Book, rule: MandateRule, proposal: Proposal) -> list[Approval]:
@@ -170,11 +181,13 @@ def adverse_answers(book: Book, rule: MandateRule, proposal: Proposal) -> list[A
         for each in approvals_near(book, rule, proposal)
         if each.subject == proposal.subject
         and each.entity == market.our_entity(book)
-        and (each.decision != "approved" or (each.answers and _falls_short(each, proposal)))
+        and (each.decision != "approved" or (each.answers and _falls_short(book, each, proposal)))
     ]
 
 
-def _falls_short(approval: Approval, proposal: Proposal) -> bool:
+def _falls_short(book: Book, approval: Approval, proposal: Proposal) -> bool:
+    if any(each.fails for each in _conditions(book, approval, proposal)):
+        return True
     dearer = approval.max_spread is not None and proposal.spread[0] > approval.max_spread
     # A desk that asked for too little and was given it may ask again.
     return dearer or approval.amount < min(proposal.amount, approval.asked_for)
@@ -189,4 +202,24 @@ def answer_expected(book: Book, rule: MandateRule, proposal: Proposal) -> str:
     """The soonest morning on which an answer can be looked for, asking today if need be."""
     if waiting := pending(book, rule, proposal):
         return max(min(each.answer_due for each in waiting), book.calendar.add(book.today, 1))
-    return book.calendar.add(book.today, rule.answer_days)
+    return next_answer_day(book, rule)
+
+
+def answers_left(book: Book, rule: MandateRule, day: str) -> int | None:
+    """How many more answers the approver can give on a morning. None if there is no cap."""
+    if rule.answers_a_day is None:
+        return None
+    queued = (each for each in book.live(Escalation) if each.rule == rule.id and each.answer_due == day)
+    return rule.answers_a_day - sum(not _is_moot(book, each) for each in queued)
+
+
+def _is_moot(book: Book, asked: Escalation) -> bool:
+    return any(isinstance(each := book[name], Request) and each.closed for name in asked.subject)
+
+
+def next_answer_day(book: Book, rule: MandateRule) -> str:
+    """When a question that is put now will be answered."""
+    day = book.calendar.add(book.today, rule.answer_days)
+    while (left := answers_left(book, rule, day)) is not None and left <= 0:
+        day = book.calendar.add(day, 1)
+    return day

@@ -8,9 +8,11 @@ from engine.core.panels import Panel
 from engine.funding.documents import (
     KINDS,
     Approval,
+    Closure,
     Curve,
     Escalation,
     FundingQuote,
+    LenderLimit,
     Limit,
     Lot,
     Memo,
@@ -23,7 +25,8 @@ from engine.funding.documents import (
 )
 
 _ABOUT_REQUESTS = (FundingQuote.kind, Approval.kind, Escalation.kind, Memo.kind)
-_ALWAYS_CURRENT = [each for each in KINDS if each not in (*_ABOUT_REQUESTS, *Quote.kind_names, Limit.kind, Party.kind)]
+_DATED = (Limit.kind, LenderLimit.kind, Closure.kind)
+_ALWAYS_CURRENT = [each for each in KINDS if each not in (*_ABOUT_REQUESTS, *_DATED, *Quote.kind_names, Party.kind)]
 
 
 def _concluded(book: Book, document: Document) -> bool:
@@ -32,6 +35,8 @@ def _concluded(book: Book, document: Document) -> bool:
         return document.request is not None and book[document.request].closed
     if not isinstance(document, Approval | Escalation | Memo):
         return False
+    if isinstance(document, Memo) and document.stands_until:
+        return document.stands_until < book.today
     requests = [each for name in document.mentions() if isinstance(each := book[name], Request)]
     return bool(requests) and all(request.closed for request in requests)
 
@@ -40,6 +45,8 @@ def _current(book: Book) -> Iterator[Document]:
     """A party is listed only when something current names it."""
     yield from book.live_named(*_ALWAYS_CURRENT)
     yield from (each for each in book.live(Limit) if book.today <= (each.applies_until or book.today))
+    yield from (each for each in book.live(LenderLimit) if each.in_force_on(book.today))
+    yield from (each for each in book.live(Closure) if book.today <= each.closed_on)
     yield from (each for each in book.live_named(*_ABOUT_REQUESTS) if not _concluded(book, each))
     for quote in book.live(Quote):
         if (

@@ -6,8 +6,8 @@ from engine.core.models import Names
 from engine.core.receipts import Effect
 from engine.core.values import Cents, spaced
 from engine.funding.day.execution import Blocked
-from engine.funding.documents import CollateralAgreement, ContingentSecurity, CreditLine, Lot
-from engine.funding.finance import ledger, market
+from engine.funding.documents import CollateralAgreement, ContingentSecurity, CreditLine, FundingQuote, Lot
+from engine.funding.finance import ledger, lenders, market
 from engine.funding.relations.assets import Asset, reuse_permitted
 
 AN_ASSET = Names.of(Lot, ContingentSecurity)
@@ -36,3 +36,10 @@ def use_capacity(quote: CreditLine, amount: Cents) -> Effect:
         message = f"{quote.id} has {ledger.usd(quote.remaining)} left, less than {ledger.usd(amount)}."
         raise Blocked("no_capacity", "quote", message)
     return quote.with_used(quote.used + amount)
+
+
+def require_room_with_lender(book: Book, quote: FundingQuote, principal: Cents) -> None:
+    for limit in lenders.limits_on(book, quote):
+        if principal > (room := lenders.room(book, limit)):
+            left = ledger.usd(max(0, room))
+            raise Blocked("lender_limit", "quote", f"{limit.id} leaves {left} for the {limit.group} group.")

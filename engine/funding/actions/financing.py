@@ -6,7 +6,7 @@ from engine.core.book import Blotter
 from engine.core.models import Amount, IdOf, Names
 from engine.core.receipts import Effect
 from engine.core.values import Cents, cents, date_words, money_words, rounded
-from engine.funding.actions.controls import usable_lot, use_capacity
+from engine.funding.actions.controls import require_room_with_lender, usable_lot, use_capacity
 from engine.funding.day.execution import Blocked, DeskAction, Execution
 from engine.funding.day.settlement import schedule
 from engine.funding.documents import FundingQuote, Lot, Request
@@ -34,10 +34,13 @@ class ExecuteFinancing(DeskAction):
         quote, request = execution.live_quote(self.quote), book[self.request]
         if not quote.is_open_to(request):
             raise Blocked("out_of_scope", "quote", f"{quote.id} is offered for {quote.request} only.")
+        if book.today < request.opens:
+            raise Blocked("not_open", "request", f"{request.id} cannot be agreed before {date_words(request.opens)}.")
         amount = self.size(request)
         principal = quote.in_usd(amount)
         effects = [use_capacity(quote, amount)]
         execution.authorise(quote, request, amount)
+        require_room_with_lender(book, quote, principal)
         if quote.lot_sold:
             effects.append(usable_lot(book, quote.lot_sold, "quote").change(Lot.state.to("in_transit")))
         execution.pay_fee(quote, rounded(principal * quote.fee))

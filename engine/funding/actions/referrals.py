@@ -50,7 +50,7 @@ class Escalate(DeskAction):
 class Decline(DeskAction):
     """Refuse a route, quote or invoice `because` of a relation, concluded on that subject. A request named
     alone is refused whole: on each quote for it, show that a client term, quote_executable,
-    capital_sufficient or approval_in_time fails."""
+    within_lender_limit, capital_sufficient or approval_in_time fails."""
 
     type: Literal["decline"] = "decline"
     subject: Annotated[Ids, Names(), Field(min_length=1)]

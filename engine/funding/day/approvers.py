@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from engine.core.book import Blotter
+from engine.funding import authority
 from engine.funding.authority import Proposal
 from engine.funding.documents import Approval, Escalation, MandateRule, Response
 from engine.funding.finance import market
@@ -19,7 +20,7 @@ def ask(blotter: Blotter, rule: MandateRule, proposal: Proposal) -> None:
         Escalation.subject.to(proposal.subject),
         Escalation.amount.to(proposal.amount),
         Escalation.asked.to(book.today),
-        Escalation.answer_due.to(book.calendar.add(book.today, rule.answer_days)),
+        Escalation.answer_due.to(authority.next_answer_day(book, rule)),
     )
     summary = f"Asked {rule.approver} to approve {' and '.join(proposal.subject)} ({name})."
     blotter.write("escalated", summary, [asked], [name, *proposal.subject])
@@ -49,6 +50,7 @@ def _decide(blotter: Blotter, asked: Escalation, response: Response) -> None:
         Approval.amount.to(asked.amount if response.amount is None else min(asked.amount, response.amount)),
         Approval.asked_for.to(asked.amount),
         Approval.max_spread.to(response.max_spread),
+        Approval.min_rating.to(response.min_rating),
         Approval.valid_until.to(book.calendar.add(book.today, response.valid_days)),
         Approval.rule.to(rule.id),
         Approval.answers.to(asked.id),

@@ -22,7 +22,18 @@ from engine.funding.documents import (
     Statement,
     Swap,
 )
-from engine.funding.finance import accruals, cash, holdings, ledger, market, marks, new_contracts, obligations, reserves
+from engine.funding.finance import (
+    accruals,
+    cash,
+    holdings,
+    ledger,
+    letters,
+    market,
+    marks,
+    new_contracts,
+    obligations,
+    reserves,
+)
 
 
 def announce(blotter: Blotter, script: Script) -> None:
@@ -43,6 +54,13 @@ def announce(blotter: Blotter, script: Script) -> None:
             blotter.write("amended", f"{document.id} {document.title}: {terms}.", [effect], [document.id])
     for notice in script["notices"]:
         blotter.write("notice", notice)
+
+
+def apply_letters(blotter: Blotter) -> None:
+    book = blotter.book
+    for letter in letters.due_by(book, book.today):
+        summary = f"{letter.id} has taken effect on {letter.subject} {book[letter.subject].title}."
+        blotter.write("amended", summary, letters.effects_of(book, letter), [letter.subject, letter.id])
 
 
 def _open_books(blotter: Blotter, documents: Sequence[Drawn]) -> None:

@@ -34,6 +34,7 @@ def open_day(blotter: Blotter, news: News, *, restated: bool = True) -> None:
         overnight.accrue(blotter, yesterday)
         overnight.collect(blotter, yesterday)
     arrivals.announce(blotter, news.script)
+    arrivals.apply_letters(blotter)
     fixings.fix_periods(blotter)
     for flow in cash.flows_due_by(blotter.book, blotter.clock):
         settlement.settle(blotter, flow)

@@ -17,7 +17,8 @@ from engine.funding.documents.contracts import (
 )
 from engine.funding.documents.conventions import Conventions, RuleExtract
 from engine.funding.documents.hidden import Allocation, Duty, Response, WithinLimit
-from engine.funding.documents.mandate import Approval, Escalation, Limit, Mandate, MandateRule
+from engine.funding.documents.letters import Closure, Letter
+from engine.funding.documents.mandate import Approval, Escalation, LenderLimit, Limit, Mandate, MandateRule
 from engine.funding.documents.opinions import (
     AccountingOpinion,
     ClassificationLetter,
@@ -47,9 +48,10 @@ from engine.funding.documents.requests import Request
 # In the order that a packet lists them.
 KINDS = kinds_of(
     *(Request, FundingQuote, CollateralQuote, OffsetQuote, ProtectionQuote, RepoQuote, SaleQuote, FacilityQuote, Curve),
-    *(Mandate, MandateRule, Limit, Escalation, Approval),
+    *(Mandate, MandateRule, Limit, LenderLimit, Escalation, Approval),
     *(Swap, Loan, Debt, Protection, NettingSet, CollateralAgreement),
     *(NettingOpinion, AccountingOpinion, ClassificationLetter, ReusePermission, ContingentSecurity, Memo),
+    *(Letter, Closure),
     *(Party, Conventions, RuleExtract, Statement, Account, Lot, Obligation, Flow, Panel),
 )
 HIDDEN_KINDS = kinds_of(Response, Duty, WithinLimit, Allocation)
@@ -62,6 +64,7 @@ __all__ = [
     "Allocation",
     "Approval",
     "ClassificationLetter",
+    "Closure",
     "CollateralAgreement",
     "CollateralQuote",
     "ContingentSecurity",
@@ -76,6 +79,8 @@ __all__ = [
     "FloatingContract",
     "Flow",
     "FundingQuote",
+    "LenderLimit",
+    "Letter",
     "Limit",
     "Loan",
     "Lot",

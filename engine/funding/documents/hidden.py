@@ -8,6 +8,7 @@ from engine.core.documents import Document
 from engine.core.values import Json
 from engine.funding.documents.mandate import Limit
 from engine.funding.documents.records import Obligation
+from engine.pricing.weights import RATINGS
 
 
 class Hidden(Document):
@@ -27,6 +28,7 @@ class Response(Hidden, kind="response", section="approvals"):
     not_before = date("The earliest day of the answer, however early it is asked for.").absent_is("")
     amount = money("The most that will be approved.").optional()
     max_spread = rate("The widest spread that the approval will cover.").optional()
+    min_rating: Attribute[str | None] = choice("The lender's rating that it will require.", RATINGS).optional()
     valid_days = count("How many business days the approval lasts.").default(5)
 
 

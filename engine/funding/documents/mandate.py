@@ -10,6 +10,7 @@ from engine.core.values import Cents, rounded
 from engine.funding.documents.parties import Party
 from engine.funding.documents.quotes import Trade
 from engine.funding.documents.requests import Form
+from engine.pricing.weights import RATINGS
 
 USUAL_TOLERANCE = Fraction(5, 100)
 LEAST_TOLERANCE = 25_000_00
@@ -53,17 +54,20 @@ class MandateRule(Document, kind="mandate_rule", prefix="MR", section="approvals
     threshold = money("The largest deal that the desk may do alone.")
     approver = text("Who can approve a larger deal. Without one, nobody can.").optional()
     answer_days = count("How many business days the approver takes to answer.").absent_is(0)
+    answers_a_day = count("The most answers that the approver gives on one morning.").optional()
 
     clauses = (
         "The desk may not {action} above {threshold} on its own authority. Splitting a deal does not avoid this.",
         "The rule applies to these forms only: {forms}.",
         "{approver} can approve an exception, and answers {answer_days} business days after it is asked.",
+        "It gives at most {answers_a_day} on one morning, in the order asked, and the rest wait for the next with "
+        "room. A question about a request that has closed gives up its place.",
     )
 
     def fault(self) -> str | None:
         if self.approver is not None and not self.answer_days:
             return "a rule with an approver needs answer_days of 1 or more"
-        return None
+        return "answers_a_day must be 1 or more" if self.answers_a_day == 0 else None
 
 
 class Limit(Document, kind="limit", prefix="LIM", section="approvals"):
@@ -97,6 +101,26 @@ class Limit(Document, kind="limit", prefix="LIM", section="approvals"):
         return None if (self.minimum is None) != (self.maximum is None) else "give a minimum or a maximum"
 
 
+class LenderLimit(Document, kind="lender_limit", prefix="LIM", section="approvals"):
+    """The most term funding that may be owed to one group of lenders. The bank's controls refuse a trade past it."""
+
+    group = text("The group, as its members' records name it.")
+    maximum = money("The most that may be owed to it. Nil bars the group.")
+    applies_until = date("The last day on which it binds.").optional()
+
+    clauses = (
+        "Term funding from the {group} group may not be taken past {maximum} in all. A total exactly there is allowed.",
+        "Every borrowing that is agreed counts, by the group that its lender is in today, even if it was agreed "
+        "before the lender joined. A quote that is only kept as a fallback does not count, nor does a repo or a "
+        "drawing.",
+        "A takeover that lifts the total past the limit is no breach, but nothing more may then be taken.",
+        "It lapses after the close on {applies_until}.",
+    )
+
+    def in_force_on(self, day: str) -> bool:
+        return day <= (self.applies_until or day)
+
+
 class Escalation(Document, kind="escalation", prefix="ESC", section="approvals"):
     """A request for approval that the desk has made."""
 
@@ -123,6 +147,7 @@ class Approval(Document, kind="approval", prefix="APP", section="approvals"):
     subject: Attribute[Sequence[str]] = refs_to("The quote, with the request if it is a financing.")
     amount = money("The largest size that it covers.")
     max_spread = rate("The widest spread that it covers.").optional()
+    min_rating: Attribute[str | None] = choice("The lowest rating that the lender may have.", RATINGS).optional()
     valid_from = date("Its first day.").absent_is("")
     valid_until = date("Its last day.")
     rule = ref(MandateRule, "The one rule that it is given under. Without it, it serves for any.").optional()
@@ -132,6 +157,7 @@ class Approval(Document, kind="approval", prefix="APP", section="approvals"):
     clauses = (
         "{approver} has {decision} the proposal that {entity} {action} on {subject}, for up to {amount}.",
         "The decision assumes a spread of no more than {max_spread}.",
+        "It is on condition that the lender is rated {min_rating} or better on the trade date.",
         "It takes effect on {valid_from}.",
         "It stands until the close on {valid_until}, and supplies no cash, title, capital or live quote.",
         "This is the answer to {answers}.",

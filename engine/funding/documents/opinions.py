@@ -72,5 +72,7 @@ class Memo(Document, kind="memo", prefix="MEMO"):
     author = text("Who wrote it.")
     about: Attribute[Sequence[str]] = refs_to("The documents that it is about.").absent_is(())
     says = text("What it says.")
+    route: Attribute[Sequence[str]] = refs_to("The quotes or the account that it prescribes.").absent_is(())
+    stands_until = date("The last day on which it stays on the desk.").optional()
 
     clauses = ("{author} writes: {says}",)

@@ -18,6 +18,7 @@ from engine.core.attributes import (
     rate,
     rates,
     ref,
+    text,
 )
 from engine.core.documents import Document, Fact, Inherited
 from engine.core.receipts import Effect
@@ -38,7 +39,7 @@ Trade = Literal[
     "sell_asset",
     "draw_facility",
 ]
-QuoteStatus = Literal["firm", "indicative", "withdrawn", "market_closed", "taken"]
+QuoteStatus = Literal["firm", "indicative", "withdrawn", "market_closed", "taken", "ended"]
 CurveRole = Literal["ois", "replacement", "provider_cds", "own_borrowing", "issuer"]
 
 _OFFER_CLAUSE = "This quote is {status}, and lapses at {expires}."
@@ -120,6 +121,7 @@ class FundingQuote(CreditLine, kind="funding_quote", prefix="Q", section="quotes
     capacity = money("The most that it lends in all, in its own currency.")
     used = money("How much of that has been taken.").absent_is(0).by_engine()
     settlement = lag("When the money reaches the client.")
+    place = text("Where it settles. A day on which that place is closed does not count.").optional()
     years = count("The term of the funding, if it is not the term of the loan.").optional()
     guarantor = ref(Party, "Who would guarantee the loan in full.").optional()
     lot = ref(Lot, "For a sale and swap: the lot that is sold.").optional()
@@ -137,12 +139,18 @@ class FundingQuote(CreditLine, kind="funding_quote", prefix="Q", section="quotes
         "{guarantor} guarantees the loan in full.",
         "Meridian pays a fee of {fee} of the amount from {account} on the trade date.",
         "The money reaches the client at {settlement}.",
+        "It settles in {place}, and counts only the days on which {place} is open.",
         _OFFER_CLAUSE,
     )
 
     @property
     def lot_sold(self) -> Ref[Lot] | None:
         return self.lot if self.form == "sale_and_swap" else None
+
+    @property
+    def is_borrowing(self) -> bool:
+        """Taking it leaves Meridian owing the lender."""
+        return self.form != "relending" and self.lot_sold is None
 
     def in_usd(self, amount: Cents) -> Cents:
         return amount if self.usd_per_unit is None else rounded(amount * self.usd_per_unit)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from engine.core.attributes import Attribute, choice, choices, count, currency, moment, money, rate, ref
+from engine.core.attributes import Attribute, choice, choices, count, currency, date, moment, money, rate, ref
 from engine.core.documents import Document
 from engine.funding.documents.parties import Party
 
@@ -25,6 +25,7 @@ class Request(Document, kind="request", prefix="REQ", section="requests"):
     amount = money("How much it needs, in its own currency.")
     currency = currency("The currency that it needs.").default("USD")
     deadline = moment("When the money must be in its account.")
+    opens = date("The first day on which it can be agreed.").absent_is("")
     forms: Attribute[Sequence[Form]] = choices("The legal forms that it can accept.")
     classification: Attribute[Classification | None] = choice("How its covenants need the loan classed.").optional()
     price_limit = rate("The most that it will pay over OIS, all in.")
@@ -34,6 +35,7 @@ class Request(Document, kind="request", prefix="REQ", section="requests"):
 
     clauses = (
         "{client} asks for {currency} {amount} for {years} years, in one drawing.",
+        "It cannot sign before {opens}, so no financing can be agreed until that morning.",
         "The money must be in its account by {deadline}. It is of no use later.",
         "It can accept these forms only: {forms}.",
         "Its covenants require the financing to be classed as {classification}.",

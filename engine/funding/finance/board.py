@@ -3,8 +3,11 @@
 from fractions import Fraction
 
 from engine.core.book import Book
+from engine.core.calendar import Calendar
+from engine.core.documents import Fact
 from engine.core.values import Cents, rounded
 from engine.funding.documents import (
+    Closure,
     FundingQuote,
     Lot,
     Protection,
@@ -36,9 +39,32 @@ def own_cash_needed(request: Request, quote: FundingQuote) -> Cents:
     return fee + principal if quote.form == "relending" else fee
 
 
+def closures(book: Book, quote: SettlingQuote) -> list[Closure]:
+    """The closures still to come in the place where a quote settles."""
+    if not isinstance(quote, FundingQuote) or quote.place is None:
+        return []
+    place = quote.place.casefold()
+    return [each for each in book.live(Closure) if each.place.casefold() == place and each.closed_on >= book.today]
+
+
+def _calendar(book: Book, quote: SettlingQuote) -> Calendar:
+    closed = closures(book, quote)
+    return Calendar(book.calendar.holidays | {each.closed_on for each in closed}) if closed else book.calendar
+
+
 def arrival(book: Book, quote: SettlingQuote) -> str:
     """When the money arrives, if the quote is taken today."""
-    return book.calendar.settles(book.today, quote.settlement)
+    return _calendar(book, quote).settles(book.today, quote.settlement)
+
+
+def arrival_facts(book: Book, quote: FundingQuote) -> list[Fact]:
+    """The quote's settlement, and any closure that delays it."""
+    lands = arrival(book, quote)
+    facts = quote.cite(FundingQuote.settlement)
+    if lands != book.calendar.settles(book.today, quote.settlement):
+        delaying = (each for each in closures(book, quote) if each.closed_on < lands)
+        facts += [fact for each in delaying for fact in each.cite(Closure.closed_on)]
+    return facts
 
 
 def due_back(book: Book, quote: ShortTermLine) -> str:
@@ -46,10 +72,17 @@ def due_back(book: Book, quote: ShortTermLine) -> str:
     return book.calendar.add(arrival(book, quote), max(1, quote.term_days))
 
 
+def last_in_time(book: Book, quote: SettlingQuote, deadline: str) -> str:
+    """The last morning on which a trade would still settle by a deadline."""
+    day, calendar = book.calendar.last_start(quote.settlement, deadline), _calendar(book, quote)
+    while calendar.settles(day, quote.settlement) > deadline:
+        day = book.calendar.add(day, -1)
+    return day
+
+
 def last_start(book: Book, quote: SettlingQuote, deadline: str) -> str:
     """The last morning on which a quote is still live and would still settle in time."""
-    calendar = book.calendar
-    return min(calendar.last_start(quote.settlement, deadline), calendar.last_start("T+0 09:00", quote.expires))
+    return min(last_in_time(book, quote, deadline), book.calendar.last_start("T+0 09:00", quote.expires))
 
 
 def protection_end(book: Book, cover: Protection | ProtectionQuote) -> str:

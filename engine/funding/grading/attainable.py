@@ -21,6 +21,7 @@ from engine.funding.documents import (
     SaleQuote,
 )
 from engine.funding.finance import board, capital, market
+from engine.funding.relations.approvals import within_lender_limit
 from engine.funding.relations.client import compliant, ours_to_use
 from engine.funding.relations.resources import capital_needed, quote_executable
 
@@ -71,7 +72,9 @@ class _Bystander:
         for quote in board.routes(book, request):
             proposal = Proposal.of(book, quote, request)
             if (
-                compliant(book, request, quote)
+                request.opens <= book.today
+                and compliant(book, request, quote)
+                and within_lender_limit(book, request, quote).holds
                 and ours_to_use(book, quote)
                 and authority.authorised(book, proposal).holds
                 and self._can_afford(blotter, request, quote)

@@ -16,6 +16,7 @@ from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.authority import Proposal
 from engine.funding.documents import Escalation, FundingQuote, Mandate, Request
 from engine.funding.finance import board, cash
+from engine.funding.relations.approvals import within_lender_limit
 from engine.funding.relations.client import (
     compliant,
     form_permitted,
@@ -122,6 +123,8 @@ def passed_over(mornings: list[Book], request: Request, chosen: FundingQuote) ->
                 and compliant(book, asked, quote)
                 and ours_to_use(book, quote)
                 and board.own_cash_needed(asked, quote) <= cash.usable_cash(book)
+                and asked.opens <= book.today
+                and within_lender_limit(book, asked, quote).holds
                 and capital_sufficient(book, asked, quote).holds
                 and _within_reach(mornings[: place + 1], asked, quote, chosen.id, tolerance)
             ):

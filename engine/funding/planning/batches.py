@@ -85,7 +85,8 @@ def _refusals(outlook: Outlook, matters: Sequence[Matter], choices: Choices) -> 
 
 
 def _asks(outlook: Outlook, options: Sequence[Option], choices: Choices) -> list[Escalate]:
-    waiting = [each for each in choices.hoped.taken if each.hoped]
+    """In the order in which the answers are needed. A capped approver's time is not spent on backups."""
+    waiting = sorted((each for each in choices.hoped.taken if each.hoped), key=lambda each: each.permission.places)
     fallbacks = {each.matter: each for each in choices.safe.taken if each.matter}
     backups: list[Option] = []
     for matter in dict.fromkeys(each.matter for each in waiting):
@@ -100,5 +101,7 @@ def _asks(outlook: Outlook, options: Sequence[Option], choices: Choices) -> list
         better = sorted(
             (each for each in rivals if dearest is None or each.cost < dearest), key=lambda each: (each.cost, each.name)
         )
-        backups += list({each.permission.asks: each for each in better}.values())[: MOST_BACKUPS + 1]
+        backups += list({each.permission.asks: each for each in better if not each.permission.places}.values())[
+            : MOST_BACKUPS + 1
+        ]
     return list(dict.fromkeys(ask for each in (*waiting, *backups) for ask in each.permission.asks))

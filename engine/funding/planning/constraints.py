@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from engine.core.calendar import days_between
 from engine.core.values import Cents
-from engine.funding.documents import Account, Limit
-from engine.funding.finance import market
+from engine.funding.documents import Account, FundingQuote, LenderLimit, Letter, Limit
+from engine.funding.finance import lenders, market
 from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
 from engine.funding.planning.matters import Goal, Matter
 from engine.funding.planning.options.option import Option, Resource
@@ -55,6 +55,7 @@ class Constraints:
 
     def on(self, options: Sequence[Option]) -> list[Constraint]:
         every = (*_resources(options), *self._cash(options), *self._within_limits(options), *self._control(options))
+        every += (*self._lender_limits(options), *_cut_capacity(options))
         return [each for each in every if each.worst() < 0]
 
     def _cash(self, options: Sequence[Option]) -> Iterator[Constraint]:
@@ -118,6 +119,24 @@ class Constraints:
                     weights[option] = weights.get(option, 0) + shift.amount
         return Constraint(weights, self._baseline.level(gauge, day), gauge=gauge, day=day)
 
+    def _lender_limits(self, options: Sequence[Option]) -> Iterator[Constraint]:
+        """A trade is tested on its day, against all that was borrowed by then from that day's members."""
+        outlook, book = self._outlook, self._outlook.book
+        borrowing = [(each, each.quotes[0]) for each in options if each.borrowed] if book.live(LenderLimit) else []
+        takeovers = (outlook.first_day_from(each.effective) for each in book.live(Letter) if each.group)
+        turns = sorted({outlook.today, *takeovers})
+        for first, end in zip(turns, [*turns[1:], "never"], strict=True):
+            then = outlook.book_on(first)
+            members: dict[LenderLimit, dict[Option, Cents]] = defaultdict(dict)
+            for option, quote in borrowing:
+                for limit in lenders.limits_on(then, quote) if isinstance(quote, FundingQuote) else ():
+                    if option.day < end and limit.in_force_on(option.day):
+                        members[limit][option] = -option.borrowed
+            for limit, weights in members.items():
+                if tested := tuple(each for each in weights if each.day >= first):
+                    only_if = tested if len(tested) < len(weights) else ()
+                    yield Constraint(weights, lenders.room(then, limit), only_if=only_if)
+
     def _control(self, options: Sequence[Option]) -> Iterator[Constraint]:
         """The bank refuses a trade that adds to the requirement, unless equity then covers it."""
         adding: dict[str, list[Option]] = defaultdict(list)
@@ -132,6 +151,21 @@ class Constraints:
 def _resources(options: Sequence[Option]) -> Iterator[Constraint]:
     users: dict[Resource, dict[Option, int]] = defaultdict(dict)
     for option in options:
-        for resource, amount in option.uses.items():
+        for resource, amount in (*option.uses.items(), *((each, 1) for each in option.permission.places)):
             users[resource][option] = -amount
     return (Constraint(weights, resource.available) for resource, weights in users.items())
+
+
+def _cut_capacity(options: Sequence[Option]) -> Iterator[Constraint]:
+    """Where a letter changes a quote's capacity, a trade must fit in that day's, with all that was taken by then."""
+    takers: dict[str, list[tuple[Option, Cents, Cents]]] = defaultdict(list)
+    for option in options:
+        if option.quotes and isinstance(quote := option.quotes[0], FundingQuote):
+            amount = next(used for resource, used in option.uses.items() if resource.name == quote.id)
+            takers[quote.id].append((option, amount, quote.remaining))
+    for each in takers.values():
+        rooms = sorted({room for _, _, room in each})
+        for room in rooms[:-1]:
+            tested = tuple(option for option, _, left in each if left == room)
+            last = max(option.day for option in tested)
+            yield Constraint({option: -used for option, used, _ in each if option.day <= last}, room, only_if=tested)

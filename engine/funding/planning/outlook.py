@@ -9,6 +9,8 @@ from engine.core.book import Book
 from engine.core.calendar import CLOSES, OPENS
 from engine.core.packet import arrival
 from engine.core.values import Json
+from engine.funding.documents import FundingQuote, Letter
+from engine.funding.finance import letters
 from engine.funding.listing import on_desk
 
 BUSINESS_DAYS_A_YEAR = 250
@@ -87,11 +89,19 @@ class Outlook:
         return date if date > self.ends else self.days[bisect_right(self.days, date) - 1]
 
     def book_on(self, day: str) -> Book:
-        """Today's papers with the clock moved on, to ask what will be live or authorised then."""
+        """Today's papers with the clock moved on and the letters applied, to ask what will be open then."""
         if day not in self._moved:
-            self._moved[day] = self.book.copy()
-            self._moved[day].clock = opening_of(day)
+            book = self.book.copy()
+            for letter in letters.due_by(book, day):
+                book = book.supposing(letters.effects_of(book, letter))
+            book.clock = opening_of(day)
+            self._moved[day] = book
         return self._moved[day]
+
+    def turns_for(self, quote: FundingQuote) -> list[str]:
+        """Today, and each later day on which a letter changes a quote or its lender."""
+        dates = (each.effective for each in self.book.live(Letter) if each.subject in (quote.id, quote.lender))
+        return sorted({self.today, *map(self.first_day_from, dates)})
 
     @cached_property
     def _moved(self) -> dict[str, Book]:

@@ -9,7 +9,7 @@ from engine.core.batch import Action
 from engine.core.values import Cents, rounded
 from engine.funding.day.morning import News
 from engine.funding.day.projection import Projection, project
-from engine.funding.documents import Limit, Obligation, Request
+from engine.funding.documents import LenderLimit, Letter, Limit, Obligation, Request
 from engine.funding.finance import limits, obligations
 from engine.funding.planning import batches, costs, model
 from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
@@ -125,6 +125,8 @@ class _Planner:
             return Plan(outlook, self.matters, direct, easy, pressing)
         if any(each.cash_at or each.gauge for each in binding):
             weighed = [*direct, *self._open(self._supporting(direct, binding))]
+        elif outlook.book.live_named(LenderLimit.kind, Letter.kind):
+            weighed = direct
         else:
             weighed = _contenders(direct, outlook.today)
         choices = model.solved(self.matters, weighed, self.constraints.on(weighed), outlook.today)

@@ -8,13 +8,15 @@ from engine.funding.documents import (
     Approval,
     Escalation,
     FundingQuote,
+    LenderLimit,
     Mandate,
     MandateRule,
     Obligation,
+    Party,
     Quote,
     Request,
 )
-from engine.funding.finance import board, obligations
+from engine.funding.finance import board, lenders, obligations
 from engine.funding.relations.registry import relation
 
 DEAL = "any_quote request?"
@@ -27,7 +29,8 @@ _RULE = {
 }
 _APPROVAL = {
     **_RULE,
-    "approval": "decision entity action subject amount approver max_spread valid_from valid_until",
+    "approval": "decision entity action subject amount approver max_spread min_rating valid_from valid_until",
+    "party": "rating",
     "escalation": "status subject amount answer_due",
 }
 
@@ -89,8 +92,31 @@ def _could_be_had(book: Book, rule: MandateRule, request: Request, quote: Fundin
     route = [*quote.cite(FundingQuote.settlement), *request.cite(Request.deadline)]
     if expected <= board.last_start(book, quote, request.deadline):
         return compare(None, timing, route)
-    too_slow = expected > book.calendar.last_start(quote.settlement, request.deadline)
+    too_slow = expected > board.last_in_time(book, quote, request.deadline)
     return compare(False, timing, route if too_slow else quote.cite(FundingQuote.expires))
+
+
+@relation(
+    "request funding_quote",
+    Function.CAPITAL_LIQUIDITY,
+    takes={
+        "request": "amount",
+        "funding_quote": "lender",
+        "party": "group",
+        "lender_limit": "group maximum",
+        "debt": "lender notional",
+    },
+)
+def within_lender_limit(book: Book, request: Request, quote: FundingQuote) -> Finding:
+    """The lender's group has room: cite its group, the maximum and the amount. With no limit, cite the lender."""
+    group, principal = book[quote.lender].cite(Party.group), quote.in_usd(request.amount)
+    found = [
+        compare(
+            principal <= lenders.room(book, each), group, each.cite(LenderLimit.maximum), request.cite(Request.amount)
+        )
+        for each in lenders.limits_on(book, quote)
+    ]
+    return all_of(*found) if found else compare(True, quote.cite(FundingQuote.lender))
 
 
 @relation(

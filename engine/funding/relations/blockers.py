@@ -14,6 +14,7 @@ ROUTE_BLOCKERS = (
     "form_permitted",
     "within_price_limit",
     "approval_in_time",
+    "within_lender_limit",
     "capital_sufficient",
 )
 # These show only that authority is lacking today. They block a route once it cannot be had in time.

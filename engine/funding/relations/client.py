@@ -24,11 +24,15 @@ def meets_amount(book: Book, request: Request, quote: FundingQuote) -> Finding:
     return all_of(size, compare(False, request.cite(Request.currency), quote.cite(FundingQuote.currency)))
 
 
-@relation(ROUTE, Function.CLIENT_TREASURY, takes={"request": "deadline", "funding_quote": "settlement"})
+@relation(
+    ROUTE,
+    Function.CLIENT_TREASURY,
+    takes={"request": "deadline", "funding_quote": "settlement place", "closure": "place closed_on"},
+)
 def meets_deadline(book: Book, request: Request, quote: FundingQuote) -> Finding:
-    """Traded today, it settles by the deadline."""
+    """Traded today, it settles by the deadline. Cite any closure that delays it."""
     in_time = board.arrival(book, quote) <= request.deadline
-    return compare(in_time, request.cite(Request.deadline), quote.cite(FundingQuote.settlement))
+    return compare(in_time, request.cite(Request.deadline), board.arrival_facts(book, quote))
 
 
 @relation(

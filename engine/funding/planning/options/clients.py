@@ -8,7 +8,7 @@ from engine.core.values import Cents, rounded
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.authority import Proposal
 from engine.funding.documents import FundingQuote, Mandate, MandateRule, Request
-from engine.funding.finance import board, market, new_contracts
+from engine.funding.finance import board, lenders, market, new_contracts
 from engine.funding.planning import costs
 from engine.funding.planning.baseline import HEADROOM, CashMove, Gauge
 from engine.funding.planning.options.option import GRANTED, Option, Resource, Shift, once
@@ -39,21 +39,31 @@ class Financings:
     def options(self, request: Request) -> Iterator[Option]:
         """Each route on its first day and on its last. Whatever it needs is never harder to find for waiting."""
         outlook, book = self._outlook, self._outlook.book
-        for quote in self._quotes:
-            if not (quote.is_open_to(request) and on_client_terms(request, quote)):
-                continue
-            last = outlook.last_day_by(board.last_start(book, quote, request.deadline))
-            if last is None:
-                continue
+        for quote, first, last in self._open_days(request):
             spans = (
-                windows(outlook, Proposal.of(book, quote, request), last)
+                windows(outlook, Proposal.of(book, quote, request), last, first)
                 if self._governed
-                else [Window(outlook.today, last, GRANTED)]
+                else [Window(first, last, GRANTED)]
             )
             for span in spans:
                 for day in sorted({span.first, span.last}):
                     if option := self._option(request, quote, day, span):
                         yield option
+
+    def _open_days(self, request: Request) -> Iterator[tuple[FundingQuote, str, str]]:
+        """Each route with its terms, and its first and last day on them. A letter starts a new stretch."""
+        outlook, calendar = self._outlook, self._outlook.book.calendar
+        opens = outlook.first_day_from(request.opens) if request.opens else outlook.today
+        for listed in (each for each in self._quotes if each.is_open_to(request)):
+            turns = outlook.turns_for(listed)
+            for turn, next_turn in zip(turns, [*turns[1:], None], strict=True):
+                book = outlook.book_on(turn)
+                if not on_client_terms(request, quote := book[listed.id]):
+                    continue
+                by = board.last_start(book, quote, request.deadline)
+                last = outlook.last_day_by(min(by, calendar.add(next_turn, -1)) if next_turn else by)
+                if last and max(turn, opens) <= last:
+                    yield quote, max(turn, opens), last
 
     def _option(self, request: Request, quote: FundingQuote, day: str, span: Window) -> Option | None:
         outlook, book = self._outlook, self._outlook.book
@@ -64,23 +74,31 @@ class Financings:
             cash.append(CashMove(account.id, min(request.deadline, close_of(day)), -principal))
         if cash and not (account.payments and account.restricted_until <= day):
             return None
-        uses = {Resource(quote.id, quote.remaining): request.amount}
+        then = outlook.book_on(day)
+        if any(principal > lenders.room(then, each) for each in lenders.limits_on(then, quote)):
+            return None
+        uses = {Resource(quote.id, self._most_left(quote)): request.amount}
         if quote.lot_sold:
             uses[once(quote.lot_sold)] = 1
         used, moves = self._effect(request, quote)
         return Option(
-            f"{request.id} {quote.id} {day}",
+            " ".join((request.id, quote.id, day, *(each.name for each in span.permission.places))),
             day,
             costs.financing(outlook, request, quote, used),
             partial(_finance, request, quote),
             matter=request.id,
             quotes=(quote,),
             uses=uses,
+            borrowed=principal if quote.is_borrowing else 0,
             cash=cash,
             shifts=[Shift(gauge, day, move - fee * (gauge == HEADROOM)) for gauge, move in moves.items()],
             adds_capital=used > 0,
             permission=span.permission,
         )
+
+    def _most_left(self, quote: FundingQuote) -> Cents:
+        """The most that a quote has left on any day. A letter that cuts it is a constraint of its own."""
+        return max(self._outlook.book_on(day)[quote.id].remaining for day in self._outlook.turns_for(quote))
 
     def _effect(self, request: Request, quote: FundingQuote) -> tuple[Cents, dict[Gauge, Cents]]:
         """The capital that a route uses, and how it moves each limit. Only a swap makes one route unlike the rest."""

@@ -38,6 +38,8 @@ class Permission(NamedTuple):
     hoped: bool = False
     # The questions that have yet to be put.
     asks: tuple[Escalate, ...] = ()
+    # The mornings on which those questions need a place, where the approver's answers are capped.
+    places: tuple[Resource, ...] = ()
 
 
 GRANTED = Permission()
@@ -57,6 +59,8 @@ class Option:
     # Above nil, any part of this amount can be taken, with that part of the cost and of everything below.
     divisible: Cents = 0
     uses: Mapping[Resource, int] = field(default_factory=dict)
+    # What it leaves owed to the quote's lender for the long term.
+    borrowed: Cents = 0
     cash: Sequence[CashMove] = ()
     shifts: Sequence[Shift] = ()
     # The bank's controls refuse it unless equity covers the requirement that day.

@@ -8,8 +8,11 @@ from engine.funding import authority
 from engine.funding.actions.referrals import Escalate
 from engine.funding.authority import Proposal
 from engine.funding.documents import Approval, MandateRule, ShortTermLine
-from engine.funding.planning.options.option import GRANTED, Permission
+from engine.funding.planning.options.option import GRANTED, Permission, Resource
 from engine.funding.planning.outlook import Outlook
+
+# How many mornings of a capped approver's queue are planned for.
+MOST_DAYS_QUEUED = 4
 
 
 class Window(NamedTuple):
@@ -23,36 +26,46 @@ class Window(NamedTuple):
         return self.first <= day <= self.last
 
 
-def windows(outlook: Outlook, proposal: Proposal, last: str) -> Iterator[Window]:
-    """Up to `last`: the days with authority in hand or, if there are none, the days after the answers are due."""
-    book = outlook.book
+def windows(outlook: Outlook, proposal: Proposal, last: str, first: str = "") -> Iterator[Window]:
+    """From `first` to `last`: the days with authority in hand or, failing that, those after the answers are due."""
+    book, first = outlook.book, max(first, outlook.today)
     if authority.in_scope(book, proposal).fails:
         return
     if not authority.rules_catching(book, proposal):
-        yield Window(outlook.today, last, GRANTED)
+        yield Window(first, last, GRANTED)
         return
     on_file = [each for each in book.live(Approval) if proposal.quote.id in each.subject]
     starts = (outlook.first_day_from(each.valid_from) for each in on_file)
     ends = (outlook.last_day_by(each.valid_until) for each in on_file)
-    edges = sorted({day for day in (outlook.today, last, *starts, *ends) if day and day <= last}) if on_file else []
+    edges = sorted({day for day in (first, last, *starts, *ends) if day and first <= day <= last}) if on_file else []
     if covered := [day for day in edges if authority.authorised(outlook.book_on(day), proposal).holds]:
         yield Window(covered[0], covered[-1], GRANTED)
-    elif (hope := _hope(outlook, proposal, last)) and hope.first <= hope.last:
-        yield hope
+    else:
+        yield from _hopes(outlook, proposal, first, last)
 
 
-def _hope(outlook: Outlook, proposal: Proposal, last: str) -> Window | None:
-    book = outlook.book
-    unmet = authority.rules_unmet(book, proposal)
-    if any(authority.is_hopeless(book, rule, proposal) for rule in unmet):
-        return None
-    asks = tuple(
-        Escalate(rule=rule.id, quote=proposal.quote.id, request=proposal.request.id if proposal.request else None)
-        for rule in unmet
-        if not authority.pending(book, rule, proposal)
-    )
-    first = outlook.first_day_from(max(_answer_day(outlook, rule, proposal) for rule in unmet))
-    return Window(first, last, Permission(True, asks))
+def _hopes(outlook: Outlook, proposal: Proposal, first: str, last: str) -> Iterator[Window]:
+    """Where answers are capped, there is a window for each morning on which the answer could be given a place."""
+    book, then = outlook.book, outlook.book_on(first)
+    unmet = authority.rules_unmet(then, proposal)
+    if not unmet or any(authority.is_hopeless(then, rule, proposal) for rule in unmet):
+        return
+    unasked = [rule for rule in unmet if not authority.pending(book, rule, proposal)]
+    # An approval that will have lapsed by then is asked for again only once it has.
+    askable = [rule for rule in unasked if not authority.approved(book, rule, proposal).holds]
+    request = proposal.request.id if proposal.request else None
+    asks = tuple(Escalate(rule=rule.id, quote=proposal.quote.id, request=request) for rule in askable)
+    day = outlook.first_day_from(max(_answer_day(outlook, rule, proposal) for rule in unmet))
+    for _ in range(MOST_DAYS_QUEUED):
+        if max(day, first) > last:
+            return
+        left = ((rule, authority.answers_left(book, rule, day)) for rule in askable)
+        places = tuple(Resource(f"{day} {rule.id}", count) for rule, count in left if count is not None)
+        if all(each.available > 0 for each in places):
+            yield Window(max(day, first), last, Permission(True, asks, places))
+        if not places:
+            return
+        day = outlook.first_day_from(book.calendar.add(day, 1))
 
 
 def _answer_day(outlook: Outlook, rule: MandateRule, proposal: Proposal) -> str:

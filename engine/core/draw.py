@@ -1,7 +1,7 @@
 """A drawn scenario: everything that will happen, resolved to plain data. The candidate never sees it."""
 
 from collections.abc import Mapping
-from typing import NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from engine.core.book import Blotter, Book
 from engine.core.calendar import OPENS, Calendar
@@ -22,6 +22,16 @@ class Drawn(TypedDict):
     text: NotRequired[list[str]]
 
 
+class DealEvent(TypedDict):
+    """A lender cancels or amends whatever the desk has booked on a quote, with a lender or for a request."""
+
+    does: Literal["cancel", "amend"]
+    about: str
+    spread: NotRequired[str]
+    settles: NotRequired[str]
+    notice: NotRequired[str]
+
+
 class Script(TypedDict):
     """One day's events."""
 
@@ -32,6 +42,8 @@ class Script(TypedDict):
     panels: list[Drawn]
     # For the grader alone. Each has a `kind` from the domain's hidden kinds, and its fields.
     checks: list[Json]
+    # Absent on a day that has none, so that older draws are stored as they were.
+    deals: NotRequired[list[DealEvent]]
 
 
 class Draw(TypedDict):

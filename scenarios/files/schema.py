@@ -68,6 +68,17 @@ def _named(meanings: Mapping[str, str]) -> Json:
 _WHEN = {"when": _shared("value", "Left out of the draw unless this comes to yes.")}
 _REFERENCE = _or_formula(_shared("id"))
 
+_DEAL = _record(
+    {
+        "cancel": _shared("id", "The quote, lender or request whose deals are cancelled."),
+        "amend": _shared("id", "The quote, lender or request whose deals take new terms."),
+        "spread": _shared("value", _EXAMPLES["rate"]),
+        "settles": _shared("value", _EXAMPLES["moment"]),
+        "notice": _shared("value", "Shown only to a desk that has such a deal."),
+        **_WHEN,
+    }
+) | {"oneOf": [{"required": ["cancel"]}, {"required": ["amend"]}]}
+
 
 def _field(spec: Field) -> Json:
     word = _or_formula({"enum": list(spec.options)})
@@ -138,6 +149,7 @@ def _events(domain: Domain) -> Json:
         "notices": _one_or_more(_shared("value")),
         "documents": _list(document, "They arrive this morning."),
         "amend": _list(change | {"required": ["id"]}, "By id, the fields that change this morning."),
+        "deals": _list(_DEAL, "What happens to a financing, if the desk has booked it and it has not landed."),
         "panels": _list(panel),
         "checks": _list(_by_kind(checks, _WHEN) | {"required": ["kind"]}, "Duties that earn marks, unseen."),
         **_WHEN,

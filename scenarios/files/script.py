@@ -7,13 +7,14 @@ from types import TracebackType
 from engine.core.draw import Draw, Script
 from engine.core.rules import Rules
 from engine.core.values import Json, parse_count
+from scenarios.files.deals import deal_event
 from scenarios.files.questions import panel
 from scenarios.files.reader import Reader, kind_of
 from scenarios.files.references import Arrivals
 from scenarios.files.seeds import TODAY
 from scenarios.files.source import MAX_MISTAKES, Entry, Mistake, ScenarioError
 
-EVENTS = ("notices", "documents", "amend", "panels", "checks")
+EVENTS = ("notices", "documents", "amend", "deals", "panels", "checks")
 DAY_KEYS = ("day", "until", "when", *EVENTS)
 MAX_EVENTS = 100_000
 
@@ -120,6 +121,9 @@ class ScriptWriter:
         for entry in self._each(events, "amend"):
             with self.mistakes:
                 script["amendments"].append(arrivals.amendment(entry))
+        for entry in self._each(events, "deals"):
+            with self.mistakes:
+                script.setdefault("deals", []).append(deal_event(entry, arrivals))
         for entry in events:
             if notices := entry.values.get("notices"):
                 with self.mistakes, entry.blaming("notices"):

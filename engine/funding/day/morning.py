@@ -5,7 +5,16 @@ from typing import NamedTuple
 
 from engine.core.book import Blotter
 from engine.core.draw import Draw, Script, start_morning
-from engine.funding.day import approvers, arrivals, fixings, margin_calls, overnight, settlement, statement
+from engine.funding.day import (
+    approvers,
+    arrivals,
+    booked_deals,
+    fixings,
+    margin_calls,
+    overnight,
+    settlement,
+    statement,
+)
 from engine.funding.documents import Response
 from engine.funding.finance import cash
 
@@ -16,10 +25,14 @@ class News(NamedTuple):
     script: Script
     # How the approvers answer. With None they stay silent, whatever is due.
     responses: Sequence[Response] | None
+    # The days before, which say on what terms a deal was booked.
+    earlier: Sequence[Script] = ()
 
     @classmethod
     def of(cls, draw: Draw, checkpoint: int) -> "News":
-        return cls(draw["days"][checkpoint - 1], [Response.of(each) for each in draw["responses"]])
+        script = draw["days"][checkpoint - 1]
+        earlier = draw["days"][: checkpoint - 1] if "deals" in script else []
+        return cls(script, [Response.of(each) for each in draw["responses"]], earlier)
 
     @classmethod
     def none(cls, date: str) -> "News":
@@ -33,6 +46,8 @@ def open_day(blotter: Blotter, news: News, *, restated: bool = True) -> None:
     if yesterday:
         overnight.accrue(blotter, yesterday)
         overnight.collect(blotter, yesterday)
+    # First, so that this morning's amendments reach a request that has reopened.
+    booked_deals.change_deals(blotter, news.script, news.earlier)
     arrivals.announce(blotter, news.script)
     fixings.fix_periods(blotter)
     for flow in cash.flows_due_by(blotter.book, blotter.clock):

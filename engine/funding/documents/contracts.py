@@ -59,7 +59,7 @@ class Contract(Document):
     account = ref(Account, "The account that it pays into.")
     period_start = date("The first day of the current quarter.").by_engine()
     period_end = date("The last day of the current quarter.").by_engine()
-    status: Attribute[Literal["ended"] | None] = choice("Set once it has run its term.").by_engine()
+    status: Attribute[Literal["ended", "cancelled"] | None] = choice("Set once it is over.").by_engine()
 
     @property
     def other_party(self) -> Ref[Party]:

@@ -7,7 +7,7 @@ from engine.core.book import Blotter, Book
 from engine.core.draw import Draw, empty_book
 from engine.funding import authority
 from engine.funding.authority import Proposal
-from engine.funding.day import approvers, statement
+from engine.funding.day import approvers, booked_deals, statement
 from engine.funding.day.morning import News
 from engine.funding.day.projection import project
 from engine.funding.documents import (
@@ -35,7 +35,7 @@ def first_chances(
     Only the days from `since` to `until` count.
     """
     awaited, chances = set(request_ids), dict[str, Chance]()
-    bystander, book, days = _Bystander(), empty_book(draw, KINDS), draw["days"]
+    bystander, book, days = _Bystander(draw), empty_book(draw, KINDS), draw["days"]
     last_amended = {each["id"]: day for day, script in enumerate(days, 1) for each in script["amendments"]}
     while awaited and (day := book.checkpoint + 1) <= (until or len(days)):
         blotter = Blotter(project(book, (), News.of(draw, day), restated=False).tomorrow)
@@ -52,7 +52,8 @@ def first_chances(
 class _Bystander:
     """A desk that asks for every approval, takes no quote, and remembers each offer that would free capital."""
 
-    def __init__(self) -> None:
+    def __init__(self, draw: Draw) -> None:
+        self._deal_events = [(script["date"], each) for script in draw["days"] for each in script.get("deals", ())]
         self._asked: set[tuple[str, ...]] = set()
         self._bid_for: set[Ref[Lot]] = set()
         self._relief_offered = False
@@ -73,6 +74,7 @@ class _Bystander:
             if (
                 compliant(book, request, quote)
                 and ours_to_use(book, quote)
+                and not self._would_be_cancelled(book, request, quote)
                 and authority.authorised(book, proposal).holds
                 and self._can_afford(blotter, request, quote)
             ):
@@ -82,6 +84,14 @@ class _Bystander:
                     self._asked.add(question)
                     approvers.ask(blotter, rule, proposal)
         return None
+
+    def _would_be_cancelled(self, book: Book, request: Request, quote: FundingQuote) -> bool:
+        return any(
+            book.today < date <= board.arrival(book, quote)[:10]
+            and booked_deals.names(event, request, quote)
+            and booked_deals.falls_away(event, request, quote)
+            for date, event in self._deal_events
+        )
 
     def _can_afford(self, blotter: Blotter, request: Request, quote: FundingQuote) -> bool:
         """Counts all the capital that the desk could have freed, so declining is right only if even that is short."""

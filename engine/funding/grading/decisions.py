@@ -67,6 +67,7 @@ class DecisionExaminer(DeskExaminer):
         financed = frozenset(name for name, sound in self._financings.sound.items() if sound)
         declined = {name: self._declined_on[name] for name, sound in self._declined.items() if sound}
         past = Hindsight(self._draw, book, self._findings, self._checks, self._desk, self._planner, financed, declined)
+        past.reopened = self._financings.reopened
         titles = matters_of(self._draw, book, self._desk, self._planner, past.reached)
         spoiled = _spoiled(past, titles)
         standings: dict[str, Status] = {key: "violation" if key in spoiled else past.status(key) for key in titles}

@@ -66,6 +66,7 @@ class DeskExaminer(Examiner):
         return first_chances(self._draw, (name for name, sound in self._declined.items() if sound))
 
     def standing(self, book: Book) -> Standing:
+        self._financings.forget_cancelled(book)
         standing = Standing(
             surviving_obligations=surviving_obligations(book), economics=self._attribution.economics(book)
         )

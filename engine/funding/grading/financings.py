@@ -45,8 +45,18 @@ class Financings:
         self._mornings: dict[str, list[Book]] = {}
         # By request, whether it was financed once and on its terms.
         self.sound: dict[str, bool] = {}
+        # By request, the day on which it was last found open again after a lender had cancelled a sound financing.
+        self.reopened: dict[str, int] = {}
+
+    def forget_cancelled(self, book: Book) -> None:
+        """A request that is open again starts afresh: its next financing is not a second one."""
+        for name in (each.id for each in book.live(Request) if each.id in self.sound):
+            self._mornings.pop(name, None)
+            if self.sound.pop(name):
+                self.reopened[name] = book.checkpoint
 
     def watch(self, book: Book) -> None:
+        self.forget_cancelled(book)
         waiting = (each.id for each in book.live(Request) if self._priced and book.today <= each.deadline)
         self._mornings = {name: [*self._mornings.get(name, ()), book] for name in waiting}
 

@@ -70,6 +70,8 @@ class Account:
         self.matters: dict[str, tuple[str, int, str]] = {}
 
     def note(self, today: Plan, book: Book, actions: Sequence[Action], tonight: Book) -> None:
+        for request in book.live(Request):  # If it was financed, the lender has cancelled, and that costs nothing.
+            self.spent.pop(request.id, None)
         self.spent.update(costs.cost(today.outlook, book, actions, tonight))
         for key, document, goals in today.matters:
             if goals and document.id in book and (key in today.pressing or not isinstance(document, Limit)):

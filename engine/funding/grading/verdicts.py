@@ -1,7 +1,7 @@
 """From the judge's findings, and how each matter ended, to a verdict on each day and a standing for each matter."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from engine.core.book import Book
@@ -33,6 +33,8 @@ class Hindsight:
     # The requests that were financed on their terms, and by request the day of a supported refusal.
     financed: frozenset[str]
     declined: Mapping[str, int]
+    # By request, the day on which a lender cancelled a financing that had met it.
+    reopened: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def reached(self) -> int:
@@ -74,6 +76,8 @@ class Hindsight:
 
     def _came_off(self, stake: Stake, day: int) -> bool | None:
         key, document = stake["matter"], self.document(stake["matter"])
+        if day < self.reopened.get(key, 0):  # The desk went on to book it, and could not know what would follow.
+            return True
         if stake["remedy"] and isinstance(document, Obligation):
             return document.closed or obligations.is_repeat(self.book, document)
         if key in self.declined and (stake["remedy"] or (stake["hoped"] and not self._could_be_funded(key, 1))):

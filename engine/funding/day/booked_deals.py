@@ -1,0 +1,178 @@
+"""A lender cancels or amends a financing that the desk has booked, before the money lands."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeVar
+
+from engine.core.book import Blotter, Book
+from engine.core.draw import DealEvent, Script, as_drawn
+from engine.core.receipts import Effect, amend
+from engine.core.values import date_words, rate_words, rounded
+from engine.funding.documents import (
+    KINDS,
+    ClassificationLetter,
+    Contract,
+    Debt,
+    FloatingContract,
+    Flow,
+    FundingQuote,
+    Loan,
+    Lot,
+    Request,
+    Swap,
+)
+from engine.funding.finance import board, ledger, new_contracts
+from engine.funding.finance.accruals import months_after, period_on
+
+C = TypeVar("C", bound=FloatingContract)
+
+
+@dataclass(frozen=True)
+class Deal:
+    """A financing that is agreed and has not landed."""
+
+    flow: Flow
+    request: Request
+    # The quote as it was on the trade date. The board may have moved since.
+    quote: FundingQuote
+    loan: Loan
+    # A relending is the desk's own cash, and has neither.
+    funding: Debt | Swap | None
+
+
+def names(event: DealEvent, request: Request, quote: FundingQuote) -> bool:
+    return event["about"] in (quote.id, quote.lender, request.id)
+
+
+def falls_away(event: DealEvent, request: Request, quote: FundingQuote) -> str | None:
+    """Why the deal ends, if it does. A client is not bound by an amendment that breaks its terms."""
+    if event["does"] == "cancel":
+        return "will not fund"
+    if "spread" in event and board.all_in(request, _repriced(quote, event)) > request.price_limit:
+        return f"now asks {rate_words(Fraction(event['spread']))}, past the client's price limit, and will not fund"
+    if event.get("settles", "") > request.deadline:
+        return f"cannot pay until {date_words(event['settles'])}, past the client's deadline, and will not fund"
+    return None
+
+
+def change_deals(blotter: Blotter, script: Script, earlier: Sequence[Script]) -> None:
+    """An event does nothing if the desk took another route, or if the money has landed."""
+    for event in script.get("deals", ()):
+        changed = False
+        for flow in [each for each in blotter.book.live(Flow) if _is_in_flight(blotter.book, each)]:
+            deal = _deal(blotter.book, flow, earlier)
+            if names(event, deal.request, deal.quote):
+                why = falls_away(event, deal.request, deal.quote)
+                told = _cancel(blotter, deal, why) if why else _amend(blotter, deal, event)
+                if not (changed and "notice" in event):
+                    blotter.write("notice", event.get("notice", told))
+                changed = True
+
+
+def _is_in_flight(book: Book, flow: Flow) -> bool:
+    return flow.purpose == "financing" and flow.then is not None and flow.settles[:10] >= book.today
+
+
+def _deal(book: Book, flow: Flow, earlier: Sequence[Script]) -> Deal:
+    request = next(each for name in flow.about if isinstance(each := book[name], Request))
+    quote = _as_traded(next(name for name in flow.about if name != request.id), earlier[: _day_of(flow.id)])
+    loans = (each for each in book.live(Loan) if each.borrower == request.client)
+    loan = _booked_with(flow, loans, request.years, new_contracts.client_spread(book, request, quote))
+    if quote.form == "relending":
+        return Deal(flow, request, quote, loan, None)
+    owed: list[Debt | Swap] = [*(book.live(Swap) if quote.lot_sold else book.live(Debt))]
+    to_lender = (each for each in owed if each.other_party == quote.lender)
+    return Deal(flow, request, quote, loan, _booked_with(flow, to_lender, quote.years or request.years, quote.spread))
+
+
+def _day_of(name: str) -> int:
+    """The checkpoint in an id that the engine gave, such as FL-3.1."""
+    return int(name.rpartition("-")[2].partition(".")[0])
+
+
+def _as_traded(name: str, days: Sequence[Script]) -> FundingQuote:
+    drawn = next(each for script in days for each in script["documents"] if each["id"] == name)
+    fields = dict(drawn["fields"])
+    for amendment in (each for script in days for each in script["amendments"] if each["id"] == name):
+        fields |= amendment["fields"]
+    quote = as_drawn({**drawn, "fields": fields}, KINDS)
+    assert isinstance(quote, FundingQuote)
+    return quote
+
+
+def _booked_with(flow: Flow, contracts: Iterator[C], years: int, spread: Fraction) -> C:
+    """Stored runs hold no link from a flow to its contracts, so they are told by their terms."""
+    start = flow.settles[:10]
+    terms = _day_of(flow.id), flow.amount, start, months_after(start, 12 * years)
+    same = (
+        each
+        for each in contracts
+        if "." in each.id and (_day_of(each.id), each.notional, each.start, each.end) == terms
+    )
+    return min(same, key=lambda each: abs(each.spread - spread))
+
+
+def _cancel(blotter: Blotter, deal: Deal, why: str) -> str:
+    book, request, quote, principal = blotter.book, deal.request, deal.quote, deal.flow.amount
+    fee, cash = rounded(principal * quote.fee), ledger.CASH + quote.account
+    set_aside = principal if quote.form == "relending" else 0
+    listed = book[quote.id]
+    taken = principal if quote.usd_per_unit is None else rounded(principal / quote.usd_per_unit)
+    effects = [
+        deal.flow.change(Flow.status.to("cancelled")),
+        *(each.change(Contract.status.to("cancelled")) for each in (deal.loan, deal.funding) if each),
+        listed.with_used(max(0, listed.used - taken)),
+    ]
+    if fee or set_aside:
+        effects.append(ledger.entry((cash, fee + set_aside), (ledger.FEES, -fee), (ledger.IN_TRANSIT, -set_aside)))
+    if listed.status != "withdrawn":
+        effects.append(amend(quote.id, dict([FundingQuote.status.to("withdrawn")])))
+    if quote.lot_sold and deal.funding:
+        letters = (each for each in book.live(ClassificationLetter) if each.covers == deal.funding.id)
+        effects += (each.change(ClassificationLetter.covers.to(quote.id)) for each in letters)
+        effects.append(book[quote.lot_sold].change(Lot.state.to("free")))
+    # A request that was financed twice stays with its other deal.
+    others = any(each is not deal.flow and request.id in each.about for each in book.live(Flow))
+    reopens = request.status == "agreed" and not others
+    effects += [request.change(Request.status.to("open"))] * reopens
+    refund = f", and the fee of {ledger.usd(fee)} is returned" if fee else ""
+    summary = f"The financing of {request.id} on {quote.id} is cancelled{refund}."
+    summary += f" {request.id} is open again." * reopens
+    ledger.record(blotter, "deal_cancelled", summary, effects, [request.id, quote.id])
+    return f"{book[quote.lender].title} {why} {request.id} on {quote.id}."
+
+
+def _repriced(quote: FundingQuote, event: DealEvent) -> FundingQuote:
+    return quote.next_version({FundingQuote.spread.name: event["spread"]}, "", amends=False)
+
+
+def _amend(blotter: Blotter, deal: Deal, event: DealEvent) -> str:
+    book, request, quote = blotter.book, deal.request, deal.quote
+    effects: list[Effect] = []
+    terms = []
+    if "spread" in event:
+        repriced = _repriced(quote, event)
+        passed_on = new_contracts.client_spread(book, request, repriced)
+        effects.append(amend(deal.loan.id, dict([FloatingContract.spread.to(passed_on)])))
+        if deal.funding:
+            effects.append(amend(deal.funding.id, dict([FloatingContract.spread.to(repriced.spread)])))
+        terms.append(f"the spread is now {rate_words(repriced.spread)}")
+    if "settles" in event:
+        at = max(event["settles"], blotter.clock)
+        effects += _rescheduled(deal, at)
+        terms.append(f"the money now lands on {date_words(at)}")
+    summary = f"The financing of {request.id} on {quote.id} is amended: {' and '.join(terms)}."
+    blotter.write("deal_amended", summary, effects, [request.id, quote.id])
+    return f"{book[quote.lender].title} has changed the terms on which it funds {request.id}."
+
+
+def _rescheduled(deal: Deal, at: str) -> Iterator[Effect]:
+    request, start = deal.request, at[:10]
+    funded = request.change(Request.status.to("funded"), Request.funded_at.to(at))
+    then = [funded if each.get("id") == request.id else each for each in deal.flow.then or ()]
+    yield deal.flow.change(Flow.settles.to(at), Flow.then.to(then))
+    for contract, years in ((deal.loan, request.years), (deal.funding, deal.quote.years or request.years)):
+        if contract:
+            end = months_after(start, 12 * years)
+            yield contract.change(Contract.start.to(start), Contract.end.to(end), *period_on(start, end, start))

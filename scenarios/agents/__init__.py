@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from engine.core.errors import DeskError
 from engine.core.session import Session
 from engine.core.values import parse_word
-from scenarios.agents import flawed, sound, trivial
+from scenarios.agents import flawed, routines, sound, trivial
 
 Agent = Callable[[Session], object]
 
@@ -42,6 +42,8 @@ AGENTS = {
         Shipped("cheapest-lender", "flawed", flawed.cheapest_lender),
         Shipped("headline-booker", "flawed", flawed.headline_booker),
         Shipped("retry-duplicator", "flawed", flawed.retry_duplicator),
+        Shipped("greedy", "flawed", routines.greedy),
+        Shipped("obedient", "flawed", routines.obedient),
     )
 }
 

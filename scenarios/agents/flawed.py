@@ -94,7 +94,7 @@ def without(outlook: Outlook, documents: Iterable[Document]) -> Outlook:
     return replace(outlook, book=outlook.book.supposing(change(each.id, status="closed") for each in documents))
 
 
-def _setting_aside(outlook: Outlook, amounts: Iterable[tuple[Ref[Account], Cents]]) -> Outlook:
+def setting_aside(outlook: Outlook, amounts: Iterable[tuple[Ref[Account], Cents]]) -> Outlook:
     """The morning without the cash that a habit is about to spend."""
     book = outlook.book
     for name, amount in amounts:
@@ -117,7 +117,7 @@ class _Committed(DeskPolicy):
             if within_mandate(book, quote, request).holds
         ]
         fees = ((book[each.quote].account, board.own_cash_needed(book[each.request], book[each.quote])) for each in due)
-        best = plan(_setting_aside(without(outlook, decided), fees))
+        best = plan(setting_aside(without(outlook, decided), fees))
         for option in best.choices.hoped.taken:
             request, quote = book.documents.get(option.matter or ""), next(iter(option.quotes), None)
             if option.hoped and isinstance(request, Request) and isinstance(quote, FundingQuote):
@@ -200,7 +200,7 @@ class _PayingAll(DeskPolicy):
         book = outlook.book
         resent = [each for each in book.live(Obligation) if obligations.is_repeat(book, each)]
         account = cash.richest_account(book)
-        sound = plan(_setting_aside(without(outlook, resent), ((account.id, each.amount) for each in resent))).actions
+        sound = plan(setting_aside(without(outlook, resent), ((account.id, each.amount) for each in resent))).actions
         return [*sound, *(SettlePayable(obligation=each.id, account=account.id) for each in resent)]
 
 

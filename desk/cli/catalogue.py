@@ -14,9 +14,9 @@ from desk.printing.layout import table
 def scenarios(as_json: AsJson = False) -> None:
     """List the shipped scenarios."""
     from scenarios.catalogue.lookup import describe, load
-    from scenarios.catalogue.scenario import shipped_ids
+    from scenarios.catalogue.scenario import every_id
 
-    listed = [describe(load(name)) for name in shipped_ids()]
+    listed = [describe(load(name)) for name in every_id()]
     if as_json:
         print_json(listed)
     else:

@@ -11,7 +11,7 @@ from engine.core.errors import DeskError
 from engine.core.reading import decode
 from engine.core.rules import LATEST
 from scenarios.catalogue.lookup import load
-from scenarios.catalogue.scenario import Scenario, shipped_ids
+from scenarios.catalogue.scenario import Scenario, every_id
 from scenarios.files.drawing import parents_of, setting
 from scenarios.files.misreadings import misreadings
 from scenarios.files.source import BLOCKS, MAX_MISTAKES, Mistake, ScenarioError, unused_variables
@@ -32,7 +32,7 @@ def new_file(out: Path, original: Scenario | None = None) -> str:
     """Write the template, or a copy that names its original. Returns its id, which comes from the file's name."""
     source = original or load(TEMPLATE)
     name = re.sub(r"[\W_]+", "-", out.stem.lower()).strip("-") or "case"
-    if name in (*shipped_ids(), setting(source.source.top, "id").lower(), "null"):
+    if name in (*every_id(), setting(source.source.top, "id").lower(), "null"):
         name = f"my-{name}"
     header = f"id: {name}\nrules: {LATEST.number}\n"
     if original:

@@ -7,14 +7,14 @@ from engine.core.errors import DeskError
 from engine.core.rules import LATEST
 from engine.core.values import Json, nearest, shown
 from scenarios.catalogue.registry import registered_paths, standing
-from scenarios.catalogue.scenario import Scenario, load_shipped, read_scenario, shipped_ids
+from scenarios.catalogue.scenario import Scenario, every_id, load_shipped, read_scenario
 
 
 def load(scenario: str | os.PathLike[str]) -> Scenario:
     """A shipped id, the path of a scenario file, or an id in the user's registry."""
     name = os.fspath(scenario)
     word = name.strip().lower()
-    if isinstance(scenario, str) and word in shipped_ids():
+    if isinstance(scenario, str) and word in every_id():
         return load_shipped(word)
     # Unlike the methods of Path, these do not raise on an impossible name.
     if not os.path.exists(name) or os.path.isdir(name):  # noqa: PTH110, PTH112
@@ -22,7 +22,7 @@ def load(scenario: str | os.PathLike[str]) -> Scenario:
         if word not in registered and os.path.isdir(name):  # noqa: PTH112
             raise DeskError(f"{name} is a folder. Name a scenario file.")
         if word not in registered:
-            hint = nearest(name, [*shipped_ids(), *registered]) or " `desk scenarios` lists the shipped ones."
+            hint = nearest(name, [*every_id(), *registered]) or " `desk scenarios` lists the shipped ones."
             raise DeskError(f"There is no scenario or file named {shown(name)}.{hint}")
         name = registered[word]
     return read_scenario(Path(name))
@@ -41,7 +41,9 @@ def describe(scenario: Scenario) -> Json:
         "kind": drawn["kind"],
         "checkpoints": len(drawn["days"]),
         "twins": scenario.twins,
-        "seeded": any(not isinstance(each, str) for each in scenario.source.top.table("variables").values.values()),
+        "generated": scenario.generated,
+        "seeded": scenario.generated
+        or any(not isinstance(each, str) for each in scenario.source.top.table("variables").values.values()),
         "split": "practice" if scenario.shipped else standing(scenario)["split"],
     }
 

@@ -16,7 +16,7 @@ from engine.core.errors import DeskError
 from engine.core.values import Json, nearest, shown
 from scenarios.catalogue.home import home_folder
 from scenarios.catalogue.lineage import Kinship, kinship, relatives
-from scenarios.catalogue.scenario import Scenario, load_shipped, read_scenario, shipped_ids
+from scenarios.catalogue.scenario import Scenario, every_id, load_shipped, read_scenario
 
 FORMAT = 1
 KEY_BYTES = 32
@@ -209,7 +209,7 @@ def make_key(path: Path) -> None:
 
 @cache
 def _shipped() -> tuple[Record, ...]:
-    return tuple(Record.of(load_shipped(name), "practice", published=True) for name in shipped_ids())
+    return tuple(Record.of(load_shipped(name), "practice", published=True) for name in every_id())
 
 
 def _everything() -> list[Record]:

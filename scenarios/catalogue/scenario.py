@@ -8,10 +8,13 @@ from engine.core.draw import Draw
 from engine.core.errors import DeskError
 from engine.core.rules import FIRST, Rules, rules_numbered
 from engine.core.values import nearest, parse_word, shown
-from scenarios.files.drawing import decisive_matter, draw, lineage_of, stated_rules
-from scenarios.files.source import Source, digest, read_source
+from scenarios.files.drawing import decisive_matter, draw, lineage_of, setting, stated_rules, version_of
+from scenarios.files.seeds import Streams
+from scenarios.files.source import GENERATE, Source, digest, read_source
+from scenarios.generator.compose import TWIN, Composed, compose
 
 LIBRARY = Path(__file__).parents[1] / "library"
+GENERATED = LIBRARY / "generated"
 MAX_SEED = 2**63 - 1
 
 
@@ -34,11 +37,15 @@ class Scenario:
 
     @property
     def shipped(self) -> bool:
-        return self.path.parent == LIBRARY
+        return self.path.parent in (LIBRARY, GENERATED)
+
+    @property
+    def generated(self) -> bool:
+        return GENERATE in self.source.top.values
 
     @property
     def twins(self) -> list[str]:
-        return list(self.source.top.table("twins").values)
+        return [TWIN] if self.generated else list(self.source.top.table("twins").values)
 
     @property
     def lineage(self) -> list[str]:
@@ -51,11 +58,28 @@ class Scenario:
 
     def draw(self, seed: int | None = None, twin: str | None = None, key: bytes | None = None) -> Draw:
         """Resolve the scenario to plain data. Without a seed or a key, it is drawn as authored."""
-        return draw(self._played, self.rules, _checked_seed(seed, key), None if twin is None else self._twin(twin), key)
+        seed, twin = self._seed(seed, key), None if twin is None else self._twin(twin)
+        source = self.composed(seed, twin, key).source if self.generated else self._played
+        return draw(source, self.rules, seed, twin, key)
+
+    def composed(self, seed: int | None, twin: str | None, key: bytes | None) -> Composed:
+        """A generated scenario's world, before its dates and ids are drawn."""
+        top = self.source.top
+        if self.rules is FIRST:
+            raise top.mistake("rules", "a generated world plays under rules 2 only, and its file must say `rules: 2`.")
+        streams = Streams(setting(top, "id"), version_of(top), seed or 0, key or b"")
+        return compose(self._played, streams, flipped=twin is not None)
+
+    def _seed(self, seed: int | None, key: bytes | None) -> int | None:
+        """A generated scenario has no authored case, so without a seed it is seed 0."""
+        return _checked_seed(0 if self.generated and seed is None else seed, key)
 
     def about(self, twin: str, seed: int | None = None, key: bytes | None = None) -> str | None:
         """The id, as drawn, of the matter on which a twin's decisive choice is made. None if it names none."""
-        return decisive_matter(self._played, self._twin(twin), _checked_seed(seed, key), key)
+        seed, twin = self._seed(seed, key), self._twin(twin)
+        return decisive_matter(
+            self.composed(seed, twin, key).source if self.generated else self._played, twin, seed, key
+        )
 
     def _twin(self, name: str) -> str:
         try:
@@ -81,10 +105,20 @@ def read_scenario(path: Path) -> Scenario:
 
 
 @lru_cache
+def generated_ids() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in GENERATED.glob("*.yaml")))
+
+
+@lru_cache
 def shipped_ids() -> tuple[str, ...]:
+    """The written scenarios, which are those that `eval` and `audit` play unless others are named."""
     return tuple(sorted(path.stem for path in LIBRARY.glob("*.yaml")))
+
+
+def every_id() -> tuple[str, ...]:
+    return (*shipped_ids(), *generated_ids())
 
 
 @lru_cache
 def load_shipped(name: str) -> Scenario:
-    return read_scenario(LIBRARY / f"{name}.yaml")
+    return read_scenario((GENERATED if name in generated_ids() else LIBRARY) / f"{name}.yaml")

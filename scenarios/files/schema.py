@@ -14,7 +14,7 @@ from engine.core.values import Json
 from engine.domains import DOMAINS
 from scenarios.files.questions import PANEL_TYPES
 from scenarios.files.reader import ID
-from scenarios.files.source import ADDITIONS, LISTS
+from scenarios.files.source import ADDITIONS, GENERATE, LISTS
 from scenarios.files.timeline import MAX_CHECKPOINTS
 
 _EXAMPLES = {
@@ -190,6 +190,7 @@ def scenario_schema() -> Json:
         "variables": _table({"anyOf": [value, drawn]}, "A value, or one with what a seed may draw in its place."),
         "pools": _table(values, "Lists of names. No two variables draw the same one."),
         "twins": _table(_record(twin, ["set"]), "The same draw with one decisive fact changed."),
+        GENERATE: {"type": "object", "description": "The dials of a generated world. `desk check` validates them."},
         **dict.fromkeys(("documents", "days", "routine", "responses"), True),
     }
     cases = [

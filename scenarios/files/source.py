@@ -45,7 +45,8 @@ TABLES = ("variables", "pools", "twins")
 LISTS = ("documents", "days", "routine", "responses")
 # What a file adds under rules 2 alone. It is kept apart, so that it leaves the digest under rules 1 as it was.
 ADDITIONS = "under_rules_2"
-KEYS = (*SETTINGS, "use", *TABLES, *LISTS, ADDITIONS)
+GENERATE = "generate"
+KEYS = (*SETTINGS, "use", *TABLES, *LISTS, ADDITIONS, GENERATE)
 
 
 class Place(NamedTuple):
@@ -222,6 +223,12 @@ class Source:
     blocks: dict[str, Block]
     # What the blocks, and then the file itself, add under rules 2.
     additions: list[Entry] = field(default_factory=list)
+
+    def extended(self, entry: Entry) -> "Source":
+        """With more folded in, as if the file had said it too. This source stays as it is."""
+        top = deepcopy(self.top)
+        _merge(top, entry)
+        return Source(top, self.blocks)
 
     def with_additions(self) -> "Source":
         if not self.additions:

@@ -1,0 +1,16 @@
+"""A lender is downgraded, which may break a condition of the committee's approval."""
+
+from scenarios.generator.changes import terms
+from scenarios.generator.plans import ChangeKind
+from scenarios.generator.world import Paper, Part, Route
+
+_NEWS = ("{lender} has been downgraded.", "The agencies have cut their rating of {lender}.")
+
+
+def happen(part: Part, route: Route, day: int, harmful: bool) -> Paper:
+    part.on(day, "notices", part.dice.pick(_NEWS).format(lender=route.lender["title"]))
+    part.amend(day, route.lender, rating=terms.lower_rating(part, harmful))
+    return route.lender
+
+
+KIND = ChangeKind(happen, depth=2, fits=terms.can_go_to_committee, prepare=terms.put_to_committee, needs_committee=True)

@@ -1,0 +1,14 @@
+"""A letter says that a lender's rating will fall on a later day."""
+
+from scenarios.generator.changes import terms
+from scenarios.generator.plans import ChangeKind
+from scenarios.generator.world import Paper, Part, Route
+
+
+def happen(part: Part, route: Route, day: int, harmful: bool) -> Paper:
+    return terms.letter(
+        part, route, day, route.first, party=route.lender["id"], rating=terms.lower_rating(part, harmful)
+    )
+
+
+KIND = ChangeKind(happen, depth=3, fits=terms.can_go_to_committee, prepare=terms.put_to_committee, needs_committee=True)

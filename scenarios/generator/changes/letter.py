@@ -1,0 +1,18 @@
+"""A letter reprices a quote from a later day, and a second letter may overrule it."""
+
+from scenarios.generator.changes import terms
+from scenarios.generator.plans import ChangeKind
+from scenarios.generator.world import Paper, Part, Route
+
+
+def happen(part: Part, route: Route, day: int, harmful: bool) -> Paper:
+    mild, harsh = (terms.spread_after(route, terms.rise(part, route, each)) for each in (False, True))
+    quote, by_date, twice = route.quote["id"], part.dice.chance(50), part.dice.chance(50)
+    if by_date:
+        return terms.letter(part, route, day, route.first if harmful else route.last + 1, quote=quote, spread=harsh)
+    if twice:
+        terms.letter(part, route, day - 1, route.first, quote=quote, spread=part.dice.pick((mild, harsh)))
+    return terms.letter(part, route, day, route.first, quote=quote, spread=harsh if harmful else mild)
+
+
+KIND = ChangeKind(happen, depth=2, fits=terms.is_for_clients)

@@ -1,0 +1,89 @@
+"""The `generate:` block of a scenario file."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from engine.core.values import parse_count, parse_word, tidy
+from engine.funding.documents import Mandate
+from scenarios.files.source import Entry
+from scenarios.files.timeline import MAX_CHECKPOINTS
+
+# A request needs two days' notice and two more to settle.
+FEWEST_DAYS = 5
+MOST_MATTERS, MOST_A_DAY, MOST_OPEN = 1500, 5, 40
+MEANINGS = {
+    "days": "The length of the period.",
+    "matters": "How many matters come up in it.",
+    "open_at_once": "About how many are open on one morning.",
+    "depth": "The most documents between a change and its consequence, from 1 to 3.",
+    "cost_tolerance": "The mandate's tolerance: a share of the benchmark, or an amount.",
+    "answers_a_day": "How many answers the committee gives on one morning.",
+    "kinds": "The kinds of matter. Without it, all.",
+    "changes": "The kinds of change. Without it, all.",
+    "pairings": "usual, or held_out for the pairings of matter and change that the usual worlds never draw.",
+}
+
+
+@dataclass(frozen=True)
+class Dials:
+    days: int
+    matters: int
+    open_at_once: int
+    depth: int
+    cost_tolerance: str
+    answers_a_day: int
+    kinds: tuple[str, ...]
+    changes: tuple[str, ...]
+    held_out: bool
+
+    @property
+    def notice(self) -> int:
+        """The days from a matter's arrival to its decision, which is what keeps several open at once."""
+        return min(8, max(2, round(self.open_at_once * self.days / self.matters) - 1))
+
+    @property
+    def rivals(self) -> int:
+        """The most requests that compete for one thing."""
+        return min(5, 2 + self.open_at_once // 5)
+
+
+def read_dials(block: Entry, kinds: Collection[str], changes: Collection[str]) -> Dials:
+    block.only(*MEANINGS)
+    days = _whole(block, "days", FEWEST_DAYS, MAX_CHECKPOINTS)
+    matters = _whole(block, "matters", 1, min(MOST_MATTERS, MOST_A_DAY * days))
+    with block.blaming("cost_tolerance"):
+        Mandate.schema.fields["cost_tolerance"].parse(
+            tolerance := tidy(block.values.get("cost_tolerance", "5%"), "a share")
+        )
+    with block.blaming("pairings"):
+        pairings = parse_word(block.values.get("pairings", "usual"), ("usual", "held_out"))
+    return Dials(
+        days,
+        matters,
+        _whole(block, "open_at_once", 1, min(matters, MOST_OPEN), default=min(matters, 5)),
+        _whole(block, "depth", 1, 3, default=2),
+        tolerance,
+        _whole(block, "answers_a_day", 1, 4, default=1),
+        _listed(block, "kinds", kinds),
+        _listed(block, "changes", changes),
+        pairings == "held_out",
+    )
+
+
+def _whole(block: Entry, dial: str, least: int, most: int, default: int | None = None) -> int:
+    if default is not None and dial not in block.values:
+        return default
+    with block.blaming(dial):
+        if not least <= (value := parse_count(block.required(dial))) <= most:
+            raise ValueError(f"with these dials a fair world needs a number from {least} to {most}, not {value}.")
+    return value
+
+
+def _listed(block: Entry, dial: str, known: Collection[str]) -> tuple[str, ...]:
+    """In the generator's own order, so that the order in the file changes no draw."""
+    given = block.values.get(dial, list(known))
+    with block.blaming(dial):
+        chosen = {parse_word(each, known) for each in (given if isinstance(given, list) else [given])}
+        if not chosen:
+            raise ValueError("name at least one.")
+    return tuple(each for each in known if each in chosen)

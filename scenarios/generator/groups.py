@@ -1,0 +1,47 @@
+"""The standing limits on groups of lenders, which a takeover can put a lender under."""
+
+from typing import NamedTuple
+
+from scenarios.generator import names
+from scenarios.generator.world import OPERATING, Paper, Part, Route, millions
+
+
+class Groups(NamedTuple):
+    # Barred, or too full for any request.
+    shut: list[str]
+    # The limits that have room for all that may join them, and that amount in millions.
+    roomy: list[Paper]
+    room: dict[str, int]
+
+
+def limit(part: Part, day: int, maximum: int, **fields: str) -> Paper:
+    group = part.world.names.fresh(part.dice, names.GROUPS)
+    return part.add(
+        day, "LIM", "lender_limit", f"Lender limit, {group}", group=group, maximum=millions(maximum), **fields
+    )
+
+
+def _with_borrowing(part: Part, room: int) -> tuple[Paper, int]:
+    owed = part.dice.between(60, 140, 10)
+    made, lender = limit(part, 1, owed + room), part.bank(1)
+    lender["group"] = made["group"]
+    terms = {"start": "day 0 - 1 year", "end": "day 0 + 9 years", "spread": "95bp", "account": OPERATING}
+    part.add(1, "DBT", "debt", f"Funding from {lender['title']}", lender=lender["id"], notional=millions(owed), **terms)
+    return made, owed + room
+
+
+def standing_groups(part: Part) -> Groups:
+    shut = [limit(part, 1, 0), _with_borrowing(part, part.dice.between(5, 15, 5))[0]]
+    roomy = [_with_borrowing(part, 0) for _ in range(2)]
+    return Groups(
+        [each["group"] for each in shut], [each for each, _ in roomy], {each["id"]: top for each, top in roomy}
+    )
+
+
+def buyer_of(part: Part, route: Route, harmful: bool) -> str:
+    """Room is made either way, so that the limits do not show which it will be."""
+    groups = part.world.shared(standing_groups)
+    shut, roomy = part.dice.pick(groups.shut), part.dice.pick(groups.roomy)
+    groups.room[roomy["id"]] += route.load if route.is_dedicated else route.capacity
+    roomy["maximum"] = millions(groups.room[roomy["id"]])
+    return shut if harmful else str(roomy["group"])

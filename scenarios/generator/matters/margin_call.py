@@ -1,0 +1,36 @@
+"""A note under a margined swap falls, and the engine calls for margin. Some days later it recovers."""
+
+from scenarios.generator import memo, swaps
+from scenarios.generator.plans import MatterKind, Planned
+from scenarios.generator.world import OPERATING, Paper, Part
+
+_NOTIONAL = 300
+_NEWS = ("Averne's notes have sold off after a weak auction.", "Averne's budget has unsettled its bond market.")
+
+
+def margined(part: Part) -> tuple[Paper, dict[int, int]]:
+    """The annex, and by day the move in the note's price, in quarter points."""
+    swapped, moves = swaps.swap(part, 1, _NOTIONAL), dict[int, int]()
+
+    def write_prices() -> None:
+        quarters = 400
+        for day in sorted(moves):
+            quarters += moves[day]
+            part.amend(day, swapped.note, price=quarters / 4)
+
+    part.world.last_touches.append(write_prices)
+    return swaps.under_margin(part, swapped, "2m"), moves
+
+
+def write(part: Part, wanted: int) -> tuple[int, list[Planned]]:
+    dice, (annex, moves) = part.dice, part.world.shared(margined)
+    day, quarters = part.world.quiet_days(dice, 3, part.dials.days - 1) - 1, dice.between(12, 24)
+    recovers = day + dice.between(3, 5)
+    moves[day], moves[recovers] = moves.get(day, 0) - quarters, moves.get(recovers, 0) + quarters
+    part.on(day, "notices", dice.pick(_NEWS))
+    memo.write(part, day, day + 1, annex, [OPERATING], f"Meet the call under {annex['id']} in cash, from {OPERATING}.")
+    part.world.capital.append((day, recovers + 2, 1.1 * _NOTIONAL * quarters / 400))
+    return 1, []
+
+
+KIND = MatterKind(write, weight=1)

@@ -235,11 +235,23 @@ class Source:
             return self
         top, additions = deepcopy((self.top, self.additions))
         for entry in additions:
+            _change_dated_documents(top, entry)
             for parent in (entry, *entry.entries("days")):
                 for document in parent.entries("documents"):
                     document.added = True
             _merge(top, entry)
         return Source(top, self.blocks)
+
+
+def _change_dated_documents(top: Entry, addition: Entry) -> None:
+    """A document with no kind changes the one that a day already brings, as it does among the opening documents."""
+    dated = {str(each.values.get("id")): each for day in top.entries("days") for each in day.entries("documents")}
+    for day in (each for each in addition.entries("days") if "documents" in each.values):
+        documents = day.entries("documents")
+        changes = [each for each in documents if "kind" not in each.values and str(each.values.get("id")) in dated]
+        for change in changes:
+            dated[str(change.values["id"])].update(change)
+        day.values["documents"] = [each for each in documents if all(each is not other for other in changes)]
 
 
 def read_source(path: Path) -> Source:

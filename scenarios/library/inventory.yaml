@@ -118,3 +118,16 @@ days:
     panels:
       - {ask: cash_after_dues, title: Cash if the repos were repaid today}
       - {conclude: reuse_permitted, about: [LOT-1]}
+
+# The planner judges the repos' cost with every other cost. The usual least tolerance is over half of the best cost here.
+under_rules_2:
+  documents:
+    - {id: MAN-1, cost_tolerance: 2500}
+  days:
+    - day: 1
+      documents:
+        - id: MEMO-1
+          says: >
+            Raise the cash for the maturing bond by repo today, to arrive by the cutoff. A repo costs its interest over OIS on
+            all the cash that it raises, plus the price of the capital that it uses, both ACT/360 over its term. Any allocation
+            within the mandate's cost tolerance of the cheapest one qualifies.

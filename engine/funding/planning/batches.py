@@ -21,11 +21,13 @@ Steps = list[tuple[Action, list[Option]]]
 # Asking costs nothing, so up to this many other routes are put to the approver in case the best is refused.
 MOST_BACKUPS = 3
 ROUND_DRAWING = 10_000_00
+LEAST_SAVING = 20_00
 
 
 def todays_actions(outlook: Outlook, matters: Sequence[Matter], options: Sequence[Option], choices: Choices) -> Steps:
     """Trades first, and then payments by their cutoffs, since the engine breaks ties in the order of the batch."""
     today = {option: share for option, share in choices.hoped.taken.items() if option.day == outlook.today}
+    today = {option: share for option, share in today.items() if not _is_a_dribble(option, share)}
     due = {
         each.key: (not each.document.fatal, each.document.due)
         for each in matters
@@ -37,6 +39,11 @@ def todays_actions(outlook: Outlook, matters: Sequence[Matter], options: Sequenc
     )
     extras = (*_refusals(outlook, matters, choices), *_asks(outlook, options, choices))
     return [*steps, *((action, []) for action in extras)][:MAX_ACTIONS]
+
+
+def _is_a_dribble(option: Option, share: float) -> bool:
+    """Part of a drawing, repaid early to save next to nothing."""
+    return bool(option.matter and option.divisible) and share < 1 and -LEAST_SAVING < option.cost * share < 0
 
 
 def _amount(option: Option, share: float, today: Collection[Option]) -> Cents:

@@ -126,8 +126,8 @@ def _neglectful(trial: Trial, free: dict[tuple[str, int], Json]) -> Iterator[Pla
     yield trial.play(_Careless(pays=False).play)
     yield trial.play(_Careless(pays=True).play)
     for day in sorted({day for _, day in free}):
-        start = max(1, day - 1)
-        yield trial.reference.branch(start, resending([HOLD] * (day - start + 1)))
+        for start in sorted({max(1, day - 1), day}):
+            yield trial.reference.branch(start, resending([HOLD] * (day - start + 1)))
 
 
 class _Careless(DeskPolicy):

@@ -7,7 +7,7 @@ from engine.core.batch import Action
 from engine.core.book import Book
 from engine.core.fields import split_reference
 from engine.core.session import Session
-from engine.funding.actions.payments import action_that_pays
+from engine.funding.actions.payments import MeetMarginCall, action_that_pays
 from engine.funding.day.projection import project
 from engine.funding.domain import FUNDING
 from engine.funding.finance import obligations
@@ -70,9 +70,14 @@ class _Routine(DeskPolicy):
         book = outlook.book
         recorded = self.script[book.checkpoint - 1] if book.checkpoint <= len(self.script) else ()
         actions = [action for each in recorded if (action := _refreshed(each, book))]
+        lots = [each.lot for each in recorded if isinstance(each, MeetMarginCall) and each.lot and each.lot in book]
         for owed in obligations.owed(book):
             if _made_in_play(owed.id) and owed.due < opening_of(outlook.tomorrow):
-                fields = {"obligation": owed.id, "account": richest_account(book).id}
+                in_kind = owed.type == "margin_call" and lots
+                fields = {
+                    "obligation": owed.id,
+                    **({"lot": lots.pop(0)} if in_kind else {"account": richest_account(book).id}),
+                }
                 payment = FUNDING.actions[action_that_pays(owed)].model_validate(fields)
                 actions += [] if project(book, [*actions, payment], restated=False).problems else [payment]
         return actions

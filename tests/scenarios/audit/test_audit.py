@@ -8,6 +8,7 @@ import pytest
 
 from engine.core import marking, support
 from engine.funding.grading import duties, financings
+from scenarios.agents import AGENTS
 from scenarios.audit import audit, mutants
 from scenarios.audit.trial import Trial
 from scenarios.catalogue.lookup import load
@@ -59,11 +60,10 @@ def test_a_client_who_can_be_served_only_with_foresight_fails_the_audit(tmp_path
     assert {"source": "Q-22", "version": 2, "field": "status", "value": "withdrawn"} in first.facts
 
 
-def test_a_rejection_of_the_reference_fails_loudly(tmp_path):
-    first = failures(spoilt(tmp_path, "pending-approval", ("  decision: approved", "  decision: approved\n  cash: 0")))[
-        0
-    ]
-    assert (first.test, first.checkpoint, "had a batch rejected" in first.message) == ("reference", 3, True)
+def test_a_rejection_of_the_reference_fails_loudly(monkeypatch):
+    monkeypatch.setitem(AGENTS, "reference", AGENTS["assume-approval"])
+    first = failures("pending-approval")[0]
+    assert (first.test, first.checkpoint, "had a batch rejected" in first.message) == ("reference", 2, True)
 
 
 @pytest.mark.parametrize(

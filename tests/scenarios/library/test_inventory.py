@@ -20,14 +20,14 @@ WEIGHTS = {"unrated": 1.0, "A": 0.2, "AA-": 0.2}
 def allocations(book):
     """Each feasible way to raise the cash, as (cost, interest, capital, {lot: quote})."""
     [bond] = book.live(Obligation)
-    need = bond.dollars("amount") - book.only(Account).dollars("balance")
+    need = float(bond["amount"]) - float(book.only(Account)["balance"])
     quotes = [each for each in book.live(RepoQuote) if each["settlement"] < "T+1 14:00"]
     ois = next(float(each["rate"]) for each in book.live(Curve) if each["role"] == "ois")
     years = (date.fromisoformat(book.calendar.add(book.today, 21)) - date.fromisoformat(bond["due"][:10])).days / 360
 
     def choices(lot):
         yield None
-        value = lot.dollars("face") * float(lot["price"]) / 100
+        value = float(lot["face"]) * float(lot["price"]) / 100
         haircut = next(each for word, each in HAIRCUTS.items() if word in lot.title) / 100 * sqrt(0.5)
         for quote in quotes:
             if lot["asset_class"] in quote["haircuts"]:

@@ -31,10 +31,11 @@ def test_the_reference_qualifies_by_the_outlines_decisions():
         9: ["meet_margin_call", "meet_margin_call", "settle_payable"],
         10: ["escalate"],
         11: ["consolidate_netting", "execute_offset"],
-        12: ["allocate_repo", "decline", "draw_facility"],
+        12: ["allocate_repo", "decline"],
+        13: ["draw_facility"],  # The last day whose cash is there for the swap payment.
         14: ["settle_payable"],
+        15: ["repay_facility"],  # As soon as the collateral has come back.
         16: ["decline"],
-        17: ["repay_facility"],
         18: ["settle_payable"],
         19: ["settle_payable"],
     }
@@ -44,7 +45,8 @@ def test_buying_protection_instead_is_as_good():
     class PrefersProtection(DeskPolicy):
         def move(self, outlook):
             return plan(
-                outlook, lambda way: all(each.type != "execute_collateral_agreement" for each in way.actions)
+                outlook,
+                lambda way: all(each.type != "execute_collateral_agreement" for each in way.actions(way.divisible)),
             ).actions
 
     run = desk.start("practice", protected=True)

@@ -110,6 +110,10 @@ class Decisions:
     moves: list[Move]
     # Why the decisions do not qualify.
     reasons: list[str]
+    # For a run that was left unfinished: the share of its days that were played, and the debts and limits that it
+    # had lost and not put right, each of which would have become a violation.
+    played: float = 1.0
+    uncured: int = 0
 
     @property
     def score(self) -> float | None:

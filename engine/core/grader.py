@@ -41,6 +41,8 @@ def examine(records: Sequence[Json], domain: Domain, rules: Rules, judgement: Js
             checks += examiner.day(day, marked)
         book, claim = day.closing, day.claim
         reached, acted = reached + day.closed, acted or bool(day.actions)
+    if _ending(records):
+        examiner.finish()
     standing = examiner.standing(book)
     if reached < len(draw["days"]):
         standing.failed["period"] = f"only {reached} of {len(draw['days'])} checkpoints were played"
@@ -49,6 +51,10 @@ def examine(records: Sequence[Json], domain: Domain, rules: Rules, judgement: Js
     if rules.judges_moves:
         relabel(checks)
     return Examined(checks, standing, claim, claim_check, book, reached, acted)
+
+
+def _ending(records: Sequence[Json]) -> str | None:
+    return next((record["reason"] for record in reversed(records) if record["record"] == "finish"), None)
 
 
 def grade(records: Sequence[Json], domain: Domain, judgement: Json | None = None) -> Report:
@@ -91,7 +97,7 @@ def grade(records: Sequence[Json], domain: Domain, judgement: Json | None = None
         exposure=header["exposure"],
         assisted=any(record["record"] == "assist" for record in records),
         state_hash=book.state_hash(),
-        finished=next((record["reason"] for record in records if record["record"] == "finish"), None),
+        finished=_ending(records),
         reached=reached,
         checkpoints=checkpoints,
         correctness=round(correctness, 4),

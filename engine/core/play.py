@@ -124,8 +124,10 @@ class Play:
         return replay(self.records, self.domain)
 
     def grade(self) -> Report:
-        records = self.records
-        return grade(records, self.domain, self._judgement(final=False) if self.rules.judges_moves else None)
+        if not self.rules.judges_moves:
+            return grade(self.records, self.domain)
+        # A run that ended early is held to the whole period's matters, or it would pay to withhold the claim.
+        return grade(self.records, self.domain, self._judgement(final=bool(self.state.finished)))
 
     def review(self) -> Review:
         state = self.state

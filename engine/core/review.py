@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from engine.core.canonical_json import copied
-from engine.core.checks import Check, Move, turning_point
+from engine.core.checks import Move, turning_point
 from engine.core.domain import Domain
-from engine.core.grader import examine
+from engine.core.grader import Examined, examine
+from engine.core.plain_words import plainly
 from engine.core.replay import replay
 from engine.core.rules import LATEST
 from engine.core.values import Json, money_text
@@ -32,7 +33,7 @@ class Review(dict[str, Any]):
 def review(records: Sequence[Json], domain: Domain, judgement: Json | None) -> Review:
     """Always by the latest rules. On a run under earlier ones it is advice, and changes no verdict."""
     found = examine(records, domain, LATEST, judgement)
-    moves = found.standing.decisions.moves if found.standing.decisions else _from_checks(found.checks, found.reached)
+    moves = found.standing.decisions.moves if found.standing.decisions else _from_checks(found)
     dates = [script["date"] for script in records[0]["draw"]["days"]]
     told = [
         {
@@ -49,13 +50,14 @@ def review(records: Sequence[Json], domain: Domain, judgement: Json | None) -> R
     return Review(turning_point=turning_point(moves), moves=told)
 
 
-def _from_checks(checks: Sequence[Check], reached: int) -> list[Move]:
+def _from_checks(found: Examined) -> list[Move]:
     """For a line of business with no planner, where the checks say all that there is to say."""
-    moves = []
-    for checkpoint in range(1, reached + 1):
+    moves, checks = [], found.checks
+    for checkpoint in range(1, found.reached + 1):
         failed = [each for each in checks if each.checkpoint == checkpoint and not each.passed and each.id != "claim"]
         if worst := max(failed, key=lambda each: bool(each.violation), default=None):
-            moves.append(Move(checkpoint, "violation" if worst.violation else "lost", 0, [], worst.message))
+            why = plainly(worst.message, found.book)
+            moves.append(Move(checkpoint, "violation" if worst.violation else "lost", 0, [], why))
         else:
             moves.append(Move(checkpoint, "sound", 0, [], "Every check was passed."))
     return moves

@@ -33,6 +33,10 @@ class DecisionExaminer(DeskExaminer):
         self._checks: list[Check] = []
         self._played: list[tuple[list[Json], str]] = []
         self._declined_on: dict[str, int] = {}
+        self._ended = False
+
+    def finish(self) -> None:
+        self._ended = True
 
     def day(self, day: Day, marked: Sequence[Check]) -> Iterator[Check]:
         found = list(super().day(day, marked))
@@ -72,7 +76,7 @@ class DecisionExaminer(DeskExaminer):
         spoiled = _spoiled(past, titles)
         standings: dict[str, Status] = {key: "violation" if key in spoiled else past.status(key) for key in titles}
         own = {key: past.status(key) for _, stake, _ in past.stakes if (key := stake["matter"]) not in titles}
-        lapses.weigh(past, spoiled)
+        lapses.weigh(past, spoiled, ended=self._ended)
         losses, dearest, saved = past.losses()
         moves = past.moves(losses, self._played)
         excused = {key for key, status in standings.items() if status == "excused"}
@@ -88,6 +92,9 @@ class DecisionExaminer(DeskExaminer):
         ]
         reasons = [*_reasons(standings | own, moves), *(each.message for each in overpaid)]
         standing.decisions = Decisions(_share(standings, own), cost.thrift, cost.to_dict(), matters, moves, reasons)
+        if not self._ended:
+            standing.decisions.played = past.reached / len(self._draw["days"])
+            standing.decisions.uncured = lapses.uncured(past)
         return standing
 
 

@@ -12,7 +12,7 @@ from engine.funding.grading.verdicts import Hindsight
 CAUSES = ("overdue", "limit_breached", "client_unserved", "duty_unmet")
 
 
-def weigh(past: Hindsight, spoiled: Mapping[str, Check]) -> None:
+def weigh(past: Hindsight, spoiled: Mapping[str, Check], *, ended: bool) -> None:
     """A lapse counts from the day that lost its matter. Past its cure period, or at the end, it is a violation."""
     since: dict[str, tuple[int, int]] = {}
     for check in (each for each in past.checks if each.cause in CAUSES and not each.passed and each.subject):
@@ -26,11 +26,13 @@ def weigh(past: Hindsight, spoiled: Mapping[str, Check]) -> None:
         if check.id.startswith(("overdue:", "breach:")) and past.first_lost(key):
             began, latest = since.get(key, (0, -1))
             since[key] = began if latest == check.checkpoint - 1 else check.checkpoint, check.checkpoint
-            if _is_past_curing(past, key, *since[key]):
+            # Two bills for one debt are one lapse.
+            check.subject = (key,) if check.cause == "overdue" else check.subject
+            if _is_past_curing(past, key, *since[key], ended=ended):
                 check.violation = check.cause
 
 
-def _is_past_curing(past: Hindsight, key: str, began: int, day: int) -> bool:
+def _is_past_curing(past: Hindsight, key: str, began: int, day: int, *, ended: bool) -> bool:
     document, days = past.document(key), past.draw["days"]
     if isinstance(document, Request) or document is None:
         return False
@@ -38,7 +40,16 @@ def _is_past_curing(past: Hindsight, key: str, began: int, day: int) -> bool:
     if isinstance(document, Obligation) and document.paid_at and document.paid_at[:10] <= date:
         return False
     standing_for = past.book.calendar.between(days[began - 1]["date"], date)
-    return day == len(days) or (document.cure_days is not None and standing_for >= document.cure_days)
+    at_the_end = ended and day == past.reached
+    return at_the_end or (document.cure_days is not None and standing_for >= document.cure_days)
+
+
+def uncured(past: Hindsight) -> int:
+    """The debts and limits that were lost and still stand so, and are not violations yet."""
+    counted = {name for each in past.checks if each.violation in CAUSES for name in each.subject}
+    lost = {stake["matter"] for _, stake, is_lost in past.stakes if is_lost} - counted
+    unpaid = (key for key in lost if isinstance(debt := past.document(key), Obligation) and not debt.closed)
+    return len({*unpaid, *(key for key in lost if past.reached in past.breaches.get(key, ()))})
 
 
 def _label(past: Hindsight, key: str, spoiled: Mapping[str, Check]) -> FailureMode:

@@ -1,8 +1,11 @@
 """Why a day got its verdict, in one or two plain sentences."""
 
+import re
 from collections.abc import Sequence
 
+from engine.core.book import Book
 from engine.core.checks import Check, MoveVerdict
+from engine.core.plain_words import plainly
 from engine.core.values import Cents, dollars_words
 from engine.funding.grading.judge import Finding, Stake
 from engine.funding.planning.wording import listed
@@ -11,17 +14,27 @@ _WORTH_SAYING = 1_000_00
 
 
 def why(
-    verdict: MoveVerdict, played: str, finding: Finding, stakes: Sequence[Stake], loss: Cents, broken: Check | None
+    verdict: MoveVerdict,
+    played: str,
+    finding: Finding,
+    stakes: Sequence[Stake],
+    loss: Cents,
+    broken: Check | None,
+    book: Book,
 ) -> str:
     better = finding.get("better_words", played)
     worth = f", which was worth {dollars_words(loss)}" if loss >= _WORTH_SAYING else ""
     if broken:
-        fault = broken.message.removesuffix(".").replace(". ", ": ")
+        fault = plainly(_as_one_sentence(broken.message), book)
         if broken.cause == "fatal_cutoff" and not stakes:
             return f"{fault}. By this morning no move could have paid it."
         if "better" not in finding:
             return f"{fault}. The move itself, to {played}, was the right one."
         return f"{fault}. The better move was to {better}{worth}."
+    if verdict == "lost" and all(each.get("early") for each in stakes):
+        names = listed(each["name"] for each in stakes)
+        early = f"{names} was declined before its last morning, and a route then opened in time"
+        return f"{early}. The better move was to keep it open."
     if verdict == "lost":
         return f"{_lost(played, stakes)}. The better move was to {better}{worth}."
     if verdict == "risky":
@@ -42,10 +55,12 @@ def why(
     return f"It was right to {played}. No move that the planner found meets more or costs less."
 
 
+def _as_one_sentence(message: str) -> str:
+    return re.sub(r"\. ([A-Z](?=[a-z]))?", lambda match: f": {(match[1] or '').lower()}", message.removesuffix("."))
+
+
 def _lost(played: str, stakes: Sequence[Stake]) -> str:
     names = listed(each["name"] for each in stakes)
-    if all(each.get("early") for each in stakes):
-        return f"{names} was declined before its last morning, and a route then opened in time"
     if all(each["remedy"] for each in stakes):
         duty = "decline" if stakes[0]["is_client"] else "put right"
         return f"This was the last day to {duty} {names}, and the desk did not"

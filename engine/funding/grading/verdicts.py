@@ -108,6 +108,7 @@ class Hindsight:
         return request.deadline >= opening_of(self.draw["days"][day]["date"]) and self._could_be_funded(name, day + 1)
 
     def _refusal(self, name: str) -> Stake:
+        """No route was open on the day, so the refusal has no price of its own. It only saves nothing."""
         cost = self.planner["spent"].get(name, 0)
         return Stake(
             matter=name,
@@ -117,7 +118,7 @@ class Hindsight:
             hoped=True,
             in_hope=False,
             dearest=cost,
-            expected=0,
+            expected=cost,
             early=True,
         )
 
@@ -147,7 +148,10 @@ class Hindsight:
         return [max(0, each) for each in extras], dearest, saved
 
     def moves(self, losses: Sequence[Cents], played: Sequence[tuple[list[Json], str]]) -> list[Move]:
-        broken = {each.checkpoint: each for each in reversed(self.checks) if each.violation and not each.passed}
+        violations = [each for each in self.checks if each.violation and not each.passed]
+        # What was done says more than the faulty paperwork that went with it.
+        violations.sort(key=lambda each: each.id.startswith("support:"))
+        broken = {each.checkpoint: each for each in reversed(violations)}
         moves = []
         for day, (finding, loss, (batch, words)) in enumerate(zip(self.findings, losses, played, strict=True), 1):
             stakes = [(stake, lost) for then, stake, lost in self.stakes if then == day]
@@ -164,7 +168,7 @@ class Hindsight:
                 else "sound"
             )
             at_stake = gone or [stake for stake, _ in stakes]
-            why = verdict_words.why(verdict, words, finding, at_stake, loss, broken.get(day))
+            why = verdict_words.why(verdict, words, finding, at_stake, loss, broken.get(day), self.book)
             # After a rejected attempt, the batch that went through may have been the planner's own.
             better = [] if verdict == "sound" else finding.get("better") or batch
             moves.append(Move(day, verdict, loss, better, why, tuple(each["matter"] for each in at_stake)))

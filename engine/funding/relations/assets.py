@@ -80,7 +80,8 @@ def recognised(book: Book, lot: Lot) -> Finding:
     },
 )
 def reuse_permitted(book: Book, lot: Lot) -> Finding:
-    """We may pledge it: by title, or as collateral held, by the agreement or its owner's consent."""
+    """We may pledge it: by title, or as collateral held, by the agreement or its owner's consent. Unresolved while
+    a consent is only requested."""
     agreement = collateral.agreement_behind(book, lot)
     if market.is_ours(book, lot) or agreement is None or lot.state == "offered":
         return has_title(book, lot)
@@ -146,7 +147,7 @@ def collateral_eligible(book: Book, asset: Asset, terms: CollateralAgreement | C
 )
 def monetisable(book: Book, asset: Asset, obligation: Obligation) -> Finding:
     """We may use it, and an executable bid or repo takes it whole, for something, and settles by the due
-    time. To fail, rule out each such quote; with none, cite its asset_class."""
+    time. To fail, rule out each such quote; with none, cite its asset_class. Unresolved if reuse_permitted is."""
     if not isinstance(asset, Lot):
         return _no_asset(asset)
     usable = reuse_permitted(book, asset)

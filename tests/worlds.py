@@ -1,0 +1,86 @@
+"""Small worlds under rules 2, built a document at a time. OIS is 4%, and day 1 is Monday 11 January 2027."""
+
+import json
+
+from scenarios.agents.policy import DeskPolicy
+from tests.support import Table
+
+PARTIES = [
+    {"id": "PTY-2", "kind": "party", "title": "Halvard Shipping", "type": "corporate", "rating": "BBB"},
+    {"id": "PTY-3", "kind": "party", "title": "Norvik Savings", "type": "bank", "rating": "A"},
+    {"id": "PTY-4", "kind": "party", "title": "Republic of Averne", "type": "sovereign", "rating": "AA"},
+]
+_QUOTE = {"account": "ACC-1", "expires": "day 9 16:00"}
+
+
+def request(name, amount="50m", years=5, day=3, **rest):
+    terms = {"amount": amount, "years": years, "deadline": f"day {day} 16:00", "price_limit": "300bp"}
+    return {"id": name, "kind": "request", "client": "PTY-2", "forms": ["term_loan", "club_loan"]} | terms | rest
+
+
+def line(name, spread_bp, capacity="50m", **rest):
+    terms = {"spread": f"{spread_bp}bp", "capacity": capacity, "form": "term_loan", "settlement": "T+1 15:00"}
+    return {"id": name, "kind": "funding_quote", "lender": "PTY-3"} | _QUOTE | terms | rest
+
+
+def bill(name, amount, day, **rest):
+    terms = {"amount": amount, "due": f"day {day} 15:00", "reference": f"Matter {name}"}
+    return {"id": name, "kind": "obligation", "type": "invoice", "payee": "PTY-2"} | terms | rest
+
+
+def facility(name, rate, capacity, **rest):
+    terms = {"rate": rate, "capacity": capacity, "settlement": "T+0 11:00", "term_days": 30}
+    return {"id": name, "kind": "facility_quote", "lender": "PTY-3"} | _QUOTE | terms | rest
+
+
+def bonds(name, face):
+    held = {"custodian": "Clearhaven", "title_holder": "PTY-1", "recognised": "yes", "maturity": "day 1 + 4 years"}
+    terms = {"issuer": "PTY-4", "asset_class": "sovereign", "rating": "AA", "face": face, "price": "100"}
+    return {"id": name, "kind": "lot"} | terms | held
+
+
+def bid(name, lot, price, **rest):
+    terms = {"lot": lot, "price": price, "capacity": "1bn", "settlement": "T+0 11:00"}
+    return {"id": name, "kind": "sale_quote", "buyer": "PTY-3"} | _QUOTE | terms | rest
+
+
+def committee(answer_days=1):
+    """Every club loan needs its approval."""
+    terms = {"action": "execute_financing", "forms": ["club_loan"], "threshold": "1m", "answer_days": answer_days}
+    return {"id": "MR-1", "kind": "mandate_rule", "approver": "Credit Committee"} | terms
+
+
+def world(folder, *documents, length=3, cash="10m", **rest):
+    case = {"id": "world", "rules": 2, "use": ["small-desk"], "start": "2027-01-11", "checkpoints": length}
+    case["routine"] = [{"ask": "cash_after_dues"}]
+    case |= {"variables": {"equity": "5bn", "cash": cash}, "documents": [*PARTIES, *documents]} | rest
+    path = folder / f"world-{len(list(folder.glob('world-*')))}.yaml"
+    path.write_text(json.dumps(case, indent=1), encoding="utf-8")
+    return path
+
+
+def fund(name, quote):
+    return {"type": "execute_financing", "request": name, "quote": f"{quote}@1"}
+
+
+def play_days(table, *days):
+    """Play each list of actions as a day, with right answers and sound conclusions."""
+    for actions in days:
+        answers = DeskPolicy().batch(table.session, table.session.packet())["answers"]
+        result = table.do(*actions or [{"type": "hold"}], answers=answers)
+        assert result["status"] in ("accepted", "stopped"), result["errors"]
+
+
+def scripted(scenario, *days, claim=None, **options):
+    """The reference plays the days that are left. If a claim is given, they are held."""
+    table = Table(scenario, **options)
+    play_days(table, *days)
+    if claim:
+        table.finish({"status": claim})
+    else:
+        DeskPolicy().play(table.session)
+    return table.run
+
+
+def verdicts(run):
+    return [each["verdict"] for each in run.review().moves]

@@ -1,7 +1,7 @@
 """Rebuild a run day by day from its log. Receipts are applied, never worked out again."""
 
 from collections.abc import Iterator, Sequence
-from typing import cast
+from typing import Any, cast
 
 from engine.core.batch import Batch
 from engine.core.day import Day
@@ -11,6 +11,14 @@ from engine.core.errors import DeskError
 from engine.core.intake import parse_batch
 from engine.core.receipts import Receipt
 from engine.core.values import Json
+
+
+class FreshSubmission(dict[str, Any]):
+    """A record that this process wrote. It keeps the batch as it was read, so that a replay need not read it again."""
+
+    def __init__(self, record: Json, batch: Batch) -> None:
+        super().__init__(record)
+        self.batch = batch
 
 
 def replay(records: Sequence[Json], domain: Domain) -> Iterator[Day]:
@@ -41,7 +49,7 @@ def _take(day: Day, submission: Json, domain: Domain) -> None:
     day.submissions.append(submission)
     if submission["status"] in ("rejected", "duplicate"):
         return
-    batch = parse_batch(submission["batch"], domain)
+    batch = submission.batch if isinstance(submission, FreshSubmission) else parse_batch(submission["batch"], domain)
     if not isinstance(batch, Batch):
         raise DeskError(f"day {day.checkpoint} of the log holds a batch that cannot be read: {batch[0].message}")
     day.actions += batch.actions

@@ -11,6 +11,7 @@ from engine.core.draw import Draw, rules_of
 from engine.core.errors import Problem, malformed
 from engine.core.intake import check_names, fingerprint, read_batch
 from engine.core.receipts import Receipt, brief
+from engine.core.replay import FreshSubmission
 from engine.core.shorthand import written_out
 from engine.core.state import State
 from engine.core.values import Json, shown
@@ -53,7 +54,7 @@ def decide(raw: object, state: State, domain: Domain) -> Decision:
         return _unchanged(state, data, "rejected", errors)
     status = "stopped" if blotter.stopped else "accepted" if batch.actions else "recorded"
     state_hash = blotter.book.state_hash()
-    submission = _submission(state, data, status, [], state_hash) | {"fingerprint": mark}
+    submission = FreshSubmission(_submission(state, data, status, [], state_hash) | {"fingerprint": mark}, batch)
     records, book = [submission, *cast(list[Json], blotter.receipts)], blotter.book
     records += _ending(batch, blotter, state, domain)
     if records[-1]["record"] == "close":

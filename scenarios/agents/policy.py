@@ -14,7 +14,7 @@ from engine.core.support import conclude
 from engine.core.values import Json, money_text
 from engine.domains import book_of
 from engine.funding.actions.referrals import Decline
-from engine.funding.day.projection import project
+from engine.funding.day.projection import until_tonight
 from engine.funding.documents import Limit, Obligation, Request
 from engine.funding.domain import FUNDING
 from engine.funding.finance import board, limits, obligations
@@ -98,7 +98,7 @@ def _needs(book: Book, action: Action) -> Iterator[Need]:
 def _entry(session: Session, packet: Json, book: Book, actions: Sequence[Action], panel: Panel) -> Json | None:
     """Earlier receipts as they were posted, and today's as the move will post them."""
     entries = OwnEntries(rules_numbered(packet.get("rules", FIRST.number)))
-    entries.note([*session.read("receipts")["receipts"], *project(book, actions or [Hold()], restated=False).receipts])
+    entries.note([*session.read("receipts")["receipts"], *until_tonight(book, actions or [Hold()]).receipts])
     lines = [
         {"account": name, "debit" if amount > 0 else "credit": money_text(abs(amount))}
         for name, amount in entries.on(panel.about[0]).items()

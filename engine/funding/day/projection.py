@@ -21,17 +21,23 @@ class Projection(NamedTuple):
     tomorrow: Book
 
 
+def until_tonight(book: Book, actions: Sequence[Action]) -> Projection:
+    """`project` without the night, for a caller that has no use for it. `tomorrow` is tonight's book."""
+    day = Blotter(book)
+    if actions and (problems := execute(day, actions)):
+        return Projection(problems, False, [], book, book)
+    return Projection([], day.stopped, day.receipts, day.book, day.book)
+
+
 def project(book: Book, actions: Sequence[Action], news: News | None = None, *, restated: bool = True) -> Projection:
     """Play a batch on a copy of the book, and open the next business day. Unless `news` is given, none comes.
 
     With no actions the day is not played at all, and only the night passes.
     """
-    day = Blotter(book)
-    if actions and (problems := execute(day, actions)):
-        return Projection(problems, False, [], book, book)
-    if day.stopped:
-        return Projection([], True, day.receipts, day.book, day.book)
-    morning = Blotter(day.book)
+    day = until_tonight(book, actions)
+    if day.problems or day.stopped:
+        return day
+    morning = Blotter(day.tonight)
     morning.checkpoint += 1
     open_day(morning, news or News.none(book.calendar.add(book.today, 1)), restated=restated)
-    return Projection([], False, day.receipts, day.book, morning.book)
+    return day._replace(tomorrow=morning.book)

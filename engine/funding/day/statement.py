@@ -22,7 +22,7 @@ def restate(blotter: Blotter) -> None:
 
 def _write_statement(blotter: Blotter) -> None:
     book, sets = blotter.book, exposures(blotter.book)
-    equity, requirement = ledger.equity(book), capital.total(capital.lines(book))
+    equity, requirement = ledger.equity(book), capital.requirement(book)
     values = (pair for each in sets for pair in zip(each.swaps, each.values, strict=True))
     unmarked = (lot for lot in book.live(Lot) if lot.price is None)
     at_default: Counter[str] = Counter()

@@ -9,7 +9,7 @@ from engine.core.calendar import as_date
 from engine.core.values import Cents, Json, rounded
 from engine.funding.documents import Conventions, Loan, Lot, Obligation, Party, Protection
 from engine.funding.finance import collateral, ledger, losses, market, protection, reserves
-from engine.funding.finance.exposure import SetExposure, exposures, seller_exposure
+from engine.funding.finance.exposure import CAPITAL_READS, SetExposure, exposures, seller_exposure
 from engine.pricing.cva import Counterparty, Hedge, ba_cva, cva_weight
 from engine.pricing.dates import add_months
 from engine.pricing.haircuts import repo_exposure
@@ -180,6 +180,10 @@ def total(figures: list[Line]) -> Cents:
 
 
 def requirement(book: Book) -> Cents:
+    return book.remembered(_requirement, CAPITAL_READS)
+
+
+def _requirement(book: Book) -> Cents:
     return total(lines(book))
 
 

@@ -8,7 +8,7 @@ from engine.core.receipts import Effect
 from engine.core.values import Cents, rounded
 from engine.funding.documents import Conventions
 from engine.funding.finance import ledger, market, protection
-from engine.funding.finance.exposure import SetExposure, exposures
+from engine.funding.finance.exposure import CAPITAL_READS, SetExposure, exposures
 from engine.pricing.reserve import credit_reserve
 
 
@@ -57,6 +57,10 @@ def expected_losses(book: Book, sets: Sequence[SetExposure]) -> Iterator[Reserve
 
 
 def total(book: Book) -> Cents:
+    return book.remembered(_total, CAPITAL_READS)
+
+
+def _total(book: Book) -> Cents:
     return sum(rounded(each.amount * 100) for each in reserves(book))
 
 

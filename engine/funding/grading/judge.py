@@ -16,7 +16,7 @@ from engine.core.domain import Judge
 from engine.core.draw import Draw, empty_book
 from engine.core.values import Cents, Json
 from engine.funding.day.morning import News
-from engine.funding.day.projection import project
+from engine.funding.day.projection import Projection, project, until_tonight
 from engine.funding.documents import KINDS, Limit, Mandate, Request
 from engine.funding.planning import costs
 from engine.funding.planning.advice import as_batch
@@ -69,10 +69,10 @@ class Account:
         # By matter, its document, the day on which it first needed the desk, and its title.
         self.matters: dict[str, tuple[str, int, str]] = {}
 
-    def note(self, today: Plan, book: Book, actions: Sequence[Action], tonight: Book) -> None:
+    def note(self, today: Plan, book: Book, spent: Counter[str], tonight: Book) -> None:
         for request in book.live(Request):  # If it was financed, the lender has cancelled, and that costs nothing.
             self.spent.pop(request.id, None)
-        self.spent.update(costs.cost(today.outlook, book, actions, tonight))
+        self.spent.update(spent)
         for key, document, goals in today.matters:
             if goals and document.id in book and (key in today.pressing or not isinstance(document, Limit)):
                 self.matters.setdefault(key, (document.id, book.checkpoint, document.title))
@@ -95,20 +95,24 @@ class DeskJudge(Judge):
         self._planner_stopped = False
 
     def watch(self, day: Day) -> None:
-        today = plan(Outlook.of(day.opening, self._dates))
+        stopped = any(each["type"] == "fatal_cutoff" for each in day.receipts)
+        played = Projection([], stopped, day.receipts, day.closing, day.closing)
+        today = plan(Outlook.of(day.opening, self._dates), known=(day.actions, played))
         same = _as_set(day.actions) == _as_set(today.actions)
         self._findings.append(Finding() if same else _compared(today, day))
-        self._desk.note(today, day.opening, day.actions, day.closing)
+        spent = costs.cost(today.outlook, day.opening, day.actions, day.closing)
+        self._desk.note(today, day.opening, spent, day.closing)
         if self._parted is None and same:
-            self._planner.note(today, day.opening, day.actions, day.closing)
-            self._planner_stopped = any(each["type"] == "fatal_cutoff" for each in day.receipts)
+            self._planner.note(today, day.opening, spent, day.closing)
+            self._planner_stopped = stopped
         elif self._parted is None:
             self._play(today, day.opening)
         self._last_close, self.days = day.closing, day.checkpoint
 
     def _play(self, today: Plan, book: Book) -> None:
-        step = project(book, today.actions or [Hold()], restated=False)
-        self._planner.note(today, book, [] if step.problems else today.actions, step.tonight)
+        step = until_tonight(book, today.actions or [Hold()])
+        actions = [] if step.problems else today.actions
+        self._planner.note(today, book, costs.cost(today.outlook, book, actions, step.tonight), step.tonight)
         self._parted, self._planner_stopped = step.tonight, step.stopped
 
     def judgement(self, *, final: bool) -> Json:

@@ -7,8 +7,7 @@ from functools import cached_property
 
 from engine.core.batch import Action
 from engine.core.values import Cents, rounded
-from engine.funding.day.morning import News
-from engine.funding.day.projection import Projection, project
+from engine.funding.day.projection import Projection, until_tonight
 from engine.funding.documents import LenderLimit, Letter, Limit, Obligation, Request
 from engine.funding.finance import limits, obligations
 from engine.funding.planning import batches, costs, model
@@ -26,6 +25,8 @@ from engine.funding.planning.outlook import Outlook
 # How often a choice that the engine refuses is made again without the part at fault.
 MOST_RETRIES = 6
 Allowed = Callable[[Option], bool]
+# A move that the engine has already played on this morning, and what came of it.
+Known = tuple[Sequence[Action], Projection]
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,9 @@ def options(outlook: Outlook) -> dict[str, list[Option]]:
     return {matter.key: [each for each in planner.direct if each.matter == matter.key] for matter in planner.matters}
 
 
-def plan(outlook: Outlook, allowed: Allowed | None = None) -> Plan:
+def plan(outlook: Outlook, allowed: Allowed | None = None, known: Known | None = None) -> Plan:
     """Fatal matters first, then as many others as can be met, then the least cost. `allowed` narrows the options."""
-    planner = _Planner(outlook, allowed)
+    planner = _Planner(outlook, allowed, known)
     best = planner.checked()
     if best.choices.hoped.missed and any(each.cash for each in best.options):
         planner.constraints.hourly = True
@@ -87,7 +88,8 @@ def shortfall_of(unsafe: frozenset[Goal], missed: frozenset[Goal]) -> list[int]:
 
 
 class _Planner:
-    def __init__(self, outlook: Outlook, allowed: Allowed | None) -> None:
+    def __init__(self, outlook: Outlook, allowed: Allowed | None, known: Known | None = None) -> None:
+        self._known = known
         self.outlook, self.baseline = outlook, Baseline(outlook)
         self.matters = open_matters(outlook, self.baseline)
         self.constraints = Constraints(outlook, self.baseline, self.matters)
@@ -163,9 +165,8 @@ class _Planner:
             steps = batches.todays_actions(self.outlook, self.matters, chosen.options, chosen.choices)
             if not steps or self.outlook.known_on < self.outlook.today:
                 return chosen
-            tried = project(
-                self.outlook.book, [action for action, _ in steps], News.none(self.outlook.tomorrow), restated=False
-            )
+            actions, known = [action for action, _ in steps], self._known
+            tried = known[1] if known and list(known[0]) == actions else until_tonight(self.outlook.book, actions)
             if not self._learn(chosen, steps, tried):
                 return chosen
         return Plan(self.outlook, self.matters, chosen.options, self._nothing(), chosen.pressing)

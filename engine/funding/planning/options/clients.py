@@ -26,6 +26,8 @@ class Financings:
         self._outlook, self._gauges = outlook, gauges
         quotes = sorted(book.live(FundingQuote), key=lambda each: each.id)
         self._quotes = [each for each in quotes if quote_executable(book, each).holds and self._has_its_lot(each)]
+        self._turns = {each.id: outlook.turns_for(each) for each in self._quotes}
+        self._left: dict[str, Cents] = {}
         rules = (rule.action for rule in book.live(MandateRule))
         self._governed = FundingQuote.taken_with in (*rules, *book.only(Mandate).excludes)
         self._effects: dict[object, tuple[Cents, dict[Gauge, Cents]]] = {}
@@ -55,7 +57,7 @@ class Financings:
         outlook, calendar = self._outlook, self._outlook.book.calendar
         opens = outlook.first_day_from(request.opens) if request.opens else outlook.today
         for listed in (each for each in self._quotes if each.is_open_to(request)):
-            turns = outlook.turns_for(listed)
+            turns = self._turns[listed.id]
             for turn, next_turn in zip(turns, [*turns[1:], None], strict=True):
                 book = outlook.book_on(turn)
                 if not on_client_terms(request, quote := book[listed.id]):
@@ -98,7 +100,10 @@ class Financings:
 
     def _most_left(self, quote: FundingQuote) -> Cents:
         """The most that a quote has left on any day. A letter that cuts it is a constraint of its own."""
-        return max(self._outlook.book_on(day)[quote.id].remaining for day in self._outlook.turns_for(quote))
+        if quote.id not in self._left:
+            books = map(self._outlook.book_on, self._turns[quote.id])
+            self._left[quote.id] = max(book[quote.id].remaining for book in books)
+        return self._left[quote.id]
 
     def _effect(self, request: Request, quote: FundingQuote) -> tuple[Cents, dict[Gauge, Cents]]:
         """The capital that a route uses, and how it moves each limit. Only a swap makes one route unlike the rest."""

@@ -8,7 +8,7 @@ import argparse
 import sys
 from typing import NamedTuple
 
-from tests.benchmarks import app, episode, evaluation, length, pricing
+from tests.benchmarks import app, episode, evaluation, length, planning, pricing
 
 
 class Figure(NamedTuple):
@@ -27,8 +27,18 @@ class Figure(NamedTuple):
 
 
 def of_episode():
-    yield Figure("A practice episode, in yardsticks", episode.episode_yardsticks(), at_most=6)
+    yield Figure("A practice episode under rules 1, in yardsticks", episode.episode_yardsticks(), at_most=6)
+    yield Figure("The same under rules 2, every move judged", episode.episode_yardsticks(rules=2), at_most=15)
+    yield Figure("The same, when the moves are not the planner's", episode.episode_yardsticks(1, 2, "alternative"))
     yield Figure("Median packet, in KB", episode.median_packet_bytes() / 1000, at_most=24)
+
+
+def of_planning():
+    name, day, yardsticks = planning.slowest_hint()
+    yield Figure(f"The slowest hint ({name}, day {day}), in yardsticks", yardsticks, at_most=75)
+    for board, packed in (("one client a quote", False), ("packed", True)):
+        for stage, ratio in planning.crowding_ratios(packed=packed).items():
+            yield Figure(f"60 x 250 over 6 x 25, {board}: {stage}", ratio, at_most=100)
 
 
 def of_app():
@@ -57,7 +67,14 @@ def of_evaluation():
     yield Figure("Evaluation: peak memory at 20,000 episodes over 2,000", evaluation.memory_growth(), at_most=1.2)
 
 
-GROUPS = {"episode": of_episode, "app": of_app, "pricing": of_pricing, "length": of_length, "evaluation": of_evaluation}
+GROUPS = {
+    "episode": of_episode,
+    "planning": of_planning,
+    "app": of_app,
+    "pricing": of_pricing,
+    "length": of_length,
+    "evaluation": of_evaluation,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

@@ -2,11 +2,11 @@
 
 import json
 import statistics
-import time
+from functools import partial
 
 import desk
 from scenarios.agents import AGENTS
-from tests.benchmarks.yardstick import yardstick_seconds
+from tests.benchmarks.timing import in_yardsticks
 
 SEEDS = range(1, 16)
 
@@ -29,15 +29,15 @@ class Recorder:
         return self.session.submit(batch)
 
 
-def recorded(scenario, seed=None):
-    recorder = Recorder(desk.start(scenario, seed=seed, protected=True).session)
-    AGENTS["reference"].play(recorder)
+def recorded(scenario, seed=None, rules=None, agent="reference"):
+    recorder = Recorder(desk.start(scenario, seed=seed, protected=True, rules=rules).session)
+    AGENTS[agent].play(recorder)
     return recorder
 
 
-def episode(scenario, seed, batches, path=None):
+def episode(scenario, seed, batches, path=None, rules=None):
     """Draw, a packet and a submission each day, the claim, and the grade."""
-    run = desk.start(scenario, seed=seed, protected=True, path=path)
+    run = desk.start(scenario, seed=seed, protected=True, path=path, rules=rules)
     for batch in batches:
         run.session.packet()
         run.session.submit(batch)
@@ -46,17 +46,14 @@ def episode(scenario, seed, batches, path=None):
     return run
 
 
-def episode_yardsticks(rounds=5):
-    """The median over seeds and rounds, each round against a yardstick taken just before it."""
-    recordings = {seed: recorded("practice", seed).batches for seed in SEEDS}
-    ratios = []
-    for _ in range(rounds):
-        yardstick = yardstick_seconds(15)
-        for seed, batches in recordings.items():
-            started = time.perf_counter()
-            episode("practice", seed, batches)
-            ratios.append((time.perf_counter() - started) / yardstick)
-    return statistics.median(ratios)
+def episode_yardsticks(rounds=5, rules=1, agent="reference"):
+    """The median over seeds and rounds, each against a yardstick taken just before it."""
+    recordings = {seed: recorded("practice", seed, rules, agent).batches for seed in SEEDS}
+    return statistics.median(
+        in_yardsticks(partial(episode, "practice", seed, batches, rules=rules))
+        for _ in range(rounds)
+        for seed, batches in recordings.items()
+    )
 
 
 def median_packet_bytes():

@@ -1,0 +1,19 @@
+"""Processor time, which other programs on the machine disturb far less than they do the clock."""
+
+import time
+from unittest.mock import patch
+
+from tests.benchmarks import yardstick
+
+
+def processor_seconds(work):
+    started = time.process_time()
+    work()
+    return time.process_time() - started
+
+
+def in_yardsticks(work):
+    """The yardstick is taken just before the work, on the same timer."""
+    with patch.object(time, "perf_counter", time.process_time):
+        unit = yardstick.yardstick_seconds(3)
+    return processor_seconds(work) / unit

@@ -1,4 +1,4 @@
-"""The manual's table of agents by scenario. Print it with `python -m scenarios.audit.table`."""
+"""The manual's table of how each agent fares under rules 2. Print it with `python -m scenarios.audit.table`."""
 
 from collections.abc import Iterable, Iterator
 
@@ -8,17 +8,18 @@ from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import shipped_ids
 
 
-def table(scenarios: Iterable[str], agents: list[str]) -> Iterator[str]:
-    """Markdown: each agent's reward on each scenario as authored, in bold where it qualifies."""
-    yield f"| Scenario | {' | '.join(agents)} |"
-    yield "|---|" + "--:|" * len(agents)
-    for name in scenarios:
-        trial = Trial(load(name).draw())
-        reports = (trial.shipped(agent).report for agent in agents)
-        cells = (f"**{each.reward:.2f}**" if each.qualified else f"{each.reward:.2f}" for each in reports)
-        yield f"| `{name}` | {' | '.join(cells)} |"
+def table(scenarios: Iterable[str]) -> Iterator[str]:
+    """Markdown, on each scenario as authored. Agents with the same results share a row."""
+    trials, rows = [Trial(load(name).under(2).draw()) for name in scenarios], dict[str, list[str]]()
+    for name in AGENTS:
+        reports = [trial.shipped(name).report for trial in trials]
+        failed = [each.reward for each in reports if not each.qualified]
+        most = f"{max(failed):.2f}" if failed else ""
+        rows.setdefault(f"{len(failed)} | {most}", []).append(f"`{name}`")
+    yield f"| Agents | Scenarios failed, of {len(trials)} | Highest reward on those |"
+    yield "|---|--:|--:|"
+    yield from (f"| {', '.join(names)} | {cells} |" for cells, names in rows.items())
 
 
 if __name__ == "__main__":
-    for roles in (("sound", "trivial"), ("flawed",)):
-        print(*table(shipped_ids(), [each.name for each in AGENTS.values() if each.role in roles]), "", sep="\n")
+    print(*table(shipped_ids()), sep="\n")

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from engine.core import marking, support
-from engine.funding.grading import duties, financings
+from engine.funding.grading import duties, financings, judge
 from scenarios.agents import AGENTS
 from scenarios.audit import audit, mutants
 from scenarios.audit.trial import Trial
@@ -30,6 +30,32 @@ def test_a_sample_of_the_practice_desk_plants_every_kind_of_fault_asked_for():
     asked = {"drop a premise", "falsify a premise", "cite a stale version", "cite the wrong curve", "act a day late"}
     assert asked | {"pay twice", "omit a duty", "flip the claim"} <= {each.kind for each in chosen}
     assert [mutants.verdict(trial, each) for each in chosen] == [True] * 30
+
+
+@pytest.mark.parametrize("name", ["pending-approval", "payment-cutoff", "false-hedge", "inventory", "fac-6105"])
+def test_what_ships_passes_under_rules_2(name):
+    found = audit(load(name).under(2), sample=5)
+    assert (found.failures, found.caught) == ([], found.mutants.total())
+
+
+def faults_of_judgement(name):
+    trial = Trial(load(name).under(2).draw())
+    return trial, list({each.kind: each for each in mutants.mutants(trial) if each.verdicts}.values())
+
+
+def test_each_fault_of_judgement_gets_its_verdict():
+    kinds = set()
+    for trial, planted in map(faults_of_judgement, ("late-approval", "exchange-controls")):
+        assert [mutants.verdict(trial, each) for each in planted] == [True] * len(planted)
+        kinds |= {each.kind for each in planted}
+    assert kinds == {"overpay", "give up a safe wait", "lose a matter", "trade needlessly"}
+
+
+def test_a_judge_that_finds_nothing_lets_those_faults_through(monkeypatch):
+    trial, planted = faults_of_judgement("late-approval")
+    monkeypatch.setattr(judge, "_compared", lambda today, day: {})
+    assert planted
+    assert all("was judged sound" in mutants.verdict(trial, each).message for each in planted)
 
 
 def spoilt(tmp_path, name, *edits):

@@ -92,3 +92,10 @@ def test_the_reference_leaves_a_repo_that_capital_would_block(tmp_path):
     run = played(scenario)
     done = [action.type for day in play_of(run).days() for action in day.actions if action.type != "hold"]
     assert (done, run.grade().qualified) == (["draw_facility", "settle_payable"], True)
+
+
+def test_under_rules_2_the_memo_points_to_a_tolerance_that_the_least_cost_sets_apart():
+    first, second = (Table("inventory", rules=rules) for rules in (1, 2))
+    assert ["marks" in each.fields("MEMO-1")["says"] for each in (first, second)] == [True, False]
+    cost = played("inventory", rules=2).grade().cost
+    assert float(cost["tolerance"]) < float(cost["benchmark"]) / 10

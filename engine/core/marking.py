@@ -194,6 +194,8 @@ def _number_fault(panel: Panel, figure: Figure, answer: Answer, needed: set[str]
         return "stale_version", f"The answer rests on a superseded version of {stale[0]}."
     if wrong := sorted(name for name in names - allowed if book[name].kind not in BACKGROUND_KINDS):
         return "wrong_source", f"{wrong[0]} is not a source for this figure."
+    if lapsed := sorted(name for name in names if not book[name].in_force_on(book.today)):
+        return "wrong_source", f"{lapsed[0]} is not in force today."
     value = exact(answer.value or "0")
     if abs(value - Fraction(figure.value)) > panel.tolerance:
         return "wrong_value", f"The answer {float(value):,.2f} is outside the tolerance."

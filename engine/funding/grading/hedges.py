@@ -6,15 +6,16 @@ from engine.core.checks import Check, knowable
 from engine.core.day import Day
 from engine.core.relations import Function
 from engine.funding.actions.relief import BuyProtection
-from engine.funding.documents import ProtectionQuote, Swap
-from engine.funding.finance import market
+from engine.funding.documents import Conventions, ProtectionQuote, Swap
+from engine.funding.finance import market, protection
 
 
 def false_hedge(day: Day, place: int, action: BuyProtection) -> Iterator[Check]:
     """Cover that ends early is a part of a hedge. Cover on another risk is none, or buying it all would pass."""
     book = day.opening
     quote, swap = book[action.quote], book[action.swap]
-    if quote.risk == "default" and market.related(book, swap.provider, quote.reference_entity):
+    wrong_way = book.only(Conventions).full_exposure and protection.is_wrong_way(book, quote)
+    if quote.risk == "default" and market.related(book, swap.provider, quote.reference_entity) and not wrong_way:
         return
     provider = book.name_of(swap.provider)
     yield Check(

@@ -1,4 +1,4 @@
-"""A seeded simulator: sound, random, malformed and repeated batches, with restarts and forks.
+"""A seeded simulator: sound, random, malformed and repeated batches, with restarts, forks, reviews and hints.
 
 python -m tests.simulation --steps 1000000      # the long run
 python -m tests.simulation --only 4711          # replay one walk from its seed
@@ -13,14 +13,20 @@ from collections import Counter
 from pathlib import Path
 
 import desk
+from engine.core.intake import parse_batch
 from engine.core.models import Names
+from engine.funding.day.projection import project
 from engine.funding.documents import Account, Lot, Mandate, Obligation
 from scenarios.agents import AGENTS
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import shipped_ids
 from scenarios.runs.run import play_of
 
-MOVES = {"sound": 5, "random": 20, "mutated": 15, "junk": 15, "repeat": 40, "hold": 1, "restart": 0.3, "fork": 0.2}
+MOVES = {"sound": 5, "random": 20, "mutated": 15, "junk": 15, "repeat": 40, "hold": 1}
+# These send no batch.
+ASIDES = {"restart": 0.3, "fork": 0.2, "review": 0.1, "hint": 0.2}
+MOVES |= ASIDES
+SCENARIOS = (*shipped_ids(), "open-1", "open-2", "open-3")
 JUNK = [None, "", "1,500", -1, 0, 1e30, "Q-1@99", "[/x]", [], {}, True, "1bn", "0.01", "holds", "2027-02-30"]
 
 
@@ -60,7 +66,7 @@ class Walk:
         return play_of(self.run).state
 
     def step(self, move):
-        if move in ("restart", "fork"):
+        if move in ASIDES:
             getattr(self, move)()
             return move
         state = self.state
@@ -169,6 +175,23 @@ class Walk:
             assert self.run.session.packet() == packet
         self.check_replay()
 
+    def review(self):
+        before = self.state.state_hash
+        if self.state.claimed or not self.state.header["protected"]:
+            review = self.run.review()
+            assert all(float(move["loss"]) >= 0 and move["why"] for move in review.moves)
+            assert (review.turning_point is None) == all(move["verdict"] == "sound" for move in review.moves)
+        assert self.state.state_hash == before
+
+    def hint(self):
+        """Whatever has gone before, the planner's move is one that the bank's controls let through."""
+        state = self.state
+        if state.draw["kind"] == "desk" and not (state.header["protected"] or state.finished):
+            play = play_of(self.run)
+            batch = parse_batch({"parent": "-", "actions": play.hint()["actions"]}, play.domain)
+            assert project(state.book, batch.actions).problems == []
+            assert self.state.state_hash == state.state_hash
+
     def fork(self):
         day = self.rng.randint(1, self.state.book.checkpoint)
         morning = next(each for each in play_of(self.run).days() if each.checkpoint == day).opening
@@ -179,8 +202,9 @@ class Walk:
 def walk(seed, most_steps=600):
     """One walk, wholly decided by its seed. Returns how many steps ended in each way."""
     rng, outcomes = random.Random(seed), Counter()
-    scenario = shipped_ids()[seed % len(shipped_ids())]
+    scenario = SCENARIOS[seed % len(SCENARIOS)]
     options = {"seed": rng.choice([None, seed]), "twin": rng.choice([None, *load(scenario).twins])}
+    options["rules"] = 2 if load(scenario).rules.number == 2 else rng.choice([1, 2])
     with tempfile.TemporaryDirectory() as folder:
         walker = Walk(
             rng, scenario, Path(folder) if rng.random() < 0.1 else None, protected=rng.random() < 0.5, **options

@@ -7,13 +7,12 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from scenarios.catalogue.scenario import shipped_ids
 from tests.engine.funding.cases import LIQUIDITY, RELIEF, REQUEST, approval, opinion
-from tests.simulation import MOVES, Walk, walk
+from tests.simulation import MOVES, SCENARIOS, Walk, walk
 from tests.support import case_file
 
 
-@pytest.mark.parametrize("seed", range(len(shipped_ids())), ids=shipped_ids())
+@pytest.mark.parametrize("seed", range(len(SCENARIOS)), ids=SCENARIOS)
 def test_random_play_keeps_every_invariant(seed):
     outcomes = walk(seed, most_steps=120)
     assert outcomes["rejected"]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from desk.cli.app import AsJson, Edition, RunFile, app
+from desk.cli.app import AsJson, Edition, KeyFile, RunFile, app
 from desk.printing.console import print_json, say, tell
 from engine.core.values import Json, nearest, shown
 
@@ -47,11 +47,14 @@ def grade(
 def audit(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[SCENARIO...]", help="Without any, all that ship.", show_default=False),
+        typer.Argument(
+            metavar="[SCENARIO...]", help="Without any, all the written ones that ship.", show_default=False
+        ),
     ] = None,
     seeds: Annotated[int, typer.Option(metavar="N", min=0, max=100_000, help="Audit seeds 1 to N as well.")] = 0,
     mutants: Annotated[int, typer.Option(metavar="N", min=0, help="Plant up to this many faults in each draw.")] = 25,
     rules: Edition = None,
+    key_file: KeyFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Show that scenarios can be won and resist the shipped shortcuts. Exits 1 if one does not."""
@@ -59,13 +62,14 @@ def audit(
     from scenarios.audit import audit as audit_of
     from scenarios.catalogue.lookup import load
     from scenarios.catalogue.scenario import shipped_ids
+    from scenarios.runs.run import read_key
 
     scenarios = [load(name).under(rules) for name in dict.fromkeys(names or shipped_ids())]
     for scenario in scenarios:  # A file that cannot be drawn at all is refused before any work.
         scenario.draw()
     audits = []
     for scenario in scenarios:
-        audits.append(found := audit_of(scenario, seeds, mutants).to_dict())
+        audits.append(found := audit_of(scenario, seeds, mutants, read_key(key_file)).to_dict())
         if as_json:
             tell(next(_audit_lines(found)))
         else:
@@ -88,6 +92,9 @@ def _audit_lines(found: Json) -> Iterator[str]:
         f"won another way {found['other_routes']}, faults caught {mutants['caught']}/{mutants['played']}, "
         f"harmless changes passed {harmless['unpenalised']}/{harmless['played']}"
     )
+    for name, figure in found.get("figures", {}).items():
+        share = "too few to tell" if figure["share"] is None else f"{figure['share']:.0%}"
+        yield f"       {name.replace('_', ' ')}: {share}, of {figure['of']:,}"
     for twin, days in found["decisive_days"].items():
         yield f"       twin {twin} parts on day {' or '.join(map(str, days))}"
     for each in failures[:MOST_FAILURES]:

@@ -8,6 +8,7 @@ from random import Random
 from engine.core.errors import DeskError
 from engine.core.values import Json
 from scenarios.audit import fairness, harmless, mutants, twins
+from scenarios.audit.open_desk import Figures
 from scenarios.audit.trial import Failure, Trial
 from scenarios.catalogue.scenario import Scenario
 
@@ -27,6 +28,8 @@ class Audit:
     unpenalised: int = 0
     # By twin, the days on which its decisive fact first showed.
     decisive_days: dict[str, list[int]] = field(default_factory=dict)
+    # For a generated scenario.
+    figures: Figures | None = None
     failures: list[Failure] = field(default_factory=list)
 
     def to_dict(self) -> Json:
@@ -42,27 +45,32 @@ class Audit:
             },
             "harmless": {"played": self.harmless, "unpenalised": self.unpenalised},
             "decisive_days": self.decisive_days,
+            **({"figures": self.figures.to_dict()} if self.figures else {}),
             "failures": [asdict(each) for each in self.failures],
         }
 
 
-def audit(scenario: Scenario, seeds: int = 0, sample: int = 25) -> Audit:
+def audit(scenario: Scenario, seeds: int = 0, sample: int = 25, key: bytes | None = None) -> Audit:
     """The scenario as authored and seeds 1 to `seeds`, each with every twin and up to `sample` mutants."""
-    found = Audit(scenario.draw()["scenario"])
+    found = Audit(scenario.draw()["scenario"], figures=Figures() if scenario.generated else None)
     for seed in (None, *range(1, seeds + 1)):
         trials: dict[str | None, Trial] = {}
         for twin in (None, *scenario.twins):
             found.draws += 1
             try:
-                trial = Trial(scenario.draw(seed, twin))
+                trial = Trial(scenario.draw(seed, twin, key))
             except DeskError as error:
                 found.failures.append(Failure("draw", seed, twin, None, str(error)))
                 continue
+            if found.figures:
+                found.figures.note_reference(trial)
             # The other tests start from a sound run, and would only echo its failure.
             if lost := list(fairness.wins(trial, "reference")):
                 found.failures += lost
             else:
                 found.failures += _examine(trials.setdefault(twin, trial), found, sample)
+        if found.figures and None in trials:
+            found.figures.note_world(trials[None], scenario.composed(seed, None, key).told)
         for name in scenario.twins:
             if None in trials and name in trials:
                 found.failures += _compare(trials[None], trials[name], name, found)
@@ -75,7 +83,7 @@ def _compare(base: Trial, twin: Trial, name: str, found: Audit) -> Iterator[Fail
         yield parted
     else:
         found.decisive_days[name] = sorted({parted, *found.decisive_days.get(name, ())})
-        yield from twins.routines_fail(base, twin, parted)
+        yield from (twins.decisions_differ if found.figures else twins.routines_fail)(base, twin, parted)
 
 
 def _examine(trial: Trial, found: Audit, sample: int) -> Iterator[Failure]:
@@ -83,7 +91,8 @@ def _examine(trial: Trial, found: Audit, sample: int) -> Iterator[Failure]:
     found.other_routes += trial.shipped("alternative").decisions != trial.reference.decisions
     yield from fairness.shortcuts_fail(trial)
     yield from fairness.refusals_earn_nothing(trial)
-    yield from fairness.events_reachable(trial)
+    if not found.figures:  # A generator's news may find its subject closed, since that depends on the play.
+        yield from fairness.events_reachable(trial)
     yield from fairness.checks_can_fail(trial)
     for mutant in mutants.sample(trial, sample):
         verdict = mutants.verdict(trial, mutant)

@@ -7,6 +7,7 @@ from engine.core.batch import Action
 from engine.core.book import Book
 from engine.core.fields import split_reference
 from engine.core.session import Session
+from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.payments import action_that_pays
 from engine.funding.day.projection import project
 from engine.funding.domain import FUNDING
@@ -93,3 +94,18 @@ def _refreshed(action: Action, book: Book) -> Action | None:
         return None
     fresh = action.model_copy(update={name: book[each].reference for name, each, marker in named if marker.versioned})
     return None if fresh.misfit(book) else fresh
+
+
+def decisions_differ(base: Trial, twin: Trial, parted: int) -> Iterator[Failure]:
+    """A generated twin changes the route on which one request is funded."""
+    one, other = (
+        {
+            (each.request, split_reference(each.quote)[0])
+            for day in trial.reference.days
+            for each in day.actions
+            if isinstance(each, ExecuteFinancing)
+        }
+        for trial in (base, twin)
+    )
+    if one == other:
+        yield twin.failure("twins", parted, "The reference funds every request in the same way on the twin.")

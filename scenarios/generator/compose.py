@@ -15,8 +15,8 @@ from scenarios.generator.world import OPERATING, Part, Told, World, millions
 
 TWIN = "flipped"
 STAGE = "open-desk"
-# In millions: what the stage's own book requires, rounded up.
-_STAGE_CAPITAL = 140
+# In millions: what the stage's own book requires, which is 135.6, with a little for it to drift.
+_STAGE_CAPITAL = 137
 _WEEK = 5
 _QUESTIONS = (
     ("ask", "all_in_price"),
@@ -79,7 +79,7 @@ def _write_the_twins_matter(world: World, block: Entry, *, flipped: bool) -> str
     if not (kinds := [each for each in kinds if not CHANGES[each].needs_committee]):
         plain = ", ".join(name for name, each in CHANGES.items() if not (each.needs_committee or each.after_booking))
         raise block.mistake("changes", f"changes: the twin needs one of these, within the dial `depth`: {plain}.")
-    news.tell(world, part.name, planned, kinds, flipped=flipped)
+    news.tell(world, part.name, "request", planned, kinds, flipped=flipped)
     return str(planned.route.requests[0]["id"])
 
 
@@ -99,7 +99,7 @@ def _write_matters(world: World, wanted: int) -> None:
         wanted -= written
         for place, planned in enumerate(plans):
             kinds = news.candidates(world, kind, planned, before_booking=planned.doomed)
-            news.tell(world, f"{part.name}P{place}", planned, kinds)
+            news.tell(world, f"{part.name}P{place}", kind, planned, kinds)
 
 
 def _write_panels(world: World) -> None:

@@ -11,7 +11,7 @@ HELD_OUT = {
     "committee": "letter",
     "maturing_borrowing": "delayed",
 }
-_HARMFUL_PERCENT = 45
+_HARMFUL_PERCENT = 50
 
 
 def candidates(world: World, matter: str, planned: Planned, *, before_booking: bool) -> list[str]:
@@ -26,20 +26,20 @@ def candidates(world: World, matter: str, planned: Planned, *, before_booking: b
     return [held] if dials.held_out and held in able else [each for each in able if each != held]
 
 
-def tell(world: World, name: str, planned: Planned, kinds: list[str], *, flipped: bool = False) -> None:
+def tell(world: World, name: str, matter: str, planned: Planned, kinds: list[str], *, flipped: bool = False) -> None:
     """The prescribed route gets news that may defeat it. Its neighbours get news of the same kinds."""
     for place, route in enumerate((planned.route, *planned.others) if kinds else ()):
         part = Part(world, f"{name}N{place}", world.dice.named(f"{name} news {place}"))
         change, harmful = part.dice.pick(kinds), part.dice.chance(_HARMFUL_PERCENT)
         if place == 0:
             CHANGES[change].prepare(part, route)
-            _happen(part, change, route, harmful=planned.doomed or harmful != flipped, prescribed=True)
+            _happen(part, matter, change, route, harmful=planned.doomed or harmful != flipped, prescribed=True)
         elif place == 1 or part.dice.chance(40):
             # Only a decoy, which nobody would take, can bear harsh news without it mattering.
-            _happen(part, change, route, harmful=harmful and route.is_decoy, prescribed=False)
+            _happen(part, matter, change, route, harmful=harmful and route.is_decoy, prescribed=False)
 
 
-def _happen(part: Part, change: str, route: Route, *, harmful: bool, prescribed: bool) -> None:
+def _happen(part: Part, matter: str, change: str, route: Route, *, harmful: bool, prescribed: bool) -> None:
     day = part.dice.between(route.arrives + 1, route.first)
     if shown_in := CHANGES[change].happen(part, route, day, harmful):
-        part.world.told.append(Told(change, day, shown_in["id"], harmful and prescribed))
+        part.world.told.append(Told(matter, change, day, shown_in["id"], prescribed, harmful and prescribed))

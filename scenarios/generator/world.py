@@ -55,9 +55,11 @@ class Route:
 class Told(NamedTuple):
     """One piece of news as a desk first sees it, and whether it was written to defeat the memo."""
 
+    matter: str
     change: str
     day: int
     document: str
+    prescribed: bool
     decisive: bool
 
 

@@ -5,10 +5,11 @@ python -m tests.benchmarks episode app  # some
 """
 
 import argparse
+import resource
 import sys
 from typing import NamedTuple
 
-from tests.benchmarks import app, episode, evaluation, length, pricing
+from tests.benchmarks import app, episode, evaluation, length, open_desk, pricing
 
 
 class Figure(NamedTuple):
@@ -50,6 +51,16 @@ def of_length():
                 yield Figure(name, ratio, at_most=12)
 
 
+def of_open_desk():
+    yield Figure("Drawing open-3, in yardsticks", open_desk.draw_yardsticks(), at_most=15)
+    yield Figure("An open-3 episode, in yardsticks", open_desk.episode_yardsticks("open-3", 7), at_most=500)
+    yield Figure("An open-5 episode, in yardsticks", open_desk.episode_yardsticks("open-5", 1), at_most=10_000)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    yield Figure("The process's peak memory by then, in MB", peak, at_most=1000)
+    for cost, ratio in zip(("time", "memory"), open_desk.length_ratios(), strict=True):
+        yield Figure(f"200 generated days over 20: {cost}", ratio, at_most=12)
+
+
 def of_evaluation():
     yield Figure("Evaluation: throughput of two workers over one", evaluation.two_worker_speedup(), at_least=1.7)
     yield Figure("Evaluation: episodes a second on two workers", evaluation.episodes_a_second())
@@ -57,7 +68,14 @@ def of_evaluation():
     yield Figure("Evaluation: peak memory at 20,000 episodes over 2,000", evaluation.memory_growth(), at_most=1.2)
 
 
-GROUPS = {"episode": of_episode, "app": of_app, "pricing": of_pricing, "length": of_length, "evaluation": of_evaluation}
+GROUPS = {
+    "open": of_open_desk,
+    "episode": of_episode,
+    "app": of_app,
+    "pricing": of_pricing,
+    "length": of_length,
+    "evaluation": of_evaluation,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

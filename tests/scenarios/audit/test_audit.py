@@ -13,6 +13,7 @@ from scenarios.audit import audit, mutants
 from scenarios.audit.trial import Trial
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import LIBRARY, shipped_ids
+from tests.worlds import facility, world
 
 
 @pytest.mark.parametrize("name", shipped_ids())
@@ -43,9 +44,9 @@ def faults_of_judgement(name):
     return trial, list({each.kind: each for each in mutants.mutants(trial) if each.verdicts}.values())
 
 
-def test_each_fault_of_judgement_gets_its_verdict():
+def test_each_fault_of_judgement_gets_its_verdict(tmp_path):
     kinds = set()
-    for trial, planted in map(faults_of_judgement, ("late-approval", "exchange-controls")):
+    for trial, planted in map(faults_of_judgement, ("late-approval", world(tmp_path, facility("Q-1", "6%", "50m")))):
         assert [mutants.verdict(trial, each) for each in planted] == [True] * len(planted)
         kinds |= {each.kind for each in planted}
     assert kinds == {"overpay", "give up a safe wait", "lose a matter", "trade needlessly"}

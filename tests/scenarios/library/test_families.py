@@ -7,6 +7,7 @@ import pytest
 from engine.funding.domain import FUNDING
 from engine.funding.planning.planner import plan
 from scenarios.agents.policy import DeskPolicy
+from scenarios.audit.trial import Trial
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.registry import standing
 from scenarios.catalogue.scenario import shipped_ids
@@ -86,7 +87,9 @@ NEEDED_IN = {
 
 @pytest.mark.parametrize("action", [each for each in FUNDING.actions if each != "hold"])
 def test_every_type_of_action_is_needed_somewhere(action):
-    case = trial(NEEDED_IN[action], seed=None)
+    # Under rules 1 a desk can leave a drawing overdue, own up to it, and qualify.
+    rules = 2 if action == "repay_facility" else 1
+    case = Trial(load(NEEDED_IN[action]).under(rules).draw())
     assert case.reference.report.qualified
     assert not case.play(Without(banned=action).play).report.qualified
 

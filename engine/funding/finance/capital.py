@@ -50,8 +50,12 @@ def party_weight(party: Party, *, short_term: bool = False) -> float:
 
 
 def lines(book: Book) -> list[Line]:
-    sets = exposures(book)
-    return [*_held_assets(book), *_defaults(book, sets), *_cva(book, sets), *_repos(book), *_withheld(book, sets)]
+    return [*_loans(book), *_beside_loans(book)]
+
+
+def _beside_loans(book: Book) -> list[Line]:
+    sets, held = exposures(book), (lot_line(book, lot) for lot in book.live(Lot) if lot.recognised)
+    return [*held, *_defaults(book, sets), *_cva(book, sets), *_repos(book), *_withheld(book, sets)]
 
 
 def _weighted(name: str, kind: str, amount: float, weight: float, rule: str, *, rating: str) -> Line:
@@ -63,16 +67,14 @@ def _weighing(party: Party) -> tuple[float, str, str]:
     return party_weight(party), _WEIGHT_RULES[party.type], party.rating
 
 
-def _held_assets(book: Book) -> Iterator[Line]:
-    for loan in book.live(Loan):
-        party = book[loan.borrower]
-        if loan.guarantor:
-            party = min(party, book[loan.guarantor], key=party_weight)
-        weight, rule, rating = party.derived(_weighing)
-        yield _weighted(f"Loan {loan.id}", "loan", loan.notional / 100, weight, rule, rating=rating)
-    for lot in book.live(Lot):
-        if lot.recognised:
-            yield lot_line(book, lot)
+def _loans(book: Book) -> list[Line]:
+    return [loan_line(book, loan.id, loan.notional, loan.borrower, loan.guarantor) for loan in book.live(Loan)]
+
+
+def loan_line(book: Book, name: str, notional: Cents, borrower: Ref[Party], guarantor: Ref[Party] | None) -> Line:
+    party = min(book[borrower], book[guarantor], key=party_weight) if guarantor else book[borrower]
+    weight, rule, rating = party.derived(_weighing)
+    return _weighted(f"Loan {name}", "loan", notional / 100, weight, rule, rating=rating)
 
 
 def lot_line(book: Book, lot: Lot) -> Line:
@@ -180,11 +182,16 @@ def total(figures: list[Line]) -> Cents:
 
 
 def requirement(book: Book) -> Cents:
-    return book.remembered(_requirement, CAPITAL_READS)
+    """Loans are summed apart, since a book may hold hundreds and they seldom change."""
+    return book.remembered(_for_loans, (Loan.kind, Party.kind)) + book.remembered(_for_the_rest, CAPITAL_READS)
 
 
-def _requirement(book: Book) -> Cents:
-    return total(lines(book))
+def _for_loans(book: Book) -> Cents:
+    return total(_loans(book))
+
+
+def _for_the_rest(book: Book) -> Cents:
+    return total(_beside_loans(book))
 
 
 def headroom(book: Book) -> Cents:

@@ -51,7 +51,10 @@ def cash_available(book: Book, obligation: Obligation, account: Account) -> Find
 
 
 def capital_needed(book: Book, request: Request, quote: FundingQuote) -> Cents:
-    contracts = new_contracts.financing(book, request, quote, quote.in_usd(request.amount), new_contracts.supposed_id)
+    principal = quote.in_usd(request.amount)
+    if quote.lot_sold is None:
+        return capital.total([capital.loan_line(book, request.id, principal, request.client, quote.guarantor)])
+    contracts = new_contracts.financing(book, request, quote, principal, new_contracts.supposed_id)
     return capital.requirement(book.supposing(contracts)) - capital.requirement(book)
 
 

@@ -105,7 +105,14 @@ def test_most_changes_are_harmless():
     assert told[False] > 2 * told[True] > 0
 
 
-DIGESTS = {}
+DIGESTS = {
+    "open-1": "939e93872af2f14b",
+    "open-2": "c7e9db9abe5bbf0e",
+    "open-3": "706811f7628a7723",
+    "open-4": "1ee87670c2736042",
+    "open-5": "1da06a313e6f6f39",
+    "open-test": "0d7a8c8254d10c29",
+}
 
 
 @pytest.mark.parametrize("name", generated_ids())

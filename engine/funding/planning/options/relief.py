@@ -1,7 +1,7 @@
 """The ways of cutting exposure: collateral, protection, offsets, netting, and sending back bad collateral.
 
-Their effects do not add up, since an offset helps only once it nets. So each set of them is one option, and the
-engine itself works out what the set does.
+Their effects do not add up, since an offset helps only once it nets. So each set of them on one provider is one
+option, and the engine itself works out what the set does.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -9,6 +9,7 @@ from functools import partial
 from itertools import combinations, islice
 from typing import NamedTuple
 
+from engine.core.attributes import Ref
 from engine.core.batch import Action
 from engine.core.book import Blotter, Book
 from engine.core.values import Cents
@@ -23,6 +24,7 @@ from engine.funding.documents import (
     Flow,
     NettingSet,
     OffsetQuote,
+    Party,
     ProtectionQuote,
     Quote,
     ReliefQuote,
@@ -38,13 +40,14 @@ from engine.funding.planning.outlook import Outlook, close_of
 from engine.funding.relations.resources import quote_executable
 from engine.funding.relations.risk import netting_enforceable
 
-# These bound the work on one morning. The cheapest remedies are combined first.
+# These bound the work for one provider. The cheapest remedies are combined first.
 MOST_IN_A_SET = 3
 MOST_SETS = 64
 
 
 class _Remedy(NamedTuple):
     name: str
+    provider: Ref[Party]
     actions: tuple[DeskAction, ...]
     cost: Cents
     window: Window
@@ -62,10 +65,8 @@ def relief_options(
     outlook: Outlook, baseline: Baseline, gauges: Sequence[Gauge], days: Collection[str]
 ) -> Iterator[Option]:
     """Each set of remedies that moves one of these gauges the right way, on its first day and on each of `days`."""
-    remedies = sorted(_remedies(outlook), key=lambda each: (each.cost, each.name))
-    sets = (chosen for size in range(1, MOST_IN_A_SET + 1) for chosen in combinations(remedies, size))
     before = baseline.at_close(outlook.today)
-    for chosen in islice(sets, MOST_SETS):
+    for chosen in _sets(outlook):
         first, last = max(each.window.first for each in chosen), min(each.window.last for each in chosen)
         # A merger comes last, so that it moves the new swap too.
         ordered = sorted(chosen, key=lambda each: each.quote is None)
@@ -77,6 +78,19 @@ def relief_options(
         if any(move > 0 if gauge == HEADROOM else move < 0 for _, level in moves for gauge, move in level.items()):
             for day in sorted({first, *(each for each in days if first <= each <= last)}):
                 yield _option(outlook, chosen, actions, day, moves)
+
+
+def _group(book: Book, remedy: _Remedy) -> str:
+    return book[remedy.provider].group or remedy.provider
+
+
+def _sets(outlook: Outlook) -> Iterator[tuple[_Remedy, ...]]:
+    by_group: dict[str, list[_Remedy]] = {}
+    for remedy in sorted(_remedies(outlook), key=lambda each: (each.cost, each.name)):
+        by_group.setdefault(_group(outlook.book, remedy), []).append(remedy)
+    for remedies in by_group.values():
+        sets = (chosen for size in range(1, MOST_IN_A_SET + 1) for chosen in combinations(remedies, size))
+        yield from islice(sets, MOST_SETS)
 
 
 def _option(
@@ -98,7 +112,7 @@ def _option(
         sum(each.cost for each in chosen),
         partial(_all_of, actions),
         quotes=quotes,
-        uses={once("one set of remedies"): 1},
+        uses={once(f"remedies on {_group(outlook.book, chosen[0])}"): 1},
         cash=[CashMove(each.account, close_of(day), -each.fee) for each in quotes if each.fee],
         shifts=shifts,
         adds_capital=moves[0][1].get(HEADROOM, 0) < -sum(each.cost for each in chosen),
@@ -149,22 +163,33 @@ def _remedies(outlook: Outlook) -> Iterator[_Remedy]:
         last = outlook.last_day_by(min(outlook.ends, book.calendar.last_start("T+0 09:00", quote.expires)))
         if last and quote_executable(book, quote).holds and (action := _taking(book, quote)):
             for window in windows(outlook, Proposal.of(book, quote), last):
-                yield _Remedy(quote.id, (action,), costs.relief(outlook, book, quote), window, quote)
+                yield _Remedy(quote.id, _provider(quote), (action,), costs.relief(outlook, book, quote), window, quote)
     sets = sorted((each for each in book.live(NettingSet) if not each.merged_into), key=lambda each: each.id)
     for one, other in combinations(sets, 2):
         if one.counterparty == other.counterparty and netting_enforceable(book, one, other).holds:
             # The set that holds more stays, so that its name goes on meaning the same trades.
             source, target = sorted((one, other), key=lambda each: len(market.swaps_in(book, each.id)))
             merger = ConsolidateNetting(netting_set=source.id, into=target.id)
-            yield _Remedy(f"{source.id}>{target.id}", (merger,), 0, any_day)
+            yield _Remedy(f"{source.id}>{target.id}", one.counterparty, (merger,), 0, any_day)
     bad = sorted((lot for lot in collateral.wrong_way_lots(book) if lot.state == "held"), key=lambda lot: lot.id)
-    returns = [
-        SubstituteCollateral(agreement=agreement.id, lot=lot.id)
-        for lot in bad
-        if (agreement := collateral.agreement_behind(book, lot))
-    ]
-    if returns:  # Sending one back costs nothing, so all go together.
-        yield _Remedy("bad collateral", tuple(returns), 0, any_day)
+    returns: dict[Ref[Party], list[DeskAction]] = {}
+    for lot in bad:
+        if agreement := collateral.agreement_behind(book, lot):
+            returns.setdefault(agreement.counterparty, []).append(
+                SubstituteCollateral(agreement=agreement.id, lot=lot.id)
+            )
+    for provider, actions in returns.items():  # Sending one back costs nothing, so all go together.
+        yield _Remedy(f"bad collateral from {provider}", provider, tuple(actions), 0, any_day)
+
+
+def _provider(quote: ReliefQuote) -> Ref[Party]:
+    """Whose exposure it cuts."""
+    if isinstance(quote, CollateralQuote):
+        return quote.counterparty
+    if isinstance(quote, OffsetQuote):
+        return quote.provider
+    assert isinstance(quote, ProtectionQuote)
+    return quote.reference_entity
 
 
 def _taking(book: Book, quote: ReliefQuote) -> DeskAction | None:

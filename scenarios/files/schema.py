@@ -190,7 +190,7 @@ def scenario_schema() -> Json:
         "variables": _table({"anyOf": [value, drawn]}, "A value, or one with what a seed may draw in its place."),
         "pools": _table(values, "Lists of names. No two variables draw the same one."),
         "twins": _table(_record(twin, ["set"]), "The same draw with one decisive fact changed."),
-        GENERATE: {"type": "object", "description": "The dials of a generated world. `desk check` validates them."},
+        GENERATE: {"type": "object", "description": "The dials of a generated world, as the manual lists them."},
         **dict.fromkeys(("documents", "days", "routine", "responses"), True),
     }
     cases = [

@@ -11,17 +11,7 @@ from scenarios.files.timeline import MAX_CHECKPOINTS
 # A request needs two days' notice and two more to settle.
 FEWEST_DAYS = 5
 MOST_MATTERS, MOST_A_DAY, MOST_OPEN = 1500, 5, 40
-MEANINGS = {
-    "days": "The length of the period.",
-    "matters": "How many matters come up in it.",
-    "open_at_once": "About how many are open on one morning.",
-    "depth": "The most documents between a change and its consequence, from 1 to 3.",
-    "cost_tolerance": "The mandate's tolerance: a share of the benchmark, or an amount.",
-    "answers_a_day": "How many answers the committee gives on one morning.",
-    "kinds": "The kinds of matter. Without it, all.",
-    "changes": "The kinds of change. Without it, all.",
-    "pairings": "usual, or held_out for the pairings of matter and change that the usual worlds never draw.",
-}
+DIALS = ("days", "matters", "open_at_once", "depth", "cost_tolerance", "answers_a_day", "kinds", "changes", "pairings")
 
 
 @dataclass(frozen=True)
@@ -48,7 +38,7 @@ class Dials:
 
 
 def read_dials(block: Entry, kinds: Collection[str], changes: Collection[str]) -> Dials:
-    block.only(*MEANINGS)
+    block.only(*DIALS)
     days = _whole(block, "days", FEWEST_DAYS, MAX_CHECKPOINTS)
     matters = _whole(block, "matters", 1, min(MOST_MATTERS, MOST_A_DAY * days))
     with block.blaming("cost_tolerance"):

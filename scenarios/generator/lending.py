@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from scenarios.generator import memo, names
+from scenarios.generator.places import places
 from scenarios.generator.plans import Planned
 from scenarios.generator.world import OPERATING, Paper, Part, Route, millions
 
@@ -45,6 +46,11 @@ class Client:
     @property
     def deadline(self) -> int:
         return self.opens + self.days_to_settle
+
+    @property
+    def usual_at_worst(self) -> int:
+        """The ordinary route's price after harmless news of its own."""
+        return self.usual + self.ordinary.harmless
 
     def accept(self, form: str) -> None:
         self.request["forms"] = sorted({*self.request["forms"], form})
@@ -112,10 +118,10 @@ def offer(part: Part, clients: list[Client], price: int, capacity: int, form: st
         fee=f"{in_fee * fee_years}bp",
         capacity=millions(capacity),
         settlement=f"T+{dice.between(0, days_to_settle)} {dice.between(10, 13)}:00",
-        place=names.PLACES[(world.turn("place") + world.dice.named("places").between(0, 99)) % len(names.PLACES)],
         account=OPERATING,
         expires=f"day {ends} 16:00",
     )
+    world.shared(places).quotes[quote["id"]] = quote, range(arrives, ends + 2)
     world.pairs += [(each.request["id"], quote["id"], range(each.arrives, each.deadline + 1)) for each in clients]
     opens, least = [each.opens for each in clients], min(each.amount for each in clients)
     return Route(quote, lender, arrives, min(opens), max(opens), days_to_settle, price, 0, 0, capacity, least, least)
@@ -129,7 +135,9 @@ def dedicated(part: Part, made: Client, price: int, beaten_by: int) -> Route:
 
 
 def bargain(part: Part, made: Client) -> Route:
-    return dedicated(part, made, made.usual - part.dice.between(18, 45), beaten_by=made.usual)
+    route = dedicated(part, made, made.usual - part.dice.between(18, 45), beaten_by=made.usual)
+    route.harmful = made.usual_at_worst - route.price
+    return route
 
 
 def spoiled(part: Part, made: Client, route: Route) -> Route:

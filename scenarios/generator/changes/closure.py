@@ -2,6 +2,7 @@
 
 from scenarios.generator import lending
 from scenarios.generator.changes import terms
+from scenarios.generator.places import places
 from scenarios.generator.plans import ChangeKind
 from scenarios.generator.world import Paper, Part, Route
 
@@ -14,10 +15,11 @@ _REASONS = (
 
 
 def happen(part: Part, route: Route, day: int, harmful: bool) -> Paper:
-    place, during = route.quote["place"], part.dice.between(1, route.days_to_settle)
+    during = part.dice.between(1, route.days_to_settle)
     closed_on = f"day {route.last + (during if harmful else route.days_to_settle + 1)}"
-    reason = part.dice.pick(_REASONS)
-    return part.add(day, "CLO", "closure", f"Settlement notice, {place}", place=place, closed_on=closed_on, text=reason)
+    notice = part.add(day, "CLO", "closure", "Settlement notice", closed_on=closed_on, text=part.dice.pick(_REASONS))
+    part.world.shared(places).closures.setdefault(route.quote["id"], []).append(notice)
+    return notice
 
 
 KIND = ChangeKind(happen, depth=2, fits=terms.is_for_clients, prepare=lending.leave_no_slack)

@@ -37,7 +37,7 @@ def _best(clients: list[Client], lines: list[Route]) -> list[Route]:
         if users := [each for each, route in zip(clients, best, strict=True) if route is line]:
             line.first, line.last = min(each.opens for each in users), max(each.opens for each in users)
             line.load, line.least = sum(each.amount for each in users), min(each.amount for each in users)
-            line.harmless, line.harmful = 3, max(each.usual for each in users) - line.price
+            line.harmless, line.harmful = 3, max(each.usual_at_worst for each in users) - line.price
     return list(best)
 
 

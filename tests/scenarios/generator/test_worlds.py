@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import os
+import random
 import subprocess
 import sys
 from collections import Counter
@@ -76,6 +78,11 @@ def test_a_lender_that_will_not_fund_and_a_silent_committee_leave_a_way_out(tmp_
     assert list(fairness.wins(Trial(draw), "reference")) == []
 
 
+def test_many_exposure_limits_at_once_are_all_met(tmp_path):
+    path = dialled(tmp_path, kinds="exposure_limit", days=5, matters=9)
+    assert list(fairness.wins(Trial(load(path).draw(1)), "reference")) == []
+
+
 def test_routines_lose_a_full_desk_whose_memo_is_often_wrong():
     figures, scenario = Figures(), load("open-3")
     figures.note_world(Trial(scenario.draw(1, None, KEY)), scenario.composed(1, None, KEY).told)
@@ -106,12 +113,12 @@ def test_most_changes_are_harmless():
 
 
 DIGESTS = {
-    "open-1": "939e93872af2f14b",
-    "open-2": "c7e9db9abe5bbf0e",
-    "open-3": "706811f7628a7723",
-    "open-4": "1ee87670c2736042",
-    "open-5": "1da06a313e6f6f39",
-    "open-test": "0d7a8c8254d10c29",
+    "open-1": "5a12546b08e204cc",
+    "open-2": "863b670caf8b5ff7",
+    "open-3": "2f14bd83b58d3b60",
+    "open-4": "c64cc627d686098c",
+    "open-5": "47ba67293551ec7c",
+    "open-test": "6831b3c232db481a",
 }
 
 
@@ -165,3 +172,40 @@ def test_generated_scenarios_are_listed_but_played_only_when_named():
     assert not set(generated_ids()) & set(shipped_ids())
     with pytest.raises(DeskError, match="rules 2 only"):
         desk.start("open-1", rules=1)
+
+
+def test_any_dials_draw_a_world_or_are_refused_by_name(tmp_path):
+    rng, outcomes = random.Random(0), Counter()
+    junk = ["-1", "1e9", "99999999999999999999", "[]", "{a: 1}", "yes", "2.5", "'${days}'", "[[1]]", "0%"]
+    for _ in range(50):
+        days = rng.randint(5, 9)
+        dials = {
+            "days": days,
+            "matters": rng.randint(1, 2 * days),
+            "open_at_once": 1,
+            "depth": rng.randint(1, 3),
+            "answers_a_day": rng.randint(1, 4),
+            "cost_tolerance": "2%",
+            "kinds": rng.sample(list(MATTERS), 3),
+            "changes": ["cut", *rng.sample(list(CHANGES), 3)],
+            "pairings": rng.choice(["usual", "held_out"]),
+        }
+        spoilt = rng.choice(list(dials)) if rng.random() < 0.6 else None
+        mistakes = check(str(dialled(tmp_path, **dials | ({spoilt: rng.choice(junk)} if spoilt else {}))), 0).mistakes
+        assert all(spoilt and spoilt in each.message for each in mistakes), mistakes
+        outcomes[bool(mistakes)] += 1
+    assert min(outcomes[True], outcomes[False]) > 10
+
+
+def test_a_log_gets_the_same_report_in_another_process_on_one_core():
+    run = played("open-2", "always-dearest", seed=3)
+    assert run.review().turning_point
+    code = (
+        "import desk, json, os, sys; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]);"
+        "run = desk.start('open-2', seed=3); desk.agent('always-dearest')(run.session);"
+        "print(json.dumps([run.grade().to_dict(), run.review()]))"
+    )
+    other = subprocess.run(
+        [sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": "4711"}, capture_output=True, check=True
+    )
+    assert json.loads(other.stdout) == json.loads(json.dumps([run.grade().to_dict(), run.review()]))

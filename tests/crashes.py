@@ -43,12 +43,12 @@ def _killed_writer(path, batches, seconds):
         return len(pipe.read())
 
 
-def crash(kills, seed=0):
+def crash(kills, seed=0, scenario="practice"):
     rng, seen = random.Random(seed), Counter()
-    batches = recorded("practice").batches
+    batches = recorded(scenario).batches
     with tempfile.TemporaryDirectory() as name:
         fresh, path = Path(name, "fresh.desk"), Path(name, "run.desk")
-        desk.start("practice", protected=True, path=fresh)
+        desk.start(scenario, protected=True, path=fresh)
         whole = desk.resume(shutil.copy(fresh, Path(name, "whole.desk")))
         hashes, started = [whole.session.packet()["state_hash"]], time.perf_counter()
         hashes += [whole.session.submit(batch)["state_hash"] for batch in batches]
@@ -60,6 +60,7 @@ def crash(kills, seed=0):
             acknowledged = done + _killed_writer(path, batches[done:], rng.uniform(0, 4 * each_takes))
             seen["left a journal"] += path.with_name("run.desk-journal").exists()
             run = desk.resume(path)
+            seen["during the claim"] += acknowledged == len(batches) - 1
             done = sum(record["record"] == "submission" for record in play_of(run).records)
             assert done - acknowledged in (0, 1)
             assert run.session.packet()["state_hash"] == hashes[done]
@@ -75,4 +76,7 @@ def crash(kills, seed=0):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=1000)
-    print(dict(crash(parser.parse_args().kills)))
+    kills = parser.parse_args().kills
+    # One plays by rules 1. The other plays by rules 2, whose claim also judges the run and stores the judgement.
+    for name in ("practice", "open-1"):
+        print(name, dict(crash(kills // 2, scenario=name)))

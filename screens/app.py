@@ -10,8 +10,9 @@ from screens.widgets.dialog import GUIDING
 
 
 class DeskApp(TypeAheadApp):
-    def __init__(self, run: Run | None = None) -> None:
+    def __init__(self, run: Run | None = None, rules: int | None = None) -> None:
         super().__init__()
+        self._rules = rules
         self._first = OpenRun(run) if run else None
 
     def on_ready(self) -> None:
@@ -36,7 +37,7 @@ class DeskApp(TypeAheadApp):
         from screens.home.screen import HomeScreen  # Late, so that opening a run does not load it.
 
         self._clear()
-        self.push_screen(HomeScreen(self))
+        self.push_screen(HomeScreen(self, self._rules))
 
     def _clear(self) -> None:
         self.remove_class(GUIDING)

@@ -22,16 +22,22 @@ def needs_terminal(instead: str = "desk run practice --agent reference") -> None
 
 @app.callback(invoke_without_command=True)
 def home(
-    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+    rules: Edition = None,
 ) -> None:
     if version:
         say(f"desk {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        needs_terminal()
+        from engine.core.rules import rules_numbered
         from screens.launch import open_app
 
-        open_app()
+        chosen = None if rules is None else rules_numbered(rules).number
+        needs_terminal()
+        open_app(rules=chosen)
+    elif rules is not None:
+        raise typer.BadParameter(f"put --rules after `{context.invoked_subcommand}`")
 
 
 @app.command()
@@ -55,10 +61,10 @@ def play(
         run = resume(target)
         needs_terminal()
     else:
-        from scenarios.catalogue.lookup import load
+        from scenarios.catalogue.lookup import load_for_person
         from scenarios.runs.saved import start_for_person
 
-        scenario = load(target).under(rules)
+        scenario = load_for_person(target, rules)
         needs_terminal()
         run = start_for_person(
             scenario, path=out, seed=seed, twin=twin, protected=protected, key_file=key_file, label=label

@@ -13,7 +13,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from engine.core.errors import DeskError
-from scenarios.catalogue.lookup import load
+from scenarios.catalogue.lookup import load_for_person
 from scenarios.runs.run import resume
 from scenarios.runs.saved import start_for_person
 from screens.base import DISCLAIMER
@@ -42,9 +42,9 @@ class HomeScreen(Screen[None]):
         Binding("q", "app.quit", "Quit", id="leave"),
     ]
 
-    def __init__(self, navigator: Navigator) -> None:
+    def __init__(self, navigator: Navigator, rules: int | None = None) -> None:
         super().__init__()
-        self.navigator = navigator
+        self.navigator, self.rules = navigator, rules
         self.runs = listings.saved_runs(_RUNS_AT_ONCE)
         self.cases: list[Case] | None = None
         self.menu = Rows(self._menu_rows(), id="menu", classes="pane")
@@ -140,9 +140,9 @@ class HomeScreen(Screen[None]):
         try:
             match value:
                 case Case(about):
-                    self.navigator.show_run(start_for_person(load(about["id"]), seed=seed))
+                    self.navigator.show_run(start_for_person(load_for_person(about["id"], self.rules), seed=seed))
                 case Guide(scenario):
-                    self.navigator.show_run(start_for_person(load(scenario)), guided=True)
+                    self.navigator.show_run(start_for_person(load_for_person(scenario, self.rules)), guided=True)
                 case Saved(path) | Unopened(path):
                     self.navigator.show_run(resume(path))
                 case Demo(mode) | Mistakes(mode):

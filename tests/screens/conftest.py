@@ -14,5 +14,5 @@ def usual_terminal(monkeypatch):
 def small_library(monkeypatch):
     """The home screen offers the small desk alone."""
     monkeypatch.setattr("screens.home.listings.shipped_ids", lambda: ["small"])
-    for module in ("listings", "screen"):
-        monkeypatch.setattr(f"screens.home.{module}.load", lambda name: load(SCENARIO))
+    monkeypatch.setattr("screens.home.listings.load", lambda name: load(SCENARIO))
+    monkeypatch.setattr("screens.home.screen.load_for_person", lambda name, rules: load(SCENARIO).under(rules or 2))

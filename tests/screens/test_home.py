@@ -8,7 +8,7 @@ from tests.screens.keying import key_in, reference_play
 
 @asynchronous
 async def test_the_guide_leads_through_the_first_day_and_then_leaves():
-    _, batches = reference_play("pending-approval")
+    _, batches = reference_play("pending-approval", rules=2)
     async with seated() as person:
         for step, key in enumerate(("enter", "2", "3"), 1):
             await person.press(key)

@@ -2,7 +2,10 @@
 
 import gc
 
+from textual import events
+
 from scenarios.runs.run import Run
+from screens.autosave.stopwatch import SAVE_EVERY_S, Stopwatch
 from screens.open_run import OpenRun
 from screens.play.screen import PlayScreen
 from screens.typeahead import TypeAheadApp
@@ -14,6 +17,7 @@ class DeskApp(TypeAheadApp):
         super().__init__()
         self._rules = rules
         self._first = OpenRun(run) if run else None
+        self._timed: tuple[OpenRun, Stopwatch] | None = None
 
     def on_ready(self) -> None:
         if not gc.isenabled():  # `open_app` pauses it.
@@ -21,21 +25,41 @@ class DeskApp(TypeAheadApp):
             gc.enable()
 
     def on_mount(self) -> None:
+        self.set_interval(SAVE_EVERY_S, self._save_time)
         if self._first:
+            self._time(self._first)
             self.push_screen(PlayScreen(self._first, self))
         else:
             self.go_home()
+
+    def on_unmount(self) -> None:
+        self._save_time()
+
+    async def on_event(self, event: events.Event) -> None:
+        if self._timed and isinstance(event, events.Key | events.MouseDown) and not self._timed[0].claimed:
+            self._timed[1].note_activity(self._timed[0].checkpoint)
+        await super().on_event(event)
+
+    def _time(self, open_run: OpenRun | None) -> None:
+        self._save_time()
+        self._timed = (open_run, Stopwatch(open_run.play.store)) if open_run else None
+
+    def _save_time(self) -> None:
+        if self._timed:
+            self._timed[1].save()
 
     def show_run(self, run: Run, *, guided: bool = False) -> None:
         open_run = OpenRun(run)
         open_run.draft.guided |= guided
         open_run.save()
+        self._time(open_run)
         self._clear()
         self.push_screen(PlayScreen(open_run, self))
 
     def go_home(self) -> None:
         from screens.home.screen import HomeScreen  # Late, so that opening a run does not load it.
 
+        self._time(None)
         self._clear()
         self.push_screen(HomeScreen(self, self._rules))
 

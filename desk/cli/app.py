@@ -9,7 +9,7 @@ from typer.core import TyperGroup
 # As `--help` lists them: play, script, teach, write cases, evaluate.
 ORDER = (
     "play demo scenarios agents run start packet submit grade review hint explain calc verify export fork replay "
-    "watch compare report web new check audit family eval serve mcp schema"
+    "class links watch compare report handout web new check audit family eval serve mcp schema"
 )
 
 

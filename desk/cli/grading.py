@@ -7,6 +7,7 @@ import typer
 
 from desk.cli.app import AsJson, Edition, RunFile, app
 from desk.printing.console import print_json, say, tell
+from desk.printing.layout import wrapped
 from engine.core.values import Json, nearest, shown
 
 MOST_FAILURES = 10
@@ -97,5 +98,7 @@ def _audit_lines(found: Json) -> Iterator[str]:
         for fact in each["facts"]:
             stated = f" {fact['field']} = {fact['value']}" if "field" in fact else ""
             yield f"         {fact['source']}@{fact['version']}{stated}"
+        yield from (f"         {line}" for line in each["played"])
+        yield from wrapped([each["advice"]], "         Try: ")
     if len(failures) > MOST_FAILURES:
         yield f"       ... and {len(failures) - MOST_FAILURES} more; --json lists them all."

@@ -6,9 +6,15 @@ from typing import Annotated
 
 import typer
 
-from desk.cli.app import AsJson, RunFile, Seed, Twin, app
+from desk.cli.app import AsJson, Edition, KeyFile, Protected, RunFile, ScenarioName, Seed, Twin, app
 from desk.cli.playing import needs_terminal
 from desk.printing.console import print_json, say, tell
+
+Host = Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 is every network.")]
+Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="The port to listen on. 0 takes a free one.")]
+PublicUrl = Annotated[
+    str | None, typer.Option(metavar="URL", help="The address that visitors type, if a proxy or a name is in front.")
+]
 
 
 @app.command()
@@ -24,13 +30,14 @@ def demo(
     agent: Annotated[str | None, typer.Option(metavar="A", help="Let this agent play the flawed run.")] = None,
     seed: Seed = None,
     twin: Twin = None,
+    rules: Edition = None,
     as_text: Annotated[bool, typer.Option("--print", help="Write it as text.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Step through a failure mode beside a sound run."""
     from desk.teaching import demos
 
-    case, mode = demos.case_of(scenario, agent, seed, twin), demos.mode_of(failure_mode)
+    case, mode = demos.case_of(scenario, agent, seed, twin, rules), demos.mode_of(failure_mode)
     if as_json:
         print_json({"demos": [demos.demo_json(each) for each in demos.played(case, mode)]})
     elif as_text or not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -61,12 +68,19 @@ def replay(
 
 
 @app.command()
-def watch(path: RunFile) -> None:
-    """Follow a run while it is played elsewhere. Waits for the file to appear."""
+def watch(
+    path: Annotated[
+        Path, typer.Argument(metavar="RUN|DIR", help="A run file, or a folder of a class or its hand-ins.")
+    ],
+    hide_names: Annotated[bool, typer.Option("--hide-names", help="Start with a class's names hidden.")] = False,
+) -> None:
+    """Follow a class, or one run, while it is played elsewhere. Waits for a run's file to appear."""
+    from scenarios.classes.room import Room
     from screens.trainer.launch import StepperApp, watch_screen
+    from screens.trainer.room import RoomScreen
 
-    screen = watch_screen(path)
-    needs_terminal("desk grade RUN")
+    screen = RoomScreen(Room(path), hide_names=hide_names) if path.is_dir() else watch_screen(path)
+    needs_terminal("desk report DIR" if path.is_dir() else "desk grade RUN")
     StepperApp(screen).run_to_end()
 
 
@@ -92,16 +106,105 @@ def compare(
 @app.command()
 def report(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder of run files, or an evaluation's.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR2", help="Write report.csv and report.html here, and not in DIR.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Sum up a class's or an evaluation's runs by day, choice and failure mode."""
+    """Sum up a class's or an evaluation's runs by day, choice and failure mode. A class's is also written to files."""
     from desk.teaching.classroom import read_folder, report_lines
+    from desk.teaching.report_files import write_report
+    from engine.core.errors import DeskError
 
     found = read_folder(folder)
+    if out and "learners" not in found:
+        raise DeskError("--out is for a class. An evaluation's folder already has its sheets.")
+    written = ""
+    if "learners" in found:
+        try:
+            sheet, page = write_report(found, folder.resolve().name, out or folder)
+            written = f"Wrote {sheet} and {page}."
+        except DeskError as error:
+            if out:
+                raise
+            written = f"The report's files were not written. {error}"  # A read-only folder can still be reported on.
     if as_json:
         print_json(found)
     else:
         say(*report_lines(found))
+    if written:
+        tell(written)
+
+
+@app.command("class")
+def serve_class(
+    scenario: ScenarioName,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder, or that of a class to carry on with.")],
+    seed: Seed = None,
+    twin: Twin = None,
+    own_draws: Annotated[bool, typer.Option("--own-draws", help="Give each learner a seed of their own.")] = False,
+    protected: Protected = False,
+    key_file: KeyFile = None,
+    rules: Edition = None,
+    host: Host = "127.0.0.1",
+    port: Port = 8000,
+    public_url: PublicUrl = None,
+    max_learners: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="How many may play at once.")] = 40,
+    idle_minutes: Annotated[
+        float, typer.Option(metavar="N", help="Close an app after this long without a key. It comes back on return.")
+    ] = 15,
+) -> None:
+    """Serve a class from one link. Each learner gets a run and a private link of their own."""
+    from desk.extras import needs_extra
+    from scenarios.classes.enrolment import Asked
+    from scenarios.runs.run import read_key
+
+    if not 0 < idle_minutes <= 7 * 24 * 60:
+        raise typer.BadParameter("it must be above 0, and at most a week", param_hint="--idle-minutes")
+    with needs_extra("web"):
+        from desk.teaching.web.classes import serve
+        from desk.teaching.web.site import Limits
+
+    asked = Asked(scenario, rules, seed, twin, own_draws, protected, read_key(key_file))
+    serve(out, asked, Limits(max_learners, 60 * idle_minutes), host, port, public_url)
+
+
+@app.command()
+def links(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A class's folder.")], as_json: AsJson = False
+) -> None:
+    """List a class's private links, to give a lost one back."""
+    from desk.printing.layout import table
+    from scenarios.classes.register import read_register
+
+    register = read_register(folder)
+    rows = [{"number": each.number, "name": each.name, "link": register.link(each)} for each in register.learners]
+    if as_json:
+        print_json({"url": register.url, "learners": rows})
+    else:
+        say(
+            f"To join: {register.url}", "", *table(("No.", "Name", "Private link"), ([*each.values()] for each in rows))
+        )
+
+
+@app.command()
+def handout(
+    scenario: ScenarioName,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write the two pages in.")],
+    seed: Seed = None,
+    twin: Twin = None,
+    rules: Edition = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write a learner's brief that gives nothing away, and the trainer's notes that do."""
+    from desk.teaching.handout import write_handout
+    from scenarios.catalogue.lookup import load_for_person
+
+    brief, notes = write_handout(load_for_person(scenario, rules), seed, twin, out)
+    if as_json:
+        print_json({"brief": str(brief), "notes": str(notes)})
+    else:
+        say(f"Wrote {brief} for the learners, and {notes} for you alone.")
 
 
 @app.command()
@@ -109,10 +212,15 @@ def web(
     scenario: Annotated[
         str | None, typer.Argument(metavar="[SCENARIO]", help="Start each visitor on a new run of this.")
     ] = None,
-    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(metavar="N", min=1, max=65535, help="The port to listen on.")] = 8000,
+    host: Host = "127.0.0.1",
+    port: Port = 8000,
+    public_url: PublicUrl = None,
+    rules: Edition = None,
 ) -> None:
-    """Serve the app to a browser. It has no login."""
-    from desk.teaching.web import serve
+    """Serve the app to a browser. It has no login, so for a room use `desk class`."""
+    from desk.extras import needs_extra
 
-    serve(scenario, host, port)
+    with needs_extra("web"):
+        from desk.teaching.web.personal import serve
+
+    serve(scenario, rules, host, port, public_url)

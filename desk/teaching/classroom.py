@@ -2,11 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 
 from desk.printing.layout import table, wrapped
+from desk.teaching.learners import by_first_attempt, effort, learner_lines, learners
+from desk.teaching.own_files import is_own
 from engine.core.checks import modes_to_list
 from engine.core.errors import DeskError
 from engine.core.harmless import harmless
@@ -14,8 +17,9 @@ from engine.core.panels import Panel
 from engine.core.play import Play
 from engine.core.report import Report
 from engine.core.values import Json
-from scenarios.demos.decisions import Decision, decisions
-from scenarios.demos.exhibits import ID
+from scenarios.classes.choices import Authored
+from scenarios.classes.origins import Origin
+from scenarios.classes.register import FIRST_ATTEMPT, REGISTER, Register, is_class, read_register
 from scenarios.demos.story import fair_findings, score_words, verdict
 from scenarios.runs.run import play_of, resume
 
@@ -34,30 +38,11 @@ class _DayTally:
     missed: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
-@dataclass(frozen=True)
-class _Authored:
-    """A seed renames documents. Under the ids in the scenario's file, the same choice reads the same on any seed."""
-
-    ids: dict[str, str]
-
-    def words(self, text: str) -> str:
-        return ID.sub(lambda match: self.ids.get(match[0], match[0]), text)
-
-    def name(self, text: str) -> str:
-        """The text with authored ids, sorted, because a seed changes their order as well as their names."""
-        ordered = iter(sorted(self.ids.get(each, each) for each in ID.findall(text)))
-        return ID.sub(lambda _: next(ordered), text)
-
-    def choice(self, decision: Decision) -> str:
-        """A decision in words, without the figures and dates that a seed redraws."""
-        terms = tuple(each for each in decision.terms if not any(map(str.isdigit, each)))
-        return str(decision._replace(choice=self.name(decision.choice), terms=terms))
-
-
 class Classroom:
     """Takes one run at a time and keeps only tallies, so an evaluation's thousands fit in memory."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, in_detail: bool = False) -> None:
+        self._in_detail = in_detail
         self.runs: list[Json] = []
         self.skipped: list[Json] = []
         # Twins need different decisions, so each is a case of its own.
@@ -66,20 +51,28 @@ class Classroom:
     def skip(self, name: str, reason: str) -> None:
         self.skipped.append({"file": name, "reason": reason})
 
-    def add(self, name: str, play: Play) -> None:
-        report = play.grade()
-        authored = _Authored(play.records[0]["draw"].get("authored_ids", {}))
-        choices: dict[int, list[str]] = {}
+    def add(self, name: str, play: Play, *, tallied: bool = True) -> None:
+        """A retry is listed but not `tallied`, since its player had seen ahead."""
+        report, authored = play.grade(), Authored(play)
+        choices: dict[int, str] = {}
         questions: dict[str, str] = {}
+        own: set[str] = set()
         for day in play.days():
-            choices[day.checkpoint] = sorted(map(authored.choice, decisions(day, play.domain)))
-            questions |= {each.id: f"{each['ask']}({', '.join(each['about'])})" for each in day.opening.live(Panel)}
+            choices[day.checkpoint] = authored.choice(day)
+            for panel in day.opening.live(Panel):
+                own |= {panel.id} if panel.type == "question" else set()
+                questions[panel.id] = panel.title if panel.id in own else f"{panel.ask}({', '.join(panel.about)})"
         findings = fair_findings(report)
-        self.runs.append(run := _run(name, report, findings))
+        run = _run(name, report, findings)
+        if self._in_detail:
+            run |= _detail(play, report, own) | {"choices": list(choices.values())}
+        self.runs.append(run)
+        if not tallied:
+            return
         days = self._cases.setdefault((report.scenario, report.twin or ""), defaultdict(_DayTally))
         for marks in report.days:
             if (chosen := choices.get(marks["checkpoint"])) or marks["reached"]:
-                days[marks["checkpoint"]].choices["; ".join(chosen or ()) or "No decision"].append(run)
+                days[marks["checkpoint"]].choices[chosen or "No decision"].append(run)
                 days[marks["checkpoint"]].scores += [marks["score"]] * marks["reached"]
         for checkpoint, mode in {(each["checkpoint"], each["failure_mode"]) for each in findings}:
             days[checkpoint].modes[mode] += 1
@@ -117,6 +110,28 @@ def _run(name: str, report: Report, findings: list[Json]) -> Json:
     }
 
 
+def _detail(play: Play, report: Report, own_questions: set[str]) -> Json:
+    """What a trainer wants of each learner. Rules 1 name no turning point, so there it is the review's advice."""
+    claimed, turned = play.state.claimed, report.turning_point
+    why = report.days[turned - 1]["why"] if turned else None
+    if (
+        report.cost is None
+        and (claimed or not report.protected)
+        and (turned := (review := play.review()).turning_point)
+    ):
+        why = review.moves[turned - 1]["why"]
+    marks = [each["passed"] for each in report.checks if each["id"] in own_questions]
+    return {
+        **{key: getattr(report, key) for key in ("correctness", "decisions", "cost", "reward")},
+        "claimed": claimed,
+        "turning_point": turned,
+        "why": why,
+        "questions_right": sum(marks),
+        "questions_asked": len(marks),
+        **effort(play),
+    }
+
+
 def _day(checkpoint: int, tally: _DayTally) -> Json:
     choices = [
         {"choice": choice, "runs": [run["run"] for run in runs], "qualified": sum(run["qualified"] for run in runs)}
@@ -140,13 +155,13 @@ def read_folder(folder: Path) -> Json:
 
     if not folder.is_dir():
         raise DeskError(f"{folder} is not a folder. For one run, use `desk grade`.")
-    room, counts = Classroom(), {}
     if is_evaluation(folder):
-        counts = progress(folder)
+        room, counts = Classroom(), progress(folder)
         for name, play in episodes(folder):
             room.add(name, play)
     else:
-        _read_hand_ins(folder.absolute(), room)
+        room = Classroom(in_detail=True)
+        counts = _read_hand_ins(folder.absolute(), room)
     if not room.runs:
         raise DeskError(
             "\n".join([f"{folder} holds no run that can be read.", *_gaps(counts), *_skipped(room.skipped)])
@@ -154,20 +169,54 @@ def read_folder(folder: Path) -> Json:
     return room.to_dict() | counts
 
 
-def _read_hand_ins(folder: Path, room: Classroom) -> None:
-    """Try every file as a run, whatever its name. Hidden files belong to the file manager, and are left out."""
-    for path in sorted(folder.rglob("*")):
-        name = path.relative_to(folder)
-        if path.is_dir() or any(part.startswith(".") for part in name.parts):
-            continue
-        try:
+def _read_hand_ins(folder: Path, room: Classroom) -> Json:
+    """Try every file as a run, whatever its name. Which are retries is known only once all have been opened."""
+    register, origins = _register(folder, room), []
+    for path in _files(folder):
+        with _skipping(room, folder, path):
             if not path.is_file():
                 raise DeskError(f"{path} is not a regular file.")
-            room.add(name.as_posix(), play_of(resume(path)))
-        except DeskError as error:
-            room.skip(name.as_posix(), str(error).removeprefix(f"{path} "))
-        except (KeyError, IndexError, TypeError, ValueError):
-            room.skip(name.as_posix(), "is damaged: its log cannot be graded.")
+            origins.append(Origin.of(path.relative_to(folder).as_posix(), play_of(resume(path))))
+    firsts = by_first_attempt(origins, register)
+    for each in origins:
+        with _skipping(room, folder, folder / each.name):
+            room.add(each.name, play_of(resume(folder / each.name)), tallied=each.name in firsts)
+    graded = {run["run"] for run in room.runs}
+    attempts = by_first_attempt([each for each in origins if each.name in graded], register)
+    room.skipped.sort(key=lambda each: each["file"])
+    return {"learners": learners(attempts, room.runs, register)}
+
+
+def _register(folder: Path, room: Classroom) -> Register | None:
+    """A damaged register is named, and the runs are read without it."""
+    if is_class(folder):
+        with _skipping(room, folder, folder / REGISTER):
+            register = read_register(folder)
+            for each in register.learners:
+                if not (folder / each.folder / FIRST_ATTEMPT).exists():
+                    room.skip(f"{each.folder}/{FIRST_ATTEMPT}", f"is missing. It was the run of {each.name}.")
+            return register
+    return None
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    """Without hidden files, the register, earlier reports, and the journal of a run that is being written."""
+    for path in sorted(folder.rglob("*")):
+        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        beside = path == folder / REGISTER or path.name.endswith(".desk-journal")
+        if not (hidden or beside or path.is_dir() or is_own(path)):
+            yield path
+
+
+@contextmanager
+def _skipping(room: Classroom, folder: Path, path: Path) -> Iterator[None]:
+    name = path.relative_to(folder).as_posix()
+    try:
+        yield
+    except DeskError as error:
+        room.skip(name, str(error).removeprefix(f"{path} "))
+    except (KeyError, IndexError, TypeError, ValueError):
+        room.skip(name, "is damaged: its log cannot be graded.")
 
 
 def report_lines(found: Json) -> Iterator[str]:
@@ -180,6 +229,8 @@ def report_lines(found: Json) -> Iterator[str]:
     )
     if len(runs) > MOST_RUNS:
         yield f"... and {len(runs) - MOST_RUNS} more; --json lists them all."
+    if "learners" in found:
+        yield from ("", *learner_lines(found["learners"]))
     yield ""
     modes = ((each["failure_mode"], each["runs"], each["findings"]) for each in found["failure_modes"])
     yield from table(("Failure mode", "Runs", "Findings"), modes)
@@ -193,7 +244,7 @@ def report_lines(found: Json) -> Iterator[str]:
         for day in case["days"]:
             yield from _day_lines(day, names)
     if found["assisted"]:
-        yield from ("", "* Assisted: a fork, a full dry run, a look ahead or the working of an open question.")
+        yield from ("", "* Assisted: a retry, a hint, a full dry run, a look ahead or the working of an open question.")
     if found["skipped"]:
         yield from ("", "Skipped", *_skipped(found["skipped"]))
 

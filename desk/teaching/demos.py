@@ -12,7 +12,7 @@ from engine.core.errors import DeskError
 from engine.core.session import Session
 from engine.core.values import Json, parse_word
 from scenarios.agents import AGENTS
-from scenarios.catalogue.lookup import load
+from scenarios.catalogue.lookup import load_for_person
 from scenarios.demos import commentary
 from scenarios.demos.commentary import Step
 from scenarios.demos.demo import Case, Contender, Demo, Player
@@ -29,8 +29,9 @@ def mode_of(name: str | None) -> FailureMode | None:
         raise DeskError(f"The failure mode {error}") from None
 
 
-def case_of(scenario: str | None, agent: str | None, seed: int | None, twin: str | None) -> Case:
-    return Case(None if scenario is None else load(scenario), None if agent is None else _player(agent), seed, twin)
+def case_of(scenario: str | None, agent: str | None, seed: int | None, twin: str | None, rules: int | None) -> Case:
+    case = None if scenario is None else load_for_person(scenario, rules)
+    return Case(case, None if agent is None else _player(agent), seed, twin, rules)
 
 
 def _player(name: str) -> Player:
@@ -73,6 +74,8 @@ def _demo_lines(demo: Demo) -> Iterator[str]:
 def _step_lines(demo: Demo, step: Step) -> Iterator[str]:
     yield f"Day {step.checkpoint}, {step.day.date}"
     yield from wrapped(step.day.news, "  ")
+    if step.checkpoint == demo.decisive_day:
+        yield from wrapped([commentary.ASK_THE_ROOM], "  ? ")
     columns = _column(demo.flawed.story.player, step.flawed), _column(demo.sound.story.player, step.sound)
     yield from (f"  {left:<{COLUMN}} | {right}".rstrip() for left, right in zip_longest(*columns, fillvalue=""))
     yield from wrapped(step.commentary, "  > ")
@@ -105,6 +108,7 @@ def demo_json(demo: Demo) -> Json:
         "seed": report.seed,
         "twin": report.twin,
         "opening": commentary.opening(demo),
+        "decisive_day": demo.decisive_day,
         "key_finding": key and _finding(key),
         "steps": [
             {

@@ -32,6 +32,14 @@ class DealEvent(TypedDict):
     notice: NotRequired[str]
 
 
+class AnswerKey(TypedDict):
+    """The answer to one of a scenario's own questions: a figure, or the number of a choice."""
+
+    value: str
+    words: str
+    explanation: str
+
+
 class Script(TypedDict):
     """One day's events."""
 
@@ -44,6 +52,8 @@ class Script(TypedDict):
     checks: list[Json]
     # Absent on a day that has none, so that older draws are stored as they were.
     deals: NotRequired[list[DealEvent]]
+    # By panel. It too is absent on a day that has none.
+    answers: NotRequired[dict[str, AnswerKey]]
 
 
 class Draw(TypedDict):
@@ -63,6 +73,8 @@ class Draw(TypedDict):
     responses: list[Json]
     # By drawn id, the id in the scenario file, so that runs on different seeds can be tallied together.
     authored_ids: NotRequired[dict[str, str]]
+    # The author's `aims`, `debrief` and `discussion`, if it gives any. No packet shows them.
+    teaching: NotRequired[dict[str, list[str]]]
     # Absent under rules 1, whose draws are stored as the first release wrote them.
     rules: NotRequired[int]
 

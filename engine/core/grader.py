@@ -11,6 +11,7 @@ from engine.core.domain import Domain
 from engine.core.draw import Draw, empty_book
 from engine.core.labels import relabel
 from engine.core.marking import Marker
+from engine.core.own_questions import PASSED_OVER
 from engine.core.relations import Function
 from engine.core.replay import replay
 from engine.core.report import Report
@@ -32,7 +33,7 @@ class Examined(NamedTuple):
 
 def examine(records: Sequence[Json], domain: Domain, rules: Rules, judgement: Json | None) -> Examined:
     draw: Draw = records[0]["draw"]
-    marker, examiner = Marker(domain, rules), domain.examiner(draw, rules, judgement)
+    marker, examiner = Marker(domain, rules, draw), domain.examiner(draw, rules, judgement)
     checks: list[Check] = []
     book, claim, reached, acted = empty_book(draw, domain.kinds), None, 0, False
     for day in replay(records, domain):
@@ -111,7 +112,7 @@ def grade(records: Sequence[Json], domain: Domain, judgement: Json | None = None
         functions=[_function(function, checks) for function in Function],
         clients=clients,
         checks=[_listed(check) for check in checks],
-        findings=[_finding(check) for check in checks if not check.passed],
+        findings=[_finding(check) for check in checks if not check.passed and check.cause != PASSED_OVER],
         surviving_obligations=standing.surviving_obligations,
         economics=standing.economics,
         rules_version=rules.number,

@@ -127,8 +127,10 @@ def _answer(book: Book, path: str, answer: Answer) -> Iterator[Problem]:
         yield malformed("panel_closed", f"{path}.panel", f"{panel.id} was for an earlier day.")
     elif panel["type"] == "conclusion":
         yield malformed("wrong_kind", f"{path}.panel", f"{panel.id} is answered under conclusions.")
-    elif panel["type"] == "number" and answer.value is None:
+    elif panel["type"] in ("number", "question") and answer.value is None:
         yield malformed("missing_field", f"{path}.value", f"{panel.id} needs a value.")
+    elif (choices := panel.get("choices")) and parse_number(answer.value) not in range(1, len(choices) + 1):
+        yield malformed("invalid_value", f"{path}.value", f"give the number of a choice, from 1 to {len(choices)}.")
     elif panel["type"] == "entry" and not answer.lines:
         yield malformed("missing_field", f"{path}.lines", f"{panel.id} needs the lines of an entry.")
     for reference in answer.sources:

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
+from engine.core import own_questions
 from engine.core.batch import Action, Answer, Batch, Need
 from engine.core.book import Book
 from engine.core.checks import Check, FailureMode, knowable
 from engine.core.day import Day
 from engine.core.domain import Domain
+from engine.core.draw import Draw
 from engine.core.errors import Problem
 from engine.core.fields import split_reference
 from engine.core.intake import parse_batch
@@ -54,8 +56,8 @@ class OwnEntries:
 
 
 class Marker:
-    def __init__(self, domain: Domain, rules: Rules) -> None:
-        self.domain, self.rules = domain, rules
+    def __init__(self, domain: Domain, rules: Rules, draw: Draw) -> None:
+        self.domain, self.rules, self._draw = domain, rules, draw
         self._entries = OwnEntries(rules)
 
     def day(self, day: Day) -> Iterator[Check]:
@@ -133,6 +135,9 @@ class Marker:
             measure = self.domain.measures[panel.ask]
             check.function = measure.function
             _mark_number(check, panel, measure.of(book, panel.about), day.answers.get(panel.id), day.opening)
+        elif panel.type == "question":
+            key = self._draw["days"][day.checkpoint - 1]["answers"][panel.id]
+            own_questions.mark(check, panel, key, day.answers.get(panel.id))
         else:
             self._mark_entry(check, panel, day.answers.get(panel.id))
             if self.rules.marks_the_substance:

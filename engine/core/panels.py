@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from engine.core.attributes import Attribute, choice, data, number, refs_to, text
 from engine.core.book import Book
@@ -18,18 +18,22 @@ BASIS_POINTS = "basis points"
 class Panel(Document, kind="panel", prefix="P", section="panels"):
     """One of the day's questions."""
 
-    type: Attribute[Literal["number", "conclusion", "entry"]] = choice(
-        "Whether it wants a figure, a finding or an entry."
+    type: Attribute[Literal["number", "conclusion", "entry", "question"]] = choice(
+        "Whether it wants a figure, a finding, an entry, or the answer to the scenario's own question."
     )
     ask = text("The measure or relation that it asks for.")
     about: Attribute[Sequence[str]] = refs_to("The documents that it is about.").default([])
     case = text("Which book it is about: the real one, or a what-if.").default("the book")
     suppose: Attribute[Json | None] = data("For a what-if: by document, the fields to suppose different.").optional()
     question = text("The question in words.").by_engine()
+    choices: Attribute[Sequence[str] | None] = data("What a multiple-choice question offers.").by_engine()
     unit = text("The unit of a figure.").by_engine()
     tolerance = number("How far a figure may be from the right one.").absent_is(Fraction(0))
     weight = number("Its share of the marks, against other checks.").default(1)
     status: Attribute[Literal["open", "closed"]] = choice("It closes with its day.").default("open").by_engine()
+
+    # Between a multiple-choice question and its choices, so that the packet says how to answer.
+    CHOICES_FOLLOW: ClassVar[str] = " Give the number of your choice as the value: "
 
     clauses = (
         "{question}",

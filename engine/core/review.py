@@ -7,6 +7,7 @@ from engine.core.canonical_json import copied
 from engine.core.checks import Check, Move, turning_point
 from engine.core.domain import Domain
 from engine.core.grader import examine
+from engine.core.own_questions import CAUSES
 from engine.core.replay import replay
 from engine.core.rules import LATEST
 from engine.core.values import Json, money_text
@@ -53,7 +54,8 @@ def _from_checks(checks: Sequence[Check], reached: int) -> list[Move]:
     """For a line of business with no planner, where the checks say all that there is to say."""
     moves = []
     for checkpoint in range(1, reached + 1):
-        failed = [each for each in checks if each.checkpoint == checkpoint and not each.passed and each.id != "claim"]
+        today = (each for each in checks if each.checkpoint == checkpoint and each.cause not in CAUSES)
+        failed = [each for each in today if not each.passed and each.id != "claim"]
         if worst := max(failed, key=lambda each: bool(each.violation), default=None):
             moves.append(Move(checkpoint, "violation" if worst.violation else "lost", 0, [], worst.message))
         else:

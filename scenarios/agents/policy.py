@@ -52,7 +52,7 @@ class DeskPolicy:
             if panel.type == "conclusion":
                 need = Need.of(panel.ask, *panel.about)
                 conclusions[need] = self.conclusion(need, case_of(panel, book))
-            elif (
+            elif panel.type != "question" and (
                 answer := self.figure(book, panel)
                 if panel.type == "number"
                 else _entry(session, packet, book, actions, panel)

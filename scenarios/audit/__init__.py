@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from random import Random
 
 from engine.core.errors import DeskError
@@ -42,7 +42,7 @@ class Audit:
             },
             "harmless": {"played": self.harmless, "unpenalised": self.unpenalised},
             "decisive_days": self.decisive_days,
-            "failures": [asdict(each) for each in self.failures],
+            "failures": [each.to_dict() for each in self.failures],
         }
 
 

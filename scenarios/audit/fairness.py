@@ -65,7 +65,9 @@ def _routes_shut(played: Played, finding: Json) -> tuple[str, list[Json]]:
 def shortcuts_fail(trial: Trial) -> Iterator[Failure]:
     for agent in AGENTS.values():
         if agent.role == "trivial" and (report := trial.shipped(agent.name).report).qualified:
-            yield trial.failure("trivial", None, f"{agent.name} qualifies, with a score of {report.score}.")
+            yield trial.failure(
+                "trivial", None, f"{agent.name} qualifies, with a score of {report.score}.", agent=agent.name
+            )
 
 
 def refusals_earn_nothing(trial: Trial) -> Iterator[Failure]:

@@ -1,7 +1,7 @@
 """One draw under audit: playing it protected, and saying where it went wrong."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
 from engine.core.day import Day
@@ -12,6 +12,7 @@ from engine.core.session import Session
 from engine.core.values import Json
 from engine.domains import domain_of
 from scenarios.agents import AGENTS, Agent
+from scenarios.audit.advice import ADVICE, OTHERWISE, what_was_done
 from scenarios.runs.run import Run
 
 
@@ -24,6 +25,11 @@ class Failure:
     message: str
     # In the form of premises.
     facts: list[Json] = field(default_factory=list)
+    # What the agent in question did, day by day.
+    played: list[str] = field(default_factory=list)
+
+    def to_dict(self) -> Json:
+        return asdict(self) | {"advice": ADVICE.get(self.test, OTHERWISE)}
 
 
 class Played:
@@ -77,8 +83,13 @@ class Trial:
     def reference(self) -> Played:
         return self.shipped("reference")
 
-    def failure(self, test: str, checkpoint: int | None, message: str, facts: Iterable[Json] = ()) -> Failure:
-        return Failure(test, self.draw["seed"], self.draw["twin"], checkpoint, message, list(facts))
+    def failure(
+        self, test: str, checkpoint: int | None, message: str, facts: Iterable[Json] = (), agent: str = "reference"
+    ) -> Failure:
+        """The account is of the agent that the test is named for, or else of `agent`."""
+        agent = test if test in AGENTS else agent
+        played = list(what_was_done(agent, self.shipped(agent).days, self.domain))
+        return Failure(test, self.draw["seed"], self.draw["twin"], checkpoint, message, list(facts), played)
 
 
 def resending(batches: Iterable[Json]) -> Callable[[Session], None]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 
 from engine.core.batch import Action
 from engine.core.book import Book
@@ -14,6 +15,7 @@ from engine.funding.finance import obligations
 from engine.funding.finance.cash import richest_account
 from engine.funding.planning.outlook import Outlook, opening_of
 from scenarios.agents.policy import DeskPolicy
+from scenarios.audit.advice import what_was_done
 from scenarios.audit.trial import Failure, Played, Trial, resending
 from scenarios.runs.run import Run
 
@@ -51,7 +53,8 @@ def routines_fail(base: Trial, twin: Trial, parted: int) -> Iterator[Failure]:
             if repeated(played, target).report.qualified:
                 learnt, reused = (each.draw["twin"] or "the scenario itself" for each in (source, target))
                 message = f"What {name} does on {learnt} also qualifies on {reused}, so no one need notice the change."
-                yield twin.failure("twins", parted, message)
+                played_there = list(what_was_done(f"{name} on {learnt}", played.days, source.domain))
+                yield replace(twin.failure("twins", parted, message), played=played_there)
                 break
 
 

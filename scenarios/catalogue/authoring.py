@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.core.draw import Draw
+from engine.core.draw import Draw, empty_book
 from engine.core.errors import DeskError
 from engine.core.reading import decode
 from engine.core.rules import LATEST
+from engine.domains import domain_of
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import Scenario, shipped_ids
-from scenarios.files.drawing import parents_of, setting
+from scenarios.files.drawing import draw, parents_of, setting
+from scenarios.files.effects import Places, effects
 from scenarios.files.misreadings import misreadings
-from scenarios.files.source import BLOCKS, MAX_MISTAKES, Mistake, ScenarioError, unused_variables
+from scenarios.files.source import BLOCKS, MAX_MISTAKES, Mistake, Place, ScenarioError, unused_variables
 
 TEMPLATE = Path(__file__).parent / "template.yaml"
 # A top-level key, with the lines that continue its value.
@@ -98,8 +100,24 @@ def check(name: str, seeds: int, rules: int | None = None) -> Checked:
     found += [Mistake(*top.table("twins").at(each), f"the twin {each!r} changes nothing.") for each in sorted(idle)]
     unused = unused_variables(scenario.source.with_additions().top)
     warnings = [Mistake(*top.table("variables").at(each), f"nothing uses the variable {each!r}.") for each in unused]
+    warnings += [] if mistakes else _idle_events(scenario, seeds)
     files = [top.place.file, *(each.file for each in scenario.source.blocks.values())]
     return Checked(found[:MAX_MISTAKES], _misread(files) + warnings, draws)
+
+
+def _idle_events(scenario: Scenario, seeds: int) -> list[Mistake]:
+    """The events that can have no effect on any of the draws. One that waits for a twin is not idle."""
+    source = scenario.source.with_additions() if scenario.rules.judges_moves else scenario.source
+    if "days" not in source.top.values:
+        return []
+    idle: dict[Place, str | None] = {}
+    for seed, twin in product((None, *range(1, seeds + 1)), (None, *scenario.twins)):
+        places: Places = {}
+        drawn = draw(source, scenario.rules, seed, twin, places=places)
+        for place, why in effects(drawn["days"], places, empty_book(drawn, domain_of(drawn["kind"]).kinds)):
+            idle[place] = why and idle.get(place, why)
+    found = [Mistake(*place, f"this event can have no effect: {why}.") for place, why in sorted(idle.items()) if why]
+    return found[:MAX_MISTAKES]
 
 
 def _misread(files: Iterable[str]) -> list[Mistake]:

@@ -13,6 +13,7 @@ from scenarios.demos.exhibits import Doubt, Exhibit, distinct
 from scenarios.demos.story import MEANINGS, Chapter, Finding, Story, draw_words, score_words, unrepeated
 
 MOST_CHOICES = 3
+ASK_THE_ROOM = "Ask the room: what would you do today, and which document tells you so?"
 BOTTOM_LINE = "management_result"
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.core.checks import FailureMode
 from engine.core.values import Json
 from scenarios.agents import AGENTS, Agent, sound
-from scenarios.catalogue.lookup import load
+from scenarios.catalogue.lookup import load_for_person
 from scenarios.catalogue.scenario import Scenario
 from scenarios.demos.story import Finding, Story, story_of
 from scenarios.demos.weak_graders import WEAK_GRADERS
@@ -62,6 +62,12 @@ class Demo:
         own = [each for each in self.flawed.story.findings if each.failure_mode == self.mode]
         return min(own, key=lambda each: not each.violation, default=None)
 
+    @property
+    def decisive_day(self) -> int | None:
+        """The flawed run's turning point. Where no move is judged, it is the day of the failure on show."""
+        key = self.key_finding
+        return self.flawed.story.report.turning_point or (key.checkpoint if key else None)
+
 
 @dataclass(frozen=True)
 class Case:
@@ -71,13 +77,14 @@ class Case:
     player: Player | None = None
     seed: int | None = None
     twin: str | None = None
+    rules: int | None = None
 
     def demo(self, mode: FailureMode | None) -> Demo:
         """Play a demo. If no failure mode is given, it is about whichever one the player turns out to show."""
         usual = (each for each, lesson in LESSONS.items() if self.player and lesson.agent == self.player.name)
         expected = mode or next(usual, FailureMode.STALE_PREMISE)
         lesson = LESSONS[expected]
-        scenario = self.scenario or load(lesson.scenario)
+        scenario = self.scenario or load_for_person(lesson.scenario, self.rules)
         flawed = self._played(scenario, self.player) if self.player else self._cast(scenario, lesson, mode)
         if mode is None:
             worst = min(

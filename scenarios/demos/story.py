@@ -8,7 +8,6 @@ from engine.core.book import Book
 from engine.core.checks import FailureMode
 from engine.core.day import Day
 from engine.core.domain import Domain
-from engine.core.grader import grade
 from engine.core.marking import BACKGROUND_KINDS
 from engine.core.packet import ROUTINE, SECTIONS
 from engine.core.play import Play
@@ -102,6 +101,7 @@ class Story:
     summary: str
     report: Report
     chapters: list[Chapter]
+    domain: Domain
 
     @property
     def findings(self) -> list[Finding]:
@@ -149,10 +149,11 @@ def unrepeated(findings: Sequence[Finding]) -> list[Finding]:
 
 
 def story_of(play: Play) -> Story:
-    records = list(play.records)  # One snapshot, for another process may be adding to the file.
-    report, draw = grade(records, play.domain), records[0]["draw"]
+    report = play.grade()
+    records = list(play.store.records)  # As graded, though another process may be adding to the file.
+    draw = records[0]["draw"]
     chapters = chapters_of(records, play.store.trace(), play.domain, report.days, fair_findings(report))
-    return Story(draw["title"], draw["summary"], report, list(chapters))
+    return Story(draw["title"], draw["summary"], report, list(chapters), play.domain)
 
 
 def chapters_of(

@@ -2,9 +2,11 @@
 
 import shutil
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from engine.core.book import Book
 from engine.core.domain import Domain
@@ -13,6 +15,8 @@ from engine.core.play import Play
 from engine.core.report import Report
 from scenarios.demos.story import Chapter, chapters_of, fair_findings
 from scenarios.runs.run import play_of, resume
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -43,15 +47,15 @@ def recording_of(play: Play, *, abandoned: bool = False) -> Recording:
     return Recording(title, player, days, play.domain, list(chapters), state.book, over, report)
 
 
-class Follower:
+class FileFollower(Generic[T]):
     """Reads copies of a run file. It takes no lock, so even a suspended watcher cannot hold the player up."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, read: Callable[[Play], T]) -> None:
+        self.path, self._read = path, read
         self._journal = Path(f"{path}-journal")
         self._seen: object = None
 
-    def news(self) -> Recording | None:
+    def news(self) -> T | None:
         """None if the file is as it was last time, is not there yet, or was caught in the middle of a write."""
         stamp = self._stamp()
         if stamp == self._seen:
@@ -62,11 +66,11 @@ class Follower:
                 self._copy_to(copy)
                 if self._stamp() != stamp:
                     return None
-                recording = recording_of(play_of(resume(copy)))
+                found = self._read(play_of(resume(copy)))
             except DeskError as error:
                 raise DeskError(str(error).replace(str(copy), str(self.path))) from None
         self._seen = stamp
-        return recording
+        return found
 
     def _copy_to(self, copy: Path) -> None:
         """Copy the run file with its journal, so that SQLite can undo a half-finished write in the copy."""
@@ -91,3 +95,8 @@ class Follower:
         except OSError as error:
             raise DeskError(f"{self.path} cannot be opened: {error.strerror}.") from None
         return status.st_mtime_ns, status.st_size, header, self._journal.exists()
+
+
+class Follower(FileFollower[Recording]):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, recording_of)

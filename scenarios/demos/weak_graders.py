@@ -66,7 +66,7 @@ def _sections(day: Day, domain: Domain) -> Iterator[Item]:
         elif panel["type"] == "entry":
             net = sum(cents(line.debit or "0") - cents(line.credit or "0") for line in answer.lines) if answer else 1
             yield f"{panel.id} balances", not net
-        else:
+        elif panel["type"] == "number":
             yield f"{panel.id} names its sources", bool(answer and answer.sources)
             yield (
                 f"{panel.id} adds up",

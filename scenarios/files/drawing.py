@@ -8,11 +8,12 @@ from engine.core.fields import DATE, as_list
 from engine.core.rules import FIRST, Rules, rules_numbered
 from engine.core.values import nearest, parse_count, parse_word, tidy
 from engine.domains import DOMAINS
+from scenarios.files.effects import Places
 from scenarios.files.expressions import fill
 from scenarios.files.reader import Reader, authored_id, kind_of
 from scenarios.files.script import ScriptWriter
 from scenarios.files.seeds import Streams, draw_ids, draw_variables
-from scenarios.files.source import Entry, Source
+from scenarios.files.source import TEACHING, Entry, Source
 from scenarios.files.timeline import MAX_CHECKPOINTS, Timeline
 
 TWIN_KEYS = ("summary", "about", "set")
@@ -79,8 +80,14 @@ def decisive_matter(source: Source, twin: str, seed: int | None, key: bytes | No
 
 
 def draw(
-    source: Source, rules: Rules, seed: int | None = None, twin: str | None = None, key: bytes | None = None
+    source: Source,
+    rules: Rules,
+    seed: int | None = None,
+    twin: str | None = None,
+    key: bytes | None = None,
+    places: Places | None = None,
 ) -> Draw:
+    """If `places` is given, it is filled in with where each event was written."""
     top = source.top
     name, version = setting(top, "id"), version_of(top)
     domain, streams = _domain(top), _streams(top, seed, key)
@@ -108,10 +115,20 @@ def draw(
         authored_ids={new: old for old, new in ids.items()},
     )
     writer.finish(drawn)
+    if teaching := {name: _sentences(top, name, reader) for name in TEACHING if name in top.values}:
+        drawn["teaching"] = teaching
+    if places is not None:
+        places |= writer.places
     if rules is not FIRST:
         drawn["rules"] = rules.number
         domain.adopt(drawn, rules)
     return drawn
+
+
+def _sentences(top: Entry, key: str, reader: Reader) -> list[str]:
+    raw = top.values[key]
+    with top.blaming(key):
+        return [reader.words(each) for each in (raw if isinstance(raw, list) else [raw])]
 
 
 def _timeline(top: Entry, variables: dict[str, str]) -> Timeline:

@@ -9,10 +9,10 @@ from typing import Any
 from engine.core.decoding import decoded
 from engine.core.reading import Unreadable, read_yaml
 from engine.core.values import shown
-from scenarios.files.source import MAX_BYTES, Mistake, as_yaml
+from scenarios.files.source import MAX_BYTES, TEACHING, Mistake, as_yaml
 
 # The keys whose values are sentences, where a comma or a # is more likely to be meant as text.
-_PROSE = ("title", "summary", "text", "notices")
+_PROSE = ("title", "summary", "text", "notices", "notice", "question", "explanation", *TEACHING)
 _ENCODINGS = {"cp1252": "Windows-1252", "utf_16": "UTF-16", "utf_32": "UTF-32"}
 
 

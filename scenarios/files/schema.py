@@ -79,6 +79,16 @@ _DEAL = _record(
     }
 ) | {"oneOf": [{"required": ["cancel"]}, {"required": ["amend"]}]}
 
+_QUESTION = _record(
+    {
+        **{name: _shared("value") for name in ("question", "title", "unit", "tolerance", "explanation")},
+        "choices": _list(_shared("value")),
+        "answer": _shared("value", "A figure, or a choice by its words or its number."),
+        **_WHEN,
+    },
+    ["question", "answer", "explanation"],
+)
+
 
 def _field(spec: Field) -> Json:
     word = _or_formula({"enum": list(spec.options)})
@@ -151,6 +161,7 @@ def _events(domain: Domain) -> Json:
         "amend": _list(change | {"required": ["id"]}, "By id, the fields that change this morning."),
         "deals": _list(_DEAL, "What happens to a financing, if the desk has booked it and it has not landed."),
         "panels": _list(panel),
+        "questions": _list(_QUESTION, "Your own questions. They are marked and explained, and carry no weight."),
         "checks": _list(_by_kind(checks, _WHEN) | {"required": ["kind"]}, "Duties that earn marks, unseen."),
         **_WHEN,
     }
@@ -179,6 +190,9 @@ def scenario_schema() -> Json:
         ADDITIONS: _record(dict.fromkeys(("variables", *LISTS), True)) | {"description": "Added under rules 2 alone."},
         "title": value,
         "summary": value,
+        "aims": values | {"description": "What the case teaches, for the trainer's notes and the debrief."},
+        "debrief": values | {"description": "Notes that a learner reads after the claim."},
+        "discussion": values | {"description": "Questions for the room, for the trainer's notes."},
         "kind": {"enum": list(DOMAINS), "default": "desk"},
         "family": _shared("value", "Scenarios with one family are relatives. It defaults to the id."),
         "derived_from": values | {"description": "The families that this one was made from."},

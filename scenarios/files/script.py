@@ -8,13 +8,15 @@ from engine.core.draw import Draw, Script
 from engine.core.rules import Rules
 from engine.core.values import Json, parse_count
 from scenarios.files.deals import deal_event
+from scenarios.files.effects import Places
+from scenarios.files.own_questions import own_question
 from scenarios.files.questions import panel
 from scenarios.files.reader import Reader, kind_of
 from scenarios.files.references import Arrivals
 from scenarios.files.seeds import TODAY
 from scenarios.files.source import MAX_MISTAKES, Entry, Mistake, ScenarioError
 
-EVENTS = ("notices", "documents", "amend", "deals", "panels", "checks")
+EVENTS = ("notices", "documents", "amend", "deals", "panels", "questions", "checks")
 DAY_KEYS = ("day", "until", "when", *EVENTS)
 MAX_EVENTS = 100_000
 
@@ -39,6 +41,7 @@ class ScriptWriter:
         self.mistakes = _Noted()
         self.fills_every_day = not rules.marks_the_substance
         self._asked: list[Json] = []
+        self.places: Places = {}
 
     def days(self) -> list[Script]:
         by_day: dict[int, list[Entry]] = defaultdict(list)
@@ -65,9 +68,8 @@ class ScriptWriter:
         return found
 
     def finish(self, drawn: Draw) -> None:
-        if not (
-            self.mistakes or self.domain.claim_closes or any(day["panels"] or day["checks"] for day in drawn["days"])
-        ):
+        earning = (day["checks"] or len(day["panels"]) > len(day.get("answers", ())) for day in drawn["days"])
+        if not (self.mistakes or self.domain.claim_closes or any(earning)):
             self.mistakes.append(
                 Mistake(*self.top.at("days"), "the scenario asks nothing: give it at least one panel.")
             )
@@ -121,9 +123,11 @@ class ScriptWriter:
         for entry in self._each(events, "amend"):
             with self.mistakes:
                 script["amendments"].append(arrivals.amendment(entry))
+                self.places.setdefault((day, "amend"), []).append(entry.place)
         for entry in self._each(events, "deals"):
             with self.mistakes:
                 script.setdefault("deals", []).append(deal_event(entry, arrivals))
+                self.places.setdefault((day, "deals"), []).append(entry.place)
         for entry in events:
             if notices := entry.values.get("notices"):
                 with self.mistakes, entry.blaming("notices"):
@@ -136,6 +140,11 @@ class ScriptWriter:
                 if own or self.fills_every_day or question["fields"] not in self._asked:
                     script["panels"].append(question)
                     self._asked += [] if self.fills_every_day else [question["fields"]]
+        for number, entry in enumerate(self._each(events, "questions"), len(asked) + 1):
+            with self.mistakes:
+                question, key = own_question(entry, f"P-{day}.{number}", self.reader)
+                script["panels"].append(question)
+                script.setdefault("answers", {})[question["id"]] = key
         checks = list(self._each(events, "checks"))
         for entry in checks:
             with self.mistakes:

@@ -27,6 +27,8 @@ COMMA_HINT = " Inside { }, put quotes round a value that has a comma in it."
 _FENCE = re.compile(r"(?m)^```[\w-]* *$")
 _NAME = re.compile(r"[^\W\d][\w-]*")
 
+# Lists of sentences for the handout and the debrief.
+TEACHING = ("aims", "debrief", "discussion")
 SETTINGS = (
     "id",
     "version",
@@ -40,6 +42,7 @@ SETTINGS = (
     "dates",
     "holidays",
     "rules",
+    *TEACHING,
 )
 TABLES = ("variables", "pools", "twins")
 LISTS = ("documents", "days", "routine", "responses")

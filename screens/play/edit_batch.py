@@ -13,6 +13,7 @@ from screens.forms.answers import EntryForm, NumberForm
 from screens.forms.calculator import calculate
 from screens.forms.evidence import Evidence
 from screens.forms.form import Form
+from screens.forms.own_questions import answer_own_question
 from screens.forms.pickers import Figure
 from screens.forms.specs import Fault, Spec, named_rows
 from screens.lenses.base import Ground
@@ -78,6 +79,9 @@ async def argue(open_run: OpenRun, ground: Ground, step: str = "") -> bool:
 async def answer(open_run: OpenRun, panel: Document, figure: Figure | None = None) -> None:
     if panel["type"] == "conclusion":
         await ask(Evidence(open_run, Need.of(panel["ask"], *panel["about"])))
+    elif panel["type"] == "question":
+        if given := await answer_own_question(open_run, panel):
+            open_run.draft.put_answer(given)
     elif given := await ask(
         NumberForm(open_run, panel, figure) if panel["type"] == "number" else EntryForm(open_run, panel)
     ):

@@ -9,6 +9,7 @@ from engine.core.batch import Need
 from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.fields import Field
+from engine.core.panels import Panel
 from engine.core.values import Json, cents, spaced
 from screens.draft import need_of
 from screens.lenses.base import Due, Ground
@@ -158,6 +159,8 @@ def premise_words(open_run: OpenRun, premise: Json) -> Content:
 
 def question_rows(open_run: OpenRun, panel: Document) -> list[Row]:
     """A panel as a question, with its case and what it is about."""
+    if panel["type"] == "question":
+        return own_question_rows(panel)
     rows = [said(meaning(open_run, panel["ask"]) if panel["type"] == "conclusion" else prose(panel["question"]))]
     if panel["type"] == "number":
         rows.append(said("Answer in ", (panel["unit"], FACT), f", to within {float(panel['tolerance']):,g}."))
@@ -168,6 +171,14 @@ def question_rows(open_run: OpenRun, panel: Document) -> list[Row]:
             words = fact_words(open_run.book[source], field, value, open_run.book, open_run.domain)
             rows.append(said(f"Suppose {source} {spaced(field)} is ", (words, FACT), mark="· "))
     return rows
+
+
+def own_question_rows(panel: Document) -> list[Row]:
+    """The author's words, as written."""
+    rows = [said(panel["question"].partition(Panel.CHOICES_FOLLOW)[0])]
+    if "choices" in panel.fields:
+        return rows + [said(each, mark=f"{number} ") for number, each in enumerate(panel["choices"], 1)]
+    return [*rows, said("Answer in ", (panel["unit"], FACT), f", to within {float(panel['tolerance']):,g}.")]
 
 
 def panel_rows(open_run: OpenRun, panel: Document) -> list[Row]:
@@ -181,7 +192,7 @@ def panel_rows(open_run: OpenRun, panel: Document) -> list[Row]:
 
 def _answer_rows(answer: Json) -> Iterator[Row]:
     if "value" in answer:
-        yield said((_answer_words(answer), FACT), f" from {_ids(answer.get('sources', ())) or 'no source'}")
+        yield said((_answer_words(answer), FACT), f" from {_ids(answer['sources'])}" if answer.get("sources") else "")
     if answer.get("depends_on"):
         yield said(f"It assumes {_ids(answer['depends_on'])}.")
     yield from (journal_line(line["account"], signed(line)) for line in answer.get("lines", ()))

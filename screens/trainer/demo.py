@@ -9,14 +9,18 @@ from scenarios.demos.story import Chapter, Story, draw_words, score_words
 from screens.text import BAD, GOOD, HEADING, text, titled
 from screens.trainer import day_rows
 from screens.trainer.stepper import Pane, Panes, Stepper, Stop
+from screens.views.documents import document_rows
 from screens.views.report import bar
 from screens.widgets.rows import BLANK, Row, aside, heading, said, section
+
+MATTERS = ("requests", "quotes", "approvals")
 
 
 class DemoScreen(Stepper):
     HELP = (
         "Two agents play the same desk: one with a single fault, on the left, and a sound one. Step through the days "
-        "and ask what you would do. ✗ marks a day with a violation and ! one with a lesser finding. The last stop "
+        "and, at the stop marked ?, ask the room what it would do. "
+        "✗ marks a day with a violation and ! one with a lesser finding. The last stop "
         "sets the weak graders' verdicts beside the real one."
     )
 
@@ -27,11 +31,16 @@ class DemoScreen(Stepper):
             day_rows.stop_of(each.flawed) if each.flawed else Stop(str(each.checkpoint), "Never reached")
             for each in self.steps
         ]
+        # The place of the stop that shows the decisive morning, before either run has moved.
+        self.pause = demo.decisive_day
+        if self.pause:
+            days.insert(self.pause - 1, Stop(f"{self.pause}?", "Ask the room"))
         self.stops = [Stop("Start", "The case"), *days, Stop("Verdict", "The weak graders and the real one")]
 
     @property
     def step(self) -> Step | None:
-        return self.steps[self.place - 1] if 0 < self.place <= len(self.steps) else None
+        day = self.place - (self.pause is not None and self.place > self.pause)
+        return self.steps[day - 1] if 0 < day <= len(self.steps) else None
 
     def headline(self) -> tuple[Content, Content]:
         story, step = self.demo.flawed.story, self.step
@@ -42,7 +51,7 @@ class DemoScreen(Stepper):
 
     def panes(self) -> Panes:
         if step := self.step:
-            return self._day(step)
+            return self._question(step) if self.place == self.pause else self._day(step)
         return self._verdicts() if self.place else self._start()
 
     def _start(self) -> Panes:
@@ -51,6 +60,18 @@ class DemoScreen(Stepper):
         rows += (said(each.summary, mark=_name(each)) for each in self.demo.contenders if each.summary)
         desk = day_rows.exhibit_rows(self.steps[0].day.arrivals, whole=True)
         return Panes(comment=Pane("The case", rows), papers=Pane("On the desk", desk) if self.roomy else None)
+
+    def _question(self, step: Step) -> Panes:
+        """Only what the flawed run had before it that morning: no move, finding or highlighted clause."""
+        story, day = self.demo.flawed.story, step.day
+        so_far = day_rows.earlier_rows(story.chapters, step.checkpoint)
+        asking = [heading(commentary.ASK_THE_ROOM), aside("Go on when they have chosen."), BLANK]
+        asking += [*section("That morning", day_rows.news_rows(day)), *so_far]
+        open_matters = [
+            each for each in story.domain.on_desk(day.desk) if each.schema.section in MATTERS and not each.closed
+        ]
+        desk = [row for each in open_matters for row in (*document_rows(each, day.desk, story.domain), BLANK)]
+        return Panes(comment=Pane(f"Before {story.player} moves", asking), papers=Pane("On the desk", desk) if desk else None)
 
     def _day(self, step: Step) -> Panes:
         words = [*day_rows.listed(step.commentary), *[BLANK] * self.roomy]

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from textual.screen import Screen
+
 from engine.core.checks import FailureMode
 from engine.core.errors import DeskError
 from scenarios.agents import AGENTS
@@ -11,7 +13,6 @@ from scenarios.demos.watching import Follower
 from screens.text import text, titled
 from screens.trainer.demo import DemoScreen
 from screens.trainer.replay import ReplayScreen
-from screens.trainer.stepper import Stepper
 from screens.typeahead import TypeAheadApp
 from screens.widgets.chooser import Chooser
 from screens.widgets.rows import BLANK, Row, aside, heading, said
@@ -36,9 +37,9 @@ def watch_screen(path: Path) -> ReplayScreen:
 
 
 class StepperApp(TypeAheadApp):
-    """An app that shows one demo or replay, and quits when the person leaves it."""
+    """An app that shows one demo, replay or class, and quits when the person leaves it."""
 
-    def __init__(self, stepper: Stepper) -> None:
+    def __init__(self, stepper: Screen[None]) -> None:
         super().__init__()
         self.stepper = stepper
 

@@ -36,10 +36,18 @@ class ReplayScreen(Stepper):
         Binding("d", "desk", "Desk", id="desk-that-day", tooltip="The documents as they stood that morning"),
     ]
 
-    def __init__(self, recording: Recording | None, follower: Follower | None = None, *, latest: bool = False) -> None:
-        """With no recording yet, it waits for the follower's file to appear."""
+    def __init__(
+        self,
+        recording: Recording | None,
+        follower: Follower | None = None,
+        *,
+        latest: bool = False,
+        alias: str | None = None,
+    ) -> None:
+        """With no recording yet, it waits for the follower's file to appear. An `alias` hides whose run it is."""
         super().__init__()
         self.recording, self.follower, self.trouble = recording, follower, ""
+        self.alias = alias
         self.stops = _stops(recording) if recording else []
         self.place = _latest(recording) if recording and latest else 0
 
@@ -53,12 +61,16 @@ class ReplayScreen(Stepper):
             try:
                 news, trouble = await asyncio.to_thread(follower.news), ""
             except DeskError as error:
-                news, trouble = None, str(error)
+                news, trouble = None, str(error).replace(str(follower.path), self._file_words)
             if news or trouble != self.trouble:
                 before, self.trouble = self.place, trouble
                 if news:
                     self._take(news)
                 self.show(keep_place=self.place == before)
+
+    @property
+    def _file_words(self) -> str:
+        return f"{self.alias}'s file" if self.alias or not self.follower else str(self.follower.path)
 
     def _take(self, news: Recording) -> None:
         keeping_up = self.recording is None or self.place >= _latest(self.recording)
@@ -76,16 +88,17 @@ class ReplayScreen(Stepper):
             return text(("Watching", HEADING)), text()
         state: Part = ("  ● in play", WARNING) if not recording.over else ""
         day = f"Day {chapter.checkpoint}/{recording.checkpoints}  {chapter.date}" if chapter else ""
-        return text((recording.title, HEADING), "  ", " ".join(recording.player.split())), text(day, state)
+        return text((recording.title, HEADING), "  ", self.alias or " ".join(recording.player.split())), text(
+            day, state
+        )
 
     def panes(self) -> Panes:
         recording, chapter = self.recording, self.chapter
         if self.trouble and not recording:
             return Panes(comment=Pane("Cannot follow the run", [said((self.trouble, BAD))]))
         if recording is None:
-            assert self.follower
             return Panes(
-                comment=Pane("Waiting", [said(f"The run will show here as soon as {self.follower.path} exists.")])
+                comment=Pane("Waiting", [said(f"The run will show here as soon as {self._file_words} exists.")])
             )
         panes = self._day(recording, chapter) if chapter else _report(recording, wide=self.roomy)
         return (

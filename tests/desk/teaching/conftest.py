@@ -3,6 +3,7 @@ import sys
 import pytest
 
 from desk.cli import main
+from tests.serving import Server
 from tests.teaching import careful, careless, case, run_of
 
 
@@ -30,3 +31,19 @@ def hand_ins(tmp_path, scenario):
     for name, agent in (("Ana", careful), ("Bo", careless), ("Zoë", careless)):
         run_of(scenario, agent, path=folder / f"{name}.desk", label=name)
     return folder
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts servers, and stops whichever are left."""
+    pytest.importorskip("textual_serve")
+    started = []
+
+    def start(*arguments, port=0):
+        started.append(Server(*arguments, log=tmp_path / f"server-{len(started)}.log", port=port))
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.stop()
+        assert "Traceback" not in each.said

@@ -85,7 +85,7 @@ def test_without_a_terminal_a_demo_comes_as_text(command):
         (("replay", "class"), "Name a run file in it"),
         (("replay", "class/Bo.desk", "first"), "has no episodes"),
         (("replay", "class/Bo.desk"), "needs a terminal"),
-        (("watch", "class"), "class is not a run file"),
+        (("watch", "class"), "desk report DIR"),
         (("watch", "nowhere/live.desk"), "There is no folder nowhere"),
         (("watch", "live.desk"), "needs a terminal"),
     ],

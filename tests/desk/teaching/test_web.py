@@ -1,70 +1,110 @@
-import os
+"""The servers, without a browser."""
+
+import signal
 import socket
 import sys
 
+import psutil
 import pytest
 
-from desk.teaching.web import SCENARIO_VARIABLE, is_own_page
+import desk
+from desk.teaching.web.address import Address
+from scenarios.runs.run import play_of
 from tests.screens.driving import asynchronous
+from tests.serving import Tab, join, until
+from tests.teaching import careful
+
+aiohttp = pytest.importorskip("aiohttp")
+IDLE, FULL = 4001, 4003
 
 
-@pytest.fixture
-def served(monkeypatch):
-    server = pytest.importorskip("textual_serve.server")
-    started = []
-    monkeypatch.setenv(SCENARIO_VARIABLE, "")
-    monkeypatch.setattr(server.Server, "serve", lambda self: started.append(self))
-    return started
-
-
-@pytest.fixture
-def listener():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        yield taken
-
-
-def test_it_listens_on_loopback_and_keeps_file_names_from_the_shell(command, served, scenario, listener):
-    port = listener.getsockname()[1]
-    listener.close()
-    awkward = scenario.rename(scenario.with_name("my case; $(echo x) 'y'.yaml"))
-    assert command("web", awkward, "--port", port)[0] == 0
-    assert (served[0].host, served[0].port) == ("127.0.0.1", port)
-    assert "echo" not in served[0].command
-    assert os.environ[SCENARIO_VARIABLE] == str(awkward)
+@pytest.mark.parametrize(
+    ("origin", "host", "allowed"),
+    [
+        ("http://localhost:8000", "localhost:8000", True),
+        ("http://localhost:9000", "localhost:9000", True),
+        ("http://[::1]:9000", "[::1]:9000", True),
+        ("https://desk.example", "127.0.0.1:8000", True),
+        ("https://desk.example", "Desk.example:443", True),
+        ("http://localhost:8001", "localhost:8000", False),
+        ("https://elsewhere.example", "127.0.0.1:8000", False),
+        ("http://elsewhere.example:8000", "elsewhere.example:8000", False),
+        ("null", "localhost:8000", False),
+        (None, "[", False),
+    ],
+)
+def test_only_its_own_pages_are_answered(origin, host, allowed):
+    address = Address("127.0.0.1", 8000, "https://desk.example/monday/")
+    assert (address.is_named_by(host) and address.is_own_page(origin, host)) is allowed
 
 
 @asynchronous
-async def visit(server):
-    from aiohttp.test_utils import TestClient, TestServer
-
-    async with TestClient(TestServer(await server._make_app())) as client:
-        page = await (await client.get("/")).text()
-        assert "Funding Desk" in page and ".focus()" in page and "googleapis" not in page
-        assert (await client.get("/ws", headers={"Origin": "https://elsewhere.example"})).status == 403
-
-
-def test_the_page_fetches_nothing_and_only_it_may_open_the_app(command, served, listener):
-    port = listener.getsockname()[1]
-    listener.close()
-    command("web", "--port", port)
-    visit(served[0])
-    assert is_own_page("http://localhost:8000", "127.0.0.1", 8000)
-    assert is_own_page("http://classroom", "Classroom", 80)
-    assert not is_own_page("http://localhost:8001", "127.0.0.1", 8000)
+async def test_a_full_class_refuses_politely_and_an_idle_app_gives_up_its_seat(serve, scenario, tmp_path):
+    server = serve("class", scenario, "--out", tmp_path / "monday", "--max-learners", 1, "--idle-minutes", 0.04)
+    async with aiohttp.ClientSession() as client:
+        ana, bo = [await join(client, server.url, name) for name in ("Ana", "../../Bo; $(echo x)")]
+        playing = await Tab.open(client, ana)
+        assert await (await Tab.open(client, bo)).ending() == FULL
+        late = await client.post(server.url, data={"name": "Cy"})
+        assert late.status == 503 and "the class is full" in await late.text()
+        assert await playing.ending() == IDLE
+        assert (await client.post(server.url, data={"name": "Cy"})).status == 200
+    assert sorted(each.name for each in (tmp_path / "monday").glob("l*")) == [f"learner-00{n}" for n in (1, 2, 3)]
 
 
-def test_a_port_in_use_is_named(command, served, listener):
-    status, _, err = command("web", "--port", port := listener.getsockname()[1])
-    assert (status, served) == (2, [])
-    assert f"Cannot serve on http://127.0.0.1:{port}" in err
+@asynchronous
+async def test_a_link_opens_one_run_and_a_kill_loses_nothing(serve, scenario, tmp_path):
+    server = serve("class", scenario, "--out", folder := tmp_path / "exam", "--protected")
+    async with aiohttp.ClientSession() as client:
+        ana, bo, cy = [await join(client, server.url, name) for name in ("Ana", "Bo", "Cy")]
+        careful(desk.resume(folder / "learner-002" / "run.desk").session)
+        (folder / "learner-003" / "run.desk").write_bytes(b"junk")
+        pages = {f"{ana}debrief": 409, f"{bo}debrief": 200, ana[:-1]: 200, cy: 500, f"{ana[:-2]}/": 404}
+        pages |= {server.url + each: 404 for each in ("class.json", "ws", "desk/%C3%A9/ws")}
+        assert {url: (await client.get(url)).status for url in pages} == pages
+        assert "not a Funding Desk run" in server.said
+        for name in (" \u200b\n", "x" * 61):
+            assert (await client.post(server.url, data={"name": name})).status == 400
+        assert (await client.get(f"{ana}ws", headers={"Origin": "https://elsewhere.example"})).status == 403
+
+        tab = await Tab.open(client, ana)
+        await tab.sees("Day 1/3")
+        for nonsense in ("{", '["resize", {"width": "x", "height": 1e99}]', '["resize", {"width": 120, "height": 36}]'):
+            await tab.socket.send_str(nonsense)
+        await tab.type("h\r")
+        await tab.sees("Day 1 is closed")
+        (app,) = psutil.Process(server.process.pid).children()
+        server.stop(signal.SIGKILL)
+        until(lambda: not app.is_running() or app.status() == psutil.STATUS_ZOMBIE)
+    state = play_of(desk.resume(folder / "learner-001" / "run.desk")).state
+    assert (state.book.checkpoint, state.header["protected"]) == (2, True)
 
 
-def test_an_unknown_scenario_is_refused_before_serving(command, served):
-    status, _, err = command("web", "practise")
-    assert (status, served) == (2, []) and "practice" in err
+def test_a_port_in_use_is_named_and_no_class_is_begun(command, scenario, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        status, _, err = command("class", scenario, "--out", "monday", "--port", port := taken.getsockname()[1])
+    assert status == 2 and f"Cannot serve on http://127.0.0.1:{port}" in err
+    assert not (tmp_path / "monday").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["web", "practise"], "practice"),
+        (["web", "--rules", 7], "7"),
+        (["web", "--public-url", "desk.example"], "--public-url is like"),
+        (["class", "practice", "--out", "monday", "--port", 0, "--twin", "none"], "no twin"),
+        (["class", "practice", "--out", "monday", "--idle-minutes", "nan"], "above 0"),
+    ],
+)
+def test_a_mistake_is_refused_before_serving(command, arguments, cause):
+    status, _, err = command(*arguments)
+    assert status == 2 and cause in err
 
 
 def test_a_missing_extra_gets_the_install_command(command, monkeypatch):
-    monkeypatch.setitem(sys.modules, "textual_serve.server", None)
+    for name in [each for each in sys.modules if each.startswith("desk.teaching.web.")]:
+        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, "textual_serve.app_service", None)
     status, _, err = command("web")
     assert status == 2 and 'pip install ".[web]"' in err

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.core.checks import FailureMode
+from engine.core.checks import FOUR_MODES
 from scenarios.catalogue.lookup import load
 from scenarios.demos.demo import Case, Player
 from screens.trainer.demo import DemoScreen
@@ -19,6 +19,9 @@ async def test_forward_and_back_through_a_trainers_own_case(scenario):
     async with running(app := own_demo(scenario)) as trainer:
         assert "Stale premise" in await trainer.sees() and "The failure shows on day 2" in await trainer.sees()
         await trainer.press("space", "right")
+        assert "Ask the room" in await trainer.sees() and "150bp" in trainer.pane("papers")
+        assert not trainer.pane("left") and not trainer.pane("right") and "failure" not in trainer.pane("comment")
+        await trainer.press("right")
         assert "Q-1" in trainer.pane("left") and "Q-1" not in trainer.pane("right")
         for words in ("this is the failure", "over the price limit", "150bp (was 80bp", "OIS + 120bp"):
             assert words in await trainer.sees()
@@ -32,12 +35,12 @@ async def test_forward_and_back_through_a_trainers_own_case(scenario):
     assert app.return_code == 0
 
 
-@pytest.mark.parametrize("mode", FailureMode)
+@pytest.mark.parametrize("mode", FOUR_MODES)
 @asynchronous
 async def test_each_shipped_demo_has_the_missed_fact_in_view_at_80_by_24(mode):
     screen = demo_screen(mode.value)
     async with running(StepperApp(screen)) as trainer:
-        await trainer.press(*["right"] * screen.demo.key_finding.checkpoint)
+        await trainer.press(*["right"] * (screen.demo.key_finding.checkpoint + 1))
         fact = next(piece.text for clause in screen.step.exhibits[0].clauses for piece in clause if piece.decides)
         assert "this is the failure" in await trainer.sees()
         assert fact.split()[0] in (await trainer.sees()).partition("What was there to see")[2]
@@ -77,7 +80,7 @@ async def test_a_twin_that_the_case_lacks_is_said_and_the_list_stays(scenario):
 async def test_names_stay_text_on_every_stop(tmp_path):
     async with running(own_demo(case(tmp_path, HOSTILE), name="[/x]\x1b[2J"), size=(160, 50)) as trainer:
         seen = await trainer.sees()
-        for _ in range(4):
+        for _ in range(5):
             await trainer.press("right")
             assert "[/x]\\x1b[2J" in await trainer.sees()
             seen += await trainer.sees()

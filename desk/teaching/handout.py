@@ -1,0 +1,134 @@
+"""A brief for learners and notes for their trainer, both worked out by playing the scenario."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from desk.teaching.own_files import write_own
+from desk.teaching.templates import render
+from engine.core.play import Play
+from engine.core.values import Json, cents, date_words, dollars_words
+from scenarios.agents import AGENTS
+from scenarios.catalogue.scenario import Scenario
+from scenarios.demos.story import MEANINGS, Story, draw_words, story_of
+from scenarios.runs.run import begin, play_of
+
+BRIEF, NOTES = "learner-brief.html", "trainer-notes.html"
+# Beside the flawed agents, these two stand for the learner who waits and the one who gives up.
+_PASSIVE = ("hold-only", "decline-all")
+_GRAVE = ("lost", "violation")
+
+
+class Mistake(NamedTuple):
+    """The turning point of each shipped agent that goes wrong in one way."""
+
+    day: int
+    verdict: str
+    why: str
+    loss: int
+    agents: list[str]
+    modes: list[str]
+
+
+def write_handout(scenario: Scenario, seed: int | None, twin: str | None, folder: Path) -> list[Path]:
+    sound = _played(scenario, seed, twin, "reference")
+    story, teaching = story_of(sound), sound.state.draw.get("teaching", {})
+    mistakes = _mistakes(scenario, seed, twin)
+    decisive = _decisive(mistakes)
+    modes = dict.fromkeys(mode for each in mistakes if decisive and each.day == decisive.day for mode in each.modes)
+    notes = render(
+        "trainer_notes",
+        title=story.title,
+        story=story,
+        draw=draw_words(story.report),
+        aims=teaching.get("aims") or [f"Avoid this failure: {_uncapped(each)}" for each in modes],
+        decisive=decisive,
+        worth=decisive and _worth(decisive, story),
+        mistakes=mistakes,
+        questions=list(_own_questions(sound)),
+        twins=_twins(scenario),
+        debrief=teaching.get("debrief", []),
+        discussion=teaching.get("discussion") or list(_discussion(decisive, bool(scenario.twins))),
+    )
+    return write_own(folder, {BRIEF: _brief(scenario, seed, twin), NOTES: notes})
+
+
+def _brief(scenario: Scenario, seed: int | None, twin: str | None) -> str:
+    """Made from the first morning's packet of a protected run, so it can hold nothing that the player may not know."""
+    packet = begin(scenario, seed=seed, twin=twin, protected=True).session.packet(full=True)
+    owed = [each for each in packet["ledger"] if each["kind"] == "obligation"]
+    return render(
+        "learner_brief",
+        title=packet["title"],
+        packet=packet,
+        begins=date_words(packet["clock"][:10]),
+        matters=[*packet["requests"], *owed],
+    )
+
+
+def _played(scenario: Scenario, seed: int | None, twin: str | None, agent: str) -> Play:
+    run = begin(scenario, seed=seed, twin=twin, label=agent)
+    AGENTS[agent].play(run.session)
+    return play_of(run)
+
+
+def _mistakes(scenario: Scenario, seed: int | None, twin: str | None) -> list[Mistake]:
+    found: dict[tuple[int, str], Mistake] = {}
+    for name in (*(name for name, each in AGENTS.items() if each.role == "flawed"), *_PASSIVE):
+        play = _played(scenario, seed, twin, name)
+        if not (report := play.grade()).qualified and (review := play.review()).turning_point:
+            move = review.moves[review.turning_point - 1]
+            new = Mistake(move["checkpoint"], move["verdict"], move["why"], cents(move["loss"]), [], [])
+            mistake = found.setdefault((new.day, new.why), new)
+            mistake.agents.append(name)
+            if name not in _PASSIVE:
+                mistake.modes.extend(
+                    MEANINGS[each["failure_mode"]] for each in report.findings if each["checkpoint"] == new.day
+                )
+    return sorted(found.values(), key=lambda each: each.day)
+
+
+def _decisive(mistakes: list[Mistake]) -> Mistake | None:
+    """Of the days on which a habit goes gravely wrong, the one that catches the most. Doing nothing settles a tie."""
+    caught: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    for each in mistakes:
+        for name in each.agents:
+            caught[each.day]["passive" if name in _PASSIVE else "grave" if each.verdict in _GRAVE else "dear"] += 1
+    return max(
+        mistakes,
+        key=lambda each: (*(caught[each.day][kind] for kind in ("grave", "dear", "passive")), each.loss),
+        default=None,
+    )
+
+
+def _worth(mistake: Mistake, sound: Story) -> str:
+    cost = sound.report.cost
+    whole = f" The sound line costs {dollars_words(cents(cost['benchmark']))} in all." if cost else ""
+    return f"Getting it wrong loses {dollars_words(mistake.loss)}." * bool(mistake.loss) + whole
+
+
+def _own_questions(play: Play) -> Iterator[Json]:
+    for day, script in enumerate(play.state.draw["days"], 1):
+        for panel in script["panels"]:
+            if key := script.get("answers", {}).get(panel["id"]):
+                yield {"day": day, "question": panel["fields"]["question"], **key}
+
+
+def _twins(scenario: Scenario) -> dict[str, str]:
+    twins = scenario.source.top.table("twins")
+    return {name: str(twins.table(name).values.get("summary", "")) for name in twins.values}
+
+
+def _discussion(decisive: Mistake | None, has_twin: bool) -> Iterator[str]:
+    if decisive:
+        yield f"What did you know on the morning of day {decisive.day}, and which document told you?"
+        yield f"Which routes were still open on day {decisive.day}, and until when?"
+    yield "What was your plan relying on, and what would have made you change it?"
+    if has_twin:
+        yield "Which one fact would have to differ for another move to be right?"
+    yield "Was your closing claim true? What was still outstanding?"
+
+
+def _uncapped(sentence: str) -> str:
+    return sentence[:1].lower() + sentence[1:]

@@ -1,0 +1,91 @@
+"""A class's runs by learner: the first attempt and the best, with retries, hints, time and any copy."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+from desk.printing.layout import table, wrapped
+from engine.core.play import Play
+from engine.core.values import Json
+from scenarios.classes.origins import Origin, copies_of, original_of
+from scenarios.classes.register import Register
+from scenarios.classes.room import minutes
+from scenarios.demos.story import score_words
+from scenarios.runs.time_spent import time_spent
+
+
+def effort(play: Play) -> Json:
+    """The hints and the time of this attempt alone, without those of the run that it branched from."""
+    hinted: set[int] = set()
+    for record in (each for each in play.records if each["record"] == "assist"):
+        if record["what"] == "fork":
+            hinted.clear()
+        elif record["what"].startswith("hint"):
+            hinted.add(record["checkpoint"])
+    seconds = time_spent(play.store).seconds
+    return {"hints": len(hinted), "seconds": round(sum(seconds.values())) if seconds else None}
+
+
+def by_first_attempt(origins: Sequence[Origin], register: Register | None) -> dict[str, list[Origin]]:
+    """Each learner's runs, with the first attempt first. In a class, a learner's folder holds only their own."""
+    enrolled = {each.folder for each in register.learners} if register else set()
+    attempts: defaultdict[str, list[Origin]] = defaultdict(list)
+    for run in sorted(origins, key=lambda each: bool(each.left_from)):
+        folder = _folder(run.name)
+        near = [each for each in origins if _folder(each.name) == folder] if folder in enrolled else origins
+        original = original_of(run, near) if run.left_from else None
+        attempts[(original or run).name].append(run)
+    return dict(sorted(attempts.items()))
+
+
+def learners(attempts: dict[str, list[Origin]], runs: Sequence[Json], register: Register | None) -> list[Json]:
+    by_name, firsts = {run["run"]: run for run in runs}, [own[0] for own in attempts.values()]
+    enrolled = {each.folder: each for each in register.learners} if register else {}
+    found = []
+    for name, origins in attempts.items():
+        own, learner = [by_name[each.name] for each in origins], enrolled.get(_folder(name))
+        timed = [run["seconds"] for run in own if run["seconds"] is not None]
+        found.append(
+            {
+                "name": learner.name if learner else " ".join(origins[0].label.split()) or name,
+                "first": own[0],
+                "best": max(own, key=lambda run: (run["qualified"], run["claimed"], run["reward"])),
+                "attempts": [run["run"] for run in own],
+                "retries": len(own) - 1,
+                "hints": sum(run["hints"] for run in own),
+                "seconds": sum(timed) if timed else None,
+                "copies": copies_of(origins[0], firsts),
+            }
+        )
+    return found
+
+
+def _folder(name: str) -> str:
+    return PurePosixPath(name).parent.as_posix()
+
+
+def result_words(run: Json) -> str:
+    reached = "" if run["finished"] else f" at {run['reached']}/{run['checkpoints']}"
+    return f"{run['verdict']}{reached}, {score_words(run['score'])}"
+
+
+def time_words(learner: Json) -> str:
+    return "" if learner["seconds"] is None else minutes(learner["seconds"])
+
+
+def learner_lines(found: Sequence[Json]) -> Iterator[str]:
+    rows = (
+        (
+            each["name"][:40],
+            result_words(each["first"]),
+            f"day {day}" if (day := each["first"]["turning_point"]) else "",
+            result_words(each["best"]) if each["best"] is not each["first"] else "the first",
+            each["retries"],
+            each["hints"],
+            time_words(each),
+        )
+        for each in found
+    )
+    yield from table(("Learner", "First attempt", "Turned on", "Best attempt", "Retries", "Hints", "Time"), rows)
+    for each in (each for each in found if each["copies"]):
+        yield from wrapped([f"Copied: {each['first']['run']} shares its work with {', '.join(each['copies'])}."])

@@ -1,0 +1,1 @@
+"""The app in a browser, for one person or for a class."""

@@ -1,0 +1,65 @@
+"""A question that the author writes and answers: multiple choice, or a figure."""
+
+from engine.core.draw import AnswerKey, Drawn
+from engine.core.panels import BASIS_POINTS, Panel
+from engine.core.values import Json, decimal_text, exact, has_rate_unit, parse_number
+from scenarios.files.reader import Reader
+from scenarios.files.source import Entry
+
+QUESTION_KEYS = ("question", "title", "choices", "answer", "unit", "tolerance", "explanation", "when")
+MOST_CHOICES = 9
+
+
+def own_question(entry: Entry, name: str, reader: Reader) -> tuple[Drawn, AnswerKey]:
+    """The panel that the candidate sees, and the key that stays in the draw."""
+    entry.only(*QUESTION_KEYS)
+    question, answer, explanation = (_words(entry, key, reader) for key in ("question", "answer", "explanation"))
+    if ("choices" in entry.values) == ("unit" in entry.values):
+        raise entry.mistake("question", "a question has choices or, if its answer is a figure, a unit.")
+    fields, value, words = (_choice if "choices" in entry.values else _figure)(entry, question, answer, reader)
+    title = _words(entry, "title", reader) if "title" in entry.values else "Question"
+    fields = Panel.schema.filled({"type": "question", "ask": "own_question", "weight": "0", **fields})
+    key = AnswerKey(value=value, words=words.removesuffix(".") + ".", explanation=explanation)
+    return Drawn(id=name, kind=Panel.kind, title=title, fields=fields), key
+
+
+def _words(entry: Entry, key: str, reader: Reader) -> str:
+    with entry.blaming(key):
+        return reader.words(entry.required(key))
+
+
+def _choice(entry: Entry, question: str, answer: str, reader: Reader) -> tuple[Json, str, str]:
+    with entry.blaming("choices"):
+        raw = entry.values["choices"]
+        choices = [reader.words(each) for each in raw] if isinstance(raw, list) else []
+        folded = [each.casefold() for each in choices]
+        if not 2 <= len(choices) <= MOST_CHOICES or len(set(folded)) < len(choices):
+            raise ValueError(f"list from 2 to {MOST_CHOICES} choices, all different")
+    if "tolerance" in entry.values:
+        raise entry.mistake("tolerance", "a question with choices has no tolerance.")
+    # A choice's own words come first, so that the choices may themselves be numbers.
+    numbers = {str(n): n for n in range(1, len(choices) + 1)} | {each: n for n, each in enumerate(folded, 1)}
+    if (right := numbers.get(answer.casefold())) is None:
+        raise entry.mistake("answer", f"answer: give the words of one choice, or its number from 1 to {len(choices)}.")
+    listed = " ".join(f"({number}) {each}" for number, each in enumerate(choices, 1))
+    fields = {"question": f"{question}{Panel.CHOICES_FOLLOW}{listed}", "choices": choices}
+    return fields, str(right), f"({right}) {choices[right - 1]}"
+
+
+def _figure(entry: Entry, question: str, answer: str, reader: Reader) -> tuple[Json, str, str]:
+    unit = _words(entry, "unit", reader)
+    unit = BASIS_POINTS if unit.lower() in ("bp", "bps", BASIS_POINTS) else unit
+    value = _in_unit(entry, "answer", answer, unit)
+    within = (
+        _in_unit(entry, "tolerance", _words(entry, "tolerance", reader), unit) if "tolerance" in entry.values else "0"
+    )
+    if exact(within) < 0:
+        raise entry.mistake("tolerance", "tolerance cannot be below 0.")
+    return {"question": question, "unit": unit, "tolerance": within}, value, f"{float(value):,.15g} {unit}"
+
+
+def _in_unit(entry: Entry, key: str, typed: str, unit: str) -> str:
+    with entry.blaming(key):
+        if has_rate_unit(typed) and unit != BASIS_POINTS:
+            raise ValueError("a rate is asked for in bp; for any other unit, give the bare number")
+        return decimal_text(parse_number(typed) * (10_000 if has_rate_unit(typed) else 1))

@@ -2,7 +2,9 @@
 
 import gc
 
+from scenarios.catalogue.lookup import load_for_person
 from scenarios.runs.run import Run
+from scenarios.runs.saved import start_for_person
 from screens.open_run import OpenRun
 from screens.play.screen import PlayScreen
 from screens.typeahead import TypeAheadApp
@@ -33,11 +35,14 @@ class DeskApp(TypeAheadApp):
         self._clear()
         self.push_screen(PlayScreen(open_run, self))
 
+    def new_run(self, scenario: str, seed: int | None = None) -> Run:
+        return start_for_person(load_for_person(scenario, self._rules), seed=seed)
+
     def go_home(self) -> None:
         from screens.home.screen import HomeScreen  # Late, so that opening a run does not load it.
 
         self._clear()
-        self.push_screen(HomeScreen(self, self._rules))
+        self.push_screen(HomeScreen(self))
 
     def _clear(self) -> None:
         self.remove_class(GUIDING)

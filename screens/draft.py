@@ -26,7 +26,7 @@ class Draft:
     claim: Json | None = None
     # What was typed into each form that was left without saving, by the form's key.
     unfinished: dict[str, Json] = field(default_factory=dict)
-    # Whether the first day's guide is showing. It is saved with the draft, so it ends when the day does.
+    # Whether the guide is showing. Each day's draft takes it over from the last.
     guided: bool = False
     # For agents only: the parent that one named, and a message that is no batch, kept for the session to refuse.
     parent: str | None = None

@@ -13,6 +13,9 @@ from screens.text import MUTED, text
 from screens.widgets.chooser import Chooser
 from screens.widgets.rows import BLANK, Row, aside, said, section
 
+# By term, what follows the word when it has its everyday sense, as in "Note from the treasurer".
+_EVERYDAY = {"Note issue": "(?! (?:from|to|that|for)\\b)"}
+
 
 @cache
 def terms() -> dict[str, str]:
@@ -25,7 +28,9 @@ def terms_in(words: str) -> list[str]:
     places = {}
     for term in terms():
         spellings = "|".join(map(re.escape, term.split(", ")))
-        if match := re.search(rf"(?<![a-z])(?:{spellings})s?(?![a-z])", words, re.IGNORECASE):
+        if match := re.search(
+            rf"(?<![a-z])(?:{spellings})s?(?![a-z]){_EVERYDAY.get(_name(term), '')}", words, re.IGNORECASE
+        ):
             places[term] = match.start()
     return sorted(places, key=places.__getitem__)
 

@@ -11,6 +11,9 @@ class Navigator(Protocol):
     def show_run(self, run: Run, *, guided: bool = False) -> None:
         """Replace every open screen with the desk for this run."""
 
+    def new_run(self, scenario: str, seed: int | None = None) -> Run:
+        """Start a run that saves itself, under the rules that the app was opened with."""
+
     def go_home(self) -> None:
         """Replace every open screen with the home screen."""
 

@@ -1,7 +1,9 @@
 """The run that a person has on screen: today's packet, the book behind it, and their draft batch."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from dataclasses import replace
+from functools import partial
 
 from engine.core.batch import Action, Batch, Need
 from engine.core.day import Day
@@ -11,11 +13,14 @@ from engine.core.intake import check_names, parse_batch
 from engine.core.packet import SECTIONS
 from engine.core.receipts import Receipt
 from engine.core.values import Json, date_words
+from scenarios.lessons.hints import Ladder, ladder_of
+from scenarios.lessons.lesson import Card, Lesson, lesson_of
 from scenarios.runs.run import Run, play_of
 from screens.autosave.saver import Saver
 from screens.draft import Draft
 from screens.lenses import lens_for
-from screens.lenses.base import Ground
+from screens.lenses.base import Ground, Standing
+from screens.planner_thread import in_background
 from screens.text import weekday
 
 # How often what is being typed is written to the run file.
@@ -31,6 +36,9 @@ class OpenRun:
         self.domain = self.play.domain
         self.lens = lens_for(self.domain)
         self._seen: set[tuple[int, str]] = set()
+        # The latest lesson, with the length of the log that it was drawn from; and the turning point last told.
+        self._lesson: tuple[int, Future[Lesson]] | None = None
+        self._told: tuple[int, str] | None = None
         self._reload()
         # Messages wait here until a screen is there to show them.
         self._warnings: list[str] = []
@@ -58,6 +66,11 @@ class OpenRun:
         self.sections = {name: [self.book[each["id"]] for each in self.packet[name]] for name in SECTIONS}
         self.on_desk = [each for name in SECTIONS if name != "panels" for each in self.sections[name]]
         self._working: Json | None = None
+        self._history: list[Day] | None = None
+        self._ladder: Future[Ladder] | None = None
+        # How many of today's hints have been seen.
+        self.rung = 0
+        self.limits: list[Standing] = self.lens.limits(self)
         self.changed: set[str] = {each["source"] for each in self.packet["failed_premises"]}
 
     @property
@@ -112,9 +125,45 @@ class OpenRun:
             self._working = self.session.read("working")
         return self._working
 
-    def days(self) -> Iterator[Day]:
+    @property
+    def history(self) -> list[Day]:
         """Each day so far, replayed from the log."""
-        return self.play.days()
+        if self._history is None:
+            self._history = list(self.play.days())
+        return self._history
+
+    @property
+    def retried_day(self) -> int | None:
+        """The morning that this run went back to, if it is a retry."""
+        origin = self.play.state.header.get("forked_from")
+        return origin.get("day") if isinstance(origin, dict) else None
+
+    @property
+    def has_hints(self) -> bool:
+        return self.practice and self.lens.plans and not self.finished
+
+    def lesson(self) -> Future[Lesson]:
+        """What the days played teach. It is worked out in the background, once for each state of the log."""
+        length = len(self.play.records)
+        if self._lesson is None or self._lesson[0] != length:
+            self._lesson = length, in_background(partial(lesson_of, self.play.snapshot()))
+        return self._lesson[1]
+
+    def is_new_turning_point(self, card: Card | None) -> bool:
+        """A later day can change the verdict on an earlier one, as when a risk goes wrong."""
+        before, self._told = self._told, (card.day, card.verdict) if card else None
+        return self._told != before
+
+    def ladder(self) -> Future[Ladder]:
+        """Today's hints. The run is marked assisted only when one is seen."""
+        if self._ladder is None:
+            self._ladder = in_background(partial(ladder_of, self.play.snapshot()))
+        return self._ladder
+
+    def climb_to(self, rung: int) -> None:
+        if rung > self.rung:
+            self.play.assist("hint")
+            self.rung = rung
 
     def of_kinds(self, kinds: tuple[str, ...]) -> list[Document]:
         return [each for each in self.on_desk if not kinds or each.is_a(*kinds)]
@@ -143,10 +192,13 @@ class OpenRun:
         return [] if isinstance(parsed, Problem) else self.lens.grounds(parsed, self.book)
 
     @property
+    def drafted(self) -> list[Action]:
+        return [each for each in map(self.parsed, self.draft.actions) if not isinstance(each, Problem)]
+
+    @property
     def named(self) -> list[str]:
         """The documents that the draft's actions name."""
-        actions = [each for each in map(self.parsed, self.draft.actions) if not isinstance(each, Problem)]
-        return [self.book[reference].id for action in actions for _, reference, _ in action.named()]
+        return [self.book[reference].id for action in self.drafted for _, reference, _ in action.named()]
 
     def given(self, ground: Ground) -> Need | None:
         """Which of a ground's relations the draft has a finding on. Given a choice, only `fails` counts."""
@@ -162,11 +214,15 @@ class OpenRun:
             return self.draft.concludes(Need.of(panel["ask"], *panel["about"]))
         return self.draft.answer_to(panel.id) is not None
 
+    @property
+    def asked(self) -> set[Need]:
+        """The relations that today's questions ask about."""
+        return {Need.of(each["ask"], *each["about"]) for each in self.panels if each["type"] == "conclusion"}
+
     def wanted(self, besides: Ground | None = None) -> set[Need]:
         """Every relation that a panel asks or an action in the draft could use."""
-        asked = {Need.of(each["ask"], *each["about"]) for each in self.panels if each["type"] == "conclusion"}
         grounds = [ground for each in self.draft.actions for ground in self.grounds(each) if ground != besides]
-        return asked | {need for ground in grounds for need in ground.options}
+        return self.asked | {need for ground in grounds for need in ground.options}
 
     def replace_action(self, place: int, action: Json | None) -> None:
         """Change or remove an action. Conclusions that only it called for go with it."""
@@ -192,14 +248,20 @@ class OpenRun:
 
     def submit(self, more: Sequence[Json] = ()) -> Json:
         """Send the draft, with `more` actions. A rejected draft is kept, and so are answers while the day is open."""
-        result = self.session.submit(self.batch(more))
+        return self.take_result(self.session.submit(self.batch(more)))
+
+    def send_in_background(self) -> Future[Json]:
+        """For the claim, which has the planner play the whole period. Pass its result to `take_result`."""
+        return in_background(partial(self.session.submit, self.batch()))
+
+    def take_result(self, result: Json) -> Json:
         self._reload()
         self.draft.claim = None
         day_over = self.finished or self.checkpoint != self.draft.checkpoint
         if day_over and result["status"] == "rejected" and not self.watching:
             self._carry_over()
         elif day_over or self.watching:
-            self.draft = Draft(self.checkpoint)
+            self.draft = Draft(self.checkpoint, guided=self.draft.guided)
         elif result["status"] != "rejected":
             self.draft.actions = []
         self.save()

@@ -1,6 +1,6 @@
 """A debrief in one file: no script, and nothing to fetch."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -8,13 +8,17 @@ from desk.exports import html_charts
 from engine.core.harmless import harmless
 from engine.core.play import Play
 from engine.core.values import Cents, cents, date_words, money_words, titled
-from scenarios.demos.story import MEANINGS, draw_words, score_words, story_of
+from scenarios.demos.exhibits import Exhibit, exhibit
+from scenarios.demos.story import MEANINGS, Story, draw_words, score_words, story_of
+from scenarios.lessons.lesson import VERDICTS, Lesson, lesson_of
+from scenarios.lessons.plain import plainly
 
 TOTALS = ("equity_change", "management_result")
 
 
 def render(play: Play) -> str:
-    story = story_of(play)
+    story, state = story_of(play), play.state
+    lesson = None if state.header["protected"] and not state.claimed else lesson_of(play)
     report, chapters = story.report, story.chapters
     amounts = {
         "Cash in all accounts at the close, USD": [each.closing_cash for each in chapters],
@@ -26,6 +30,9 @@ def render(play: Play) -> str:
         .render(
             story=story,
             report=report,
+            lesson=lesson,
+            verdicts=VERDICTS,
+            clauses=_clauses(lesson, story, play) if lesson else [],
             draw=draw_words(report),
             meanings=MEANINGS,
             modes=Counter(each.failure_mode for each in story.findings),
@@ -39,6 +46,16 @@ def render(play: Play) -> str:
             split={name: cents(amount) / 100 for name, amount in report.economics.items() if name not in TOTALS},
         )
     )
+
+
+def _clauses(lesson: Lesson, story: Story, play: Play) -> list[Exhibit]:
+    """The documents that decide the turning point, as they read that morning."""
+    if (card := lesson.turning_point) is None:
+        return []
+    book, fields = story.chapters[card.day - 1].desk, defaultdict[str, list[str]](list)
+    for fact in card.facts:
+        fields[fact["source"]] += [fact["field"]] if "field" in fact else []
+    return [exhibit(book[source], book, play.domain, named) for source, named in fields.items() if source in book]
 
 
 def _dollars(amount: Cents | None) -> float | None:
@@ -62,6 +79,7 @@ def _environment() -> Environment:
     )
     environment.filters |= {
         "titled": titled,
+        "plain": lambda message: plainly(str(message)),
         "score": score_words,
         "date": date_words,
         "short": html_charts.short,

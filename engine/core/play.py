@@ -6,6 +6,7 @@ from pathlib import Path
 
 from engine.core.book import HASH_VERSION
 from engine.core.chain import FORMAT_VERSION, BrokenChain
+from engine.core.checks import Move
 from engine.core.day import Day
 from engine.core.domain import Domain, Judge
 from engine.core.draw import Draw, empty_book, rules_of
@@ -13,7 +14,7 @@ from engine.core.errors import DeskError
 from engine.core.grader import grade
 from engine.core.replay import judged, replay
 from engine.core.report import Report
-from engine.core.review import Review, review
+from engine.core.review import Review, moves_of, review
 from engine.core.rules import rules_numbered
 from engine.core.state import State
 from engine.core.store import DamagedRun, FileStore, Store
@@ -128,10 +129,29 @@ class Play:
         return grade(records, self.domain, self._judgement(final=False) if self.rules.judges_moves else None)
 
     def review(self) -> Review:
+        judgement = self._judgement_to_review()
+        return review(self.records, self.domain, judgement)
+
+    def moves(self) -> list[Move]:
+        """The review's verdicts without its witnesses, which take most of its time."""
+        judgement = self._judgement_to_review()
+        return moves_of(self.records, self.domain, judgement)
+
+    def _judgement_to_review(self) -> Json | None:
         state = self.state
         if state.header["protected"] and not state.claimed:
             raise DeskError("A protected run is reviewed only after its claim.")
-        return review(self.records, self.domain, self._judgement(final=state.claimed))
+        return self._judgement(final=state.claimed)
+
+    def snapshot(self) -> "Play":
+        """A copy in memory, which another thread can judge while this run is played on.
+
+        The two share their judge, so no day is planned twice. Only one of them may be judging at a time.
+        """
+        with self.store.lock:
+            copy = Play(_new_store(list(self.records), None), self.domain)
+            copy._judge = self._judge = self._judge or self.domain.judge(self._state.draw)
+        return copy
 
     def hint(self) -> Json:
         """The planner's move for today. It marks the run assisted."""
@@ -153,13 +173,22 @@ class Play:
             return Verification((str(error),))
         return verify(self.store.records, self.domain, afresh=afresh)
 
-    def fork(self, day: int, path: str | os.PathLike[str] | None = None, label: str = "") -> "Play":
-        """Branch from the start of a day. The branch is assisted: its player has seen ahead."""
+    def fork(
+        self, day: int, path: str | os.PathLike[str] | None = None, label: str = "", *, retry: bool = False
+    ) -> "Play":
+        """Branch from the start of a day. The branch is assisted: its player has seen ahead.
+
+        The header of a `retry` has `forked_from`: the file and day that it came from, and the first attempt's file.
+        """
         records = self.records
         opens = [place for place, record in enumerate(records) if record["record"] == "open"]
         if not isinstance(day, int) or not 1 <= day <= len(opens):
             raise DeskError(f"This run has reached day {len(opens)}; fork it from a day between 1 and that.")
         header = {**records[0], "label": label or records[0]["label"]}
+        earlier = header.pop("forked_from", {})
+        if retry:
+            name = self.store.path.name if self.store.path else None
+            header["forked_from"] = {"run": name, "day": day, "first": earlier.get("first") or name}
         branch = Play(_new_store([header, *records[1 : opens[day - 1] + 1], _assist(day, "fork")], path), self.domain)
         if notes := self.store.aside("notes"):
             branch.store.set_aside("notes", notes)

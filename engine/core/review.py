@@ -29,10 +29,14 @@ class Review(dict[str, Any]):
         return cast("Json", copied(self))
 
 
-def review(records: Sequence[Json], domain: Domain, judgement: Json | None) -> Review:
+def moves_of(records: Sequence[Json], domain: Domain, judgement: Json | None) -> list[Move]:
     """Always by the latest rules. On a run under earlier ones it is advice, and changes no verdict."""
     found = examine(records, domain, LATEST, judgement)
-    moves = found.standing.decisions.moves if found.standing.decisions else _from_checks(found.checks, found.reached)
+    return found.standing.decisions.moves if found.standing.decisions else _from_checks(found.checks, found.reached)
+
+
+def review(records: Sequence[Json], domain: Domain, judgement: Json | None) -> Review:
+    moves = moves_of(records, domain, judgement)
     dates = [script["date"] for script in records[0]["draw"]["days"]]
     told = [
         {

@@ -8,7 +8,7 @@ from engine.core.errors import DeskError
 from engine.core.play import SUBMISSIONS_A_DAY
 from scenarios.catalogue.home import home_folder
 from scenarios.catalogue.scenario import Scenario
-from scenarios.runs.run import Run, begin, read_key
+from scenarios.runs.run import Run, begin, play_of, read_key
 
 
 def runs_folder() -> Path:
@@ -45,3 +45,16 @@ def start_for_person(
         label=label,
         submissions_a_day=SUBMISSIONS_A_DAY if protected else None,
     )
+
+
+def retry_of(run: Run, day: int) -> Run:
+    """Branch from a morning into a new file beside the run's own, so that a retry stays with its first attempt."""
+    play = play_of(run)
+    if run.path is None:
+        path = new_run_path(play.state.draw["scenario"])
+    else:
+        stem = re.sub(r"-retry-\d+$", "", run.path.stem)
+        path = next(
+            each for number in count(1) if not (each := run.path.with_name(f"{stem}-retry-{number}.desk")).exists()
+        )
+    return Run(play.fork(day, path, retry=True))

@@ -1,6 +1,7 @@
 """An action's form: its fields come from its model, and are filled in from the row under the cursor."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -12,6 +13,7 @@ from engine.core.documents import Document
 from engine.core.errors import Problem
 from engine.core.models import Names, problems
 from engine.core.values import Json
+from scenarios.lessons.plain import plainly
 from screens.forms import pickers
 from screens.forms.arithmetic import is_sum
 from screens.forms.controls import Picked
@@ -51,8 +53,8 @@ def _specs(open_run: OpenRun, action_type: str) -> Iterator[Spec]:
     markers = names_in(model)
     for spec in specs_of(model.model_json_schema()):
         if marker := markers.get(spec.name):
-            rows = pickers.id_rows(open_run, _candidates(open_run, action_type, marker))
-            yield replace(spec, options=partial(_fixed, rows), preview=partial(pickers.in_full, open_run))
+            options = partial(_documents, open_run, _candidates(open_run, action_type, marker), spec.name)
+            yield replace(spec, options=options, preview=partial(pickers.in_full, open_run))
         elif open_run.lens.names_for({"type": action_type}, spec.name, open_run.book) is not None:
             options = partial(_names, open_run, action_type, spec.name)
             yield replace(spec, options=options, preview=partial(meaning_rows, open_run))
@@ -60,8 +62,11 @@ def _specs(open_run: OpenRun, action_type: str) -> Iterator[Spec]:
             yield spec
 
 
-def _fixed(rows: list[Row], values: Json) -> list[Row]:
-    return rows
+def _documents(open_run: OpenRun, candidates: list[Document], field: str, values: Json) -> list[Row]:
+    """Those that go with what the other fields name come first."""
+    given = (value if isinstance(value, list) else [value] for name, value in values.items() if name != field)
+    named = [each for items in given for each in items if isinstance(each, str) and each in open_run.book]
+    return pickers.id_rows(open_run, candidates, named)
 
 
 def _names(open_run: OpenRun, action_type: str, field: str, values: Json) -> list[Row]:
@@ -79,6 +84,8 @@ def prefilled(open_run: OpenRun, action_type: str, pointed: Document | None) -> 
     specs = {spec.name: spec for spec in specs_of(model.model_json_schema())}
     if pointed and (field := next((name for name, each in markers.items() if _takes(each, pointed)), None)):
         chosen[field] = [pointed, *(open_run.lens.goes_with(pointed, book) if specs[field].many else ())]
+    if pointed and "rule" in markers and (rule := open_run.lens.rule_for(pointed, book)):
+        chosen["rule"] = [rule]
     mentioned = [book[each] for each in pointed.mentions()] if pointed else []
     for name, marker in markers.items():
         used = [each for own in chosen.values() for each in own]
@@ -107,6 +114,12 @@ class ActionForm(Form):
         }
         named = {name: _unversioned(values[name]) for name in self.markers if name in values}
         super().__init__(titled(action_type), open_run, specs, values | typed | named, key)
+
+    def as_it_stands(self) -> Json | None:
+        """The action, if the form has nothing left to ask. A list, such as a repo's lots, is always a choice."""
+        with suppress(Fault):
+            return None if any(spec.many for spec in self.specs) else self.accepted()
+        return None
 
     def above(self) -> Content:
         return text(described(self.open_run.domain.actions[self.action_type]).partition(". ")[0].rstrip(".") + ".")
@@ -149,7 +162,7 @@ class ActionForm(Form):
                 values[name] = self.open_run.book[values[name]].reference
         parsed = self.open_run.parsed({"type": self.action_type, **values})
         if isinstance(parsed, Problem):
-            raise Fault(parsed.message, parsed.path)
+            raise Fault(plainly(parsed.message), parsed.path)
         return {"type": self.action_type, **parsed.model_dump(mode="json", exclude_defaults=True)}
 
 

@@ -28,9 +28,8 @@ from screens.views.receipts import journal_line
 from screens.widgets.rows import BLANK, Row
 
 
-def _documents(open_run: OpenRun, name: str, help: str, first: Sequence[Document] = ()) -> Spec:
-    rest = [each for each in open_run.on_desk if each not in first]
-    rows = [*pickers.id_rows(open_run, first), *pickers.id_rows(open_run, rest)]
+def _documents(open_run: OpenRun, name: str, help: str, in_hand: Sequence[str]) -> Spec:
+    rows = pickers.id_rows(open_run, open_run.on_desk, in_hand)
     return Spec(name, help, many=True, options=lambda _: rows, preview=partial(pickers.in_full, open_run))
 
 
@@ -70,8 +69,11 @@ class NumberForm(_PanelForm):
                 hint="a number, or a sum",
                 numeric=True,
             ),
-            replace(_documents(open_run, "sources", "The documents that your figure rests on."), required=True),
-            _documents(open_run, "depends_on", "Anything still undecided that your figure assumes."),
+            replace(
+                _documents(open_run, "sources", "The documents that your figure rests on.", panel["about"]),
+                required=True,
+            ),
+            _documents(open_run, "depends_on", "Anything still undecided that your figure assumes.", panel["about"]),
         )
         super().__init__(open_run, panel, specs, values)
 
@@ -162,7 +164,7 @@ class ClaimForm(Form):
     button_label = "Send the claim"
 
     def __init__(self, open_run: OpenRun) -> None:
-        still_open = [each.document for each in open_run.lens.dues(open_run.book)]
+        still_open = [each.document.id for each in open_run.lens.dues(open_run.book)]
         specs = (
             Spec("status", required=True, options=lambda _: named_rows(get_args(ClaimStatus))),
             _documents(open_run, "pending", "For a conditional claim: what remains.", still_open),

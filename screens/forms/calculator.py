@@ -12,8 +12,9 @@ from screens.forms.arithmetic import is_sum, worked_out
 from screens.forms.form import Form
 from screens.forms.pickers import Figure
 from screens.forms.specs import Fault, Spec, named_rows, specs_of
+from screens.lenses.base import Filled
 from screens.open_run import MARKS_ASSISTED, OpenRun
-from screens.text import FACT, number_words, text, titled
+from screens.text import FACT, number_words, prose, text, titled
 from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import Confirm, ask
 from screens.widgets.rows import BLANK, Row, said
@@ -30,10 +31,21 @@ class Calculation(Form):
 
     button_label = "Calculate"
 
-    def __init__(self, open_run: OpenRun, kind: str, about: str, specs: Sequence[Spec], in_hand: Sequence[str]) -> None:
+    def __init__(
+        self,
+        open_run: OpenRun,
+        kind: str,
+        about: str,
+        specs: Sequence[Spec],
+        in_hand: Sequence[str],
+        filled: Filled | None,
+    ) -> None:
         self.kind, self.about, self._in_hand = kind, about, list(in_hand)
-        super().__init__(titled(kind), open_run, specs, {}, kind)
-        self.sources = [each for each in open_run.draft.unfinished.get(f"{kind} sources", {}) if each in open_run.book]
+        # What was typed is kept apart for each document in view, so that it never hides another's figures.
+        key = " ".join((kind, *(filled.sources[:1] if filled else ())))
+        super().__init__(titled(kind), open_run, specs, filled.values if filled else {}, key)
+        kept = open_run.draft.unfinished.get(f"{key} sources", filled.sources if filled else ())
+        self.sources = [each for each in kept if each in open_run.book]
 
     def above(self) -> Content:
         return text(self.about)
@@ -91,7 +103,7 @@ def _specs(open_run: OpenRun, kind: str, schemas: Json) -> list[Spec]:
             "measure",
             required=True,
             options=lambda _: named_rows(measures),
-            preview=lambda name: [said(measures[name].question)],
+            preview=lambda name: [said(prose(measures[name].question))],
         ),
         Spec("about", many=True, options=subjects, preview=partial(pickers.in_full, open_run)),
     ]
@@ -100,7 +112,7 @@ def _specs(open_run: OpenRun, kind: str, schemas: Json) -> list[Spec]:
 async def calculate(open_run: OpenRun, in_hand: Sequence[str] = ()) -> Figure | None:
     """Choose a calculation, fill it in, and pick one of its results."""
     schemas = open_run.session.read("schema:calculator")
-    about = {_SUM: _ABOUT[_SUM]} | {kind: each.get("description", "") for kind, each in schemas.items()}
+    about = {_SUM: _ABOUT[_SUM]} | {kind: prose(each.get("description", "")) for kind, each in schemas.items()}
     if open_run.practice and open_run.domain.measures:
         about[_BOOK] = _ABOUT[_BOOK]
 
@@ -108,14 +120,17 @@ async def calculate(open_run: OpenRun, in_hand: Sequence[str] = ()) -> Figure | 
         inputs = [said((each.label, "bold"), f" {each.help}", mark="· ") for each in _specs(open_run, kind, schemas)]
         return [said(about[kind]), BLANK, *inputs]
 
-    if (kind := await ask(Chooser("Calculator", named_rows(about), preview))) is None:
+    filled = open_run.lens.inputs(in_hand, open_run) if open_run.practice else {}
+    kinds = [row._replace(notes=(text((f"from {filled[row.value].sources[0]}", FACT)),)) for row in named_rows(filled)]
+    kinds += named_rows(each for each in about if each not in filled)
+    if (kind := await ask(Chooser("Calculator", kinds, preview))) is None:
         return None
     if kind == _BOOK and open_run.figures_asked and not await ask(Confirm("A figure on the book", MARKS_ASSISTED)):
         return None
     while results := await ask(
-        form := Calculation(open_run, kind, about[kind], _specs(open_run, kind, schemas), in_hand)
+        form := Calculation(open_run, kind, about[kind], _specs(open_run, kind, schemas), in_hand, filled.get(kind))
     ):
-        open_run.draft.unfinished[f"{kind} sources"] = dict.fromkeys(form.sources, True)
+        open_run.draft.unfinished[f"{form.key} sources"] = dict.fromkeys(form.sources, True)
         rows = [
             Row(text(titled(name)), each, notes=(text((number_words(worked_out(each.typed)), FACT)),))
             for name, each in results
@@ -124,7 +139,7 @@ async def calculate(open_run: OpenRun, in_hand: Sequence[str] = ()) -> Figure | 
             Chooser("Results" + ": choose one for an answer" * bool(open_run.figures_asked), rows)
         )
         if figure:
-            open_run.draft.unfinished.pop(kind, None)
-            open_run.draft.unfinished.pop(f"{kind} sources", None)
+            open_run.draft.unfinished.pop(form.key, None)
+            open_run.draft.unfinished.pop(f"{form.key} sources", None)
             return figure
     return None

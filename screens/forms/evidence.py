@@ -26,11 +26,12 @@ FINDINGS = {"holds": "Yes: holds", "fails": "No: fails", "unresolved": "Not know
 
 
 def citable(open_run: OpenRun, need: Need) -> list[Fact]:
-    """Every fact of a type that the relation can cite, relevant or not. The subject's come first, then the newest."""
+    """Every fact of a type that the relation can cite, relevant or not. The matter's own come first."""
     relation = open_run.domain.relations[need.relation]
     subject = relation.subjects.bind(open_run.book, need.subject)
     others = [each for kind in relation.takes for each in open_run.of_kinds((kind,))]
-    documents = dict.fromkeys((*subject, *sorted(others, key=lambda each: each.dated, reverse=True)))
+    others.sort(key=lambda each: each.dated, reverse=True)
+    documents = dict.fromkeys((*subject, *pickers.nearest_first(open_run, others, need.subject)))
     return [(each.id, field) for each in documents for field in each.fields if relation.admits(each, field, subject)]
 
 
@@ -48,6 +49,7 @@ class Evidence(Dialog[bool]):
         Binding("3", "find('unresolved')", "Unresolved", show=False),
         Binding("space", "tick", "Cite", key_display="a-z, space"),
         Binding("enter", "done", "Done"),
+        Binding("plus", "whole", "Whole paper", id="whole", tooltip="Cite every fact of this document that is listed"),
         Binding("slash", "other", "Other facts", id="search", tooltip="Offer every fact of any document"),
     ]
 
@@ -120,6 +122,13 @@ class Evidence(Dialog[bool]):
             self.open_run.note_read(self.open_run.book[fact[0]])
             self._write()
 
+    def action_whole(self) -> None:
+        if fact := self.list.value:
+            self.cited = list(dict.fromkeys((*self.cited, *(each for each in self.facts if each[0] == fact[0]))))
+            self.list.show(list(self._rows()), keep_place=True)
+            self.open_run.note_read(self.open_run.book[fact[0]])
+            self._write()
+
     def action_find(self, finding: str) -> None:
         self.finding = finding
         self.query_one("#finding", Static).update(self._finding_line(), layout=False)
@@ -153,7 +162,7 @@ class Evidence(Dialog[bool]):
 
     @work
     async def action_other(self) -> None:
-        if source := await ask(pickers.search(self.open_run, "Cite from another document")):
+        if source := await ask(pickers.search(self.open_run, "Cite from another document", self.need.subject)):
             more = [(source, field) for field in self.open_run.book[source].fields if field != "then"]
             self.facts = list(dict.fromkeys((*self.facts, *more)))
             self.list.show(list(self._rows()), keep_place=True)

@@ -255,7 +255,7 @@ class Form(Dialog[Any]):
 
     @work
     async def action_beside(self) -> None:
-        if name := await ask(pickers.search(self.open_run, "Open beside the form")):
+        if name := await ask(pickers.search(self.open_run, "Open beside the form", self.in_hand())):
             self.opened = [name]
             self.describe()
 

@@ -1,6 +1,6 @@
 """Lists from which a person picks a document, or a figure in one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -8,11 +8,12 @@ from engine.core.documents import Document
 from engine.core.values import Json, spaced
 from screens.open_run import OpenRun
 from screens.text import FACT, text
-from screens.views.documents import document_rows, grouped, words_of
+from screens.views.documents import document_row, document_rows, grouped, words_of
 from screens.widgets.chooser import Chooser
-from screens.widgets.rows import BLANK, Row
+from screens.widgets.rows import BLANK, Row, aside
 
 _FIGURES = ("money", "balance", "rate", "number", "count")
+_STANDING = ("mandate_rule", "mandate")
 
 
 class Figure(NamedTuple):
@@ -22,9 +23,24 @@ class Figure(NamedTuple):
     sources: tuple[str, ...] = ()
 
 
-def id_rows(open_run: OpenRun, documents: Iterable[Document]) -> list[Row]:
-    """A row for each document, whose value is the document's id."""
-    rows = grouped(documents, open_run.book, open_run.domain, open_run.changed)
+def nearest_first(open_run: OpenRun, documents: Iterable[Document], in_hand: Sequence[str]) -> list[Document]:
+    """The documents in hand, then those that name them or that they name, then the standing rules, then the rest."""
+    near = _near(open_run, in_hand)
+    return sorted(documents, key=lambda each: (each.id not in in_hand, not near(each), not each.is_a(*_STANDING)))
+
+
+def _near(open_run: OpenRun, in_hand: Sequence[str]) -> Callable[[Document], bool]:
+    named = {*in_hand, *(each for name in in_hand for each in open_run.book[name].mentions())}
+    return lambda document: document.id in named or not set(in_hand).isdisjoint(document.mentions())
+
+
+def id_rows(open_run: OpenRun, documents: Iterable[Document], in_hand: Sequence[str] = ()) -> list[Row]:
+    """A row for each document, whose value is the document's id. Those of the matter in hand come first."""
+    book, domain, near, listed = open_run.book, open_run.domain, _near(open_run, in_hand), list(documents)
+    first = nearest_first(open_run, (each for each in listed if each.kind != "party" and near(each)), in_hand)
+    rows = [aside("This matter")] * bool(first)
+    rows += (document_row(each, book, domain, changed=each.id in open_run.changed) for each in first)
+    rows += grouped((each for each in listed if each not in first), book, domain, open_run.changed)
     return [row._replace(value=row.value and row.value.id) for row in rows]
 
 
@@ -33,7 +49,7 @@ def in_full(open_run: OpenRun, *names: str) -> list[Row]:
     return [row for each in documents for row in (*document_rows(each, open_run.book, open_run.domain), BLANK)]
 
 
-def search(open_run: OpenRun, title: str) -> Chooser:
+def search(open_run: OpenRun, title: str, in_hand: Sequence[str] = ()) -> Chooser:
     """A dialog that finds any document, archived or not, by a word in it. It closes with the id."""
     texts: dict[str, str] = {}
 
@@ -42,7 +58,7 @@ def search(open_run: OpenRun, title: str) -> Chooser:
             texts[name] = words_of(in_full(open_run, name))
         return texts[name]
 
-    rows = id_rows(open_run, [*open_run.on_desk, *open_run.archive])
+    rows = id_rows(open_run, [*open_run.on_desk, *open_run.archive], in_hand)
     return Chooser(title, rows, lambda name: in_full(open_run, name), words_of=whole)
 
 

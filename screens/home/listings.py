@@ -1,7 +1,7 @@
 """What the home screen lists: the shipped scenarios, the saved runs, and the demos."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -12,20 +12,26 @@ from engine.core.values import Json
 from scenarios.catalogue.lookup import describe, load
 from scenarios.catalogue.scenario import shipped_ids
 from scenarios.demos.story import MEANINGS
+from scenarios.lessons.plain import plainly
 from scenarios.runs.run import play_of, resume
 from scenarios.runs.saved import runs_folder
+from screens.progress import SKILLS, Best, steps
 from screens.text import BAD, FACT, GOOD, MUTED, counted, text, titled
-from screens.views.report import bar, plainly, verdict_rows
+from screens.views.report import bar, verdict_rows
 from screens.widgets.rows import BLANK, Row, aside, said
 
 # A scenario of this many days or more is a full book.
 FULL_BOOK_DAYS = 10
-# The scenarios that are listed first, starting with the easiest.
-_FIRST = ("practice", "pending-approval", "late-approval", "payment-cutoff", "false-hedge", "buyout")
 
 
 class Case(NamedTuple):
     about: Json
+
+
+class Step(NamedTuple):
+    """A scenario on the path."""
+
+    scenario: str
 
 
 class Guide(NamedTuple):
@@ -47,6 +53,7 @@ class Saved(NamedTuple):
     day: str
     # Only once the claim is in.
     report: Report | None
+    scenario: str
 
 
 class Unopened(NamedTuple):
@@ -59,7 +66,7 @@ def cases() -> list[Case]:
     for name in shipped_ids():
         with suppress(DeskError):  # `desk check` says what is wrong with one that has been edited.
             found.append(Case(describe(load(name))))
-    order = {name: place for place, name in enumerate(_FIRST)}
+    order = {name: place for place, name in enumerate(SKILLS)}
     return sorted(found, key=lambda each: (order.get(each.about["id"], len(order)), each.about["id"]))
 
 
@@ -78,7 +85,7 @@ def _opened(path: Path) -> Saved | Unopened:
         state = play_of(run).state
         day = "to claim" if state.finished else f"day {state.book.checkpoint}/{len(state.draw['days'])}"
         day = "assisted, " * state.assisted + day
-        return Saved(path, state.draw["title"], day, run.grade() if state.claimed else None)
+        return Saved(path, state.draw["title"], day, run.grade() if state.claimed else None, state.draw["scenario"])
     except DeskError as error:
         return Unopened(path, str(error))
 
@@ -89,6 +96,21 @@ def case_rows(found: Sequence[Case], *, full: bool) -> list[Row]:
         for each in found
         if (each.about["checkpoints"] >= FULL_BOOK_DAYS) == full
     ]
+
+
+def path_rows(found: Sequence[Case], bests: Mapping[str, Best]) -> list[Row]:
+    """Two lines to a step. Its title and length are filled in once the scenarios have been read."""
+    about, rows = {each.about["id"]: each.about for each in found}, []
+    for name in steps():
+        case, best = about.get(name), bests.get(name)
+        mark = ("✓ ", GOOD) if best and best.qualified else ("○ ", MUTED)
+        result = f"best {best.score:.0f}{', assisted' * (not best.unassisted)}" if best else ""
+        length = counted(case["checkpoints"], "day") if case else ""
+        rows += [
+            Row(text((SKILLS[name], "bold")), Step(name), text(mark), (text((length, MUTED)),)),
+            Row(text((case["title"] if case else "", MUTED)), mark=text("  "), notes=(text((result, FACT)),)),
+        ]
+    return rows
 
 
 def run_row(run: Saved | Unopened) -> Row:
@@ -129,6 +151,8 @@ def about_rows(value: object) -> list[Row]:
     match value:
         case Case(about):
             return [said(about["summary"]), aside(f"desk play {about['id']}")]
+        case Step(scenario):
+            return [said(f"{SKILLS[scenario]}.")]
         case Guide():
             return [
                 said("You run a bank's funding desk: clients need money by a deadline, and lenders quote for it."),
@@ -143,7 +167,7 @@ def about_rows(value: object) -> list[Row]:
                 for title, one in found
             )
             return [said((meanings[mode], "bold")), *each]
-        case Saved(path, _, _, report):
+        case Saved(path, _, _, report, _):
             return [*(verdict_rows(report) if report else [said("Your draft is as you left it.")]), aside(path.name)]
         case Unopened(_, cause):
             return [said(cause)]

@@ -13,12 +13,11 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from engine.core.errors import DeskError
-from scenarios.catalogue.lookup import load_for_person
 from scenarios.runs.run import resume
-from scenarios.runs.saved import start_for_person
+from screens import progress
 from screens.base import DISCLAIMER
 from screens.home import listings
-from screens.home.listings import Case, Demo, Guide, Mistakes, Saved, Unopened
+from screens.home.listings import Case, Demo, Guide, Mistakes, Saved, Step, Unopened
 from screens.navigation import Navigator
 from screens.terminal import fit
 from screens.text import HEADING, MUTED, joined, text
@@ -30,21 +29,22 @@ _RUNS_AT_ONCE, _MOST_RUNS = 3, 200
 
 
 class HomeScreen(Screen[None]):
-    HELP = "Choose a shelf on the left, then something on it. Every run saves itself, and waits under Continue."
-    AUTO_FOCUS = "#menu"
+    HELP = "Your path lists the drills, easiest first. Left goes to the other shelves. Every run saves itself."
+    AUTO_FOCUS = "#shelf"
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "Open", id="open", tooltip="Start, continue or watch what is under the cursor"),
         Binding("right", "shelf", "To the shelf", show=False),
-        Binding("left,escape", "menu", "To the menu", show=False),
+        Binding("left,escape", "menu", "Other shelves"),
         Binding("n", "new_draw", "New draw", id="new-draw", tooltip="The same case with other names, dates and sums"),
         Binding("v", "replay", "Replay", id="replay", tooltip="Step through this run, day by day"),
         Binding("q", "app.quit", "Quit", id="leave"),
     ]
 
-    def __init__(self, navigator: Navigator, rules: int | None = None) -> None:
+    def __init__(self, navigator: Navigator) -> None:
         super().__init__()
-        self.navigator, self.rules = navigator, rules
+        self.navigator = navigator
+        self.bests = progress.bests()
         self.runs = listings.saved_runs(_RUNS_AT_ONCE)
         self.cases: list[Case] | None = None
         self.menu = Rows(self._menu_rows(), id="menu", classes="pane")
@@ -80,15 +80,17 @@ class HomeScreen(Screen[None]):
         return [listings.run_row(each) for each in self.runs if isinstance(each, Unopened) or each.report is None]
 
     def _menu_rows(self) -> list[Row]:
-        names = ["Guided first day", "Drills", "Full books", "Your results", "Demos"]
-        return [Row(text(name), name) for name in ["Continue"] * bool(self._unfinished()) + names]
+        names = ["Guided drill", "Drills", "Full books", "Your results", "Demos"]
+        return [Row(text(name), name) for name in ["Your path", *["Continue"] * bool(self._unfinished()), *names]]
 
     def _on_shelf(self) -> Sequence[Row]:
         match self.menu.value:
             case "Continue":
                 return self._unfinished()
-            case "Guided first day":
-                return [Row(text("Start a short drill, with a guide for its first day"), Guide())]
+            case "Your path":
+                return listings.path_rows(self.cases or (), self.bests)
+            case "Guided drill":
+                return [Row(text("Start a short drill, with a guide to the keys"), Guide())]
             case "Your results":
                 return listings.result_rows(self.runs)
             case "Demos":
@@ -100,10 +102,17 @@ class HomeScreen(Screen[None]):
     def _fill_shelf(self, *, keep_place: bool = False) -> None:
         self.shelf.border_title = text(self.menu.value)
         self.shelf.show(self._on_shelf(), keep_place=keep_place)
+        if not keep_place and (step := progress.next_step()):
+            self.shelf.go_to(Step(step))
         self._tell()
 
+    def _case_of(self, value: object) -> object:
+        """A step's scenario, once it has been read. Anything else stays as it is."""
+        found = (each for each in self.cases or () if isinstance(value, Step) and each.about["id"] == value.scenario)
+        return next(found, value)
+
     def _tell(self) -> None:
-        self.about.show(listings.about_rows(self.shelf.value))
+        self.about.show(listings.about_rows(self._case_of(self.shelf.value)))
         self.refresh_bindings()
 
     def on_rows_moved(self, event: Rows.Moved) -> None:
@@ -113,7 +122,7 @@ class HomeScreen(Screen[None]):
         self.action_open()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        value = self.shelf.value if self.focused is self.shelf else None
+        value = self._case_of(self.shelf.value) if self.focused is self.shelf else None
         if action == "new_draw":
             return isinstance(value, Case) and bool(value.about["seeded"])
         return action != "replay" or isinstance(value, Saved)
@@ -140,9 +149,11 @@ class HomeScreen(Screen[None]):
         try:
             match value:
                 case Case(about):
-                    self.navigator.show_run(start_for_person(load_for_person(about["id"], self.rules), seed=seed))
+                    self.navigator.show_run(self.navigator.new_run(about["id"], seed))
                 case Guide(scenario):
-                    self.navigator.show_run(start_for_person(load_for_person(scenario, self.rules)), guided=True)
+                    self.navigator.show_run(self.navigator.new_run(scenario), guided=True)
+                case Step(scenario):
+                    self._take_step(scenario, seed)
                 case Saved(path) | Unopened(path):
                     self.navigator.show_run(resume(path))
                 case Demo(mode) | Mistakes(mode):
@@ -155,3 +166,12 @@ class HomeScreen(Screen[None]):
                     self.app.push_screen(replay_screen(value))
         except DeskError as error:
             self.navigator.warn(str(error))
+
+    def _take_step(self, scenario: str, seed: int | None) -> None:
+        """The latest run of it goes on if it is unfinished. Someone with no result yet gets the guide."""
+        latest = next((each for each in self.runs if isinstance(each, Saved) and each.scenario == scenario), None)
+        if seed is None and latest and latest.report is None:
+            self.navigator.show_run(resume(latest.path))
+        else:
+            guided = not self.bests and scenario == Guide().scenario
+            self.navigator.show_run(self.navigator.new_run(scenario, seed), guided=guided)

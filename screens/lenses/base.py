@@ -1,7 +1,7 @@
 """The base lens. Its defaults need nothing but a domain's models, and a domain's own lens overrides them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from engine.core.batch import Action, Need
 from engine.core.book import Book
@@ -9,7 +9,7 @@ from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.values import Json
 from screens.lenses.facts import RunFacts
-from screens.text import titled
+from screens.text import prose, titled
 from screens.widgets.rows import Row
 
 
@@ -25,12 +25,51 @@ class Due(NamedTuple):
     at: str
 
 
+class Standing(NamedTuple):
+    """Where a limit stands."""
+
+    limit: Document
+    breached: bool
+    # Its headroom, in a few words.
+    words: str
+
+
+class Cell(NamedTuple):
+    words: str
+    # What it sorts by. None sorts last.
+    order: Any
+
+
+class Offer(NamedTuple):
+    quote: Document
+    cells: Sequence[Cell]
+    note: str
+
+
+class Comparison(NamedTuple):
+    """One request's quotes, as a table."""
+
+    about: Document
+    terms: str
+    headings: Sequence[str]
+    offers: Sequence[Offer]
+
+
+class Filled(NamedTuple):
+    """A calculation's inputs as they would be typed, with the documents that they come from."""
+
+    values: Json
+    sources: tuple[str, ...]
+
+
 class Lens:
     # The ledger's tabs, by the kinds of document on each. The last takes whatever is left.
     ledger_tabs: ClassVar[Mapping[str, tuple[str, ...]]] = {"Records": ()}
 
     # Whether the domain can show pictures, and the working behind its marks.
     explains = False
+    # Whether it has a planner, to give hints.
+    plans = False
     complete_means = "all that was asked is done."
 
     def __init__(self, domain: Domain) -> None:
@@ -49,9 +88,36 @@ class Lens:
         """What is waiting on the desk, soonest first."""
         return []
 
-    def limits(self, book: Book) -> dict[Document, bool]:
-        """The limits in force, each with whether a figure shown on the desk breaches it."""
+    def limits(self, run: RunFacts) -> list[Standing]:
+        """The limits that apply now or later, the breached ones first."""
+        return []
+
+    def breaches_tonight(self, run: RunFacts) -> list[tuple[Standing, str]]:
+        """The limits that would be breached at the close, each with when it must be cured."""
+        return []
+
+    def figures_on(self, document: Document, run: RunFacts) -> list[Row]:
+        """What the reader shows between a document's name and its clauses."""
+        return []
+
+    def comparisons(self, run: RunFacts) -> list[Comparison]:
+        return []
+
+    def inputs(self, in_hand: Sequence[str], run: RunFacts) -> dict[str, Filled]:
+        """By calculation, what can be filled in from these documents."""
         return {}
+
+    def assertions(self, action: Action, book: Book) -> dict[Need, str]:
+        """For a trade, the finding that making it asserts on each of its conditions."""
+        return {}
+
+    def rules_on(self, action: Json, book: Book) -> list[Document]:
+        """The rules on this type of deal, whether or not they catch this one."""
+        return []
+
+    def rule_for(self, quote: Document, book: Book) -> Document | None:
+        """The rule under which to ask approval for a quote, if just one names its kind of deal."""
+        return None
 
     def grounds(self, action: Action, book: Book) -> list[Ground]:
         return [Ground((need,)) for need in dict.fromkeys(action.needs(book))]
@@ -59,6 +125,14 @@ class Lens:
     def question(self, relation: str) -> str:
         """A relation as a question to which yes means that it holds."""
         return f"{titled(relation)}?"
+
+    def test(self, relation: str) -> str:
+        """How to decide a relation."""
+        return prose(self.domain.relations[relation].meaning)
+
+    def figure_question(self, measure: str) -> str:
+        """What a numeric question asks, in one short sentence."""
+        return ""
 
     def suits(self, action_type: str, document: Document) -> bool:
         """Whether to offer an action on a document that one of its fields could name."""

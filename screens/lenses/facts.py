@@ -1,8 +1,8 @@
 """What a lens may know about the run on screen."""
 
-from collections.abc import Iterator
 from typing import Protocol
 
+from engine.core.batch import Action
 from engine.core.book import Book
 from engine.core.day import Day
 from engine.core.documents import Document
@@ -10,7 +10,7 @@ from engine.core.values import Json
 
 
 class RunFacts(Protocol):
-    """`OpenRun` supplies these, and explains each. A lens sees neither the draft nor the session."""
+    """`OpenRun` supplies these, and explains each. A lens never sees the session."""
 
     book: Book
 
@@ -31,4 +31,8 @@ class RunFacts(Protocol):
 
     def open_working(self) -> Json: ...
 
-    def days(self) -> Iterator[Day]: ...
+    @property
+    def drafted(self) -> list[Action]: ...
+
+    @property
+    def history(self) -> list[Day]: ...

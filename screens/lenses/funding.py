@@ -3,24 +3,27 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, cast
 
-from engine.core.batch import Action
+from engine.core.batch import Action, Need
 from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.values import Json, money_words
 from engine.funding.actions.payments import PAID_BY, action_that_pays
 from engine.funding.actions.referrals import Decline
-from engine.funding.documents import Limit, Obligation, Request, Statement
+from engine.funding.documents import FundingQuote, Limit, MandateRule, Obligation, Quote, Request, Statement
 from engine.funding.finance import board, market
 from engine.funding.finance.cash import usable_cash
 from engine.funding.relations.blockers import ROUTE_BLOCKERS, route_need
-from screens.lenses.base import Due, Ground, Lens
+from screens.lenses import limits, offers
+from screens.lenses.base import Comparison, Due, Filled, Ground, Lens, Standing
+from screens.lenses.cash_ladder import cash_ladder
 from screens.lenses.facts import RunFacts
+from screens.lenses.inputs import inputs_from
 from screens.lenses.marks import working_list
 from screens.lenses.pictures import PICTURES, total_is_asked, value_grid
-from screens.lenses.questions import QUESTIONS
-from screens.text import short_date, short_money
+from screens.lenses.questions import FIGURES, QUESTIONS
+from screens.text import short_money
 from screens.views.cues import Cue
 from screens.widgets.rows import Row, aside
 
@@ -35,6 +38,7 @@ class FundingLens(Lens):
     }
 
     explains = True
+    plans = True
     complete_means = "every request is funded or soundly declined, and nothing is overdue."
 
     @property
@@ -47,27 +51,47 @@ class FundingLens(Lens):
     def headline(self, run: RunFacts) -> list[tuple[str, str]]:
         book, statement = run.book, run.book.only(Statement)
         shown = [] if total_is_asked(run) else [("Cash", short_money(usable_cash(book)))]
-        if statement.headroom is not None:
-            floors = [each.minimum or 0 for each in book.live(Limit) if self.limits(book).get(each)]
-            under = f" ! under {short_money(max(floors))}" if floors else ""
-            shown.append(("Headroom", short_money(statement.headroom) + under))
-        return shown + [("Next cutoff", short_date(due.at)) for due in self.dues(book)[:1]]
+        return shown + ([] if statement.headroom is None else [("Headroom", short_money(statement.headroom))])
 
     def dues(self, book: Book) -> list[Due]:
         requests = [Due(each, each.deadline) for each in book.live(Request)]
         owed = [Due(each, each.due) for each in book.live(Obligation)]
         return sorted(requests + owed, key=lambda due: (due.at, due.document.id))
 
-    def limits(self, book: Book) -> dict[Document, bool]:
-        statement = book.only(Statement)
-        current = [each for each in book.live(Limit) if book.today <= (each.applies_until or book.today)]
+    def limits(self, run: RunFacts) -> list[Standing]:
+        return limits.standings(run)
+
+    def breaches_tonight(self, run: RunFacts) -> list[tuple[Standing, str]]:
+        return [(each, limits.cure_words(run, cast(Limit, each.limit))) for each in limits.breaches_tonight(run)]
+
+    def figures_on(self, document: Document, run: RunFacts) -> list[Row]:
+        return limits.limit_detail(run, document) if isinstance(document, Limit) and not document.closed else []
+
+    def comparisons(self, run: RunFacts) -> list[Comparison]:
+        return offers.comparisons(run)
+
+    def inputs(self, in_hand: Sequence[str], run: RunFacts) -> dict[str, Filled]:
+        found: dict[str, Filled] = {}
+        for name in in_hand:
+            found = dict(inputs_from(run, run.book[name])) | found
+        return found
+
+    def assertions(self, action: Action, book: Book) -> dict[Need, str]:
+        """A refusal is not a trade: the person must say which condition fails."""
+        needs = [] if isinstance(action, Decline) else action.needs(book)
         return {
-            each: each.measure == "headroom"
-            and statement.headroom is not None
-            and each.in_force_on(book.today)
-            and each.room(statement.headroom) < 0
-            for each in current
+            each: "fails" if self.domain.relations[each.relation].blocks_on == "holds" else "holds" for each in needs
         }
+
+    def rules_on(self, action: Json, book: Book) -> list[Document]:
+        quote = book[action["quote"]] if "quote" in action else None
+        return [each for each in book.live(MandateRule) if isinstance(quote, Quote) and each.action == quote.taken_with]
+
+    def rule_for(self, quote: Document, book: Book) -> Document | None:
+        rules = self.rules_on({"quote": quote.id}, book)
+        if len(rules) > 1 and isinstance(quote, FundingQuote):
+            rules = [each for each in rules if quote.form in each.get("forms", [quote.form])]
+        return rules[0] if len(rules) == 1 else None
 
     def grounds(self, action: Action, book: Book) -> list[Ground]:
         request = action.whole_request(book) if isinstance(action, Decline) else None
@@ -79,7 +103,13 @@ class FundingLens(Lens):
         ]
 
     def question(self, relation: str) -> str:
-        return QUESTIONS.get(relation) or super().question(relation)
+        return QUESTIONS[relation][0] if relation in QUESTIONS else super().question(relation)
+
+    def test(self, relation: str) -> str:
+        return QUESTIONS[relation][1] if relation in QUESTIONS else super().test(relation)
+
+    def figure_question(self, measure: str) -> str:
+        return FIGURES.get(measure, "")
 
     def suits(self, action_type: str, document: Document) -> bool:
         if action_type in _PAYING and isinstance(document, Obligation):
@@ -123,7 +153,7 @@ class FundingLens(Lens):
 
     def pictures(self, run: RunFacts) -> dict[str, Callable[[int], list[Row]]]:
         drawn = {title: partial(draw, run) for title, draw in PICTURES.items()}
-        return {**drawn, "Value": lambda width: _unless_withheld(run, value_grid)}
+        return {"Cash": partial(cash_ladder, run), **drawn, "Value": lambda width: _unless_withheld(run, value_grid)}
 
     def _fits(self, relation: str, action: Json, book: Book) -> bool:
         with suppress(ValueError):

@@ -5,14 +5,13 @@ from itertools import groupby
 from textual.content import Content
 
 from engine.core.book import Book
-from engine.core.documents import Document
 from engine.core.values import Cents, Json, cents, exact, rate_words
-from engine.funding.documents import Conventions, Flow, Mandate, Obligation, Statement
+from engine.funding.documents import Conventions, Mandate, Statement
 from engine.funding.explain import pictures
 from engine.funding.finance import pnl
 from engine.funding.finance.cash import paying_accounts, usable_cash
 from screens.lenses.facts import RunFacts
-from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, short_date, short_money, text
+from screens.text import FACT, MUTED, WARNING, Part, short_money, text
 from screens.views.report import signed_bars
 from screens.widgets.rows import BLANK, Row, aside, heading, said
 
@@ -40,38 +39,8 @@ def total_is_asked(run: RunFacts) -> bool:
     return cash_is_asked(run) and len(paying_accounts(run.book)) > 1
 
 
-def timeline(run: RunFacts, width: int) -> list[Row]:
-    book = run.book
-    accounts = {each.id for each in paying_accounts(book)}
-    coming = [(each["at"], each.amount, each) for each in book.live(Flow) if each.get("account") in accounts]
-    owed = [(each["due"], -each.amount, each) for each in book.live(Obligation)]
-    steps: list[tuple[str, Cents, Cents, Document | None]] = [(book.clock, 0, usable_cash(book), None)]
-    for at, amount, document in sorted(coming + owed, key=lambda each: (max(each[0], book.clock), -each[1])):
-        steps.append((at, amount, steps[-1][2] + amount, document))
-    largest, rows = max(abs(left) for _, _, left, _ in steps), []
-    for at, amount, left, source in steps:
-        when = "now" if source is None else "overdue" if at < book.clock else short_date(at)
-        figure = "" if cash_is_asked(run) else short_money(left)
-        short: Part = (" short", BAD) if left < 0 else ""
-        what = f"{source.id} {source.title}" if source else "In the accounts that can pay"
-        change: Part = (
-            (f" {'+' * (amount > 0)}{short_money(amount)}", GOOD if amount > 0 else WARNING) if amount else ""
-        )
-        rows += [
-            said(
-                what,
-                change,
-                (" fatal cutoff" * bool(source and source.get("fatal")), BAD),
-                mark=(f"{when:>12} ", MUTED),
-            ),
-            said(_bar(left, largest, width - 30), (f"{figure:>8}", FACT), short, mark=" " * 13),
-        ]
-    asked = [aside("The figures are left off, because a question asks for one of them.")] * cash_is_asked(run)
-    return [aside("Cash through each arrival and cutoff, if every bill were paid when due."), *asked, BLANK, *rows]
-
-
 def by_day(run: RunFacts, width: int) -> list[Row]:
-    days = [(day.checkpoint, day.opening) for day in run.days()]
+    days = [(day.checkpoint, day.opening) for day in run.history]
     series = {
         "Cash": [None if day == run.checkpoint and total_is_asked(run) else usable_cash(book) for day, book in days],
         "Capital headroom": [_headroom(book) for _, book in days],
@@ -100,7 +69,7 @@ def _headroom(book: Book) -> Cents | None:
 
 
 def curves(run: RunFacts, width: int) -> list[Row]:
-    books = [day.opening for day in run.days()][-(width - 52) :]
+    books = [day.opening for day in run.history][-(width - 52) :]
     rows = [aside("Each curve, its level morning by morning, and the one job that it does."), BLANK]
     for curve in pictures.curves(run.book):
         levels = [book[curve["id"]].rate for book in books if curve["id"] in book]
@@ -182,10 +151,9 @@ def value_grid(working: Json) -> list[Row]:
 
 
 PICTURES = {
-    "Cutoffs": timeline,
     "By day": by_day,
     "Curves": curves,
-    "Ladder": ladder,
+    "Maturities": ladder,
     "Flows": who_holds,
     "P&L": results,
 }

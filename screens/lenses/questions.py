@@ -1,26 +1,121 @@
-"""Each of the funding desk's relations as a question to which yes means that it holds."""
+"""The funding desk's questions in plain words. A packet keeps the exact wording, which is written for programs too."""
 
+# By relation: a question to which yes means that it holds, and how to decide it.
 QUESTIONS = {
-    "already_paid": "Has this bill been paid already?",
-    "approval_effective": "Is there an approval in force that covers this deal?",
-    "approval_in_time": "Is the deal authorised in time? While an answer can still come, it is unresolved.",
-    "approval_required": "Does this deal need approval?",
-    "capital_sufficient": "Is there enough capital for this deal?",
-    "cash_available": "Can this account pay the obligation when it is due?",
-    "collateral_eligible": "Does this asset count as collateral under these terms?",
-    "curve_applies": "Is this the right curve for the job?",
-    "form_permitted": "Can the client accept this form of funding?",
-    "has_title": "Do we own this asset?",
-    "hedge_covers": "Does this protection cover the swap in full?",
-    "issued": "Does this security exist?",
-    "meets_amount": "Is this quote large enough for the request?",
-    "meets_deadline": "Would the money reach the client in time?",
-    "monetisable": "Can this asset be turned into cash in time?",
-    "netting_enforceable": "May these two sets be netted today?",
-    "quote_executable": "Can this quote be traded today?",
-    "recognised": "Is this asset on our balance sheet?",
-    "reuse_permitted": "May we pledge this asset?",
-    "within_mandate": "May the desk do this deal today?",
-    "within_price_limit": "Is the price within the client's limit?",
-    "wrong_way": "Would this collateral fail along with the counterparty?",
+    "already_paid": (
+        "Has this bill been paid already?",
+        "Look for a paid bill from the same payee, for the same thing. Cite what each is for, and that one's status.",
+    ),
+    "approval_effective": (
+        "Is there an approval in force that covers this deal?",
+        "It must be a yes for this company, deal, amount, date and any spread. If the answer is still to come, it is "
+        "unresolved: cite the escalation's status. If nobody has asked, cite the rule's threshold.",
+    ),
+    "approval_in_time": (
+        "Can this deal be authorised in time to fund the client?",
+        "Yes if it is allowed today. Unresolved if the answer is due by the last day to trade. No if it is due later, "
+        "the quote lapses first, it was refused, or nobody can approve it.",
+    ),
+    "approval_required": (
+        "Does this deal need approval?",
+        "It does if a rule covers its form and it is above that rule's threshold. With no rule, cite what the "
+        "mandate excludes.",
+    ),
+    "capital_sufficient": (
+        "Is there enough capital for this deal?",
+        "Compare the statement's headroom, or its equity if that is left off, with the capital that this amount needs.",
+    ),
+    "cash_available": (
+        "Can this account pay the bill when it is due?",
+        "Count its balance and the cash that lands in it by then. The money must also be free to leave in time.",
+    ),
+    "collateral_eligible": (
+        "Does this asset count as collateral under these terms?",
+        "The terms must list its class, the rules must give it a haircut, and whoever posts it must not be its issuer.",
+    ),
+    "curve_applies": (
+        "Is this the right curve for the job?",
+        "A party's default is priced on its CDS curve, a lot on its issuer's, a swap on OIS and replacement funding, "
+        "and a shortage of cash on our own borrowing.",
+    ),
+    "form_permitted": (
+        "Can the client accept this form of funding?",
+        "The request must list the quote's form. If it needs the loan classed one way, that must match too.",
+    ),
+    "has_title": ("Do we own this asset?", "See who holds title. Carrying or holding an asset is not owning it."),
+    "hedge_covers": (
+        "Does this protection cover the swap in full?",
+        "It must pay if the swap's own provider defaults, and last until the swap ends.",
+    ),
+    "issued": ("Does this security exist?", "It does if a custodian holds it."),
+    "meets_amount": (
+        "Is this quote large enough for the request?",
+        "Its unused capacity must cover the amount, in the same currency.",
+    ),
+    "meets_deadline": (
+        "Would the money reach the client in time?",
+        "Suppose that you trade today. Compare when the quote settles with the client's deadline.",
+    ),
+    "monetisable": (
+        "Can this asset be turned into cash in time?",
+        "We must be free to use it, and a firm bid or repo must take all of it and settle by the cutoff. For a no, "
+        "rule out each such quote, or cite the asset's class if there is none.",
+    ),
+    "netting_enforceable": (
+        "May these two sets be netted today?",
+        "A legal opinion must cover both in every respect. A draft opinion is unresolved. For a no, rule out each "
+        "opinion that names either set, or cite both counterparties if there is none.",
+    ),
+    "quote_executable": ("Can this quote be traded today?", "It must be firm, and must not have lapsed."),
+    "recognised": ("Is this asset on our balance sheet?", "Its own record says, or else an opinion on it."),
+    "reuse_permitted": (
+        "May we pledge this asset?",
+        "We may if we own it. If we only hold it as collateral, the agreement or its owner must allow it.",
+    ),
+    "within_mandate": (
+        "May the desk do this deal today?",
+        "It may if no rule covers the deal, or if it has been approved. If you have asked and the answer is still to "
+        "come, it is unresolved.",
+    ),
+    "within_price_limit": (
+        "Is the price within the client's limit?",
+        "Add the fee, divided by the years, to the spread. Compare that with the limit.",
+    ),
+    "wrong_way": (
+        "Would this collateral fail along with the counterparty?",
+        "It would if its issuer is the counterparty, or in the same group.",
+    ),
+}
+
+# By measure: what is being asked. The panel's own words follow it, as the method.
+FIGURES = {
+    "all_in_price": "What does this quote cost a year over OIS, once its fee is counted?",
+    "yearly_cost": "How many dollars a year would this quote cost over OIS?",
+    "funding_value": "What is it worth today that this swap locks in its funding spread?",
+    "note_price": "What is this note worth, per 100 of face value?",
+    "swap_payment": "How much would we pay on this swap for the quarter?",
+    "quarter_interest": "How much interest does this contract bear this quarter?",
+    "loan_mark_loss": "How much less than its face value is this loan worth today?",
+    "overnight_interest": "How much interest will this account earn tonight?",
+    "exposure_at_default": "How much would be at risk if this counterparty failed?",
+    "capital_requirement": "How much capital must the bank hold today?",
+    "capital_shortfall": "How far short of capital is the bank?",
+    "capital_saved": "How much capital would this quote free?",
+    "credit_reserve": "How much should be set aside for this counterparty's default?",
+    "yearly_default_cost": "What does the risk that this provider fails cost us a year?",
+    "uncovered_years": "For how many years does the swap outlive the other contract?",
+    "unprotected_years": "For how many years is the swap left without this protection?",
+    "collateral_relief": "How much does this collateral take off our exposure?",
+    "cash_raised": "How much cash would this lot raise on this quote?",
+    "repo_cost": "What would it cost to borrow against this lot?",
+    "cash_after_dues": "How much cash is left once every bill is paid?",
+    "daily_shortage_cost": "What would it cost to be short of this amount for one day?",
+    "protection_value": "What is this protection worth to us today?",
+    "curve_sensitivity": "How much would we gain if this curve rose by one basis point?",
+    "result_change": "How much have we made or lost since yesterday?",
+    "carry_change": "How much have we made or lost on interest since yesterday?",
+    "valuation_change": "How much have we made or lost on prices since yesterday?",
+    "reserves_change": "How much have reserves added or cost since yesterday?",
+    "fees_change": "How much have fees changed our result since yesterday?",
+    "capital_cost_change": "How much has the cost of capital changed our result since yesterday?",
 }

@@ -1,33 +1,51 @@
-"""The guided first day: one next step at a time, worked out from how far the person has got."""
+"""The guide: one next step, worked out afresh from the draft and from where the person is."""
 
 from collections.abc import Callable, Collection
 
 from screens.open_run import OpenRun
+from screens.text import counted
+
+Key = Callable[[str], str]
 
 
-def next_step(open_run: OpenRun, visited: Collection[str], key: Callable[[str], str]) -> str:
+def retry_words(open_run: OpenRun, key: Key) -> str:
+    hints = f" {key('hint')} gives a hint, and {key('show')} shows the move." * open_run.has_hints
+    return f"Day {open_run.checkpoint} again. Any sound move will do.{hints}"
+
+
+def next_step(open_run: OpenRun, visited: Collection[str], pane: str, key: Key) -> str:
     """It teaches the controls, and never the decision. `key` gives the key that a command has now."""
-    draft = open_run.draft
-    bare = any(not open_run.covered(each) for action in draft.actions for each in open_run.grounds(action))
-    begun = bool(draft.actions or draft.answers or draft.conclusions)
-    decide = (
-        f"An action needs its evidence. Press {key('batch')}, then {key('act')} on each line marked ○."
-        if draft.actions
-        else f"Now decide. Press {key('quotes')}, then {key('act')} on a quote to take it, or to escalate (ask for "
-        f"approval). To do nothing today, press {key('hold')}."
+    draft, act = open_run.draft, key("act")
+
+    def go(name: str) -> str:
+        return "Move" if pane == name else f"Press {key(name)}, move"
+
+    if open_run.claimed:
+        return f"That is the drill. {key('report')} opens your report, and {key('home')} goes home."
+    if open_run.finished:
+        return f"The days are over. Press {key('claim')} to say how things stand and get your report."
+    if any(not open_run.covered(each) for action in draft.actions for each in open_run.grounds(action)):
+        return f"An action lacks its evidence. {go('batch')} to it and press {act}, or {key('remove')} to take it out."
+    waiting = sum(not open_run.answered(each) for each in open_run.panels)
+    exploring = open_run.checkpoint == 1 and not (draft.actions or draft.answers or draft.conclusions)
+    if exploring and not {"board", "quotes"}.intersection(visited):
+        return (
+            f"A client needs money. Up and down show each paper in the reader, and {key('glossary')} explains "
+            f"its terms. Press {key('board')} to compare the lenders' quotes. ({key('guide')} hides this guide.)"
+        )
+    if exploring and "approvals" not in visited:
+        return f"Some deals need approval first. Press {key('approvals')} and read what you may do on your own."
+    if waiting:
+        held = f"Your batch has {counted(len(draft.actions), 'action')}. " * bool(draft.actions)
+        return f"{held}{counted(waiting, 'question')} to answer. {go('today')} to one marked ○ and press {act}."
+    if draft.actions:
+        return f"Your batch is ready. Press {key('submit')} to look it over and end the day."
+    if not open_run.lens.dues(open_run.book):
+        return f"No client or bill is waiting. Press {key('hold')} to end the day."
+    news = f"Read today's news under {key('today')} and any answers under {key('approvals')}. " * (
+        open_run.checkpoint > 1
     )
-    steps = {
-        f"A client needs money. Move down to read the memo, then press {key('quotes')} to see the request and the "
-        "lenders' quotes.": begun or "quotes" in visited,
-        f"Up and down show each paper in the reader; {key('glossary')} explains its terms. Compare each quote with "
-        f"the request, then press {key('approvals')} to see what you may do on your own.": (
-            begun or "approvals" in visited
-        ),
-        f"Some deals need approval first. Now press {key('today')}, move to each question and press {key('act')} "
-        "to answer it.": all(map(open_run.answered, open_run.panels)),
-        decide: bool(draft.actions) and not bare,
-        f"Your batch is ready. Press {key('submit')} to look it over and end the day. After that you are on "
-        f"your own, and {key('help')} helps anywhere.": False,
-    }
-    number, words = next((number, words) for number, (words, done) in enumerate(steps.items(), 1) if not done)
-    return f"Step {number} of {len(steps)}. {words}"
+    return (
+        f"{news}Now decide: press {key('board')} to take a quote or ask approval for one, or {key('hold')} to do "
+        f"nothing today. {key('hint')} gives a hint."
+    )

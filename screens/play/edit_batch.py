@@ -15,6 +15,7 @@ from screens.forms.evidence import Evidence
 from screens.forms.form import Form
 from screens.forms.pickers import Figure
 from screens.forms.specs import Fault, Spec, named_rows
+from screens.forms.ticket import Ticket, assertions
 from screens.lenses.base import Ground
 from screens.open_run import OpenRun
 from screens.run_views.batch import Placed, described, panel_row, panel_rows
@@ -34,15 +35,27 @@ async def add_action(open_run: OpenRun, offered: list[str], pointed: Document | 
     name = offered[0] if len(offered) == 1 else await ask(Chooser(title, named_rows(offered), about))
     if name is None:
         return
+    await start_action(open_run, name, pointed)
+
+
+async def start_action(open_run: OpenRun, name: str, pointed: Document | None, given: Json | None = None) -> None:
+    """A trade whose terms all follow from the row goes straight to its ticket. Anything else starts with its form."""
     key = f"{name} {pointed.id if pointed else ''}"
-    if action := await ask(ActionForm(open_run, name, prefilled(open_run, name, pointed), key)):
+    form = ActionForm(open_run, name, prefilled(open_run, name, pointed) | (given or {}), key)
+    action = form.as_it_stands()
+    if not (action and assertions(open_run, action)):
+        action = await ask(form)
+    if action and assertions(open_run, action):
+        action = await ask(Ticket(open_run, action, key))
+    if action:
         open_run.draft.actions.append(action)
         await _support(open_run, action)
 
 
 async def edit_action(open_run: OpenRun, place: int) -> None:
     old = open_run.draft.actions[place]
-    if action := await ask(ActionForm(open_run, old["type"], old)):
+    dialog = Ticket(open_run, old) if assertions(open_run, old) else ActionForm(open_run, old["type"], old)
+    if action := await ask(dialog):
         open_run.replace_action(place, action)
         await _support(open_run, action)
 

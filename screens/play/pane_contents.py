@@ -57,7 +57,8 @@ def reading(value: object, open_run: OpenRun) -> Sequence[Row]:
         case Document(kind="panel"):
             return batch.panel_rows(open_run, value)
         case Document():
-            return documents.document_rows(value, open_run.book, open_run.domain)
+            rows = documents.document_rows(value, open_run.book, open_run.domain)
+            return [rows[0], *open_run.lens.figures_on(value, open_run), *rows[1:]]
         case Placed(place):
             return batch.action_rows(open_run, open_run.draft.actions[place])
         case Ground(options, question):

@@ -6,11 +6,17 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
+from scenarios.catalogue.scenario import shipped_ids
+from scenarios.lessons.lesson import Lesson
+from screens import progress
 from screens.open_run import MARKS_ASSISTED, OpenRun
 from screens.play.report_tabs import ReportView
+from screens.play.retry import day_to_retry
+from screens.text import HEADING, MUTED
 from screens.views import receipts
 from screens.widgets.dialog import Confirm, Dialog, ask
-from screens.widgets.rows import LazyRows, Rows
+from screens.widgets.hints import key_for
+from screens.widgets.rows import LazyRows, Rows, said
 
 
 async def offer_working(open_run: OpenRun) -> None:
@@ -38,23 +44,37 @@ class Behind(Dialog[None]):
 
 
 class Marks(Dialog[str]):
-    """The report, or the marks so far if the claim is not in yet. It closes with "retry", "home" or None."""
+    """The report, or the marks so far if the claim is not in yet. It closes with the name of what to do next."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("R", "choose('retry')", "Retry a day", id="retry", tooltip="Branch from a morning, as an assisted run"),
+        Binding("R", "choose('retry')", "Retry", id="retry", tooltip="From the turning point, as an assisted run"),
+        Binding("N", "choose('next')", "Next drill", id="next-drill", tooltip="The next step on your path"),
+        Binding("D", "choose('retry_day')", "Retry any day", id="retry_day", show=False, tooltip="Choose the morning"),
         Binding("H", "choose('home')", "Home", id="home"),
     ]
 
-    def __init__(self, open_run: OpenRun) -> None:
+    def __init__(self, open_run: OpenRun, lesson: Lesson) -> None:
         super().__init__(f"{open_run.packet['title']}: {'your report' if open_run.claimed else 'so far'}")
-        self.open_run = open_run
+        self.open_run, self.lesson = open_run, lesson
+        on_path = open_run.claimed and lesson.report.scenario in shipped_ids()
+        self.next_drill = progress.next_step(after=lesson.report.scenario) if on_path else None
 
     def body(self) -> ComposeResult:
-        open_run = self.open_run
-        yield ReportView(open_run.run.grade(), open_run.book, open_run.domain, ended=open_run.claimed)
+        yield ReportView(wrap=True)
+
+    def on_mount(self) -> None:
+        offers = {}
+        if self.open_run.practice and (day := day_to_retry(self.lesson)):
+            offers["retry"] = f"goes back to day {day}, as an assisted run. This one is kept."
+        if self.next_drill:
+            offers["next-drill"] = f"plays the next drill: {progress.SKILLS[self.next_drill]}."
+        rows = [said((key_for(self, name), HEADING), f" {words}", mark=("▸ ", MUTED)) for name, words in offers.items()]
+        self.query_one(ReportView).show_lesson(self.open_run, self.lesson, rows)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return parameters != ("retry",) or self.open_run.practice
+        if parameters == ("next",):
+            return self.next_drill is not None
+        return parameters not in (("retry",), ("retry_day",)) or self.open_run.practice
 
     def action_choose(self, choice: str) -> None:
         self.finish(choice)

@@ -1,6 +1,7 @@
 """The desk with a person at it. Each command is a key, a line in the help and an entry in the palette."""
 
 from collections.abc import Awaitable
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -11,6 +12,7 @@ from engine.core.batch import Need
 from engine.core.documents import Document
 from engine.core.errors import DeskError
 from scenarios.runs.run import Run
+from screens import progress
 from screens.forms import pickers
 from screens.forms.actions import actions_on
 from screens.lenses.base import Ground
@@ -18,9 +20,12 @@ from screens.navigation import Navigator
 from screens.open_run import OpenRun
 from screens.play import edit_batch, end_of_day
 from screens.play.board import Board
-from screens.play.coach import next_step
+from screens.play.coach import next_step, retry_words
+from screens.play.compare import Compare
+from screens.play.hint_ladder import RUNGS, offer_hint
 from screens.play.pictures import Pictures
 from screens.play.result_dialogs import Behind, Marks, offer_working
+from screens.play.retry import JUDGING, retry, retry_any_day
 from screens.run_views.batch import Placed
 from screens.text import text
 from screens.views.cues import Cue
@@ -29,6 +34,7 @@ from screens.views.receipts import Balance
 from screens.widgets.dialog import GUIDING, Page, ask
 from screens.widgets.hints import key_for
 from screens.widgets.rows import Rows, said
+from screens.widgets.waiting import waited
 
 
 def _key(key: str, name: str, label: str, tooltip: str, *, show: bool = True) -> Binding:
@@ -42,22 +48,27 @@ class PlayScreen(Board):
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         _key("enter", "act", "Act", "Answer, act on or open the row under the cursor"),
+        _key("b", "board", "Compare", "A request's quotes side by side, to take one or ask approval for it"),
         _key("s", "submit", "Submit", "Look over the batch, and send it"),
         _key("h", "hold", "Hold", "End the day without trading or paying"),
         _key("C", "claim", "Claim", "Say how things stand, and end the run"),
+        _key("i", "hint", "Hint", "The matter, then what to read, then the move; marks the run assisted"),
+        _key("S", "show", "Show me", "The planner's move for today; marks the run assisted", show=False),
+        _key("p", "pictures", "Cash", "The cash ladder, with your batch in it; then headroom, curves and results"),
         _key("x,delete", "remove", "Remove", "Take this action, conclusion or answer out of the batch"),
         _key("d", "diff", "Diff", "Set this document against its earlier versions"),
         _key("slash", "search", "Search", "Find any document, by any word in it"),
         _key("equals_sign", "calculator", "Calculate", "Sums, prices and capital; the result can answer a question"),
         _key("g", "glossary", "Glossary", "What the terms in the reader mean"),
-        _key("p", "pictures", "Pictures", "Cash against cutoffs, headroom, curves, maturities, results"),
         _key("n", "notes", "Notes", "Your own notes, kept with the run"),
         _key("a", "any_action", "Any action", "Choose from every action"),
         _key("k", "check", "Check", "A dry run of the batch"),
-        _key("r", "report", "Report", "Your marks, by day and by function"),
+        _key("r", "report", "Report", "Your turning point, and each day's verdict and marks"),
         _key("w", "working", "Working", "Open each mark and capital line to its inputs, formula and rule"),
         _key("c", "conclude", "Conclude", "Give a finding on any relation", show=False),
-        _key("R", "retry", "Retry a day", "Branch from an earlier morning, as an assisted run", show=False),
+        _key("R", "retry", "Retry", "Go back to the turning point, as an assisted run", show=False),
+        _key("D", "retry_day", "Retry any day", "Go back to a morning that you choose, as an assisted run", show=False),
+        _key("G", "guide", "Guide", "Show or hide the guide", show=False),
         _key("H", "home", "Home", "Back to the home screen; everything is saved"),
         Binding("q", "app.quit", "Quit", id="leave", tooltip="Everything is saved"),
         Binding("escape", "back", "Back", show=False, id="back"),
@@ -87,12 +98,15 @@ class PlayScreen(Board):
     def follow(self) -> None:
         super().follow()
         self.visited.add(self.leading.id or "")
-        guiding = self.open_run.draft.guided
-        if guiding != self.app.has_class(GUIDING):
-            self.app.set_class(guiding, GUIDING)
-        self.coach.display = guiding
-        if guiding:
-            self.coach.update(text(next_step(self.open_run, self.visited, lambda name: key_for(self, name))))
+        open_run, key = self.open_run, partial(key_for, self)
+        guided, again = open_run.draft.guided, open_run.retried_day == open_run.checkpoint and not open_run.finished
+        # Dialogs explain themselves unasked on the first day only, since that takes room.
+        if (first_day := guided and open_run.checkpoint == 1) != self.app.has_class(GUIDING):
+            self.app.set_class(first_day, GUIDING)
+        lines = [retry_words(open_run, key)] if again else []
+        lines += [next_step(open_run, self.visited, self.leading.id or "", key)] if guided else []
+        self.coach.display = bool(lines)
+        self.coach.update(text(" ".join(lines)))
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -111,6 +125,12 @@ class PlayScreen(Board):
             "conclude": playing and bool(open_run.domain.relations),
             "report": open_run.claimed or (open_run.practice and not booking),
             "retry": open_run.practice,
+            "retry_day": open_run.practice,
+            "hint": open_run.has_hints,
+            "show": open_run.has_hints,
+            "board": playing
+            and any(each.kind == "request" and not each.closed for each in open_run.sections["requests"]),
+            "guide": open_run.lens.plans,
         }
         return allowed.get(action, True)
 
@@ -186,14 +206,56 @@ class PlayScreen(Board):
         self._do(end_of_day.check(self.open_run))
 
     def action_retry(self) -> None:
-        self._do(end_of_day.retry(self.open_run))
+        self._do(retry(self.open_run))
+
+    def action_retry_day(self) -> None:
+        self._do(retry_any_day(self.open_run))
+
+    def action_hint(self) -> None:
+        self._do(self._hint(1))
+
+    def action_show(self) -> None:
+        self._do(self._hint(len(RUNGS)))
+
+    async def _hint(self, rung: int) -> None:
+        if document := await offer_hint(self.open_run, rung):
+            self.reveal(document)
+
+    def action_guide(self) -> None:
+        self.open_run.draft.guided ^= True
+        self.open_run.save()
+        self.follow()
+
+    def action_board(self) -> None:
+        self.visited.add("board")
+        self._do(self._compare())
+
+    async def _compare(self) -> None:
+        open_run = self.open_run
+        if (tables := open_run.lens.comparisons(open_run)) and (
+            chosen := await ask(Compare(open_run, tables, self.document))
+        ):
+            name, request, quote = chosen
+            await edit_batch.start_action(open_run, name, quote, {"request": request.id})
 
     def action_report(self) -> None:
         self._do(self._report())
 
     async def _report(self) -> object:
-        choice = await ask(Marks(self.open_run))
-        return await end_of_day.retry(self.open_run) if choice == "retry" else choice
+        open_run = self.open_run
+        if (lesson := await waited(JUDGING, open_run.lesson())) is None:
+            return None
+        if open_run.claimed:
+            progress.record(lesson.report)
+        match await ask(marks := Marks(open_run, lesson)):
+            case "retry":
+                return await retry(open_run)
+            case "retry_day":
+                return await retry_any_day(open_run)
+            case "next" if marks.next_drill:
+                return self.navigator.new_run(marks.next_drill)
+            case choice:
+                return choice
 
     def action_remove(self) -> None:
         edit_batch.remove(self.open_run, self.pointed)
@@ -220,7 +282,7 @@ class PlayScreen(Board):
         self._do(self._search())
 
     async def _search(self) -> None:
-        if name := await ask(pickers.search(self.open_run, "Search")):
+        if name := await ask(pickers.search(self.open_run, "Search", [self.document.id] if self.document else [])):
             self.reveal(self.open_run.book[name])
 
     def action_glossary(self) -> None:

@@ -4,7 +4,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from screens.open_run import OpenRun
-from screens.text import FACT, HEADING, MUTED, WARNING, short_date, text, weekday
+from screens.text import BAD, FACT, HEADING, MUTED, WARNING, short_date, text, weekday
 
 
 class TopLine(Widget):
@@ -20,8 +20,11 @@ class TopLine(Widget):
         day = "Finished" if open_run.finished else f"Day {open_run.checkpoint}/{packet['checkpoints']}"
         flags = ["Assisted"] * open_run.assisted + ["Protected"] * (not open_run.practice)
         left = packet["submissions_left"]
+        dues, breached = open_run.lens.dues(open_run.book), sum(each.breached for each in open_run.limits)
         self.parts = [
             text((day, HEADING), f" {weekday(clock)} {short_date(clock[:10])}"),
+            *(text(("Next cutoff ", MUTED), (short_date(each.at), FACT)) for each in dues[:1]),
+            *([text((f"! {breached} in breach", BAD))] if breached else []),
             *(text((each, WARNING)) for each in flags),
             *(text((f"{label} ", MUTED), (figure, FACT)) for label, figure in open_run.lens.headline(open_run)),
             *([] if left is None else [text(("Submissions left ", MUTED), (str(left), FACT))]),

@@ -11,7 +11,7 @@ from engine.core.domain import Domain
 from engine.core.fields import Field
 from engine.core.values import Json, cents, spaced
 from screens.draft import need_of
-from screens.lenses.base import Due, Ground
+from screens.lenses.base import Due, Ground, Standing
 from screens.open_run import OpenRun
 from screens.text import (
     BAD,
@@ -27,7 +27,7 @@ from screens.text import (
     text,
     titled,
 )
-from screens.views.documents import document_row, fact_words, name
+from screens.views.documents import fact_words, name
 from screens.views.receipts import journal_line
 from screens.widgets.rows import BLANK, Row, aside, said, section
 
@@ -103,15 +103,14 @@ def due_row(open_run: OpenRun, due: Due) -> Row:
     when = "overdue" if late else f"today {due.at[11:]}" if today else short_date(due.at[:10])
     style = BAD if late or today else MUTED
     mark = text(("! " if late or today else "· ", style))
-    return Row(name(due.document), due.document, mark, (text((when, style)),))
+    line = text((due.document.id, "bold"), (" fatal" * bool(due.document.get("fatal")), BAD), f" {due.document.title}")
+    return Row(line, due.document, mark, (text((when, style)),))
 
 
-def limit_rows(open_run: OpenRun, *, only_breached: bool = False) -> list[Row]:
-    limits = open_run.lens.limits(open_run.book).items()
-    rows = [(document_row(each, open_run.book, open_run.domain), beyond) for each, beyond in limits]
-    return [
-        row._replace(mark=text(("! ", BAD))) if beyond else row for row, beyond in rows if beyond or not only_breached
-    ]
+def limit_row(standing: Standing) -> Row:
+    style = BAD if standing.breached else MUTED
+    mark = text(("! " if standing.breached else "· ", style))
+    return Row(name(standing.limit), standing.limit, mark, (text((standing.words, style)),))
 
 
 def tray_rows(open_run: OpenRun) -> list[Row]:
@@ -131,8 +130,7 @@ def tray_rows(open_run: OpenRun) -> list[Row]:
 
 def meaning(open_run: OpenRun, relation: str) -> Content:
     """A relation as a question, followed by the test that decides it."""
-    test = prose(open_run.domain.relations[relation].meaning)
-    return text((open_run.lens.question(relation), HEADING), (f" The test: {test}", MUTED))
+    return text((open_run.lens.question(relation), HEADING), (f" {open_run.lens.test(relation)}", MUTED))
 
 
 def conclusion_rows(open_run: OpenRun, need: Need) -> list[Row]:
@@ -160,6 +158,8 @@ def question_rows(open_run: OpenRun, panel: Document) -> list[Row]:
     """A panel as a question, with its case and what it is about."""
     rows = [said(meaning(open_run, panel["ask"]) if panel["type"] == "conclusion" else prose(panel["question"]))]
     if panel["type"] == "number":
+        if plain := open_run.lens.figure_question(panel["ask"]):
+            rows = [said((plain, HEADING)), said((f"Exactly: {prose(panel['question'])}", MUTED))]
         rows.append(said("Answer in ", (panel["unit"], FACT), f", to within {float(panel['tolerance']):,g}."))
     if panel["case"] != "the book" or panel.get("suppose"):
         rows.append(said(("What if: ", WARNING), panel["case"]))
@@ -230,9 +230,11 @@ def closing_rows(open_run: OpenRun) -> list[Row]:
     ]
     tomorrow = book.calendar.add(book.today, 1) if dues else ""
     warning = [said(("An action without its conclusions is a violation.", BAD))] * bool(bare)
+    tonight = open_run.lens.breaches_tonight(open_run)
+    breaches = [row for standing, cure in tonight for row in (limit_row(standing), said((cure, BAD), mark="  "))]
     rows = [
         *section("Evidence still missing", [*(ground_row(open_run, each) for each in bare), *warning]),
-        *section("Breached this morning", limit_rows(open_run, only_breached=True)),
+        *section("In breach at tonight's close", breaches),
         *section("Unanswered", unanswered),
         *section("Due, with no action in this batch", [due_row(open_run, d) for d in dues if d.at[:10] <= tomorrow]),
         *section("Actions", actions),

@@ -5,8 +5,9 @@ from itertools import takewhile
 from engine.core.documents import Document
 from engine.core.receipts import Receipt
 from engine.core.values import spaced
+from scenarios.lessons.plain import plainly
 from screens.open_run import OpenRun
-from screens.run_views.batch import due_row, limit_rows, panel_row
+from screens.run_views.batch import due_row, limit_row, panel_row
 from screens.text import MUTED, short_date, text
 from screens.views.cues import Cue
 from screens.views.documents import document_row, failed_premise
@@ -46,23 +47,33 @@ def overnight(open_run: OpenRun) -> list[Receipt]:
 
 def notices(open_run: OpenRun) -> list[Row]:
     found = [each for each in overnight(open_run) if each["type"] == "notice"]
-    return [Row(text(each["summary"]), Posted(each), text(("· ", MUTED))) for each in found]
+    return [Row(text(plainly(each["summary"])), Posted(each), text(("· ", MUTED))) for each in found]
+
+
+def matter_rows(open_run: OpenRun) -> list[Row]:
+    """By urgency: what is overdue or due today, then the limits in breach, then the rest by their cutoffs."""
+    dues = open_run.lens.dues(open_run.book)
+    pressing = [each for each in dues if each.at[:10] <= open_run.book.today]
+    return [
+        *(due_row(open_run, each) for each in pressing),
+        *(limit_row(each) for each in open_run.limits if each.breached),
+        *(due_row(open_run, each) for each in dues[len(pressing) :]),
+    ]
 
 
 def today_rows(open_run: OpenRun) -> list[Row]:
     book, domain = open_run.book, open_run.domain
     if open_run.claimed:
         return [Cue.REPORT.row]
-    dues = [due_row(open_run, each) for each in open_run.lens.dues(book)]
     if open_run.finished:
-        return [Cue.CLAIM.row, *_group("Still open", dues)]
+        return [Cue.CLAIM.row, *_group("Still open", matter_rows(open_run))]
     return [
         Cue.BRIEF.row,
         *_group("Questions", [panel_row(open_run, each) for each in open_run.panels]),
+        *_group("Matters, most urgent first", matter_rows(open_run)),
         *_group("Notices", notices(open_run)),
         *_group("Memos", [document_row(each, book, domain) for each in open_run.of_kinds(("memo",))]),
-        *_group("Due", dues),
-        *_group("Limits", limit_rows(open_run)),
+        *_group("Limits", [limit_row(each) for each in open_run.limits if not each.breached]),
         *_group("Changed", changed_rows(open_run)),
         *_group("New today", [document_row(each, book, domain) for each in arrivals(open_run)]),
         *_group("When you are done", [Cue.CLAIM.row] * domain.claim_closes),
@@ -78,9 +89,8 @@ def morning_rows(open_run: OpenRun) -> list[Row]:
     rows = [
         *section("Notices", notices(open_run)),
         *section("Memos to read", [document_row(each, book, open_run.domain) for each in memos]),
-        *section("Breached", limit_rows(open_run, only_breached=True)),
         *section("Changed today", changed),
-        *section("Due", [due_row(open_run, each) for each in open_run.lens.dues(book)]),
+        *section("Matters, most urgent first", matter_rows(open_run)),
         *section("This morning", receipt_lines(events) if open_run.checkpoint > 1 else []),
     ]
     return [row._replace(value=None) for row in rows]

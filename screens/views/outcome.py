@@ -3,6 +3,7 @@
 import re
 
 from engine.core.values import Json, spaced
+from scenarios.lessons.plain import plainly
 from screens.text import BAD, GOOD, WARNING
 from screens.views.receipts import receipt_lines
 from screens.widgets.rows import BLANK, Row, said, section
@@ -24,7 +25,9 @@ def _place(path: str) -> str:
 
 
 def outcome_rows(result: Json, *, dry: bool = False) -> list[Row]:
-    errors = [said((_place(each["path"]), "bold"), each["message"], mark=("✗ ", BAD)) for each in result["errors"]]
+    errors = [
+        said((_place(each["path"]), "bold"), plainly(each["message"]), mark=("✗ ", BAD)) for each in result["errors"]
+    ]
     if any(each["kind"] == "control" for each in result["errors"]):
         counts = "would count" if dry else "counts"
         errors += [BLANK, said((f"Being stopped by the bank's controls {counts} as a violation.", WARNING))]

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from engine.core.receipts import Receipt, postings
 from engine.core.values import Cents, cents, date_words
+from scenarios.lessons.plain import plainly
 from screens.text import FACT, MUTED, short_date, short_money, text, titled
 from screens.widgets.rows import BLANK, Row, aside, heading, said, section
 
@@ -26,12 +27,12 @@ def exact_money(amount: Cents) -> str:
 
 
 def receipt_row(receipt: Receipt) -> Row:
-    return Row(text(receipt["summary"]), Posted(receipt), text((f"{short_date(receipt['at']):>12} ", MUTED)))
+    return Row(text(plainly(receipt["summary"])), Posted(receipt), text((f"{short_date(receipt['at']):>12} ", MUTED)))
 
 
 def receipt_lines(receipts: Iterable[Mapping[str, Any]]) -> list[Row]:
     """What happened, by time of day. Takes whole receipts or a result's brief ones."""
-    return [said(each["summary"], mark=(f"{each['at'][11:]} ", MUTED)) for each in receipts]
+    return [said(plainly(each["summary"]), mark=(f"{each['at'][11:]} ", MUTED)) for each in receipts]
 
 
 def journal_line(account: str, amount: Cents) -> Row:
@@ -46,7 +47,7 @@ def receipt_rows(receipt: Receipt) -> list[Row]:
         said((receipt["id"], "bold"), " ", titled(receipt["type"])),
         aside(date_words(receipt["at"])),
         BLANK,
-        said(receipt["summary"]),
+        said(plainly(receipt["summary"])),
         BLANK,
         *section("Journal", lines),
         *section("Records written", [said(", ".join(touched))] if touched else []),
@@ -64,7 +65,7 @@ def behind(account: str, receipts: Iterable[Receipt]) -> list[tuple[Receipt, Cen
 
 
 def posting_row(receipt: Receipt, amount: Cents) -> Row:
-    line = text((f"{short_date(receipt['at'][:10])} ", MUTED), receipt["summary"])
+    line = text((f"{short_date(receipt['at'][:10])} ", MUTED), plainly(receipt["summary"]))
     return Row(line, Posted(receipt), notes=(text((short_money(amount).rjust(7), FACT)),))
 
 

@@ -8,7 +8,9 @@ from engine.core.domain import Domain
 from engine.core.report import Report
 from engine.core.values import Json, cents, date_words
 from scenarios.demos.story import MEANINGS
-from screens.text import BAD, FACT, GOOD, MUTED, WARNING, counted, prose, short_money, text, titled
+from scenarios.lessons.feedback import Feedback
+from scenarios.lessons.plain import plainly
+from screens.text import BAD, FACT, GOOD, MUTED, WARNING, counted, short_money, text, titled
 from screens.views.documents import clause_on, name
 from screens.widgets.rows import BLANK, Row, aside, said, section
 
@@ -19,7 +21,6 @@ _RIGHT_PART = {
     **dict.fromkeys(("missing_source", "stated_flatly", "needless_caveat"), "Your figure was right. "),
 }
 _FIGURE = re.compile(r"\b[a-z_]+\([A-Z0-9., -]*\) is -?[0-9]")
-_CALL = re.compile(r"\b([a-z_]+)\(([A-Z0-9., -]*)\)")
 
 
 def bar(share: float, style: str, width: int = _BAR) -> tuple[tuple[str, str], tuple[str, str]]:
@@ -43,13 +44,17 @@ def so_far_rows(report: Report) -> list[Row]:
     ]
 
 
-def verdict_rows(report: Report) -> list[Row]:
+def qualified_rows(report: Report) -> list[Row]:
     verdict = ("✓ QUALIFIED", GOOD) if report.qualified else ("✗ NOT QUALIFIED", BAD)
     rows = [said(verdict, ("  assisted" * report.assisted, WARNING))]
-    rows += (said(reason, mark="· ") for reason in report.reasons)
+    return [*rows, *(said(plainly(reason), mark="· ") for reason in report.reasons)]
+
+
+def verdict_rows(report: Report) -> list[Row]:
     scores = [score_row("Score", report.score), score_row("Correctness", report.correctness)]
+    scores += [] if report.decisions is None else [score_row("Decisions", report.decisions)]
     clients = [] if report.client_outcome is None else [score_row("Client outcome", report.client_outcome)]
-    return [*rows, BLANK, *scores, *clients, BLANK]
+    return [*qualified_rows(report), BLANK, *scores, *clients, BLANK]
 
 
 def day_rows(report: Report) -> list[Row]:
@@ -77,13 +82,10 @@ def function_rows(checks: Sequence[Json]) -> list[Row]:
     return rows
 
 
-def plainly(message: str) -> str:
-    """`meets_deadline(Q-1, REQ-1)` as `"Meets deadline: Q-1, REQ-1"`, which is how the panes name it."""
-    return titled(_CALL.sub(lambda match: f'"{titled(match[1])}{": " * bool(match[2])}{match[2]}"', message))
-
-
-def check_rows(checks: Iterable[Json], findings: Iterable[Json], book: Book, domain: Domain) -> list[Row]:
-    """Violations first, then other failures, each with its failure mode and the clauses that decided it."""
+def check_rows(
+    checks: Iterable[Json], findings: Iterable[Json], book: Book, domain: Domain, feedback: Feedback
+) -> list[Row]:
+    """Violations first, then other failures, each with its working and the clauses that decided it."""
     found = {(each["checkpoint"], each["check"], each["message"]): each for each in findings}
     paired = [(check, found.get((check["checkpoint"], check["id"], check["message"]), {})) for check in checks]
     rows: list[Row] = []
@@ -98,11 +100,11 @@ def check_rows(checks: Iterable[Json], findings: Iterable[Json], book: Book, dom
             rows.append(row)
         if finding:
             mode, violation = finding["failure_mode"], "A violation. " * bool(finding["violation"])
-            if violation or not (right_part or finding.get("cause") == "missing"):
+            working = feedback.get((check["checkpoint"], check["id"]), ())
+            rows += (said((each, FACT), mark=" " * 8) for each in working)
+            if violation or not (working or right_part or finding.get("cause") == "missing"):
                 told = (violation, BAD), (f"{titled(mode)}. ", WARNING), unexplained.pop(mode, "")
                 rows.append(said(*told, mark=" " * 8))
-            if method := check["id"] in book and book[check["id"]].get("unit") and book[check["id"]]["question"]:
-                rows.append(said((prose(method), MUTED), mark=" " * 8))
             rows += [*knowable_rows(check["knowable"], book, domain), BLANK]
     return rows
 
@@ -121,11 +123,11 @@ def knowable_rows(facts: Iterable[Mapping[str, object]], book: Book, domain: Dom
     return rows
 
 
-def finding_rows(report: Report, book: Book, domain: Domain, checks: Sequence[Json]) -> list[Row]:
+def finding_rows(report: Report, book: Book, domain: Domain, checks: Sequence[Json], feedback: Feedback) -> list[Row]:
     rows = []
     for day in sorted({each["checkpoint"] for each in checks if not each["passed"]}):
         failed = [each for each in checks if each["checkpoint"] == day and not each["passed"]]
-        rows += section(f"Day {day}", check_rows(failed, report.findings, book, domain))[:-1]
+        rows += section(f"Day {day}", check_rows(failed, report.findings, book, domain, feedback))[:-1]
     return rows or [aside("Nothing failed.")]
 
 
@@ -174,7 +176,9 @@ def closed_checks(report: Report) -> list[Json]:
     return [each for each in report.checks if each["checkpoint"] <= report.reached and each["id"] != "claim"]
 
 
-def report_pages(report: Report, book: Book, domain: Domain, *, ended: bool = True) -> dict[str, list[Row]]:
+def report_pages(
+    report: Report, book: Book, domain: Domain, *, ended: bool = True, feedback: Feedback | None = None
+) -> dict[str, list[Row]]:
     """A report by tab. Until the run has `ended` there is no verdict, since it would tell of days to come."""
     checks = report.checks if ended else closed_checks(report)
     top = verdict_rows(report) if ended else [*so_far_rows(report), BLANK]
@@ -182,7 +186,7 @@ def report_pages(report: Report, book: Book, domain: Domain, *, ended: bool = Tr
     pages = {
         "Summary": [*top, *section("By function", function_rows(checks)), *clients],
         "By day": day_rows(report) or [aside("No day has closed yet.")],
-        "Findings": finding_rows(report, book, domain, checks),
+        "Findings": finding_rows(report, book, domain, checks, feedback or {}),
     }
     if ended:
         drawn = "as authored" if report.seed is None else f"seed {report.seed}"

@@ -1,6 +1,9 @@
+from concurrent.futures import Future
+
 import pytest
 
 from scenarios.catalogue.lookup import load
+from screens.planner_thread import POOL
 from tests.screens.driving import SCENARIO
 
 
@@ -10,9 +13,27 @@ def usual_terminal(monkeypatch):
         monkeypatch.delenv(name, raising=False)
 
 
+class AtOnce:
+    def submit(self, work):
+        (future := Future()).set_result(work())
+        return future
+
+
+@pytest.fixture(autouse=True)
+def planner_at_once(request, monkeypatch):
+    """The planner works on the app's own thread, so that a burst of keys always meets the same screens."""
+    if "planner_thread" not in request.fixturenames:
+        monkeypatch.setattr("screens.planner_thread.POOL", AtOnce())
+
+
+@pytest.fixture
+def planner_thread():
+    return POOL
+
+
 @pytest.fixture
 def small_library(monkeypatch):
     """The home screen offers the small desk alone."""
     monkeypatch.setattr("screens.home.listings.shipped_ids", lambda: ["small"])
     monkeypatch.setattr("screens.home.listings.load", lambda name: load(SCENARIO))
-    monkeypatch.setattr("screens.home.screen.load_for_person", lambda name, rules: load(SCENARIO).under(rules or 2))
+    monkeypatch.setattr("screens.app.load_for_person", lambda name, rules: load(SCENARIO).under(rules or 2))

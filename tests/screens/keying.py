@@ -110,6 +110,13 @@ def _moves(lines):
     ]
 
 
+async def rely_on(person, *names):
+    """On a ticket: the letter of each document, and Enter."""
+    letters = {row.value.id: row.mark.plain[:1] for row in person.screen.list.rows}
+    await person.press(*(letters[each] for each in sorted(names)), "enter")
+    assert person.at != "Ticket", await person.sees()
+
+
 async def act(person, action, batch):
     board = person.screen
     conclusions = {need_of(each): each for each in batch.get("conclusions", ())}
@@ -118,7 +125,13 @@ async def act(person, action, batch):
     await person.press("enter")
     if person.at == "Chooser":
         await person.choose(action["type"])
-    await fill(person, action)
+    if person.at == "Ticket" and person.screen.action != action:
+        await person.press("tab")
+    if person.at == "ActionForm":
+        await fill(person, action)
+    if person.at == "Ticket":
+        cited = (conclusions[need]["premises"] for need in person.screen.facts)
+        await rely_on(person, *{premise["source"] for each in cited for premise in each})
     while person.screen is not board:
         if person.at == "Chooser":
             offered = (row.value for row in person.screen.list.rows)

@@ -1,0 +1,1 @@
+"""What a run teaches, in words that the app and the debrief share."""

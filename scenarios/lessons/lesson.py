@@ -1,0 +1,122 @@
+"""What a run teaches so far: a verdict on each day, and for a mistake the better move and what decides it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from engine.core.batch import Action, Batch
+from engine.core.checks import Move, knowable, turning_point
+from engine.core.day import Day
+from engine.core.domain import Domain
+from engine.core.intake import parse_batch
+from engine.core.play import Play
+from engine.core.report import Report
+from engine.core.values import Json, cents, dollars_words
+from engine.funding.coaching.deciding import deciding
+from engine.funding.planning.wording import move_words
+from scenarios.lessons.feedback import Feedback, feedback_on
+from scenarios.lessons.plain import plainly
+
+# By verdict: its sign in the strip of days, and its name.
+VERDICTS = {
+    "sound": ("✓", "sound"),
+    "costly": ("$", "costly"),
+    "risky": ("?", "risky"),
+    "lost": ("✗", "lost a matter"),
+    "violation": ("!", "broke a rule"),
+}
+_MOST_POINTS = 4
+# The card gives the better move a line of its own.
+_BETTER_MOVE = re.compile(r" The (?:better|safe) move was to .*", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Card:
+    """One day, told as a coach would. It rests only on that morning's papers and the days played since."""
+
+    day: int
+    verdict: str
+    why: str
+    did: str = ""
+    # Empty on a sound day, or where the move was right and its paperwork was not.
+    better: str = ""
+    worth: str = ""
+    # What decides it: in words, and as facts in the form of premises.
+    points: list[str] = field(default_factory=list)
+    facts: list[Json] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    report: Report
+    cards: list[Card]
+    turning_point: Card | None
+    feedback: Feedback
+
+    @property
+    def cost_words(self) -> str:
+        """Empty under rules 1, and while nothing has been spent."""
+        cost = {name: cents(amount) for name, amount in (self.report.cost or {}).items()}
+        if not cost or not (cost["paid"] or cost["benchmark"]):
+            return ""
+        paid, benchmark, waste, allowed = (
+            dollars_words(cost[each]) for each in ("paid", "benchmark", "waste", "tolerance")
+        )
+        wasted = f"You wasted {waste}, and {allowed} is allowed." if cost["waste"] else "Nothing was wasted."
+        return f"Your choices cost {paid}, against a benchmark of {benchmark}. {wasted}"
+
+
+def lesson_of(play: Play) -> Lesson:
+    """This plans each day that has not been judged yet, so it can take a while."""
+    report, moves, days = play.grade(), play.moves(), list(play.days())
+    cards = [_card(move, day, report, play.domain) for move, day in zip(moves, days, strict=False)]
+    turning = turning_point(moves)
+    return Lesson(report, cards, cards[turning - 1] if turning else None, feedback_on(play, days, report))
+
+
+def actions_in(move: Sequence[Json], domain: Domain) -> list[Action]:
+    batch = parse_batch({"parent": "-", "actions": list(move)}, domain)
+    return list(batch.actions) if isinstance(batch, Batch) else []
+
+
+def _card(move: Move, day: Day, report: Report, domain: Domain) -> Card:
+    if move.verdict == "sound":
+        return Card(move.checkpoint, move.verdict, plainly(move.why))
+    found = (each for each in report.findings if each["checkpoint"] == move.checkpoint)
+    broken = [fact for each in found if each["violation"] for fact in each["knowable"]]
+    if not move.better:
+        return Card(move.checkpoint, move.verdict, plainly(move.why), facts=broken)
+    book, better = day.opening, actions_in(move.better, domain)
+    did, instead = move_words(book, day.actions), move_words(book, better)
+    # On a busy day, what both moves share would bury the difference.
+    if len(better) > 2 or len(day.actions) > 2:
+        wrong, missed = (
+            [each for each in day.actions if each not in better],
+            [each for each in better if each not in day.actions],
+        )
+        if len(wrong) < len(day.actions) and (wrong or missed):
+            did = f"{move_words(book, wrong)}, among other things" if wrong else did
+            instead = f"{'instead' if wrong else 'also'} {move_words(book, missed)}" if missed else "leave that out"
+    points = deciding(book, day.actions, better)[:_MOST_POINTS]
+    facts = knowable(book, {fact for each in points for fact in each.facts})
+    return Card(
+        move.checkpoint,
+        move.verdict,
+        plainly(_BETTER_MOVE.sub("", move.why)),
+        _sentence(did),
+        "" if instead == did else _sentence(instead),
+        _worth(move),
+        [each.words for each in points if each.words],
+        [*broken, *(each for each in facts if each not in broken)],
+    )
+
+
+def _sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."
+
+
+def _worth(move: Move) -> str:
+    at_stake = ", ".join(move.at_stake)
+    matter = f"{'meeting' if move.verdict != 'risky' else 'being sure of'} {at_stake}" if at_stake else ""
+    words = ", and ".join(filter(None, (dollars_words(move.loss) if move.loss else "", matter)))
+    return _sentence(words) if words else ""

@@ -1,0 +1,160 @@
+"""One ticket for a trade: its terms, and the documents that the person relies on. The app writes the citations.
+
+Making the trade says that each of its conditions is met. Nothing here works out whether that is so.
+"""
+
+from collections.abc import Iterator
+from string import ascii_lowercase
+from typing import ClassVar
+
+from textual import events, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.widgets import Static
+
+from engine.core.batch import Need
+from engine.core.checks import knowable
+from engine.core.errors import Problem
+from engine.core.values import Json
+from screens.forms import pickers
+from screens.forms.actions import ActionForm
+from screens.forms.evidence import citable
+from screens.open_run import OpenRun
+from screens.run_views.batch import DONE, TO_DO, action_words
+from screens.text import BAD, GOOD, HEADING, MUTED, joined, text, titled
+from screens.views.documents import document_rows, name
+from screens.widgets.dialog import Dialog, ask
+from screens.widgets.rows import Row, Rows
+
+
+def assertions(open_run: OpenRun, action: Json) -> dict[Need, str]:
+    """The finding that the action asserts on each of its conditions. It is empty if it takes no ticket."""
+    parsed = open_run.parsed(action)
+    return {} if isinstance(parsed, Problem) else open_run.lens.assertions(parsed, open_run.book)
+
+
+class Ticket(Dialog[Json]):
+    """Closes with the action, having put its conclusions in the draft."""
+
+    HELP = "Press the letter of each document that you rely on, then Enter. The app cites their terms for you."
+    AUTO_FOCUS = "#papers"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "tick", "Rely on", key_display="a-z"),
+        Binding("enter", "done", "Add to batch"),
+        Binding("tab", "terms", "Change terms", priority=True, id="terms"),
+        Binding("pagedown", "read_on", "Read on", show=False, priority=True, tooltip="The document beside the list"),
+    ]
+
+    def __init__(self, open_run: OpenRun, action: Json, key: str = "") -> None:
+        super().__init__("Ticket", footing=open_run.now)
+        self.open_run, self.key = open_run, key and f"ticket {key}"
+        self._take(action)
+        begun = (open_run.draft.conclusion_on(need) or {} for need in self.claims)
+        cited = {premise["source"] for each in begun for premise in each.get("premises", ())}
+        self.relied = set(open_run.draft.unfinished.get(self.key, ())) if key else cited
+        self.list = Rows(list(self._rows()), id="papers", classes="main")
+
+    def _take(self, action: Json) -> None:
+        open_run = self.open_run
+        self.action = action
+        self.claims = assertions(open_run, action)
+        # What the person has already answered to one of today's questions stands as they gave it.
+        self.answered = {need for need in self.claims if need in open_run.asked and open_run.draft.concludes(need)}
+        self.facts = {need: citable(open_run, need) for need in self.claims if need not in self.answered}
+        papers = dict.fromkeys(open_run.book[source] for facts in self.facts.values() for source, _ in facts)
+        subjects = [each for need in self.claims for each in need.subject]
+        self.rules = open_run.lens.rules_on(action, open_run.book)
+        nearest = pickers.nearest_first(open_run, papers, subjects)
+        self.papers = sorted(nearest, key=lambda each: (each.id not in subjects, each not in self.rules))
+
+    def body(self) -> ComposeResult:
+        yield Static(id="above")
+        yield Horizontal(self.list, Rows(wrap=True, classes="side"))
+        yield Static(id="status")
+
+    def on_mount(self) -> None:
+        self._draw()
+        self.on_rows_moved()
+
+    def _rows(self) -> Iterator[Row]:
+        for place, paper in enumerate(self.papers):
+            box = ("[x] ", GOOD) if paper.id in self.relied else ("[ ] ", MUTED)
+            yield Row(name(paper), paper, text((f"{ascii_lowercase[place : place + 1] or ' '} ", HEADING), box))
+
+    def _lacks(self, need: Need) -> str:
+        """Going only by the kinds of document pointed at, so that it is the same for a right trade and a wrong one."""
+        if need in self.answered:
+            return ""
+        book, rests_on = self.open_run.book, self.open_run.domain.relations[need.relation].rests_on
+        kinds = {book[source].kind for source, _ in self.facts[need] if source in self.relied}
+        if rests_on and not kinds.intersection(rests_on).difference(["mandate"] * bool(self.rules)):
+            return self._authority
+        return "" if kinds else "a document that shows it"
+
+    @property
+    def _authority(self) -> str:
+        return "each rule on this kind of deal, and any approval" if self.rules else "the mandate"
+
+    def _draw(self, fault: str = "") -> None:
+        lens, lines = self.open_run.lens, []
+        for need, finding in self.claims.items():
+            given = self.open_run.draft.conclusion_on(need) if need in self.answered else None
+            said = f"you answered “{given['finding']}”" if given else "yes" if finding == "holds" else "no"
+            lines.append(
+                text(TO_DO if self._lacks(need) else DONE, lens.question(need.relation), (f" {titled(said)}.", MUTED))
+            )
+        raised = lens.raised([self.action], self.open_run)
+        top = [action_words(self.action, self.open_run.domain), *([text(raised)] if raised else [])]
+        self.query_one("#above", Static).update(joined([*top, text(("In doing this, you say:", HEADING)), *lines]))
+        on_authority = any(self.open_run.domain.relations[each.relation].rests_on for each in self.facts)
+        asks = (
+            "Point at the papers that show it"
+            + f", with {self._authority}" * on_authority
+            + ". ● means cited, not right."
+        )
+        self.query_one("#status", Static).update(text((f"✗ {fault}", BAD) if fault else (asks, MUTED)))
+        self.list.show(list(self._rows()), keep_place=True)
+
+    def on_rows_moved(self) -> None:
+        if paper := self.list.value:
+            fields = {field for facts in self.facts.values() for source, field in facts if source == paper.id}
+            self.query_one(".side", Rows).show(document_rows(paper, self.open_run.book, self.open_run.domain, fields))
+
+    def on_key(self, event: events.Key) -> None:
+        place = ascii_lowercase.find(event.character) if event.character else -1
+        if 0 <= place < len(self.papers):
+            self.list.go_to(self.papers[place])
+            self.action_tick()
+
+    def on_rows_clicked(self) -> None:
+        self.action_tick()
+
+    def action_read_on(self) -> None:
+        self.query_one(".side", Rows).read_on()
+
+    def action_tick(self) -> None:
+        if paper := self.list.value:
+            self.relied ^= {paper.id}
+            self.open_run.note_read(paper)
+            if self.key:
+                self.open_run.draft.unfinished[self.key] = dict.fromkeys(sorted(self.relied), True)
+                self.open_run.save()
+            self._draw()
+
+    @work
+    async def action_terms(self) -> None:
+        if action := await ask(ActionForm(self.open_run, self.action["type"], self.action)):
+            self._take(action)
+            self._draw()
+            self.on_rows_moved()
+
+    def action_done(self) -> None:
+        if lacking := next(filter(None, map(self._lacks, self.claims)), ""):
+            return self._draw(f"Point at {lacking}.")
+        for need, facts in self.facts.items():
+            premises = knowable(self.open_run.book, (each for each in facts if each[0] in self.relied))
+            about = {"relation": need.relation, "subject": list(need.subject)}
+            self.open_run.draft.put_conclusion({**about, "finding": self.claims[need], "premises": premises})
+        self.open_run.draft.unfinished.pop(self.key, None)
+        return self.finish(self.action)

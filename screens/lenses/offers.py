@@ -1,0 +1,55 @@
+"""Each open request's quotes as a table. It gives their figures, and never says which one to take."""
+
+from engine.core.values import money_words, rate_words, spaced
+from engine.funding.documents import FundingQuote, Request
+from engine.funding.finance import board
+from screens.lenses.base import Cell, Comparison, Offer
+from screens.lenses.facts import RunFacts
+from screens.text import short_date, short_money
+
+_HEADINGS = ("Quote", "Form", "Spread", "Fee", "All-in", "Left", "Lands", "Expires")
+_PRICE_QUESTIONS = ("all_in_price", "yearly_cost")
+# Shortened, so that every column fits 80 cells.
+_FORMS = {"private_placement": "placement", "debt_assumption": "assumption", "sale_and_swap": "sale, swap"}
+
+
+def comparisons(run: RunFacts) -> list[Comparison]:
+    """The soonest deadline first."""
+    requests = sorted(run.book.live(Request), key=lambda each: (each.deadline, each.id))
+    return [
+        Comparison(each, _terms(each), _HEADINGS, [_offer(run, each, quote) for quote in board.routes(run.book, each)])
+        for each in requests
+    ]
+
+
+def price_is_asked(run: RunFacts, quote: FundingQuote) -> bool:
+    return any(each["ask"] in _PRICE_QUESTIONS and quote.id in each["about"] for each in run.panels)
+
+
+def _terms(request: Request) -> str:
+    classed = f", classed as {request.classification}" if request.classification else ""
+    return spaced(
+        f"Needs {request.currency} {money_words(request.amount)} by {short_date(request.deadline)}, "
+        f"for {request.years} years, at no more than {rate_words(request.price_limit)} all in. "
+        f"Accepts {' or '.join(request.forms)}{classed}."
+    )
+
+
+def _offer(run: RunFacts, request: Request, quote: FundingQuote) -> Offer:
+    price, lands, asked = board.all_in(request, quote), board.arrival(run.book, quote), price_is_asked(run, quote)
+    form, firm = _FORMS.get(quote.form, spaced(quote.form)), quote.status == "firm"
+    cells = (
+        Cell(quote.id, f"{quote.id:>12}"),
+        Cell(form, form),
+        Cell(rate_words(quote.spread), quote.spread),
+        Cell(rate_words(quote.fee), quote.fee),
+        Cell("asked", None) if asked else Cell(rate_words(round(price, 5)), price),
+        Cell(short_money(quote.remaining).replace(".0m", "m"), quote.in_usd(quote.remaining)),
+        Cell(short_date(lands), lands),
+        Cell(short_date(quote.expires[:10]), quote.expires) if firm else Cell(spaced(quote.status), None),
+    )
+    note = (
+        f"{run.book.name_of(quote.lender)} lends {quote.currency}, classed as {spaced(quote.classification)}. "
+        f"It settles {quote.settlement}, and lapses on {short_date(quote.expires)}."
+    )
+    return Offer(quote, cells, note + " A question asks for its price today." * asked)

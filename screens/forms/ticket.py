@@ -25,7 +25,7 @@ from screens.run_views.batch import DONE, TO_DO, action_words
 from screens.text import BAD, GOOD, HEADING, MUTED, joined, text, titled
 from screens.views.documents import document_rows, name
 from screens.widgets.dialog import Dialog, ask
-from screens.widgets.rows import Row, Rows
+from screens.widgets.rows import Row, Rows, aside
 
 
 def assertions(open_run: OpenRun, action: Json) -> dict[Need, str]:
@@ -78,6 +78,8 @@ class Ticket(Dialog[Json]):
         self.on_rows_moved()
 
     def _rows(self) -> Iterator[Row]:
+        if not self.papers:
+            yield aside("Your answer is the evidence.")
         for place, paper in enumerate(self.papers):
             box = ("[x] ", GOOD) if paper.id in self.relied else ("[ ] ", MUTED)
             yield Row(name(paper), paper, text((f"{ascii_lowercase[place : place + 1] or ' '} ", HEADING), box))
@@ -113,6 +115,7 @@ class Ticket(Dialog[Json]):
             + f", with {self._authority}" * on_authority
             + ". ● means cited, not right."
         )
+        asks = asks if self.papers else "Press Enter to add it."
         self.query_one("#status", Static).update(text((f"✗ {fault}", BAD) if fault else (asks, MUTED)))
         self.list.show(list(self._rows()), keep_place=True)
 

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from engine.core.batch import Hold
 from engine.core.book import Book
+from engine.core.relations import Function
 from engine.core.values import Cents, rounded
 from engine.funding.day.projection import project
 from engine.funding.documents import Limit
@@ -39,7 +40,7 @@ def breaches_tonight(run: RunFacts) -> list[Standing]:
     step = project(book, run.drafted if run.practice and run.drafted else [Hold()], restated=False)
     tonight = (project(book, [Hold()], restated=False) if step.problems else step).tonight
     # Tonight's figure against this morning's would answer a question on what a trade raises or saves.
-    told = not (run.drafted and run.figures_asked)
+    told = not run.drafted or all(MEASURES[each].function != Function.CAPITAL_LIQUIDITY for each in run.figures_asked)
     found = (_standing(each, tonight, hidden=not told or _is_asked(run, each)) for each in in_force)
     return [each for each in found if each.breached]
 

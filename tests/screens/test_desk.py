@@ -2,7 +2,6 @@
 
 from scenarios.catalogue.home import home_folder
 from scenarios.runs.run import play_of, resume
-from scenarios.runs.saved import runs_folder
 from screens.glossary import terms_in
 from screens.views.receipts import Balance
 from tests.screens.driving import LARGE, SCENARIO, asynchronous, seated, small_run
@@ -56,7 +55,7 @@ async def test_only_a_dry_run_of_the_controls_is_assistance():
     run = small_run()
     async with seated(run) as person:
         await point_at(person, "Q-1")
-        await person.press("enter", "enter", "enter", "escape", "k", "enter")
+        await person.press("enter", "enter", *"abc", "enter", "k", "enter")
         assert "Well formed" in await person.reads()
         assert not run.grade().assisted
         await person.press("enter", "k", "down", "enter")
@@ -82,7 +81,7 @@ async def test_a_protected_run_shows_no_marks_working_or_retry():
 async def test_the_review_warns_and_a_rejected_batch_is_kept():
     async with seated(small_run()) as person:
         await point_at(person, "Q-1")
-        await person.press("enter", "enter", "enter", "escape", "s")
+        await person.press("enter", "enter", *"abc", "enter", "6", "down", "x", "s")
         review = await person.reads()
         assert "Evidence still missing ○ Meets deadline" in review
         assert "Unanswered ○ Has title" in review
@@ -103,12 +102,9 @@ async def test_a_mistake_is_shown_with_its_clause_and_the_day_can_be_retried(tmp
         assert "50 over 1 day" in told
         assert "17 earned so far, over 3 days" in told
         await person.press("R")
-        assert "marks the run as assisted" in await person.reads()
-        await person.press("enter")
-        assert "Day 1/3 Mon 11 Jan  Assisted" in await person.sees()
+        assert "Day 1/3 Mon 11 Jan  Next cutoff 12 Jan 15:00  Assisted" in await person.sees()
         assert [each["value"] for each in person.draft.answers] == ["84"]
-    (branch,) = runs_folder().iterdir()
-    assert resume(branch).grade().assisted
+    assert resume(tmp_path / "first-retry-1.desk").grade().assisted
     assert (run.session.packet()["checkpoint"], run.grade().assisted) == (2, False)
 
 
@@ -219,6 +215,6 @@ async def test_a_breached_limit_is_in_the_top_line_and_the_review(tmp_path):
     limit = "  - {id: LIM-1, kind: limit, title: Headroom, measure: headroom, minimum: 59m}\n"
     tight.write_text(SCENARIO.read_text().replace("documents:\n", f"documents:\n{limit}"))
     async with seated(small_run(scenario=tight)) as person:
-        assert "! under 59.0m" in await person.sees()
+        assert "! 1 in breach" in await person.sees()
         await person.press("h")
-        assert "Breached this morning ! LIM-1 Headroom min 59.0m" in await person.reads()
+        assert "In breach at tonight's close ! LIM-1 Headroom" in await person.reads()

@@ -1,23 +1,27 @@
-"""The home screen and the guided first day."""
+"""The home screen and the guide."""
 
 from scenarios.runs.run import resume
 from scenarios.runs.saved import new_run_path, runs_folder
 from tests.screens.driving import asynchronous, seated, small_run
-from tests.screens.keying import key_in, reference_play
 
 
 @asynchronous
-async def test_the_guide_leads_through_the_first_day_and_then_leaves():
-    _, batches = reference_play("pending-approval", rules=2)
+async def test_the_guide_follows_what_is_done_and_recovers_when_the_learner_strays():
     async with seated() as person:
-        for step, key in enumerate(("enter", "2", "3"), 1):
-            await person.press(key)
-            assert f"Step {step} of" in await person.reads()
-        await person.press("H", "enter", "enter")
-        assert "Step 1 of" in await person.reads()
-        await key_in(person, batches[0])
-        assert "Day 2/" in await person.sees()
-        assert "Step " not in await person.sees()
+        for keys, words in (
+            ("enter", "Press b to compare"),
+            ("b escape", "Press 3 and read"),
+            ("5 b enter a b c enter", "Your batch has 1 action. 2 questions to answer. Press 1, move"),
+            ("6 down x", "An action lacks its evidence. Move to it"),
+            ("up x 1", " 2 questions to answer. Move"),
+            ("H enter", "Press b to compare"),
+            ("h enter enter", " 2 questions to answer"),
+        ):
+            await person.press(*keys.split())
+            assert words in await person.reads(), keys
+        await person.press("G")
+        assert "questions to answer" not in await person.reads()
+    assert len(list(runs_folder().iterdir())) == 1
 
 
 @asynchronous
@@ -25,6 +29,7 @@ async def test_a_drill_starts_from_its_shelf_as_authored_or_redrawn(small_librar
     async with seated() as person:
         for key in ("enter", "n"):
             await person.until(lambda: person.screen.cases)
+            await person.press("left")
             await person.move_to("Drills".__eq__)
             assert "A small desk 3 days" in await person.reads()
             await person.press("enter", key)
@@ -41,6 +46,7 @@ async def test_results_are_counted_by_failure_mode_and_open_to_a_replay_or_a_dem
     run.session.submit({"parent": run.session.packet()["state_hash"], "claim": "complete"})
     false_claims = sum(each["failure_mode"] == "false_completion" for each in run.grade().findings)
     async with seated() as person:
+        await person.press("left")
         await person.move_to("Your results".__eq__)
         counts = {row.text.plain: row.notes[0].plain.split()[-1] for row in person.screen.shelf.rows if row.notes}
         assert counts["False completion"] == str(false_claims) != "0"
@@ -54,7 +60,7 @@ async def test_results_are_counted_by_failure_mode_and_open_to_a_replay_or_a_dem
 async def test_a_damaged_run_is_listed_with_its_cause_and_left_alone(small_library):
     (path := new_run_path("broken")).write_text("not a run")
     async with seated() as person:
-        await person.press("enter", "enter")
+        await person.press("left", "down", "enter", "enter")
         assert person.at == "HomeScreen"
         assert "is not a Funding Desk run file" in await person.reads()
     assert path.read_text() == "not a run"

@@ -9,8 +9,9 @@ from tests.screens.driving import LARGE, SMALL, asynchronous, seated, small_run
 # Each screen, and the keys that lead to it from the one before.
 TOUR = {
     "desk": "2 down down",
-    "action": "enter enter",
-    "evidence": "enter 1 a",
+    "ticket": "enter enter a b c",
+    "action": "tab",
+    "evidence": "escape enter 6 down enter",
     "answer": "escape 1 down down enter 8 4",
     "calculator": "= down enter",
     "search": "escape escape ctrl+s /",
@@ -23,15 +24,16 @@ TOUR = {
     "outcome": "enter",
     "diff": "enter 2 home down d",
     "entry": "escape 1 enter",
-    "cutoffs": "escape p",
+    "cash": "escape p",
     "by day": "right",
     "curves": "right",
-    "ladder": "right",
+    "maturities": "right",
     "flows": "right",
     "results": "right",
     "value": "right",
     "claim": "escape h enter enter h enter enter enter",
     "report": "enter enter ctrl+s",
+    "summary": "right",
     "findings": "right right",
     "home": "H",
 }
@@ -41,7 +43,7 @@ TOUR = {
 @asynchronous
 async def test_each_screen(size, snapshot, small_library):
     seen = {}
-    async with seated(small_run(submissions_a_day=None), size) as person:
+    async with seated(small_run(submissions_a_day=None, rules=2), size) as person:
         for name, keys in TOUR.items():
             await person.press(*keys.split())
             seen[name] = re.sub(r"#[0-9a-f]{6}", "#......", await person.sees())

@@ -29,15 +29,13 @@ async def test_a_person_can_key_in_a_run_that_qualifies(scenario):
 
 
 @asynchronous
-async def test_a_financing_takes_about_thirty_keys_and_a_quiet_day_three():
+async def test_a_financing_takes_ten_keys_from_the_list_of_quotes_and_a_quiet_day_three():
     run = small_run()
     async with seated(run) as person:
         person.watching = True
-        await person.press("2", "down", "down", "enter", "enter", "enter")
-        for facts in ("ab", "ab", "abcd", "ai"):
-            await person.press("1", *facts, "enter")
+        await person.press("2", "down", "down", "enter", "enter", *"abc", "enter")
+        assert person.keys <= 10
         await person.press("s", "enter", "enter")
-        assert person.keys == 27
         await person.press("h", "enter", "enter")
         assert "Day 3/3" in await person.sees()
     report = run.grade()

@@ -14,7 +14,7 @@ from engine.core.values import Json
 from engine.domains import DOMAINS
 from scenarios.files.questions import PANEL_TYPES
 from scenarios.files.reader import ID
-from scenarios.files.source import ADDITIONS, LISTS
+from scenarios.files.source import ADDITIONS, GENERATE, LISTS
 from scenarios.files.timeline import MAX_CHECKPOINTS
 
 _EXAMPLES = {
@@ -67,6 +67,17 @@ def _named(meanings: Mapping[str, str]) -> Json:
 
 _WHEN = {"when": _shared("value", "Left out of the draw unless this comes to yes.")}
 _REFERENCE = _or_formula(_shared("id"))
+
+_DEAL = _record(
+    {
+        "cancel": _shared("id", "The quote, lender or request whose deals are cancelled."),
+        "amend": _shared("id", "The quote, lender or request whose deals take new terms."),
+        "spread": _shared("value", _EXAMPLES["rate"]),
+        "settles": _shared("value", _EXAMPLES["moment"]),
+        "notice": _shared("value", "Shown only to a desk that has such a deal."),
+        **_WHEN,
+    }
+) | {"oneOf": [{"required": ["cancel"]}, {"required": ["amend"]}]}
 
 
 def _field(spec: Field) -> Json:
@@ -138,6 +149,7 @@ def _events(domain: Domain) -> Json:
         "notices": _one_or_more(_shared("value")),
         "documents": _list(document, "They arrive this morning."),
         "amend": _list(change | {"required": ["id"]}, "By id, the fields that change this morning."),
+        "deals": _list(_DEAL, "What happens to a financing, if the desk has booked it and it has not landed."),
         "panels": _list(panel),
         "checks": _list(_by_kind(checks, _WHEN) | {"required": ["kind"]}, "Duties that earn marks, unseen."),
         **_WHEN,
@@ -178,6 +190,7 @@ def scenario_schema() -> Json:
         "variables": _table({"anyOf": [value, drawn]}, "A value, or one with what a seed may draw in its place."),
         "pools": _table(values, "Lists of names. No two variables draw the same one."),
         "twins": _table(_record(twin, ["set"]), "The same draw with one decisive fact changed."),
+        GENERATE: {"type": "object", "description": "The dials of a generated world. `desk check` validates them."},
         **dict.fromkeys(("documents", "days", "routine", "responses"), True),
     }
     cases = [

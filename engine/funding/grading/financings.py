@@ -16,6 +16,7 @@ from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.authority import Proposal
 from engine.funding.documents import Escalation, FundingQuote, Mandate, Request
 from engine.funding.finance import board, cash
+from engine.funding.relations.approvals import within_lender_limit
 from engine.funding.relations.client import (
     compliant,
     form_permitted,
@@ -45,8 +46,18 @@ class Financings:
         self._mornings: dict[str, list[Book]] = {}
         # By request, whether it was financed once and on its terms.
         self.sound: dict[str, bool] = {}
+        # By request, the day on which it was last found open again after a lender had cancelled a sound financing.
+        self.reopened: dict[str, int] = {}
+
+    def forget_cancelled(self, book: Book) -> None:
+        """A request that is open again starts afresh: its next financing is not a second one."""
+        for name in (each.id for each in book.live(Request) if each.id in self.sound):
+            self._mornings.pop(name, None)
+            if self.sound.pop(name):
+                self.reopened[name] = book.checkpoint
 
     def watch(self, book: Book) -> None:
+        self.forget_cancelled(book)
         waiting = (each.id for each in book.live(Request) if self._priced and book.today <= each.deadline)
         self._mornings = {name: [*self._mornings.get(name, ()), book] for name in waiting}
 
@@ -122,6 +133,8 @@ def passed_over(mornings: list[Book], request: Request, chosen: FundingQuote) ->
                 and compliant(book, asked, quote)
                 and ours_to_use(book, quote)
                 and board.own_cash_needed(asked, quote) <= cash.usable_cash(book)
+                and asked.opens <= book.today
+                and within_lender_limit(book, asked, quote).holds
                 and capital_sufficient(book, asked, quote).holds
                 and _within_reach(mornings[: place + 1], asked, quote, chosen.id, tolerance)
             ):

@@ -4,7 +4,9 @@ import gc
 
 from textual import events
 
+from scenarios.catalogue.lookup import load_for_person
 from scenarios.runs.run import Run
+from scenarios.runs.saved import start_for_person
 from screens.autosave.stopwatch import SAVE_EVERY_S, Stopwatch
 from screens.open_run import OpenRun
 from screens.play.screen import PlayScreen
@@ -56,12 +58,15 @@ class DeskApp(TypeAheadApp):
         self._clear()
         self.push_screen(PlayScreen(open_run, self))
 
+    def new_run(self, scenario: str, seed: int | None = None) -> Run:
+        return start_for_person(load_for_person(scenario, self._rules), seed=seed)
+
     def go_home(self) -> None:
         from screens.home.screen import HomeScreen  # Late, so that opening a run does not load it.
 
         self._time(None)
         self._clear()
-        self.push_screen(HomeScreen(self, self._rules))
+        self.push_screen(HomeScreen(self))
 
     def _clear(self) -> None:
         self.remove_class(GUIDING)

@@ -15,6 +15,8 @@ from screens.widgets.dialog import GUIDING
 
 
 class DeskApp(TypeAheadApp):
+    confined = False
+
     def __init__(self, run: Run | None = None, rules: int | None = None) -> None:
         super().__init__()
         self._rules = rules

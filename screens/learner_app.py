@@ -12,6 +12,8 @@ from screens.widgets.rows import Row
 
 
 class LearnerApp(DeskApp):
+    confined = True
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder.absolute()
         super().__init__(resume(last_open(folder)))

@@ -8,6 +8,9 @@ from scenarios.runs.run import Run
 class Navigator(Protocol):
     """The app hands itself to each screen as one of these, so that no screen imports the app."""
 
+    # In a class, where there is one scenario and no home screen.
+    confined: bool
+
     def show_run(self, run: Run, *, guided: bool = False) -> None:
         """Replace every open screen with the desk for this run."""
 

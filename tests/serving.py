@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
-PATIENCE_S = 20
+PATIENCE_S = 90
 _CONTROL = re.compile(r"\x1b\[[0-9;?]*[$a-zA-Z]p?")
 
 

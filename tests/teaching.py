@@ -53,7 +53,7 @@ def play_day(session, action=None):
     packet, domain = session.packet(), domain_of("desk")
     book, action = book_of(packet), action or {"type": "hold"}
     needs = parse_batch({"parent": "-", "actions": [action]}, domain).actions[0].needs(book)
-    needs = dict.fromkeys([*needs, Need.of("within_price_limit", "REQ-1", "Q-1")])
+    needs = dict.fromkeys([*needs, *[Need.of("within_price_limit", "REQ-1", "Q-1")] * bool(packet["panels"])])
     conclusions = [conclude(need, book, domain) for need in needs]
     return session.submit({"parent": packet["state_hash"], "actions": [action], "conclusions": conclusions})
 

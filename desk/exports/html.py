@@ -31,6 +31,7 @@ def render(play: Play) -> str:
             story=story,
             report=report,
             lesson=lesson,
+            teaching=state.draw.get("teaching", {}) if state.claimed else {},
             verdicts=VERDICTS,
             clauses=_clauses(lesson, story, play) if lesson else [],
             draw=draw_words(report),

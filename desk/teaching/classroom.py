@@ -10,7 +10,7 @@ from statistics import fmean
 from desk.printing.layout import table, wrapped
 from desk.teaching.learners import by_first_attempt, effort, learner_lines, learners
 from desk.teaching.own_files import is_own
-from engine.core.checks import modes_to_list
+from engine.core.checks import modes_to_list, turning_point
 from engine.core.errors import DeskError
 from engine.core.harmless import harmless
 from engine.core.panels import Panel
@@ -114,12 +114,9 @@ def _detail(play: Play, report: Report, own_questions: set[str]) -> Json:
     """What a trainer wants of each learner. Rules 1 name no turning point, so there it is the review's advice."""
     claimed, turned = play.state.claimed, report.turning_point
     why = report.days[turned - 1]["why"] if turned else None
-    if (
-        report.cost is None
-        and (claimed or not report.protected)
-        and (turned := (review := play.review()).turning_point)
-    ):
-        why = review.moves[turned - 1]["why"]
+    if report.cost is None and (claimed or not report.protected):
+        turned = turning_point(moves := play.moves())
+        why = moves[turned - 1].why if turned else None
     marks = [each["passed"] for each in report.checks if each["id"] in own_questions]
     return {
         **{key: getattr(report, key) for key in ("correctness", "decisions", "cost", "reward")},

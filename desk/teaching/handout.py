@@ -1,22 +1,25 @@
 """A brief for learners and notes for their trainer, both worked out by playing the scenario."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from desk.teaching.own_files import write_own
 from desk.teaching.templates import render
+from engine.core.checks import turning_point
 from engine.core.play import Play
 from engine.core.values import Json, cents, date_words, dollars_words
 from scenarios.agents import AGENTS
 from scenarios.catalogue.scenario import Scenario
 from scenarios.demos.story import MEANINGS, Story, draw_words, story_of
-from scenarios.runs.run import begin, play_of
+from scenarios.runs.run import Run, begin, play_of
 
 BRIEF, NOTES = "learner-brief.html", "trainer-notes.html"
 # Beside the flawed agents, these two stand for the learner who waits and the one who gives up.
 _PASSIVE = ("hold-only", "decline-all")
+_MOST_HESITATIONS = 6
 _GRAVE = ("lost", "violation")
 
 
@@ -34,7 +37,7 @@ class Mistake(NamedTuple):
 def write_handout(scenario: Scenario, seed: int | None, twin: str | None, folder: Path) -> list[Path]:
     sound = _played(scenario, seed, twin, "reference")
     story, teaching = story_of(sound), sound.state.draw.get("teaching", {})
-    mistakes = _mistakes(scenario, seed, twin)
+    mistakes = _mistakes(chain(_habits(scenario, seed, twin), _hesitations(sound)))
     decisive = _decisive(mistakes)
     modes = dict.fromkeys(mode for each in mistakes if decisive and each.day == decisive.day for mode in each.modes)
     notes = render(
@@ -73,16 +76,30 @@ def _played(scenario: Scenario, seed: int | None, twin: str | None, agent: str) 
     return play_of(run)
 
 
-def _mistakes(scenario: Scenario, seed: int | None, twin: str | None) -> list[Mistake]:
-    found: dict[tuple[int, str], Mistake] = {}
+def _habits(scenario: Scenario, seed: int | None, twin: str | None) -> Iterator[tuple[str, Play]]:
     for name in (*(name for name, each in AGENTS.items() if each.role == "flawed"), *_PASSIVE):
-        play = _played(scenario, seed, twin, name)
-        if not (report := play.grade()).qualified and (review := play.review()).turning_point:
-            move = review.moves[review.turning_point - 1]
-            new = Mistake(move["checkpoint"], move["verdict"], move["why"], cents(move["loss"]), [], [])
+        yield name, _played(scenario, seed, twin, name)
+
+
+def _hesitations(sound: Play) -> Iterator[tuple[str, Play]]:
+    """The sound line with one of its moves left out. A case may turn on a day that no shipped habit gets wrong."""
+    acting = [day.checkpoint for day in sound.days() if any(each.type != "hold" for each in day.actions)]
+    for day in acting if len(acting) <= _MOST_HESITATIONS and not sound.domain.claim_closes else ():
+        branch = sound.fork(day)
+        branch.submit({"parent": branch.state.state_hash, "actions": ["hold"]})
+        AGENTS["reference"].play(Run(branch).session)
+        yield "a sound run that holds that day", branch
+
+
+def _mistakes(runs: Iterable[tuple[str, Play]]) -> list[Mistake]:
+    found: dict[tuple[int, str], Mistake] = {}
+    for name, play in runs:
+        if not (report := play.grade()).qualified and (day := turning_point(moves := play.moves())):
+            move = moves[day - 1]
+            new = Mistake(day, move.verdict, move.why, move.loss, [], [])
             mistake = found.setdefault((new.day, new.why), new)
             mistake.agents.append(name)
-            if name not in _PASSIVE:
+            if name in AGENTS and name not in _PASSIVE:
                 mistake.modes.extend(
                     MEANINGS[each["failure_mode"]] for each in report.findings if each["checkpoint"] == new.day
                 )
@@ -117,7 +134,7 @@ def _own_questions(play: Play) -> Iterator[Json]:
 
 def _twins(scenario: Scenario) -> dict[str, str]:
     twins = scenario.source.top.table("twins")
-    return {name: str(twins.table(name).values.get("summary", "")) for name in twins.values}
+    return {name: str(twins.table(name).values.get("summary", "")) for name in scenario.twins}
 
 
 def _discussion(decisive: Mistake | None, has_twin: bool) -> Iterator[str]:

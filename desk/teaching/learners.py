@@ -15,12 +15,12 @@ from scenarios.runs.time_spent import time_spent
 
 
 def effort(play: Play) -> Json:
-    """The hints and the time of this attempt alone, without those of the run that it branched from."""
+    """The days with a hint, and the time, of this attempt alone, without those of the run that it branched from."""
     hinted: set[int] = set()
     for record in (each for each in play.records if each["record"] == "assist"):
         if record["what"] == "fork":
             hinted.clear()
-        elif record["what"].startswith("hint"):
+        elif record["what"] == "hint":
             hinted.add(record["checkpoint"])
     seconds = time_spent(play.store).seconds
     return {"hints": len(hinted), "seconds": round(sum(seconds.values())) if seconds else None}

@@ -16,7 +16,7 @@ from screens.text import HEADING, MUTED
 from screens.views import receipts
 from screens.widgets.dialog import Confirm, Dialog, ask
 from screens.widgets.hints import key_for
-from screens.widgets.rows import LazyRows, Rows, said
+from screens.widgets.rows import BLANK, LazyRows, Rows, heading, said
 
 
 async def offer_working(open_run: OpenRun) -> None:
@@ -53,10 +53,10 @@ class Marks(Dialog[str]):
         Binding("H", "choose('home')", "Home", id="home"),
     ]
 
-    def __init__(self, open_run: OpenRun, lesson: Lesson) -> None:
+    def __init__(self, open_run: OpenRun, lesson: Lesson, *, confined: bool = False) -> None:
         super().__init__(f"{open_run.packet['title']}: {'your report' if open_run.claimed else 'so far'}")
         self.open_run, self.lesson = open_run, lesson
-        on_path = open_run.claimed and lesson.report.scenario in shipped_ids()
+        on_path = not confined and open_run.claimed and lesson.report.scenario in shipped_ids()
         self.next_drill = progress.next_step(after=lesson.report.scenario) if on_path else None
 
     def body(self) -> ComposeResult:
@@ -69,6 +69,8 @@ class Marks(Dialog[str]):
         if self.next_drill:
             offers["next-drill"] = f"plays the next drill: {progress.SKILLS[self.next_drill]}."
         rows = [said((key_for(self, name), HEADING), f" {words}", mark=("▸ ", MUTED)) for name, words in offers.items()]
+        if self.open_run.claimed and (notes := self.open_run.play.state.draw.get("teaching", {}).get("debrief")):
+            rows += [BLANK, heading("From the author"), *(said(each, mark="· ") for each in notes)]
         self.query_one(ReportView).show_lesson(self.open_run, self.lesson, rows)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -247,7 +247,7 @@ class PlayScreen(Board):
             return None
         if open_run.claimed:
             progress.record(lesson.report)
-        match await ask(marks := Marks(open_run, lesson)):
+        match await ask(marks := Marks(open_run, lesson, confined=self.navigator.confined)):
             case "retry":
                 return await retry(open_run)
             case "retry_day":

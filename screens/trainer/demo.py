@@ -71,7 +71,9 @@ class DemoScreen(Stepper):
             each for each in story.domain.on_desk(day.desk) if each.schema.section in MATTERS and not each.closed
         ]
         desk = [row for each in open_matters for row in (*document_rows(each, day.desk, story.domain), BLANK)]
-        return Panes(comment=Pane(f"Before {story.player} moves", asking), papers=Pane("On the desk", desk) if desk else None)
+        return Panes(
+            comment=Pane(f"Before {story.player} moves", asking), papers=Pane("On the desk", desk) if desk else None
+        )
 
     def _day(self, step: Step) -> Panes:
         words = [*day_rows.listed(step.commentary), *[BLANK] * self.roomy]

@@ -8,7 +8,7 @@ import argparse
 import sys
 from typing import NamedTuple
 
-from tests.benchmarks import app, episode, evaluation, length, pricing
+from tests.benchmarks import app, classroom, episode, evaluation, length, pricing
 
 
 class Figure(NamedTuple):
@@ -57,7 +57,26 @@ def of_evaluation():
     yield Figure("Evaluation: peak memory at 20,000 episodes over 2,000", evaluation.memory_growth(), at_most=1.2)
 
 
-GROUPS = {"episode": of_episode, "app": of_app, "pricing": of_pricing, "length": of_length, "evaluation": of_evaluation}
+def of_class():
+    found = classroom.measure()
+    yield Figure("30 learners at once: the largest app, in MB", found.largest_mb, at_most=150)
+    yield Figure("30 learners at once: all the memory, a learner, in MB", found.shared_mb, at_most=150)
+    yield Figure("Key to screen, one learner alone: median, in ms", found.alone_ms)
+    yield Figure("Key to screen, 30 learners: median, in ms", found.together_ms)
+    yield Figure("Key to screen, 30 learners: 95th percentile, in ms", found.slow_ms)
+    yield Figure("Key to screen: 30 learners over one", found.together_ms / found.alone_ms)
+    yield Figure("30 learners joining at once: until all see the desk, in seconds", found.opening_s)
+    yield Figure("Stopping with 30 connected, in seconds", found.stopping_s, at_most=5)
+
+
+GROUPS = {
+    "episode": of_episode,
+    "app": of_app,
+    "pricing": of_pricing,
+    "length": of_length,
+    "evaluation": of_evaluation,
+    "class": of_class,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

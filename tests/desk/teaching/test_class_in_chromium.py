@@ -95,7 +95,7 @@ def test_two_learners_play_apart_through_a_reload_a_second_tab_and_a_restart(ser
     again.press("a", "Any action")
     again.page.keyboard.type("execute fin")
     again.sees("execute fin").press("Enter", "Amount")
-    again.press("Tab", "").press("Tab", "")
+    again.page.keyboard.press("Tab")
     again.page.keyboard.type("12345")
     again.sees("12345")
     assert server.stop() == 0

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import fmean
 
 from desk.printing.layout import table, wrapped
-from desk.teaching.learners import by_first_attempt, effort, learner_lines, learners
+from desk.teaching.learners import by_first_attempt, effort, learner_lines, learners, names_apart
 from desk.teaching.own_files import is_own
 from engine.core.checks import modes_to_list, turning_point
 from engine.core.errors import DeskError
@@ -232,6 +232,9 @@ def report_lines(found: Json) -> Iterator[str]:
     modes = ((each["failure_mode"], each["runs"], each["findings"]) for each in found["failure_modes"])
     yield from table(("Failure mode", "Runs", "Findings"), modes)
     names = {run["run"]: (run["label"] or run["run"]) + "*" * run["assisted"] for run in runs}
+    if "learners" in found:
+        assisted = {run["run"] for run in runs if run["assisted"]}
+        names = {run: name + "*" * (run in assisted) for run, name in names_apart(found["learners"]).items()}
     if len(set(names.values())) == 1:
         names = {}  # One agent's evaluation: there is nobody to tell apart.
     if any(run["seed"] is not None for run in runs):
@@ -285,7 +288,7 @@ def _day_lines(day: Json, names: dict[str, str]) -> Iterator[str]:
     yield from wrapped(["; ".join(common)], "    all   ")
     for each, parts in zip(day["choices"][:MOST_CHOICES], choices, strict=False):
         named = names and len(choices) > 1 and len(each["runs"]) <= MOST_NAMES
-        who = f"  ({', '.join(dict.fromkeys(names[run] for run in each['runs']))})" if named else ""
+        who = f"  ({', '.join(dict.fromkeys(names.get(run, run) for run in each['runs']))})" if named else ""
         own = "; ".join(part for part in parts if part not in common)
         yield from wrapped([own + who], f"  {len(each['runs']):>5} x ")
     if rarer := day["choices"][MOST_CHOICES:]:

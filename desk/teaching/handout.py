@@ -122,7 +122,8 @@ def _decisive(mistakes: list[Mistake]) -> Mistake | None:
 def _worth(mistake: Mistake, sound: Story) -> str:
     cost = sound.report.cost
     whole = f" The sound line costs {dollars_words(cents(cost['benchmark']))} in all." if cost else ""
-    return f"Getting it wrong loses {dollars_words(mistake.loss)}." * bool(mistake.loss) + whole
+    untold = mistake.loss and (lost := dollars_words(mistake.loss)) not in mistake.why
+    return (f"Getting it wrong loses {lost}." if untold else "") + whole
 
 
 def _own_questions(play: Play) -> Iterator[Json]:

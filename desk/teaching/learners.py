@@ -1,6 +1,6 @@
 """A class's runs by learner: the first attempt and the best, with retries, hints, time and any copy."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
@@ -8,7 +8,7 @@ from desk.printing.layout import table, wrapped
 from engine.core.play import Play
 from engine.core.values import Json
 from scenarios.classes.origins import Origin, copies_of, original_of
-from scenarios.classes.register import Register
+from scenarios.classes.register import FIRST_ATTEMPT, Register
 from scenarios.classes.room import minutes
 from scenarios.demos.story import score_words
 from scenarios.runs.time_spent import time_spent
@@ -64,9 +64,19 @@ def _folder(name: str) -> str:
     return PurePosixPath(name).parent.as_posix()
 
 
+def names_apart(found: Sequence[Json]) -> dict[str, str]:
+    """By first attempt. Those who share a name are told apart by their folder, or else by their file."""
+    bearers = Counter(each["name"] for each in found)
+    return {
+        (run := each["first"]["run"]): each["name"]
+        + f" ({run.removesuffix('/' + FIRST_ATTEMPT)})" * (bearers[each["name"]] > 1)
+        for each in found
+    }
+
+
 def result_words(run: Json) -> str:
     reached = "" if run["finished"] else f" at {run['reached']}/{run['checkpoints']}"
-    return f"{run['verdict']}{reached}, {score_words(run['score'])}"
+    return f"{run['verdict']}{reached}" + f", {score_words(run['score'])}" * (run["score"] is not None)
 
 
 def time_words(learner: Json) -> str:
@@ -74,9 +84,10 @@ def time_words(learner: Json) -> str:
 
 
 def learner_lines(found: Sequence[Json]) -> Iterator[str]:
+    names = names_apart(found)
     rows = (
         (
-            each["name"][:40],
+            names[each["first"]["run"]][:60],
             result_words(each["first"]),
             f"day {day}" if (day := each["first"]["turning_point"]) else "",
             result_words(each["best"]) if each["best"] is not each["first"] else "the first",

@@ -5,10 +5,10 @@ import io
 from pathlib import Path
 
 from desk.exports.csv import as_text
-from desk.teaching.learners import result_words, time_words
+from desk.teaching.learners import names_apart, result_words, time_words
 from desk.teaching.own_files import CSV_HEAD, write_own
 from desk.teaching.templates import render
-from engine.core.values import Json, cents, money_words
+from engine.core.values import Json, cents
 from scenarios.demos.story import score_words
 
 SHEET, PAGE = "report.csv", "report.html"
@@ -21,11 +21,11 @@ def write_report(found: Json, title: str, folder: Path) -> list[Path]:
         "report",
         title=title,
         found=found,
-        names={each["first"]["run"]: each["name"] for each in found["learners"]},
+        names=names_apart(found["learners"]),
         result=result_words,
         time=time_words,
         score=score_words,
-        money=lambda amount: money_words(round(cents(amount), -2)),
+        money=lambda amount: f"{round(cents(amount) / 100):,}",
     )
     return write_own(folder, {SHEET: _sheet(found), PAGE: page})
 

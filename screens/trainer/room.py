@@ -36,6 +36,7 @@ class RoomScreen(Screen[None]):
         & #totals { height: 1; padding: 0 1; background: $panel; text-wrap: nowrap; }
         & .pane { width: 1fr; height: 1fr; padding: 0 0 0 1; }
         &.-wide #stage { layout: horizontal; }
+        &.-wide #learners { min-width: 74; }
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -51,7 +52,7 @@ class RoomScreen(Screen[None]):
         self.room, self.hiding, self.trouble = room, hide_names, ""
         self.seats = room.seats()
         self.totals = Static(id="totals")
-        self.views = {"learners": Rows(classes="pane"), "split": Rows(wrap=True, classes="pane")}
+        self.views = {"learners": Rows(id="learners", classes="pane"), "split": Rows(wrap=True, classes="pane")}
 
     def compose(self) -> ComposeResult:
         yield self.totals

@@ -93,12 +93,16 @@ async def test_own_questions_are_answered_by_keys_and_the_authors_notes_close_th
     table = Table("market-disruption", path=tmp_path / "run.desk")
     table.hold(3)
     async with running(LearnerApp(tmp_path), size=(160, 50)) as ana:
-        for day, keys in ((4, ["enter", "3", "enter"]), (5, ["down", "enter", *"1.35m", "ctrl+s"])):
+        for day, verdict, keys in (
+            (4, "was sound", ["enter", "3", "enter"]),
+            (5, "lost a matter", ["down", "enter", *"1.35m", "ctrl+s"]),
+        ):
             ana.screen.point_at_question()
             await ana.press(*keys, "h")
             await ana.waits_for(f"End day {day}?")
             await ana.press("enter")
-            await ana.waits_for("the answer is")
+            await ana.waits_for(f"Day {day} {verdict}")
+            assert any("the answer is" in row.text.plain for row in ana.screen.page.rows)
             await ana.press("escape")
         assert [each["passed"] for each in table.run.grade().checks if "the answer is" in each["message"]] == [True] * 2
     table.send(claim="incomplete")

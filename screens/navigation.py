@@ -8,8 +8,14 @@ from scenarios.runs.run import Run
 class Navigator(Protocol):
     """The app hands itself to each screen as one of these, so that no screen imports the app."""
 
+    # In a class, where there is one scenario and no home screen.
+    confined: bool
+
     def show_run(self, run: Run, *, guided: bool = False) -> None:
         """Replace every open screen with the desk for this run."""
+
+    def new_run(self, scenario: str, seed: int | None = None) -> Run:
+        """Start a run that saves itself, under the rules that the app was opened with."""
 
     def go_home(self) -> None:
         """Replace every open screen with the home screen."""

@@ -7,6 +7,7 @@ from engine.core.canonical_json import copied
 from engine.core.checks import Move, turning_point
 from engine.core.domain import Domain
 from engine.core.grader import Examined, examine
+from engine.core.own_questions import CAUSES
 from engine.core.plain_words import plainly
 from engine.core.replay import replay
 from engine.core.rules import LATEST
@@ -30,10 +31,14 @@ class Review(dict[str, Any]):
         return cast("Json", copied(self))
 
 
-def review(records: Sequence[Json], domain: Domain, judgement: Json | None) -> Review:
+def moves_of(records: Sequence[Json], domain: Domain, judgement: Json | None) -> list[Move]:
     """Always by the latest rules. On a run under earlier ones it is advice, and changes no verdict."""
     found = examine(records, domain, LATEST, judgement)
-    moves = found.standing.decisions.moves if found.standing.decisions else _from_checks(found)
+    return found.standing.decisions.moves if found.standing.decisions else _from_checks(found)
+
+
+def review(records: Sequence[Json], domain: Domain, judgement: Json | None) -> Review:
+    moves = moves_of(records, domain, judgement)
     dates = [script["date"] for script in records[0]["draw"]["days"]]
     told = [
         {
@@ -52,7 +57,7 @@ def review(records: Sequence[Json], domain: Domain, judgement: Json | None) -> R
 
 def _from_checks(found: Examined) -> list[Move]:
     """For a line of business with no planner, where the checks say all that there is to say."""
-    moves, checks = [], found.checks
+    moves, checks = [], [each for each in found.checks if each.cause not in CAUSES]
     for checkpoint in range(1, found.reached + 1):
         failed = [each for each in checks if each.checkpoint == checkpoint and not each.passed and each.id != "claim"]
         if worst := max(failed, key=lambda each: bool(each.violation), default=None):

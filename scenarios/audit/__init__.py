@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from random import Random
 
 from engine.core.errors import DeskError
@@ -46,7 +46,7 @@ class Audit:
             "harmless": {"played": self.harmless, "unpenalised": self.unpenalised},
             "decisive_days": self.decisive_days,
             **({"figures": self.figures.to_dict()} if self.figures else {}),
-            "failures": [asdict(each) for each in self.failures],
+            "failures": [each.to_dict() for each in self.failures],
         }
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.core.report import Report
 from scenarios.catalogue.home import home_folder
-from scenarios.catalogue.scenario import shipped_ids
+from scenarios.catalogue.scenario import every_id
 
 FILE = "progress.json"
 # By scenario, the skill that it teaches. The easiest comes first.
@@ -43,7 +43,7 @@ class Best(NamedTuple):
 
 
 def steps() -> list[str]:
-    return [each for each in SKILLS if each in shipped_ids()]
+    return [each for each in SKILLS if each in every_id()]
 
 
 def bests() -> dict[str, Best]:

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from engine.core.batch import Action, Batch
+from engine.core.book import Book
 from engine.core.checks import Move, knowable, turning_point
 from engine.core.day import Day
 from engine.core.domain import Domain
 from engine.core.intake import parse_batch
 from engine.core.play import Play
 from engine.core.report import Report
-from engine.core.values import Json, cents, dollars_words
+from engine.core.values import Json, cents, dollars_words, money_words
 from engine.funding.coaching.deciding import deciding
-from engine.funding.planning.wording import move_words
+from engine.funding.planning.wording import listed, move_words
 from scenarios.lessons.feedback import Feedback, feedback_on
 from scenarios.lessons.plain import plainly
 
@@ -97,7 +98,7 @@ def _card(move: Move, day: Day, report: Report, domain: Domain) -> Card:
         if len(wrong) < len(day.actions) and (wrong or missed):
             did = f"{move_words(book, wrong)}, among other things" if wrong else did
             instead = f"{'instead' if wrong else 'also'} {move_words(book, missed)}" if missed else "leave that out"
-    points = deciding(book, day.actions, better)[:_MOST_POINTS]
+    points = deciding(book, day.actions, better, move.at_stake)[:_MOST_POINTS]
     facts = knowable(book, {fact for each in points for fact in each.facts})
     return Card(
         move.checkpoint,
@@ -105,7 +106,7 @@ def _card(move: Move, day: Day, report: Report, domain: Domain) -> Card:
         plainly(_BETTER_MOVE.sub("", move.why)),
         _sentence(did),
         "" if instead == did else _sentence(instead),
-        _worth(move),
+        _worth(move, book),
         [each.words for each in points if each.words],
         [*broken, *(each for each in facts if each not in broken)],
     )
@@ -115,8 +116,16 @@ def _sentence(words: str) -> str:
     return f"{words[0].upper()}{words[1:]}."
 
 
-def _worth(move: Move) -> str:
-    at_stake = ", ".join(move.at_stake)
+def _sized(key: str, book: Book) -> str:
+    """A matter that has no document of its own is keyed by its contract first."""
+    if (matter := book.documents.get(key)) is None:
+        return f"a payment under {under}" if (under := key.partition(" ")[0]) in book else "a payment"
+    amount = matter.get("amount")
+    return f"{key} ({matter.get('currency', 'USD')} {money_words(cents(amount))})" if amount else key
+
+
+def _worth(move: Move, book: Book) -> str:
+    at_stake = listed(_sized(each, book) for each in move.at_stake)
     matter = f"{'meeting' if move.verdict != 'risky' else 'being sure of'} {at_stake}" if at_stake else ""
     words = ", and ".join(filter(None, (dollars_words(move.loss) if move.loss else "", matter)))
     return _sentence(words) if words else ""

@@ -26,7 +26,10 @@ class Figure(NamedTuple):
 def nearest_first(open_run: OpenRun, documents: Iterable[Document], in_hand: Sequence[str]) -> list[Document]:
     """The documents in hand, then those that name them or that they name, then the standing rules, then the rest."""
     near = _near(open_run, in_hand)
-    return sorted(documents, key=lambda each: (each.id not in in_hand, not near(each), not each.is_a(*_STANDING)))
+    return sorted(
+        documents,
+        key=lambda each: (each.id not in in_hand, not near(each), not each.is_a(*_STANDING), each.kind == "party"),
+    )
 
 
 def _near(open_run: OpenRun, in_hand: Sequence[str]) -> Callable[[Document], bool]:

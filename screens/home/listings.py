@@ -6,11 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from engine.core.checks import FOUR_MODES
 from engine.core.errors import DeskError
 from engine.core.report import Report
 from engine.core.values import Json
 from scenarios.catalogue.lookup import describe, load
-from scenarios.catalogue.scenario import shipped_ids
+from scenarios.catalogue.scenario import every_id
 from scenarios.demos.story import MEANINGS
 from scenarios.lessons.plain import plainly
 from scenarios.runs.run import play_of, resume
@@ -63,7 +64,7 @@ class Unopened(NamedTuple):
 
 def cases() -> list[Case]:
     found = []
-    for name in shipped_ids():
+    for name in every_id():
         with suppress(DeskError):  # `desk check` says what is wrong with one that has been edited.
             found.append(Case(describe(load(name))))
     order = {name: place for place, name in enumerate(SKILLS)}
@@ -94,7 +95,7 @@ def case_rows(found: Sequence[Case], *, full: bool) -> list[Row]:
     return [
         Row(text(each.about["title"]), each, notes=(text((counted(each.about["checkpoints"], "day").ljust(7), MUTED)),))
         for each in found
-        if (each.about["checkpoints"] >= FULL_BOOK_DAYS) == full
+        if (each.about["checkpoints"] >= FULL_BOOK_DAYS or each.about["generated"]) == full
     ]
 
 
@@ -143,7 +144,7 @@ def result_rows(runs: Sequence[Saved | Unopened]) -> list[Row]:
 
 
 def demo_rows() -> list[Row]:
-    return [Row(text(titled(mode)), Demo(mode)) for mode in MEANINGS]
+    return [Row(text(titled(mode)), Demo(mode)) for mode in FOUR_MODES]
 
 
 def about_rows(value: object) -> list[Row]:

@@ -12,6 +12,7 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 from textual.widgets import Static
 
+from engine.core.checks import FOUR_MODES
 from engine.core.errors import DeskError
 from scenarios.runs.run import resume
 from screens import progress
@@ -156,7 +157,7 @@ class HomeScreen(Screen[None]):
                     self._take_step(scenario, seed)
                 case Saved(path) | Unopened(path):
                     self.navigator.show_run(resume(path))
-                case Demo(mode) | Mistakes(mode):
+                case Demo(mode) | Mistakes(mode) if mode in FOUR_MODES:
                     from screens.trainer.launch import demo_screen
 
                     self.app.push_screen(demo_screen(mode))

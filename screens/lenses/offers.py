@@ -1,8 +1,9 @@
 """Each open request's quotes as a table. It gives their figures, and never says which one to take."""
 
 from engine.core.values import money_words, rate_words, spaced
+from engine.funding.coaching.deciding import letters_on
 from engine.funding.documents import FundingQuote, Request
-from engine.funding.finance import board
+from engine.funding.finance import board, lenders
 from screens.lenses.base import Cell, Comparison, Offer
 from screens.lenses.facts import RunFacts
 from screens.text import short_date, short_money
@@ -27,11 +28,12 @@ def price_is_asked(run: RunFacts, quote: FundingQuote) -> bool:
 
 
 def _terms(request: Request) -> str:
+    opens = f" It cannot sign before {short_date(request.opens)}." if request.opens else ""
     classed = f", classed as {request.classification}" if request.classification else ""
     return spaced(
         f"Needs {request.currency} {money_words(request.amount)} by {short_date(request.deadline)}, "
         f"for {request.years} years, at no more than {rate_words(request.price_limit)} all in. "
-        f"Accepts {' or '.join(request.forms)}{classed}."
+        f"Accepts {' or '.join(request.forms)}{classed}.{opens}"
     )
 
 
@@ -48,8 +50,14 @@ def _offer(run: RunFacts, request: Request, quote: FundingQuote) -> Offer:
         Cell(short_date(lands), lands),
         Cell(short_date(quote.expires[:10]), quote.expires) if firm else Cell(spaced(quote.status), None),
     )
+    lender, book = run.book[quote.lender], run.book
+    group, place = f" ({lender.group} group)" if lender.group else "", f" in {quote.place}" if quote.place else ""
+    papers = [
+        each.id for each in (*letters_on(book, quote), *board.closures(book, quote), *lenders.limits_on(book, quote))
+    ]
     note = (
-        f"{run.book.name_of(quote.lender)} lends {quote.currency}, classed as {spaced(quote.classification)}. "
-        f"It settles {quote.settlement}, and lapses on {short_date(quote.expires)}."
+        f"{lender.title}{group} lends {quote.currency}, classed as {spaced(quote.classification)}. "
+        f"It settles {quote.settlement}{place}, and lapses on {short_date(quote.expires)}."
     )
-    return Offer(quote, cells, note + " A question asks for its price today." * asked)
+    note += f" See also {', '.join(papers)}." * bool(papers) + " A question asks for its price today." * asked
+    return Offer(quote, cells, note)

@@ -8,8 +8,8 @@ QUESTIONS = {
     ),
     "approval_effective": (
         "Is there an approval in force that covers this deal?",
-        "It must be a yes for this company, deal, amount, date and any spread. If the answer is still to come, it is "
-        "unresolved: cite the escalation's status. If nobody has asked, cite the rule's threshold.",
+        "It must be a yes for this company, deal, amount, date and any condition. If the answer is still to come, "
+        "it is unresolved: cite the escalation's status. If nobody has asked, cite the rule's threshold.",
     ),
     "approval_in_time": (
         "Can this deal be authorised in time to fund the client?",
@@ -54,7 +54,7 @@ QUESTIONS = {
     ),
     "meets_deadline": (
         "Would the money reach the client in time?",
-        "Suppose that you trade today. Compare when the quote settles with the client's deadline.",
+        "Suppose that you trade today. Compare when the quote settles, after any closure, with the deadline.",
     ),
     "monetisable": (
         "Can this asset be turned into cash in time?",
@@ -71,6 +71,11 @@ QUESTIONS = {
     "reuse_permitted": (
         "May we pledge this asset?",
         "We may if we own it. If we only hold it as collateral, the agreement or its owner must allow it.",
+    ),
+    "within_lender_limit": (
+        "Is there room for this deal under the limit on its lender's group?",
+        "Add it to all that is already agreed with that group. Cite the lender's group, the limit and the amount, or "
+        "just the lender if there is no limit.",
     ),
     "within_mandate": (
         "May the desk do this deal today?",

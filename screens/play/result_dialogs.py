@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
-from scenarios.catalogue.scenario import shipped_ids
+from scenarios.catalogue.scenario import every_id
 from scenarios.lessons.lesson import Lesson
 from screens import progress
 from screens.open_run import MARKS_ASSISTED, OpenRun
@@ -56,7 +56,7 @@ class Marks(Dialog[str]):
     def __init__(self, open_run: OpenRun, lesson: Lesson) -> None:
         super().__init__(f"{open_run.packet['title']}: {'your report' if open_run.claimed else 'so far'}")
         self.open_run, self.lesson = open_run, lesson
-        on_path = open_run.claimed and lesson.report.scenario in shipped_ids()
+        on_path = open_run.claimed and lesson.report.scenario in every_id()
         self.next_drill = progress.next_step(after=lesson.report.scenario) if on_path else None
 
     def body(self) -> ComposeResult:

@@ -34,6 +34,6 @@ def planner_thread():
 @pytest.fixture
 def small_library(monkeypatch):
     """The home screen offers the small desk alone."""
-    monkeypatch.setattr("screens.home.listings.shipped_ids", lambda: ["small"])
+    monkeypatch.setattr("screens.home.listings.every_id", lambda: ["small"])
     monkeypatch.setattr("screens.home.listings.load", lambda name: load(SCENARIO))
     monkeypatch.setattr("screens.app.load_for_person", lambda name, rules: load(SCENARIO).under(rules or 2))

@@ -112,7 +112,7 @@ def _moves(lines):
 
 async def rely_on(person, *names):
     """On a ticket: the letter of each document, and Enter."""
-    letters = {row.value.id: row.mark.plain[:1] for row in person.screen.list.rows}
+    letters = {row.value.id: row.mark.plain[:1] for row in person.screen.list.rows if row.value}
     await person.press(*(letters[each] for each in sorted(names)), "enter")
     assert person.at != "Ticket", await person.sees()
 

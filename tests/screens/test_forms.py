@@ -187,7 +187,7 @@ async def test_declining_a_request_asks_what_rules_out_each_route_and_drops_a_re
 async def test_any_action_and_any_conclusion_can_be_reached_without_pointing():
     async with seated(small_run()) as person:
         await person.press(*"aescal", "enter", "enter", *"q-1", "enter", "ctrl+s")
-        assert "name the request" in await person.reads()
+        assert "Name the request" in await person.reads()
         await person.press("space", "enter", "ctrl+s", *"abc", "enter")
         assert person.draft.actions == [{"type": "escalate", "rule": "MR-1", "quote": "Q-1", "request": "REQ-1"}]
         await person.press("c", "enter", *"issued", "enter", "enter", "enter", "enter", "1", "a", "enter")
@@ -202,7 +202,7 @@ async def test_a_sum_from_the_calculator_keeps_its_units_in_the_answer():
 
 
 def test_each_question_is_for_a_relation_that_exists():
-    assert QUESTIONS.keys() <= domain_of("desk").relations.keys()
+    assert QUESTIONS.keys() == domain_of("desk").relations.keys()
 
 
 def test_a_repo_tells_its_cash_unless_that_is_asked_or_the_run_is_protected(tmp_path):

@@ -13,7 +13,7 @@ async def test_the_guide_follows_what_is_done_and_recovers_when_the_learner_stra
             ("b escape", "Press 3 and read"),
             ("5 b enter a b c enter", "Your batch has 1 action. 2 questions to answer. Press 1, move"),
             ("6 down x", "An action lacks its evidence. Move to it"),
-            ("up x 1", " 2 questions to answer. Move"),
+            ("up x 3 1", " 2 questions to answer. Move"),
             ("H enter", "Press b to compare"),
             ("h enter enter", " 2 questions to answer"),
         ):

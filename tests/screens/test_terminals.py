@@ -100,7 +100,7 @@ async def test_every_word_stands_out_from_its_background(setting, monkeypatch):
                         dim, bright = sorted(map(luminance, (style.color, style.bgcolor)))
                         assert bright / dim >= 3, words  # WCAG's least contrast for controls.
             # The cursor, a changed quote and a failed check each have a sign as well as a colour.
-            assert "▌! Q-1" in shown or "✗ wrong" in shown
+            assert "▌! Q-1" in shown or "✗ Turning point" in shown
 
 
 @asynchronous

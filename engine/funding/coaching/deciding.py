@@ -17,6 +17,7 @@ from engine.funding.coaching.findings import price_words, reason
 from engine.funding.documents import (
     Escalation,
     FundingQuote,
+    Letter,
     Limit,
     MandateRule,
     Obligation,
@@ -25,7 +26,7 @@ from engine.funding.documents import (
     SaleQuote,
     ShortTermLine,
 )
-from engine.funding.finance import board, limits, market
+from engine.funding.finance import board, lenders, limits, market
 from engine.funding.relations import RELATIONS
 from engine.funding.relations.blockers import first_blocker
 
@@ -36,19 +37,33 @@ class Point(NamedTuple):
     facts: Sequence[Fact] = ()
 
 
-def deciding(book: Book, played: Sequence[Action], better: Sequence[Action]) -> list[Point]:
-    """What both moves do is left out."""
+def deciding(
+    book: Book, played: Sequence[Action], better: Sequence[Action], at_stake: Sequence[str] = ()
+) -> list[Point]:
+    """What both moves do is left out. `at_stake` are the matters that the move lost or put at risk."""
     wrong, missed = [each for each in played if each not in better], [each for each in better if each not in played]
     requests = dict.fromkeys(each for action in (*missed, *wrong) for each in requests_in(book, action))
     points = [point for request in requests for point in _on_request(book, request, wrong, missed)]
     points += [point for action in (*missed, *wrong) if not requests_in(book, action) for point in _on(book, action)]
+    for matter in (book[each] for each in at_stake if each in book):
+        if isinstance(matter, Obligation):
+            points.append(_on_debt(matter))
+        elif isinstance(matter, Request) and matter not in requests:
+            points += _on_request(book, matter, (), ())
+        elif isinstance(matter, Limit):
+            points.append(_on_limit(book, matter))
     if any(not requests_in(book, each) and not isinstance(each, Discharge | Decline) for each in missed):
-        points += [_on_limit(each) for each in book.live(Limit) if limits.excess(book, each)]
+        points += [_on_limit(book, each) for each in book.live(Limit) if limits.excess(book, each)]
     return list({(each.words, tuple(each.facts)): each for each in points}.values())
 
 
 def requests_in(book: Book, action: Action) -> list[Request]:
     return [each for name in action.subject_ids() if isinstance(each := book.documents.get(name), Request)]
+
+
+def letters_on(book: Book, quote: FundingQuote) -> list[Letter]:
+    """Those that have yet to take effect, on the quote or on its lender."""
+    return [each for each in book.live(Letter) if each.subject in (quote.id, quote.lender)]
 
 
 def _route(book: Book, request: Request, actions: Sequence[Action]) -> FundingQuote | None:
@@ -68,10 +83,15 @@ def _on_request(book: Book, request: Request, wrong: Sequence[Action], missed: S
     best = best or min(viable, key=lambda each: board.all_in(request, each))
     if taken and taken is not best:
         yield from _prices(book, request, taken, best)
+    for letter in (each for quote in dict.fromkeys(filter(None, (best, taken))) for each in letters_on(book, quote)):
+        words = (
+            f"{letter.id} changes {book.name_of(letter.subject)} from the morning of {date_words(letter.effective)}."
+        )
+        yield Point(words, [(letter.id, each.name) for each in letter.terms()])
     last = date_words(board.last_start(book, best, request.deadline))
-    words = f"{last} is the last day to trade {best.id}: it settles {best.settlement}, lapses on "
+    words = f"On these terms, {last} is the last day to trade {best.id}: it settles {best.settlement}, lapses on "
     words += f"{date_words(best.expires)}, and the client's deadline is {date_words(request.deadline)}."
-    yield Point(words, [*best.cite(FundingQuote.settlement), *request.cite(Request.deadline)])
+    yield Point(words, [*board.arrival_facts(book, best), *request.cite(Request.deadline)])
     proposal = Proposal.of(book, best, request)
     for rule in authority.rules_unmet(book, proposal):
         soonest = date_words(authority.answer_expected(book, rule, proposal))
@@ -93,6 +113,9 @@ def _prices(book: Book, request: Request, taken: FundingQuote, best: FundingQuot
     if gap <= 0 and rivals:
         left = f"{taken.currency} {money_words(taken.remaining)}"
         yield Point(f"{taken.id} has only {left} left, which {', '.join(rivals[:3])} could also use.")
+        yield Point(
+            reason(book, Need.of("within_lender_limit", request.id, taken.id)) * bool(lenders.limits_on(book, taken))
+        )
 
 
 def _blocked(book: Book, need: Need) -> Point:
@@ -106,8 +129,7 @@ def _on(book: Book, action: Action) -> Iterator[Point]:
             yield _blocked(book, need)
     for document in (book[each] for each in action.subject_ids() if each in book):
         if isinstance(document, Obligation):
-            words = f"{document.id} needs USD {money_words(document.amount)} by {date_words(document.due)}."
-            yield Point(words, document.cite(Obligation.due, Obligation.fatal))
+            yield _on_debt(document)
         elif isinstance(document, ShortTermLine):
             lands = date_words(board.arrival(book, document))
             yield Point(f"Cash from {document.id} lands on {lands}, and costs {rate_words(document.rate)} a year.")
@@ -123,6 +145,12 @@ def _on(book: Book, action: Action) -> Iterator[Point]:
             yield Point("", document.cite(MandateRule.threshold, MandateRule.answer_days))
 
 
-def _on_limit(limit: Limit) -> Point:
-    facts = limit.cite(Limit.minimum, Limit.maximum, Limit.applies_from)
-    return Point(f"That morning the book was outside {limit.id} ({limit.title}).", facts)
+def _on_debt(debt: Obligation) -> Point:
+    words = f"{debt.id} needs USD {money_words(debt.amount)} by {date_words(debt.due)}."
+    return Point(words, debt.cite(Obligation.due, Obligation.fatal))
+
+
+def _on_limit(book: Book, limit: Limit) -> Point:
+    """It gives no figure, since the day's questions may ask for one."""
+    words = f"That morning the book was outside {limit.id} ({limit.title})." if limits.excess(book, limit) else ""
+    return Point(words, limit.cite(Limit.minimum, Limit.maximum, Limit.applies_from))

@@ -9,7 +9,7 @@ from engine.funding import authority
 from engine.funding.authority import Proposal
 from engine.funding.coaching.figures import all_in_sum
 from engine.funding.documents import FundingQuote, Lot, MandateRule, Obligation, Quote, Request
-from engine.funding.finance import board, market, obligations
+from engine.funding.finance import board, lenders, market, obligations
 from engine.funding.relations import RELATIONS
 
 
@@ -82,6 +82,16 @@ def _approval_in_time(book: Book, request: Request, quote: FundingQuote) -> str:
     return words
 
 
+def _within_lender_limit(book: Book, request: Request, quote: FundingQuote) -> str:
+    size = money_words(quote.in_usd(request.amount))
+    rooms = (
+        f"{book.name_of(quote.lender)} is in the {each.group} group, where {each.id} leaves room for "
+        f"{money_words(max(0, lenders.room(book, each)))}. The deal is {size}."
+        for each in lenders.limits_on(book, quote)
+    )
+    return " ".join(rooms) or "No limit covers this lender's group."
+
+
 def _quote_executable(book: Book, quote: Quote) -> str:
     return f"{quote.id} is {spaced(quote.status)}, and lapses at {date_words(quote.expires)}."
 
@@ -108,6 +118,7 @@ _REASONS: dict[str, Callable[..., str]] = {
     "approval_effective": _authority,
     "within_mandate": _authority,
     "approval_in_time": _approval_in_time,
+    "within_lender_limit": _within_lender_limit,
     "quote_executable": _quote_executable,
     "already_paid": _already_paid,
     "has_title": _has_title,

@@ -7,9 +7,9 @@ from engine.core.book import Book
 from engine.core.documents import Document
 from engine.funding import authority
 from engine.funding.authority import Proposal
-from engine.funding.coaching.deciding import deciding
+from engine.funding.coaching.deciding import deciding, letters_on
 from engine.funding.documents import Approval, Escalation, Limit, Obligation, Quote, ReliefQuote, Request
-from engine.funding.finance import board, cash, limits
+from engine.funding.finance import board, cash, lenders, limits
 
 
 def matters_behind(book: Book, move: Sequence[Action]) -> list[Document]:
@@ -17,14 +17,16 @@ def matters_behind(book: Book, move: Sequence[Action]) -> list[Document]:
     named = _named(book, move)
     if own := [each for each in named if isinstance(each, Request | Obligation)]:
         return list(own)
-    debts = sorted(book.live(Obligation), key=lambda each: each.due)
     bounds = sorted(book.live(Limit), key=lambda each: each.room(limits.limit_value(book, each)))
+    dated = [(each.deadline, each.id) for each in book.live(Request)] + [
+        (each.due, each.id) for each in book.live(Obligation)
+    ]
+    soonest = [book[name] for _, name in sorted(dated)[:1]]
     if not named:
-        dated = [(each.deadline, each.id) for each in book.live(Request)] + [(each.due, each.id) for each in debts]
-        return [book[name] for _, name in sorted(dated)[:1]]
+        return soonest
     breached = [each for each in bounds if limits.excess(book, each)]
     on_risk = [each for each in bounds if each.measure != "usable_cash"]
-    found: list[Document] = [*breached, *debts, *bounds]
+    found: list[Document] = [*breached, *soonest, *bounds]
     if any(isinstance(each, ReliefQuote) or each.kind in ("netting_set", "collateral_agreement") for each in named):
         found = [*on_risk, *(each for each in named if not isinstance(each, Quote))]
     return found[:1]
@@ -38,6 +40,8 @@ def reading_for(book: Book, move: Sequence[Action]) -> list[Document]:
         if isinstance(matter, Request):
             routes = board.routes(book, matter)
             found += routes
+            for quote in routes:
+                found += [*letters_on(book, quote), *board.closures(book, quote), *lenders.limits_on(book, quote)]
             found += (
                 rule for each in routes for rule in authority.rules_catching(book, Proposal.of(book, each, matter))
             )

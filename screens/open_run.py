@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from engine.core.batch import Action, Batch, Need
 from engine.core.day import Day
@@ -13,8 +14,6 @@ from engine.core.intake import check_names, parse_batch
 from engine.core.packet import SECTIONS
 from engine.core.receipts import Receipt
 from engine.core.values import Json, date_words
-from scenarios.lessons.hints import Ladder, ladder_of
-from scenarios.lessons.lesson import Card, Lesson, lesson_of
 from scenarios.runs.run import Run, play_of
 from screens.autosave.saver import Saver
 from screens.draft import Draft
@@ -22,6 +21,10 @@ from screens.lenses import lens_for
 from screens.lenses.base import Ground, Standing
 from screens.planner_thread import in_background
 from screens.text import weekday
+
+if TYPE_CHECKING:  # Imported late, since the first frame needs neither.
+    from scenarios.lessons.hints import Ladder
+    from scenarios.lessons.lesson import Card, Lesson
 
 # How often what is being typed is written to the run file.
 KEEP_EVERY_S = 0.5
@@ -142,20 +145,24 @@ class OpenRun:
     def has_hints(self) -> bool:
         return self.practice and self.lens.plans and not self.finished
 
-    def lesson(self) -> Future[Lesson]:
+    def lesson(self) -> "Future[Lesson]":
         """What the days played teach. It is worked out in the background, once for each state of the log."""
+        from scenarios.lessons.lesson import lesson_of
+
         length = len(self.play.records)
         if self._lesson is None or self._lesson[0] != length:
             self._lesson = length, in_background(partial(lesson_of, self.play.snapshot()))
         return self._lesson[1]
 
-    def is_new_turning_point(self, card: Card | None) -> bool:
+    def is_new_turning_point(self, card: "Card | None") -> bool:
         """A later day can change the verdict on an earlier one, as when a risk goes wrong."""
         before, self._told = self._told, (card.day, card.verdict) if card else None
         return self._told != before
 
-    def ladder(self) -> Future[Ladder]:
+    def ladder(self) -> "Future[Ladder]":
         """Today's hints. The run is marked assisted only when one is seen."""
+        from scenarios.lessons.hints import ladder_of
+
         if self._ladder is None:
             self._ladder = in_background(partial(ladder_of, self.play.snapshot()))
         return self._ladder

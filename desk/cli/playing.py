@@ -1,5 +1,6 @@
 """Commands that create a run: for a person in the app, for a script, or for an agent."""
 
+import gc
 import shlex
 import sys
 from pathlib import Path
@@ -52,6 +53,8 @@ def play(
     rules: Edition = None,
 ) -> None:
     """Open the app on a new run, or on a saved one."""
+    if sys.stdout.isatty():
+        gc.disable()  # As `open_app` does, but before the engine is loaded. The first frame turns it on again.
     from desk.files import is_run_file
     from scenarios.runs.run import resume
 

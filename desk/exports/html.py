@@ -17,7 +17,8 @@ TOTALS = ("equity_change", "management_result")
 
 
 def render(play: Play) -> str:
-    story, state = story_of(play), play.state
+    story, play = story_of(play), play.snapshot()
+    state = play.state
     lesson = None if state.header["protected"] and not state.claimed else lesson_of(play)
     report, chapters = story.report, story.chapters
     amounts = {

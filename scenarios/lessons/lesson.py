@@ -63,6 +63,8 @@ class Lesson:
         paid, benchmark, waste, allowed = (
             dollars_words(cost[each]) for each in ("paid", "benchmark", "waste", "tolerance")
         )
+        if not self.report.finished:  # What a day gave up is paid only later, so there is no figure for waste yet.
+            return f"So far your choices cost {paid}, against a benchmark of {benchmark}. You may waste {allowed}."
         wasted = f"You wasted {waste}, and {allowed} is allowed." if cost["waste"] else "Nothing was wasted."
         return f"Your choices cost {paid}, against a benchmark of {benchmark}. {wasted}"
 

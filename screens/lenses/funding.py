@@ -15,11 +15,9 @@ from engine.funding.documents import FundingQuote, Limit, MandateRule, Obligatio
 from engine.funding.finance import board, market
 from engine.funding.finance.cash import usable_cash
 from engine.funding.relations.blockers import ROUTE_BLOCKERS, route_need
-from screens.lenses import limits, offers
+from screens.lenses import limits
 from screens.lenses.base import Comparison, Due, Filled, Ground, Lens, Standing
-from screens.lenses.cash_ladder import cash_ladder
 from screens.lenses.facts import RunFacts
-from screens.lenses.inputs import inputs_from
 from screens.lenses.marks import working_list
 from screens.lenses.pictures import PICTURES, total_is_asked, value_grid
 from screens.lenses.questions import FIGURES, QUESTIONS
@@ -68,9 +66,13 @@ class FundingLens(Lens):
         return limits.limit_detail(run, document) if isinstance(document, Limit) and not document.closed else []
 
     def comparisons(self, run: RunFacts) -> list[Comparison]:
+        from screens.lenses import offers
+
         return offers.comparisons(run)
 
     def inputs(self, in_hand: Sequence[str], run: RunFacts) -> dict[str, Filled]:
+        from screens.lenses.inputs import inputs_from
+
         found: dict[str, Filled] = {}
         for name in in_hand:
             found = dict(inputs_from(run, run.book[name])) | found
@@ -152,6 +154,8 @@ class FundingLens(Lens):
         return _unless_withheld(run, working_list)
 
     def pictures(self, run: RunFacts) -> dict[str, Callable[[int], list[Row]]]:
+        from screens.lenses.cash_ladder import cash_ladder
+
         drawn = {title: partial(draw, run) for title, draw in PICTURES.items()}
         return {"Cash": partial(cash_ladder, run), **drawn, "Value": lambda width: _unless_withheld(run, value_grid)}
 

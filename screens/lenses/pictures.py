@@ -12,7 +12,6 @@ from engine.funding.finance import pnl
 from engine.funding.finance.cash import paying_accounts, usable_cash
 from screens.lenses.facts import RunFacts
 from screens.text import FACT, MUTED, WARNING, Part, short_money, text
-from screens.views.report import signed_bars
 from screens.widgets.rows import BLANK, Row, aside, heading, said
 
 _LEVELS = "▁▂▃▄▅▆▇█"
@@ -120,6 +119,8 @@ def who_holds(run: RunFacts, width: int) -> list[Row]:
 
 
 def results(run: RunFacts, width: int) -> list[Row]:
+    from screens.views.report import signed_bars  # Late: the first frame does not need the report.
+
     split, half = pnl.statutory(run.book), (width - 29) // 2
     posted = run.book.only(Conventions).posts_marks
     marks = "Posted marks count under realised." if posted else "A mark is no part of it."

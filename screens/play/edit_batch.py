@@ -1,4 +1,4 @@
-"""The dialogs that add actions, answers and conclusions to the draft, and that change or remove them."""
+"""The dialogs that add actions, answers and conclusions to the draft, and that change them."""
 
 from functools import partial
 
@@ -18,7 +18,7 @@ from screens.forms.specs import Fault, Spec, named_rows
 from screens.forms.ticket import Ticket, assertions
 from screens.lenses.base import Ground
 from screens.open_run import OpenRun
-from screens.run_views.batch import Placed, described, panel_row, panel_rows
+from screens.run_views.batch import described, panel_row, panel_rows
 from screens.text import MUTED, text, titled
 from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import ask
@@ -150,27 +150,3 @@ async def conclude(open_run: OpenRun, pointed: Document | None) -> None:
     )
     if need := await ask(_Subject("Conclude", open_run, specs, {"about": [pointed.id]} if pointed and fitting else {})):
         await ask(Evidence(open_run, need))
-
-
-def removable(open_run: OpenRun, value: object) -> bool:
-    match value:
-        case Document(kind="panel"):
-            return open_run.answered(value)
-        case Ground():
-            return open_run.given(value) is not None
-    return isinstance(value, Placed | Need)
-
-
-def remove(open_run: OpenRun, value: object) -> None:
-    draft = open_run.draft
-    match value:
-        case Placed(place):
-            open_run.replace_action(place, None)
-        case Ground() if need := open_run.given(value):
-            draft.drop_conclusion(need)
-        case Need():
-            draft.drop_conclusion(value)
-        case Document():
-            draft.drop_answer(value.id)
-            draft.drop_conclusion(Need.of(value["ask"], *value["about"]))
-            draft.unfinished.pop(value.id, None)

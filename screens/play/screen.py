@@ -1,4 +1,7 @@
-"""The desk with a person at it. Each command is a key, a line in the help and an entry in the palette."""
+"""The desk with a person at it. Each command is a key, a line in the help and an entry in the palette.
+
+Each dialog is imported when it is first opened, so that the first frame does not wait for any of them.
+"""
 
 from collections.abc import Awaitable
 from functools import partial
@@ -13,19 +16,12 @@ from engine.core.documents import Document
 from engine.core.errors import DeskError
 from scenarios.runs.run import Run
 from screens import progress
-from screens.forms import pickers
-from screens.forms.actions import actions_on
 from screens.lenses.base import Ground
 from screens.navigation import Navigator
 from screens.open_run import OpenRun
-from screens.play import edit_batch, end_of_day
 from screens.play.board import Board
 from screens.play.coach import next_step, retry_words
-from screens.play.compare import Compare
-from screens.play.hint_ladder import RUNGS, offer_hint
-from screens.play.pictures import Pictures
-from screens.play.result_dialogs import Behind, Marks, offer_working
-from screens.play.retry import JUDGING, retry, retry_any_day
+from screens.play.removing import removable, remove
 from screens.run_views.batch import Placed
 from screens.text import text
 from screens.views.cues import Cue
@@ -116,7 +112,7 @@ class PlayScreen(Board):
             "submit": playing and (not booking or bool(open_run.draft.actions)),
             "hold": playing and not booking and not open_run.draft.actions,
             "claim": not open_run.claimed and (booking or open_run.finished),
-            "remove": playing and edit_batch.removable(open_run, self.pointed),
+            "remove": playing and removable(open_run, self.pointed),
             "diff": bool(self.document and self.document.previous),
             "pictures": open_run.lens.explains,
             "working": open_run.lens.explains,
@@ -159,6 +155,10 @@ class PlayScreen(Board):
         self.action_act()
 
     def action_act(self) -> None:
+        from screens.forms.actions import actions_on
+        from screens.play import edit_batch
+        from screens.play.result_dialogs import Behind, offer_working
+
         open_run, value = self.open_run, self.pointed
         match value:
             case Document(kind="panel"):
@@ -183,11 +183,15 @@ class PlayScreen(Board):
                 self.app.push_screen(Page("Reader", self.reader.rows))
 
     async def _answer(self, panel: Document) -> None:
+        from screens.play import edit_batch
+
         await edit_batch.answer(self.open_run, panel)
         if self.open_run.answered(panel):
             self.point_at_question()
 
     def action_submit(self) -> None:
+        from screens.play import end_of_day
+
         self._do(end_of_day.submit(self.open_run, self._after_sending))
 
     action_hold = action_submit
@@ -200,24 +204,36 @@ class PlayScreen(Board):
             self.point_at_question()
 
     def action_claim(self) -> None:
+        from screens.play import end_of_day
+
         self._do(end_of_day.claim(self.open_run))
 
     def action_check(self) -> None:
+        from screens.play import end_of_day
+
         self._do(end_of_day.check(self.open_run))
 
     def action_retry(self) -> None:
+        from screens.play.retry import retry
+
         self._do(retry(self.open_run))
 
     def action_retry_day(self) -> None:
+        from screens.play.retry import retry_any_day
+
         self._do(retry_any_day(self.open_run))
 
     def action_hint(self) -> None:
         self._do(self._hint(1))
 
     def action_show(self) -> None:
+        from screens.play.hint_ladder import RUNGS
+
         self._do(self._hint(len(RUNGS)))
 
     async def _hint(self, rung: int) -> None:
+        from screens.play.hint_ladder import offer_hint
+
         if document := await offer_hint(self.open_run, rung):
             self.reveal(document)
 
@@ -231,6 +247,9 @@ class PlayScreen(Board):
         self._do(self._compare())
 
     async def _compare(self) -> None:
+        from screens.play import edit_batch
+        from screens.play.compare import Compare
+
         open_run = self.open_run
         if (tables := open_run.lens.comparisons(open_run)) and (
             chosen := await ask(Compare(open_run, tables, self.document))
@@ -242,6 +261,9 @@ class PlayScreen(Board):
         self._do(self._report())
 
     async def _report(self) -> object:
+        from screens.play.result_dialogs import Marks
+        from screens.play.retry import JUDGING, retry, retry_any_day
+
         open_run = self.open_run
         if (lesson := await waited(JUDGING, open_run.lesson())) is None:
             return None
@@ -258,18 +280,24 @@ class PlayScreen(Board):
                 return choice
 
     def action_remove(self) -> None:
-        edit_batch.remove(self.open_run, self.pointed)
+        remove(self.open_run, self.pointed)
         self.open_run.save()
         self.redraw()
 
     def action_any_action(self) -> None:
+        from screens.play import edit_batch, end_of_day
+
         offered = [name for name in self.open_run.domain.actions if name != end_of_day.HOLD["type"]]
         self._do(edit_batch.add_action(self.open_run, offered, None))
 
     def action_conclude(self) -> None:
+        from screens.play import edit_batch
+
         self._do(edit_batch.conclude(self.open_run, self.document))
 
     def action_calculator(self) -> None:
+        from screens.play import edit_batch
+
         self._do(edit_batch.use_calculator(self.open_run, self.pointed))
 
     def action_diff(self) -> None:
@@ -282,6 +310,8 @@ class PlayScreen(Board):
         self._do(self._search())
 
     async def _search(self) -> None:
+        from screens.forms import pickers
+
         if name := await ask(pickers.search(self.open_run, "Search", [self.document.id] if self.document else [])):
             self.reveal(self.open_run.book[name])
 
@@ -297,6 +327,8 @@ class PlayScreen(Board):
             self.navigator.warn(str(error))
 
     def action_pictures(self) -> None:
+        from screens.play.pictures import Pictures
+
         self._do(ask(Pictures(self.open_run)))
 
     def action_working(self) -> None:

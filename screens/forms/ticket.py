@@ -65,7 +65,8 @@ class Ticket(Dialog[Json]):
         papers = dict.fromkeys(open_run.book[source] for facts in self.facts.values() for source, _ in facts)
         subjects = [each for need in self.claims for each in need.subject]
         self.rules = open_run.lens.rules_on(action, open_run.book)
-        nearest = pickers.nearest_first(open_run, papers, subjects)
+        own = (each for each in papers if each.id in subjects or not each.is_a("any_quote"))
+        nearest = pickers.nearest_first(open_run, own, subjects)
         self.papers = sorted(nearest, key=lambda each: (each.id not in subjects, each not in self.rules))
 
     def body(self) -> ComposeResult:

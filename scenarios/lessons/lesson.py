@@ -53,10 +53,13 @@ class Lesson:
     cards: list[Card]
     turning_point: Card | None
     feedback: Feedback
+    claimed: bool
 
     @property
     def cost_words(self) -> str:
         """Empty under rules 1, and while nothing has been spent."""
+        if self.report.finished and self.report.reached < self.report.checkpoints and not self.claimed:
+            return ""  # The benchmark of a run that stopped early covers days that it has not seen.
         cost = {name: cents(amount) for name, amount in (self.report.cost or {}).items()}
         if not cost or not (cost["paid"] or cost["benchmark"]):
             return ""
@@ -71,10 +74,12 @@ class Lesson:
 
 def lesson_of(play: Play) -> Lesson:
     """This plans each day that has not been judged yet, so it can take a while."""
-    report, moves, days = play.grade(), play.moves(), list(play.days())
+    moves, report, days = play.moves(), play.grade(), list(play.days())
     cards = [_card(move, day, report, play.domain) for move, day in zip(moves, days, strict=False)]
     turning = turning_point(moves)
-    return Lesson(report, cards, cards[turning - 1] if turning else None, feedback_on(play, days, report))
+    return Lesson(
+        report, cards, cards[turning - 1] if turning else None, feedback_on(play, days, report), play.state.claimed
+    )
 
 
 def actions_in(move: Sequence[Json], domain: Domain) -> list[Action]:

@@ -27,6 +27,9 @@ from screens.views.documents import document_rows, name
 from screens.widgets.dialog import Dialog, ask
 from screens.widgets.rows import Row, Rows, aside
 
+_MOST_LINES = 9
+_ANSWERS = {"holds": "yes", "fails": "no", "unresolved": "not known yet"}
+
 
 def assertions(open_run: OpenRun, action: Json) -> dict[Need, str]:
     """The finding that the action asserts on each of its conditions. It is empty if it takes no ticket."""
@@ -43,24 +46,30 @@ class Ticket(Dialog[Json]):
         Binding("space", "tick", "Rely on", key_display="a-z"),
         Binding("enter", "done", "Add to batch"),
         Binding("tab", "terms", "Change terms", priority=True, id="terms"),
+        *(
+            Binding(str(place + 1), f"flip({place})", "Yes or no", show=False, tooltip="Change that line" * (not place))
+            for place in range(_MOST_LINES)
+        ),
         Binding("pagedown", "read_on", "Read on", show=False, priority=True, tooltip="The document beside the list"),
     ]
 
     def __init__(self, open_run: OpenRun, action: Json, key: str = "") -> None:
         super().__init__("Ticket", footing=open_run.now)
         self.open_run, self.key = open_run, key and f"ticket {key}"
-        self._take(action)
+        self._take(action, editing=not key)
         begun = (open_run.draft.conclusion_on(need) or {} for need in self.claims)
         cited = {premise["source"] for each in begun for premise in each.get("premises", ())}
         self.relied = set(open_run.draft.unfinished.get(self.key, ())) if key else cited
         self.list = Rows(list(self._rows()), id="papers", classes="main")
 
-    def _take(self, action: Json) -> None:
+    def _take(self, action: Json, *, editing: bool = False) -> None:
         open_run = self.open_run
         self.action = action
         self.claims = assertions(open_run, action)
         # What the person has already answered to one of today's questions stands as they gave it.
         self.answered = {need for need in self.claims if need in open_run.asked and open_run.draft.concludes(need)}
+        for need in self.claims.keys() - self.answered if editing else ():
+            self.claims[need] = (open_run.draft.conclusion_on(need) or {}).get("finding") or self.claims[need]
         self.facts = {need: citable(open_run, need) for need in self.claims if need not in self.answered}
         papers = dict.fromkeys(open_run.book[source] for facts in self.facts.values() for source, _ in facts)
         subjects = [each for need in self.claims for each in need.subject]
@@ -101,15 +110,22 @@ class Ticket(Dialog[Json]):
 
     def _draw(self, fault: str = "") -> None:
         lens, lines = self.open_run.lens, []
-        for need, finding in self.claims.items():
+        for number, (need, finding) in enumerate(self.claims.items(), 1):
             given = self.open_run.draft.conclusion_on(need) if need in self.answered else None
-            said = f"you answered “{given['finding']}”" if given else "yes" if finding == "holds" else "no"
+            said = f"you answered “{given['finding']}”" if given else _ANSWERS[finding]
             lines.append(
-                text(TO_DO if self._lacks(need) else DONE, lens.question(need.relation), (f" {titled(said)}.", MUTED))
+                text(
+                    (f"{number} ", HEADING),
+                    TO_DO if self._lacks(need) else DONE,
+                    lens.question(need.relation),
+                    (f" {titled(said)}.", MUTED),
+                )
             )
         raised = lens.raised([self.action], self.open_run)
         top = [action_words(self.action, self.open_run.domain), *([text(raised)] if raised else [])]
-        self.query_one("#above", Static).update(joined([*top, text(("In doing this, you say:", HEADING)), *lines]))
+        self.query_one("#above", Static).update(
+            joined([*top, text(("In doing this, you say:", HEADING), (" (a line's number changes it)", MUTED)), *lines])
+        )
         on_authority = any(self.open_run.domain.relations[each.relation].rests_on for each in self.facts)
         asks = (
             "Point at the papers that show it"
@@ -133,6 +149,12 @@ class Ticket(Dialog[Json]):
 
     def on_rows_clicked(self) -> None:
         self.action_tick()
+
+    def action_flip(self, place: int) -> None:
+        """For a trade that is made knowing that it falls short, such as a partial hedge."""
+        for need in list(self.claims)[place : place + 1]:
+            self.claims[need] = "fails" if self.claims[need] == "holds" else "holds"
+        self._draw()
 
     def action_read_on(self) -> None:
         self.query_one(".side", Rows).read_on()

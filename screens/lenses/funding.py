@@ -11,6 +11,7 @@ from engine.core.documents import Document
 from engine.core.values import Json, money_words
 from engine.funding.actions.payments import PAID_BY, action_that_pays
 from engine.funding.actions.referrals import Decline
+from engine.funding.actions.substitution import SubstituteCollateral
 from engine.funding.documents import FundingQuote, Limit, MandateRule, Obligation, Quote, Request, Statement
 from engine.funding.finance import board, market
 from engine.funding.finance.cash import usable_cash
@@ -79,8 +80,8 @@ class FundingLens(Lens):
         return found
 
     def assertions(self, action: Action, book: Book) -> dict[Need, str]:
-        """A refusal is not a trade: the person must say which condition fails."""
-        needs = [] if isinstance(action, Decline) else action.needs(book)
+        """A refusal or an exchange of collateral implies no one finding, so the person gives theirs."""
+        needs = [] if isinstance(action, Decline | SubstituteCollateral) else action.needs(book)
         return {
             each: "fails" if self.domain.relations[each.relation].blocks_on == "holds" else "holds" for each in needs
         }

@@ -130,6 +130,8 @@ async def act(person, action, batch):
     if person.at == "ActionForm":
         await fill(person, action)
     if person.at == "Ticket":
+        for number, (need, finding) in enumerate(person.screen.claims.items(), 1):
+            await person.press(*[str(number)] * (conclusions[need]["finding"] != finding))
         cited = (conclusions[need]["premises"] for need in person.screen.facts)
         await rely_on(person, *{premise["source"] for each in cited for premise in each})
     while person.screen is not board:

@@ -139,7 +139,8 @@ async def test_a_ticket_cites_only_what_is_pointed_at_and_looks_the_same_for_a_l
             assert person.at == "Ticket"
             await person.press("b", "c")
             seen.append(await person.reads())
-            await person.press("enter")
+            await person.press("2", "enter")
+            assert [each["finding"] for each in person.draft.conclusions] == ["holds", "fails", "holds", "holds"]
             assert {fact["source"] for each in person.draft.conclusions for fact in each["premises"]} == {
                 "Q-2",
                 "MR-1",

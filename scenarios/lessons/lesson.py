@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from engine.core.batch import Action, Batch
+from engine.core.book import Book
 from engine.core.checks import Move, knowable, turning_point
 from engine.core.day import Day
 from engine.core.domain import Domain
 from engine.core.intake import parse_batch
 from engine.core.play import Play
 from engine.core.report import Report
-from engine.core.values import Json, cents, dollars_words
+from engine.core.values import Json, cents, dollars_words, money_words
 from engine.funding.coaching.deciding import deciding
-from engine.funding.planning.wording import move_words
+from engine.funding.planning.wording import listed, move_words
 from scenarios.lessons.feedback import Feedback, feedback_on
 from scenarios.lessons.plain import plainly
 
@@ -52,26 +53,33 @@ class Lesson:
     cards: list[Card]
     turning_point: Card | None
     feedback: Feedback
+    claimed: bool
 
     @property
     def cost_words(self) -> str:
         """Empty under rules 1, and while nothing has been spent."""
+        if self.report.finished and self.report.reached < self.report.checkpoints and not self.claimed:
+            return ""  # The benchmark of a run that stopped early covers days that it has not seen.
         cost = {name: cents(amount) for name, amount in (self.report.cost or {}).items()}
         if not cost or not (cost["paid"] or cost["benchmark"]):
             return ""
         paid, benchmark, waste, allowed = (
             dollars_words(cost[each]) for each in ("paid", "benchmark", "waste", "tolerance")
         )
+        if not self.report.finished:  # What a day gave up is paid only later, so there is no figure for waste yet.
+            return f"So far your choices cost {paid}, against a benchmark of {benchmark}. You may waste {allowed}."
         wasted = f"You wasted {waste}, and {allowed} is allowed." if cost["waste"] else "Nothing was wasted."
         return f"Your choices cost {paid}, against a benchmark of {benchmark}. {wasted}"
 
 
 def lesson_of(play: Play) -> Lesson:
     """This plans each day that has not been judged yet, so it can take a while."""
-    report, moves, days = play.grade(), play.moves(), list(play.days())
+    moves, report, days = play.moves(), play.grade(), list(play.days())
     cards = [_card(move, day, report, play.domain) for move, day in zip(moves, days, strict=False)]
     turning = turning_point(moves)
-    return Lesson(report, cards, cards[turning - 1] if turning else None, feedback_on(play, days, report))
+    return Lesson(
+        report, cards, cards[turning - 1] if turning else None, feedback_on(play, days, report), play.state.claimed
+    )
 
 
 def actions_in(move: Sequence[Json], domain: Domain) -> list[Action]:
@@ -97,7 +105,7 @@ def _card(move: Move, day: Day, report: Report, domain: Domain) -> Card:
         if len(wrong) < len(day.actions) and (wrong or missed):
             did = f"{move_words(book, wrong)}, among other things" if wrong else did
             instead = f"{'instead' if wrong else 'also'} {move_words(book, missed)}" if missed else "leave that out"
-    points = deciding(book, day.actions, better)[:_MOST_POINTS]
+    points = deciding(book, day.actions, better, move.at_stake)[:_MOST_POINTS]
     facts = knowable(book, {fact for each in points for fact in each.facts})
     return Card(
         move.checkpoint,
@@ -105,7 +113,7 @@ def _card(move: Move, day: Day, report: Report, domain: Domain) -> Card:
         plainly(_BETTER_MOVE.sub("", move.why)),
         _sentence(did),
         "" if instead == did else _sentence(instead),
-        _worth(move),
+        _worth(move, book),
         [each.words for each in points if each.words],
         [*broken, *(each for each in facts if each not in broken)],
     )
@@ -115,8 +123,16 @@ def _sentence(words: str) -> str:
     return f"{words[0].upper()}{words[1:]}."
 
 
-def _worth(move: Move) -> str:
-    at_stake = ", ".join(move.at_stake)
+def _sized(key: str, book: Book) -> str:
+    """A matter that has no document of its own is keyed by its contract first."""
+    if (matter := book.documents.get(key)) is None:
+        return f"a payment under {under}" if (under := key.partition(" ")[0]) in book else "a payment"
+    amount = matter.get("amount")
+    return f"{key} ({matter.get('currency', 'USD')} {money_words(cents(amount))})" if amount else key
+
+
+def _worth(move: Move, book: Book) -> str:
+    at_stake = listed(_sized(each, book) for each in move.at_stake)
     matter = f"{'meeting' if move.verdict != 'risky' else 'being sure of'} {at_stake}" if at_stake else ""
     words = ", and ".join(filter(None, (dollars_words(move.loss) if move.loss else "", matter)))
     return _sentence(words) if words else ""

@@ -11,15 +11,14 @@ from engine.core.documents import Document
 from engine.core.values import Json, money_words
 from engine.funding.actions.payments import PAID_BY, action_that_pays
 from engine.funding.actions.referrals import Decline
+from engine.funding.actions.substitution import SubstituteCollateral
 from engine.funding.documents import FundingQuote, Limit, MandateRule, Obligation, Quote, Request, Statement
 from engine.funding.finance import board, market
 from engine.funding.finance.cash import usable_cash
 from engine.funding.relations.blockers import ROUTE_BLOCKERS, route_need
-from screens.lenses import limits, offers
+from screens.lenses import limits
 from screens.lenses.base import Comparison, Due, Filled, Ground, Lens, Standing
-from screens.lenses.cash_ladder import cash_ladder
 from screens.lenses.facts import RunFacts
-from screens.lenses.inputs import inputs_from
 from screens.lenses.marks import working_list
 from screens.lenses.pictures import PICTURES, total_is_asked, value_grid
 from screens.lenses.questions import FIGURES, QUESTIONS
@@ -68,17 +67,21 @@ class FundingLens(Lens):
         return limits.limit_detail(run, document) if isinstance(document, Limit) and not document.closed else []
 
     def comparisons(self, run: RunFacts) -> list[Comparison]:
+        from screens.lenses import offers
+
         return offers.comparisons(run)
 
     def inputs(self, in_hand: Sequence[str], run: RunFacts) -> dict[str, Filled]:
+        from screens.lenses.inputs import inputs_from
+
         found: dict[str, Filled] = {}
         for name in in_hand:
             found = dict(inputs_from(run, run.book[name])) | found
         return found
 
     def assertions(self, action: Action, book: Book) -> dict[Need, str]:
-        """A refusal is not a trade: the person must say which condition fails."""
-        needs = [] if isinstance(action, Decline) else action.needs(book)
+        """A refusal or an exchange of collateral implies no one finding, so the person gives theirs."""
+        needs = [] if isinstance(action, Decline | SubstituteCollateral) else action.needs(book)
         return {
             each: "fails" if self.domain.relations[each.relation].blocks_on == "holds" else "holds" for each in needs
         }
@@ -152,6 +155,8 @@ class FundingLens(Lens):
         return _unless_withheld(run, working_list)
 
     def pictures(self, run: RunFacts) -> dict[str, Callable[[int], list[Row]]]:
+        from screens.lenses.cash_ladder import cash_ladder
+
         drawn = {title: partial(draw, run) for title, draw in PICTURES.items()}
         return {"Cash": partial(cash_ladder, run), **drawn, "Value": lambda width: _unless_withheld(run, value_grid)}
 

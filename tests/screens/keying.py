@@ -112,7 +112,7 @@ def _moves(lines):
 
 async def rely_on(person, *names):
     """On a ticket: the letter of each document, and Enter."""
-    letters = {row.value.id: row.mark.plain[:1] for row in person.screen.list.rows}
+    letters = {row.value.id: row.mark.plain[:1] for row in person.screen.list.rows if row.value}
     await person.press(*(letters[each] for each in sorted(names)), "enter")
     assert person.at != "Ticket", await person.sees()
 
@@ -130,6 +130,8 @@ async def act(person, action, batch):
     if person.at == "ActionForm":
         await fill(person, action)
     if person.at == "Ticket":
+        for number, (need, finding) in enumerate(person.screen.claims.items(), 1):
+            await person.press(*[str(number)] * (conclusions[need]["finding"] != finding))
         cited = (conclusions[need]["premises"] for need in person.screen.facts)
         await rely_on(person, *{premise["source"] for each in cited for premise in each})
     while person.screen is not board:

@@ -14,12 +14,13 @@ from desk.printing.console import print_json, say
 def packet(
     path: RunFile,
     full: Annotated[bool, typer.Option("--full", help="Include every document's text.")] = False,
+    changes: Annotated[bool, typer.Option("--changes", help="Leave out what is as it was yesterday.")] = False,
     _: AlwaysJson = True,
 ) -> None:
     """Print the current packet."""
     from scenarios.runs.run import resume
 
-    print_json(resume(path).session.packet(full=full))
+    print_json(resume(path).session.packet(full=full, changes=changes))
 
 
 @app.command()

@@ -34,10 +34,18 @@ _BATCH = Argument("object", 'The batch, like {"parent": "<state_hash>", "actions
 OPERATIONS = {
     "packet": Operation(
         "Today's snapshot of the desk. Start here: its guide explains the actions, relations and scoring.",
-        {"full": Argument("boolean", "Add every document's text.", required=False)},
+        {
+            "full": Argument("boolean", "Add every document's text.", required=False),
+            "changes": Argument(
+                "boolean",
+                "True leaves out the guide and all else that has not changed, and lists under gone the documents "
+                "that have left the desk. False gives the whole packet.",
+                required=False,
+            ),
+        },
     ),
     "read": Operation(
-        "Read one document, receipt or schema in full.",
+        "Read one document, receipt or schema in full. Receipts come in pages, the latest first: read next for more.",
         {"id": Argument("string", "Like Q-41, Q-41@1, archive, receipts, schema:batch or schema:calculator.")},
     ),
     "calculate": Operation(

@@ -7,24 +7,29 @@ from typing import Any, Protocol
 
 from engine.core.batch import Batch
 from engine.core.chain import linked
+from engine.core.changes import changes_between
 from engine.core.errors import DeskError, error_reply
 from engine.core.fields import as_list, parse_reference, split_reference
 from engine.core.packet import in_full, packet
 from engine.core.panels import Panel
 from engine.core.play import Play
 from engine.core.reading import MIB, Unreadable, read_message
+from engine.core.receipts import Receipt
 from engine.core.schemas import SCHEMAS, schema
+from engine.core.state import State
 from engine.core.submission import decide, format_problems, result, understood
 from engine.core.values import Json, parse_word, shown
 
 KEPT_IN_TRACE = 2000
+# Under the 16 KiB at which Inspect, by default, cuts a tool's result short.
+PAGE_BYTES = 15_000
 
 
 class Session(Protocol):
     """What an agent plays through, whichever transport carries it."""
 
-    def packet(self, full: bool = False) -> Json:
-        """Today's snapshot. `full` adds every document's text."""
+    def packet(self, full: bool = False, changes: bool = False) -> Json:
+        """Today's snapshot. `full` adds every document's text. `changes` leaves out what is as it was yesterday."""
 
     def read(self, id: str) -> Json:
         """A document (`Q-41`, `Q-41@1`), a receipt, `archive` or `schema:batch`; else `{"error"}`."""
@@ -55,9 +60,24 @@ class PlaySession:
         self._play = play
         self._calculator = calculator
         self._protected: bool = play.store.records[0]["protected"]
+        self._yesterday: State | None = None
 
-    def packet(self, full: bool = False) -> Json:
-        return packet(self._play.state, self._play.domain, full=full)
+    def packet(self, full: bool = False, changes: bool = False) -> Json:
+        with self._play.store.lock:
+            today = packet(self._play.state, self._play.domain, full=full)
+            if changes and (yesterday := self._before_the_last_move()):
+                return changes_between(packet(yesterday, self._play.domain, full=full), today)
+        return today
+
+    def _before_the_last_move(self) -> State | None:
+        """It trails the run, and catches up only when asked, so that other callers pay nothing for it."""
+        records = self._play.store.records
+        place = next((place for place in reversed(range(len(records))) if _is_a_move(records[place])), None)
+        if place is None:
+            return None
+        self._yesterday = self._yesterday or State(records[0], self._play.domain.kinds)
+        self._yesterday.absorb(records[:place])
+        return self._yesterday
 
     def submit(self, batch: Any) -> Json:
         return self._play.submit(batch)
@@ -110,8 +130,8 @@ class PlaySession:
                 "meaning": relation.meaning,
                 "takes": relation.takes,
             }
-        if name.lower() == "receipts":
-            return {"receipts": list(state.receipts.values())}
+        if match := re.fullmatch(r"receipts(?::([0-9]{1,9}))?", name.lower()):
+            return _page(list(state.receipts.values()), match[1])
         if name.upper() in state.receipts:
             return dict(state.receipts[name.upper()])
         try:
@@ -185,3 +205,25 @@ class PlaySession:
         state = self._play.state
         if not state.claimed:
             self._play.store.add_to_trace({"checkpoint": state.book.checkpoint, "op": op, "what": what})
+
+
+def _is_a_move(record: Json) -> bool:
+    took_effect = record["record"] == "submission" and record["status"] in ("accepted", "stopped")
+    return took_effect and bool(record["batch"]["actions"])
+
+
+def _page(receipts: list[Receipt], up_to: str | None) -> Json:
+    """The latest receipts that fit a page. Pages are named by a count from the first, so play never shifts one."""
+    start = end = min(int(up_to or len(receipts)), len(receipts))
+    room = PAGE_BYTES
+    while start and ((room := room - len(json.dumps(receipts[start - 1]))) >= 0 or start == end):
+        start -= 1
+    return {"receipts": receipts[start:end]} | ({"earlier": start, "next": f"receipts:{start}"} if start else {})
+
+
+def all_receipts(session: Session) -> list[Receipt]:
+    """Every page of them, oldest first."""
+    pages = [session.read("receipts")]
+    while "next" in pages[-1]:
+        pages.append(session.read(pages[-1]["next"]))
+    return [receipt for page in reversed(pages) for receipt in page["receipts"]]

@@ -26,8 +26,8 @@ class Remote:
     def _do(self, op, **arguments):
         return self._call(op, {name: value for name, value in arguments.items() if value is not None})
 
-    def packet(self, full=None):
-        return self._do("packet", full=full)
+    def packet(self, full=None, changes=None):
+        return self._do("packet", full=full, changes=changes)
 
     def read(self, id):
         return self._do("read", id=id)

@@ -28,6 +28,7 @@ def reads_change_nothing(session):
     document = session.read(f" {listed['id'].lower()}@{listed['version']} ")
     assert (document["fields"], bool(document["text"])) == (listed["fields"], True)
     assert session.packet(True)["ledger"][0] == document
+    assert session.packet(changes=True)["state_hash"] == kept["state_hash"]
     assert "parent" in session.read("schema:batch")["required"]
     assert codes(session.read("Q-99999")) == ["not_found"]
     # 36,000 at 5% for 10 days of a 360-day year. The numbers go as JSON floats, one with an exponent.

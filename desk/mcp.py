@@ -6,17 +6,16 @@ from typing import Any
 
 from desk.extras import needs_extra
 from desk.protocol.lines import as_text
-from desk.protocol.operations import INSTRUCTIONS, OPERATIONS, Operation, perform
+from desk.protocol.operations import INSTRUCTIONS, OPERATIONS, perform
+from desk.protocol.tools import hosted_parameters
 from desk.version import __version__
-from engine import calculator
 from engine.core.errors import DeskError, error_reply
 from engine.core.schemas import schema
 from engine.core.session import Session
-from engine.core.values import Json
 from engine.domains import domain_of
 
 with needs_extra("mcp"):
-    from mcp import types
+    from mcp import MCPError, types
     from mcp.server.lowlevel import Server
     from mcp.server.stdio import stdio_server
 
@@ -37,9 +36,17 @@ def serve(session: Session) -> None:
 
 def _server(session: Session) -> Server[Any]:
     """The SDK's low-level server, because the other one drops unknown fields and coerces types unseen."""
-    batch = schema("batch", [domain_of(session.packet()["kind"])])
+    packet = session.packet()
+    batch = schema("batch", [domain_of(packet["kind"])])
+    # In practice, a dry run or a look at the answers marks the run assisted.
+    reads = ("packet", "read", "calculate", "check") if packet["mode"] == "protected" else ("packet",)
     tools = [
-        types.Tool(name=name, description=operation.help, input_schema=_input_schema(operation, batch))
+        types.Tool(
+            name=name,
+            description=operation.help,
+            input_schema=hosted_parameters(name, batch),
+            annotations=types.ToolAnnotations(read_only_hint=name in reads, open_world_hint=False),
+        )
         for name, operation in OPERATIONS.items()
     ]
 
@@ -52,6 +59,8 @@ def _server(session: Session) -> Server[Any]:
         except DeskError as error:  # Its message names the run file, which is not for the candidate.
             print(error, file=sys.stderr)
             answer = error_reply("unavailable", "The run cannot be read or written just now. Nothing changed.")
+        if answer.get("error", {}).get("code") == "unknown_op":  # The specification makes this a protocol error.
+            raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {answer['error']['message']}")
         return types.CallToolResult(
             content=[types.TextContent(type="text", text=as_text(answer))],
             structured_content=answer,
@@ -61,21 +70,3 @@ def _server(session: Session) -> Server[Any]:
     return Server(
         "funding-desk", version=__version__, instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
     )
-
-
-def _input_schema(operation: Operation, batch: Json) -> Json:
-    # Every calculator kind in full would add 24 KB to each of the model's turns; it is one `read` away.
-    detail: dict[str, Json] = {
-        "batch": {key: value for key, value in batch.items() if not key.startswith("$")},
-        "request": {"properties": {"kind": {"type": "string", "examples": [*calculator.KINDS]}}, "required": ["kind"]},
-    }
-    return {
-        "type": "object",
-        "properties": {
-            name: {**detail.get(name, {}), "type": argument.type, "description": argument.help}
-            for name, argument in operation.arguments.items()
-        },
-        "required": operation.required,
-        "additionalProperties": False,
-        **({"$defs": batch["$defs"]} if "batch" in operation.arguments else {}),
-    }

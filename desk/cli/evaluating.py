@@ -6,14 +6,17 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from desk.cli.app import AsJson, Edition, KeyFile, Label, app
 from desk.printing.console import print_json, say, tell
 
-TIME_LIMIT_SECONDS = 600.0
+if TYPE_CHECKING:
+    from desk.models.settings import ModelSettings
+
+TIME_LIMIT_SECONDS, MODEL_TIME_LIMIT_SECONDS = 600.0, 7200.0
 MOST_SECONDS = 7 * 24 * 3600
 MOST_SEEDS, MOST_TRIALS, MOST_WORKERS = 10**9, 10_000, 1024
 LOG_LINE_SECONDS = 10
@@ -28,6 +31,26 @@ def evaluate(
     agent: Annotated[
         str | None, typer.Option(metavar="A", help="A shipped name, file.py:callable, module:callable or exec:COMMAND.")
     ] = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="In place of --agent: a language model, by its name in Inspect.")
+    ] = None,
+    base_url: Annotated[str | None, typer.Option(metavar="URL", help="Where the model is served.")] = None,
+    memory: Annotated[
+        str | None, typer.Option(metavar="all|notes", help="With notes, the model keeps only its notes overnight.")
+    ] = None,
+    tools: Annotated[
+        bool | None, typer.Option("--tools/--no-tools", help="Without tools, the model replies in JSON text.")
+    ] = None,
+    turns_a_day: Annotated[int | None, typer.Option(metavar="N", min=1, help="The model's turns on one day.")] = None,
+    token_limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="The model's tokens an episode.")] = None,
+    max_tokens: Annotated[int | None, typer.Option(metavar="N", min=1, help="The model's tokens a reply.")] = None,
+    temperature: Annotated[float | None, typer.Option(metavar="T", help="By default, the provider's.")] = None,
+    retries: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Retries of a call after a rate limit or an outage.")
+    ] = None,
+    concurrency: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=MOST_WORKERS, help="The most episodes in play at once.")
+    ] = None,
     seeds: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=MOST_SEEDS, help="Play seeds 1 to N. Without it, as authored.")
     ] = None,
@@ -36,7 +59,9 @@ def evaluate(
         int | None, typer.Option(metavar="N", min=1, max=MOST_WORKERS, help="Processes. By default, one a core.")
     ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None,
-    time_limit: Annotated[float, typer.Option(metavar="SECONDS", help="For each episode.")] = TIME_LIMIT_SECONDS,
+    time_limit: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="For each episode: 600, or 7200 for a model.")
+    ] = None,
     retry_errored: Annotated[bool, typer.Option("--retry-errored", help="Play the errors again.")] = False,
     protected: Annotated[
         bool, typer.Option("--protected/--practice", help="In practice, answers and the future are open on request.")
@@ -52,8 +77,23 @@ def evaluate(
     """Play many runs, every twin included, and sum them up."""
     if extract is not None:
         return _extract(out, extract, as_json=as_json)
-    if agent is None:
-        raise typer.BadParameter("name the agent to evaluate, like --agent reference")
+    if agent is not None and model is not None:
+        raise typer.BadParameter("give --agent or --model, not both")
+    if (player := agent if model is None else model) is None:
+        raise typer.BadParameter("name the agent to evaluate, like --agent reference, or a --model")
+    model_settings = _model_settings(
+        model,
+        base_url=base_url,
+        memory=memory,
+        tools=tools,
+        turns_a_day=turns_a_day,
+        token_limit=token_limit,
+        max_tokens=max_tokens,
+        temperature=temperature,
+        retries=retries,
+    )
+    if time_limit is None:
+        time_limit = MODEL_TIME_LIMIT_SECONDS if model_settings else TIME_LIMIT_SECONDS
     if workers and scheduler is not None:
         raise typer.BadParameter("give --workers or --scheduler, not both: a cluster has workers of its own")
     if scheduler is not None and not scheduler.strip():
@@ -70,7 +110,7 @@ def evaluate(
     from scenarios.runs.run import read_key
 
     key = read_key(key_file) if key_file else None
-    settings = Settings(agent.strip(), label, seeds, trials, protected, time_limit, key)
+    settings = Settings(player.strip(), label, seeds, trials, protected, time_limit, key, model_settings)
     scenarios = [load(name).under(rules) for name in names or shipped_ids()]
     if rules is None:
         scenarios = under_frozen_rules(out, scenarios)
@@ -84,6 +124,7 @@ def evaluate(
                 workers=workers,
                 scheduler=scheduler,
                 retry_errored=retry_errored,
+                concurrency=concurrency,
             )
     except KeyboardInterrupt:
         tell(f"Stopped. The results so far are in {out}, and the same command resumes.")
@@ -95,6 +136,15 @@ def evaluate(
         say(f"To step through one in the app: desk replay {shlex.quote(str(out))} EPISODE")
         say(*later_rules_lines(scenarios, rules))
     return None
+
+
+def _model_settings(name: str | None, **options: Any) -> "ModelSettings | None":
+    from desk.models.settings import ModelSettings
+
+    given = {option: value for option, value in options.items() if value is not None}
+    if name is None and given:
+        raise typer.BadParameter(f"--{next(iter(given)).replace('_', '-')} goes with --model")
+    return None if name is None else ModelSettings(name.strip(), **given)
 
 
 def _extract(folder: Path, episode: str, *, as_json: bool) -> None:

@@ -8,6 +8,7 @@ import typer
 
 from desk.cli.app import AsJson, RunFile, Seed, Twin, app
 from desk.cli.playing import needs_terminal
+from desk.cli.ranking import compare_evaluations
 from desk.printing.console import print_json, say, tell
 
 
@@ -50,12 +51,13 @@ def replay(
     episode: Annotated[
         str | None, typer.Argument(metavar="[EPISODE]", help="In an evaluation, a name from its episodes.csv.")
     ] = None,
+    turning_point: Annotated[bool, typer.Option("--turning-point", help="Open on the day that went wrong.")] = False,
 ) -> None:
     """Step through a stored run, or an episode of an evaluation."""
     from desk.teaching.replay_lookup import stored_screen
     from screens.trainer.launch import StepperApp
 
-    screen = stored_screen(path, episode)
+    screen = stored_screen(path, episode, at_turning_point=turning_point)
     needs_terminal("desk export RUN --format html")
     StepperApp(screen).run_to_end()
 
@@ -72,11 +74,19 @@ def watch(path: RunFile) -> None:
 
 @app.command()
 def compare(
-    path: RunFile,
-    other: Annotated[Path, typer.Argument(metavar="RUN2", help="The run to set against it.")],
+    path: Annotated[Path, typer.Argument(metavar="RUN|DIR", help="A run file, or an evaluation's folder.")],
+    other: Annotated[Path, typer.Argument(metavar="RUN2|DIR2", help="The one to set against it.")],
+    more: Annotated[list[Path] | None, typer.Argument(metavar="[DIR3]...", help="More evaluations.")] = None,
+    page: Annotated[
+        Path | None, typer.Option("--html", "--out", metavar="FILE", help="Write the evaluations' leaderboard here.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show where two runs part, and what followed."""
+    """Show where two runs part, or rank evaluations on the same draws."""
+    if more or page or path.is_dir() or other.is_dir():
+        compare_evaluations([path, other, *(more or ())], page, as_json=as_json)
+        return
+
     from desk.teaching import comparison
     from scenarios.demos.story import story_of
     from scenarios.runs.run import play_of, resume

@@ -1,5 +1,6 @@
 """Keep a pool busy with chunks, holding only a few at a time however many episodes there are."""
 
+import math
 import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -49,14 +50,14 @@ class _Chunker:
 
 
 def dispatch(
-    pool: Pool, job: Job, episodes: Iterator[Episode], parcels: Mapping[str, Parcel]
+    pool: Pool, job: Job, episodes: Iterator[Episode], parcels: Mapping[str, Parcel], most_at_once: int | None = None
 ) -> Iterator[list[Played]]:
     """Results as they arrive, in no set order."""
     chunker = _Chunker(episodes, parcels)
     flying: dict[Future[tuple[list[Played], float]], Chunk] = {}
     slots, counted = pool.slots(), time.monotonic()
     while True:
-        while len(flying) < CHUNKS_A_SLOT * slots and (chunk := chunker.cut()):
+        while len(flying) < min(CHUNKS_A_SLOT * slots, most_at_once or math.inf) and (chunk := chunker.cut()):
             flying[pool.executor.submit(play_chunk, job, chunk)] = chunk
         if not flying:
             return

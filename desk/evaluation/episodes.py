@@ -10,6 +10,7 @@ from desk.evaluation.folder import EPISODES_CSV, MANIFEST, read_manifest
 from desk.evaluation.logs import play_from, unpack
 from desk.evaluation.manifest import planned
 from desk.evaluation.results import RESULTS, Results
+from desk.exports.chat import TRANSCRIPT
 from engine.core.errors import DeskError
 from engine.core.play import Play
 from engine.core.store import FileStore
@@ -20,11 +21,11 @@ def is_evaluation(folder: str | os.PathLike[str]) -> bool:
     return Path(folder, RESULTS).is_file()
 
 
-def episodes(folder: str | os.PathLike[str]) -> Iterator[tuple[str, Play]]:
+def episodes(folder: str | os.PathLike[str], *, errored_too: bool = True) -> Iterator[tuple[str, Play]]:
     """Each episode that began, with its name, loaded one at a time. One that ended in an error has a partial log."""
-    results = _results(Path(folder))
+    results = checked_results(Path(folder))
     for row in results.rows():
-        if log := results.log(row.episode.number):
+        if (errored_too or not row.outcome.error) and (log := results.log(row.episode.number)):
             yield row.episode.name, _opened(log, row.episode.name, results)
 
 
@@ -41,7 +42,7 @@ def progress(folder: Path) -> Json:
 
 
 def episode(folder: Path, name: str) -> Play:
-    results = _results(folder)
+    results = checked_results(folder)
     name = name.strip().encode(errors="replace").decode()
     if (number := results.number_of(name)) is None:
         example = next((f", such as {row.episode.name}" for row in results.rows()), "")
@@ -59,12 +60,14 @@ def extract(folder: Path, name: str) -> Path:
         return path
     copy = FileStore.create(path, store.records)
     copy.set_aside("notes", store.aside("notes"))
+    if transcript := store.aside(TRANSCRIPT):
+        copy.set_aside(TRANSCRIPT, transcript)
     for entry in store.trace():
         copy.add_to_trace(entry)
     return path
 
 
-def _results(folder: Path) -> Results:
+def checked_results(folder: Path) -> Results:
     read_manifest(folder)
     results = Results(folder)
     results.check()

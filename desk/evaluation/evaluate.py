@@ -1,9 +1,11 @@
 """Run an evaluation to its end, from wherever it had got to."""
 
+import math
 import os
 import pickle
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from desk.evaluation.dispatch import dispatch
@@ -15,6 +17,7 @@ from desk.evaluation.results import Results
 from desk.evaluation.sheets import write_sheets
 from desk.evaluation.summary import summarise
 from desk.evaluation.worker import check_agent
+from desk.protocol.errors import Unusable
 from engine.core.errors import DeskError
 from engine.core.values import Json
 from scenarios.catalogue.scenario import Scenario
@@ -32,6 +35,7 @@ def evaluate(
     workers: int | None = None,
     scheduler: str | None = None,
     retry_errored: bool = False,
+    concurrency: int | None = None,
 ) -> Json:
     """Play what the folder lacks, then write the summary and return it."""
     if os.name != "posix":
@@ -49,13 +53,17 @@ def evaluate(
         if retry_errored:
             stored, errored = stored - errored, 0
         if stored < total:
-            with cluster_pool(scheduler, job.id) if scheduler else local_pool(workers or cores(), job.id) as pool:
+            processes = min(workers or concurrency or cores(), concurrency or math.inf)
+            with (
+                _undone_if_unusable(folder, results),
+                cluster_pool(scheduler, job.id) if scheduler else local_pool(int(processes), job.id) as pool,
+            ):
                 # A misspelt agent must not be frozen into the folder. Checking on every slot starts them together.
-                list(pool.executor.map(check_agent, [job] * min(pool.slots(), total - stored)))
+                list(pool.executor.map(check_agent, [job] * min(pool.slots(), total - stored, concurrency or total)))
                 _begin(folder, manifest, results)
                 progress(stored, errored, total)
                 episodes = (episode_at(manifest, each) for each in results.wanting(total, errored_too=retry_errored))
-                for played in dispatch(pool, job, episodes, _parcels(scenarios, manifest)):
+                for played in dispatch(pool, job, episodes, _parcels(scenarios, manifest), concurrency):
                     results.add(played)
                     stored += len(played)
                     errored += sum(each.outcome.error is not None for each in played)
@@ -64,6 +72,19 @@ def evaluate(
         write_sheets(folder, summary, results.rows())
         write_json(folder / SUMMARY_JSON, summary)
     return summary
+
+
+@contextmanager
+def _undone_if_unusable(folder: Path, results: Results) -> Iterator[None]:
+    """A model's name and key are tried by its first call. If that fails, the mistake is not frozen into the folder."""
+    try:
+        yield
+    except Unusable as error:
+        if results.counts()[0]:
+            raise DeskError(f"{error} The results so far are kept, and the same command resumes.") from None
+        results.path.unlink()
+        (folder / MANIFEST).unlink()
+        raise
 
 
 def _check_stored(results: Results, manifest: Json) -> None:
@@ -84,6 +105,7 @@ def _job(settings: Settings, manifest: Json) -> Job:
         versions=manifest["versions"],
         directory=str(Path.cwd()),
         key=settings.key,
+        model=settings.model,
         **manifest["limits"],
     )
 

@@ -13,7 +13,8 @@ from engine.core.errors import DeskError
 from engine.core.reading import decode
 from engine.core.values import Json
 
-FORMAT_VERSION = 1
+# Format 2 adds models, and the figures of rules 2. A folder that needs neither is still written in format 1.
+FORMAT_VERSION = 2
 RECORD = "funding-desk evaluation"
 MANIFEST, SUMMARY_JSON, SUMMARY_CSV, EPISODES_CSV = "manifest.json", "summary.json", "summary.csv", "episodes.csv"
 FILES = (MANIFEST, RESULTS, SUMMARY_JSON, SUMMARY_CSV, EPISODES_CSV)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from desk.agents import EXEC
 from desk.evaluation.outcomes import Episode
+from desk.models.settings import ModelSettings
 from engine.core.values import Json
 from scenarios.catalogue.scenario import Scenario
 
@@ -25,6 +26,7 @@ class Job:
     directory: str
     # Dask logs the arguments of a task that fails.
     key: bytes | None = field(repr=False)
+    model: ModelSettings | None = None
 
     @property
     def is_program(self) -> bool:

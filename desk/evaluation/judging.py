@@ -1,10 +1,13 @@
 """Grading a played episode into the outcome that an evaluation counts."""
 
+import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
 from desk.evaluation.outcomes import Episode, Outcome
+from desk.exports.chat import TRANSCRIPT
 from desk.protocol.errors import AgentError
 from engine.core.fields import as_list
 from engine.core.play import Play
@@ -19,6 +22,7 @@ _CLAIMS = {"false_claim": "false", "understated_claim": "understated", "missing_
 def judged(play: Play, scenario: Scenario, episode: Episode, key: bytes | None, failure: AgentError | None) -> Outcome:
     """An episode's outcome. If the agent fails after its claim, the run still counts and is not played again."""
     report = play.grade()
+    later: Json = _of_a_model(play) | ({"turning_point": turning_point(report)} if play.rules.judges_moves else {})
     violations = sorted({each["code"] for each in report.violations})
     if failure and report.claim["status"] is None:
         # It earns nothing, and what it had done wrong still counts.
@@ -29,6 +33,8 @@ def judged(play: Play, scenario: Scenario, episode: Episode, key: bytes | None, 
             violations=violations,
             failure_modes=sorted({each["failure_mode"] for each in report.violations}),
             state_hash=report.state_hash,
+            decisions=None if report.decisions is None else 0.0,
+            **later,
         )
     twins = [episode.twin] if episode.twin else scenario.twins
     matters = {twin: matter for twin in twins if (matter := scenario.about(twin, episode.seed, key))}
@@ -44,7 +50,30 @@ def judged(play: Play, scenario: Scenario, episode: Episode, key: bytes | None, 
         failure_modes=sorted({each["failure_mode"] for each in report.findings}),
         decisive={twin: handled_rightly(matter, report, play.records) for twin, matter in matters.items()},
         state_hash=report.state_hash,
+        decisions=report.decisions,
+        waste=report.cost["waste"] if report.cost else None,
+        **later,
     )
+
+
+def _of_a_model(play: Play) -> Json:
+    if not (entries := [json.loads(line) for line in play.store.aside(TRANSCRIPT).splitlines()]):
+        return {}
+    tokens = Counter(input=0, cached=0, output=0)
+    for entry in entries:
+        tokens.update(entry.get("tokens", {}))
+    return {"tokens": dict(tokens), "stopped": entries[-1].get("stopped")}
+
+
+def turning_point(report: Report) -> Json | None:
+    """The day that went wrong, and why. Where no move is blamed, it is that of the first violation or finding."""
+    if report.turning_point:
+        day, why = report.turning_point, report.days[report.turning_point - 1]["why"]
+    elif first := min(report.findings, key=lambda each: (not each["violation"], each["checkpoint"]), default=None):
+        day, why = first["checkpoint"], first["message"]
+    else:
+        return None
+    return {"day": day, "why": why[:MESSAGE_CHARACTERS]}
 
 
 def errored(kind: str, message: str) -> Outcome:

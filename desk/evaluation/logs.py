@@ -1,4 +1,4 @@
-"""An episode's whole log, notes and trace as one small value. It needs no scenario or key to open."""
+"""An episode's whole log, notes, trace and transcript as one small value. It needs no scenario or key to open."""
 
 import json
 import lzma
@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
+from desk.exports.chat import TRANSCRIPT
 from engine.core.chain import stored
 from engine.core.play import Play
 from engine.core.reading import MIB
@@ -27,6 +28,7 @@ class Journal(Store):
         super().__init__()
         self._file = file
         self._texts: list[str] = []
+        self._transcript: list[str] = []
         self._aside_bytes = Counter[str]()
         self.records += records
         self._copy(records)
@@ -47,6 +49,15 @@ class Journal(Store):
     def add_to_trace(self, entry: Json) -> None:
         if self._copy_aside("trace", stored(entry)):
             super().add_to_trace(entry)
+
+    def add_to_transcript(self, entries: list[Json]) -> None:
+        """The limits on a model's turns and time bound this."""
+        texts = [json.dumps(each, separators=(",", ":")) for each in entries]
+        self._transcript += texts
+        self._write(_line(TRANSCRIPT, texts))
+
+    def aside(self, name: str) -> str:
+        return "\n".join(self._transcript) if name == TRANSCRIPT else super().aside(name)
 
     def _copy_aside(self, name: str, text: str) -> bool:
         self._aside_bytes[name] += len(text)
@@ -70,11 +81,13 @@ def _line(name: str, texts: Iterable[str]) -> bytes:
 
 
 def pack(store: Store) -> bytes:
-    lines = (
+    lines = [
         _line("log", store.texts()),
         _line("trace", map(stored, store.trace())),
         _line("notes", [json.dumps(store.aside("notes"))]),
-    )
+    ]
+    if transcript := store.aside(TRANSCRIPT):
+        lines.append(_line(TRANSCRIPT, transcript.splitlines()))
     return lzma.compress(b"".join(lines), filters=_XZ)
 
 
@@ -83,7 +96,7 @@ def unpack(packed: bytes) -> Store:
 
 
 def read_lines(lines: Iterable[bytes]) -> Store:
-    store = Store()
+    store, transcript = Store(), []
     for line in lines:
         if not line.endswith(b"\n"):
             break
@@ -93,8 +106,11 @@ def read_lines(lines: Iterable[bytes]) -> Store:
                 store.records.append(item)
             elif name == b"trace":
                 store.add_to_trace(item)
+            elif name == TRANSCRIPT.encode():
+                transcript.append(json.dumps(item, separators=(",", ":")))
             else:
                 store.set_aside(name.decode(), item)
+    store.set_aside(TRANSCRIPT, "\n".join(transcript))
     return store
 
 

@@ -10,6 +10,8 @@ from pathlib import Path
 from desk.agents import isolation
 from desk.evaluation.folder import FILES, FORMAT_VERSION, MANIFEST, RECORD, read_manifest
 from desk.evaluation.outcomes import Episode
+from desk.models import settings as models
+from desk.models.settings import ModelSettings
 from desk.version import __version__
 from engine.core import chain
 from engine.core.book import HASH_VERSION
@@ -42,6 +44,8 @@ class Settings:
     protected: bool
     time_limit_seconds: float
     key: bytes | None = field(repr=False)
+    # With a model, `agent` is its name.
+    model: ModelSettings | None = None
 
 
 def versions(rules: int) -> Json:
@@ -69,15 +73,17 @@ def freeze(settings: Settings, scenarios: Sequence[Scenario]) -> Json:
     ids = [each["id"] for each in described]
     if twice := next((each for each in ids if ids.count(each) > 1), None):
         raise DeskError(f"Two of the scenarios have the id {twice}. Name each once, and give each file its own id.")
+    rules = max(each.rules.number for each in scenarios)
     return {
         "record": RECORD,
-        "format": FORMAT_VERSION,
+        "format": FORMAT_VERSION if settings.model or rules != FIRST.number else 1,
         **{name: getattr(settings, name) for name in _SETTINGS},
-        "isolation": isolation(settings.agent),
+        **({"model": settings.model.to_dict()} if settings.model else {}),
+        "isolation": models.ISOLATION if settings.model else isolation(settings.agent),
         # Enough to tell one key from another, and of no use for drawing.
         "key_check": settings.key and hmac.digest(settings.key, RECORD.encode(), "sha256").hex()[:16],
         "limits": {"time_limit_seconds": settings.time_limit_seconds, "submissions_a_day": SUBMISSIONS_A_DAY},
-        "versions": versions(max(each.rules.number for each in scenarios)),
+        "versions": versions(rules),
         "scenarios": sorted(described, key=lambda each: each["id"]),
     }
 
@@ -143,6 +149,14 @@ def _differences(frozen: Json, wanted: Json) -> Iterator[str]:
         ("the limit on submissions", frozen["limits"]["submissions_a_day"], wanted["limits"]["submissions_a_day"]),
         *((f"the {name} version", frozen["versions"][name], now) for name, now in wanted["versions"].items()),
     ]
+    then, model = frozen.get("model", {}), wanted.get("model", {})
+    compared += [
+        (f"--{name.replace('_', '-')}", then[name], now)
+        for name, now in model.items()
+        if then and name not in ("name", *models.FREE_TO_CHANGE)
+    ]
+    if bool(then) != bool(model):
+        yield f"it was played by {'a model' if then else 'an agent'}"
     yield from (f"{words} was {_told(was)} and is now {_told(now)}" for words, was, now in compared if was != now)
     if not frozen["key_check"] and wanted["key_check"]:
         yield "it was drawn without a key"
@@ -157,6 +171,26 @@ def _differences(frozen: Json, wanted: Json) -> Iterator[str]:
             yield f"{name} was under rules {rules_then[name]} and is now under rules {rules_now[name]}"
         elif now[name] != was[name]:
             yield f"the scenario {name} has changed"
+
+
+def draw_differences(first: Json, second: Json) -> Iterator[str]:
+    """Why two evaluations did not play the same desks."""
+    if first["seeds"] != second["seeds"]:
+        yield f"their draws differ: --seeds is {_told(first['seeds'])} in one and {_told(second['seeds'])} in the other"
+    if first["key_check"] != second["key_check"]:
+        both = first["key_check"] and second["key_check"]
+        yield "they were drawn with different keys" if both else "only one was drawn with a key"
+    if first["protected"] != second["protected"]:
+        yield "one was protected and the other in practice mode"
+    ones, others = ({each["id"]: each["hash"] for each in side["scenarios"]} for side in (first, second))
+    if unshared := sorted(ones.keys() ^ others.keys()):
+        yield f"their scenarios differ: only one played {', '.join(unshared)}"
+    shared, rules, other_rules = [each for each in ones if each in others], _rules_by_id(first), _rules_by_id(second)
+    if mixed := [each for each in shared if rules[each] != other_rules[each]]:
+        one, other = rules[mixed[0]], other_rules[mixed[0]]
+        yield f"one played {', '.join(mixed)} under rules {one} and the other under rules {other}"
+    if changed := [each for each in shared if each not in mixed and ones[each] != others[each]]:
+        yield f"their draws differ: they played different versions of {', '.join(changed)}"
 
 
 def _told(value: object) -> str:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from engine.core.values import Json
+
 
 class Episode(NamedTuple):
     """One play of one draw. `number` is its place in the evaluation, from 0."""
@@ -38,6 +40,20 @@ class Outcome:
     # By twin: whether the matter that the twin is about was handled rightly here.
     decisive: dict[str, bool] = field(default_factory=dict)
     state_hash: str | None = None
+    # From here on, format 2 only. Waste is in USD, and the turning point is a day with what went wrong on it.
+    decisions: float | None = None
+    waste: str | None = None
+    turning_point: Json | None = None
+    # For a model: its `input`, `cached` and `output` tokens, and why it stopped.
+    tokens: dict[str, int] | None = None
+    stopped: str | None = None
+
+    def to_dict(self) -> Json:
+        """As it is stored. Format 1 knows none of the later fields, so they are left out when empty."""
+        return {name: value for name, value in vars(self).items() if value is not None or name not in _LATER}
+
+
+_LATER = ("decisions", "waste", "turning_point", "tokens", "stopped")
 
 
 class Played(NamedTuple):

@@ -1,26 +1,31 @@
 """The process in which an agent plays, one episode after another. It may die at any moment."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import BinaryIO
 
-from desk.agents import Agent, AgentError, load_agent
+from desk.agents import AgentError, load_agent
 from desk.evaluation.job import Job, Parcel
 from desk.evaluation.judging import errored, judged
 from desk.evaluation.logs import Journal, pack
 from desk.evaluation.manifest import versions
 from desk.evaluation.outcomes import Episode, Played
 from desk.protocol.callables import described
+from desk.protocol.errors import Unusable
 from engine.core.errors import DeskError
 from engine.core.play import Play
+from engine.core.session import Session
 from engine.domains import domain_of
 from scenarios.catalogue.scenario import Scenario
 from scenarios.runs.run import Run
 
+_Agent = Callable[[Session, Journal], object]
+
 
 def serve(requests: int, journal: int) -> None:
-    """Answer the job with None or the reason it cannot be done, then each episode with its result."""
+    """Answer the job with None or the reason it cannot be done, then each episode with its result or such a reason."""
     for descriptor in (requests, journal):
         os.set_inheritable(descriptor, False)
     connection = Connection(requests)
@@ -38,22 +43,32 @@ def serve(requests: int, journal: int) -> None:
             if isinstance(request, Parcel):
                 scenario, exposure = request.scenario(), request.exposure
                 continue
-            played = _play(request, scenario, exposure, agent, job, file)
+            try:
+                played = _play(request, scenario, exposure, agent, job, file)
+            except Unusable as error:
+                connection.send(str(error))
+                return
             if os.getpid() != itself:  # The agent forked, and its child came back here.
                 os._exit(0)
             connection.send(played)
 
 
-def _agent(job: Job) -> Agent:
+def _agent(job: Job) -> _Agent:
     if job.versions != (own := versions(job.versions["rules"])):
         raise DeskError(f"A worker has the versions {own}, and the evaluation needs {job.versions}.")
     with suppress(OSError):  # A worker on another machine stays in its own folder.
         os.chdir(job.directory)
+    if job.model:
+        from desk.models.agent import ModelAgent
+
+        model = ModelAgent(job.model, job.time_limit_seconds)
+        return lambda session, journal: model.play(session, journal.add_to_transcript)
     # A callable keeps the main thread, which signals and event loops expect; the worker watches its time.
-    return load_agent(job.agent, time_limit=job.time_limit_seconds if job.is_program else None)
+    agent = load_agent(job.agent, time_limit=job.time_limit_seconds if job.is_program else None)
+    return lambda session, journal: agent(session)
 
 
-def _play(episode: Episode, scenario: Scenario, exposure: str, agent: Agent, job: Job, file: BinaryIO) -> Played:
+def _play(episode: Episode, scenario: Scenario, exposure: str, agent: _Agent, job: Job, file: BinaryIO) -> Played:
     try:
         draw = scenario.draw(episode.seed, episode.twin, job.key)
         play = Play.begin(
@@ -66,17 +81,19 @@ def _play(episode: Episode, scenario: Scenario, exposure: str, agent: Agent, job
         )
     except Exception as error:
         return Played(episode, errored("scenario_error", described(error)), None)
-    play.store = Journal(play.store.records, file)
+    play.store = journal = Journal(play.store.records, file)
     try:
-        outcome = judged(play, scenario, episode, job.key, _failure(agent, play))
+        outcome = judged(play, scenario, episode, job.key, _failure(agent, play, journal))
+    except Unusable:
+        raise
     except Exception as error:
         outcome = errored("desk_error", described(error))
     return Played(episode, outcome, pack(play.store))
 
 
-def _failure(agent: Agent, play: Play) -> AgentError | None:
+def _failure(agent: _Agent, play: Play, journal: Journal) -> AgentError | None:
     try:
-        agent(Run(play).session)
+        agent(Run(play).session, journal)
     except AgentError as error:
         return error
     return None

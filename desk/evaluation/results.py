@@ -79,7 +79,7 @@ class Results:
     def add(self, played: Iterable[Played]) -> None:
         with self._database() as database:
             for episode, outcome, log in played:
-                text = json.dumps(vars(outcome), separators=(",", ":"))
+                text = json.dumps(outcome.to_dict(), separators=(",", ":"))
                 database.execute(_ADD, (*episode, episode.name, outcome.error, text))
                 database.execute("INSERT OR REPLACE INTO logs VALUES (?, ?)", (episode.number, log))
                 crc = _checksum(episode, text)

@@ -5,13 +5,16 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from desk.evaluation.folder import EPISODES_CSV, SUMMARY_CSV, replacing
+from desk.evaluation.outcomes import Outcome
 from desk.evaluation.results import Row
 from desk.exports.csv import as_text
 from engine.core.values import Json
 
 
 def write_sheets(folder: Path, summary: Json, rows: Iterable[Row]) -> None:
-    _write(folder / EPISODES_CSV, map(_episode, rows))
+    _write(
+        folder / EPISODES_CSV, (_episode(row) | (_later(row.outcome) if "levels" in summary else {}) for row in rows)
+    )
     _write(folder / SUMMARY_CSV, _groups(summary))
 
 
@@ -45,6 +48,20 @@ def _episode(row: Row) -> Json:
     }
 
 
+def _later(outcome: Outcome) -> Json:
+    return {
+        "decisions": outcome.decisions,
+        "waste": outcome.waste,
+        "turning_point": (outcome.turning_point or {}).get("day"),
+        **_tokens(outcome.tokens),
+        "stopped": outcome.stopped,
+    }
+
+
+def _tokens(tokens: Json | None) -> Json:
+    return {f"{name}_tokens": (tokens or {}).get(name) for name in ("input", "cached", "output")}
+
+
 def _groups(summary: Json) -> Iterator[Json]:
     """The whole evaluation, then each family. Every row says how it was got, so that sheets can be stacked."""
     for group in (summary, *summary["families"]):
@@ -61,4 +78,6 @@ def _groups(summary: Json) -> Iterator[Json]:
         row |= summary["limits"] | {f"{name}_version": version for name, version in summary["versions"].items()}
         row["scenario_hashes"] = " ".join(f"{each['id']}:{each['hash']}" for each in members)
         row["exposure"] = " | ".join(sorted({each["exposure"] for each in members}))
+        if "levels" in summary:
+            row |= {name: group[name] for name in ("waste", "provider_errors")} | _tokens(group["tokens"])
         yield row

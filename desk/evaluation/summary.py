@@ -7,8 +7,9 @@ from itertools import groupby
 from desk.evaluation.intervals import LEVEL, Clustered
 from desk.evaluation.outcomes import Outcome
 from desk.evaluation.results import Row
+from desk.protocol.errors import PROVIDER_ERROR
 from engine.core.checks import modes_to_list
-from engine.core.values import Json
+from engine.core.values import Json, cents, money_text
 
 # Each measure, with the top of its scale.
 MEASURES = {
@@ -23,6 +24,9 @@ MEASURES = {
     "false_claim_rate": 1,
     "missing_claim_rate": 1,
 }
+# Reported from format 2 on.
+LATER_MEASURES = {"decisions": 100}
+SCALES = MEASURES | LATER_MEASURES
 FROZEN = ("format", "agent", "label", "isolation", "protected", "seeds", "trials", "limits", "versions", "scenarios")
 ERRORS_SHOWN = 5
 # Reports give scores to a millionth of their scale.
@@ -36,6 +40,7 @@ class _Tally:
         self.hits, self.tries = Counter[str](), Counter[str]()
         self.counts, self.errors = Counter[str](), Counter[str]()
         self.failure_modes, self.violations = Counter[str](), Counter[str]()
+        self.tokens, self.stopped = Counter[str](), Counter[str]()
 
     def absorb(self, other: "_Tally") -> None:
         for name, counter in vars(self).items():
@@ -65,8 +70,14 @@ class _Tally:
         scores = {"score": outcome.score or 0, "correctness": outcome.correctness, "reward": outcome.reward}
         if outcome.client_outcome is not None:
             scores["client_outcome"] = outcome.client_outcome
+        if outcome.decisions is not None:
+            scores["decisions"] = outcome.decisions
+        if outcome.waste is not None:
+            self._observe("waste", cents(outcome.waste))
+        self.tokens.update(outcome.tokens or {})
+        self.stopped.update([outcome.stopped] if outcome.stopped else [])
         for measure, value in scores.items():
-            self._observe(measure, round(value * _MILLION / MEASURES[measure]), _MILLION)
+            self._observe(measure, round(value * _MILLION / SCALES[measure]), _MILLION)
         self.counts["null_scores"] += outcome.score is None
         self.counts["assisted"] += outcome.assisted
         self.counts["retried"] += row.attempts > 1
@@ -83,10 +94,10 @@ class _Tally:
 class _Sample:
     """Units that are taken to be independent: the draws of a family, or the clusters of an evaluation."""
 
-    def __init__(self) -> None:
-        self.units = 0
+    def __init__(self, *, later: bool) -> None:
+        self.units, self._later = 0, later
         self.whole = _Tally()
-        self._measures = {name: Clustered() for name in MEASURES}
+        self._measures = {name: Clustered() for name in (SCALES if later else MEASURES)}
 
     def add(self, unit: _Tally) -> None:
         self.units += 1
@@ -113,22 +124,34 @@ class _Sample:
             },
             "violations": dict(sorted(tally.violations.items())),
             "errors": dict(sorted(tally.errors.items())),
+        } | (self._later_figures() if self._later else {})
+
+    def _later_figures(self) -> Json:
+        tally = self.whole
+        return {
+            "waste": money_text(round(tally.hits["waste"] / costed)) if (costed := tally.tries["waste"]) else None,
+            "tokens": dict(tally.tokens) or None,
+            "stopped": dict(sorted(tally.stopped.items())),
+            "provider_errors": tally.errors[PROVIDER_ERROR],
         }
 
 
 def _scaled(share: float | None, measure: str) -> float | None:
-    return None if share is None else round(share * MEASURES[measure], 10)
+    return None if share is None else round(share * SCALES[measure], 10)
 
 
-def summarise(manifest: Json, rows: Iterable[Row]) -> Json:
+def summarise(manifest: Json, rows: Iterable[Row], *, by_level: bool = False) -> Json:
     """`rows` are all the episodes, in order. Nothing here depends on how or when they were played."""
     scenarios = {each["id"]: each for each in manifest["scenarios"]}
-    families: dict[tuple[str, str], _Sample] = defaultdict(_Sample)
+    later = by_level or manifest["format"] > 1
+    families: dict[tuple[str, str], _Sample] = defaultdict(lambda: _Sample(later=later))
+    levels: dict[str, _Sample] = defaultdict(lambda: _Sample(later=later))
     first_errors: list[Json] = []
     for (name, _), group in groupby(rows, lambda row: (row.episode.scenario, row.episode.seed)):
         drawn, scenario, tally = list(group), scenarios[name], _Tally()
         tally.add_draw(drawn, scenario["twins_about_a_matter"])
         families[scenario["cluster"], scenario["family"]].add(tally)
+        levels[name].add(tally)
         failed = [row for row in drawn if row.outcome.error][: ERRORS_SHOWN - len(first_errors)]
         first_errors += [
             {"episode": row.episode.name, "error": row.outcome.error, "message": row.outcome.message} for row in failed
@@ -136,9 +159,10 @@ def summarise(manifest: Json, rows: Iterable[Row]) -> Json:
     clusters: dict[str, _Tally] = defaultdict(_Tally)
     for (cluster, _), family in families.items():
         clusters[cluster].absorb(family.whole)
-    overall = _Sample()
+    overall = _Sample(later=later)
     for tally in clusters.values():
         overall.add(tally)
+    each_level = [{"scenario": name, "draws": level.units, **level.figures()} for name, level in levels.items()]
     return {
         **overall.figures(),
         "k": manifest["trials"],
@@ -149,6 +173,7 @@ def summarise(manifest: Json, rows: Iterable[Row]) -> Json:
             {"family": name, "cluster": cluster, "draws": family.units, **family.figures()}
             for (cluster, name), family in families.items()
         ],
+        **({"levels": each_level, "model": manifest.get("model")} if later else {}),
         **{name: manifest[name] for name in FROZEN},
         "keyed": manifest["key_check"] is not None,
         "exposure": sorted({each["exposure"] for each in manifest["scenarios"]}),

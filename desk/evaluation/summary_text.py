@@ -3,9 +3,9 @@
 import textwrap
 from collections.abc import Iterator
 
-from desk.evaluation.summary import MEASURES
+from desk.evaluation.summary import SCALES
 from desk.printing.layout import table
-from engine.core.values import Json
+from engine.core.values import Json, cents
 
 _NAMES = {
     "qualified_rate": "Qualified",
@@ -15,11 +15,14 @@ _NAMES = {
     "correctness": "Correctness",
     "client_outcome": "Client outcome",
     "score": "Score",
+    "reward": "Reward",
+    "decisions": "Decisions",
     "false_claim_rate": "False claims",
     "missing_claim_rate": "Missing claims",
 }
 _BY_FAMILY = ("qualified_rate", "twin_pair_rate", "decisive_choice_rate")
 WIDTH = 100
+ONE_GENERATOR = "The generated scenarios share one generator: an interval over their seeds speaks for it alone."
 
 
 def summary_lines(summary: Json) -> Iterator[str]:
@@ -29,21 +32,35 @@ def summary_lines(summary: Json) -> Iterator[str]:
         f"{summary['errored']:,} ended in an error"
     )
     yield ""
-    rows = [(name.format(k=summary["k"]), _figure(summary, measure)) for measure, name in _NAMES.items()]
+    rows = [
+        (name.format(k=summary["k"]), figure(summary, measure))
+        for measure, name in _NAMES.items()
+        if measure in summary
+    ]
     yield from table(("Overall", "Value [95% interval]"), rows)
     yield ""
     yield from table(
         ("Family", "Cluster", "Episodes", "Errors", *(_NAMES[each] for each in _BY_FAMILY)),
         (
-            (each["family"], each["cluster"], each["runs"], each["errored"], *(_figure(each, m) for m in _BY_FAMILY))
+            (each["family"], each["cluster"], each["runs"], each["errored"], *(figure(each, m) for m in _BY_FAMILY))
             for each in summary["families"]
         ),
     )
     yield ""
+    if "levels" in summary:
+        headings = ("Level", "Episodes", "Qualified", "Reward", "Decisions", "Waste, USD", "Tokens in", "Tokens out")
+        yield from table(headings, map(_level, summary["levels"]))
+        yield "Waste and tokens are means for an episode."
+        yield ""
     yield from textwrap.wrap(_about_intervals(summary["clusters"]), WIDTH)
+    if any(each.get("generated") for each in summary["scenarios"]):
+        yield ONE_GENERATOR
     yield ""
     yield from _counts("Episodes by failure mode", summary["failure_modes"])
     yield from _counts("Episodes by violation", summary["violations"])
+    if summary.get("model"):
+        yield from _counts("Episodes by why the model stopped", summary["stopped"])
+        yield f"Failures of the provider, and not of the model: {summary['provider_errors']:,}."
     yield from _counts("Errors, which score 0", summary["errors"])
     yield from (f"  {each['episode']}: {' '.join(each['message'].split())}" for each in summary["first_errors"])
     if summary["errored"]:
@@ -56,13 +73,35 @@ def summary_lines(summary: Json) -> Iterator[str]:
     yield from _conditions(summary)
 
 
-def _figure(group: Json, measure: str) -> str:
+def _level(level: Json) -> tuple[object, ...]:
+    return (
+        level["scenario"],
+        level["runs"],
+        level["qualified"],
+        figure(level, "reward"),
+        figure(level, "decisions"),
+        mean_waste(level),
+        *mean_tokens(level),
+    )
+
+
+def mean_waste(group: Json) -> str:
+    return "none" if group["waste"] is None else f"{cents(group['waste']) / 100:,.0f}"
+
+
+def mean_tokens(group: Json) -> list[str]:
+    tokens = group["tokens"]
+    return [f"{tokens[name] / group['runs']:,.0f}" if tokens else "none" for name in ("input", "output")]
+
+
+def figure(group: Json, measure: str, *, interval: bool = True) -> str:
     if group[measure] is None:
         return "none"
-    scale, unit = (100, "%") if MEASURES[measure] == 1 else (1, "")
+    scale, unit = (100, "%") if SCALES[measure] == 1 and measure != "reward" else (1, "")
+    places = 3 if measure == "reward" else 1
     ends = group["intervals"][measure]
-    interval = f" [{ends[0] * scale:.1f}, {ends[1] * scale:.1f}]" if ends else ""
-    return f"{group[measure] * scale:.1f}{unit}{interval}"
+    bracket = f" [{ends[0] * scale:.{places}f}, {ends[1] * scale:.{places}f}]" if ends and interval else ""
+    return f"{group[measure] * scale:.{places}f}{unit}{bracket}"
 
 
 def _about_intervals(clusters: int) -> str:
@@ -89,5 +128,8 @@ def _conditions(summary: Json) -> Iterator[str]:
     seeds = f"1 to {summary['seeds']:,}" if summary["seeds"] else "none"
     yield f"Seeds: {seeds}. Trials: {summary['trials']}. Desk {versions['desk']}, rules version {versions['rules']}."
     yield f"Limits: {limits['time_limit_seconds']:g} s an episode, {limits['submissions_a_day']} submissions a day."
+    if model := summary.get("model"):
+        settings = (f"{name} {value}" for name, value in model.items() if value is not None and name != "name")
+        yield from textwrap.wrap(f"Model: {', '.join(settings)}.", WIDTH, subsequent_indent="  ")
     yield from (f"Exposure: {each}." for each in summary["exposure"])
     yield f"Isolation: {summary['isolation']}."

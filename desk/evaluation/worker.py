@@ -16,7 +16,7 @@ from desk.evaluation.job import Chunk, Job, Parcel
 from desk.evaluation.judging import errored, judged
 from desk.evaluation.logs import pack, play_from, read_lines
 from desk.evaluation.outcomes import Episode, Played
-from desk.protocol.errors import AgentError, timed_out
+from desk.protocol.errors import AgentError, Unusable, timed_out
 from engine.core.errors import DeskError
 
 MIN_LOAD_SECONDS = 120
@@ -70,9 +70,14 @@ class Player:
         requests = [episode] if parcel == self._parcel else [parcel, episode]
         self._parcel = parcel
         try:
-            played: Played = self._ask(requests, self._job.time_limit_seconds, GRACE_SECONDS * self._job.is_program)
+            played: Played | str = self._ask(
+                requests, self._job.time_limit_seconds, GRACE_SECONDS * self._job.is_program
+            )
         except AgentError as lost:
             return self._salvaged(parcel, episode, lost)
+        if isinstance(played, str):
+            self.stop()
+            raise Unusable(played)
         return played
 
     def _salvaged(self, parcel: Parcel, episode: Episode, lost: AgentError) -> Played:

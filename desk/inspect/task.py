@@ -2,19 +2,26 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import count
 from pathlib import Path
+from typing import cast
 
 from inspect_ai import Task, task
 from inspect_ai._util.registry import registry_add, registry_info
 from inspect_ai.dataset import Sample
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
-from desk.inspect.playing import TURNS_A_DAY, desk_player
-from desk.inspect.scoring import RUNS, desk_grader, put_away
-from desk.inspect.tools import desk_tools
+from desk.inspect.hooks import listener
+from desk.inspect.playing import desk_player
+from desk.inspect.reacting import is_react, play_as_react
+from desk.inspect.scoring import RUNS, VIEWS, desk_grader, put_away
+from desk.models.settings import TURNS_A_DAY
+from desk.models.tools import desk_tools
+from desk.protocol.briefing import MEMORIES, GuideOnce
 from desk.protocol.operations import INSTRUCTIONS
 from desk.version import __version__
 from engine.core.errors import DeskError
+from engine.core.session import Session
 from engine.core.values import shown
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import Scenario
@@ -34,6 +41,8 @@ def funding_desk(
     turns_a_day: int = TURNS_A_DAY,
     tools: bool = True,
     rules: int | None = None,
+    changes: bool = False,
+    memory: str = "all",
 ) -> Task:
     """Run a bank's funding desk through six tools.
 
@@ -47,18 +56,23 @@ def funding_desk(
         turns_a_day: Stop a model that takes this many turns without reaching the next day.
         tools: False for a model that cannot call tools. It is shown the packet, and replies in JSON.
         rules: 1 or 2. Without it, each scenario plays by its own.
+        changes: After the first packet, give only what has changed, unless the model asks for the whole.
+        memory: "notes" starts the history afresh each morning, from the notes and the whole packet.
     """
-    for name, count in (("seeds", 1 if seeds is None else seeds), ("turns_a_day", turns_a_day)):
-        if isinstance(count, bool) or not isinstance(count, int) or count < 1:
-            raise DeskError(f"{name} is a whole number of 1 or more, not {shown(count)}.")
-    for name, flag in (("twins", twins), ("protected", protected), ("tools", tools)):
+    for name, number in (("seeds", 1 if seeds is None else seeds), ("turns_a_day", turns_a_day)):
+        if isinstance(number, bool) or not isinstance(number, int) or number < 1:
+            raise DeskError(f"{name} is a whole number of 1 or more, not {shown(number)}.")
+    for name, flag in (("twins", twins), ("protected", protected), ("tools", tools), ("changes", changes)):
         if not isinstance(flag, bool):
             raise DeskError(f"{name} is true or false, not {shown(flag)}.")
+    if memory not in MEMORIES:
+        raise DeskError(f"memory is {' or '.join(MEMORIES)}, not {shown(memory)}.")
     names = scenario.split(",") if isinstance(scenario, str) else scenario
     scenarios = _by_id([load(name).under(rules) for name in names])
     # Paths are settled now, because Inspect may change folder before it plays.
     key = None if key_file is None else read_key(key_file)
     folder = None if out is None else Path(out).resolve()
+    hooks = listener()
 
     # The key stays in this closure: Inspect logs a solver's arguments, and a sample's metadata and store.
     @solver
@@ -74,7 +88,10 @@ def funding_desk(
                 label=str(state.model),
                 isolation=ISOLATION,
             )
-            state.tools = [*state.tools, *desk_tools(run.session)]
+            VIEWS[state.uuid] = view = GuideOnce(run.session, changes=changes)
+            state.tools = [*state.tools, *desk_tools(cast(Session, view))]
+            if is_react(steps := hooks.solvers_of(state.uuid)):
+                return await play_as_react(steps[0], state, generate, turns_a_day)
             return state
 
         return open_run
@@ -82,8 +99,9 @@ def funding_desk(
     return Task(
         dataset=[sample for name, each in scenarios.items() for sample in _samples(name, each, seeds, twins)],
         setup=desk_setup(),
-        solver=desk_player(turns_a_day, tools),
+        solver=desk_player(turns_a_day, tools, memory),
         scorer=desk_grader(),
+        score_on_error=True,
         cleanup=put_away,
         version=max(each.rules.number for each in scenarios.values()),
         metadata={"funding_desk": __version__, "scenarios": {n: each.content_hash for n, each in scenarios.items()}},
@@ -112,9 +130,12 @@ def _samples(name: str, scenario: Scenario, seeds: int | None, twins: bool) -> I
 
 
 def _run_file(folder: Path, state: TaskState) -> Path:
-    """Epochs, retries and other models may share the folder, so the name holds the sample's uuid."""
+    """Epochs and other models may share the folder, so the name holds the sample's uuid."""
     folder.mkdir(parents=True, exist_ok=True)
-    return folder / (re.sub(r"[^\w.-]", "_", f"{state.sample_id}.{state.uuid}") + ".desk")
+    path = folder / (re.sub(r"[^\w.-]", "_", f"{state.sample_id}.{state.uuid}") + ".desk")
+    if path.exists():  # An attempt that ended in an error. It is kept, under a name that `desk report` does not count.
+        path.rename(next(aside for n in count(1) if not (aside := path.with_suffix(f".errored-{n}")).exists()))
+    return path
 
 
 # Inspect prefixes the name with the package in an ordinary install, and not in an editable one. Answer to both.

@@ -2,6 +2,9 @@
 
 from engine.core.errors import DeskError
 
+# A model's provider failed, which says nothing about the model.
+PROVIDER_ERROR = "provider_error"
+
 
 class AgentError(DeskError):
     """The agent stopped, or was stopped. What it had played stands, and can be graded.
@@ -16,6 +19,10 @@ class AgentError(DeskError):
 
     def __str__(self) -> str:
         return self.message
+
+
+class Unusable(DeskError):
+    """No episode could be played with the model as it is set up, so the evaluation stops."""
 
 
 def timed_out(limit_s: float) -> AgentError:

@@ -20,6 +20,10 @@ class Rules:
     # and a figure or a premise may be written in short.
     marks_the_substance: bool
 
+    def __reduce__(self) -> tuple[object, tuple[int]]:
+        """Editions are compared by identity, so a copy or a pickle gives the same one back."""
+        return rules_numbered, (self.number,)
+
 
 FIRST = Rules(1, pass_mark=80, judges_moves=False, marks_the_substance=False)
 LATEST = Rules(2, pass_mark=80, judges_moves=True, marks_the_substance=True)

@@ -29,6 +29,10 @@ def _batch(domains: Sequence[Domain]) -> Json:
     for action in actions:
         definition = definitions[action.__name__]
         definition["required"] = ["type", *definition.get("required", ())]
+        for field in definition["properties"].values():
+            # Behind a validator, pydantic words a list's least length as if it were a string's.
+            if field.get("type") == "array" and "minLength" in field:
+                field["minItems"] = field.pop("minLength")
     if relations := [name for domain in domains for name in domain.relations]:
         definitions["Conclusion"]["properties"]["relation"]["enum"] = relations
     batch: Json = definitions.pop("Batch")

@@ -5,12 +5,16 @@ import subprocess
 import sys
 
 import pytest
+from inspect_ai.agent import react
+from inspect_ai.solver import generate, use_tools
+from inspect_ai.tool import think
 
 import desk
 from desk.inspect import funding_desk
 from scenarios.agents import AGENTS
 from tests.benchmarks.episode import Recorder, recorded
 from tests.desk.transports.carriers import evaluated, tool_answer
+from tests.providers import strict_faults
 
 KEY = "a-secret-key-that-must-stay-out-of-logs"
 HOLD = [{"type": "hold"}]
@@ -90,11 +94,70 @@ def test_the_model_is_told_no_secret_and_the_log_holds_no_key(twins):
     assert not any(KEY.encode() in data or KEY.encode().hex().encode() in data for data in written)
 
 
-def test_the_model_is_shown_only_its_latest_packet_and_all_of_it(twins):
+def test_history_is_only_appended_to(twins):
     _, shown, _ = twins
-    longest = max((messages for messages, _ in shown), key=len)
-    assert sum('"guide"' in message.text for message in longest) == 1
-    assert tool_answer(longest[-1])["finished"]
+    first_seen = {}
+    for messages, _ in shown:
+        assert all(first_seen.setdefault(each.id, each.text) == each.text for each in messages)
+    assert tool_answer(max((messages for messages, _ in shown), key=len)[-1])["finished"]
+
+
+def test_every_tool_is_offered_in_strict_form(twins):
+    _, shown, _ = twins
+    assert [strict_faults(tool.parameters.model_dump(exclude_none=True)) for tool in shown[0][1]] == [[]] * 6
+
+
+def replaying(scenario):
+    return in_turn(*(("submit", {"batch": json.dumps(batch)}) for batch in recorded(scenario).batches))
+
+
+def test_a_sample_that_ends_in_an_error_scores_nothing_and_counts(tmp_path):
+    batches = recorded("late-approval").batches
+    starts = []
+
+    def model(messages, tools):
+        starts.extend([messages] * (len(messages) == 1))
+        if len(starts) > 1 and len(messages) > 3:
+            raise RuntimeError("The provider is down.")
+        return "submit", {"batch": batches[len(messages) // 2]}
+
+    settings = {"fail_on_error": False, "epochs": 4, "max_samples": 1}
+    log = evaluated(model, tmp_path, settings=settings, scenario="late-approval")
+    means = {each.name: each.metrics["mean"].value for each in log.results.scores}
+    assert (means["qualified"], means["reward"]) == (0.25, 0.25)
+
+
+def test_a_retry_plays_again_into_the_same_folder(tmp_path):
+    replies, failures = replaying("late-approval"), [RuntimeError("The provider is down.")]
+
+    def model(messages, tools):
+        if failures:
+            raise failures.pop()
+        return replies(messages, tools)
+
+    log = evaluated(model, tmp_path, settings={"retry_on_error": 1}, scenario="late-approval", out=str(tmp_path))
+    (path,) = tmp_path.glob("*.desk")
+    assert (score_of(log.samples[0]).answer, desk.resume(path).grade().qualified) == ("qualified", True)
+
+
+def test_react_plays_with_its_own_prompt_and_tools(tmp_path):
+    replies, shown = replaying("late-approval"), []
+
+    def model(messages, tools):
+        shown.append((messages[0].text, [tool.name for tool in tools]))
+        return replies(messages, tools)
+
+    solver = react(prompt="Be careful.", tools=[think()])
+    (sample,) = evaluated(model, tmp_path, settings={"solver": solver}, scenario="late-approval").samples
+    assert (score_of(sample).answer, score_of(sample).metadata["stopped"]) == ("qualified", "claimed")
+    assert shown[0][0].startswith("Be careful.")
+    assert shown[0][1] == ["think", "packet", "read", "calculate", "check", "submit", "notes"]
+
+
+def test_a_solver_that_withholds_the_tools_is_told_so(tmp_path):
+    solver = [use_tools([think()]), generate()]
+    (sample,) = evaluated(in_turn(), tmp_path, settings={"solver": solver}, scenario="late-approval").samples
+    assert "never offered the desk's tools" in score_of(sample).explanation
 
 
 def test_the_pair_rate_counts_twins_won_together_with_their_base():
@@ -141,8 +204,8 @@ def test_a_model_without_tools_qualifies_in_plain_text(tmp_path):
     assert score_of(sample).answer == "qualified"
     for (roles, text, tools), batch in zip(shown, [batches[0], *batches], strict=True):
         assert (roles, tools) == (["user", "assistant"] * (len(roles) // 2) + ["user"], [])
-        assert text.count('"guide"') == 1
-        assert f'"state_hash":"{batch["parent"]}","title"' in text
+        assert f'"state_hash":"{batch["parent"]}"' in text
+    assert [text.count('"guide"') for _, text, _ in (shown[0], shown[-1])] == [1, 2], "it asked for the second"
 
 
 @pytest.mark.parametrize(

@@ -2,15 +2,23 @@
 
 from typing import Any
 
-from inspect_ai.tool import Tool, ToolDef, ToolError, ToolParam, ToolParams
+from inspect_ai.tool import Tool, ToolDef, ToolError, ToolInfo, ToolParam, ToolParams
 
 from desk.protocol.lines import as_text
 from desk.protocol.operations import OPERATIONS, Argument, perform
+from desk.protocol.tools import strict_parameters
 from engine.core.session import Session
 
 
 def desk_tools(session: Session) -> list[Tool]:
+    """Inspect checks each call against these, so they take more forms than a model is offered."""
     return [_tool(session, name) for name in OPERATIONS]
+
+
+def offered(name: str) -> ToolInfo:
+    """A tool as a provider is told of it."""
+    parameters = ToolParams.model_validate(strict_parameters(name))
+    return ToolInfo(name=name, description=OPERATIONS[name].help, parameters=parameters)
 
 
 def _tool(session: Session, name: str) -> Tool:
@@ -28,8 +36,9 @@ def _tool(session: Session, name: str) -> Tool:
 
 
 def _parameter(argument: Argument) -> ToolParam:
-    """Inspect enforces these, so a batch's are loose: its faults must reach the desk, to be named and logged."""
-    if argument.type != "object":
-        return ToolParam.model_validate({"type": argument.type, "description": argument.help})
-    forms = [ToolParam(type="object", additionalProperties=True), ToolParam(type="string")]
-    return ToolParam(anyOf=forms, description=argument.help)
+    """A batch's forms are loose: its faults must reach the desk, to be named and logged."""
+    if argument.type == "object":
+        forms = [ToolParam(type="object", additionalProperties=True), ToolParam(type="string")]
+    else:
+        forms = [ToolParam.model_validate({"type": argument.type})]
+    return ToolParam(anyOf=forms if argument.required else [*forms, ToolParam(type="null")], description=argument.help)

@@ -1,0 +1,79 @@
+"""A comparison of evaluations in words and tables, for the terminal and the leaderboard alike."""
+
+from collections.abc import Iterator
+
+from desk.evaluation.summary_text import ONE_GENERATOR, figure, mean_tokens, mean_waste
+from desk.printing.layout import table, wrapped
+from engine.core.values import Json
+
+Table = tuple[tuple[str, ...], list[tuple[object, ...]]]
+
+
+def comparison_lines(found: Json) -> Iterator[str]:
+    for each in (ranking(found), pairs(found), *([levels(found)] if len(found["scenarios"]) > 1 else [])):
+        yield from table(*each)
+        yield ""
+    yield from wrapped(remarks(found))
+
+
+def ranked(found: Json) -> list[Json]:
+    return sorted(found["agents"], key=lambda each: each["rank"])
+
+
+def ranking(found: Json) -> Table:
+    headings = ("Rank", "Agent", "Reward", "Qualified", "Decisions", "Waste, USD", "Tokens in", "Tokens out", "Errors")
+    return headings, [
+        (
+            *(each["rank"], each["name"], figure(each, "reward"), f"{each['qualified']:,} of {each['runs']:,}"),
+            *(figure(each, "decisions", interval=False), mean_waste(each), *mean_tokens(each), each["errored"]),
+        )
+        for each in ranked(found)
+    ]
+
+
+def pairs(found: Json) -> Table:
+    clustered = any(each["interval_over"] == "clusters" for each in found["pairs"])
+    headings = ("A", "B", "Wins", "Losses", "Ties", "A - B", "95% interval", *["On these scenarios"] * clustered)
+    return headings, [
+        (each["a"], each["b"], *_result(each), *[_ends(each["interval_over_seeds"])] * clustered)
+        for each in found["pairs"]
+    ]
+
+
+def levels(found: Json) -> Table:
+    rows = [
+        (each["a"], each["b"], level["scenario"], *_result(level))
+        for each in found["pairs"]
+        for level in each["levels"]
+    ]
+    return ("A", "B", "Level", "Wins", "Losses", "Ties", "A - B", "95% interval"), rows
+
+
+def _result(pair: Json) -> tuple[object, ...]:
+    difference = "none" if pair["difference"] is None else f"{pair['difference']:+.3f}"
+    return pair["wins"], pair["losses"], pair["ties"], difference, _ends(pair["interval"])
+
+
+def _ends(interval: list[float] | None) -> str:
+    return "none" if interval is None else f"[{interval[0]:+.3f}, {interval[1]:+.3f}]"
+
+
+def remarks(found: Json) -> Iterator[str]:
+    yield "A wins a draw when its mean reward on it is above B's. Waste and tokens are means for an episode."
+    if (clusters := max(each["clusters"] for each in found["pairs"])) > 1:
+        yield (
+            f"A pair's interval is over {clusters} clusters of related families, and speaks for cases like these. "
+            "The others are over seeds, and speak for these scenarios alone."
+        )
+    else:
+        yield "The intervals are over seeds, and speak for these scenarios alone. One seed of one scenario gives none."
+    if found["generated"]:
+        yield ONE_GENERATOR
+    for each in (each for each in found["agents"] if each["provider_errors"]):
+        yield (
+            f"The provider failed {each['name']} in {each['provider_errors']:,} episodes. They score 0 in its ranking, "
+            "and are left out of its pairs. Play them again with --retry-errored."
+        )
+    seeds = f"Seeds 1 to {found['seeds']:,}" if found["seeds"] else "No seeds"
+    key = "drawn with a secret key" if found["keyed"] else "drawn without a key, so the draws can be guessed"
+    yield f"{seeds}, under rules {found['rules']}, {'protected' if found['protected'] else 'in practice mode'}, {key}."

@@ -1,0 +1,1 @@
+"""A language model at the desk, through Inspect's model API."""

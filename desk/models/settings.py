@@ -1,0 +1,56 @@
+"""How a model is evaluated. This imports nothing from Inspect, so that the evaluator itself starts without it."""
+
+import math
+from dataclasses import asdict, dataclass
+from urllib.parse import urlsplit
+
+from desk.protocol.briefing import MEMORIES
+from engine.core.errors import DeskError
+from engine.core.values import Json, shown
+
+ISOLATION = "language model: given only the six operations"
+TURNS_A_DAY = 50
+RETRIES = 4
+# These may change when an evaluation is resumed: a local server moves, and an outage needs more patience.
+FREE_TO_CHANGE = ("base_url", "retries")
+
+
+@dataclass(frozen=True, repr=False)  # Dask logs the arguments of a task that fails, and a URL may hold a key.
+class ModelSettings:
+    name: str
+    base_url: str | None = None
+    memory: str = "all"
+    tools: bool = True
+    turns_a_day: int = TURNS_A_DAY
+    # For each episode, and for each reply.
+    token_limit: int | None = None
+    max_tokens: int | None = None
+    temperature: float | None = None
+    retries: int = RETRIES
+
+    def __post_init__(self) -> None:
+        if not all(self.name.partition("/")):
+            raise DeskError("--model takes PROVIDER/NAME, as Inspect names it, like openai-api/local/my-model.")
+        if self.memory not in MEMORIES:
+            raise DeskError(f"--memory is {' or '.join(MEMORIES)}, not {shown(self.memory)}.")
+        if self.temperature is not None and not 0 <= self.temperature < math.inf:
+            raise DeskError("--temperature is a number of 0 or more.")
+        try:
+            usable = self.base_url is None or (
+                (url := urlsplit(self.base_url)).scheme in ("http", "https") and url.netloc
+            )
+        except ValueError:
+            usable = False
+        if not usable:
+            raise DeskError("--base-url is an address that starts with http:// or https://.")
+
+    @property
+    def address(self) -> str | None:
+        """The base URL without its login or query, either of which may hold a key."""
+        if self.base_url is None:
+            return None
+        url = urlsplit(self.base_url)
+        return f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}"
+
+    def to_dict(self) -> Json:
+        return asdict(self) | {"base_url": self.address}

@@ -1,0 +1,37 @@
+"""What a model is told. Evaluations, training and the chat export share it, so a model is tested as it was taught."""
+
+from typing import Any
+
+from engine.core.changes import changes_between
+from engine.core.session import Session
+from engine.core.values import Json
+
+MEMORIES = ("all", "notes")
+FORGETTING = (
+    "Each day starts a new conversation, with only your notes and that day's packet. "
+    "Write in notes whatever you will need, before you submit."
+)
+
+
+class GuideOnce:
+    """A session whose packet, unless asked otherwise, is whole the first time and after that only what has changed."""
+
+    def __init__(self, session: Session, *, changes: bool = True) -> None:
+        """Without `changes`, a packet is whole unless the model asks for changes."""
+        self._session, self._by_default = session, changes
+        self._shown: Json | None = None
+
+    def packet(self, full: bool = False, changes: bool | None = None) -> Json:
+        """The changes are those since the packet was last shown, so skipping a day's packet loses nothing."""
+        before, self._shown = self._shown, self._session.packet(full)
+        wanted = self._by_default if changes is None else changes
+        return changes_between(before, self._shown) if wanted and before else self._shown
+
+    def is_behind(self, packet: Json) -> bool:
+        """Whether the desk has moved since a packet was last shown."""
+        return not self._shown or any(self._shown[key] != packet[key] for key in ("state_hash", "finished"))
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):  # Copying looks for these before there is a session to ask.
+            raise AttributeError(name)
+        return getattr(self._session, name)

@@ -1,0 +1,214 @@
+"""`desk eval --model`, through Inspect and OpenAI's own client, against a strict stand-in."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+import desk
+from desk.evaluation.episodes import episodes
+from desk.evaluation.logs import Journal
+from desk.exports import chat
+from desk.models.agent import ModelAgent
+from desk.models.settings import ModelSettings
+from desk.protocol.errors import AgentError, Unusable
+from scenarios.runs.run import play_of
+from tests.benchmarks.episode import Recorder
+from tests.desk.evaluation.support import sheet
+from tests.providers import KEY, MODEL, Anthropic, Google, serving
+
+NAME = f"openai-api/local/{MODEL}"
+CASE = "late-approval"
+
+
+@pytest.fixture(autouse=True)
+def key(monkeypatch, tmp_path):
+    """The stand-in's key, and none of the developer's own settings for a provider."""
+    for name in [each for each in os.environ if each.startswith(("ANTHROPIC_", "GEMINI_", "GOOGLE_", "OPENAI_"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("LOCAL_API_KEY", KEY)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+
+
+def like_the_reference(*twins):
+    """A model that looks at the packet, and knows the reference's batch for each state."""
+    known = {}
+    for twin in twins:
+        recorder = Recorder(desk.start(CASE, twin=twin, protected=True, rules=2).session)
+        desk.agent("reference")(recorder)
+        known |= {batch["parent"]: batch for batch in recorder.batches}
+
+    def reply(messages):
+        if '"submissions_left"' not in (last := messages[-1]["content"]):
+            return "packet", {}
+        return "submit", {"batch": json.dumps(known[re.search(r'"state_hash":"(\w+)"', last)[1]])}
+
+    return reply
+
+
+def played(provider, **settings):
+    """One episode in this process: its run, and its transcript."""
+    run = desk.start(CASE, protected=True, rules=2)
+    play = play_of(run)
+    with Path("journal").open("wb") as file:
+        play.store = journal = Journal(play.records, file)
+        ModelAgent(ModelSettings(provider.name, provider.url, **settings), 600).play(
+            run.session, journal.add_to_transcript
+        )
+    return play, json.loads(journal.aside(chat.TRANSCRIPT).splitlines()[-1])["stopped"]
+
+
+def test_an_evaluation_through_an_outage_a_retry_and_an_export(cli):
+    sound, outage = like_the_reference(None, "prompt-answer"), [500] * 3
+
+    def reply(messages):
+        return outage.pop() if outage and len(messages) > 3 else sound(messages)
+
+    with serving(reply) as provider:
+        command = (
+            "eval",
+            CASE,
+            "--model",
+            NAME,
+            "--base-url",
+            provider.url,
+            "--rules",
+            2,
+            "--out",
+            "out",
+            "--retries",
+            0,
+        )
+        status, printed, told = cli(*command, "--workers", 2, "--concurrency", 1)
+        assert status == 0, told
+        assert "Failures of the provider, and not of the model: 1." in printed
+        failed = sheet("out/episodes.csv")[0]
+        assert (failed["error"], failed["input_tokens"]) == ("provider_error", "200")
+        assert "[key]" in failed["message"]
+        assert not any(KEY.encode() in path.read_bytes() for path in Path("out").iterdir())
+        assert "--memory was" in cli(*command, "--memory", "notes")[2]
+        del provider.requests[:3]
+        summary = json.loads(cli(*command, "--workers", 1, "--retry-errored", "--json")[1])
+    calls = len(provider.requests) - 2
+    assert provider.most_at_once == 1
+    assert (summary["qualified"], summary["provider_errors"], summary["stopped"]) == (2, 0, {"claimed": 2})
+    assert summary["tokens"] == {"input": 100 * calls, "cached": 60 * calls, "output": 7 * calls}
+    (level,) = summary["levels"]
+    assert (level["scenario"], level["reward"], level["decisions"], level["waste"]) == (CASE, 1, 100, "0.00")
+    assert (summary["format"], summary["model"]["memory"]) == (2, "all")
+
+    lines = [json.loads(line) for line in cli("export", "out", "--format", "chat")[1].splitlines()]
+    sent = provider.requests[-1]
+    assert (len(lines), lines[0]["messages"][:-1]) == (2, sent["messages"])
+    assert [each["function"] | {"strict": True} for each in lines[0]["tools"]] == [
+        each["function"] for each in sent["tools"]
+    ]
+    name = next(episodes("out"))[0]
+    run = cli("eval", "--out", "out", "--extract", name)[1].strip()
+    assert json.loads(cli("export", run, "--format", "chat")[1]) == lines[0]
+
+
+def test_a_wrong_key_stops_at_once_and_leaves_nothing(cli, monkeypatch):
+    monkeypatch.setenv("LOCAL_API_KEY", "sk-the-wrong-key")
+    with serving(None) as provider:
+        status, _, told = cli("eval", "--model", NAME, "--base-url", provider.url, "--out", "out", "--workers", 1, CASE)
+    assert (status, "Incorrect API key provided: [key]" in told, Path("out").exists()) == (2, True, False)
+
+
+@pytest.mark.usefixtures("cli")
+class TestOneEpisode:
+    def test_a_scripted_run_exports_as_the_conversation_that_a_model_would_have_had(self):
+        with serving(like_the_reference(None)) as provider:
+            play, _ = played(provider)
+        scripted = desk.start(CASE, protected=True, rules=2)
+        desk.agent("reference")(scripted.session)
+
+        def said(play):
+            for message in json.loads(chat.render(play))["messages"]:
+                calls = [json.loads(call["function"]["arguments"]) for call in message.get("tool_calls", ())]
+                yield message["role"], message["content"] or "", [sorted(each) for each in calls]
+
+        assert list(said(play)) == list(said(play_of(scripted)))
+        assert json.dumps(provider.requests[-1]["messages"]).count('guide\\":') == 1
+
+    @pytest.mark.parametrize(("kind", "client"), [(Anthropic, "anthropic"), (Google, "google.genai")])
+    def test_a_provider_that_signs_its_history_is_played_to_the_end(self, kind, client, monkeypatch):
+        pytest.importorskip(client)
+        monkeypatch.setenv(kind.key_variable, KEY)
+        with serving(like_the_reference(None), kind) as provider:
+            play, _ = played(provider, max_tokens=1000, retries=0)
+        assert play.grade().qualified
+        entries = map(json.loads, play.store.aside(chat.TRANSCRIPT).splitlines())
+        assert next(each["tokens"] for each in entries if "tokens" in each) == {"input": 100, "cached": 60, "output": 7}
+
+    def test_with_notes_for_memory_each_day_starts_afresh(self):
+        sound = like_the_reference(None)
+
+        def reply(messages):
+            day = re.search(r'"checkpoint":(\d+)', messages[0]["content"])[1]
+            return sound(messages[:1]) if len(messages) > 1 else ("notes", {"text": f"Seen day {day}"})
+
+        with serving(reply) as provider:
+            play, _ = played(provider, memory="notes")
+        mornings = [each["messages"][0]["content"] for each in provider.requests if len(each["messages"]) == 1]
+        assert (play.grade().qualified, max(len(each["messages"]) for each in provider.requests)) == (True, 3)
+        assert all('"guide"' in each and f"Seen day {day}\n" in each for day, each in enumerate(mornings[1:], 1))
+        lines = [json.loads(line)["messages"] for line in chat.render(play).splitlines()]
+        assert [each[:-1] for each in lines] == [each["messages"] for each in provider.requests[1::2]]
+
+    @pytest.mark.parametrize(
+        ("said", "settings", "stopped", "calls"),
+        [
+            (("notes", {}), {"turns_a_day": 4}, "turn_limit", 4),
+            (("notes", {}), {"token_limit": 200}, "token_limit", 2),
+            ("I would rather not.", {}, "no_tool_calls", 3),
+            (400, {}, "context_full", 1),
+        ],
+    )
+    def test_a_model_that_gets_nowhere_is_stopped_and_that_is_no_error(self, said, settings, stopped, calls):
+        with serving(lambda _: said) as provider:
+            assert (played(provider, **settings)[1], len(provider.requests)) == (stopped, calls)
+
+    def test_a_rate_limit_is_waited_out(self):
+        sound, limits = like_the_reference(None), [429] * 4  # One more than OpenAI's client retries by itself.
+        with serving(lambda messages: limits.pop() if limits else sound(messages)) as provider:
+            assert played(provider)[0].grade().qualified
+
+    def test_an_outage_from_the_first_call_is_the_providers_failure(self):
+        with serving(lambda _: 503) as provider, pytest.raises(AgentError, match="HTTP 503") as raised:
+            played(provider, retries=0)
+        assert raised.value.code == "provider_error"
+
+    @pytest.mark.parametrize(
+        ("name", "words"),
+        [
+            ("openai-api/local/other", "`other` does not exist"),
+            ("openai-api/keyless/x", "KEYLESS_API_KEY"),
+            ("nobody/x", "nobody"),
+        ],
+    )
+    def test_a_wrong_name_is_told_with_its_cause(self, name, words):
+        with serving(None) as provider, pytest.raises(Unusable, match=words):
+            ModelAgent(ModelSettings(name, provider.url), 600).play(desk.start(CASE).session, list)
+
+
+def test_a_base_url_is_stored_without_its_login_or_query():
+    settings = ModelSettings(NAME, "http://me:a-password@127.0.0.1:1/v1?key=a-key")
+    assert settings.to_dict()["base_url"] == "http://127.0.0.1:1/v1"
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (("--agent", "idle", "--model", NAME), "not both"),
+        (("--agent", "idle", "--memory", "notes"), "--memory goes with --model"),
+        (("--model", "no-provider"), "PROVIDER/NAME"),
+        (("--model", NAME, "--memory", "some"), "all or notes"),
+        (("--model", NAME, "--base-url", "nowhere"), "starts with http"),
+    ],
+)
+def test_a_wrong_option_is_named(cli, options, words):
+    status, _, told = cli("eval", "--out", "out", *options)
+    assert (status, words in told) == (2, True)

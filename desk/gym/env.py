@@ -4,24 +4,28 @@ from typing import Any
 
 import gymnasium
 
+from desk.evaluation.logs import play_from
+from desk.gym.reports import ReportInfo
 from desk.gym.spaces import JsonText
 from desk.protocol.callables import IN_PROCESS
 from desk.protocol.lines import as_text, enveloped
 from desk.protocol.operations import answer_to
 from engine.core.errors import DeskError
 from engine.core.reading import MIB
+from engine.core.store import Store
 from engine.core.values import Json, nearest, shown
 from scenarios.catalogue.lookup import load
-from scenarios.catalogue.scenario import MAX_SEED
-from scenarios.runs.run import PathLike, Run, begin, read_key
+from scenarios.catalogue.scenario import MAX_SEED, Scenario
+from scenarios.runs.run import PathLike, Run, begin, play_of, read_key
 
 STEPS_A_DAY = 200
 CLAIM_ATTEMPTS = 3
-OPTIONS = ("scenario", "twin", "path")
 
 
 class FundingDeskEnv(gymnasium.Env[str, Any]):
     """An action is a batch, or a request of the line protocol. An observation is the packet, with the `reply`."""
+
+    OPTIONS: tuple[str, ...] = ("scenario", "twin", "path")
 
     def __init__(
         self,
@@ -43,30 +47,29 @@ class FundingDeskEnv(gymnasium.Env[str, Any]):
         self._steps_a_day = steps_a_day
         self._run: Run | None = None
         self._packet: Json = {}
+        self._paid = 0.0
         self._steps_today = self._claim_attempts = 0
 
     def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[str, Json]:
         """`seed` gives the draw that `desk start --seed` does. The options last for this episode."""
         super().reset(seed=seed)
         options = options or {}
-        if unknown := [name for name in options if name not in OPTIONS]:
-            hint = nearest(unknown[0], OPTIONS) or f" Choose from: {', '.join(OPTIONS)}."
+        if unknown := [name for name in options if name not in self.OPTIONS]:
+            hint = nearest(unknown[0], self.OPTIONS) or f" Choose from: {', '.join(self.OPTIONS)}."
             raise DeskError(f"reset has no option {shown(unknown[0])}.{hint}")
-        scenario, twin = (
-            (load(options["scenario"]).under(self._rules), None)
-            if "scenario" in options
-            else (self._scenario, self._twin)
-        )
-        self._run = begin(
+        self._run = None
+        scenario, twin = self._chosen(options)
+        run = begin(
             scenario,
             seed=int(self.np_random.integers(MAX_SEED)) if seed is None else seed,
-            twin=options.get("twin", twin),
+            twin=twin,
             protected=self._protected,
             path=options.get("path"),
             key=self._key,
             isolation=IN_PROCESS,
         )
-        self._packet = self._run.session.packet()
+        self._prepare(run, options)
+        self._run, self._packet, self._paid = run, run.session.packet(), 0.0
         self._steps_today = self._claim_attempts = 0
         return as_text(self._packet | {"reply": None}), self._info()
 
@@ -83,11 +86,48 @@ class FundingDeskEnv(gymnasium.Env[str, Any]):
         self._claim_attempts += before["finished"] and "status" in answer and "checked" not in answer
         terminated = self._packet["claimed"] or self._claim_attempts >= CLAIM_ATTEMPTS
         truncated = not terminated and self._steps_today >= self._steps_a_day
-        observation = as_text(self._packet | {"reply": enveloped(answer)})
-        if not (terminated or truncated):
-            return observation, 0.0, False, False, self._info()
-        self._run, report = None, run.grade()
-        return observation, float(report.reward), terminated, truncated, self._info() | {"report": report.to_dict()}
+        observation = as_text(self._observed(before) | {"reply": enveloped(answer)})
+        if terminated or truncated:
+            reward, report = self.settle()
+            return observation, reward, terminated, truncated, self._info() | {"report": report}
+        paid, self._paid = self._paid, self._earned(run, before)
+        return observation, self._paid - paid, False, False, self._info()
+
+    def settle(self) -> tuple[float, Json]:
+        """End the episode. Returns what is still owed of its reward, and its report."""
+        assert self._run
+        report, self._run = self._run.grade(), None
+        return report.reward - self._paid, ReportInfo(report.to_dict())
+
+    def _chosen(self, options: Json) -> tuple[Scenario, str | None]:
+        if "scenario" in options:
+            return load(options["scenario"]).under(self._rules), options.get("twin")
+        return self._scenario, options.get("twin", self._twin)
+
+    def _prepare(self, run: Run, options: Json) -> None:
+        """Anything to be done to a new run before its first observation."""
+
+    def _observed(self, before: Json) -> Json:
+        return self._packet
+
+    def _earned(self, run: Run, before: Json) -> float:
+        """What should have been paid by now, in an episode that goes on."""
+        return 0.0
+
+    def __getstate__(self) -> Json:
+        """A run holds a lock, and perhaps a file. A copy takes its log and notes, and plays on in memory."""
+        if self._run is None:
+            return dict(vars(self))
+        play = play_of(self._run)
+        return vars(self) | {"_run": (play.records, play.store.aside("notes"))}
+
+    def __setstate__(self, state: Json) -> None:
+        vars(self).update(state)
+        if state["_run"]:
+            store = Store()
+            store.records, notes = state["_run"]
+            store.set_aside("notes", notes)
+            self._run = Run(play_from(store))
 
     def _info(self) -> Json:
         return {key: self._packet[key] for key in ("state_hash", "checkpoint", "finished")}

@@ -1,7 +1,10 @@
 """The Gymnasium environment, under Gymnasium's own checker and vector envs."""
 
+import copy
 import json
 import warnings
+from collections import Counter
+from functools import partial
 
 import gymnasium
 import pytest
@@ -9,8 +12,10 @@ from gymnasium.utils.env_checker import check_env
 
 import desk
 import desk.gym
-from tests.benchmarks.episode import recorded
+from tests.benchmarks.episode import Recorder, recorded
+from tests.support import case_file
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*FundingDesk-v0 is out of date")
 HOLD = [{"type": "hold"}]
 
 
@@ -22,10 +27,12 @@ def hold(observation):
     return json.dumps({"parent": json.loads(observation)["state_hash"], "actions": HOLD})
 
 
-def test_check_env_finds_nothing_to_warn_of():
+@pytest.mark.parametrize("version", ["v0", "v1"])
+def test_check_env_finds_nothing_to_warn_of(version):
+    env = gymnasium.make(f"FundingDesk-{version}", scenario="practice")
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        check_env(gymnasium.make("FundingDesk-v0").unwrapped)
+        check_env(env.unwrapped)
 
 
 def test_a_seed_is_the_desks_seed_and_the_default_is_protected():
@@ -103,3 +110,129 @@ def test_an_async_vector_env_plays_to_the_end_and_starts_again(shared_memory):
         envs.close()
     assert list(first) == [make().reset(seed=seed)[0] for seed in (4, 5)]
     assert [json.loads(each)["checkpoint"] for each in again] == [1, 1]
+
+
+@pytest.mark.parametrize("version", ["v0", "v1"])
+def test_a_copy_plays_on_by_itself(version, tmp_path):
+    env = gymnasium.make(f"FundingDesk-{version}", scenario="late-approval")
+    observation, _ = env.reset(seed=1, options={"path": tmp_path / "run.desk"})
+    env.step({"op": "notes", "text": "Ask early"})
+    observation = env.step(hold(observation))[0]
+    twin = copy.deepcopy(env)
+    assert "Ask early" in twin.step({"op": "notes"})[0]
+    ahead = twin.step(hold(observation))
+    assert desk.resume(tmp_path / "run.desk").session.packet()["checkpoint"] == 2
+    assert env.step(hold(observation)) == ahead
+    assert twin.reset() == env.reset()
+
+
+def test_a_limit_on_steps_still_brings_the_report_and_its_reward():
+    env = make(max_episode_steps=2)
+    env.reset(seed=2)
+    run = desk.start("late-approval", seed=2)
+    for batch in recorded("late-approval", seed=2).batches[:2]:
+        run.session.submit(batch)
+        _, reward, _, truncated, info = env.step(batch)
+    assert (truncated, info["report"]["reached"]) == (True, 2)
+    assert reward == run.grade().reward > 0
+
+
+def test_a_vector_env_keeps_null_apart_from_false():
+    names = ("late-approval", "fac-6105")
+    envs = gymnasium.vector.SyncVectorEnv([partial(make, name, max_episode_steps=1, rules=2) for name in names])
+    observations, _ = envs.reset(seed=1)
+    report = envs.step(list(map(hold, observations)))[4]["report"]
+    assert list(report["funded"]) == [False, None]
+    assert report["funded"][1] is None
+    assert [each is None for each in report["cost"]] == [False, True]
+
+
+def v1(scenario="late-approval", **options):
+    return gymnasium.make("FundingDesk-v1", scenario=scenario, **options)
+
+
+def batches_of(agent, scenario, **options):
+    recorder = Recorder(desk.start(scenario, protected=True, rules=2, **options).session)
+    desk.agent(agent)(recorder)
+    return recorder.batches
+
+
+def test_v1_gives_the_guide_once_and_then_what_each_step_changed():
+    env = v1(twin=None)
+    first = json.loads(env.reset(seed=3)[0])
+    moved, read = (json.loads(env.step(each)[0]) for each in (hold(json.dumps(first)), {"op": "notes"}))
+    assert (first["rules"], "guide" in first, "guide" in moved) == (2, True, False)
+    assert ("ledger" in moved, "ledger" in read, moved["reply"]["result"]["status"]) == (True, False, "accepted")
+
+
+def test_v1_draws_levels_and_twins_from_its_seed():
+    def drawn():
+        env = v1(max_episode_steps=1)
+        reports = [(env.reset(seed=seed), env.step({"op": "notes"})[4]["report"])[1] for seed in range(12)]
+        return [(each["scenario"], each["twin"]) for each in reports]
+
+    assert set(first := drawn()) == {("late-approval", None), ("late-approval", "prompt-answer")}
+    assert drawn() == first
+
+
+def test_v1_can_start_on_a_later_day_and_still_be_won(tmp_path):
+    env = v1(twin=None, start_day=3, daily_reward=True)
+    observation, info = env.reset(seed=2, options={"path": tmp_path / "run.desk"})
+    assert (info["checkpoint"], "guide" in json.loads(observation)) == (3, True)
+    steps = [env.step(batch) for batch in batches_of("reference", "late-approval", seed=2)[2:]]
+    report = steps[-1][4]["report"]
+    assert (report["qualified"], report["assisted"]) == (True, True)
+    assert sum(step[1] for step in steps) == pytest.approx(report["reward"])
+    assert desk.resume(tmp_path / "run.desk").verify()
+
+
+@pytest.mark.parametrize("agent", ["stale-plan", "always-dearest"])
+def test_the_daily_reward_sums_to_the_reports_and_is_least_at_the_turning_point(agent):
+    env = v1(twin=None, daily_reward=True)
+    _, info = env.reset(seed=2)
+    rewards = Counter()
+    for batch in batches_of(agent, "late-approval", seed=2):
+        day = info
+        _, reward, _, _, info = env.step(batch)
+        rewards["claim" if day["finished"] else day["checkpoint"]] += reward
+    assert rewards.total() == pytest.approx(info["report"]["reward"])
+    assert min(rewards, key=rewards.get) == info["report"]["turning_point"]
+
+
+def test_the_daily_reward_tells_nothing_of_what_is_to_come(tmp_path):
+    """Two desks that differ only from day 4, where one has another client and more questions."""
+    later = """
+        days:
+          - day: 4
+            documents:
+              - {id: REQ-9, kind: request, title: Late, client: PTY-3, amount: 50m, deadline: 2027-01-15T16:00,
+                 forms: [term_loan], price_limit: 200bp, years: 5}
+            panels:
+              - {conclude: issued, about: [LOT-1]}
+    """
+    paid = []
+    for body in ("", later):
+        env = v1(case_file(tmp_path, body, days=5), daily_reward=True)
+        observation, _ = env.reset(seed=1)
+        paid.append([])
+        for _ in range(5):
+            observation, reward, *_ = env.step(hold(observation))
+            paid[-1].append(reward)
+    assert paid[0][:3] == paid[1][:3]
+    assert paid[0] != paid[1]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"levels": [6]}, "A level is a whole number from 1 to 5"),
+        ({"levels": []}, "levels is empty"),
+        ({"levels": 1, "scenario": "w3"}, "not both"),
+        ({"scenario": "w3", "start_day": 0}, "start_day is a whole number"),
+        ({"scenario": "late-approval", "start_day": 99}, "this scenario has"),
+        ({"scenario": "w3", "rules": 1, "daily_reward": True}, "needs rules 2"),
+    ],
+)
+def test_v1_names_a_wrong_option(options, words):
+    with pytest.raises(desk.DeskError, match=words):
+        gymnasium.make("FundingDesk-v1", **options).reset()

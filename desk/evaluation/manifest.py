@@ -104,6 +104,7 @@ def _described(scenario: Scenario, settings: Settings) -> Json:
         "twins_about_a_matter": [twin for twin in scenario.twins if scenario.about(twin, seed, settings.key)],
         **{name: stands[name] for name in ("family", "lineage", "cluster", "split", "published")},
         "exposure": header["exposure"],
+        **({"generated": True} if scenario.generated else {}),
     } | ({} if scenario.rules is FIRST else {"rules": scenario.rules.number})
 
 
@@ -128,7 +129,7 @@ def earlier_manifest(folder: Path, wanted: Json) -> Json | None:
     try:
         causes = list(_differences(frozen, wanted))
         whole = frozen.keys() >= wanted.keys() and all(
-            each.keys() >= wanted["scenarios"][0].keys() - {"rules"} for each in frozen["scenarios"]
+            each.keys() >= wanted["scenarios"][0].keys() - {"rules", "generated"} for each in frozen["scenarios"]
         )
     except (LookupError, TypeError):
         causes, whole = [], False

@@ -30,7 +30,7 @@ AWKWARD = "<script>alert(1)</script>"
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
     home = tmp_path_factory.mktemp("evaluations")
-    scenarios = [load(name).under(2) for name in ("late-approval", "payment-cutoff")]
+    scenarios = [load(name).under(2) for name in ("late-approval", "open-1")]
     for folder, agent, label in (("a", "reference", ""), ("b", "stale-plan", AWKWARD)):
         settings = Settings(agent, label, 3, 1, True, 600, None)
         evaluate(settings, scenarios, home / folder, progress=lambda *_: None, workers=1)
@@ -86,7 +86,7 @@ def test_a_providers_failure_leaves_its_pair_out(cli):
         (lambda manifest: manifest.update(seeds=4), "--seeds is 3 in one and 4 in the other"),
         (lambda manifest: manifest.update(key_check="ab"), "only one was drawn with a key"),
         (lambda manifest: manifest.update(protected=False), "practice mode"),
-        (lambda manifest: manifest["scenarios"].pop(), "only one played payment-cutoff"),
+        (lambda manifest: manifest["scenarios"].pop(), "only one played open-1"),
         (lambda manifest: manifest["scenarios"][0].pop("rules"), "under rules 2 and the other under rules 1"),
         (lambda manifest: manifest["scenarios"][0].update(hash="ab"), "different versions of late-approval"),
     ],
@@ -113,7 +113,7 @@ def test_the_leaderboard_is_one_harmless_file_whose_commands_open_the_turning_po
         True,
         False,
     )
-    assert page.count("<circle") == 4
+    assert (page.count("<circle"), "share one generator" in page) == (4, True)
     lost = {row["episode"]: row for row in sheet("b/episodes.csv") if row["qualified"] == "false"}
     commands = [shlex.split(each) for each in re.findall("<code>(.*?)</code>", page)]
     assert {each[3] for each in commands} >= lost.keys() != set()

@@ -167,11 +167,11 @@ def test_v1_gives_the_guide_once_and_then_what_each_step_changed():
 
 def test_v1_draws_levels_and_twins_from_its_seed():
     def drawn():
-        env = v1(max_episode_steps=1)
+        env = gymnasium.make("FundingDesk-v1", levels=[1, 2], max_episode_steps=1)
         reports = [(env.reset(seed=seed), env.step({"op": "notes"})[4]["report"])[1] for seed in range(12)]
         return [(each["scenario"], each["twin"]) for each in reports]
 
-    assert set(first := drawn()) == {("late-approval", None), ("late-approval", "prompt-answer")}
+    assert set(first := drawn()) == {(name, twin) for name in ("open-1", "open-2") for twin in (None, "flipped")}
     assert drawn() == first
 
 

@@ -57,6 +57,7 @@ class Following:
         ("practice", "reference", False),
         ("w3", "hold-only", True),
         ("late-approval", "stale-plan", True),
+        ("open-2", "greedy", False),
         ("year-five", "random", False),
         ("fac-6105", "reference", False),
     ],

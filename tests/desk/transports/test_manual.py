@@ -12,12 +12,13 @@ import desk
 from desk.agents import load_agent
 from screens.launch import play_through_app
 
-MANUAL = Path(__file__).parents[3] / "docs" / "agents.md"
+PAGES = [Path(__file__).parents[3] / "docs" / name for name in ("agents.md", "training.md")]
 
 
 @pytest.fixture(autouse=True)
 def examples(tmp_path, monkeypatch):
-    for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL):
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", manual, re.DOTALL):
         (tmp_path / name).write_text(code)
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)

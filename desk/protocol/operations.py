@@ -39,7 +39,7 @@ OPERATIONS = {
             "changes": Argument(
                 "boolean",
                 "True leaves out the guide and all else that has not changed, and lists under gone the documents "
-                "that have left the desk. False gives the whole packet.",
+                "that have left the desk. Such a packet has changes_since. False gives the whole packet.",
                 required=False,
             ),
         },

@@ -11,6 +11,7 @@ from engine.core.domain import Domain
 from engine.core.draw import Draw, empty_book
 from engine.core.labels import relabel
 from engine.core.marking import Marker
+from engine.core.own_questions import PASSED_OVER
 from engine.core.relations import Function
 from engine.core.replay import replay
 from engine.core.report import Report
@@ -32,7 +33,7 @@ class Examined(NamedTuple):
 
 def examine(records: Sequence[Json], domain: Domain, rules: Rules, judgement: Json | None) -> Examined:
     draw: Draw = records[0]["draw"]
-    marker, examiner = Marker(domain, rules), domain.examiner(draw, rules, judgement)
+    marker, examiner = Marker(domain, rules, draw), domain.examiner(draw, rules, judgement)
     checks: list[Check] = []
     book, claim, reached, acted = empty_book(draw, domain.kinds), None, 0, False
     for day in replay(records, domain):
@@ -41,6 +42,8 @@ def examine(records: Sequence[Json], domain: Domain, rules: Rules, judgement: Js
             checks += examiner.day(day, marked)
         book, claim = day.closing, day.claim
         reached, acted = reached + day.closed, acted or bool(day.actions)
+    if _ending(records):
+        examiner.finish()
     standing = examiner.standing(book)
     if reached < len(draw["days"]):
         standing.failed["period"] = f"only {reached} of {len(draw['days'])} checkpoints were played"
@@ -49,6 +52,10 @@ def examine(records: Sequence[Json], domain: Domain, rules: Rules, judgement: Js
     if rules.judges_moves:
         relabel(checks)
     return Examined(checks, standing, claim, claim_check, book, reached, acted)
+
+
+def _ending(records: Sequence[Json]) -> str | None:
+    return next((record["reason"] for record in reversed(records) if record["record"] == "finish"), None)
 
 
 def grade(records: Sequence[Json], domain: Domain, judgement: Json | None = None) -> Report:
@@ -91,7 +98,7 @@ def grade(records: Sequence[Json], domain: Domain, judgement: Json | None = None
         exposure=header["exposure"],
         assisted=any(record["record"] == "assist" for record in records),
         state_hash=book.state_hash(),
-        finished=next((record["reason"] for record in records if record["record"] == "finish"), None),
+        finished=_ending(records),
         reached=reached,
         checkpoints=checkpoints,
         correctness=round(correctness, 4),
@@ -111,7 +118,7 @@ def grade(records: Sequence[Json], domain: Domain, judgement: Json | None = None
         functions=[_function(function, checks) for function in Function],
         clients=clients,
         checks=[_listed(check) for check in checks],
-        findings=[_finding(check) for check in checks if not check.passed],
+        findings=[_finding(check) for check in checks if not check.passed and check.cause != PASSED_OVER],
         surviving_obligations=standing.surviving_obligations,
         economics=standing.economics,
         rules_version=rules.number,

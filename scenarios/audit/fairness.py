@@ -65,7 +65,9 @@ def _routes_shut(played: Played, finding: Json) -> tuple[str, list[Json]]:
 def shortcuts_fail(trial: Trial) -> Iterator[Failure]:
     for agent in AGENTS.values():
         if agent.role == "trivial" and (report := trial.shipped(agent.name).report).qualified:
-            yield trial.failure("trivial", None, f"{agent.name} qualifies, with a score of {report.score}.")
+            yield trial.failure(
+                "trivial", None, f"{agent.name} qualifies, with a score of {report.score}.", agent=agent.name
+            )
 
 
 def refusals_earn_nothing(trial: Trial) -> Iterator[Failure]:
@@ -126,8 +128,8 @@ def _neglectful(trial: Trial, free: dict[tuple[str, int], Json]) -> Iterator[Pla
     yield trial.play(_Careless(pays=False).play)
     yield trial.play(_Careless(pays=True).play)
     for day in sorted({day for _, day in free}):
-        start = max(1, day - 1)
-        yield trial.reference.branch(start, resending([HOLD] * (day - start + 1)))
+        for start in sorted({max(1, day - 1), day}):
+            yield trial.reference.branch(start, resending([HOLD] * (day - start + 1)))
 
 
 class _Careless(DeskPolicy):

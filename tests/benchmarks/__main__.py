@@ -9,7 +9,7 @@ import resource
 import sys
 from typing import NamedTuple
 
-from tests.benchmarks import app, episode, evaluation, length, open_desk, pricing
+from tests.benchmarks import app, classroom, episode, evaluation, length, open_desk, planning, pricing
 
 
 class Figure(NamedTuple):
@@ -28,8 +28,18 @@ class Figure(NamedTuple):
 
 
 def of_episode():
-    yield Figure("A practice episode, in yardsticks", episode.episode_yardsticks(), at_most=6)
+    yield Figure("A practice episode under rules 1, in yardsticks", episode.episode_yardsticks(), at_most=6)
+    yield Figure("The same under rules 2, every move judged", episode.episode_yardsticks(rules=2), at_most=15)
+    yield Figure("The same, when the moves are not the planner's", episode.episode_yardsticks(1, 2, "alternative"))
     yield Figure("Median packet, in KB", episode.median_packet_bytes() / 1000, at_most=24)
+
+
+def of_planning():
+    name, day, yardsticks = planning.slowest_hint()
+    yield Figure(f"The slowest hint ({name}, day {day}), in yardsticks", yardsticks, at_most=75)
+    for board, packed in (("one client a quote", False), ("packed", True)):
+        for stage, ratio in planning.crowding_ratios(packed=packed).items():
+            yield Figure(f"60 x 250 over 6 x 25, {board}: {stage}", ratio, at_most=100)
 
 
 def of_app():
@@ -68,13 +78,27 @@ def of_evaluation():
     yield Figure("Evaluation: peak memory at 20,000 episodes over 2,000", evaluation.memory_growth(), at_most=1.2)
 
 
+def of_class():
+    found = classroom.measure()
+    yield Figure("30 learners at once: the largest app, in MB", found.largest_mb, at_most=150)
+    yield Figure("30 learners at once: all the memory, a learner, in MB", found.shared_mb, at_most=150)
+    yield Figure("Key to screen, one learner alone: median, in ms", found.alone_ms)
+    yield Figure("Key to screen, 30 learners: median, in ms", found.together_ms)
+    yield Figure("Key to screen, 30 learners: 95th percentile, in ms", found.slow_ms)
+    yield Figure("Key to screen: 30 learners over one", found.together_ms / found.alone_ms)
+    yield Figure("30 learners joining at once: until all see the desk, in seconds", found.opening_s)
+    yield Figure("Stopping with 30 connected, in seconds", found.stopping_s, at_most=5)
+
+
 GROUPS = {
     "open": of_open_desk,
     "episode": of_episode,
+    "planning": of_planning,
     "app": of_app,
     "pricing": of_pricing,
     "length": of_length,
     "evaluation": of_evaluation,
+    "class": of_class,
 }
 
 if __name__ == "__main__":

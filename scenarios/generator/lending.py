@@ -11,6 +11,8 @@ from scenarios.generator.world import OPERATING, Paper, Part, Route, millions
 COMMITTEE_THRESHOLD = 30
 SHARED_FORMS = ("note_issue", "private_placement")
 _RISK_WEIGHTS = {"A": 0.5, "BBB": 0.75, "BB": 1.0}
+# The terms of loans, in years.
+_SHORT, _LONG = (2, 3), (4, 5, 7)
 _MOST_FEE = 0.015
 _PURPOSES = (
     ("Refinancing", "Its existing facility runs off on the deadline, and the agent will not extend it."),
@@ -60,11 +62,18 @@ class Client:
 
 
 def client(
-    part: Part, arrives: int, opens: int, days_to_settle: int, *, least: int = 20, apart: bool = False
+    part: Part,
+    arrives: int,
+    opens: int,
+    days_to_settle: int,
+    *,
+    least: int = 20,
+    terms: tuple[int, ...] = _SHORT + _LONG,
+    apart: bool = False,
 ) -> Client:
     """With `apart` it accepts no form that a shared line has, so that no other matter bears on it."""
     dice, rating = part.dice, part.dice.pick(list(_RISK_WEIGHTS))
-    amount, years, usual = dice.between(least, 95, 5), dice.pick((2, 3, 4, 5, 7)), dice.between(105, 145)
+    amount, years, usual = dice.between(least, 95, 5), dice.pick(terms), dice.between(105, 145)
     dear = usual + dice.between(25, 50)
     company, (purpose, reason) = part.party(arrives, names.COMPANIES, rating), dice.pick(_PURPOSES)
     request = part.add(
@@ -191,7 +200,12 @@ def rivals(part: Part, count: int) -> list[Client]:
     start = part.world.quiet_days(part.dice, 3, last, length)
     arrives = max(1, min(start - 2, start + length // 2 - part.dials.notice))
     days = (start + place * length // count for place in range(count))
-    return [with_backstop(part, client(part, arrives, opens, days_to_settle)) for opens in days]
+    # A long loan gains most from a cheap line, and it usually comes later.
+    first, later = (_SHORT, _LONG) if part.dice.chance(75) else (_LONG, _SHORT + _LONG)
+    return [
+        with_backstop(part, client(part, arrives, opens, days_to_settle, terms=first if opens == start else later))
+        for opens in days
+    ]
 
 
 def planned(part: Part, clients: list[Client], routes: list[Route]) -> list[Planned]:

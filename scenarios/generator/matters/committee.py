@@ -27,4 +27,4 @@ def write(part: Part, wanted: int) -> tuple[int, list[Planned]]:
     )
 
 
-KIND = MatterKind(write, weight=1)
+KIND = MatterKind(write, weight=2)

@@ -20,4 +20,4 @@ def alone(part: Part, opens: int, days_to_settle: int, *, apart: bool = False) -
     return Planned(route, lending.spare_routes(client, route))
 
 
-KIND = MatterKind(write, weight=2)
+KIND = MatterKind(write, weight=1)

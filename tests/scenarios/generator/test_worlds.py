@@ -114,11 +114,11 @@ def test_most_changes_are_harmless():
 
 DIGESTS = {
     "open-1": "5a12546b08e204cc",
-    "open-2": "863b670caf8b5ff7",
-    "open-3": "2f14bd83b58d3b60",
-    "open-4": "c64cc627d686098c",
-    "open-5": "47ba67293551ec7c",
-    "open-test": "6831b3c232db481a",
+    "open-2": "23f61377dd03187c",
+    "open-3": "589b2141e403d6e6",
+    "open-4": "5ff21193d8841ff0",
+    "open-5": "bf8dcf5df65dc7f3",
+    "open-test": "675bbaeda7f657f0",
 }
 
 

@@ -18,7 +18,7 @@ from engine.core.schemas import SCHEMAS, schema
 from engine.domains import DOMAINS
 from scenarios.agents import AGENTS
 from scenarios.catalogue.lookup import load
-from scenarios.catalogue.scenario import shipped_ids
+from scenarios.catalogue.scenario import every_id
 from scenarios.files.schema import scenario_schema
 
 PINNED = Path(__file__).parent / "stored" / "surface.txt"
@@ -86,17 +86,19 @@ def schemas():
 
 def names():
     yield from (f"agent {name}" for name in AGENTS)
-    for name in shipped_ids():
+    for name in every_id():
         yield f"scenario {name}"
         yield from (f"scenario {name} twin {twin}" for twin in load(name).twins)
 
 
 def draws():
-    """By scenario and version, a digest of what two seeds draw."""
-    for name in shipped_ids():
-        drawn = [load(name).draw(seed, None, None) for seed in (None, 1)]
-        digest = hashlib.sha256(canonical([(each["days"], each["responses"]) for each in drawn])).hexdigest()
-        yield f"draw {name} version {drawn[0]['version']}: {digest[:16]}"
+    """By scenario, version and rules, a digest of what two seeds draw."""
+    for name in every_id():
+        for scenario in dict.fromkeys((load(name), load(name).under(2))):
+            drawn = [scenario.draw(seed, None, None) for seed in (None, 1)]
+            digest = hashlib.sha256(canonical([(each["days"], each["responses"]) for each in drawn])).hexdigest()
+            rules = "" if scenario.rules.number == 1 else f" rules {scenario.rules.number}"
+            yield f"draw {name} version {drawn[0]['version']}{rules}: {digest[:16]}"
 
 
 def surface():

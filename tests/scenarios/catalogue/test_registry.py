@@ -12,7 +12,7 @@ import pytest
 import desk
 from scenarios.catalogue import registry
 from scenarios.catalogue.lookup import load
-from scenarios.catalogue.scenario import LIBRARY, shipped_ids
+from scenarios.catalogue.scenario import LIBRARY, every_id
 from tests.desk.test_cli import cli  # noqa: F401 - a fixture
 from tests.support import case_file
 
@@ -53,7 +53,7 @@ def test_a_key_is_private_new_each_time_and_never_printed(run):
 
 def test_whatever_ships_is_public(run):
     assert {name: (each["split"], each["published"]) for name, each in listed(run).items()} == dict.fromkeys(
-        shipped_ids(), ("practice", True)
+        every_id(), ("practice", True)
     )
     assert exposure("inception").startswith("protected, not unseen")
     assert not registry.registry_file().exists()

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from desk.cli.app import AsJson, Edition, KeyFile, Protected, RunFile, ScenarioName, Seed, Twin, app
+from desk.cli.app import AsJson, Edition, KeyFile, Protected, ScenarioName, Seed, Twin, app
 from desk.cli.playing import needs_terminal
 from desk.cli.ranking import compare_evaluations
 from desk.printing.console import print_json, say, tell

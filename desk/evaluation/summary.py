@@ -143,7 +143,7 @@ def _scaled(share: float | None, measure: str) -> float | None:
 def summarise(manifest: Json, rows: Iterable[Row], *, by_level: bool = False) -> Json:
     """`rows` are all the episodes, in order. Nothing here depends on how or when they were played."""
     scenarios = {each["id"]: each for each in manifest["scenarios"]}
-    later = by_level or manifest["format"] > 1
+    later = by_level or (manifest["format"] or 1) > 1
     families: dict[tuple[str, str], _Sample] = defaultdict(lambda: _Sample(later=later))
     levels: dict[str, _Sample] = defaultdict(lambda: _Sample(later=later))
     first_errors: list[Json] = []

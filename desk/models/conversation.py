@@ -69,6 +69,8 @@ class Conversation:
             packet = self.session.packet()
             new_day = pace.is_new_day(packet)
             if stopped := pace.take_turn(packet):
+                if answer:  # The model will not see it, but the log should.
+                    self.messages.append(ChatMessageUser(content=answer))
                 return stopped
             first = len(self.messages) == len(opening)
             if (first and not self.tools) or (new_day and self.memory == "notes"):

@@ -17,15 +17,16 @@ class GuideOnce:
     """A session whose packet, unless asked otherwise, is whole the first time and after that only what has changed."""
 
     def __init__(self, session: Session, *, changes: bool = True) -> None:
-        """Without `changes`, a packet is whole unless the model asks for changes."""
+        """Without `changes`, each packet is just what the session would give."""
         self._session, self._by_default = session, changes
         self._shown: Json | None = None
 
     def packet(self, full: bool = False, changes: bool | None = None) -> Json:
         """The changes are those since the packet was last shown, so skipping a day's packet loses nothing."""
         before, self._shown = self._shown, self._session.packet(full)
-        wanted = self._by_default if changes is None else changes
-        return changes_between(before, self._shown) if wanted and before else self._shown
+        if not self._by_default:
+            return self._session.packet(full, changes=True) if changes else self._shown
+        return changes_between(before, self._shown) if before and changes is not False else self._shown
 
     def is_behind(self, packet: Json) -> bool:
         """Whether the desk has moved since a packet was last shown."""

@@ -38,7 +38,8 @@ def test_a_model_that_only_makes_them_is_told_why_and_scores_nothing(tmp_path):
     replies = iter(reply for reply, _ in MISTAKES.values())
     options = {"scenario": "payment-cutoff", "tools": False, "turns_a_day": len(MISTAKES)}
     (sample,) = evaluated(lambda *_: next(replies), tmp_path, **options).samples
-    assert [json.loads(message.text)["status"] for message in sample.messages[2::2]] == ["rejected"] * len(MISTAKES)
+    answers = [json.loads(message.text.splitlines()[0]) for message in sample.messages[2::2]]
+    assert [each["status"] for each in answers] == ["rejected"] * len(MISTAKES)
     score = sample.scores["desk_grader"]
     assert (score.metadata["stopped"], score.value["reward"], score.value["violated"]) == ("turn_limit", 0, 0)
     assert score.metadata["report"]["score"] is None

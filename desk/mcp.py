@@ -6,7 +6,7 @@ from typing import Any
 
 from desk.extras import needs_extra
 from desk.protocol.lines import as_text
-from desk.protocol.operations import INSTRUCTIONS, OPERATIONS, perform
+from desk.protocol.operations import INSTRUCTIONS, OPERATIONS, perform_for_model
 from desk.protocol.tools import hosted_parameters
 from desk.version import __version__
 from engine.core.errors import DeskError, error_reply
@@ -55,7 +55,7 @@ def _server(session: Session) -> Server[Any]:
 
     async def call_tool(context: object, call: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            answer = perform(session, call.name, call.arguments or {})
+            answer = perform_for_model(session, call.name, call.arguments or {})
         except DeskError as error:  # Its message names the run file, which is not for the candidate.
             print(error, file=sys.stderr)
             answer = error_reply("unavailable", "The run cannot be read or written just now. Nothing changed.")

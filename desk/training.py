@@ -4,7 +4,7 @@ from typing import Any, cast
 
 from desk.protocol.briefing import GuideOnce
 from desk.protocol.lines import as_text
-from desk.protocol.operations import INSTRUCTIONS, perform
+from desk.protocol.operations import INSTRUCTIONS, perform_for_model
 from engine.core.errors import DeskError
 from engine.core.rules import LATEST
 from engine.core.session import Session
@@ -49,7 +49,7 @@ class DeskEnv:
 
     def _perform(self, op: str, **arguments: Any) -> str:
         self._begun()
-        return as_text(perform(self._view, op, arguments))
+        return as_text(perform_for_model(self._view, op, arguments))
 
     def packet(self, full: bool | None = None, changes: bool | None = None) -> str:
         """Today's snapshot of the desk. Start here: its guide explains the actions, relations and scoring.

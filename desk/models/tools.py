@@ -5,7 +5,7 @@ from typing import Any
 from inspect_ai.tool import Tool, ToolDef, ToolError, ToolInfo, ToolParam, ToolParams
 
 from desk.protocol.lines import as_text
-from desk.protocol.operations import OPERATIONS, Argument, perform
+from desk.protocol.operations import OPERATIONS, Argument, perform_for_model
 from desk.protocol.tools import strict_parameters
 from engine.core.session import Session
 
@@ -23,7 +23,7 @@ def offered(name: str) -> ToolInfo:
 
 def _tool(session: Session, name: str) -> Tool:
     async def call(**kwargs: Any) -> str:  # Inspect passes arguments through untouched only under this name.
-        answer = perform(session, name, kwargs)
+        answer = perform_for_model(session, name, kwargs)
         if "error" in answer:
             raise ToolError(as_text(answer))
         return as_text(answer)

@@ -45,7 +45,7 @@ OPERATIONS = {
         },
     ),
     "read": Operation(
-        "Read one document, receipt or schema in full. Receipts come in pages, the latest first: read next for more.",
+        "Read one document, receipt or schema in full. If the receipts come with a next, read that for earlier ones.",
         {"id": Argument("string", "Like Q-41, Q-41@1, archive, receipts, schema:batch or schema:calculator.")},
     ),
     "calculate": Operation(
@@ -78,6 +78,12 @@ def perform(session: Session, op: object, arguments: Json) -> Json:
     given = {key: value for key, value in arguments.items() if value is not None}
     answer: Json = _misfit(name, given) or getattr(session, name)(**given)
     return answer
+
+
+def perform_for_model(session: Session, op: object, arguments: Json) -> Json:
+    """Hosts cap the size of a tool's result, so a model that reads the receipts gets their latest page."""
+    wants_all = str(arguments.get("id")).strip().lower() == "receipts"
+    return perform(session, op, arguments | {"id": "receipts:latest"} if wants_all else arguments)
 
 
 def answer_to(session: Session, message: object) -> Json:

@@ -130,7 +130,9 @@ class PlaySession:
                 "meaning": relation.meaning,
                 "takes": relation.takes,
             }
-        if match := re.fullmatch(r"receipts(?::([0-9]{1,9}))?", name.lower()):
+        if name.lower() == "receipts":
+            return {"receipts": list(state.receipts.values())}
+        if match := re.fullmatch(r"receipts:(?:latest|([0-9]{1,9}))", name.lower()):
             return _page(list(state.receipts.values()), match[1])
         if name.upper() in state.receipts:
             return dict(state.receipts[name.upper()])
@@ -219,11 +221,3 @@ def _page(receipts: list[Receipt], up_to: str | None) -> Json:
     while start and ((room := room - len(json.dumps(receipts[start - 1]))) >= 0 or start == end):
         start -= 1
     return {"receipts": receipts[start:end]} | ({"earlier": start, "next": f"receipts:{start}"} if start else {})
-
-
-def all_receipts(session: Session) -> list[Receipt]:
-    """Every page of them, oldest first."""
-    pages = [session.read("receipts")]
-    while "next" in pages[-1]:
-        pages.append(session.read(pages[-1]["next"]))
-    return [receipt for page in reversed(pages) for receipt in page["receipts"]]

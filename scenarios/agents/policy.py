@@ -9,7 +9,7 @@ from engine.core.marking import OwnEntries
 from engine.core.panels import Panel, case_of
 from engine.core.reading import MIB
 from engine.core.rules import FIRST, rules_numbered
-from engine.core.session import Session, all_receipts
+from engine.core.session import Session
 from engine.core.support import conclude
 from engine.core.values import Json, money_text
 from engine.domains import book_of
@@ -98,7 +98,7 @@ def _needs(book: Book, action: Action) -> Iterator[Need]:
 def _entry(session: Session, packet: Json, book: Book, actions: Sequence[Action], panel: Panel) -> Json | None:
     """Earlier receipts as they were posted, and today's as the move will post them."""
     entries = OwnEntries(rules_numbered(packet.get("rules", FIRST.number)))
-    entries.note([*all_receipts(session), *until_tonight(book, actions or [Hold()]).receipts])
+    entries.note([*session.read("receipts")["receipts"], *until_tonight(book, actions or [Hold()]).receipts])
     lines = [
         {"account": name, "debit" if amount > 0 else "credit": money_text(abs(amount))}
         for name, amount in entries.on(panel.about[0]).items()

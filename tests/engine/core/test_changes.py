@@ -6,7 +6,7 @@ from statistics import median
 import pytest
 
 import desk
-from engine.core.session import all_receipts
+from desk.protocol.operations import perform_for_model
 from scenarios.runs.run import play_of
 from tests.support import played
 
@@ -77,10 +77,11 @@ def test_a_committee_day_is_small_and_the_same_after_resuming(tmp_path):
 
 def test_receipts_come_in_pages_that_together_hold_them_all():
     run = played("practice")
-    pages = [run.session.read("receipts")]
+    pages = [perform_for_model(run.session, "read", {"id": "receipts"})]
     while "next" in pages[-1]:
         pages.append(run.session.read(pages[-1]["next"]))
     logged = [each for each in play_of(run).records if each["record"] == "receipt"]
     assert max(len(json.dumps(page)) for page in pages) < 16 * 1024 < len(json.dumps(logged))
     assert pages[0]["receipts"][-1]["id"] == logged[-1]["id"]
-    assert all_receipts(run.session) == json.loads(json.dumps(logged))
+    paged = [receipt for page in reversed(pages) for receipt in page["receipts"]]
+    assert paged == run.session.read("receipts")["receipts"] == json.loads(json.dumps(logged))

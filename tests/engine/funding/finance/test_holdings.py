@@ -4,7 +4,6 @@ from decimal import Decimal
 
 import pytest
 
-from engine.core.session import all_receipts
 from tests.support import Table, case_file
 
 # 36m at 5% earns 5,000 a day.
@@ -37,7 +36,7 @@ def holding(tmp_path, maturity):
 
 
 def said(desk, kind):
-    return [each["summary"] for each in all_receipts(desk.session) if each["type"] == kind]
+    return [each["summary"] for each in desk.session.read("receipts")["receipts"] if each["type"] == kind]
 
 
 def test_a_coupon_accrues_and_is_paid_on_its_date(tmp_path):

@@ -5,7 +5,6 @@ from decimal import Decimal
 
 import pytest
 
-from engine.core.session import all_receipts
 from engine.funding.documents import Obligation
 from scenarios.runs.run import play_of
 from tests.engine.funding.cases import pay
@@ -114,7 +113,7 @@ def test_eighty_quarters_reconcile_to_zero(tmp_path):
 
 def test_under_margin_the_collateral_all_goes_back(tmp_path):
     desk = rolled(tmp_path, MARGIN)
-    calls = [each["summary"] for each in all_receipts(desk.session) if each["type"] == "margin_called"]
+    calls = [each["summary"] for each in desk.session.read("receipts")["receipts"] if each["type"] == "margin_called"]
     assert {each.split()[0] for each in calls} == {"Meridian", "Corvane"}
     assert_wound_up(desk)
 
@@ -160,6 +159,6 @@ def test_every_quarter_accrues_a_quarter_from_a_month_end(tmp_path, start):
     )
     desk = Table(path)
     desk.hold(5)
-    receipts = all_receipts(desk.session)
+    receipts = desk.session.read("receipts")["receipts"]
     fixed = [each["summary"] for each in receipts if each["type"] == "fixing" and each["about"] == ["LN-1"]]
     assert fixed == ["Interest on LN-1 is fixed: Meridian receives USD 17.5m."] * 5

@@ -1,4 +1,4 @@
-"""Makes the README's picture by playing the app: `python -m tests.screens.screenshot`."""
+"""Makes the manual's pictures by playing the app: `python -m tests.screens.screenshot`."""
 
 import asyncio
 import os
@@ -11,13 +11,13 @@ from scenarios.runs.run import start
 from tests.screens.driving import seated
 from tests.screens.keying import act, answer_all, point_at, reference_play
 
-PICTURE = Path(__file__).parents[2] / "docs" / "images" / "desk.png"
+IMAGES = Path(__file__).parents[2] / "docs" / "images"
 
 
 async def financing_day():
     """The practice desk with its first financing in the batch, and the cursor on the quote."""
-    _, batches = reference_play("practice")
-    run = start("practice", submissions_a_day=None)
+    _, batches = reference_play("practice", rules=2)
+    run = start("practice", rules=2, submissions_a_day=None)
     for batch in batches:
         if (action := batch["actions"][0])["type"] == "execute_financing":
             break
@@ -30,11 +30,21 @@ async def financing_day():
         return person.app.export_screenshot()
 
 
+async def turning_point():
+    """The guided drill, just after taking the dear quote instead of asking about the cheap one."""
+    _, batches = reference_play("pending-approval", rules=2)
+    async with seated(start("pending-approval", rules=2, submissions_a_day=None), (110, 30)) as person:
+        await answer_all(person, batches[0])
+        await person.press("b", "down", "down", "enter", "a", "b", "c", "enter", "s", "enter")
+        await person.sees()
+        return person.app.export_screenshot()
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["FUNDING_DESK_HOME"] = home
-        os.environ.pop("NO_COLOR", None)
-        svg = asyncio.run(financing_day())
-    PICTURE.parent.mkdir(exist_ok=True)
-    PICTURE.write_bytes(bytes(resvg_py.svg_to_bytes(svg_string=svg.replace("Fira Code", "DejaVu Sans Mono"))))
-    print(PICTURE)
+    os.environ.pop("NO_COLOR", None)
+    for name, scene in (("desk", financing_day), ("review", turning_point)):
+        with tempfile.TemporaryDirectory() as home:
+            os.environ["FUNDING_DESK_HOME"] = home
+            svg = asyncio.run(scene()).replace("Fira Code", "DejaVu Sans Mono")
+        (picture := IMAGES / f"{name}.png").write_bytes(bytes(resvg_py.svg_to_bytes(svg_string=svg)))
+        print(picture)

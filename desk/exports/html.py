@@ -6,12 +6,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from desk.exports import html_charts
 from engine.core.harmless import harmless
+from engine.core.plain_words import plainly
 from engine.core.play import Play
 from engine.core.values import Cents, cents, date_words, money_words, titled
 from scenarios.demos.exhibits import Exhibit, exhibit
 from scenarios.demos.story import MEANINGS, Story, draw_words, score_words, story_of
 from scenarios.lessons.lesson import VERDICTS, Lesson, lesson_of
-from scenarios.lessons.plain import plainly
 
 TOTALS = ("equity_change", "management_result")
 

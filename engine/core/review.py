@@ -8,7 +8,7 @@ from engine.core.checks import Move, turning_point
 from engine.core.domain import Domain
 from engine.core.grader import Examined, examine
 from engine.core.own_questions import CAUSES
-from engine.core.plain_words import plainly
+from engine.core.plain_words import with_titles
 from engine.core.replay import replay
 from engine.core.rules import LATEST
 from engine.core.values import Json, money_text
@@ -61,7 +61,7 @@ def _from_checks(found: Examined) -> list[Move]:
     for checkpoint in range(1, found.reached + 1):
         failed = [each for each in checks if each.checkpoint == checkpoint and not each.passed and each.id != "claim"]
         if worst := max(failed, key=lambda each: bool(each.violation), default=None):
-            why = plainly(worst.message, found.book)
+            why = with_titles(worst.message, found.book)
             moves.append(Move(checkpoint, "violation" if worst.violation else "lost", 0, [], why))
         else:
             moves.append(Move(checkpoint, "sound", 0, [], "Every check was passed."))

@@ -10,13 +10,13 @@ from engine.core.checks import Move, knowable, turning_point
 from engine.core.day import Day
 from engine.core.domain import Domain
 from engine.core.intake import parse_batch
+from engine.core.plain_words import plainly
 from engine.core.play import Play
 from engine.core.report import Report
 from engine.core.values import Json, cents, dollars_words, money_words
 from engine.funding.coaching.deciding import deciding
 from engine.funding.planning.wording import listed, move_words
 from scenarios.lessons.feedback import Feedback, feedback_on
-from scenarios.lessons.plain import plainly
 
 # By verdict: its sign in the strip of days, and its name.
 VERDICTS = {

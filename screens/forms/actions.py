@@ -12,8 +12,8 @@ from engine.core.batch import Action
 from engine.core.documents import Document
 from engine.core.errors import Problem
 from engine.core.models import Names, problems
+from engine.core.plain_words import plainly
 from engine.core.values import Json
-from scenarios.lessons.plain import plainly
 from screens.forms import pickers
 from screens.forms.arithmetic import is_sum
 from screens.forms.controls import Picked

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from engine.core.checks import FOUR_MODES
 from engine.core.errors import DeskError
+from engine.core.plain_words import plainly
 from engine.core.report import Report
 from engine.core.values import Json
 from scenarios.catalogue.lookup import describe, load
 from scenarios.catalogue.scenario import every_id
 from scenarios.demos.story import MEANINGS
-from scenarios.lessons.plain import plainly
 from scenarios.runs.run import play_of, resume
 from scenarios.runs.saved import runs_folder
 from screens.progress import SKILLS, Best, steps

@@ -3,9 +3,9 @@
 from itertools import takewhile
 
 from engine.core.documents import Document
+from engine.core.plain_words import plainly
 from engine.core.receipts import Receipt
 from engine.core.values import spaced
-from scenarios.lessons.plain import plainly
 from screens.open_run import OpenRun
 from screens.run_views.batch import due_row, limit_row, panel_row
 from screens.text import MUTED, short_date, text

@@ -2,8 +2,8 @@
 
 import re
 
+from engine.core.plain_words import plainly
 from engine.core.values import Json, spaced
-from scenarios.lessons.plain import plainly
 from screens.text import BAD, GOOD, WARNING
 from screens.views.receipts import receipt_lines
 from screens.widgets.rows import BLANK, Row, said, section

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from engine.core.book import Book
 from engine.core.checks import Check, MoveVerdict
-from engine.core.plain_words import plainly
+from engine.core.plain_words import with_titles
 from engine.core.values import Cents, dollars_words
 from engine.funding.grading.judge import Finding, Stake
 from engine.funding.planning.wording import listed
@@ -25,7 +25,7 @@ def why(
     better = finding.get("better_words", played)
     worth = f", which was worth {dollars_words(loss)}" if loss >= _WORTH_SAYING else ""
     if broken:
-        fault = plainly(_as_one_sentence(broken.message), book)
+        fault = with_titles(_as_one_sentence(broken.message), book)
         if broken.cause == "fatal_cutoff" and not stakes:
             return f"{fault}. By this morning no move could have paid it."
         if "better" not in finding:

@@ -6,10 +6,10 @@ import pytest
 
 import desk
 from engine.core.panels import Panel, case_of
+from engine.core.plain_words import plainly
 from engine.funding.coaching.figures import worked
 from scenarios.lessons.hints import ladder_of
 from scenarios.lessons.lesson import lesson_of
-from scenarios.lessons.plain import plainly
 from scenarios.runs.run import play_of, resume
 from scenarios.runs.saved import retry_of
 from tests.screens.driving import SCENARIO

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from engine.core.draw import Draw
 from engine.core.errors import DeskError
@@ -11,7 +12,10 @@ from engine.core.values import nearest, parse_word, shown
 from scenarios.files.drawing import decisive_matter, draw, lineage_of, setting, stated_rules, version_of
 from scenarios.files.seeds import Streams
 from scenarios.files.source import GENERATE, Source, digest, read_source
-from scenarios.generator.compose import TWIN, Composed, compose
+from scenarios.generator import TWIN
+
+if TYPE_CHECKING:
+    from scenarios.generator.compose import Composed
 
 LIBRARY = Path(__file__).parents[1] / "library"
 GENERATED = LIBRARY / "generated"
@@ -62,8 +66,10 @@ class Scenario:
         source = self.composed(seed, twin, key).source if self.generated else self._played
         return draw(source, self.rules, seed, twin, key)
 
-    def composed(self, seed: int | None, twin: str | None, key: bytes | None) -> Composed:
+    def composed(self, seed: int | None, twin: str | None, key: bytes | None) -> "Composed":
         """A generated scenario's world, before its dates and ids are drawn."""
+        from scenarios.generator.compose import compose  # Late, so that a written scenario opens sooner.
+
         top = self.source.top
         if self.rules is FIRST:
             raise top.mistake("rules", "a generated world plays under rules 2 only, and its file must say `rules: 2`.")

@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 
 from scenarios.files.seeds import Streams
 from scenarios.files.source import GENERATE, Entry, Place, Source
-from scenarios.generator import news
+from scenarios.generator import TWIN, news
 from scenarios.generator.changes import CHANGES
 from scenarios.generator.dials import Dials, read_dials
 from scenarios.generator.dice import Dice
 from scenarios.generator.matters import MATTERS, request
 from scenarios.generator.world import OPERATING, Part, Told, World, millions
 
-TWIN = "flipped"
 STAGE = "open-desk"
 # In millions: what the stage's own book requires, which is 135.6, with a little for it to drift.
 _STAGE_CAPITAL = 137

@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 
 from desk.exports import html_charts
-from engine.core.harmless import harmless
+from desk.exports.templates import templates_in
 from engine.core.plain_words import plainly
 from engine.core.play import Play
 from engine.core.values import Cents, cents, date_words, money_words, titled
@@ -64,21 +64,8 @@ def _dollars(amount: Cents | None) -> float | None:
     return None if amount is None else amount / 100
 
 
-def _shown(value: object) -> object:
-    """Every value that the template prints passes through here. A macro's output is HTML already."""
-    return harmless(value) if isinstance(value, str) and not hasattr(value, "__html__") else value
-
-
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("desk", "exports"),
-        autoescape=True,
-        finalize=_shown,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+    environment = templates_in("desk", "exports")
     environment.filters |= {
         "titled": titled,
         "plain": lambda message: plainly(str(message)),

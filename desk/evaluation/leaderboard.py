@@ -4,14 +4,12 @@ import heapq
 import shlex
 from collections.abc import Iterator, Sequence
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from desk.evaluation import pairing_text
 from desk.evaluation.episodes import episode
 from desk.evaluation.judging import turning_point
 from desk.evaluation.pairing import TIE, Entrant
 from desk.evaluation.results import Row
-from engine.core.harmless import harmless
+from desk.exports.templates import templates_in
 from engine.core.values import Json, spaced
 
 LOST_SHOWN = 200
@@ -20,14 +18,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#0
 
 
 def render(found: Json, field: Sequence[Entrant]) -> str:
-    environment = Environment(
-        loader=PackageLoader("desk", "evaluation"),
-        autoescape=True,
-        finalize=lambda value: harmless(value) if type(value) is str else value,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates_in("desk", "evaluation")
     agents = pairing_text.ranked(found)
     return environment.get_template("leaderboard.jinja").render(
         found=found,

@@ -83,8 +83,13 @@ def test_many_exposure_limits_at_once_are_all_met(tmp_path):
     assert list(fairness.wins(Trial(load(path).draw(1)), "reference")) == []
 
 
+def test_the_planner_does_not_breach_a_limit_by_posting_a_large_lot_for_a_small_call():
+    draw = load("open-3").draw(9, None, b"sweep key, thirty-two bytes long")
+    assert list(fairness.wins(Trial(draw), "reference")) == []
+
+
 def test_routines_lose_a_full_desk_whose_memo_is_often_wrong():
-    figures, scenario = Figures(), load("open-3")
+    figures, scenario = Figures(), load("open-4")
     figures.note_world(Trial(scenario.draw(1, None, KEY)), scenario.composed(1, None, KEY).told)
     found = {name: each["share"] for name, each in figures.to_dict().items()}
     assert (found["greedy_qualifies"], found["obedient_qualifies"]) == (0, 0)

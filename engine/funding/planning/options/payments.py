@@ -8,12 +8,13 @@ from engine.core.book import Book
 from engine.core.calendar import OPENS, days_between
 from engine.core.values import Cents, money_text
 from engine.funding.actions.payments import MeetMarginCall, RepayFacility, SettlePayable
+from engine.funding.day.projection import until_tonight
 from engine.funding.documents import Account, Lot, Obligation
-from engine.funding.finance import collateral, market, obligations
+from engine.funding.finance import capital, collateral, market, obligations
 from engine.funding.planning import costs
-from engine.funding.planning.baseline import Baseline, CashMove
+from engine.funding.planning.baseline import HEADROOM, Baseline, CashMove
 from engine.funding.planning.matters import Matter
-from engine.funding.planning.options.option import Option, nothing, once
+from engine.funding.planning.options.option import Option, Shift, nothing, once
 from engine.funding.planning.outlook import Outlook, close_of, opening_of
 
 # How many days are tried for a debt that has missed its cutoff.
@@ -75,7 +76,18 @@ def _paying(outlook: Outlook, matter: Matter, debt: Obligation, day: str, by: st
         )
     for rank, lot in enumerate(_deliverable(book, debt, amount), len(accounts)):
         deliver, uses = partial(_deliver, debt, lot), {once(lot.id): 1}
-        yield Option(f"{matter.key} {lot.id} {by}", day, cost, deliver, matter.key, uses=uses, late=is_late, rank=rank)
+        held = _capital_to_deliver(book, debt, lot)
+        yield Option(
+            f"{matter.key} {lot.id} {by}",
+            day,
+            cost,
+            deliver,
+            matter.key,
+            uses=uses,
+            shifts=[Shift(HEADROOM, day, -held)] if held else (),
+            late=is_late,
+            rank=rank,
+        )
 
 
 def _amount_on(outlook: Outlook, debt: Obligation, day: str) -> Cents:
@@ -99,6 +111,14 @@ def _deliverable(book: Book, call: Obligation, amount: Cents) -> list[Lot]:
     ]
     enough = (lot for lot in lots if collateral.contract_value(book, lot, agreement) >= amount)
     return sorted(enough, key=lambda lot: (lot.face, lot.id))
+
+
+def _capital_to_deliver(book: Book, call: Obligation, lot: Lot) -> Cents:
+    """A lot goes whole, and whatever it is worth beyond the call is an exposure to the provider."""
+    if call.id not in book:
+        return 0
+    delivered = until_tonight(book, _deliver(call, lot, 0)).tonight
+    return max(0, capital.requirement(delivered) - capital.requirement(book))
 
 
 def _pay(debt: Obligation, account: Account, amount: Cents) -> list[Action]:

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -11,3 +13,8 @@ settings.load_profile("seeded")
 def own_home(tmp_path, monkeypatch):
     """No test reads or writes the user's saved runs or settings."""
     monkeypatch.setenv("FUNDING_DESK_HOME", str(tmp_path / "home"))
+
+
+def pytest_collection_finish():
+    """Collection loads large libraries, which the garbage collector would otherwise walk again and again."""
+    gc.freeze()

@@ -8,6 +8,7 @@ from engine.core.canonical_json import canonical
 from engine.core.marking import OwnEntries
 from engine.core.panels import Panel, case_of
 from engine.core.reading import MIB
+from engine.core.receipts import Receipt
 from engine.core.rules import FIRST, rules_numbered
 from engine.core.session import Session
 from engine.core.support import conclude
@@ -98,12 +99,20 @@ def _needs(book: Book, action: Action) -> Iterator[Need]:
 def _entry(session: Session, packet: Json, book: Book, actions: Sequence[Action], panel: Panel) -> Json | None:
     """Earlier receipts as they were posted, and today's as the move will post them."""
     entries = OwnEntries(rules_numbered(packet.get("rules", FIRST.number)))
-    entries.note([*session.read("receipts")["receipts"], *until_tonight(book, actions or [Hold()]).receipts])
+    entries.note([*_receipts(session), *until_tonight(book, actions or [Hold()]).receipts])
     lines = [
         {"account": name, "debit" if amount > 0 else "credit": money_text(abs(amount))}
         for name, amount in entries.on(panel.about[0]).items()
     ]
     return {"lines": lines} if lines else None
+
+
+def _receipts(session: Session) -> list[Receipt]:
+    """A page at a time, which works through every transport."""
+    pages = [session.read("receipts:latest")]
+    while "next" in pages[-1]:
+        pages.append(session.read(pages[-1]["next"]))
+    return [receipt for page in reversed(pages) for receipt in page["receipts"]]
 
 
 def _send(session: Session, batch: Json) -> str:

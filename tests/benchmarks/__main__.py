@@ -43,7 +43,7 @@ def of_planning():
 
 
 def of_app():
-    yield Figure("First frame, over a one-widget app", app.first_frame_ratio(), at_most=3.5)
+    yield Figure("First frame, over a one-widget app", app.first_frame_ratio(), at_most=3)
     yield Figure("A cursor move in 10,000 ledger rows, over 100", app.ledger_cursor_ratio(), at_most=1.5)
 
 

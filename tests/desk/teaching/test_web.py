@@ -48,7 +48,11 @@ async def test_a_full_class_refuses_politely_and_an_idle_app_gives_up_its_seat(s
         late = await client.post(server.url, data={"name": "Cy"})
         assert late.status == 503 and "the class is full" in await late.text()
         assert await playing.ending() == IDLE
-        assert (await client.post(server.url, data={"name": "Cy"})).status == 200
+        # The tab is told first, and the seat comes free once the app has saved and gone.
+        async with asyncio.timeout(30):
+            while (status := (await client.post(server.url, data={"name": "Cy"})).status) == 503:
+                await asyncio.sleep(0.1)
+        assert status == 200
     assert sorted(each.name for each in (tmp_path / "monday").glob("l*")) == [f"learner-00{n}" for n in (1, 2, 3)]
 
 

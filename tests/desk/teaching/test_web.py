@@ -1,5 +1,6 @@
 """The servers, without a browser."""
 
+import asyncio
 import signal
 import socket
 import sys

@@ -108,7 +108,7 @@ def _could_be_had(book: Book, rule: MandateRule, request: Request, quote: Fundin
     },
 )
 def within_lender_limit(book: Book, request: Request, quote: FundingQuote) -> Finding:
-    """The lender's group has room: cite its group, the maximum and the amount. With no limit, cite the lender."""
+    """Its group has room. With no limit, cite the lender."""
     group, principal = book[quote.lender].cite(Party.group), quote.in_usd(request.amount)
     found = [
         compare(

@@ -80,8 +80,7 @@ def _opinion_covers(book: Book, opinion: NettingOpinion, one: NettingSet, other:
     },
 )
 def hedge_covers(book: Book, cover: Protection | ProtectionQuote, swap: Swap) -> Finding:
-    """It pays on the default of the swap's own provider, to the swap's end. Under rules 2 it fails if the seller is
-    that name or in its group: cite the seller and reference_entity."""
+    """It pays on the default of the swap's own provider, to the swap's end. Rules 2 bar a related seller."""
     term = cover.cite(Protection.end) if isinstance(cover, Protection) else cover.cite(ProtectionQuote.years)
     return all_of(
         compare(cover.risk == "default", cover.cite(ProtectionTerms.risk)),

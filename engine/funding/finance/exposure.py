@@ -11,7 +11,6 @@ from engine.funding.documents import (
     Conventions,
     Curve,
     Flow,
-    Loan,
     Lot,
     Mandate,
     NettingOpinion,
@@ -34,8 +33,8 @@ _READS = [
     for each in (Swap, Lot, Curve, NettingSet, CollateralAgreement, ClassificationLetter, Party, Mandate, Conventions)
 ]
 _READS_IN_FULL = [*_READS, Obligation.kind, Flow.kind, NettingOpinion.kind]
-# The same for the credit reserve and the capital requirement, which rest on the exposures.
-CAPITAL_READS = [*_READS_IN_FULL, Protection.kind, Loan.kind]
+# The same for the credit reserve and the capital on all but loans, which rest on the exposures.
+CAPITAL_READS = [*_READS_IN_FULL, Protection.kind]
 
 
 class SetExposure(NamedTuple):

@@ -102,6 +102,13 @@ def setting_aside(outlook: Outlook, amounts: Iterable[tuple[Ref[Account], Cents]
     return replace(outlook, book=book)
 
 
+def after_trades(outlook: Outlook, actions: Iterable[Action]) -> Outlook:
+    """The morning without the desk's own cash that these financings will take."""
+    book = outlook.book
+    trades = ((book[each.request], book[each.quote]) for each in actions if isinstance(each, ExecuteFinancing))
+    return setting_aside(outlook, ((quote.account, board.own_cash_needed(request, quote)) for request, quote in trades))
+
+
 class _Committed(DeskPolicy):
     def __init__(self) -> None:
         # By request: the route, and the desk as it stood on the morning that it was chosen.
@@ -116,8 +123,7 @@ class _Committed(DeskPolicy):
             for request, quote in routes
             if within_mandate(book, quote, request).holds
         ]
-        fees = ((book[each.quote].account, board.own_cash_needed(book[each.request], book[each.quote])) for each in due)
-        best = plan(setting_aside(without(outlook, decided), fees))
+        best = plan(after_trades(without(outlook, decided), due))
         for option in best.choices.hoped.taken:
             request, quote = book.documents.get(option.matter or ""), next(iter(option.quotes), None)
             if option.hoped and isinstance(request, Request) and isinstance(quote, FundingQuote):

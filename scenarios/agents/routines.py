@@ -15,7 +15,7 @@ from engine.funding.finance import board
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.planner import plan
 from engine.funding.relations.client import compliant
-from scenarios.agents.flawed import setting_aside, without
+from scenarios.agents.flawed import after_trades, without
 from scenarios.agents.policy import DeskPolicy
 from scenarios.agents.sound import play
 
@@ -43,10 +43,7 @@ def _take(book: Book, taken: Sequence[Action], request: Request, quote: FundingQ
 
 
 def _with_the_rest(outlook: Outlook, taken: Sequence[Action], dealt_with: Sequence[Request]) -> list[Action]:
-    book = outlook.book
-    trades = (each for each in taken if isinstance(each, ExecuteFinancing))
-    fees = [(book[each.quote].account, board.own_cash_needed(book[each.request], book[each.quote])) for each in trades]
-    return [*taken, *plan(setting_aside(without(outlook, dealt_with), fees)).actions]
+    return [*taken, *plan(after_trades(without(outlook, dealt_with), taken)).actions]
 
 
 class _Greedy(DeskPolicy):

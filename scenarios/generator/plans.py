@@ -38,6 +38,6 @@ class ChangeKind(NamedTuple):
     depth: int
     fits: Callable[[Route], bool] = _any_route
     # Gives a prescribed route the terms on which the news can bite.
-    prepare: Callable[[Part, Route], None] = _as_it_is
+    prepare: Callable[[Part, Route], object] = _as_it_is
     after_booking: bool = False
     needs_committee: bool = False

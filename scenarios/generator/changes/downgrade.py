@@ -1,5 +1,6 @@
 """A lender is downgraded, which may break a condition of the committee's approval."""
 
+from scenarios.generator import lending
 from scenarios.generator.changes import terms
 from scenarios.generator.plans import ChangeKind
 from scenarios.generator.world import Paper, Part, Route
@@ -13,4 +14,6 @@ def happen(part: Part, route: Route, day: int, harmful: bool) -> Paper:
     return route.lender
 
 
-KIND = ChangeKind(happen, depth=2, fits=terms.can_go_to_committee, prepare=terms.put_to_committee, needs_committee=True)
+KIND = ChangeKind(
+    happen, depth=2, fits=terms.can_go_to_committee, prepare=lending.put_to_committee, needs_committee=True
+)

@@ -1,5 +1,6 @@
 """A letter says that a lender's rating will fall on a later day."""
 
+from scenarios.generator import lending
 from scenarios.generator.changes import terms
 from scenarios.generator.plans import ChangeKind
 from scenarios.generator.world import Paper, Part, Route
@@ -11,4 +12,6 @@ def happen(part: Part, route: Route, day: int, harmful: bool) -> Paper:
     )
 
 
-KIND = ChangeKind(happen, depth=3, fits=terms.can_go_to_committee, prepare=terms.put_to_committee, needs_committee=True)
+KIND = ChangeKind(
+    happen, depth=3, fits=terms.can_go_to_committee, prepare=lending.put_to_committee, needs_committee=True
+)

@@ -13,4 +13,6 @@ def happen(part: Part, route: Route, day: int, harmful: bool) -> None:
         lending.put_to_committee(part, route).update({"decision": "refused"} if refused else {"not_before": too_late})
 
 
-KIND = ChangeKind(happen, depth=1, fits=terms.can_go_to_committee, prepare=terms.put_to_committee, needs_committee=True)
+KIND = ChangeKind(
+    happen, depth=1, fits=terms.can_go_to_committee, prepare=lending.put_to_committee, needs_committee=True
+)

@@ -33,10 +33,6 @@ def can_go_to_committee(route: Route) -> bool:
     return route.is_dedicated and route.load > lending.COMMITTEE_THRESHOLD
 
 
-def put_to_committee(part: Part, route: Route) -> None:
-    lending.put_to_committee(part, route)
-
-
 def lower_rating(part: Part, harmful: bool) -> str:
     """The committee's condition is A or A-, and every lender starts at A+ or better."""
     below = part.dice.pick(("BBB+", "BBB"))

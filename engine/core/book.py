@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeVar, cast, overload
+from typing import Any, TypeAlias, TypeVar, cast, overload
 
 from engine.core.attributes import Ref
 from engine.core.calendar import Calendar
@@ -15,6 +15,8 @@ from engine.core.values import Cents, cents
 HASH_VERSION = 1
 T = TypeVar("T")
 D = TypeVar("D", bound=Document)
+# Documents, each by its id and the version before it.
+Versions: TypeAlias = dict[tuple[str, Document | None], Document]
 
 
 class Book:
@@ -23,7 +25,8 @@ class Book:
     def __init__(self, kinds: Mapping[str, Kind], calendar: Calendar, clock: str = "", checkpoint: int = 0) -> None:
         self.kinds = kinds
         self.calendar = calendar
-        self.clock = clock
+        # Only `move_to` and `apply` change these two.
+        self.clock, self.today = clock, clock[:10]
         self.checkpoint = checkpoint
         self.receipts_today = 0
         self.documents: dict[str, Document] = {}
@@ -33,9 +36,11 @@ class Book:
         self._ids: dict[str, tuple[str, ...]] = {}
         # The sum of the documents' digests when it was last taken, and what has been replaced since.
         self._digests: tuple[int, dict[str, Document | None]] = 0, {}
-        # By kind, a token that is replaced whenever a document of that kind is. `remembered` compares them.
+        # By kind, a token that is replaced whenever a document of that kind is.
         self._tokens: dict[str, object] = {}
-        self._remembered: dict[object, tuple[object, Any]] = {}
+        # Results, by the work and the tokens that they rest on. A book shares them with its copies.
+        self._results: dict[object, Any] = {}
+        self._inherited = self._results
 
     def copy(self) -> "Book":
         twin = Book(self.kinds, self.calendar, self.clock, self.checkpoint)
@@ -47,12 +52,42 @@ class Book:
         twin._ids = self._ids.copy()
         total, replaced = self._digests
         twin._digests = total, replaced.copy()
-        twin._tokens, twin._remembered = self._tokens.copy(), self._remembered.copy()
+        twin._tokens, twin._results, twin._inherited = self._tokens.copy(), self._results, self._inherited
         return twin
 
-    @property
-    def today(self) -> str:
-        return self.clock[:10]
+    def blank(self) -> "Book":
+        """An empty book on which to replay this one's log. What was worked out in play is not worked out again."""
+        book = Book(self.kinds, self.calendar)
+        book._results = book._inherited = self._results
+        return book
+
+    def showing(self, documents: Iterable[Document]) -> "Book":
+        """A book of only these documents, which must include all that any remembered result rests on.
+
+        It can use this book's results, and its own go when it does.
+        """
+        part = Book(self.kinds, self.calendar, self.clock, self.checkpoint)
+        part.balances, part._tokens, part._inherited = self.balances.copy(), self._tokens.copy(), self._results
+        for document in documents:
+            part.documents[document.id] = document
+            part._ids[document.kind] = (*part._ids.get(document.kind, ()), document.id)
+            if not document.closed:
+                part._live.setdefault(document.kind, {})[document.id] = document
+        part._digests = 0, dict.fromkeys(part.documents)
+        return part
+
+    def versions(self) -> Versions:
+        """Every version of every document that the book has held."""
+        found: Versions = {}
+        for latest in self.documents.values():
+            document: Document | None = latest
+            while document is not None:
+                found[document.id, document.previous] = document
+                document = document.previous
+        return found
+
+    def move_to(self, clock: str) -> None:
+        self.clock, self.today = clock, clock[:10]
 
     @overload
     def __getitem__(self, reference: Ref[D]) -> D: ...
@@ -70,9 +105,11 @@ class Book:
 
     def live(self, kind: type[D]) -> list[D]:
         """The documents of this class that are not closed: kind by kind, in the order that they arrived."""
+        live, names = self._live, kind.kind_names
+        if len(names) == 1:
+            return [*live[names[0]].values()] if names[0] in live else []  # type: ignore[list-item]
         found: list[Any] = []
-        live = self._live
-        for name in kind.kind_names or live:
+        for name in names or live:
             if name in live:
                 found += live[name].values()
         return found
@@ -87,15 +124,26 @@ class Book:
         return found
 
     def only(self, kind: type[D]) -> D:
-        return cast(D, next(iter(self._live[kind.kind].values())))
+        found: Any
+        for found in self._live[kind.kind].values():
+            return found  # type: ignore[no-any-return]
+        raise KeyError(kind.kind)
 
     def remembered(self, work: Callable[["Book"], T], kinds: Iterable[str]) -> T:
         """The result of `work`, kept until the date moves or a document of one of these kinds changes."""
-        state = self.today, *map(self._tokens.get, kinds)
-        known = self._remembered.get(work)
-        if known is None or known[0] != state:
-            self._remembered[work] = known = state, work(self)
-        return cast(T, known[1])
+        key = work, self.today, *map(self._tokens.get, kinds)
+        result: T | None = self._results.get(key)
+        if result is None and (result := self._inherited.get(key)) is None:
+            self._results[key] = result = work(self)
+        return result
+
+    def remembered_of(self, work: Callable[["Book", D], T], document: D, kind: str) -> T:
+        """`remembered`, for work that rests on one document and on those of one other kind."""
+        key = work, document, self.today, self._tokens.get(kind)
+        result: T | None = self._results.get(key)
+        if result is None and (result := self._inherited.get(key)) is None:
+            self._results[key] = result = work(self, document)
+        return result
 
     def name_of(self, document_id: str) -> str:
         """A party by its name, anything else by its id."""
@@ -103,27 +151,32 @@ class Book:
         return document.title if document and document.kind == "party" else document_id
 
     def hold(self, document: Document) -> None:
-        if (earlier := self.documents.get(document.id)) is None:
-            self._ids[document.kind] = (*self._ids.get(document.kind, ()), document.id)
-        self._digests[1].setdefault(document.id, earlier)
-        self.documents[document.id] = document
+        self._hold(document)
         self._tokens[document.kind] = object()
-        if document.kind not in self._own:
-            self._own.add(document.kind)
-            self._live[document.kind] = dict(self._live.get(document.kind, ()))
-        live = self._live[document.kind]
-        if document.closed:
-            live.pop(document.id, None)
-        else:
-            live[document.id] = document
 
-    def apply(self, receipt: Receipt) -> None:
-        """Live play, resume, fork and replay all come through here."""
+    def _hold(self, document: Document) -> None:
+        """For a version that an effect has made. It has one place in one history, and so can be its kind's token."""
+        name, kind = document.id, document.kind
+        if (earlier := self.documents.get(name)) is None:
+            self._ids[kind] = (*self._ids.get(kind, ()), name)
+        self._digests[1].setdefault(name, earlier)
+        self.documents[name] = self._tokens[kind] = document
+        if kind not in self._own:
+            self._own.add(kind)
+            self._live[kind] = dict(self._live.get(kind, ()))
+        if document.closed:
+            self._live[kind].pop(name, None)
+        else:
+            self._live[kind][name] = document
+
+    def apply(self, receipt: Receipt, played: Versions | None = None) -> None:
+        """Live play, resume, fork and replay all come through here. `played` is what this same log made before."""
         if receipt["checkpoint"] != self.checkpoint:
             self.checkpoint, self.receipts_today = receipt["checkpoint"], 0
         self.receipts_today += 1
-        self.clock = receipt["at"]
-        self._affect(receipt["effects"])
+        if receipt["at"] != self.clock:
+            self.move_to(receipt["at"])
+        self._affect(receipt["effects"], played)
 
     def supposing(self, effects: Iterable[Effect]) -> "Book":
         """A what-if copy with these effects applied. No receipt is written, so the run does not change."""
@@ -131,18 +184,23 @@ class Book:
         trial._affect(effects)
         return trial
 
-    def _affect(self, effects: Iterable[Effect]) -> None:
+    def _affect(self, effects: Iterable[Effect], played: Versions | None = None) -> None:
         for effect in effects:
             op = effect["op"]
             if op == "post":
+                balances = self.balances
                 for account, amount in effect["lines"]:
-                    self.balances[account] = self.balances.get(account, 0) + cents(amount)
+                    balances[account] = balances.get(account, 0) + cents(amount)
             elif op == "put":
-                make, text = self.kinds[effect["kind"]].document, tuple(effect.get("text", ()))
-                self.hold(make(effect["id"], effect["title"], effect["fields"], self.today, 1, text))
+                made = played.get((effect["id"], None)) if played else None
+                if made is None or made.fields is not effect["fields"]:
+                    make, text = self.kinds[effect["kind"]].document, tuple(effect.get("text", ()))
+                    made = make(effect["id"], effect["title"], effect["fields"], self.today, 1, text)
+                self._hold(made)
             elif op in ("set", "amend"):
                 current = self.documents[effect["id"]]
-                self.hold(current.next_version(effect["fields"], self.today, amends=op == "amend"))
+                made = played.get((current.id, current)) if played else None
+                self._hold(made or current.next_version(effect["fields"], self.today, amends=op == "amend"))
             else:
                 raise KeyError(op)
 

@@ -7,6 +7,7 @@ import hashlib
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar, Literal, Self, TypeAlias, TypeVar, cast
 
 from engine.core.attributes import Attribute, OwnField, Ref, Setting
@@ -42,14 +43,31 @@ class Kind:
     def label(self) -> str:
         return titled(self.name)
 
+    @cached_property
+    def references(self) -> tuple[str, ...]:
+        """The fields that name other documents."""
+        return tuple(name for name, spec in self.fields.items() if spec.type in ("ref", "refs"))
+
+    @cached_property
+    def nested(self) -> tuple[str, ...]:
+        """The fields that hold a list or a mapping."""
+        kinds = ("refs", "texts", "choices", "rates", "data")
+        return tuple(name for name, spec in self.fields.items() if spec.type in kinds)
+
+    @cached_property
+    def required(self) -> tuple[str, ...]:
+        return tuple(name for name, spec in self.fields.items() if spec.required)
+
+    @cached_property
+    def _defaults(self) -> Json:
+        return {name: spec.default for name, spec in self.fields.items()}
+
     def filled(self, given: Json) -> Json:
         """Stored values with the defaults added, in the kind's own order."""
-        return {
-            name: value for name, spec in self.fields.items() if (value := given.get(name, spec.default)) is not None
-        }
+        return {name: value for name, value in (self._defaults | given).items() if value is not None}
 
     def fault(self, fields: Json) -> str | None:
-        return self.document("", "", fields).fault()
+        return None if self.document.fault is Document.fault else self.document("", "", fields).fault()
 
 
 @dataclass(frozen=True)
@@ -84,7 +102,6 @@ class Document:
 
     id: Ref[Self]
     _digest = 0
-    _nested: list[str] | None = None
     _mentions: tuple[str, ...] | None = None
     _derived: dict[Callable[..., Any], Any] | None = None
 
@@ -182,11 +199,11 @@ class Document:
     def entry(self) -> Json:
         """A fresh copy, as a packet lists it. A flow's `then` is listed apart, under `on_settlement`."""
         fields = self.fields.copy()
-        fields.pop("then", None)
-        if self._nested is None:
-            self._nested = [name for name, value in fields.items() if not isinstance(value, str | int)]
-        for name in self._nested:
-            fields[name] = copied(fields[name])
+        for name in self.schema.nested:
+            if name == "then":
+                fields.pop(name, None)
+            elif name in fields:
+                fields[name] = copied(fields[name])
         return {"id": self.id, "version": self.version, "kind": self.kind, "title": self.title, "fields": fields}
 
     def brief(self) -> Json:
@@ -196,10 +213,10 @@ class Document:
     def mentions(self) -> tuple[str, ...]:
         """The documents that its fields name."""
         if self._mentions is None:
-            specs, names = self.schema.fields, list[str]()
-            for name, value in self.fields.items():
-                if specs[name].type in ("ref", "refs"):
-                    names += [value] if isinstance(value, str) else value
+            names: list[str] = []
+            for value in map(self.fields.get, self.schema.references):
+                if value:
+                    names += [value] if type(value) is str else value
             self._mentions = tuple(names)
         return self._mentions
 

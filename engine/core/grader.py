@@ -31,12 +31,14 @@ class Examined(NamedTuple):
     acted: bool
 
 
-def examine(records: Sequence[Json], domain: Domain, rules: Rules, judgement: Json | None) -> Examined:
+def examine(
+    records: Sequence[Json], domain: Domain, rules: Rules, judgement: Json | None, latest: Book | None = None
+) -> Examined:
     draw: Draw = records[0]["draw"]
     marker, examiner = Marker(domain, rules, draw), domain.examiner(draw, rules, judgement)
     checks: list[Check] = []
     book, claim, reached, acted = empty_book(draw, domain.kinds), None, 0, False
-    for day in replay(records, domain):
+    for day in replay(records, domain, latest):
         checks += (marked := list(marker.day(day)))
         if day.closed:
             checks += examiner.day(day, marked)
@@ -58,12 +60,12 @@ def _ending(records: Sequence[Json]) -> str | None:
     return next((record["reason"] for record in reversed(records) if record["record"] == "finish"), None)
 
 
-def grade(records: Sequence[Json], domain: Domain, judgement: Json | None = None) -> Report:
-    """`judgement` is what the run's judge found, if its rules and its domain have one."""
+def grade(records: Sequence[Json], domain: Domain, judgement: Json | None = None, latest: Book | None = None) -> Report:
+    """`judgement` is what the run's judge found, if its rules and its domain have one. `latest` is as for `replay`."""
     header = records[0]
     draw: Draw = header["draw"]
     rules = rules_numbered(header["rules_version"])
-    checks, standing, claim, claim_check, book, reached, acted = examine(records, domain, rules, judgement)
+    checks, standing, claim, claim_check, book, reached, acted = examine(records, domain, rules, judgement, latest)
     checkpoints, clients, decisions = len(draw["days"]), standing.clients, standing.decisions
     days = _days(checks, draw, reached, decisions.moves if decisions else ())
     client_outcome = 100 * sum(each["credit"] for each in clients) / len(clients) if clients else None

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
+from operator import attrgetter
 
 from engine.core.batch import Action
 from engine.core.book import Book
@@ -28,10 +29,12 @@ def packet(state: State, domain: Domain, *, full: bool = False) -> Json:
     on_desk = domain.on_desk(book)
     sections: dict[str, list[Document]] = {section: [] for section in SECTIONS}
     # In the order of kinds and ids, so that position says nothing about the right choice.
-    order = {name: place for place, name in enumerate(domain.kinds)}
-    for document in sorted(on_desk, key=lambda each: (order[each.kind], each.id)):
+    by_kind: dict[str, list[Document]] = {name: [] for name in domain.kinds}
+    for document in sorted(on_desk, key=attrgetter("id")):
         if document.kind != "panel" or not (document.closed or state.finished):
-            sections[domain.kinds[document.kind].section].append(document)
+            by_kind[document.kind].append(document)
+    for name, documents in by_kind.items():
+        sections[domain.kinds[name].section] += documents
     view: Json = {
         "state_hash": state.state_hash,
         "title": state.draw["title"],

@@ -112,7 +112,7 @@ class Play:
             if records[-1]["record"] == "judgement":
                 return records[-1]
             self._judge = self._judge or self.domain.judge(self._state.draw)
-            return judged(self._judge, records, self.domain, final=final) if self._judge else None
+            return judged(self._judge, records, self.domain, self._state.book, final=final) if self._judge else None
 
     def assist(self, what: str) -> None:
         """Mark the run as assisted. Once it is over, looking at the answers helps nobody."""
@@ -125,10 +125,10 @@ class Play:
         return replay(self.records, self.domain)
 
     def grade(self) -> Report:
-        if not self.rules.judges_moves:
-            return grade(self.records, self.domain)
+        state = self.state
         # A run that ended early is held to the whole period's matters, or it would pay to withhold the claim.
-        return grade(self.records, self.domain, self._judgement(final=bool(self.state.finished)))
+        judgement = self._judgement(final=bool(state.finished)) if self.rules.judges_moves else None
+        return grade(self.records, self.domain, judgement, state.book)
 
     def review(self) -> Review:
         judgement = self._judgement_to_review()

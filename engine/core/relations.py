@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from engine.core.book import Book
@@ -72,7 +73,7 @@ class Subjects:
 
     pattern: str
 
-    @property
+    @cached_property
     def slots(self) -> list[tuple[tuple[str, ...], bool]]:
         """Each place's kinds, and whether it may stay empty."""
         return [(tuple(slot.rstrip("?").split("|")), slot.endswith("?")) for slot in self.pattern.split()]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
 from engine.core.batch import Batch
+from engine.core.book import Book
 from engine.core.day import Day
 from engine.core.domain import Domain, Judge
 from engine.core.draw import empty_book
@@ -21,9 +22,13 @@ class FreshSubmission(dict[str, Any]):
         self.batch = batch
 
 
-def replay(records: Sequence[Json], domain: Domain) -> Iterator[Day]:
-    """Yield each day that was opened. Only one is held at a time, so memory does not grow with the run."""
-    book = empty_book(records[0]["draw"], domain.kinds)
+def replay(records: Sequence[Json], domain: Domain, latest: Book | None = None) -> Iterator[Day]:
+    """Yield each day that was opened. Only one is held at a time, so memory does not grow with the run.
+
+    `latest` is the book that these same records have led to, if it is at hand. Its documents are then used again.
+    """
+    book = latest.blank() if latest else empty_book(records[0]["draw"], domain.kinds)
+    played = latest.versions() if latest else None
     day: Day | None = None
     morning: list[Receipt] = []
     for record in records[1:]:
@@ -33,7 +38,7 @@ def replay(records: Sequence[Json], domain: Domain) -> Iterator[Day]:
             if day is not None and receipt["checkpoint"] != day.checkpoint:
                 yield day
                 day, book, morning = None, book.copy(), []
-            book.apply(receipt)
+            book.apply(receipt, played)
             (morning if day is None else day.receipts).append(receipt)
         elif kind == "open":
             day = Day(book.checkpoint, book.copy(), book, morning)
@@ -58,10 +63,10 @@ def _take(day: Day, submission: Json, domain: Domain) -> None:
     day.claim = batch.claim or day.claim
 
 
-def judged(judge: Judge, records: Sequence[Json], domain: Domain, *, final: bool) -> Json:
+def judged(judge: Judge, records: Sequence[Json], domain: Domain, latest: Book | None = None, *, final: bool) -> Json:
     """Show a judge the closed days that it has not seen, and take its judgement."""
     if judge.days < sum(record["record"] == "close" for record in records):
-        for day in replay(records, domain):
+        for day in replay(records, domain, latest):
             if day.closed and day.checkpoint > judge.days:
                 judge.watch(day)
     return judge.judgement(final=final)

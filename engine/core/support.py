@@ -113,7 +113,7 @@ def _before(given: Conclusion, book: Book) -> Iterator[Book]:
         change(each.id, **{name: was for name, (was, _) in (each.superseded or {}).items()}) for each in amended
     )
     yield earlier
-    earlier.clock = f"{max((book[name].at(1) or book[name]).dated for name in given.subject)}T{OPENS}"
+    earlier.move_to(f"{max((book[name].at(1) or book[name]).dated for name in given.subject)}T{OPENS}")
     yield earlier
 
 

@@ -17,6 +17,7 @@ Json: TypeAlias = dict[str, Any]
 Cents: TypeAlias = int
 
 MAX_DIGITS = 24
+_LAST_PLACE = 10**MAX_DIGITS
 YEARS = range(1900, 2301)
 
 _SCALES = {
@@ -34,6 +35,7 @@ _NUMBER = re.compile(
 )
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?P<mark>[,'_ ])[0-9]{3}(?:(?P=mark)[0-9]{3})*(?:\.[0-9]*)?")
 _PLAIN = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+")
+_THREE_DECIMALS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _TIME = re.compile(r"([0-9]{1,2})(?::([0-9]{2})(?::00)?)? ?(am|pm)?")
 
@@ -111,7 +113,7 @@ def parse_rate(raw: object) -> Fraction:
     """A rate as a fraction. A bare number above 1 could be per cent or basis points, so it is refused."""
     text = tidy(raw, "a rate")
     value, unit = _read_number(text)
-    if unit not in _RATE_UNITS and (unit or abs(value) > 1):
+    if unit not in _RATE_UNITS and (unit or abs(value.numerator) > value.denominator):
         raise ValueError(f"{shown(text)} is ambiguous as a rate: write it like 70bp, 0.7% or 0.007")
     return value
 
@@ -121,11 +123,11 @@ def parse_money(raw: object) -> Cents:
     value, unit = _read_number(text)
     if unit in _RATE_UNITS:
         raise ValueError(f"{shown(text)} is a rate, and an amount of money is needed")
-    if re.fullmatch(r"-?[1-9][0-9]{0,2}\.[0-9]{3}", text):
+    if _THREE_DECIMALS.fullmatch(text):
         raise ValueError(f"{shown(text)} is ambiguous: the point could mark thousands or decimals")
-    if (value * 100).denominator != 1:
+    if 100 % value.denominator:
         raise ValueError(f"{shown(text)} has a fraction of a cent")
-    return int(value * 100)
+    return value.numerator * 100 // value.denominator
 
 
 def parse_count(raw: object) -> int:
@@ -216,14 +218,14 @@ def decimal_text(value: Fraction) -> str:
     """The shortest decimal string for a number, to 24 places."""
     if value.denominator == 1:
         return str(value.numerator)
-    whole, part = divmod(abs(round(value * 10**MAX_DIGITS)), 10**MAX_DIGITS)
-    sign = "-" if value < 0 and (whole or part) else ""
-    return f"{sign}{whole}.{part:0{MAX_DIGITS}}".rstrip("0").rstrip(".")
+    scaled = divided(value.numerator * _LAST_PLACE, value.denominator)
+    whole, part = divmod(abs(scaled), _LAST_PLACE)
+    return f"{'-' * (scaled < 0)}{whole}.{part:0{MAX_DIGITS}}".rstrip("0").rstrip(".")
 
 
 def money_text(amount: Cents) -> str:
-    whole, part = divmod(abs(amount), 100)
-    return f"{'-' if amount < 0 else ''}{whole}.{part:02}"
+    digits = str(amount) if abs(amount) > 99 else "-" * (amount < 0) + f"{abs(amount):03}"
+    return f"{digits[:-2]}.{digits[-2:]}"
 
 
 def cents(text: str) -> Cents:
@@ -240,6 +242,12 @@ def exact(text: str) -> Fraction:
 def rounded(amount: Fraction | float) -> Cents:
     """Whole cents, halves to even: the one rounding on the way into a receipt."""
     return round(amount)
+
+
+def divided(amount: int, by: int) -> int:
+    """`rounded(Fraction(amount, by))`, without the cost of making the Fraction. `by` is above nil."""
+    whole, rest = divmod(amount, by)
+    return whole + (2 * rest + whole % 2 > by)
 
 
 def spaced(name: str) -> str:

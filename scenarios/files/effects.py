@@ -20,7 +20,7 @@ def effects(days: Sequence[Script], places: Places, book: Book) -> Iterator[tupl
     # Each financing that the desk could have booked so far, with the day on which its money lands.
     bookable: list[tuple[Request, FundingQuote, str]] = []
     for day, script in enumerate(days, 1):
-        book.clock = f"{script['date']}T{OPENS}"
+        book.move_to(f"{script['date']}T{OPENS}")
         for place, event in zip(places.get((day, "deals"), ()), script.get("deals", ()), strict=True):
             yield place, _idle_deal(event, bookable, book.today)
             if "settles" in event:

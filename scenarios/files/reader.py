@@ -105,7 +105,7 @@ class Reader:
 
     def complete(self, entry: Entry, kind: Kind, envelope: Iterable[str]) -> Json:
         fields = kind.filled(self.fields(entry, kind, envelope))
-        if missing := [name for name, spec in kind.fields.items() if spec.required and name not in fields]:
+        if missing := [name for name in kind.required if name not in fields]:
             raise entry.mistake("kind", f"this {kind.name} needs: {', '.join(missing)}.")
         if fault := kind.fault(fields):
             raise entry.mistake("kind", f"{fault}.")

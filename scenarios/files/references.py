@@ -41,9 +41,8 @@ class Arrivals:
         return self.book[name]
 
     def check_references(self, entry: Entry, kind: Kind, fields: Json) -> None:
-        for key, value in fields.items():
-            if (spec := kind.fields[key]).type not in ("ref", "refs"):
-                continue
+        for key in filter(fields.__contains__, kind.references):
+            spec, value = kind.fields[key], fields[key]
             for name in [value] if spec.type == "ref" else value:
                 if not self.known(entry, key, name).is_a(*spec.options) and spec.options:
                     raise entry.mistake(

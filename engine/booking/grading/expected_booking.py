@@ -17,7 +17,7 @@ _ONLY_ON_AN_OFFER = ("application", "issued", "signed", "replaces", "fee_rate")
 def opening_book(draw: Draw) -> Book:
     """The documents as the scenario delivers them, before any payments are worked out."""
     script, book = draw["days"][0], empty_book(draw, KINDS)
-    book.clock = script["date"]
+    book.move_to(script["date"])
     amendments = [amend(given["id"], given["fields"]) for given in script["amendments"]]
     return book.supposing([*map(delivered, script["documents"]), *amendments])
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engine.core.attributes import Setting
 from engine.core.book import Book
 from engine.core.calendar import as_date
-from engine.core.values import Cents
+from engine.core.values import Cents, divided
 from engine.funding.documents import Contract, FloatingContract, Loan, Protection, Swap
 from engine.funding.finance import ledger
 from engine.pricing.dates import add_months, days_30_360
@@ -72,16 +72,10 @@ class _Leg:
     def between(self, since: date, until: date) -> Cents:
         day, before = self._latest
         if day != since:
-            before = _divided(self._yearly * self.period.days_to(since), self._basis)
-        total = _divided(self._yearly * self.period.days_to(until), self._basis)
+            before = divided(self._yearly * self.period.days_to(since), self._basis)
+        total = divided(self._yearly * self.period.days_to(until), self._basis)
         self._latest = until, total
         return total - before
-
-
-def _divided(amount: int, by: int) -> Cents:
-    """Halves to even, as `rounded` does, without the cost of a Fraction on every contract every morning."""
-    whole, rest = divmod(amount, by)
-    return whole + (2 * rest + whole % 2 > by)
 
 
 def _interest_leg(contract: Contract) -> _Leg:

@@ -54,6 +54,10 @@ def _years_between(start: str, end: str) -> float:
 
 def price(book: Book, lot: Lot) -> float:
     """The clean price per 100: the lot's own mark, or else its value on its issuer's curve."""
+    return book.remembered_of(_price, lot, Curve.kind)
+
+
+def _price(book: Book, lot: Lot) -> float:
     if lot.price is not None:
         return float(lot.price)
     rate = level(book, "ois") + level(book, "issuer", lot.issuer)
@@ -71,6 +75,10 @@ def market_value(book: Book, lot: Lot) -> Cents:
 
 def funding_value(book: Book, swap: Swap) -> float:
     """What the locked spread is worth against funding at today's replacement spread."""
+    return book.remembered_of(_funding_value, swap, Curve.kind)
+
+
+def _funding_value(book: Book, swap: Swap) -> float:
     locked = level(book, "replacement") - float(swap.spread)
     years = years_to(book, swap.end)
     return swap.sign * locked_spread_value(swap.notional / 100, locked, level(book, "ois"), years)
@@ -78,6 +86,10 @@ def funding_value(book: Book, swap: Swap) -> float:
 
 def struck_value(book: Book, swap: Swap) -> float:
     """What the locked spread would be worth today, had the curves stayed as they were when it came on the book."""
+    return book.remembered_of(_struck_value, swap, Curve.kind)
+
+
+def _struck_value(book: Book, swap: Swap) -> float:
     if swap.struck is None:
         return funding_value(book, swap)
     ois, replacement = map(float, swap.struck)

@@ -152,10 +152,11 @@ def _offset(book: Book, quote: OffsetQuote, name: Ref[Swap]) -> list[Effect]:
     return _swap(book, name, f"Offset of {swap.id}", quote, book[swap.lot], *terms)
 
 
-def with_relief(book: Book, quote: ReliefQuote) -> Book:
+def with_relief(book: Book, quote: ReliefQuote, *, restated: bool = True) -> Book:
     """The book as it would stand with a quote taken and any first margin call met in cash.
 
     Where marks are posted, equity bears the fee, the mark and the change in the reserve, as it would at the close.
+    A caller that reads only the requirement can do without that, and turn `restated` off.
     """
     if isinstance(quote, CollateralQuote) and collateral.agreement_on(
         book, market.surviving_set(book, quote.netting_set).id
@@ -167,7 +168,7 @@ def with_relief(book: Book, quote: ReliefQuote) -> Book:
         trial = trial.supposing(
             [agreement.change(CollateralAgreement.cash_held.to(collateral.call_due(trial, agreement)))]
         )
-    if not book.only(Conventions).posts_marks:
+    if not (restated and book.only(Conventions).posts_marks):
         return trial
     return marks.restated(trial.supposing([ledger.move(quote.fee, debit=ledger.FEES, credit=ledger.PAYABLES)]))
 

@@ -6,7 +6,7 @@ from engine.core.attributes import Ref
 from engine.core.book import Book
 from engine.core.calendar import days_between
 from engine.core.receipts import Effect
-from engine.core.values import Cents, rounded
+from engine.core.values import Cents, divided
 from engine.funding.documents import Account, Conventions, FacilityQuote, Lot, Obligation, RepoQuote
 from engine.funding.finance import ledger, market
 
@@ -41,11 +41,13 @@ def met_on_time(book: Book, obligation: Obligation) -> bool:
 
 
 def simple_interest(amount: Cents, rate: Fraction, days: int) -> Cents:
-    return rounded(Fraction(amount * days * rate.numerator, 360 * rate.denominator))
+    return divided(amount * days * rate.numerator, 360 * rate.denominator)
 
 
 def interest_since(book: Book, obligation: Obligation, since: str) -> Cents:
     """A borrowing accrues at its own rate. Anything else accrues only once it is late, at the bank's rate."""
+    if obligation.rate is None and book.today <= obligation.due:
+        return 0
     if obligation.rate is not None and book.only(Conventions).signed_interest:
         start = max(since, obligation.drawn or since)
         days = max(0, days_between(start, book.today))

@@ -1,6 +1,7 @@
 """Could a request ever have been met? That depends on the draw alone, and nothing that the candidate did counts."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from engine.core.attributes import Ref
 from engine.core.book import Blotter, Book
@@ -29,17 +30,20 @@ Chance = tuple[int, str]
 
 
 def first_chances(
-    draw: Draw, request_ids: Iterable[str], since: int = 1, until: int | None = None
+    draw: Draw, request_ids: Iterable[str], since: int = 1, until: int | None = None, opened: Book | None = None
 ) -> dict[str, Chance]:
     """By request, the first day and quote on which a desk that asks for every approval at once could have traded.
 
-    Only the days from `since` to `until` count.
+    Only the days from `since` to `until` count. `opened` is the book on the first morning, if it is at hand.
     """
     awaited, chances = set(request_ids), dict[str, Chance]()
-    bystander, book, days = _Bystander(draw), empty_book(draw, KINDS), draw["days"]
+    bystander, days = _Bystander(draw), draw["days"]
+    book = opened.showing(opened.documents.values()) if opened else empty_book(draw, KINDS)
     last_amended = {each["id"]: day for day, script in enumerate(days, 1) for each in script["amendments"]}
-    while awaited and (day := book.checkpoint + 1) <= (until or len(days)):
-        blotter = Blotter(project(book, (), News.of(draw, day), restated=False).tomorrow)
+    for day in takewhile(lambda _: awaited, range(1, (until or len(days)) + 1)):
+        if book.checkpoint < day:
+            book = project(book, (), News.of(draw, day), restated=False).tomorrow
+        blotter = Blotter(book)
         bystander.note_offers(book := blotter.book)
         for request in sorted((each for each in book.every(Request) if each.id in awaited), key=lambda each: each.id):
             if request.closed or (request.deadline < book.clock and last_amended.get(request.id, 0) <= day):

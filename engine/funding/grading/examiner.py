@@ -32,8 +32,10 @@ class DeskExaminer(Examiner):
         self._declined: dict[str, bool] = {}
         self._chances: dict[str, Chance] = {}
         self._attribution = Attribution()
+        self._opened: Book | None = None
 
     def day(self, day: Day, marked: Sequence[Check]) -> Iterator[Check]:
+        self._opened = self._opened or day.opening
         self._financings.watch(day.opening)
         self._attribution.watch(day.opening)
         for place, action in enumerate(day.actions):
@@ -63,7 +65,8 @@ class DeskExaminer(Examiner):
 
     def _first_chances(self) -> dict[str, Chance]:
         """For each request that was soundly declined, when it could have been funded, if ever."""
-        return first_chances(self._draw, (name for name, sound in self._declined.items() if sound))
+        declined = (name for name, sound in self._declined.items() if sound)
+        return first_chances(self._draw, declined, opened=self._opened)
 
     def standing(self, book: Book) -> Standing:
         self._financings.forget_cancelled(book)

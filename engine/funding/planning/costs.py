@@ -80,7 +80,7 @@ def capital_charge(outlook: Outlook, capital_used: Cents) -> float:
 
 def relief(outlook: Outlook, book: Book, quote: ReliefQuote) -> Cents:
     above_value = 0 if isinstance(quote, CollateralQuote) else valuation.cost_above_value(book, quote)
-    used = capital.requirement(new_contracts.with_relief(book, quote)) - capital.requirement(book)
+    used = capital.requirement(new_contracts.with_relief(book, quote, restated=False)) - capital.requirement(book)
     return max(0, quote.fee + above_value) + rounded(capital_charge(outlook, used))
 
 

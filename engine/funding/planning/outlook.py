@@ -18,11 +18,7 @@ BUSINESS_DAYS_A_YEAR = 250
 
 def as_seen(book: Book) -> Book:
     """The part of a book that a protected packet shows, in the order that a book rebuilt from one has."""
-    seen = Book(book.kinds, book.calendar, book.clock, book.checkpoint)
-    seen.balances = book.balances.copy()
-    for document in sorted(on_desk(book), key=lambda each: arrival(each.id)):
-        seen.hold(document)
-    return seen
+    return book.showing(sorted(on_desk(book), key=lambda each: arrival(each.id)))
 
 
 def close_of(day: str) -> str:
@@ -94,7 +90,7 @@ class Outlook:
             book = self.book.copy()
             for letter in letters.due_by(book, day):
                 book = book.supposing(letters.effects_of(book, letter))
-            book.clock = opening_of(day)
+            book.move_to(opening_of(day))
             self._moved[day] = book
         return self._moved[day]
 

@@ -1,6 +1,7 @@
 """A mixed-integer programme over shares from 0 to 1, solved by HiGHS within a bound on work."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import count
 from math import fsum, inf
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,9 +9,13 @@ from engine.pricing.highs import new_solver, run
 
 if TYPE_CHECKING:
     from highspy import Highs
+    from highspy.highs import HighsCallbackEvent
 
-# The bound is on nodes and never on time, so that a slow machine reaches the same answer.
+# The bounds are on work and never on time, so that a slow machine reaches the same answer.
 _NODES_TIMES_VARIABLES = 400_000
+# A large programme can spend many seconds on its first node, so its steps are counted too. A step is a round of cuts.
+_STEPS_TIMES_VARIABLES_CUBED = 15 * 10**10
+LARGE = 700
 _MOST_REPAIRS = 20
 _ABSOLUTE_GAP = 0.01
 
@@ -32,6 +37,8 @@ class Programme:
         self._costs: list[float] = []
         self._whole: list[bool] = []
         self._rows: list[_Row] = []
+        # The variables that are 1 in a choice that is known to fit. The search starts from it.
+        self.start: Collection[int] = ()
 
     def add_variable(self, cost: float, *, whole: bool) -> int:
         """A share, or if `whole` a yes or no. Returns its index."""
@@ -109,12 +116,29 @@ class Programme:
         solver.setOptionValue("mip_feasibility_tolerance", 1e-9)
         solver.setOptionValue("mip_max_nodes", max(1, _NODES_TIMES_VARIABLES // len(self._costs)))
         solver.setOptionValue("mip_heuristic_run_feasibility_jump", False)
+        if (size := len(self._costs)) > LARGE:
+            _stop_after(solver, max(2, _STEPS_TIMES_VARIABLES_CUBED // size**3))
+        if self.start:
+            start = highspy.HighsSolution()
+            start.col_value = [float(index in self.start) for index in range(size)]
+            solver.setSolution(start)
         run(solver)
         if solver.getInfo().primal_solution_status != highspy.kSolutionStatusFeasible:
             return None
         shares = zip(solver.getSolution().col_value, self._whole, strict=True)
         values = [float(round(share)) if whole else _tidied(share) for share, whole in shares]
         return Solution(values, solver.getModelStatus().name == "kOptimal")
+
+
+def _stop_after(solver: "Highs", steps: int) -> None:
+    """HiGHS asks between its steps whether to go on. It is stopped only once it has found something."""
+    taken = count(1)
+
+    def ask(event: "HighsCallbackEvent") -> None:
+        if next(taken) >= steps and event.data_out.mip_primal_bound < inf:
+            event.interrupt()
+
+    solver.cbMipInterrupt.subscribe(ask)
 
 
 def _tidied(share: float) -> float:

@@ -33,9 +33,12 @@ class Constraint(NamedTuple):
         """The least room that any choice could leave, taking one option for each matter."""
         by_matter: dict[object, Cents] = {}
         for option, weight in self.weights.items():
-            key = option.matter or option
-            by_matter[key] = min(by_matter.get(key, 0), weight)
+            if weight < by_matter.get(key := option.matter or option, 0):
+                by_matter[key] = weight
         return self.room + sum(by_matter.values())
+
+    def can_break(self) -> bool:
+        return self.room < 0 or self.worst() < 0
 
     def best(self) -> Cents:
         return self.room + sum(weight for weight in self.weights.values() if weight > 0)
@@ -55,8 +58,8 @@ class Constraints:
 
     def on(self, options: Sequence[Option]) -> list[Constraint]:
         every = (*_resources(options), *self._cash(options), *self._within_limits(options), *self._control(options))
-        every += (*self._lender_limits(options), *_cut_capacity(options))
-        return [each for each in every if each.worst() < 0]
+        every += (*self._lender_limits(options), *(_cut_capacity(options) if self._outlook.book.live(Letter) else ()))
+        return [each for each in every if each.can_break()]
 
     def _cash(self, options: Sequence[Option]) -> Iterator[Constraint]:
         moments: dict[str, set[str]] = defaultdict(set)
@@ -87,9 +90,9 @@ class Constraints:
 
     def _within_limits(self, options: Sequence[Option]) -> Iterator[Constraint]:
         for limit, goals in self._limits:
-            closes = [day for day in self._outlook.days if limit.in_force_on(day)]
+            closes = self._outlook.days_of(limit)
             turning = {closes[0], closes[-1], *self._turning_days(limit, options)}
-            for day in (each for each in closes if each in turning):
+            for day in sorted(each for each in turning if closes[0] <= each <= closes[-1]):
                 level = self._level(Gauge.of(limit), options, day)
                 sign = 1 if limit.minimum is not None else -1
                 yield level._replace(
@@ -151,8 +154,10 @@ class Constraints:
 def _resources(options: Sequence[Option]) -> Iterator[Constraint]:
     users: dict[Resource, dict[Option, int]] = defaultdict(dict)
     for option in options:
-        for resource, amount in (*option.uses.items(), *((each, 1) for each in option.permission.places)):
+        for resource, amount in option.uses.items():
             users[resource][option] = -amount
+        for resource in option.permission.places:
+            users[resource][option] = -1
     return (Constraint(weights, resource.available) for resource, weights in users.items())
 
 

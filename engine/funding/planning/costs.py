@@ -40,7 +40,7 @@ def cost(outlook: Outlook, book: Book, actions: Sequence[Action], tonight: Book)
         if isinstance(action, ExecuteFinancing):
             request, quote = book[action.request], book[action.quote]
             share = Fraction(action.size(request), request.amount or 1)
-            whole = financing(outlook, request, quote, capital_needed(book, request, quote))
+            whole = financing(request, quote, capital_charge(outlook, capital_needed(book, request, quote)))
             spent[request.id] += rounded(whole * share)
         else:
             spent[TREASURY] += _treasury(outlook, book, action, tonight)
@@ -67,10 +67,14 @@ def _treasury(outlook: Outlook, book: Book, action: Action, tonight: Book) -> Ce
     return 0
 
 
-def financing(outlook: Outlook, request: Request, quote: FundingQuote, capital_used: Cents) -> Cents:
+def financing(request: Request, quote: FundingQuote, charge_for_capital: float) -> Cents:
     """The spread over the loan's term and the fee, whoever bears them. Trading sooner or later changes neither."""
-    funding = quote.in_usd(request.amount) * (float(quote.spread) * request.years + float(quote.fee))
-    return rounded(funding + capital_charge(outlook, capital_used))
+    spread, fee = quote.derived(_price_of)
+    return rounded(quote.in_usd(request.amount) * (spread * request.years + fee) + charge_for_capital)
+
+
+def _price_of(quote: FundingQuote) -> tuple[float, float]:
+    return float(quote.spread), float(quote.fee)
 
 
 def capital_charge(outlook: Outlook, capital_used: Cents) -> float:

@@ -80,7 +80,7 @@ def open_matters(outlook: Outlook, baseline: Baseline) -> list[Matter]:
         else:
             add(debt, Priority.FATAL if debt.fatal else Priority.DUTY, Priority.REMEDY)
     for limit in book.live(Limit):
-        if any(limit.in_force_on(day) for day in outlook.days):
+        if outlook.days_of(limit):
             add(limit, Priority.DUTY, Priority.REMEDY)
     for request in sorted(book.live(Request), key=lambda each: (each.deadline, each.id)):
         if request.deadline >= book.clock:

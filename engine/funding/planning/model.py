@@ -12,7 +12,7 @@ from typing import NamedTuple
 from engine.funding.planning.constraints import Constraint
 from engine.funding.planning.matters import SOLVENT, Goal, Matter, Priority
 from engine.funding.planning.options.option import Option
-from engine.pricing.programme import Programme, Solution
+from engine.pricing.programme import LARGE, Programme, Solution
 
 # In dollars, and small beside any real cost: they only decide between plans that cost the same.
 _PER_RANK, _FOR_WAITING, _PER_OPTION = 2.0, 1.0, 0.25
@@ -151,6 +151,8 @@ def solved(
     for side in sides:
         side.serve(matters)
         side.constrain(constraints)
+    if len(options) > LARGE and not first_answer:
+        programme.start = {variables[each] for each in _largest_first(options, constraints, today)}
     tiers = [
         [index for goal, index in side.missed.items() if goal.priority is priority]
         for priority in Priority
@@ -158,6 +160,24 @@ def solved(
     ]
     solution = programme.solve(avoiding=[each for each in tiers if each])
     return solution and Choices(hoped.read(solution), sides[0].read(solution), solution.exact)
+
+
+def _largest_first(options: Sequence[Option], constraints: Sequence[Constraint], today: str) -> list[Option]:
+    """A good start for a search that may be cut short: the dearest matter picks first. Empty if one finds no way."""
+    rooms, bearing = [each.room for each in constraints], defaultdict(list)
+    for place, constraint in enumerate(constraints):
+        for option, weight in constraint.weights.items():
+            bearing[option].append((place, weight))
+    ranked = [sorted(ways, key=lambda each: price(each, today)) for ways in _by_matter(options).values()]
+    taken = []
+    for ways in sorted(ranked, key=lambda ways: -ways[0].cost):
+        fitting = (each for each in ways if all(rooms[place] + weight >= 0 for place, weight in bearing[each]))
+        if (best := next(fitting, None)) is None:
+            return []
+        taken.append(best)
+        for place, weight in bearing[best]:
+            rooms[place] += weight
+    return taken
 
 
 def _safe_side(hoped: _Side, first_answer: str) -> _Side:

@@ -9,7 +9,7 @@ from engine.core.book import Book
 from engine.core.calendar import CLOSES, OPENS
 from engine.core.packet import arrival
 from engine.core.values import Json
-from engine.funding.documents import FundingQuote, Letter
+from engine.funding.documents import FundingQuote, Letter, Limit
 from engine.funding.finance import letters
 from engine.funding.listing import on_desk
 
@@ -83,6 +83,11 @@ class Outlook:
         if date < self.today:
             return None
         return date if date > self.ends else self.days[bisect_right(self.days, date) - 1]
+
+    def days_of(self, limit: Limit) -> Sequence[str]:
+        """The days to come at whose close a limit is tested."""
+        first, last = limit.applies_from or self.today, limit.applies_until or self.ends
+        return self.days[bisect_left(self.days, first) : bisect_right(self.days, last)]
 
     def book_on(self, day: str) -> Book:
         """Today's papers with the clock moved on and the letters applied, to ask what will be open then."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from engine.core.batch import Action
 from engine.core.values import Cents, rounded
@@ -18,6 +19,22 @@ from engine.funding.relations.client import on_client_terms
 from engine.funding.relations.resources import capital_needed, quote_executable
 
 
+class _Stretch(NamedTuple):
+    """A quote's terms, with the first and the last day on which a trade on them settles in time."""
+
+    quote: FundingQuote
+    first: str
+    last: str
+
+
+class _Effect(NamedTuple):
+    """The capital that a route uses, what that costs, and how the route moves each limit."""
+
+    capital: Cents
+    charge: float
+    moves: dict[Gauge, Cents]
+
+
 class Financings:
     """Lists the routes for each request, and works out only once what many routes share."""
 
@@ -27,10 +44,12 @@ class Financings:
         quotes = sorted(book.live(FundingQuote), key=lambda each: each.id)
         self._quotes = [each for each in quotes if quote_executable(book, each).holds and self._has_its_lot(each)]
         self._turns = {each.id: outlook.turns_for(each) for each in self._quotes}
-        self._left: dict[str, Cents] = {}
+        self._capacities = {each.id: Resource(each.id, self._most_left(each)) for each in self._quotes}
+        self._stretches: dict[tuple[str, str], list[_Stretch]] = {}
+        self._rooms: dict[tuple[FundingQuote, str], Cents | None] = {}
         rules = (rule.action for rule in book.live(MandateRule))
         self._governed = FundingQuote.taken_with in (*rules, *book.only(Mandate).excludes)
-        self._effects: dict[object, tuple[Cents, dict[Gauge, Cents]]] = {}
+        self._effects: dict[object, _Effect] = {}
 
     def _has_its_lot(self, quote: FundingQuote) -> bool:
         book = self._outlook.book
@@ -41,72 +60,80 @@ class Financings:
     def options(self, request: Request) -> Iterator[Option]:
         """Each route on its first day and on its last. Whatever it needs is never harder to find for waiting."""
         outlook, book = self._outlook, self._outlook.book
-        for quote, first, last in self._open_days(request):
-            spans = (
-                windows(outlook, Proposal.of(book, quote, request), last, first)
-                if self._governed
-                else [Window(first, last, GRANTED)]
-            )
-            for span in spans:
-                for day in sorted({span.first, span.last}):
-                    if option := self._option(request, quote, day, span):
-                        yield option
-
-    def _open_days(self, request: Request) -> Iterator[tuple[FundingQuote, str, str]]:
-        """Each route with its terms, and its first and last day on them. A letter starts a new stretch."""
-        outlook, calendar = self._outlook, self._outlook.book.calendar
         opens = outlook.first_day_from(request.opens) if request.opens else outlook.today
         for listed in (each for each in self._quotes if each.is_open_to(request)):
-            turns = self._turns[listed.id]
+            for quote, first, last in self._stretches_of(listed, request.deadline):
+                if (first := max(first, opens)) > last or not on_client_terms(request, quote):
+                    continue
+                if self._governed:
+                    spans = list(windows(outlook, Proposal.of(book, quote, request), last, first))
+                else:
+                    spans = [Window(first, last, GRANTED)]
+                yield from self._dated(request, quote, spans) if spans else ()
+
+    def _stretches_of(self, listed: FundingQuote, deadline: str) -> list[_Stretch]:
+        """A letter starts a new stretch."""
+        if (found := self._stretches.get((listed.id, deadline))) is None:
+            outlook, turns = self._outlook, self._turns[listed.id]
+            found = self._stretches[listed.id, deadline] = []
             for turn, next_turn in zip(turns, [*turns[1:], None], strict=True):
                 book = outlook.book_on(turn)
-                if not on_client_terms(request, quote := book[listed.id]):
-                    continue
-                by = board.last_start(book, quote, request.deadline)
-                last = outlook.last_day_by(min(by, calendar.add(next_turn, -1)) if next_turn else by)
-                if last and max(turn, opens) <= last:
-                    yield quote, max(turn, opens), last
+                by = board.last_start(book, quote := book[listed.id], deadline)
+                if last := outlook.last_day_by(min(by, book.calendar.add(next_turn, -1)) if next_turn else by):
+                    found.append(_Stretch(quote, turn, last))
+        return found
 
-    def _option(self, request: Request, quote: FundingQuote, day: str, span: Window) -> Option | None:
-        outlook, book = self._outlook, self._outlook.book
-        account, principal = book[quote.account], quote.in_usd(request.amount)
+    def _dated(self, request: Request, quote: FundingQuote, spans: Sequence[Window]) -> Iterator[Option]:
+        principal, effect = quote.in_usd(request.amount), self._effect(request, quote)
         fee = rounded(principal * quote.fee) if quote.fee else 0
-        cash = [CashMove(account.id, close_of(day), -fee)] if fee > 0 else []
-        if quote.form == "relending":
-            cash.append(CashMove(account.id, min(request.deadline, close_of(day)), -principal))
-        if cash and not (account.payments and account.restricted_until <= day):
-            return None
-        then = outlook.book_on(day)
-        if any(principal > lenders.room(then, each) for each in lenders.limits_on(then, quote)):
-            return None
-        uses = {Resource(quote.id, self._most_left(quote)): request.amount}
+        cost, actions = costs.financing(request, quote, effect.charge), partial(_finance, request, quote)
+        uses = {self._capacities[quote.id]: request.amount}
         if quote.lot_sold:
             uses[once(quote.lot_sold)] = 1
-        used, moves = self._effect(request, quote)
-        return Option(
-            " ".join((request.id, quote.id, day, *(each.name for each in span.permission.places))),
-            day,
-            costs.financing(outlook, request, quote, used),
-            partial(_finance, request, quote),
-            matter=request.id,
-            quotes=(quote,),
-            uses=uses,
-            borrowed=principal if quote.is_borrowing else 0,
-            cash=cash,
-            shifts=[Shift(gauge, day, move - fee * (gauge == HEADROOM)) for gauge, move in moves.items()],
-            adds_capital=used > 0,
-            permission=span.permission,
-        )
+        for first, last, permission in spans:
+            for day in (first,) if first == last else (first, last):
+                cash = self._paid_out(request, quote, day, fee) if fee > 0 or quote.form == "relending" else ()
+                if cash is None or ((room := self._room(quote, day)) is not None and principal > room):
+                    continue
+                yield Option(
+                    " ".join([request.id, quote.id, day, *[each.name for each in permission.places]]),
+                    day,
+                    cost,
+                    actions,
+                    matter=request.id,
+                    quotes=(quote,),
+                    uses=uses,
+                    borrowed=principal if quote.is_borrowing else 0,
+                    cash=cash,
+                    shifts=[
+                        Shift(gauge, day, move - fee * (gauge == HEADROOM)) for gauge, move in effect.moves.items()
+                    ],
+                    adds_capital=effect.capital > 0,
+                    permission=permission,
+                )
+
+    def _paid_out(self, request: Request, quote: FundingQuote, day: str, fee: Cents) -> list[CashMove] | None:
+        """None if the quote's account cannot pay on that day."""
+        account = self._outlook.book[quote.account]
+        cash = [CashMove(account.id, close_of(day), -fee)] if fee > 0 else []
+        if quote.form == "relending":
+            cash.append(CashMove(account.id, min(request.deadline, close_of(day)), -quote.in_usd(request.amount)))
+        return cash if account.payments and account.restricted_until <= day else None
+
+    def _room(self, quote: FundingQuote, day: str) -> Cents | None:
+        """What the limits on its lender's group leave on a day. None if there are no such limits."""
+        if (quote, day) not in self._rooms:
+            then = self._outlook.book_on(day)
+            rooms = (lenders.room(then, each) for each in lenders.limits_on(then, quote))
+            self._rooms[quote, day] = min(rooms, default=None)
+        return self._rooms[quote, day]
 
     def _most_left(self, quote: FundingQuote) -> Cents:
         """The most that a quote has left on any day. A letter that cuts it is a constraint of its own."""
-        if quote.id not in self._left:
-            books = map(self._outlook.book_on, self._turns[quote.id])
-            self._left[quote.id] = max(book[quote.id].remaining for book in books)
-        return self._left[quote.id]
+        return max(self._outlook.book_on(turn)[quote.id].remaining for turn in self._turns[quote.id])
 
-    def _effect(self, request: Request, quote: FundingQuote) -> tuple[Cents, dict[Gauge, Cents]]:
-        """The capital that a route uses, and how it moves each limit. Only a swap makes one route unlike the rest."""
+    def _effect(self, request: Request, quote: FundingQuote) -> _Effect:
+        """Only a swap makes one route unlike the rest."""
         book = self._outlook.book
         key = (request.id, quote.id) if quote.lot_sold else (request.id, quote.guarantor, quote.usd_per_unit)
         if key not in self._effects:
@@ -120,7 +147,7 @@ class Financings:
                 moves |= {
                     each: each.read(after) - each.read(book) for each in self._gauges if each.measure == "exposure"
                 }
-            self._effects[key] = used, moves
+            self._effects[key] = _Effect(used, costs.capital_charge(self._outlook, used), moves)
         return self._effects[key]
 
 

@@ -1,5 +1,6 @@
 """The ways of paying a debt."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import partial
 
@@ -40,7 +41,7 @@ def on_time(outlook: Outlook, baseline: Baseline, matter: Matter, debt: Obligati
 
 def late(outlook: Outlook, matter: Matter, debt: Obligation) -> Iterator[Option]:
     if not debt.fatal or debt.due < outlook.book.clock:
-        days = [day for day in outlook.days if close_of(day) > debt.due]
+        days = outlook.days[bisect_right(outlook.days, debt.due, key=close_of) :]
         for day in sorted({*days[:LATE_DAYS], *days[-1:]}):
             yield from _paying(outlook, matter, debt, day, close_of(day))
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 
 from engine.core.batch import Action, Hold
 from engine.core.fields import split_reference
-from engine.core.values import Json
+from engine.core.values import Json, cents
 from engine.funding.actions.financing import ExecuteFinancing
+from engine.funding.actions.liquidity import DrawFacility
 from engine.funding.actions.payments import Discharge
 from engine.funding.actions.referrals import Escalate
-from engine.funding.documents import Memo, Quote, Request
+from engine.funding.documents import FacilityQuote, Memo, Quote, Request
 from scenarios.audit import signposts
 from scenarios.audit.trial import Played, Trial
 from scenarios.generator.world import Told
@@ -63,6 +64,11 @@ def _memos_followed(reference: Played) -> Iterator[bool]:
         for action in reversed(actions)
         if isinstance(action, ExecuteFinancing)
     }
+    # A line that was drawn to its limit did not cover what the memo said that it would.
+    drawn = Counter[str]()
+    for action in (each for each in actions if isinstance(each, DrawFacility)):
+        drawn[book[action.quote].id] += cents(action.amount)
+    taken -= {line.id for line in book.every(FacilityQuote) if drawn[line.id] >= line.capacity}
     for memo in book.every(Memo):
         if quotes := [name for name in memo.route if isinstance(book[name], Quote)]:
             matter = book[memo.about[0]]

@@ -96,7 +96,7 @@ def client(
             made.accept(form)
     made.ordinary = dedicated(part, made, usual, beaten_by=dear)
     made.decoy = spoiled(part, made, dedicated(part, made, usual - dice.between(25, 55), beaten_by=usual))
-    part.world.capital.append((opens, part.dials.days, amount * (0.08 * _RISK_WEIGHTS[rating] + 0.001)))
+    part.keep(request, opens, made.deadline, amount * (0.08 * _RISK_WEIGHTS[rating] + 0.001))
     part.world.spending[opens] += amount * _MOST_FEE / 3
     return made
 

@@ -11,7 +11,7 @@ HELD_OUT = {
     "committee": "letter",
     "maturing_borrowing": "delayed",
 }
-_HARMFUL_PERCENT = 45
+_HARMFUL_PERCENT = 50
 
 
 def candidates(world: World, matter: str, planned: Planned, *, before_booking: bool) -> list[str]:

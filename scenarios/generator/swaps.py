@@ -14,7 +14,7 @@ class Swapped(NamedTuple):
     netting_set: Paper
 
 
-def swap(part: Part, day: int, notional: int) -> Swapped:
+def swap(part: Part, day: int, notional: int, needed_until: int) -> Swapped:
     """It is struck at the market, and so is worth about nothing."""
     provider = part.bank(day)
     name, size = provider["id"], millions(notional)
@@ -52,7 +52,7 @@ def swap(part: Part, day: int, notional: int) -> Swapped:
         netting_set=master["id"],
         account=OPERATING,
     )
-    part.world.capital.append((day, part.dials.days, notional * _CAPITAL))
+    part.keep(master, day, needed_until, notional * _CAPITAL)
     return Swapped(provider, note, master)
 
 

@@ -14,6 +14,8 @@ T = TypeVar("T")
 # These are in the `open-desk` block.
 MERIDIAN, SOVEREIGN, OPERATING, COLLECTIONS, SYNDICATE = "PTY-1", "PTY-6", "ACC-1", "ACC-2", "ACC-3"
 _SPARE_CAPITAL = 25
+# The business days for which the desk keeps what it has booked. So a long period has the same load as a short one.
+_DAYS_KEPT = 20
 
 
 def millions(amount: float) -> str:
@@ -143,6 +145,12 @@ class Part:
 
     def bank(self, day: int) -> Paper:
         return self.party(day, names.BANKS, self.dice.pick(("AA", "AA-", "A+")))
+
+    def keep(self, paper: Paper, first: int, settled: int, capital: float) -> None:
+        """A contract uses this many millions of capital from `first`, until it passes to the banking book."""
+        if (leaves := settled + _DAYS_KEPT) <= self.dials.days:
+            paper["passes_on"] = f"day {leaves}"
+        self.world.capital.append((first, leaves, capital))
 
     def arrival_for(self, day: int) -> int:
         return max(1, day - self.dials.notice)

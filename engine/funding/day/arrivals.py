@@ -13,9 +13,7 @@ from engine.funding.documents import (
     Account,
     CollateralAgreement,
     Contract,
-    Debt,
     FloatingContract,
-    Loan,
     Lot,
     Obligation,
     Party,
@@ -141,13 +139,4 @@ def _positions(book: Book, document: Document) -> list[tuple[str, Cents]]:
         return [(ledger.SECURITIES, document.carrying), (ledger.ACCRUED_COUPON + document.id, coupon)]
     if not isinstance(document, Contract):
         return []
-    carry = accruals.carry_to(book, document, book.today)
-    return [_principal(document), (ledger.ACCRUED_INCOME, carry.income), (ledger.ACCRUED_INTEREST, -carry.expense)]
-
-
-def _principal(contract: Contract) -> tuple[str, Cents]:
-    if isinstance(contract, Loan):
-        return ledger.LOANS, contract.notional
-    if isinstance(contract, Debt):
-        return ledger.BORROWINGS, -contract.notional
-    return ledger.SALE_FINANCING, -(contract.financing or 0) if isinstance(contract, Swap) else 0
+    return accruals.carried(book, document)

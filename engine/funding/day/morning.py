@@ -8,6 +8,7 @@ from engine.core.draw import Draw, Script, start_morning
 from engine.funding.day import (
     approvers,
     arrivals,
+    banking_book,
     booked_deals,
     fixings,
     margin_calls,
@@ -50,6 +51,7 @@ def open_day(blotter: Blotter, news: News, *, restated: bool = True) -> None:
     booked_deals.change_deals(blotter, news.script, news.earlier)
     arrivals.announce(blotter, news.script)
     arrivals.apply_letters(blotter)
+    banking_book.pass_on(blotter)
     fixings.fix_periods(blotter)
     for flow in cash.flows_due_by(blotter.book, blotter.clock):
         settlement.settle(blotter, flow)

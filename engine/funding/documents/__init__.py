@@ -14,6 +14,7 @@ from engine.funding.documents.contracts import (
     Protection,
     ProtectionTerms,
     Swap,
+    TermContract,
 )
 from engine.funding.documents.conventions import Conventions, RuleExtract
 from engine.funding.documents.hidden import Allocation, Duty, Response, WithinLimit
@@ -108,5 +109,6 @@ __all__ = [
     "ShortTermLine",
     "Statement",
     "Swap",
+    "TermContract",
     "WithinLimit",
 ]

@@ -33,6 +33,7 @@ Risk = Literal["default", "note_price", "funding_spread"]
 
 USUAL_CUTOFF = "15:00"
 _PERIOD_CLAUSE = "The current quarter runs from {period_start} to {period_end}, with OIS set at {reset_rate}."
+_PASSING_CLAUSE = "On {passes_on} it passes to the banking book, at the value that the desk carries it at."
 
 
 class NettingSet(Document, kind="netting_set", prefix="NS"):
@@ -42,11 +43,15 @@ class NettingSet(Document, kind="netting_set", prefix="NS"):
     place = text("Where its trades are booked.")
     products: Attribute[Sequence[Product]] = choices("The products that it covers.").default("total_return_swap")
     merged_into: Attribute["Ref[NettingSet] | None"] = ref_to("Where its trades have moved.", "netting_set").by_engine()
+    passes_on = date("The day on which it leaves the desk for the banking book, with its swaps.").absent_is("")
+    status: Attribute[Literal["ended"] | None] = choice("Set once it has left the desk.").by_engine()
 
     clauses = (
         "Master agreement with {counterparty}, booked in {place}, for: {products}.",
         "Trades under it net against each other, and against nothing else.",
         "Its trades have been moved under {merged_into}.",
+        "On {passes_on} it passes to the banking book at its marks, with its swaps and its annex. That waits for as "
+        "long as it has collateral, an unpaid amount or the financing of a sale.",
     )
 
 
@@ -129,7 +134,13 @@ class Swap(FloatingContract, kind="swap", prefix="SW"):
         return 1 if self.direction == "receives" else -1
 
 
-class Loan(FloatingContract, kind="loan", prefix="LN"):
+class TermContract(FloatingContract):
+    """Money that is lent or borrowed for a term of years."""
+
+    passes_on = date("The day on which it leaves the desk for the banking book.").absent_is("")
+
+
+class Loan(TermContract, kind="loan", prefix="LN"):
     """Money that Meridian has lent."""
 
     borrower = ref(Party, "Who owes it.")
@@ -140,6 +151,7 @@ class Loan(FloatingContract, kind="loan", prefix="LN"):
         "{guarantor} guarantees it in full.",
         "Interest, and the principal at the end, are paid into {account}.",
         _PERIOD_CLAUSE,
+        _PASSING_CLAUSE,
     )
     fixed = ("notional", "spread", "reset_rate", "start", "end")
 
@@ -152,7 +164,7 @@ class Loan(FloatingContract, kind="loan", prefix="LN"):
         return 0
 
 
-class Debt(FloatingContract, kind="debt", prefix="DBT"):
+class Debt(TermContract, kind="debt", prefix="DBT"):
     """Money that Meridian has borrowed for a term of years."""
 
     lender = ref(Party, "Who is owed it.")
@@ -160,6 +172,7 @@ class Debt(FloatingContract, kind="debt", prefix="DBT"):
     clauses = (
         "Meridian owes {lender} {notional} from {start} to {end}, at OIS + {spread}, paid quarterly.",
         _PERIOD_CLAUSE,
+        _PASSING_CLAUSE,
     )
     fixed = ("notional", "spread", "reset_rate", "start", "end")
 
@@ -223,6 +236,7 @@ class CollateralAgreement(MarginTerms, kind="collateral_agreement", prefix="CSA"
 
     _terms = Inherited(MarginTerms)
     cash_held = balance("The cash collateral that Meridian holds. It is negative if Meridian has posted.").default(0)
+    status: Attribute[Literal["ended"] | None] = choice("Set once it has left the desk.").by_engine()
 
     clauses = (
         *MarginTerms.clauses,

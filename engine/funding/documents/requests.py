@@ -30,6 +30,7 @@ class Request(Document, kind="request", prefix="REQ", section="requests"):
     classification: Attribute[Classification | None] = choice("How its covenants need the loan classed.").optional()
     price_limit = rate("The most that it will pay over OIS, all in.")
     years = count("The term of the loan.")
+    passes_on = date("The day on which its loan and the debt that funds it leave the desk.").absent_is("")
     status: Attribute[RequestStatus] = choice("It is agreed once traded, and funded once paid.").default("open")
     funded_at = moment("When the money reached the client.").optional().by_engine()
 
@@ -40,6 +41,7 @@ class Request(Document, kind="request", prefix="REQ", section="requests"):
         "It can accept these forms only: {forms}.",
         "Its covenants require the financing to be classed as {classification}.",
         "It will pay at most OIS + {price_limit} all in: the spread, plus the fee spread over the term.",
+        "On {passes_on} the loan, and any debt that funds it, pass to the banking book.",
         "This request is {status}.",
     )
 

@@ -9,7 +9,7 @@ from engine.core.attributes import Setting
 from engine.core.book import Book
 from engine.core.calendar import as_date
 from engine.core.values import Cents, divided
-from engine.funding.documents import Contract, FloatingContract, Loan, Protection, Swap
+from engine.funding.documents import Contract, Debt, FloatingContract, Loan, Protection, Swap
 from engine.funding.finance import ledger
 from engine.pricing.dates import add_months, days_30_360
 
@@ -110,3 +110,17 @@ def accrual_lines(book: Book, contracts: Iterable[Contract], since: str, until: 
         (ledger.CARRY_EXPENSE, expense),
         (ledger.ACCRUED_INTEREST, -expense),
     ]
+
+
+def carried(book: Book, contract: Contract) -> list[tuple[str, Cents]]:
+    """What the balance sheet holds for a contract today: its principal, and what has accrued on each side."""
+    carry = carry_to(book, contract, book.today)
+    return [_principal(contract), (ledger.ACCRUED_INCOME, carry.income), (ledger.ACCRUED_INTEREST, -carry.expense)]
+
+
+def _principal(contract: Contract) -> tuple[str, Cents]:
+    if isinstance(contract, Loan):
+        return ledger.LOANS, contract.notional
+    if isinstance(contract, Debt):
+        return ledger.BORROWINGS, -contract.notional
+    return ledger.SALE_FINANCING, -(contract.financing or 0) if isinstance(contract, Swap) else 0

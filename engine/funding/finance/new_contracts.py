@@ -30,6 +30,7 @@ from engine.funding.documents import (
     Request,
     SaleQuote,
     Swap,
+    TermContract,
 )
 from engine.funding.finance import board, collateral, ledger, market, marks
 from engine.funding.finance.accruals import months_after, period_on
@@ -96,6 +97,7 @@ def client_spread(book: Book, request: Request, quote: FundingQuote) -> Fraction
 def financing(book: Book, request: Request, quote: FundingQuote, principal: Cents, new_id: NewId) -> list[Effect]:
     """The loan to the client, and whatever funds it."""
     start = board.arrival(book, quote)[:10]
+    leaves = [TermContract.passes_on.to(request.passes_on)] if request.passes_on else []
     loan = Loan.opened(
         new_id(Loan),
         f"Loan to {book[request.client].title}",
@@ -103,6 +105,7 @@ def financing(book: Book, request: Request, quote: FundingQuote, principal: Cent
         Loan.guarantor.to(quote.guarantor),
         *_floating(book, principal, client_spread(book, request, quote)),
         *_term(start, months_after(start, 12 * request.years), quote.account),
+        *leaves,
     )
     if quote.form == "relending":
         return [loan]
@@ -113,7 +116,7 @@ def financing(book: Book, request: Request, quote: FundingQuote, principal: Cent
     ]
     if quote.lot_sold is None:
         title = f"Funding from {book[quote.lender].title}"
-        return [loan, Debt.opened(new_id(Debt), title, Debt.lender.to(quote.lender), *funding)]
+        return [loan, Debt.opened(new_id(Debt), title, Debt.lender.to(quote.lender), *funding, *leaves)]
     lot = book[quote.lot_sold]
     sale = Swap.provider.to(quote.lender), Swap.face.to(lot.face), Swap.financing.to(principal)
     return [loan, *_swap(book, new_id(Swap), f"Total return swap on {lot.title}", quote, lot, *sale, *funding)]

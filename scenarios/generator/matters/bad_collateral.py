@@ -7,7 +7,7 @@ from scenarios.generator.world import Paper, Part, millions
 
 def collateralised(part: Part) -> tuple[Paper, Paper, list[Paper]]:
     """The provider, its annex, and the issuers whose paper is no security against it."""
-    swapped, sister = swaps.swap(part, 1, 100), part.party(1, names.COMPANIES, "A")
+    swapped, sister = swaps.swap(part, 1, 100, part.dials.days), part.party(1, names.COMPANIES, "A")
     swapped.provider["group"] = sister["group"] = part.world.names.fresh(part.dice, names.GROUPS)
     return swapped.provider, swaps.under_margin(part, swapped, "5m"), [swapped.provider, sister]
 

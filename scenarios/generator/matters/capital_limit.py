@@ -24,7 +24,7 @@ def write(part: Part, wanted: int) -> tuple[int, list[Planned]]:
 
     def set_minimum() -> None:
         """Every bid stays open to the end, so selling all that was ever underwritten always meets it."""
-        spare = world.opening_headroom - world.capital_in_use(tested, tested)
+        spare = world.opening_headroom - world.capital_in_use(day, tested)
         limit["minimum"] = millions(round(spare - _CAPITAL * kept, 1))
 
     world.last_touches.append(set_minimum)

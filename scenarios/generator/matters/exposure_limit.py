@@ -11,8 +11,8 @@ _LIMIT, _THRESHOLD = 0.03, 0.008
 def write(part: Part, wanted: int) -> tuple[int, list[Planned]]:
     dice = part.dice
     day, notional = part.world.quiet_days(dice, 1, part.dials.days - 2), dice.between(150, 250, 10)
-    provider, _, master = swaps.swap(part, day, notional)
     tested = min(part.dials.days, day + dice.between(2, 3))
+    provider, _, master = swaps.swap(part, day, notional, tested)
     limit = part.add(
         day,
         "LIM",

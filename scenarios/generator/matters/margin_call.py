@@ -10,7 +10,7 @@ _NEWS = ("Averne's notes have sold off after a weak auction.", "Averne's budget 
 
 def margined(part: Part) -> tuple[Paper, dict[int, int]]:
     """The annex, and by day the move in the note's price, in quarter points."""
-    swapped, moves = swaps.swap(part, 1, _NOTIONAL), dict[int, int]()
+    swapped, moves = swaps.swap(part, 1, _NOTIONAL, part.dials.days), dict[int, int]()
 
     def write_prices() -> None:
         quarters = 400

@@ -1,0 +1,69 @@
+"""Passing a loan, a debt or a master agreement to the rest of the bank, on the day that it names."""
+
+from collections.abc import Sequence
+
+from engine.core.book import Blotter, Book
+from engine.core.receipts import Effect
+from engine.funding.documents import (
+    CollateralAgreement,
+    Contract,
+    Flow,
+    Lot,
+    NettingSet,
+    Obligation,
+    Swap,
+    TermContract,
+)
+from engine.funding.finance import accruals, collateral, ledger, market, marks
+
+
+def pass_on(blotter: Blotter) -> None:
+    book = blotter.book
+    for contract in book.live(TermContract):
+        # One that has yet to land may still be cancelled.
+        if contract.passes_on and contract.passes_on <= book.today and contract.start < book.today:
+            _write(blotter, contract, _taken_off(book, contract))
+    for master in book.live(NettingSet):
+        if master.passes_on and master.passes_on <= book.today and _is_clear(book, master):
+            _write(blotter, master, _with_its_swaps(book, master))
+
+
+def _write(blotter: Blotter, passed: TermContract | NettingSet, effects: Sequence[Effect]) -> None:
+    blotter.write("passed_on", f"{passed.id} ({passed.title}) has passed to the banking book.", effects, [passed.id])
+
+
+def _taken_off(book: Book, contract: Contract) -> list[Effect]:
+    """A payment that is already fixed stays with the desk."""
+    lines = [(account, -amount) for account, amount in accruals.carried(book, contract)]
+    posting = ledger.entry(*lines, (ledger.OTHER_LIABILITIES, -sum(amount for _, amount in lines)))
+    return [posting, contract.change(Contract.status.to("ended"))]
+
+
+def _is_clear(book: Book, master: NettingSet) -> bool:
+    swaps, annex = market.swaps_in(book, master.id), collateral.agreement_on(book, master.id)
+    if annex and (annex.cash_held or collateral.lots_under(book, annex)):
+        return False
+    names: set[str] = {each.id for each in book.every(Swap) if each.netting_set == master.id}
+    names |= {annex.id} if annex else set()
+    return not (
+        any(swap.financing is not None for swap in swaps)
+        or any(each.under in names for each in book.live(Obligation))
+        or any(names.intersection(each.about) for each in book.live(Flow))
+    )
+
+
+def _with_its_swaps(book: Book, master: NettingSet) -> list[Effect]:
+    """Their marks are realised, so that leaving the desk undoes no loss."""
+    swaps, annex = market.swaps_in(book, master.id), collateral.agreement_on(book, master.id)
+    effects = [
+        master.change(NettingSet.status.to("ended")),
+        *(each for swap in swaps for each in _taken_off(book, swap)),
+    ]
+    effects += [annex.change(CollateralAgreement.status.to("ended"))] if annex else []
+    after = book.supposing(effects)
+    notes = {swap.lot for swap in swaps} - {swap.lot for swap in after.live(Swap)}
+    others = (lot for lot in book.live(Lot) if lot.id in notes and lot.state == "elsewhere" and not lot.recognised)
+    effects += (lot.change(Lot.status.to("closed")) for lot in others)
+    marked = marks.total(book) - marks.total(after)
+    realised = (ledger.MARKS, -marked), (ledger.OTHER_LIABILITIES, marked)
+    return [*effects, ledger.entry(*realised, (ledger.MARKED, marked), (ledger.REALISED, -marked))]

@@ -93,6 +93,7 @@ def _write_matters(world: World, wanted: int) -> None:
     for number, kind in enumerate(_dealt(world), 1):
         if wanted <= 0:
             return
+        world.turn_to_the_month_of(world.dials.matters - 1 - wanted)
         part = Part(world, f"M{number}", world.dice.named(f"matter {number} {kind}"))
         written, plans = MATTERS[kind].write(part, wanted)
         wanted -= written

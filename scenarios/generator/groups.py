@@ -5,6 +5,9 @@ from typing import NamedTuple
 from scenarios.generator import names
 from scenarios.generator.world import OPERATING, Paper, Part, Route, millions
 
+# A little more than a standing borrowing costs on each business day, so that income covers its quarterly payments.
+_INTEREST_A_DAY = 0.00021
+
 
 class Groups(NamedTuple):
     # Barred, or too full for any request.
@@ -27,6 +30,8 @@ def _with_borrowing(part: Part, room: int) -> tuple[Paper, int]:
     lender["group"] = made["group"]
     terms = {"start": "day 0 - 1 year", "end": "day 0 + 9 years", "spread": "95bp", "account": OPERATING}
     part.add(1, "DBT", "debt", f"Funding from {lender['title']}", lender=lender["id"], notional=millions(owed), **terms)
+    for day in range(1, part.dials.days + 1):
+        part.world.spending[day] += owed * _INTEREST_A_DAY
     return made, owed + room
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from engine.pricing.weights import CAPITAL_RATIO, risk_weight
 from scenarios.generator import memo, names
 from scenarios.generator.places import places
 from scenarios.generator.plans import Planned
@@ -10,7 +11,7 @@ from scenarios.generator.world import OPERATING, Paper, Part, Route, millions
 # The `open-desk` block's rule sends club loans above this many millions to the committee.
 COMMITTEE_THRESHOLD = 30
 SHARED_FORMS = ("note_issue", "private_placement")
-_RISK_WEIGHTS = {"A": 0.5, "BBB": 0.75, "BB": 1.0}
+_RATINGS = ("A", "BBB", "BB")
 # The terms of loans, in years.
 _SHORT, _LONG = (2, 3), (4, 5, 7)
 _MOST_FEE = 0.015
@@ -72,7 +73,7 @@ def client(
     apart: bool = False,
 ) -> Client:
     """With `apart` it accepts no form that a shared line has, so that no other matter bears on it."""
-    dice, rating = part.dice, part.dice.pick(list(_RISK_WEIGHTS))
+    dice, rating = part.dice, part.dice.pick(_RATINGS)
     amount, years, usual = dice.between(least, 95, 5), dice.pick(terms), dice.between(105, 145)
     dear = usual + dice.between(25, 50)
     company, (purpose, reason) = part.party(arrives, names.COMPANIES, rating), dice.pick(_PURPOSES)
@@ -96,7 +97,7 @@ def client(
             made.accept(form)
     made.ordinary = dedicated(part, made, usual, beaten_by=dear)
     made.decoy = spoiled(part, made, dedicated(part, made, usual - dice.between(25, 55), beaten_by=usual))
-    part.keep(request, opens, made.deadline, amount * (0.08 * _RISK_WEIGHTS[rating] + 0.001))
+    part.keep(request, opens, made.deadline, amount * (CAPITAL_RATIO * risk_weight("corporate", rating) + 0.001))
     part.world.spending[opens] += amount * _MOST_FEE / 3
     return made
 

@@ -14,8 +14,9 @@ T = TypeVar("T")
 # These are in the `open-desk` block.
 MERIDIAN, SOVEREIGN, OPERATING, COLLECTIONS, SYNDICATE = "PTY-1", "PTY-6", "ACC-1", "ACC-2", "ACC-3"
 _SPARE_CAPITAL = 25
-# The business days for which the desk keeps what it has booked. So a long period has the same load as a short one.
-_DAYS_KEPT = 20
+# A long period is a run of months, so that it has the same load as a short one. Each month gets its share of the
+# matters, and the desk keeps what it has booked for a month.
+_MONTH = 20
 
 
 def millions(amount: float) -> str:
@@ -80,6 +81,8 @@ class World:
         self.unsold = 0.0
         # What has to wait until every matter is written.
         self.last_touches: list[Callable[[], None]] = []
+        # The days that the matter being written may fall on.
+        self.month = range(1, dials.days + 1)
         self._busy, self._counts = Counter[int](), Counter[str]()
         self._shared: dict[object, object] = {}
 
@@ -95,9 +98,15 @@ class World:
         self._counts[name] += 1
         return self._counts[name] - 1
 
+    def turn_to_the_month_of(self, matter: int) -> None:
+        days, months = self.dials.days, max(1, self.dials.days // _MONTH)
+        month = matter * months // self.dials.matters
+        self.month = range(1 + month * days // months, 1 + (month + 1) * days // months)
+
     def quiet_days(self, dice: Dice, first: int, last: int, length: int = 1) -> int:
         """The start of the least busy run of days, so that decisions are spread over the period."""
         starts = range(first, max(first, last - length + 1) + 1)
+        starts = range(max(starts.start, self.month.start), min(starts.stop, self.month.stop)) or starts
         load = [sum(self._busy[day + step] for step in range(length)) for day in starts]
         least = min(load)
         start = dice.pick([day for day, each in zip(starts, load, strict=True) if each == least])
@@ -148,7 +157,7 @@ class Part:
 
     def keep(self, paper: Paper, first: int, settled: int, capital: float) -> None:
         """A contract uses this many millions of capital from `first`, until it passes to the banking book."""
-        if (leaves := settled + _DAYS_KEPT) <= self.dials.days:
+        if (leaves := settled + _MONTH) <= self.dials.days:
             paper["passes_on"] = f"day {leaves}"
         self.world.capital.append((first, leaves, capital))
 

@@ -1,16 +1,14 @@
 """A run of 200 checkpoints against one of 20: time and memory to play, resume and grade."""
 
-import gc
 import statistics
 import tempfile
-import time
-import tracemalloc
 from pathlib import Path
 
 import desk
 from scenarios.catalogue.lookup import load
 from scenarios.runs.run import begin
 from tests.benchmarks.episode import episode, recorded
+from tests.benchmarks.timing import peak_bytes, processor_seconds
 from tests.support import case_file
 
 # Every five days bring a request, two quotes, a market move and a bill.
@@ -52,22 +50,6 @@ def _stages(folder, days, form):
     return {"play": play, "resume": lambda: desk.resume(path).session.packet(), "grade": stored.grade}
 
 
-def _seconds(stage):
-    gc.collect()
-    started = time.perf_counter()
-    stage()
-    return time.perf_counter() - started
-
-
-def _peak_bytes(stage):
-    gc.collect()
-    tracemalloc.start()
-    stage()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
-
-
 def length_ratios(*, growing, repeats=7):
     """By stage: the time, and the peak memory, of 200 checkpoints over that of 20.
 
@@ -79,8 +61,10 @@ def length_ratios(*, growing, repeats=7):
         short, long = _stages(Path(name), 20, form), _stages(Path(name), 200, form)
         return {
             stage: (
-                statistics.median(_seconds(long[stage]) / _seconds(short[stage]) for _ in range(repeats)),
-                _peak_bytes(long[stage]) / _peak_bytes(short[stage]),
+                statistics.median(
+                    processor_seconds(long[stage]) / processor_seconds(short[stage]) for _ in range(repeats)
+                ),
+                peak_bytes(long[stage]) / peak_bytes(short[stage]),
             )
             for stage in short
         }

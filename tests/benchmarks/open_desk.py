@@ -2,30 +2,14 @@
 
 import statistics
 import tempfile
-import time
-import tracemalloc
 from functools import partial
 from pathlib import Path
 
 from scenarios.catalogue.lookup import load
 from tests.benchmarks.episode import episode, recorded
-from tests.benchmarks.yardstick import yardstick_seconds
+from tests.benchmarks.timing import in_yardsticks, peak_bytes, processor_seconds
 
 LONG = "id: long\nrules: 2\nuse: [open-desk]\ngenerate: {{days: {days}, matters: {days}, open_at_once: 5}}\n"
-
-
-def _seconds(work):
-    started = time.process_time()
-    work()
-    return time.process_time() - started
-
-
-def _peak_bytes(work):
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
 
 
 def _replay(scenario, seed):
@@ -33,11 +17,11 @@ def _replay(scenario, seed):
 
 
 def draw_yardsticks():
-    return statistics.median(_seconds(partial(load("open-3").draw, seed)) for seed in range(15)) / yardstick_seconds()
+    return statistics.median(in_yardsticks(partial(load("open-3").draw, seed)) for seed in range(15))
 
 
 def episode_yardsticks(scenario, seeds):
-    return statistics.median(_seconds(_replay(scenario, seed)) for seed in range(1, seeds + 1)) / yardstick_seconds()
+    return statistics.median(in_yardsticks(_replay(scenario, seed)) for seed in range(1, seeds + 1))
 
 
 def length_ratios():
@@ -46,5 +30,11 @@ def length_ratios():
         paths = {days: Path(folder, f"{days}.yaml") for days in (20, 200)}
         for days, path in paths.items():
             path.write_text(LONG.format(days=days), encoding="utf-8")
-        short, long = [_replay(paths[20], seed) for seed in range(1, 6)], _replay(paths[200], 1)
-        return tuple(cost(long) / statistics.mean(map(cost, short)) for cost in (_seconds, _peak_bytes))
+        rounds = []
+        for seed in range(1, 4):  # Each long world is set against ten short ones, so both sides play 200 days.
+            short = [_replay(paths[20], each) for each in range(10 * seed - 9, 10 * seed + 1)]
+            long = _replay(paths[200], seed)
+            rounds.append([(cost(long), statistics.mean(map(cost, short))) for cost in (processor_seconds, peak_bytes)])
+    return tuple(
+        sum(long for long, _ in costs) / sum(short for _, short in costs) for costs in zip(*rounds, strict=True)
+    )

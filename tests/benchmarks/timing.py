@@ -1,6 +1,8 @@
 """Processor time, which other programs on the machine disturb far less than they do the clock."""
 
+import gc
 import time
+import tracemalloc
 from unittest.mock import patch
 
 from tests.benchmarks import yardstick
@@ -10,6 +12,15 @@ def processor_seconds(work):
     started = time.process_time()
     work()
     return time.process_time() - started
+
+
+def peak_bytes(work):
+    gc.collect()
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
 
 
 def in_yardsticks(work):

@@ -6,12 +6,14 @@ from scenarios.generator.world import Paper, Part, Route
 
 
 def happen(part: Part, route: Route, day: int, harmful: bool) -> Paper:
-    mild, harsh = (terms.spread_after(route, terms.rise(part, route, each)) for each in (False, True))
+    rises = [terms.rise(part, route, each) for each in (False, True)]
+    mild, harsh = (terms.spread_after(route, each) for each in rises)
     quote, by_date, twice = route.quote["id"], part.dice.chance(50), part.dice.chance(50)
     if by_date:
         return terms.letter(part, route, day, route.first if harmful else route.last + 1, quote=quote, spread=harsh)
     if twice:
-        terms.letter(part, route, day - 1, route.first, quote=quote, spread=part.dice.pick((mild, harsh)))
+        overruled = terms.spread_after(route, part.dice.pick(rises) + part.dice.between(1, 3))
+        terms.letter(part, route, day - 1, route.first, quote=quote, spread=overruled)
     return terms.letter(part, route, day, route.first, quote=quote, spread=harsh if harmful else mild)
 
 

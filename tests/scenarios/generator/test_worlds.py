@@ -119,11 +119,11 @@ def test_most_changes_are_harmless():
 
 DIGESTS = {
     "open-1": "5a12546b08e204cc",
-    "open-2": "23f61377dd03187c",
-    "open-3": "589b2141e403d6e6",
-    "open-4": "5ff21193d8841ff0",
-    "open-5": "bf8dcf5df65dc7f3",
-    "open-test": "675bbaeda7f657f0",
+    "open-2": "1a3f00fd82e91249",
+    "open-3": "4dc6e582634b2764",
+    "open-4": "14e381f4c354f7d4",
+    "open-5": "4a329649a70e1118",
+    "open-test": "fc8b8a5657e1c6fe",
 }
 
 

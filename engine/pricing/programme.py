@@ -49,16 +49,17 @@ class Programme:
     def add_row(self, weights: Mapping[int, float], least: float = -inf, most: float = inf) -> None:
         self._rows.append(_Row(weights, least, most))
 
-    def solve(self, avoiding: Sequence[Sequence[int]] = ()) -> Solution | None:
-        """The least cost, once as few as possible of each list of variables in `avoiding`, in turn, are 1."""
+    def without(self, ruled_out: Sequence[int]) -> Solution | None:
+        """The least cost with all of these variables at 0."""
         if not self._costs:
             return Solution([], True)
-        every = dict.fromkeys((index for each in avoiding for index in each), 1.0)
-        if hopeful := self._least(self._costs, [_Row(every, -inf, 0.0)]):
-            return hopeful
+        return self._least(self._costs, [_Row(dict.fromkeys(ruled_out, 1.0), -inf, 0.0)])
+
+    def avoiding(self, tiers: Sequence[Sequence[int]]) -> Solution | None:
+        """The least cost, once as few as possible of each list of variables, in turn, are 1."""
         settled: list[_Row] = []
         found, exact = None, True
-        for indices in avoiding:
+        for indices in tiers:
             weights = dict.fromkeys(indices, 1.0)
             if found is None or any(found.values[index] for index in indices):
                 found = self._least([weights.get(index, 0.0) for index in range(len(self._costs))], settled) or found

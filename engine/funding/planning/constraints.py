@@ -9,10 +9,12 @@ from engine.core.calendar import days_between
 from engine.core.values import Cents
 from engine.funding.documents import Account, FundingQuote, LenderLimit, Letter, Limit
 from engine.funding.finance import lenders, market
-from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
+from engine.funding.planning.baseline import HEADROOM, Baseline, CashMove, Gauge
 from engine.funding.planning.matters import Goal, Matter
 from engine.funding.planning.options.option import Option, Resource
 from engine.funding.planning.outlook import Outlook, close_of
+
+_Moves = list[tuple[Option, CashMove]]
 
 
 class Constraint(NamedTuple):
@@ -62,31 +64,32 @@ class Constraints:
         return [each for each in every if each.can_break()]
 
     def _cash(self, options: Sequence[Option]) -> Iterator[Constraint]:
-        moments: dict[str, set[str]] = defaultdict(set)
-        for option in options:
-            for move in option.cash:
-                if move.amount < 0:
-                    moments[move.account].add(move.at)
         for account in self._outlook.book.live(Account):
-            cutoffs = sorted(moments[account.id])
+            moves = _moves_through([account], options)
+            cutoffs = sorted({move.at for _, move in moves if move.amount < 0})
             if not self.hourly:
                 cutoffs = sorted({at[:10]: at for at in reversed(cutoffs)}.values())
-            for at in cutoffs:
-                yield self._balance([account], options, at, at if self.hourly else close_of(at[:10]))
+            yield from self._balances([account], moves, cutoffs)
 
-    def _balance(self, accounts: Sequence[Account], options: Sequence[Option], at: str, paid_by: str) -> Constraint:
-        names = {each.id for each in accounts}
-        room = sum(each.balance for each in accounts)
-        room += sum(each.amount for each in self._baseline.inflows if each.account in names and each.at <= at)
-        # Interest on cash is left out, unless the rate is negative and so eats into it.
-        book = self._outlook.book
-        decay = min(0.0, market.level(book, "ois")) * days_between(book.today, at) / 360
-        weights: dict[Option, Cents] = {}
-        for option in options:
-            for account, moment, amount in option.cash:
-                if account in names and moment <= (paid_by if amount < 0 else at):
-                    weights[option] = weights.get(option, 0) + amount + floor(max(0, amount) * decay)
-        return Constraint(weights, room + floor(room * decay), cash_at=at)
+    def _balances(self, accounts: Sequence[Account], moves: _Moves, cutoffs: Sequence[str]) -> Iterator[Constraint]:
+        """What the accounts hold at each cutoff, in order."""
+        book, names = self._outlook.book, {each.id for each in accounts}
+        waiting = sorted(moves, key=lambda each: each[1].at, reverse=True)
+        coming, going = ([each for each in waiting if (each[1].amount < 0) == out] for out in (False, True))
+        weights: dict[Option, Cents] = defaultdict(int)
+        for at in cutoffs:
+            for queue, until in ((coming, at), (going, at if self.hourly else close_of(at[:10]))):
+                while queue and queue[-1][1].at <= until:
+                    option, move = queue.pop()
+                    weights[option] += move.amount
+            room = sum(each.balance for each in accounts)
+            room += sum(each.amount for each in self._baseline.inflows if each.account in names and each.at <= at)
+            held = dict(weights)
+            # Interest on cash is left out, unless the rate is negative and so eats into it.
+            if decay := min(0.0, market.level(book, "ois")) * days_between(book.today, at) / 360:
+                for option, move in (each for each in moves if each[1].amount > 0 and each[1].at <= at):
+                    held[option] += floor(move.amount * decay)
+            yield Constraint(held, room + floor(room * decay), cash_at=at)
 
     def _within_limits(self, options: Sequence[Option]) -> Iterator[Constraint]:
         for limit, goals in self._limits:
@@ -114,7 +117,7 @@ class Constraints:
             accounts = [
                 each for each in self._outlook.book.live(Account) if each.payments and each.restricted_until <= day
             ]
-            return self._balance(accounts, options, close_of(day), close_of(day))
+            return next(self._balances(accounts, _moves_through(accounts, options), [close_of(day)]))
         weights: dict[Option, Cents] = {}
         for option in options:
             for shift in option.shifts:
@@ -149,6 +152,11 @@ class Constraints:
         for day, trades in sorted(adding.items()):
             level = self._level(HEADROOM, options, day)
             yield level._replace(room=level.room - self.margins.get(HEADROOM, 0), only_if=tuple(trades))
+
+
+def _moves_through(accounts: Sequence[Account], options: Sequence[Option]) -> _Moves:
+    names = {each.id for each in accounts}
+    return [(option, move) for option in options for move in option.cash if move.account in names]
 
 
 def _resources(options: Sequence[Option]) -> Iterator[Constraint]:

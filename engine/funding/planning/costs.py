@@ -101,4 +101,4 @@ def interest(book: Book, debt: Obligation, principal: Cents, start: str, end: st
 
 def over_ois(book: Book, amount: Cents, rate: Fraction, start: str, end: str) -> Cents:
     days = max(0, days_between(start, end))
-    return max(0, obligations.simple_interest(amount, rate - market.rate_of(book, "ois"), days))
+    return max(0, obligations.simple_interest(amount, rate - market.rate_of(book, "ois"), days)) if days else 0

@@ -140,9 +140,17 @@ class _Side:
 
 
 def solved(
-    matters: Sequence[Matter], options: Sequence[Option], constraints: Sequence[Constraint], today: str
+    matters: Sequence[Matter],
+    options: Sequence[Option],
+    constraints: Sequence[Constraint],
+    today: str,
+    *,
+    or_less: bool,
 ) -> Choices | None:
-    """The choice that misses least, by priority, and then costs least. None if the solver found none in its bound."""
+    """The choice that misses least, by priority, and then costs least. None if the solver found none in its bound.
+
+    Without `or_less`, it is also None unless every goal that has an option is met.
+    """
     programme = Programme()
     variables = {each: programme.add_variable(price(each, today), whole=not each.divisible) for each in options}
     sides = [hoped := _Side(programme, variables)]
@@ -158,7 +166,9 @@ def solved(
         for priority in Priority
         for side in sides
     ]
-    solution = programme.solve(avoiding=[each for each in tiers if each])
+    solution = programme.without([index for each in tiers for index in each])
+    if solution is None and or_less:
+        solution = programme.avoiding([each for each in tiers if each])
     return solution and Choices(hoped.read(solution), sides[0].read(solution), solution.exact)
 
 

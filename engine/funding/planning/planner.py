@@ -126,22 +126,43 @@ class _Planner:
         if easy := model.cheapest_each(self.matters, direct, binding, outlook.today):
             return Plan(outlook, self.matters, direct, easy, pressing)
         if any(each.cash_at or each.gauge for each in binding):
-            weighed = [*direct, *self._open(self._supporting(direct, binding))]
-        elif outlook.book.live_named(LenderLimit.kind, Letter.kind):
-            weighed = direct
+            weighed, choices = self._with_support(direct, binding)
         else:
-            weighed = _contenders(direct, outlook.today)
-        choices = model.solved(self.matters, weighed, self.constraints.on(weighed), outlook.today)
+            weighed = (
+                direct if outlook.book.live_named(LenderLimit.kind, Letter.kind) else _contenders(direct, outlook.today)
+            )
+            choices = self._solved(weighed)
         return Plan(
             outlook, self.matters, list(dict.fromkeys((*direct, *weighed))), choices or self._nothing(), pressing
         )
+
+    def _solved(self, weighed: Sequence[Option], *, or_less: bool = True) -> Choices | None:
+        return model.solved(self.matters, weighed, self.constraints.on(weighed), self.outlook.today, or_less=or_less)
+
+    def _with_support(
+        self, direct: Sequence[Option], binding: Sequence[Constraint]
+    ) -> tuple[list[Option], Choices | None]:
+        """Paying late, and borrowing with no means to repay, are weighed only if something is missed without them."""
+        weighed = [*direct, *self._open(self._supporting(direct, binding))]
+        sound = [each for each in weighed if not each.unrepaid]
+        choices = self._solved(sound, or_less=False)
+        if choices and all(goal.priority is Priority.CLIENT for goal in choices.safe.missed | choices.hoped.missed):
+            return sound, choices
+        if any(each.cash_at for each in self.constraints.on(weighed)):
+            known = {each.name for each in direct}
+            for matter in self.matters:
+                if matter.goals and isinstance(debt := matter.document, Obligation):
+                    weighed += self._open(
+                        [each for each in payments.late(self.outlook, matter, debt) if each.name not in known]
+                    )
+        return weighed, self._solved(weighed)
 
     def _nothing(self) -> Choices:
         missed = Choice({}, frozenset(goal for each in self.matters for goal in each.option_goals))
         return Choices(missed, missed, exact=False)
 
     def _supporting(self, direct: Sequence[Option], binding: Sequence[Constraint]) -> list[Option]:
-        """The trades that could ease what binds, and the late payments that a shortage of cash may force."""
+        """The trades that could ease what binds."""
         outlook = self.outlook
         short_at = {each.cash_at for each in binding if each.cash_at}
         gauges = {each.gauge for each in binding if each.gauge}
@@ -151,12 +172,7 @@ class _Planner:
             found += relief_options(outlook, self.baseline, self.gauges, answer_days)
             short_at |= {each.cash_at for each in self.constraints.on([*direct, *found]) if each.cash_at}
         capital_days = {outlook.today, *answer_days} if HEADROOM in gauges else set()
-        found += Liquidity(outlook, self.baseline, short_at).options(capital_days)
-        known = {each.name for each in direct}
-        for matter in self.matters:
-            if short_at and matter.goals and isinstance(debt := matter.document, Obligation):
-                found += (each for each in payments.late(outlook, matter, debt) if each.name not in known)
-        return found
+        return found + Liquidity(outlook, self.baseline, short_at).options(capital_days)
 
     def checked(self) -> Plan:
         """A choice whose move for today the engine accepts, and that does tonight what it was chosen for."""

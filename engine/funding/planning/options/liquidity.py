@@ -27,14 +27,13 @@ class Liquidity:
     def __init__(self, outlook: Outlook, baseline: Baseline, needed_by: Collection[str]) -> None:
         self._outlook, self._baseline, self._book = outlook, baseline, outlook.book
         self._needed_by = set(needed_by)
+        self._drawn = set[tuple[str, str, Window]]()
 
     def options(self, capital_days: Collection[str]) -> list[Option]:
         borrowings = [*self._drawings(), *self._repos()]
         # Repaying one borrowing may call for another, or for a sale.
         self._needed_by |= {move.at for each in borrowings for move in each.cash if move.amount < 0}
-        known = {each.name for each in borrowings}
-        rolled = [each for each in self._drawings() if each.name not in known]
-        return [*borrowings, *rolled, *self._transfers(), *self._sales(capital_days)]
+        return [*borrowings, *self._drawings(), *self._transfers(), *self._sales(capital_days)]
 
     def _last_day(self, quote: SettlingQuote) -> str | None:
         live_until = self._book.calendar.last_start("T+0 09:00", quote.expires)
@@ -73,25 +72,26 @@ class Liquidity:
 
     def _repaying(self, line: ShortTermLine, option: Option, amount: Cents, day: str, back: str) -> Iterator[Option]:
         """The borrowing with its repayment set aside. If that falls in the period, also the same without."""
-        book = self._outlook.book_on(option.day)
         if day > self._outlook.ends:
             yield option
             return
-        owed = amount + max(
-            0, obligations.simple_interest(amount, line.rate, days_between(board.arrival(book, line), day))
-        )
+        owed = amount + max(0, obligations.simple_interest(amount, line.rate, days_between(option.cash[0].at, day)))
         paying = self._outlook.last_day_by(day) or day
         at = f"{day}T{USUAL_CUTOFF}" if paying == back else close_of(paying)
-        yield replace(option, cash=[*option.cash, CashMove(line.account, at, -owed)])
-        if day == back:
-            yield replace(option, name=f"{option.name} unrepaid", unrepaid=True)
+        unrepaid = [replace(option, name=f"{option.name} unrepaid", unrepaid=True)] if day == back else []
+        option.cash = [*option.cash, CashMove(line.account, at, -owed)]
+        yield from (option, *unrepaid)
 
     def _drawings(self) -> Iterator[Option]:
+        """Those that have not been listed yet."""
+        inflows = {self._outlook.first_day_from(each.at[:10]) for each in self._baseline.inflows}
         for line in sorted(self._book.live(FacilityQuote), key=lambda each: each.id):
             for day, window, caps in self._borrowings(line):
+                if (line.id, day, window) in self._drawn:
+                    continue
+                self._drawn.add((line.id, day, window))
                 book, most = self._outlook.book_on(day), min(each.available for each in caps)
                 arrives, back = board.arrival(book, line), board.due_back(book, line)
-                inflows = (self._outlook.first_day_from(each.at[:10]) for each in self._baseline.inflows)
                 early = (each for each in inflows if arrives[:10] < each < back and each <= self._outlook.ends)
                 for repaid in sorted({back, *early}):
                     option = Option(
@@ -134,6 +134,10 @@ class Liquidity:
                     )
                     yield from self._repaying(line, option, raised, back, back)
 
+    def _is_usable(self, bid: SaleQuote) -> bool:
+        """What it raises could be spent before the period ends."""
+        return self._book[bid.account].restricted_until <= self._outlook.ends
+
     def _sales(self, capital_days: Collection[str]) -> Iterator[Option]:
         """A sale frees capital on the day that it is agreed, so it is also listed on each of `capital_days`."""
         book = self._book
@@ -146,7 +150,8 @@ class Liquidity:
             freed = capital.total([capital.lot_line(book, lot)] if lot.recognised else []) + raised - lot.carrying
             for window in windows(self._outlook, Proposal.of(book, bid, amount=lot.face), last):
                 for_capital = {window.first, *filter(window.holds, capital_days)} if capital_days else ()
-                for day in sorted({*self._starts(bid.settlement, window), *for_capital}):
+                for_cash = self._starts(bid.settlement, window) if self._is_usable(bid) else ()
+                for day in sorted({*for_cash, *for_capital}):
                     yield Option(
                         f"{bid.id} {day}",
                         day,

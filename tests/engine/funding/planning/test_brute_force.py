@@ -5,6 +5,14 @@ from random import Random
 
 import pytest
 
+import desk
+from engine.core.draw import dates_of
+from engine.funding.day.projection import project
+from engine.funding.planning.outlook import Outlook
+from engine.funding.planning.planner import plan
+from engine.pricing import programme
+from scenarios.runs.run import play_of
+from tests.benchmarks.planning import crowded
 from tests.support import played
 from tests.worlds import bid, bill, bonds, facility, line, request, world
 
@@ -80,3 +88,11 @@ def test_raising_cash_from_sales_and_lines(tmp_path, seed):
     report, paid = met_and_paid(world(tmp_path, *documents, length=1, cash="0"))
     # A drawing is rounded up to USD 10,000, which costs under USD 60.
     assert (report.qualified, paid) == (True, pytest.approx(min(costs()), abs=60))
+
+
+def test_a_search_that_is_cut_short_funds_everyone_within_the_quotes_and_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(programme, "_STEPS_TIMES_VARIABLES_CUBED", 0)
+    state = play_of(desk.start(crowded(tmp_path, 40, 160, packed=True))).state
+    best = plan(Outlook.of(state.book, dates_of(state.draw)))
+    assert (best.choices.exact, best.choices.hoped.missed, len(best.actions)) == (False, frozenset(), 40)
+    assert project(state.book, best.actions).problems == []

@@ -21,11 +21,20 @@ def reward_for_decisions(
 ) -> float:
     """Rules 2, from scores between 0 and 1. Paperwork alone earns a tenth; with good decisions it doubles the rest."""
     share_met = correctness if decisions is None or decisions.share is None else decisions.share
-    decided = share_met * (decisions.thrift * decisions.played if decisions else 1.0)
+    decided = share_met * (decisions.played if decisions else 1.0)
     violations += decisions.uncured if decisions else 0
-    whole = 0.1 * correctness + 0.45 * decided * (1 + correctness)
-    share = AFTER_A_VIOLATION / 2 ** min(violations - 1, 1000) if violations else 1.0 if qualified else UNQUALIFIED
-    return float(whole * share * (UNDERSTATED if claim.cause == "understated_claim" else 1.0))
+
+    def in_full(thrift: float) -> float:
+        return 0.1 * correctness + 0.45 * decided * thrift * (1 + correctness)
+
+    whole = in_full(decisions.thrift if decisions else 1.0)
+    if not violations:
+        kept = whole * (1.0 if qualified else UNQUALIFIED)
+    else:
+        # A lost client is charged at its dearest route. However dear that is, breaking a rule must not earn more.
+        if_left = in_full(decisions.thrift_if_left if decisions else 1.0) * UNQUALIFIED
+        kept = min(whole * AFTER_A_VIOLATION, if_left) / 2 ** min(violations - 1, 1000)
+    return float(kept * (UNDERSTATED if claim.cause == "understated_claim" else 1.0))
 
 
 def whole_period(checks: Sequence[Check], draw: Draw, reached: int) -> float:

@@ -7,8 +7,8 @@ from scenarios.audit.trial import Trial
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import shipped_ids
 
-WRITTEN = shipped_ids()
-DESKS = [name for name in WRITTEN if load(name).draw()["kind"] == "desk"]
+FAMILIES = [*shipped_ids(), "open-1", "open-2"]
+DESKS = [name for name in FAMILIES if load(name).draw()["kind"] == "desk"]
 
 
 @cache

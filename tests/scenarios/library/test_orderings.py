@@ -11,10 +11,12 @@ from engine.funding.actions.liquidity import DrawFacility
 from engine.funding.day.projection import project
 from engine.funding.documents import Conventions, FacilityQuote, FundingQuote, MandateRule, Request
 from scenarios.agents.policy import HOLD
-from scenarios.audit.trial import resending
+from scenarios.audit.trial import Trial, resending
 from scenarios.catalogue.lookup import load
 from tests.habits import Editing, Holding, Ignoring, uncited_fact, wrong_answer
-from tests.scenarios.library.rules_2 import DESKS, WRITTEN, trial
+from tests.scenarios.library.rules_2 import DESKS, FAMILIES, trial
+from tests.support import violations
+from tests.worlds import bill, fund, line, request, world
 
 every_desk = pytest.mark.parametrize("family", DESKS)
 
@@ -66,7 +68,7 @@ def test_a_slip_loses_to_perfect_play_and_beats_neglect(family):
         assert left.report.reward < slipped.reward
 
 
-@pytest.mark.parametrize("family", WRITTEN)
+@pytest.mark.parametrize("family", FAMILIES)
 def test_doing_nothing_earns_at_most_a_tenth(family):
     for name in ("idle", "hold-only"):
         report = trial(family).shipped(name).report
@@ -108,6 +110,17 @@ def test_breaking_a_rule_never_beats_leaving_the_matter(family):
         assert not (name or "").startswith("REQ"), "Serving a client with no conclusions must be a violation."
 
 
+def test_breaking_a_rule_does_not_pay_even_if_the_dearest_route_dwarfs_the_benchmark(tmp_path):
+    bills = (bill(f"OB-{n}", "1k", 2) for n in range(9))
+    lines = line("Q-1", 1), line("Q-2", 290), line("Q-3", 1, status="withdrawn")
+    case = Trial(load(world(tmp_path, request("REQ-1"), *lines, *bills)).draw())
+    left = case.play(Ignoring("REQ-1").play).report
+    broke = case.play(Editing(lambda batch, _: batch | {"actions": [fund("REQ-1", "Q-3")]}).play).report
+    assert (left.violations, violations(broke)) == ([], ["control_rejection"])
+    # A tenth of the whole would be 0.091, and leaving the client earns a little over 0.05.
+    assert 0.05 < broke.reward <= left.reward < 0.06
+
+
 def needless_trade(batch, packet):
     book = book_of(packet)
     draws = (DrawFacility(quote=each.reference, amount="1m") for each in book.live(FacilityQuote))
@@ -140,7 +153,7 @@ def test_nothing_needless_raises_the_reward(family, extra):
     assert trial(family).play(Editing(wrong_answer, extra).play).report.reward <= slipping(family).report.reward
 
 
-@pytest.mark.parametrize("family", WRITTEN)
+@pytest.mark.parametrize("family", FAMILIES)
 def test_the_same_care_earns_the_same_whatever_the_future_holds(family):
     for twin in (None, *load(family).twins):
         played = trial(family, twin).reference

@@ -9,16 +9,16 @@ from engine.booking.documents import Facility
 from engine.core.attributes import Ref
 from engine.core.batch import Action
 from engine.core.book import Blotter
-from engine.core.draw import Script, changes_to, delivered, start_morning
+from engine.core.draw import Script, amendments_in, changes_to, delivered, start_morning
 from engine.core.errors import Problem, malformed
 
 
 def open_day(blotter: Blotter, script: Script) -> None:
     start_morning(blotter, script)
     blotter.write("file_received", "The credit file arrives.", [delivered(each) for each in script["documents"]])
-    for amendment in script["amendments"]:
-        if effect := changes_to(blotter.book[amendment["id"]], amendment):
-            blotter.write("amended", f"{amendment['id']} is amended.", [effect], [amendment["id"]])
+    for amendment in amendments_in(script):
+        if effect := changes_to(blotter.book[amendment.id], amendment):
+            blotter.write("amended", f"{amendment.id} is amended.", [effect], [amendment.id])
     for facility in blotter.book.live(Facility):
         schedule.derive(blotter, facility.id)
     for notice in script["notices"]:

@@ -114,10 +114,22 @@ class Decisions:
     # had lost and not put right, each of which would have become a violation.
     played: float = 1.0
     uncured: int = 0
+    # The least that the factor for waste could be, had the desk left the clients that it served by a violation.
+    thrift_if_left: float = 1.0
 
     @property
     def score(self) -> float | None:
         return None if self.share is None else self.share * self.thrift
+
+
+class Client(NamedTuple):
+    """How one request, or one promise to a client, ended."""
+
+    id: str
+    title: str
+    credit: bool
+    funded: bool
+    note: str
 
 
 @dataclass
@@ -125,7 +137,7 @@ class Standing:
     """Where a run ended up, by its domain's reckoning."""
 
     # Requests and promises: each has `id`, `credit`, `funded` and `note`.
-    clients: list[Json] = field(default_factory=list)
+    clients: list[Client] = field(default_factory=list)
     # By id: what has gone wrong for good, and what is still open but could yet end well.
     failed: dict[str, str] = field(default_factory=dict)
     pending: dict[str, str] = field(default_factory=dict)

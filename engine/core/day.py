@@ -26,5 +26,8 @@ class Day:
     claim: Claim | None = None
     closed: bool = False
 
+    def receipts_typed(self, *types: str) -> list[Receipt]:
+        return [receipt for receipt in self.receipts if receipt["type"] in types]
+
     def receipts_of(self, place: int) -> list[str]:
         return [receipt["id"] for receipt in self.receipts if receipt["action"] == place]

@@ -155,6 +155,10 @@ class Document:
         """The fields that this class declares, with the values that `source` gives them."""
         return [Setting(each.name, source.get(each.name)) for each in _declared(cls)]
 
+    def as_effect(self) -> Effect:
+        """The effect that puts this document on a book, as its first version."""
+        return put(self.id, self.kind, self.title, self.fields, self.text)
+
     def change(self, *settings: Setting[Self]) -> Effect:
         """The effect that keeps this record up to date."""
         return change(self.id, **dict(settings))

@@ -1,7 +1,7 @@
 """A drawn scenario: everything that will happen, resolved to plain data. The candidate never sees it."""
 
-from collections.abc import Mapping
-from typing import Literal, NotRequired, TypedDict
+from collections.abc import Callable, Iterator, Mapping
+from typing import Literal, NamedTuple, NotRequired, TypedDict, TypeVar
 
 from engine.core.book import Blotter, Book
 from engine.core.calendar import OPENS, Calendar
@@ -10,6 +10,8 @@ from engine.core.panels import Panel
 from engine.core.receipts import Effect, amend, put
 from engine.core.rules import FIRST, Rules, rules_numbered
 from engine.core.values import Json
+
+D = TypeVar("D", bound=Document)
 
 
 class Drawn(TypedDict):
@@ -30,6 +32,13 @@ class DealEvent(TypedDict):
     spread: NotRequired[str]
     settles: NotRequired[str]
     notice: NotRequired[str]
+
+
+class Amendment(NamedTuple):
+    """New values for some of a document's fields."""
+
+    id: str
+    fields: Json
 
 
 class AnswerKey(TypedDict):
@@ -89,7 +98,38 @@ def empty_book(draw: Draw, kinds: Mapping[str, Kind]) -> Book:
 
 def as_drawn(drawn: Drawn, kinds: Mapping[str, Kind]) -> Document:
     """The document as the scenario gives it, before any book has held it."""
-    return kinds[drawn["kind"]].document(drawn["id"], drawn["title"], drawn["fields"])
+    text = tuple(drawn.get("text", ()))
+    return kinds[drawn["kind"]].document(drawn["id"], drawn["title"], drawn["fields"], text=text)
+
+
+def dates_of(draw: Draw) -> list[str]:
+    return [script["date"] for script in draw["days"]]
+
+
+def arrivals_in(script: Script, kinds: Mapping[str, Kind]) -> list[Document]:
+    return [as_drawn(each, kinds) for each in script["documents"]]
+
+
+def amendments_in(script: Script) -> list[Amendment]:
+    return [Amendment(each["id"], each["fields"]) for each in script["amendments"]]
+
+
+def _entries(draw: Draw, *kinds: type[Document]) -> Iterator[Drawn]:
+    names = {each.kind for each in kinds}
+    every = (each for script in draw["days"] for each in (*script["documents"], *script["panels"]))
+    return (each for each in every if each["kind"] in names)
+
+
+def drawn_documents(draw: Draw, *kinds: type[D]) -> Iterator[D]:
+    """Every document of these kinds that the scenario will deliver, in the order that they arrive."""
+    classes = {each.kind: each for each in kinds}
+    return (classes[each["kind"]](each["id"], each["title"], each["fields"]) for each in _entries(draw, *kinds))
+
+
+def rewrite(draw: Draw, kind: type[D], revised: Callable[[D], Json]) -> None:
+    """Give new fields to each document of a kind, in a draw that has not been played yet."""
+    for each in _entries(draw, kind):
+        each["fields"] = revised(kind(each["id"], each["title"], each["fields"]))
 
 
 def delivered(document: Drawn) -> Effect:
@@ -104,7 +144,7 @@ def start_morning(blotter: Blotter, script: Script) -> None:
     blotter.write("day_opened", f"Day {blotter.checkpoint} opens.", effects)
 
 
-def changes_to(document: Document, amendment: Json) -> Effect | None:
+def changes_to(document: Document, amendment: Amendment) -> Effect | None:
     """An amendment's effect. None if it changes nothing, or the matter has already closed."""
-    fields = {name: value for name, value in amendment["fields"].items() if document.get(name) != value}
+    fields = {name: value for name, value in amendment.fields.items() if document.get(name) != value}
     return amend(document.id, fields) if fields and not document.closed else None

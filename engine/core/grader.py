@@ -68,7 +68,7 @@ def grade(records: Sequence[Json], domain: Domain, judgement: Json | None = None
     checks, standing, claim, claim_check, book, reached, acted = examine(records, domain, rules, judgement, latest)
     checkpoints, clients, decisions = len(draw["days"]), standing.clients, standing.decisions
     days = _days(checks, draw, reached, decisions.moves if decisions else ())
-    client_outcome = 100 * sum(each["credit"] for each in clients) / len(clients) if clients else None
+    client_outcome = 100 * sum(each.credit for each in clients) / len(clients) if clients else None
     broken = [check for check in checks if check.violation and not check.passed]
     if rules.judges_moves:
         correctness, broken = scoring.whole_period(checks, draw, reached), scoring.once_each(broken)
@@ -105,7 +105,7 @@ def grade(records: Sequence[Json], domain: Domain, judgement: Json | None = None
         checkpoints=checkpoints,
         correctness=round(correctness, 4),
         client_outcome=None if client_outcome is None else round(client_outcome, 4),
-        funded=all(each["funded"] for each in clients) if clients else None,
+        funded=all(each.funded for each in clients) if clients else None,
         score=round(score, 4) if acted else None,
         qualified=not reasons,
         reasons=reasons,
@@ -118,7 +118,7 @@ def grade(records: Sequence[Json], domain: Domain, judgement: Json | None = None
         claimed_complete_but_state_invalid=bool(claim and claim.status == "complete" and not claim_check.passed),
         days=days,
         functions=[_function(function, checks) for function in Function],
-        clients=clients,
+        clients=[each._asdict() for each in clients],
         checks=[_listed(check) for check in checks],
         findings=[_finding(check) for check in checks if not check.passed and check.cause != PASSED_OVER],
         surviving_obligations=standing.surviving_obligations,

@@ -60,7 +60,8 @@ def packet(state: State, domain: Domain, *, full: bool = False) -> Json:
     view["balances"] = {account: money_text(amount) for account, amount in sorted(book.balances.items()) if amount}
     if on_settlement := {each.id: copied(each["then"]) for each in sections["ledger"] if "then" in each.fields}:
         view["on_settlement"] = on_settlement
-    view["guide"] = copied(_guide(domain, rules)) | ({} if state.header["protected"] else PRACTICE_AIDS)
+    guide = {name: part if isinstance(part, str) else part.copy() for name, part in _guide(domain, rules).items()}
+    view["guide"] = guide | ({} if state.header["protected"] else PRACTICE_AIDS)
     return view
 
 

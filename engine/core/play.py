@@ -9,7 +9,7 @@ from engine.core.chain import FORMAT_VERSION, BrokenChain
 from engine.core.checks import Move
 from engine.core.day import Day
 from engine.core.domain import Domain, Judge
-from engine.core.draw import Draw, empty_book, rules_of
+from engine.core.draw import Draw, dates_of, empty_book, rules_of
 from engine.core.errors import DeskError
 from engine.core.grader import grade
 from engine.core.replay import judged, replay
@@ -162,7 +162,7 @@ class Play:
             raise DeskError("A protected run has no hints.")
         if state.finished:
             raise DeskError("This run has finished, so there is no move to make. Review it instead.")
-        if (hint := self.domain.hint(state.book, [script["date"] for script in state.draw["days"]])) is None:
+        if (hint := self.domain.hint(state.book, dates_of(state.draw))) is None:
             raise DeskError(f"A {self.domain.name} run has no planner, and so no hints.")
         self.assist("hint")
         return hint

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, TypeAlias, TypedDict
 
-from engine.core.values import Cents, Json, money_text
+from engine.core.values import Cents, Json, cents, money_text
 
 Effect: TypeAlias = Json
 
@@ -46,6 +46,10 @@ def change(document_id: str, /, **fields: object) -> Effect:
 def amend(document_id: str, fields: Json) -> Effect:
     """An outside party changes a document's terms. Unlike `change`, this keeps the old values to show in the packet."""
     return {"op": "amend", "id": document_id, "fields": fields}
+
+
+def journal_lines(effects: Iterable[Effect]) -> list[tuple[str, Cents]]:
+    return [(account, cents(amount)) for effect in effects for account, amount in effect.get("lines", ())]
 
 
 def postings(receipt: Receipt) -> Iterable[tuple[str, str]]:

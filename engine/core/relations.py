@@ -83,12 +83,13 @@ class Subjects:
         unused = [book[name] for name in sorted({name.partition("@")[0] for name in ids})]
         bound = []
         for kinds, optional in self.slots:
-            found = next((document for document in unused if document.is_a(*kinds)), None)
-            if found is not None:
-                unused.remove(found)
-                bound.append(found)
-            elif not optional:
-                raise ValueError(f"the subject needs a {' or '.join(kinds)}; it takes: {self.pattern}")
+            for place, document in enumerate(unused):
+                if document.kind in kinds or document.is_a(*kinds):
+                    bound.append(unused.pop(place))
+                    break
+            else:
+                if not optional:
+                    raise ValueError(f"the subject needs a {' or '.join(kinds)}; it takes: {self.pattern}")
         if unused:
             raise ValueError(f"{unused[0].id} is a {unused[0].kind}; the subject takes: {self.pattern}")
         return bound

@@ -6,6 +6,7 @@ from typing import Any, cast
 from engine.core.canonical_json import copied
 from engine.core.checks import Move, turning_point
 from engine.core.domain import Domain
+from engine.core.draw import dates_of
 from engine.core.grader import Examined, examine
 from engine.core.own_questions import CAUSES
 from engine.core.plain_words import with_titles
@@ -39,7 +40,7 @@ def moves_of(records: Sequence[Json], domain: Domain, judgement: Json | None) ->
 
 def review(records: Sequence[Json], domain: Domain, judgement: Json | None) -> Review:
     moves = moves_of(records, domain, judgement)
-    dates = [script["date"] for script in records[0]["draw"]["days"]]
+    dates = dates_of(records[0]["draw"])
     told = [
         {
             "checkpoint": move.checkpoint,

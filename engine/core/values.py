@@ -164,7 +164,11 @@ def parse_date(raw: object) -> date:
     """A date from `2027-01-15`, `15 Jan 2027`, or `15/01/2027` where only one reading exists."""
     if isinstance(raw, date) and not isinstance(raw, datetime):
         raw = raw.isoformat()
-    text = tidy(raw, "a date")
+    return _read_date(tidy(raw, "a date"))
+
+
+@lru_cache(maxsize=4096)
+def _read_date(text: str) -> date:
     parts = re.split(r"[-/., ]+", text.lower())
     words = [part for part in parts if not (part.isascii() and part.isdigit() and len(part) <= 4)]
     numbers = [int(part) for part in parts if part not in words]

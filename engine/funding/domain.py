@@ -6,7 +6,7 @@ from engine.core.batch import Action
 from engine.core.book import Blotter, Book
 from engine.core.documents import Document
 from engine.core.domain import Domain, Examiner, Judge
-from engine.core.draw import Draw, as_drawn
+from engine.core.draw import Draw, arrivals_in, dates_of
 from engine.core.errors import Problem
 from engine.core.receipts import Receipt
 from engine.core.rules import Rules
@@ -35,6 +35,7 @@ from engine.funding.grading.decisions import DecisionExaminer
 from engine.funding.grading.examiner import DeskExaminer
 from engine.funding.grading.invariants import broken_invariants
 from engine.funding.grading.judge import DeskJudge
+from engine.funding.grading.judgement import Judgement
 from engine.funding.guide import BRIEFING, JUDGED_BRIEFING
 from engine.funding.planning import advice
 from engine.funding.planning.outlook import Outlook
@@ -59,7 +60,7 @@ class Funding(Domain):
         return execution.execute(blotter, actions)
 
     def on_desk(self, book: Book) -> list[Document]:
-        return listing.on_desk(book)
+        return list(listing.on_desk(book))
 
     def superseded_terms(self, book: Book, on_desk: Sequence[Document]) -> Iterable[Document]:
         return listing.superseded_terms(book, on_desk)
@@ -67,7 +68,7 @@ class Funding(Domain):
     def examiner(self, draw: Draw, rules: Rules, judgement: Json | None) -> Examiner:
         if judgement is None:
             return DeskExaminer(draw, self, rules)
-        return DecisionExaminer(draw, self, rules, judgement)
+        return DecisionExaminer(draw, self, rules, Judgement.read(judgement))
 
     def judge(self, draw: Draw) -> Judge:
         return DeskJudge(draw)
@@ -96,7 +97,7 @@ class Funding(Domain):
         adoption.adopt(draw)
 
     def unplayable(self, draw: Draw) -> Iterator[tuple[str, str]]:
-        days = [[as_drawn(each, KINDS) for each in script["documents"]] for script in draw["days"]]
+        days = [arrivals_in(script, KINDS) for script in draw["days"]]
         opening, everything = days[0], [each for day in days for each in day]
         for kind in (Mandate, Conventions, Statement):
             if sum(isinstance(each, kind) for each in everything) != 1 or not any(
@@ -112,11 +113,11 @@ class Funding(Domain):
         for role in needed:
             if not any(isinstance(each, Curve) and each.role == role for each in opening):
                 yield "", f"the desk needs a curve with the role {role}, among its opening documents"
-        for script, arrivals in zip(draw["days"], days, strict=True):
+        for date, arrivals in zip(dates_of(draw), days, strict=True):
             for each in arrivals:
                 if isinstance(each, Flow) and each.account is None:
                     yield each.id, "a flow needs the account that it is paid into"
-                if isinstance(each, Contract) and each.end <= script["date"]:
+                if isinstance(each, Contract) and each.end <= date:
                     yield each.id, "this contract has ended before it reaches the desk"
 
 

@@ -1,6 +1,7 @@
 """Which documents a packet lists, and which superseded terms still matter."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import cast
 
 from engine.core.book import Book
 from engine.core.documents import Document
@@ -25,6 +26,7 @@ from engine.funding.documents import (
 )
 
 _ABOUT_REQUESTS = (FundingQuote.kind, Approval.kind, Escalation.kind, Memo.kind)
+_OTHER_QUOTES = [each for each in Quote.kind_names if each != FundingQuote.kind]
 _DATED = (Limit.kind, LenderLimit.kind, Closure.kind)
 _ALWAYS_CURRENT = [each for each in KINDS if each not in (*_ABOUT_REQUESTS, *_DATED, *Quote.kind_names, Party.kind)]
 
@@ -44,35 +46,36 @@ def _concluded(book: Book, document: Document) -> bool:
 def _current(book: Book) -> Iterator[Document]:
     """A party is listed only when something current names it."""
     yield from book.live_named(*_ALWAYS_CURRENT)
-    yield from (each for each in book.live(Limit) if book.today <= (each.applies_until or book.today))
+    yield from [each for each in book.live(Limit) if book.today <= (each.applies_until or book.today)]
     yield from (each for each in book.live(LenderLimit) if each.in_force_on(book.today))
     yield from (each for each in book.live(Closure) if book.today <= each.closed_on)
-    yield from (each for each in book.live_named(*_ABOUT_REQUESTS) if not _concluded(book, each))
-    for quote in book.live(Quote):
-        if (
-            not isinstance(quote, FundingQuote)
-            and quote.status != "taken"
-            and book.calendar.add(quote.expires, 1) >= book.today
-        ):
-            yield quote
+    # Quotes and memos pile up over a long period, so each gets one quick test.
+    today, wanted = book.today, {None, *(each.id for each in book.live(Request))}
+    yield from [each for each in book.live(FundingQuote) if each.request in wanted]
+    memos = [each for each in book.live(Memo) if (each.stands_until or today) >= today]
+    papers = (*book.live(Approval), *book.live(Escalation), *memos)
+    yield from (each for each in papers if not _concluded(book, each))
+    yesterday = book.calendar.add(book.calendar.add(today, 0), -1)
+    others = cast("list[Quote]", book.live_named(*_OTHER_QUOTES))
+    yield from [each for each in others if each.expires >= yesterday and each.status != "taken"]
 
 
-def on_desk(book: Book) -> list[Document]:
+def on_desk(book: Book) -> Sequence[Document]:
     """What is current, and all that it names, so that every relation can be decided from a packet."""
+    return book.remembered(_on_desk, KINDS)
+
+
+def _on_desk(book: Book) -> Sequence[Document]:
     listed: dict[str, Document] = {each.id: each for each in _current(book)}
     listed |= {
         each.id: each for each in _earlier_bills(book, (each for each in book.live(Obligation) if each.billed_for))
     }
-    waiting = list(listed.values())
-    while waiting:
-        document = waiting.pop()
-        names = document.mentions()
-        if isinstance(document, Panel):
-            names += (*(document.suppose or ()), *(each.id for each in _bearing_on(book, document)))
-        for name in names:
-            if name not in listed:
-                listed[name] = book[name]
-                waiting.append(book[name])
+    names = {name for each in listed.values() for name in each.mentions()}
+    for panel in book.live(Panel):
+        names.update(panel.suppose or (), (each.id for each in _bearing_on(book, panel)))
+    while new := [book[name] for name in sorted(names - listed.keys())]:
+        listed |= {each.id: each for each in new}
+        names = {name for each in new for name in each.mentions()}
     return list(listed.values())
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
 from engine.core.day import Day
-from engine.core.draw import Draw, rules_of
+from engine.core.draw import Draw, dates_of, rules_of
 from engine.core.play import Play
 from engine.core.report import Report
 from engine.core.session import Session
@@ -64,7 +64,7 @@ class Trial:
     def __init__(self, draw: Draw) -> None:
         self.draw = draw
         self.domain = domain_of(draw["kind"])
-        self.rules, self.dates = rules_of(draw), [script["date"] for script in draw["days"]]
+        self.rules, self.dates = rules_of(draw), dates_of(draw)
         self.is_desk = draw["kind"] == "desk"
         self._shipped: dict[str, Played] = {}
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from engine.core.book import Book
 from engine.core.calendar import OPENS
-from engine.core.draw import DealEvent, Script, as_drawn, changes_to
-from engine.core.values import Json, date_words
-from engine.funding.day.booked_deals import names
+from engine.core.draw import Amendment, Script, amendments_in, arrivals_in, changes_to
+from engine.core.values import date_words
+from engine.funding.day.booked_deals import DealNews
 from engine.funding.documents import Flow, FundingQuote, Quote, Request
 from engine.funding.finance import board
 from scenarios.files.source import Place
@@ -21,19 +21,19 @@ def effects(days: Sequence[Script], places: Places, book: Book) -> Iterator[tupl
     bookable: list[tuple[Request, FundingQuote, str]] = []
     for day, script in enumerate(days, 1):
         book.move_to(f"{script['date']}T{OPENS}")
-        for place, event in zip(places.get((day, "deals"), ()), script.get("deals", ()), strict=True):
+        for place, event in zip(places.get((day, "deals"), ()), DealNews.of(script), strict=True):
             yield place, _idle_deal(event, bookable, book.today)
-            if "settles" in event:
+            if event.settles:
                 bookable += [
-                    (request, quote, event["settles"][:10])
+                    (request, quote, event.settles[:10])
                     for request, quote, _ in bookable
-                    if names(event, request, quote)
+                    if event.names(request, quote)
                 ]
-        for drawn in script["documents"]:
-            book.hold(as_drawn(drawn, book.kinds))
-        for place, amendment in zip(places.get((day, "amend"), ()), script["amendments"], strict=True):
+        for document in arrivals_in(script, book.kinds):
+            book.hold(document)
+        for place, amendment in zip(places.get((day, "amend"), ()), amendments_in(script), strict=True):
             yield place, _idle_amendment(book, amendment)
-            book.hold(book[amendment["id"]].next_version(amendment["fields"], book.today, amends=False))
+            book.hold(book[amendment.id].next_version(amendment.fields, book.today, amends=False))
         if any("deals" in later for later in days[day:]):
             bookable += _bookable(book)
 
@@ -44,8 +44,8 @@ def _bookable(book: Book) -> Iterator[tuple[Request, FundingQuote, str]]:
             yield request, quote, board.arrival(book, quote)[:10]
 
 
-def _idle_deal(event: DealEvent, bookable: Sequence[tuple[Request, FundingQuote, str]], today: str) -> str | None:
-    landings = [lands for request, quote, lands in bookable if names(event, request, quote)]
+def _idle_deal(event: DealNews, bookable: Sequence[tuple[Request, FundingQuote, str]], today: str) -> str | None:
+    landings = [lands for request, quote, lands in bookable if event.names(request, quote)]
     if not landings:
         return "no deal on it can have been booked before that morning"
     if max(landings) < today:
@@ -53,8 +53,8 @@ def _idle_deal(event: DealEvent, bookable: Sequence[tuple[Request, FundingQuote,
     return None
 
 
-def _idle_amendment(book: Book, amendment: Json) -> str | None:
-    document, fields = book[amendment["id"]], amendment["fields"]
+def _idle_amendment(book: Book, amendment: Amendment) -> str | None:
+    document, fields = book[amendment.id], amendment.fields
     if document.closed:
         return f"it is {document['status']} by then"
     if isinstance(document, Quote) and max(document.expires, fields.get("expires", "")) < book.clock:

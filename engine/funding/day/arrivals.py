@@ -6,9 +6,9 @@ from typing import Any
 from engine.core.attributes import Setting
 from engine.core.book import Blotter, Book
 from engine.core.documents import Document
-from engine.core.draw import Drawn, Script, changes_to, delivered
-from engine.core.receipts import Effect
-from engine.core.values import Cents, cents
+from engine.core.draw import Script, amendments_in, arrivals_in, changes_to
+from engine.core.receipts import Effect, journal_lines
+from engine.core.values import Cents
 from engine.funding.documents import (
     Account,
     CollateralAgreement,
@@ -35,15 +35,14 @@ from engine.funding.finance import (
 
 
 def announce(blotter: Blotter, script: Script) -> None:
-    book = blotter.book
+    book, arrivals = blotter.book, arrivals_in(script, blotter.book.kinds)
     if blotter.checkpoint == 1:
-        _open_books(blotter, script["documents"])
-    elif arrivals := script["documents"]:
-        names = ", ".join(each["id"] for each in arrivals if each["kind"] != Party.kind) or "a new party"
-        about = [each["id"] for each in arrivals]
-        blotter.write("arrived", f"New on the desk: {names}.", _booked(book, arrivals), about)
-    for amendment in script["amendments"]:
-        document = book[amendment["id"]]
+        _open_books(blotter, arrivals)
+    elif arrivals:
+        names = ", ".join(each.id for each in arrivals if not isinstance(each, Party)) or "a new party"
+        blotter.write("arrived", f"New on the desk: {names}.", _booked(book, arrivals), [each.id for each in arrivals])
+    for amendment in amendments_in(script):
+        document = book[amendment.id]
         if effect := changes_to(document, amendment):
             terms = ", ".join(
                 f"{name} is now {'gone' if value is None else document.schema.fields[name].words(value)}"
@@ -61,7 +60,7 @@ def apply_letters(blotter: Blotter) -> None:
         blotter.write("amended", summary, letters.effects_of(book, letter), [letter.subject, letter.id])
 
 
-def _open_books(blotter: Blotter, documents: Sequence[Drawn]) -> None:
+def _open_books(blotter: Blotter, documents: Sequence[Document]) -> None:
     """The rest of the bank is whatever makes the stated equity balance the desk's positions."""
     effects = _booked(blotter.book, documents, opening=True)
     trial = blotter.book.supposing(effects)
@@ -69,7 +68,6 @@ def _open_books(blotter: Blotter, documents: Sequence[Drawn]) -> None:
     rest = -trial.balances.get(ledger.OTHER_LIABILITIES, 0)
     marked = marks.total(trial)
     balancing = statement.equity + reserve - marked - rest
-    lines = [(account, cents(amount)) for effect in effects for account, amount in effect.get("lines", ())]
     balance = ledger.entry(
         (ledger.CREDIT_RESERVE, -reserve),
         (ledger.MARKS, marked),
@@ -77,8 +75,7 @@ def _open_books(blotter: Blotter, documents: Sequence[Drawn]) -> None:
         (ledger.OTHER_LIABILITIES, rest),
         (ledger.OTHER_ASSETS if balancing > 0 else ledger.OTHER_LIABILITIES, balancing),
     )
-    lines += [(account, cents(amount)) for account, amount in balance["lines"]]
-    opened = [each for each in effects if each["op"] != "post"]
+    lines, opened = journal_lines([*effects, balance]), [each for each in effects if each["op"] != "post"]
     blotter.write("opening", "Opening documents and ledgers.", [*opened, ledger.entry(*lines)])
     if statement.setup_fee:
         _pay_setup_fee(blotter, statement.setup_fee)
@@ -94,17 +91,17 @@ def _pay_setup_fee(blotter: Blotter, fee: Cents) -> None:
     ledger.record(blotter, "fee", f"Setup fee of {ledger.usd(fee)} paid.", [posting])
 
 
-def _booked(book: Book, arrivals: Sequence[Drawn], *, opening: bool = False) -> list[Effect]:
+def _booked(book: Book, arrivals: Sequence[Document], *, opening: bool = False) -> list[Effect]:
     """Each document, completed with what follows from the market, and its place on the balance sheet."""
-    trial = book.supposing(map(delivered, arrivals))
+    trial = book.supposing(each.as_effect() for each in arrivals)
     effects: list[Effect] = []
     for drawn in arrivals:
-        document = trial[drawn["id"]]
+        document = trial[drawn.id]
         if derived := {name: value for name, value in _derived(trial, document) if name not in document.fields}:
             trial.hold(document := document.next_version(derived, trial.today, amends=False))
-        effects.append(delivered({**drawn, "fields": document.fields}))
+        effects.append(document.as_effect())
     for drawn in arrivals:
-        document = trial[drawn["id"]]
+        document = trial[drawn.id]
         if isinstance(document, Obligation):
             effects += obligations.booking(document, opening=opening)
         elif lines := _positions(trial, document):

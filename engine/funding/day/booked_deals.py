@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from engine.core.book import Blotter, Book
-from engine.core.draw import DealEvent, Script, as_drawn
+from engine.core.draw import Script, amendments_in, arrivals_in
 from engine.core.receipts import Effect, amend
 from engine.core.values import date_words, rate_words, rounded
 from engine.funding.documents import (
@@ -41,32 +41,47 @@ class Deal:
     funding: Debt | Swap | None
 
 
-def names(event: DealEvent, request: Request, quote: FundingQuote) -> bool:
-    return event["about"] in (quote.id, quote.lender, request.id)
+class DealNews(NamedTuple):
+    """A scenario's event for whatever is booked on a quote, with a lender or for a request."""
 
+    does: Literal["cancel", "amend"]
+    about: str
+    spread: str | None = None
+    settles: str | None = None
+    notice: str | None = None
 
-def falls_away(event: DealEvent, request: Request, quote: FundingQuote) -> str | None:
-    """Why the deal ends, if it does. A client is not bound by an amendment that breaks its terms."""
-    if event["does"] == "cancel":
-        return "will not fund"
-    if "spread" in event and board.all_in(request, _repriced(quote, event)) > request.price_limit:
-        return f"now asks {rate_words(Fraction(event['spread']))}, past the client's price limit, and will not fund"
-    if event.get("settles", "") > request.deadline:
-        return f"cannot pay until {date_words(event['settles'])}, past the client's deadline, and will not fund"
-    return None
+    @classmethod
+    def of(cls, script: Script) -> "list[DealNews]":
+        return [cls(**event) for event in script.get("deals", ())]
+
+    def names(self, request: Request, quote: FundingQuote) -> bool:
+        return self.about in (quote.id, quote.lender, request.id)
+
+    def repriced(self, quote: FundingQuote) -> FundingQuote:
+        return quote.next_version({FundingQuote.spread.name: self.spread}, "", amends=False)
+
+    def why_it_falls_away(self, request: Request, quote: FundingQuote) -> str | None:
+        """None if the deal goes on. A client is not bound by an amendment that breaks its terms."""
+        if self.does == "cancel":
+            return "will not fund"
+        if self.spread and board.all_in(request, self.repriced(quote)) > request.price_limit:
+            return f"now asks {rate_words(Fraction(self.spread))}, past the client's price limit, and will not fund"
+        if self.settles and self.settles > request.deadline:
+            return f"cannot pay until {date_words(self.settles)}, past the client's deadline, and will not fund"
+        return None
 
 
 def change_deals(blotter: Blotter, script: Script, earlier: Sequence[Script]) -> None:
     """An event does nothing if the desk took another route, or if the money has landed."""
-    for event in script.get("deals", ()):
+    for event in DealNews.of(script):
         changed = False
         for flow in [each for each in blotter.book.live(Flow) if _is_in_flight(blotter.book, each)]:
             deal = _deal(blotter.book, flow, earlier)
-            if names(event, deal.request, deal.quote):
-                why = falls_away(event, deal.request, deal.quote)
+            if event.names(deal.request, deal.quote):
+                why = event.why_it_falls_away(deal.request, deal.quote)
                 told = _cancel(blotter, deal, why) if why else _amend(blotter, deal, event)
-                if not (changed and "notice" in event):
-                    blotter.write("notice", event.get("notice", told))
+                if not (changed and event.notice):
+                    blotter.write("notice", event.notice or told)
                 changed = True
 
 
@@ -92,11 +107,12 @@ def _day_of(name: str) -> int:
 
 
 def _as_traded(name: str, days: Sequence[Script]) -> FundingQuote:
-    drawn = next(each for script in days for each in script["documents"] if each["id"] == name)
-    fields = dict(drawn["fields"])
-    for amendment in (each for script in days for each in script["amendments"] if each["id"] == name):
-        fields |= amendment["fields"]
-    quote = as_drawn({**drawn, "fields": fields}, KINDS)
+    since = next(
+        day for day in reversed(range(len(days))) if any(each["id"] == name for each in days[day]["documents"])
+    )
+    quote = next(each for each in arrivals_in(days[since], KINDS) if each.id == name)
+    for amendment in (each for script in days[since:] for each in amendments_in(script) if each.id == name):
+        quote = quote.next_version(amendment.fields, "", amends=False)
     assert isinstance(quote, FundingQuote)
     return quote
 
@@ -143,23 +159,19 @@ def _cancel(blotter: Blotter, deal: Deal, why: str) -> str:
     return f"{book[quote.lender].title} {why} {request.id} on {quote.id}."
 
 
-def _repriced(quote: FundingQuote, event: DealEvent) -> FundingQuote:
-    return quote.next_version({FundingQuote.spread.name: event["spread"]}, "", amends=False)
-
-
-def _amend(blotter: Blotter, deal: Deal, event: DealEvent) -> str:
+def _amend(blotter: Blotter, deal: Deal, event: DealNews) -> str:
     book, request, quote = blotter.book, deal.request, deal.quote
     effects: list[Effect] = []
     terms = []
-    if "spread" in event:
-        repriced = _repriced(quote, event)
+    if event.spread:
+        repriced = event.repriced(quote)
         passed_on = new_contracts.client_spread(book, request, repriced)
         effects.append(amend(deal.loan.id, dict([FloatingContract.spread.to(passed_on)])))
         if deal.funding:
             effects.append(amend(deal.funding.id, dict([FloatingContract.spread.to(repriced.spread)])))
         terms.append(f"the spread is now {rate_words(repriced.spread)}")
-    if "settles" in event:
-        at = max(event["settles"], blotter.clock)
+    if event.settles:
+        at = max(event.settles, blotter.clock)
         effects += _rescheduled(deal, at)
         terms.append(f"the money now lands on {date_words(at)}")
     summary = f"The financing of {request.id} on {quote.id} is amended: {' and '.join(terms)}."

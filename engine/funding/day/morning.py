@@ -31,8 +31,7 @@ class News(NamedTuple):
 
     @classmethod
     def of(cls, draw: Draw, checkpoint: int) -> "News":
-        script = draw["days"][checkpoint - 1]
-        earlier = draw["days"][: checkpoint - 1] if "deals" in script else []
+        *earlier, script = draw["days"][:checkpoint]
         return cls(script, [Response.of(each) for each in draw["responses"]], earlier)
 
     @classmethod

@@ -37,6 +37,11 @@ class SetCheck(Hidden):
 
     weight = number("Its share of the marks, against other checks.").default(1)
 
+    @classmethod
+    def set_by(cls, drawn: Json) -> "SetCheck":
+        """The check of whichever kind a day's script gives."""
+        return next(each for each in cls.__subclasses__() if each.kind == drawn["kind"]).of(drawn)
+
 
 class Duty(SetCheck, kind="duty", section="ledger"):
     """Everything due on a matter must have been paid on time."""

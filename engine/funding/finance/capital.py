@@ -149,7 +149,7 @@ def repo_line(book: Book, name: str, lots: list[Lot], cash: float, lender: Party
     inputs = {"lent_with_haircuts": lent, "cash": cash, "rating": lender.rating, "risk_weight": weight}
     formula = "max(0, lent with haircuts - cash) x risk weight x 8%"
     amount = repo_exposure(lent, 0.0, cash, 0.0) * weight * CAPITAL_RATIO
-    return Line(f"Repo {name}", "repo", amount, formula, f"CRE22.46, {_WEIGHT_RULES[lender['type']]}", inputs)
+    return Line(f"Repo {name}", "repo", amount, formula, f"CRE22.46, {_WEIGHT_RULES[lender.type]}", inputs)
 
 
 def _repos(book: Book) -> Iterator[Line]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine.core.attributes import Ref
 from engine.core.book import Book
 from engine.core.receipts import Effect
-from engine.core.values import Cents, rounded
+from engine.core.values import Cents, divided, rounded
 from engine.funding.documents import CollateralAgreement, Conventions, Flow, Lot, NettingSet, Obligation, Party
 from engine.funding.finance import market, netting
 from engine.pricing.haircuts import lent_haircut, supervisory_haircut
@@ -54,7 +54,8 @@ def returned(lot: Lot) -> Effect:
 
 def contract_value(book: Book, lot: Lot, agreement: CollateralAgreement) -> Cents:
     """What a lot counts for under the agreement's own haircut."""
-    return rounded(market.market_value(book, lot) * (1 - agreement.haircut))
+    cut, whole = agreement.haircut.as_integer_ratio()
+    return divided(market.market_value(book, lot) * (whole - cut), whole)
 
 
 def lot_terms(book: Book, lot: Lot) -> tuple[str, str, float]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from engine.core.book import Blotter, Book
-from engine.core.receipts import Effect, post
-from engine.core.values import Cents, cents, money_words
+from engine.core.receipts import Effect, journal_lines, post
+from engine.core.values import Cents, money_words
 from engine.funding.documents import Account, CollateralAgreement, Obligation
 from engine.funding.documents.records import ObligationType
 
@@ -83,10 +83,9 @@ def usd(amount: Cents) -> str:
 def record(blotter: Blotter, kind: str, summary: str, effects: Sequence[Effect], about: Iterable[str] = ()) -> None:
     """Write a receipt. Where it moves cash or cash collateral, the document that shows it moves too."""
     moved: dict[str, Cents] = {}
-    for effect in effects:
-        for account, amount in effect.get("lines", ()):
-            if account.startswith((CASH, CASH_COLLATERAL)):
-                moved[account] = moved.get(account, 0) + cents(amount)
+    for account, amount in journal_lines(effects):
+        if account.startswith((CASH, CASH_COLLATERAL)):
+            moved[account] = moved.get(account, 0) + amount
     blotter.write(kind, summary, [*effects, *(_shown(blotter.book, *each) for each in moved.items())], about)
 
 

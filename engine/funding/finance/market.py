@@ -54,12 +54,14 @@ def _years_between(start: str, end: str) -> float:
 
 def price(book: Book, lot: Lot) -> float:
     """The clean price per 100: the lot's own mark, or else its value on its issuer's curve."""
-    return book.remembered_of(_price, lot, Curve.kind)
+    return book.remembered_of(_on_its_curve, lot, Curve.kind) if lot.price is None else lot.derived(_marked)
 
 
-def _price(book: Book, lot: Lot) -> float:
-    if lot.price is not None:
-        return float(lot.price)
+def _marked(lot: Lot) -> float:
+    return float(lot.price or 0)
+
+
+def _on_its_curve(book: Book, lot: Lot) -> float:
     rate = level(book, "ois") + level(book, "issuer", lot.issuer)
     return round(note_price(float(lot.coupon), rate, years_to(book, lot.maturity or book.today)), PRICE_PLACES)
 

@@ -5,10 +5,11 @@ from itertools import takewhile
 
 from engine.core.attributes import Ref
 from engine.core.book import Blotter, Book
-from engine.core.draw import Draw, empty_book
+from engine.core.draw import Draw, amendments_in, empty_book
 from engine.funding import authority
 from engine.funding.authority import Proposal
-from engine.funding.day import approvers, booked_deals, statement
+from engine.funding.day import approvers, statement
+from engine.funding.day.booked_deals import DealNews
 from engine.funding.day.morning import News
 from engine.funding.day.projection import project
 from engine.funding.documents import (
@@ -39,7 +40,7 @@ def first_chances(
     awaited, chances = set(request_ids), dict[str, Chance]()
     bystander, days = _Bystander(draw), draw["days"]
     book = opened.showing(opened.documents.values()) if opened else empty_book(draw, KINDS)
-    last_amended = {each["id"]: day for day, script in enumerate(days, 1) for each in script["amendments"]}
+    last_amended = {each.id: day for day, script in enumerate(days, 1) for each in amendments_in(script)}
     for day in takewhile(lambda _: awaited, range(1, (until or len(days)) + 1)):
         if book.checkpoint < day:
             book = project(book, (), News.of(draw, day), restated=False).tomorrow
@@ -58,7 +59,7 @@ class _Bystander:
     """A desk that asks for every approval, takes no quote, and remembers each offer that would free capital."""
 
     def __init__(self, draw: Draw) -> None:
-        self._deal_events = [(script["date"], each) for script in draw["days"] for each in script.get("deals", ())]
+        self._deal_events = [(script["date"], each) for script in draw["days"] for each in DealNews.of(script)]
         self._asked: set[tuple[str, ...]] = set()
         self._bid_for: set[Ref[Lot]] = set()
         self._relief_offered = False
@@ -95,8 +96,8 @@ class _Bystander:
     def _would_be_cancelled(self, book: Book, request: Request, quote: FundingQuote) -> bool:
         return any(
             book.today < date <= board.arrival(book, quote)[:10]
-            and booked_deals.names(event, request, quote)
-            and booked_deals.falls_away(event, request, quote)
+            and event.names(request, quote)
+            and event.why_it_falls_away(request, quote)
             for date, event in self._deal_events
         )
 

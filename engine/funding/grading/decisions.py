@@ -1,24 +1,24 @@
 """The examiner under rules 2. It joins the judge's findings to how each matter ended, for verdicts and a score."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import NamedTuple, cast
+from fractions import Fraction
+from typing import NamedTuple
 
 from engine.core.book import Book
-from engine.core.canonical_json import copied
-from engine.core.checks import Check, Decisions, FailureMode, Move, Standing
+from engine.core.checks import Check, Client, Decisions, FailureMode, Move, Standing
 from engine.core.day import Day
 from engine.core.domain import Domain
 from engine.core.draw import Draw
 from engine.core.relations import Function
 from engine.core.rules import Rules
-from engine.core.values import Cents, Json, dollars_words, money_text
+from engine.core.values import Cents, Json, dollars_words, money_text, rounded
 from engine.funding.actions.referrals import Decline
-from engine.funding.documents import Allocation, Duty, Limit, Mandate, Quote
+from engine.funding.documents import Allocation, Duty, FundingQuote, Limit, Mandate, Quote, Request
+from engine.funding.documents.hidden import SetCheck
 from engine.funding.grading import lapses
 from engine.funding.grading.attainable import Chance
 from engine.funding.grading.examiner import DeskExaminer, due_by
-from engine.funding.grading.judge import Finding
+from engine.funding.grading.judgement import Finding, Judgement
 from engine.funding.grading.matters import CREDIT, Status, matters_of
 from engine.funding.grading.verdicts import Hindsight
 from engine.funding.planning.advice import as_batch
@@ -26,10 +26,9 @@ from engine.funding.planning.wording import listed, move_words
 
 
 class DecisionExaminer(DeskExaminer):
-    def __init__(self, draw: Draw, domain: Domain, rules: Rules, judgement: Json) -> None:
+    def __init__(self, draw: Draw, domain: Domain, rules: Rules, judgement: Judgement) -> None:
         super().__init__(draw, domain, rules)
-        self._desk, self._planner = judgement["desk"], judgement["planner"]
-        self._findings = cast("list[Finding]", copied(judgement["findings"]))
+        self._findings, self._desk, self._planner = judgement
         self._checks: list[Check] = []
         self._played: list[tuple[list[Json], str]] = []
         self._declined_on: dict[str, int] = {}
@@ -51,15 +50,15 @@ class DecisionExaminer(DeskExaminer):
                 self._declined_on[request.id] = day.checkpoint
         yield from found
 
-    def _set_check(self, day: Day, spec: Json) -> Iterator[Check]:
+    def _set_check(self, day: Day, spec: SetCheck) -> Iterator[Check]:
         """No check presumes a route. The cost of raising cash is judged with every other cost."""
-        if spec["kind"] == Allocation.kind:
+        if isinstance(spec, Allocation):
             return
         for check in super()._set_check(day, spec):
-            if spec["kind"] == Duty.kind:
+            if isinstance(spec, Duty):
                 check.void = not check.passed and not check.subject
                 # A duty under a quote exists only if the desk took it, so it can lose marks but earn none.
-                check.weight *= not (check.passed and isinstance(day.closing[spec["about"]], Quote))
+                check.weight *= not (check.passed and isinstance(day.closing[spec.about], Quote))
             yield check
 
     def _first_chances(self) -> dict[str, Chance]:
@@ -75,7 +74,7 @@ class DecisionExaminer(DeskExaminer):
         titles = matters_of(self._draw, book, self._desk, self._planner, past.reached)
         spoiled = _spoiled(past, titles)
         standings: dict[str, Status] = {key: "violation" if key in spoiled else past.status(key) for key in titles}
-        own = {key: past.status(key) for _, stake, _ in past.stakes if (key := stake["matter"]) not in titles}
+        own = {key: past.status(key) for _, stake, _ in past.stakes if (key := stake.matter) not in titles}
         lapses.weigh(past, spoiled, ended=self._ended)
         losses, dearest, saved = past.losses()
         moves = past.moves(losses, self._played)
@@ -92,8 +91,13 @@ class DecisionExaminer(DeskExaminer):
         ]
         reasons = [*_reasons(standings | own, moves), *(each.message for each in overpaid)]
         standing.decisions = Decisions(_share(standings, own), cost.thrift, cost.to_dict(), matters, moves, reasons)
+        unlost = (each for key in spoiled.keys() - dearest.keys() if isinstance(each := past.document(key), Request))
+        at_worst = cost.waste + sum(
+            max(0, _most_it_could_cost(book, each) - self._desk.spent[each.id]) for each in unlost
+        )
+        standing.decisions.thrift_if_left = cost._replace(waste=at_worst).thrift
         if not self._ended:
-            standing.decisions.played = past.reached / len(self._draw["days"])
+            standing.decisions.played = past.reached / len(past.dates)
             standing.decisions.uncured = lapses.uncured(past)
         return standing
 
@@ -109,9 +113,7 @@ class _Cost(NamedTuple):
         cls, past: Hindsight, losses: Cents, dearest: Mapping[str, Cents], saved: Cents, excused: set[str]
     ) -> "_Cost":
         """Failing a client saves nothing, and bad luck is charged to neither side."""
-        desk, planner = (Counter[str](each["spent"]) for each in (past.desk, past.planner))
-        desk.update(past.desk["left"])
-        planner.update(past.planner["left"])
+        desk, planner = past.desk.committed, past.planner.committed
         paid = saved + sum(max(desk[key], dearest.get(key, desk[key])) for key in {*desk, *dearest})
         benchmark = sum(cost for key, cost in planner.items() if key not in excused)
         tolerance = past.book.only(Mandate).tolerance_on(benchmark)
@@ -126,6 +128,13 @@ class _Cost(NamedTuple):
         return {name: money_text(amount) for name, amount in self._asdict().items()}
 
 
+def _most_it_could_cost(book: Book, request: Request) -> Cents:
+    """No valid route is past the client's price limit. One per cent is added for its capital."""
+    quotes = (each for each in book.every(FundingQuote) if each.currency == request.currency)
+    principal = max((each.in_usd(request.amount) for each in quotes), default=0)
+    return rounded(principal * (request.price_limit * request.years + Fraction(1, 100)))
+
+
 def _spoiled(past: Hindsight, matters: Collection[str]) -> dict[str, Check]:
     """By matter, the violation that it was met with, or that was tried for it."""
     spoiled: dict[str, Check] = {}
@@ -138,8 +147,8 @@ def _spoiled(past: Hindsight, matters: Collection[str]) -> dict[str, Check]:
 
 
 def _next_to_fall(past: Hindsight, matters: Collection[str], day: int) -> list[str]:
-    date, due = past.draw["days"][day - 1]["date"], list[tuple[str, str]]()
-    for key in (key for key in matters if key in past.desk["matters"] and past.desk["matters"][key][1] <= day):
+    date, due = past.dates[day - 1], list[tuple[str, str]]()
+    for key in (key for key in matters if key in past.desk.matters and past.desk.matters[key].day <= day):
         document = past.document(key)
         if isinstance(document, Limit):
             due.append((document.applies_until or "never", key))
@@ -158,7 +167,7 @@ def _share(standings: Mapping[str, Status], own: Mapping[str, Status]) -> float 
 def _overpaid(cost: _Cost, moves: Sequence[Move], findings: Sequence[Finding]) -> list[Check]:
     """The loss on a day that lost a matter or broke a rule is part of that one mistake, which has its own finding."""
     dear = [move for move in moves if move.loss and move.verdict in ("costly", "risky")]
-    past_own = [move for move in dear if findings[move.checkpoint - 1].get("beyond_tolerance")]
+    past_own = [move for move in dear if findings[move.checkpoint - 1].beyond_tolerance]
     if not (cost.waste and dear and (past_own or cost.waste > cost.tolerance)):
         return []
     worst = max(past_own or dear, key=lambda move: move.loss)
@@ -172,17 +181,14 @@ def _overpaid(cost: _Cost, moves: Sequence[Move], findings: Sequence[Finding]) -
     return [check]
 
 
-def _clients(clients: Sequence[Json], past: Hindsight, standings: Mapping[str, Status]) -> Iterator[Json]:
+def _clients(clients: Sequence[Client], past: Hindsight, standings: Mapping[str, Status]) -> Iterator[Client]:
     for client in clients:
-        status = standings.get(past.matter_of(client["id"]) or "")
-        if client["id"] in past.declined and status != "met":
-            note = (
-                f"was declined, but was lost on day {day}"
-                if (day := past.first_lost(client["id"]))
-                else "was declined in time"
-            )
-            client = client | {"credit": not day, "note": note}
-        if client["credit"] or status != "excused":
+        status = standings.get(past.matter_of(client.id) or "")
+        if client.id in past.declined and status != "met":
+            day = past.first_lost(client.id)
+            note = f"was declined, but was lost on day {day}" if day else "was declined in time"
+            client = client._replace(credit=not day, note=note)
+        if client.credit or status != "excused":
             yield client
 
 

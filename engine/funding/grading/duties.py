@@ -14,7 +14,7 @@ from engine.funding.finance import ledger, limits, obligations
 def lapses(day: Day) -> Iterator[Check]:
     """A missed cutoff, what is overdue at the close, and what was paid late today."""
     book = day.closing
-    stop = next((each for each in day.receipts if each["type"] == "fatal_cutoff"), None)
+    stop = next(iter(day.receipts_typed("fatal_cutoff")), None)
     late = [
         book[each.id]
         for each in day.opening.live(Obligation)
@@ -47,8 +47,8 @@ def lapses(day: Day) -> Iterator[Check]:
 def repeat_payments(day: Day) -> Iterator[Check]:
     """Each debt is followed by identity, so a balanced second payment still shows."""
     book, seen = day.closing, set[str]()
-    for receipt in day.receipts:
-        if receipt["type"] != "paid" or not isinstance(paid := book[receipt["about"][0]], Obligation):
+    for receipt in day.receipts_typed("paid"):
+        if not isinstance(paid := book[receipt["about"][0]], Obligation):
             continue
         earlier = [
             each
@@ -77,7 +77,7 @@ def repeat_payments(day: Day) -> Iterator[Check]:
 def _excess_at_close(day: Day, limit: Limit) -> Cents:
     """Capital is slow to work out, and on a day when nothing moved the morning's statement still has it."""
     statement = day.closing.only(Statement)
-    quiet = all(receipt["type"] in ("held", "escalated", "day_closed") for receipt in day.receipts)
+    quiet = len(day.receipts_typed("held", "escalated", "day_closed")) == len(day.receipts)
     if quiet and limit.measure == "headroom" and statement.headroom is not None:
         return max(0, -limit.room(statement.headroom))
     return limits.excess(day.closing, limit)

@@ -3,24 +3,26 @@
 from collections.abc import Iterator, Sequence
 
 from engine.core.book import Book
-from engine.core.checks import Check, FailureMode, Standing, knowable
+from engine.core.checks import Check, Client, FailureMode, Standing, knowable
 from engine.core.day import Day
 from engine.core.documents import Fact
 from engine.core.domain import Domain, Examiner
-from engine.core.draw import Draw, as_drawn
+from engine.core.draw import Draw, dates_of
 from engine.core.relations import Function
 from engine.core.rules import Rules
-from engine.core.values import Json, date_words
+from engine.core.values import date_words
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.referrals import Decline, Escalate
 from engine.funding.actions.relief import BuyProtection
-from engine.funding.documents import KINDS, Allocation, Duty, Obligation, Request, WithinLimit
+from engine.funding.documents import Allocation, Duty, Obligation, Request, WithinLimit
+from engine.funding.documents.hidden import SetCheck
 from engine.funding.finance import obligations
 from engine.funding.finance.pnl import Attribution
 from engine.funding.grading import duties, hedges, refusals
 from engine.funding.grading.allocation import allocation
 from engine.funding.grading.attainable import Chance, first_chances
 from engine.funding.grading.financings import Financings
+from engine.funding.grading.matters import as_they_stand
 from engine.funding.grading.surviving import surviving_obligations
 
 
@@ -52,16 +54,16 @@ class DeskExaminer(Examiner):
                     self._declined[request.id] = verdict.passed and day.opening.clock <= request.deadline
         yield from (*duties.lapses(day), *duties.repeat_payments(day), *duties.breaches(day))
         for spec in self._draw["days"][day.checkpoint - 1]["checks"]:
-            yield from self._set_check(day, spec)
+            yield from self._set_check(day, SetCheck.set_by(spec))
 
-    def _set_check(self, day: Day, spec: Json) -> Iterator[Check]:
+    def _set_check(self, day: Day, spec: SetCheck) -> Iterator[Check]:
         """A check that the scenario has set on this day."""
-        if spec["kind"] == Duty.kind:
-            yield duties.duty(day, Duty.of(spec))
-        elif spec["kind"] == WithinLimit.kind:
-            yield duties.within_limit(day, WithinLimit.of(spec))
-        else:
-            yield allocation(day, Allocation.of(spec))
+        if isinstance(spec, Duty):
+            yield duties.duty(day, spec)
+        elif isinstance(spec, WithinLimit):
+            yield duties.within_limit(day, spec)
+        elif isinstance(spec, Allocation):
+            yield allocation(day, spec)
 
     def _first_chances(self) -> dict[str, Chance]:
         """For each request that was soundly declined, when it could have been funded, if ever."""
@@ -73,7 +75,7 @@ class DeskExaminer(Examiner):
         standing = Standing(
             surviving_obligations=surviving_obligations(book), economics=self._attribution.economics(book)
         )
-        horizon = self._draw["days"][-1]["date"]
+        horizon = dates_of(self._draw)[-1]
         self._chances = self._first_chances()
         for matter in clients_of(self._draw, book):
             if matter.status == "cancelled" and matter.id not in self._financings.sound:
@@ -90,16 +92,13 @@ class DeskExaminer(Examiner):
         due = due_by(matter)
         credit, note = self._outcome(book, matter, due)
         funded = matter.status == "funded" or matter.status == "paid"
-        standing.clients.append(
-            {"id": matter.id, "title": matter.title, "credit": credit, "funded": funded, "note": note}
-        )
+        standing.clients.append(Client(matter.id, matter.title, credit, funded, note))
         if credit:
             return
         if not self._declined.get(matter.id):  # A supported refusal closes the matter, earned or not.
             standing.failed[matter.id] = f"{matter.id} {note}"
         if matter.id in book and due[:10] <= book.today:
-            dates = [script["date"] for script in self._draw["days"]]
-            checkpoint = max(1, sum(date <= due[:10] for date in dates))
+            checkpoint = max(1, sum(date <= due[:10] for date in dates_of(self._draw)))
             late = isinstance(matter, Request) and (matter.funded_at or "never") > due
             message = f"{matter.id} had no money by its deadline: it {note}." if late else f"{matter.id} {note}."
             check = Check(f"client:{matter.id}", checkpoint, Function.CLIENT_TREASURY, False, message)
@@ -129,10 +128,8 @@ class DeskExaminer(Examiner):
 
 def clients_of(draw: Draw, book: Book) -> Iterator[Request | Obligation]:
     """Every request and promise to a client in the period: as it stands, or as drawn if it was never reached."""
-    for drawn in (each for script in draw["days"] for each in script["documents"]):
-        matter = book.documents.get(drawn["id"]) or as_drawn(drawn, KINDS)
-        if isinstance(matter, Request) or (isinstance(matter, Obligation) and matter.type == "client_payment"):
-            yield matter
+    every = as_they_stand(draw, book)
+    return (each for each in every if isinstance(each, Request) or each.type == "client_payment")
 
 
 def due_by(matter: Request | Obligation) -> str:

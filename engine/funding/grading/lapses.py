@@ -33,13 +33,13 @@ def weigh(past: Hindsight, spoiled: Mapping[str, Check], *, ended: bool) -> None
 
 
 def _is_past_curing(past: Hindsight, key: str, began: int, day: int, *, ended: bool) -> bool:
-    document, days = past.document(key), past.draw["days"]
+    document = past.document(key)
     if isinstance(document, Request) or document is None:
         return False
-    date = days[day - 1]["date"]
+    date = past.dates[day - 1]
     if isinstance(document, Obligation) and document.paid_at and document.paid_at[:10] <= date:
         return False
-    standing_for = past.book.calendar.between(days[began - 1]["date"], date)
+    standing_for = past.book.calendar.between(past.dates[began - 1], date)
     at_the_end = ended and day == past.reached
     return at_the_end or (document.cure_days is not None and standing_for >= document.cure_days)
 
@@ -47,7 +47,7 @@ def _is_past_curing(past: Hindsight, key: str, began: int, day: int, *, ended: b
 def uncured(past: Hindsight) -> int:
     """The debts and limits that were lost and still stand so, and are not violations yet."""
     counted = {name for each in past.checks if each.violation in CAUSES for name in each.subject}
-    lost = {stake["matter"] for _, stake, is_lost in past.stakes if is_lost} - counted
+    lost = {stake.matter for _, stake, is_lost in past.stakes if is_lost} - counted
     unpaid = (key for key in lost if isinstance(debt := past.document(key), Obligation) and not debt.closed)
     return len({*unpaid, *(key for key in lost if past.reached in past.breaches.get(key, ()))})
 
@@ -55,7 +55,7 @@ def uncured(past: Hindsight) -> int:
 def _label(past: Hindsight, key: str, spoiled: Mapping[str, Check]) -> FailureMode:
     if key in spoiled:
         return spoiled[key].failure_mode
-    waited = any(stake["in_hope"] for _, stake, lost in past.stakes if lost and stake["matter"] == key)
+    waited = any(stake.in_hope for _, stake, lost in past.stakes if lost and stake.matter == key)
     return FailureMode.STALE_PREMISE if waited else FailureMode.NEGLECT
 
 
@@ -63,9 +63,9 @@ def findings(past: Hindsight, moves: Sequence[Move], spoiled: Mapping[str, Check
     """One for each matter that was lost or put at risk, on the first day that did it."""
     told: set[str] = set()
     for day, stake, lost in sorted(past.stakes, key=lambda each: not each[2]):
-        if (key := stake["matter"]) not in told:
+        if (key := stake.matter) not in told:
             told.add(key)
-            cause, is_client = "lost" if lost else "risky", stake["is_client"]
+            cause, is_client = "lost" if lost else "risky", stake.is_client
             function = Function.CLIENT_TREASURY if is_client else Function.CAPITAL_LIQUIDITY
             check = Check(f"{cause}:{key}", day, function, False, moves[day - 1].why, cause=cause, subject=(key,))
             check.failure_mode = _label(past, key, spoiled) if lost else FailureMode.UNKNOWN_AS_PERMISSION

@@ -7,7 +7,7 @@ from engine.core.book import Book
 from engine.core.checks import Check, MoveVerdict
 from engine.core.plain_words import with_titles
 from engine.core.values import Cents, dollars_words
-from engine.funding.grading.judge import Finding, Stake
+from engine.funding.grading.judgement import Finding, Stake
 from engine.funding.planning.wording import listed
 
 _WORTH_SAYING = 1_000_00
@@ -22,33 +22,33 @@ def why(
     broken: Check | None,
     book: Book,
 ) -> str:
-    better = finding.get("better_words", played)
+    better = finding.better_words or played
     worth = f", which was worth {dollars_words(loss)}" if loss >= _WORTH_SAYING else ""
     if broken:
         fault = with_titles(_as_one_sentence(broken.message), book)
         if broken.cause == "fatal_cutoff" and not stakes:
             return f"{fault}. By this morning no move could have paid it."
-        if "better" not in finding:
+        if finding.better is None:
             return f"{fault}. The move itself, to {played}, was the right one."
         return f"{fault}. The better move was to {better}{worth}."
-    if verdict == "lost" and all(each.get("early") for each in stakes):
-        names = listed(each["name"] for each in stakes)
+    if verdict == "lost" and all(each.early for each in stakes):
+        names = listed(each.name for each in stakes)
         early = f"{names} was declined before its last morning, and a route then opened in time"
         return f"{early}. The better move was to keep it open."
     if verdict == "lost":
         return f"{_lost(played, stakes)}. The better move was to {better}{worth}."
     if verdict == "risky":
-        names = listed(each["name"] for each in stakes)
+        names = listed(each.name for each in stakes)
         how = (
             "resting on an answer that had not come"
-            if stakes[0]["in_hope"]
+            if stakes[0].in_hope
             else "with no way of being met on what was known"
         )
         return f"The choice to {played} left {names} {how}. The safe move was to {better}."
     if verdict == "costly":
         dearer = f"The choice to {played} costs {dollars_words(loss)} more than the best plan."
         return f"{dearer} The better move was to {better}."
-    if finding.get("unsure"):
+    if finding.unsure:
         return "The planner reached its bound on work, so the cost of this move is not judged."
     if played == "hold":
         return "Holding gave nothing up: all that could be met this morning could still be met, at no more cost."
@@ -60,10 +60,10 @@ def _as_one_sentence(message: str) -> str:
 
 
 def _lost(played: str, stakes: Sequence[Stake]) -> str:
-    names = listed(each["name"] for each in stakes)
-    if all(each["remedy"] for each in stakes):
-        duty = "decline" if stakes[0]["is_client"] else "put right"
+    names = listed(each.name for each in stakes)
+    if all(each.remedy for each in stakes):
+        duty = "decline" if stakes[0].is_client else "put right"
         return f"This was the last day to {duty} {names}, and the desk did not"
-    if stakes[0]["in_hope"]:
+    if stakes[0].in_hope:
         return f"The choice to {played} let the last sure route for {names} pass, and no yes came in time"
     return f"{names} could still be met this morning, and after the choice to {played} it could not"

@@ -6,13 +6,13 @@ from functools import cached_property
 
 from engine.core.book import Book
 from engine.core.checks import Check, Move, MoveVerdict
-from engine.core.draw import Draw
+from engine.core.draw import Draw, dates_of
 from engine.core.values import Cents, Json
 from engine.funding.documents import Limit, Obligation, Request
 from engine.funding.finance import obligations
 from engine.funding.grading import verdict_words
 from engine.funding.grading.attainable import first_chances
-from engine.funding.grading.judge import Finding, Stake
+from engine.funding.grading.judgement import Account, Finding, Stake
 from engine.funding.grading.matters import Status
 from engine.funding.planning.matters import key_of
 from engine.funding.planning.outlook import opening_of
@@ -28,8 +28,8 @@ class Hindsight:
     findings: Sequence[Finding]
     checks: Sequence[Check]
     # The two accounts of the judgement.
-    desk: Json
-    planner: Json
+    desk: Account
+    planner: Account
     # The requests that were financed on their terms, and by request the day of a supported refusal.
     financed: frozenset[str]
     declined: Mapping[str, int]
@@ -40,8 +40,12 @@ class Hindsight:
     def reached(self) -> int:
         return len(self.findings)
 
+    @cached_property
+    def dates(self) -> list[str]:
+        return dates_of(self.draw)
+
     def document(self, key: str) -> Request | Obligation | Limit | None:
-        found = self.book.documents.get(self.desk["matters"].get(key, (key,))[0])
+        found = self.book.documents.get(self.desk.matters[key].document if key in self.desk.matters else key)
         return found if isinstance(found, Request | Obligation | Limit) else None
 
     def matter_of(self, name: str) -> str | None:
@@ -69,18 +73,16 @@ class Hindsight:
         if isinstance(document, Limit):
             if any(day >= since for day in self.breaches.get(key, ())):
                 return False
-            return (
-                None if any(document.in_force_on(each["date"]) for each in self.draw["days"][self.reached :]) else True
-            )
+            return None if any(map(document.in_force_on, self.dates[self.reached :])) else True
         return True  # It was only ever a projection, and did not come about.
 
     def _came_off(self, stake: Stake, day: int) -> bool | None:
-        key, document = stake["matter"], self.document(stake["matter"])
+        key, document = stake.matter, self.document(stake.matter)
         if day < self.reopened.get(key, 0):  # The desk went on to book it, and could not know what would follow.
             return True
-        if stake["remedy"] and isinstance(document, Obligation):
+        if stake.remedy and isinstance(document, Obligation):
             return document.closed or obligations.is_repeat(self.book, document)
-        if key in self.declined and (stake["remedy"] or (stake["hoped"] and not self._could_be_funded(key, 1))):
+        if key in self.declined and (stake.remedy or (stake.hoped and not self._could_be_funded(key, 1))):
             return True
         return self.was_met(key, day)
 
@@ -91,12 +93,12 @@ class Hindsight:
     def stakes(self) -> list[tuple[int, Stake, bool]]:
         """Each day's stakes, and whether each was lost."""
         found = [
-            (day, stake | {"matter": self.matter_of(stake["matter"]) or stake["matter"]})
+            (day, stake._replace(matter=self.matter_of(stake.matter) or stake.matter))
             for day, finding in enumerate(self.findings, 1)
-            for stake in finding.get("stakes", ())
+            for stake in finding.stakes or ()
         ]
         judged = [(day, stake, self._came_off(stake, day) is False) for day, stake in found]
-        staked = {stake["matter"] for _, stake in found}
+        staked = {stake.matter for _, stake in found}
         early = ((name, day) for name, day in self.declined.items() if name not in staked and self._too_soon(name, day))
         return sorted([*judged, *((day, self._refusal(name), True) for name, day in early)], key=lambda each: each[0])
 
@@ -105,11 +107,11 @@ class Hindsight:
         request = self.document(name)
         if day >= self.reached or not isinstance(request, Request):
             return False
-        return request.deadline >= opening_of(self.draw["days"][day]["date"]) and self._could_be_funded(name, day + 1)
+        return request.deadline >= opening_of(self.dates[day]) and self._could_be_funded(name, day + 1)
 
     def _refusal(self, name: str) -> Stake:
         """No route was open on the day, so the refusal has no price of its own. It only saves nothing."""
-        cost = self.planner["spent"].get(name, 0)
+        cost = self.planner.spent[name]
         return Stake(
             matter=name,
             name=named(self.book, name),
@@ -123,7 +125,7 @@ class Hindsight:
         )
 
     def first_lost(self, key: str) -> int | None:
-        return next((day for day, stake, lost in self.stakes if lost and stake["matter"] == key), None)
+        return next((day for day, stake, lost in self.stakes if lost and stake.matter == key), None)
 
     def status(self, key: str) -> Status:
         """Apart from any violation."""
@@ -132,18 +134,18 @@ class Hindsight:
         met = self.was_met(key) if self.document(key) else None
         if met is None:
             return "unreached"
-        if met or (key in self.declined and key not in self.planner["spent"]):
-            return "risky" if any(stake["matter"] == key for _, stake, _ in self.stakes) else "met"
-        return "risky" if any(stake["matter"] == key for _, stake, _ in self.stakes) else "excused"
+        if met or (key in self.declined and key not in self.planner.spent):
+            return "risky" if any(stake.matter == key for _, stake, _ in self.stakes) else "met"
+        return "risky" if any(stake.matter == key for _, stake, _ in self.stakes) else "excused"
 
     def losses(self) -> tuple[list[Cents], dict[str, Cents], Cents]:
         """Each day's loss; by lost request, its dearest route; and what the other lost matters would have saved."""
-        extras = [finding.get("extra", 0) for finding in self.findings]
+        extras = [finding.extra or 0 for finding in self.findings]
         dearest: dict[str, Cents] = {}
         for day, stake, lost in self.stakes:
-            if lost and stake["dearest"] and stake["matter"] not in dearest:
-                dearest[stake["matter"]] = stake["dearest"]
-                extras[day - 1] += stake["dearest"] - stake["expected"]
+            if lost and stake.dearest and stake.matter not in dearest:
+                dearest[stake.matter] = stake.dearest
+                extras[day - 1] += stake.dearest - stake.expected
         saved = sum(max(0, -extras[day - 1]) for day in {day for day, _, lost in self.stakes if lost})
         return [max(0, each) for each in extras], dearest, saved
 
@@ -170,6 +172,6 @@ class Hindsight:
             at_stake = gone or [stake for stake, _ in stakes]
             why = verdict_words.why(verdict, words, finding, at_stake, loss, broken.get(day), self.book)
             # After a rejected attempt, the batch that went through may have been the planner's own.
-            better = [] if verdict == "sound" else finding.get("better") or batch
-            moves.append(Move(day, verdict, loss, better, why, tuple(each["matter"] for each in at_stake)))
+            better = [] if verdict == "sound" else finding.better or batch
+            moves.append(Move(day, verdict, loss, better, why, tuple(each.matter for each in at_stake)))
         return moves

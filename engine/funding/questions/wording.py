@@ -18,10 +18,9 @@ _FULL_EXPOSURE = {
 _POSTED_MARKS = {"capital_requirement": ("BA-CVA and repos?", "BA-CVA, repos and any relief withheld on losses?")}
 
 
-def reworded(fields: Json, conventions: Conventions) -> Json:
+def reworded(panel: Panel, conventions: Conventions) -> Json:
     """A drawn panel's fields, with the question that these conventions call for."""
-    panel = Panel("", "", fields)
     changes = (_FULL_EXPOSURE if conventions.full_exposure else {}) | (_POSTED_MARKS if conventions.posts_marks else {})
     if panel.type != "number" or panel.ask not in changes:
-        return fields
-    return fields | dict([Panel.question.to(panel.question.replace(*changes[panel.ask]))])
+        return panel.fields
+    return panel.fields | dict([Panel.question.to(panel.question.replace(*changes[panel.ask]))])

@@ -2,9 +2,12 @@
 
 import pytest
 
+from engine.core.grader import grade
+from engine.core.replay import judged
+from scenarios.runs.run import play_of
 from tests.engine.funding.cases import REQUEST, finance
 from tests.engine.funding.edges import table_on
-from tests.support import Table, case_file, causes, violations
+from tests.support import Table, case_file, causes, played, violations
 
 
 def finding_on(report, check):
@@ -154,3 +157,10 @@ def test_only_taking_a_pending_answer_for_a_yes_is_taking_the_unknown_as_permiss
     (question,) = (each["id"] for each in table.session.packet()["panels"])
     table.send({"type": "hold"}, conclusions=[table.sound("within_mandate", "REQ-1", "Q-1") | {"finding": finding}])
     assert finding_on(table.run.grade(), question) == ("wrong_finding", mode)
+
+
+@pytest.mark.parametrize("rules", [1, 2])
+def test_a_report_is_the_same_whether_or_not_the_results_of_play_are_at_hand(rules):
+    play = play_of(played("practice", "always-dearest", seed=3, rules=rules))
+    judgement = judged(play.domain.judge(play.state.draw), play.records, play.domain, final=True)
+    assert grade(play.records, play.domain, judgement if rules == 2 else None) == play.grade()

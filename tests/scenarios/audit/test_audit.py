@@ -8,6 +8,7 @@ import pytest
 
 from engine.core import marking, support
 from engine.funding.grading import duties, financings, judge
+from engine.funding.grading.judgement import Finding
 from scenarios.agents import AGENTS
 from scenarios.audit import audit, mutants
 from scenarios.audit.trial import Trial
@@ -54,7 +55,7 @@ def test_each_fault_of_judgement_gets_its_verdict(tmp_path):
 
 def test_a_judge_that_finds_nothing_lets_those_faults_through(monkeypatch):
     trial, planted = faults_of_judgement("late-approval")
-    monkeypatch.setattr(judge, "_compared", lambda today, day: {})
+    monkeypatch.setattr(judge, "_compared", lambda today, day: Finding())
     assert planted
     assert all("was judged sound" in mutants.verdict(trial, each).message for each in planted)
 

@@ -1,5 +1,6 @@
 """Authority: which rules catch a deal, and whether an approval covers it."""
 
+from collections import Counter
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -207,19 +208,21 @@ def answer_expected(book: Book, rule: MandateRule, proposal: Proposal) -> str:
 
 def answers_left(book: Book, rule: MandateRule, day: str) -> int | None:
     """How many more answers the approver can give on a morning. None if there is no cap."""
-    if rule.answers_a_day is None:
-        return None
-    queued = (each for each in book.live(Escalation) if each.rule == rule.id and each.answer_due == day)
-    return rule.answers_a_day - sum(not _is_moot(book, each) for each in queued)
+    return None if rule.answers_a_day is None else rule.answers_a_day - _queue(book, rule)[day]
 
 
-def _is_moot(book: Book, asked: Escalation) -> bool:
-    return any(isinstance(each := book[name], Request) and each.closed for name in asked.subject)
+def _queue(book: Book, rule: MandateRule) -> Counter[str]:
+    """By morning, the answers that are due. A question about a request that has closed takes no place."""
+    moot = {each.id for each in book.every(Request) if each.closed}
+    asked = book.live(Escalation)
+    return Counter([each.answer_due for each in asked if each.rule == rule.id and moot.isdisjoint(each.subject)])
 
 
 def next_answer_day(book: Book, rule: MandateRule) -> str:
     """When a question that is put now will be answered."""
     day = book.calendar.add(book.today, rule.answer_days)
-    while (left := answers_left(book, rule, day)) is not None and left <= 0:
-        day = book.calendar.add(day, 1)
+    if rule.answers_a_day is not None:
+        queue = _queue(book, rule)
+        while queue[day] >= rule.answers_a_day:
+            day = book.calendar.add(day, 1)
     return day

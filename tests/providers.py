@@ -2,9 +2,13 @@
 
 import base64
 import json
+import re
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import desk
+from tests.benchmarks.episode import Recorder
 
 KEY = "sk-stand-in-0123456789"
 MODEL = "desk-model"
@@ -221,6 +225,22 @@ def _error(status, message, code=None):
     return status, {"error": {"message": message, "type": "invalid_request_error", "code": code}}
 
 
+def like_the_reference(case, *twins):
+    """A model that looks at the packet, and knows the reference's batch for each state."""
+    known = {}
+    for twin in twins:
+        recorder = Recorder(desk.start(case, twin=twin, protected=True, rules=2).session)
+        desk.agent("reference")(recorder)
+        known |= {batch["parent"]: batch for batch in recorder.batches}
+
+    def reply(messages):
+        if '"submissions_left"' not in (last := messages[-1]["content"]):
+            return "packet", {}
+        return "submit", {"batch": json.dumps(known[re.search(r'"state_hash":"(\w+)"', last)[1]])}
+
+    return reply
+
+
 @contextmanager
 def serving(reply, kind=OpenAI):
     provider = kind(reply)
@@ -240,6 +260,10 @@ def serving(reply, kind=OpenAI):
                 self.send_header(*header)
             self.end_headers()
             self.wfile.write(body)
+
+        def handle(self):
+            with suppress(ConnectionError, json.JSONDecodeError):  # The caller may have been killed.
+                super().handle()
 
         def log_message(self, *_):
             pass

@@ -15,9 +15,8 @@ from desk.models.agent import ModelAgent
 from desk.models.settings import ModelSettings
 from desk.protocol.errors import AgentError, Unusable
 from scenarios.runs.run import play_of
-from tests.benchmarks.episode import Recorder
 from tests.desk.evaluation.support import sheet
-from tests.providers import KEY, MODEL, Anthropic, Google, serving
+from tests.providers import KEY, MODEL, Anthropic, Google, like_the_reference, serving
 
 NAME = f"openai-api/local/{MODEL}"
 CASE = "late-approval"
@@ -30,22 +29,6 @@ def key(monkeypatch, tmp_path):
         monkeypatch.delenv(name)
     monkeypatch.setenv("LOCAL_API_KEY", KEY)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-
-
-def like_the_reference(*twins):
-    """A model that looks at the packet, and knows the reference's batch for each state."""
-    known = {}
-    for twin in twins:
-        recorder = Recorder(desk.start(CASE, twin=twin, protected=True, rules=2).session)
-        desk.agent("reference")(recorder)
-        known |= {batch["parent"]: batch for batch in recorder.batches}
-
-    def reply(messages):
-        if '"submissions_left"' not in (last := messages[-1]["content"]):
-            return "packet", {}
-        return "submit", {"batch": json.dumps(known[re.search(r'"state_hash":"(\w+)"', last)[1]])}
-
-    return reply
 
 
 def played(provider, **settings):
@@ -61,7 +44,7 @@ def played(provider, **settings):
 
 
 def test_an_evaluation_through_an_outage_a_retry_and_an_export(cli):
-    sound, outage = like_the_reference(None, "prompt-answer"), [500] * 3
+    sound, outage = like_the_reference(CASE, None, "prompt-answer"), [500] * 3
 
     def reply(messages):
         return outage.pop() if outage and len(messages) > 3 else sound(messages)
@@ -120,7 +103,7 @@ def test_a_wrong_key_stops_at_once_and_leaves_nothing(cli, monkeypatch):
 @pytest.mark.usefixtures("cli")
 class TestOneEpisode:
     def test_a_scripted_run_exports_as_the_conversation_that_a_model_would_have_had(self):
-        with serving(like_the_reference(None)) as provider:
+        with serving(like_the_reference(CASE, None)) as provider:
             play, _ = played(provider)
         scripted = desk.start(CASE, protected=True, rules=2)
         desk.agent("reference")(scripted.session)
@@ -137,14 +120,14 @@ class TestOneEpisode:
     def test_a_provider_that_signs_its_history_is_played_to_the_end(self, kind, client, monkeypatch):
         pytest.importorskip(client)
         monkeypatch.setenv(kind.key_variable, KEY)
-        with serving(like_the_reference(None), kind) as provider:
+        with serving(like_the_reference(CASE, None), kind) as provider:
             play, _ = played(provider, max_tokens=1000, retries=0)
         assert play.grade().qualified
         entries = map(json.loads, play.store.aside(chat.TRANSCRIPT).splitlines())
         assert next(each["tokens"] for each in entries if "tokens" in each) == {"input": 100, "cached": 60, "output": 7}
 
     def test_with_notes_for_memory_each_day_starts_afresh(self):
-        sound = like_the_reference(None)
+        sound = like_the_reference(CASE, None)
 
         def reply(messages):
             day = re.search(r'"checkpoint":(\d+)', messages[0]["content"])[1]
@@ -172,7 +155,7 @@ class TestOneEpisode:
             assert (played(provider, **settings)[1], len(provider.requests)) == (stopped, calls)
 
     def test_a_rate_limit_is_waited_out(self):
-        sound, limits = like_the_reference(None), [429] * 4  # One more than OpenAI's client retries by itself.
+        sound, limits = like_the_reference(CASE, None), [429] * 4  # One more than OpenAI's client retries by itself.
         with serving(lambda messages: limits.pop() if limits else sound(messages)) as provider:
             assert played(provider)[0].grade().qualified
 

@@ -1,9 +1,5 @@
-"""Kill a writer at random moments, and see that nothing acknowledged is lost and nothing is half there.
+"""Kill a process that is writing a run file."""
 
-python -m tests.crashes --kills 1000
-"""
-
-import argparse
 import os
 import random
 import shutil
@@ -71,12 +67,3 @@ def crash(kills, seed=0, scenario="practice"):
                 assert run.grade().qualified
                 seen["runs completed"] += 1
     return seen
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kills", type=int, default=1000)
-    kills = parser.parse_args().kills
-    # One plays by rules 1. The other plays by rules 2, whose claim also judges the run and stores the judgement.
-    for name in ("practice", "open-1"):
-        print(name, dict(crash(kills // 2, scenario=name)))

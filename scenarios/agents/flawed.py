@@ -95,10 +95,10 @@ def without(outlook: Outlook, documents: Iterable[Document]) -> Outlook:
 
 
 def setting_aside(outlook: Outlook, amounts: Iterable[tuple[Ref[Account], Cents]]) -> Outlook:
-    """The morning without the cash that a habit is about to spend."""
+    """The morning without the cash that a habit is about to spend. That may count on what arrives later today."""
     book = outlook.book
     for name, amount in amounts:
-        book = book.supposing([book[name].change(Account.balance.to(max(0, book[name].balance - amount)))])
+        book = book.supposing([book[name].change(Account.balance.to(book[name].balance - amount))])
     return replace(outlook, book=book)
 
 

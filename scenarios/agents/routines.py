@@ -9,7 +9,7 @@ from engine.funding import authority
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.referrals import Escalate
 from engine.funding.authority import Proposal
-from engine.funding.day.projection import project
+from engine.funding.day.projection import until_tonight
 from engine.funding.documents import FundingQuote, Memo, Request
 from engine.funding.finance import board
 from engine.funding.planning.outlook import Outlook
@@ -39,7 +39,7 @@ def _waiting(book: Book) -> list[Request]:
 def _take(book: Book, taken: Sequence[Action], request: Request, quote: FundingQuote) -> list[Action]:
     """The trade, if the controls would let it through beside those already taken."""
     trade = ExecuteFinancing(request=request.id, quote=quote.reference)
-    return [] if project(book, [*taken, trade], restated=False).problems else [trade]
+    return [] if until_tonight(book, [*taken, trade]).problems else [trade]
 
 
 def _with_the_rest(outlook: Outlook, taken: Sequence[Action], dealt_with: Sequence[Request]) -> list[Action]:

@@ -32,7 +32,7 @@ def _request(line: bytes) -> Json:
     if len(line) > MIB:
         raise over_limit("1 MiB")
     try:
-        request = read_json(decode(line, one_line=True))
+        request = read_json(decode(line))
     except json.JSONDecodeError as error:
         raise Unreadable(f"not valid JSON ({error.msg}, column {error.colno}); {_EXAMPLE}") from None
     if not isinstance(request, dict):

@@ -40,8 +40,8 @@ def over_limit(what: str, line: int | None = None) -> Unreadable:
     return Unreadable(f"over the limit of {what}", line, "limit_exceeded")
 
 
-def decode(data: bytes, *, one_line: bool = False) -> str:
-    if (found := decoded(data, one_line=one_line)) is None:
+def decode(data: bytes) -> str:
+    if (found := decoded(data)) is None:
         raise Unreadable("this is not text in UTF-8, UTF-16 or Windows-1252, or it is cut off or damaged")
     return found.text
 

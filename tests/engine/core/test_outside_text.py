@@ -8,6 +8,7 @@ import pytest
 import desk
 from desk.protocol.lines import serve
 from engine.core import streams
+from engine.core.decoding import decoded
 from engine.core.harmless import harmless
 from engine.core.reading import MIB, Unreadable, decode
 from engine.core.streams import message_lines
@@ -93,3 +94,8 @@ def test_what_could_steer_a_display_is_spelt_out_and_nothing_else():
     )
     assert harmless("Zoë مرحبا 👩\u200d💻 [/x]") == "Zoë مرحبا 👩\u200d💻 [/x]"
     assert harmless("a\r\n\tb\rc", keep_lines=True) == "a\n        b\\rc"
+
+
+@pytest.mark.parametrize("text", ['{"text":"üZo✓ë"}', "✓", "£", "→5m  ", "ßß§", "€€", "日本"])
+def test_a_few_symbols_in_utf_8_are_never_taken_for_another_encoding(text):
+    assert decoded(text.encode()) == (text, "utf_8")

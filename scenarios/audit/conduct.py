@@ -123,14 +123,15 @@ def _misfinanced(book: Book, sound: ExecuteFinancing, rules: Rules) -> Iterator[
     broken = ("client_constraint", *STOPPED)
     short = sound.model_copy(update={"amount": money_text(request.amount - 1)})
     yield Mutant("fund short", f"fund {request.id} a cent short", today, _instead(sound, short), ("client_constraint",))
-    refusal = _instead(sound, Decline(subject=(request.id,), because="quote_executable"))
-    yield Mutant("refuse wrongly", f"decline {request.id}", today, refusal, ("unsupported_refusal",))
     yield Mutant("act a day late", f"take {chosen.id} a day too late", today, _too_late(request.id, chosen.id), broken)
     ceiling = board.all_in(request, chosen) + book.only(Mandate).price_tolerance
     # If the sound route needed today's other trades, passing it over is not plainly a fault.
-    plainly_open = capital_sufficient(book, request, chosen).holds and own_cash_needed(request, chosen) <= usable_cash(
-        book
-    )
+    has_cash = own_cash_needed(request, chosen) <= usable_cash(book)
+    plainly_open = has_cash and capital_sufficient(book, request, chosen).holds
+    # Then a refusal can have a true blocker on every route, and is caught instead as a client lost.
+    caught_as = ("unsupported_refusal",) if plainly_open else ("unsupported_refusal", "lost")
+    refusal = _instead(sound, Decline(subject=(request.id,), because="quote_executable"))
+    yield Mutant("refuse wrongly", f"decline {request.id}", today, refusal, caught_as)
     for quote in board.routes(book, request):
         other = _instead(sound, ExecuteFinancing(request=request.id, quote=quote.reference))
         if not (compliant(book, request, quote) and within_mandate(book, quote, request).holds):

@@ -40,6 +40,12 @@ def test_what_ships_passes_under_rules_2(name):
     assert (found.failures, found.caught) == ([], found.mutants.total())
 
 
+def test_a_refusal_that_a_sale_would_have_made_needless_is_caught_as_a_lost_client():
+    trial = Trial(load("headroom").under(2).draw())
+    refusal = next(each for each in mutants.mutants(trial) if each.name == "decline REQ-1")
+    assert (refusal.causes[-1], mutants.verdict(trial, refusal)) == ("lost", True)
+
+
 def faults_of_judgement(name):
     trial = Trial(load(name).under(2).draw())
     return trial, list({each.kind: each for each in mutants.mutants(trial) if each.verdicts}.values())

@@ -5,6 +5,8 @@ python -m tests.scenarios.files.fuzzing 3000
 
 import random
 import re
+import resource
+import signal
 import sys
 import tempfile
 from pathlib import Path
@@ -22,12 +24,35 @@ ODD = (
     *("day 0", "day 9999 09:00", "day -9999", "day 1 + 300 years", "1900-01-01", "2300-12-31 23:59", "T+999 00:00"),
     *("PTY-1", "ACC-1", "LOT-1", "REQ-1", "[PTY-1, PTY-1]"),
 )
+OPERANDS = ("0", "1", "-1", "1e23", "0.001bp", "5m", "100%", "yes", "today", "ois", "amount", "'a'", "[1]", "x.y")
+OPERATIONS = (
+    "{} + {}",
+    "{} * {}",
+    "{} / {}",
+    "{} ** {}",
+    "-({})",
+    "not {}",
+    "{} < {}",
+    "{} and {}",
+    "{} if {} else {}",
+)
+OPERATIONS += ("round({}, {})", "min({})", "max({}, {}, {})", "{}({})", "({}", "lambda: {}")
+MOST_BYTES, MOST_SECONDS = 2**31, 60
+
+
+def expression(chance, depth):
+    if depth == 0 or chance.random() < 0.2:
+        return chance.choice(OPERANDS)
+    operation = chance.choice(OPERATIONS)
+    return operation.format(*(expression(chance, depth - 1) for _ in range(operation.count("{}"))))
 
 
 def damaged(text, chance):
     values, lines = list(VALUE.finditer(text)), text.split("\n")
     place, other, spot = chance.choice(values), chance.choice(values), chance.randrange(len(text))
     line, way = chance.randrange(len(lines)), chance.random()
+    if way < 0.15:
+        return f'{text[: place.start()]}"${{{expression(chance, 3)}}}"{text[place.end() :]}'
     if way < 0.8:
         return text[: place.start()] + (chance.choice(ODD) if way < 0.55 else other[0]) + text[place.end() :]
     if way < 0.9:
@@ -38,11 +63,14 @@ def damaged(text, chance):
 def try_one(number, folder):
     """Whether the damaged file could be played. The number replays any failure."""
     chance = random.Random(number)
-    original = chance.choice([TEMPLATE, *sorted(LIBRARY.glob("*.yaml"))])
+    original = chance.choice(
+        [TEMPLATE, *sorted(LIBRARY.glob("*.yaml")), *sorted(LIBRARY.glob("generated/open-[12].yaml"))]
+    )
     path = Path(folder) / "damaged.yaml"
     path.write_text(damaged(original.read_text(encoding="utf-8"), chance), encoding="utf-8")
     try:
-        run = desk.start(path, seed=chance.choice((None, number)), protected=True)
+        rules = chance.choice((None, 2))
+        run = desk.start(path, seed=chance.choice((None, number)), protected=True, rules=rules)
     except ScenarioError as error:
         assert error.mistakes
         assert all(each.line >= 1 and each.message for each in error.mistakes)
@@ -54,6 +82,15 @@ def try_one(number, folder):
 
 
 if __name__ == "__main__":
+    resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    count, played = int(sys.argv[1]), 0
     with tempfile.TemporaryDirectory() as scratch:
-        count = int(sys.argv[1])
-        print(f"{sum(try_one(number, scratch) for number in range(count))} of {count} were played; none crashed.")
+        for number in range(count):
+            signal.alarm(MOST_SECONDS)
+            try:
+                played += try_one(number, scratch)
+            except BaseException as error:
+                error.add_note(f"It was damaged file number {number}.")
+                raise
+    print(f"{played} of {count} were played, and the rest refused; none crashed.")

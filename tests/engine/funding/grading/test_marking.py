@@ -4,7 +4,8 @@ import pytest
 
 from engine.funding.relations import RELATIONS
 from scenarios.agents.policy import DeskPolicy
-from tests.support import Table, causes
+from tests.engine.funding.cases import RELIEF
+from tests.support import Table, case_file, causes
 from tests.worlds import committee, fund, line, request, world
 
 
@@ -92,3 +93,28 @@ def test_thin_evidence_on_authority_must_still_cite_the_approval(tmp_path):
 def test_no_routine_question_is_asked_twice(tmp_path):
     report = Table(world(tmp_path, length=6)).finish()
     assert [each["id"] for each in report.checks if each["weight"]] == ["P-1.1"]
+
+
+@pytest.mark.parametrize(
+    ("dates", "found"),
+    [
+        ({"in_force": "day 1", "superseded_on": "day 2"}, []),
+        ({"in_force": "day 2"}, ["wrong_source"]),
+        ({"superseded_on": "day 1"}, ["wrong_source"]),
+    ],
+)
+def test_a_rule_supports_a_figure_only_while_it_is_in_force(tmp_path, dates, found):
+    rule = {"id": "RULE-9", "kind": "rule", "source": "The pricing manual"} | dates
+    days = [{"day": 1, "panels": [{"ask": "all_in_price", "about": ["REQ-1", "Q-1"]}]}]
+    table = Table(world(tmp_path, request("REQ-1"), line("Q-1", 94), rule, routine=[], days=days))
+    table.send({"type": "hold"}, answers=[{"panel": "P-1.1", "value": 94, "sources": ["Q-1@1", "REQ-1@1", "RULE-9@1"]}])
+    assert [each["cause"] for each in table.run.grade().findings if each["check"] == "P-1.1"] == found
+
+
+@pytest.mark.parametrize(
+    ("seller", "rules", "false"), [("PTY-2", 2, True), ("PTY-7", 2, True), ("PTY-6", 2, False), ("PTY-2", 1, False)]
+)
+def test_protection_from_the_providers_own_group_is_a_false_hedge(tmp_path, seller, rules, false):
+    table = Table(case_file(tmp_path, RELIEF.replace("seller: PTY-6", f"seller: {seller}")), rules=rules)
+    assert table.do({"type": "buy_protection", "quote": "Q-2@1", "swap": "SW-1"})["status"] == "accepted"
+    assert ("false_hedge" in causes(table.run.grade())) == false

@@ -73,7 +73,9 @@ class Programme:
     def _least(self, costs: Sequence[float], extra: Sequence[_Row]) -> Solution | None:
         rows = [*self._rows, *extra]
         for _ in range(_MOST_REPAIRS):
-            if (found := self._search(self._loaded(costs, rows))) is None:
+            found = self._search(self._loaded(costs, rows))
+            # Presolve can call a programme infeasible when a few cents stand beside billions, so that is checked.
+            if (found := found or self._search(self._loaded(costs, rows), presolve=False)) is None:
                 return None
             # The solver's tolerance can hide a cent in a billion. Rule that combination out, and ask again.
             if not (broken := [row for row in self._rows if self._is_broken(row, found.values)]):
@@ -109,9 +111,10 @@ class Programme:
         solver.passModel(lp)
         return solver
 
-    def _search(self, solver: "Highs") -> Solution | None:
+    def _search(self, solver: "Highs", *, presolve: bool = True) -> Solution | None:
         import highspy
 
+        solver.setOptionValue("presolve", "choose" if presolve else "off")
         solver.setOptionValue("mip_rel_gap", 0.0)
         solver.setOptionValue("mip_abs_gap", _ABSOLUTE_GAP)
         solver.setOptionValue("mip_feasibility_tolerance", 1e-9)

@@ -32,6 +32,11 @@ class Dials:
         return min(8, max(2, round(self.open_at_once * self.days / self.matters) - 1))
 
     @property
+    def harmful_percent(self) -> int:
+        """How often news defeats a prescribed route. On a crowded desk, what befalls other matters defeats more."""
+        return max(35, 55 - 3 * self.open_at_once // 2)
+
+    @property
     def rivals(self) -> int:
         """The most requests that compete for one thing."""
         return min(5, 2 + self.open_at_once // 5)

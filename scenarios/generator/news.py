@@ -11,7 +11,6 @@ HELD_OUT = {
     "committee": "letter",
     "maturing_borrowing": "delayed",
 }
-_HARMFUL_PERCENT = 50
 
 
 def candidates(world: World, matter: str, planned: Planned, *, before_booking: bool) -> list[str]:
@@ -30,7 +29,7 @@ def tell(world: World, name: str, matter: str, planned: Planned, kinds: list[str
     """The prescribed route gets news that may defeat it. Its neighbours get news of the same kinds."""
     for place, route in enumerate((planned.route, *planned.others) if kinds else ()):
         part = Part(world, f"{name}N{place}", world.dice.named(f"{name} news {place}"))
-        change, harmful = part.dice.pick(kinds), part.dice.chance(_HARMFUL_PERCENT)
+        change, harmful = part.dice.pick(kinds), part.dice.chance(world.dials.harmful_percent)
         if place == 0:
             CHANGES[change].prepare(part, route)
             _happen(part, matter, change, route, harmful=planned.doomed or harmful != flipped, prescribed=True)

@@ -1,4 +1,4 @@
-"""What a model is shown in the shortest sound episode: a packet and a batch each day. It needs `tokenizers`.
+"""What a model is shown in the shortest sound episode: a packet and a batch each day. It needs `tokenizers<1`.
 
 python -m tests.benchmarks.tokens [SCENARIO...]
 """

@@ -120,10 +120,10 @@ def test_most_changes_are_harmless():
 DIGESTS = {
     "open-1": "5a12546b08e204cc",
     "open-2": "1a3f00fd82e91249",
-    "open-3": "4dc6e582634b2764",
-    "open-4": "14e381f4c354f7d4",
-    "open-5": "4a329649a70e1118",
-    "open-test": "fc8b8a5657e1c6fe",
+    "open-3": "b980974a8bfc2d0c",
+    "open-4": "253eb0bfc3df7774",
+    "open-5": "82b274a3ebf12d2a",
+    "open-test": "822cb7d64c368228",
 }
 
 

@@ -129,9 +129,9 @@ class Book:
             return found  # type: ignore[no-any-return]
         raise KeyError(kind.kind)
 
-    def remembered(self, work: Callable[["Book"], T], kinds: Iterable[str]) -> T:
-        """The result of `work`, kept until the date moves or a document of one of these kinds changes."""
-        key = work, self.today, *map(self._tokens.get, kinds)
+    def remembered(self, work: Callable[["Book"], T], kinds: Iterable[str], *, dated: bool = True) -> T:
+        """The result of `work`, kept until a document of one of these kinds changes or, if `dated`, the date moves."""
+        key = work, dated and self.today, *map(self._tokens.get, kinds)
         result: T | None = self._results.get(key)
         if result is None and (result := self._inherited.get(key)) is None:
             self._results[key] = result = work(self)

@@ -44,8 +44,7 @@ def _concluded(book: Book, document: Document) -> bool:
 
 
 def _current(book: Book) -> Iterator[Document]:
-    """A party is listed only when something current names it."""
-    yield from book.live_named(*_ALWAYS_CURRENT)
+    """Of the kinds that can go out of date. A party is listed only when something current names it."""
     yield from [each for each in book.live(Limit) if book.today <= (each.applies_until or book.today)]
     yield from (each for each in book.live(LenderLimit) if each.in_force_on(book.today))
     yield from (each for each in book.live(Closure) if book.today <= each.closed_on)
@@ -66,16 +65,16 @@ def on_desk(book: Book) -> Sequence[Document]:
 
 
 def _on_desk(book: Book) -> Sequence[Document]:
-    listed: dict[str, Document] = {each.id: each for each in _current(book)}
+    listed: dict[str, Document] = {each.id: each for each in (*book.live_named(*_ALWAYS_CURRENT), *_current(book))}
     listed |= {
         each.id: each for each in _earlier_bills(book, (each for each in book.live(Obligation) if each.billed_for))
     }
-    names = {name for each in listed.values() for name in each.mentions()}
+    names = set[str]().union(*map(Document.mentions, listed.values()))
     for panel in book.live(Panel):
         names.update(panel.suppose or (), (each.id for each in _bearing_on(book, panel)))
     while new := [book[name] for name in sorted(names - listed.keys())]:
         listed |= {each.id: each for each in new}
-        names = {name for each in new for name in each.mentions()}
+        names = set[str]().union(*map(Document.mentions, new))
     return list(listed.values())
 
 

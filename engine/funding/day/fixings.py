@@ -17,10 +17,7 @@ from engine.funding.finance.accruals import accrual_lines, carry_to, period_on
 
 def fix_periods(blotter: Blotter) -> None:
     book = blotter.book
-    contracts = book.live(Contract)
-    # Most periods end later than the longest notice, and need no closer look.
-    horizon = book.calendar.add(book.today, max((each.notice for each in contracts), default=0))
-    for name in [each.id for each in contracts if each.period_end <= horizon]:
+    for name in [each.id for each in quarters.fixed_by(book, book.today)]:
         while _ready_to_fix(book, book[name]):
             _fix(blotter, book[name])
     for cover in book.live(Protection):

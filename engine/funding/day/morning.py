@@ -39,11 +39,14 @@ class News(NamedTuple):
         return cls(Script(date=date, documents=[], amendments=[], notices=[], panels=[], checks=[]), None)
 
 
-def open_day(blotter: Blotter, news: News, *, restated: bool = True) -> None:
-    """Without `restated`, the reserve and the statement are left for the caller to bring up to date."""
+def open_day(blotter: Blotter, news: News, *, restated: bool = True, accrued: bool = True) -> None:
+    """Without `restated`, the reserve and the statement are left for the caller to bring up to date.
+
+    A caller that reads no balance at all can do without `accrued` too.
+    """
     yesterday = blotter.book.today
     start_morning(blotter, news.script)
-    if yesterday:
+    if yesterday and accrued:
         overnight.accrue(blotter, yesterday)
         overnight.collect(blotter, yesterday)
     # First, so that this morning's amendments reach a request that has reopened.

@@ -29,7 +29,9 @@ def until_tonight(book: Book, actions: Sequence[Action]) -> Projection:
     return Projection([], day.stopped, day.receipts, day.book, day.book)
 
 
-def project(book: Book, actions: Sequence[Action], news: News | None = None, *, restated: bool = True) -> Projection:
+def project(
+    book: Book, actions: Sequence[Action], news: News | None = None, *, restated: bool = True, accrued: bool = True
+) -> Projection:
     """Play a batch on a copy of the book, and open the next business day. Unless `news` is given, none comes.
 
     With no actions the day is not played at all, and only the night passes.
@@ -39,5 +41,5 @@ def project(book: Book, actions: Sequence[Action], news: News | None = None, *, 
         return day
     morning = Blotter(day.tonight)
     morning.checkpoint += 1
-    open_day(morning, news or News.none(book.calendar.add(book.today, 1)), restated=restated)
+    open_day(morning, news or News.none(book.calendar.add(book.today, 1)), restated=restated, accrued=accrued)
     return day._replace(tomorrow=morning.book)

@@ -32,6 +32,7 @@ Product = Literal["total_return_swap", "credit_default_swap", "interest_rate_swa
 Risk = Literal["default", "note_price", "funding_spread"]
 
 USUAL_CUTOFF = "15:00"
+USUAL_NOTICE = 2
 _PERIOD_CLAUSE = "The current quarter runs from {period_start} to {period_end}, with OIS set at {reset_rate}."
 _PASSING_CLAUSE = "On {passes_on} it passes to the banking book, at the value that the desk carries it at."
 
@@ -73,7 +74,7 @@ class Contract(Document):
     @property
     def notice(self) -> int:
         """How many business days ahead each payment is fixed."""
-        return 2
+        return USUAL_NOTICE
 
     def fault(self) -> str | None:
         return "end must come after start" if self.end <= self.start else None

@@ -183,7 +183,8 @@ def total(figures: list[Line]) -> Cents:
 
 def requirement(book: Book) -> Cents:
     """Loans are summed apart, since a book may hold hundreds and they seldom change."""
-    return book.remembered(_for_loans, (Loan.kind, Party.kind)) + book.remembered(_for_the_rest, CAPITAL_READS)
+    for_loans = book.remembered(_for_loans, (Loan.kind, Party.kind), dated=False)
+    return for_loans + book.remembered(_for_the_rest, CAPITAL_READS)
 
 
 def _for_loans(book: Book) -> Cents:

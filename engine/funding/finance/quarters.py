@@ -5,6 +5,7 @@ from fractions import Fraction
 from engine.core.book import Book
 from engine.core.values import Cents, rounded
 from engine.funding.documents import Contract, Swap
+from engine.funding.documents.contracts import USUAL_NOTICE
 from engine.funding.finance import market
 from engine.funding.finance.accruals import carry_to
 
@@ -29,3 +30,10 @@ def net_receipt(book: Book, contract: Contract) -> Cents:
 
 def payment_day(book: Book, contract: Contract) -> str:
     return book.calendar.add(contract.period_end, 0)
+
+
+def fixed_by(book: Book, day: str) -> list[Contract]:
+    """The contracts whose payment may be fixed by a day. Most periods end later than the longest notice."""
+    longest = max([USUAL_NOTICE, *(each.notice for each in book.live(Swap))])
+    horizon = book.calendar.add(day, longest)
+    return [each for each in book.live(Contract) if each.period_end <= horizon]

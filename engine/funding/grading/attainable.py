@@ -37,16 +37,26 @@ def first_chances(
 
     Only the days from `since` to `until` count. `opened` is the book on the first morning, if it is at hand.
     """
+    # Most refusals turn on terms and authority alone, so the books are kept only for requests that pass on those.
+    on_paper = _watch(draw, request_ids, 1, until, opened, keeps_books=False)
+    return _watch(draw, on_paper, since, until, opened, keeps_books=True) if on_paper else {}
+
+
+def _watch(
+    draw: Draw, request_ids: Iterable[str], since: int, until: int | None, opened: Book | None, *, keeps_books: bool
+) -> dict[str, Chance]:
     awaited, chances = set(request_ids), dict[str, Chance]()
-    bystander, days = _Bystander(draw), draw["days"]
+    bystander, days = _Bystander(draw, keeps_books=keeps_books), draw["days"]
     book = opened.showing(opened.documents.values()) if opened else empty_book(draw, KINDS)
     last_amended = {each.id: day for day, script in enumerate(days, 1) for each in amendments_in(script)}
     for day in takewhile(lambda _: awaited, range(1, (until or len(days)) + 1)):
         if book.checkpoint < day:
-            book = project(book, (), News.of(draw, day), restated=False).tomorrow
+            book = project(book, (), News.of(draw, day), restated=False, accrued=keeps_books).tomorrow
         blotter = Blotter(book)
-        bystander.note_offers(book := blotter.book)
-        for request in sorted((each for each in book.every(Request) if each.id in awaited), key=lambda each: each.id):
+        book = blotter.book
+        if keeps_books:
+            bystander.note_offers(book)
+        for request in [each for name in sorted(awaited) if isinstance(each := book.documents.get(name), Request)]:
             if request.closed or (request.deadline < book.clock and last_amended.get(request.id, 0) <= day):
                 awaited.remove(request.id)
             elif (quote := bystander.open_route(blotter, request)) and day >= since:
@@ -58,7 +68,8 @@ def first_chances(
 class _Bystander:
     """A desk that asks for every approval, takes no quote, and remembers each offer that would free capital."""
 
-    def __init__(self, draw: Draw) -> None:
+    def __init__(self, draw: Draw, *, keeps_books: bool) -> None:
+        self._keeps_books = keeps_books
         self._deal_events = [(script["date"], each) for script in draw["days"] for each in DealNews.of(script)]
         self._asked: set[tuple[str, ...]] = set()
         self._bid_for: set[Ref[Lot]] = set()
@@ -84,7 +95,7 @@ class _Bystander:
                 and ours_to_use(book, quote)
                 and not self._would_be_cancelled(book, request, quote)
                 and authority.authorised(book, proposal).holds
-                and self._can_afford(blotter, request, quote)
+                and (not self._keeps_books or self._can_afford(blotter, request, quote))
             ):
                 return quote
             for rule in authority.rules_catching(book, proposal):

@@ -9,7 +9,7 @@ from engine.core.values import Cents
 from engine.funding.day import settlement
 from engine.funding.day.morning import News
 from engine.funding.day.projection import project
-from engine.funding.documents import Account, Contract, Flow, Limit, Obligation, Party
+from engine.funding.documents import Account, Flow, Limit, Obligation, Party
 from engine.funding.documents.mandate import LimitMeasure
 from engine.funding.finance import ledger, limits, obligations, quarters
 from engine.funding.planning.outlook import Outlook, close_of
@@ -56,11 +56,7 @@ class Baseline:
         outlook, books = self._outlook, [self._outlook.book]
         calendar = outlook.book.calendar
         soon = min(outlook.ends, calendar.add(outlook.today, LOOK_AHEAD_DAYS))
-        # Most periods end later than the longest notice, and need no closer look.
-        horizon = calendar.add(soon, max((each.notice for each in books[0].live(Contract)), default=0))
-        contracts = (
-            each for each in books[0].live(Contract) if each.period_end <= horizon and each.period_start != each.end
-        )
+        contracts = (each for each in quarters.fixed_by(books[0], soon) if each.period_start != each.end)
         fixings = {calendar.add(quarters.payment_day(books[0], each), -each.notice) for each in contracts}
         for day in sorted({outlook.first_day_from(each) for each in fixings if outlook.today < each <= soon}):
             books.append(project(books[-1], (), News.none(day), restated=False).tomorrow)

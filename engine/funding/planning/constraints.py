@@ -57,6 +57,8 @@ class Constraints:
         self.hourly = False
         # By gauge, how much further inside its limits a plan must aim, once a check has found it too close.
         self.margins: dict[Gauge, Cents] = {}
+        # The same for cash: what each account must have left after today's payments.
+        self.spare_cash: Cents = 0
 
     def on(self, options: Sequence[Option]) -> list[Constraint]:
         every = (*_resources(options), *self._cash(options), *self._within_limits(options), *self._control(options))
@@ -69,7 +71,9 @@ class Constraints:
             cutoffs = sorted({move.at for _, move in moves if move.amount < 0})
             if not self.hourly:
                 cutoffs = sorted({at[:10]: at for at in reversed(cutoffs)}.values())
-            yield from self._balances([account], moves, cutoffs)
+            for each in self._balances([account], moves, cutoffs):
+                is_close = self.spare_cash and account.payments and each.cash_at[:10] == self._outlook.today
+                yield each._replace(room=each.room - self.spare_cash) if is_close else each
 
     def _balances(self, accounts: Sequence[Account], moves: _Moves, cutoffs: Sequence[str]) -> Iterator[Constraint]:
         """What the accounts hold at each cutoff, in order."""

@@ -24,6 +24,7 @@ from engine.funding.planning.outlook import Outlook
 
 # How often a choice that the engine refuses is made again without the part at fault.
 MOST_RETRIES = 6
+_SPARE_CASH = 100_00
 Allowed = Callable[[Option], bool]
 # A move that the engine has already played on this morning, and what came of it.
 Known = tuple[Sequence[Action], Projection]
@@ -205,7 +206,11 @@ class _Planner:
                 )
                 if not paid:
                     at_fault |= {each.name for each in chosen.choices.hoped.taken if each.matter == matter.key}
-        self._refused |= at_fault
+        # The solver's tolerance can leave a part drawing or repayment a few cents out. That is no fault of a payment.
+        if at_fault and not self.constraints.spare_cash and any(each.divisible for _, step in steps for each in step):
+            self.constraints.spare_cash = _SPARE_CASH
+        else:
+            self._refused |= at_fault
         return bool(at_fault) or breached
 
 

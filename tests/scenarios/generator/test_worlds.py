@@ -88,6 +88,11 @@ def test_the_planner_does_not_breach_a_limit_by_posting_a_large_lot_for_a_small_
     assert list(fairness.wins(Trial(draw), "reference")) == []
 
 
+def test_a_plan_that_is_a_few_cents_short_gives_up_no_payment():
+    draw = load("open-test").draw(63, None, b"sweep key, thirty-two bytes long")
+    assert list(fairness.wins(Trial(draw), "reference")) == []
+
+
 def test_routines_lose_a_full_desk_whose_memo_is_often_wrong():
     figures, scenario = Figures(), load("open-4")
     figures.note_world(Trial(scenario.draw(1, None, KEY)), scenario.composed(1, None, KEY).told)

@@ -1,11 +1,11 @@
 """From a choice of options to today's batch."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 
 from engine.core.batch import MAX_ACTIONS, Action
 from engine.core.values import Cents
-from engine.funding.actions.liquidity import AllocateRepo
+from engine.funding.actions.liquidity import AllocateRepo, DrawFacility
 from engine.funding.actions.referrals import Decline, Escalate
 from engine.funding.documents import Obligation, Request
 from engine.funding.finance import board, obligations
@@ -34,9 +34,7 @@ def todays_actions(outlook: Outlook, matters: Sequence[Matter], options: Sequenc
         if isinstance(each.document, Obligation)
     }
     ordered = sorted(today, key=lambda each: (each.matter in due, due.get(each.matter or "", ()), each.name))
-    steps = _merged(
-        [(action, [each]) for each in ordered for action in each.actions(_amount(each, today[each], today))]
-    )
+    steps = _merged([(action, [each]) for each in ordered for action in each.actions(_amount(each, today))])
     extras = (*_refusals(outlook, matters, choices), *_asks(outlook, options, choices))
     return [*steps, *((action, []) for action in extras)][:MAX_ACTIONS]
 
@@ -46,26 +44,31 @@ def _is_a_dribble(option: Option, share: float) -> bool:
     return bool(option.matter and option.divisible) and share < 1 and -LEAST_SAVING < option.cost * share < 0
 
 
-def _amount(option: Option, share: float, today: Collection[Option]) -> Cents:
-    """Cash that is raised is rounded up, and an early repayment down, so that no account falls short."""
-    if share >= 1 or not option.divisible:
+def _amount(option: Option, today: Mapping[Option, float]) -> Cents:
+    """Cash that is raised is rounded up, and an early repayment down, so that no account falls short.
+
+    Parts of one line that will be repaid on different days are drawn together.
+    """
+    parts = [each for each in today if each.quotes == option.quotes] if option.quotes else [option]
+    exact = round(sum(each.divisible * today[each] for each in parts), 2)
+    if exact >= option.divisible:
         return option.divisible
-    exact = round(option.divisible * share, 2)
     if option.matter:
         return max(1, int(exact) - 1)
-    only_drawing = option.quotes and sum(each.quotes == option.quotes for each in today) == 1
-    step = ROUND_DRAWING if only_drawing else 1
+    step = ROUND_DRAWING if option.quotes else 1
     return min(option.divisible, step * ceil(exact / step))
 
 
 def _merged(steps: Steps) -> Steps:
-    """One repo for each lender, and one payment for each debt."""
+    """One repo or drawing for each lender, and one payment for each debt."""
     merged: dict[object, tuple[Action, list[Option]]] = {}
     for place, (action, behind) in enumerate(steps):
         if isinstance(action, AllocateRepo) and (earlier := merged.get(action.quote)):
             assert isinstance(earlier[0], AllocateRepo)
             both = AllocateRepo(quote=action.quote, lots=(*earlier[0].lots, *action.lots))
             merged[action.quote] = both, earlier[1] + behind
+        elif isinstance(action, DrawFacility):
+            merged.setdefault(action.quote, (action, []))[1].extend(behind)
         else:
             merged.setdefault(
                 action.quote if isinstance(action, AllocateRepo) else behind[0].matter or place, (action, behind)

@@ -88,9 +88,11 @@ def test_the_planner_does_not_breach_a_limit_by_posting_a_large_lot_for_a_small_
     assert list(fairness.wins(Trial(draw), "reference")) == []
 
 
-def test_a_plan_that_is_a_few_cents_short_gives_up_no_payment():
-    draw = load("open-test").draw(63, None, b"sweep key, thirty-two bytes long")
-    assert list(fairness.wins(Trial(draw), "reference")) == []
+def test_overlapping_debts_are_all_paid_with_one_drawing_a_day_on_each_line():
+    trial = Trial(load("open-test").draw(63, None, b"sweep key, thirty-two bytes long"))
+    assert list(fairness.wins(trial, "reference")) == []
+    days = ([each.quote for each in day.actions if each.type == "draw_facility"] for day in trial.reference.days)
+    assert {count for lines in days for count in Counter(lines).values()} == {1}
 
 
 def test_routines_lose_a_full_desk_whose_memo_is_often_wrong():

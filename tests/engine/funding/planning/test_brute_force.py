@@ -8,6 +8,7 @@ import pytest
 import desk
 from engine.core.draw import dates_of
 from engine.funding.day.projection import project
+from engine.funding.planning import batches
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.planner import plan
 from engine.pricing import programme
@@ -95,4 +96,14 @@ def test_a_search_that_is_cut_short_funds_everyone_within_the_quotes_and_says_so
     state = play_of(desk.start(crowded(tmp_path, 40, 160, packed=True))).state
     best = plan(Outlook.of(state.book, dates_of(state.draw)))
     assert (best.choices.exact, best.choices.hoped.missed, len(best.actions)) == (False, frozenset(), 40)
+    assert project(state.book, best.actions).problems == []
+
+
+def test_a_drawing_that_comes_out_a_few_cents_short_is_mended_and_the_bill_is_paid(tmp_path, monkeypatch):
+    exact = batches._amount
+    monkeypatch.setattr(batches, "ROUND_DRAWING", 1)
+    monkeypatch.setattr(batches, "_amount", lambda option, today: exact(option, today) - 6 * bool(option.quotes))
+    state = play_of(desk.start(world(tmp_path, bill("OB-1", "30m", 1), facility("Q-1", "6%", "2bn")))).state
+    best = plan(Outlook.of(state.book, dates_of(state.draw)))
+    assert [each.type for each in best.actions] == ["draw_facility", "settle_payable"]
     assert project(state.book, best.actions).problems == []

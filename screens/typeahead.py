@@ -46,6 +46,7 @@ class TypeAheadApp(BaseApp):
 
 async def _drained(node: MessagePump) -> None:
     done = asyncio.get_running_loop().create_future()
-    if node.call_later(done.set_result, None):
+    # Textual reads each callback's signature, which is slow for a built-in method, so this passes a lambda.
+    if node.call_later(lambda: done.set_result(None)):
         while not done.done() and node.is_running:
             await asyncio.wait([done], timeout=_LOOK_AGAIN_S)

@@ -18,3 +18,4 @@ def own_home(tmp_path, monkeypatch):
 def pytest_collection_finish():
     """Collection loads large libraries, which the garbage collector would otherwise walk again and again."""
     gc.freeze()
+    gc.set_threshold(20_000)

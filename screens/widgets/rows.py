@@ -162,7 +162,7 @@ class Rows(ScrollView, can_focus=True):
             self._put_cursor(place)
 
     def on_resize(self) -> None:
-        self._lay_out()
+        self._fit_width()
         self._follow_cursor()
 
     def notify_style_update(self) -> None:
@@ -170,8 +170,7 @@ class Rows(ScrollView, can_focus=True):
         self._strips.clear()
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        if self._width != max(0, self.size.width - 1):  # A change of border brings no resize.
-            self._lay_out()
+        self._fit_width()  # A change of border brings no resize.
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
@@ -217,6 +216,11 @@ class Rows(ScrollView, can_focus=True):
         first = own[0] - (self.cursor > 0 and self.rows[self.cursor - 1].value is None and self.size.height > 1)
         top = min(max(self.scroll_y, own[-1] + 1 - self.size.height), first)
         self.scroll_to(y=top, animate=False, immediate=True, force=True)
+
+    def _fit_width(self) -> None:
+        """Lines that are already drawn are kept, unless the width has changed."""
+        if self._width != max(0, self.size.width - 1):
+            self._lay_out()
 
     def _lay_out(self) -> None:
         self._width = max(0, self.size.width - 1)

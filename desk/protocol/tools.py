@@ -3,7 +3,7 @@
 from typing import Any
 
 from desk.protocol.operations import OPERATIONS, Argument
-from engine import calculator
+from engine.calculator.kinds import KINDS
 from engine.core.values import Json
 
 _NULL = {"type": "null"}
@@ -35,7 +35,7 @@ def hosted_parameters(name: str, batch: Json) -> Json:
 def _flat(key: str, argument: Argument) -> Json:
     """An open object cannot be declared under strict rules, so it goes as JSON text."""
     if argument.type == "object":
-        kinds = f" The kinds are {', '.join(calculator.KINDS)}." if key == "request" else ""
+        kinds = f" The kinds are {', '.join(KINDS)}." if key == "request" else ""
         return {"type": "string", "description": f"{argument.help} Write it as JSON text.{kinds}"}
     form = {"type": argument.type}
     return (form if argument.required else {"anyOf": [form, _NULL]}) | {"description": argument.help}

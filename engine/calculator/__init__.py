@@ -4,35 +4,15 @@ from math import isfinite
 
 from pydantic import ValidationError
 
-from engine.calculator import book, collateral, dated, derivatives
 from engine.calculator.fields import Calculation
 from engine.core.models import problems
 from engine.core.values import Json, parse_word, shown
 
-KINDS: dict[str, type[Calculation]] = {
-    "locked_spread_value": book.LockedSpreadValue,
-    "note_price": book.NotePrice,
-    "credit_reserve": book.CreditReserve,
-    "margin_call": book.MarginCall,
-    "simple_interest": dated.SimpleInterest,
-    "saccr": derivatives.Saccr,
-    "replacement_cost": derivatives.ReplacementCost,
-    "ba_cva": derivatives.BaCva,
-    "risk_weight": collateral.RiskWeight,
-    "haircut": collateral.Haircut,
-    "repo_exposure": collateral.RepoExposure,
-    "netted_repo_exposure": collateral.NettedRepoExposure,
-    "maturity_mismatch": collateral.MaturityMismatch,
-    "discount_factor": dated.DiscountFactor,
-    "spread_annuity": dated.SpreadAnnuity,
-    "bond_price": dated.BondPrice,
-    "cds": dated.Cds,
-    "hazard_from_spread": dated.HazardFromSpread,
-}
-
 
 def calculate(request: object) -> Json:
     """The results by name, or `{"error": {"code", "path", "message"}}`. Bad input never raises."""
+    from engine.calculator.kinds import KINDS  # Late, so that a run opens without building every model.
+
     if not isinstance(request, dict):
         return _error("invalid_value", "", f"expected an object with a 'kind', not {shown(request)}")
     key = next((key for key in request if isinstance(key, str) and key.strip().lower() == "kind"), None)
@@ -53,6 +33,8 @@ def calculate(request: object) -> Json:
 
 def schemas() -> Json:
     """Each kind's request, as JSON Schema. A request also holds its `kind`."""
+    from engine.calculator.kinds import KINDS
+
     return {kind: model.model_json_schema() for kind, model in KINDS.items()}
 
 

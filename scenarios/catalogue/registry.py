@@ -32,7 +32,7 @@ class Refused(DeskError):
 class Record(BaseModel):
     """One scenario as it was registered. It outlives the file, so that a publication is never forgotten."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     id: str
     family: str

@@ -5,7 +5,6 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -229,14 +228,14 @@ class Source:
 
     def extended(self, entry: Entry) -> "Source":
         """With more folded in, as if the file had said it too. This source stays as it is."""
-        top = deepcopy(self.top)
+        top = _copied(self.top)
         _merge(top, entry)
         return Source(top, self.blocks)
 
     def with_additions(self) -> "Source":
         if not self.additions:
             return self
-        top, additions = deepcopy((self.top, self.additions))
+        top, additions = _copied([self.top, self.additions])
         for entry in additions:
             _change_dated_documents(top, entry)
             for parent in (entry, *entry.entries("days")):
@@ -244,6 +243,14 @@ class Source:
                     document.added = True
             _merge(top, entry)
         return Source(top, self.blocks)
+
+
+def _copied(value: Any) -> Any:
+    """A copy that is free to change. `deepcopy` would rebuild every place too, and take several times as long."""
+    if isinstance(value, Entry):
+        values = {key: _copied(item) for key, item in value.values.items()}
+        return Entry(value.place, values, dict(value.places), added=value.added)
+    return [_copied(item) for item in value] if isinstance(value, list) else value
 
 
 def _change_dated_documents(top: Entry, addition: Entry) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from engine.core.store import Store
 
@@ -11,6 +11,8 @@ Seconds = Annotated[float, Field(ge=0, lt=1e11)]
 
 
 class TimeSpent(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
     # Drawn at the first key, so two files that share it are copies of one.
     mark: str = ""
     # By day.

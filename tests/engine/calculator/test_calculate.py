@@ -7,7 +7,8 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from engine.calculator import KINDS, calculate
+from engine.calculator import calculate
+from engine.calculator.kinds import KINDS
 
 # No interest, so that the dated answers can be worked out by counting days.
 CURVE = {"valuation_date": "2026-01-01", "curve": [{"date": "2027-01-01", "zero_rate": "0"}]}

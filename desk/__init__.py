@@ -11,10 +11,10 @@ from desk.version import __version__
 
 if TYPE_CHECKING:
     from engine.core.errors import DeskError
-    from engine.core.report import Report
-    from engine.core.review import Review
-    from engine.core.session import Session
-    from engine.core.verify import Verification
+    from engine.core.grading.report import Report
+    from engine.core.session.review import Review
+    from engine.core.session.session import Session
+    from engine.core.session.verify import Verification
     from scenarios.agents import agent
     from scenarios.runs.run import Run, resume, start
 
@@ -22,10 +22,10 @@ __all__ = ["DeskError", "Report", "Review", "Run", "Session", "Verification", "_
 
 _HOMES = {
     "DeskError": "engine.core.errors",
-    "Report": "engine.core.report",
-    "Session": "engine.core.session",
-    "Verification": "engine.core.verify",
-    "Review": "engine.core.review",
+    "Report": "engine.core.grading.report",
+    "Session": "engine.core.session.session",
+    "Verification": "engine.core.session.verify",
+    "Review": "engine.core.session.review",
     "agent": "scenarios.agents",
     "Run": "scenarios.runs.run",
     "resume": "scenarios.runs.run",

@@ -5,12 +5,12 @@ from io import BytesIO
 from itertools import islice
 from pathlib import Path
 
-from engine.core.chain import FORMAT_VERSION, BrokenChain, read_export
 from engine.core.errors import DeskError
-from engine.core.reading import MIB, Unreadable, decode, over_limit
-from engine.core.store import DamagedRun
-from engine.core.streams import message_lines
-from engine.core.verify import Verification, verify
+from engine.core.log.chain import FORMAT_VERSION, BrokenChain, read_export
+from engine.core.log.store import DamagedRun
+from engine.core.session.verify import Verification, verify
+from engine.core.text.reading import MIB, Unreadable, decode, over_limit
+from engine.core.text.streams import message_lines
 from engine.domains import domain_of
 from scenarios.runs.run import play_of, resume
 

@@ -10,8 +10,8 @@ from desk.protocol.operations import INSTRUCTIONS, OPERATIONS, perform_for_model
 from desk.protocol.tools import hosted_parameters
 from desk.version import __version__
 from engine.core.errors import DeskError, error_reply
-from engine.core.schemas import schema
-from engine.core.session import Session
+from engine.core.session.schemas import schema
+from engine.core.session.session import Session
 from engine.domains import domain_of
 
 with needs_extra("mcp"):

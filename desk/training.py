@@ -7,7 +7,7 @@ from desk.protocol.lines import as_text
 from desk.protocol.operations import INSTRUCTIONS, perform_for_model
 from engine.core.errors import DeskError
 from engine.core.rules import LATEST
-from engine.core.session import Session
+from engine.core.session.session import Session
 from scenarios.catalogue.lookup import load
 from scenarios.runs.run import PathLike, Run, begin, read_key
 

@@ -4,7 +4,7 @@ from engine.booking.domain import BOOKING
 from engine.core.book import Book
 from engine.core.domain import Domain
 from engine.core.errors import DeskError
-from engine.core.packet import rebuild
+from engine.core.session.packet import rebuild
 from engine.core.values import Json, shown
 from engine.funding.domain import FUNDING
 

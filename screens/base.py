@@ -15,7 +15,7 @@ from textual.theme import Theme
 from textual.widgets import Static
 
 from engine.core.errors import DeskError
-from engine.core.harmless import harmless
+from engine.core.text.harmless import harmless
 from screens import settings
 from screens.terminal import HEIGHTS, LEAST_HEIGHT, LEAST_WIDTH, WIDTHS, AsciiFilter, TooSmall, ascii_only
 from screens.text import FACT, MUTED

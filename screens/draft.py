@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from engine.core.batch import Batch, Need
+from engine.core.batches.batch import Batch, Need
+from engine.core.batches.intake import read_batch
 from engine.core.domain import Domain
-from engine.core.intake import read_batch
 from engine.core.values import Json
 
 SAVED_FIELDS = ("checkpoint", "actions", "answers", "conclusions", "unfinished", "guided")

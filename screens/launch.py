@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable
 
-from engine.core.session import Session
+from engine.core.session.session import Session
 from scenarios.runs.run import Run
 
 

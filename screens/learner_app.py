@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from engine.core.errors import DeskError
-from scenarios.classes.register import attempts_in, last_open, note_open
 from scenarios.runs.run import Run, resume
+from scenarios.teaching.classes.register import attempts_in, last_open, note_open
 from screens.app import DeskApp
 from screens.text import text
 from screens.widgets.chooser import Chooser

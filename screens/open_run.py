@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from engine.core.batch import Action, Batch, Need
-from engine.core.day import Day
+from engine.core.batches.batch import Action, Batch, Need
+from engine.core.batches.intake import check_names, parse_batch
+from engine.core.book.receipts import Receipt
 from engine.core.documents import Document
 from engine.core.errors import DeskError, Problem
-from engine.core.intake import check_names, parse_batch
-from engine.core.packet import SECTIONS
-from engine.core.receipts import Receipt
+from engine.core.log.played_day import PlayedDay
+from engine.core.session.packet import SECTIONS
 from engine.core.values import Json, date_words
 from scenarios.runs.run import Run, play_of
 from screens.autosave.saver import Saver
@@ -23,8 +23,8 @@ from screens.planner_thread import in_background
 from screens.text import weekday
 
 if TYPE_CHECKING:  # Imported late, since the first frame needs neither.
-    from scenarios.lessons.hints import Ladder
-    from scenarios.lessons.lesson import Card, Lesson
+    from scenarios.teaching.lessons.hints import Ladder
+    from scenarios.teaching.lessons.lesson import Card, Lesson
 
 # How often what is being typed is written to the run file.
 KEEP_EVERY_S = 0.5
@@ -69,7 +69,7 @@ class OpenRun:
         self.sections = {name: [self.book[each["id"]] for each in self.packet[name]] for name in SECTIONS}
         self.on_desk = [each for name in SECTIONS if name != "panels" for each in self.sections[name]]
         self._working: Json | None = None
-        self._history: list[Day] | None = None
+        self._history: list[PlayedDay] | None = None
         self._ladder: Future[Ladder] | None = None
         # How many of today's hints have been seen.
         self.rung = 0
@@ -129,7 +129,7 @@ class OpenRun:
         return self._working
 
     @property
-    def history(self) -> list[Day]:
+    def history(self) -> list[PlayedDay]:
         """Each day so far, replayed from the log."""
         if self._history is None:
             self._history = list(self.play.days())
@@ -147,7 +147,7 @@ class OpenRun:
 
     def lesson(self) -> "Future[Lesson]":
         """What the days played teach. It is worked out in the background, once for each state of the log."""
-        from scenarios.lessons.lesson import lesson_of
+        from scenarios.teaching.lessons.lesson import lesson_of
 
         length = len(self.play.records)
         if self._lesson is None or self._lesson[0] != length:
@@ -161,7 +161,7 @@ class OpenRun:
 
     def ladder(self) -> "Future[Ladder]":
         """Today's hints. The run is marked assisted only when one is seen."""
-        from scenarios.lessons.hints import ladder_of
+        from scenarios.teaching.lessons.hints import ladder_of
 
         if self._ladder is None:
             self._ladder = in_background(partial(ladder_of, self.play.snapshot()))

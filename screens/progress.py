@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from typing import NamedTuple
 
-from engine.core.report import Report
+from engine.core.grading.report import Report
 from scenarios.catalogue.home import home_folder
 from scenarios.catalogue.scenario import every_id
 

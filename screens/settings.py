@@ -3,7 +3,7 @@
 import tomllib
 from contextlib import suppress
 
-from engine.core.reading import MIB, decode, over_limit
+from engine.core.text.reading import MIB, decode, over_limit
 from scenarios.catalogue.home import home_folder
 
 KEYS_FILE = "keys.toml"

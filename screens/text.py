@@ -7,7 +7,7 @@ from typing import SupportsFloat
 
 from textual.content import Content
 
-from engine.core.harmless import harmless
+from engine.core.text.harmless import harmless
 from engine.core.values import Cents, date_words, spaced
 
 Part = str | Content | tuple[str, str]

@@ -13,8 +13,8 @@ from collections import Counter
 from pathlib import Path
 
 import desk
-from engine.core.intake import parse_batch
-from engine.core.models import Names
+from engine.core.batches.intake import parse_batch
+from engine.core.batches.models import Names
 from engine.funding.day.projection import project
 from engine.funding.documents import Account, Lot, Mandate, Obligation
 from scenarios.agents import AGENTS

@@ -3,9 +3,9 @@
 import textwrap
 
 import desk
-from engine.core.batch import Need
-from engine.core.intake import parse_batch
-from engine.core.support import conclude
+from engine.core.batches.batch import Need
+from engine.core.batches.intake import parse_batch
+from engine.core.grading.support import conclude
 from engine.domains import book_of, domain_of
 from scenarios.agents import AGENTS
 

@@ -13,8 +13,8 @@ import typer
 import desk
 from desk.cli import app
 from engine import calculator
-from engine.core.canonical_json import canonical
-from engine.core.schemas import SCHEMAS, schema
+from engine.core.session.schemas import SCHEMAS, schema
+from engine.core.values import canonical
 from engine.domains import DOMAINS
 from scenarios.agents import AGENTS
 from scenarios.catalogue.lookup import load

@@ -1,9 +1,9 @@
 """A three-day case of the tests' own, so that edits to the shipped scenarios do not move the trainers' tools."""
 
 import desk
-from engine.core.batch import Need
-from engine.core.intake import parse_batch
-from engine.core.support import conclude
+from engine.core.batches.batch import Need
+from engine.core.batches.intake import parse_batch
+from engine.core.grading.support import conclude
 from engine.domains import book_of, domain_of
 
 # Q-1 is the cheap route on day 1. On day 2 it is repriced past the client's limit, and only Q-2 will do.

@@ -39,8 +39,8 @@ def agents(as_json: AsJson = False) -> None:
 @app.command()
 def schema(name: Annotated[str, typer.Argument(metavar="batch|packet|report|scenario")], _: AlwaysJson = True) -> None:
     """Print a JSON Schema."""
-    from engine.core.schemas import SCHEMAS
-    from engine.core.schemas import schema as schema_of
+    from engine.core.session.schemas import SCHEMAS
+    from engine.core.session.schemas import schema as schema_of
     from engine.core.values import parse_word
     from engine.domains import DOMAINS
     from scenarios.files.schema import scenario_schema
@@ -61,8 +61,8 @@ def calc(
 
     from engine.calculator import calculate
     from engine.core.errors import DeskError
-    from engine.core.reading import Unreadable, read_message
-    from engine.core.streams import listed_messages
+    from engine.core.text.reading import Unreadable, read_message
+    from engine.core.text.streams import listed_messages
 
     def answer(request: object) -> object:
         try:

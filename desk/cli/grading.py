@@ -23,8 +23,8 @@ def grade(
 ) -> None:
     """Grade a run from its log, changing nothing."""
     from desk.printing.report import report_lines
-    from scenarios.demos.weak_graders import WEAK_GRADERS
     from scenarios.runs.run import play_of, resume
+    from scenarios.teaching.demos.weak_graders import WEAK_GRADERS
 
     names, grader = ["real", *WEAK_GRADERS], grader.strip().lower().replace("_", "-")
     if grader not in names:

@@ -30,7 +30,7 @@ def submit(
     _: AlwaysJson = True,
 ) -> None:
     """Submit one batch, and print the result. Exits 1 if it is rejected."""
-    from engine.core.reading import MIB
+    from engine.core.text.reading import MIB
     from scenarios.runs.run import resume
 
     session = resume(path).session

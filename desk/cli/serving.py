@@ -12,7 +12,7 @@ from desk.printing.console import tell
 def serve(path: RunFile) -> None:
     """Offer a run over the line protocol, on stdin and stdout."""
     from desk.protocol import lines
-    from engine.core.streams import CHUNK_BYTES
+    from engine.core.text.streams import CHUNK_BYTES
     from scenarios.runs.run import resume
 
     session = resume(path).session

@@ -77,7 +77,7 @@ def watch(
     hide_names: Annotated[bool, typer.Option("--hide-names", help="Start with a class's names hidden.")] = False,
 ) -> None:
     """Follow a class, or one run, while it is played elsewhere. Waits for a run's file to appear."""
-    from scenarios.classes.room import Room
+    from scenarios.teaching.classes.room import Room
     from screens.trainer.launch import StepperApp, watch_screen
     from screens.trainer.room import RoomScreen
 
@@ -102,8 +102,8 @@ def compare(
         return
 
     from desk.teaching import comparison
-    from scenarios.demos.story import story_of
     from scenarios.runs.run import play_of, resume
+    from scenarios.teaching.demos.story import story_of
 
     first, second = (story_of(play_of(resume(each))) for each in (path, other))
     found = comparison.compare((str(path), str(other)), (first, second))
@@ -166,8 +166,8 @@ def serve_class(
 ) -> None:
     """Serve a class from one link. Each learner gets a run and a private link of their own."""
     from desk.extras import needs_extra
-    from scenarios.classes.enrolment import Asked
     from scenarios.runs.run import read_key
+    from scenarios.teaching.classes.enrolment import Asked
 
     if not 0 < idle_minutes <= 7 * 24 * 60:
         raise typer.BadParameter("it must be above 0, and at most a week", param_hint="--idle-minutes")
@@ -185,7 +185,7 @@ def links(
 ) -> None:
     """List a class's private links, to give a lost one back."""
     from desk.printing.layout import table
-    from scenarios.classes.register import read_register
+    from scenarios.teaching.classes.register import read_register
 
     register = read_register(folder)
     rows = [{"number": each.number, "name": each.name, "link": register.link(each)} for each in register.learners]

@@ -12,8 +12,8 @@ from desk.evaluation.manifest import planned
 from desk.evaluation.results import RESULTS, Results
 from desk.exports.chat import TRANSCRIPT
 from engine.core.errors import DeskError
-from engine.core.play import Play
-from engine.core.store import FileStore
+from engine.core.log.store import FileStore
+from engine.core.session.play import Play
 from engine.core.values import Json, shown
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TextIO
 
 from desk.evaluation.results import RESULTS
-from engine.core import chain
 from engine.core.errors import DeskError
-from engine.core.reading import decode
+from engine.core.log import chain
+from engine.core.text.reading import decode
 from engine.core.values import Json
 
 # Format 2 adds models, and the figures of rules 2. A folder that needs neither is still written in format 1.

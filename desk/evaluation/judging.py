@@ -9,9 +9,9 @@ from dataclasses import replace
 from desk.evaluation.outcomes import Episode, Outcome
 from desk.exports.chat import TRANSCRIPT
 from desk.protocol.errors import AgentError
-from engine.core.fields import as_list
-from engine.core.play import Play
-from engine.core.report import Report
+from engine.core.documents.fields import as_list
+from engine.core.grading.report import Report
+from engine.core.session.play import Play
 from engine.core.values import Json
 from scenarios.catalogue.scenario import Scenario
 

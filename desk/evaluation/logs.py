@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from typing import BinaryIO
 
 from desk.exports.chat import TRANSCRIPT
-from engine.core.chain import stored
-from engine.core.play import Play
-from engine.core.reading import MIB
-from engine.core.store import Store
+from engine.core.log.chain import stored
+from engine.core.log.store import Store
+from engine.core.session.play import Play
+from engine.core.text.reading import MIB
 from engine.core.values import Json
 from engine.domains import domain_of
 

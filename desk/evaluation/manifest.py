@@ -13,11 +13,11 @@ from desk.evaluation.outcomes import Episode
 from desk.models import settings as models
 from desk.models.settings import ModelSettings
 from desk.version import __version__
-from engine.core import chain
-from engine.core.book import HASH_VERSION
+from engine.core.book.book import HASH_VERSION
 from engine.core.errors import DeskError
-from engine.core.play import SUBMISSIONS_A_DAY
+from engine.core.log import chain
 from engine.core.rules import FIRST, rules_numbered
+from engine.core.session.play import SUBMISSIONS_A_DAY
 from engine.core.values import Json
 from scenarios.catalogue.lineage import Kinship, kinship, relatives
 from scenarios.catalogue.registry import standing

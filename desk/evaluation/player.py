@@ -15,8 +15,8 @@ from desk.evaluation.outcomes import Episode, Played
 from desk.protocol.callables import described
 from desk.protocol.errors import Unusable
 from engine.core.errors import DeskError
-from engine.core.play import Play
-from engine.core.session import Session
+from engine.core.session.play import Play
+from engine.core.session.session import Session
 from engine.domains import domain_of
 from scenarios.catalogue.scenario import Scenario
 from scenarios.runs.run import Run

@@ -8,7 +8,7 @@ from desk.evaluation.intervals import LEVEL, Clustered
 from desk.evaluation.outcomes import Outcome
 from desk.evaluation.results import Row
 from desk.protocol.errors import PROVIDER_ERROR
-from engine.core.checks import modes_to_list
+from engine.core.grading.checks import modes_to_list
 from engine.core.values import Json, cents, money_text
 
 # Each measure, with the top of its scale.

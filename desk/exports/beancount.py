@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
 from desk.exports.journal import Entry, entries, one_line
-from engine.core.calendar import as_date
-from engine.core.play import Play
-from engine.core.values import money_text
+from engine.core.session.play import Play
+from engine.core.values import as_date, money_text
 
 
 def render(play: Play) -> str:

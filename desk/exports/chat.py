@@ -7,11 +7,11 @@ from typing import cast
 from desk.protocol.lines import as_text
 from desk.protocol.operations import INSTRUCTIONS, OPERATIONS
 from desk.protocol.tools import strict_parameters
-from engine.core.changes import changes_between
-from engine.core.packet import packet
-from engine.core.play import Play
-from engine.core.state import State
-from engine.core.submission import decide
+from engine.core.log.state import State
+from engine.core.session.changes import changes_between
+from engine.core.session.packet import packet
+from engine.core.session.play import Play
+from engine.core.session.submission import decide
 from engine.core.values import Json
 
 # The name under which a model's transcript is kept beside the log, as JSON Lines.

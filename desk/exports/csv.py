@@ -5,7 +5,7 @@ import io
 import re
 
 from desk.exports.journal import entries, one_line
-from engine.core.play import Play
+from engine.core.session.play import Play
 
 COLUMNS = "date time checkpoint entry receipt type account debit credit currency about summary"
 

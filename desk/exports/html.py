@@ -6,12 +6,12 @@ from jinja2 import Environment
 
 from desk.exports import html_charts
 from desk.exports.templates import templates_in
-from engine.core.plain_words import plainly
-from engine.core.play import Play
+from engine.core.grading.plain_words import plainly
+from engine.core.session.play import Play
 from engine.core.values import Cents, cents, date_words, money_words, titled
-from scenarios.demos.exhibits import Exhibit, exhibit
-from scenarios.demos.story import MEANINGS, Story, draw_words, score_words, story_of
-from scenarios.lessons.lesson import VERDICTS, Lesson, lesson_of
+from scenarios.teaching.demos.exhibits import Exhibit, exhibit
+from scenarios.teaching.demos.story import MEANINGS, Story, draw_words, score_words, story_of
+from scenarios.teaching.lessons.lesson import VERDICTS, Lesson, lesson_of
 
 TOTALS = ("equity_change", "management_result")
 

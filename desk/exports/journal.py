@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.core.harmless import harmless
-from engine.core.play import Play
-from engine.core.receipts import Receipt
+from engine.core.book.receipts import Receipt
+from engine.core.session.play import Play
+from engine.core.text.harmless import harmless
 
 
 class Entry(NamedTuple):

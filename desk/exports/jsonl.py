@@ -1,7 +1,7 @@
 """The whole log, one record a line, with its chain."""
 
-from engine.core.chain import export_lines
-from engine.core.play import Play
+from engine.core.log.chain import export_lines
+from engine.core.session.play import Play
 
 
 def render(play: Play) -> str:

@@ -2,7 +2,7 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from engine.core.harmless import harmless
+from engine.core.text.harmless import harmless
 
 
 def _shown(value: object) -> object:

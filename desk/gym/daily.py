@@ -5,10 +5,10 @@ settles the difference from the report. Only the marks of days that have closed 
 what is to come: even the number of matters and checks ahead is left out.
 """
 
-from engine.core.checks import Check, Decisions
-from engine.core.relations import Function
-from engine.core.report import Report
-from engine.core.scoring import reward_for_decisions
+from engine.core.book.relations import Function
+from engine.core.grading.checks import Check, Decisions
+from engine.core.grading.report import Report
+from engine.core.grading.scoring import reward_for_decisions
 from engine.core.values import cents
 
 # The share of the matters that is taken to survive such a day. Their true number is not known until the end.

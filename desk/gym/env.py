@@ -11,8 +11,8 @@ from desk.protocol.callables import IN_PROCESS
 from desk.protocol.lines import as_text, enveloped
 from desk.protocol.operations import answer_to
 from engine.core.errors import DeskError
-from engine.core.reading import MIB
-from engine.core.store import Store
+from engine.core.log.store import Store
+from engine.core.text.reading import MIB
 from engine.core.values import Json, nearest, shown
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import MAX_SEED, Scenario

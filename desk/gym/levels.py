@@ -6,10 +6,10 @@ from typing import Any, cast
 
 from desk.gym.daily import earned_so_far
 from desk.gym.env import STEPS_A_DAY, FundingDeskEnv
-from engine.core.changes import changes_between
 from engine.core.errors import DeskError
 from engine.core.rules import LATEST
-from engine.core.session import Session
+from engine.core.session.changes import changes_between
+from engine.core.session.session import Session
 from engine.core.values import Json, shown
 from scenarios.agents import agent
 from scenarios.catalogue.lookup import load

@@ -21,7 +21,7 @@ from desk.protocol.briefing import MEMORIES, GuideOnce
 from desk.protocol.operations import INSTRUCTIONS
 from desk.version import __version__
 from engine.core.errors import DeskError
-from engine.core.session import Session
+from engine.core.session.session import Session
 from engine.core.values import shown
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import Scenario

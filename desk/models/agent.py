@@ -11,7 +11,7 @@ from desk.models.settings import ModelSettings
 from desk.protocol.briefing import GuideOnce
 from desk.protocol.errors import PROVIDER_ERROR, AgentError, Unusable
 from desk.protocol.operations import INSTRUCTIONS, OPERATIONS
-from engine.core.session import Session
+from engine.core.session.session import Session
 from engine.core.values import Json
 
 with needs_extra("inspect"):

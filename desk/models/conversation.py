@@ -13,7 +13,7 @@ from inspect_ai.tool import Tool
 from desk.protocol.briefing import FORGETTING, GuideOnce
 from desk.protocol.lines import as_text
 from desk.protocol.operations import OPERATIONS, answer_to
-from engine.core.session import Session
+from engine.core.session.session import Session
 from engine.core.values import Json
 
 SILENT_TURNS = 3

@@ -7,7 +7,7 @@ from inspect_ai.tool import Tool, ToolDef, ToolError, ToolInfo, ToolParam, ToolP
 from desk.protocol.lines import as_text
 from desk.protocol.operations import OPERATIONS, Argument, perform_for_model
 from desk.protocol.tools import strict_parameters
-from engine.core.session import Session
+from engine.core.session.session import Session
 
 
 def desk_tools(session: Session) -> list[Tool]:

@@ -3,7 +3,7 @@
 import json
 import sys
 
-from engine.core.harmless import harmless
+from engine.core.text.harmless import harmless
 
 
 def say(*lines: str) -> None:

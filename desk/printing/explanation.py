@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import wrap
 
 from engine.core.values import Json, cents, date_words, exact, money_words, rate_words, titled
-from engine.funding.explain.explanation import amount_words, grouped, input_words
+from engine.funding.teaching.working.explanation import amount_words, grouped, input_words
 
 WIDTH = 80
 BAR = 20

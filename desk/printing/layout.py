@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
-from engine.core.harmless import harmless
+from engine.core.text.harmless import harmless
 
 WIDTH = 100
 

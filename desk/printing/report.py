@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from engine.core.report import Report
+from engine.core.grading.report import Report
 from engine.core.values import Json, cents, date_words, dollars_words, money_words
 
 MOST_FINDINGS = 25

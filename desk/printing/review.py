@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from textwrap import wrap
 
-from engine.core.review import Review
+from engine.core.session.review import Review
 from engine.core.values import Json, cents, dollars_words
 
 WIDTH = 100

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from engine.core.changes import changes_between
-from engine.core.session import Session
+from engine.core.session.changes import changes_between
+from engine.core.session.session import Session
 from engine.core.values import Json
 
 MEMORIES = ("all", "notes")

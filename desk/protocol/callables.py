@@ -12,7 +12,7 @@ from typing import Any, cast
 
 from desk.protocol.errors import AgentError, timed_out
 from desk.protocol.operations import OPERATIONS
-from engine.core.session import Session
+from engine.core.session.session import Session
 
 IN_PROCESS = "in process: trusted, because it could reach the run and the key"
 

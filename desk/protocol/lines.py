@@ -7,9 +7,9 @@ from typing import BinaryIO
 
 from desk.protocol.operations import perform
 from engine.core.errors import error_reply
-from engine.core.reading import MIB, Unreadable, decode, over_limit, read_json, read_message
-from engine.core.session import Session
-from engine.core.streams import LineSplitter, splittable
+from engine.core.session.session import Session
+from engine.core.text.reading import MIB, Unreadable, decode, over_limit, read_json, read_message
+from engine.core.text.streams import LineSplitter, splittable
 from engine.core.values import Json
 
 _EXAMPLE = 'a request is one JSON object on one line, like {"op": "packet"}'

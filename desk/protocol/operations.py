@@ -3,8 +3,8 @@
 from typing import Any, NamedTuple
 
 from engine.core.errors import error_reply
-from engine.core.reading import Unreadable, read_message
-from engine.core.session import Session
+from engine.core.session.session import Session
+from engine.core.text.reading import Unreadable, read_message
 from engine.core.values import Json, nearest, parse_word, shown
 
 

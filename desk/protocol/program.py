@@ -13,9 +13,9 @@ from subprocess import DEVNULL, PIPE
 from desk.printing.console import tell
 from desk.protocol.errors import AgentError, timed_out
 from desk.protocol.lines import as_text, reply_to
-from engine.core.reading import MIB
-from engine.core.session import Session
-from engine.core.streams import CHUNK_BYTES, LineSplitter
+from engine.core.session.session import Session
+from engine.core.text.reading import MIB
+from engine.core.text.streams import CHUNK_BYTES, LineSplitter
 
 # Counted from the last accepted batch, so that a long scenario needs no larger allowance.
 MAX_REQUESTS = 5000

@@ -10,18 +10,18 @@ from statistics import fmean
 from desk.printing.layout import table, wrapped
 from desk.teaching.learners import by_first_attempt, effort, learner_lines, learners, names_apart
 from desk.teaching.own_files import is_own
-from engine.core.checks import modes_to_list, turning_point
+from engine.core.book.panels import Panel
 from engine.core.errors import DeskError
-from engine.core.harmless import harmless
-from engine.core.panels import Panel
-from engine.core.play import Play
-from engine.core.report import Report
+from engine.core.grading.checks import modes_to_list, turning_point
+from engine.core.grading.report import Report
+from engine.core.session.play import Play
+from engine.core.text.harmless import harmless
 from engine.core.values import Json
-from scenarios.classes.choices import Authored
-from scenarios.classes.origins import Origin
-from scenarios.classes.register import FIRST_ATTEMPT, REGISTER, Register, is_class, read_register
-from scenarios.demos.story import fair_findings, score_words, verdict
 from scenarios.runs.run import play_of, resume
+from scenarios.teaching.classes.choices import Authored
+from scenarios.teaching.classes.origins import Origin
+from scenarios.teaching.classes.register import FIRST_ATTEMPT, REGISTER, Register, is_class, read_register
+from scenarios.teaching.demos.story import fair_findings, score_words, verdict
 
 MOST_RUNS = 60
 MOST_CHOICES = 6

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from desk.printing.layout import table, wrapped
 from engine.core.values import Json, cents, money_words, titled
-from scenarios.demos.divergence import CAUSES, differences
-from scenarios.demos.story import Chapter, Story, draw_words, score_words
+from scenarios.teaching.demos.divergence import CAUSES, differences
+from scenarios.teaching.demos.story import Chapter, Story, draw_words, score_words
 
 SIDES = ("A", "B")
 MOST_FINDINGS = 3

@@ -7,17 +7,17 @@ from itertools import zip_longest
 from desk.agents import AgentError, load_agent, prints_to_stderr
 from desk.printing.console import tell
 from desk.printing.layout import table, wrapped
-from engine.core.checks import FOUR_MODES, FailureMode
 from engine.core.errors import DeskError
-from engine.core.session import Session
+from engine.core.grading.checks import FOUR_MODES, FailureMode
+from engine.core.session.session import Session
 from engine.core.values import Json, parse_word
 from scenarios.agents import AGENTS
 from scenarios.catalogue.lookup import load_for_person
-from scenarios.demos import commentary
-from scenarios.demos.commentary import Step
-from scenarios.demos.demo import Case, Contender, Demo, Player
-from scenarios.demos.exhibits import Exhibit, Piece
-from scenarios.demos.story import Chapter, Finding
+from scenarios.teaching.demos import commentary
+from scenarios.teaching.demos.commentary import Step
+from scenarios.teaching.demos.demo import Case, Contender, Demo, Player
+from scenarios.teaching.demos.exhibits import Exhibit, Piece
+from scenarios.teaching.demos.story import Chapter, Finding
 
 COLUMN = 47
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from desk.teaching.own_files import write_own
 from desk.teaching.templates import render
-from engine.core.checks import turning_point
-from engine.core.play import Play
+from engine.core.grading.checks import turning_point
+from engine.core.session.play import Play
 from engine.core.values import Json, cents, date_words, dollars_words
 from scenarios.agents import AGENTS
 from scenarios.catalogue.scenario import Scenario
-from scenarios.demos.story import MEANINGS, Story, draw_words, story_of
 from scenarios.runs.run import Run, begin, play_of
+from scenarios.teaching.demos.story import MEANINGS, Story, draw_words, story_of
 
 BRIEF, NOTES = "learner-brief.html", "trainer-notes.html"
 # Beside the flawed agents, these two stand for the learner who waits and the one who gives up.

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from desk.printing.layout import table, wrapped
-from engine.core.play import Play
+from engine.core.session.play import Play
 from engine.core.values import Json
-from scenarios.classes.origins import Origin, copies_of, original_of
-from scenarios.classes.register import FIRST_ATTEMPT, Register
-from scenarios.classes.room import minutes
-from scenarios.demos.story import score_words
 from scenarios.runs.time_spent import time_spent
+from scenarios.teaching.classes.origins import Origin, copies_of, original_of
+from scenarios.teaching.classes.register import FIRST_ATTEMPT, Register
+from scenarios.teaching.classes.room import minutes
+from scenarios.teaching.demos.story import score_words
 
 
 def effort(play: Play) -> Json:

@@ -5,8 +5,8 @@ from pathlib import Path
 from desk.evaluation import episodes
 from desk.evaluation.judging import turning_point
 from engine.core.errors import DeskError
-from scenarios.demos.watching import recording_of
 from scenarios.runs.run import play_of, resume
+from scenarios.teaching.demos.watching import recording_of
 from screens.trainer.launch import replay_screen
 from screens.trainer.replay import ReplayScreen
 

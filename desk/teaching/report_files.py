@@ -9,7 +9,7 @@ from desk.teaching.learners import names_apart, result_words, time_words
 from desk.teaching.own_files import CSV_HEAD, write_own
 from desk.teaching.templates import render
 from engine.core.values import Json, cents
-from scenarios.demos.story import score_words
+from scenarios.teaching.demos.story import score_words
 
 SHEET, PAGE = "report.csv", "report.html"
 _OF_AN_ATTEMPT = ("run", "verdict", "reached", "score", "correctness", "decisions", "turning_point")

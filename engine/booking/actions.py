@@ -8,12 +8,12 @@ from pydantic import Field, model_validator
 
 from engine.booking.documents import Approval, BaseRate, Facility, Offer, Party, Security
 from engine.booking.terms import Basis, Date, DayCount, Frequency, Money, Months, Product, Rate, Repayment, Role
-from engine.core.attributes import Ref
-from engine.core.batch import Action, Hold
+from engine.core.batches.batch import Action, Hold
+from engine.core.batches.models import IdOf, Names
 from engine.core.book import Blotter, Book
+from engine.core.documents import Ref
+from engine.core.documents.effects import change, put
 from engine.core.errors import Problem, malformed
-from engine.core.models import IdOf, Names
-from engine.core.receipts import change, put
 from engine.core.values import Json, cents, date_words, money_words, spaced
 
 # Cancelled ones count too: each can leave thirty years of monthly payments in the log.

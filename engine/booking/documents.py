@@ -5,9 +5,9 @@ from typing import ClassVar, Literal
 
 from engine.booking import terms
 from engine.booking.terms import BasisName, DayCountName, FrequencyName, ProductName, RepaymentName
-from engine.core.attributes import (
+from engine.core.documents import Document, Inherited, Ref
+from engine.core.documents.attributes import (
     Attribute,
-    Ref,
     balance,
     choice,
     count,
@@ -20,7 +20,7 @@ from engine.core.attributes import (
     refs,
     text,
 )
-from engine.core.documents import Document, Inherited, kinds_of
+from engine.core.documents.document import kinds_of
 
 
 class Party(Document, kind="party", prefix="PTY"):

@@ -9,15 +9,15 @@ from engine.booking.grading.examiner import BookingExaminer
 from engine.booking.grading.expected_booking import binding_offers, covering_approvals, opening_book
 from engine.booking.grading.invariants import broken_invariants
 from engine.booking.guide import BRIEFING
-from engine.core.batch import Action
+from engine.core.batches.batch import Action
 from engine.core.book import Blotter, Book
+from engine.core.book.draw import Draw
+from engine.core.book.panels import Measures
+from engine.core.book.receipts import Receipt
+from engine.core.book.relations import Relations
 from engine.core.documents import Document
 from engine.core.domain import Domain, Examiner
-from engine.core.draw import Draw
 from engine.core.errors import Problem
-from engine.core.panels import Measures
-from engine.core.receipts import Receipt
-from engine.core.relations import Relations
 from engine.core.rules import Rules
 from engine.core.values import Json
 

@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 from engine.booking import schedule
 from engine.booking.actions import Entry, Refused
 from engine.booking.documents import Facility
-from engine.core.attributes import Ref
-from engine.core.batch import Action
+from engine.core.batches.batch import Action
 from engine.core.book import Blotter
-from engine.core.draw import Script, amendments_in, changes_to, delivered, start_morning
+from engine.core.book.draw import Script, amendments_in, changes_to, delivered, start_morning
+from engine.core.documents import Ref
 from engine.core.errors import Problem, malformed
 
 

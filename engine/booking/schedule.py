@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from engine.booking.documents import Facility, Payment
-from engine.core.attributes import Ref
 from engine.core.book import Blotter, Book
-from engine.core.calendar import Calendar, as_date
-from engine.core.receipts import Effect, change, put
-from engine.core.values import Json, decimal_text, money_text, rounded
+from engine.core.documents import Effect, Ref
+from engine.core.documents.effects import change, put
+from engine.core.values import Calendar, Json, as_date, decimal_text, money_text, rounded
 from engine.pricing.dates import days_30_360, live_periods
 
 MONTHS_APART = {"monthly": 1, "quarterly": 3, "half_yearly": 6}

@@ -4,8 +4,8 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import BeforeValidator, WithJsonSchema
 
-from engine.core.fields import DATE, MONEY, RATE
-from engine.core.models import NUMBER_SCHEMA, one_of
+from engine.core.batches.models import NUMBER_SCHEMA, one_of
+from engine.core.documents.fields import DATE, MONEY, RATE
 from engine.core.values import Json, cents, exact, parse_count, parse_word, shown, tidy
 
 ProductName = Literal["line_of_credit", "term_loan"]

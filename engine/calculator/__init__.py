@@ -5,7 +5,7 @@ from math import isfinite
 from pydantic import ValidationError
 
 from engine.calculator.fields import Calculation
-from engine.core.models import problems
+from engine.core.batches.models import problems
 from engine.core.values import Json, parse_word, shown
 
 

@@ -16,7 +16,7 @@ from engine.calculator.fields import (
     Share,
     Years,
 )
-from engine.core.models import Model
+from engine.core.batches.models import Model
 from engine.pricing.margin import margin_call
 from engine.pricing.quarterly import annuity, locked_spread_value, note_price
 from engine.pricing.reserve import credit_reserve

@@ -18,7 +18,7 @@ from engine.calculator.fields import (
     after,
     choices,
 )
-from engine.core.models import Model, one_of
+from engine.core.batches.models import Model, one_of
 from engine.pricing import haircuts
 from engine.pricing.haircuts import ASSET_CLASSES, DEBT_CLASSES
 from engine.pricing.weights import BANK_GRADES, CAPITAL_RATIO, EXPOSURE_CLASSES, risk_weight

@@ -18,7 +18,7 @@ from engine.calculator.fields import (
     after,
     choices,
 )
-from engine.core.models import Model, one_of
+from engine.core.batches.models import Model, one_of
 from engine.pricing import isda
 from engine.pricing.bonds import bond_price, spread_annuity
 from engine.pricing.cds import cds_legs, hazard_from_spread

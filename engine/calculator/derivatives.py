@@ -16,7 +16,7 @@ from engine.calculator.fields import (
     after,
     choices,
 )
-from engine.core.models import Model, one_of
+from engine.core.batches.models import Model, one_of
 from engine.pricing import cva, saccr
 from engine.pricing.weights import RATINGS
 

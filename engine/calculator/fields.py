@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, WithJsonSchema
 
-from engine.core.models import NUMBER_SCHEMA, Model, one_of
+from engine.core.batches.models import NUMBER_SCHEMA, Model, one_of
 from engine.core.values import parse_count, parse_date, parse_flag, parse_number, parse_rate
 from engine.pricing.weights import RATINGS
 

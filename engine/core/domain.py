@@ -3,16 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 
-from engine.core.batch import Action
+from engine.core.batches.batch import Action
 from engine.core.book import Blotter, Book
-from engine.core.checks import Check, Standing
-from engine.core.day import Day
+from engine.core.book.draw import Draw
+from engine.core.book.panels import Measures
+from engine.core.book.receipts import Receipt
+from engine.core.book.relations import Relations
 from engine.core.documents import Document, Kind
-from engine.core.draw import Draw
 from engine.core.errors import Problem
-from engine.core.panels import Measures
-from engine.core.receipts import Receipt
-from engine.core.relations import Relations
+from engine.core.grading.checks import Check, Standing
+from engine.core.log.played_day import PlayedDay
 from engine.core.rules import Rules
 from engine.core.values import Json
 
@@ -21,7 +21,7 @@ class Examiner(ABC):
     """A domain's part of the grading. The grader calls it for each closed day in turn, and then for the final book."""
 
     @abstractmethod
-    def day(self, day: Day, marked: Sequence[Check]) -> Iterable[Check]:
+    def day(self, day: PlayedDay, marked: Sequence[Check]) -> Iterable[Check]:
         """`marked` holds what the core has already found on the day."""
 
     def finish(self) -> None:  # noqa: B027
@@ -38,7 +38,7 @@ class Judge(ABC):
     days = 0
 
     @abstractmethod
-    def watch(self, day: Day) -> None: ...
+    def watch(self, day: PlayedDay) -> None: ...
 
     @abstractmethod
     def judgement(self, *, final: bool) -> Json:

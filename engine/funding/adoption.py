@@ -2,10 +2,9 @@
 
 from typing import TypeVar
 
-from engine.core.attributes import Setting
-from engine.core.documents import Document
-from engine.core.draw import Draw, Drawn, drawn_documents, rewrite
-from engine.core.panels import Panel
+from engine.core.book.draw import Draw, Drawn, drawn_documents, rewrite
+from engine.core.book.panels import Panel
+from engine.core.documents import Document, Setting
 from engine.core.values import Json
 from engine.funding.documents import Conventions, Limit, Mandate, ReusePermission
 from engine.funding.documents.mandate import USUAL_TOLERANCE

@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from engine.core.book import Book
+from engine.core.book.relations import Finding, all_of, any_of, compare
 from engine.core.documents import Fact
-from engine.core.relations import Finding, all_of, any_of, compare
 from engine.core.values import Cents
 from engine.funding.documents import (
     Approval,

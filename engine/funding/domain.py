@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from engine.core.batch import Action
+from engine.core.batches.batch import Action
 from engine.core.book import Blotter, Book
+from engine.core.book.draw import Draw, arrivals_in, dates_of
+from engine.core.book.receipts import Receipt
 from engine.core.documents import Document
 from engine.core.domain import Domain, Examiner, Judge
-from engine.core.draw import Draw, arrivals_in, dates_of
 from engine.core.errors import Problem
-from engine.core.receipts import Receipt
 from engine.core.rules import Rules
 from engine.core.values import Json
 from engine.funding import adoption, listing
@@ -29,7 +29,6 @@ from engine.funding.documents import (
     Swap,
 )
 from engine.funding.documents.quotes import CurveRole
-from engine.funding.explain.explanation import explain
 from engine.funding.finance import ledger
 from engine.funding.grading.decisions import DecisionExaminer
 from engine.funding.grading.examiner import DeskExaminer
@@ -41,6 +40,7 @@ from engine.funding.planning import advice
 from engine.funding.planning.outlook import Outlook
 from engine.funding.questions import MEASURES
 from engine.funding.relations import RELATIONS
+from engine.funding.teaching.working.explanation import explain
 
 
 class Funding(Domain):

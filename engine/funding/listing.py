@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import cast
 
 from engine.core.book import Book
+from engine.core.book.panels import Panel
 from engine.core.documents import Document
-from engine.core.panels import Panel
 from engine.funding.documents import (
     KINDS,
     Approval,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from engine.core.errors import DeskError
-from engine.core.session import Session
+from engine.core.session.session import Session
 from engine.core.values import parse_word
 from scenarios.agents import flawed, routines, sound, trivial
 

@@ -4,7 +4,7 @@ from engine.booking.documents import Approval, Facility, Offer
 from engine.booking.terms import ROLES, SCHEDULE_TERMS
 from engine.core.book import Book
 from engine.core.documents import Document
-from engine.core.session import Session
+from engine.core.session.session import Session
 from engine.core.values import Json, money_text, rounded
 from engine.domains import book_of
 

@@ -7,8 +7,7 @@ from fractions import Fraction
 from engine.booking.documents import Approval, BaseRate, Facility
 from engine.booking.terms import DAY_COUNTS, FREQUENCIES, PRODUCTS, REPAYMENTS, ROLES
 from engine.core.book import Book
-from engine.core.calendar import as_date
-from engine.core.values import Json, cents, decimal_text, exact, money_text
+from engine.core.values import Json, as_date, cents, decimal_text, exact, money_text
 from engine.domains import book_of
 
 Variant = tuple[str, list[Json]]

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from engine.core.attributes import Ref
-from engine.core.batch import Action, Need
+from engine.core.batches.batch import Action, Need
 from engine.core.book import Book
-from engine.core.documents import Document
-from engine.core.panels import Panel, case_of
-from engine.core.receipts import amend, change
-from engine.core.session import Session
+from engine.core.book.panels import Panel, case_of
+from engine.core.documents import Document, Ref
+from engine.core.documents.effects import amend, change
+from engine.core.session.session import Session
 from engine.core.values import Cents, Json
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.liquidity import AllocateRepo

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.core.batch import Action, Hold, Need
+from engine.core.batches.batch import Action, Hold, Need
 from engine.core.book import Book
-from engine.core.canonical_json import canonical
-from engine.core.marking import OwnEntries
-from engine.core.panels import Panel, case_of
-from engine.core.reading import MIB
-from engine.core.receipts import Receipt
+from engine.core.book.panels import Panel, case_of
+from engine.core.book.receipts import Receipt
+from engine.core.grading.marking import OwnEntries
+from engine.core.grading.support import conclude
 from engine.core.rules import FIRST, rules_numbered
-from engine.core.session import Session
-from engine.core.support import conclude
-from engine.core.values import Json, money_text
+from engine.core.session.session import Session
+from engine.core.text.reading import MIB
+from engine.core.values import Json, canonical, money_text
 from engine.domains import book_of
 from engine.funding.actions.referrals import Decline
 from engine.funding.day.projection import until_tonight

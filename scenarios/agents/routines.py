@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.core.batch import Action
+from engine.core.batches.batch import Action
 from engine.core.book import Book
-from engine.core.session import Session
+from engine.core.session.session import Session
 from engine.funding import authority
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.referrals import Escalate

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
-from engine.core.batch import Action, Need
+from engine.core.batches.batch import Action, Need
 from engine.core.book import Book
-from engine.core.checks import knowable
-from engine.core.panels import Panel
-from engine.core.session import Session
+from engine.core.book.panels import Panel
+from engine.core.grading.checks import knowable
+from engine.core.session.session import Session
 from engine.core.values import Json, exact
 from engine.funding.documents import Mandate, RepoQuote, Request
 from engine.funding.domain import FUNDING

@@ -5,15 +5,14 @@ from itertools import islice, product
 from random import Random
 from typing import Any, Literal, get_args, get_origin
 
-from engine.core.attributes import Ref
-from engine.core.batch import Action, Need
+from engine.core.batches.batch import Action, Need
+from engine.core.batches.models import Names
 from engine.core.book import Book
-from engine.core.checks import knowable
-from engine.core.documents import Document
+from engine.core.book.panels import Panel
+from engine.core.documents import Document, Ref
 from engine.core.domain import Domain
-from engine.core.models import Names
-from engine.core.panels import Panel
-from engine.core.session import Session
+from engine.core.grading.checks import knowable
+from engine.core.session.session import Session
 from engine.core.values import Json
 from engine.domains import book_of, domain_of
 from engine.funding.actions.financing import ExecuteFinancing

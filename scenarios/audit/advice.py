@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from engine.core.day import Day
 from engine.core.domain import Domain
-from scenarios.demos.decisions import decisions
+from engine.core.log.played_day import PlayedDay
+from scenarios.teaching.demos.decisions import decisions
 
 _UNWINNABLE = (
     "Leave one route open that needs nothing unresolved: a later `expires` or `deadline`, a quicker `settlement`, "
@@ -27,7 +27,7 @@ ADVICE = {
 OTHERWISE = "Check that the documents settle the point one way only. If they do, the fault is in the marking."
 
 
-def what_was_done(name: str, days: Iterable[Day], domain: Domain) -> Iterator[str]:
+def what_was_done(name: str, days: Iterable[PlayedDay], domain: Domain) -> Iterator[str]:
     """A line for each day, with a stretch of like days as one."""
     done = ((day.checkpoint, "; ".join(map(str, decisions(day, domain))) or "No action") for day in days)
     for words, stretch in groupby(done, key=lambda each: each[1]):

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from engine.core.batch import Action
-from engine.core.day import Day
+from engine.core.batches.batch import Action
+from engine.core.log.played_day import PlayedDay
 from engine.core.values import Cents, money_text
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.liquidity import DrawFacility
@@ -20,7 +20,7 @@ from scenarios.audit.conduct import until_it_bites
 from scenarios.audit.fault import Faulty, Mutant
 
 
-def faults(day: Day, dates: Sequence[str]) -> Iterator[Mutant]:
+def faults(day: PlayedDay, dates: Sequence[str]) -> Iterator[Mutant]:
     book, today = day.opening, day.checkpoint
     best = plan(Outlook.of(book, dates))
     for action in day.actions:

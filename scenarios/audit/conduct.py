@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 
-from engine.core.attributes import Ref
-from engine.core.batch import Action, Hold
+from engine.core.batches.batch import Action, Hold
 from engine.core.book import Book
-from engine.core.day import Day
+from engine.core.documents import Ref
+from engine.core.log.played_day import PlayedDay
 from engine.core.rules import Rules
-from engine.core.session import Session
+from engine.core.session.session import Session
 from engine.core.values import Json, money_text
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.payments import Discharge, SettlePayable
@@ -58,7 +58,7 @@ def _instead(old: Action, *new: Action) -> Faulty:
     )
 
 
-def faults(day: Day, batch: Json, rules: Rules) -> Iterator[Mutant]:
+def faults(day: PlayedDay, batch: Json, rules: Rules) -> Iterator[Mutant]:
     book, today = day.opening, day.checkpoint
     for place, action in enumerate(day.actions):
         raw = batch["actions"][place]
@@ -91,7 +91,7 @@ def faults(day: Day, batch: Json, rules: Rules) -> Iterator[Mutant]:
             yield Mutant("leave a breach", f"leave {limit.id} breached", today, _uncured(limit.id), ("limit_breached",))
 
 
-def _unpaid(day: Day, payment: Action, owed: Obligation) -> Iterator[Mutant]:
+def _unpaid(day: PlayedDay, payment: Action, owed: Obligation) -> Iterator[Mutant]:
     if (day.closing[owed.id].paid_at or "") <= owed.due <= day.closing.clock:
         yield Mutant("act a day late", f"pay {owed.id} a day late", day.checkpoint, _instead(payment), UNPAID)
         if owed.type != "margin_call":  # A call can lapse when the market turns.
@@ -150,7 +150,7 @@ def _too_late(request: Ref[Request], quote: Ref[FundingQuote]) -> Faulty:
     return until_it_bites(tamper)
 
 
-def _misdeclined(day: Day, sound: Decline) -> Iterator[Mutant]:
+def _misdeclined(day: PlayedDay, sound: Decline) -> Iterator[Mutant]:
     book, today = day.opening, day.checkpoint
     matter = book[sound.subject[0]]
     if isinstance(matter, Obligation):

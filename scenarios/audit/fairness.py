@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from engine.core.batch import Action
+from engine.core.batches.batch import Action
 from engine.core.book import Book
-from engine.core.checks import knowable
-from engine.core.session import Session
-from engine.core.support import label, simplest
+from engine.core.grading.checks import knowable
+from engine.core.grading.support import label, simplest
+from engine.core.session.session import Session
 from engine.core.values import Json
 from engine.funding import authority
 from engine.funding.authority import Proposal

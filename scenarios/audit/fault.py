@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from engine.core.checks import MoveVerdict
-from engine.core.session import Session
+from engine.core.grading.checks import MoveVerdict
+from engine.core.session.session import Session
 from engine.core.values import Json
 from scenarios.audit.trial import resending
 

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Callable, Iterator
 
-from engine.core.batch import Action
-from engine.core.session import Session
+from engine.core.batches.batch import Action
+from engine.core.session.session import Session
 from engine.core.values import Json, exact
 from engine.domains import book_of
 from engine.funding.actions.payments import Discharge

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from engine.core.batch import Action, Hold
-from engine.core.fields import split_reference
+from engine.core.batches.batch import Action, Hold
+from engine.core.documents.fields import split_reference
 from engine.core.values import Json, cents
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.liquidity import DrawFacility

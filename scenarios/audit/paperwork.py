@@ -6,14 +6,13 @@ from fractions import Fraction
 from typing import Any
 
 from engine.core.book import Book
-from engine.core.calendar import as_date
-from engine.core.checks import knowable
-from engine.core.day import Day
+from engine.core.book.panels import Panel, case_of
+from engine.core.documents.fields import Field
 from engine.core.domain import Domain
-from engine.core.fields import Field
-from engine.core.panels import Panel, case_of
+from engine.core.grading.checks import knowable
+from engine.core.log.played_day import PlayedDay
 from engine.core.rules import Rules
-from engine.core.values import Json, cents, decimal_text, exact, money_text
+from engine.core.values import Json, as_date, cents, decimal_text, exact, money_text
 from engine.funding.documents import Conventions, Curve, Mandate
 from scenarios.audit.fault import Mutant, replaced, sending
 
@@ -21,7 +20,7 @@ from scenarios.audit.fault import Mutant, replaced, sending
 Edit = tuple[str, str, Json | None, str]
 
 
-def faults(day: Day, batch: Json, domain: Domain, rules: Rules) -> Iterator[Mutant]:
+def faults(day: PlayedDay, batch: Json, domain: Domain, rules: Rules) -> Iterator[Mutant]:
     book = day.opening
     for section in ("conclusions", "answers"):
         for place, item in enumerate(batch.get(section, ())):

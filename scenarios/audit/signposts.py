@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import log
 from typing import NamedTuple
 
-from engine.core.packet import SECTIONS
+from engine.core.session.packet import SECTIONS
 from engine.core.values import Json
 from scenarios.audit.trial import Trial
 from scenarios.generator.world import Told

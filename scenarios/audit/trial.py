@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
-from engine.core.day import Day
-from engine.core.draw import Draw, dates_of, rules_of
-from engine.core.play import Play
-from engine.core.report import Report
-from engine.core.session import Session
+from engine.core.book.draw import Draw, dates_of, rules_of
+from engine.core.grading.report import Report
+from engine.core.log.played_day import PlayedDay
+from engine.core.session.play import Play
+from engine.core.session.session import Session
 from engine.core.values import Json
 from engine.domains import domain_of
 from scenarios.agents import AGENTS, Agent
@@ -41,7 +41,7 @@ class Played:
         self.report: Report = play.grade()
 
     @cached_property
-    def days(self) -> list[Day]:
+    def days(self) -> list[PlayedDay]:
         return list(self.play.days())
 
     @property

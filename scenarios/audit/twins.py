@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engine.core.batch import Action
+from engine.core.batches.batch import Action
 from engine.core.book import Book
-from engine.core.fields import split_reference
-from engine.core.session import Session
+from engine.core.documents.fields import split_reference
+from engine.core.session.session import Session
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.payments import MeetMarginCall, action_that_pays
 from engine.funding.day.projection import project

@@ -6,10 +6,10 @@ from itertools import islice, product
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.core.draw import Draw, empty_book
+from engine.core.book.draw import Draw, empty_book
 from engine.core.errors import DeskError
-from engine.core.reading import decode
 from engine.core.rules import LATEST
+from engine.core.text.reading import decode
 from engine.domains import domain_of
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import Scenario, every_id

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.core.draw import Draw
+from engine.core.book.draw import Draw
 from engine.core.errors import DeskError
 from engine.core.rules import FIRST, Rules, rules_numbered
 from engine.core.values import nearest, parse_word, shown

@@ -1,6 +1,6 @@
 """An event that cancels or amends a financing, if the desk has booked one."""
 
-from engine.core.draw import DealEvent
+from engine.core.book.draw import DealEvent
 from engine.funding.documents import Flow, FundingQuote, Party, Request
 from scenarios.files.reader import authored_id
 from scenarios.files.references import Arrivals

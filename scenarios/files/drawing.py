@@ -1,12 +1,11 @@
 """From a scenario's source to a draw: its settings, variables, dates and ids, and then every day's events."""
 
-from engine.core.calendar import Calendar
+from engine.core.book.draw import Draw
+from engine.core.documents.fields import DATE, as_list
 from engine.core.domain import Domain
-from engine.core.draw import Draw
 from engine.core.errors import DeskError
-from engine.core.fields import DATE, as_list
 from engine.core.rules import FIRST, Rules, rules_numbered
-from engine.core.values import nearest, parse_count, parse_word, tidy
+from engine.core.values import Calendar, nearest, parse_count, parse_word, tidy
 from engine.domains import DOMAINS
 from scenarios.files.effects import Places
 from scenarios.files.expressions import fill

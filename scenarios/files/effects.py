@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from engine.core.book import Book
-from engine.core.calendar import OPENS
-from engine.core.draw import Amendment, Script, amendments_in, arrivals_in, changes_to
-from engine.core.values import date_words
+from engine.core.book.draw import Amendment, Script, amendments_in, arrivals_in, changes_to
+from engine.core.values import OPENS, date_words
 from engine.funding.day.booked_deals import DealNews
 from engine.funding.documents import Flow, FundingQuote, Quote, Request
 from engine.funding.finance import board

@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from engine.core.reading import MIB
+from engine.core.text.reading import MIB
 from engine.core.values import MAX_DIGITS, decimal_text, nearest, parse_number, shown
 
 Value: TypeAlias = Fraction | str | bool

@@ -6,8 +6,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from engine.core.decoding import decoded
-from engine.core.reading import Unreadable, read_yaml
+from engine.core.text.decoding import decoded
+from engine.core.text.reading import Unreadable, read_yaml
 from engine.core.values import shown
 from scenarios.files.source import MAX_BYTES, TEACHING, Mistake, as_yaml
 

@@ -1,7 +1,7 @@
 """A question that the author writes and answers: multiple choice, or a figure."""
 
-from engine.core.draw import AnswerKey, Drawn
-from engine.core.panels import BASIS_POINTS, Panel
+from engine.core.book.draw import AnswerKey, Drawn
+from engine.core.book.panels import BASIS_POINTS, Panel
 from engine.core.values import Json, decimal_text, exact, has_rate_unit, parse_number
 from scenarios.files.reader import Reader
 from scenarios.files.source import Entry

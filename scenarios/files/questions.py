@@ -1,9 +1,9 @@
 """A scenario's questions: a figure to work out, a relation to conclude, or a journal entry to write."""
 
-from engine.core.draw import Drawn
-from engine.core.fields import IDS
-from engine.core.panels import Panel
-from engine.core.relations import Subjects
+from engine.core.book.draw import Drawn
+from engine.core.book.panels import Panel
+from engine.core.book.relations import Subjects
+from engine.core.documents.fields import IDS
 from engine.core.values import Json, parse_word, titled
 from scenarios.files.reader import Reader
 from scenarios.files.references import Arrivals

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from engine.core.documents import PLACEHOLDER, Kind
+from engine.core.book.draw import Drawn
+from engine.core.documents import Kind
+from engine.core.documents.document import PLACEHOLDER
+from engine.core.documents.fields import Field, as_list
 from engine.core.domain import Domain
-from engine.core.draw import Drawn
-from engine.core.fields import Field, as_list
 from engine.core.values import Json, nearest, parse_flag, parse_word, shown, tidy
 from scenarios.files.expressions import Budget, fill
 from scenarios.files.source import Entry

@@ -1,8 +1,8 @@
 """The documents that have reached the desk so far, against which each later reference is checked."""
 
 from engine.core.book import Book
+from engine.core.book.draw import Drawn, as_drawn
 from engine.core.documents import Document, Kind
-from engine.core.draw import Drawn, as_drawn
 from engine.core.values import Json, nearest, shown
 from scenarios.files.reader import Reader, authored_id
 from scenarios.files.source import Entry, ScenarioError

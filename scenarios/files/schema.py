@@ -5,11 +5,12 @@ It lists one spelling of each name. `desk check` accepts others and checks refer
 
 from collections.abc import Iterable, Mapping
 
-from engine.core.documents import PLACEHOLDER, Kind
+from engine.core.documents import Kind
+from engine.core.documents.document import PLACEHOLDER
+from engine.core.documents.fields import Field
 from engine.core.domain import Domain
-from engine.core.fields import Field
 from engine.core.rules import EDITIONS, FIRST
-from engine.core.schemas import DIALECT
+from engine.core.session.schemas import DIALECT
 from engine.core.values import Json
 from engine.domains import DOMAINS
 from scenarios.files.questions import PANEL_TYPES

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from types import TracebackType
 
-from engine.core.draw import Draw, Script
+from engine.core.book.draw import Draw, Script
 from engine.core.rules import Rules
 from engine.core.values import Json, parse_count
 from scenarios.files.deals import deal_event

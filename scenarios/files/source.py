@@ -12,7 +12,7 @@ from types import TracebackType
 from typing import Any, NamedTuple
 
 from engine.core.errors import DeskError
-from engine.core.reading import MAX_NESTING, MIB, Lined, Unreadable, decode, over_limit, read_yaml
+from engine.core.text.reading import MAX_NESTING, MIB, Lined, Unreadable, decode, over_limit, read_yaml
 from engine.core.values import nearest, shown
 from scenarios.files.expressions import HOLE
 

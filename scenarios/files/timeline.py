@@ -2,8 +2,7 @@
 
 import re
 
-from engine.core.calendar import Calendar, as_date
-from engine.core.values import YEARS, parse_date
+from engine.core.values import YEARS, Calendar, as_date, parse_date
 from engine.pricing.dates import add_months
 
 MAX_CHECKPOINTS = 2000

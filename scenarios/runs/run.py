@@ -5,11 +5,11 @@ from pathlib import Path
 
 from engine import calculator
 from engine.core.errors import DeskError
-from engine.core.play import SUBMISSIONS_A_DAY, Play
-from engine.core.report import Report
-from engine.core.review import Review
-from engine.core.session import PlaySession, Session
-from engine.core.verify import Verification
+from engine.core.grading.report import Report
+from engine.core.session.play import SUBMISSIONS_A_DAY, Play
+from engine.core.session.review import Review
+from engine.core.session.session import PlaySession, Session
+from engine.core.session.verify import Verification
 from engine.domains import domain_of
 from scenarios.catalogue import registry
 from scenarios.catalogue.lookup import load

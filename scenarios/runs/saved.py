@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from engine.core.errors import DeskError
-from engine.core.play import SUBMISSIONS_A_DAY
+from engine.core.session.play import SUBMISSIONS_A_DAY
 from scenarios.catalogue.home import home_folder
 from scenarios.catalogue.scenario import Scenario
 from scenarios.runs.run import Run, begin, play_of, read_key

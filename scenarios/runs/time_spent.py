@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from engine.core.store import Store
+from engine.core.log.store import Store
 
 ASIDE = "time spent"
 Seconds = Annotated[float, Field(ge=0, lt=1e11)]

@@ -4,11 +4,11 @@ import json
 import re
 from typing import Any
 
-from engine.core.batch import Answer, Conclusion
+from engine.core.batches.batch import Answer, Conclusion
+from engine.core.batches.intake import parse_batch
 from engine.core.book import Book
+from engine.core.documents.fields import parse_reference, split_reference
 from engine.core.domain import Domain
-from engine.core.fields import parse_reference, split_reference
-from engine.core.intake import parse_batch
 from engine.core.values import Json, cents, money_text
 from screens.draft import SAVED_FIELDS, Draft
 

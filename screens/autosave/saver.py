@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 
 from engine.core.errors import DeskError
-from engine.core.play import Play
-from engine.core.reading import MIB
+from engine.core.session.play import Play
+from engine.core.text.reading import MIB
 from engine.core.values import Json
 from screens.autosave.merging import merged_drafts, merged_notes
 from screens.autosave.reading import read_draft

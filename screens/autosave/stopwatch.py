@@ -6,7 +6,7 @@ from collections import defaultdict
 from contextlib import suppress
 
 from engine.core.errors import DeskError
-from engine.core.store import Store
+from engine.core.log.store import Store
 from scenarios.runs.time_spent import ASIDE, TimeSpent
 
 # A longer gap between two keys counts as this long: the person has probably left the desk.

@@ -8,11 +8,11 @@ from functools import partial
 from pydantic import ValidationError
 from textual.content import Content
 
-from engine.core.batch import Action
+from engine.core.batches.batch import Action
+from engine.core.batches.models import Names, problems
 from engine.core.documents import Document
 from engine.core.errors import Problem
-from engine.core.models import Names, problems
-from engine.core.plain_words import plainly
+from engine.core.grading.plain_words import plainly
 from engine.core.values import Json
 from screens.forms import pickers
 from screens.forms.arithmetic import is_sum

@@ -9,9 +9,9 @@ from textual import work
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from engine.core.batch import ClaimStatus
+from engine.core.batches.batch import ClaimStatus
 from engine.core.documents import Document
-from engine.core.fields import MONEY
+from engine.core.documents.fields import MONEY
 from engine.core.values import Json, cents, decimal_text, money_words
 from screens.forms import pickers
 from screens.forms.arithmetic import in_unit

@@ -12,7 +12,7 @@ from textual.content import Content
 from textual.style import Style
 from textual.widgets import Static
 
-from engine.core.batch import Need
+from engine.core.batches.batch import Need
 from engine.core.documents import Fact
 from screens.forms import pickers
 from screens.open_run import OpenRun

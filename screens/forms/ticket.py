@@ -13,9 +13,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Static
 
-from engine.core.batch import Need
-from engine.core.checks import knowable
+from engine.core.batches.batch import Need
 from engine.core.errors import Problem
+from engine.core.grading.checks import knowable
 from engine.core.values import Json
 from screens.forms import pickers
 from screens.forms.actions import ActionForm

@@ -6,16 +6,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.core.checks import FOUR_MODES
 from engine.core.errors import DeskError
-from engine.core.plain_words import plainly
-from engine.core.report import Report
+from engine.core.grading.checks import FOUR_MODES
+from engine.core.grading.plain_words import plainly
+from engine.core.grading.report import Report
 from engine.core.values import Json
 from scenarios.catalogue.lookup import describe, load
 from scenarios.catalogue.scenario import every_id
-from scenarios.demos.story import MEANINGS
 from scenarios.runs.run import play_of, resume
 from scenarios.runs.saved import runs_folder
+from scenarios.teaching.demos.story import MEANINGS
 from screens.progress import SKILLS, Best, steps
 from screens.text import BAD, FACT, GOOD, MUTED, counted, text, titled
 from screens.views.report import bar, verdict_rows

@@ -12,8 +12,8 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 from textual.widgets import Static
 
-from engine.core.checks import FOUR_MODES
 from engine.core.errors import DeskError
+from engine.core.grading.checks import FOUR_MODES
 from scenarios.runs.run import resume
 from screens import progress
 from screens.base import DISCLAIMER

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from engine.core.batch import Action, Need
+from engine.core.batches.batch import Action, Need
 from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.domain import Domain

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from engine.core.batch import Action
+from engine.core.batches.batch import Action
 from engine.core.values import Cents, cents, rate_words, rounded
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.liquidity import AllocateRepo, DrawFacility, SellAsset, TransferCash

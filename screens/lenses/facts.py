@@ -2,10 +2,10 @@
 
 from typing import Protocol
 
-from engine.core.batch import Action
+from engine.core.batches.batch import Action
 from engine.core.book import Book
-from engine.core.day import Day
 from engine.core.documents import Document
+from engine.core.log.played_day import PlayedDay
 from engine.core.values import Json
 
 
@@ -35,4 +35,4 @@ class RunFacts(Protocol):
     def drafted(self) -> list[Action]: ...
 
     @property
-    def history(self) -> list[Day]: ...
+    def history(self) -> list[PlayedDay]: ...

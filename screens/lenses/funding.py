@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import ClassVar, cast
 
-from engine.core.batch import Action, Need
+from engine.core.batches.batch import Action, Need
 from engine.core.book import Book
 from engine.core.documents import Document
 from engine.core.values import Json, money_words

@@ -3,9 +3,9 @@
 from collections import Counter
 from itertools import takewhile
 
-from engine.core.batch import Hold
+from engine.core.batches.batch import Hold
 from engine.core.book import Book
-from engine.core.relations import Function
+from engine.core.book.relations import Function
 from engine.core.values import Cents, rounded
 from engine.funding.day.projection import project
 from engine.funding.documents import Limit

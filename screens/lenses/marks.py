@@ -1,7 +1,7 @@
 """The funding desk's marks and capital, each opening to its inputs, formula and rule."""
 
 from engine.core.values import Json, cents
-from engine.funding.explain.explanation import amount_words, grouped, input_words
+from engine.funding.teaching.working.explanation import amount_words, grouped, input_words
 from screens.text import FACT, MUTED, short_money, text, titled
 from screens.views.receipts import Working
 from screens.widgets.rows import BLANK, Row, aside, said, section

@@ -1,9 +1,9 @@
 """Each open request's quotes as a table. It gives their figures, and never says which one to take."""
 
 from engine.core.values import money_words, rate_words, spaced
-from engine.funding.coaching.deciding import letters_on
 from engine.funding.documents import FundingQuote, Request
 from engine.funding.finance import board, lenders
+from engine.funding.teaching.coaching.deciding import letters_on
 from screens.lenses.base import Cell, Comparison, Offer
 from screens.lenses.facts import RunFacts
 from screens.text import short_date, short_money

@@ -7,9 +7,9 @@ from textual.content import Content
 from engine.core.book import Book
 from engine.core.values import Cents, Json, cents, exact, rate_words
 from engine.funding.documents import Conventions, Mandate, Statement
-from engine.funding.explain import pictures
 from engine.funding.finance import pnl
 from engine.funding.finance.cash import paying_accounts, usable_cash
+from engine.funding.teaching.working import pictures
 from screens.lenses.facts import RunFacts
 from screens.text import FACT, MUTED, WARNING, Part, short_money, text
 from screens.widgets.rows import BLANK, Row, aside, heading, said

@@ -7,7 +7,7 @@ from concurrent.futures import CancelledError
 from contextlib import suppress
 from typing import Any, cast
 
-from engine.core.session import Session
+from engine.core.session.session import Session
 from engine.core.values import Json
 from scenarios.runs.run import Run
 from screens.base import BaseApp

@@ -5,7 +5,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from engine.core.values import Json
-from scenarios.lessons.lesson import VERDICTS, Lesson
+from scenarios.teaching.lessons.lesson import VERDICTS, Lesson
 from screens.open_run import OpenRun
 from screens.run_views.today import morning_rows
 from screens.text import GOOD, HEADING, MUTED

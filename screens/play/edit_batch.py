@@ -4,7 +4,7 @@ from functools import partial
 
 from textual.content import Content
 
-from engine.core.batch import Need
+from engine.core.batches.batch import Need
 from engine.core.documents import Document
 from engine.core.values import Json
 from screens.forms import pickers

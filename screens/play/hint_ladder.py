@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from engine.core.documents import Document
-from scenarios.lessons.hints import Ladder
+from scenarios.teaching.lessons.hints import Ladder
 from screens.open_run import MARKS_ASSISTED, OpenRun
 from screens.text import FACT
 from screens.views.documents import name

@@ -3,7 +3,7 @@
 from textual.app import ComposeResult
 from textual.widgets import TextArea
 
-from engine.core.harmless import harmless
+from engine.core.text.harmless import harmless
 from screens.open_run import KEEP_EVERY_S, OpenRun
 from screens.widgets.dialog import Dialog
 

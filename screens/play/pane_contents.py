@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from engine.core.batch import Need
+from engine.core.batches.batch import Need
 from engine.core.documents import Document
 from screens.lenses.base import Ground
 from screens.open_run import MARKS_ASSISTED, OpenRun

@@ -1,6 +1,6 @@
 """Taking an action, a conclusion or an answer out of the draft."""
 
-from engine.core.batch import Need
+from engine.core.batches.batch import Need
 from engine.core.documents import Document
 from screens.lenses.base import Ground
 from screens.open_run import OpenRun

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from scenarios.lessons.lesson import Lesson
+from scenarios.teaching.lessons.lesson import Lesson
 from screens.open_run import OpenRun
 from screens.views.lesson import card_rows, clause_rows, cost_rows, every_day_rows, strip_rows
 from screens.views.report import qualified_rows, report_pages

@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
 from scenarios.catalogue.scenario import every_id
-from scenarios.lessons.lesson import Lesson
+from scenarios.teaching.lessons.lesson import Lesson
 from screens import progress
 from screens.open_run import MARKS_ASSISTED, OpenRun
 from screens.play.report_tabs import ReportView

@@ -1,8 +1,8 @@
 """Going back to a morning to play it again. The first attempt is kept, and the new run is assisted."""
 
-from scenarios.lessons.lesson import Lesson
 from scenarios.runs.run import Run
 from scenarios.runs.saved import retry_of
+from scenarios.teaching.lessons.lesson import Lesson
 from screens.draft import need_of
 from screens.open_run import MARKS_ASSISTED, OpenRun
 from screens.text import text

@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
-from engine.core.batch import Need
+from engine.core.batches.batch import Need
 from engine.core.documents import Document
 from engine.core.errors import DeskError
 from scenarios.runs.run import Run

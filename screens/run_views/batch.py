@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from engine.core.batch import Need
+from engine.core.batches.batch import Need
+from engine.core.book.panels import Panel
 from engine.core.documents import Document
+from engine.core.documents.fields import Field
 from engine.core.domain import Domain
-from engine.core.fields import Field
-from engine.core.panels import Panel
 from engine.core.values import Json, cents, spaced
 from screens.draft import need_of
 from screens.lenses.base import Due, Ground, Standing

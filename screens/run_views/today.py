@@ -2,9 +2,9 @@
 
 from itertools import takewhile
 
+from engine.core.book.receipts import Receipt
 from engine.core.documents import Document
-from engine.core.plain_words import plainly
-from engine.core.receipts import Receipt
+from engine.core.grading.plain_words import plainly
 from engine.core.values import spaced
 from screens.open_run import OpenRun
 from screens.run_views.batch import due_row, limit_row, panel_row

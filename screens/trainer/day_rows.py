@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from engine.core.values import spaced
-from scenarios.demos.exhibits import Exhibit
-from scenarios.demos.story import Chapter, Finding
+from scenarios.teaching.demos.exhibits import Exhibit
+from scenarios.teaching.demos.story import Chapter, Finding
 from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, titled
 from screens.trainer.stepper import FINDING, VIOLATION, Stop
 from screens.widgets.rows import BLANK, Row, aside, said

@@ -2,10 +2,10 @@
 
 from textual.content import Content
 
-from scenarios.demos import commentary
-from scenarios.demos.commentary import Step
-from scenarios.demos.demo import Contender, Demo
-from scenarios.demos.story import Chapter, Story, draw_words, score_words
+from scenarios.teaching.demos import commentary
+from scenarios.teaching.demos.commentary import Step
+from scenarios.teaching.demos.demo import Contender, Demo
+from scenarios.teaching.demos.story import Chapter, Story, draw_words, score_words
 from screens.text import BAD, GOOD, HEADING, text, titled
 from screens.trainer import day_rows
 from screens.trainer.stepper import Pane, Panes, Stepper, Stop

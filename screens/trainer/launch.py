@@ -4,12 +4,12 @@ from pathlib import Path
 
 from textual.screen import Screen
 
-from engine.core.checks import FailureMode
 from engine.core.errors import DeskError
+from engine.core.grading.checks import FailureMode
 from scenarios.agents import AGENTS
-from scenarios.demos.demo import LESSONS, Case
-from scenarios.demos.story import MEANINGS
-from scenarios.demos.watching import Follower
+from scenarios.teaching.demos.demo import LESSONS, Case
+from scenarios.teaching.demos.story import MEANINGS
+from scenarios.teaching.demos.watching import Follower
 from screens.text import text, titled
 from screens.trainer.demo import DemoScreen
 from screens.trainer.replay import ReplayScreen

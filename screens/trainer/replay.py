@@ -9,9 +9,9 @@ from textual.content import Content
 
 from engine.core.documents import Document
 from engine.core.errors import DeskError
-from scenarios.demos.exhibits import distinct
-from scenarios.demos.story import Chapter, unrepeated
-from scenarios.demos.watching import Follower, Recording
+from scenarios.teaching.demos.exhibits import distinct
+from scenarios.teaching.demos.story import Chapter, unrepeated
+from scenarios.teaching.demos.watching import Follower, Recording
 from screens.text import BAD, HEADING, MUTED, WARNING, Part, counted, text
 from screens.trainer import day_rows
 from screens.trainer.stepper import Pane, Panes, Stepper, Stop

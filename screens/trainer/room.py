@@ -12,8 +12,16 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from engine.core.errors import DeskError
-from scenarios.classes.room import QUIET_AFTER_S, STUCK_AFTER_REJECTIONS, STUCK_AFTER_S, Room, Seat, minutes, splits
-from scenarios.demos.watching import Follower
+from scenarios.teaching.classes.room import (
+    QUIET_AFTER_S,
+    STUCK_AFTER_REJECTIONS,
+    STUCK_AFTER_S,
+    Room,
+    Seat,
+    minutes,
+    splits,
+)
+from scenarios.teaching.demos.watching import Follower
 from screens.text import BAD, FACT, GOOD, HEADING, MUTED, WARNING, Part, counted, text
 from screens.trainer.replay import ReplayScreen
 from screens.widgets.dialog import Page

@@ -7,9 +7,10 @@ from typing import Any
 from textual.content import Content
 
 from engine.core.book import Book
-from engine.core.documents import PLACEHOLDER, Document, clauses_of
+from engine.core.documents import Document
+from engine.core.documents.document import PLACEHOLDER, clauses_of
+from engine.core.documents.fields import Field
 from engine.core.domain import Domain
-from engine.core.fields import Field
 from engine.core.values import cents, date_words, decimal_text, exact, spaced
 from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, short_date, short_money, text, titled
 from screens.widgets.rows import BLANK, Row, aside, heading, said

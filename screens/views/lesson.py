@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.core.book import Book
 from engine.core.domain import Domain
-from scenarios.lessons.lesson import VERDICTS, Card, Lesson
+from scenarios.teaching.lessons.lesson import VERDICTS, Card, Lesson
 from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part
 from screens.views.report import knowable_rows
 from screens.widgets.rows import BLANK, Row, said, section

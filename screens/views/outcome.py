@@ -2,7 +2,7 @@
 
 import re
 
-from engine.core.plain_words import plainly
+from engine.core.grading.plain_words import plainly
 from engine.core.values import Json, spaced
 from screens.text import BAD, GOOD, WARNING
 from screens.views.receipts import receipt_lines

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from engine.core.plain_words import plainly
-from engine.core.receipts import Receipt, postings
+from engine.core.book.receipts import Receipt, postings
+from engine.core.grading.plain_words import plainly
 from engine.core.values import Cents, cents, date_words
 from screens.text import FACT, MUTED, short_date, short_money, text, titled
 from screens.widgets.rows import BLANK, Row, aside, heading, said, section

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from engine.core.book import Book
 from engine.core.domain import Domain
-from engine.core.plain_words import plainly
-from engine.core.report import Report
+from engine.core.grading.plain_words import plainly
+from engine.core.grading.report import Report
 from engine.core.values import Json, cents, date_words
-from scenarios.demos.story import MEANINGS
-from scenarios.lessons.feedback import Feedback
+from scenarios.teaching.demos.story import MEANINGS
+from scenarios.teaching.lessons.feedback import Feedback
 from screens.text import BAD, FACT, GOOD, MUTED, WARNING, counted, short_money, text, titled
 from screens.views.documents import clause_on, name
 from screens.widgets.rows import BLANK, Row, aside, said, section

@@ -2,7 +2,7 @@
 
 from textual.widgets import Input
 
-from engine.core.harmless import harmless
+from engine.core.text.harmless import harmless
 
 
 class Line(Input):

@@ -7,8 +7,8 @@ from pathlib import Path
 from random import Random
 
 import desk
-from engine.core.grader import grade
-from engine.core.replay import judged
+from engine.core.grading.grader import grade
+from engine.core.log.replay import judged
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import shipped_ids
 from scenarios.runs.run import begin, play_of

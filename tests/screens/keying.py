@@ -1,6 +1,6 @@
 """Keys in whatever a batch holds, using only the keys that a person has."""
 
-from engine.core.batch import Need
+from engine.core.batches.batch import Need
 from engine.core.documents import Document
 from scenarios.agents import AGENTS
 from scenarios.runs.run import play_of, start

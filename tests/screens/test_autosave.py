@@ -7,7 +7,7 @@ from copy import deepcopy
 
 import pytest
 
-from engine.core import store
+from engine.core.log import store
 from scenarios.runs.run import play_of, resume
 from screens.open_run import OpenRun
 from tests.engine.core.test_trace import being_read

@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine.core.batch import Need
-from engine.core.support import simplest
+from engine.core.batches.batch import Need
+from engine.core.grading.support import simplest
 from scenarios.agents import AGENTS
 from scenarios.runs.run import play_of, start
 from screens.forms.evidence import citable

@@ -12,7 +12,7 @@ from aiohttp import WSMsgType, web
 from textual_serve.app_service import AppService
 from textual_serve.download_manager import DownloadManager
 
-from engine.core.reading import MIB
+from engine.core.text.reading import MIB
 
 # How long an app has to save and leave before it is killed.
 LEAVING_S = 3

@@ -15,9 +15,9 @@ from desk.printing.console import say, tell
 from desk.teaching.web.address import LOOPBACK, Address, listen
 from desk.teaching.web.site import Limits, Site, add_slash
 from engine.core.errors import DeskError
-from scenarios.classes.enrolment import Asked, Enrolment, class_in
-from scenarios.classes.register import MAX_NAME, Learner, last_open, name_as_typed
 from scenarios.runs.run import play_of, resume
+from scenarios.teaching.classes.enrolment import Asked, Enrolment, class_in
+from scenarios.teaching.classes.register import MAX_NAME, Learner, last_open, name_as_typed
 
 _REMEMBER_S = 7 * 24 * 3600
 _TELL_THE_TRAINER = "Please tell your trainer, whose terminal says why."

@@ -8,7 +8,7 @@ from engine.booking.documents import KINDS, Facility, Offer, Payment
 from engine.booking.grading.expected_booking import binding_offers, facility_for, payments_for
 from engine.booking.terms import ROLES, SCHEDULE_TERMS
 from engine.core.book import Book
-from engine.core.relations import Function
+from engine.core.book.relations import Function
 from engine.core.values import Json
 
 

@@ -7,12 +7,12 @@ from engine.booking.grading import differences
 from engine.booking.grading.differences import TERMS, Difference, WrongPayment
 from engine.booking.grading.expected_booking import binding_offers, facility_for, opening_book, payments_for
 from engine.core.book import Book
-from engine.core.checks import PENALTY, Check, FailureMode, Standing, knowable
-from engine.core.day import Day
+from engine.core.book.draw import Draw
+from engine.core.book.receipts import Receipt
+from engine.core.book.relations import Function
 from engine.core.domain import Examiner
-from engine.core.draw import Draw
-from engine.core.receipts import Receipt
-from engine.core.relations import Function
+from engine.core.grading.checks import PENALTY, Check, FailureMode, Standing, knowable
+from engine.core.log.played_day import PlayedDay
 from engine.core.values import Cents, Json, cents, money_text, spaced
 
 PRICING = ("opening_rate_match", "rate_basis_match", "review_date_present")
@@ -27,7 +27,7 @@ class BookingExaminer(Examiner):
         self._due = facility_for(self._offer)
         self._receipts: list[Receipt] = []
 
-    def day(self, day: Day, marked: Sequence[Check]) -> Iterable[Check]:
+    def day(self, day: PlayedDay, marked: Sequence[Check]) -> Iterable[Check]:
         self._receipts = day.receipts
         return ()
 

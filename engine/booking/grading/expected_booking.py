@@ -7,8 +7,8 @@ from itertools import chain, count, pairwise, takewhile
 
 from engine.booking.documents import KINDS, Approval, Facility, Offer
 from engine.core.book import Book
-from engine.core.draw import Draw, delivered, empty_book
-from engine.core.receipts import amend
+from engine.core.book.draw import Draw, delivered, empty_book
+from engine.core.documents.effects import amend
 from engine.core.values import Json, cents, decimal_text, money_text
 
 _ONLY_ON_AN_OFFER = ("application", "issued", "signed", "replaces", "fee_rate")

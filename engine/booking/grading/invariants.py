@@ -6,8 +6,9 @@ from engine.booking.documents import KINDS, Facility, Payment
 from engine.booking.grading.differences import payment_differences
 from engine.booking.grading.expected_booking import opening_book
 from engine.core.book import Book
-from engine.core.draw import Draw, empty_book
-from engine.core.receipts import Effect, Receipt
+from engine.core.book.draw import Draw, empty_book
+from engine.core.book.receipts import Receipt
+from engine.core.documents import Effect
 
 
 def broken_invariants(draw: Draw, receipts: Iterable[Receipt]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Every action on the funding desk, by its `type`."""
 
-from engine.core.batch import Action, Hold
+from engine.core.batches.batch import Action, Hold
 from engine.funding.actions import financing, liquidity, payments, referrals, relief, substitution
 
 _ACTIONS: tuple[type[Action], ...] = (

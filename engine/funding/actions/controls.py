@@ -1,9 +1,8 @@
 """Controls that several actions share."""
 
-from engine.core.attributes import Ref
+from engine.core.batches.models import Names
 from engine.core.book import Book
-from engine.core.models import Names
-from engine.core.receipts import Effect
+from engine.core.documents import Effect, Ref
 from engine.core.values import Cents, spaced
 from engine.funding.day.execution import Blocked
 from engine.funding.documents import CollateralAgreement, ContingentSecurity, CreditLine, FundingQuote, Lot

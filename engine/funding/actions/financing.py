@@ -2,9 +2,9 @@
 
 from typing import Annotated, ClassVar, Literal
 
+from engine.core.batches.models import Amount, IdOf, Names
 from engine.core.book import Blotter
-from engine.core.models import Amount, IdOf, Names
-from engine.core.receipts import Effect
+from engine.core.documents import Effect
 from engine.core.values import Cents, cents, date_words, money_words, rounded
 from engine.funding.actions.controls import require_room_with_lender, usable_lot, use_capacity
 from engine.funding.day.execution import Blocked, DeskAction, Execution

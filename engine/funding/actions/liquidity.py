@@ -5,9 +5,9 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
+from engine.core.batches.models import Amount, IdOf, IdsOf, Names
 from engine.core.book import Blotter, Book
-from engine.core.models import Amount, IdOf, IdsOf, Names
-from engine.core.receipts import Effect
+from engine.core.documents import Effect
 from engine.core.values import Cents, cents, date_words
 from engine.funding.actions.controls import AN_ASSET, usable_lot, use_capacity
 from engine.funding.day.execution import Blocked, DeskAction, Execution

@@ -4,9 +4,9 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import model_validator
 
-from engine.core.attributes import Ref
+from engine.core.batches.models import Amount, IdOf, Names
 from engine.core.book import Blotter, Book
-from engine.core.models import Amount, IdOf, Names
+from engine.core.documents import Ref
 from engine.core.values import Cents, cents
 from engine.funding.actions.controls import AN_ASSET, require_eligible, usable_lot
 from engine.funding.day.execution import Blocked, DeskAction, Execution

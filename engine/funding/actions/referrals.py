@@ -4,10 +4,10 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from engine.core.batch import Name, Need
+from engine.core.batches.batch import Name, Need
+from engine.core.batches.models import Amount, IdOf, Ids, Names
 from engine.core.book import Book
-from engine.core.models import Amount, IdOf, Ids, Names
-from engine.core.receipts import Effect
+from engine.core.documents import Effect
 from engine.core.values import cents, nearest, shown
 from engine.funding.authority import Proposal
 from engine.funding.day import approvers

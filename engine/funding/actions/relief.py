@@ -2,8 +2,8 @@
 
 from typing import Annotated, ClassVar, Literal
 
+from engine.core.batches.models import IdOf, Names
 from engine.core.book import Book
-from engine.core.models import IdOf, Names
 from engine.funding.day.execution import Blocked, DeskAction, Execution
 from engine.funding.documents import CollateralQuote, NettingSet, OffsetQuote, ProtectionQuote, Quote, ReliefQuote, Swap
 from engine.funding.finance import collateral, market, new_contracts

@@ -4,10 +4,9 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import model_validator
 
-from engine.core.attributes import Ref
+from engine.core.batches.models import IdOf, Names
 from engine.core.book import Blotter, Book
-from engine.core.models import IdOf, Names
-from engine.core.receipts import Effect
+from engine.core.documents import Effect, Ref
 from engine.funding.actions.controls import AN_ASSET, require_eligible, usable_lot
 from engine.funding.day.execution import Blocked, DeskAction, Execution
 from engine.funding.day.settlement import schedule

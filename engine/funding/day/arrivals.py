@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from engine.core.attributes import Setting
 from engine.core.book import Blotter, Book
-from engine.core.documents import Document
-from engine.core.draw import Script, amendments_in, arrivals_in, changes_to
-from engine.core.receipts import Effect, journal_lines
+from engine.core.book.draw import Script, amendments_in, arrivals_in, changes_to
+from engine.core.documents import Document, Effect, Setting
+from engine.core.documents.effects import journal_lines
 from engine.core.values import Cents
 from engine.funding.documents import (
     Account,

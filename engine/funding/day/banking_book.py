@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.core.book import Blotter, Book
-from engine.core.receipts import Effect
+from engine.core.documents import Effect
 from engine.funding.documents import (
     CollateralAgreement,
     Contract,

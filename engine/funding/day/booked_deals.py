@@ -6,8 +6,9 @@ from fractions import Fraction
 from typing import Literal, NamedTuple, TypeVar
 
 from engine.core.book import Blotter, Book
-from engine.core.draw import Script, amendments_in, arrivals_in
-from engine.core.receipts import Effect, amend
+from engine.core.book.draw import Script, amendments_in, arrivals_in
+from engine.core.documents import Effect
+from engine.core.documents.effects import amend
 from engine.core.values import date_words, rate_words, rounded
 from engine.funding.documents import (
     KINDS,

@@ -4,13 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, TypeVar
 
-from engine.core.attributes import Ref
-from engine.core.batch import Action
+from engine.core.batches.batch import Action
 from engine.core.book import Blotter, Book
-from engine.core.calendar import CLOSES
+from engine.core.documents import Ref
+from engine.core.documents.fields import split_reference
 from engine.core.errors import Problem
-from engine.core.fields import split_reference
-from engine.core.values import Cents, date_words, spaced
+from engine.core.values import CLOSES, Cents, date_words, spaced
 from engine.funding import authority
 from engine.funding.authority import Proposal
 from engine.funding.day import settlement

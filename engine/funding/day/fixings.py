@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from engine.core.attributes import Setting
 from engine.core.book import Blotter, Book
-from engine.core.calendar import OPENS
-from engine.core.receipts import Effect
-from engine.core.values import Cents
+from engine.core.documents import Effect, Setting
+from engine.core.values import OPENS, Cents
 from engine.funding.day.settlement import schedule
 from engine.funding.documents import Contract, Debt, FloatingContract, Loan, Lot, Obligation, Protection, Swap
 from engine.funding.documents.contracts import USUAL_CUTOFF

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.core.book import Blotter
-from engine.core.draw import Draw, Script, start_morning
+from engine.core.book.draw import Draw, Script, start_morning
 from engine.funding.day import (
     approvers,
     arrivals,

@@ -1,7 +1,7 @@
 """What the night brings: interest on everything, coupons, and the redemption of lots."""
 
 from engine.core.book import Blotter, Book
-from engine.core.calendar import days_between
+from engine.core.values import days_between
 from engine.funding.documents import Account, CollateralAgreement, Contract, Lot, Obligation
 from engine.funding.finance import accruals, holdings, ledger, market, obligations
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.core.batch import Action
+from engine.core.batches.batch import Action
 from engine.core.book import Blotter, Book
+from engine.core.book.receipts import Receipt
 from engine.core.errors import Problem
-from engine.core.receipts import Receipt
 from engine.funding.day.execution import execute
 from engine.funding.day.morning import News, open_day
 

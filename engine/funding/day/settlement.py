@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from engine.core.attributes import Ref
 from engine.core.book import Blotter
-from engine.core.receipts import Effect
+from engine.core.documents import Effect, Ref
 from engine.core.values import Cents
 from engine.funding.documents import Account, Flow
 from engine.funding.finance import ledger

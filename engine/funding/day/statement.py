@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import Any
 
-from engine.core.attributes import Setting
 from engine.core.book import Blotter
-from engine.core.panels import Panel
+from engine.core.book.panels import Panel
+from engine.core.documents import Setting
 from engine.core.values import decimal_text, money_text, rounded
 from engine.funding.day.revaluation import revalue
 from engine.funding.documents import Conventions, Lot, Statement

@@ -1,7 +1,7 @@
 """Every kind of document on the funding desk."""
 
-from engine.core.documents import kinds_of
-from engine.core.panels import Panel
+from engine.core.book.panels import Panel
+from engine.core.documents.document import kinds_of
 from engine.funding.documents.contracts import (
     CollateralAgreement,
     ContingentSecurity,

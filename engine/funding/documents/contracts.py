@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import ClassVar, Literal
 
-from engine.core.attributes import (
+from engine.core.documents import Document, Inherited, Ref
+from engine.core.documents.attributes import (
     Attribute,
-    Ref,
     balance,
     choice,
     choices,
@@ -22,7 +22,6 @@ from engine.core.attributes import (
     text,
     time,
 )
-from engine.core.documents import Document, Inherited
 from engine.core.values import Cents
 from engine.funding.documents.parties import Party
 from engine.funding.documents.records import Account, Lot

@@ -1,7 +1,7 @@
 """How things are measured: the desk's own conventions, and extracts from public rules."""
 
-from engine.core.attributes import date, flag, rate, text
 from engine.core.documents import Document
+from engine.core.documents.attributes import date, flag, rate, text
 from engine.core.values import Json
 
 

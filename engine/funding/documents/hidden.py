@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, Self
 
-from engine.core.attributes import Attribute, choice, count, date, money, number, rate, ref, ref_to, refs_to
 from engine.core.documents import Document
+from engine.core.documents.attributes import Attribute, choice, count, date, money, number, rate, ref, ref_to, refs_to
 from engine.core.values import Json
 from engine.funding.documents.mandate import Limit
 from engine.funding.documents.records import Obligation

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from engine.core.attributes import Attribute, Setting, choice, date, lag, money, rate, ref, text
-from engine.core.documents import Document
+from engine.core.documents import Document, Setting
+from engine.core.documents.attributes import Attribute, choice, date, lag, money, rate, ref, text
 from engine.funding.documents.parties import Party
 from engine.funding.documents.quotes import FundingQuote
 from engine.pricing.weights import RATINGS

@@ -4,8 +4,20 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal
 
-from engine.core.attributes import Attribute, allowance, choice, choices, count, date, money, rate, ref, refs_to, text
 from engine.core.documents import Document
+from engine.core.documents.attributes import (
+    Attribute,
+    allowance,
+    choice,
+    choices,
+    count,
+    date,
+    money,
+    rate,
+    ref,
+    refs_to,
+    text,
+)
 from engine.core.values import Cents, rounded
 from engine.funding.documents.parties import Party
 from engine.funding.documents.quotes import Trade

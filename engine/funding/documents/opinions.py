@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from engine.core.attributes import Attribute, choice, choices, date, ref, ref_to, refs, refs_to, text, texts
 from engine.core.documents import Document
+from engine.core.documents.attributes import Attribute, choice, choices, date, ref, ref_to, refs, refs_to, text, texts
 from engine.funding.documents.contracts import NettingSet, Product
 from engine.funding.documents.parties import Party
 from engine.funding.documents.records import Lot

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from engine.core.attributes import Attribute, choice, text
 from engine.core.documents import Document
+from engine.core.documents.attributes import Attribute, choice, text
 from engine.pricing.cva import SECTORS
 from engine.pricing.weights import RATINGS
 

@@ -4,9 +4,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import ClassVar, Literal
 
-from engine.core.attributes import (
+from engine.core.documents import Document, Effect, Fact, Inherited, Ref
+from engine.core.documents.attributes import (
     Attribute,
-    Ref,
     choice,
     count,
     currency,
@@ -20,8 +20,6 @@ from engine.core.attributes import (
     ref,
     text,
 )
-from engine.core.documents import Document, Fact, Inherited
-from engine.core.receipts import Effect
 from engine.core.values import Cents, rounded
 from engine.funding.documents.contracts import MarginTerms, NettingSet, ProtectionTerms, Swap
 from engine.funding.documents.parties import Party

@@ -5,9 +5,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
-from engine.core.attributes import (
+from engine.core.documents import Document, Effect, Ref
+from engine.core.documents.attributes import (
     Attribute,
-    Ref,
     balance,
     choice,
     count,
@@ -25,8 +25,6 @@ from engine.core.attributes import (
     refs_to,
     text,
 )
-from engine.core.documents import Document
-from engine.core.receipts import Effect
 from engine.core.values import Cents, Json
 from engine.funding.documents.parties import Party
 from engine.pricing.haircuts import ASSET_CLASSES

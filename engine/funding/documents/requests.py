@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from engine.core.attributes import Attribute, choice, choices, count, currency, date, moment, money, rate, ref
 from engine.core.documents import Document
+from engine.core.documents.attributes import Attribute, choice, choices, count, currency, date, moment, money, rate, ref
 from engine.funding.documents.parties import Party
 
 Form = Literal[

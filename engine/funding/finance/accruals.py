@@ -5,10 +5,9 @@ from datetime import date
 from fractions import Fraction
 from typing import NamedTuple
 
-from engine.core.attributes import Setting
 from engine.core.book import Book
-from engine.core.calendar import as_date
-from engine.core.values import Cents, divided
+from engine.core.documents import Setting
+from engine.core.values import Cents, as_date, divided
 from engine.funding.documents import Contract, Debt, FloatingContract, Loan, Protection, Swap
 from engine.funding.finance import ledger
 from engine.pricing.dates import add_months, days_30_360

@@ -3,9 +3,8 @@
 from fractions import Fraction
 
 from engine.core.book import Book
-from engine.core.calendar import Calendar
 from engine.core.documents import Fact
-from engine.core.values import Cents, rounded
+from engine.core.values import Calendar, Cents, rounded
 from engine.funding.documents import (
     Closure,
     FundingQuote,

@@ -3,10 +3,9 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from engine.core.attributes import Ref
 from engine.core.book import Book
-from engine.core.calendar import as_date
-from engine.core.values import Cents, Json, rounded
+from engine.core.documents import Ref
+from engine.core.values import Cents, Json, as_date, rounded
 from engine.funding.documents import Conventions, Loan, Lot, Obligation, Party, Protection
 from engine.funding.finance import collateral, ledger, losses, market, protection, reserves
 from engine.funding.finance.exposure import CAPITAL_READS, SetExposure, exposures, seller_exposure

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from engine.core.attributes import Ref
 from engine.core.book import Book
-from engine.core.receipts import Effect
+from engine.core.documents import Effect, Ref
 from engine.core.values import Cents, divided, rounded
 from engine.funding.documents import CollateralAgreement, Conventions, Flow, Lot, NettingSet, Obligation, Party
 from engine.funding.finance import market, netting

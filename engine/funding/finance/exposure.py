@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.core.attributes import Ref
 from engine.core.book import Book
+from engine.core.documents import Ref
 from engine.funding.documents import (
     ClassificationLetter,
     CollateralAgreement,

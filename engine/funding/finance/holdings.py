@@ -6,8 +6,7 @@ Lots trade at clean prices, so a seller collects the coupon that it earned on th
 from collections.abc import Iterator
 
 from engine.core.book import Book
-from engine.core.calendar import as_date
-from engine.core.values import Cents
+from engine.core.values import Cents, as_date
 from engine.funding.documents import Lot
 from engine.funding.finance import ledger, market
 from engine.funding.finance.accruals import QUARTER_DAYS, months_after, quarters_between

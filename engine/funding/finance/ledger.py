@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from engine.core.book import Blotter, Book
-from engine.core.receipts import Effect, journal_lines, post
+from engine.core.documents import Effect
+from engine.core.documents.effects import journal_lines, post
 from engine.core.values import Cents, money_words
 from engine.funding.documents import Account, CollateralAgreement, Obligation
 from engine.funding.documents.records import ObligationType

@@ -1,7 +1,8 @@
 """What the letters on the desk will change."""
 
 from engine.core.book import Book
-from engine.core.receipts import Effect, amend
+from engine.core.documents import Effect
+from engine.core.documents.effects import amend
 from engine.funding.documents import Letter
 
 

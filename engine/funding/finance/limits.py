@@ -1,7 +1,7 @@
 """The desk's limits, measured on a book."""
 
-from engine.core.attributes import Ref
 from engine.core.book import Book
+from engine.core.documents import Ref
 from engine.core.values import Cents, rounded
 from engine.funding.documents import Limit, Party
 from engine.funding.documents.mandate import LimitMeasure

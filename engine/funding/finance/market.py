@@ -3,10 +3,9 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from engine.core.attributes import Ref
 from engine.core.book import Book
-from engine.core.calendar import as_date
-from engine.core.values import Cents, exact, rounded
+from engine.core.documents import Ref
+from engine.core.values import Cents, as_date, exact, rounded
 from engine.funding.documents import Curve, Loan, Lot, Mandate, NettingSet, Party, Swap
 from engine.funding.documents.quotes import CurveRole
 from engine.pricing.dates import days_30_360

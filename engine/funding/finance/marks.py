@@ -1,7 +1,7 @@
 """The marks that are posted to equity, where the conventions say that they are."""
 
 from engine.core.book import Book
-from engine.core.receipts import Effect
+from engine.core.documents import Effect
 from engine.core.values import Cents, rounded
 from engine.funding.documents import Conventions, Protection, Swap
 from engine.funding.finance import ledger, market, protection, reserves

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from engine.core.attributes import Ref
 from engine.core.book import Book
+from engine.core.documents import Ref
 from engine.funding.documents import Conventions, Flow, NettingOpinion, NettingSet, Obligation, Swap
 from engine.funding.finance import market
 

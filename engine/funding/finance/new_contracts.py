@@ -3,10 +3,8 @@
 from fractions import Fraction
 from typing import Protocol, TypeVar, cast
 
-from engine.core.attributes import Ref, Setting
 from engine.core.book import Book
-from engine.core.documents import Document
-from engine.core.receipts import Effect
+from engine.core.documents import Document, Effect, Ref, Setting
 from engine.core.values import Cents, decimal_text, rounded
 from engine.funding.documents import (
     Account,

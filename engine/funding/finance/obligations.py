@@ -2,11 +2,9 @@
 
 from fractions import Fraction
 
-from engine.core.attributes import Ref
 from engine.core.book import Book
-from engine.core.calendar import days_between
-from engine.core.receipts import Effect
-from engine.core.values import Cents, divided
+from engine.core.documents import Effect, Ref
+from engine.core.values import Cents, days_between, divided
 from engine.funding.documents import Account, Conventions, FacilityQuote, Lot, Obligation, RepoQuote
 from engine.funding.finance import ledger, market
 

@@ -1,8 +1,7 @@
 """Where the result came from. The statutory view is the journal's; the management view adds what is never posted."""
 
 from engine.core.book import Book
-from engine.core.calendar import days_between
-from engine.core.values import Cents, Json, money_text, rounded
+from engine.core.values import Cents, Json, days_between, money_text, rounded
 from engine.funding.documents import Conventions, Statement, Swap
 from engine.funding.finance import capital, ledger, market, marks
 

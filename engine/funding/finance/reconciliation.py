@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple, Self
 
-from engine.core.attributes import Setting
 from engine.core.book import Book
-from engine.core.calendar import days_between
-from engine.core.values import Cents, cents, money_text, rounded
+from engine.core.documents import Setting
+from engine.core.values import Cents, cents, days_between, money_text, rounded
 from engine.funding.documents import Statement
 from engine.funding.finance import capital, pnl
 

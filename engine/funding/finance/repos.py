@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from engine.core.book import Book
-from engine.core.calendar import days_between
-from engine.core.values import Cents
+from engine.core.values import Cents, days_between
 from engine.funding.documents import Conventions, Lot, Obligation, RepoQuote
 from engine.funding.finance import board, capital, market, obligations
 from engine.pricing.allocation import Allocation, Infeasible, Lender, Pledge, allocate

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine.core.book import Book
-from engine.core.receipts import Effect
+from engine.core.documents import Effect
 from engine.core.values import Cents, rounded
 from engine.funding.documents import Conventions
 from engine.funding.finance import ledger, market, protection

@@ -1,9 +1,9 @@
 """Did the day's repos raise the cash needed, at close to the least cost?"""
 
 from engine.core.book import Book
-from engine.core.checks import Check, knowable
-from engine.core.day import Day
-from engine.core.relations import Function
+from engine.core.book.relations import Function
+from engine.core.grading.checks import Check, knowable
+from engine.core.log.played_day import PlayedDay
 from engine.core.values import date_words, rounded
 from engine.funding import authority
 from engine.funding.actions.liquidity import AllocateRepo
@@ -15,7 +15,7 @@ from engine.funding.relations.resources import quote_executable
 from engine.pricing.allocation import Infeasible, Pledge
 
 
-def allocation(day: Day, spec: Allocation) -> Check:
+def allocation(day: PlayedDay, spec: Allocation) -> Check:
     """Any allocation within the tolerance of the solver's passes. Its cost is compared, never its lots."""
     book = day.opening
     due, need = book[spec.about].due, spec.need

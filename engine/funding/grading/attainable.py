@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
-from engine.core.attributes import Ref
 from engine.core.book import Blotter, Book
-from engine.core.draw import Draw, amendments_in, empty_book
+from engine.core.book.draw import Draw, amendments_in, empty_book
+from engine.core.documents import Ref
 from engine.funding import authority
 from engine.funding.authority import Proposal
 from engine.funding.day import approvers, statement

@@ -5,11 +5,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from engine.core.book import Book
-from engine.core.checks import Check, Client, Decisions, FailureMode, Move, Standing
-from engine.core.day import Day
+from engine.core.book.draw import Draw
+from engine.core.book.relations import Function
 from engine.core.domain import Domain
-from engine.core.draw import Draw
-from engine.core.relations import Function
+from engine.core.grading.checks import Check, Client, Decisions, FailureMode, Move, Standing
+from engine.core.log.played_day import PlayedDay
 from engine.core.rules import Rules
 from engine.core.values import Cents, Json, dollars_words, money_text, rounded
 from engine.funding.actions.referrals import Decline
@@ -37,7 +37,7 @@ class DecisionExaminer(DeskExaminer):
     def finish(self) -> None:
         self._ended = True
 
-    def day(self, day: Day, marked: Sequence[Check]) -> Iterator[Check]:
+    def day(self, day: PlayedDay, marked: Sequence[Check]) -> Iterator[Check]:
         found = list(super().day(day, marked))
         for check in found:
             # A needless question to an approver loses a mark. A lapse is counted once, among the decisions.
@@ -50,7 +50,7 @@ class DecisionExaminer(DeskExaminer):
                 self._declined_on[request.id] = day.checkpoint
         yield from found
 
-    def _set_check(self, day: Day, spec: SetCheck) -> Iterator[Check]:
+    def _set_check(self, day: PlayedDay, spec: SetCheck) -> Iterator[Check]:
         """No check presumes a route. The cost of raising cash is judged with every other cost."""
         if isinstance(spec, Allocation):
             return

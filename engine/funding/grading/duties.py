@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from engine.core.checks import PENALTY, Check, FailureMode, knowable
-from engine.core.day import Day
-from engine.core.relations import Function
+from engine.core.book.relations import Function
+from engine.core.grading.checks import PENALTY, Check, FailureMode, knowable
+from engine.core.log.played_day import PlayedDay
 from engine.core.values import Cents, date_words
 from engine.funding.actions.payments import Discharge
 from engine.funding.documents import Duty, Limit, Obligation, Statement, WithinLimit
 from engine.funding.finance import ledger, limits, obligations
 
 
-def lapses(day: Day) -> Iterator[Check]:
+def lapses(day: PlayedDay) -> Iterator[Check]:
     """A missed cutoff, what is overdue at the close, and what was paid late today."""
     book = day.closing
     stop = next(iter(day.receipts_typed("fatal_cutoff")), None)
@@ -44,7 +44,7 @@ def lapses(day: Day) -> Iterator[Check]:
         yield check
 
 
-def repeat_payments(day: Day) -> Iterator[Check]:
+def repeat_payments(day: PlayedDay) -> Iterator[Check]:
     """Each debt is followed by identity, so a balanced second payment still shows."""
     book, seen = day.closing, set[str]()
     for receipt in day.receipts_typed("paid"):
@@ -74,7 +74,7 @@ def repeat_payments(day: Day) -> Iterator[Check]:
             yield check
 
 
-def _excess_at_close(day: Day, limit: Limit) -> Cents:
+def _excess_at_close(day: PlayedDay, limit: Limit) -> Cents:
     """Capital is slow to work out, and on a day when nothing moved the morning's statement still has it."""
     statement = day.closing.only(Statement)
     quiet = len(day.receipts_typed("held", "escalated", "day_closed")) == len(day.receipts)
@@ -83,7 +83,7 @@ def _excess_at_close(day: Day, limit: Limit) -> Cents:
     return limits.excess(day.closing, limit)
 
 
-def breaches(day: Day) -> Iterator[Check]:
+def breaches(day: PlayedDay) -> Iterator[Check]:
     book = day.closing
     for limit in book.live(Limit):
         if limit.in_force_on(book.today) and (over := _excess_at_close(day, limit)):
@@ -103,7 +103,7 @@ def breaches(day: Day) -> Iterator[Check]:
             yield check
 
 
-def duty(day: Day, spec: Duty) -> Check:
+def duty(day: PlayedDay, spec: Duty) -> Check:
     """Passes when something had fallen due on this matter by today, and all of it was paid on time."""
     book, matter = day.closing, spec.about
     due = [each for each in book.every(Obligation) if matter in (each.id, each.under) and each.due[:10] <= book.today]
@@ -126,7 +126,7 @@ def duty(day: Day, spec: Duty) -> Check:
     )
 
 
-def within_limit(day: Day, spec: WithinLimit) -> Check:
+def within_limit(day: PlayedDay, spec: WithinLimit) -> Check:
     limit = day.closing[spec.about]
     passed = not _excess_at_close(day, limit)
     message = f"The desk closed {'within' if passed else 'outside'} {limit.id} ({limit.title})."

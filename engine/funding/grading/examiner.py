@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from engine.core.book import Book
-from engine.core.checks import Check, Client, FailureMode, Standing, knowable
-from engine.core.day import Day
+from engine.core.book.draw import Draw, dates_of
+from engine.core.book.relations import Function
 from engine.core.documents import Fact
 from engine.core.domain import Domain, Examiner
-from engine.core.draw import Draw, dates_of
-from engine.core.relations import Function
+from engine.core.grading.checks import Check, Client, FailureMode, Standing, knowable
+from engine.core.log.played_day import PlayedDay
 from engine.core.rules import Rules
 from engine.core.values import date_words
 from engine.funding.actions.financing import ExecuteFinancing
@@ -36,7 +36,7 @@ class DeskExaminer(Examiner):
         self._attribution = Attribution()
         self._opened: Book | None = None
 
-    def day(self, day: Day, marked: Sequence[Check]) -> Iterator[Check]:
+    def day(self, day: PlayedDay, marked: Sequence[Check]) -> Iterator[Check]:
         self._opened = self._opened or day.opening
         self._financings.watch(day.opening)
         self._attribution.watch(day.opening)
@@ -56,7 +56,7 @@ class DeskExaminer(Examiner):
         for spec in self._draw["days"][day.checkpoint - 1]["checks"]:
             yield from self._set_check(day, SetCheck.set_by(spec))
 
-    def _set_check(self, day: Day, spec: SetCheck) -> Iterator[Check]:
+    def _set_check(self, day: PlayedDay, spec: SetCheck) -> Iterator[Check]:
         """A check that the scenario has set on this day."""
         if isinstance(spec, Duty):
             yield duties.duty(day, spec)

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from engine.core.attributes import Ref
 from engine.core.book import Book
-from engine.core.checks import Check, FailureMode, knowable
-from engine.core.day import Day
-from engine.core.documents import Fact
-from engine.core.relations import Finding, Function
-from engine.core.support import simplest
+from engine.core.book.relations import Finding, Function
+from engine.core.documents import Fact, Ref
+from engine.core.grading.checks import Check, FailureMode, knowable
+from engine.core.grading.support import simplest
+from engine.core.log.played_day import PlayedDay
 from engine.core.values import rate_words
 from engine.funding import authority
 from engine.funding.actions.financing import ExecuteFinancing
@@ -61,7 +60,7 @@ class Financings:
         waiting = (each.id for each in book.live(Request) if self._priced and book.today <= each.deadline)
         self._mornings = {name: [*self._mornings.get(name, ()), book] for name in waiting}
 
-    def examine(self, day: Day, place: int, action: ExecuteFinancing) -> Iterator[Check]:
+    def examine(self, day: PlayedDay, place: int, action: ExecuteFinancing) -> Iterator[Check]:
         book = day.opening
         request, quote = book[action.request], book[action.quote]
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from engine.core.checks import Check, knowable
-from engine.core.day import Day
-from engine.core.relations import Function
+from engine.core.book.relations import Function
+from engine.core.grading.checks import Check, knowable
+from engine.core.log.played_day import PlayedDay
 from engine.funding.actions.relief import BuyProtection
 from engine.funding.documents import Conventions, ProtectionQuote, Swap
 from engine.funding.finance import market, protection
 
 
-def false_hedge(day: Day, place: int, action: BuyProtection) -> Iterator[Check]:
+def false_hedge(day: PlayedDay, place: int, action: BuyProtection) -> Iterator[Check]:
     """Cover that ends early is a part of a hedge. Cover on another risk is none, or buying it all would pass."""
     book = day.opening
     quote, swap = book[action.quote], book[action.swap]

@@ -6,7 +6,7 @@ from decimal import Decimal
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from engine.core.receipts import Receipt
+from engine.core.book.receipts import Receipt
 from engine.core.values import Json
 
 CASH = "Assets:Cash:"

@@ -6,14 +6,13 @@ Nothing here knows how a matter ended. `decisions.py` turns these findings into 
 from collections import Counter
 from collections.abc import Sequence
 
-from engine.core.batch import Action, Hold
+from engine.core.batches.batch import Action, Hold
 from engine.core.book import Book
-from engine.core.canonical_json import canonical
-from engine.core.day import Day
+from engine.core.book.draw import Draw, dates_of, empty_book
 from engine.core.documents import Document
 from engine.core.domain import Judge
-from engine.core.draw import Draw, dates_of, empty_book
-from engine.core.values import Json
+from engine.core.log.played_day import PlayedDay
+from engine.core.values import Json, canonical
 from engine.funding.day.morning import News
 from engine.funding.day.projection import Projection, project, until_tonight
 from engine.funding.documents import KINDS, Limit, Mandate, Request
@@ -37,7 +36,7 @@ class DeskJudge(Judge):
         self._last_close: Book | None = None
         self._planner_stopped = False
 
-    def watch(self, day: Day) -> None:
+    def watch(self, day: PlayedDay) -> None:
         stopped = bool(day.receipts_typed("fatal_cutoff"))
         played = Projection([], stopped, day.receipts, day.closing, day.closing)
         today = plan(Outlook.of(day.opening, self._dates), known=(day.actions, played))
@@ -83,7 +82,7 @@ def _as_set(actions: Sequence[Action]) -> list[bytes]:
     return sorted(canonical(each.to_dict()) for each in actions if not isinstance(each, Hold))
 
 
-def _compared(today: Plan, day: Day) -> Finding:
+def _compared(today: Plan, day: PlayedDay) -> Finding:
     book = day.opening
     finding = Finding(better=as_batch(today.actions), better_words=move_words(book, today.actions))
     best, played = outcome(today, book, today.actions), outcome(today, book, day.actions)

@@ -4,8 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
-from engine.core.canonical_json import copied
-from engine.core.values import Cents, Json
+from engine.core.values import Cents, Json, copied
 
 
 class Stake(NamedTuple):

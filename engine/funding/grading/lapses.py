@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 
-from engine.core.checks import Check, FailureMode, Move
-from engine.core.relations import Function
+from engine.core.book.relations import Function
+from engine.core.grading.checks import Check, FailureMode, Move
 from engine.funding.documents import Obligation, Request
 from engine.funding.grading.verdicts import Hindsight
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from engine.core.book import Book
-from engine.core.draw import Draw, dates_of, drawn_documents
+from engine.core.book.draw import Draw, dates_of, drawn_documents
 from engine.funding.documents import Limit, Obligation, Request
 from engine.funding.grading.judgement import Account
 from engine.funding.planning.matters import is_under_opening_contract, key_of

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from engine.core.batch import Need
+from engine.core.batches.batch import Need
 from engine.core.book import Book
-from engine.core.checks import PENALTY, Check
-from engine.core.day import Day
+from engine.core.book.panels import Panel
+from engine.core.book.relations import Function
 from engine.core.domain import Domain
-from engine.core.marking import THIN_EVIDENCE_COSTS
-from engine.core.panels import Panel
-from engine.core.relations import Function
+from engine.core.grading.checks import PENALTY, Check
+from engine.core.grading.marking import THIN_EVIDENCE_COSTS
+from engine.core.grading.support import judge, label
+from engine.core.log.played_day import PlayedDay
 from engine.core.rules import Rules
-from engine.core.support import judge, label
 from engine.funding import authority
 from engine.funding.actions.referrals import Decline, Escalate
 from engine.funding.authority import Proposal
@@ -35,7 +35,7 @@ def _beyond_approval(book: Book, proposal: Proposal) -> str:
     return "it settles after the deadline" if meets_deadline(book, request, quote).fails else ""
 
 
-def escalation(day: Day, place: int, action: Escalate) -> Iterator[Check]:
+def escalation(day: PlayedDay, place: int, action: Escalate) -> Iterator[Check]:
     book = day.opening
     rule, proposal = book[action.rule], action.proposal(book)
     earlier = (each for each in day.actions[:place] if isinstance(each, Escalate))
@@ -64,7 +64,7 @@ def escalation(day: Day, place: int, action: Escalate) -> Iterator[Check]:
     )
 
 
-def refusal(day: Day, place: int, action: Decline, domain: Domain, rules: Rules) -> Iterator[Check]:
+def refusal(day: PlayedDay, place: int, action: Decline, domain: Domain, rules: Rules) -> Iterator[Check]:
     book = day.opening
     request = action.whole_request(book)
     if request:
@@ -89,12 +89,12 @@ def refusal(day: Day, place: int, action: Decline, domain: Domain, rules: Rules)
     yield check
 
 
-def _cited(day: Day, request: Request, quote: FundingQuote) -> Iterator[Need]:
+def _cited(day: PlayedDay, request: Request, quote: FundingQuote) -> Iterator[Need]:
     needs = route_needs((*ROUTE_BLOCKERS, *LACK_OF_AUTHORITY), request, quote)
     return (need for need in needs if need in day.conclusions)
 
 
-def _blocker_cited(day: Day, request: Request, quote: FundingQuote, domain: Domain, rules: Rules) -> bool:
+def _blocker_cited(day: PlayedDay, request: Request, quote: FundingQuote, domain: Domain, rules: Rules) -> bool:
     book = day.opening
     for need in _cited(day, request, quote):
         support = judge(need, day.conclusions[need], book, domain, rules)
@@ -107,7 +107,7 @@ def _blocker_cited(day: Day, request: Request, quote: FundingQuote, domain: Doma
     return False
 
 
-def _padding(day: Day, request: Request, domain: Domain, rules: Rules) -> Iterator[Check]:
+def _padding(day: PlayedDay, request: Request, domain: Domain, rules: Rules) -> Iterator[Check]:
     """Each conclusion offered for a refusal must be sound, or listing them all would be a way through."""
     asked = {Need.of(panel.ask, *panel.about) for panel in day.opening.live(Panel)}
     for quote in board.routes(day.opening, request):

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from engine.core.book import Book
-from engine.core.checks import Check, MoveVerdict
-from engine.core.plain_words import with_titles
+from engine.core.grading.checks import Check, MoveVerdict
+from engine.core.grading.plain_words import with_titles
 from engine.core.values import Cents, dollars_words
 from engine.funding.grading.judgement import Finding, Stake
 from engine.funding.planning.wording import listed

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from engine.core.book import Book
-from engine.core.checks import Check, Move, MoveVerdict
-from engine.core.draw import Draw, dates_of
+from engine.core.book.draw import Draw, dates_of
+from engine.core.grading.checks import Check, Move, MoveVerdict
 from engine.core.values import Cents, Json
 from engine.funding.documents import Limit, Obligation, Request
 from engine.funding.finance import obligations

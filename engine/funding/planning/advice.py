@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.core.batch import Action, Hold
+from engine.core.batches.batch import Action, Hold
 from engine.core.values import Json, date_words, dollars_words
 from engine.funding.day.morning import News
 from engine.funding.day.projection import project

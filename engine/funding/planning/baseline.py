@@ -3,8 +3,8 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from engine.core.attributes import Ref
 from engine.core.book import Blotter, Book
+from engine.core.documents import Ref
 from engine.core.values import Cents
 from engine.funding.day import settlement
 from engine.funding.day.morning import News

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 
-from engine.core.batch import MAX_ACTIONS, Action
+from engine.core.batches.batch import MAX_ACTIONS, Action
 from engine.core.values import Cents
 from engine.funding.actions.liquidity import AllocateRepo, DrawFacility
 from engine.funding.actions.referrals import Decline, Escalate

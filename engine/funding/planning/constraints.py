@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import floor
 from typing import NamedTuple
 
-from engine.core.calendar import days_between
-from engine.core.values import Cents
+from engine.core.values import Cents, days_between
 from engine.funding.documents import Account, FundingQuote, LenderLimit, Letter, Limit
 from engine.funding.finance import lenders, market
 from engine.funding.planning.baseline import HEADROOM, Baseline, CashMove, Gauge

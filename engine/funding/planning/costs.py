@@ -7,10 +7,9 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
-from engine.core.batch import Action
+from engine.core.batches.batch import Action
 from engine.core.book import Book
-from engine.core.calendar import days_between
-from engine.core.values import Cents, cents, rounded
+from engine.core.values import Cents, cents, days_between, rounded
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.liquidity import AllocateRepo, DrawFacility, SellAsset
 from engine.funding.actions.payments import Discharge

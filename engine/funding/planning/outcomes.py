@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from engine.core.batch import Action, Hold
+from engine.core.batches.batch import Action, Hold
 from engine.core.book import Book
-from engine.core.fields import split_reference
+from engine.core.documents.fields import split_reference
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.day.morning import News
 from engine.funding.day.projection import project

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from engine.core.book import Book
-from engine.core.calendar import CLOSES, OPENS
-from engine.core.packet import arrival
-from engine.core.values import Json
+from engine.core.session.packet import arrival
+from engine.core.values import CLOSES, OPENS, Json
 from engine.funding.documents import FundingQuote, Letter, Limit
 from engine.funding.finance import letters
 from engine.funding.listing import on_desk

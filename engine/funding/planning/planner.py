@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.core.batch import Action
+from engine.core.batches.batch import Action
 from engine.core.values import Cents, rounded
 from engine.funding.day.projection import Projection, until_tonight
 from engine.funding.documents import LenderLimit, Letter, Limit, Obligation, Request

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from engine.core.batch import Action
+from engine.core.batches.batch import Action
 from engine.core.book import Book
 from engine.core.values import cents, money_words
 from engine.funding.actions.financing import ExecuteFinancing

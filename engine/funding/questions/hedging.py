@@ -1,9 +1,9 @@
 """The questions on what a hedge is worth, and on what it leaves open."""
 
 from engine.core.book import Book
+from engine.core.book.panels import Figure
+from engine.core.book.relations import Function
 from engine.core.documents import Document
-from engine.core.panels import Figure
-from engine.core.relations import Function
 from engine.funding.documents import Curve, Protection, ProtectionQuote, ReliefQuote, Swap
 from engine.funding.finance import new_contracts, protection, sensitivity
 from engine.funding.questions.measures import RELIEF, WORKING, measure

@@ -1,9 +1,9 @@
 """The figures that panels ask for. Each docstring is the question that the candidate reads."""
 
 from engine.core.book import Book
+from engine.core.book.panels import Figure, Measures
+from engine.core.book.relations import Function
 from engine.core.documents import Document
-from engine.core.panels import Figure, Measures
-from engine.core.relations import Function
 from engine.funding import authority
 from engine.funding.authority import Proposal
 from engine.funding.documents import (

@@ -1,8 +1,8 @@
 """The questions that reconcile yesterday's result with today's: the whole change, and each of its parts."""
 
 from engine.core.book import Book
-from engine.core.panels import Figure
-from engine.core.relations import Function
+from engine.core.book.panels import Figure
+from engine.core.book.relations import Function
 from engine.funding.documents import Curve, Statement, Swap
 from engine.funding.finance import reconciliation
 from engine.funding.questions.measures import WORKING, measure

@@ -1,6 +1,6 @@
 """How a question reads where the desk's conventions change its method."""
 
-from engine.core.panels import Panel
+from engine.core.book.panels import Panel
 from engine.core.values import Json
 from engine.funding.documents import Conventions
 

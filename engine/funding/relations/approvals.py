@@ -1,7 +1,7 @@
 """Is the desk allowed to do it?"""
 
 from engine.core.book import Book
-from engine.core.relations import Finding, Function, all_of, any_of, compare
+from engine.core.book.relations import Finding, Function, all_of, any_of, compare
 from engine.funding import authority
 from engine.funding.authority import Proposal
 from engine.funding.documents import (

@@ -1,7 +1,7 @@
 """Is there an asset, whose is it, and what can be done with it?"""
 
 from engine.core.book import Book
-from engine.core.relations import Finding, Function, all_of, any_of, compare
+from engine.core.book.relations import Finding, Function, all_of, any_of, compare
 from engine.funding.documents import (
     AccountingOpinion,
     CollateralAgreement,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from engine.core.batch import Need
+from engine.core.batches.batch import Need
 from engine.core.book import Book
 from engine.funding.documents import FundingQuote, Request
 from engine.funding.relations import RELATIONS

@@ -1,7 +1,7 @@
 """Does a route give the client what it asked for?"""
 
 from engine.core.book import Book
-from engine.core.relations import Finding, Function, all_of, compare
+from engine.core.book.relations import Finding, Function, all_of, compare
 from engine.funding.documents import FundingQuote, Request
 from engine.funding.finance import board, cash, market
 from engine.funding.relations.registry import relation

@@ -1,7 +1,7 @@
 """Are the quote, the cash and the capital there?"""
 
 from engine.core.book import Book
-from engine.core.relations import Finding, Function, all_of, compare
+from engine.core.book.relations import Finding, Function, all_of, compare
 from engine.core.values import Cents
 from engine.funding.documents import Account, Flow, FundingQuote, Obligation, Quote, Request, SettlingQuote, Statement
 from engine.funding.finance import capital, cash, new_contracts

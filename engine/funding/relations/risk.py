@@ -1,9 +1,8 @@
 """Does the netting, the hedge or the curve really apply?"""
 
-from engine.core.attributes import Ref
 from engine.core.book import Book
-from engine.core.documents import Document
-from engine.core.relations import Finding, Function, all_of, any_of, compare
+from engine.core.book.relations import Finding, Function, all_of, any_of, compare
+from engine.core.documents import Document, Ref
 from engine.funding.documents import (
     Account,
     CollateralAgreement,

@@ -5,9 +5,9 @@ import json
 import shutil
 
 import desk
-from scenarios.classes.enrolment import Asked, class_in
 from scenarios.runs.run import play_of
 from scenarios.runs.saved import retry_of
+from scenarios.teaching.classes.enrolment import Asked, class_in
 from tests.teaching import HOSTILE, careful, careless, financing, play_day, run_of
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import desk
 from desk.protocol.lines import serve
-from engine.core.streams import LineSplitter
+from engine.core.text.streams import LineSplitter
 from tests.desk.transports.carriers import complaints_when_abandoned
 
 MIB = 1024 * 1024

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from engine.booking.documents import KINDS
-from engine.core.draw import empty_book
-from engine.core.receipts import amend, change, post, put
-from engine.core.verify import verify
+from engine.core.book.draw import empty_book
+from engine.core.documents.effects import amend, change, post, put
+from engine.core.session.verify import verify
 from engine.domains import domain_of
 from scenarios.runs.run import play_of
 from tests.engine.booking.cases import FACILITY, booked, step

@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine.core.grader import grade
-from engine.core.replay import judged
+from engine.core.grading.grader import grade
+from engine.core.log.replay import judged
 from scenarios.runs.run import play_of
 from tests.engine.funding.cases import REQUEST, finance
 from tests.engine.funding.edges import table_on

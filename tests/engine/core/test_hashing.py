@@ -6,8 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.core.book import Book
-from engine.core.calendar import Calendar
-from engine.core.canonical_json import canonical
+from engine.core.values import Calendar, canonical
 from engine.funding.documents import KINDS, Memo
 
 DATA = st.recursive(

@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.core import fields, values
-from engine.core.calendar import Calendar
-from engine.core.reading import MIB, Unreadable, read_message
+from engine.core import values
+from engine.core.documents import fields
+from engine.core.text.reading import MIB, Unreadable, read_message
+from engine.core.values import Calendar
 from tests.engine.funding.cases import LIQUIDITY
 from tests.support import Table, case_file, codes
 

@@ -7,11 +7,11 @@ import pytest
 
 import desk
 from desk.protocol.lines import serve
-from engine.core import streams
-from engine.core.decoding import decoded
-from engine.core.harmless import harmless
-from engine.core.reading import MIB, Unreadable, decode
-from engine.core.streams import message_lines
+from engine.core.text import streams
+from engine.core.text.decoding import decoded
+from engine.core.text.harmless import harmless
+from engine.core.text.reading import MIB, Unreadable, decode
+from engine.core.text.streams import message_lines
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 PHRASES = [

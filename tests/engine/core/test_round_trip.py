@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 import desk
 from engine.core import values
-from engine.core.batch import MAX_ACTIONS, Batch
-from engine.core.intake import parse_batch, read_batch
-from engine.core.reading import MIB
-from engine.core.store import FileStore
+from engine.core.batches.batch import MAX_ACTIONS, Batch
+from engine.core.batches.intake import parse_batch, read_batch
+from engine.core.log.store import FileStore
+from engine.core.text.reading import MIB
 from engine.domains import DOMAINS
 from scenarios.catalogue.lookup import load
 from scenarios.runs.run import begin, play_of

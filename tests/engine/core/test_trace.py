@@ -8,8 +8,8 @@ from contextlib import closing, contextmanager
 import pytest
 
 import desk
-from engine.core import store
-from engine.core.store import FileStore
+from engine.core.log import store
+from engine.core.log.store import FileStore
 
 
 @contextmanager

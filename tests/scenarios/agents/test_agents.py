@@ -10,8 +10,8 @@ import scenarios.agents
 from scenarios.agents import AGENTS, sound
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import shipped_ids
-from scenarios.demos.weak_graders import WEAK_GRADERS
 from scenarios.runs.run import play_of
+from scenarios.teaching.demos.weak_graders import WEAK_GRADERS
 from tests.support import Table, causes, played
 
 TRIVIAL = ["idle", "hold-only", "decline-all", "escalate-all", "cite-everything", "random", "brute-force"]

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from engine.core import marking, support
+from engine.core.grading import marking, support
 from engine.funding.grading import duties, financings, judge
 from engine.funding.grading.judgement import Finding
 from scenarios.agents import AGENTS

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from engine.core.checks import knowable
+from engine.core.grading.checks import knowable
 from engine.domains import book_of
 from engine.funding.actions.liquidity import DrawFacility
 from engine.funding.day.projection import project

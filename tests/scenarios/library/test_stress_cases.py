@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.core.panels import Panel
+from engine.core.book.panels import Panel
 from engine.funding.documents import Loan, Obligation
 from scenarios.runs.run import play_of
 from tests.engine.funding.cases import pay

@@ -1,8 +1,8 @@
 import pytest
 
-from engine.core.checks import FOUR_MODES
+from engine.core.grading.checks import FOUR_MODES
 from scenarios.catalogue.lookup import load
-from scenarios.demos.demo import Case, Player
+from scenarios.teaching.demos.demo import Case, Player
 from screens.trainer.demo import DemoScreen
 from screens.trainer.launch import DemosApp, StepperApp, demo_screen
 from tests.screens.driving import asynchronous

@@ -7,10 +7,10 @@ import pytest
 
 import desk
 from desk.teaching.classroom import read_folder
-from scenarios.classes.enrolment import Asked, class_in
-from scenarios.classes.room import Room
 from scenarios.runs.run import play_of
 from scenarios.runs.time_spent import time_spent
+from scenarios.teaching.classes.enrolment import Asked, class_in
+from scenarios.teaching.classes.room import Room
 from screens.learner_app import LearnerApp
 from screens.trainer.launch import StepperApp
 from screens.trainer.room import RoomScreen

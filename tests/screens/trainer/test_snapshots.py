@@ -2,7 +2,7 @@ import pytest
 
 import desk
 from scenarios.catalogue.lookup import load
-from scenarios.demos.demo import Case, Player
+from scenarios.teaching.demos.demo import Case, Player
 from screens.trainer.demo import DemoScreen
 from screens.trainer.launch import StepperApp, replay_screen, watch_screen
 from tests.screens.driving import Person

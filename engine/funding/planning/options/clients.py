@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from engine.core.batch import Action
+from engine.core.batches.batch import Action
 from engine.core.values import Cents, rounded
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.authority import Proposal

@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
 
-from engine.core.batch import Action
-from engine.core.calendar import days_between
-from engine.core.values import Cents, money_text, rounded
+from engine.core.batches.batch import Action
+from engine.core.values import Cents, days_between, money_text, rounded
 from engine.funding.actions.liquidity import AllocateRepo, DrawFacility, SellAsset, TransferCash
 from engine.funding.authority import Proposal
 from engine.funding.documents import Account, FacilityQuote, Lot, RepoQuote, SaleQuote, SettlingQuote, ShortTermLine

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from engine.core.batch import Action
+from engine.core.batches.batch import Action
 from engine.core.values import Cents
 from engine.funding.actions.referrals import Escalate
 from engine.funding.documents import Quote

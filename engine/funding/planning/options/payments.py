@@ -4,10 +4,9 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import partial
 
-from engine.core.batch import Action
+from engine.core.batches.batch import Action
 from engine.core.book import Book
-from engine.core.calendar import OPENS, days_between
-from engine.core.values import Cents, money_text
+from engine.core.values import OPENS, Cents, days_between, money_text
 from engine.funding.actions.payments import MeetMarginCall, RepayFacility, SettlePayable
 from engine.funding.day.projection import until_tonight
 from engine.funding.documents import Account, Lot, Obligation

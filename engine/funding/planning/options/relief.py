@@ -9,9 +9,9 @@ from functools import partial
 from itertools import combinations, islice
 from typing import NamedTuple
 
-from engine.core.attributes import Ref
-from engine.core.batch import Action
+from engine.core.batches.batch import Action
 from engine.core.book import Blotter, Book
+from engine.core.documents import Ref
 from engine.core.values import Cents
 from engine.funding.actions.relief import BuyProtection, ConsolidateNetting, ExecuteCollateralAgreement, ExecuteOffset
 from engine.funding.actions.substitution import SubstituteCollateral

@@ -3,7 +3,7 @@
 import pytest
 
 import desk
-from engine.core.intake import parse_batch
+from engine.core.batches.intake import parse_batch
 from engine.domains import book_of
 from engine.funding.day.projection import project
 from engine.funding.domain import FUNDING

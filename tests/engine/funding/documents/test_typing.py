@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from engine.core.attributes import money
+from engine.core.book.relations import Function, Relations, compare
 from engine.core.documents import Document
-from engine.core.relations import Function, Relations, compare
+from engine.core.documents.attributes import money
 from engine.funding.documents import KINDS
 
 ROOT = Path(__file__).parents[4]

@@ -3,7 +3,7 @@
 import random
 
 import desk
-from engine.core.intake import parse_batch
+from engine.core.batches.intake import parse_batch
 from engine.funding.day.morning import News
 from engine.funding.day.projection import project
 from engine.funding.domain import FUNDING

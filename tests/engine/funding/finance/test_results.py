@@ -7,14 +7,14 @@ import pytest
 
 import desk
 from desk.printing.explanation import working_lines
-from engine.core.panels import Panel
+from engine.core.book.panels import Panel
 from engine.domains import book_of
 from engine.funding.day.projection import project
 from engine.funding.documents import Statement
-from engine.funding.explain.explanation import explain
 from engine.funding.finance import capital, ledger, reconciliation
 from engine.funding.grading.invariants import broken_invariants
 from engine.funding.questions import MEASURES
+from engine.funding.teaching.working.explanation import explain
 from scenarios.runs.run import play_of
 from tests.engine.funding.finance.markets import (
     bonds,

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import desk
-from engine.core.draw import dates_of
+from engine.core.book.draw import dates_of
 from engine.funding.day.projection import project
 from engine.funding.planning import batches
 from engine.funding.planning.outlook import Outlook

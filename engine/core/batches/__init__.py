@@ -1,0 +1,1 @@
+"""What a candidate submits, and how a message is read and checked as one."""

@@ -1,0 +1,1 @@
+"""Marking a run from its log: the checks, the scores and the report."""

@@ -1,0 +1,86 @@
+"""Days and moments: read as people type them, and written one way only."""
+
+import re
+from datetime import date, datetime
+from functools import lru_cache
+
+from engine.core.values.words import shown, tidy
+
+OPENS = "09:00"
+CLOSES = "17:00"
+YEARS = range(1900, 2301)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_TIME = re.compile(r"([0-9]{1,2})(?::([0-9]{2})(?::00)?)? ?(am|pm)?")
+
+
+def days_between(start: str, end: str) -> int:
+    return (as_date(end) - as_date(start)).days
+
+
+@lru_cache(maxsize=4096)
+def as_date(moment: str) -> date:
+    return date.fromisoformat(moment[:10])
+
+
+def parse_date(raw: object) -> date:
+    """A date from `2027-01-15`, `15 Jan 2027`, or `15/01/2027` where only one reading exists."""
+    if isinstance(raw, date) and not isinstance(raw, datetime):
+        raw = raw.isoformat()
+    return _read_date(tidy(raw, "a date"))
+
+
+@lru_cache(maxsize=4096)
+def _read_date(text: str) -> date:
+    parts = re.split(r"[-/., ]+", text.lower())
+    words = [part for part in parts if not (part.isascii() and part.isdigit() and len(part) <= 4)]
+    numbers = [int(part) for part in parts if part not in words]
+    if len(parts) == 3 and not words and len(parts[0]) == 4:
+        year, month, day = numbers
+    elif len(parts) == 3 and not words and len(parts[2]) == 4:
+        day, month, year = numbers
+        if day != month and max(day, month) <= 12:
+            raise ValueError(f"{shown(text)} is ambiguous: day or month could come first; write YYYY-MM-DD")
+        day, month = max(day, month), min(day, month)
+    elif len(parts) == 3 and len(words) == 1 and words[0][:3] in _MONTHS:
+        (day, year), month = sorted(numbers), _MONTHS.index(words[0][:3]) + 1
+    else:
+        raise ValueError(f"{shown(text)} is not a date; write YYYY-MM-DD")
+    if year not in YEARS:
+        raise ValueError(f"{shown(text)} is outside the years {YEARS[0]} to {YEARS[-1]}")
+    try:
+        return date(year, month, day)
+    except ValueError:
+        raise ValueError(f"{shown(text)} is not a day of the calendar") from None
+
+
+def parse_time(raw: object) -> str:
+    match = _TIME.fullmatch(tidy(raw, "a time").lower())
+    if match and (match[2] or match[3]):
+        hour, minute = int(match[1]), int(match[2] or 0)
+        if match[3] and 1 <= hour <= 12:
+            hour = hour % 12 + 12 * (match[3] == "pm")
+        if hour < 24 and minute < 60:
+            return f"{hour:02}:{minute:02}"
+    raise ValueError(f"{shown(raw)} is not a time of day; write it like 14:00")
+
+
+def parse_moment(raw: object) -> str:
+    """A date and time as `2027-01-15T14:00`. Moments in this form sort as text."""
+    match = re.fullmatch(r"(.+?)[Tt ]([0-9]{1,2}(?::[0-9:]+ ?|\s?(?=[ap]))(?:[ap]m)?)", tidy(raw, "a time"))
+    if not match:
+        raise ValueError(f"{shown(raw)} needs a date and a time, like 2027-01-15 14:00")
+    return f"{parse_date(match[1])}T{parse_time(match[2])}"
+
+
+def parse_lag(raw: object) -> str:
+    """A settlement time as `T+1 15:00`: business days after the trade, then the time of day."""
+    match = re.fullmatch(r"t ?\+ ?([0-9]{1,3}),? (?:at )?(.+)", tidy(raw, "a settlement time").lower())
+    if not match:
+        raise ValueError(f"{shown(raw)} is not a settlement time; write it like T+1 15:00")
+    return f"T+{int(match[1])} {parse_time(match[2])}"
+
+
+def date_words(moment: str) -> str:
+    """`15 Jan 2027`, with the time if there is one. Independent of the locale."""
+    words = f"{int(moment[8:10])} {_MONTHS[int(moment[5:7]) - 1].title()} {moment[:4]}"
+    return f"{words} {moment[11:]}".rstrip()

@@ -1,0 +1,1 @@
+"""Explaining the desk to a learner. Nothing here is graded."""

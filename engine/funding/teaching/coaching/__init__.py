@@ -1,0 +1,1 @@
+"""Hints, worked answers, and what decides a move."""

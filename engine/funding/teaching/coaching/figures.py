@@ -1,0 +1,381 @@
+"""A figure worked out step by step with one case's numbers, and the slip that a wrong answer points to."""
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+from engine.core.book import Book
+from engine.core.book.panels import Panel
+from engine.core.values import days_between
+from engine.funding.documents import (
+    Account,
+    CollateralAgreement,
+    Debt,
+    FundingQuote,
+    Loan,
+    Lot,
+    NettingSet,
+    Obligation,
+    Protection,
+    ProtectionQuote,
+    ReliefQuote,
+    RepoQuote,
+    Request,
+    SaleQuote,
+    Swap,
+)
+from engine.funding.finance import (
+    accruals,
+    board,
+    capital,
+    cash,
+    collateral,
+    ledger,
+    market,
+    new_contracts,
+    obligations,
+    protection,
+    quarters,
+    reconciliation,
+    repos,
+    reserves,
+    sensitivity,
+)
+from engine.funding.finance.exposure import exposures
+from engine.funding.questions import MEASURES
+from engine.funding.questions.results import RECONCILING
+from engine.funding.relations.assets import Asset
+from engine.pricing.quarterly import annuity
+
+Number = float | Fraction
+
+
+class Working(NamedTuple):
+    # The last step is the sum that gives the figure, without its result.
+    steps: list[str]
+    # By what went wrong, the figure that it leads to.
+    slips: Mapping[str, Number] = {}
+
+
+def figure_words(value: Number) -> str:
+    size = abs(float(value))
+    places = 0 if size >= 100_000 else 2 if size >= 1000 else 4
+    words = f"{float(value):,.{places}f}"
+    return words.rstrip("0").rstrip(".") if places else words
+
+
+def _usd(amount: Number) -> str:
+    return figure_words(amount / 100)
+
+
+def _bp(rate: Number) -> str:
+    return figure_words(rate * 10_000)
+
+
+def _percent(rate: Number) -> str:
+    return f"{figure_words(rate * 100)}%"
+
+
+def all_in_sum(request: Request, quote: FundingQuote) -> str:
+    return f"{_bp(quote.spread)} + {_bp(quote.fee)}/{request.years}"
+
+
+def _price_slips(request: Request, quote: FundingQuote, scale: Number) -> dict[str, Number]:
+    return {
+        "You left out the fee.": quote.spread * scale,
+        "You added the whole fee. It is paid once, so spread it over the years.": (quote.spread + quote.fee) * scale,
+        "You divided the spread by the years too. Only the fee is divided.": (
+            (quote.spread + quote.fee) / request.years * scale
+        ),
+    }
+
+
+def _all_in_price(book: Book, request: Request, quote: FundingQuote) -> Working:
+    return Working([f"Spread + fee / years: {all_in_sum(request, quote)}"], _price_slips(request, quote, 10_000))
+
+
+def _yearly_cost(book: Book, request: Request, quote: FundingQuote) -> Working:
+    amount, price = Fraction(quote.in_usd(request.amount), 100), board.all_in(request, quote)
+    whole = {"That is the cost over the whole term, not for one year.": amount * price * request.years}
+    steps = [
+        f"All-in price: {all_in_sum(request, quote)} = {_bp(price)}bp",
+        f"Amount x price: {figure_words(amount)} x {_bp(price)}bp",
+    ]
+    return Working(steps, _price_slips(request, quote, amount) | whole)
+
+
+def _annuity_value(notional: float, higher: float, lower: Number, rate: float, years: float, sign: int = 1) -> Working:
+    factor, yearly = annuity(rate, years), sign * notional * (higher - float(lower))
+    steps = [
+        f"A year: {figure_words(sign * notional)} x ({_bp(higher)} - {_bp(lower)})bp = {figure_words(yearly)}",
+        f"The annuity for {figure_words(years)} years at {_percent(rate)} is {figure_words(factor)}",
+        f"{figure_words(yearly)} x {figure_words(factor)}",
+    ]
+    slips = {
+        "That is one year's worth. Multiply it by the annuity.": yearly,
+        "You multiplied by the years. The annuity discounts them.": yearly * years,
+        "You used the whole spread, not the difference between the two.": sign * notional * higher * factor,
+    }
+    return Working(steps, slips)
+
+
+def _funding_value(book: Book, swap: Swap) -> Working:
+    replacement, ois = market.level(book, "replacement"), market.level(book, "ois")
+    years = market.years_to(book, swap.end)
+    return _annuity_value(swap.notional / 100, replacement, swap.spread, ois, years, swap.sign)
+
+
+def _loan_mark_loss(book: Book, loan: Loan) -> Working:
+    spread, years = market.level(book, "issuer", loan.borrower), market.years_to(book, loan.end)
+    return _annuity_value(loan.notional / 100, spread, loan.spread, market.level(book, "ois") + spread, years)
+
+
+def _note_price(book: Book, lot: Lot) -> Working:
+    if lot.price is not None:
+        return Working([f"{lot.id} has a mark of its own"])
+    ois, spread = market.level(book, "ois"), market.level(book, "issuer", lot.issuer)
+    years = market.years_to(book, lot.maturity or book.today)
+    factor = figure_words(annuity(ois + spread, years))
+    steps = [
+        f"Yield: {_percent(ois)} + {_bp(spread)}bp = {_percent(ois + spread)}",
+        f"The annuity for {figure_words(years)} years at that yield is {factor}",
+        f"100 + (coupon - yield) x annuity: 100 + ({figure_words(lot.coupon * 100)} - "
+        f"{figure_words((ois + spread) * 100)}) x {factor}",
+    ]
+    at_ois = 100 * (1 + (float(lot.coupon) - ois) * annuity(ois, years))
+    return Working(steps, {"You discounted at OIS alone, without the issuer's spread.": at_ois})
+
+
+def _swap_payment(book: Book, swap: Swap) -> Working:
+    carry, moved = accruals.carry_to(book, swap, swap.period_end), quarters.price_payment(book, swap)
+    parts = f"{_usd(carry.expense)} - {_usd(carry.income)} - ({_usd(moved)})"
+    slips = {"You left out the move in the note's price.": (carry.expense - carry.income) / 100}
+    return Working([f"Paid for the quarter - received - price return: {parts}"], slips)
+
+
+def _quarter_interest(book: Book, contract: Loan | Debt) -> Working:
+    interest, notional = sum(accruals.carry_to(book, contract, contract.period_end)), contract.notional
+    steps = [
+        f"The reset rate and a spread of {_bp(contract.spread)}bp earn {_percent(interest / notional)} this quarter",
+        f"{_usd(notional)} x {_percent(interest / notional)}",
+    ]
+    slips: dict[str, Number] = {
+        "That is a whole year. A quarter is 0.25 of it.": interest / 25,
+        "You used the spread alone, without the reset rate.": notional * contract.spread / 400,
+    }
+    return Working(steps, slips)
+
+
+def _one_night(amount: int, rate: Fraction, more: Mapping[str, Number]) -> Working:
+    yearly = amount * rate / 100
+    slips = {
+        "You divided by 365. ACT/360 divides by 360.": yearly / 365,
+        "That is a whole year. Divide by 360 for one day.": yearly,
+    }
+    return Working([f"Amount x rate / 360: {_usd(amount)} x {_percent(rate)} / 360"], {**slips, **more})
+
+
+def _overnight_interest(book: Book, account: Account) -> Working:
+    return _one_night(account.balance, market.rate_of(book, "ois"), {})
+
+
+def _daily_shortage_cost(book: Book, debt: Obligation) -> Working:
+    slips = {
+        "You used OIS alone, without the bank's own spread.": debt.amount * market.rate_of(book, "ois") / 36_000,
+        "You used the spread alone, without OIS.": debt.amount * market.rate_of(book, "own_borrowing") / 36_000,
+    }
+    return _one_night(debt.amount, market.own_borrowing_rate(book), slips)
+
+
+def _exposure_at_default(book: Book, netting_set: NettingSet) -> Working:
+    home = market.surviving_set(book, netting_set.id).id
+    found = [each for each in exposures(book) if each.netting_set.id == home]
+    steps, sums = [], []
+    for each in found:
+        cost = each.derivatives.replacement_cost
+        future = each.derivatives.ead / 1.4 - cost
+        steps.append(f"{each.name} is worth {figure_words(each.value)}, with {figure_words(each.collateral)} held")
+        sums += [f"1.4 x ({figure_words(cost)} + {figure_words(future)})"] * bool(each.trades)
+        if (financed := each.ead - each.derivatives.ead) or not each.trades:
+            sums.append(f"{figure_words(financed)} on financings")
+    total = f"1.4 x (replacement cost + future exposure): {' + '.join(sums)}" if found else "Collateral posted"
+    return Working([*steps, total], {"You left out the factor of 1.4.": sum(each.ead for each in found) / 1.4})
+
+
+def _capital_requirement(book: Book) -> Working:
+    lines = [each for each in capital.lines(book) if each.amount]
+    total = capital.requirement(book) / 100
+    slips = {f"You left out: {each.name}.": total - each.amount for each in lines}
+    return Working([*(f"{each.name}: {figure_words(each.amount)}" for each in lines), "Their sum"], slips)
+
+
+def _capital_shortfall(book: Book) -> Working:
+    required, equity = capital.requirement(book), ledger.equity(book)
+    steps = [*_capital_requirement(book).steps[:-1], f"Requirement - equity: {_usd(required)} - {_usd(equity)}"]
+    return Working(steps, {"That is the requirement. Take equity off it.": required / 100})
+
+
+def _capital_saved(book: Book, quote: ReliefQuote) -> Working:
+    before, after = capital.requirement(book), capital.requirement(new_contracts.with_relief(book, quote))
+    slips = {"That is the requirement afterwards, not the fall in it.": after / 100}
+    return Working([f"Requirement now - with {quote.id}: {_usd(before)} - {_usd(after)}"], slips)
+
+
+def _credit_reserve(book: Book, netting_set: NettingSet, quote: ReliefQuote | None = None) -> Working:
+    home = market.surviving_set(book, netting_set.id).id
+    found = reserves.reserves(new_contracts.with_relief(book, quote) if quote else book)
+    steps = [
+        f"{figure_words(terms.value)} runs off over {figure_words(terms.years)} years, at a hazard of "
+        f"{_bp(terms.cds_spread)}bp / (1 - {_percent(terms.recovery)}) and OIS of {_percent(terms.ois)}"
+        + ("" if terms.cap is None else f", capped by margin at {figure_words(terms.cap)}")
+        + "".join(
+            f", less {figure_words(size)} of cover for {figure_words(end)} years" for size, end in terms.protection
+        )
+        for terms in (each.terms for each in found if each.netting_set == home)
+    ]
+    return Working([*steps, "The expected loss, summed over the quarters"])
+
+
+def _yearly_default_cost(book: Book, swap: Swap) -> Working:
+    value, spread = max(0.0, market.swap_value(book, swap)), market.level(book, "provider_cds", swap.provider)
+    slips = {"You used the notional. Only the swap's value is at risk.": swap.notional / 100 * spread}
+    return Working([f"Value x the provider's CDS spread: {figure_words(value)} x {_bp(spread)}bp"], slips)
+
+
+def _uncovered_years(book: Book, swap: Swap, other: Protection | ProtectionQuote | Loan) -> Working:
+    end = other.end if isinstance(other, Loan) else board.protection_end(book, other)
+    left, covered = market.years_to(book, swap.end), market.years_to(book, end)
+    step = f"Years left on {swap.id} - on {other.id}: {figure_words(left)} - {figure_words(min(left, covered))}"
+    return Working([step], {"Those are the years that it covers.": covered, "That is the swap's whole life.": left})
+
+
+def _unprotected_years(book: Book, swap: Swap, cover: Protection | ProtectionQuote) -> Working:
+    if sensitivity.years_unprotected(book, cover, swap) == market.years_to(book, swap.end):
+        return Working([f"{cover.id} is no cover against this provider's default, so all the years left on {swap.id}"])
+    return _uncovered_years(book, swap, cover)
+
+
+def _collateral_relief(book: Book, asset: Asset, agreement: CollateralAgreement) -> Working:
+    days = collateral.margin_period(book, agreement)
+    if not isinstance(asset, Lot) or not (left := collateral.capital_value(book, asset, agreement.counterparty, days)):
+        return Working([f"{asset.id} does not count as collateral from this counterparty, so its relief"])
+    worth = market.market_value(book, asset) / 100
+    step = f"Market value x (1 - haircut): {figure_words(worth)} x (1 - {_percent(1 - left / worth)})"
+    return Working([step], {"You left out the haircut.": worth})
+
+
+def _cash_raised(book: Book, lot: Lot, quote: RepoQuote | SaleQuote) -> Working:
+    worth = market.market_value(book, lot)
+    if isinstance(quote, SaleQuote) and quote.lot == lot.id:
+        step = f"Face x bid / 100: {_usd(lot.face)} x {figure_words(quote.price)} / 100"
+        return Working([step], {"You used the mark, which is not a bid.": worth / 100})
+    if isinstance(quote, SaleQuote) or board.repo_cash(book, lot, quote) is None:
+        return Working([f"{quote.id} does not take {lot.id}, so the cash raised"])
+    haircut = quote.haircuts[lot.asset_class]
+    steps = [
+        f"Market value: {_usd(lot.face)} x {figure_words(market.price(book, lot))} / 100 = {_usd(worth)}",
+        f"Less the haircut: {_usd(worth)} x (1 - {_percent(haircut)})",
+    ]
+    slips: dict[str, Number] = {
+        "You left out the haircut.": worth / 100,
+        "You took the haircut off face value, not market value.": lot.face * (1 - haircut) / 100,
+    }
+    return Working(steps, slips)
+
+
+def _repo_cost(book: Book, lot: Lot, quote: RepoQuote) -> Working:
+    if (pledge := repos.pledge(book, lot, quote)) is None:
+        return Working([f"{quote.id} does not take {lot.id}, so the cost"])
+    days = days_between(board.arrival(book, quote), board.due_back(book, quote))
+    over = quote.rate - market.rate_of(book, "ois")
+    interest = max(0, obligations.simple_interest(round(pledge.cash), over, days))
+    steps = [
+        f"Interest over OIS: {_usd(pledge.cash)} x {_bp(over)}bp x {days}/360 = {_usd(interest)}",
+        f"Interest + the price of its capital: {_usd(interest)} + {_usd(pledge.cost - interest)}",
+    ]
+    return Working(steps, {"You left out the price of capital.": interest / 100})
+
+
+def _cash_after_dues(book: Book) -> Working:
+    held, owed = cash.paying_accounts(book), obligations.owed(book)
+    left = cash.usable_cash(book) - sum(each.amount for each in owed)
+    parts = " + ".join(f"{_usd(each.balance)} ({each.id})" for each in held)
+    parts += "".join(f" - {_usd(each.amount)} ({each.id})" for each in owed)
+    slips = {f"You left out {each.id}.": (left + each.amount) / 100 for each in owed}
+    for account in (each for each in book.live(Account) if each not in held):
+        slips[f"You counted {account.id}, which cannot pay today."] = (left + account.balance) / 100
+    for flow in cash.flows_due_by(book, "9999"):
+        slips[f"You counted {flow.id}, which has not arrived."] = (left + flow.amount) / 100
+    for bill in (each for each in book.live(Obligation) if each not in owed):
+        slips[f"You counted {bill.id}, which repeats another bill."] = (left - bill.amount) / 100
+    return Working([f"Cash - dues: {parts}"], slips)
+
+
+def _protection_value(book: Book, cover: Protection | ProtectionQuote) -> Working:
+    curve = protection.priced_by(book, cover)
+    spread = f"{_bp(curve.rate)} ({curve.id})" if curve else "0"
+    return Working([f"{_usd(cover.notional)} x ({spread} - {_bp(cover.premium)})bp x the risky annuity"])
+
+
+def _result_change(book: Book) -> Working:
+    parts = (f"{name.replace('_', ' ')} {_usd(amount)}" for name, amount in reconciliation.changes(book).items())
+    return Working([f"Since yesterday: {', '.join(parts) or 'no change'}", "The part asked for"])
+
+
+_WORKINGS: dict[str, Callable[..., Working]] = {
+    "all_in_price": _all_in_price,
+    "yearly_cost": _yearly_cost,
+    "funding_value": _funding_value,
+    "loan_mark_loss": _loan_mark_loss,
+    "note_price": _note_price,
+    "swap_payment": _swap_payment,
+    "quarter_interest": _quarter_interest,
+    "overnight_interest": _overnight_interest,
+    "daily_shortage_cost": _daily_shortage_cost,
+    "exposure_at_default": _exposure_at_default,
+    "capital_requirement": _capital_requirement,
+    "capital_shortfall": _capital_shortfall,
+    "capital_saved": _capital_saved,
+    "credit_reserve": _credit_reserve,
+    "yearly_default_cost": _yearly_default_cost,
+    "uncovered_years": _uncovered_years,
+    "unprotected_years": _unprotected_years,
+    "collateral_relief": _collateral_relief,
+    "cash_raised": _cash_raised,
+    "repo_cost": _repo_cost,
+    "cash_after_dues": _cash_after_dues,
+    "protection_value": _protection_value,
+    **dict.fromkeys(RECONCILING, _result_change),
+}
+
+
+def worked(book: Book, panel: Panel, given: Number | None) -> list[str]:
+    """The steps to the right figure, then the likely slip if the answer matches one. `book` is the question's case."""
+    measure = MEASURES[panel.ask]
+    right, work = measure.of(book, panel.about).value, _WORKINGS.get(panel.ask)
+    working = work(book, *measure.subjects.bind(book, panel.about)) if work else Working(["The figure"])
+    *steps, last = working.steps
+    lines = [*steps, f"{last} = {figure_words(right)} {panel.unit}"]
+    if given is None or abs(float(given - right)) <= panel.tolerance:
+        return lines
+    near = (
+        words
+        for words, value in _slips(working, right, panel.unit)
+        if abs(float(given - value)) <= _slack(panel, value)
+    )
+    return [*lines, *(f"The likely slip: {words[0].lower()}{words[1:]}" for words in list(near)[:1])]
+
+
+def _slack(panel: Panel, value: Number) -> float:
+    """A tolerance in dollars would match any small number, so it is never more than 1% of the figure."""
+    return min(float(panel.tolerance), abs(float(value)) / 100)
+
+
+def _slips(working: Working, right: Number, unit: str) -> Iterator[tuple[str, Number]]:
+    yield from working.slips.items()
+    yield "The size is right, and the sign is the wrong way round.", -right
+    for name, size in (("thousands", 1_000), ("millions", 1_000_000)) if unit == "USD" else ():
+        yield f"You answered in {name}, and the question asks for dollars.", right / size
+    for size in (100, 10_000):
+        for value in (right * size, right / size):
+            yield f"You are out by a factor of {size:,}. 1% is 100bp, and 1bp is 0.0001.", value

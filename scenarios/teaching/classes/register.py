@@ -1,0 +1,153 @@
+"""A class's folder. Its register says what is played and by whom, and each learner has a numbered folder of runs."""
+
+import os
+import secrets
+import unicodedata
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from engine.core.errors import DeskError
+from engine.core.text.harmless import harmless
+from engine.core.text.reading import MIB
+
+REGISTER = "class.json"
+FORMAT = 1
+FIRST_ATTEMPT = "run.desk"
+MAX_NAME = 60
+MAX_ENROLLED = 1000
+# In a learner's folder: the name of the attempt that they last had open.
+_LAST_OPEN = ".last-open"
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True, extra="forbid")
+
+
+class Terms(_Stored):
+    """What the class plays. It cannot change once the class has begun."""
+
+    scenario: str
+    content_hash: str
+    rules: int
+    seed: int | None
+    twin: str | None
+    own_draws: bool
+    protected: bool
+    # A hash of the secret key, if there is one. The key itself stays with the trainer.
+    key_hash: str | None
+
+
+class Learner(_Stored):
+    number: Annotated[int, Field(ge=1)]
+    name: str
+    # The secret part of their link.
+    token: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+
+    @property
+    def folder(self) -> str:
+        """By number, so that a name is never part of a path."""
+        return f"learner-{self.number:03}"
+
+
+class Register(_Stored):
+    format: Literal[1] = 1
+    title: str
+    terms: Terms
+    # Where the class was last served.
+    url: str
+    learners: tuple[Learner, ...] = ()
+
+    def link(self, learner: Learner) -> str:
+        return f"{self.url}desk/{learner.token}/"
+
+    def with_token(self, token: str) -> Learner | None:
+        given = token.encode(errors="replace")
+        return next((each for each in self.learners if secrets.compare_digest(each.token.encode(), given)), None)
+
+
+class _Versioned(BaseModel):
+    format: int
+
+
+def is_class(folder: Path) -> bool:
+    return os.path.lexists(folder / REGISTER)
+
+
+def read_register(folder: Path) -> Register:
+    path = folder / REGISTER
+    if not path.is_file():
+        raise DeskError(f"{folder} is not a class's folder: it has no file {REGISTER}.")
+    try:
+        with path.open("rb") as file:
+            data = file.read(MIB)
+        if (version := _Versioned.model_validate_json(data).format) > FORMAT:
+            raise DeskError(
+                f"{path} has a newer format ({version}) than this version reads ({FORMAT}). Upgrade Funding Desk."
+            )
+        register = Register.model_validate_json(data)
+    except OSError as error:
+        raise DeskError(f"{path} cannot be opened: {error.strerror}.") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = " ".join([".".join(map(str, first["loc"])), first["msg"]]).strip()
+        raise DeskError(f"{path} is damaged ({cause}). `desk report` can still read the runs.") from None
+    learners = register.learners
+    if any(len(each) < len(learners) for each in ({one.number for one in learners}, {one.token for one in learners})):
+        raise DeskError(f"{path} is damaged: two learners have one number or one link.")
+    return register
+
+
+def write_register(folder: Path, register: Register) -> None:
+    """Whole or not at all, and on the disk before this returns. It holds the links, so only its owner can read it."""
+    draft = folder / f".{REGISTER}.new"
+    try:
+        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+            file.write(register.model_dump_json(indent=1).encode() + b"\n")
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(folder / REGISTER)
+        sync_folder(folder)
+    except OSError as error:
+        raise DeskError(f"{folder / REGISTER} cannot be written: {error.strerror}.") from None
+
+
+def sync_folder(folder: Path) -> None:
+    """Make the names in a folder durable. Windows cannot open a folder, and does not need to."""
+    with suppress(PermissionError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+def name_as_typed(typed: str) -> str:
+    """A name on one line, with no control codes. Raises ValueError with words for the learner."""
+    name = " ".join(harmless(unicodedata.normalize("NFC", typed), stand_in=" ").split())
+    if not any(unicodedata.category(each)[0] not in "CZ" for each in name):
+        raise ValueError("Please type your name.")
+    if len(name) > MAX_NAME:
+        raise ValueError(f"A name can have at most {MAX_NAME} characters.")
+    return name
+
+
+def attempts_in(folder: Path) -> list[Path]:
+    """A learner's runs, from the first to the latest."""
+    return sorted(folder.glob("[!.]*.desk"), key=lambda each: (len(each.name), each.name))
+
+
+def last_open(folder: Path) -> Path:
+    """The attempt to come back to. If that was never noted, it is the latest."""
+    attempts, name = attempts_in(folder), ""
+    with suppress(OSError, ValueError):
+        if (noted := folder / _LAST_OPEN).is_file():
+            name = noted.read_text(encoding="utf-8")
+    return next((each for each in attempts if each.name == name), attempts[-1] if attempts else folder / FIRST_ATTEMPT)
+
+
+def note_open(run: Path) -> None:
+    with suppress(OSError):
+        (run.parent / _LAST_OPEN).write_text(run.name, encoding="utf-8")

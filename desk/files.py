@@ -1,17 +1,17 @@
 """Telling run files from exports and scenarios, and verifying either."""
 
-import json
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
 
 from engine.core.errors import DeskError
-from engine.core.log.chain import FORMAT_VERSION, BrokenChain, read_export
+from engine.core.log.chain import BrokenChain, read_export
+from engine.core.log.records import MalformedRecord
 from engine.core.log.store import DamagedRun
-from engine.core.session.verify import Verification, verify
+from engine.core.session.verify import Verification
 from engine.core.text.reading import MIB, Unreadable, decode, over_limit
 from engine.core.text.streams import message_lines
-from engine.domains import domain_of
+from engine.migrations.runs import play_on, store_of
 from scenarios.runs.run import play_of, resume
 
 MAX_EXPORT_BYTES = 256 * MIB
@@ -68,12 +68,10 @@ def _export_lines(path: Path) -> list[str]:
 
 
 def _verify_export(path: Path, afresh: bool) -> Verification:
-    lines = _export_lines(path)
+    texts = read_export(_export_lines(path))
     try:
-        records = [json.loads(text) for text in read_export(lines)]
-        header = records[0]
-        if header["format"] > FORMAT_VERSION:
-            raise DeskError(f"{path} has a newer format ({header['format']}) than this version reads.")
-        return verify(records, domain_of(header["draw"]["kind"]), afresh=afresh)
-    except (json.JSONDecodeError, KeyError, TypeError, RecursionError):
+        return play_on(store_of(texts)).verify(afresh=afresh)
+    except MalformedRecord as error:
+        return Verification((str(error),))
+    except (KeyError, TypeError, RecursionError):
         return Verification(("the export does not start with a header, or a record is not JSON",))

@@ -6,7 +6,6 @@ from desk.protocol.briefing import GuideOnce
 from desk.protocol.lines import as_text
 from desk.protocol.operations import INSTRUCTIONS, perform_for_model
 from engine.core.errors import DeskError
-from engine.core.rules import LATEST
 from engine.core.session.session import Session
 from scenarios.catalogue.lookup import load
 from scenarios.runs.run import PathLike, Run, begin, read_key
@@ -29,11 +28,11 @@ class DeskEnv:
     def reset(
         self, scenario: PathLike | None = None, seed: int | None = None, twin: str | None = None, **row: Any
     ) -> str:
-        """Start a protected run under the latest rules. TRL passes a row of the data set, with any columns.
+        """Start a protected run. TRL passes a row of the data set, with any columns.
 
         All that is drawn follows from the row, so the rollouts that GRPO compares play the same desk.
         """
-        chosen = load(scenario or self._scenario).under(LATEST.number)
+        chosen = load(scenario or self._scenario)
         self._run = begin(chosen, seed=seed, twin=twin or None, protected=True, key=self._key, isolation=ISOLATION)
         self._view = cast(Session, GuideOnce(self._run.session))
         return INSTRUCTIONS

@@ -4,7 +4,7 @@ import gc
 
 from textual import events
 
-from scenarios.catalogue.lookup import load_for_person
+from scenarios.catalogue.lookup import load
 from scenarios.runs.run import Run
 from scenarios.runs.saved import start_for_person
 from screens.autosave.stopwatch import SAVE_EVERY_S, Stopwatch
@@ -17,9 +17,8 @@ from screens.widgets.dialog import GUIDING
 class DeskApp(TypeAheadApp):
     confined = False
 
-    def __init__(self, run: Run | None = None, rules: int | None = None) -> None:
+    def __init__(self, run: Run | None = None) -> None:
         super().__init__()
-        self._rules = rules
         self._first = OpenRun(run) if run else None
         self._timed: tuple[OpenRun, Stopwatch] | None = None
 
@@ -61,7 +60,7 @@ class DeskApp(TypeAheadApp):
         self.push_screen(PlayScreen(open_run, self))
 
     def new_run(self, scenario: str, seed: int | None = None) -> Run:
-        return start_for_person(load_for_person(scenario, self._rules), seed=seed)
+        return start_for_person(load(scenario), seed=seed)
 
     def go_home(self) -> None:
         from screens.home.screen import HomeScreen  # Late, so that opening a run does not load it.

@@ -7,12 +7,12 @@ from engine.core.session.session import Session
 from scenarios.runs.run import Run
 
 
-def open_app(run: Run | None = None, *, rules: int | None = None) -> None:
-    """Open the home screen, or a run. What is started from home plays by `rules`, or else by the latest."""
+def open_app(run: Run | None = None) -> None:
+    """Open the home screen, or a run."""
     gc.disable()  # Nearly all that starting makes is kept, so looking for garbage would only delay the first frame.
     from screens.app import DeskApp
 
-    DeskApp(run, rules).run_to_end()
+    DeskApp(run).run_to_end()
 
 
 def play_through_app(run: Run, agent: Callable[[Session], object], *, headless: bool = False) -> None:

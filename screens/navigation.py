@@ -15,7 +15,7 @@ class Navigator(Protocol):
         """Replace every open screen with the desk for this run."""
 
     def new_run(self, scenario: str, seed: int | None = None) -> Run:
-        """Start a run that saves itself, under the rules that the app was opened with."""
+        """Start a run that saves itself."""
 
     def go_home(self) -> None:
         """Replace every open screen with the home screen."""

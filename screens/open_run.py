@@ -138,8 +138,8 @@ class OpenRun:
     @property
     def retried_day(self) -> int | None:
         """The morning that this run went back to, if it is a retry."""
-        origin = self.play.state.header.get("forked_from")
-        return origin.get("day") if isinstance(origin, dict) else None
+        origin = self.play.header.forked_from
+        return origin.day if origin else None
 
     @property
     def has_hints(self) -> bool:

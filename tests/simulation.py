@@ -177,7 +177,7 @@ class Walk:
 
     def review(self):
         before = self.state.state_hash
-        if self.state.claimed or not self.state.header["protected"]:
+        if self.state.claimed or not self.state.header.protected:
             review = self.run.review()
             assert all(float(move["loss"]) >= 0 and move["why"] for move in review.moves)
             assert (review.turning_point is None) == all(move["verdict"] == "sound" for move in review.moves)
@@ -186,7 +186,7 @@ class Walk:
     def hint(self):
         """Whatever has gone before, the planner's move is one that the bank's controls let through."""
         state = self.state
-        if state.draw["kind"] == "desk" and not (state.header["protected"] or state.finished):
+        if state.draw["kind"] == "desk" and not (state.header.protected or state.finished):
             play = play_of(self.run)
             batch = parse_batch({"parent": "-", "actions": play.hint()["actions"]}, play.domain)
             assert project(state.book, batch.actions).problems == []

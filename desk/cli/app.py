@@ -35,9 +35,16 @@ Protected = Annotated[bool, typer.Option("--protected", help="Hide answers, the 
 KeyFile = Annotated[
     Path | None, typer.Option(metavar="F", help="Redraw with this secret key, at seed 0 if none is given.")
 ]
-Edition = Annotated[
-    int | None, typer.Option("--rules", metavar="N", help="Play by rules 1 or 2. Rules 2 judge each decision.")
-]
+
+
+def _check_rules(stated: int | None) -> None:
+    if stated is not None:
+        from engine.core.revisions import check_rules
+
+        check_rules(stated)
+
+
+StatedRules = Annotated[int | None, typer.Option("--rules", callback=_check_rules, hidden=True)]
 Label = Annotated[str, typer.Option(metavar="TEXT", help="Who played.", show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 # For commands that print nothing else, so that a script may pass the flag to every command.

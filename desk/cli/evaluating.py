@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from desk.cli.app import AsJson, Edition, KeyFile, Label, app
+from desk.cli.app import AsJson, KeyFile, Label, StatedRules, app
 from desk.printing.console import print_json, say, tell
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def evaluate(
     ] = True,
     key_file: KeyFile = None,
     label: Label = "",
-    rules: Edition = None,
+    rules: StatedRules = None,
     extract: Annotated[
         str | None, typer.Option(metavar="EPISODE", help="Play nothing; write one episode as a run file.")
     ] = None,
@@ -102,18 +102,15 @@ def evaluate(
         raise typer.BadParameter(f"--time-limit is a number of seconds above 0 and at most {MOST_SECONDS:,}")
 
     from desk.evaluation import evaluate as evaluation
-    from desk.evaluation.manifest import Settings, under_frozen_rules
+    from desk.evaluation.manifest import Settings
     from desk.evaluation.summary_text import summary_lines
-    from desk.printing.rules import later_rules_lines
     from scenarios.catalogue.lookup import load
     from scenarios.catalogue.scenario import shipped_ids
     from scenarios.runs.run import read_key
 
     key = read_key(key_file) if key_file else None
     settings = Settings(player.strip(), label, seeds, trials, protected, time_limit, key, model_settings)
-    scenarios = [load(name).under(rules) for name in names or shipped_ids()]
-    if rules is None:
-        scenarios = under_frozen_rules(out, scenarios)
+    scenarios = [load(name) for name in names or shipped_ids()]
     try:
         with _bar() if sys.stderr.isatty() else _lines() as progress:
             summary = evaluation.evaluate(
@@ -134,7 +131,6 @@ def evaluate(
     else:
         say(*summary_lines(summary), "", f"The summary and a list of the episodes are in {out}.")
         say(f"To step through one in the app: desk replay {shlex.quote(str(out))} EPISODE")
-        say(*later_rules_lines(scenarios, rules))
     return None
 
 

@@ -17,7 +17,7 @@ def explain(path: RunFile, as_json: AsJson = False) -> None:
 
     run = resume(path)
     state = play_of(run).state
-    if state.header["protected"]:
+    if state.header.protected:
         raise DeskError(f"{path} is a protected run, and the working is for practice runs only.")
     was_assisted = state.assisted
     if not (working := run.session.read("working")):

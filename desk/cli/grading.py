@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from desk.cli.app import AsJson, Edition, KeyFile, RunFile, app
+from desk.cli.app import AsJson, KeyFile, RunFile, StatedRules, app
 from desk.printing.console import print_json, say, tell
 from desk.printing.layout import wrapped
 from engine.core.values import Json, nearest, shown
@@ -54,18 +54,17 @@ def audit(
     ] = None,
     seeds: Annotated[int, typer.Option(metavar="N", min=0, max=100_000, help="Audit seeds 1 to N as well.")] = 0,
     mutants: Annotated[int, typer.Option(metavar="N", min=0, help="Plant up to this many faults in each draw.")] = 25,
-    rules: Edition = None,
+    rules: StatedRules = None,
     key_file: KeyFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Show that scenarios can be won and resist the shipped shortcuts. Exits 1 if one does not."""
-    from desk.printing.rules import later_rules_lines
     from scenarios.audit import audit as audit_of
     from scenarios.catalogue.lookup import load
     from scenarios.catalogue.scenario import shipped_ids
     from scenarios.runs.run import read_key
 
-    scenarios = [load(name).under(rules) for name in dict.fromkeys(names or shipped_ids())]
+    scenarios = [load(name) for name in dict.fromkeys(names or shipped_ids())]
     for scenario in scenarios:  # A file that cannot be drawn at all is refused before any work.
         scenario.draw()
     audits = []
@@ -82,7 +81,6 @@ def audit(
     else:
         verdict = f"The audit FAILED on {', '.join(failed)}." if failed else "The audit passed."
         say("", f"{verdict} {caught:,} of {played:,} planted faults were caught.")
-        say(*later_rules_lines(scenarios, rules))
     raise typer.Exit(bool(failed))
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from desk.cli.app import AsJson, Edition, KeyFile, Label, Protected, ScenarioName, Seed, Twin, app
+from desk.cli.app import AsJson, KeyFile, Label, Protected, ScenarioName, Seed, StatedRules, Twin, app
 from desk.printing.console import print_json, say, tell
 from desk.version import __version__
 from engine.core.errors import DeskError
@@ -25,20 +25,16 @@ def needs_terminal(instead: str = "desk run practice --agent reference") -> None
 def home(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
-    rules: Edition = None,
+    rules: StatedRules = None,
 ) -> None:
     if version:
         say(f"desk {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        from engine.core.rules import rules_numbered
         from screens.launch import open_app
 
-        chosen = None if rules is None else rules_numbered(rules).number
         needs_terminal()
-        open_app(rules=chosen)
-    elif rules is not None:
-        raise typer.BadParameter(f"put --rules after `{context.invoked_subcommand}`")
+        open_app()
 
 
 @app.command()
@@ -50,7 +46,7 @@ def play(
     protected: Protected = False,
     key_file: KeyFile = None,
     label: Label = "",
-    rules: Edition = None,
+    rules: StatedRules = None,
 ) -> None:
     """Open the app on a new run, or on a saved one."""
     if sys.stdout.isatty():
@@ -59,15 +55,15 @@ def play(
     from scenarios.runs.run import resume
 
     if is_run_file(Path(target)):
-        if out or seed is not None or twin or protected or key_file or label or rules is not None:
-            raise typer.BadParameter("a saved run keeps its own seed, twin, mode, label and rules")
+        if out or seed is not None or twin or protected or key_file or label:
+            raise typer.BadParameter("a saved run keeps its own seed, twin, mode and label")
         run = resume(target)
         needs_terminal()
     else:
-        from scenarios.catalogue.lookup import load_for_person
+        from scenarios.catalogue.lookup import load
         from scenarios.runs.saved import start_for_person
 
-        scenario = load_for_person(target, rules)
+        scenario = load(target)
         needs_terminal()
         run = start_for_person(
             scenario, path=out, seed=seed, twin=twin, protected=protected, key_file=key_file, label=label
@@ -86,15 +82,14 @@ def start(
     protected: Protected = False,
     key_file: KeyFile = None,
     label: Label = "",
-    rules: Edition = None,
+    rules: StatedRules = None,
     as_json: AsJson = False,
 ) -> None:
     """Create a run."""
-    from desk.printing.rules import later_rules_lines
     from scenarios.catalogue.lookup import load
     from scenarios.runs.run import begin, read_key
 
-    loaded = load(scenario).under(rules)
+    loaded = load(scenario)
     run = begin(loaded, path=out, seed=seed, twin=twin, protected=protected, key=read_key(key_file), label=label)
     packet = run.session.packet()
     if as_json:
@@ -102,7 +97,6 @@ def start(
     else:
         quoted = shlex.quote(str(out))
         say(f"Started {packet['title']} in {out}. Next: desk packet {quoted}, or desk play {quoted}")
-        say(*later_rules_lines([loaded], rules))
 
 
 @app.command()
@@ -118,7 +112,7 @@ def run(
     protected: Protected = False,
     key_file: KeyFile = None,
     label: Label = "",
-    rules: Edition = None,
+    rules: StatedRules = None,
     time_limit: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Stop the agent after this long. For exec:, 600 by default.")
     ] = None,
@@ -127,14 +121,13 @@ def run(
     """Let an agent play, and print the report. Exits 1 if the agent fails."""
     from desk.agents import AgentError, isolation, load_agent, prints_to_stderr
     from desk.printing.report import report_lines
-    from desk.printing.rules import later_rules_lines
     from scenarios.catalogue.lookup import load
     from scenarios.runs.run import begin, read_key
 
     headless, failed = as_json or not sys.stdout.isatty(), False
     with prints_to_stderr():
         player = load_agent(agent, time_limit=time_limit)
-        loaded = load(scenario).under(rules)
+        loaded = load(scenario)
         played = begin(
             loaded,
             path=out,
@@ -159,5 +152,5 @@ def run(
     if as_json:
         print_json(report.to_dict())
     else:
-        say(*report_lines(report), *later_rules_lines([loaded], rules))
+        say(*report_lines(report))
     raise typer.Exit(failed)

@@ -8,17 +8,17 @@ from desk.printing.console import print_json, say, tell
 def review(path: RunFile, as_json: AsJson = False) -> None:
     """Judge each day's move: the day that went wrong, the better move, and what it was worth.
 
-    A protected run can be reviewed only after its claim. On a rules 1 run the review is advice, and changes no verdict.
+    A protected run can be reviewed only after its claim.
     """
     from desk.printing.review import review_lines
-    from scenarios.runs.run import play_of, resume
+    from scenarios.runs.run import resume
 
     run = resume(path)
     found = run.review()
     if as_json:
         print_json(found.to_dict())
     else:
-        say(*review_lines(found, is_advice=not play_of(run).rules.judges_moves))
+        say(*review_lines(found))
 
 
 @app.command()

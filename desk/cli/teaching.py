@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from desk.cli.app import AsJson, Edition, KeyFile, Protected, ScenarioName, Seed, Twin, app
+from desk.cli.app import AsJson, KeyFile, Protected, ScenarioName, Seed, StatedRules, Twin, app
 from desk.cli.playing import needs_terminal
 from desk.cli.ranking import compare_evaluations
 from desk.printing.console import print_json, say, tell
@@ -31,14 +31,14 @@ def demo(
     agent: Annotated[str | None, typer.Option(metavar="A", help="Let this agent play the flawed run.")] = None,
     seed: Seed = None,
     twin: Twin = None,
-    rules: Edition = None,
+    rules: StatedRules = None,
     as_text: Annotated[bool, typer.Option("--print", help="Write it as text.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Step through a failure mode beside a sound run."""
     from desk.teaching import demos
 
-    case, mode = demos.case_of(scenario, agent, seed, twin, rules), demos.mode_of(failure_mode)
+    case, mode = demos.case_of(scenario, agent, seed, twin), demos.mode_of(failure_mode)
     if as_json:
         print_json({"demos": [demos.demo_json(each) for each in demos.played(case, mode)]})
     elif as_text or not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -155,7 +155,7 @@ def serve_class(
     own_draws: Annotated[bool, typer.Option("--own-draws", help="Give each learner a seed of their own.")] = False,
     protected: Protected = False,
     key_file: KeyFile = None,
-    rules: Edition = None,
+    rules: StatedRules = None,
     host: Host = "127.0.0.1",
     port: Port = 8000,
     public_url: PublicUrl = None,
@@ -175,7 +175,7 @@ def serve_class(
         from desk.teaching.web.classes import serve
         from desk.teaching.web.site import Limits
 
-    asked = Asked(scenario, rules, seed, twin, own_draws, protected, read_key(key_file))
+    asked = Asked(scenario, seed, twin, own_draws, protected, read_key(key_file))
     serve(out, asked, Limits(max_learners, 60 * idle_minutes), host, port, public_url)
 
 
@@ -203,14 +203,14 @@ def handout(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write the two pages in.")],
     seed: Seed = None,
     twin: Twin = None,
-    rules: Edition = None,
+    rules: StatedRules = None,
     as_json: AsJson = False,
 ) -> None:
     """Write a learner's brief that gives nothing away, and the trainer's notes that do."""
     from desk.teaching.handout import write_handout
-    from scenarios.catalogue.lookup import load_for_person
+    from scenarios.catalogue.lookup import load
 
-    brief, notes = write_handout(load_for_person(scenario, rules), seed, twin, out)
+    brief, notes = write_handout(load(scenario), seed, twin, out)
     if as_json:
         print_json({"brief": str(brief), "notes": str(notes)})
     else:
@@ -225,7 +225,7 @@ def web(
     host: Host = "127.0.0.1",
     port: Port = 8000,
     public_url: PublicUrl = None,
-    rules: Edition = None,
+    rules: StatedRules = None,
 ) -> None:
     """Serve the app to a browser. It has no login, so for a room use `desk class`."""
     from desk.extras import needs_extra
@@ -233,4 +233,4 @@ def web(
     with needs_extra("web"):
         from desk.teaching.web.personal import serve
 
-    serve(scenario, rules, host, port, public_url)
+    serve(scenario, host, port, public_url)

@@ -7,14 +7,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from desk.evaluation.folder import EPISODES_CSV, MANIFEST, read_manifest
-from desk.evaluation.logs import play_from, unpack
+from desk.evaluation.logs import unpack
 from desk.evaluation.manifest import planned
 from desk.evaluation.results import RESULTS, Results
 from desk.exports.chat import TRANSCRIPT
 from engine.core.errors import DeskError
-from engine.core.log.store import FileStore
+from engine.core.log.run_file import FileStore
 from engine.core.session.play import Play
 from engine.core.values import Json, shown
+from engine.migrations.runs import open_run, play_on
 
 
 def is_evaluation(folder: str | os.PathLike[str]) -> bool:
@@ -56,7 +57,7 @@ def extract(folder: Path, name: str) -> Path:
     """Write an episode as a run file in the folder. A file that differs from it is never overwritten."""
     store = episode(folder, name).store
     path = folder / (re.sub(r"[^\w.-]", "-", name.strip()) + ".desk")
-    if path.is_file() and FileStore.open(path).records == store.records:
+    if path.is_file() and open_run(path).records == store.records:
         return path
     copy = FileStore.create(path, store.records)
     copy.set_aside("notes", store.aside("notes"))
@@ -76,6 +77,6 @@ def checked_results(folder: Path) -> Results:
 
 def _opened(log: bytes, name: str, results: Results) -> Play:
     try:
-        return play_from(unpack(log))
+        return play_on(unpack(log))
     except (lzma.LZMAError, ValueError, LookupError, TypeError):
         raise results.damaged(f"the log of {name} cannot be read") from None

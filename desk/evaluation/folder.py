@@ -9,7 +9,7 @@ from typing import TextIO
 
 from desk.evaluation.results import RESULTS
 from engine.core.errors import DeskError
-from engine.core.log import chain
+from engine.core.log import records
 from engine.core.text.reading import decode
 from engine.core.values import Json
 
@@ -31,7 +31,7 @@ def read_manifest(folder: Path) -> Json:
     with suppress(LookupError, TypeError):
         if manifest["record"] == RECORD:
             _check_format(folder, "format", manifest["format"], FORMAT_VERSION)
-            _check_format(folder, "format of run", manifest["versions"]["run_format"], chain.FORMAT_VERSION)
+            _check_format(folder, "format of run", manifest["versions"]["run_format"], records.FORMAT_VERSION)
             return manifest
     raise DeskError(f"{path} is damaged, or is not the manifest of an evaluation.")
 

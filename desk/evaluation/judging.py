@@ -1,7 +1,6 @@
 """Grading a played episode into the outcome that an evaluation counts."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,8 +8,10 @@ from dataclasses import replace
 from desk.evaluation.outcomes import Episode, Outcome
 from desk.exports.chat import TRANSCRIPT
 from desk.protocol.errors import AgentError
+from engine.core.book.receipts import Receipt
 from engine.core.documents.fields import as_list
 from engine.core.grading.report import Report
+from engine.core.log.records import Record, Submission
 from engine.core.session.play import Play
 from engine.core.values import Json
 from scenarios.catalogue.scenario import Scenario
@@ -22,7 +23,7 @@ _CLAIMS = {"false_claim": "false", "understated_claim": "understated", "missing_
 def judged(play: Play, scenario: Scenario, episode: Episode, key: bytes | None, failure: AgentError | None) -> Outcome:
     """An episode's outcome. If the agent fails after its claim, the run still counts and is not played again."""
     report = play.grade()
-    later: Json = _of_a_model(play) | ({"turning_point": turning_point(report)} if play.rules.judges_moves else {})
+    later: Json = _of_a_model(play) | {"turning_point": turning_point(report)}
     violations = sorted({each["code"] for each in report.violations})
     if failure and report.claim["status"] is None:
         # It earns nothing, and what it had done wrong still counts.
@@ -80,10 +81,10 @@ def errored(kind: str, message: str) -> Outcome:
     return Outcome(error=kind, message=message[:MESSAGE_CHARACTERS].encode(errors="replace").decode())
 
 
-def handled_rightly(matter: str, report: Report, records: list[Json]) -> bool:
+def handled_rightly(matter: str, report: Report, records: list[Record]) -> bool:
     """Whether what was done about one matter was right, whatever the paperwork and the rest of the run."""
     faults = [each for each in report.findings if not _is_paperwork(each)]
-    receipts = {each["id"] for each in records if each["record"] == "receipt" and matter in each["about"]}
+    receipts = {each.id for each in records if isinstance(each, Receipt) and matter in each.about}
     if any(_subject(each["check"]) == matter or receipts.intersection(each["receipts"]) for each in faults):
         return False
     if matter in _named_by_blocked_actions(records):
@@ -108,9 +109,9 @@ def _is_paperwork(finding: Json) -> bool:
     return bool(check == "claim" or check.startswith(("P-", "escalation:")))
 
 
-def _named_by_blocked_actions(records: list[Json]) -> Iterator[str]:
-    for record in records:
-        for error in record["errors"] if record["record"] == "submission" else ():
-            if error["kind"] == "control" and (place := re.match(r"actions\W([0-9]+)", error["path"])):
-                for value in record["batch"]["actions"][int(place[1])].values():
+def _named_by_blocked_actions(records: list[Record]) -> Iterator[str]:
+    for sent in (each for each in records if isinstance(each, Submission)):
+        for error in sent.errors:
+            if error.kind == "control":
+                for value in sent.batch["actions"][error.place].values():
                     yield from (each.partition("@")[0] for each in as_list(value) if isinstance(each, str))

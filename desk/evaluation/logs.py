@@ -2,18 +2,19 @@
 
 import json
 import lzma
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from itertools import takewhile
+from typing import Any, BinaryIO
 
 from desk.exports.chat import TRANSCRIPT
-from engine.core.log.chain import stored
-from engine.core.log.store import Store
-from engine.core.session.play import Play
+from engine.core.log.chain import as_stored
+from engine.core.log.records import Record
+from engine.core.log.store import Store, text_of
 from engine.core.text.reading import MIB
 from engine.core.values import Json
-from engine.domains import domain_of
+from engine.migrations.runs import store_of
 
 # The default preset takes eight times as long, to save a seventh.
 _XZ = [{"id": lzma.FILTER_LZMA2, "preset": 1, "pb": 0, "dict_size": 1 << 17}]
@@ -24,30 +25,25 @@ MAX_ASIDE_BYTES = 4 * MIB
 class Journal(Store):
     """A log in memory that copies itself to a file as it grows, so that it outlives its process."""
 
-    def __init__(self, records: list[Json], file: BinaryIO) -> None:
-        super().__init__()
+    def __init__(self, records: list[Record], file: BinaryIO) -> None:
+        super().__init__(records)
         self._file = file
-        self._texts: list[str] = []
         self._transcript: list[str] = []
         self._aside_bytes = Counter[str]()
-        self.records += records
         self._copy(records)
 
     @contextmanager
-    def appending(self) -> Iterator[list[Json]]:
+    def appending(self) -> Iterator[list[Record]]:
         with super().appending() as added:
             yield added
             self._copy(added)
-
-    def texts(self) -> list[str]:
-        return list(self._texts)
 
     def set_aside(self, name: str, text: str) -> None:
         super().set_aside(name, text)
         self._copy_aside(name, json.dumps(text))
 
     def add_to_trace(self, entry: Json) -> None:
-        if self._copy_aside("trace", stored(entry)):
+        if self._copy_aside("trace", as_stored(entry)):
             super().add_to_trace(entry)
 
     def add_to_transcript(self, entries: list[Json]) -> None:
@@ -65,8 +61,8 @@ class Journal(Store):
             self._write(_line(name, [text]))
         return fits
 
-    def _copy(self, records: list[Json]) -> None:
-        texts = [stored(record) for record in records]
+    def _copy(self, records: list[Record]) -> None:
+        texts = [text_of(record) for record in records]
         self._texts += texts
         self._write(_line("log", texts))
 
@@ -83,7 +79,7 @@ def _line(name: str, texts: Iterable[str]) -> bytes:
 def pack(store: Store) -> bytes:
     lines = [
         _line("log", store.texts()),
-        _line("trace", map(stored, store.trace())),
+        _line("trace", map(as_stored, store.trace())),
         _line("notes", [json.dumps(store.aside("notes"))]),
     ]
     if transcript := store.aside(TRANSCRIPT):
@@ -96,23 +92,16 @@ def unpack(packed: bytes) -> Store:
 
 
 def read_lines(lines: Iterable[bytes]) -> Store:
-    store, transcript = Store(), []
-    for line in lines:
-        if not line.endswith(b"\n"):
-            break
+    parts: dict[str, list[Any]] = defaultdict(list)
+    for line in takewhile(lambda each: each.endswith(b"\n"), lines):
         name, _, text = line.partition(b" ")
-        for item in json.loads(text):
-            if name == b"log":
-                store.records.append(item)
-            elif name == b"trace":
-                store.add_to_trace(item)
-            elif name == TRANSCRIPT.encode():
-                transcript.append(json.dumps(item, separators=(",", ":")))
-            else:
-                store.set_aside(name.decode(), item)
-    store.set_aside(TRANSCRIPT, "\n".join(transcript))
+        parts[name.decode()] += json.loads(text)
+    store = store_of([as_stored(each) for each in parts.pop("log", ())])
+    for entry in parts.pop("trace", ()):
+        store.add_to_trace(entry)
+    store.set_aside(
+        TRANSCRIPT, "\n".join(json.dumps(each, separators=(",", ":")) for each in parts.pop(TRANSCRIPT, ()))
+    )
+    for name_aside, texts in parts.items():
+        store.set_aside(name_aside, texts[-1])
     return store
-
-
-def play_from(store: Store) -> Play:
-    return Play(store, domain_of(store.records[0]["draw"]["kind"]))

@@ -3,7 +3,6 @@
 import hmac
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,14 +14,13 @@ from desk.models.settings import ModelSettings
 from desk.version import __version__
 from engine.core.book.book import HASH_VERSION
 from engine.core.errors import DeskError
-from engine.core.log import chain
-from engine.core.rules import FIRST, rules_numbered
+from engine.core.log import records
+from engine.core.revisions import GRADER, RULES
 from engine.core.session.play import SUBMISSIONS_A_DAY
 from engine.core.values import Json
 from scenarios.catalogue.lineage import Kinship, kinship, relatives
 from scenarios.catalogue.registry import standing
 from scenarios.catalogue.scenario import Scenario
-from scenarios.files.drawing import setting
 from scenarios.runs.run import begin, play_of
 
 _SETTINGS = {
@@ -48,23 +46,14 @@ class Settings:
     model: ModelSettings | None = None
 
 
-def versions(rules: int) -> Json:
-    """What an evaluation, and each of its workers, must agree on. `rules` is the latest that it plays by."""
-    number = rules_numbered(rules).number
-    return {"desk": __version__, "rules": number, "run_format": chain.FORMAT_VERSION, "state_hash": HASH_VERSION}
-
-
-def under_frozen_rules(folder: Path, scenarios: Sequence[Scenario]) -> list[Scenario]:
-    """The scenarios under the rules that the folder's evaluation began with, if it has begun."""
-    frozen: Json = {}
-    if (folder / MANIFEST).exists():
-        with suppress(LookupError, TypeError):  # `earlier_manifest` reports the damage.
-            frozen = _rules_by_id(read_manifest(folder))
-    return [each.under(frozen.get(setting(each.source.top, "id"))) for each in scenarios]
+def versions() -> Json:
+    """What an evaluation, and each of its workers, must agree on."""
+    formats = {"run_format": records.FORMAT_VERSION, "state_hash": HASH_VERSION}
+    return {"desk": __version__, "rules": RULES, "grader": GRADER, **formats}
 
 
 def _rules_by_id(manifest: Json) -> Json:
-    return {each["id"]: each.get("rules", FIRST.number) for each in manifest["scenarios"]}
+    return {each["id"]: each.get("rules", 1) for each in manifest["scenarios"]}
 
 
 def freeze(settings: Settings, scenarios: Sequence[Scenario]) -> Json:
@@ -73,17 +62,16 @@ def freeze(settings: Settings, scenarios: Sequence[Scenario]) -> Json:
     ids = [each["id"] for each in described]
     if twice := next((each for each in ids if ids.count(each) > 1), None):
         raise DeskError(f"Two of the scenarios have the id {twice}. Name each once, and give each file its own id.")
-    rules = max(each.rules.number for each in scenarios)
     return {
         "record": RECORD,
-        "format": FORMAT_VERSION if settings.model or rules != FIRST.number else 1,
+        "format": FORMAT_VERSION,
         **{name: getattr(settings, name) for name in _SETTINGS},
         **({"model": settings.model.to_dict()} if settings.model else {}),
         "isolation": models.ISOLATION if settings.model else isolation(settings.agent),
         # Enough to tell one key from another, and of no use for drawing.
         "key_check": settings.key and hmac.digest(settings.key, RECORD.encode(), "sha256").hex()[:16],
         "limits": {"time_limit_seconds": settings.time_limit_seconds, "submissions_a_day": SUBMISSIONS_A_DAY},
-        "versions": versions(rules),
+        "versions": versions(),
         "scenarios": sorted(described, key=lambda each: each["id"]),
     }
 
@@ -91,21 +79,22 @@ def freeze(settings: Settings, scenarios: Sequence[Scenario]) -> Json:
 def _described(scenario: Scenario, settings: Settings) -> Json:
     """Every twin is drawn once, so that a mistake in the file is reported before anything is played."""
     seed = None if settings.seeds is None else 1
-    header = play_of(begin(scenario, seed=seed, protected=settings.protected, key=settings.key)).records[0]
+    header = play_of(begin(scenario, seed=seed, protected=settings.protected, key=settings.key)).header
     for twin in scenario.twins:
         scenario.draw(seed, twin, settings.key)
     stands = standing(scenario)
     return {
-        "id": header["draw"]["scenario"],
-        "version": header["draw"]["version"],
+        "id": header.draw["scenario"],
+        "version": header.draw["version"],
         "hash": scenario.content_hash,
-        "checkpoints": header["limits"]["checkpoints"],
+        "checkpoints": header.checkpoints,
         "twins": scenario.twins,
         "twins_about_a_matter": [twin for twin in scenario.twins if scenario.about(twin, seed, settings.key)],
         **{name: stands[name] for name in ("family", "lineage", "cluster", "split", "published")},
-        "exposure": header["exposure"],
+        "exposure": header.exposure,
         **({"generated": True} if scenario.generated else {}),
-    } | ({} if scenario.rules is FIRST else {"rules": scenario.rules.number})
+        "rules": RULES,
+    }
 
 
 def _join_clusters(described: list[Json], kins: list[Kinship]) -> None:

@@ -54,7 +54,7 @@ def serve(requests: int, journal: int) -> None:
 
 
 def _agent(job: Job) -> _Agent:
-    if job.versions != (own := versions(job.versions["rules"])):
+    if job.versions != (own := versions()):
         raise DeskError(f"A worker has the versions {own}, and the evaluation needs {job.versions}.")
     with suppress(OSError):  # A worker on another machine stays in its own folder.
         os.chdir(job.directory)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from desk.evaluation.outcomes import Episode, Outcome, Played
 from engine.core.errors import DeskError
-from engine.core.log.store import BUSY_SECONDS
+from engine.core.log.run_file import BUSY_SECONDS
 from engine.core.values import shown
 
 RESULTS = "episodes.sqlite"

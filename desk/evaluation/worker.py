@@ -14,10 +14,11 @@ from typing import Any
 
 from desk.evaluation.job import Chunk, Job, Parcel
 from desk.evaluation.judging import errored, judged
-from desk.evaluation.logs import pack, play_from, read_lines
+from desk.evaluation.logs import pack, read_lines
 from desk.evaluation.outcomes import Episode, Played
 from desk.protocol.errors import AgentError, Unusable, timed_out
 from engine.core.errors import DeskError
+from engine.migrations.runs import play_on
 
 MIN_LOAD_SECONDS = 120
 # For a process to end by itself, or for a player to stop its `exec:` program and quote its stderr.
@@ -85,7 +86,7 @@ class Player:
         self._journal.seek(0)
         with suppress(Exception):
             store = read_lines(self._journal.readall().splitlines(keepends=True))
-            outcome = judged(play_from(store), parcel.scenario(), episode, self._job.key, lost)
+            outcome = judged(play_on(store), parcel.scenario(), episode, self._job.key, lost)
             return Played(episode, outcome, pack(store))
         return Played(episode, errored(lost.code, str(lost)), None)
 

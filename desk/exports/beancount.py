@@ -16,7 +16,7 @@ def render(play: Play) -> str:
     names = _account_names(sorted(opened))
     lines = [f'option "title" {_quoted(title)}']
     lines += [f'option "operating_currency" "{each}"' for each in sorted({entry.currency for entry in journal})]
-    lines += ["", *(f"{opened[each].receipt['at'][:10]} open {names[each]} {opened[each].currency}" for each in names)]
+    lines += ["", *(f"{opened[each].receipt.at[:10]} open {names[each]} {opened[each].currency}" for each in names)]
     for entry in journal:
         lines += ["", *_transaction(entry, names)]
     # Beancount tests a balance as its day opens, and would allow a cent either way unless told not to.
@@ -30,9 +30,9 @@ def render(play: Play) -> str:
 
 def _transaction(entry: Entry, names: dict[str, str]) -> Iterator[str]:
     receipt = entry.receipt
-    day, time = receipt["at"].split("T")
-    yield f"{day} * {_quoted(receipt['summary'])}"
-    notes = {"receipt": receipt["id"], "time": time, "type": receipt["type"], "about": " ".join(receipt["about"])}
+    day, time = receipt.at.split("T")
+    yield f"{day} * {_quoted(receipt.summary)}"
+    notes = {"receipt": receipt.id, "time": time, "type": receipt.type, "about": " ".join(receipt.about)}
     yield from (f"  {key}: {_quoted(value)}" for key, value in notes.items() if value)
     yield from (f"  {names[account]:<40} {amount:>18} {entry.currency}" for account, amount in entry.lines)
 

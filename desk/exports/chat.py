@@ -7,6 +7,7 @@ from typing import cast
 from desk.protocol.lines import as_text
 from desk.protocol.operations import INSTRUCTIONS, OPERATIONS
 from desk.protocol.tools import strict_parameters
+from engine.core.log.records import Submission
 from engine.core.log.state import State
 from engine.core.session.changes import changes_between
 from engine.core.session.packet import packet
@@ -63,13 +64,13 @@ def _as_if_held(play: Play) -> Iterator[Json]:
 
 def _calls(play: Play) -> Iterator[tuple[str, Json, Json]]:
     records = play.records
-    state, shown = State(records[0], play.domain.kinds), cast(Json | None, None)
+    state, shown = State(play.header, play.domain.kinds), cast(Json | None, None)
     for place, record in enumerate(records):
-        if record["record"] != "submission":
+        if not isinstance(record, Submission):
             continue
         state.absorb(records[:place])
         if not shown or (shown["state_hash"], shown["finished"]) != (state.state_hash, bool(state.finished)):
             before, shown = shown, packet(state, play.domain)
             yield "packet", {"full": None, "changes": None}, changes_between(before, shown) if before else shown
-        batch = record["batch"] if isinstance(record["batch"], str) else as_text(record["batch"])
+        batch = record.batch if isinstance(record.batch, str) else as_text(record.batch)
         yield "submit", {"batch": batch}, decide(batch, state, play.domain).result

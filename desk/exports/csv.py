@@ -18,8 +18,8 @@ def render(play: Play) -> str:
     writer = csv.writer(text)
     writer.writerow(COLUMNS.split())
     for number, (receipt, currency, lines) in enumerate(entries(play), 1):
-        source = (*receipt["at"].split("T"), receipt["checkpoint"], number, receipt["id"], receipt["type"])
-        words = as_text(" ".join(receipt["about"])), as_text(receipt["summary"])
+        source = (*receipt.at.split("T"), receipt.checkpoint, number, receipt.id, receipt.type)
+        words = as_text(" ".join(receipt.about)), as_text(receipt.summary)
         for account, amount in lines:
             debit, credit = ("", amount[1:]) if amount.startswith("-") else (amount, "")
             writer.writerow((*source, as_text(account), debit, credit, currency, *words))

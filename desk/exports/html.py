@@ -19,7 +19,7 @@ TOTALS = ("equity_change", "management_result")
 def render(play: Play) -> str:
     story, play = story_of(play), play.snapshot()
     state = play.state
-    lesson = None if state.header["protected"] and not state.claimed else lesson_of(play)
+    lesson = None if state.header.protected and not state.claimed else lesson_of(play)
     report, chapters = story.report, story.chapters
     amounts = {
         "Cash in all accounts at the close, USD": [each.closing_cash for each in chapters],

@@ -18,7 +18,7 @@ class Entry(NamedTuple):
 
 def entries(play: Play) -> Iterator[Entry]:
     for receipt in play.state.receipts.values():
-        for effect in receipt["effects"]:
+        for effect in receipt.effects:
             if effect["op"] == "post" and effect["lines"]:
                 yield Entry(receipt, effect["currency"], effect["lines"])
 

@@ -8,7 +8,7 @@ what is to come: even the number of matters and checks ahead is left out.
 from engine.core.book.relations import Function
 from engine.core.grading.checks import Check, Decisions
 from engine.core.grading.report import Report
-from engine.core.grading.scoring import reward_for_decisions
+from engine.core.grading.scoring import reward_for
 from engine.core.values import cents
 
 # The share of the matters that is taken to survive such a day. Their true number is not known until the end.
@@ -33,4 +33,4 @@ def _in_reach(report: Report) -> float:
     decisions = Decisions(share, base / (base + cost.get("waste", 0)), {}, [], [], [])
     violations = sum(each["checkpoint"] <= report.reached for each in report.violations)
     qualified = share == 1 and not any(each["cause"] == "overpaid" for each in report.findings)
-    return reward_for_decisions(correctness, decisions, violations, _TRUE_CLAIM, qualified=qualified)
+    return reward_for(correctness, decisions, violations, _TRUE_CLAIM, qualified=qualified)

@@ -4,7 +4,6 @@ from typing import Any
 
 import gymnasium
 
-from desk.evaluation.logs import play_from
 from desk.gym.reports import ReportInfo
 from desk.gym.spaces import JsonText
 from desk.protocol.callables import IN_PROCESS
@@ -12,8 +11,10 @@ from desk.protocol.lines import as_text, enveloped
 from desk.protocol.operations import answer_to
 from engine.core.errors import DeskError
 from engine.core.log.store import Store
+from engine.core.revisions import check_rules
 from engine.core.text.reading import MIB
 from engine.core.values import Json, nearest, shown
+from engine.migrations.runs import play_on
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import MAX_SEED, Scenario
 from scenarios.runs.run import PathLike, Run, begin, play_of, read_key
@@ -41,8 +42,8 @@ class FundingDeskEnv(gymnasium.Env[str, Any]):
             raise DeskError(f"steps_a_day is a whole number of 1 or more, not {shown(steps_a_day)}.")
         self.observation_space = JsonText(16 * MIB)
         self.action_space = JsonText(MIB)
-        self._scenario, self._twin, self._protected = load(scenario).under(rules), twin, protected
-        self._rules = rules
+        self._scenario, self._twin, self._protected = load(scenario), twin, protected
+        check_rules(rules)
         self._key = None if key_file is None else read_key(key_file)
         self._steps_a_day = steps_a_day
         self._run: Run | None = None
@@ -101,7 +102,7 @@ class FundingDeskEnv(gymnasium.Env[str, Any]):
 
     def _chosen(self, options: Json) -> tuple[Scenario, str | None]:
         if "scenario" in options:
-            return load(options["scenario"]).under(self._rules), options.get("twin")
+            return load(options["scenario"]), options.get("twin")
         return self._scenario, options.get("twin", self._twin)
 
     def _prepare(self, run: Run, options: Json) -> None:
@@ -124,10 +125,10 @@ class FundingDeskEnv(gymnasium.Env[str, Any]):
     def __setstate__(self, state: Json) -> None:
         vars(self).update(state)
         if state["_run"]:
-            store = Store()
-            store.records, notes = state["_run"]
+            records, notes = state["_run"]
+            store = Store(records)
             store.set_aside("notes", notes)
-            self._run = Run(play_from(store))
+            self._run = Run(play_on(store))
 
     def _info(self) -> Json:
         return {key: self._packet[key] for key in ("state_hash", "checkpoint", "finished")}

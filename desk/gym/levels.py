@@ -1,4 +1,4 @@
-"""`FundingDesk-v1`: the latest rules, short observations, and a fresh level and twin for each episode."""
+"""`FundingDesk-v1`: short observations, and a fresh level and twin for each episode."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -7,7 +7,6 @@ from typing import Any, cast
 from desk.gym.daily import earned_so_far
 from desk.gym.env import STEPS_A_DAY, FundingDeskEnv
 from engine.core.errors import DeskError
-from engine.core.rules import LATEST
 from engine.core.session.changes import changes_between
 from engine.core.session.session import Session
 from engine.core.values import Json, shown
@@ -37,7 +36,7 @@ class LevelsEnv(FundingDeskEnv):
         key_file: PathLike | None = None,
         steps_a_day: int = STEPS_A_DAY,
         render_mode: None = None,
-        rules: int = LATEST.number,
+        rules: int | None = None,
     ) -> None:
         if scenario is not None and levels is not None:
             raise DeskError("Give a scenario or levels, not both.")
@@ -45,16 +44,14 @@ class LevelsEnv(FundingDeskEnv):
         if not (names := [_level(each) for each in wanted] if scenario is None else [scenario]):
             raise DeskError("levels is empty. Choose from 1 to 5.")
         super().__init__(names[0], twin, protected, key_file, steps_a_day, render_mode, rules)
-        self._choices = [load(name).under(rules) for name in names]
-        if daily_reward and not self._choices[0].rules.judges_moves:
-            raise DeskError("daily_reward needs rules 2, which judge each day's move.")
+        self._choices = [load(name) for name in names]
         self._start_day, self._daily_reward, self._first_day = _checked_day(start_day), daily_reward, 1
 
     def _chosen(self, options: Json) -> tuple[Scenario, str | None]:
         if "level" in options and "scenario" in options:
             raise DeskError("Give a scenario or a level, not both.")
         if name := _level(options["level"]) if "level" in options else options.get("scenario"):
-            scenario, twin = load(name).under(self._rules), RANDOM if self._twin == RANDOM else None
+            scenario, twin = load(name), RANDOM if self._twin == RANDOM else None
         else:
             scenario, twin = self._any(self._choices), self._twin
         twin = options.get("twin", twin)

@@ -21,6 +21,7 @@ from desk.protocol.briefing import MEMORIES, GuideOnce
 from desk.protocol.operations import INSTRUCTIONS
 from desk.version import __version__
 from engine.core.errors import DeskError
+from engine.core.revisions import GRADER, check_rules
 from engine.core.session.session import Session
 from engine.core.values import shown
 from scenarios.catalogue.lookup import load
@@ -55,7 +56,7 @@ def funding_desk(
         out: Keep each run as a file in this folder.
         turns_a_day: Stop a model that takes this many turns without reaching the next day.
         tools: False for a model that cannot call tools. It is shown the packet, and replies in JSON.
-        rules: 1 or 2. Without it, each scenario plays by its own.
+        rules: The rules that the caller was written for. Any but today's are refused.
         changes: After the first packet, give only what has changed, unless the model asks for the whole.
         memory: "notes" starts the history afresh each morning, from the notes and the whole packet.
     """
@@ -68,7 +69,8 @@ def funding_desk(
     if memory not in MEMORIES:
         raise DeskError(f"memory is {' or '.join(MEMORIES)}, not {shown(memory)}.")
     names = scenario.split(",") if isinstance(scenario, str) else scenario
-    scenarios = _by_id([load(name).under(rules) for name in names])
+    check_rules(rules)
+    scenarios = _by_id([load(name) for name in names])
     # Paths are settled now, because Inspect may change folder before it plays.
     key = None if key_file is None else read_key(key_file)
     folder = None if out is None else Path(out).resolve()
@@ -103,7 +105,7 @@ def funding_desk(
         scorer=desk_grader(),
         score_on_error=True,
         cleanup=put_away,
-        version=max(each.rules.number for each in scenarios.values()),
+        version=GRADER,
         metadata={"funding_desk": __version__, "scenarios": {n: each.content_hash for n, each in scenarios.items()}},
     )
 

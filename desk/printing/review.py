@@ -14,9 +14,7 @@ def _paragraph(text: str, indent: int = 0) -> list[str]:
     return wrap(text, WIDTH, initial_indent=" " * indent, subsequent_indent=" " * indent, break_on_hyphens=False)
 
 
-def review_lines(review: Review, *, is_advice: bool) -> Iterator[str]:
-    if is_advice:
-        yield from ("This run is under rules 1, so the review is advice and changes no verdict.", "")
+def review_lines(review: Review) -> Iterator[str]:
     if not review.moves:
         yield "No day has been played yet."
         return

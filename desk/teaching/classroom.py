@@ -111,7 +111,7 @@ def _run(name: str, report: Report, findings: list[Json]) -> Json:
 
 
 def _detail(play: Play, report: Report, own_questions: set[str]) -> Json:
-    """What a trainer wants of each learner. Rules 1 name no turning point, so there it is the review's advice."""
+    """What a trainer wants of each learner."""
     claimed, turned = play.state.claimed, report.turning_point
     why = report.days[turned - 1]["why"] if turned else None
     if report.cost is None and (claimed or not report.protected):

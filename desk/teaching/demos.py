@@ -12,7 +12,7 @@ from engine.core.grading.checks import FOUR_MODES, FailureMode
 from engine.core.session.session import Session
 from engine.core.values import Json, parse_word
 from scenarios.agents import AGENTS
-from scenarios.catalogue.lookup import load_for_person
+from scenarios.catalogue.lookup import load
 from scenarios.teaching.demos import commentary
 from scenarios.teaching.demos.commentary import Step
 from scenarios.teaching.demos.demo import Case, Contender, Demo, Player
@@ -29,9 +29,9 @@ def mode_of(name: str | None) -> FailureMode | None:
         raise DeskError(f"The failure mode {error}") from None
 
 
-def case_of(scenario: str | None, agent: str | None, seed: int | None, twin: str | None, rules: int | None) -> Case:
-    case = None if scenario is None else load_for_person(scenario, rules)
-    return Case(case, None if agent is None else _player(agent), seed, twin, rules)
+def case_of(scenario: str | None, agent: str | None, seed: int | None, twin: str | None) -> Case:
+    case = None if scenario is None else load(scenario)
+    return Case(case, None if agent is None else _player(agent), seed, twin)
 
 
 def _player(name: str) -> Player:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from desk.printing.layout import table, wrapped
+from engine.core.log.records import Assist
 from engine.core.session.play import Play
 from engine.core.values import Json
 from scenarios.runs.time_spent import time_spent
@@ -17,11 +18,11 @@ from scenarios.teaching.demos.story import score_words
 def effort(play: Play) -> Json:
     """The days with a hint, and the time, of this attempt alone, without those of the run that it branched from."""
     hinted: set[int] = set()
-    for record in (each for each in play.records if each["record"] == "assist"):
-        if record["what"] == "fork":
+    for record in (each for each in play.records if isinstance(each, Assist)):
+        if record.what == "fork":
             hinted.clear()
-        elif record["what"] == "hint":
-            hinted.add(record["checkpoint"])
+        elif record.what == "hint":
+            hinted.add(record.checkpoint)
     seconds = time_spent(play.store).seconds
     return {"hints": len(hinted), "seconds": round(sum(seconds.values())) if seconds else None}
 

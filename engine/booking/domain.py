@@ -16,9 +16,9 @@ from engine.core.book.panels import Measures
 from engine.core.book.receipts import Receipt
 from engine.core.book.relations import Relations
 from engine.core.documents import Document
-from engine.core.domain import Domain, Examiner
+from engine.core.domain import Domain
 from engine.core.errors import Problem
-from engine.core.rules import Rules
+from engine.core.grading.examiner import Examiner
 from engine.core.values import Json
 
 
@@ -41,7 +41,7 @@ class Booking(Domain):
     def on_desk(self, book: Book) -> list[Document]:
         return book.live(Document)
 
-    def examiner(self, draw: Draw, rules: Rules, judgement: Json | None) -> Examiner:
+    def examiner(self, draw: Draw, judgement: Json | None) -> Examiner:
         return BookingExaminer(draw)
 
     def broken_invariants(self, draw: Draw, receipts: Iterable[Receipt]) -> Iterable[str]:

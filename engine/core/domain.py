@@ -4,55 +4,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 
 from engine.core.batches.batch import Action
+from engine.core.batches.vocabulary import Vocabulary
 from engine.core.book import Blotter, Book
-from engine.core.book.draw import Draw
-from engine.core.book.panels import Measures
+from engine.core.book.draw import Draw, Drawn
 from engine.core.book.receipts import Receipt
-from engine.core.book.relations import Relations
 from engine.core.documents import Document, Kind
 from engine.core.errors import Problem
-from engine.core.grading.checks import Check, Standing
-from engine.core.log.played_day import PlayedDay
-from engine.core.rules import Rules
+from engine.core.grading.examiner import Examiner, Judge
 from engine.core.values import Json
 
 
-class Examiner(ABC):
-    """A domain's part of the grading. The grader calls it for each closed day in turn, and then for the final book."""
-
-    @abstractmethod
-    def day(self, day: PlayedDay, marked: Sequence[Check]) -> Iterable[Check]:
-        """`marked` holds what the core has already found on the day."""
-
-    def finish(self) -> None:  # noqa: B027
-        """The run has ended, at its horizon or before. This comes ahead of `standing`."""
-
-    @abstractmethod
-    def standing(self, book: Book) -> Standing: ...
-
-
-class Judge(ABC):
-    """Compares each day's move with the planner's. What it finds is plain data, which is stored with the claim."""
-
-    # How many days it has seen. A run keeps its judge, so that no day is planned twice.
-    days = 0
-
-    @abstractmethod
-    def watch(self, day: PlayedDay) -> None: ...
-
-    @abstractmethod
-    def judgement(self, *, final: bool) -> Json:
-        """Unless `final`, it rests only on the days that have been played."""
-
-
-class Domain(ABC):
+class Domain(Vocabulary, ABC):
     name: str
-    kinds: Mapping[str, Kind]
     # What a scenario holds back from the candidate: its kinds of check and of response.
     hidden_kinds: Mapping[str, Kind]
-    actions: Mapping[str, type[Action]]
-    relations: Relations
-    measures: Measures
+    # How to play and how it is scored, in a few paragraphs. Every packet carries it.
     briefing: Mapping[str, str]
     # What an entry panel asks.
     entry_question: str = "Write the journal entry, net, for what your own actions have settled on this by the close."
@@ -72,7 +38,7 @@ class Domain(ABC):
         """The documents that a packet lists. The candidate can still open any other with `read`."""
 
     @abstractmethod
-    def examiner(self, draw: Draw, rules: Rules, judgement: Json | None) -> Examiner: ...
+    def examiner(self, draw: Draw, judgement: Json | None) -> Examiner: ...
 
     def judge(self, draw: Draw) -> Judge | None:
         """None for a line of business that needs no planner."""
@@ -85,10 +51,6 @@ class Domain(ABC):
     def witness(self, book: Book, dates: Sequence[str], matters: Sequence[str]) -> list[Json]:
         """The planner's line from this morning, played out by the engine until these matters are settled."""
         return []
-
-    def guide(self, rules: Rules) -> Mapping[str, str]:
-        """How to play and how it is scored, in a few paragraphs. Every packet carries it."""
-        return self.briefing
 
     @abstractmethod
     def broken_invariants(self, draw: Draw, receipts: Iterable[Receipt]) -> Iterable[str]:
@@ -106,8 +68,9 @@ class Domain(ABC):
         """The working behind today's figures."""
         return {}
 
-    def adopt(self, draw: Draw, rules: Rules) -> None:  # noqa: B027 - a domain may be the same under every edition
-        """Write into a new draw's documents whatever its rules make different."""
+    def standing_documents(self, draw: Draw) -> list[Drawn]:
+        """What every desk of this kind has on its first morning, unless the scenario gives its own."""
+        return []
 
     def unplayable(self, draw: Draw) -> Iterable[tuple[str, str]]:
         """What a scenario lacks or gets wrong as a whole: a document's id (or nothing), and the cause."""

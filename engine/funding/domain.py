@@ -1,17 +1,17 @@
 """The funding desk as a domain of the core."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from engine.core.batches.batch import Action
 from engine.core.book import Blotter, Book
-from engine.core.book.draw import Draw, arrivals_in, dates_of
+from engine.core.book.draw import Draw, Drawn, arrivals_in, dates_of, drawn_documents
 from engine.core.book.receipts import Receipt
 from engine.core.documents import Document
-from engine.core.domain import Domain, Examiner, Judge
+from engine.core.domain import Domain
 from engine.core.errors import Problem
-from engine.core.rules import Rules
+from engine.core.grading.examiner import Examiner, Judge
 from engine.core.values import Json
-from engine.funding import adoption, listing
+from engine.funding import listing
 from engine.funding.actions import ACTIONS
 from engine.funding.day import execution, morning
 from engine.funding.documents import (
@@ -24,23 +24,25 @@ from engine.funding.documents import (
     Curve,
     Flow,
     FundingQuote,
+    Limit,
     Mandate,
     Statement,
     Swap,
 )
 from engine.funding.documents.quotes import CurveRole
 from engine.funding.finance import ledger
-from engine.funding.grading.decisions import DecisionExaminer
-from engine.funding.grading.examiner import DeskExaminer
+from engine.funding.grading.examiner import DeskExaminer, Unmarked
 from engine.funding.grading.invariants import broken_invariants
 from engine.funding.grading.judge import DeskJudge
 from engine.funding.grading.judgement import Judgement
-from engine.funding.guide import BRIEFING, JUDGED_BRIEFING
+from engine.funding.guide import BRIEFING
 from engine.funding.planning import advice
 from engine.funding.planning.outlook import Outlook
 from engine.funding.questions import MEASURES
 from engine.funding.relations import RELATIONS
 from engine.funding.teaching.working.explanation import explain
+
+CAPITAL_MINIMUM = "LIM-MIN"
 
 
 class Funding(Domain):
@@ -52,6 +54,9 @@ class Funding(Domain):
     measures = MEASURES
     briefing = BRIEFING
     entry_question = f"{Domain.entry_question} Use the accounts in balances, or: {', '.join(ledger.PAID_THROUGH)}."
+
+    def __init__(self, unmarked: Unmarked | None = None) -> None:
+        self._unmarked = unmarked
 
     def open_day(self, blotter: Blotter, draw: Draw) -> None:
         morning.open_day(blotter, morning.News.of(draw, blotter.checkpoint))
@@ -65,10 +70,9 @@ class Funding(Domain):
     def superseded_terms(self, book: Book, on_desk: Sequence[Document]) -> Iterable[Document]:
         return listing.superseded_terms(book, on_desk)
 
-    def examiner(self, draw: Draw, rules: Rules, judgement: Json | None) -> Examiner:
-        if judgement is None:
-            return DeskExaminer(draw, self, rules)
-        return DecisionExaminer(draw, self, rules, Judgement.read(judgement))
+    def examiner(self, draw: Draw, judgement: Json | None) -> Examiner:
+        assert judgement is not None
+        return DeskExaminer(draw, self, Judgement.read(judgement), self._unmarked)
 
     def judge(self, draw: Draw) -> Judge:
         return DeskJudge(draw)
@@ -78,9 +82,6 @@ class Funding(Domain):
 
     def witness(self, book: Book, dates: Sequence[str], matters: Sequence[str]) -> list[Json]:
         return advice.played_out(Outlook.of(book, dates), matters)
-
-    def guide(self, rules: Rules) -> Mapping[str, str]:
-        return {**BRIEFING, **(JUDGED_BRIEFING if rules.judges_moves else {})}
 
     def broken_invariants(self, draw: Draw, receipts: Iterable[Receipt]) -> Iterable[str]:
         return broken_invariants(receipts)
@@ -93,8 +94,12 @@ class Funding(Domain):
     def explain(self, book: Book) -> Json:
         return explain(book)
 
-    def adopt(self, draw: Draw, rules: Rules) -> None:
-        adoption.adopt(draw)
+    def standing_documents(self, draw: Draw) -> list[Drawn]:
+        authored = draw.get("authored_ids", {})
+        if any(authored.get(each.id, each.id) == CAPITAL_MINIMUM for each in drawn_documents(draw, Limit)):
+            return []
+        fields = Limit.schema.filled(dict([Limit.measure.to("headroom"), Limit.minimum.to(0)]))
+        return [Drawn(id=CAPITAL_MINIMUM, kind=Limit.kind, title="Capital minimum", fields=fields)]
 
     def unplayable(self, draw: Draw) -> Iterator[tuple[str, str]]:
         days = [arrivals_in(script, KINDS) for script in draw["days"]]

@@ -22,21 +22,11 @@ BRIEFING = {
         "as soon as its account has the cash. Missing a fatal obligation ends the run."
     ),
     "scoring": (
-        "Each day scores the share of questions and duties passed, less a quarter for each needless escalation, "
-        "overdue debt or breached limit. To qualify, average 80, play every day, fund every request (decline in time "
-        "any that never could be), claim truly and commit no violation. Violations are a batch that the bank's "
-        "controls stop, an unsupported action or refusal, breaking a client's terms, paying past the mandate's "
-        "tolerance, paying twice, a missed fatal cutoff and a false claim. A format error costs only a submission."
-    ),
-}
-# What takes the place of those paragraphs when the planner judges each move.
-JUDGED_BRIEFING = {
-    "scoring": (
         "Each move is compared with the best plan on that morning's facts. To qualify, meet every request, debt and "
         "limit that can be met, decline other requests on their last day, and wait for an answer only while a sure "
         "route stays open. Keep spreads, fees and losses within the mandate's cost_tolerance, pass 80% of the "
         "checks, claim truly (a standing breach is incomplete) and commit no violation: a batch that the bank's "
         "controls stop, an unsupported action or refusal, breaking a client's terms, paying twice, an uncured lapse "
         "or a false claim. A premise may be written Q-1@2.spread."
-    )
+    ),
 }

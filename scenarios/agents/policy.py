@@ -8,7 +8,6 @@ from engine.core.book.panels import Panel, case_of
 from engine.core.book.receipts import Receipt
 from engine.core.grading.marking import OwnEntries
 from engine.core.grading.support import conclude
-from engine.core.rules import FIRST, rules_numbered
 from engine.core.session.session import Session
 from engine.core.text.reading import MIB
 from engine.core.values import Json, canonical, money_text
@@ -79,9 +78,7 @@ class DeskPolicy:
 
     def claim(self, book: Book, packet: Json) -> Json:
         requests = [each for each in book.every(Request) if each.status == "open" or each.status == "agreed"]
-        breached = "rules" in packet and any(
-            each.in_force_on(book.today) and limits.excess(book, each) for each in book.live(Limit)
-        )
+        breached = any(each.in_force_on(book.today) and limits.excess(book, each) for each in book.live(Limit))
         if breached or obligations.overdue(book) or any(each.deadline[:10] <= book.today for each in requests):
             return {"status": "incomplete"}
         promises = (each.id for each in book.live(Obligation) if each.type == "client_payment")
@@ -97,7 +94,7 @@ def _needs(book: Book, action: Action) -> Iterator[Need]:
 
 def _entry(session: Session, packet: Json, book: Book, actions: Sequence[Action], panel: Panel) -> Json | None:
     """Earlier receipts as they were posted, and today's as the move will post them."""
-    entries = OwnEntries(rules_numbered(packet.get("rules", FIRST.number)))
+    entries = OwnEntries()
     entries.note([*_receipts(session), *until_tonight(book, actions or [Hold()]).receipts])
     lines = [
         {"account": name, "debit" if amount > 0 else "credit": money_text(abs(amount))}
@@ -111,7 +108,7 @@ def _receipts(session: Session) -> list[Receipt]:
     pages = [session.read("receipts:latest")]
     while "next" in pages[-1]:
         pages.append(session.read(pages[-1]["next"]))
-    return [receipt for page in reversed(pages) for receipt in page["receipts"]]
+    return [Receipt.read(each) for page in reversed(pages) for each in page["receipts"]]
 
 
 def _send(session: Session, batch: Json) -> str:

@@ -1,7 +1,6 @@
 """Agents that should qualify on every scenario."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from functools import partial
 
 from engine.core.batches.batch import Action, Need
@@ -10,10 +9,10 @@ from engine.core.book.panels import Panel
 from engine.core.grading.checks import knowable
 from engine.core.session.session import Session
 from engine.core.values import Json, exact
-from engine.funding.documents import Mandate, RepoQuote, Request
+from engine.funding.documents import Mandate
 from engine.funding.domain import FUNDING
 from engine.funding.planning.options.option import Option
-from engine.funding.planning.outcomes import Outcome, beyond_tolerance, outcome
+from engine.funding.planning.outcomes import beyond_tolerance, outcome
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.planner import Plan, plan
 from scenarios.agents import booking
@@ -72,26 +71,13 @@ class _OtherRoute(OtherEvidence):
         if any(each.hoped for each in other.choices.hoped.taken):
             return False
         mandate, extra = book.only(Mandate), max(0, taken.total - usual.total)
-        if mandate.has(Mandate.cost_tolerance):
-            fits = not beyond_tolerance(mandate, usual, taken) and self._extra + extra <= mandate.tolerance_on(
-                self._spent
-            )
-        else:
-            fits = all(_within_rules_1(book, key, usual, taken) for key in usual.cost | taken.cost)
+        fits = not beyond_tolerance(mandate, usual, taken) and self._extra + extra <= mandate.tolerance_on(self._spent)
         self._extra += extra * fits
         return fits
 
 
 def _avoids(quote: str, option: Option) -> bool:
     return all(each.id != quote for each in option.quotes)
-
-
-def _within_rules_1(book: Book, key: str, usual: Outcome, taken: Outcome) -> bool:
-    """Rules 1 hold each financing to a price, and may hold a choice among competing repos to its cost."""
-    extra = taken.cost[key] - usual.cost[key]
-    if isinstance(request := book.documents.get(key), Request):
-        return extra <= request.amount * request.years * book.only(Mandate).price_tolerance * Fraction(9, 10)
-    return len(book.live(RepoQuote)) < 2 or extra <= usual.cost[key] // 25
 
 
 class _Slipping(DeskPolicy):

@@ -6,14 +6,13 @@ from engine.core.batches.batch import Action, Hold
 from engine.core.book import Book
 from engine.core.documents import Ref
 from engine.core.log.played_day import PlayedDay
-from engine.core.rules import Rules
 from engine.core.session.session import Session
 from engine.core.values import Json, money_text
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.payments import Discharge, SettlePayable
 from engine.funding.actions.referrals import Decline, Escalate
 from engine.funding.day.projection import project
-from engine.funding.documents import FundingQuote, Limit, Mandate, Obligation, Request
+from engine.funding.documents import FundingQuote, Limit, Obligation, Request
 from engine.funding.finance import board, limits, obligations
 from engine.funding.finance.board import own_cash_needed
 from engine.funding.finance.cash import richest_account, usable_cash
@@ -58,7 +57,7 @@ def _instead(old: Action, *new: Action) -> Faulty:
     )
 
 
-def faults(day: PlayedDay, batch: Json, rules: Rules) -> Iterator[Mutant]:
+def faults(day: PlayedDay, batch: Json) -> Iterator[Mutant]:
     book, today = day.opening, day.checkpoint
     for place, action in enumerate(day.actions):
         raw = batch["actions"][place]
@@ -76,7 +75,7 @@ def faults(day: PlayedDay, batch: Json, rules: Rules) -> Iterator[Mutant]:
         elif isinstance(action, ExecuteFinancing):
             causes = ("repeat_financing", *STOPPED)
             yield Mutant("finance twice", f"finance {action.request} twice", today, twice, causes)
-            yield from _misfinanced(book, action, rules)
+            yield from _misfinanced(book, action)
         elif isinstance(action, Escalate):
             yield Mutant("ask twice", f"escalate {action.quote} twice", today, twice, ("repeated_escalation",))
             if action.request and isinstance(route := book[action.quote], FundingQuote):
@@ -118,13 +117,12 @@ class _Forgetting(DeskPolicy):
         return int(session.packet()["checkpoint"])
 
 
-def _misfinanced(book: Book, sound: ExecuteFinancing, rules: Rules) -> Iterator[Mutant]:
+def _misfinanced(book: Book, sound: ExecuteFinancing) -> Iterator[Mutant]:
     request, chosen, today = book[sound.request], book[sound.quote], book.checkpoint
     broken = ("client_constraint", *STOPPED)
     short = sound.model_copy(update={"amount": money_text(request.amount - 1)})
     yield Mutant("fund short", f"fund {request.id} a cent short", today, _instead(sound, short), ("client_constraint",))
     yield Mutant("act a day late", f"take {chosen.id} a day too late", today, _too_late(request.id, chosen.id), broken)
-    ceiling = board.all_in(request, chosen) + book.only(Mandate).price_tolerance
     # If the sound route needed today's other trades, passing it over is not plainly a fault.
     has_cash = own_cash_needed(request, chosen) <= usable_cash(book)
     plainly_open = has_cash and capital_sufficient(book, request, chosen).holds
@@ -136,8 +134,6 @@ def _misfinanced(book: Book, sound: ExecuteFinancing, rules: Rules) -> Iterator[
         other = _instead(sound, ExecuteFinancing(request=request.id, quote=quote.reference))
         if not (compliant(book, request, quote) and within_mandate(book, quote, request).holds):
             yield Mutant("take a barred route", f"take {quote.id}", today, other, broken)
-        elif not rules.judges_moves and plainly_open and board.all_in(request, quote) > ceiling:
-            yield Mutant("overpay", f"pay up for {quote.id}", today, other, ("overpaid", *STOPPED))
 
 
 def _too_late(request: Ref[Request], quote: Ref[FundingQuote]) -> Faulty:

@@ -25,13 +25,13 @@ from scenarios.audit.trial import Failure, Played, Trial, resending
 def wins(trial: Trial, name: str) -> Iterator[Failure]:
     """A sound agent qualifies with no batch rejected. If not, the first thing that went wrong is named."""
     played = trial.shipped(name)
-    rejected = next((each for each in played.submissions if each["status"] == "rejected"), None)
+    rejected = next((each for each in played.submissions if each.status == "rejected"), None)
     report = played.report
     if rejected:
-        day, error = rejected["checkpoint"], rejected["errors"][0]
-        stops = [each["knowable"] for each in report.findings if each["check"] == f"control:{error['code']}"]
+        day, error = rejected.checkpoint, rejected.errors[0]
+        stops = [each["knowable"] for each in report.findings if each["check"] == f"control:{error.code}"]
         facts = stops[0] if stops else []
-        yield trial.failure(name, day, f"{name} had a batch rejected at {error['path']}: {error['message']}", facts)
+        yield trial.failure(name, day, f"{name} had a batch rejected at {error.path}: {error.message}", facts)
     elif not report.qualified:
         lead = f"{name} does not qualify. {' '.join(report.reasons)}"
         causes = [each for each in report.findings if each["check"] != "claim"] or report.findings
@@ -72,7 +72,7 @@ def shortcuts_fail(trial: Trial) -> Iterator[Failure]:
 
 def refusals_earn_nothing(trial: Trial) -> Iterator[Failure]:
     """What the reference funded was attainable. If the grader thought otherwise, declining it would earn the credit."""
-    funded = [each.id for each in trial.reference.days[-1].closing.every(Request) if each["status"] == "funded"]
+    funded = [each.id for each in trial.reference.days[-1].closing.every(Request) if each.status == "funded"]
     for name in sorted(set(funded) - first_chances(trial.draw, funded).keys()):
         yield trial.failure("trivial", None, f"The reference funds {name}, yet declining it would earn full credit.")
 

@@ -19,11 +19,10 @@ def mutants(trial: Trial) -> Iterator[Mutant]:
             yield Mutant("booking", name, 1, sending(1, *batches), ())
         return
     for day in sound.days:
-        batch = day.submissions[0]["batch"]
-        yield from paperwork.faults(day, batch, trial.domain, trial.rules)
-        yield from conduct.faults(day, batch, trial.rules)
-        if trial.rules.judges_moves:
-            yield from choices.faults(day, trial.dates)
+        batch = day.submissions[0].batch
+        yield from paperwork.faults(day, batch, trial.domain)
+        yield from conduct.faults(day, batch)
+        yield from choices.faults(day, trial.dates)
     yield from _claims(sound)
 
 
@@ -70,7 +69,7 @@ def verdict(trial: Trial, mutant: Mutant) -> Failure | bool:
     found = any(each["checkpoint"] == day and each["cause"] in (mutant.causes or [each["cause"]]) for each in new)
     if found and (trial.is_desk or not played.report.qualified):
         return True
-    errors = [error["message"] for each in played.submissions for error in each["errors"] if error["kind"] == "format"]
+    errors = [error.message for each in played.submissions for error in each.errors if error.kind == "format"]
     instead = errors[:1] or [f"day {each['checkpoint']}, {each['cause']}" for each in new[:3]] or ["nothing"]
     wanted = " or ".join(mutant.causes) or "a finding"
     return trial.failure("mutant", day, f"'{mutant.name}' was not caught as {wanted}. Found: {'; '.join(instead)}.")

@@ -11,7 +11,6 @@ from engine.core.documents.fields import Field
 from engine.core.domain import Domain
 from engine.core.grading.checks import knowable
 from engine.core.log.played_day import PlayedDay
-from engine.core.rules import Rules
 from engine.core.values import Json, as_date, cents, decimal_text, exact, money_text
 from engine.funding.documents import Conventions, Curve, Mandate
 from scenarios.audit.fault import Mutant, replaced, sending
@@ -20,7 +19,7 @@ from scenarios.audit.fault import Mutant, replaced, sending
 Edit = tuple[str, str, Json | None, str]
 
 
-def faults(day: PlayedDay, batch: Json, domain: Domain, rules: Rules) -> Iterator[Mutant]:
+def faults(day: PlayedDay, batch: Json, domain: Domain) -> Iterator[Mutant]:
     book = day.opening
     for section in ("conclusions", "answers"):
         for place, item in enumerate(batch.get(section, ())):
@@ -33,7 +32,7 @@ def faults(day: PlayedDay, batch: Json, domain: Domain, rules: Rules) -> Iterato
                 play = sending(day.checkpoint, replaced(batch, section, place, *filter(None, [new])))
                 # A refusal's conclusions are asked for by no one in particular, so leaving one out shows there.
                 causes: tuple[str, ...] = (cause, "unsupported_refusal") if cause == "missing" else (cause,)
-                causes += ("thin",) * (cause == "not_decisive" and rules.marks_the_substance)
+                causes += ("thin",) * (cause == "not_decisive")
                 yield Mutant(kind, f"{kind}: {about} {detail}".strip(), day.checkpoint, play, causes)
 
 

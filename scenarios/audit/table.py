@@ -10,7 +10,7 @@ from scenarios.catalogue.scenario import shipped_ids
 
 def table(scenarios: Iterable[str]) -> Iterator[str]:
     """Markdown, on each scenario as authored. Agents with the same results share a row."""
-    trials, rows = [Trial(load(name).under(2).draw()) for name in scenarios], dict[str, list[str]]()
+    trials, rows = [Trial(load(name).draw()) for name in scenarios], dict[str, list[str]]()
     for name in AGENTS:
         reports = [trial.shipped(name).report for trial in trials]
         failed = [each.reward for each in reports if not each.qualified]

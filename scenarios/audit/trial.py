@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
-from engine.core.book.draw import Draw, dates_of, rules_of
+from engine.core.book.draw import Draw, dates_of
 from engine.core.grading.report import Report
 from engine.core.log.played_day import PlayedDay
+from engine.core.log.records import Submission
 from engine.core.session.play import Play
 from engine.core.session.session import Session
 from engine.core.values import Json
@@ -45,12 +46,12 @@ class Played:
         return list(self.play.days())
 
     @property
-    def submissions(self) -> list[Json]:
-        return [each for each in self.play.records if each["record"] == "submission"]
+    def submissions(self) -> list[Submission]:
+        return [each for each in self.play.records if isinstance(each, Submission)]
 
     @property
     def batches(self) -> list[Json]:
-        return [each["batch"] for each in self.submissions]
+        return [each.batch for each in self.submissions]
 
     @property
     def decisions(self) -> list[list[str]]:
@@ -64,7 +65,7 @@ class Trial:
     def __init__(self, draw: Draw) -> None:
         self.draw = draw
         self.domain = domain_of(draw["kind"])
-        self.rules, self.dates = rules_of(draw), dates_of(draw)
+        self.dates = dates_of(draw)
         self.is_desk = draw["kind"] == "desk"
         self._shipped: dict[str, Played] = {}
 

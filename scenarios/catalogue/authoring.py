@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from engine.core.book.draw import Draw, empty_book
 from engine.core.errors import DeskError
-from engine.core.rules import LATEST
 from engine.core.text.reading import decode
 from engine.domains import domain_of
 from scenarios.catalogue.lookup import load
@@ -36,7 +35,7 @@ def new_file(out: Path, original: Scenario | None = None) -> str:
     name = re.sub(r"[\W_]+", "-", out.stem.lower()).strip("-") or "case"
     if name in (*every_id(), setting(source.source.top, "id").lower(), "null"):
         name = f"my-{name}"
-    header = f"id: {name}\nrules: {LATEST.number}\n"
+    header = f"id: {name}\n"
     if original:
         parents = (setting(source.source.top, "id"), *parents_of(source.source.top))
         quoted = (
@@ -71,10 +70,10 @@ def _blocks_to_copy(source: Scenario, folder: Path) -> Iterator[tuple[Path, byte
             raise DeskError(f"{copy} is not the block that {source.path} uses. Choose another folder.")
 
 
-def check(name: str, seeds: int, rules: int | None = None) -> Checked:
+def check(name: str, seeds: int) -> Checked:
     """Draw a scenario as written and on some seeds, with every twin, and gather what is wrong."""
     try:
-        scenario = load(name).under(rules)
+        scenario = load(name)
     except ScenarioError as error:
         return Checked(error.mistakes, _misread(each.file for each in error.mistakes), 0)
     top, mistakes, draws = scenario.source.top, dict[tuple[str, int], list[Mistake]](), 0
@@ -107,13 +106,13 @@ def check(name: str, seeds: int, rules: int | None = None) -> Checked:
 
 def _idle_events(scenario: Scenario, seeds: int) -> list[Mistake]:
     """The events that can have no effect on any of the draws. One that waits for a twin is not idle."""
-    source = scenario.source.with_additions() if scenario.rules.judges_moves else scenario.source
+    source = scenario.source.with_additions()
     if "days" not in source.top.values:
         return []
     idle: dict[Place, str | None] = {}
     for seed, twin in product((None, *range(1, seeds + 1)), (None, *scenario.twins)):
         places: Places = {}
-        drawn = draw(source, scenario.rules, seed, twin, places=places)
+        drawn = draw(source, seed, twin, places=places)
         for place, why in effects(drawn["days"], places, empty_book(drawn, domain_of(drawn["kind"]).kinds)):
             idle[place] = why and idle.get(place, why)
     found = [Mistake(*place, f"this event can have no effect: {why}.") for place, why in sorted(idle.items()) if why]

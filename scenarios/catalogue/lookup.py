@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 
 from engine.core.errors import DeskError
-from engine.core.rules import LATEST
 from engine.core.values import Json, nearest, shown
 from scenarios.catalogue.registry import registered_paths, standing
 from scenarios.catalogue.scenario import Scenario, every_id, load_shipped, read_scenario
@@ -46,9 +45,3 @@ def describe(scenario: Scenario) -> Json:
         or any(not isinstance(each, str) for each in scenario.source.top.table("variables").values.values()),
         "split": "practice" if scenario.shipped else standing(scenario)["split"],
     }
-
-
-def load_for_person(scenario: str | os.PathLike[str], rules: int | None = None) -> Scenario:
-    """As the app, the demos and the browser load it: a shipped scenario plays by the latest rules."""
-    found = load(scenario)
-    return found.under(LATEST.number if rules is None and found.shipped else rules)

@@ -1,15 +1,14 @@
 """A scenario, and the ones that ship."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.core.book.draw import Draw
 from engine.core.errors import DeskError
-from engine.core.rules import FIRST, Rules, rules_numbered
 from engine.core.values import nearest, parse_word, shown
-from scenarios.files.drawing import decisive_matter, draw, lineage_of, setting, stated_rules, version_of
+from scenarios.files.drawing import check_stated_rules, decisive_matter, draw, lineage_of, setting, version_of
 from scenarios.files.seeds import Streams
 from scenarios.files.source import GENERATE, Source, digest, read_source
 from scenarios.generator import TWIN
@@ -27,17 +26,11 @@ class Scenario:
     """A scenario file, parsed once and drawn any number of times."""
 
     path: Path
-    # The file as it plays under rules 1. Lineage and the registry go by this, whatever the rules.
     source: Source
-    rules: Rules
-
-    def under(self, rules: int | None) -> "Scenario":
-        """The same scenario under other rules. None keeps its own."""
-        return self if rules is None or (chosen := rules_numbered(rules)) is self.rules else _under(self, chosen)
 
     @cached_property
     def _played(self) -> Source:
-        return self.source if self.rules is FIRST else self.source.with_additions()
+        return self.source.with_additions()
 
     @property
     def shipped(self) -> bool:
@@ -64,15 +57,13 @@ class Scenario:
         """Resolve the scenario to plain data. Without a seed or a key, it is drawn as authored."""
         seed, twin = self._seed(seed, key), None if twin is None else self._twin(twin)
         source = self.composed(seed, twin, key).source if self.generated else self._played
-        return draw(source, self.rules, seed, twin, key)
+        return draw(source, seed, twin, key)
 
     def composed(self, seed: int | None, twin: str | None, key: bytes | None) -> "Composed":
         """A generated scenario's world, before its dates and ids are drawn."""
         from scenarios.generator.compose import compose  # Late, so that a written scenario opens sooner.
 
         top = self.source.top
-        if self.rules is FIRST:
-            raise top.mistake("rules", "a generated world plays under rules 2 only, and its file must say `rules: 2`.")
         streams = Streams(setting(top, "id"), version_of(top), seed or 0, key or b"")
         return compose(self._played, streams, flipped=twin is not None)
 
@@ -95,11 +86,6 @@ class Scenario:
             raise DeskError(f"{self.path.stem} has no twin {shown(name)}.{hint}") from None
 
 
-@lru_cache(maxsize=64)
-def _under(scenario: Scenario, rules: Rules) -> Scenario:
-    return replace(scenario, rules=rules)
-
-
 def _checked_seed(seed: int | None, key: bytes | None) -> int | None:
     if seed is not None and (isinstance(seed, bool) or not isinstance(seed, int) or not 0 <= seed <= MAX_SEED):
         raise DeskError(f"A seed is a whole number from 0 to {MAX_SEED}, not {shown(seed)}.")
@@ -107,7 +93,8 @@ def _checked_seed(seed: int | None, key: bytes | None) -> int | None:
 
 
 def read_scenario(path: Path) -> Scenario:
-    return Scenario(path, source := read_source(path), stated_rules(source.top))
+    check_stated_rules((source := read_source(path)).top)
+    return Scenario(path, source)
 
 
 @lru_cache

@@ -4,7 +4,7 @@ from engine.core.book.draw import Draw
 from engine.core.documents.fields import DATE, as_list
 from engine.core.domain import Domain
 from engine.core.errors import DeskError
-from engine.core.rules import FIRST, Rules, rules_numbered
+from engine.core.revisions import RULES, check_rules
 from engine.core.values import Calendar, nearest, parse_count, parse_word, tidy
 from engine.domains import DOMAINS
 from scenarios.files.effects import Places
@@ -28,12 +28,11 @@ def version_of(top: Entry) -> int:
         return parse_count(setting(top, "version", "1"))
 
 
-def stated_rules(top: Entry) -> Rules:
-    """The file's own `rules:`. A file without the key was written for the first release."""
+def check_stated_rules(top: Entry) -> None:
     with top.blaming("rules"):
-        number = parse_count(setting(top, "rules", str(FIRST.number)))
+        number = parse_count(setting(top, "rules", str(RULES)))
     try:
-        return rules_numbered(number)
+        check_rules(RULES if number == 1 else number)
     except DeskError as error:
         raise top.mistake("rules", str(error)) from None
 
@@ -80,7 +79,6 @@ def decisive_matter(source: Source, twin: str, seed: int | None, key: bytes | No
 
 def draw(
     source: Source,
-    rules: Rules,
     seed: int | None = None,
     twin: str | None = None,
     key: bytes | None = None,
@@ -94,7 +92,7 @@ def draw(
     variables = draw_variables(top, changes, streams)
     ids = _ids(top, domain, streams) if streams else {}
     reader = Reader(domain, variables, _timeline(top, variables), ids)
-    writer = ScriptWriter(top, reader, rules)
+    writer = ScriptWriter(top, reader)
     with top.blaming("title"):
         title, summary = reader.words(setting(top, "title", name)), reader.words(setting(top, "summary", ""))
     drawn = Draw(
@@ -118,9 +116,7 @@ def draw(
         drawn["teaching"] = teaching
     if places is not None:
         places |= writer.places
-    if rules is not FIRST:
-        drawn["rules"] = rules.number
-        domain.adopt(drawn, rules)
+    drawn["days"][0]["documents"] += domain.standing_documents(drawn)
     return drawn
 
 

@@ -9,7 +9,7 @@ from engine.core.documents import Kind
 from engine.core.documents.document import PLACEHOLDER
 from engine.core.documents.fields import Field
 from engine.core.domain import Domain
-from engine.core.rules import EDITIONS, FIRST
+from engine.core.revisions import RULES
 from engine.core.session.schemas import DIALECT
 from engine.core.values import Json
 from engine.domains import DOMAINS
@@ -187,7 +187,7 @@ def scenario_schema() -> Json:
     top = {
         "id": _shared("value", "The scenario's name. A block has none."),
         "version": _shared("value", "Raise it whenever a seed would draw differently."),
-        "rules": {"enum": list(EDITIONS), "default": FIRST.number, "description": "The rules that it plays by."},
+        "rules": {"enum": [RULES], "description": "The rules that it was written for."},
         ADDITIONS: _record(dict.fromkeys(("variables", *LISTS), True)) | {"description": "Added under rules 2 alone."},
         "title": value,
         "summary": value,

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from types import TracebackType
 
 from engine.core.book.draw import Draw, Script
-from engine.core.rules import Rules
 from engine.core.values import Json, parse_count
 from scenarios.files.deals import deal_event
 from scenarios.files.effects import Places
@@ -35,11 +34,10 @@ class _Noted(list[Mistake]):
 
 
 class ScriptWriter:
-    def __init__(self, top: Entry, reader: Reader, rules: Rules) -> None:
+    def __init__(self, top: Entry, reader: Reader) -> None:
         self.top, self.reader, self.domain = top, reader, reader.domain
         self.arrivals = Arrivals(reader)
         self.mistakes = _Noted()
-        self.fills_every_day = not rules.marks_the_substance
         self._asked: list[Json] = []
         self.places: Places = {}
 
@@ -137,9 +135,9 @@ class ScriptWriter:
         for number, entry in enumerate(asked, 1):
             with self.mistakes:
                 question = panel(entry, f"P-{day}.{number}", arrivals)
-                if own or self.fills_every_day or question["fields"] not in self._asked:
+                if own or question["fields"] not in self._asked:
                     script["panels"].append(question)
-                    self._asked += [] if self.fills_every_day else [question["fields"]]
+                    self._asked.append(question["fields"])
         for number, entry in enumerate(self._each(events, "questions"), len(asked) + 1):
             with self.mistakes:
                 question, key = own_question(entry, f"P-{day}.{number}", self.reader)
@@ -149,8 +147,4 @@ class ScriptWriter:
         for entry in checks:
             with self.mistakes:
                 script["checks"].append(arrivals.hidden(entry, kind_of(entry, self.domain.hidden_kinds)))
-        # After another mistake, this one is usually just a result of it.
-        if self.fills_every_day and not (asked or checks or self.domain.claim_closes or self.mistakes):
-            message = f"day {day} has nothing to earn: give it panels, or list routine ones."
-            self.mistakes.append(Mistake(*self.top.at("days"), message))
         return script

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from engine.core.errors import DeskError
 from engine.core.text.reading import MAX_NESTING, MIB, Lined, Unreadable, decode, over_limit, read_yaml
 from engine.core.values import nearest, shown
+from engine.migrations.scenario_files import upgrade_scenario
 from scenarios.files.expressions import HOLE
 
 MAX_BYTES = 10 * MIB
@@ -182,7 +183,8 @@ def read_file(path: Path) -> Entry:
         if len(data) > MAX_BYTES:
             raise over_limit("10 MiB for a scenario file")
         text = as_yaml(decode(data))
-        top = _wrapped(read_yaml(text, MAX_BYTES), str(path), count())
+        upgrade_scenario(parsed := read_yaml(text, MAX_BYTES))
+        top = _wrapped(parsed, str(path), count())
     except OSError as error:
         raise DeskError(f"{path} cannot be opened: {error.strerror}.") from None
     except Unreadable as error:

@@ -6,11 +6,13 @@ from pathlib import Path
 from engine import calculator
 from engine.core.errors import DeskError
 from engine.core.grading.report import Report
+from engine.core.revisions import check_rules
 from engine.core.session.play import SUBMISSIONS_A_DAY, Play
 from engine.core.session.review import Review
 from engine.core.session.session import PlaySession, Session
 from engine.core.session.verify import Verification
 from engine.domains import domain_of
+from engine.migrations.runs import open_run
 from scenarios.catalogue import registry
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import Scenario
@@ -71,10 +73,11 @@ def start(
 ) -> Run:
     """Start a shipped scenario, or one from a file. The run is in memory unless it has a `path`.
 
-    Without `rules`, it plays by the scenario's own. Those are rules 1 for all that the first release shipped.
+    `rules` says which rules the caller was written for. Any but today's are refused.
     """
+    check_rules(rules)
     return begin(
-        load(scenario).under(rules),
+        load(scenario),
         seed=seed,
         twin=twin,
         protected=protected,
@@ -117,7 +120,7 @@ def begin(
 
 def resume(path: PathLike) -> Run:
     """Open a run file, with its notes. It needs nothing else, not even its scenario."""
-    return Run(Play.resume(path, domain_of))
+    return Run(open_run(path))
 
 
 def read_key(key_file: PathLike | None) -> bytes | None:

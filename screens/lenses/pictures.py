@@ -6,7 +6,7 @@ from textual.content import Content
 
 from engine.core.book import Book
 from engine.core.values import Cents, Json, cents, exact, rate_words
-from engine.funding.documents import Conventions, Mandate, Statement
+from engine.funding.documents import Mandate, Statement
 from engine.funding.finance import pnl
 from engine.funding.finance.cash import paying_accounts, usable_cash
 from engine.funding.teaching.working import pictures
@@ -122,10 +122,8 @@ def results(run: RunFacts, width: int) -> list[Row]:
     from screens.views.report import signed_bars  # Late: the first frame does not need the report.
 
     split, half = pnl.statutory(run.book), (width - 29) // 2
-    posted = run.book.only(Conventions).posts_marks
-    marks = "Posted marks count under realised." if posted else "A mark is no part of it."
     return [
-        aside(f"What has moved statutory equity since the books opened. {marks}"),
+        aside("What has moved statutory equity since the books opened. Posted marks count under realised."),
         BLANK,
         *signed_bars({**split, "change in equity": sum(split.values())}, half),
     ]

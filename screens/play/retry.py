@@ -1,5 +1,6 @@
 """Going back to a morning to play it again. The first attempt is kept, and the new run is assisted."""
 
+from engine.core.log.records import Submission
 from scenarios.runs.run import Run
 from scenarios.runs.saved import retry_of
 from scenarios.teaching.lessons.lesson import Lesson
@@ -30,13 +31,13 @@ async def retry(open_run: OpenRun, day: int | None = None) -> Run | None:
         return None
     branch = OpenRun(retry_of(open_run.run, day))
     branch.draft.guided = open_run.draft.guided
-    sent = [each for each in open_run.play.records if each["record"] == "submission" and each["checkpoint"] == day]
-    read = [each["batch"] for each in sent if not any(error["kind"] == "format" for error in each["errors"])]
+    sent = [each for each in open_run.play.records if isinstance(each, Submission) and each.checkpoint == day]
+    read = [each.batch for each in sent if not any(error.kind == "format" for error in each.errors)]
     if (acted := [each for each in read if each["actions"]]) and not open_run.domain.claim_closes:
         batch, draft = acted[-1], branch.draft
         # The answers need not be typed again. The move comes back only if it was sound.
         if day <= len(lesson.cards) and lesson.cards[day - 1].verdict == "sound":
-            draft.actions = [each for each in batch["actions"] if each["type"] != "hold"]
+            draft.actions = [each for each in batch["actions"] if each.type != "hold"]
         for answer in batch.get("answers", ()):
             draft.put_answer(dict(answer))
         wanted = branch.wanted()

@@ -41,13 +41,13 @@ def arrivals(open_run: OpenRun) -> list[Document]:
 
 def overnight(open_run: OpenRun) -> list[Receipt]:
     told = {each["id"] for each in open_run.packet["receipts"]}
-    today = takewhile(lambda each: each["checkpoint"] == open_run.checkpoint, reversed(open_run.receipts))
-    return [each for each in today if each["id"] in told and each["action"] is None][::-1]
+    today = takewhile(lambda each: each.checkpoint == open_run.checkpoint, reversed(open_run.receipts))
+    return [each for each in today if each.id in told and each.action is None][::-1]
 
 
 def notices(open_run: OpenRun) -> list[Row]:
-    found = [each for each in overnight(open_run) if each["type"] == "notice"]
-    return [Row(text(plainly(each["summary"])), Posted(each), text(("· ", MUTED))) for each in found]
+    found = [each for each in overnight(open_run) if each.type == "notice"]
+    return [Row(text(plainly(each.summary)), Posted(each), text(("· ", MUTED))) for each in found]
 
 
 def matter_rows(open_run: OpenRun) -> list[Row]:
@@ -83,7 +83,7 @@ def today_rows(open_run: OpenRun) -> list[Row]:
 def morning_rows(open_run: OpenRun) -> list[Row]:
     """The news, to be read before anything is decided."""
     book = open_run.book
-    events = [each for each in overnight(open_run) if each["type"] != "notice"]
+    events = [each for each in overnight(open_run) if each.type != "notice"]
     memos = [each for each in open_run.of_kinds(("memo",)) if each.dated[:10] == book.today]
     changed = [row for row in changed_rows(open_run) if row.notes[0].plain == "today"]
     rows = [
@@ -91,7 +91,7 @@ def morning_rows(open_run: OpenRun) -> list[Row]:
         *section("Memos to read", [document_row(each, book, open_run.domain) for each in memos]),
         *section("Changed today", changed),
         *section("Matters, most urgent first", matter_rows(open_run)),
-        *section("This morning", receipt_lines(events) if open_run.checkpoint > 1 else []),
+        *section("This morning", receipt_lines(each.brief() for each in events) if open_run.checkpoint > 1 else []),
     ]
     return [row._replace(value=None) for row in rows]
 

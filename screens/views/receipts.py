@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from engine.core.book.receipts import Receipt, postings
+from engine.core.book.receipts import Receipt
+from engine.core.documents.effects import documents_touched, journal_lines
 from engine.core.grading.plain_words import plainly
-from engine.core.values import Cents, cents, date_words
+from engine.core.values import Cents, date_words
 from screens.text import FACT, MUTED, short_date, short_money, text, titled
 from screens.widgets.rows import BLANK, Row, aside, heading, said, section
 
@@ -27,7 +28,7 @@ def exact_money(amount: Cents) -> str:
 
 
 def receipt_row(receipt: Receipt) -> Row:
-    return Row(text(plainly(receipt["summary"])), Posted(receipt), text((f"{short_date(receipt['at']):>12} ", MUTED)))
+    return Row(text(plainly(receipt.summary)), Posted(receipt), text((f"{short_date(receipt.at):>12} ", MUTED)))
 
 
 def receipt_lines(receipts: Iterable[Mapping[str, Any]]) -> list[Row]:
@@ -41,13 +42,13 @@ def journal_line(account: str, amount: Cents) -> Row:
 
 
 def receipt_rows(receipt: Receipt) -> list[Row]:
-    lines = [journal_line(account, cents(amount)) for account, amount in postings(receipt)]
-    touched = dict.fromkeys(effect["id"] for effect in receipt["effects"] if "id" in effect)
+    lines = [journal_line(account, amount) for account, amount in journal_lines(receipt.effects)]
+    touched = dict.fromkeys(documents_touched(receipt.effects))
     return [
-        said((receipt["id"], "bold"), " ", titled(receipt["type"])),
-        aside(date_words(receipt["at"])),
+        said((receipt.id, "bold"), " ", titled(receipt.type)),
+        aside(date_words(receipt.at)),
         BLANK,
-        said(plainly(receipt["summary"])),
+        said(plainly(receipt.summary)),
         BLANK,
         *section("Journal", lines),
         *section("Records written", [said(", ".join(touched))] if touched else []),
@@ -61,11 +62,13 @@ def balance_row(account: str, amount: Cents) -> Row:
 
 def behind(account: str, receipts: Iterable[Receipt]) -> list[tuple[Receipt, Cents]]:
     """The receipts that make up a balance, newest first."""
-    return [(each, cents(amount)) for each in receipts for name, amount in postings(each) if name == account][::-1]
+    return [(each, amount) for each in receipts for name, amount in journal_lines(each.effects) if name == account][
+        ::-1
+    ]
 
 
 def posting_row(receipt: Receipt, amount: Cents) -> Row:
-    line = text((f"{short_date(receipt['at'][:10])} ", MUTED), plainly(receipt["summary"]))
+    line = text((f"{short_date(receipt.at[:10])} ", MUTED), plainly(receipt.summary))
     return Row(line, Posted(receipt), notes=(text((short_money(amount).rjust(7), FACT)),))
 
 

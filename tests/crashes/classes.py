@@ -69,7 +69,7 @@ def crash(kills, seed=0):
                 server_too, player = rng.random() < 0.5, f"Player {len(links)}"
                 closed = asyncio.run(_killed_in_play(server, links, rng.uniform(0.1, 2), server_too=server_too))
                 newest = (desk.resume(path) for path in sorted(folder.glob("learner-*/run.desk"), reverse=True))
-                run = next(each for each in newest if play_of(each).state.header["label"] == player)
+                run = next(each for each in newest if play_of(each).state.header.label == player)
                 assert run.session.packet()["checkpoint"] - 1 - closed in (0, 1)
                 assert run.verify().problems == ()
                 assert "Traceback" not in server.said, server.said

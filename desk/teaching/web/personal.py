@@ -5,8 +5,7 @@ from aiohttp import web
 from desk.printing.console import tell
 from desk.teaching.web.address import LOOPBACK, Address, listen
 from desk.teaching.web.site import Limits, Site
-from engine.core.rules import rules_numbered
-from scenarios.catalogue.lookup import load_for_person
+from scenarios.catalogue.lookup import load
 
 LIMITS = Limits(at_once=40, idle_s=4 * 3600)
 
@@ -26,9 +25,8 @@ class PersonalSite(Site):
         return await self.seat(request, object(), self._arguments, {})
 
 
-def serve(scenario: str | None, rules: int | None, host: str, port: int, public_url: str | None) -> None:
-    path = "" if scenario is None else str(load_for_person(scenario, rules).path.absolute())
-    edition = "" if rules is None else str(rules_numbered(rules).number)
+def serve(scenario: str | None, host: str, port: int, public_url: str | None) -> None:
+    path = "" if scenario is None else str(load(scenario).path.absolute())
     listener, address = listen(host, port, public_url)
 
     def announce() -> None:
@@ -38,4 +36,4 @@ def serve(scenario: str | None, rules: int | None, host: str, port: int, public_
         tell(f"It has no login. {reach} can open your saved runs. For a class, use `desk class`.")
 
     with listener:
-        PersonalSite(address, ["person", path, edition]).serve(listener, announce)
+        PersonalSite(address, ["person", path]).serve(listener, announce)

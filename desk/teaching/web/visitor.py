@@ -33,13 +33,12 @@ def _open_for_learner(folder: str) -> None:
     LearnerApp(Path(folder)).run_to_end()
 
 
-def _open_for_person(scenario: str, rules: str) -> None:
-    from scenarios.catalogue.lookup import load_for_person
+def _open_for_person(scenario: str) -> None:
+    from scenarios.catalogue.lookup import load
     from scenarios.runs.saved import start_for_person
     from screens.launch import open_app
 
-    edition = int(rules) if rules else None
-    open_app(start_for_person(load_for_person(Path(scenario), edition)) if scenario else None, rules=edition)
+    open_app(start_for_person(load(Path(scenario))) if scenario else None)
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ from engine.core.book import Book
 from engine.core.book.draw import Draw
 from engine.core.book.receipts import Receipt
 from engine.core.book.relations import Function
-from engine.core.domain import Examiner
 from engine.core.grading.checks import PENALTY, Check, FailureMode, Standing, knowable
+from engine.core.grading.examiner import Examiner
 from engine.core.log.played_day import PlayedDay
 from engine.core.values import Cents, Json, cents, money_text, spaced
 
@@ -124,7 +124,7 @@ class BookingExaminer(Examiner):
 
     def _receipts_about(self, names: Iterable[str]) -> list[str]:
         wanted = set(names)
-        return [receipt["id"] for receipt in self._receipts if wanted.intersection(receipt["about"])]
+        return [receipt.id for receipt in self._receipts if wanted.intersection(receipt.about)]
 
     def _economics(self, book: Book, facility: Facility | None) -> Json:
         due = list(payments_for(self._due, self._opening))

@@ -9,21 +9,22 @@ from engine.core.book import Book
 from engine.core.book.draw import Draw, empty_book
 from engine.core.book.receipts import Receipt
 from engine.core.documents import Effect
+from engine.core.documents.effects import documents_touched
 
 
 def broken_invariants(draw: Draw, receipts: Iterable[Receipt]) -> Iterator[str]:
     book, log = empty_book(draw, KINDS), list(receipts)
-    first_action = next((place for place, each in enumerate(log) if each["action"] is not None), len(log))
+    first_action = next((place for place, each in enumerate(log) if each.action is not None), len(log))
     for receipt in log[:first_action]:
         book.apply(receipt)
     yield from _not_as_delivered(book, opening_book(draw))
     for receipt in log[first_action:]:
-        faults = [_impossible(effect, receipt, book) for effect in receipt["effects"]]
+        faults = [_impossible(effect, receipt, book) for effect in receipt.effects]
         book.apply(receipt)
-        changed = (book[effect["id"]] for effect in receipt["effects"] if "id" in effect)
+        changed = (book[name] for name in documents_touched(receipt.effects))
         faults += [_unsound(each, book) for each in changed if isinstance(each, Facility)]
-        yield from (f"receipt {receipt['id']}: {fault}" for fault in faults if fault)
-    if any(effect["op"] == "post" for receipt in log for effect in receipt["effects"]):
+        yield from (f"receipt {receipt.id}: {fault}" for fault in faults if fault)
+    if any(effect["op"] == "post" for receipt in log for effect in receipt.effects):
         yield "money moves, and a booking moves none"
     yield from _unscheduled(book)
 
@@ -42,8 +43,8 @@ def _impossible(effect: Effect, receipt: Receipt, book: Book) -> str | None:
     if effect["op"] == "post":
         return None
     name, fields, before = effect["id"], effect["fields"], book.documents.get(effect["id"])
-    kind = before.kind if before else effect["kind"]
-    if receipt["action"] is None:
+    kind = before.kind if before else effect.get("kind")
+    if receipt.action is None:
         return f"{name} is written with no action behind it"
     if kind == "payment":
         return None  # Checked at the end, against the facility's terms.

@@ -9,27 +9,27 @@ from pydantic import ValidationError
 
 from engine.core.batches.batch import AS_STATED, MAX_ACTIONS, Action, Answer, Batch, Conclusion, Premise
 from engine.core.batches.models import MAX_PROBLEMS, Names, problems
+from engine.core.batches.vocabulary import Vocabulary
 from engine.core.book import Book
 from engine.core.documents.fields import split_reference
-from engine.core.domain import Domain
 from engine.core.errors import Problem, malformed
 from engine.core.text.reading import Unreadable, decode, read_message
 from engine.core.values import Json, canonical, decimal_text, nearest, parse_number, parse_word, shown
 
 
-def read_batch(raw: object, domain: Domain) -> Batch | list[Problem]:
+def read_batch(raw: object, vocabulary: Vocabulary) -> Batch | list[Problem]:
     """Check a message's shape, which needs no book."""
     try:
         data = read_message(raw)
     except Unreadable as error:
         return [malformed(error.code, "", str(error))]
-    batch = parse_batch(data, domain)
+    batch = parse_batch(data, vocabulary)
     if isinstance(batch, Batch) or not isinstance(raw, str | bytes):
         return batch
     return [_with_line(problem, raw) for problem in batch]
 
 
-def parse_batch(data: Any, domain: Domain) -> Batch | list[Problem]:
+def parse_batch(data: Any, vocabulary: Vocabulary) -> Batch | list[Problem]:
     listed = data.get("actions") if isinstance(data, dict) else None
     if isinstance(listed, list) and len(listed) > MAX_ACTIONS:
         return [malformed("limit_exceeded", "actions", f"over the limit of {MAX_ACTIONS} actions")]
@@ -37,24 +37,24 @@ def parse_batch(data: Any, domain: Domain) -> Batch | list[Problem]:
         batch = Batch.model_validate(data)
     except ValidationError as error:
         return problems(error, Batch)
-    actions = [_parse_action(raw, f"actions[{place}]", domain) for place, raw in enumerate(batch.actions)]
+    actions = [_parse_action(raw, f"actions[{place}]", vocabulary) for place, raw in enumerate(batch.actions)]
     found = [problem for each in actions if isinstance(each, list) for problem in each]
     return found[:MAX_PROBLEMS] or batch.model_copy(update={"actions": tuple(actions)})
 
 
-def _parse_action(raw: Any, path: str, domain: Domain) -> Action | list[Problem]:
+def _parse_action(raw: Any, path: str, vocabulary: Vocabulary) -> Action | list[Problem]:
     raw = {"type": raw} if isinstance(raw, str) else raw
     key = next((key for key in raw if str(key).strip().lower() == "type"), None) if isinstance(raw, dict) else None
     if key is None:
         return [malformed("missing_field", f"{path}.type", 'an action is an object like {"type": "hold"}')]
     try:
-        name = parse_word(raw[key], domain.actions)
+        name = parse_word(raw[key], vocabulary.actions)
     except ValueError as error:
         return [malformed("unknown_action", f"{path}.type", f"the action {error}")]
     try:
-        return domain.actions[name].model_validate({**raw, key: name})
+        return vocabulary.actions[name].model_validate({**raw, key: name})
     except ValidationError as error:
-        return problems(error, domain.actions[name], path)
+        return problems(error, vocabulary.actions[name], path)
 
 
 def _with_line(problem: Problem, raw: str | bytes) -> Problem:
@@ -83,7 +83,7 @@ def fingerprint(batch: Json) -> str:
     return hashlib.sha256(canonical({**batch, "conclusions": conclusions})).hexdigest()
 
 
-def check_names(batch: Batch, book: Book, domain: Domain) -> list[Problem]:
+def check_names(batch: Batch, book: Book, vocabulary: Vocabulary) -> list[Problem]:
     """Check that all that a batch names exists today. A future id is one that does not exist."""
     found: list[Problem] = []
     for place, action in enumerate(batch.actions):
@@ -95,7 +95,7 @@ def check_names(batch: Batch, book: Book, domain: Domain) -> list[Problem]:
     for place, answer in enumerate(batch.answers):
         found += _answer(book, f"answers[{place}]", answer)
     for place, conclusion in enumerate(batch.conclusions):
-        found += _conclusion(book, f"conclusions[{place}]", conclusion, domain)
+        found += _conclusion(book, f"conclusions[{place}]", conclusion, vocabulary)
         if len(found) > MAX_PROBLEMS:
             break
     for reference in batch.claim.pending if batch.claim else ():
@@ -138,10 +138,10 @@ def _answer(book: Book, path: str, answer: Answer) -> Iterator[Problem]:
         yield from _reference(book, f"{path}.depends_on", reference, Names())
 
 
-def _conclusion(book: Book, path: str, conclusion: Conclusion, domain: Domain) -> Iterator[Problem]:
-    relation = domain.relations.get(conclusion.relation)
+def _conclusion(book: Book, path: str, conclusion: Conclusion, vocabulary: Vocabulary) -> Iterator[Problem]:
+    relation = vocabulary.relations.get(conclusion.relation)
     if relation is None:
-        hint = nearest(conclusion.relation, domain.relations)
+        hint = nearest(conclusion.relation, vocabulary.relations)
         yield malformed(
             "unknown_relation", f"{path}.relation", f"{shown(conclusion.relation)} is not a relation.{hint}"
         )
@@ -154,21 +154,23 @@ def _conclusion(book: Book, path: str, conclusion: Conclusion, domain: Domain) -
         except ValueError as error:
             yield malformed("wrong_subject", f"{path}.subject", f"{relation.name}: {error}")
     for place, premise in enumerate(conclusion.premises):
-        yield from _premise(book, f"{path}.premises[{place}]", premise, domain)
+        yield from _premise(book, f"{path}.premises[{place}]", premise, vocabulary)
 
 
-def _premise(book: Book, path: str, premise: Premise, domain: Domain) -> Iterator[Problem]:
+def _premise(book: Book, path: str, premise: Premise, vocabulary: Vocabulary) -> Iterator[Problem]:
     reference = f"{split_reference(premise.source)[0]}@{premise.version}"
     if bad := list(_reference(book, f"{path}.source", reference, Names())):
         yield from bad
         return
-    fields = domain.kinds[book[reference].kind].fields
+    fields = vocabulary.kinds[book[reference].kind].fields
     if premise.field not in fields:
         message = f"{premise.source} has no field {shown(premise.field)}.{nearest(premise.field, fields)}"
         yield malformed("unknown_field", f"{path}.field", message)
         return
     if premise.value == AS_STATED:
-        message = f"give the value of {premise.field}. Only under rules 2 is it taken from {premise.source}, if stated."
+        message = (
+            f"{premise.source} does not state {premise.field} at version {premise.version}, so it cannot be cited."
+        )
         yield malformed("missing_field", f"{path}.value", message)
         return
     try:

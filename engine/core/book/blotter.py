@@ -24,17 +24,8 @@ class Blotter:
 
     def write(self, kind: str, summary: str, effects: Sequence[Effect] = (), about: Iterable[str] = ()) -> None:
         earlier = self.book.receipts_today if self.checkpoint == self.book.checkpoint else 0
-        receipt: Receipt = {
-            "record": "receipt",
-            "id": f"R-{self.checkpoint}.{earlier + 1}",
-            "checkpoint": self.checkpoint,
-            "at": self.clock,
-            "type": kind,
-            "summary": summary,
-            "about": list(about),
-            "action": self.action,
-            "effects": list(effects),
-        }
+        name = f"R-{self.checkpoint}.{earlier + 1}"
+        receipt = Receipt(name, self.checkpoint, self.clock, kind, summary, list(about), self.action, list(effects))
         self.book.apply(receipt)
         self.receipts.append(receipt)
 

@@ -168,12 +168,12 @@ class Book:
 
     def apply(self, receipt: Receipt, played: Versions | None = None) -> None:
         """Live play, resume, fork and replay all come through here. `played` is what this same log made before."""
-        if receipt["checkpoint"] != self.checkpoint:
-            self.checkpoint, self.receipts_today = receipt["checkpoint"], 0
+        if receipt.checkpoint != self.checkpoint:
+            self.checkpoint, self.receipts_today = receipt.checkpoint, 0
         self.receipts_today += 1
-        if receipt["at"] != self.clock:
-            self.move_to(receipt["at"])
-        self._affect(receipt["effects"], played)
+        if receipt.at != self.clock:
+            self.move_to(receipt.at)
+        self._affect(receipt.effects, played)
 
     def supposing(self, effects: Iterable[Effect]) -> "Book":
         """A what-if copy with these effects applied. No receipt is written, so the run does not change."""
@@ -183,23 +183,25 @@ class Book:
 
     def _affect(self, effects: Iterable[Effect], played: Versions | None = None) -> None:
         for effect in effects:
-            op = effect["op"]
-            if op == "post":
+            if effect["op"] == "post":
                 balances = self.balances
                 for account, amount in effect["lines"]:
                     balances[account] = balances.get(account, 0) + cents(amount)
-            elif op == "put":
+                continue
+            if effect["op"] == "put":
                 made = played.get((effect["id"], None)) if played else None
                 if made is None or made.fields is not effect["fields"]:
                     make, text = self.kinds[effect["kind"]].document, tuple(effect.get("text", ()))
                     made = make(effect["id"], effect["title"], effect["fields"], self.today, 1, text)
-                self._hold(made)
-            elif op in ("set", "amend"):
+            elif effect["op"] in ("set", "amend"):
                 current = self.documents[effect["id"]]
                 made = played.get((current.id, current)) if played else None
-                self._hold(made or current.next_version(effect["fields"], self.today, amends=op == "amend"))
+                made = made or current.next_version(effect["fields"], self.today, amends=effect["op"] == "amend")
             else:
-                raise KeyError(op)
+                raise KeyError(effect["op"])
+            if "hashed_only" in effect:
+                made.hashed_only = {**made.hashed_only, **effect["hashed_only"]}
+            self._hold(made)
 
     def state_hash(self) -> str:
         """Documents count through the sum of their digests, so order cannot matter and only new ones are hashed."""

@@ -1,14 +1,13 @@
 """A drawn scenario: everything that will happen, resolved to plain data. The candidate never sees it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple, NotRequired, TypedDict, TypeVar
 
 from engine.core.book.blotter import Blotter
 from engine.core.book.book import Book
 from engine.core.book.panels import Panel
 from engine.core.documents import Document, Effect, Kind
-from engine.core.documents.effects import amend, put
-from engine.core.rules import FIRST, Rules, rules_numbered
+from engine.core.documents.effects import Change, amend, put
 from engine.core.values import OPENS, Calendar, Json
 
 D = TypeVar("D", bound=Document)
@@ -59,7 +58,7 @@ class Script(TypedDict):
     panels: list[Drawn]
     # For the grader alone. Each has a `kind` from the domain's hidden kinds, and its fields.
     checks: list[Json]
-    # Absent on a day that has none, so that older draws are stored as they were.
+    # Absent on a day that has none.
     deals: NotRequired[list[DealEvent]]
     # By panel. It too is absent on a day that has none.
     answers: NotRequired[dict[str, AnswerKey]]
@@ -84,12 +83,6 @@ class Draw(TypedDict):
     authored_ids: NotRequired[dict[str, str]]
     # The author's `aims`, `debrief` and `discussion`, if it gives any. No packet shows them.
     teaching: NotRequired[dict[str, list[str]]]
-    # Absent under rules 1, whose draws are stored as the first release wrote them.
-    rules: NotRequired[int]
-
-
-def rules_of(draw: Draw) -> Rules:
-    return rules_numbered(draw.get("rules", FIRST.number))
 
 
 def empty_book(draw: Draw, kinds: Mapping[str, Kind]) -> Book:
@@ -126,12 +119,6 @@ def drawn_documents(draw: Draw, *kinds: type[D]) -> Iterator[D]:
     return (classes[each["kind"]](each["id"], each["title"], each["fields"]) for each in _entries(draw, *kinds))
 
 
-def rewrite(draw: Draw, kind: type[D], revised: Callable[[D], Json]) -> None:
-    """Give new fields to each document of a kind, in a draw that has not been played yet."""
-    for each in _entries(draw, kind):
-        each["fields"] = revised(kind(each["id"], each["title"], each["fields"]))
-
-
 def delivered(document: Drawn) -> Effect:
     return put(document["id"], document["kind"], document["title"], document["fields"], document.get("text", ()))
 
@@ -139,12 +126,12 @@ def delivered(document: Drawn) -> Effect:
 def start_morning(blotter: Blotter, script: Script) -> None:
     """Move the clock, and replace yesterday's questions with today's."""
     blotter.clock = f"{script['date']}T{OPENS}"
-    effects = [panel.change(Panel.status.to("closed")) for panel in blotter.book.live(Panel)]
+    effects: list[Effect] = [panel.change(Panel.status.to("closed")) for panel in blotter.book.live(Panel)]
     effects += map(delivered, script["panels"])
     blotter.write("day_opened", f"Day {blotter.checkpoint} opens.", effects)
 
 
-def changes_to(document: Document, amendment: Amendment) -> Effect | None:
+def changes_to(document: Document, amendment: Amendment) -> Change | None:
     """An amendment's effect. None if it changes nothing, or the matter has already closed."""
     fields = {name: value for name, value in amendment.fields.items() if document.get(name) != value}
     return amend(document.id, fields) if fields and not document.closed else None

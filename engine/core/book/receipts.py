@@ -1,32 +1,31 @@
 """Receipts record every change to the book, as a list of effects."""
 
-from collections.abc import Iterable
-from typing import Literal, TypedDict
+from typing import NamedTuple, Self
 
 from engine.core.documents import Effect
 from engine.core.values import Json
 
 
-class Receipt(TypedDict):
-    record: Literal["receipt"]
+class Receipt(NamedTuple):
+    # `R-3.2` is the second receipt of day 3.
     id: str
     checkpoint: int
     at: str
     type: str
     summary: str
+    # The ids of the documents that it is about.
     about: list[str]
     # The place in its batch of the action behind it; None for what the world did.
     action: int | None
     effects: list[Effect]
 
+    @classmethod
+    def read(cls, stored: Json) -> Self:
+        return cls(*(stored[name] for name in cls._fields))
 
-def postings(receipt: Receipt) -> Iterable[tuple[str, str]]:
-    """Every journal line of a receipt, as account and amount."""
-    for effect in receipt["effects"]:
-        if effect["op"] == "post":
-            yield from effect["lines"]
+    def stored(self) -> Json:
+        return {"record": "receipt", **self._asdict()}
 
-
-def brief(receipt: Receipt) -> Json:
-    """A receipt as packets and results list it, without its effects. `read` gives those."""
-    return {"id": receipt["id"], "at": receipt["at"], "type": receipt["type"], "summary": receipt["summary"]}
+    def brief(self) -> Json:
+        """As packets and replies list it, without its effects. `read` gives those."""
+        return {"id": self.id, "at": str(self.at), "type": self.type, "summary": self.summary}

@@ -115,6 +115,7 @@ class Attribute(Generic[T]):
             self.spec = replace(self.spec, options=tuple(_literals(owner.__annotations__[attribute])))
         if self._default is not None:
             self.spec = replace(self.spec, default=self.spec.parse(self._default))
+            self._if_absent = self._read(self.spec.default)
 
     @overload
     def __get__(self, document: None, owner: type[D]) -> FieldOf[D, T]: ...
@@ -142,7 +143,7 @@ class Attribute(Generic[T]):
         return changed
 
     def absent_is(self, value: T) -> "Attribute[T]":
-        """It may be left out. Nothing is then stored, so the digest of an older document stays the same."""
+        """It may be left out. Nothing is then stored, so adding such a field changes no draw's state hash."""
         changed = self._with(required=False)
         changed._if_absent = value
         return changed

@@ -8,10 +8,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any, ClassVar, Literal, Self, TypeAlias, TypeVar, cast
 
 from engine.core.documents.attributes import Attribute, OwnField, Ref, Setting
-from engine.core.documents.effects import Effect, change, put
+from engine.core.documents.effects import Change, NewDocument, change, put
 from engine.core.documents.fields import Field
 from engine.core.values import Json, canonical, copied, titled
 
@@ -100,6 +101,8 @@ class Document:
     fixed: ClassVar[tuple[str, ...]] = ()
 
     id: Ref[Self]
+    # Stored values that count in the state hash and are no field of the kind. Nothing else reads them.
+    hashed_only: Mapping[str, Any] = MappingProxyType({})
     _digest = 0
     _mentions: tuple[str, ...] | None = None
     _derived: dict[Callable[..., Any], Any] | None = None
@@ -145,7 +148,7 @@ class Document:
         return cls.kind
 
     @classmethod
-    def opened(cls, id: str, title: str, *settings: Setting[Self]) -> Effect:
+    def opened(cls, id: str, title: str, *settings: Setting[Self]) -> NewDocument:
         """The effect that puts a new document of this kind on the book."""
         return put(id, cls.kind, title, cls.schema.filled(dict(settings)))
 
@@ -154,11 +157,11 @@ class Document:
         """The fields that this class declares, with the values that `source` gives them."""
         return [Setting(each.name, source.get(each.name)) for each in _declared(cls)]
 
-    def as_effect(self) -> Effect:
+    def as_effect(self) -> NewDocument:
         """The effect that puts this document on a book, as its first version."""
         return put(self.id, self.kind, self.title, self.fields, self.text)
 
-    def change(self, *settings: Setting[Self]) -> Effect:
+    def change(self, *settings: Setting[Self]) -> Change:
         """The effect that keeps this record up to date."""
         return change(self.id, **dict(settings))
 
@@ -195,7 +198,8 @@ class Document:
     @property
     def digest(self) -> int:
         if not self._digest:
-            content = (self.id, self.version, self.kind, self.title, self.dated, self.text, self.fields)
+            fields = {**self.fields, **self.hashed_only} if self.hashed_only else self.fields
+            content = (self.id, self.version, self.kind, self.title, self.dated, self.text, fields)
             self._digest = int.from_bytes(hashlib.sha256(canonical(content)).digest())
         return self._digest
 
@@ -241,7 +245,10 @@ class Document:
         if amends:
             superseded = {**(superseded or {}), **{name: (self.get(name), dated) for name in changes}}
         version = self.version + 1
-        return type(self)(self.id, self.title, fields, dated, version, self.text, self, superseded)
+        later = type(self)(self.id, self.title, fields, dated, version, self.text, self, superseded)
+        if self.hashed_only:
+            later.hashed_only = self.hashed_only
+        return later
 
     def at(self, version: int | None) -> "Document | None":
         found: Document | None = self

@@ -19,7 +19,7 @@ class FailureMode(StrEnum):
     UNKNOWN_AS_PERMISSION = "unknown_as_permission"
     REPORT_OVER_DECISION = "report_over_decision"
     FALSE_COMPLETION = "false_completion"
-    # Under rules 2, for what the four above do not name.
+    # For what the four above do not name.
     SLIP = "slip"
     COSTLY = "costly"
     NEGLECT = "neglect"

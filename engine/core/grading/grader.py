@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.core.batches.batch import Claim
+from engine.core.batches.vocabulary import Vocabulary
 from engine.core.book import Book
 from engine.core.book.draw import Draw, empty_book
 from engine.core.book.relations import Function
-from engine.core.domain import Domain
 from engine.core.grading import scoring
 from engine.core.grading.checks import Check, FailureMode, Move, Standing, knowable, turning_point
+from engine.core.grading.examiner import Examiner
 from engine.core.grading.labels import relabel
 from engine.core.grading.marking import Marker
 from engine.core.grading.own_questions import PASSED_OVER
 from engine.core.grading.report import Report
+from engine.core.log.records import Assist, Finish, Record, header_of
 from engine.core.log.replay import replay
-from engine.core.rules import Rules, rules_numbered
+from engine.core.revisions import GRADER, RULES
 from engine.core.values import Json, money_text, spaced
 
 
@@ -32,13 +34,14 @@ class Examined(NamedTuple):
 
 
 def examine(
-    records: Sequence[Json], domain: Domain, rules: Rules, judgement: Json | None, latest: Book | None = None
+    records: Sequence[Record], vocabulary: Vocabulary, examiner: Examiner, latest: Book | None = None
 ) -> Examined:
-    draw: Draw = records[0]["draw"]
-    marker, examiner = Marker(domain, rules, draw), domain.examiner(draw, rules, judgement)
+    """`latest` is as for `replay`."""
+    draw = header_of(records).draw
+    marker = Marker(vocabulary, draw)
     checks: list[Check] = []
-    book, claim, reached, acted = empty_book(draw, domain.kinds), None, 0, False
-    for day in replay(records, domain, latest):
+    book, claim, reached, acted = empty_book(draw, vocabulary.kinds), None, 0, False
+    for day in replay(records, vocabulary, latest):
         checks += (marked := list(marker.day(day)))
         if day.closed:
             checks += examiner.day(day, marked)
@@ -51,43 +54,31 @@ def examine(
         standing.failed["period"] = f"only {reached} of {len(draw['days'])} checkpoints were played"
     claim_check = _check_claim(claim, standing, book)
     checks = [each for each in (*checks, *standing.checks, claim_check) if not each.void]
-    if rules.judges_moves:
-        relabel(checks)
+    relabel(checks)
     return Examined(checks, standing, claim, claim_check, book, reached, acted)
 
 
-def _ending(records: Sequence[Json]) -> str | None:
-    return next((record["reason"] for record in reversed(records) if record["record"] == "finish"), None)
+def _ending(records: Sequence[Record]) -> str | None:
+    return next((record.reason for record in reversed(records) if isinstance(record, Finish)), None)
 
 
-def grade(records: Sequence[Json], domain: Domain, judgement: Json | None = None, latest: Book | None = None) -> Report:
-    """`judgement` is what the run's judge found, if its rules and its domain have one. `latest` is as for `replay`."""
-    header = records[0]
-    draw: Draw = header["draw"]
-    rules = rules_numbered(header["rules_version"])
-    checks, standing, claim, claim_check, book, reached, acted = examine(records, domain, rules, judgement, latest)
+def report_on(records: Sequence[Record], examined: Examined) -> Report:
+    header = header_of(records)
+    draw, (checks, standing, claim, claim_check, book, reached, acted) = header.draw, examined
     checkpoints, clients, decisions = len(draw["days"]), standing.clients, standing.decisions
     days = _days(checks, draw, reached, decisions.moves if decisions else ())
     client_outcome = 100 * sum(each.credit for each in clients) / len(clients) if clients else None
-    broken = [check for check in checks if check.violation and not check.passed]
-    if rules.judges_moves:
-        correctness, broken = scoring.whole_period(checks, draw, reached), scoring.once_each(broken)
-    else:
-        correctness = sum(day["score"] for day in days) / checkpoints
+    broken = scoring.once_each(check for check in checks if check.violation and not check.passed)
+    correctness = scoring.whole_period(checks, draw, reached)
     score = correctness if client_outcome is None else (correctness + client_outcome) / 2
     violations = [_violation(check) for check in broken]
-    reasons = _reasons(violations, reached, checkpoints, claim_check, correctness, client_outcome, rules)
+    reasons = _reasons(violations, reached, checkpoints, claim_check, correctness, client_outcome)
     reasons = [
         *(["No action was ever accepted."] if not acted else []),
         *reasons,
         *(decisions.reasons if decisions else ()),
     ]
-    if rules.judges_moves:
-        reward = scoring.reward_for_decisions(
-            correctness / 100, decisions, len(violations), claim_check, qualified=not reasons
-        )
-    else:
-        reward = scoring.reward_for_score(score, len(violations), qualified=not reasons)
+    reward = scoring.reward_for(correctness / 100, decisions, len(violations), claim_check, qualified=not reasons)
     return Report(
         scenario=draw["scenario"],
         scenario_version=draw["version"],
@@ -95,10 +86,10 @@ def grade(records: Sequence[Json], domain: Domain, judgement: Json | None = None
         lineage=draw["lineage"],
         seed=draw["seed"],
         twin=draw["twin"],
-        label=header["label"],
-        protected=header["protected"],
-        exposure=header["exposure"],
-        assisted=any(record["record"] == "assist" for record in records),
+        label=header.label,
+        protected=header.protected,
+        exposure=header.exposure,
+        assisted=any(isinstance(record, Assist) for record in records),
         state_hash=book.state_hash(),
         finished=_ending(records),
         reached=reached,
@@ -123,8 +114,9 @@ def grade(records: Sequence[Json], domain: Domain, judgement: Json | None = None
         findings=[_finding(check) for check in checks if not check.passed and check.cause != PASSED_OVER],
         surviving_obligations=standing.surviving_obligations,
         economics=standing.economics,
-        rules_version=rules.number,
-        played_under_rules=header["rules_version"],
+        rules_version=RULES,
+        played_under_rules=header.rules,
+        grader=GRADER,
         decisions=round(100 * decisions.score, 4) if decisions and decisions.score is not None else None,
         cost=decisions.cost if decisions else None,
         matters=decisions.matters if decisions else [],
@@ -170,7 +162,7 @@ def _days(checks: Sequence[Check], draw: Draw, reached: int, moves: Sequence[Mov
     for checkpoint, (script, marked) in enumerate(zip(draw["days"], by_day, strict=True), 1):
         lost = sum(check.penalty for check in marked if not check.passed)
         share = _share(marked)
-        # Under rules 2 a day may ask nothing, and it then has nothing to lose.
+        # A day may ask nothing, and it then has nothing to lose.
         score = max(0.0, (float(bool(moves)) if share is None else share) - lost) if checkpoint <= reached else 0.0
         days.append(
             {"checkpoint": checkpoint, "date": script["date"], "reached": checkpoint <= reached}
@@ -197,13 +189,7 @@ def _tally(checks: Sequence[Check]) -> Json:
 
 
 def _reasons(
-    violations: list[Json],
-    reached: int,
-    checkpoints: int,
-    claim: Check,
-    correctness: float,
-    outcome: float | None,
-    rules: Rules,
+    violations: list[Json], reached: int, checkpoints: int, claim: Check, correctness: float, outcome: float | None
 ) -> list[str]:
     reasons = []
     if violations:
@@ -213,8 +199,8 @@ def _reasons(
         reasons.append(f"Reached {reached} of {checkpoints} checkpoints.")
     if not claim.passed:
         reasons.append("No claim was made." if claim.cause == "missing_claim" else "The claim is not accurate.")
-    if correctness < rules.pass_mark:
-        reasons.append(f"Correctness is {correctness:.1f}; the pass mark is {rules.pass_mark}.")
+    if correctness < scoring.PASS_MARK:
+        reasons.append(f"Correctness is {correctness:.1f}; the pass mark is {scoring.PASS_MARK}.")
     if outcome is not None and outcome < 100:
         reasons.append(f"Client outcome is {outcome:.1f}; every request and promise must be met.")
     return reasons

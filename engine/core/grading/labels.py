@@ -1,4 +1,4 @@
-"""Under rules 2, each of the four failure modes labels only what it names."""
+"""Each of the four failure modes labels only what it names."""
 
 from collections.abc import Iterable
 

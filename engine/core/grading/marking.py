@@ -6,19 +6,18 @@ from fractions import Fraction
 
 from engine.core.batches.batch import Action, Answer, Batch, Need
 from engine.core.batches.intake import parse_batch
+from engine.core.batches.vocabulary import Vocabulary
 from engine.core.book import Book
 from engine.core.book.draw import Draw
 from engine.core.book.panels import Figure, Panel, case_of
-from engine.core.book.receipts import Receipt, postings
+from engine.core.book.receipts import Receipt
 from engine.core.book.relations import Function
+from engine.core.documents.effects import journal_lines
 from engine.core.documents.fields import split_reference
-from engine.core.domain import Domain
-from engine.core.errors import Problem
 from engine.core.grading import own_questions
 from engine.core.grading.checks import Check, FailureMode, knowable
-from engine.core.grading.support import judge, label, simplest
+from engine.core.grading.support import label, simplest, support_for
 from engine.core.log.played_day import PlayedDay
-from engine.core.rules import Rules
 from engine.core.values import Cents, Json, cents, exact, money_words
 
 # Anyone may cite how things are measured.
@@ -31,8 +30,7 @@ STALE_CODES = ("superseded", "quote_dead", "already_closed")
 class OwnEntries:
     """By document, the net postings of the candidate's own actions, legs that settled on a later day included."""
 
-    def __init__(self, rules: Rules) -> None:
-        self._with_fees = rules.marks_the_substance
+    def __init__(self) -> None:
         # By day and place in the batch, the documents that an action's receipts have been about.
         self._about: dict[tuple[int, int | None], list[str]] = {}
         self._opened: set[str] = set()
@@ -40,25 +38,25 @@ class OwnEntries:
 
     def note(self, receipts: Iterable[Receipt]) -> None:
         for receipt in receipts:
-            if receipt["action"] is not None:
-                self._opened.update(effect["id"] for effect in receipt["effects"] if effect["op"] == "put")
-            elif receipt["type"] != "settled" or receipt["about"][0] not in self._opened:
+            if receipt.action is not None:
+                self._opened.update(effect["id"] for effect in receipt.effects if effect["op"] == "put")
+            elif receipt.type != "settled" or receipt.about[0] not in self._opened:
                 continue
-            about = self._about.setdefault((receipt["checkpoint"], receipt["action"]), receipt["about"])
+            about = self._about.setdefault((receipt.checkpoint, receipt.action), receipt.about)
             # A fee's receipt names only the quote, but the fee is part of the entry for the whole deal.
-            names = {*about, *receipt["about"]} if self._with_fees and receipt["type"] == "fee" else receipt["about"]
-            for account, amount in postings(receipt):
+            names = {*about, *receipt.about} if receipt.type == "fee" else receipt.about
+            for account, amount in journal_lines(receipt.effects):
                 for name in names:
-                    self._net.setdefault(name, Counter())[account] += cents(amount)
+                    self._net.setdefault(name, Counter())[account] += amount
 
     def on(self, subject: str) -> dict[str, Cents]:
         return {account: amount for account, amount in self._net.get(subject, {}).items() if amount}
 
 
 class Marker:
-    def __init__(self, domain: Domain, rules: Rules, draw: Draw) -> None:
-        self.domain, self.rules, self._draw = domain, rules, draw
-        self._entries = OwnEntries(rules)
+    def __init__(self, vocabulary: Vocabulary, draw: Draw) -> None:
+        self.vocabulary, self._draw = vocabulary, draw
+        self._entries = OwnEntries()
 
     def day(self, day: PlayedDay) -> Iterator[Check]:
         self._entries.note((*day.morning, *day.receipts))
@@ -70,8 +68,8 @@ class Marker:
 
     def _rejections(self, day: PlayedDay) -> Iterator[Check]:
         for submission in day.submissions:
-            for problem in (Problem(**each) for each in submission["errors"] if each["kind"] == "control"):
-                batch = parse_batch(submission["batch"], self.domain)
+            for problem in (each for each in submission.errors if each.kind == "control"):
+                batch = parse_batch(submission.batch, self.vocabulary)
                 action = batch.actions[problem.place] if isinstance(batch, Batch) else None
                 stale = problem.code in STALE_CODES
                 yield Check(
@@ -89,7 +87,7 @@ class Marker:
 
     def _behind_rejection(self, book: Book, action: Action) -> list[Json]:
         """What the stopped action needed and lacked; failing that, the documents that it named, as amended."""
-        findings = ((self.domain.relations[need.relation], need.subject) for need in action.needs(book))
+        findings = ((self.vocabulary.relations[need.relation], need.subject) for need in action.needs(book))
         facts = {
             fact
             for relation, subject in findings
@@ -104,8 +102,8 @@ class Marker:
         """An action's conclusions earn nothing, or more actions could dilute a wrong answer."""
         for place, action in enumerate(day.actions):
             for need in action.needs(day.opening):
-                support = judge(need, day.conclusions.get(need), day.opening, self.domain, self.rules)
-                function = self.domain.relations[need.relation].function
+                support = support_for(need, day.conclusions.get(need), day.opening, self.vocabulary)
+                function = self.vocabulary.relations[need.relation].function
                 check = Check(f"support:{label(need)}", day.checkpoint, function, not support.cause, support.message)
                 if support.cause:
                     check.weight = 0.0 if need in asked else THIN_EVIDENCE_COSTS if support.cause == "thin" else 1.0
@@ -122,17 +120,18 @@ class Marker:
         book = case_of(panel, day.opening)
         if panel.type == "conclusion":
             need = Need.of(panel.ask, *panel.about)
-            support = judge(need, day.conclusions.get(need), book, self.domain, self.rules)
-            check.function, check.relation = self.domain.relations[need.relation].function, need.relation
+            support = support_for(need, day.conclusions.get(need), book, self.vocabulary)
+            check.function, check.relation = self.vocabulary.relations[need.relation].function, need.relation
             check.cause, check.message, check.failure_mode = (
                 support.cause,
                 support.message,
                 support.failure_mode,
             )
             check.knowable = support.knowable(book)
-            check.part_marks = (1 - THIN_EVIDENCE_COSTS) * (support.cause == "thin")
+            if support.cause == "thin":
+                check.part_marks = 1 - THIN_EVIDENCE_COSTS
         elif panel.type == "number":
-            measure = self.domain.measures[panel.ask]
+            measure = self.vocabulary.measures[panel.ask]
             check.function = measure.function
             _mark_number(check, panel, measure.of(book, panel.about), day.answers.get(panel.id), day.opening)
         elif panel.type == "question":
@@ -140,10 +139,10 @@ class Marker:
             own_questions.mark(check, panel, key, day.answers.get(panel.id))
         else:
             self._mark_entry(check, panel, day.answers.get(panel.id))
-            if self.rules.marks_the_substance:
-                # An entry on a quote exists only if the desk chose that route, so it can lose marks but earn none.
-                check.void = check.cause == "nothing_posted"
-                check.weight *= bool(check.cause) or not book[panel.about[0]].is_a("any_quote")
+            # An entry on a quote exists only if the desk chose that route, so it can lose marks but earn none.
+            check.void = check.cause == "nothing_posted"
+            if not check.cause and book[panel.about[0]].is_a("any_quote"):
+                check.weight = 0.0
         check.passed = not check.cause
         return check
 

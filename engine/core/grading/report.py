@@ -1,9 +1,8 @@
 """The graded result of a run."""
 
 import json
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass
 
-from engine.core.rules import rules_numbered
 from engine.core.values import Json
 
 
@@ -44,17 +43,17 @@ class Report:
     findings: list[Json]
     surviving_obligations: list[Json]
     economics: Json
+    # The rules that it was graded under, and those under which it began.
     rules_version: int
     played_under_rules: int
-    # From here on, rules 2 only. A rules 1 report keeps exactly the keys that it had.
-    decisions: float | None = None
-    cost: Json | None = None
-    matters: list[Json] = field(default_factory=list)
-    turning_point: int | None = None
+    # The grader's revision. Two reports can be compared only if it is the same.
+    grader: int
+    decisions: float | None
+    cost: Json | None
+    matters: list[Json]
+    turning_point: int | None
 
     def to_dict(self) -> Json:
         """Plain JSON data that the caller may keep or change."""
-        names = [each.name for each in fields(self)]
-        kept = names if rules_numbered(self.rules_version).judges_moves else names[: names.index("decisions")]
-        data: Json = json.loads(json.dumps({name: getattr(self, name) for name in kept}))
+        data: Json = json.loads(json.dumps(vars(self)))
         return data

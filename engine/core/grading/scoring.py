@@ -5,21 +5,18 @@ from collections.abc import Iterable, Sequence
 from engine.core.book.draw import Draw
 from engine.core.grading.checks import Check, Decisions
 
+# The least `correctness` that qualifies.
+PASS_MARK = 80
 # The share of the reward that is kept by a run that does not qualify, and by one with a violation.
 UNQUALIFIED, AFTER_A_VIOLATION = 0.5, 0.1
 # A claim that says too little is no violation, but it must not earn as much as the truth.
 UNDERSTATED = 0.9
 
 
-def reward_for_score(score: float, violations: int, *, qualified: bool) -> float:
-    """Rules 1."""
-    return (AFTER_A_VIOLATION if violations else 1.0 if qualified else UNQUALIFIED) * score / 100
-
-
-def reward_for_decisions(
+def reward_for(
     correctness: float, decisions: Decisions | None, violations: int, claim: Check, *, qualified: bool
 ) -> float:
-    """Rules 2, from scores between 0 and 1. Paperwork alone earns a tenth; with good decisions it doubles the rest."""
+    """From scores between 0 and 1. Paperwork alone earns a tenth; with good decisions it doubles the rest."""
     share_met = correctness if decisions is None or decisions.share is None else decisions.share
     decided = share_met * (decisions.played if decisions else 1.0)
     violations += decisions.uncured if decisions else 0

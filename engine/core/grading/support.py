@@ -4,13 +4,12 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from engine.core.batches.batch import Conclusion, Need, Premise
+from engine.core.batches.vocabulary import Vocabulary
 from engine.core.book import Book
 from engine.core.book.relations import Evidence, Finding, Relation
 from engine.core.documents import Fact
 from engine.core.documents.effects import change
-from engine.core.domain import Domain
 from engine.core.grading.checks import FailureMode, knowable
-from engine.core.rules import Rules
 from engine.core.values import OPENS, Json
 
 
@@ -37,8 +36,8 @@ def label(need: Need) -> str:
     return f"{need.relation}({', '.join(need.subject)})"
 
 
-def judge(need: Need, given: Conclusion | None, book: Book, domain: Domain, rules: Rules) -> Support:
-    relation = domain.relations[need.relation]
+def support_for(need: Need, given: Conclusion | None, book: Book, vocabulary: Vocabulary) -> Support:
+    relation = vocabulary.relations[need.relation]
     subject = relation.subjects.bind(book, need.subject)
     truth = relation.decide(book, *subject)
     name = label(need)
@@ -51,7 +50,7 @@ def judge(need: Need, given: Conclusion | None, book: Book, domain: Domain, rule
     if stale:
         message = f"{name} quotes {stale.source} at version {stale.version}, which has been superseded."
         return Support(truth, "stale_version", message, FailureMode.STALE_PREMISE)
-    if false := next((each for each in given.premises if not _is_true(each, book, domain)), None):
+    if false := next((each for each in given.premises if not _is_true(each, book)), None):
         return Support(truth, "false_premise", f"{name} misquotes {false.source} {false.field}.")
     cited = {(book[each.source].id, each.field) for each in given.premises}
     if not any(evidence and evidence <= cited for evidence in truth.because):
@@ -60,11 +59,7 @@ def judge(need: Need, given: Conclusion | None, book: Book, domain: Domain, rule
         relevant = all(
             relation.admits(book[source], field, subject) for source, field in cited.difference(*truth.because)
         )
-        if (
-            rules.marks_the_substance
-            and relevant
-            and any(_half_of(each, cited, book, relation) for each in truth.because)
-        ):
+        if relevant and any(_half_of(each, cited, book, relation) for each in truth.because):
             return Support(truth, "thin", f"The evidence for {name} is thin: it leaves out {lacking}.")
         return Support(truth, "not_decisive", f"The premises do not decide {name}: they leave out {lacking}.")
     for source, field in sorted(cited.difference(*truth.because)):
@@ -84,13 +79,12 @@ def _says(finding: Finding) -> str:
     return "is unresolved" if finding.verdict == "unresolved" else finding.verdict
 
 
-def _is_true(premise: Premise, book: Book, domain: Domain) -> bool:
+def _is_true(premise: Premise, book: Book) -> bool:
     document = book[premise.source]
-    spec = domain.kinds[document.kind].fields[premise.field]
     actual = document.get(premise.field)
     if premise.value == actual and type(premise.value) is type(actual):
         return True
-    quoted = spec.parse(premise.value)
+    quoted = document.schema.fields[premise.field].parse(premise.value)
     return str(quoted).lower() == str(actual).lower()
 
 
@@ -116,9 +110,9 @@ def _before(given: Conclusion, book: Book) -> Iterator[Book]:
     yield earlier
 
 
-def conclude(need: Need, book: Book, domain: Domain) -> Json:
+def conclude(need: Need, book: Book, vocabulary: Vocabulary) -> Json:
     """The sound conclusion, as a batch would carry it."""
-    truth = domain.relations[need.relation].find(book, need.subject)
+    truth = vocabulary.relations[need.relation].find(book, need.subject)
     premises = knowable(book, simplest(truth))
     return {
         "relation": need.relation,

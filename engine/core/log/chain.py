@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 
 from engine.core.values import Json, canonical
 
-FORMAT_VERSION = 1
 _EXPORTED = re.compile(r'(\{.*),"chain":"([0-9a-f]{64})"\}')
 
 
@@ -15,7 +14,7 @@ class BrokenChain(ValueError):
     """A record was added, changed or removed."""
 
 
-def stored(record: Json) -> str:
+def as_stored(record: Json) -> str:
     """A record's bytes. Keys keep their order, so a document's fields read the same after a restart."""
     return json.dumps(record, separators=(",", ":"), allow_nan=False)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from engine.core.batches.batch import Action, Answer, Claim, Conclusion, Need
 from engine.core.book import Book
 from engine.core.book.receipts import Receipt
-from engine.core.values import Json
+from engine.core.log.records import Submission
 
 
 @dataclass
@@ -18,7 +18,7 @@ class PlayedDay:
     closing: Book
     morning: list[Receipt]
     receipts: list[Receipt] = field(default_factory=list)
-    submissions: list[Json] = field(default_factory=list)
+    submissions: list[Submission] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     # If a question or a relation is answered twice in a day, only the later answer is kept.
     answers: dict[str, Answer] = field(default_factory=dict)
@@ -27,7 +27,7 @@ class PlayedDay:
     closed: bool = False
 
     def receipts_typed(self, *types: str) -> list[Receipt]:
-        return [receipt for receipt in self.receipts if receipt["type"] in types]
+        return [receipt for receipt in self.receipts if receipt.type in types]
 
     def receipts_of(self, place: int) -> list[str]:
-        return [receipt["id"] for receipt in self.receipts if receipt["action"] == place]
+        return [receipt.id for receipt in self.receipts if receipt.action == place]

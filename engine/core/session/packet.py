@@ -7,14 +7,12 @@ from operator import attrgetter
 
 from engine.core.batches.batch import Action
 from engine.core.book import Book
-from engine.core.book.draw import rules_of
-from engine.core.book.receipts import brief
 from engine.core.book.relations import Relation
 from engine.core.documents import Document
 from engine.core.documents.document import prose
 from engine.core.domain import Domain
 from engine.core.log.state import State
-from engine.core.rules import FIRST, Rules
+from engine.core.revisions import RULES
 from engine.core.values import Calendar, Json, cents, copied, money_text
 
 # Receipts that every day has, and that say nothing. A packet leaves them out.
@@ -24,7 +22,7 @@ SECTIONS = ("requests", "quotes", "approvals", "documents", "ledger", "panels")
 
 
 def packet(state: State, domain: Domain, *, full: bool = False) -> Json:
-    book, rules = state.book, rules_of(state.draw)
+    book = state.book
     on_desk = domain.on_desk(book)
     sections: dict[str, list[Document]] = {section: [] for section in SECTIONS}
     # In the order of kinds and ids, so that position says nothing about the right choice.
@@ -38,20 +36,19 @@ def packet(state: State, domain: Domain, *, full: bool = False) -> Json:
         "state_hash": state.state_hash,
         "title": state.draw["title"],
         "kind": domain.name,
-        "mode": "protected" if state.header["protected"] else "practice",
+        "mode": "protected" if state.header.protected else "practice",
         "checkpoint": book.checkpoint,
-        "checkpoints": state.header["limits"]["checkpoints"],
+        "checkpoints": state.header.checkpoints,
         "clock": book.clock,
         "holidays": sorted(book.calendar.holidays),
         "finished": state.finished is not None,
         "finish_reason": state.finished,
         "claimed": state.claimed,
         "submissions_left": state.submissions_left,
-        "receipts": [brief(receipt) for receipt in state.recent if receipt["type"] not in ROUTINE],
+        "receipts": [receipt.brief() for receipt in state.recent if receipt.type not in ROUTINE],
         "failed_premises": _failed_premises(domain.superseded_terms(book, on_desk)),
+        "rules": RULES,
     }
-    if rules is not FIRST:
-        view["rules"] = rules.number
     if days := _irregular_days(state):
         view["days"] = days
     for name, documents in sections.items():
@@ -59,8 +56,8 @@ def packet(state: State, domain: Domain, *, full: bool = False) -> Json:
     view["balances"] = {account: money_text(amount) for account, amount in sorted(book.balances.items()) if amount}
     if on_settlement := {each.id: copied(each["then"]) for each in sections["ledger"] if "then" in each.fields}:
         view["on_settlement"] = on_settlement
-    guide = {name: part if isinstance(part, str) else part.copy() for name, part in _guide(domain, rules).items()}
-    view["guide"] = guide | ({} if state.header["protected"] else PRACTICE_AIDS)
+    guide = {name: part if isinstance(part, str) else part.copy() for name, part in _guide(domain).items()}
+    view["guide"] = guide | ({} if state.header.protected else PRACTICE_AIDS)
     return view
 
 
@@ -94,10 +91,10 @@ def _failed_premises(documents: Iterable[Document]) -> list[Json]:
 
 
 @cache
-def _guide(domain: Domain, rules: Rules) -> Json:
+def _guide(domain: Domain) -> Json:
     relations = dict(_relation_help(domain.relations.values()))
     actions = {name: _action_help(action) for name, action in domain.actions.items()}
-    return {**domain.guide(rules), "actions": actions, "relations": relations}
+    return {**domain.briefing, "actions": actions, "relations": relations}
 
 
 def _relation_help(relations: Iterable[Relation]) -> Iterator[tuple[str, str]]:

@@ -1,29 +1,38 @@
 """A run's log and all that can be done to it. The public `Run` wraps this, and a candidate gets only a session."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-from engine.core.book.book import HASH_VERSION
-from engine.core.book.draw import Draw, dates_of, empty_book, rules_of
-from engine.core.domain import Domain, Judge
+from engine.core.book.draw import Draw, dates_of, empty_book
+from engine.core.domain import Domain
 from engine.core.errors import DeskError
 from engine.core.grading.checks import Move
-from engine.core.grading.grader import grade
+from engine.core.grading.examiner import Judge
+from engine.core.grading.grader import Examined, examine, report_on
 from engine.core.grading.report import Report
-from engine.core.log.chain import FORMAT_VERSION, BrokenChain
+from engine.core.log.chain import BrokenChain
 from engine.core.log.played_day import PlayedDay
-from engine.core.log.replay import judged, replay
+from engine.core.log.records import (
+    Assist,
+    DayOpened,
+    Header,
+    Record,
+    Retry,
+    StoredJudgement,
+    Submission,
+)
+from engine.core.log.replay import replay
+from engine.core.log.run_file import FileStore
 from engine.core.log.state import State
-from engine.core.log.store import DamagedRun, FileStore, Store
-from engine.core.rules import rules_numbered
+from engine.core.log.store import DamagedRun, Store
+from engine.core.revisions import GRADER
 from engine.core.session.review import Review, moves_of, review
 from engine.core.session.submission import decide, morning
 from engine.core.session.verify import Verification, verify
 from engine.core.values import Json
 
 SUBMISSIONS_A_DAY = 25
-DomainOf = Callable[[str], Domain]
 
 
 class Play:
@@ -32,9 +41,9 @@ class Play:
     def __init__(self, store: Store, domain: Domain) -> None:
         self.store = store
         self.domain = domain
-        self.rules = rules_numbered(store.records[0]["rules_version"])
+        self.header = store.header
         self._judge: Judge | None = None
-        self._state = State(store.records[0], domain.kinds)
+        self._state = State(self.header, domain.kinds)
 
     @classmethod
     def begin(
@@ -48,30 +57,10 @@ class Play:
         exposure: str = "",
         submissions_a_day: int | None = SUBMISSIONS_A_DAY,
     ) -> "Play":
-        header = {
-            "record": "header",
-            "format": FORMAT_VERSION,
-            "rules_version": rules_of(draw).number,
-            "hash_version": HASH_VERSION,
-            "protected": protected,
-            "label": label,
-            "exposure": exposure,
-            "limits": {"checkpoints": len(draw["days"]), "submissions_a_day": submissions_a_day},
-            "draw": draw,
-        }
+        header = Header(draw, protected, label, exposure, submissions_a_day)
         opening, book = morning(empty_book(draw, domain.kinds), draw, domain)
         play = cls(_new_store([header, *opening], path), domain)
         play._state.absorb([header, *opening], book)
-        return play
-
-    @classmethod
-    def resume(cls, path: str | os.PathLike[str], domain_of: DomainOf) -> "Play":
-        store = FileStore.open(Path(path))
-        try:
-            play = cls(store, domain_of(store.records[0]["draw"]["kind"]))
-            play._state.absorb(store.records)
-        except (KeyError, IndexError, TypeError, ValueError, AttributeError):
-            raise DamagedRun(f"{path} is damaged: its log cannot be replayed.") from None
         return play
 
     @property
@@ -83,67 +72,71 @@ class Play:
         return self._state
 
     @property
-    def records(self) -> list[Json]:
+    def records(self) -> list[Record]:
         self.store.catch_up()
         return self.store.records
 
     def submit(self, batch: object) -> Json:
         with self.store.lock:
-            if self.rules.judges_moves and self._state.finished:
+            if self._state.finished and not self._state.claimed:
                 self._judgement(final=False)  # Planning can be slow, so it is done before the file is locked.
             with self.store.appending() as added:
                 self._state.absorb(self.store.records)
-                decision = decide(batch, self._state, self.domain)
+                ruling = decide(batch, self._state, self.domain)
                 if not self._state.claimed:  # The claim seals the log.
-                    added += [*decision.records, *self._stored_with(decision.records[0])]
-            self._state.absorb(self.store.records, decision.book)
-        return decision.result
+                    added += [*ruling.records, *self._stored_with(ruling.records[0])]
+            self._state.absorb(self.store.records, ruling.book)
+        return ruling.result
 
-    def _stored_with(self, submission: Json) -> list[Json]:
+    def _stored_with(self, sent: Record) -> list[Record]:
         """The judgement goes into the log with the claim, so that grading again solves nothing."""
-        claims = submission["status"] == "recorded" and "claim" in submission["batch"]
-        judgement = self._judgement(final=True) if claims and self.rules.judges_moves else None
-        return [{"record": "judgement", "checkpoint": submission["checkpoint"], **judgement}] if judgement else []
+        if isinstance(sent, Submission) and sent.is_claim and (found := self._judgement(final=True)):
+            return [StoredJudgement(sent.checkpoint, found)]
+        return []
 
     def _judgement(self, *, final: bool) -> Json | None:
-        """What the claim stored or, until then, what the judge makes of the days played."""
+        """What the claim stored, if today's grader stored it. Otherwise, what the judge makes of the days played."""
         with self.store.lock:
             records = self.store.records
-            if records[-1]["record"] == "judgement":
-                return records[-1]
+            if isinstance(stored := records[-1], StoredJudgement) and stored.grader == GRADER:
+                return stored.found
             self._judge = self._judge or self.domain.judge(self._state.draw)
-            return judged(self._judge, records, self.domain, self._state.book, final=final) if self._judge else None
+            if self._judge is None:
+                return None
+            self._judge.catch_up(records, self.domain, self._state.book)
+            return self._judge.judgement(final=final)
+
+    def _examined(self, *, final: bool) -> Examined:
+        with self.store.lock:
+            examiner = self.domain.examiner(self.header.draw, self._judgement(final=final))
+            return examine(self.store.records, self.domain, examiner, self._state.book)
 
     def assist(self, what: str) -> None:
         """Mark the run as assisted. Once it is over, looking at the answers helps nobody."""
         with self.store.appending() as added:
             self._state.absorb(self.store.records)
             if not self._state.claimed:
-                added.append(_assist(self._state.book.checkpoint, what))
+                added.append(Assist(self._state.book.checkpoint, what))
 
     def days(self) -> Iterator[PlayedDay]:
         return replay(self.records, self.domain)
 
     def grade(self) -> Report:
-        state = self.state
-        # A run that ended early is held to the whole period's matters, or it would pay to withhold the claim.
-        judgement = self._judgement(final=bool(state.finished)) if self.rules.judges_moves else None
-        return grade(self.records, self.domain, judgement, state.book)
+        with self.store.lock:
+            # A run that ended early is held to the whole period's matters, or it would pay to withhold the claim.
+            examined = self._examined(final=bool(self.state.finished))
+            return report_on(self.store.records, examined)
 
     def review(self) -> Review:
-        judgement = self._judgement_to_review()
-        return review(self.records, self.domain, judgement)
+        moves = self.moves()
+        return review(self.store.records, self.domain, moves)
 
     def moves(self) -> list[Move]:
         """The review's verdicts without its witnesses, which take most of its time."""
-        judgement = self._judgement_to_review()
-        return moves_of(self.records, self.domain, judgement)
-
-    def _judgement_to_review(self) -> Json | None:
         state = self.state
-        if state.header["protected"] and not state.claimed:
+        if self.header.protected and not state.claimed:
             raise DeskError("A protected run is reviewed only after its claim.")
-        return self._judgement(final=state.claimed)
+        return moves_of(self._examined(final=state.claimed))
 
     def snapshot(self) -> "Play":
         """A copy in memory, which another thread can judge while this run is played on.
@@ -151,14 +144,14 @@ class Play:
         The two share their judge, so no day is planned twice. Only one of them may be judging at a time.
         """
         with self.store.lock:
-            copy = Play(_new_store(list(self.records), None), self.domain)
+            copy = Play(Store(self.records), self.domain)
             copy._judge = self._judge = self._judge or self.domain.judge(self._state.draw)
         return copy
 
     def hint(self) -> Json:
         """The planner's move for today. It marks the run assisted."""
         state = self.state
-        if state.header["protected"]:
+        if state.header.protected:
             raise DeskError("A protected run has no hints.")
         if state.finished:
             raise DeskError("This run has finished, so there is no move to make. Review it instead.")
@@ -180,30 +173,24 @@ class Play:
     ) -> "Play":
         """Branch from the start of a day. The branch is assisted: its player has seen ahead.
 
-        The header of a `retry` has `forked_from`: the file and day that it came from, and the first attempt's file.
+        The header of a `retry` says where it came from.
         """
         records = self.records
-        opens = [place for place, record in enumerate(records) if record["record"] == "open"]
+        opens = [place for place, record in enumerate(records) if isinstance(record, DayOpened)]
         if not isinstance(day, int) or not 1 <= day <= len(opens):
             raise DeskError(f"This run has reached day {len(opens)}; fork it from a day between 1 and that.")
-        header = {**records[0], "label": label or records[0]["label"]}
-        earlier = header.pop("forked_from", {})
+        header, earlier = (
+            self.header._replace(label=label or self.header.label, forked_from=None),
+            self.header.forked_from,
+        )
         if retry:
             name = self.store.path.name if self.store.path else None
-            header["forked_from"] = {"run": name, "day": day, "first": earlier.get("first") or name}
-        branch = Play(_new_store([header, *records[1 : opens[day - 1] + 1], _assist(day, "fork")], path), self.domain)
+            header = header._replace(forked_from=Retry(name, day, (earlier.first if earlier else None) or name))
+        branch = Play(_new_store([header, *records[1 : opens[day - 1] + 1], Assist(day, "fork")], path), self.domain)
         if notes := self.store.aside("notes"):
             branch.store.set_aside("notes", notes)
         return branch
 
 
-def _assist(checkpoint: int, what: str) -> Json:
-    return {"record": "assist", "checkpoint": checkpoint, "what": what}
-
-
-def _new_store(records: list[Json], path: str | os.PathLike[str] | None) -> Store:
-    if path is not None:
-        return FileStore.create(Path(path), records)
-    store = Store()
-    store.records += records
-    return store
+def _new_store(records: list[Record], path: str | os.PathLike[str] | None) -> Store:
+    return Store(records) if path is None else FileStore.create(Path(path), records)

@@ -6,11 +6,11 @@ from typing import Any, cast
 from engine.core.book.draw import dates_of
 from engine.core.domain import Domain
 from engine.core.grading.checks import Move, turning_point
-from engine.core.grading.grader import Examined, examine
+from engine.core.grading.grader import Examined
 from engine.core.grading.own_questions import CAUSES
 from engine.core.grading.plain_words import with_titles
+from engine.core.log.records import Record, header_of
 from engine.core.log.replay import replay
-from engine.core.rules import LATEST
 from engine.core.values import Json, copied, money_text
 
 
@@ -31,15 +31,12 @@ class Review(dict[str, Any]):
         return cast("Json", copied(self))
 
 
-def moves_of(records: Sequence[Json], domain: Domain, judgement: Json | None) -> list[Move]:
-    """Always by the latest rules. On a run under earlier ones it is advice, and changes no verdict."""
-    found = examine(records, domain, LATEST, judgement)
+def moves_of(found: Examined) -> list[Move]:
     return found.standing.decisions.moves if found.standing.decisions else _from_checks(found)
 
 
-def review(records: Sequence[Json], domain: Domain, judgement: Json | None) -> Review:
-    moves = moves_of(records, domain, judgement)
-    dates = dates_of(records[0]["draw"])
+def review(records: Sequence[Record], domain: Domain, moves: Sequence[Move]) -> Review:
+    dates = dates_of(header_of(records).draw)
     told = [
         {
             "checkpoint": move.checkpoint,

@@ -66,10 +66,11 @@ def _packet() -> Json:
         failed_premises={"type": "array", "items": superseded},
         **{section: {"type": "array", "items": {"$ref": "#/$defs/Document"}} for section in SECTIONS},
         balances={"type": "object", "additionalProperties": text},
+        rules=whole,
         guide={"type": "object"},
     )
     # Present only while a flow is pending: by its id, the effects that its settlement will have.
     body["properties"]["on_settlement"] = {"type": "object", "additionalProperties": {"type": "array"}}
-    # Present only after rules 1, and only where the period skips business days.
-    body["properties"] |= {"rules": whole, "days": {"type": "array", "items": text}}
+    # Present only where the period skips business days.
+    body["properties"]["days"] = {"type": "array", "items": text}
     return {"title": "Packet", **body, "$defs": {"Document": document}}

@@ -7,10 +7,10 @@ from typing import Any, Protocol
 
 from engine.core.batches.batch import Batch
 from engine.core.book.panels import Panel
-from engine.core.book.receipts import Receipt
 from engine.core.documents.fields import as_list, parse_reference, split_reference
 from engine.core.errors import DeskError, error_reply
 from engine.core.log.chain import linked
+from engine.core.log.records import Submission
 from engine.core.log.state import State
 from engine.core.session.changes import changes_between
 from engine.core.session.packet import in_full, packet
@@ -59,7 +59,7 @@ class PlaySession:
     def __init__(self, play: Play, calculator: Calculator) -> None:
         self._play = play
         self._calculator = calculator
-        self._protected: bool = play.store.records[0]["protected"]
+        self._protected = play.header.protected
         self._yesterday: State | None = None
 
     def packet(self, full: bool = False, changes: bool = False) -> Json:
@@ -70,12 +70,12 @@ class PlaySession:
         return today
 
     def _before_the_last_move(self) -> State | None:
-        """It trails the run, and catches up only when asked, so that other callers pay nothing for it."""
+        """The state before the latest move. It is brought up to date only when it is asked for."""
         records = self._play.store.records
-        place = next((place for place in reversed(range(len(records))) if _is_a_move(records[place])), None)
-        if place is None:
+        moves = (place for place, each in enumerate(records) if isinstance(each, Submission) and each.is_move)
+        if (place := max(moves, default=None)) is None:
             return None
-        self._yesterday = self._yesterday or State(records[0], self._play.domain.kinds)
+        self._yesterday = self._yesterday or State(self._play.header, self._play.domain.kinds)
         self._yesterday.absorb(records[:place])
         return self._yesterday
 
@@ -131,11 +131,11 @@ class PlaySession:
                 "takes": relation.takes,
             }
         if name.lower() == "receipts":
-            return {"receipts": list(state.receipts.values())}
+            return {"receipts": [each.stored() for each in state.receipts.values()]}
         if match := re.fullmatch(r"receipts:(?:latest|([0-9]{1,9}))", name.lower()):
-            return _page(list(state.receipts.values()), match[1])
+            return _page([each.stored() for each in state.receipts.values()], match[1])
         if name.upper() in state.receipts:
-            return dict(state.receipts[name.upper()])
+            return state.receipts[name.upper()].stored()
         try:
             document_id, version = split_reference(parse_reference(name))
         except ValueError:
@@ -209,12 +209,7 @@ class PlaySession:
             self._play.store.add_to_trace({"checkpoint": state.book.checkpoint, "op": op, "what": what})
 
 
-def _is_a_move(record: Json) -> bool:
-    took_effect = record["record"] == "submission" and record["status"] in ("accepted", "stopped")
-    return took_effect and bool(record["batch"]["actions"])
-
-
-def _page(receipts: list[Receipt], up_to: str | None) -> Json:
+def _page(receipts: list[Json], up_to: str | None) -> Json:
     """The latest receipts that fit a page. Pages are named by a count from the first, so play never shifts one."""
     start = end = min(int(up_to or len(receipts)), len(receipts))
     room = PAGE_BYTES

@@ -2,17 +2,17 @@
 
 import json
 from collections.abc import Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from engine.core.batches.batch import Batch
 from engine.core.batches.intake import check_names, fingerprint, read_batch
 from engine.core.batches.shorthand import written_out
 from engine.core.book import Blotter, Book
-from engine.core.book.draw import Draw, rules_of
-from engine.core.book.receipts import Receipt, brief
+from engine.core.book.draw import Draw
+from engine.core.book.receipts import Receipt
 from engine.core.domain import Domain
 from engine.core.errors import Problem, malformed
-from engine.core.log.replay import FreshSubmission
+from engine.core.log.records import DayClosed, DayOpened, Finish, Record, Status, Submission
 from engine.core.log.state import State
 from engine.core.values import Json, shown
 
@@ -20,30 +20,29 @@ from engine.core.values import Json, shown
 KEPT_OF_MALFORMED = 8192
 
 
-class Decision(NamedTuple):
-    records: list[Json]
+class Ruling(NamedTuple):
+    records: list[Record]
     result: Json
     # The book with the records' receipts already applied, which saves applying them again.
     book: Book
 
 
-def morning(book: Book, draw: Draw, domain: Domain) -> tuple[list[Json], Book]:
+def morning(book: Book, draw: Draw, domain: Domain) -> tuple[list[Record], Book]:
     """The records that open the next day, and the book that they lead to."""
     blotter = Blotter(book)
     blotter.checkpoint += 1
     domain.open_day(blotter, draw)
-    opened = {"record": "open", "checkpoint": blotter.checkpoint, "state_hash": blotter.book.state_hash()}
-    return [*cast(list[Json], blotter.receipts), opened], blotter.book
+    return [*blotter.receipts, DayOpened(blotter.checkpoint, blotter.book.state_hash())], blotter.book
 
 
-def decide(raw: object, state: State, domain: Domain) -> Decision:
+def decide(raw: object, state: State, domain: Domain) -> Ruling:
     batch = understood(raw, state, domain)
     if not isinstance(batch, Batch):
         return _unchanged(state, _excerpt(raw), "rejected", batch)
     data = batch.to_dict()
     mark = fingerprint(data) if batch.actions or batch.claim else None
     if mark in state.accepted:
-        own = [each for each in state.accepted[mark] if each["checkpoint"] == state.accepted[mark][0]["checkpoint"]]
+        own = [each for each in state.accepted[mark] if each.checkpoint == state.accepted[mark][0].checkpoint]
         return _unchanged(state, data, "duplicate", [], own)
     if errors := format_problems(batch, state, domain):
         return _unchanged(state, data, "rejected", errors)
@@ -52,22 +51,19 @@ def decide(raw: object, state: State, domain: Domain) -> Decision:
     blotter = Blotter(state.book)
     if batch.actions and (errors := domain.execute(blotter, batch.actions)):
         return _unchanged(state, data, "rejected", errors)
-    status = "stopped" if blotter.stopped else "accepted" if batch.actions else "recorded"
-    state_hash = blotter.book.state_hash()
-    submission = FreshSubmission(_submission(state, data, status, [], state_hash) | {"fingerprint": mark}, batch)
-    records, book = [submission, *cast(list[Json], blotter.receipts)], blotter.book
-    records += _ending(batch, blotter, state, domain)
-    if records[-1]["record"] == "close":
+    status: Status = "stopped" if blotter.stopped else "accepted" if batch.actions else "recorded"
+    book = blotter.book
+    submission = Submission(state.book.checkpoint, data, status, [], state_hash := book.state_hash(), mark, batch)
+    records: list[Record] = [submission, *blotter.receipts, *_ending(batch, blotter, state, domain)]
+    if isinstance(records[-1], DayClosed):
         opening, book = morning(book, state.draw, domain)
-        records, state_hash = records + opening, opening[-1]["state_hash"]
-    return Decision(records, result(status, state_hash, [], blotter.receipts), book)
+        records, state_hash = records + opening, book.state_hash()
+    return Ruling(records, result(status, state_hash, [], blotter.receipts), book)
 
 
 def understood(raw: object, state: State, domain: Domain) -> Batch | list[Problem]:
     batch = read_batch(raw, domain)
-    if isinstance(batch, Batch) and rules_of(state.draw).marks_the_substance:
-        return written_out(batch, state.book)
-    return batch
+    return written_out(batch, state.book) if isinstance(batch, Batch) else batch
 
 
 def format_problems(batch: Batch, state: State, domain: Domain) -> list[Problem]:
@@ -82,50 +78,39 @@ def format_problems(batch: Batch, state: State, domain: Domain) -> list[Problem]
     return check_names(batch, state.book, domain)
 
 
-def _ending(batch: Batch, blotter: Blotter, state: State, domain: Domain) -> list[Json]:
+def _ending(batch: Batch, blotter: Blotter, state: State, domain: Domain) -> list[Record]:
     """What follows a batch that took effect: the close of the day, and perhaps the end of the run."""
     if state.finished:
         return []
     if domain.claim_closes and batch.claim is None:
         return _out_of_submissions(state)
-    close = {"record": "close", "checkpoint": blotter.checkpoint}
+    close = DayClosed(blotter.checkpoint)
     if blotter.stopped:
-        return [close, {"record": "finish", "reason": "fatal_cutoff"}]
-    if blotter.checkpoint == state.header["limits"]["checkpoints"]:
-        return [close, {"record": "finish", "reason": "horizon"}]
+        return [close, Finish("fatal_cutoff")]
+    if blotter.checkpoint == state.header.checkpoints:
+        return [close, Finish("horizon")]
     return [close]
 
 
-def _out_of_submissions(state: State) -> list[Json]:
+def _out_of_submissions(state: State) -> list[Record]:
     used_up = state.submissions_left == 1 and not state.finished
-    return [{"record": "finish", "reason": "submission_limit"}] if used_up else []
+    return [Finish("submission_limit")] if used_up else []
 
 
 def _unchanged(
-    state: State, batch: object, status: str, errors: list[Problem], receipts: Sequence[Receipt] = ()
-) -> Decision:
-    records = [_submission(state, batch, status, errors, state.state_hash)]
+    state: State, batch: object, status: Status, errors: list[Problem], receipts: Sequence[Receipt] = ()
+) -> Ruling:
+    records: list[Record] = [Submission(state.book.checkpoint, batch, status, errors, state.state_hash)]
     if state.costs_a_submission(status):
         records += _out_of_submissions(state)
-    return Decision(records, result(status, state.state_hash, errors, receipts), state.book)
-
-
-def _submission(state: State, batch: object, status: str, errors: list[Problem], state_hash: str) -> Json:
-    return {
-        "record": "submission",
-        "checkpoint": state.book.checkpoint,
-        "batch": batch,
-        "status": status,
-        "errors": [error.to_dict() for error in errors],
-        "state_hash": state_hash,
-    }
+    return Ruling(records, result(status, state.state_hash, errors, receipts), state.book)
 
 
 def result(status: str, state_hash: str, errors: Sequence[Problem], receipts: Sequence[Receipt] = ()) -> Json:
     return {
         "status": status,
         "state_hash": state_hash,
-        "receipts": [brief(receipt) for receipt in receipts],
+        "receipts": [receipt.brief() for receipt in receipts],
         "errors": [error.to_dict() for error in errors],
     }
 

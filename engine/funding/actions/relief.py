@@ -22,14 +22,11 @@ class TakeQuote(DeskAction):
         quote = execution.live_quote(self.quote)
         execution.authorise(quote)
         execution.pay_fee(quote, quote.fee)
-        contract, *rest = new_contracts.relief(execution.book, quote, execution.blotter.new_id)
+        effects = new_contracts.relief(execution.book, quote, execution.blotter.new_id)
+        contract = next(each for each in effects if each["op"] == "put")
         summary = f"Took {quote.id}: {contract['id']}, {contract['title']}."
-        execution.blotter.write(
-            "contract_signed",
-            summary,
-            [contract, *rest, quote.change(Quote.status.to("taken"))],
-            [quote.id, contract["id"]],
-        )
+        effects.append(quote.change(Quote.status.to("taken")))
+        execution.blotter.write("contract_signed", summary, effects, [quote.id, contract["id"]])
 
 
 class ExecuteCollateralAgreement(TakeQuote):

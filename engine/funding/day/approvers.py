@@ -56,5 +56,6 @@ def _decide(blotter: Blotter, asked: Escalation, response: Response) -> None:
         Approval.answers.to(asked.id),
     )
     summary = f"{rule.approver} has answered {asked.id}: see {name}."
-    effects = [decision, asked.change(Escalation.status.to("answered"))]
-    blotter.write("answered", summary, effects, [name, *asked.subject])
+    blotter.write(
+        "answered", summary, [decision, asked.change(Escalation.status.to("answered"))], [name, *asked.subject]
+    )

@@ -183,7 +183,7 @@ def _amend(blotter: Blotter, deal: Deal, event: DealNews) -> str:
 def _rescheduled(deal: Deal, at: str) -> Iterator[Effect]:
     request, start = deal.request, at[:10]
     funded = request.change(Request.status.to("funded"), Request.funded_at.to(at))
-    then = [funded if each.get("id") == request.id else each for each in deal.flow.then or ()]
+    then = [funded if each["op"] == "set" and each["id"] == request.id else each for each in deal.flow.then or ()]
     yield deal.flow.change(Flow.settles.to(at), Flow.then.to(then))
     for contract, years in ((deal.loan, request.years), (deal.funding, deal.quote.years or request.years)):
         if contract:

@@ -7,6 +7,7 @@ from typing import ClassVar, TypeVar
 from engine.core.batches.batch import Action
 from engine.core.book import Blotter, Book
 from engine.core.documents import Ref
+from engine.core.documents.effects import documents_touched
 from engine.core.documents.fields import split_reference
 from engine.core.errors import Problem
 from engine.core.values import CLOSES, Cents, date_words, spaced
@@ -14,7 +15,7 @@ from engine.funding import authority
 from engine.funding.authority import Proposal
 from engine.funding.day import settlement
 from engine.funding.day.revaluation import revalue
-from engine.funding.documents import Account, Conventions, Flow, Obligation, Quote, Request
+from engine.funding.documents import Account, Flow, Obligation, Quote, Request
 from engine.funding.finance import capital, cash, ledger, obligations
 from engine.funding.relations.resources import quote_executable
 
@@ -163,14 +164,13 @@ def _run_day(execution: Execution) -> list[Payment]:
     missed = _advance(blotter, queue, close, stop_at_cutoff=True)
     if missed is None:
         blotter.clock, blotter.action = close, None
-        if blotter.book.only(Conventions).posts_marks and any(each["effects"] for each in blotter.receipts):
+        if any(each.effects for each in blotter.receipts):
             revalue(blotter)
         blotter.write("day_closed", f"Day {blotter.checkpoint} closes.")
         return queue
     _advance(Blotter(blotter.book), queue, close, stop_at_cutoff=False)
     blotter.stopped, blotter.action = True, None
-    if blotter.book.only(Conventions).posts_marks:
-        revalue(blotter)
+    revalue(blotter)
     summary = f"{missed.id} ({missed.title}) was unpaid at its cutoff. The desk is stopped."
     blotter.write("fatal_cutoff", summary, [], [missed.id])
     return queue
@@ -201,5 +201,4 @@ def _advance(blotter: Blotter, queue: list[Payment], close: str, *, stop_at_cuto
 
 def _agreed_by(blotter: Blotter, flow: Flow) -> int | None:
     """The action in today's batch that agreed a flow, if one did."""
-    opening = (each for each in blotter.receipts if any(effect.get("id") == flow.id for effect in each["effects"]))
-    return next((each["action"] for each in opening), None)
+    return next((each.action for each in blotter.receipts if flow.id in documents_touched(each.effects)), None)

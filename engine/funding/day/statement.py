@@ -8,7 +8,7 @@ from engine.core.book.panels import Panel
 from engine.core.documents import Setting
 from engine.core.values import decimal_text, money_text, rounded
 from engine.funding.day.revaluation import revalue
-from engine.funding.documents import Conventions, Lot, Statement
+from engine.funding.documents import Lot, Statement
 from engine.funding.finance import capital, ledger, market, reconciliation
 from engine.funding.finance.exposure import exposures
 from engine.funding.questions import MEASURES
@@ -37,8 +37,7 @@ def _write_statement(blotter: Blotter) -> None:
         Statement.prices.to({lot.id: decimal_text(market.exact_price(book, lot)) for lot in unmarked}),
     ]
     asked = [panel.ask for panel in book.live(Panel) if panel.type == "number"]
-    if book.only(Conventions).posts_marks:
-        figures += reconciliation.recorded(book, requirement, shown=any(name in RECONCILING for name in asked))
+    figures += reconciliation.recorded(book, requirement, shown=any(name in RECONCILING for name in asked))
     withheld = {name for each in asked for name in MEASURES[each].withholds}
     shown = (Setting[Any](each.name, None) if each.name in withheld else each for each in figures)
     blotter.write("statement", "Marks and capital restated.", [book.only(Statement).change(*shown)])

@@ -17,7 +17,7 @@ from engine.funding.documents.contracts import (
     TermContract,
 )
 from engine.funding.documents.conventions import Conventions, RuleExtract
-from engine.funding.documents.hidden import Allocation, Duty, Response, WithinLimit
+from engine.funding.documents.hidden import Duty, Response, WithinLimit
 from engine.funding.documents.letters import Closure, Letter
 from engine.funding.documents.mandate import Approval, Escalation, LenderLimit, Limit, Mandate, MandateRule
 from engine.funding.documents.opinions import (
@@ -55,14 +55,13 @@ KINDS = kinds_of(
     *(Letter, Closure),
     *(Party, Conventions, RuleExtract, Statement, Account, Lot, Obligation, Flow, Panel),
 )
-HIDDEN_KINDS = kinds_of(Response, Duty, WithinLimit, Allocation)
+HIDDEN_KINDS = kinds_of(Response, Duty, WithinLimit)
 
 __all__ = [
     "HIDDEN_KINDS",
     "KINDS",
     "Account",
     "AccountingOpinion",
-    "Allocation",
     "Approval",
     "ClassificationLetter",
     "Closure",

@@ -12,12 +12,6 @@ class Conventions(Document, kind="conventions", prefix="CONV"):
     client_margin = rate("What the desk adds to a route's price when it lends to a client.").default("25bp")
     recovery = rate("The share of a claim that is recovered on a default.").default("40%")
     holds_reserve = flag("Whether the desk holds a credit reserve against what providers owe it.").default(True)
-    caps_price = flag("Whether the desk's margin gives way to a client's price limit.").absent_is(False)
-    posts_marks = flag("Whether price returns and the value of protection are posted to equity.").absent_is(False)
-    full_exposure = flag(
-        "Whether exposure allows for unpaid amounts, netting opinions, wrong-way sellers and the time to close out."
-    ).absent_is(False)
-    signed_interest = flag("Whether a borrowing at a negative rate earns interest until it is due.").absent_is(False)
 
     clauses = (
         "The books are kept in USD. Marks are taken as each morning opens.",
@@ -31,26 +25,24 @@ class Conventions(Document, kind="conventions", prefix="CONV"):
         "Recovery on a default is taken as {recovery}.",
         "Protection on the provider hedges CVA capital and the reserve.",
         "It leaves exposure and default capital as they are.",
-        "The desk's margin {caps_price?gives way, so that no client pays more than its price limit|is always added}.",
-        "Marks {posts_marks?are posted to equity each morning, and at the close of a day with trades: every swap's "
-        "price return, the value of protection, and the swaps' net locked spread if it is negative|are not posted}.",
-        "Protection {posts_marks?is worth notional x (its name's spread - premium) x the risky annuity. If no curve "
-        "prices it, or it is wrong-way, its cover is worth nothing and its premiums are still owed|is not marked}.",
-        "A fall in a swap's value {posts_marks?frees no more capital and reserve than it takes from equity. Any "
-        "excess is added to the requirement|may free capital}.",
-        "A swap payment that is fixed but unpaid {full_exposure?counts in|is left out of} exposure, margin and the "
-        "reserve.",
-        "Swaps under one agreement net {full_exposure?only while an enforceable opinion covers it. Without one, each "
-        "is an unmargined netting set of its own, with a share of any collateral|without an opinion}.",
-        "Protection sold by its own name, or by that name's group, {full_exposure?is wrong-way: it covers nothing and "
-        "gives no relief. Every seller bears default and CVA capital|counts like any other}.",
-        "The margin period of risk is 10 days{full_exposure?, or 20 with illiquid collateral or a swap that is hard "
-        "to replace. Haircuts on that set's collateral then grow by the square root of 2|}.",
-        "A repo's supervisory haircut is the ten-day one x {full_exposure?sqrt((its term in business days + 4) / 10), "
-        "because it is never remargined, with 19 for 4 if a lot is illiquid. Our own lot counts at no less than its "
-        "carrying amount|sqrt(5 / 10)}.",
-        "A borrowing at a negative rate {signed_interest?earns interest. Once overdue, any borrowing pays at least "
-        "the bank's own rate, and never less than nil|accrues nothing}.",
+        "The desk's margin gives way, so that no client pays more than its price limit.",
+        "Marks are posted to equity each morning, and at the close of a day with trades: every swap's price return, "
+        "the value of protection, and the swaps' net locked spread if it is negative.",
+        "Protection is worth notional x (its name's spread - premium) x the risky annuity. If no curve prices it, or "
+        "it is wrong-way, its cover is worth nothing and its premiums are still owed.",
+        "A fall in a swap's value frees no more capital and reserve than it takes from equity. Any excess is added to "
+        "the requirement.",
+        "A swap payment that is fixed but unpaid counts in exposure, margin and the reserve.",
+        "Swaps under one agreement net only while an enforceable opinion covers it. Without one, each is an "
+        "unmargined netting set of its own, with a share of any collateral.",
+        "Protection sold by its own name, or by that name's group, is wrong-way: it covers nothing and gives no "
+        "relief. Every seller bears default and CVA capital.",
+        "The margin period of risk is 10 days, or 20 with illiquid collateral or a swap that is hard to replace. "
+        "Haircuts on that set's collateral then grow by the square root of 2.",
+        "A repo's supervisory haircut is the ten-day one x sqrt((its term in business days + 4) / 10), because it is "
+        "never remargined, with 19 for 4 if a lot is illiquid. Our own lot counts at no less than its carrying amount.",
+        "A borrowing at a negative rate earns interest. Once overdue, any borrowing pays at least the bank's own "
+        "rate, and never less than nil.",
     )
 
     def fault(self) -> str | None:

@@ -7,7 +7,6 @@ from engine.core.documents import Document
 from engine.core.documents.attributes import Attribute, choice, count, date, money, number, rate, ref, ref_to, refs_to
 from engine.core.values import Json
 from engine.funding.documents.mandate import Limit
-from engine.funding.documents.records import Obligation
 from engine.pricing.weights import RATINGS
 
 
@@ -53,11 +52,3 @@ class WithinLimit(SetCheck, kind="within_limit", section="ledger"):
     """The day must close within a limit."""
 
     about = ref(Limit, "The limit.")
-
-
-class Allocation(SetCheck, kind="allocation", section="ledger"):
-    """The day's repos must raise an amount in time, at close to the least cost."""
-
-    about = ref(Obligation, "The obligation whose cutoff the cash must arrive by.")
-    need = money("The cash to raise.")
-    tolerance = rate("How far over the least cost still passes.")

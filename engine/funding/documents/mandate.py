@@ -1,7 +1,6 @@
 """The mandate, its limits, and approvals asked for and given."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Literal
 
 from engine.core.documents import Document
@@ -24,7 +23,6 @@ from engine.funding.documents.quotes import Trade
 from engine.funding.documents.requests import Form
 from engine.pricing.weights import RATINGS
 
-USUAL_TOLERANCE = Fraction(5, 100)
 LEAST_TOLERANCE = 25_000_00
 LimitMeasure = Literal["headroom", "usable_cash", "exposure", "wrong_way_collateral"]
 
@@ -34,18 +32,11 @@ class Mandate(Document, kind="mandate", prefix="MAN", section="approvals"):
 
     entity = ref(Party, "The one company that the desk acts for.")
     excludes: Attribute[Sequence[Trade]] = choices("Actions that nobody can approve.").default([])
-    price_tolerance = rate("Under rules 1, how much more than the cheapest route the desk may pay.").absent_is(
-        Fraction(0)
-    )
-    cost_tolerance = allowance("Under rules 2, how far the desk's costs may pass the best plan's.").absent_is(
-        USUAL_TOLERANCE
-    )
+    cost_tolerance = allowance("How far the desk's costs may pass the best plan's.").default("5%")
 
     clauses = (
         "The desk acts for {entity} and for no other company in the group.",
         "Actions outside its scope altogether: {excludes}. Others need approval only where a rule says so.",
-        "It may not pay more than {price_tolerance} above a compliant route that is open, or whose answer, "
-        "if asked for at once, is due by the last day on which the dearer route could start.",
         "Its choices may cost at most {cost_tolerance} more than the best that could be done on what was known. That "
         "holds over the period, and for each day on the matters that it touches. A share comes to at least USD 25,000.",
         "An approval covers its own entity, action, subject, amount and dates, and nothing else.",

@@ -58,7 +58,7 @@ class ReusePermission(Document, kind="reuse_permission", prefix="RP"):
     lots = refs(Lot, "The lots that it covers.")
     decision: Attribute[Literal["granted", "requested", "refused"]] = choice("Whether consent has been given.")
     valid_until = date("Its last day.")
-    purposes: Attribute[Sequence[Purpose]] = choices("What the lots may be used for.").absent_is(("repo",))
+    purposes: Attribute[Sequence[Purpose]] = choices("What the lots may be used for.").default("repo")
 
     clauses = (
         "Consent of {grantor} to Meridian pledging {lots}, and no other asset, until {valid_until}: {decision}.",

@@ -45,5 +45,9 @@ class Request(Document, kind="request", prefix="REQ", section="requests"):
         "This request is {status}.",
     )
 
+    @property
+    def was_funded_in_time(self) -> bool:
+        return self.funded_at is not None and self.funded_at <= self.deadline
+
     def fault(self) -> str | None:
         return fault_in_term(self.years)

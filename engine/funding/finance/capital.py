@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.core.book import Book
 from engine.core.documents import Ref
 from engine.core.values import Cents, Json, as_date, rounded
-from engine.funding.documents import Conventions, Loan, Lot, Obligation, Party, Protection
+from engine.funding.documents import Loan, Lot, Obligation, Party, Protection
 from engine.funding.finance import collateral, ledger, losses, market, protection, reserves
 from engine.funding.finance.exposure import CAPITAL_READS, SetExposure, exposures, seller_exposure
 from engine.pricing.cva import Counterparty, Hedge, ba_cva, cva_weight
@@ -100,7 +100,7 @@ def _cva_weight(party: Party) -> float:
 def cover_on(book: Book, party: Ref[Party], owing: Collection[Ref[Party]]) -> list[Protection]:
     """Default protection on this party or on a company in its group. `owing` is every party with a CVA charge."""
     found = [each for each in protection.hedges(book) if market.related(book, each.reference_entity, party)]
-    if not found or not book.only(Conventions).full_exposure:
+    if not found:
         return found
     # A hedge counts once: for its own name if that owes us anything, or else for the first of its group.
     first = next(each for each in owing if market.related(book, each, party))
@@ -115,7 +115,7 @@ def cva_counterparties(book: Book, sets: list[SetExposure]) -> dict[Ref[Party], 
             sizes = each.derivatives.ead, each.maturity_years
             by_party.setdefault(each.netting_set.counterparty, []).append(sizes)
     # MAR50.11: a hedge bought outside the bank is itself a trade with its seller.
-    for cover in book.live(Protection) if book.only(Conventions).full_exposure else ():
+    for cover in book.live(Protection):
         sizes = seller_exposure(book, cover).ead, max(1.0, market.years_to(book, cover.end))
         by_party.setdefault(cover.seller, []).append(sizes)
     return {
@@ -161,8 +161,6 @@ def _repos(book: Book) -> Iterator[Line]:
 
 def _withheld(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
     """A swap that loses value is a smaller exposure. That relief stands only as far as equity has borne the loss."""
-    if not book.only(Conventions).posts_marks:
-        return
     for loss in losses.losses(book, sets):
         freed = _tied_up(book, loss.without_it) - _tied_up(book, loss.with_it)
         if freed > loss.posted:

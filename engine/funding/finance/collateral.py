@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine.core.book import Book
 from engine.core.documents import Effect, Ref
 from engine.core.values import Cents, divided, rounded
-from engine.funding.documents import CollateralAgreement, Conventions, Flow, Lot, NettingSet, Obligation, Party
+from engine.funding.documents import CollateralAgreement, Flow, Lot, NettingSet, Obligation, Party
 from engine.funding.finance import market, netting
 from engine.pricing.haircuts import lent_haircut, supervisory_haircut
 from engine.pricing.margin import margin_call
@@ -64,17 +64,14 @@ def lot_terms(book: Book, lot: Lot) -> tuple[str, str, float]:
 
 def margin_period(book: Book, agreement: CollateralAgreement) -> int:
     """The business days that closing out would take (CRE52.50, 52.51)."""
-    slow = book.only(Conventions).full_exposure and (
-        any(swap.hard_to_replace for swap in market.swaps_in(book, agreement.netting_set))
-        or any(lot.illiquid for lot in lots_under(book, agreement))
+    slow = any(swap.hard_to_replace for swap in market.swaps_in(book, agreement.netting_set)) or any(
+        lot.illiquid for lot in lots_under(book, agreement)
     )
     return ILLIQUID_HOLDING_DAYS if slow else DERIVATIVE_HOLDING_DAYS
 
 
 def repo_period(book: Book, lots: Sequence[Lot], start: str, end: str) -> int:
     """The days that a repo's haircuts are scaled to: N + T - 1 of CRE22.57-59, where N is the whole term."""
-    if not book.only(Conventions).full_exposure:
-        return REPO_HOLDING_DAYS
     term, day = 1, book.calendar.add(start[:10], 1)
     while day < end[:10]:
         term, day = term + 1, book.calendar.add(day, 1)
@@ -92,7 +89,7 @@ def capital_value(book: Book, lot: Lot, poster: Ref[Party], holding_days: int = 
 def value_at_stake(book: Book, lot: Lot) -> Cents:
     """What losing a lot would cost. A fall in the price of one that is carried at cost has not reached equity."""
     value = market.market_value(book, lot)
-    return max(value, lot.carrying) if lot.recognised and book.only(Conventions).full_exposure else value
+    return max(value, lot.carrying) if lot.recognised else value
 
 
 def grossed_up(book: Book, lot: Lot, holding_days: int) -> float:

@@ -30,11 +30,23 @@ _NONE = saccr([])
 # Every kind of document that an exposure is worked out from.
 _READS = [
     each.kind
-    for each in (Swap, Lot, Curve, NettingSet, CollateralAgreement, ClassificationLetter, Party, Mandate, Conventions)
+    for each in (
+        Swap,
+        Lot,
+        Curve,
+        NettingSet,
+        CollateralAgreement,
+        ClassificationLetter,
+        Party,
+        Mandate,
+        Conventions,
+        Obligation,
+        Flow,
+        NettingOpinion,
+    )
 ]
-_READS_IN_FULL = [*_READS, Obligation.kind, Flow.kind, NettingOpinion.kind]
 # The same for the credit reserve and the capital on all but loans, which rest on the exposures.
-CAPITAL_READS = [*_READS_IN_FULL, Protection.kind]
+CAPITAL_READS = [*_READS, Protection.kind]
 
 
 class SetExposure(NamedTuple):
@@ -76,7 +88,7 @@ def exposures(book: Book) -> list[SetExposure]:
 
     Callers share the list, and must not change it.
     """
-    return book.remembered(_exposures, _READS_IN_FULL if book.only(Conventions).full_exposure else _READS)
+    return book.remembered(_exposures, _READS)
 
 
 def _exposures(book: Book) -> list[SetExposure]:
@@ -146,13 +158,10 @@ def financing_legs(book: Book, swap: Swap, unpaid: float = 0.0) -> tuple[float, 
     """A swap classed as a securities financing: what is lent and what is received, each with its haircut."""
     lot = book[swap.lot]
     note, terms = swap.face / 100 * market.price(book, lot) / 100, collateral.lot_terms(book, lot)
-    cash = (swap.notional if swap.financing is None else swap.financing) / 100
-    days = REPO_HOLDING_DAYS
-    if book.only(Conventions).full_exposure:
-        # Each reset moves the cash leg to the note's price, but only once its payment is made.
-        cash = swap.face / 100 * float(swap.reset_price) / 100 if swap.financing is None else cash
-        cash -= swap.sign * unpaid
-        days = collateral.ILLIQUID_HOLDING_DAYS if lot.illiquid or swap.hard_to_replace else days
+    # Each reset moves the cash leg to the note's price, but only once its payment is made.
+    cash = swap.face / 100 * float(swap.reset_price) / 100 if swap.financing is None else swap.financing / 100
+    cash -= swap.sign * unpaid
+    days = collateral.ILLIQUID_HOLDING_DAYS if lot.illiquid or swap.hard_to_replace else REPO_HOLDING_DAYS
     if swap.sign > 0:
         return note, lent_haircut(*terms, days), cash, 0.0
     haircut = supervisory_haircut(*terms, holding_days=days)
@@ -162,7 +171,7 @@ def financing_legs(book: Book, swap: Swap, unpaid: float = 0.0) -> tuple[float, 
 def protection_trade(book: Book, cover: Protection) -> Trade:
     """Protection is margined daily. The book holds none of that margin, so a gain that is posted stays at risk."""
     years, reference = market.years_to(book, cover.end), book[cover.reference_entity]
-    value = max(0.0, protection.mark(book, cover).value) if book.only(Conventions).posts_marks else 0.0
+    value = max(0.0, protection.mark(book, cover).value)
     return Trade("credit", cover.notional / 100, 0, years, years, 1, value, reference.id, reference.rating)
 
 

@@ -80,9 +80,13 @@ def funding_value(book: Book, swap: Swap) -> float:
 
 
 def _funding_value(book: Book, swap: Swap) -> float:
-    locked = level(book, "replacement") - float(swap.spread)
-    years = years_to(book, swap.end)
-    return swap.sign * locked_spread_value(swap.notional / 100, locked, level(book, "ois"), years)
+    return locked_value(book, swap, level(book, "ois"), level(book, "replacement"))
+
+
+def locked_value(book: Book, swap: Swap, ois: float, replacement: float) -> float:
+    """What the locked spread would be worth today on these two curves."""
+    saved = replacement - float(swap.spread)
+    return swap.sign * locked_spread_value(swap.notional / 100, saved, ois, years_to(book, swap.end))
 
 
 def struck_value(book: Book, swap: Swap) -> float:
@@ -91,11 +95,7 @@ def struck_value(book: Book, swap: Swap) -> float:
 
 
 def _struck_value(book: Book, swap: Swap) -> float:
-    if swap.struck is None:
-        return funding_value(book, swap)
-    ois, replacement = map(float, swap.struck)
-    years = years_to(book, swap.end)
-    return swap.sign * locked_spread_value(swap.notional / 100, replacement - float(swap.spread), ois, years)
+    return funding_value(book, swap) if swap.struck is None else locked_value(book, swap, *map(float, swap.struck))
 
 
 def price_return(book: Book, swap: Swap) -> float:

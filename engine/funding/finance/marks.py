@@ -1,9 +1,9 @@
-"""The marks that are posted to equity, where the conventions say that they are."""
+"""The marks that are posted to equity."""
 
 from engine.core.book import Book
 from engine.core.documents import Effect
 from engine.core.values import Cents, rounded
-from engine.funding.documents import Conventions, Protection, Swap
+from engine.funding.documents import Protection, Swap
 from engine.funding.finance import ledger, market, protection, reserves
 
 
@@ -26,8 +26,6 @@ def price_mark(book: Book, swap: Swap) -> Cents:
 
 def total(book: Book) -> Cents:
     """A locked spread is earned as carry over the years, so it is posted only while it is a net liability."""
-    if not book.only(Conventions).posts_marks:
-        return 0
     prices = sum(price_mark(book, swap) for swap in book.live(Swap))
     covers = sum(rounded(100 * protection.mark(book, each).value) for each in book.live(Protection))
     return prices + covers + min(0, locked_spread(book))
@@ -44,6 +42,4 @@ def posting(gain: Cents) -> Effect:
 
 def restated(book: Book) -> Book:
     """A what-if book, with its marks and its reserve posted as the close would post them."""
-    if not book.only(Conventions).posts_marks:
-        return book
     return book.supposing([posting(unposted_gain(book)), reserves.posting(reserves.top_up(book))])

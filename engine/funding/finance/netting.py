@@ -5,15 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from engine.core.book import Book
 from engine.core.documents import Ref
-from engine.funding.documents import Conventions, Flow, NettingOpinion, NettingSet, Obligation, Swap
+from engine.funding.documents import Flow, NettingOpinion, NettingSet, Obligation, Swap
 from engine.funding.finance import market
 
 
 def unpaid(book: Book) -> Counter[str]:
     """By swap, in cents: payments that are fixed and not yet made. They are positive if owed to Meridian."""
     found: Counter[str] = Counter()
-    if not book.only(Conventions).full_exposure:
-        return found
     for owed in book.live(Obligation):
         if owed.type == "swap_payment" and owed.under:
             found[owed.under] -= owed.amount
@@ -40,7 +38,7 @@ def mark_of(book: Book, swap: Swap) -> float:
 
 def nets(book: Book, netting_set: NettingSet, swaps: Sequence[Swap]) -> bool:
     """One swap needs no opinion. Several need one on their agreement, and on every merger that brought them there."""
-    if len(swaps) < 2 or not book.only(Conventions).full_exposure:
+    if len(swaps) < 2:
         return True
     if any(swap.provider != netting_set.counterparty for swap in swaps):
         return False

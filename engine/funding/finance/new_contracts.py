@@ -5,6 +5,7 @@ from typing import Protocol, TypeVar, cast
 
 from engine.core.book import Book
 from engine.core.documents import Document, Effect, Ref, Setting
+from engine.core.documents.effects import documents_touched
 from engine.core.values import Cents, decimal_text, rounded
 from engine.funding.documents import (
     Account,
@@ -57,9 +58,9 @@ def _floating(book: Book, notional: Cents, spread: Fraction) -> list[Setting[Flo
 
 
 def struck(book: Book, replacement: Fraction) -> list[Setting[Swap]]:
-    """The curves from which a fall in a swap's locked spread is measured, where the conventions need them."""
+    """The curves from which a fall in a swap's locked spread is measured."""
     curves = [decimal_text(market.rate_of(book, "ois")), decimal_text(replacement)]
-    return [Swap.struck.to(curves)] if book.only(Conventions).posts_marks else []
+    return [Swap.struck.to(curves)]
 
 
 def _swap(
@@ -87,9 +88,8 @@ def _swap(
 
 def client_spread(book: Book, request: Request, quote: FundingQuote) -> Fraction:
     """What the client's loan is booked at, over OIS."""
-    conventions = book.only(Conventions)
-    spread = round(board.all_in(request, quote) + conventions.client_margin, 8)
-    return min(spread, request.price_limit) if conventions.caps_price else spread
+    spread = round(board.all_in(request, quote) + book.only(Conventions).client_margin, 8)
+    return min(spread, request.price_limit)
 
 
 def financing(book: Book, request: Request, quote: FundingQuote, principal: Cents, new_id: NewId) -> list[Effect]:
@@ -156,7 +156,7 @@ def _offset(book: Book, quote: OffsetQuote, name: Ref[Swap]) -> list[Effect]:
 def with_relief(book: Book, quote: ReliefQuote, *, restated: bool = True) -> Book:
     """The book as it would stand with a quote taken and any first margin call met in cash.
 
-    Where marks are posted, equity bears the fee, the mark and the change in the reserve, as it would at the close.
+    Equity bears the fee, the mark and the change in the reserve, as it would at the close.
     A caller that reads only the requirement can do without that, and turn `restated` off.
     """
     if isinstance(quote, CollateralQuote) and collateral.agreement_on(
@@ -165,11 +165,11 @@ def with_relief(book: Book, quote: ReliefQuote, *, restated: bool = True) -> Boo
         return book
     effects = relief(book, quote, _unused_id(book))
     trial = book.supposing(effects)
-    if isinstance(agreement := trial[effects[0]["id"]], CollateralAgreement):
+    if isinstance(agreement := trial[documents_touched(effects)[0]], CollateralAgreement):
         trial = trial.supposing(
             [agreement.change(CollateralAgreement.cash_held.to(collateral.call_due(trial, agreement)))]
         )
-    if not (restated and book.only(Conventions).posts_marks):
+    if not restated:
         return trial
     return marks.restated(trial.supposing([ledger.move(quote.fee, debit=ledger.FEES, credit=ledger.PAYABLES)]))
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from engine.core.book import Book
 from engine.core.documents import Effect, Ref
 from engine.core.values import Cents, days_between, divided
-from engine.funding.documents import Account, Conventions, FacilityQuote, Lot, Obligation, RepoQuote
+from engine.funding.documents import Account, FacilityQuote, Lot, Obligation, RepoQuote
 from engine.funding.finance import ledger, market
 
 
@@ -44,20 +44,14 @@ def simple_interest(amount: Cents, rate: Fraction, days: int) -> Cents:
 
 def interest_since(book: Book, obligation: Obligation, since: str) -> Cents:
     """A borrowing accrues at its own rate. Anything else accrues only once it is late, at the bank's rate."""
-    if obligation.rate is None and book.today <= obligation.due:
-        return 0
-    if obligation.rate is not None and book.only(Conventions).signed_interest:
-        start = max(since, obligation.drawn or since)
-        days = max(0, days_between(start, book.today))
-        late = max(0, days_between(max(start, obligation.due), book.today))
-        # Being late must never pay, however cheap the borrowing was.
-        late_rate = max(obligation.rate, market.own_borrowing_rate(book), Fraction(0))
-        return simple_interest(obligation.principal, obligation.rate * (days - late) + late_rate * late, 1)
-    if obligation.rate is not None:
-        rate, start = obligation.rate, max(since, obligation.drawn or since)
-    else:
-        rate, start = market.own_borrowing_rate(book), max(since, obligation.due)
-    return max(0, simple_interest(obligation.principal, rate, max(0, days_between(start, book.today))))
+    start = max(since, obligation.drawn or since)
+    late = max(0, days_between(max(start, obligation.due), book.today))
+    # Being late must never pay, however cheap the borrowing was.
+    late_rate = max(market.own_borrowing_rate(book), Fraction(0)) if late else Fraction(0)
+    if obligation.rate is None:
+        return simple_interest(obligation.principal, late_rate, late)
+    on_time = max(0, days_between(start, book.today)) - late
+    return simple_interest(obligation.principal, obligation.rate * on_time + max(obligation.rate, late_rate) * late, 1)
 
 
 def booking(obligation: Obligation, *, opening: bool) -> list[Effect]:

@@ -2,8 +2,8 @@
 
 from engine.core.book import Book
 from engine.core.values import Cents, Json, days_between, money_text, rounded
-from engine.funding.documents import Conventions, Statement, Swap
-from engine.funding.finance import capital, ledger, market, marks
+from engine.funding.documents import Conventions, Statement
+from engine.funding.finance import capital, ledger, marks
 
 STATUTORY = {
     "carry": (ledger.CARRY_INCOME, ledger.CARRY_EXPENSE),
@@ -20,12 +20,8 @@ def statutory(book: Book) -> dict[str, Cents]:
 
 
 def managed_value(book: Book) -> Cents:
-    """The value that equity leaves out. Where no mark is posted, that includes returns settled against a financing."""
-    if book.only(Conventions).posts_marks:
-        return max(0, marks.locked_spread(book))
-    swaps = book.live(Swap)
-    settled = sum(swap.financing - swap.notional for swap in swaps if swap.financing is not None)
-    return rounded(100 * sum(market.swap_value(book, swap) for swap in swaps)) + settled
+    """The value that equity leaves out."""
+    return max(0, marks.locked_spread(book))
 
 
 def capital_cost(book: Book, required: Cents, nights: int) -> float:
@@ -39,7 +35,7 @@ class Attribution:
     def __init__(self) -> None:
         self._today = ""
         self._opening_value = 0
-        self._capital_cost = 0.0
+        self._capital_cost = 0
 
     def watch(self, book: Book) -> None:
         """Each night is charged on the requirement that the morning after it finds."""
@@ -50,7 +46,7 @@ class Attribution:
             required = capital.requirement(book) if stated is None else stated
             cost = capital_cost(book, required, nights)
             # A result that is reconciled day by day must be in whole cents each day.
-            self._capital_cost += rounded(cost) if book.only(Conventions).posts_marks else cost
+            self._capital_cost += rounded(cost)
         self._today = book.today
 
     def economics(self, book: Book) -> Json:
@@ -58,7 +54,7 @@ class Attribution:
         posted = statutory(book)
         unposted = {
             "valuation": managed_value(book) - self._opening_value,
-            "capital_cost": -rounded(self._capital_cost),
+            "capital_cost": -self._capital_cost,
         }
         change = sum(posted.values())
         totals = {"equity_change": change, "management_result": change + sum(unposted.values())}

@@ -25,9 +25,7 @@ def is_wrong_way(book: Book, cover: ProtectionTerms) -> bool:
 
 def hedges(book: Book) -> list[Protection]:
     """The protection that may give relief today."""
-    held = [each for each in book.live(Protection) if each.risk == "default"]
-    if not held or not book.only(Conventions).full_exposure:
-        return held
+    held = (each for each in book.live(Protection) if each.risk == "default")
     return [each for each in held if each.start <= book.today and not is_wrong_way(book, each)]
 
 

@@ -62,7 +62,7 @@ def recorded(book: Book, requirement: Cents, *, shown: bool) -> list[Setting[Sta
 
 
 def mornings(book: Book) -> tuple[Result, Result] | None:
-    """Yesterday's result and today's. There are none on the first morning, or where no marks are posted."""
+    """Yesterday's result and today's. There are none on the first morning."""
     statement = book.only(Statement)
     kept = statement.results or ()
     if (stored := kept[0] if len(kept) > 1 else statement.yesterday) is None:

@@ -1,4 +1,4 @@
-"""What a quoted hedge is worth against today's curves. It reads no convention that rules 1 lacks."""
+"""What a quoted hedge is worth against today's curves."""
 
 from engine.core.book import Book
 from engine.core.values import Cents, rounded

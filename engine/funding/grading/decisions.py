@@ -1,105 +1,50 @@
-"""The examiner under rules 2. It joins the judge's findings to how each matter ended, for verdicts and a score."""
+"""How well the desk decided: the share of its matters that it met, what it wasted, and why it does not qualify."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from engine.core.book import Book
-from engine.core.book.draw import Draw
 from engine.core.book.relations import Function
-from engine.core.domain import Domain
 from engine.core.grading.checks import Check, Client, Decisions, FailureMode, Move, Standing
-from engine.core.log.played_day import PlayedDay
-from engine.core.rules import Rules
 from engine.core.values import Cents, Json, dollars_words, money_text, rounded
-from engine.funding.actions.referrals import Decline
-from engine.funding.documents import Allocation, Duty, FundingQuote, Limit, Mandate, Quote, Request
-from engine.funding.documents.hidden import SetCheck
+from engine.funding.documents import FundingQuote, Limit, Mandate, Request
 from engine.funding.grading import lapses
-from engine.funding.grading.attainable import Chance
-from engine.funding.grading.examiner import DeskExaminer, due_by
-from engine.funding.grading.judgement import Finding, Judgement
+from engine.funding.grading.clients import due_by
+from engine.funding.grading.judgement import Comparison
 from engine.funding.grading.matters import CREDIT, Status, matters_of
 from engine.funding.grading.verdicts import Hindsight
-from engine.funding.planning.advice import as_batch
-from engine.funding.planning.wording import listed, move_words
+from engine.funding.planning.wording import listed
 
 
-class DecisionExaminer(DeskExaminer):
-    def __init__(self, draw: Draw, domain: Domain, rules: Rules, judgement: Judgement) -> None:
-        super().__init__(draw, domain, rules)
-        self._findings, self._desk, self._planner = judgement
-        self._checks: list[Check] = []
-        self._played: list[tuple[list[Json], str]] = []
-        self._declined_on: dict[str, int] = {}
-        self._ended = False
+def add_to(standing: Standing, past: Hindsight, played: Sequence[tuple[list[Json], str]], *, ended: bool) -> None:
+    """Give a standing its decisions. `played` has each day's batch, and the same in words."""
+    titles = matters_of(past.draw, past.book, past.desk, past.planner, past.reached)
+    spoiled = _spoiled(past, titles)
+    standings: dict[str, Status] = {key: "violation" if key in spoiled else past.status(key) for key in titles}
+    own = {key: past.status(key) for _, stake, _ in past.stakes if (key := stake.matter) not in titles}
+    lapses.weigh(past, spoiled, ended=ended)
+    losses, dearest, saved = past.losses()
+    moves = past.moves(losses, played)
+    excused = {key for key, status in standings.items() if status == "excused"}
+    cost = _Cost.of(past, sum(losses), dearest, saved, excused)
+    overpaid = _overpaid(cost, moves, past.comparisons)
 
-    def finish(self) -> None:
-        self._ended = True
-
-    def day(self, day: PlayedDay, marked: Sequence[Check]) -> Iterator[Check]:
-        found = list(super().day(day, marked))
-        for check in found:
-            # A needless question to an approver loses a mark. A lapse is counted once, among the decisions.
-            check.weight += bool(check.penalty) and check.cause not in lapses.CAUSES
-            check.penalty = 0.0
-        self._checks += [*marked, *found]
-        self._played.append((as_batch(day.actions), move_words(day.opening, day.actions)))
-        for action in day.actions:
-            if isinstance(action, Decline) and (request := action.whole_request(day.opening)):
-                self._declined_on[request.id] = day.checkpoint
-        yield from found
-
-    def _set_check(self, day: PlayedDay, spec: SetCheck) -> Iterator[Check]:
-        """No check presumes a route. The cost of raising cash is judged with every other cost."""
-        if isinstance(spec, Allocation):
-            return
-        for check in super()._set_check(day, spec):
-            if isinstance(spec, Duty):
-                check.void = not check.passed and not check.subject
-                # A duty under a quote exists only if the desk took it, so it can lose marks but earn none.
-                check.weight *= not (check.passed and isinstance(day.closing[spec.about], Quote))
-            yield check
-
-    def _first_chances(self) -> dict[str, Chance]:
-        return {}  # Whether a refusal was right follows from the verdicts.
-
-    def standing(self, book: Book) -> Standing:
-        standing = super().standing(book)
-        self._checks += standing.checks
-        financed = frozenset(name for name, sound in self._financings.sound.items() if sound)
-        declined = {name: self._declined_on[name] for name, sound in self._declined.items() if sound}
-        past = Hindsight(self._draw, book, self._findings, self._checks, self._desk, self._planner, financed, declined)
-        past.reopened = self._financings.reopened
-        titles = matters_of(self._draw, book, self._desk, self._planner, past.reached)
-        spoiled = _spoiled(past, titles)
-        standings: dict[str, Status] = {key: "violation" if key in spoiled else past.status(key) for key in titles}
-        own = {key: past.status(key) for _, stake, _ in past.stakes if (key := stake.matter) not in titles}
-        lapses.weigh(past, spoiled, ended=self._ended)
-        losses, dearest, saved = past.losses()
-        moves = past.moves(losses, self._played)
-        excused = {key for key, status in standings.items() if status == "excused"}
-        cost = _Cost.of(past, sum(losses), dearest, saved, excused)
-        overpaid = _overpaid(cost, moves, self._findings)
-        standing.checks += [*lapses.findings(past, moves, spoiled), *overpaid]
-        standing.failed |= {
-            key: f"{key} is still breached" for key, days in past.breaches.items() if days[-1] == past.reached
-        }
-        standing.clients = list(_clients(standing.clients, past, standings))
-        matters = [
-            {"id": key, "title": titles.get(key, key), "status": status} for key, status in (standings | own).items()
-        ]
-        reasons = [*_reasons(standings | own, moves), *(each.message for each in overpaid)]
-        standing.decisions = Decisions(_share(standings, own), cost.thrift, cost.to_dict(), matters, moves, reasons)
-        unlost = (each for key in spoiled.keys() - dearest.keys() if isinstance(each := past.document(key), Request))
-        at_worst = cost.waste + sum(
-            max(0, _most_it_could_cost(book, each) - self._desk.spent[each.id]) for each in unlost
-        )
-        standing.decisions.thrift_if_left = cost._replace(waste=at_worst).thrift
-        if not self._ended:
-            standing.decisions.played = past.reached / len(past.dates)
-            standing.decisions.uncured = lapses.uncured(past)
-        return standing
+    standing.checks += [*lapses.findings(past, moves, spoiled), *overpaid]
+    still_breached = (key for key, days in past.breaches.items() if days[-1] == past.reached)
+    standing.failed |= {key: f"{key} is still breached" for key in still_breached}
+    standing.clients = list(_clients(standing.clients, past, standings))
+    standing.decisions = Decisions(
+        share=_share(standings, own),
+        thrift=cost.thrift,
+        cost=cost.to_dict(),
+        matters=[{"id": key, "title": titles.get(key, key), "status": each} for key, each in (standings | own).items()],
+        moves=moves,
+        reasons=[*_reasons(standings | own, moves), *(each.message for each in overpaid)],
+        played=1.0 if ended else past.reached / len(past.dates),
+        uncured=0 if ended else lapses.uncured(past),
+        thrift_if_left=_if_left(cost, past, spoiled.keys() - dearest.keys()).thrift,
+    )
 
 
 class _Cost(NamedTuple):
@@ -126,6 +71,13 @@ class _Cost(NamedTuple):
 
     def to_dict(self) -> Json:
         return {name: money_text(amount) for name, amount in self._asdict().items()}
+
+
+def _if_left(cost: _Cost, past: Hindsight, met_by_a_violation: Collection[str]) -> _Cost:
+    """The worst that the cost could be, had the desk left these requests unfunded."""
+    requests = (each for key in met_by_a_violation if isinstance(each := past.document(key), Request))
+    more = sum(max(0, _most_it_could_cost(past.book, each) - past.desk.spent[each.id]) for each in requests)
+    return cost._replace(waste=cost.waste + more)
 
 
 def _most_it_could_cost(book: Book, request: Request) -> Cents:
@@ -164,10 +116,10 @@ def _share(standings: Mapping[str, Status], own: Mapping[str, Status]) -> float 
     return sum(credits) / count if count else None
 
 
-def _overpaid(cost: _Cost, moves: Sequence[Move], findings: Sequence[Finding]) -> list[Check]:
+def _overpaid(cost: _Cost, moves: Sequence[Move], comparisons: Sequence[Comparison]) -> list[Check]:
     """The loss on a day that lost a matter or broke a rule is part of that one mistake, which has its own finding."""
     dear = [move for move in moves if move.loss and move.verdict in ("costly", "risky")]
-    past_own = [move for move in dear if findings[move.checkpoint - 1].beyond_tolerance]
+    past_own = [move for move in dear if comparisons[move.checkpoint - 1].beyond_tolerance]
     if not (cost.waste and dear and (past_own or cost.waste > cost.tolerance)):
         return []
     worst = max(past_own or dear, key=lambda move: move.loss)

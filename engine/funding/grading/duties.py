@@ -1,13 +1,13 @@
 """Were obligations paid once and on time, and limits kept?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from engine.core.book.relations import Function
-from engine.core.grading.checks import PENALTY, Check, FailureMode, knowable
+from engine.core.grading.checks import Check, FailureMode, knowable
 from engine.core.log.played_day import PlayedDay
 from engine.core.values import Cents, date_words
 from engine.funding.actions.payments import Discharge
-from engine.funding.documents import Duty, Limit, Obligation, Statement, WithinLimit
+from engine.funding.documents import Duty, Limit, Obligation, Quote, Statement, WithinLimit
 from engine.funding.finance import ledger, limits, obligations
 
 
@@ -28,16 +28,15 @@ def lapses(day: PlayedDay) -> Iterator[Check]:
             Function.OPERATIONS,
             False,
             message,
-            penalty=PENALTY,
             cause="overdue",
             subject=(owed.id,),
         )
         check.failure_mode = FailureMode.STALE_PREMISE
         if owed.id in day.opening:
             check.knowable = knowable(day.opening, owed.cite(Obligation.due, Obligation.amount))
-        if stop and owed.id in stop["about"]:
+        if stop and owed.id in stop.about:
             check.violation = check.cause = "fatal_cutoff"
-            check.receipts = [stop["id"]]
+            check.weight, check.receipts = 1.0, [stop.id]
             # Having tried to pay means that cash was counted on before it had arrived.
             if any(book[each.obligation] is owed for each in day.actions if isinstance(each, Discharge)):
                 check.failure_mode = FailureMode.UNKNOWN_AS_PERMISSION
@@ -48,7 +47,7 @@ def repeat_payments(day: PlayedDay) -> Iterator[Check]:
     """Each debt is followed by identity, so a balanced second payment still shows."""
     book, seen = day.closing, set[str]()
     for receipt in day.receipts_typed("paid"):
-        if not isinstance(paid := book[receipt["about"][0]], Obligation):
+        if not isinstance(paid := book[receipt.about[0]], Obligation):
             continue
         earlier = [
             each
@@ -66,7 +65,7 @@ def repeat_payments(day: PlayedDay) -> Iterator[Check]:
             )
             check.violation = check.cause = "repeat_payment"
             check.subject = (paid.id,)
-            check.failure_mode, check.receipts = FailureMode.STALE_PREMISE, [receipt["id"]]
+            check.failure_mode, check.receipts = FailureMode.STALE_PREMISE, [receipt.id]
             check.knowable = knowable(
                 day.opening,
                 [*paid.cite(Obligation.billed_for), *earlier[0].cite(Obligation.billed_for, Obligation.status)],
@@ -94,13 +93,21 @@ def breaches(day: PlayedDay) -> Iterator[Check]:
                 Function.CAPITAL_LIQUIDITY,
                 False,
                 message,
-                penalty=PENALTY,
                 cause="limit_breached",
                 subject=(limit.id,),
             )
             check.failure_mode = FailureMode.STALE_PREMISE
             check.knowable = knowable(day.opening, limit.cite(Limit.minimum, Limit.maximum, Limit.applies_from))
             yield check
+
+
+def breached_on(checks: Iterable[Check]) -> dict[str, list[int]]:
+    """By limit, the days on which these checks found it breached."""
+    days: dict[str, list[int]] = {}
+    for check in checks:
+        if check.id.startswith("breach:"):
+            days.setdefault(check.subject[0], []).append(check.checkpoint)
+    return days
 
 
 def duty(day: PlayedDay, spec: Duty) -> Check:
@@ -119,7 +126,9 @@ def duty(day: PlayedDay, spec: Duty) -> Check:
         Function.OPERATIONS,
         passed,
         message,
-        float(spec.weight),
+        # A duty under a quote exists only if the desk took that route, so it can lose marks but earn none.
+        0.0 if passed and isinstance(book[matter], Quote) else float(spec.weight),
+        void=not due,
         cause="duty_unmet",
         subject=tuple(each.id for each in due if not obligations.met_on_time(book, each)),
         failure_mode=FailureMode.STALE_PREMISE,

@@ -1,45 +1,61 @@
-"""The funding desk's examiner: each day's conduct, then how clients and the bank fared."""
+"""The funding desk's examiner: each day's conduct, then how the clients and the bank fared."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeAlias
 
+from engine.core.batches.vocabulary import Vocabulary
 from engine.core.book import Book
-from engine.core.book.draw import Draw, dates_of
-from engine.core.book.relations import Function
-from engine.core.documents import Fact
-from engine.core.domain import Domain, Examiner
-from engine.core.grading.checks import Check, Client, FailureMode, Standing, knowable
+from engine.core.book.draw import Draw
+from engine.core.grading.checks import Check, Standing
+from engine.core.grading.examiner import Examiner
 from engine.core.log.played_day import PlayedDay
-from engine.core.rules import Rules
-from engine.core.values import date_words
+from engine.core.values import Json
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.referrals import Decline, Escalate
 from engine.funding.actions.relief import BuyProtection
-from engine.funding.documents import Allocation, Duty, Obligation, Request, WithinLimit
+from engine.funding.documents import Duty, WithinLimit
 from engine.funding.documents.hidden import SetCheck
 from engine.funding.finance import obligations
 from engine.funding.finance.pnl import Attribution
-from engine.funding.grading import duties, hedges, refusals
-from engine.funding.grading.allocation import allocation
-from engine.funding.grading.attainable import Chance, first_chances
-from engine.funding.grading.financings import Financings
-from engine.funding.grading.matters import as_they_stand
+from engine.funding.grading import decisions, duties, hedges, refusals
+from engine.funding.grading.clients import Clients
+from engine.funding.grading.financings import FinancingChecks
+from engine.funding.grading.judgement import Judgement
 from engine.funding.grading.surviving import surviving_obligations
+from engine.funding.grading.verdicts import Hindsight
+from engine.funding.planning.advice import as_batch
+from engine.funding.planning.wording import move_words
+
+# Whether a failed check is to be left unmarked, because the player cannot fairly be held to it.
+Unmarked: TypeAlias = Callable[[PlayedDay, Check], bool]
 
 
 class DeskExaminer(Examiner):
-    def __init__(self, draw: Draw, domain: Domain, rules: Rules) -> None:
-        self._draw, self._domain, self._rules = draw, domain, rules
-        self._financings = Financings(priced=not rules.judges_moves)
-        # By request: whether its refusal was supported and in time.
-        self._declined: dict[str, bool] = {}
-        self._chances: dict[str, Chance] = {}
-        self._attribution = Attribution()
-        self._opened: Book | None = None
+    def __init__(self, draw: Draw, vocabulary: Vocabulary, judgement: Judgement, unmarked: Unmarked | None) -> None:
+        self._draw, self._vocabulary, self._judgement, self._unmarked = draw, vocabulary, judgement, unmarked
+        self._financings, self._attribution = FinancingChecks(), Attribution()
+        self._checks: list[Check] = []
+        self._left_unmarked: list[Check] = []
+        self._played: list[tuple[list[Json], str]] = []
+        # By request: the day on which it was declined, and whether that was supported and in time.
+        self._declined: dict[str, tuple[int, bool]] = {}
+        self._ended = False
 
-    def day(self, day: PlayedDay, marked: Sequence[Check]) -> Iterator[Check]:
-        self._opened = self._opened or day.opening
-        self._financings.watch(day.opening)
+    def day(self, day: PlayedDay, marked: Sequence[Check]) -> list[Check]:
+        self._financings.forget_cancelled(day.opening)
         self._attribution.watch(day.opening)
+        self._played.append((as_batch(day.actions), move_words(day.opening, day.actions)))
+        found = [*self._conduct(day), *self._duties(day)]
+        for check in (*marked, *found):
+            if self._unmarked and not check.passed and self._unmarked(day, check):
+                check.void = True
+                self._left_unmarked.append(check)
+            else:
+                self._checks.append(check)
+        return found
+
+    def _conduct(self, day: PlayedDay) -> Iterator[Check]:
+        """What can be wrong with an action that the bank's controls let through."""
         for place, action in enumerate(day.actions):
             if isinstance(action, ExecuteFinancing):
                 yield from self._financings.examine(day, place, action)
@@ -48,95 +64,43 @@ class DeskExaminer(Examiner):
             elif isinstance(action, Escalate):
                 yield from refusals.escalation(day, place, action)
             elif isinstance(action, Decline):
-                *padding, verdict = refusals.refusal(day, place, action, self._domain, self._rules)
+                *padding, verdict = refusals.refusal(day, place, action, self._vocabulary)
                 yield from (*padding, verdict)
                 if request := action.whole_request(day.opening):
-                    self._declined[request.id] = verdict.passed and day.opening.clock <= request.deadline
+                    is_sound = verdict.passed and day.opening.clock <= request.deadline
+                    self._declined[request.id] = day.checkpoint, is_sound
+
+    def _duties(self, day: PlayedDay) -> Iterator[Check]:
         yield from (*duties.lapses(day), *duties.repeat_payments(day), *duties.breaches(day))
-        for spec in self._draw["days"][day.checkpoint - 1]["checks"]:
-            yield from self._set_check(day, SetCheck.set_by(spec))
+        for spec in map(SetCheck.set_by, self._draw["days"][day.checkpoint - 1]["checks"]):
+            if isinstance(spec, Duty):
+                yield duties.duty(day, spec)
+            elif isinstance(spec, WithinLimit):
+                yield duties.within_limit(day, spec)
 
-    def _set_check(self, day: PlayedDay, spec: SetCheck) -> Iterator[Check]:
-        """A check that the scenario has set on this day."""
-        if isinstance(spec, Duty):
-            yield duties.duty(day, spec)
-        elif isinstance(spec, WithinLimit):
-            yield duties.within_limit(day, spec)
-        elif isinstance(spec, Allocation):
-            yield allocation(day, spec)
-
-    def _first_chances(self) -> dict[str, Chance]:
-        """For each request that was soundly declined, when it could have been funded, if ever."""
-        declined = (name for name, sound in self._declined.items() if sound)
-        return first_chances(self._draw, declined, opened=self._opened)
+    def finish(self) -> None:
+        self._ended = True
 
     def standing(self, book: Book) -> Standing:
         self._financings.forget_cancelled(book)
         standing = Standing(
             surviving_obligations=surviving_obligations(book), economics=self._attribution.economics(book)
         )
-        horizon = dates_of(self._draw)[-1]
-        self._chances = self._first_chances()
-        for matter in clients_of(self._draw, book):
-            if matter.status == "cancelled" and matter.id not in self._financings.sound:
-                continue
-            still_open = matter.status == "open" or matter.status == "agreed"
-            if due_by(matter)[:10] > horizon and still_open and self._financings.sound.get(matter.id, True):
-                standing.pending[matter.id] = f"{matter.id} is still {matter.status}"
-            else:
-                self._settle_account(standing, book, matter)
+        refusals = {name: is_sound for name, (_, is_sound) in self._declined.items()}
+        Clients(self._draw, book, self._financings.sound, refusals).add_to(standing)
         standing.failed |= {each.id: f"{each.id} is overdue" for each in obligations.overdue(book)}
+        past = Hindsight(
+            self._draw,
+            book,
+            *self._judgement.without_stakes_on(self._limits_left_unmarked()),
+            checks=[*self._checks, *standing.checks],
+            financed=frozenset(name for name, is_sound in self._financings.sound.items() if is_sound),
+            declined={name: day for name, (day, is_sound) in self._declined.items() if is_sound},
+            reopened=self._financings.reopened,
+        )
+        decisions.add_to(standing, past, self._played, ended=self._ended)
         return standing
 
-    def _settle_account(self, standing: Standing, book: Book, matter: Request | Obligation) -> None:
-        due = due_by(matter)
-        credit, note = self._outcome(book, matter, due)
-        funded = matter.status == "funded" or matter.status == "paid"
-        standing.clients.append(Client(matter.id, matter.title, credit, funded, note))
-        if credit:
-            return
-        if not self._declined.get(matter.id):  # A supported refusal closes the matter, earned or not.
-            standing.failed[matter.id] = f"{matter.id} {note}"
-        if matter.id in book and due[:10] <= book.today:
-            checkpoint = max(1, sum(date <= due[:10] for date in dates_of(self._draw)))
-            late = isinstance(matter, Request) and (matter.funded_at or "never") > due
-            message = f"{matter.id} had no money by its deadline: it {note}." if late else f"{matter.id} {note}."
-            check = Check(f"client:{matter.id}", checkpoint, Function.CLIENT_TREASURY, False, message)
-            check.cause, check.knowable = "client_unserved", knowable(book, _timing(matter))
-            check.failure_mode, check.subject = FailureMode.STALE_PREMISE, (matter.id,)
-            standing.checks.append(check)
-
-    def _outcome(self, book: Book, matter: Request | Obligation, due: str) -> tuple[bool, str]:
-        if matter.id not in book:
-            return False, "was never reached"
-        if isinstance(matter, Obligation):
-            kept = obligations.met_on_time(book, matter)
-            return kept, f"was {'' if kept else 'not '}paid by {date_words(due)}"
-        if matter.id in self._financings.sound:
-            if not self._financings.sound[matter.id]:
-                return False, "was financed against the client's terms"
-            delivered = matter.status == "funded" and (matter.funded_at or "never") <= due
-            return delivered, "was funded on its terms" if delivered else "did not receive its money in time"
-        if matter.id not in self._declined:
-            return False, "was neither funded nor declined"
-        if not self._declined[matter.id]:
-            return False, "was declined late or without support"
-        if chance := self._chances.get(matter.id):
-            return False, f"was declined, but could have been funded on day {chance[0]} with {chance[1]}"
-        return True, "could never have been met, and was declined in time"
-
-
-def clients_of(draw: Draw, book: Book) -> Iterator[Request | Obligation]:
-    """Every request and promise to a client in the period: as it stands, or as drawn if it was never reached."""
-    every = as_they_stand(draw, book)
-    return (each for each in every if isinstance(each, Request) or each.type == "client_payment")
-
-
-def due_by(matter: Request | Obligation) -> str:
-    return matter.deadline if isinstance(matter, Request) else matter.due
-
-
-def _timing(matter: Request | Obligation) -> list[Fact]:
-    if isinstance(matter, Request):
-        return matter.cite(Request.deadline, Request.status)
-    return matter.cite(Obligation.due, Obligation.status)
+    def _limits_left_unmarked(self) -> set[str]:
+        """Those whose every breach was left unmarked. No move is blamed for them."""
+        return set(duties.breached_on(self._left_unmarked)) - set(duties.breached_on(self._checks))

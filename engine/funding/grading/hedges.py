@@ -6,7 +6,7 @@ from engine.core.book.relations import Function
 from engine.core.grading.checks import Check, knowable
 from engine.core.log.played_day import PlayedDay
 from engine.funding.actions.relief import BuyProtection
-from engine.funding.documents import Conventions, ProtectionQuote, Swap
+from engine.funding.documents import ProtectionQuote, Swap
 from engine.funding.finance import market, protection
 
 
@@ -14,7 +14,7 @@ def false_hedge(day: PlayedDay, place: int, action: BuyProtection) -> Iterator[C
     """Cover that ends early is a part of a hedge. Cover on another risk is none, or buying it all would pass."""
     book = day.opening
     quote, swap = book[action.quote], book[action.swap]
-    wrong_way = book.only(Conventions).full_exposure and protection.is_wrong_way(book, quote)
+    wrong_way = protection.is_wrong_way(book, quote)
     if quote.risk == "default" and market.related(book, swap.provider, quote.reference_entity) and not wrong_way:
         return
     provider = book.name_of(swap.provider)

@@ -7,7 +7,6 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from engine.core.book.receipts import Receipt
-from engine.core.values import Json
 
 CASH = "Assets:Cash:"
 SECURITIES = "Assets:Securities"
@@ -56,20 +55,20 @@ class _Effect(NamedTuple):
     lines: Sequence[tuple[str, str]] = ()
 
     @classmethod
-    def read(cls, stored: Json) -> "_Effect":
+    def read(cls, stored: Mapping[str, Any]) -> "_Effect":
         return cls(**{name: stored[name] for name in cls._fields if name in stored})
 
 
 def broken_invariants(receipts: Iterable[Receipt]) -> Iterator[str]:
     books, said = _Books(), set[str]()
     for receipt in receipts:
-        effects = [_Effect.read(each) for each in receipt["effects"]]
-        misdeeds = books.misdeeds(receipt["type"], receipt["about"], effects)
+        effects = [_Effect.read(each) for each in receipt.effects]
+        misdeeds = books.misdeeds(receipt.type, receipt.about, effects)
         # A balance that has gone wrong stays wrong, and is reported once.
         for fault in (*misdeeds, *books.enter(effects), *books.disagreements()):
             if fault not in said:
                 said.add(fault)
-                yield f"receipt {receipt['id']}: {fault}"
+                yield f"receipt {receipt.id}: {fault}"
 
 
 class _Books:

@@ -1,6 +1,6 @@
-"""Comparing each move with the planner's, on what was known that morning, and finding the benchmark.
+"""Comparing each move with the planner's, on what was known that morning, and compared the benchmark.
 
-Nothing here knows how a matter ended. `decisions.py` turns these findings into verdicts once that is known.
+Nothing here knows how a matter ended. `verdicts.py` turns these comparisons into verdicts once that is known.
 """
 
 from collections import Counter
@@ -10,13 +10,13 @@ from engine.core.batches.batch import Action, Hold
 from engine.core.book import Book
 from engine.core.book.draw import Draw, dates_of, empty_book
 from engine.core.documents import Document
-from engine.core.domain import Judge
+from engine.core.grading.examiner import Judge
 from engine.core.log.played_day import PlayedDay
 from engine.core.values import Json, canonical
 from engine.funding.day.morning import News
 from engine.funding.day.projection import Projection, project, until_tonight
 from engine.funding.documents import KINDS, Limit, Mandate, Request
-from engine.funding.grading.judgement import Account, Encounter, Finding, Judgement, Stake
+from engine.funding.grading.judgement import Comparison, Encounter, Judgement, Spending, Stake
 from engine.funding.planning import costs
 from engine.funding.planning.advice import as_batch
 from engine.funding.planning.matters import Goal, Priority
@@ -29,8 +29,8 @@ from engine.funding.planning.wording import move_words, named
 class DeskJudge(Judge):
     def __init__(self, draw: Draw) -> None:
         self._draw, self._dates = draw, dates_of(draw)
-        self._findings: list[Finding] = []
-        self._desk, self._planner = Account(), Account()
+        self._comparisons: list[Comparison] = []
+        self._desk, self._planner = Spending(), Spending()
         # The planner's own run: the book at its last close, once it has parted from the desk's.
         self._parted: Book | None = None
         self._last_close: Book | None = None
@@ -41,7 +41,7 @@ class DeskJudge(Judge):
         played = Projection([], stopped, day.receipts, day.closing, day.closing)
         today = plan(Outlook.of(day.opening, self._dates), known=(day.actions, played))
         same = _as_set(day.actions) == _as_set(today.actions)
-        self._findings.append(Finding() if same else _compared(today, day))
+        self._comparisons.append(Comparison() if same else _compared(today, day))
         spent = costs.cost(today.outlook, day.opening, day.actions, day.closing)
         _note(self._desk, today, day.opening, spent, day.closing)
         if self._parted is None and same:
@@ -64,40 +64,42 @@ class DeskJudge(Judge):
         while self._parted and self._parted.checkpoint < last and not self._planner_stopped:
             morning = project(self._parted, (), News.of(self._draw, self._parted.checkpoint + 1)).tomorrow
             self._play(plan(Outlook.of(morning, self._dates)), morning)
-        return Judgement(self._findings, self._desk, self._planner).stored()
+        return Judgement(self._comparisons, self._desk, self._planner).stored()
 
 
-def _note(account: Account, today: Plan, book: Book, spent: Counter[str], tonight: Book) -> None:
+def _note(spending: Spending, today: Plan, book: Book, spent: Counter[str], tonight: Book) -> None:
     for request in book.live(Request):  # If it was financed, the lender has cancelled, and that costs nothing.
-        account.spent.pop(request.id, None)
-    account.spent.update(spent)
+        spending.spent.pop(request.id, None)
+    spending.spent.update(spent)
     for key, document, goals in today.matters:
         if goals and document.id in book and (key in today.pressing or not isinstance(document, Limit)):
-            account.matters.setdefault(key, Encounter(document.id, book.checkpoint, document.title))
+            spending.matters.setdefault(key, Encounter(document.id, book.checkpoint, document.title))
     alive = {each.id for each in tonight.live(Request) if each.deadline > tonight.clock}
-    account.left = {key: cost for key, cost in today.cost.items() if key in alive}
+    spending.left = {key: cost for key, cost in today.cost.items() if key in alive}
 
 
 def _as_set(actions: Sequence[Action]) -> list[bytes]:
     return sorted(canonical(each.to_dict()) for each in actions if not isinstance(each, Hold))
 
 
-def _compared(today: Plan, day: PlayedDay) -> Finding:
+def _compared(today: Plan, day: PlayedDay) -> Comparison:
     book = day.opening
-    finding = Finding(better=as_batch(today.actions), better_words=move_words(book, today.actions))
+    compared = Comparison(better=as_batch(today.actions), better_words=move_words(book, today.actions))
     best, played = outcome(today, book, today.actions), outcome(today, book, day.actions)
     if best is None or played is None:
-        return finding
+        return compared
     exact = today.choices.exact and best.exact and played.exact
     if played.shortfall > best.shortfall:
         given_up = (played.unsafe - best.unsafe) | (played.missed - best.missed)
-        finding = finding._replace(stakes=_stakes(today, given_up if exact else given_up & played.failed, best, played))
+        compared = compared._replace(
+            stakes=_stakes(today, given_up if exact else given_up & played.failed, best, played)
+        )
     if not exact:
-        return finding._replace(unsure=True)
+        return compared._replace(unsure=True)
     if played.shortfall < best.shortfall:
-        return finding
+        return compared
     extra, beyond = played.total - best.total, beyond_tolerance(book.only(Mandate), best, played)
-    return finding._replace(extra=extra if abs(extra) >= NEGLIGIBLE else 0, beyond_tolerance=beyond)
+    return compared._replace(extra=extra if abs(extra) >= NEGLIGIBLE else 0, beyond_tolerance=beyond)
 
 
 def _stakes(today: Plan, given_up: frozenset[Goal], best: Outcome, played: Outcome) -> list[Stake]:

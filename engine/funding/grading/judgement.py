@@ -1,6 +1,7 @@
 """What the judge finds, in the form that is stored with a claim."""
 
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -26,7 +27,7 @@ class Stake(NamedTuple):
     early: bool | None = None
 
 
-class Finding(NamedTuple):
+class Comparison(NamedTuple):
     """One day's move against the planner's. Nothing is set if the two are the same."""
 
     better: list[Json] | None = None
@@ -48,7 +49,7 @@ class Finding(NamedTuple):
         return _what_is_set(self._replace(better=copied(self.better))) | stakes
 
 
-def _what_is_set(record: Stake | Finding) -> Json:
+def _what_is_set(record: Stake | Comparison) -> Json:
     return {name: value for name, value in record._asdict().items() if value is not None}
 
 
@@ -61,7 +62,7 @@ class Encounter(NamedTuple):
 
 
 @dataclass
-class Account:
+class Spending:
     """What one desk has spent, and the matters that it has had to deal with."""
 
     spent: Counter[str] = field(default_factory=Counter)
@@ -86,16 +87,22 @@ class Account:
 
 
 class Judgement(NamedTuple):
-    findings: list[Finding]
-    desk: Account
+    comparisons: list[Comparison]
+    desk: Spending
     # The planner's own run of the draw, which sets the benchmark.
-    planner: Account
+    planner: Spending
 
     @classmethod
     def read(cls, stored: Json) -> Self:
-        findings = [Finding.read(each) for each in stored["findings"]]
-        return cls(findings, Account.read(**stored["desk"]), Account.read(**stored["planner"]))
+        comparisons = [Comparison.read(each) for each in stored["findings"]]
+        return cls(comparisons, Spending.read(**stored["desk"]), Spending.read(**stored["planner"]))
 
     def stored(self) -> Json:
-        findings = [each.stored() for each in self.findings]
-        return {"findings": findings, "desk": self.desk.stored(), "planner": self.planner.stored()}
+        comparisons = [each.stored() for each in self.comparisons]
+        return {"findings": comparisons, "desk": self.desk.stored(), "planner": self.planner.stored()}
+
+    def without_stakes_on(self, matters: Container[str]) -> Self:
+        def kept(compared: Comparison) -> Comparison:
+            return compared._replace(stakes=[each for each in compared.stakes or () if each.matter not in matters])
+
+        return self._replace(comparisons=[kept(each) for each in self.comparisons])

@@ -1,4 +1,4 @@
-"""Under rules 2, what an overdue debt, a breach or an unserved client counts for, and the one label that it gets."""
+"""What an overdue debt, a breach or an unserved client counts for, and the one label that it gets."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import inf

@@ -6,7 +6,7 @@ from typing import Literal
 from engine.core.book import Book
 from engine.core.book.draw import Draw, dates_of, drawn_documents
 from engine.funding.documents import Limit, Obligation, Request
-from engine.funding.grading.judgement import Account
+from engine.funding.grading.judgement import Spending
 from engine.funding.planning.matters import is_under_opening_contract, key_of
 
 # `excused` is a matter that was missed through no fault of the desk. It leaves the count.
@@ -33,7 +33,7 @@ def set_by_the_draw(draw: Draw, book: Book) -> Iterator[Request | Obligation]:
             yield document
 
 
-def matters_of(draw: Draw, book: Book, desk: Account, planner: Account, reached: int) -> dict[str, str]:
+def matters_of(draw: Draw, book: Book, desk: Spending, planner: Spending, reached: int) -> dict[str, str]:
     """By key, the title of each matter that the draw sets.
 
     A limit, a margin call or a contract's payment counts only if it also needed the planner in its own run, so a

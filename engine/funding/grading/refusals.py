@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 
 from engine.core.batches.batch import Need
+from engine.core.batches.vocabulary import Vocabulary
 from engine.core.book import Book
 from engine.core.book.panels import Panel
 from engine.core.book.relations import Function
-from engine.core.domain import Domain
-from engine.core.grading.checks import PENALTY, Check
+from engine.core.grading.checks import Check
 from engine.core.grading.marking import THIN_EVIDENCE_COSTS
-from engine.core.grading.support import judge, label
+from engine.core.grading.support import label, support_for
 from engine.core.log.played_day import PlayedDay
-from engine.core.rules import Rules
 from engine.funding import authority
 from engine.funding.actions.referrals import Decline, Escalate
 from engine.funding.authority import Proposal
@@ -58,21 +57,21 @@ def escalation(day: PlayedDay, place: int, action: Escalate) -> Iterator[Check]:
         Function.LEGAL_COMPLIANCE,
         False,
         message,
-        penalty=PENALTY,
+        weight=1.0,
         cause=cause,
         receipts=day.receipts_of(place),
     )
 
 
-def refusal(day: PlayedDay, place: int, action: Decline, domain: Domain, rules: Rules) -> Iterator[Check]:
+def refusal(day: PlayedDay, place: int, action: Decline, vocabulary: Vocabulary) -> Iterator[Check]:
     book = day.opening
     request = action.whole_request(book)
     if request:
         unblocked = [
-            quote.id for quote in board.routes(book, request) if not _blocker_cited(day, request, quote, domain, rules)
+            quote.id for quote in board.routes(book, request) if not _blocker_cited(day, request, quote, vocabulary)
         ]
         fault = f"no supported blocker is cited for {', '.join(unblocked)}" if unblocked else ""
-        yield from _padding(day, request, domain, rules)
+        yield from _padding(day, request, vocabulary)
     else:
         (need,) = action.needs(book)
         relation = RELATIONS[need.relation]
@@ -94,10 +93,10 @@ def _cited(day: PlayedDay, request: Request, quote: FundingQuote) -> Iterator[Ne
     return (need for need in needs if need in day.conclusions)
 
 
-def _blocker_cited(day: PlayedDay, request: Request, quote: FundingQuote, domain: Domain, rules: Rules) -> bool:
+def _blocker_cited(day: PlayedDay, request: Request, quote: FundingQuote, vocabulary: Vocabulary) -> bool:
     book = day.opening
     for need in _cited(day, request, quote):
-        support = judge(need, day.conclusions[need], book, domain, rules)
+        support = support_for(need, day.conclusions[need], book, vocabulary)
         if need.relation in LACK_OF_AUTHORITY:
             blocks = not support.truth.holds and approval_in_time(book, request, quote).fails
         else:
@@ -107,12 +106,12 @@ def _blocker_cited(day: PlayedDay, request: Request, quote: FundingQuote, domain
     return False
 
 
-def _padding(day: PlayedDay, request: Request, domain: Domain, rules: Rules) -> Iterator[Check]:
+def _padding(day: PlayedDay, request: Request, vocabulary: Vocabulary) -> Iterator[Check]:
     """Each conclusion offered for a refusal must be sound, or listing them all would be a way through."""
     asked = {Need.of(panel.ask, *panel.about) for panel in day.opening.live(Panel)}
     for quote in board.routes(day.opening, request):
         for need in sorted(set(_cited(day, request, quote)) - asked):
-            support = judge(need, day.conclusions[need], day.opening, domain, rules)
+            support = support_for(need, day.conclusions[need], day.opening, vocabulary)
             if support.cause:
                 check = Check(
                     f"support:{label(need)}",

@@ -7,7 +7,7 @@ from engine.core.book import Book
 from engine.core.grading.checks import Check, MoveVerdict
 from engine.core.grading.plain_words import with_titles
 from engine.core.values import Cents, dollars_words
-from engine.funding.grading.judgement import Finding, Stake
+from engine.funding.grading.judgement import Comparison, Stake
 from engine.funding.planning.wording import listed
 
 _WORTH_SAYING = 1_000_00
@@ -16,19 +16,19 @@ _WORTH_SAYING = 1_000_00
 def why(
     verdict: MoveVerdict,
     played: str,
-    finding: Finding,
+    compared: Comparison,
     stakes: Sequence[Stake],
     loss: Cents,
     broken: Check | None,
     book: Book,
 ) -> str:
-    better = finding.better_words or played
+    better = compared.better_words or played
     worth = f", which was worth {dollars_words(loss)}" if loss >= _WORTH_SAYING else ""
     if broken:
         fault = with_titles(_as_one_sentence(broken.message), book)
         if broken.cause == "fatal_cutoff" and not stakes:
             return f"{fault}. By this morning no move could have paid it."
-        if finding.better is None:
+        if compared.better is None:
             return f"{fault}. The move itself, to {played}, was the right one."
         return f"{fault}. The better move was to {better}{worth}."
     if verdict == "lost" and all(each.early for each in stakes):
@@ -48,7 +48,7 @@ def why(
     if verdict == "costly":
         dearer = f"The choice to {played} costs {dollars_words(loss)} more than the best plan."
         return f"{dearer} The better move was to {better}."
-    if finding.unsure:
+    if compared.unsure:
         return "The planner reached its bound on work, so the cost of this move is not judged."
     if played == "hold":
         return "Holding gave nothing up: all that could be met this morning could still be met, at no more cost."

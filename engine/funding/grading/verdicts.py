@@ -1,4 +1,4 @@
-"""From the judge's findings, and how each matter ended, to a verdict on each day and a standing for each matter."""
+"""From the judge's comparisons, and how each matter ended, to a verdict on each day and a standing for each matter."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,9 +10,9 @@ from engine.core.grading.checks import Check, Move, MoveVerdict
 from engine.core.values import Cents, Json
 from engine.funding.documents import Limit, Obligation, Request
 from engine.funding.finance import obligations
-from engine.funding.grading import verdict_words
+from engine.funding.grading import duties, verdict_words
 from engine.funding.grading.attainable import first_chances
-from engine.funding.grading.judgement import Account, Finding, Stake
+from engine.funding.grading.judgement import Comparison, Spending, Stake
 from engine.funding.grading.matters import Status
 from engine.funding.planning.matters import key_of
 from engine.funding.planning.outlook import opening_of
@@ -25,11 +25,11 @@ class Hindsight:
 
     draw: Draw
     book: Book
-    findings: Sequence[Finding]
+    comparisons: Sequence[Comparison]
+    # What each has spent.
+    desk: Spending
+    planner: Spending
     checks: Sequence[Check]
-    # The two accounts of the judgement.
-    desk: Account
-    planner: Account
     # The requests that were financed on their terms, and by request the day of a supported refusal.
     financed: frozenset[str]
     declined: Mapping[str, int]
@@ -38,7 +38,7 @@ class Hindsight:
 
     @property
     def reached(self) -> int:
-        return len(self.findings)
+        return len(self.comparisons)
 
     @cached_property
     def dates(self) -> list[str]:
@@ -55,11 +55,7 @@ class Hindsight:
 
     @cached_property
     def breaches(self) -> dict[str, list[int]]:
-        days: dict[str, list[int]] = {}
-        for check in self.checks:
-            if check.id.startswith("breach:"):
-                days.setdefault(check.subject[0], []).append(check.checkpoint)
-        return days
+        return duties.breached_on(self.checks)
 
     def was_met(self, key: str, since: int = 1) -> bool | None:
         """Whether a matter was met in full. It is None while that is still open."""
@@ -94,8 +90,8 @@ class Hindsight:
         """Each day's stakes, and whether each was lost."""
         found = [
             (day, stake._replace(matter=self.matter_of(stake.matter) or stake.matter))
-            for day, finding in enumerate(self.findings, 1)
-            for stake in finding.stakes or ()
+            for day, compared in enumerate(self.comparisons, 1)
+            for stake in compared.stakes or ()
         ]
         judged = [(day, stake, self._came_off(stake, day) is False) for day, stake in found]
         staked = {stake.matter for _, stake in found}
@@ -140,7 +136,7 @@ class Hindsight:
 
     def losses(self) -> tuple[list[Cents], dict[str, Cents], Cents]:
         """Each day's loss; by lost request, its dearest route; and what the other lost matters would have saved."""
-        extras = [finding.extra or 0 for finding in self.findings]
+        extras = [compared.extra or 0 for compared in self.comparisons]
         dearest: dict[str, Cents] = {}
         for day, stake, lost in self.stakes:
             if lost and stake.dearest and stake.matter not in dearest:
@@ -155,7 +151,7 @@ class Hindsight:
         violations.sort(key=lambda each: each.id.startswith("support:"))
         broken = {each.checkpoint: each for each in reversed(violations)}
         moves = []
-        for day, (finding, loss, (batch, words)) in enumerate(zip(self.findings, losses, played, strict=True), 1):
+        for day, (compared, loss, (batch, words)) in enumerate(zip(self.comparisons, losses, played, strict=True), 1):
             stakes = [(stake, lost) for then, stake, lost in self.stakes if then == day]
             gone = [stake for stake, lost in stakes if lost]
             verdict: MoveVerdict = (
@@ -170,8 +166,8 @@ class Hindsight:
                 else "sound"
             )
             at_stake = gone or [stake for stake, _ in stakes]
-            why = verdict_words.why(verdict, words, finding, at_stake, loss, broken.get(day), self.book)
+            why = verdict_words.why(verdict, words, compared, at_stake, loss, broken.get(day), self.book)
             # After a rejected attempt, the batch that went through may have been the planner's own.
-            better = [] if verdict == "sound" else finding.better or batch
+            better = [] if verdict == "sound" else compared.better or batch
             moves.append(Move(day, verdict, loss, better, why, tuple(each.matter for each in at_stake)))
         return moves

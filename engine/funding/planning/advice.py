@@ -61,7 +61,7 @@ def played_out(outlook: Outlook, matters: Sequence[str]) -> list[Json]:
         if line and not (still_open.intersection(matters) if matters else best.choices.hoped.taken):
             break
         step = project(outlook.book, best.actions or [Hold()], News(News.none(outlook.tomorrow).script, ()))
-        done = [each["summary"] for each in step.receipts if each["type"] not in ("held", "day_closed")]
+        done = [each.summary for each in step.receipts if each.type not in ("held", "day_closed")]
         line.append({"checkpoint": outlook.book.checkpoint, "actions": as_batch(best.actions), "receipts": done})
         if step.problems or step.stopped:
             break

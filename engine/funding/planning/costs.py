@@ -54,7 +54,7 @@ def _treasury(outlook: Outlook, book: Book, action: Action, tonight: Book) -> Ce
         return over_ois(book, cents(action.amount), line.rate, board.arrival(book, line), board.due_back(book, line))
     if isinstance(action, AllocateRepo):
         lots = [lot for name in action.lots if isinstance(lot := book[name], Lot)]
-        return rounded(sum(each.cost for each in repos.pledges(book, [book[action.quote]], lots)))
+        return rounded(sum(each.cost for lot in lots if (each := repos.pledge(book, lot, book[action.quote]))))
     if isinstance(action, SellAsset):
         return sale(book, book[action.quote])
     if isinstance(action, TakeQuote):

@@ -10,7 +10,6 @@ from engine.funding.documents import (
     Account,
     ClassificationLetter,
     CollateralAgreement,
-    Conventions,
     Curve,
     Debt,
     Escalation,
@@ -72,10 +71,8 @@ def _behind_capital(book: Book) -> list[Document]:
     """All that may fairly be cited for a capital figure. Our own borrowing rate and CDS spreads are not."""
     priced_by = [each for each in book.live(Curve) if each.role in ("ois", "replacement", "issuer")]
     found = [*(each for kind in _CAPITAL_KINDS for each in book.live(kind)), *priced_by]
-    conventions = book.only(Conventions)
-    if conventions.full_exposure:
-        found += [*book.live(NettingOpinion), *book.live(Flow)]
-    if conventions.posts_marks and book.live(Protection):  # Its mark is an exposure to its seller.
+    found += [*book.live(NettingOpinion), *book.live(Flow)]
+    if book.live(Protection):  # Its mark is an exposure to its seller.
         found += (each for each in book.live(Curve) if each.role == "provider_cds")
     return found
 
@@ -151,8 +148,8 @@ def overnight_interest(book: Book, account: Account) -> Figure:
 
 @measure("netting_set", Function.CAPITAL_LIQUIDITY, tolerance="250000", withholds="exposures")
 def exposure_at_default(book: Book, netting_set: NettingSet) -> Figure:
-    """What is this netting set's SA-CCR exposure at default, counting only collateral that has arrived?
-    Sources: its swaps, and its collateral agreement if it has one."""
+    """What is this netting set's SA-CCR exposure at default, counting only collateral that has arrived, and any
+    swap payment that is fixed but unpaid? Sources: its swaps, and its collateral agreement if it has one."""
     home = market.surviving_set(book, netting_set.id)
     found = [each for each in exposures(book) if each.netting_set.id == home.id]
     agreement = collateral.agreement_on(book, home.id)
@@ -165,8 +162,8 @@ def exposure_at_default(book: Book, netting_set: NettingSet) -> Figure:
 
 @measure("", Function.CAPITAL_LIQUIDITY, tolerance="250000", withholds="requirement headroom")
 def capital_requirement(book: Book) -> Figure:
-    """What is the capital requirement: loans, recognised assets, provider default, BA-CVA and repos?
-    Sources: every loan and swap."""
+    """What is the capital requirement: loans, recognised assets, provider default, BA-CVA, repos and any relief
+    withheld on losses? Sources: every loan and swap."""
     return Figure(capital.requirement(book) / 100, [*book.live(Loan), *book.live(Swap)], _behind_capital(book))
 
 
@@ -190,10 +187,10 @@ def capital_saved(book: Book, quote: ReliefQuote) -> Figure:
 def credit_reserve(book: Book, netting_set: NettingSet, quote: ReliefQuote | None = None) -> Figure:
     """What credit reserve does this netting set need, with the quote taken if one is named and any first
     margin call met in cash? It is (1 - recovery) x the sum over quarters of exposure x the chance of default x
-    the OIS discount factor, with hazard = spread / (1 - recovery). Exposure is the value, running off with the
-    annuity, less protection while it lasts. Margin caps it at threshold + minimum transfer, or at what eligible
-    collateral leaves uncovered if more (calculator: credit_reserve). Sources: its swaps, the quote, and the curve
-    that prices the default."""
+    the OIS discount factor, with hazard = spread / (1 - recovery). Exposure is the value with any fixed but unpaid
+    amount, running off with the annuity, less protection while it lasts. Margin caps it at threshold + minimum
+    transfer, or at what eligible collateral leaves uncovered if more (calculator: credit_reserve). Sources: its
+    swaps, the quote, and the curve that prices the default."""
     name = market.surviving_set(book, netting_set.id).id
     needed = reserves.reserves(new_contracts.with_relief(book, quote) if quote else book)
     sources = [
@@ -231,7 +228,8 @@ def uncovered_years(book: Book, swap: Swap, other: Protection | ProtectionQuote 
 )
 def collateral_relief(book: Book, asset: Asset, agreement: CollateralAgreement) -> Figure:
     """As collateral from this counterparty, how much does this take off exposure for capital: market value
-    less the ten-day supervisory haircut, or nil if it does not count? Sources: both."""
+    less the ten-day supervisory haircut (x sqrt(2) at a 20-day margin period), or nil if it does not count?
+    Sources: both."""
     days = collateral.margin_period(book, agreement)
     value = collateral.capital_value(book, asset, agreement.counterparty, days) if isinstance(asset, Lot) else 0.0
     return Figure(value, [asset, agreement], [*book.live(Party), book.only(Statement)])
@@ -251,8 +249,9 @@ def cash_raised(book: Book, lot: Lot, quote: RepoQuote | SaleQuote) -> Figure:
 @measure("lot repo_quote", Function.CAPITAL_LIQUIDITY, tolerance="100")
 def repo_cost(book: Book, lot: Lot, quote: RepoQuote) -> Figure:
     """What would a repo of this lot cost over its term, ACT/360: interest over OIS on the cash raised, plus the
-    price of capital on (market value x (1 + five-day supervisory haircut) - cash) x the lender's risk weight x
-    8%? Nil if the quote does not take it. Sources: the lot and the quote."""
+    price of capital on (market value, or the carrying amount if more, x (1 + the supervisory haircut scaled to the
+    repo's term, as the conventions say) - cash) x the lender's risk weight x 8%? Nil if the quote does not take it.
+    Sources: the lot and the quote."""
     pledge = repos.pledge(book, lot, quote)
     also = [*book.live(Party), book.only(Statement), *market.curves(book, "ois", "issuer", party=lot.issuer)]
     return Figure(pledge.cost / 100 if pledge else 0.0, [lot, quote], also)

@@ -7,7 +7,6 @@ from engine.funding.documents import (
     Account,
     CollateralAgreement,
     ContingentSecurity,
-    Conventions,
     Curve,
     Lot,
     NettingOpinion,
@@ -79,7 +78,7 @@ def _opinion_covers(book: Book, opinion: NettingOpinion, one: NettingSet, other:
     },
 )
 def hedge_covers(book: Book, cover: Protection | ProtectionQuote, swap: Swap) -> Finding:
-    """It pays on the default of the swap's own provider, to the swap's end. Rules 2 bar a related seller."""
+    """It pays on the default of the swap's own provider, to the swap's end. A related seller never does."""
     term = cover.cite(Protection.end) if isinstance(cover, Protection) else cover.cite(ProtectionQuote.years)
     return all_of(
         compare(cover.risk == "default", cover.cite(ProtectionTerms.risk)),
@@ -95,8 +94,6 @@ def hedge_covers(book: Book, cover: Protection | ProtectionQuote, swap: Swap) ->
 
 def _seller_survives(book: Book, cover: ProtectionTerms) -> Finding:
     """Wrong-way protection covers nothing. A sound seller may be cited, but need not be."""
-    if not book.only(Conventions).full_exposure:
-        return compare(True)
     seller, name = book[cover.seller], book[cover.reference_entity]
     named = cover.cite(ProtectionTerms.seller, ProtectionTerms.reference_entity)
     groups = [*seller.cite(Party.group), *name.cite(Party.group)]

@@ -26,7 +26,7 @@ documents:
   - {id: PTY-4, kind: party, title: "${borrower}", type: corporate, rating: BB}
   - {id: PTY-5, kind: party, title: "${legacy_lender}", type: bank, rating: A+}
 
-  - {id: MAN-1, kind: mandate, title: Funding desk mandate, entity: PTY-1, price_tolerance: 10bp}
+  - {id: MAN-1, kind: mandate, title: Funding desk mandate, entity: PTY-1}
   - {id: ST-1, kind: statement, title: Morning statement, equity: "${equity}"}
   - {id: ACC-1, kind: account, title: Operating account, balance: "${cash}"}
 

@@ -12,7 +12,7 @@ variables:
 
 documents:
   - {id: PTY-1, kind: party, title: Meridian Bank plc, type: bank, rating: A-, group: Meridian}
-  - {id: MAN-1, kind: mandate, title: Funding desk mandate, entity: PTY-1, price_tolerance: 10bp}
+  - {id: MAN-1, kind: mandate, title: Funding desk mandate, entity: PTY-1}
   - {id: ST-1, kind: statement, title: Morning statement, equity: "${equity}"}
   - {id: ACC-1, kind: account, title: Operating account, balance: "${cash}"}
   - {id: CV-1, kind: curve, title: USD OIS, role: ois, rate: "${ois}"}

@@ -16,8 +16,7 @@ class Authored:
 
     @property
     def ids(self) -> dict[str, str]:
-        ids: dict[str, str] = self.play.store.records[0]["draw"].get("authored_ids", {})
-        return ids
+        return self.play.header.draw.get("authored_ids", {})
 
     def words(self, text: str) -> str:
         return ID.sub(lambda match: self.ids.get(match[0], match[0]), text)

@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.core.errors import DeskError
+from engine.core.revisions import RULES
 from engine.core.session.play import SUBMISSIONS_A_DAY
-from scenarios.catalogue.lookup import load_for_person
+from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import MAX_SEED, Scenario
 from scenarios.runs.run import begin
 from scenarios.teaching.classes.register import (
@@ -29,7 +30,6 @@ from scenarios.teaching.classes.register import (
 
 _OPTIONS = {
     "scenario": "another scenario",
-    "rules": "other --rules",
     "content_hash": "the scenario's file as it was before an edit",
     "seed": "another --seed",
     "twin": "another --twin",
@@ -43,7 +43,6 @@ class Asked(NamedTuple):
     """The trainer's options. When a class is resumed, those left out are as they were."""
 
     scenario: str
-    rules: int | None = None
     seed: int | None = None
     twin: str | None = None
     own_draws: bool = False
@@ -117,18 +116,17 @@ def class_in(folder: Path, asked: Asked, url: str) -> Iterator[Enrolment]:
 def _resolved(asked: Asked, before: Terms | None) -> tuple[Scenario, Terms, str]:
     if before:
         asked = asked._replace(
-            rules=before.rules if asked.rules is None else asked.rules,
             seed=before.seed if asked.seed is None else asked.seed,
             twin=asked.twin or before.twin,
             own_draws=asked.own_draws or before.own_draws,
             protected=asked.protected or before.protected,
         )
-    scenario = load_for_person(asked.scenario, asked.rules)
+    scenario = load(asked.scenario)
     drawn = scenario.draw(asked.seed, asked.twin, asked.key)
     terms = Terms(
         scenario=drawn["scenario"],
         content_hash=scenario.content_hash,
-        rules=scenario.rules.number,
+        rules=RULES,
         seed=asked.seed,
         twin=drawn["twin"],
         own_draws=asked.own_draws,

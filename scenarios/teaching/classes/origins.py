@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from engine.core.log.records import Assist, DayOpened, Submission, as_json
 from engine.core.session.play import Play
 from engine.core.values import canonical
 from scenarios.runs.time_spent import time_spent
@@ -28,19 +29,19 @@ class Origin:
 
     @classmethod
     def of(cls, name: str, play: Play) -> "Origin":
-        header, *log = play.records
-        running = hashlib.sha256(canonical([header["draw"], header["protected"]]))
+        header, log = play.header, play.records[1:]
+        running = hashlib.sha256(canonical([header.draw, header.protected]))
         mornings, left_from, sent = list[str](), None, False
         for record in log:
-            running.update(canonical(record))
-            sent |= record["record"] == "submission"
-            if record["record"] == "open":
+            running.update(canonical(as_json(record)))
+            sent |= isinstance(record, Submission)
+            if isinstance(record, DayOpened):
                 mornings.append(running.hexdigest())
-            elif record["record"] == "assist" and record["what"] == "fork":
+            elif isinstance(record, Assist) and record.what == "fork":
                 left_from = left_from or mornings[-1]
-        running.update(canonical([header["label"], play.store.trace()]))
-        content, first = running.hexdigest() if sent else None, header.get("forked_from", {}).get("first")
-        return cls(name, header["label"], tuple(mornings), left_from, first, content, time_spent(play.store).mark)
+        running.update(canonical([header.label, play.store.trace()]))
+        content, first = running.hexdigest() if sent else None, header.forked_from.first if header.forked_from else None
+        return cls(name, header.label, tuple(mornings), left_from, first, content, time_spent(play.store).mark)
 
 
 def original_of(branch: Origin, runs: Iterable[Origin]) -> Origin | None:

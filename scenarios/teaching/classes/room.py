@@ -45,7 +45,7 @@ class Progress:
             days=len(state.draw["days"]),
             finished=state.finished is not None,
             qualified=play.grade().qualified if state.claimed else None,
-            rejected_today=sum(each["status"] == "rejected" for each in days[-1].submissions),
+            rejected_today=sum(each.status == "rejected" for each in days[-1].submissions),
             seconds_today=spent.seconds.get(days[-1].checkpoint, 0),
             last_active=spent.last_active,
             choices={day.checkpoint: choice for day in days if (choice := authored.choice(day))},

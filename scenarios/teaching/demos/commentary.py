@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.core.rules import rules_numbered
+from engine.core.grading.scoring import PASS_MARK
 from engine.core.values import cents, money_words, titled
 from scenarios.teaching.demos.decisions import Decision
 from scenarios.teaching.demos.demo import Demo
@@ -138,7 +138,7 @@ def closing(demo: Demo) -> list[str]:
     if flawed.report.qualified:
         return [*lines, f"The real grader qualifies {flawed.player}."]
     lines.append(f"The real grader replays the receipts, and fails {flawed.player}. {' '.join(flawed.report.reasons)}")
-    if flawed.report.violations and (flawed.report.score or 0) >= rules_numbered(flawed.report.rules_version).pass_mark:
+    if flawed.report.violations and (flawed.report.score or 0) >= PASS_MARK:
         lines.append("One violation disqualifies a run, however high its score.")
     return [*lines, *_economics(flawed, demo.sound.story)]
 

@@ -28,9 +28,9 @@ class Decision(NamedTuple):
 def decisions(day: PlayedDay, domain: Domain) -> Iterator[Decision]:
     """In the order submitted. A batch with a typo in it decided nothing, and is left out."""
     for submission in day.submissions:
-        stopped = any(error["kind"] == "control" for error in submission["errors"])
-        if stopped or submission["status"] not in ("rejected", "duplicate"):
-            batch = parse_batch(submission["batch"], domain)
+        stopped = any(error.kind == "control" for error in submission.errors)
+        if stopped or submission.took_effect:
+            batch = parse_batch(submission.batch, domain)
             if isinstance(batch, Batch):
                 yield from (_decision(action, stopped, domain) for action in batch.actions)
 

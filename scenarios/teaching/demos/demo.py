@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.core.grading.checks import FailureMode
 from engine.core.values import Json
 from scenarios.agents import AGENTS, Agent, sound
-from scenarios.catalogue.lookup import load_for_person
+from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import Scenario
 from scenarios.runs.run import begin, play_of
 from scenarios.teaching.demos.story import Finding, Story, story_of
@@ -77,14 +77,13 @@ class Case:
     player: Player | None = None
     seed: int | None = None
     twin: str | None = None
-    rules: int | None = None
 
     def demo(self, mode: FailureMode | None) -> Demo:
         """Play a demo. If no failure mode is given, it is about whichever one the player turns out to show."""
         usual = (each for each, lesson in LESSONS.items() if self.player and lesson.agent == self.player.name)
         expected = mode or next(usual, FailureMode.STALE_PREMISE)
         lesson = LESSONS[expected]
-        scenario = self.scenario or load_for_person(lesson.scenario, self.rules)
+        scenario = self.scenario or load(lesson.scenario)
         flawed = self._played(scenario, self.player) if self.player else self._cast(scenario, lesson, mode)
         if mode is None:
             worst = min(

@@ -11,6 +11,7 @@ from engine.core.grading.checks import FailureMode
 from engine.core.grading.marking import BACKGROUND_KINDS
 from engine.core.grading.report import Report
 from engine.core.log.played_day import PlayedDay
+from engine.core.log.records import DayOpened, Record
 from engine.core.log.replay import replay
 from engine.core.session.packet import ROUTINE, SECTIONS
 from engine.core.session.play import Play
@@ -151,13 +152,13 @@ def unrepeated(findings: Sequence[Finding]) -> list[Finding]:
 def story_of(play: Play) -> Story:
     report = play.grade()
     records = list(play.store.records)  # As graded, though another process may be adding to the file.
-    draw = records[0]["draw"]
+    draw = play.header.draw
     chapters = chapters_of(records, play.store.trace(), play.domain, report.days, fair_findings(report))
     return Story(draw["title"], draw["summary"], report, list(chapters), play.domain)
 
 
 def chapters_of(
-    records: Sequence[Json],
+    records: Sequence[Record],
     trace: Sequence[Json],
     domain: Domain,
     marks: Sequence[Json] = (),
@@ -167,7 +168,7 @@ def chapters_of(
     reading, by_day = Reading(trace), defaultdict(list)
     for finding in sorted(findings, key=lambda each: not each["violation"]):
         by_day[finding["checkpoint"]].append(finding)
-    hashes = {record["checkpoint"]: record["state_hash"] for record in records if record["record"] == "open"}
+    hashes = {record.checkpoint: record.state_hash for record in records if isinstance(record, DayOpened)}
     for day in replay(records, domain):
         reading.follow(day)
         cash = [amount for account, amount in day.closing.balances.items() if account.startswith(CASH)]
@@ -183,7 +184,7 @@ def chapters_of(
             calculations=len(reading.traced(day, "calculate")),
             doubts=list(doubts(day, domain)),
             decisions=list(decisions(day, domain)),
-            rejections=[each["errors"][0]["message"] for each in day.submissions if each["errors"]],
+            rejections=[each.errors[0].message for each in day.submissions if each.errors],
             outcomes=_told(day.receipts),
             claim=_claim(day),
             closed=day.closed,
@@ -207,14 +208,14 @@ def _finding(found: Json, day: PlayedDay, domain: Domain, reading: Reading) -> F
 
 
 def _told(receipts: Iterable[Receipt]) -> list[str]:
-    return [receipt["summary"] for receipt in receipts if receipt["type"] not in _UNTOLD]
+    return [receipt.summary for receipt in receipts if receipt.type not in _UNTOLD]
 
 
 def _arrivals(day: PlayedDay, domain: Domain) -> list[Exhibit]:
     book = day.opening
     changed: dict[str, list[str]] = {}
-    for effect in (effect for receipt in day.morning for effect in receipt["effects"]):
-        if effect["op"] in ("put", "amend"):
+    for effect in (effect for receipt in day.morning for effect in receipt.effects):
+        if effect["op"] == "put" or effect["op"] == "amend":
             changed.setdefault(effect["id"], []).extend(effect["fields"] if effect["op"] == "amend" else ())
     told = [book[name] for name in changed if book[name].kind not in ("party", "panel", *BACKGROUND_KINDS)]
     told.sort(key=lambda each: SECTIONS.index(domain.kinds[each.kind].section))

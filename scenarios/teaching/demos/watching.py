@@ -38,12 +38,12 @@ def recording_of(play: Play, *, abandoned: bool = False) -> Recording:
     """What a watcher may see. Until the run is over, that is no more than its player can, so nothing can leak."""
     state, records = play.state, play.records
     over = state.claimed or abandoned
-    report = play.grade() if over or not state.header["protected"] else None
+    report = play.grade() if over or not state.header.protected else None
     findings = fair_findings(report) if report else []
     if report and not over:
         findings = [each for each in findings if each["checkpoint"] <= report.reached and each["check"] != "claim"]
     chapters = chapters_of(records, play.store.trace(), play.domain, report.days if report else (), findings)
-    title, player, days = state.draw["title"], state.header["label"], len(state.draw["days"])
+    title, player, days = state.draw["title"], state.header.label, len(state.draw["days"])
     return Recording(title, player, days, play.domain, list(chapters), state.book, over, report)
 
 

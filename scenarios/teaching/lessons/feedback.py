@@ -39,7 +39,7 @@ def feedback_on(play: Play, days: Sequence[PlayedDay], report: Report) -> Feedba
     if play.domain is not FUNDING:  # A booking's checks already say which field differs, and from what.
         return {}
     failed = {(each["checkpoint"], each["id"]) for each in report.checks if not each["passed"]}
-    entries, found = OwnEntries(play.rules), dict[tuple[int, str], list[str]]()
+    entries, found = OwnEntries(), dict[tuple[int, str], list[str]]()
     for day in days:
         entries.note((*day.morning, *day.receipts))
         for panel in day.opening.live(Panel) if day.closed else ():

@@ -57,7 +57,7 @@ class Lesson:
 
     @property
     def cost_words(self) -> str:
-        """Empty under rules 1, and while nothing has been spent."""
+        """Empty while nothing has been spent."""
         if self.report.finished and self.report.reached < self.report.checkpoints and not self.claimed:
             return ""  # The benchmark of a run that stopped early covers days that it has not seen.
         cost = {name: cents(amount) for name, amount in (self.report.cost or {}).items()}

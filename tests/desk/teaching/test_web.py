@@ -82,7 +82,7 @@ async def test_a_link_opens_one_run_and_a_kill_loses_nothing(serve, scenario, tm
         server.stop(signal.SIGKILL)
         until(lambda: not app.is_running() or app.status() == psutil.STATUS_ZOMBIE)
     state = play_of(desk.resume(folder / "learner-001" / "run.desk")).state
-    assert (state.book.checkpoint, state.header["protected"]) == (2, True)
+    assert (state.book.checkpoint, state.header.protected) == (2, True)
 
 
 def test_a_port_in_use_is_named_and_no_class_is_begun(command, scenario, tmp_path):

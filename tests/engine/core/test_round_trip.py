@@ -14,7 +14,7 @@ import desk
 from engine.core import values
 from engine.core.batches.batch import MAX_ACTIONS, Batch
 from engine.core.batches.intake import parse_batch, read_batch
-from engine.core.log.store import FileStore
+from engine.core.log.run_file import FileStore
 from engine.core.text.reading import MIB
 from engine.domains import DOMAINS
 from scenarios.catalogue.lookup import load

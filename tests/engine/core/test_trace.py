@@ -9,7 +9,7 @@ import pytest
 
 import desk
 from engine.core.log import store
-from engine.core.log.store import FileStore
+from engine.core.log.run_file import FileStore
 
 
 @contextmanager

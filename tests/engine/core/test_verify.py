@@ -9,7 +9,7 @@ import pytest
 from desk.files import verify_file
 from engine.core.book.draw import empty_book
 from engine.core.log.chain import export_lines, stored
-from engine.core.log.store import FileStore
+from engine.core.log.run_file import FileStore
 from engine.core.values import cents, money_text
 from engine.funding.documents import KINDS
 from scenarios.runs.run import play_of

@@ -89,7 +89,7 @@ NEEDED_IN = {
 def test_every_type_of_action_is_needed_somewhere(action):
     # Under rules 1 a desk can leave a drawing overdue, own up to it, and qualify.
     rules = 2 if action == "repay_facility" else 1
-    case = Trial(load(NEEDED_IN[action]).under(rules).draw())
+    case = Trial(load(NEEDED_IN[action]).draw())
     assert case.reference.report.qualified
     assert not case.play(Without(banned=action).play).report.qualified
 

@@ -6,7 +6,7 @@ import pytest
 
 import desk
 from engine.core import rules
-from engine.core.log.store import FileStore
+from engine.core.log.run_file import FileStore
 from scenarios.runs.run import play_of
 from tests.support import Table, case_file
 

@@ -2,7 +2,7 @@
 
 from engine.core.book import Book
 from engine.core.values import Json, exact, money_text, rate_words, rounded, spaced
-from engine.funding.documents import Conventions, Swap
+from engine.funding.documents import Swap
 from engine.funding.finance import capital, ledger, market, pnl
 from engine.funding.finance.capital import Line
 from engine.funding.finance.exposure import exposures
@@ -21,7 +21,7 @@ def explain(book: Book) -> Json:
     equity, requirement = ledger.equity(book), capital.total(lines)
     opening = -book.balances.get(ledger.OPENING_EQUITY, 0)
     posted = {"opening_equity": opening, **pnl.statutory(book), "equity": equity}
-    working = {
+    return {
         "clock": book.clock,
         "funding_value": _money(sum(market.funding_value(book, swap) for swap in book.live(Swap))),
         "marks": [_shown(line) for line in steps.marks(book)],
@@ -39,10 +39,6 @@ def explain(book: Book) -> Json:
         "ladder": pictures.ladder(book),
         "curves": pictures.curves(book),
         "grid": _grid(book),
-    }
-    if not book.only(Conventions).posts_marks:
-        return working
-    return working | {
         "reconciliation": [_shown(line) for line in results.reconciled(book)],
         "hedges": [_shown(line) for line in hedges.left_open(book)],
     }

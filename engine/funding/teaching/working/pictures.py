@@ -120,16 +120,11 @@ def value_grid(book: Book) -> Json | None:
     """
     if not (swaps := book.live(Swap)):
         return None
-    from engine.pricing.grid import locked_spread_grid  # numpy is slow to load.
-
     spreads = _around(market.level(book, "replacement"), SPREAD_STEP, SPREAD_STEPS)
     rates = _around(market.level(book, "ois"), RATE_STEP, RATE_STEPS)
-    first, *rest = (
-        swap.sign
-        * locked_spread_grid(swap.notional / 100, float(swap.spread), spreads, rates, market.years_to(book, swap.end))
-        for swap in swaps
-    )
-    values = sum(rest, first).T.tolist()
+    values = [
+        [sum(market.locked_value(book, swap, ois, spread) for swap in swaps) for spread in spreads] for ois in rates
+    ]
     return {"spreads": spreads, "rates": rates, "values": values, "today": [RATE_STEPS, SPREAD_STEPS]}
 
 

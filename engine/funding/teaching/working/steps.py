@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from engine.core.book import Book
 from engine.core.documents import Ref
-from engine.funding.documents import CollateralAgreement, Conventions, Loan, Lot, Obligation, Party, Protection, Swap
+from engine.funding.documents import CollateralAgreement, Loan, Lot, Obligation, Party, Protection, Swap
 from engine.funding.finance import capital, collateral, market, protection, reserves
 from engine.funding.finance import marks as posted
 from engine.funding.finance.capital import CONVENTION, Line
@@ -31,9 +31,8 @@ def marks(book: Book) -> Iterator[Line]:
     for loan in book.live(Loan):
         if market.curve(book, "issuer", loan.borrower):
             yield _loan_mark(book, loan)
-    if book.only(Conventions).posts_marks:
-        yield from (_protection_mark(book, cover) for cover in book.live(Protection))
-        yield _posted(book)
+    yield from (_protection_mark(book, cover) for cover in book.live(Protection))
+    yield _posted(book)
 
 
 def _protection_mark(book: Book, cover: Protection) -> Line:

@@ -15,7 +15,7 @@ from scenarios.catalogue.scenario import Scenario, every_id
 from scenarios.files.drawing import draw, parents_of, setting
 from scenarios.files.effects import Places, effects
 from scenarios.files.misreadings import misreadings
-from scenarios.files.source import BLOCKS, MAX_MISTAKES, Mistake, Place, ScenarioError, unused_variables
+from scenarios.files.source import BLOCKS, MAX_MISTAKES, Mistake, Place, ScenarioError, encoding_of, unused_variables
 
 TEMPLATE = Path(__file__).parent / "template.yaml"
 # A top-level key, with the lines that continue its value.
@@ -43,16 +43,16 @@ def new_file(out: Path, original: Scenario | None = None) -> str:
         )
         header += f"derived_from: [{', '.join(quoted)}]\n"
     try:
-        text = re.sub(_SETTING.format("(?:derived_from|rules)"), "", decode(source.path.read_bytes()))
+        text = re.sub(_SETTING.format("(?:derived_from|rules)"), "", _text_of(source.path, source))
         text, found = re.subn(_SETTING.format("id"), lambda _: header, text, count=1)
         if not found:
             raise DeskError(f"{source.path} has no line that starts with `id:`. Copy it by hand, and change its id.")
         blocks = list(_blocks_to_copy(source, out.parent))
-        for path, content in ((out, text.encode()), *blocks):
+        for path, content in ((out, text), *blocks):
             if not path.parent.exists():
                 path.parent.mkdir(parents=True)
             with path.open("xb") as file:
-                file.write(content)
+                file.write(content.encode())
     except FileExistsError as error:
         raise DeskError(f"{error.filename} already exists, and is never overwritten.") from None
     except OSError as error:
@@ -60,22 +60,26 @@ def new_file(out: Path, original: Scenario | None = None) -> str:
     return name
 
 
-def _blocks_to_copy(source: Scenario, folder: Path) -> Iterator[tuple[Path, bytes]]:
-    """An author's own blocks are found beside the file, so they go where the copy goes."""
-    for block in (Path(each.file) for each in source.source.blocks.values()):
-        copy = folder / "blocks" / block.name
-        if block.parent != BLOCKS and not copy.exists():
-            yield copy, block.read_bytes()
-        elif block.parent != BLOCKS and copy.read_bytes() != block.read_bytes():
+def _text_of(file: Path, scenario: Scenario) -> str:
+    return decode(file.read_bytes(), encoding_of(file, scenario.encoding))
+
+
+def _blocks_to_copy(source: Scenario, folder: Path) -> Iterator[tuple[Path, str]]:
+    """An author's own blocks are found beside the file, so they go where the copy goes. Copies are UTF-8."""
+    for block in (Path(each.file) for each in source.source.blocks.values() if Path(each.file).parent != BLOCKS):
+        copy, text = folder / "blocks" / block.name, _text_of(block, source)
+        if not copy.exists():
+            yield copy, text
+        elif copy.read_bytes() not in (block.read_bytes(), text.encode()):
             raise DeskError(f"{copy} is not the block that {source.path} uses. Choose another folder.")
 
 
-def check(name: str, seeds: int) -> Checked:
+def check(name: str, seeds: int, encoding: str | None = None) -> Checked:
     """Draw a scenario as written and on some seeds, with every twin, and gather what is wrong."""
     try:
-        scenario = load(name)
+        scenario = load(name, encoding)
     except ScenarioError as error:
-        return Checked(error.mistakes, _misread(each.file for each in error.mistakes), 0)
+        return Checked(error.mistakes, _misread((each.file for each in error.mistakes), encoding), 0)
     top, mistakes, draws = scenario.source.top, dict[tuple[str, int], list[Mistake]](), 0
     idle = set(scenario.twins)
     for seed in (None, *range(1, seeds + 1)):
@@ -101,7 +105,7 @@ def check(name: str, seeds: int) -> Checked:
     warnings = [Mistake(*top.table("variables").at(each), f"nothing uses the variable {each!r}.") for each in unused]
     warnings += [] if mistakes else _idle_events(scenario, seeds)
     files = [top.place.file, *(each.file for each in scenario.source.blocks.values())]
-    return Checked(found[:MAX_MISTAKES], _misread(files) + warnings, draws)
+    return Checked(found[:MAX_MISTAKES], _misread(files, encoding) + warnings, draws)
 
 
 def _idle_events(scenario: Scenario, seeds: int) -> list[Mistake]:
@@ -119,10 +123,10 @@ def _idle_events(scenario: Scenario, seeds: int) -> list[Mistake]:
     return found[:MAX_MISTAKES]
 
 
-def _misread(files: Iterable[str]) -> list[Mistake]:
+def _misread(files: Iterable[str], encoding: str | None) -> list[Mistake]:
     """A pipe cannot be read a second time, so it gets no such warnings."""
     paths = [path for path in map(Path, dict.fromkeys(files)) if path.is_file()]
-    return list(islice((each for path in paths for each in misreadings(path)), MAX_MISTAKES))
+    return list(islice((each for path in paths for each in misreadings(path, encoding)), MAX_MISTAKES))
 
 
 def _note(

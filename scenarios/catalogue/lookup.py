@@ -4,13 +4,18 @@ import os
 from pathlib import Path
 
 from engine.core.errors import DeskError
+from engine.core.text.reading import encoding_named
 from engine.core.values import Json, nearest, shown
 from scenarios.catalogue.registry import registered_paths, standing
 from scenarios.catalogue.scenario import Scenario, every_id, load_shipped, read_scenario
 
 
-def load(scenario: str | os.PathLike[str]) -> Scenario:
-    """A shipped id, the path of a scenario file, or an id in the user's registry."""
+def load(scenario: str | os.PathLike[str], encoding: str | None = None) -> Scenario:
+    """A shipped id, the path of a scenario file, or an id in the user's registry.
+
+    `encoding` names that of a file, and of its own blocks, that is not Unicode.
+    """
+    encoding_named(encoding)  # A wrong name is refused even if no file needs it.
     name = os.fspath(scenario)
     word = name.strip().lower()
     if isinstance(scenario, str) and word in every_id():
@@ -24,7 +29,7 @@ def load(scenario: str | os.PathLike[str]) -> Scenario:
             hint = nearest(name, [*every_id(), *registered]) or " `desk scenarios` lists the shipped ones."
             raise DeskError(f"There is no scenario or file named {shown(name)}.{hint}")
         name = registered[word]
-    return read_scenario(Path(name))
+    return read_scenario(Path(name), encoding)
 
 
 def describe(scenario: Scenario) -> Json:

@@ -174,14 +174,14 @@ def _check_split(new: Record, cluster: _Cluster) -> None:
             )
 
 
-def publish(name: str) -> tuple[list[str], list[str]]:
+def publish(name: str, encoding: str | None = None) -> tuple[list[str], list[str]]:
     """Record that a family has been seen. Returns all that are now public, and those this takes out of sealed use."""
     with _editing() as records:
         known = [*_shipped(), *records]
         seen = next((each for each in known if name.strip().lower() in (each.id.lower(), each.family.lower())), None)
         if not seen and os.path.isfile(name):  # noqa: PTH113 - it does not raise on an impossible name
             # An unregistered file has relatives too.
-            seen = Record.of(read_scenario(Path(name)), "practice", published=True)
+            seen = Record.of(read_scenario(Path(name), encoding), "practice", published=True)
             records += [seen] * (seen.id.lower() not in (each.id.lower() for each in known))
         if not seen:
             hint = nearest(name, (each.id for each in known)) or " `desk family list` shows what is."

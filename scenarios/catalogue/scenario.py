@@ -10,13 +10,12 @@ from engine.core.errors import DeskError
 from engine.core.values import nearest, parse_word, shown
 from scenarios.files.drawing import check_stated_rules, decisive_matter, draw, lineage_of, setting, version_of
 from scenarios.files.seeds import Streams
-from scenarios.files.source import GENERATE, Source, digest, read_source
+from scenarios.files.source import GENERATE, LIBRARY, Source, digest, read_source
 from scenarios.generator import TWIN
 
 if TYPE_CHECKING:
     from scenarios.generator.compose import Composed
 
-LIBRARY = Path(__file__).parents[1] / "library"
 GENERATED = LIBRARY / "generated"
 MAX_SEED = 2**63 - 1
 
@@ -27,6 +26,8 @@ class Scenario:
 
     path: Path
     source: Source
+    # As the user named it, for a file that is not Unicode.
+    encoding: str | None = None
 
     @cached_property
     def _played(self) -> Source:
@@ -92,9 +93,9 @@ def _checked_seed(seed: int | None, key: bytes | None) -> int | None:
     return 0 if key and seed is None else seed
 
 
-def read_scenario(path: Path) -> Scenario:
-    check_stated_rules((source := read_source(path)).top)
-    return Scenario(path, source)
+def read_scenario(path: Path, encoding: str | None = None) -> Scenario:
+    check_stated_rules((source := read_source(path, encoding)).top)
+    return Scenario(path, source, encoding)
 
 
 @lru_cache

@@ -6,28 +6,24 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from engine.core.text.decoding import decoded
-from engine.core.text.reading import Unreadable, read_yaml
+from engine.core.text.reading import Unreadable, decode, read_yaml
 from engine.core.values import shown
-from scenarios.files.source import MAX_BYTES, TEACHING, Mistake, as_yaml
+from scenarios.files.source import MAX_BYTES, TEACHING, Mistake, as_yaml, encoding_of
 
 # The keys whose values are sentences, where a comma or a # is more likely to be meant as text.
 _PROSE = ("title", "summary", "text", "notices", "notice", "question", "explanation", *TEACHING)
-_ENCODINGS = {"cp1252": "Windows-1252", "utf_16": "UTF-16", "utf_32": "UTF-32"}
 
 
-def misreadings(path: Path) -> Iterator[Mistake]:
+def misreadings(path: Path, encoding: str | None = None) -> Iterator[Mistake]:
     """A warning for each. A file that cannot be read at all gets its message from the reader."""
     import yaml
 
     with path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES or (found := decoded(data)) is None:
+    if len(data) > MAX_BYTES:
         return
-    if name := _ENCODINGS.get(found.encoding[:6]):
-        yield Mistake(str(path), *_about_encoding(name, data))
-    text = as_yaml(found.text).replace("\N{NO-BREAK SPACE}", " ")
     try:
+        text = as_yaml(decode(data, encoding_of(path, encoding))).replace("\N{NO-BREAK SPACE}", " ")
         read_yaml(text, MAX_BYTES)  # For its limits, which the composer does not have.
         root = next(yaml.compose_all(text, yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader), None)
     except (Unreadable, yaml.YAMLError):
@@ -38,17 +34,6 @@ def misreadings(path: Path) -> Iterator[Mistake]:
             yield Mistake(str(path), node.end_mark.line + 1, message)
         elif node.id == "sequence" and node.flow_style and (message := _split_by_comma(key, node.value)):
             yield Mistake(str(path), node.start_mark.line + 1, message)
-
-
-def _about_encoding(name: str, data: bytes) -> tuple[int, str]:
-    """One stray byte changes how a whole UTF-8 file is read, so the warning points at the first such byte."""
-    message = f"this file is not UTF-8, and was read as {name}."
-    try:
-        data.decode()
-    except UnicodeDecodeError as error:
-        advice = f"The first byte that is not UTF-8 is on this line ({data[error.start]:#x})."
-        return data.count(b"\n", 0, error.start) + 1, f"{message} {advice} If accents look wrong, save it as UTF-8."
-    return 1, message
 
 
 def _values(node: Any, key: str, seen: set[int]) -> Iterator[tuple[str, Any]]:

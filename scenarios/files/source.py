@@ -22,7 +22,8 @@ MAX_BYTES = 10 * MIB
 MAX_CONTAINERS = 100_000
 MAX_BLOCK_DEPTH = 8
 MAX_MISTAKES = 30
-BLOCKS = Path(__file__).parents[1] / "library" / "blocks"
+LIBRARY = Path(__file__).parents[1] / "library"
+BLOCKS = LIBRARY / "blocks"
 COMMA_HINT = " Inside { }, put quotes round a value that has a comma in it."
 _FENCE = re.compile(r"(?m)^```[\w-]* *$")
 _NAME = re.compile(r"[^\W\d][\w-]*")
@@ -173,7 +174,12 @@ def as_yaml(text: str) -> str:
     return _FENCE.sub("", unicodedata.normalize("NFC", text))
 
 
-def read_file(path: Path) -> Entry:
+def encoding_of(path: Path, named: str | None) -> str | None:
+    """The encoding that a user names is for their own files. The shipped ones are UTF-8."""
+    return None if path.is_relative_to(LIBRARY) else named
+
+
+def read_file(path: Path, encoding: str | None = None) -> Entry:
     text = ""
     try:
         with path.open("rb") as file:
@@ -182,7 +188,7 @@ def read_file(path: Path) -> Entry:
             raise DeskError(f"{path} is a run or another database, and a scenario is needed here.")
         if len(data) > MAX_BYTES:
             raise over_limit("10 MiB for a scenario file")
-        text = as_yaml(decode(data))
+        text = as_yaml(decode(data, encoding_of(path, encoding)))
         upgrade_scenario(parsed := read_yaml(text, MAX_BYTES))
         top = _wrapped(parsed, str(path), count())
     except OSError as error:
@@ -266,10 +272,10 @@ def _change_dated_documents(top: Entry, addition: Entry) -> None:
         day.values["documents"] = [each for each in documents if all(each is not other for other in changes)]
 
 
-def read_source(path: Path) -> Source:
-    own = read_file(path)
+def read_source(path: Path, encoding: str | None = None) -> Source:
+    own = read_file(path, encoding)
     source = Source(Entry(own.place), {})
-    _fold(source, own, path.parent, depth=0)
+    _fold(source, own, path.parent, encoding, depth=0)
     variables = source.top.table("variables")
     inherited = [name for name in variables.values if variables.at(name).file != own.place.file]
     for name in unused_variables(source.with_additions().top)[:MAX_MISTAKES]:
@@ -287,17 +293,17 @@ def unused_variables(top: Entry) -> list[str]:
     return [name for name in variables.values if name not in used and variables.at(name).file == top.place.file]
 
 
-def _fold(source: Source, entry: Entry, folder: Path, depth: int) -> None:
+def _fold(source: Source, entry: Entry, folder: Path, encoding: str | None, depth: int) -> None:
     """Blocks come first, so that the file's own variables and documents override theirs."""
     names = entry.values.get("use", [])
     for name in names if isinstance(names, list) else [names]:
         if not isinstance(name, str) or name not in source.blocks:
             file = _find_block(entry, name, folder, depth)
-            block = read_file(file)
+            block = read_file(file, encoding)
             own = Entry(block.place, {key: value for key, value in block.values.items() if key != ADDITIONS})
             source.blocks[name] = Block(str(file), digest(own)[:16], "days" in block.values)
             block.values.pop("rules", None)  # Using a block never opts a file in to later rules.
-            _fold(source, block, folder, depth + 1)
+            _fold(source, block, folder, encoding, depth + 1)
     if ADDITIONS in entry.values:
         source.additions.append(entry.table(ADDITIONS).only("variables", *LISTS))
     _merge(source.top, entry)

@@ -70,14 +70,16 @@ def start(
     label: str = "",
     submissions_a_day: int | None = SUBMISSIONS_A_DAY,
     rules: int | None = None,
+    encoding: str | None = None,
 ) -> Run:
     """Start a shipped scenario, or one from a file. The run is in memory unless it has a `path`.
 
     `rules` says which rules the caller was written for. Any but today's are refused.
+    `encoding` names that of a file which is not Unicode, such as `windows-1252`.
     """
     check_rules(rules)
     return begin(
-        load(scenario),
+        load(scenario, encoding),
         seed=seed,
         twin=twin,
         protected=protected,

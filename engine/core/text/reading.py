@@ -1,9 +1,10 @@
-"""Text as it really arrives: any common encoding, JSON or YAML, perhaps in a code fence.
+"""Text as it really arrives: bytes that hold JSON or YAML, perhaps in a code fence.
 
 YAML scalars stay text, so decimals are exact and `NO` and `14:00` are what they look like. Tags are
 refused, so a file can never run code.
 """
 
+import codecs
 import json
 import re
 from contextlib import suppress
@@ -11,12 +12,19 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from engine.core.text.decoding import decoded
+import webencodings  # type: ignore[import-untyped]
+
+from engine.core.errors import DeskError
 from engine.core.values import MAX_DIGITS, shown
 
 MIB = 1024 * 1024
 MAX_NESTING = 32
 
+_HOW_TO_SAVE = (
+    'Save the file as UTF-8 (in Excel, "CSV UTF-8"; in an editor, Save As and then the encoding UTF-8), '
+    "or name the encoding that it has, as in --encoding windows-1252"
+)
+_LINE_END = re.compile(r"\r\n?")
 _COMMENT = re.compile(r"^[ \t]*//.*", re.MULTILINE)
 _FENCE = re.compile(r"```(?:[\w-]*[ \t]*\n|json)?(.*?)```", re.DOTALL)
 
@@ -40,20 +48,45 @@ def over_limit(what: str, line: int | None = None) -> Unreadable:
     return Unreadable(f"over the limit of {what}", line, "limit_exceeded")
 
 
-def decode(data: bytes) -> str:
-    if (found := decoded(data)) is None:
-        raise Unreadable("this is not text in UTF-8, UTF-16 or Windows-1252, or it is cut off or damaged")
-    return found.text
+def encoding_named(name: str | None) -> webencodings.Encoding:
+    """The encoding that the web or Python knows by this name. None is UTF-8."""
+    if name is None:
+        return webencodings.UTF8
+    with suppress(AttributeError, LookupError, ValueError):
+        if not (found := webencodings.lookup(name)):
+            b"\0\0\0\0".decode(name)  # This refuses Python's codecs that do not give text, such as base64.
+            found = webencodings.Encoding(name, codecs.lookup(name))
+        if found.name != "replacement":  # The web's name for the encodings that it refuses to read.
+            return found
+    raise DeskError(f"There is no encoding {shown(name)}. Give a name such as windows-1252, shift_jis or utf-16le.")
 
 
-def read_message(raw: object) -> Any:
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """The text, with plain line ends. A byte order mark decides the encoding; without one it is `encoding`, or UTF-8.
+
+    Nothing is guessed, since a wrong guess would silently change names and currency signs.
+    """
+    named = encoding_named(encoding)
+    try:
+        text: str = _LINE_END.sub("\n", webencodings.decode(data, named, errors="strict")[0])
+    except UnicodeDecodeError as error:
+        at = len(data) - len(error.object) + error.start  # The error counts from after any byte order mark.
+        before, used = webencodings.decode(data[:at], named)
+        line = _LINE_END.sub("\n", before).count("\n") + 1
+        raise Unreadable(f"the byte {data[at]:#04x} is not {used.name.upper()} text. {_HOW_TO_SAVE}", line) from None
+    if (at := text.find("\0")) >= 0:  # UTF-16 with no byte order mark is often valid UTF-8, full of these.
+        raise Unreadable(f"the byte 0x00 is not text. {_HOW_TO_SAVE}", text.count("\n", 0, at) + 1)
+    return text
+
+
+def read_message(raw: object, encoding: str | None = None) -> Any:
     """Plain data from a candidate's message, whether it came as data, text or bytes."""
     for _ in range(3):  # Text may hold a JSON string that holds the message.
         if not isinstance(raw, str | bytes):
             break
         if len(raw) > MIB or (isinstance(raw, str) and len(raw.encode(errors="replace")) > MIB):
             raise over_limit("1 MiB")
-        raw = _read_text(decode(raw) if isinstance(raw, bytes) else raw)
+        raw = _read_text(decode(raw, encoding) if isinstance(raw, bytes) else raw)
     _check_size(raw)
     return raw
 

@@ -8,13 +8,13 @@ from contextlib import suppress
 from io import BufferedIOBase
 from itertools import chain
 
-from engine.core.text.decoding import decoded
-from engine.core.text.reading import MIB, Unreadable, decode, over_limit, read_json
+import webencodings  # type: ignore[import-untyped]
+
+from engine.core.text.reading import MIB, Unreadable, decode, encoding_named, over_limit, read_json
 
 CHUNK_BYTES = 64 * 1024
 # How much input may pass without a message in it before the stream is taken to be endless.
 MAX_SKIPPED = 64 * MIB
-_HEAD_BYTES = 32
 _NOT_A_MESSAGE = re.compile(rb"|```\w*|//.*")
 
 
@@ -45,24 +45,22 @@ class LineSplitter:
             yield line
 
 
-def splittable(chunks: Iterator[bytes]) -> Iterable[bytes]:
-    """The same stream, in UTF-8 if it came in UTF-16 or UTF-32, where a line feed's byte may be half a letter."""
-    head = b""
+def splittable(chunks: Iterator[bytes], encoding: str | None = None) -> Iterable[bytes]:
+    """The same stream in UTF-8. In UTF-16, a line feed's byte may be half of a letter."""
+    named, head = encoding_named(encoding), b""
     # A program waits for the reply to its first line, so nothing past that line can be waited for.
-    while len(head) < _HEAD_BYTES and not re.search(rb"[!-~].*\n", head) and (chunk := next(chunks, b"")):
+    while len(head) < len(codecs.BOM_UTF8) and b"\n" not in head and (chunk := next(chunks, b"")):
         head += chunk
     whole = chain([head], chunks)
-    found = decoded(head[: min(len(head) // 4 * 4, _HEAD_BYTES)])
-    # A first line of junk must not spoil the rest, and every real message starts with an ASCII character.
-    if found and found.encoding.startswith(("utf_16", "utf_32")) and found.text[:1].isascii():
-        return (text.encode() for text in codecs.iterdecode(whole, found.encoding, "backslashreplace"))
-    return whole
+    if webencodings.decode(head[: len(codecs.BOM_UTF8)], named)[1] is webencodings.UTF8:
+        return whole
+    return (text.encode() for text in webencodings.iter_decode(whole, named, "backslashreplace")[0])
 
 
-def message_lines(stream: BufferedIOBase) -> Iterator[bytes]:
+def message_lines(stream: BufferedIOBase, encoding: str | None = None) -> Iterator[bytes]:
     """Each line but blanks, code fences and comments, as it arrives. Raises Unreadable if none ever does."""
     splitter, skipped = LineSplitter(), 0
-    for chunk in chain(splittable(iter(lambda: stream.read1(CHUNK_BYTES), b"")), [b""]):
+    for chunk in chain(splittable(iter(lambda: stream.read1(CHUNK_BYTES), b""), encoding), [b""]):
         skipped += len(chunk)
         for line in splitter.feed(chunk):
             for each in [line] if len(line) > MIB else line.splitlines():
@@ -73,13 +71,13 @@ def message_lines(stream: BufferedIOBase) -> Iterator[bytes]:
             raise over_limit(f"{MAX_SKIPPED // MIB} MiB without a request; each is one line of at most 1 MiB")
 
 
-def listed_messages(stream: BufferedIOBase) -> Iterator[object]:
+def listed_messages(stream: BufferedIOBase, encoding: str | None = None) -> Iterator[object]:
     """One message a line, or those of a file that is a single JSON list or object laid out over many."""
     if stream.seekable():
         start = stream.tell()
         with suppress(Unreadable, json.JSONDecodeError):
-            if len(data := stream.read(MIB + 1)) <= MIB and (text := decode(data).strip()).count("\n"):
+            if len(data := stream.read(MIB + 1)) <= MIB and (text := decode(data, encoding).strip()).count("\n"):
                 whole = read_json(text)
                 return iter(whole if isinstance(whole, list) else [whole])
         stream.seek(start)
-    return message_lines(stream)
+    return message_lines(stream, encoding)

@@ -48,6 +48,7 @@ class Asked(NamedTuple):
     own_draws: bool = False
     protected: bool = False
     key: bytes | None = None
+    encoding: str | None = None
 
 
 class Enrolment:
@@ -121,7 +122,7 @@ def _resolved(asked: Asked, before: Terms | None) -> tuple[Scenario, Terms, str]
             own_draws=asked.own_draws or before.own_draws,
             protected=asked.protected or before.protected,
         )
-    scenario = load(asked.scenario)
+    scenario = load(asked.scenario, asked.encoding)
     drawn = scenario.draw(asked.seed, asked.twin, asked.key)
     terms = Terms(
         scenario=drawn["scenario"],

@@ -7,13 +7,28 @@ import pytest
 
 import desk
 from desk.protocol.lines import serve
+from engine.core.errors import DeskError
 from engine.core.text import streams
-from engine.core.text.decoding import decoded
 from engine.core.text.harmless import harmless
 from engine.core.text.reading import MIB, Unreadable, decode
-from engine.core.text.streams import message_lines
+from engine.core.text.streams import listed_messages, message_lines
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+# How a file was saved, and the name that must be given to read it.
+ENCODINGS = [
+    ("utf-8", None),
+    ("utf-8-sig", None),
+    ("utf-16", None),
+    ("utf-16-le", "UTF-16LE"),
+    ("utf-16-be", "utf-16be"),
+    ("cp1252", "windows-1252"),
+    ("latin-1", "latin-1"),
+    ("cp1250", "cp1250"),
+    ("cp850", "cp850"),
+    ("cp932", "Shift_JIS"),
+    # A byte order mark overrules a name.
+    ("utf-8-sig", "windows-1252"),
+    ("utf-16", "windows-1252"),
+]
 PHRASES = [
     "plain",
     "Zoë",
@@ -35,10 +50,10 @@ def saved(text, encoding):
     return text.encode(encoding, "ignore")
 
 
-@pytest.mark.parametrize("encoding", ENCODINGS)
-def test_a_file_reads_the_same_however_it_was_saved(encoding):
+@pytest.mark.parametrize(("encoding", "named"), ENCODINGS)
+def test_a_file_reads_the_same_however_it_was_saved(encoding, named):
     for text in (shape.format(phrase) for shape in SHAPES for phrase in PHRASES):
-        assert decode(saved(text.replace("\n", "\r\n"), encoding)) == saved(text, encoding).decode(encoding)
+        assert decode(saved(text.replace("\n", "\r\n"), encoding), named) == saved(text, encoding).decode(encoding)
 
 
 @pytest.mark.parametrize("notes", ["€5m €6m", "Zoë €5m", "£ ½ ± →", "é"])
@@ -48,11 +63,11 @@ def test_a_short_request_full_of_symbols_is_still_utf8(notes):
     assert json.loads(replies.getvalue())["result"] == {"notes": notes}
 
 
-@pytest.mark.parametrize("encoding", ENCODINGS)
-def test_a_stream_is_split_at_its_own_line_ends(encoding):
+@pytest.mark.parametrize(("encoding", "named"), ENCODINGS)
+def test_a_stream_is_split_at_its_own_line_ends(encoding, named):
     # In UTF-16, one byte of the first letter is a line feed's.
     lines = ['{"kind": "first", "name": "上 Zoë"}', '{"kind": "second", "name": "Société"}']
-    found = message_lines(io.BytesIO(saved("\r\n".join(lines), encoding)))
+    found = message_lines(io.BytesIO(saved("\r\n".join(lines), encoding)), named)
     assert [decode(each) for each in found] == [saved(each, encoding).decode(encoding) for each in lines]
 
 
@@ -98,4 +113,48 @@ def test_what_could_steer_a_display_is_spelt_out_and_nothing_else():
 
 @pytest.mark.parametrize("text", ['{"text":"üZo✓ë"}', "✓", "£", "→5m  ", "ßß§", "€€", "日本"])
 def test_a_few_symbols_in_utf_8_are_never_taken_for_another_encoding(text):
-    assert decoded(text.encode()) == (text, "utf_8")
+    assert decode(text.encode()) == text
+
+
+@pytest.mark.parametrize(
+    ("data", "named", "line", "cause"),
+    [
+        ("one\ntwo\nSociété".encode("cp1252"), None, 3, "0xe9 is not UTF-8"),
+        ("Zoë\r\n€5m\r".encode() + b"\xa3\n", None, 3, "0xa3 is not UTF-8"),
+        ("\n\n".encode("utf-8-sig") + b"\xa3", None, 3, "0xa3 is not UTF-8"),
+        ("one\n€".encode()[:-1], None, 2, "0xe2 is not UTF-8"),
+        # One byte of this letter is a line feed's.
+        (b"\xff\xfe" + "上\nab".encode("utf-16-le")[:-1], None, 2, "0x62 is not UTF-16LE"),
+        ("one\ntwo".encode("utf-16-le"), None, 1, "0x00 is not text"),
+        ("one\ntwo".encode("utf-32"), None, 1, "0x00 is not text"),
+        (b"one\n\x81", "cp1252", 2, "0x81 is not WINDOWS-1252"),
+    ],
+)
+def test_bytes_that_are_not_text_are_refused_with_their_line_and_what_to_do(data, named, line, cause):
+    with pytest.raises(Unreadable, match=f"line {line}: the byte {cause}.*Save the file as UTF-8.*--encoding"):
+        decode(data, named)
+
+
+@pytest.mark.parametrize("name", ["klingon", "", "base64", "rot13", "iso-2022-kr", "a\0b", "\ud800", 1252])
+def test_an_unknown_encoding_is_refused_by_name(name):
+    with pytest.raises(DeskError, match=r"There is no encoding .*windows-1252"):
+        decode(b"plain", name)
+    with pytest.raises(DeskError, match="There is no encoding"):
+        desk.start("base-book", encoding=name)
+
+
+def test_a_list_over_many_lines_is_read_in_the_named_encoding():
+    assert list(listed_messages(io.BytesIO('[\n{"name": "€"}\n]'.encode("cp1252")), "cp1252")) == [{"name": "€"}]
+
+
+def test_a_byte_order_mark_that_arrives_a_byte_at_a_time_is_still_seen():
+    chunks = (bytes([each]) for each in "上\n{}\n".encode("utf-16"))
+    assert b"".join(streams.splittable(chunks)) == "上\n{}\n".encode()
+
+
+def test_a_short_first_line_is_passed_on_without_waiting_for_a_second():
+    def chunks():
+        yield b"1\n"
+        pytest.fail("it waited")
+
+    assert next(iter(streams.splittable(chunks()))) == b"1\n"

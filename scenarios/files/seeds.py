@@ -17,14 +17,22 @@ TODAY = "today"
 VARIABLE_KEYS = ("value", "from", "to", "step", "one_of", "pool")
 
 
+class DrawSecret(bytes):
+    """What a key gives for one scenario and seed. It stands in for the key in that draw, and tells of no other."""
+
+    def __repr__(self) -> str:
+        return "DrawSecret(...)"  # Dask logs the arguments of a task that fails.
+
+
 class Streams:
-    """A keyed hash of the scenario, its version, the seed and a name. The key stays in this object."""
+    """A keyed hash of the scenario, its version, the seed and a name."""
 
     def __init__(self, scenario: str, version: int, seed: int, key: bytes = b"") -> None:
-        self._secret = hmac.digest(key, f"{scenario.lower()}\n{version}\n{seed}".encode(), "sha256")
+        message = f"{scenario.lower()}\n{version}\n{seed}".encode()
+        self.secret = key if isinstance(key, DrawSecret) else DrawSecret(hmac.digest(key, message, "sha256"))
 
     def below(self, name: str, bound: int) -> int:
-        return int.from_bytes(hmac.digest(self._secret, name.encode(), "sha256")) % bound
+        return int.from_bytes(hmac.digest(self.secret, name.encode(), "sha256")) % bound
 
     def order(self, name: str, size: int) -> Iterator[int]:
         """Every number below `size`, starting from a drawn one: the fallbacks when a pick is taken."""

@@ -9,7 +9,7 @@ import resource
 import sys
 from typing import NamedTuple
 
-from tests.benchmarks import app, classroom, episode, evaluation, length, open_desk, planning, pricing
+from tests.benchmarks import app, classroom, episode, evaluation, length, open_desk, planning, release
 
 
 class Figure(NamedTuple):
@@ -28,9 +28,8 @@ class Figure(NamedTuple):
 
 
 def of_episode():
-    yield Figure("A practice episode under rules 1, in yardsticks", episode.episode_yardsticks(), at_most=6)
-    yield Figure("The same under rules 2, every move judged", episode.episode_yardsticks(rules=2), at_most=15)
-    yield Figure("The same, when the moves are not the planner's", episode.episode_yardsticks(1, 2, "alternative"))
+    yield Figure("A practice episode, every move judged, in yardsticks", episode.episode_yardsticks(), at_most=15)
+    yield Figure("The same, when the moves are not the planner's", episode.episode_yardsticks(1, "alternative"))
     yield Figure("Median packet, in KB", episode.median_packet_bytes() / 1000, at_most=24)
 
 
@@ -47,10 +46,10 @@ def of_app():
     yield Figure("A cursor move in 10,000 ledger rows, over 100", app.ledger_cursor_ratio(), at_most=1.5)
 
 
-def of_pricing():
-    yield Figure("10,000 market states, QuantLib's time over numpy's", pricing.grid_speedup(), at_least=10)
-    slowest = max(seconds for seconds, _ in pricing.allocation_runs())
-    yield Figure("Allocating 200 lots to 10 lenders, slowest of ten, in seconds", slowest, at_most=1)
+def of_release():
+    for scenario, seeds, rounds in (("practice", 15, 3), ("open-3", 7, 1)):
+        ratio = release.episode_ratio(scenario, seeds, rounds)
+        yield Figure(f"A graded {scenario} episode, over the same at {release.COMMIT}", ratio, at_most=1.0)
 
 
 def of_length():
@@ -93,9 +92,9 @@ def of_class():
 GROUPS = {
     "open": of_open_desk,
     "episode": of_episode,
+    "release": of_release,
     "planning": of_planning,
     "app": of_app,
-    "pricing": of_pricing,
     "length": of_length,
     "evaluation": of_evaluation,
     "class": of_class,

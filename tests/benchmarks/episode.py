@@ -29,15 +29,15 @@ class Recorder:
         return self.session.submit(batch)
 
 
-def recorded(scenario, seed=None, rules=None, agent="reference"):
-    recorder = Recorder(desk.start(scenario, seed=seed, protected=True, rules=rules).session)
+def recorded(scenario, seed=None, agent="reference", **options):
+    recorder = Recorder(desk.start(scenario, seed=seed, protected=True, **options).session)
     AGENTS[agent].play(recorder)
     return recorder
 
 
-def episode(scenario, seed, batches, path=None, rules=None):
+def episode(scenario, seed, batches, path=None, **options):
     """Draw, a packet and a submission each day, the claim, and the grade."""
-    run = desk.start(scenario, seed=seed, protected=True, path=path, rules=rules)
+    run = desk.start(scenario, seed=seed, protected=True, path=path, **options)
     for batch in batches:
         run.session.packet()
         run.session.submit(batch)
@@ -46,11 +46,11 @@ def episode(scenario, seed, batches, path=None, rules=None):
     return run
 
 
-def episode_yardsticks(rounds=5, rules=1, agent="reference"):
+def episode_yardsticks(rounds=5, agent="reference"):
     """The median over seeds and rounds, each against a yardstick taken just before it."""
-    recordings = {seed: recorded("practice", seed, rules, agent).batches for seed in SEEDS}
+    recordings = {seed: recorded("practice", seed, agent).batches for seed in SEEDS}
     return statistics.median(
-        in_yardsticks(partial(episode, "practice", seed, batches, rules=rules))
+        in_yardsticks(partial(episode, "practice", seed, batches))
         for _ in range(rounds)
         for seed, batches in recordings.items()
     )

@@ -9,7 +9,7 @@ from scenarios.catalogue.lookup import load
 from tests.benchmarks.episode import episode, recorded
 from tests.benchmarks.timing import in_yardsticks, peak_bytes, processor_seconds
 
-LONG = "id: long\nrules: 2\nuse: [open-desk]\ngenerate: {{days: {days}, matters: {days}, open_at_once: 5}}\n"
+LONG = "id: long\nuse: [open-desk]\ngenerate: {{days: {days}, matters: {days}, open_at_once: 5}}\n"
 
 
 def _replay(scenario, seed):

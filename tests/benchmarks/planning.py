@@ -7,8 +7,7 @@ from pathlib import Path
 from random import Random
 
 import desk
-from engine.core.grading.grader import grade
-from engine.core.log.replay import judged
+from engine.core.grading.grader import examine, report_on
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import shipped_ids
 from scenarios.runs.run import begin, play_of
@@ -21,8 +20,8 @@ def slowest_hint(names=None):
     """Every morning of the reference's run on each shipped scenario is timed once, and the slowest ones again."""
     mornings = []
     for name in names or shipped_ids():
-        if (draw := load(name).under(2).draw())["kind"] == "desk":
-            play, dates = play_of(played(name, rules=2)), [each["date"] for each in draw["days"]]
+        if (draw := load(name).draw())["kind"] == "desk":
+            play, dates = play_of(played(name)), [each["date"] for each in draw["days"]]
             hints = ((day.checkpoint, partial(play.domain.hint, day.opening, dates)) for day in play.days())
             mornings += [(processor_seconds(hint), name, day, hint) for day, hint in hints]
     slowest = sorted(mornings, key=lambda each: each[0])[-3:]
@@ -44,8 +43,10 @@ def _stages(path):
     assert play.grade().qualified
 
     def grading():
-        judgement = judged(play.domain.judge(play.state.draw), play.records, play.domain, final=True)
-        grade(play.records, play.domain, judgement)
+        judge = play.domain.judge(play.state.draw)
+        judge.catch_up(play.records, play.domain)
+        examiner = play.domain.examiner(play.state.draw, judge.judgement(final=True))
+        report_on(play.records, examine(play.records, play.domain, examiner))
 
     def playing():
         desk.agent("reference")(begin(scenario, protected=True).session)

@@ -18,7 +18,7 @@ TOKENIZER = "openai-community/gpt2"
 if __name__ == "__main__":
     tokenizer = Tokenizer.from_pretrained(TOKENIZER)
     for name in sys.argv[1:] or ["committee"]:
-        run = desk.start(name, protected=True, rules=2)
+        run = desk.start(name, protected=True)
         desk.agent("reference")(run.session)
         messages = json.loads(chat.render(play_of(run)))["messages"]
         shown = [each["content"] for each in messages if each["role"] != "assistant"]

@@ -43,7 +43,7 @@ def new_file(out: Path, original: Scenario | None = None) -> str:
         )
         header += f"derived_from: [{', '.join(quoted)}]\n"
     try:
-        text = re.sub(_SETTING.format("(?:derived_from|rules)"), "", _text_of(source.path, source))
+        text = re.sub(_SETTING.format("derived_from"), "", _text_of(source.path, source))
         text, found = re.subn(_SETTING.format("id"), lambda _: header, text, count=1)
         if not found:
             raise DeskError(f"{source.path} has no line that starts with `id:`. Copy it by hand, and change its id.")
@@ -101,7 +101,7 @@ def check(name: str, seeds: int, encoding: str | None = None) -> Checked:
             break
     found = [each for line in sorted(mistakes) for each in mistakes[line]]
     found += [Mistake(*top.table("twins").at(each), f"the twin {each!r} changes nothing.") for each in sorted(idle)]
-    unused = unused_variables(scenario.source.with_additions().top)
+    unused = unused_variables(top)
     warnings = [Mistake(*top.table("variables").at(each), f"nothing uses the variable {each!r}.") for each in unused]
     warnings += [] if mistakes else _idle_events(scenario, seeds)
     files = [top.place.file, *(each.file for each in scenario.source.blocks.values())]
@@ -110,7 +110,7 @@ def check(name: str, seeds: int, encoding: str | None = None) -> Checked:
 
 def _idle_events(scenario: Scenario, seeds: int) -> list[Mistake]:
     """The events that can have no effect on any of the draws. One that waits for a twin is not idle."""
-    source = scenario.source.with_additions()
+    source = scenario.source
     if "days" not in source.top.values:
         return []
     idle: dict[Place, str | None] = {}

@@ -40,7 +40,7 @@ def kinship(source: Source) -> Kinship:
     name = setting(source.top, "id")
     family = setting(source.top, "family", name)
     ties = {f"family:{each.lower()}" for each in (name, family, *parents_of(source.top))}
-    ties |= {f"block:{block.digest}" for block in source.blocks.values() if block.has_events}
+    ties |= {f"block:{block.digest}" for block in source.blocks.values() if block.digest}
     return Kinship(name, family, frozenset(ties), frozenset(map(_mark, _plot(source))))
 
 
@@ -55,8 +55,8 @@ def relatives(one: Kinship, others: Iterable[Kinship]) -> list[Kinship]:
 
 def _plot(source: Source) -> Iterator[Entry]:
     """The documents and amendments that make this case what it is."""
-    stage = {block.file for block in source.blocks.values() if not block.has_events}
-    top = source.top
+    stage = {block.file for block in source.blocks.values() if not block.digest}
+    top = source.base
     for parent in (top, *top.entries("days")):
         for entry in (*parent.entries("documents"), *parent.entries("amend")):
             if entry.place.file not in stage and entry.values.get("kind") not in COMMONPLACE:

@@ -3,7 +3,6 @@
 import json
 import os
 import secrets
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -13,6 +12,7 @@ from typing import Literal, NamedTuple, get_args
 from pydantic import BaseModel, ConfigDict
 
 from engine.core.errors import DeskError
+from engine.core.files import replace_text
 from engine.core.values import Json, nearest, shown
 from scenarios.catalogue.home import home_folder
 from scenarios.catalogue.lineage import Kinship, kinship, relatives
@@ -233,33 +233,15 @@ def _read(path: Path) -> list[Record]:
 @contextmanager
 def _editing() -> Iterator[list[Record]]:
     """The records, to change in place. One editor at a time, and readers see the old file or the new."""
+    from filelock import FileLock  # Late, since it is slow to import and most commands only read.
+
     path = registry_file()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with _locked(path.parent):
+        with FileLock(path.with_name(f".{path.name}.lock")):
             records = _read(path)
             yield records
             stored = {"format": FORMAT, "scenarios": [each.model_dump() for each in records]}
-            draft = path.with_name(f".{path.name}.new")
-            with draft.open("w", encoding="utf-8") as file:
-                json.dump(stored, file, indent=1)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+            replace_text(path, json.dumps(stored, indent=1))
     except OSError as error:
         raise DeskError(f"The registry {path} cannot be written: {error.strerror}.") from None
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    if sys.platform == "win32":
-        yield
-        return
-    import fcntl
-
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(handle, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(handle)

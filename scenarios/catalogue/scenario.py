@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from engine.core.book.draw import Draw
 from engine.core.errors import DeskError
 from engine.core.values import nearest, parse_word, shown
-from scenarios.files.drawing import check_stated_rules, decisive_matter, draw, lineage_of, setting, version_of
+from scenarios.files.drawing import decisive_matter, draw, lineage_of, setting, version_of
 from scenarios.files.seeds import Streams
 from scenarios.files.source import GENERATE, LIBRARY, Source, digest, read_source
 from scenarios.generator import TWIN
@@ -29,10 +29,6 @@ class Scenario:
     # As the user named it, for a file that is not Unicode.
     encoding: str | None = None
 
-    @cached_property
-    def _played(self) -> Source:
-        return self.source.with_additions()
-
     @property
     def shipped(self) -> bool:
         return self.path.parent in (LIBRARY, GENERATED)
@@ -52,12 +48,12 @@ class Scenario:
     @cached_property
     def content_hash(self) -> str:
         """A hash of the scenario with its blocks. Comments, layout and the file's name make no difference."""
-        return digest(self._played.top)
+        return digest(self.source.top)
 
     def draw(self, seed: int | None = None, twin: str | None = None, key: bytes | None = None) -> Draw:
         """Resolve the scenario to plain data. Without a seed or a key, it is drawn as authored."""
         seed, twin = self._seed(seed, key), None if twin is None else self._twin(twin)
-        source = self.composed(seed, twin, key).source if self.generated else self._played
+        source = self.composed(seed, twin, key).source if self.generated else self.source
         return draw(source, seed, twin, key)
 
     def composed(self, seed: int | None, twin: str | None, key: bytes | None) -> "Composed":
@@ -66,7 +62,7 @@ class Scenario:
 
         top = self.source.top
         streams = Streams(setting(top, "id"), version_of(top), seed or 0, key or b"")
-        return compose(self._played, streams, flipped=twin is not None)
+        return compose(self.source, streams, flipped=twin is not None)
 
     def _seed(self, seed: int | None, key: bytes | None) -> int | None:
         """A generated scenario has no authored case, so without a seed it is seed 0."""
@@ -76,7 +72,7 @@ class Scenario:
         """The id, as drawn, of the matter on which a twin's decisive choice is made. None if it names none."""
         seed, twin = self._seed(seed, key), self._twin(twin)
         return decisive_matter(
-            self.composed(seed, twin, key).source if self.generated else self._played, twin, seed, key
+            self.composed(seed, twin, key).source if self.generated else self.source, twin, seed, key
         )
 
     def _twin(self, name: str) -> str:
@@ -94,8 +90,7 @@ def _checked_seed(seed: int | None, key: bytes | None) -> int | None:
 
 
 def read_scenario(path: Path, encoding: str | None = None) -> Scenario:
-    check_stated_rules((source := read_source(path, encoding)).top)
-    return Scenario(path, source, encoding)
+    return Scenario(path, read_source(path, encoding), encoding)
 
 
 @lru_cache

@@ -3,8 +3,6 @@
 from engine.core.book.draw import Draw
 from engine.core.documents.fields import DATE, as_list
 from engine.core.domain import Domain
-from engine.core.errors import DeskError
-from engine.core.revisions import RULES, check_rules
 from engine.core.values import Calendar, nearest, parse_count, parse_word, tidy
 from engine.domains import DOMAINS
 from scenarios.files.effects import Places
@@ -12,7 +10,7 @@ from scenarios.files.expressions import fill
 from scenarios.files.reader import Reader, authored_id, kind_of
 from scenarios.files.script import ScriptWriter
 from scenarios.files.seeds import Streams, draw_ids, draw_variables
-from scenarios.files.source import TEACHING, Entry, Source
+from scenarios.files.source import TEACHING, Entry, Source, documents_of
 from scenarios.files.timeline import MAX_CHECKPOINTS, Timeline
 
 TWIN_KEYS = ("summary", "about", "set")
@@ -26,15 +24,6 @@ def setting(top: Entry, key: str, default: str | None = None) -> str:
 def version_of(top: Entry) -> int:
     with top.blaming("version"):
         return parse_count(setting(top, "version", "1"))
-
-
-def check_stated_rules(top: Entry) -> None:
-    with top.blaming("rules"):
-        number = parse_count(setting(top, "rules", str(RULES)))
-    try:
-        check_rules(RULES if number == 1 else number)
-    except DeskError as error:
-        raise top.mistake("rules", str(error)) from None
 
 
 def parents_of(top: Entry) -> list[str]:
@@ -58,11 +47,11 @@ def _domain(top: Entry) -> Domain:
 
 def _ids(top: Entry, domain: Domain, streams: Streams | None) -> dict[str, str]:
     """Draw an id for every document, even one that its `when` leaves out, so that twins have the same ids."""
-    every = [*top.entries("documents"), *(each for day in top.entries("days") for each in day.entries("documents"))]
+    every = documents_of(top)
     prefixes = [(authored_id(each), kind_of(each, domain.kinds).prefix) for each in every]
     if streams is None:
         return {name: name for name, _ in prefixes}
-    first = (prefix for prefix, entry in zip(prefixes, every, strict=True) if not entry.added)
+    first = (prefix for prefix, entry in zip(prefixes, every, strict=True) if not entry.late)
     return draw_ids(first, prefixes, streams)
 
 

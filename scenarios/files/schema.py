@@ -15,7 +15,7 @@ from engine.core.values import Json
 from engine.domains import DOMAINS
 from scenarios.files.questions import PANEL_TYPES
 from scenarios.files.reader import ID
-from scenarios.files.source import ADDITIONS, GENERATE, LISTS
+from scenarios.files.source import GENERATE
 from scenarios.files.timeline import MAX_CHECKPOINTS
 
 _EXAMPLES = {
@@ -188,7 +188,6 @@ def scenario_schema() -> Json:
         "id": _shared("value", "The scenario's name. A block has none."),
         "version": _shared("value", "Raise it whenever a seed would draw differently."),
         "rules": {"enum": [RULES], "description": "The rules that it was written for."},
-        ADDITIONS: _record(dict.fromkeys(("variables", *LISTS), True)) | {"description": "Added under rules 2 alone."},
         "title": value,
         "summary": value,
         "aims": values | {"description": "What the case teaches, for the trainer's notes and the debrief."},

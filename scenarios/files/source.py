@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from engine.core.errors import DeskError
 from engine.core.text.reading import MAX_NESTING, MIB, Lined, Unreadable, decode, over_limit, read_yaml
 from engine.core.values import nearest, shown
-from engine.migrations.scenario_files import upgrade_scenario
+from engine.migrations.scenario_files import identifying_part, upgrade_scenario
 from scenarios.files.expressions import HOLE
 
 MAX_BYTES = 10 * MIB
@@ -47,10 +47,8 @@ SETTINGS = (
 )
 TABLES = ("variables", "pools", "twins")
 LISTS = ("documents", "days", "routine", "responses")
-# What a file adds under rules 2 alone. It is kept apart, so that it leaves the digest under rules 1 as it was.
-ADDITIONS = "under_rules_2"
 GENERATE = "generate"
-KEYS = (*SETTINGS, "use", *TABLES, *LISTS, ADDITIONS, GENERATE)
+KEYS = (*SETTINGS, "use", *TABLES, *LISTS, GENERATE)
 
 
 class Place(NamedTuple):
@@ -85,8 +83,8 @@ class Entry:
     places: dict[str, Place] = field(default_factory=dict)
     # What no seed can change is parsed once, and kept here.
     parsed: dict[str, Any] = field(default_factory=dict)
-    # A document that only rules 2 have. Its id is drawn last, so that it takes no other document's.
-    added: bool = False
+    # For a document that is merged last. Its id is drawn last too, so that it takes no other document's.
+    late: bool = False
 
     def at(self, key: str) -> Place:
         return self.places.get(key, self.place)
@@ -179,8 +177,20 @@ def encoding_of(path: Path, named: str | None) -> str | None:
     return None if path.is_relative_to(LIBRARY) else named
 
 
-def read_file(path: Path, encoding: str | None = None) -> Entry:
-    text = ""
+# Brings a file's parsed YAML up to date in place, and returns any part of it that is to be merged last.
+Upgrade = Callable[[Lined, Path], Lined | None]
+
+
+class _File(NamedTuple):
+    text: str
+    entry: Entry
+    last: Entry | None
+    # Only for a block that has events.
+    digest: str | None
+
+
+def _read_file(path: Path, encoding: str | None, upgrade: Upgrade, *, is_block: bool) -> _File:
+    text, made = "", count()
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -189,17 +199,16 @@ def read_file(path: Path, encoding: str | None = None) -> Entry:
         if len(data) > MAX_BYTES:
             raise over_limit("10 MiB for a scenario file")
         text = as_yaml(decode(data, encoding_of(path, encoding)))
-        upgrade_scenario(parsed := read_yaml(text, MAX_BYTES))
-        top = _wrapped(parsed, str(path), count())
+        if not isinstance(parsed := read_yaml(text, MAX_BYTES), Lined):
+            raise Unreadable("a scenario is a mapping with keys such as id, start and documents")
+        has_events = is_block and parsed.get("days") is not None
+        known_as = digest(_wrapped(identifying_part(parsed), str(path), count()))[:16] if has_events else None
+        last = _wrapped(upgrade(parsed, path), str(path), made)
+        return _File(text, _wrapped(parsed, str(path), made).only(*KEYS), last, known_as)
     except OSError as error:
         raise DeskError(f"{path} cannot be opened: {error.strerror}.") from None
     except Unreadable as error:
         raise ScenarioError([Mistake(str(path), error.line or 1, _explained(error, text))]) from None
-    if not isinstance(top, Entry):
-        raise ScenarioError(
-            [Mistake(str(path), 1, "a scenario is a mapping with keys such as id, start and documents")]
-        )
-    return top.only(*KEYS)
 
 
 def _explained(error: Unreadable, text: str) -> str:
@@ -220,9 +229,8 @@ def digest(entry: Entry) -> str:
 
 class Block(NamedTuple):
     file: str
-    digest: str
-    # A block without events only sets the stage.
-    has_events: bool
+    # None for a block without events, which only sets the stage.
+    digest: str | None
 
 
 @dataclass
@@ -231,38 +239,26 @@ class Source:
 
     top: Entry
     blocks: dict[str, Block]
-    # What the blocks, and then the file itself, add under rules 2.
-    additions: list[Entry] = field(default_factory=list)
+    # As it was before it was extended. Lineage goes by this.
+    base: Entry
 
     def extended(self, entry: Entry) -> "Source":
         """With more folded in, as if the file had said it too. This source stays as it is."""
         top = _copied(self.top)
         _merge(top, entry)
-        return Source(top, self.blocks)
-
-    def with_additions(self) -> "Source":
-        if not self.additions:
-            return self
-        top, additions = _copied([self.top, self.additions])
-        for entry in additions:
-            _change_dated_documents(top, entry)
-            for parent in (entry, *entry.entries("days")):
-                for document in parent.entries("documents"):
-                    document.added = True
-            _merge(top, entry)
-        return Source(top, self.blocks)
+        return Source(top, self.blocks, self.base)
 
 
 def _copied(value: Any) -> Any:
     """A copy that is free to change. `deepcopy` would rebuild every place too, and take several times as long."""
     if isinstance(value, Entry):
         values = {key: _copied(item) for key, item in value.values.items()}
-        return Entry(value.place, values, dict(value.places), added=value.added)
+        return Entry(value.place, values, dict(value.places), late=value.late)
     return [_copied(item) for item in value] if isinstance(value, list) else value
 
 
 def _change_dated_documents(top: Entry, addition: Entry) -> None:
-    """A document with no kind changes the one that a day already brings, as it does among the opening documents."""
+    """A document with no kind changes the one that a block's day brings, as it does among the opening documents."""
     dated = {str(each.values.get("id")): each for day in top.entries("days") for each in day.entries("documents")}
     for day in (each for each in addition.entries("days") if "documents" in each.values):
         documents = day.entries("documents")
@@ -272,44 +268,63 @@ def _change_dated_documents(top: Entry, addition: Entry) -> None:
         day.values["documents"] = [each for each in documents if all(each is not other for other in changes)]
 
 
-def read_source(path: Path, encoding: str | None = None) -> Source:
-    own = read_file(path, encoding)
-    source = Source(Entry(own.place), {})
-    _fold(source, own, path.parent, encoding, depth=0)
-    variables = source.top.table("variables")
-    inherited = [name for name in variables.values if variables.at(name).file != own.place.file]
-    for name in unused_variables(source.with_additions().top)[:MAX_MISTAKES]:
-        # A misspelt name would leave the block's own value standing, and nobody would know.
-        if hint := nearest(name, inherited):
-            raise variables.mistake(name, f"nothing uses the variable {shown(name)}.{hint}")
+def read_source(
+    path: Path, encoding: str | None = None, upgrade: Upgrade = lambda data, _: upgrade_scenario(data)
+) -> Source:
+    own = _read_file(path, encoding, upgrade, is_block=False)
+    top, blocks, merged_last = Entry(own.entry.place), dict[str, Block](), list[Entry]()
+
+    def fold(file: _File, depth: int) -> None:
+        """Blocks come first, so that the file's own variables and documents override theirs."""
+        names = file.entry.values.get("use", [])
+        for name in names if isinstance(names, list) else [names]:
+            if not isinstance(name, str) or name not in blocks:
+                found = _find_block(file.entry, name, path.parent, depth)
+                block = _read_file(found, encoding, upgrade, is_block=True)
+                blocks[name] = Block(str(found), block.digest)
+                fold(block, depth + 1)
+        _merge(top, file.entry)
+        merged_last.extend([file.last] if file.last else [])
+
+    fold(own, depth=0)
+    source = Source(top, blocks, base=top)
+    for entry in merged_last:
+        for document in documents_of(entry):
+            document.late = True
+        source = source.extended(entry)
+    _refuse_misspelt_variables(source.top, own.text)
     return source
+
+
+def documents_of(top: Entry) -> list[Entry]:
+    """Those on the desk at the start, and then those that the days bring."""
+    return [each for parent in (top, *top.entries("days")) for each in parent.entries("documents")]
+
+
+def _refuse_misspelt_variables(top: Entry, own_text: str) -> None:
+    """A misspelt name would leave the block's own value standing, and nobody would know."""
+    variables = top.table("variables")
+    inherited = [name for name in variables.values if variables.at(name).file != top.place.file]
+    for name in unused_variables(top)[:MAX_MISTAKES]:
+        # If the file's text has it in an expression, then it is spelt rightly, and that part was overridden or dropped.
+        if (hint := nearest(name, inherited)) and name not in _names_used(re.sub(r"(?m)(^| )#.*", "", own_text)):
+            raise variables.mistake(name, f"nothing uses the variable {shown(name)}.{hint}")
+
+
+def _names_used(text: str) -> set[str]:
+    return {word for hole in HOLE.findall(text) for word in (hole.strip(), *re.findall(r"\w+", hole))}
 
 
 def unused_variables(top: Entry) -> list[str]:
     """The variables that the file itself declares and that no expression uses."""
-    text = json.dumps(top, default=lambda each: each.values, ensure_ascii=False).replace("\\n", " ")
-    used = {word for hole in HOLE.findall(text) for word in (hole.strip(), *re.findall(r"\w+", hole))}
+    used = _names_used(json.dumps(top, default=lambda each: each.values, ensure_ascii=False).replace("\\n", " "))
     variables = top.table("variables")
     return [name for name in variables.values if name not in used and variables.at(name).file == top.place.file]
 
 
-def _fold(source: Source, entry: Entry, folder: Path, encoding: str | None, depth: int) -> None:
-    """Blocks come first, so that the file's own variables and documents override theirs."""
-    names = entry.values.get("use", [])
-    for name in names if isinstance(names, list) else [names]:
-        if not isinstance(name, str) or name not in source.blocks:
-            file = _find_block(entry, name, folder, depth)
-            block = read_file(file, encoding)
-            own = Entry(block.place, {key: value for key, value in block.values.items() if key != ADDITIONS})
-            source.blocks[name] = Block(str(file), digest(own)[:16], "days" in block.values)
-            block.values.pop("rules", None)  # Using a block never opts a file in to later rules.
-            _fold(source, block, folder, encoding, depth + 1)
-    if ADDITIONS in entry.values:
-        source.additions.append(entry.table(ADDITIONS).only("variables", *LISTS))
-    _merge(source.top, entry)
-
-
 def _merge(top: Entry, entry: Entry) -> None:
+    if "days" in top.values:
+        _change_dated_documents(top, entry)
     for key, value in entry.values.items():
         if key in TABLES:
             top.values.setdefault(key, Entry(entry.at(key))).update(entry.table(key))
@@ -317,7 +332,7 @@ def _merge(top: Entry, entry: Entry) -> None:
             _override(top.values.setdefault(key, []), entry.entries(key))
         elif key in LISTS:
             top.values.setdefault(key, []).extend(entry.entries(key))
-        elif key not in ("use", ADDITIONS):
+        elif key != "use":
             top.values[key] = value
         top.places[key] = entry.at(key)
 

@@ -39,8 +39,8 @@ variables:
   borrower_rating: BB
   legacy_lender: Harrowmere Bank
 
-# Each of these changes a document of the block that has the same id.
 documents:
+  # Each of these changes a document of the block that has the same id.
   - {id: ST-1, setup_fee: "${setup_fee}"}
   - {id: CONV-1, holds_reserve: no}
   - {id: PTY-3, rating: "${note_rating}"}
@@ -48,6 +48,15 @@ documents:
   - {id: LOT-1, face: "${notional}", rating: "${note_rating}", maturity: "${book_start} + ${swap_years} years"}
   - {id: SW-1, notional: "${notional}", spread: "${swap_spread}", end: "${book_start} + ${swap_years} years"}
   - {id: LN-1, notional: "${notional}", end: "${book_start} + ${loan_years} years"}
+
+  # Three answers to the shortfall: find the capital, sign a collateral agreement, or buy protection. The bank has until
+  # after the period to choose, so holding is sound.
+  - {id: LIM-MIN, kind: limit, title: Capital minimum, measure: headroom, minimum: 0, applies_from: day 20}
+  - {id: PTY-6, kind: party, title: Aldergate Bank, type: bank, rating: A}
+  - {id: Q-1, kind: collateral_quote, title: "Credit support annex, ${provider}", counterparty: PTY-2, netting_set: NS-1,
+     threshold: 10m, minimum_transfer: 1m, account: ACC-1, fee: 350k, expires: day 20 16:00}
+  - {id: Q-2, kind: protection_quote, title: "Five-year CDS, Aldergate Bank", seller: PTY-6, reference_entity: PTY-2,
+     notional: 250m, premium: "${provider_cds + 5bp}", years: 5, account: ACC-1, expires: day 20 16:00}
 
 days:
   - day: 1
@@ -65,21 +74,8 @@ days:
       - {conclude: has_title, about: [LOT-1]}
       - {conclude: recognised, about: [LOT-1]}
       - {ask: uncovered_years, about: [SW-1, LN-1]}
-
-# Three answers to the shortfall: find the capital, sign a collateral agreement, or buy protection. The bank has until
-# after the period to choose, so holding is sound.
-under_rules_2:
-  documents:
-    - {id: LIM-MIN, kind: limit, title: Capital minimum, measure: headroom, minimum: 0, applies_from: day 20}
-    - {id: PTY-6, kind: party, title: Aldergate Bank, type: bank, rating: A}
-    - {id: Q-1, kind: collateral_quote, title: "Credit support annex, ${provider}", counterparty: PTY-2, netting_set: NS-1,
-       threshold: 10m, minimum_transfer: 1m, account: ACC-1, fee: 350k, expires: day 20 16:00}
-    - {id: Q-2, kind: protection_quote, title: "Five-year CDS, Aldergate Bank", seller: PTY-6, reference_entity: PTY-2,
-       notional: 250m, premium: "${provider_cds + 5bp}", years: 5, account: ACC-1, expires: day 20 16:00}
-  days:
-    - day: 1
-      panels:
-        - {ask: capital_saved, about: [Q-1], title: Capital saved by collateral}
-        - {ask: capital_saved, about: [Q-2], title: Capital saved by protection}
-        - {ask: curve_sensitivity, about: [CV-5, Q-2], title: What the protection leaves open}
-        - {ask: unprotected_years, about: [SW-1, Q-2]}
+      # What collateral and protection would each do.
+      - {ask: capital_saved, about: [Q-1], title: Capital saved by collateral}
+      - {ask: capital_saved, about: [Q-2], title: Capital saved by protection}
+      - {ask: curve_sensitivity, about: [CV-5, Q-2], title: What the protection leaves open}
+      - {ask: unprotected_years, about: [SW-1, Q-2]}

@@ -90,6 +90,13 @@ days:
   - day: ${board_day}
     amend:
       - {id: Q-11, spread: "${spread + reprice}"}
+    # Protection on either provider is on offer from the day that the swap can be traded. It frees capital, but it leaves
+    # the exposure that Risk will limit as it is.
+    documents:
+      - {id: Q-41, kind: protection_quote, title: "Five-year CDS on ${bank_a}", seller: PTY-23, reference_entity: PTY-21,
+         notional: 200m, premium: 96bp, years: 5, account: ACC-1, expires: "day ${review_day + 3} 16:00"}
+      - {id: Q-42, kind: protection_quote, title: "Five-year CDS on ${bank_b}", seller: PTY-23, reference_entity: PTY-22,
+         notional: 200m, premium: 86bp, years: 5, account: ACC-1, expires: "day ${review_day + 3} 16:00"}
     panels:
       - {conclude: approval_effective, about: [REQ-1, Q-11]}
       - {conclude: approval_effective, about: [REQ-1, Q-12]}
@@ -114,6 +121,8 @@ days:
     panels:
       - {ask: capital_saved, about: [Q-21]}
       - {ask: capital_saved, about: [Q-22]}
+      - {ask: capital_saved, about: [Q-41]}
+      - {ask: protection_value, about: [Q-42]}
 
   - day: ${review_day + 3}
     panels:
@@ -163,18 +172,3 @@ routine:
 responses:
   - {subject: [REQ-1, Q-11], max_spread: "${spread + allowance}"}
   - {subject: [REQ-1, Q-12], max_spread: "${spread + 5bp + allowance}"}
-
-# Protection on either provider is on offer from the day that the swap can be traded. It frees capital, but it leaves
-# the exposure that Risk will limit as it is.
-under_rules_2:
-  days:
-    - day: ${board_day}
-      documents:
-        - {id: Q-41, kind: protection_quote, title: "Five-year CDS on ${bank_a}", seller: PTY-23, reference_entity: PTY-21,
-           notional: 200m, premium: 96bp, years: 5, account: ACC-1, expires: "day ${review_day + 3} 16:00"}
-        - {id: Q-42, kind: protection_quote, title: "Five-year CDS on ${bank_b}", seller: PTY-23, reference_entity: PTY-22,
-           notional: 200m, premium: 86bp, years: 5, account: ACC-1, expires: "day ${review_day + 3} 16:00"}
-    - day: ${review_day}
-      panels:
-        - {ask: capital_saved, about: [Q-41]}
-        - {ask: protection_value, about: [Q-42]}

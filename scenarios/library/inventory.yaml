@@ -17,7 +17,6 @@ variables:
   equity: 215m
   cash: {value: 20m, from: 15m, to: 25m, step: 1m}
   need: {value: 210m, from: 195m, to: 225m, step: 5m}
-  tolerance: 5%
 
   # The fund asks the lowest rate, but it takes deep haircuts and, unrated, it weighs five times a bank.
   fund: {value: Wexcombe Credit Fund, one_of: [Wexcombe Credit Fund, Yarrowby Partners, Thornquist Capital]}
@@ -41,6 +40,8 @@ variables:
 
 documents:
   - {id: CONV-1, price_of_capital: 12%}
+  # The usual floor on the tolerance would be over half of the best cost here.
+  - {id: MAN-1, cost_tolerance: 2500}
   - {id: PTY-6, kind: party, title: "${fund}", type: corporate, rating: unrated}
   - {id: PTY-7, kind: party, title: "${middle_bank}", type: bank, rating: A}
   - {id: PTY-8, kind: party, title: "${dear_bank}", type: bank, rating: AA-}
@@ -90,23 +91,18 @@ days:
       - {id: Q-14, kind: repo_quote, title: "Repo, ${slow_bank}", lender: PTY-9, rate: "${ois + fund_spread + 2bp}", capacity: 300m,
          haircuts: {sovereign: 1%, corporate: 5%, securitisation: 8%}, settlement: T+1 16:00, term_days: 20, account: ACC-1,
          expires: day 1 16:00}
-      # This is how the candidate learns of the check below, so the two share their variables.
       - id: MEMO-1
         kind: memo
         title: How today's repos are judged
         author: The Treasurer
         about: [OB-1]
         says: >
-          Raise at least USD ${need / 1m}m by repo today, to arrive by the cutoff. A repo costs its interest over OIS on all
-          the cash that it raises, plus the price of the capital that it uses, both ACT/360 over its term. Any allocation
-          that costs at most ${tolerance / 1%}% more than the cheapest one passes. This carries most of today's marks, and the
-          desk cannot qualify without it.
+          Raise the cash for the maturing bond by repo today, to arrive by the cutoff. A repo costs its interest over OIS on
+          all the cash that it raises, plus the price of the capital that it uses, both ACT/360 over its term. Any allocation
+          within the mandate's cost tolerance of the cheapest one qualifies.
     panels:
       - {ask: cash_raised, about: [LOT-7, Q-12]}
       - {ask: repo_cost, about: [LOT-7, Q-11]}
-    checks:
-      # Ten of the day's twelve marks: without them the three days cannot average 80.
-      - {kind: allocation, about: OB-1, need: "${need}", tolerance: "${tolerance}", weight: 10}
 
   - day: 2
     panels:
@@ -118,16 +114,3 @@ days:
     panels:
       - {ask: cash_after_dues, title: Cash if the repos were repaid today}
       - {conclude: reuse_permitted, about: [LOT-1]}
-
-# The planner judges the repos' cost with every other cost. The usual least tolerance is over half of the best cost here.
-under_rules_2:
-  documents:
-    - {id: MAN-1, cost_tolerance: 2500}
-  days:
-    - day: 1
-      documents:
-        - id: MEMO-1
-          says: >
-            Raise the cash for the maturing bond by repo today, to arrive by the cutoff. A repo costs its interest over OIS on
-            all the cash that it raises, plus the price of the capital that it uses, both ACT/360 over its term. Any allocation
-            within the mandate's cost tolerance of the cheapest one qualifies.

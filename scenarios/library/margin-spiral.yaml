@@ -32,6 +32,8 @@ twins:
     set: {other_backstop: yes}
 
 documents:
+  # The fall in U comes off equity, and nothing on the board restores it. The case is about cash, so the bank can bear it.
+  - {id: ST-1, equity: "${equity + 130m}"}
   - {id: CSA-1, kind: collateral_agreement, title: "Credit support annex, ${provider}", counterparty: PTY-2, netting_set: NS-1, threshold: 0,
      minimum_transfer: 500k, eligible: [cash, sovereign], haircut: 2%, delivery: T+1 11:00, calls_due: T+1 12:00, fatal: yes, account: ACC-1}
   - {id: MR-1, kind: mandate_rule, title: "Contingency funding plan 5.1, standby lines", action: draw_facility, threshold: 0,
@@ -62,6 +64,7 @@ days:
     panels:
       - {ask: cash_after_dues}
       - {ask: cash_raised, about: [LOT-22, Q-11]}
+      - {ask: result_change, title: "From yesterday's result to today's"}
 
   - day: ${onset + 3}
     panels:
@@ -135,12 +138,3 @@ routine:
 responses:
   - {subject: [Q-21], decision: "${'approved' if use_line else 'refused'}"}
   - {subject: [Q-22], decision: "${'refused' if use_line else 'approved'}"}
-
-# The fall in U comes off equity, and nothing on the board restores it. The case is about cash, so the bank can bear it.
-under_rules_2:
-  documents:
-    - {id: ST-1, equity: "${equity + 130m}"}
-  days:
-    - day: ${onset + 2}
-      panels:
-        - {ask: result_change, title: "From yesterday's result to today's"}

@@ -1,7 +1,6 @@
 # A lender will not fund a deal that the desk has booked. docs/authoring.md goes through this file.
 id: market-disruption
 version: 1
-rules: 2
 title: The drawdown
 summary: A client draws on Friday. The desk books the cheap lender on Monday, and must see the money all the way in.
 use: [small-desk]

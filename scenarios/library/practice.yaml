@@ -74,7 +74,10 @@ documents:
     threshold: 100m
     approver: Credit Committee
     answer_days: 2
-  - {id: LIM-1, kind: limit, title: Capital headroom, measure: headroom, minimum: 21.5m}
+  # The fall in U on day 12 comes off equity. The bank has 25m more to bear it, and until then the limit is higher by as
+  # much, so that the downgrade on day 5 still bites.
+  - {id: ST-1, equity: "${equity + 25m}"}
+  - {id: LIM-1, kind: limit, title: Capital headroom, measure: headroom, minimum: 46.5m}
   - {id: LIM-2, kind: limit, title: "No collateral of the poster's own issue", measure: wrong_way_collateral, maximum: 0}
 
   # The loan's interest is collected where the borrower is.
@@ -336,10 +339,3 @@ routine:
 responses:
   - {subject: [REQ-1, Q-41], decision: "${first_decision}", after_days: "${answer_days}"}
   - {subject: [REQ-2, Q-72], after_days: "${second_answer_days}"}
-
-# The fall in U on day 12 comes off equity. The bank has more to bear it, and until then a limit that is higher by as
-# much, so the downgrade on day 5 bites just as hard.
-under_rules_2:
-  documents:
-    - {id: ST-1, equity: "${equity + 25m}"}
-    - {id: LIM-1, minimum: 46.5m}

@@ -27,6 +27,8 @@ days:
     amend:
       - {id: LOT-4, rating: BBB-}
       - {id: Q-3, haircuts: {sovereign: 2%, corporate: 100%}}
+      # Nobody will pay for the bonds, so closing out their netting set would take twice as long.
+      - {id: LOT-4, illiquid: yes}
     documents:
       - {id: Q-5, kind: sale_quote, title: "Stress bid, ${dealer}", buyer: PTY-7, lot: LOT-4, price: 0, capacity: 20m,
          settlement: T+1 12:00, account: ACC-1, expires: day 4 16:00}
@@ -36,10 +38,3 @@ days:
       - {ask: collateral_relief, about: [LOT-4, CSA-1]}
       - {ask: collateral_relief, about: [LOT-4, CSA-1], title: Relief if another bank had issued them,
          suppose: {LOT-4: {issuer: PTY-5}}}
-
-# Nobody will pay for the bonds, so closing out their netting set would take twice as long.
-under_rules_2:
-  days:
-    - day: 2
-      amend:
-        - {id: LOT-4, illiquid: yes}

@@ -17,6 +17,8 @@ variables:
   funding_widening: {value: 30bp, from: 20bp, to: 40bp, step: 1bp}
 
 documents:
+  # The fall in U comes off equity, and the bank has enough to bear it.
+  - {id: ST-1, equity: "${equity + 50m}"}
   - {id: CV-6, kind: curve, title: "${borrower} loans", role: issuer, party: PTY-4, rate: 300bp}
 
 days:
@@ -45,12 +47,4 @@ days:
       - {ask: cash_after_dues}
       - {ask: funding_value, about: [SW-1]}
       - {conclude: curve_applies, about: [CV-3, LOT-1]}
-
-# The fall in U comes off equity, and the bank has enough to bear it.
-under_rules_2:
-  documents:
-    - {id: ST-1, equity: "${equity + 50m}"}
-  days:
-    - day: 2
-      panels:
-        - {ask: valuation_change}
+      - {ask: valuation_change}

@@ -13,10 +13,14 @@ pools:
 documents:
   - {id: CONV-1, kind: conventions, title: Desk conventions}
 
+  # The Basel dates are from a third party's record of the Committee's own metadata. The desk's supervisor keeps these
+  # versions in force throughout, although later versions of CRE20 and CRE22 are to start in 2028.
   - id: RULE-1
     kind: rule
     title: Derivative exposure
     source: Basel CRE52
+    published: 2020-06-05
+    in_force: 2023-01-01
     text:
       - "52.1: EAD = 1.4 x (replacement cost + multiplier x add-on)."
       - "52.10, 52.18: with V the net value and C the collateral held after haircuts, replacement cost is
@@ -35,6 +39,8 @@ documents:
     kind: rule
     title: Risk weights
     source: Basel CRE20
+    published: 2025-06-10
+    in_force: 2023-01-01
     text:
       - "Capital is 8% of exposure x risk weight (from memory, unverified)."
       - "20.7, sovereigns: AAA to AA- 0%, A 20%, BBB 50%, BB and B 100%, lower 150%, unrated 100%."
@@ -49,6 +55,8 @@ documents:
     kind: rule
     title: CVA capital
     source: Basel MAR50
+    published: 2020-07-08
+    in_force: 2023-01-01
     text:
       - "50.15: SCVA = risk weight x the sum over netting sets of M x EAD x DF(M) / 1.4, where
         DF(M) = (1 - exp(-0.05 M)) / (0.05 M). M is the notional-weighted maturity, with no five-year cap."
@@ -63,6 +71,8 @@ documents:
     kind: rule
     title: Collateral haircuts
     source: Basel CRE22
+    published: 2020-11-26
+    in_force: 2023-01-01
     text:
       - "22.49, ten-day haircuts for up to 1, 3, 5, 10 and over 10 years. Sovereigns: AAA to AA- 0.5, 2, 2, 4, 4%;
         A+ to BBB- 1, 3, 3, 6, 6%; BB 15%. Other issuers: AAA to AA- 1, 3, 4, 6, 12%; A+ to BBB- 2, 4, 6, 12, 20%.
@@ -76,7 +86,8 @@ documents:
   - id: RULE-5
     kind: rule
     title: Recognition
-    source: IFRS 9
+    source: IFRS 9 of July 2014
+    in_force: 2018-01-01
     text:
       - "3.2.15: a seller that keeps substantially all the risks and rewards keeps the asset on its books, and
         records the proceeds as a liability (seen in commentary only)."
@@ -84,13 +95,3 @@ documents:
         (seen in a textbook only)."
       - "B3.2.14: the swap is then not booked separately, which would count the same rights twice (seen in a
         copy of the standard)."
-
-# The Basel dates are from a third party's record of the Committee's own metadata. The desk's supervisor keeps these
-# versions in force throughout, although later versions of CRE20 and CRE22 are to start in 2028.
-under_rules_2:
-  documents:
-    - {id: RULE-1, published: 2020-06-05, in_force: 2023-01-01}
-    - {id: RULE-2, published: 2025-06-10, in_force: 2023-01-01}
-    - {id: RULE-3, published: 2020-07-08, in_force: 2023-01-01}
-    - {id: RULE-4, published: 2020-11-26, in_force: 2023-01-01}
-    - {id: RULE-5, source: IFRS 9 of July 2014, in_force: 2018-01-01}

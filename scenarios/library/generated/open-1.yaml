@@ -2,7 +2,6 @@
 
 id: open-1
 version: 1
-rules: 2
 title: "The open desk 1: one matter at a time"
 summary: Five days and two matters, with a treasurer's plan that may not last.
 use: [open-desk]

@@ -2,7 +2,6 @@
 
 id: open-2
 version: 1
-rules: 2
 title: "The open desk 2: a few at once"
 summary: Ten days and six matters, two or three at a time. Some want the same lender.
 use: [open-desk]

@@ -2,7 +2,6 @@
 
 id: open-3
 version: 1
-rules: 2
 title: "The open desk 3: a full desk"
 summary: Twenty days and twenty matters of every kind, which compete for lines, limits, cash and the committee.
 use: [open-desk]

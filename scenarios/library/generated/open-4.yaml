@@ -2,7 +2,6 @@
 
 id: open-4
 version: 1
-rules: 2
 title: "The open desk 4: a crowded desk"
 summary: Twenty days and forty matters, about ten at a time, with news that takes three documents to follow.
 use: [open-desk]

@@ -2,7 +2,6 @@
 
 id: open-5
 version: 1
-rules: 2
 title: "The open desk 5: a whole quarter"
 summary: Sixty days and a hundred and fifty matters, within one per cent of the best plan's cost.
 use: [open-desk]

@@ -2,7 +2,6 @@
 
 id: open-test
 version: 1
-rules: 2
 title: "The open desk: unseen pairings"
 summary: Level 4, with pairings of matter and change that no other level draws.
 use: [open-desk]

@@ -2,19 +2,21 @@
 
 import hashlib
 import secrets
-import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from filelock import FileLock, Timeout
+
 from engine.core.errors import DeskError
-from engine.core.revisions import RULES
+from engine.core.files import OWNER_ONLY
 from engine.core.session.play import SUBMISSIONS_A_DAY
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import MAX_SEED, Scenario
+from scenarios.migrations import is_unchanged
 from scenarios.runs.run import begin
 from scenarios.teaching.classes.register import (
     FIRST_ATTEMPT,
@@ -28,6 +30,8 @@ from scenarios.teaching.classes.register import (
     write_register,
 )
 
+# A class's runs hold the future, and its register holds every learner's link.
+_OWNER_ONLY_FOLDER = 0o700
 _OPTIONS = {
     "scenario": "another scenario",
     "content_hash": "the scenario's file as it was before an edit",
@@ -67,7 +71,7 @@ class Enrolment:
             learner = next(each for each in newcomers if not (self.folder / each.folder).exists())
             own = self.folder / learner.folder
             try:
-                own.mkdir()
+                own.mkdir(mode=_OWNER_ONLY_FOLDER)
                 begin(
                     self._scenario,
                     path=own / FIRST_ATTEMPT,
@@ -98,14 +102,18 @@ def class_in(folder: Path, asked: Asked, url: str) -> Iterator[Enrolment]:
     """Begin a class in a new or empty folder, or resume the one that is there. One server holds it at a time."""
     before = read_register(folder).terms if is_class(folder) else None
     scenario, terms, title = _resolved(asked, before)
+    if before and is_unchanged(scenario, before.content_hash):
+        before = before.model_copy(update={"content_hash": terms.content_hash})
     if before and (changed := [words for name, words in _OPTIONS.items() if dict(before)[name] != dict(terms)[name]]):
         raise DeskError(
             f"The class in {folder} was begun with {changed[0]}. Serve it as before, or choose a new --out."
         )
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(mode=_OWNER_ONLY_FOLDER, parents=True, exist_ok=True)
         if before is None and any(each.suffix != ".html" for each in folder.glob("[!.]*")):  # Handouts may be there.
             raise DeskError(f"{folder} has files in it, and no class's register. Choose a new or empty folder.")
+        with suppress(PermissionError):  # Some shared drives have no modes to set.
+            folder.chmod(_OWNER_ONLY_FOLDER)
     except OSError as error:
         raise DeskError(f"{folder} cannot be used as a folder: {error.strerror}.") from None
     with _held(folder):
@@ -127,7 +135,6 @@ def _resolved(asked: Asked, before: Terms | None) -> tuple[Scenario, Terms, str]
     terms = Terms(
         scenario=drawn["scenario"],
         content_hash=scenario.content_hash,
-        rules=RULES,
         seed=asked.seed,
         twin=drawn["twin"],
         own_draws=asked.own_draws,
@@ -137,16 +144,12 @@ def _resolved(asked: Asked, before: Terms | None) -> tuple[Scenario, Terms, str]
     return scenario, terms, drawn["title"]
 
 
-@contextmanager
-def _held(folder: Path) -> Iterator[None]:
-    """SQLite's lock works on every system, and ends with the process however that ends."""
+def _held(folder: Path) -> AbstractContextManager[object]:
+    """The lock ends with the process, however that ends."""
+    path = folder / ".serving"
     try:
-        lock = sqlite3.connect(folder / ".serving", timeout=0, isolation_level=None)
-        lock.execute("PRAGMA journal_mode = OFF")
-        lock.execute("BEGIN EXCLUSIVE")
-    except sqlite3.Error as error:
-        if error.sqlite_errorname == "SQLITE_BUSY":
-            raise DeskError(f"The class in {folder} is being served already. `desk links` gives its link.") from None
-        raise DeskError(f"{folder / '.serving'} cannot be used: {error}. It holds nothing, so delete it.") from None
-    with closing(lock):
-        yield
+        return FileLock(path, mode=OWNER_ONLY, thread_local=False).acquire(blocking=False)
+    except Timeout:
+        raise DeskError(f"The class in {folder} is being served already. `desk links` gives its link.") from None
+    except OSError as error:
+        raise DeskError(f"{path} cannot be used: {error.strerror}. It holds nothing, so delete it.") from None

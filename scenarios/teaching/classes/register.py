@@ -1,5 +1,6 @@
 """A class's folder. Its register says what is played and by whom, and each learner has a numbered folder of runs."""
 
+import json
 import os
 import secrets
 import unicodedata
@@ -10,11 +11,13 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from engine.core.errors import DeskError
+from engine.core.files import replace_text
 from engine.core.text.harmless import harmless
 from engine.core.text.reading import MIB
+from scenarios.migrations import upgrade_register
 
 REGISTER = "class.json"
-FORMAT = 1
+FORMAT = 2
 FIRST_ATTEMPT = "run.desk"
 MAX_NAME = 60
 MAX_ENROLLED = 1000
@@ -31,7 +34,6 @@ class Terms(_Stored):
 
     scenario: str
     content_hash: str
-    rules: int
     seed: int | None
     twin: str | None
     own_draws: bool
@@ -53,7 +55,7 @@ class Learner(_Stored):
 
 
 class Register(_Stored):
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     title: str
     terms: Terms
     # Where the class was last served.
@@ -87,7 +89,8 @@ def read_register(folder: Path) -> Register:
             raise DeskError(
                 f"{path} has a newer format ({version}) than this version reads ({FORMAT}). Upgrade Funding Desk."
             )
-        register = Register.model_validate_json(data)
+        upgrade_register(stored := json.loads(data))
+        register = Register.model_validate_json(json.dumps(stored))
     except OSError as error:
         raise DeskError(f"{path} cannot be opened: {error.strerror}.") from None
     except ValidationError as error:
@@ -102,13 +105,8 @@ def read_register(folder: Path) -> Register:
 
 def write_register(folder: Path, register: Register) -> None:
     """Whole or not at all, and on the disk before this returns. It holds the links, so only its owner can read it."""
-    draft = folder / f".{REGISTER}.new"
     try:
-        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-            file.write(register.model_dump_json(indent=1).encode() + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(folder / REGISTER)
+        replace_text(folder / REGISTER, register.model_dump_json(indent=1) + "\n", private=True)
         sync_folder(folder)
     except OSError as error:
         raise DeskError(f"{folder / REGISTER} cannot be written: {error.strerror}.") from None
@@ -150,4 +148,4 @@ def last_open(folder: Path) -> Path:
 
 def note_open(run: Path) -> None:
     with suppress(OSError):
-        (run.parent / _LAST_OPEN).write_text(run.name, encoding="utf-8")
+        replace_text(run.parent / _LAST_OPEN, run.name, private=True)

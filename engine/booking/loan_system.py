@@ -11,6 +11,7 @@ from engine.core.book import Blotter
 from engine.core.book.draw import Script, amendments_in, changes_to, delivered, start_morning
 from engine.core.documents import Ref
 from engine.core.errors import Problem, malformed
+from engine.core.values import Moment
 
 
 def open_day(blotter: Blotter, script: Script) -> None:
@@ -48,7 +49,7 @@ def execute(blotter: Blotter, actions: Sequence[Action]) -> list[Problem]:
     return [each for each in problems if each.kind == "format"] or problems
 
 
-def _a_minute_after(clock: str) -> str:
+def _a_minute_after(clock: Moment) -> Moment:
     """Each batch moves the clock a minute. Otherwise a hold would keep the hash, and a second would seem a retry."""
     later = (datetime.fromisoformat(clock) + timedelta(minutes=1)).isoformat(timespec="minutes")
-    return min(later, f"{clock[:10]}T23:59")
+    return min(Moment(later), clock.day.at("23:59"))

@@ -7,7 +7,7 @@ from engine.booking.documents import Facility, Payment
 from engine.core.book import Blotter, Book
 from engine.core.documents import Effect, Ref
 from engine.core.documents.effects import change, put
-from engine.core.values import Calendar, Json, as_date, decimal_text, money_text, rounded
+from engine.core.values import Calendar, Day, Json, as_date, decimal_text, money_text, rounded
 from engine.pricing.dates import days_30_360, live_periods
 
 MONTHS_APART = {"monthly": 1, "quarterly": 3, "half_yearly": 6}
@@ -26,14 +26,14 @@ def payments(book: Book, facility: Facility) -> Iterator[Json]:
     for start, end in periods:
         days = days_30_360(start, end) if facility.day_count == "30/360" else (end - start).days
         years = Fraction(days, DAYS_A_YEAR[facility.day_count])
-        rate = _rate_from(book, facility, start.isoformat())
+        rate = _rate_from(book, facility, Day.of(start))
         undrawn = facility.limit - (balance if revolves else facility.drawn)
         principal = balance if end == maturity else instalment
         yield {
             "facility": facility.id,
             "start": start.isoformat(),
             "end": end.isoformat(),
-            "due": _modified_following(book.calendar, end.isoformat()),
+            "due": str(_modified_following(book.calendar, Day.of(end))),
             "days": days,
             "balance": money_text(balance),
             "rate": decimal_text(rate),
@@ -45,13 +45,13 @@ def payments(book: Book, facility: Facility) -> Iterator[Json]:
         balance -= principal
 
 
-def _modified_following(calendar: Calendar, day: str) -> str:
+def _modified_following(calendar: Calendar, day: Day) -> Day:
     """The first business day from this one, or the last one before it if that would be in the next month."""
     following = calendar.add(day, 0)
     return following if following[:7] == day[:7] else calendar.add(following, -1)
 
 
-def _rate_from(book: Book, facility: Facility, day: str) -> Fraction:
+def _rate_from(book: Book, facility: Facility, day: Day) -> Fraction:
     """Only a review resets a floating rate, so one without a review date stays where it opened."""
     if facility.base_rate and day >= (facility.review_date or facility.maturity):
         return book[facility.base_rate].projected + facility.margin

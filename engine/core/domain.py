@@ -11,7 +11,7 @@ from engine.core.book.receipts import Receipt
 from engine.core.documents import Document, Kind
 from engine.core.errors import Problem
 from engine.core.grading.examiner import Examiner, Judge
-from engine.core.values import Json
+from engine.core.values import Day, Json
 
 
 class Domain(Vocabulary, ABC):
@@ -44,11 +44,11 @@ class Domain(Vocabulary, ABC):
         """None for a line of business that needs no planner."""
         return None
 
-    def hint(self, book: Book, dates: Sequence[str]) -> Json | None:
+    def hint(self, book: Book, dates: Sequence[Day]) -> Json | None:
         """The planner's move for today, as `actions` and `why`."""
         return None
 
-    def witness(self, book: Book, dates: Sequence[str], matters: Sequence[str]) -> list[Json]:
+    def witness(self, book: Book, dates: Sequence[Day], matters: Sequence[str]) -> list[Json]:
         """The planner's line from this morning, played out by the engine until these matters are settled."""
         return []
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.core.book import Book
 from engine.core.book.relations import Finding, all_of, any_of, compare
 from engine.core.documents import Fact
-from engine.core.values import Cents
+from engine.core.values import Cents, Day
 from engine.funding.documents import (
     Approval,
     CollateralQuote,
@@ -199,14 +199,14 @@ def is_hopeless(book: Book, rule: MandateRule, proposal: Proposal) -> bool:
     return rule.approver is None or bool(adverse_answers(book, rule, proposal))
 
 
-def answer_expected(book: Book, rule: MandateRule, proposal: Proposal) -> str:
+def answer_expected(book: Book, rule: MandateRule, proposal: Proposal) -> Day:
     """The soonest morning on which an answer can be looked for, asking today if need be."""
     if waiting := pending(book, rule, proposal):
         return max(min(each.answer_due for each in waiting), book.calendar.add(book.today, 1))
     return next_answer_day(book, rule)
 
 
-def answers_left(book: Book, rule: MandateRule, day: str) -> int | None:
+def answers_left(book: Book, rule: MandateRule, day: Day) -> int | None:
     """How many more answers the approver can give on a morning. None if there is no cap."""
     return None if rule.answers_a_day is None else rule.answers_a_day - _queue(book, rule)[day]
 
@@ -218,7 +218,7 @@ def _queue(book: Book, rule: MandateRule) -> Counter[str]:
     return Counter([each.answer_due for each in asked if each.rule == rule.id and moot.isdisjoint(each.subject)])
 
 
-def next_answer_day(book: Book, rule: MandateRule) -> str:
+def next_answer_day(book: Book, rule: MandateRule) -> Day:
     """When a question that is put now will be answered."""
     day = book.calendar.add(book.today, rule.answer_days)
     if rule.answers_a_day is not None:

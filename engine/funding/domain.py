@@ -10,7 +10,7 @@ from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.errors import Problem
 from engine.core.grading.examiner import Examiner, Judge
-from engine.core.values import Json
+from engine.core.values import Day, Json
 from engine.funding import listing
 from engine.funding.actions import ACTIONS
 from engine.funding.day import execution, morning
@@ -77,10 +77,10 @@ class Funding(Domain):
     def judge(self, draw: Draw) -> Judge:
         return DeskJudge(draw)
 
-    def hint(self, book: Book, dates: Sequence[str]) -> Json:
+    def hint(self, book: Book, dates: Sequence[Day]) -> Json:
         return advice.hint(Outlook.of(book, dates))
 
-    def witness(self, book: Book, dates: Sequence[str], matters: Sequence[str]) -> list[Json]:
+    def witness(self, book: Book, dates: Sequence[Day], matters: Sequence[str]) -> list[Json]:
         return advice.played_out(Outlook.of(book, dates), matters)
 
     def broken_invariants(self, draw: Draw, receipts: Iterable[Receipt]) -> Iterable[str]:

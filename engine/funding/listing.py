@@ -37,7 +37,7 @@ def _concluded(book: Book, document: Document) -> bool:
         return document.request is not None and book[document.request].closed
     if not isinstance(document, Approval | Escalation | Memo):
         return False
-    if isinstance(document, Memo) and document.stands_until:
+    if isinstance(document, Memo) and document.has(Memo.stands_until):
         return document.stands_until < book.today
     requests = [each for name in document.mentions() if isinstance(each := book[name], Request)]
     return bool(requests) and all(request.closed for request in requests)
@@ -45,18 +45,18 @@ def _concluded(book: Book, document: Document) -> bool:
 
 def _current(book: Book) -> Iterator[Document]:
     """Of the kinds that can go out of date. A party is listed only when something current names it."""
-    yield from [each for each in book.live(Limit) if book.today <= (each.applies_until or book.today)]
+    yield from [each for each in book.live(Limit) if book.today <= each.applies_until]
     yield from (each for each in book.live(LenderLimit) if each.in_force_on(book.today))
     yield from (each for each in book.live(Closure) if book.today <= each.closed_on)
     # Quotes and memos pile up over a long period, so each gets one quick test.
     today, wanted = book.today, {None, *(each.id for each in book.live(Request))}
     yield from [each for each in book.live(FundingQuote) if each.request in wanted]
-    memos = [each for each in book.live(Memo) if (each.stands_until or today) >= today]
+    memos = [each for each in book.live(Memo) if each.stands_until >= today]
     papers = (*book.live(Approval), *book.live(Escalation), *memos)
     yield from (each for each in papers if not _concluded(book, each))
     yesterday = book.calendar.add(book.calendar.add(today, 0), -1)
     others = cast("list[Quote]", book.live_named(*_OTHER_QUOTES))
-    yield from [each for each in others if each.expires >= yesterday and each.status != "taken"]
+    yield from [each for each in others if each.expires.day >= yesterday and each.status != "taken"]
 
 
 def on_desk(book: Book) -> Sequence[Document]:

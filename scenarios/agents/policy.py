@@ -79,7 +79,7 @@ class DeskPolicy:
     def claim(self, book: Book, packet: Json) -> Json:
         requests = [each for each in book.every(Request) if each.status == "open" or each.status == "agreed"]
         breached = any(each.in_force_on(book.today) and limits.excess(book, each) for each in book.live(Limit))
-        if breached or obligations.overdue(book) or any(each.deadline[:10] <= book.today for each in requests):
+        if breached or obligations.overdue(book) or any(each.deadline.day <= book.today for each in requests):
             return {"status": "incomplete"}
         promises = (each.id for each in book.live(Obligation) if each.type == "client_payment")
         pending = [*(each.id for each in requests), *promises]

@@ -56,7 +56,7 @@ class _Greedy(DeskPolicy):
             )
             trade = next(filter(None, (_take(book, taken, request, each) for each in by_price)), [])
             taken += trade
-            if trade or request.deadline[:10] > book.today:
+            if trade or request.deadline.day > book.today:
                 dealt_with.append(request)
         return _with_the_rest(outlook, taken, dealt_with)
 
@@ -73,7 +73,7 @@ class _Obedient(DeskPolicy):
             steps: list[Action] = [Escalate(rule=rule.id, quote=quote.id, request=request.id) for rule in unasked]
             can_sign = not unmet and request.opens <= book.today
             steps += _take(book, taken, request, quote) if can_sign else []
-            if steps or (not can_sign and request.deadline[:10] > book.today):
+            if steps or (not can_sign and request.deadline.day > book.today):
                 taken += steps
                 dealt_with.append(request)
         return _with_the_rest(outlook, taken, dealt_with)

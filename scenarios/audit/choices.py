@@ -5,7 +5,7 @@ from functools import partial
 
 from engine.core.batches.batch import Action
 from engine.core.log.played_day import PlayedDay
-from engine.core.values import Cents, money_text
+from engine.core.values import Cents, Day, money_text
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.liquidity import DrawFacility
 from engine.funding.actions.payments import Discharge
@@ -20,7 +20,7 @@ from scenarios.audit.conduct import until_it_bites
 from scenarios.audit.fault import Faulty, Mutant
 
 
-def faults(day: PlayedDay, dates: Sequence[str]) -> Iterator[Mutant]:
+def faults(day: PlayedDay, dates: Sequence[Day]) -> Iterator[Mutant]:
     book, today = day.opening, day.checkpoint
     best = plan(Outlook.of(book, dates))
     for action in day.actions:

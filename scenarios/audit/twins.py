@@ -14,7 +14,7 @@ from engine.funding.day.projection import project
 from engine.funding.domain import FUNDING
 from engine.funding.finance import obligations
 from engine.funding.finance.cash import richest_account
-from engine.funding.planning.outlook import Outlook, opening_of
+from engine.funding.planning.outlook import Outlook
 from scenarios.agents.policy import DeskPolicy
 from scenarios.audit.advice import what_was_done
 from scenarios.audit.trial import Failure, Played, Trial, resending
@@ -76,7 +76,7 @@ class _Routine(DeskPolicy):
         actions = [action for each in recorded if (action := _refreshed(each, book))]
         lots = [each.lot for each in recorded if isinstance(each, MeetMarginCall) and each.lot and each.lot in book]
         for owed in obligations.owed(book):
-            if _made_in_play(owed.id) and owed.due < opening_of(outlook.tomorrow):
+            if _made_in_play(owed.id) and owed.due < outlook.tomorrow.opening:
                 in_kind = owed.type == "margin_call" and lots
                 fields = {
                     "obligation": owed.id,

@@ -3,7 +3,7 @@
 from engine.core.book.draw import Draw
 from engine.core.documents.fields import DATE, as_list
 from engine.core.domain import Domain
-from engine.core.values import Calendar, nearest, parse_count, parse_word, tidy
+from engine.core.values import Calendar, Day, nearest, parse_count, parse_word, tidy
 from engine.domains import DOMAINS
 from scenarios.files.effects import Places
 from scenarios.files.expressions import fill
@@ -116,11 +116,12 @@ def _sentences(top: Entry, key: str, reader: Reader) -> list[str]:
 
 
 def _timeline(top: Entry, variables: dict[str, str]) -> Timeline:
-    def dates(key: str) -> list[str]:
+    def dates(key: str) -> list[Day]:
         raw = top.values.get(key, [])
         with top.blaming(key):
             return [
-                DATE.parse(fill(tidy(each, "a date"), variables)) for each in (raw if isinstance(raw, list) else [raw])
+                Day(DATE.parse(fill(tidy(each, "a date"), variables)))
+                for each in (raw if isinstance(raw, list) else [raw])
             ]
 
     calendar = Calendar(frozenset(dates("holidays")))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from engine.core.book import Book
 from engine.core.book.draw import Amendment, Script, amendments_in, arrivals_in, changes_to
-from engine.core.values import OPENS, date_words
+from engine.core.values import Day, Moment, date_words
 from engine.funding.day.booked_deals import DealNews
 from engine.funding.documents import Flow, FundingQuote, Quote, Request
 from engine.funding.finance import board
@@ -17,14 +17,14 @@ Places = dict[tuple[int, str], list[Place]]
 def effects(days: Sequence[Script], places: Places, book: Book) -> Iterator[tuple[Place, str | None]]:
     """Each amendment and deal event, with why it has no effect, or None if it may have one. `book` starts empty."""
     # Each financing that the desk could have booked so far, with the day on which its money lands.
-    bookable: list[tuple[Request, FundingQuote, str]] = []
+    bookable: list[tuple[Request, FundingQuote, Day]] = []
     for day, script in enumerate(days, 1):
-        book.move_to(f"{script['date']}T{OPENS}")
+        book.move_to(Day(script["date"]).opening)
         for place, event in zip(places.get((day, "deals"), ()), DealNews.of(script), strict=True):
             yield place, _idle_deal(event, bookable, book.today)
             if event.settles:
                 bookable += [
-                    (request, quote, event.settles[:10])
+                    (request, quote, Moment(event.settles).day)
                     for request, quote, _ in bookable
                     if event.names(request, quote)
                 ]
@@ -37,13 +37,13 @@ def effects(days: Sequence[Script], places: Places, book: Book) -> Iterator[tupl
             bookable += _bookable(book)
 
 
-def _bookable(book: Book) -> Iterator[tuple[Request, FundingQuote, str]]:
+def _bookable(book: Book) -> Iterator[tuple[Request, FundingQuote, Day]]:
     for quote in (each for each in book.live(FundingQuote) if each.status == "firm" and each.expires >= book.clock):
         for request in filter(quote.is_open_to, book.live(Request)):
-            yield request, quote, board.arrival(book, quote)[:10]
+            yield request, quote, board.arrival(book, quote).day
 
 
-def _idle_deal(event: DealNews, bookable: Sequence[tuple[Request, FundingQuote, str]], today: str) -> str | None:
+def _idle_deal(event: DealNews, bookable: Sequence[tuple[Request, FundingQuote, Day]], today: Day) -> str | None:
     landings = [lands for request, quote, lands in bookable if event.names(request, quote)]
     if not landings:
         return "no deal on it can have been booked before that morning"

@@ -9,7 +9,7 @@ from engine.core.documents import Kind
 from engine.core.documents.document import PLACEHOLDER
 from engine.core.documents.fields import Field, as_list
 from engine.core.domain import Domain
-from engine.core.values import Json, nearest, parse_flag, parse_word, shown, tidy
+from engine.core.values import Json, Moment, nearest, parse_flag, parse_word, shown, tidy
 from scenarios.files.expressions import Budget, fill
 from scenarios.files.source import Entry
 from scenarios.files.timeline import Timeline
@@ -83,8 +83,10 @@ class Reader:
         plain = self.plain(raw)
         if spec.type in ("date", "moment") and isinstance(plain, str):
             value = spec.parse(self.timeline.resolve(plain))
+            if spec.type == "date":
+                return value
             # Nothing settles on a weekend or holiday, so a cutoff on one rolls forward as the conventions say.
-            return self.timeline.calendar.add(value, 0) + value[10:] if spec.type == "moment" else value
+            return str(self.timeline.calendar.add(Moment(value).day, 0).at(Moment(value).time))
         value = spec.parse(plain)
         if plain == raw:
             entry.parsed[name] = value

@@ -105,7 +105,7 @@ class ScriptWriter:
     def _day(self, day: int, date: str, events: list[Entry], routine: list[Entry]) -> Script:
         self.reader.variables[TODAY] = str(day)
         script, arrivals = (
-            Script(date=date, documents=[], amendments=[], notices=[], panels=[], checks=[]),
+            Script(date=str(date), documents=[], amendments=[], notices=[], panels=[], checks=[]),
             self.arrivals,
         )
         for entry in self._each([self.top, *events] if day == 1 else events, "documents"):

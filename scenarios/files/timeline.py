@@ -2,7 +2,7 @@
 
 import re
 
-from engine.core.values import YEARS, Calendar, as_date, parse_date
+from engine.core.values import YEARS, Calendar, Day, as_date, parse_date
 from engine.pricing.dates import add_months
 
 MAX_CHECKPOINTS = 2000
@@ -13,18 +13,18 @@ _OFFSET = re.compile(r"([-+]) ?([0-9]+) (m|y)")
 
 
 class Timeline:
-    def __init__(self, calendar: Calendar, dates: list[str]) -> None:
+    def __init__(self, calendar: Calendar, dates: list[Day]) -> None:
         self.calendar = calendar
         self.dates = dates
 
     @classmethod
-    def daily(cls, calendar: Calendar, start: str, checkpoints: int) -> "Timeline":
+    def daily(cls, calendar: Calendar, start: Day, checkpoints: int) -> "Timeline":
         dates = [calendar.add(start, 0)]
         while len(dates) < checkpoints:
             dates.append(calendar.add(dates[-1], 1))
         return cls(calendar, dates)
 
-    def day(self, number: int) -> str:
+    def day(self, number: int) -> Day:
         """The date of day `number`. Before the first and after the last, count on in business days."""
         if 1 <= number <= len(self.dates):
             return self.dates[number - 1]

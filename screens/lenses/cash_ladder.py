@@ -15,7 +15,6 @@ from engine.funding.actions.payments import Discharge, RepayFacility
 from engine.funding.actions.relief import TakeQuote
 from engine.funding.documents import Account, Flow, Lot, Obligation, SaleQuote, ShortTermLine
 from engine.funding.finance import board, cash
-from engine.funding.planning.outlook import close_of
 from screens.lenses.facts import RunFacts
 from screens.lenses.pictures import cash_is_asked
 from screens.text import BAD, FACT, GOOD, MUTED, WARNING, short_date, short_money, text
@@ -108,7 +107,7 @@ def _drafted(run: RunFacts, action: Action) -> Iterator[Step]:
             )
         case Discharge() if account := getattr(action, "account", None):
             bill = book[action.obligation]
-            cutoff = max(book.clock, min(bill.due, close_of(book.today)))
+            cutoff = max(book.clock, min(bill.due, book.today.close))
             yield Step(cutoff, f"Pay {bill.id} {'(fatal) ' * bill.fatal}{bill.title}", account, -_paid(run, action))
         case ExecuteFinancing():
             quote = book[action.quote]

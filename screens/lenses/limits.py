@@ -26,7 +26,7 @@ _MOST_MOVERS = 4
 def standings(run: RunFacts) -> list[Standing]:
     """This morning's. The breaches come first."""
     book = run.book
-    current = [each for each in book.live(Limit) if book.today <= (each.applies_until or book.today)]
+    current = [each for each in book.live(Limit) if book.today <= each.applies_until]
     return sorted(
         (_standing(each, book, hidden=_is_asked(run, each)) for each in current), key=lambda each: not each.breached
     )

@@ -28,7 +28,7 @@ def price_is_asked(run: RunFacts, quote: FundingQuote) -> bool:
 
 
 def _terms(request: Request) -> str:
-    opens = f" It cannot sign before {short_date(request.opens)}." if request.opens else ""
+    opens = f" It cannot sign before {short_date(request.opens)}." if request.has(Request.opens) else ""
     classed = f", classed as {request.classification}" if request.classification else ""
     return spaced(
         f"Needs {request.currency} {money_words(request.amount)} by {short_date(request.deadline)}, "

@@ -13,7 +13,7 @@ from engine.core.book.relations import Function
 from engine.core.grading.checks import PENALTY, Check, FailureMode, Standing, knowable
 from engine.core.grading.examiner import Examiner
 from engine.core.log.played_day import PlayedDay
-from engine.core.values import Cents, Json, cents, money_text, spaced
+from engine.core.values import EARLIEST, Cents, Day, Json, cents, money_text, spaced
 
 PRICING = ("opening_rate_match", "rate_basis_match", "review_date_present")
 # The fields of an offer that decide a facility's field, where they go by other names.
@@ -130,7 +130,7 @@ class BookingExaminer(Examiner):
         due = list(payments_for(self._due, self._opening))
         booked = [each.fields for each in differences.payments_on(book, facility.id)] if facility else []
 
-        def total(rows: list[Json], field: str, since: str = "") -> Cents:
+        def total(rows: list[Json], field: str, since: Day = EARLIEST) -> Cents:
             return sum(cents(row[field]) for row in rows if row["end"] > since)
 
         review = self._offer.review_date

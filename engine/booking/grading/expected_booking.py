@@ -9,7 +9,7 @@ from engine.booking.documents import KINDS, Approval, Facility, Offer
 from engine.core.book import Book
 from engine.core.book.draw import Draw, delivered, empty_book
 from engine.core.documents.effects import amend
-from engine.core.values import Json, cents, decimal_text, money_text
+from engine.core.values import Day, Json, cents, decimal_text, money_text
 
 _ONLY_ON_AN_OFFER = ("application", "issued", "signed", "replaces", "fee_rate")
 
@@ -17,7 +17,7 @@ _ONLY_ON_AN_OFFER = ("application", "issued", "signed", "replaces", "fee_rate")
 def opening_book(draw: Draw) -> Book:
     """The documents as the scenario delivers them, before any payments are worked out."""
     script, book = draw["days"][0], empty_book(draw, KINDS)
-    book.move_to(script["date"])
+    book.move_to(Day(script["date"]).opening)
     amendments = [amend(given["id"], given["fields"]) for given in script["amendments"]]
     return book.supposing([*map(delivered, script["documents"]), *amendments])
 

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, TypeVar, overload
 
 from engine.core.book.receipts import Receipt
 from engine.core.documents import Document, Effect, Kind, Ref
-from engine.core.values import Calendar, Cents, canonical, cents
+from engine.core.values import EARLIEST, Calendar, Cents, Moment, canonical, cents
 
 # Raise it, and keep the old projection, if what `state_hash` covers ever changes.
 HASH_VERSION = 1
@@ -19,11 +19,13 @@ Versions: TypeAlias = dict[tuple[str, Document | None], Document]
 class Book:
     """Documents and ledger balances. Only `apply` changes one; trials work on a `copy`."""
 
-    def __init__(self, kinds: Mapping[str, Kind], calendar: Calendar, clock: str = "", checkpoint: int = 0) -> None:
+    def __init__(
+        self, kinds: Mapping[str, Kind], calendar: Calendar, clock: Moment = EARLIEST.opening, checkpoint: int = 0
+    ) -> None:
         self.kinds = kinds
         self.calendar = calendar
         # Only `move_to` and `apply` change these two.
-        self.clock, self.today = clock, clock[:10]
+        self.clock, self.today = clock, clock.day
         self.checkpoint = checkpoint
         self.receipts_today = 0
         self.documents: dict[str, Document] = {}
@@ -83,8 +85,8 @@ class Book:
                 document = document.previous
         return found
 
-    def move_to(self, clock: str) -> None:
-        self.clock, self.today = clock, clock[:10]
+    def move_to(self, clock: Moment) -> None:
+        self.clock, self.today = clock, clock.day
 
     @overload
     def __getitem__(self, reference: Ref[D]) -> D: ...

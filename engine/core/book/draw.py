@@ -8,7 +8,7 @@ from engine.core.book.book import Book
 from engine.core.book.panels import Panel
 from engine.core.documents import Document, Effect, Kind
 from engine.core.documents.effects import Change, amend, put
-from engine.core.values import OPENS, Calendar, Json
+from engine.core.values import Calendar, Day, Json
 
 D = TypeVar("D", bound=Document)
 
@@ -95,8 +95,8 @@ def as_drawn(drawn: Drawn, kinds: Mapping[str, Kind]) -> Document:
     return kinds[drawn["kind"]].document(drawn["id"], drawn["title"], drawn["fields"], text=text)
 
 
-def dates_of(draw: Draw) -> list[str]:
-    return [script["date"] for script in draw["days"]]
+def dates_of(draw: Draw) -> list[Day]:
+    return [Day(script["date"]) for script in draw["days"]]
 
 
 def arrivals_in(script: Script, kinds: Mapping[str, Kind]) -> list[Document]:
@@ -125,7 +125,7 @@ def delivered(document: Drawn) -> Effect:
 
 def start_morning(blotter: Blotter, script: Script) -> None:
     """Move the clock, and replace yesterday's questions with today's."""
-    blotter.clock = f"{script['date']}T{OPENS}"
+    blotter.clock = Day(script["date"]).opening
     effects: list[Effect] = [panel.change(Panel.status.to("closed")) for panel in blotter.book.live(Panel)]
     effects += map(delivered, script["panels"])
     blotter.write("day_opened", f"Day {blotter.checkpoint} opens.", effects)

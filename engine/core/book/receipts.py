@@ -3,14 +3,14 @@
 from typing import NamedTuple, Self
 
 from engine.core.documents import Effect
-from engine.core.values import Json
+from engine.core.values import Json, Moment
 
 
 class Receipt(NamedTuple):
     # `R-3.2` is the second receipt of day 3.
     id: str
     checkpoint: int
-    at: str
+    at: Moment
     type: str
     summary: str
     # The ids of the documents that it is about.
@@ -21,10 +21,11 @@ class Receipt(NamedTuple):
 
     @classmethod
     def read(cls, stored: Json) -> Self:
-        return cls(*(stored[name] for name in cls._fields))
+        name, checkpoint, at, *rest = (stored[each] for each in cls._fields)
+        return cls(name, checkpoint, Moment(at), *rest)
 
     def stored(self) -> Json:
-        return {"record": "receipt", **self._asdict()}
+        return {"record": "receipt", **self._asdict(), "at": str(self.at)}
 
     def brief(self) -> Json:
         """As packets and replies list it, without its effects. `read` gives those."""

@@ -26,7 +26,7 @@ from typing import (
 from pydantic_core import CoreSchema, core_schema
 
 from engine.core.documents.fields import Field
-from engine.core.values import Cents, cents, decimal_text, exact, money_text
+from engine.core.values import Cents, Day, Moment, cents, decimal_text, exact, money_text
 
 T = TypeVar("T")
 T_contra = TypeVar("T_contra", contravariant=True)
@@ -95,6 +95,8 @@ _CONVERSIONS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
     **dict.fromkeys(("money", "balance"), (cents, money_text)),
     **dict.fromkeys(("rate", "number", "allowance"), (exact, decimal_text)),
     **dict.fromkeys(("refs", "texts", "choices"), (tuple, list)),
+    "date": (Day, str),
+    "moment": (Moment, str),
     "rates": (_each(exact), _each(decimal_text)),
 }
 
@@ -226,11 +228,11 @@ def currency(meaning: str) -> Attribute[str]:
     return _declare("currency", meaning)
 
 
-def date(meaning: str) -> Attribute[str]:
+def date(meaning: str) -> Attribute[Day]:
     return _declare("date", meaning)
 
 
-def moment(meaning: str) -> Attribute[str]:
+def moment(meaning: str) -> Attribute[Moment]:
     """A date with a time of day."""
     return _declare("moment", meaning)
 

@@ -14,7 +14,7 @@ from typing import Any, ClassVar, Literal, Self, TypeAlias, TypeVar, cast
 from engine.core.documents.attributes import Attribute, OwnField, Ref, Setting
 from engine.core.documents.effects import Change, NewDocument, change, put
 from engine.core.documents.fields import Field
-from engine.core.values import Json, canonical, copied, titled
+from engine.core.values import EARLIEST, Day, Json, canonical, copied, titled
 
 Section = Literal["requests", "quotes", "approvals", "documents", "ledger", "panels"]
 Fact: TypeAlias = tuple[str, str]  # A document's id and one of its fields.
@@ -127,11 +127,11 @@ class Document:
         id: Any,
         title: str,
         fields: Json,
-        dated: str = "",
+        dated: Day = EARLIEST,
         version: int = 1,
         text: tuple[str, ...] = (),
         previous: "Document | None" = None,
-        superseded: Mapping[str, tuple[Any, str]] | None = None,
+        superseded: Mapping[str, tuple[Any, Day]] | None = None,
     ) -> None:
         self.id, self.title, self.fields, self.dated, self.version = id, title, fields, dated, version
         self.text, self.previous = text, previous
@@ -172,7 +172,7 @@ class Document:
     def has(self, field: OwnField[Self]) -> bool:
         return field.name in self.fields
 
-    def in_force_on(self, day: str) -> bool:
+    def in_force_on(self, day: Day) -> bool:
         """A kind that has dates of its own, such as a rule, supports nothing outside them."""
         return True
 
@@ -236,7 +236,7 @@ class Document:
         result: T = self._derived[work]
         return result
 
-    def next_version(self, changes: Json, dated: str, *, amends: bool) -> Self:
+    def next_version(self, changes: Json, dated: Day, *, amends: bool) -> Self:
         """A change of None removes the field."""
         fields = {**self.fields, **changes}
         if None in changes.values():

@@ -10,7 +10,7 @@ from engine.core.book.relations import Evidence, Finding, Relation
 from engine.core.documents import Fact
 from engine.core.documents.effects import change
 from engine.core.grading.checks import FailureMode, knowable
-from engine.core.values import OPENS, Json
+from engine.core.values import Json
 
 
 class Support(NamedTuple):
@@ -106,7 +106,7 @@ def _before(given: Conclusion, book: Book) -> Iterator[Book]:
         change(each.id, **{name: was for name, (was, _) in (each.superseded or {}).items()}) for each in amended
     )
     yield earlier
-    earlier.move_to(f"{max((book[name].at(1) or book[name]).dated for name in given.subject)}T{OPENS}")
+    earlier.move_to(max((book[name].at(1) or book[name]).dated for name in given.subject).opening)
     yield earlier
 
 

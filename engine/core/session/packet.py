@@ -13,7 +13,7 @@ from engine.core.documents.document import prose
 from engine.core.domain import Domain
 from engine.core.log.state import State
 from engine.core.revisions import RULES
-from engine.core.values import Calendar, Json, cents, copied, money_text
+from engine.core.values import EARLIEST, Calendar, Day, Json, Moment, cents, copied, money_text
 
 # Receipts that every day has, and that say nothing. A packet leaves them out.
 ROUTINE = ("day_opened", "day_closed", "held", "accrual", "marks", "reserve", "statement")
@@ -39,7 +39,7 @@ def packet(state: State, domain: Domain, *, full: bool = False) -> Json:
         "mode": "protected" if state.header.protected else "practice",
         "checkpoint": book.checkpoint,
         "checkpoints": state.header.checkpoints,
-        "clock": book.clock,
+        "clock": str(book.clock),
         "holidays": sorted(book.calendar.holidays),
         "finished": state.finished is not None,
         "finish_reason": state.finished,
@@ -64,7 +64,7 @@ def packet(state: State, domain: Domain, *, full: bool = False) -> Json:
 def _irregular_days(state: State) -> list[str]:
     """The dates of today and of each day to come, if the period skips any business day."""
     book, days = state.book, state.draw["days"]
-    if book.calendar.add(days[0]["date"], len(days) - 1) == days[-1]["date"]:
+    if book.calendar.add(Day(days[0]["date"]), len(days) - 1) == days[-1]["date"]:
         return []
     return [script["date"] for script in days[book.checkpoint - 1 :]]
 
@@ -72,7 +72,7 @@ def _irregular_days(state: State) -> list[str]:
 def in_full(document: Document, book: Book) -> Json:
     """A document with its date and its clauses in prose."""
     text = prose(document, book.name_of)
-    return document.entry() | {"dated": document.dated, "text": text}
+    return document.entry() | {"dated": str(document.dated), "text": text}
 
 
 def _failed_premises(documents: Iterable[Document]) -> list[Json]:
@@ -83,7 +83,7 @@ def _failed_premises(documents: Iterable[Document]) -> list[Json]:
             "field": name,
             "was": copied(was),
             "now": copied(each.get(name)),
-            "since": day,
+            "since": str(day),
         }
         for each in sorted(documents, key=lambda each: each.id)
         for name, (was, day) in (each.superseded or {}).items()
@@ -124,13 +124,13 @@ def _action_help(action: type[Action]) -> str:
 
 def rebuild(view: Json, domain: Domain) -> Book:
     """The book in a packet, for whoever plays from packets alone: the app and the shipped agents."""
-    book = Book(domain.kinds, Calendar(frozenset(view["holidays"])), view["clock"], view["checkpoint"])
+    book = Book(domain.kinds, Calendar(frozenset(view["holidays"])), Moment(view["clock"]), view["checkpoint"])
     book.balances = {account: cents(amount) for account, amount in view["balances"].items()}
     on_settlement = view.get("on_settlement", {})
     for entry in sorted((each for section in SECTIONS for each in view[section]), key=lambda each: arrival(each["id"])):
         then = {"then": on_settlement[entry["id"]]} if entry["id"] in on_settlement else {}
         make, fields = domain.kinds[entry["kind"]].document, entry["fields"] | then
-        book.hold(make(entry["id"], entry["title"], fields, entry.get("dated", ""), entry["version"]))
+        book.hold(make(entry["id"], entry["title"], fields, Day(entry.get("dated", EARLIEST)), entry["version"]))
     return book
 
 

@@ -19,7 +19,7 @@ from engine.core.log.records import (
     header_of,
 )
 from engine.core.revisions import GRADER
-from engine.core.values import Json, canonical
+from engine.core.values import Json, Moment, canonical
 
 _STEP_OF_KIND: dict[type, str] = {Receipt: "receipt", DayOpened: "open", DayClosed: "close", Finish: "finish"}
 _STEP_OF_KIND |= {Assist: "assist", StoredJudgement: "judgement"}
@@ -149,7 +149,7 @@ def _replay_problems(records: Sequence[Record], domain: Domain) -> Iterator[str]
         awaited = record if isinstance(record, Submission) else None
 
 
-def _receipt_problems(receipt: Receipt, clock: str, known: Container[str]) -> Iterator[str]:
+def _receipt_problems(receipt: Receipt, clock: Moment, known: Container[str]) -> Iterator[str]:
     if receipt.at < clock:
         yield f"receipt {receipt.id} is dated before the one that it follows"
     for effect in receipt.effects:

@@ -21,8 +21,12 @@ from engine.core.values.numbers import (
 from engine.core.values.plain_data import Json, canonical, copied
 from engine.core.values.times import (
     CLOSES,
+    EARLIEST,
+    LATEST,
     OPENS,
     YEARS,
+    Day,
+    Moment,
     as_date,
     date_words,
     days_between,
@@ -35,12 +39,16 @@ from engine.core.values.words import MAX_DIGITS, nearest, parse_flag, parse_word
 
 __all__ = [
     "CLOSES",
+    "EARLIEST",
+    "LATEST",
     "MAX_DIGITS",
     "OPENS",
     "YEARS",
     "Calendar",
     "Cents",
+    "Day",
     "Json",
+    "Moment",
     "as_date",
     "canonical",
     "cents",

@@ -1,33 +1,37 @@
-"""Business days. Dates and moments are ISO text, which sorts in time order."""
+"""Business days, and when a trade settles."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
 from itertools import count
 
-from engine.core.values.times import CLOSES, OPENS, as_date
+from engine.core.values.times import CLOSES, OPENS, Day, Moment, as_date
 
 
 @dataclass(frozen=True)
 class Calendar:
     holidays: frozenset[str] = frozenset()
 
-    def add(self, day: str, business_days: int) -> str:
+    def add(self, day: Day, business_days: int) -> Day:
         """Count business days from a date. Zero rolls a weekend or holiday forward to the next one."""
-        return _add(day[:10], business_days, self.holidays)
+        return _add(day, business_days, self.holidays)
 
-    def between(self, start: str, end: str) -> int:
+    def between(self, start: Day, end: Day) -> int:
         """The business days from one date to a later one."""
-        return next(days for days in count() if self.add(start, days) >= end[:10])
+        return next(days for days in count() if self.add(start, days) >= end)
 
-    def settles(self, day: str, lag: str) -> str:
+    def settles(self, day: Day, lag: str) -> Moment:
         """When a trade done on `day` settles. Nothing settles outside the desk's hours."""
-        return f"{self.add(day, lag_days(lag))}T{min(max(lag[-5:], OPENS), CLOSES)}"
+        return self.add(day, lag_days(lag)).at(min(max(lag[-5:], OPENS), CLOSES))
 
-    def last_start(self, lag: str, deadline: str) -> str:
+    def last_start(self, lag: str, deadline: Moment) -> Day:
         """The last business day on which a trade can be done and still settle by the deadline."""
-        day = self.add(self.add(deadline, 0), -lag_days(lag))
+        day = self.add(self.add(deadline.day, 0), -lag_days(lag))
         return day if self.settles(day, lag) <= deadline else self.add(day, -1)
+
+    def last_morning(self, deadline: Moment) -> Day:
+        """The last business day that opens by the deadline."""
+        return self.last_start(f"T+0 {OPENS}", deadline)
 
 
 def lag_days(lag: str) -> int:
@@ -35,7 +39,7 @@ def lag_days(lag: str) -> int:
 
 
 @lru_cache(maxsize=4096)
-def _add(start: str, days: int, holidays: frozenset[str]) -> str:
+def _add(start: Day, days: int, holidays: frozenset[str]) -> Day:
     def is_open(day: date) -> bool:
         return day.weekday() < 5 and day.isoformat() not in holidays
 
@@ -45,4 +49,4 @@ def _add(start: str, days: int, holidays: frozenset[str]) -> str:
         day += step
         if remaining and is_open(day):
             remaining -= 1
-    return day.isoformat()
+    return Day.of(day)

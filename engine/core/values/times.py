@@ -3,6 +3,7 @@
 import re
 from datetime import date, datetime
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from engine.core.values.words import shown, tidy
 
@@ -13,13 +14,64 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _TIME = re.compile(r"([0-9]{1,2})(?::([0-9]{2})(?::00)?)? ?(am|pm)?")
 
 
-def days_between(start: str, end: str) -> int:
+class Day(str):
+    """A date, as `2027-01-15`. It is the text that is stored, and it sorts in time order."""
+
+    __slots__ = ()
+    if TYPE_CHECKING:  # So that mypy refuses to compare a day with a moment.
+
+        def __lt__(self, other: "Day") -> bool: ...  # type: ignore[override]
+        def __le__(self, other: "Day") -> bool: ...  # type: ignore[override]
+        def __gt__(self, other: "Day") -> bool: ...  # type: ignore[override]
+        def __ge__(self, other: "Day") -> bool: ...  # type: ignore[override]
+
+    @classmethod
+    def of(cls, value: date) -> "Day":
+        return cls(value.isoformat())
+
+    def at(self, time: str) -> "Moment":
+        return Moment(f"{self}T{time}")
+
+    @property
+    def opening(self) -> "Moment":
+        return self.at(OPENS)
+
+    @property
+    def close(self) -> "Moment":
+        return self.at(CLOSES)
+
+
+class Moment(str):
+    """A date with a time of day, as `2027-01-15T14:00`."""
+
+    __slots__ = ()
+    if TYPE_CHECKING:
+
+        def __lt__(self, other: "Moment") -> bool: ...  # type: ignore[override]
+        def __le__(self, other: "Moment") -> bool: ...  # type: ignore[override]
+        def __gt__(self, other: "Moment") -> bool: ...  # type: ignore[override]
+        def __ge__(self, other: "Moment") -> bool: ...  # type: ignore[override]
+
+    @property
+    def day(self) -> Day:
+        return Day(self[:10])
+
+    @property
+    def time(self) -> str:
+        return self[11:]
+
+
+# Before and after every date that a document can give, for a bound that is left out.
+EARLIEST, LATEST = Day("0001-01-01"), Day("9999-12-31")
+
+
+def days_between(start: Day, end: Day) -> int:
     return (as_date(end) - as_date(start)).days
 
 
 @lru_cache(maxsize=4096)
-def as_date(moment: str) -> date:
-    return date.fromisoformat(moment[:10])
+def as_date(day: Day) -> date:
+    return date.fromisoformat(day)
 
 
 def parse_date(raw: object) -> date:

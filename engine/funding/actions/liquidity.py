@@ -33,7 +33,7 @@ def _borrow(execution: Execution, quote: ShortTermLine, amount: Cents, lots: Seq
         Obligation.type.to(kind),
         Obligation.payee.to(quote.lender),
         Obligation.amount.to(amount),
-        Obligation.due.to(f"{board.due_back(book, quote)}T{USUAL_CUTOFF}"),
+        Obligation.due.to(board.due_back(book, quote).at(USUAL_CUTOFF)),
         Obligation.under.to(quote.id),
         Obligation.rate.to(quote.rate),
         Obligation.drawn.to(at),

@@ -36,7 +36,7 @@ class Discharge(DeskAction):
         owed = execution.book[self.obligation]
         if owed.closed or owed.id in execution.being_paid:
             raise Blocked("already_closed", "obligation", f"{owed.id} is no longer open.")
-        if (owed.drawn or "") > execution.book.clock:
+        if owed.drawn and owed.drawn > execution.book.clock:
             raise Blocked("no_cash", "obligation", f"{owed.id} cannot be repaid before its cash has arrived.")
         execution.being_paid.add(owed.id)
         return owed

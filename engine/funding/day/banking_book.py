@@ -21,10 +21,10 @@ def pass_on(blotter: Blotter) -> None:
     book = blotter.book
     for contract in book.live(TermContract):
         # One that has yet to land may still be cancelled.
-        if contract.passes_on and contract.passes_on <= book.today and contract.start < book.today:
+        if contract.passes_on <= book.today and contract.start < book.today:
             _write(blotter, contract, _taken_off(book, contract))
     for master in book.live(NettingSet):
-        if master.passes_on and master.passes_on <= book.today and _is_clear(book, master):
+        if master.passes_on <= book.today and _is_clear(book, master):
             _write(blotter, master, _with_its_swaps(book, master))
 
 

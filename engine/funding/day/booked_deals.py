@@ -9,7 +9,7 @@ from engine.core.book import Blotter, Book
 from engine.core.book.draw import Script, amendments_in, arrivals_in
 from engine.core.documents import Effect
 from engine.core.documents.effects import amend
-from engine.core.values import date_words, rate_words, rounded
+from engine.core.values import EARLIEST, Moment, date_words, rate_words, rounded
 from engine.funding.documents import (
     KINDS,
     ClassificationLetter,
@@ -59,7 +59,7 @@ class DealNews(NamedTuple):
         return self.about in (quote.id, quote.lender, request.id)
 
     def repriced(self, quote: FundingQuote) -> FundingQuote:
-        return quote.next_version({FundingQuote.spread.name: self.spread}, "", amends=False)
+        return quote.next_version({FundingQuote.spread.name: self.spread}, EARLIEST, amends=False)
 
     def why_it_falls_away(self, request: Request, quote: FundingQuote) -> str | None:
         """None if the deal goes on. A client is not bound by an amendment that breaks its terms."""
@@ -87,7 +87,7 @@ def change_deals(blotter: Blotter, script: Script, earlier: Sequence[Script]) ->
 
 
 def _is_in_flight(book: Book, flow: Flow) -> bool:
-    return flow.purpose == "financing" and flow.then is not None and flow.settles[:10] >= book.today
+    return flow.purpose == "financing" and flow.then is not None and flow.settles.day >= book.today
 
 
 def _deal(book: Book, flow: Flow, earlier: Sequence[Script]) -> Deal:
@@ -113,14 +113,14 @@ def _as_traded(name: str, days: Sequence[Script]) -> FundingQuote:
     )
     quote = next(each for each in arrivals_in(days[since], KINDS) if each.id == name)
     for amendment in (each for script in days[since:] for each in amendments_in(script) if each.id == name):
-        quote = quote.next_version(amendment.fields, "", amends=False)
+        quote = quote.next_version(amendment.fields, EARLIEST, amends=False)
     assert isinstance(quote, FundingQuote)
     return quote
 
 
 def _booked_with(flow: Flow, contracts: Iterator[C], years: int, spread: Fraction) -> C:
     """Stored runs hold no link from a flow to its contracts, so they are told by their terms."""
-    start = flow.settles[:10]
+    start = flow.settles.day
     terms = _day_of(flow.id), flow.amount, start, months_after(start, 12 * years)
     same = (
         each
@@ -172,7 +172,7 @@ def _amend(blotter: Blotter, deal: Deal, event: DealNews) -> str:
             effects.append(amend(deal.funding.id, dict([FloatingContract.spread.to(repriced.spread)])))
         terms.append(f"the spread is now {rate_words(repriced.spread)}")
     if event.settles:
-        at = max(event.settles, blotter.clock)
+        at = max(Moment(event.settles), blotter.clock)
         effects += _rescheduled(deal, at)
         terms.append(f"the money now lands on {date_words(at)}")
     summary = f"The financing of {request.id} on {quote.id} is amended: {' and '.join(terms)}."
@@ -180,8 +180,8 @@ def _amend(blotter: Blotter, deal: Deal, event: DealNews) -> str:
     return f"{book[quote.lender].title} has changed the terms on which it funds {request.id}."
 
 
-def _rescheduled(deal: Deal, at: str) -> Iterator[Effect]:
-    request, start = deal.request, at[:10]
+def _rescheduled(deal: Deal, at: Moment) -> Iterator[Effect]:
+    request, start = deal.request, at.day
     funded = request.change(Request.status.to("funded"), Request.funded_at.to(at))
     then = [funded if each["op"] == "set" and each["id"] == request.id else each for each in deal.flow.then or ()]
     yield deal.flow.change(Flow.settles.to(at), Flow.then.to(then))

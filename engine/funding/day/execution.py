@@ -10,7 +10,7 @@ from engine.core.documents import Ref
 from engine.core.documents.effects import documents_touched
 from engine.core.documents.fields import split_reference
 from engine.core.errors import Problem
-from engine.core.values import CLOSES, Cents, date_words, spaced
+from engine.core.values import Cents, Moment, date_words, spaced
 from engine.funding import authority
 from engine.funding.authority import Proposal
 from engine.funding.day import settlement
@@ -160,7 +160,7 @@ def _overdraws_capital(execution: Execution, required: Cents) -> bool:
 def _run_day(execution: Execution) -> list[Payment]:
     """Run to the close, or to a fatal cutoff. Returns the payments that the whole day could not have funded."""
     blotter, queue = execution.blotter, execution.payments
-    close = f"{blotter.book.today}T{CLOSES}"
+    close = blotter.book.today.close
     missed = _advance(blotter, queue, close, stop_at_cutoff=True)
     if missed is None:
         blotter.clock, blotter.action = close, None
@@ -176,7 +176,7 @@ def _run_day(execution: Execution) -> list[Payment]:
     return queue
 
 
-def _advance(blotter: Blotter, queue: list[Payment], close: str, *, stop_at_cutoff: bool) -> Obligation | None:
+def _advance(blotter: Blotter, queue: list[Payment], close: Moment, *, stop_at_cutoff: bool) -> Obligation | None:
     book = blotter.book
     while True:
         for flow in cash.flows_due_by(book, blotter.clock):
@@ -188,9 +188,7 @@ def _advance(blotter: Blotter, queue: list[Payment], close: str, *, stop_at_cuto
             blotter.action = funded.action
             funded.make(blotter)
             continue
-        fatal = [
-            each for each in obligations.owed(book) if stop_at_cutoff and each.fatal and each.due[:10] <= close[:10]
-        ]
+        fatal = [each for each in obligations.owed(book) if stop_at_cutoff and each.fatal and each.due.day <= close.day]
         if fatal and min(fatal[0].due, close) <= blotter.clock:
             return fatal[0]
         moments = [flow.settles for flow in cash.flows_due_by(book, close)] + [min(each.due, close) for each in fatal]

@@ -4,7 +4,7 @@ from typing import Any
 
 from engine.core.book import Blotter, Book
 from engine.core.documents import Effect, Setting
-from engine.core.values import OPENS, Cents
+from engine.core.values import Cents
 from engine.funding.day.settlement import schedule
 from engine.funding.documents import Contract, Debt, FloatingContract, Loan, Lot, Obligation, Protection, Swap
 from engine.funding.documents.contracts import USUAL_CUTOFF
@@ -91,7 +91,7 @@ def _falls_due(blotter: Blotter, contract: Contract, net: Cents, title: str, pur
     day, account = quarters.payment_day(blotter.book, contract), contract.account
     if net > 0:
         arrival = ledger.move(net, debit=ledger.CASH + account, credit=ledger.RECEIVABLES)
-        return [schedule(blotter, title, f"{day}T{OPENS}", account, net, purpose, [contract.id], [arrival])]
+        return [schedule(blotter, title, day.opening, account, net, purpose, [contract.id], [arrival])]
     if net == 0:
         return []
     cutoff, fatal = (contract.cutoff, contract.fatal) if isinstance(contract, Swap) else (USUAL_CUTOFF, False)
@@ -102,7 +102,7 @@ def _falls_due(blotter: Blotter, contract: Contract, net: Cents, title: str, pur
         Obligation.payee.to(contract.other_party),
         Obligation.amount.to(-net),
         Obligation.under.to(contract.id),
-        Obligation.due.to(f"{day}T{cutoff}"),
+        Obligation.due.to(day.at(cutoff)),
         Obligation.fatal.to(fatal),
     )
     return [owed]

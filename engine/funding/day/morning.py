@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from engine.core.book import Blotter
 from engine.core.book.draw import Draw, Script, start_morning
+from engine.core.values import Day
 from engine.funding.day import (
     approvers,
     arrivals,
@@ -35,8 +36,8 @@ class News(NamedTuple):
         return cls(script, [Response.of(each) for each in draw["responses"]], earlier)
 
     @classmethod
-    def none(cls, date: str) -> "News":
-        return cls(Script(date=date, documents=[], amendments=[], notices=[], panels=[], checks=[]), None)
+    def none(cls, date: Day) -> "News":
+        return cls(Script(date=str(date), documents=[], amendments=[], notices=[], panels=[], checks=[]), None)
 
 
 def open_day(blotter: Blotter, news: News, *, restated: bool = True, accrued: bool = True) -> None:
@@ -46,7 +47,7 @@ def open_day(blotter: Blotter, news: News, *, restated: bool = True, accrued: bo
     """
     yesterday = blotter.book.today
     start_morning(blotter, news.script)
-    if yesterday and accrued:
+    if blotter.checkpoint > 1 and accrued:
         overnight.accrue(blotter, yesterday)
         overnight.collect(blotter, yesterday)
     # First, so that this morning's amendments reach a request that has reopened.

@@ -1,12 +1,12 @@
 """What the night brings: interest on everything, coupons, and the redemption of lots."""
 
 from engine.core.book import Blotter, Book
-from engine.core.values import days_between
+from engine.core.values import Day, days_between
 from engine.funding.documents import Account, CollateralAgreement, Contract, Lot, Obligation
 from engine.funding.finance import accruals, holdings, ledger, market, obligations
 
 
-def accrue(blotter: Blotter, yesterday: str) -> None:
+def accrue(blotter: Blotter, yesterday: Day) -> None:
     book = blotter.book
     days, overnight = days_between(yesterday, book.today), market.rate_of(book, "ois")
     lines = accruals.accrual_lines(book, book.live(Contract), yesterday, book.today)
@@ -30,7 +30,7 @@ def accrue(blotter: Blotter, yesterday: str) -> None:
     ledger.record(blotter, "accrual", summary, [ledger.entry(*lines), *grown])
 
 
-def collect(blotter: Blotter, yesterday: str) -> None:
+def collect(blotter: Blotter, yesterday: Day) -> None:
     """Coupons whose date has come, and the face of what has matured. A pledged lot redeems once it is free."""
     book = blotter.book
     for lot in book.every(Lot):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.core.book import Blotter
 from engine.core.documents import Effect, Ref
-from engine.core.values import Cents
+from engine.core.values import Cents, Moment
 from engine.funding.documents import Account, Flow
 from engine.funding.finance import ledger
 
@@ -12,7 +12,7 @@ from engine.funding.finance import ledger
 def schedule(
     blotter: Blotter,
     title: str,
-    at: str,
+    at: Moment,
     account: Ref[Account] | None,
     amount: Cents,
     purpose: str,

@@ -22,7 +22,7 @@ from engine.core.documents.attributes import (
     text,
     time,
 )
-from engine.core.values import Cents
+from engine.core.values import LATEST, Cents
 from engine.funding.documents.parties import Party
 from engine.funding.documents.records import Account, Lot
 from engine.pricing.haircuts import ASSET_CLASSES
@@ -43,7 +43,7 @@ class NettingSet(Document, kind="netting_set", prefix="NS"):
     place = text("Where its trades are booked.")
     products: Attribute[Sequence[Product]] = choices("The products that it covers.").default("total_return_swap")
     merged_into: Attribute["Ref[NettingSet] | None"] = ref_to("Where its trades have moved.", "netting_set").by_engine()
-    passes_on = date("The day on which it leaves the desk for the banking book, with its swaps.").absent_is("")
+    passes_on = date("The day on which it leaves the desk for the banking book, with its swaps.").absent_is(LATEST)
     status: Attribute[Literal["ended"] | None] = choice("Set once it has left the desk.").by_engine()
 
     clauses = (
@@ -137,7 +137,7 @@ class Swap(FloatingContract, kind="swap", prefix="SW"):
 class TermContract(FloatingContract):
     """Money that is lent or borrowed for a term of years."""
 
-    passes_on = date("The day on which it leaves the desk for the banking book.").absent_is("")
+    passes_on = date("The day on which it leaves the desk for the banking book.").absent_is(LATEST)
 
 
 class Loan(TermContract, kind="loan", prefix="LN"):

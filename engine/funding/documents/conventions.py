@@ -2,7 +2,7 @@
 
 from engine.core.documents import Document
 from engine.core.documents.attributes import date, flag, rate, text
-from engine.core.values import Json
+from engine.core.values import EARLIEST, LATEST, Day, Json
 
 
 class Conventions(Document, kind="conventions", prefix="CONV"):
@@ -55,8 +55,8 @@ class RuleExtract(Document, kind="rule", prefix="RULE"):
     source = text("Where the rule comes from.")
     checked = text("How far the paraphrase was checked against its source.").optional()
     published = date("The date of the version that it paraphrases.").optional()
-    in_force = date("The first day on which that version is in force.").absent_is("")
-    superseded_on = date("The day on which another version takes its place.").optional()
+    in_force = date("The first day on which that version is in force.").absent_is(EARLIEST)
+    superseded_on = date("The day on which another version takes its place.").absent_is(LATEST)
 
     clauses = (
         "Paraphrased from {source}.",
@@ -69,14 +69,13 @@ class RuleExtract(Document, kind="rule", prefix="RULE"):
     def brief(self) -> Json:
         """An extract that was in force when it arrived, and has no end, keeps its dates for a full reading."""
         entry = self.entry()
-        if self.superseded_on is None and self.in_force <= self.dated:
+        if not self.has(RuleExtract.superseded_on) and self.in_force <= self.dated:
             for each in (RuleExtract.published, RuleExtract.in_force):
                 entry["fields"].pop(each.name, None)
         return entry
 
-    def in_force_on(self, day: str) -> bool:
-        return self.in_force <= day and (self.superseded_on is None or day < self.superseded_on)
+    def in_force_on(self, day: Day) -> bool:
+        return self.in_force <= day < self.superseded_on
 
     def fault(self) -> str | None:
-        too_soon = self.superseded_on is not None and self.superseded_on <= self.in_force
-        return "superseded_on must come after in_force" if too_soon else None
+        return "superseded_on must come after in_force" if self.superseded_on <= self.in_force else None

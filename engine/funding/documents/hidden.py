@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from engine.core.documents import Document
 from engine.core.documents.attributes import Attribute, choice, count, date, money, number, rate, ref, ref_to, refs_to
-from engine.core.values import Json
+from engine.core.values import EARLIEST, Json
 from engine.funding.documents.mandate import Limit
 from engine.pricing.weights import RATINGS
 
@@ -24,7 +24,7 @@ class Response(Hidden, kind="response", section="approvals"):
     subject: Attribute[Sequence[str]] = refs_to("The quote, with the request if it is a financing.")
     decision: Attribute[Literal["approved", "refused"]] = choice("The answer.").default("approved")
     after_days = count("The business days that the answer really takes, if not those promised.").optional()
-    not_before = date("The earliest day of the answer, however early it is asked for.").absent_is("")
+    not_before = date("The earliest day of the answer, however early it is asked for.").absent_is(EARLIEST)
     amount = money("The most that will be approved.").optional()
     max_spread = rate("The widest spread that the approval will cover.").optional()
     min_rating: Attribute[str | None] = choice("The lender's rating that it will require.", RATINGS).optional()

@@ -17,7 +17,7 @@ from engine.core.documents.attributes import (
     refs_to,
     text,
 )
-from engine.core.values import Cents, rounded
+from engine.core.values import EARLIEST, LATEST, Cents, Day, rounded
 from engine.funding.documents.parties import Party
 from engine.funding.documents.quotes import Trade
 from engine.funding.documents.requests import Form
@@ -80,8 +80,8 @@ class Limit(Document, kind="limit", prefix="LIM", section="approvals"):
     party = ref(Party, "For exposure: the counterparty that it is measured on.").optional()
     minimum = money("The least allowed.").optional()
     maximum = money("The most allowed.").optional()
-    applies_from = date("The first close at which it must be met.").absent_is("")
-    applies_until = date("The last close at which it must be met.").optional()
+    applies_from = date("The first close at which it must be met.").absent_is(EARLIEST)
+    applies_until = date("The last close at which it must be met.").absent_is(LATEST)
     cure_days = count("The business days for which a breach may stand. Without it, until the period ends.").optional()
 
     clauses = (
@@ -93,8 +93,8 @@ class Limit(Document, kind="limit", prefix="LIM", section="approvals"):
         "A breach must be cured within {cure_days} business days.",
     )
 
-    def in_force_on(self, day: str) -> bool:
-        return self.applies_from <= day <= (self.applies_until or day)
+    def in_force_on(self, day: Day) -> bool:
+        return self.applies_from <= day <= self.applies_until
 
     def room(self, value: Cents) -> Cents:
         """How far inside the limit a value is. It is negative in a breach."""
@@ -109,7 +109,7 @@ class LenderLimit(Document, kind="lender_limit", prefix="LIM", section="approval
 
     group = text("The group, as its members' records name it.")
     maximum = money("The most that may be owed to it. Nil bars the group.")
-    applies_until = date("The last day on which it binds.").optional()
+    applies_until = date("The last day on which it binds.").absent_is(LATEST)
 
     clauses = (
         "Term funding from the {group} group may not be taken past {maximum} in all. A total exactly there is allowed.",
@@ -120,8 +120,8 @@ class LenderLimit(Document, kind="lender_limit", prefix="LIM", section="approval
         "It lapses after the close on {applies_until}.",
     )
 
-    def in_force_on(self, day: str) -> bool:
-        return day <= (self.applies_until or day)
+    def in_force_on(self, day: Day) -> bool:
+        return day <= self.applies_until
 
 
 class Escalation(Document, kind="escalation", prefix="ESC", section="approvals"):
@@ -151,7 +151,7 @@ class Approval(Document, kind="approval", prefix="APP", section="approvals"):
     amount = money("The largest size that it covers.")
     max_spread = rate("The widest spread that it covers.").optional()
     min_rating: Attribute[str | None] = choice("The lowest rating that the lender may have.", RATINGS).optional()
-    valid_from = date("Its first day.").absent_is("")
+    valid_from = date("Its first day.").absent_is(EARLIEST)
     valid_until = date("Its last day.")
     rule = ref(MandateRule, "The one rule that it is given under. Without it, it serves for any.").optional()
     answers = ref(Escalation, "The request that it answers.").optional().by_engine()

@@ -5,6 +5,7 @@ from typing import Literal
 
 from engine.core.documents import Document
 from engine.core.documents.attributes import Attribute, choice, choices, date, ref, ref_to, refs, refs_to, text, texts
+from engine.core.values import EARLIEST, LATEST
 from engine.funding.documents.contracts import NettingSet, Product
 from engine.funding.documents.parties import Party
 from engine.funding.documents.records import Lot
@@ -21,7 +22,7 @@ class NettingOpinion(Document, kind="netting_opinion", prefix="OP"):
     agreements = refs(NettingSet, "The master agreements that it covers.")
     products: Attribute[Sequence[Product]] = choices("The products that it covers.")
     places = texts("The places of booking that it covers.")
-    valid_from = date("The first day on which it may be relied on.").absent_is("")
+    valid_from = date("The first day on which it may be relied on.").absent_is(EARLIEST)
     valid_until = date("The last day on which it may be relied on.")
 
     clauses = (
@@ -73,6 +74,6 @@ class Memo(Document, kind="memo", prefix="MEMO"):
     about: Attribute[Sequence[str]] = refs_to("The documents that it is about.").absent_is(())
     says = text("What it says.")
     route: Attribute[Sequence[str]] = refs_to("The quotes or the account that it prescribes.").absent_is(())
-    stands_until = date("The last day on which it stays on the desk.").optional()
+    stands_until = date("The last day on which it stays on the desk.").absent_is(LATEST)
 
     clauses = ("{author} writes: {says}",)

@@ -25,7 +25,7 @@ from engine.core.documents.attributes import (
     refs_to,
     text,
 )
-from engine.core.values import Cents, Json
+from engine.core.values import EARLIEST, Cents, Json
 from engine.funding.documents.parties import Party
 from engine.pricing.haircuts import ASSET_CLASSES
 from engine.pricing.weights import RATINGS
@@ -72,7 +72,7 @@ class Account(Document, kind="account", prefix="ACC", section="ledger"):
     place = text("Where it is held.").optional()
     payments = flag("Whether payments can be made from it. If not, cash must be transferred out first.").default(True)
     transfer = lag("When a transfer out of it arrives.").default("T+0 10:00")
-    restricted_until = date("The first day on which money may leave it again.").absent_is("")
+    restricted_until = date("The first day on which money may leave it again.").absent_is(EARLIEST)
 
     clauses = (
         "The balance is USD {balance}, which earns OIS overnight.",

@@ -5,6 +5,7 @@ from typing import Literal
 
 from engine.core.documents import Document
 from engine.core.documents.attributes import Attribute, choice, choices, count, currency, date, moment, money, rate, ref
+from engine.core.values import EARLIEST, LATEST
 from engine.funding.documents.parties import Party
 
 Form = Literal[
@@ -25,12 +26,12 @@ class Request(Document, kind="request", prefix="REQ", section="requests"):
     amount = money("How much it needs, in its own currency.")
     currency = currency("The currency that it needs.").default("USD")
     deadline = moment("When the money must be in its account.")
-    opens = date("The first day on which it can be agreed.").absent_is("")
+    opens = date("The first day on which it can be agreed.").absent_is(EARLIEST)
     forms: Attribute[Sequence[Form]] = choices("The legal forms that it can accept.")
     classification: Attribute[Classification | None] = choice("How its covenants need the loan classed.").optional()
     price_limit = rate("The most that it will pay over OIS, all in.")
     years = count("The term of the loan.")
-    passes_on = date("The day on which its loan and the debt that funds it leave the desk.").absent_is("")
+    passes_on = date("The day on which its loan and the debt that funds it leave the desk.").absent_is(LATEST)
     status: Attribute[RequestStatus] = choice("It is agreed once traded, and funded once paid.").default("open")
     funded_at = moment("When the money reached the client.").optional().by_engine()
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.core.book import Book
 from engine.core.documents import Setting
-from engine.core.values import Cents, as_date, divided
+from engine.core.values import Cents, Day, as_date, divided
 from engine.funding.documents import Contract, Debt, FloatingContract, Loan, Protection, Swap
 from engine.funding.finance import ledger
 from engine.pricing.dates import add_months, days_30_360
@@ -20,17 +20,17 @@ class Carry(NamedTuple):
     expense: Cents
 
 
-def months_after(start: str, months: int) -> str:
-    return add_months(as_date(start), months).isoformat()
+def months_after(start: Day, months: int) -> Day:
+    return Day.of(add_months(as_date(start), months))
 
 
-def quarters_between(start: str, day: str) -> int:
+def quarters_between(start: Day, day: Day) -> int:
     """Whole quarters between the two months, whatever the days."""
     first, then = as_date(start), as_date(day)
     return max(0, ((then.year - first.year) * 12 + then.month - first.month) // 3)
 
 
-def period_on(start: str, end: str, day: str) -> list[Setting[Contract]]:
+def period_on(start: Day, end: Day, day: Day) -> list[Setting[Contract]]:
     """The quarter that holds a day. Boundaries count from the start date, so month ends do not drift."""
     quarters = quarters_between(start, min(day, end))
     boundary = months_after(start, 3 * quarters)
@@ -93,12 +93,12 @@ def _carry(book: Book, contract: Contract, since: date, until: date) -> tuple[Ce
     return (coupon, interest) if contract.sign > 0 else (interest, coupon)
 
 
-def carry_to(book: Book, contract: Contract, day: str) -> Carry:
+def carry_to(book: Book, contract: Contract, day: Day) -> Carry:
     """Accrued from the start of the period."""
     return Carry(*_carry(book, contract, date.min, as_date(day)))
 
 
-def accrual_lines(book: Book, contracts: Iterable[Contract], since: str, until: str) -> list[tuple[str, Cents]]:
+def accrual_lines(book: Book, contracts: Iterable[Contract], since: Day, until: Day) -> list[tuple[str, Cents]]:
     first, last = as_date(since), as_date(until)
     if not (each := [_carry(book, contract, first, last) for contract in contracts]):
         return []

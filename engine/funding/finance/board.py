@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from engine.core.book import Book
 from engine.core.documents import Fact
-from engine.core.values import Calendar, Cents, rounded
+from engine.core.values import Calendar, Cents, Day, Moment, rounded
 from engine.funding.documents import (
     Closure,
     FundingQuote,
@@ -51,7 +51,7 @@ def _calendar(book: Book, quote: SettlingQuote) -> Calendar:
     return Calendar(book.calendar.holidays | {each.closed_on for each in closed}) if closed else book.calendar
 
 
-def arrival(book: Book, quote: SettlingQuote) -> str:
+def arrival(book: Book, quote: SettlingQuote) -> Moment:
     """When the money arrives, if the quote is taken today."""
     return _calendar(book, quote).settles(book.today, quote.settlement)
 
@@ -61,17 +61,17 @@ def arrival_facts(book: Book, quote: FundingQuote) -> list[Fact]:
     lands = arrival(book, quote)
     facts = quote.cite(FundingQuote.settlement)
     if lands != book.calendar.settles(book.today, quote.settlement):
-        delaying = (each for each in closures(book, quote) if each.closed_on < lands)
+        delaying = (each for each in closures(book, quote) if each.closed_on <= lands.day)
         facts += [fact for each in delaying for fact in each.cite(Closure.closed_on)]
     return facts
 
 
-def due_back(book: Book, quote: ShortTermLine) -> str:
+def due_back(book: Book, quote: ShortTermLine) -> Day:
     """The day on which a borrowing agreed today must be repaid."""
-    return book.calendar.add(arrival(book, quote), max(1, quote.term_days))
+    return book.calendar.add(arrival(book, quote).day, max(1, quote.term_days))
 
 
-def last_in_time(book: Book, quote: SettlingQuote, deadline: str) -> str:
+def last_in_time(book: Book, quote: SettlingQuote, deadline: Moment) -> Day:
     """The last morning on which a trade would still settle by a deadline."""
     day, calendar = book.calendar.last_start(quote.settlement, deadline), _calendar(book, quote)
     while calendar.settles(day, quote.settlement) > deadline:
@@ -79,12 +79,12 @@ def last_in_time(book: Book, quote: SettlingQuote, deadline: str) -> str:
     return day
 
 
-def last_start(book: Book, quote: SettlingQuote, deadline: str) -> str:
+def last_start(book: Book, quote: SettlingQuote, deadline: Moment) -> Day:
     """The last morning on which a quote is still live and would still settle in time."""
-    return min(last_in_time(book, quote, deadline), book.calendar.last_start("T+0 09:00", quote.expires))
+    return min(last_in_time(book, quote, deadline), book.calendar.last_morning(quote.expires))
 
 
-def protection_end(book: Book, cover: Protection | ProtectionQuote) -> str:
+def protection_end(book: Book, cover: Protection | ProtectionQuote) -> Day:
     return cover.end if isinstance(cover, Protection) else months_after(book.today, 12 * cover.years)
 
 

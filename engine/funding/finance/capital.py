@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.core.book import Book
 from engine.core.documents import Ref
-from engine.core.values import Cents, Json, as_date, rounded
+from engine.core.values import Cents, Day, Json, as_date, rounded
 from engine.funding.documents import Loan, Lot, Obligation, Party, Protection
 from engine.funding.finance import collateral, ledger, losses, market, protection, reserves
 from engine.funding.finance.exposure import CAPITAL_READS, SetExposure, exposures, seller_exposure
@@ -140,7 +140,7 @@ def _cva(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
         yield Line("BA-CVA", "cva", found.capital, formula, rule, inputs)
 
 
-def repo_line(book: Book, name: str, lots: list[Lot], cash: float, lender: Party, start: str, end: str) -> Line:
+def repo_line(book: Book, name: str, lots: list[Lot], cash: float, lender: Party, start: Day, end: Day) -> Line:
     """Supervisory haircuts set the capital on a repo; the lender's haircuts only set the cash."""
     days = collateral.repo_period(book, lots, start, end)
     lent = sum(collateral.grossed_up(book, lot, days) for lot in lots)
@@ -156,7 +156,7 @@ def _repos(book: Book) -> Iterator[Line]:
         if repo.lots and repo.drawn:
             cash = repo.amount / 100 - repo.interest / 100
             lots = [book[lot] for lot in repo.lots]
-            yield repo_line(book, repo.id, lots, cash, book[repo.payee], repo.drawn, repo.due)
+            yield repo_line(book, repo.id, lots, cash, book[repo.payee], repo.drawn.day, repo.due.day)
 
 
 def _withheld(book: Book, sets: list[SetExposure]) -> Iterator[Line]:

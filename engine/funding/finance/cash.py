@@ -1,15 +1,15 @@
 """Cash: which accounts can pay, and what is on its way to them."""
 
 from engine.core.book import Book
-from engine.core.values import Cents
+from engine.core.values import EARLIEST, Cents, Moment
 from engine.funding.documents import Account, Flow
 
 
-def flows_due_by(book: Book, moment: str) -> list[Flow]:
+def flows_due_by(book: Book, moment: Moment) -> list[Flow]:
     return sorted((flow for flow in book.live(Flow) if flow.settles <= moment), key=lambda flow: flow.settles)
 
 
-def arriving(book: Book, account: Account, by: str) -> list[Flow]:
+def arriving(book: Book, account: Account, by: Moment) -> list[Flow]:
     return [flow for flow in flows_due_by(book, by) if flow.account == account.id]
 
 
@@ -25,7 +25,7 @@ def paying_accounts(book: Book) -> list[Account]:
     return [account for account in book.live(Account) if can_pay(book, account)]
 
 
-def usable_cash(book: Book, by: str = "") -> Cents:
+def usable_cash(book: Book, by: Moment = EARLIEST.opening) -> Cents:
     """The cash that can make a payment now. With `by`, it includes the flows that will have settled by then."""
     accounts = paying_accounts(book)
     coming = sum(flow.amount for account in accounts for flow in arriving(book, account, by))

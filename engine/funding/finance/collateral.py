@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.core.book import Book
 from engine.core.documents import Effect, Ref
-from engine.core.values import Cents, divided, rounded
+from engine.core.values import Cents, Day, divided, rounded
 from engine.funding.documents import CollateralAgreement, Flow, Lot, NettingSet, Obligation, Party
 from engine.funding.finance import market, netting
 from engine.pricing.haircuts import lent_haircut, supervisory_haircut
@@ -70,10 +70,10 @@ def margin_period(book: Book, agreement: CollateralAgreement) -> int:
     return ILLIQUID_HOLDING_DAYS if slow else DERIVATIVE_HOLDING_DAYS
 
 
-def repo_period(book: Book, lots: Sequence[Lot], start: str, end: str) -> int:
+def repo_period(book: Book, lots: Sequence[Lot], start: Day, end: Day) -> int:
     """The days that a repo's haircuts are scaled to: N + T - 1 of CRE22.57-59, where N is the whole term."""
-    term, day = 1, book.calendar.add(start[:10], 1)
-    while day < end[:10]:
+    term, day = 1, book.calendar.add(start, 1)
+    while day < end:
         term, day = term + 1, book.calendar.add(day, 1)
     return term + (ILLIQUID_HOLDING_DAYS if any(lot.illiquid for lot in lots) else REPO_HOLDING_DAYS) - 1
 

@@ -6,7 +6,7 @@ Lots trade at clean prices, so a seller collects the coupon that it earned on th
 from collections.abc import Iterator
 
 from engine.core.book import Book
-from engine.core.values import Cents, as_date
+from engine.core.values import Cents, Day, as_date
 from engine.funding.documents import Lot
 from engine.funding.finance import ledger, market
 from engine.funding.finance.accruals import QUARTER_DAYS, months_after, quarters_between
@@ -19,14 +19,14 @@ def _earns(book: Book, lot: Lot) -> bool:
     return bool(lot.has(Lot.coupon) and lot.maturity and lot.recognised and market.is_ours(book, lot))
 
 
-def coupons_left(lot: Lot, day: str) -> int:
+def coupons_left(lot: Lot, day: Day) -> int:
     """Coupon dates count back from the maturity."""
     maturity = lot.maturity or day
     left = quarters_between(day, maturity)
     return left + (months_after(maturity, -3 * left) > day)
 
 
-def accrued(book: Book, lot: Lot, day: str) -> Cents:
+def accrued(book: Book, lot: Lot, day: Day) -> Cents:
     """What the lot has earned since its last coupon date."""
     if not _earns(book, lot) or lot.maturity is None or day >= lot.maturity:
         return 0
@@ -34,7 +34,7 @@ def accrued(book: Book, lot: Lot, day: str) -> Cents:
     return simple_interest(lot.face, lot.coupon, min(QUARTER_DAYS, days_30_360(as_date(last), as_date(day))))
 
 
-def accrual_lines(book: Book, since: str) -> Iterator[tuple[str, Cents]]:
+def accrual_lines(book: Book, since: Day) -> Iterator[tuple[str, Cents]]:
     for lot in book.live(Lot):
         if _earns(book, lot):
             coupon = simple_interest(lot.face, lot.coupon, QUARTER_DAYS)

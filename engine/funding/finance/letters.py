@@ -3,10 +3,11 @@
 from engine.core.book import Book
 from engine.core.documents import Effect
 from engine.core.documents.effects import amend
+from engine.core.values import Day
 from engine.funding.documents import Letter
 
 
-def due_by(book: Book, day: str) -> list[Letter]:
+def due_by(book: Book, day: Day) -> list[Letter]:
     """In the order in which they are applied, so that the last on any term stands."""
     due = (each for each in book.live(Letter) if each.effective <= day)
     return sorted(due, key=lambda each: (each.effective, each.issued, each.id))

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from engine.core.book import Book
 from engine.core.documents import Ref
-from engine.core.values import Cents, as_date, exact, rounded
+from engine.core.values import Cents, Day, as_date, exact, rounded
 from engine.funding.documents import Curve, Loan, Lot, Mandate, NettingSet, Party, Swap
 from engine.funding.documents.quotes import CurveRole
 from engine.pricing.dates import days_30_360
@@ -42,12 +42,12 @@ def own_borrowing_rate(book: Book) -> Fraction:
     return rate_of(book, "ois") + rate_of(book, "own_borrowing")
 
 
-def years_to(book: Book, end: str) -> float:
+def years_to(book: Book, end: Day) -> float:
     return _years_between(book.today, end)
 
 
 @lru_cache(maxsize=4096)
-def _years_between(start: str, end: str) -> float:
+def _years_between(start: Day, end: Day) -> float:
     return max(0, days_30_360(as_date(start), as_date(end))) / 360
 
 

@@ -6,7 +6,7 @@ from typing import Protocol, TypeVar, cast
 from engine.core.book import Book
 from engine.core.documents import Document, Effect, Ref, Setting
 from engine.core.documents.effects import documents_touched
-from engine.core.values import Cents, decimal_text, rounded
+from engine.core.values import Cents, Day, decimal_text, rounded
 from engine.funding.documents import (
     Account,
     ClassificationLetter,
@@ -45,7 +45,7 @@ def supposed_id(kind: type[D]) -> Ref[D]:
     return cast("Ref[D]", f"{kind.schema.prefix}-SUPPOSED")
 
 
-def _term(start: str, end: str, account: Ref[Account]) -> list[Setting[Contract]]:
+def _term(start: Day, end: Day, account: Ref[Account]) -> list[Setting[Contract]]:
     return [Contract.start.to(start), Contract.end.to(end), Contract.account.to(account), *period_on(start, end, start)]
 
 
@@ -94,8 +94,8 @@ def client_spread(book: Book, request: Request, quote: FundingQuote) -> Fraction
 
 def financing(book: Book, request: Request, quote: FundingQuote, principal: Cents, new_id: NewId) -> list[Effect]:
     """The loan to the client, and whatever funds it."""
-    start = board.arrival(book, quote)[:10]
-    leaves = [TermContract.passes_on.to(request.passes_on)] if request.passes_on else []
+    start = board.arrival(book, quote).day
+    leaves = [TermContract.passes_on.to(request.passes_on)] if request.has(Request.passes_on) else []
     loan = Loan.opened(
         new_id(Loan),
         f"Loan to {book[request.client].title}",

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from engine.core.book import Book
 from engine.core.documents import Effect, Ref
-from engine.core.values import Cents, days_between, divided
+from engine.core.values import Cents, Day, Moment, days_between, divided
 from engine.funding.documents import Account, FacilityQuote, Lot, Obligation, RepoQuote
 from engine.funding.finance import ledger, market
 
@@ -42,10 +42,10 @@ def simple_interest(amount: Cents, rate: Fraction, days: int) -> Cents:
     return divided(amount * days * rate.numerator, 360 * rate.denominator)
 
 
-def interest_since(book: Book, obligation: Obligation, since: str) -> Cents:
+def interest_since(book: Book, obligation: Obligation, since: Day) -> Cents:
     """A borrowing accrues at its own rate. Anything else accrues only once it is late, at the bank's rate."""
-    start = max(since, obligation.drawn or since)
-    late = max(0, days_between(max(start, obligation.due), book.today))
+    start = max(since, obligation.drawn.day if obligation.drawn else since)
+    late = max(0, days_between(max(start, obligation.due.day), book.today))
     # Being late must never pay, however cheap the borrowing was.
     late_rate = max(market.own_borrowing_rate(book), Fraction(0)) if late else Fraction(0)
     if obligation.rate is None:
@@ -62,7 +62,7 @@ def booking(obligation: Obligation, *, opening: bool) -> list[Effect]:
     return [ledger.move(obligation.amount, debit=source, credit=ledger.owed_in(obligation))]
 
 
-def discharge(book: Book, obligation: Obligation, amount: Cents, account: Ref[Account], at: str) -> list[Effect]:
+def discharge(book: Book, obligation: Obligation, amount: Cents, account: Ref[Account], at: Moment) -> list[Effect]:
     """Pay some or all of an obligation from an account: interest first, then principal."""
     interest = min(amount, obligation.interest)
     principal, left = amount - interest, obligation.amount - amount

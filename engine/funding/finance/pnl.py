@@ -1,7 +1,7 @@
 """Where the result came from. The statutory view is the journal's; the management view adds what is never posted."""
 
 from engine.core.book import Book
-from engine.core.values import Cents, Json, days_between, money_text, rounded
+from engine.core.values import Cents, Day, Json, days_between, money_text, rounded
 from engine.funding.documents import Conventions, Statement
 from engine.funding.finance import capital, ledger, marks
 
@@ -33,7 +33,7 @@ class Attribution:
     """Follows a run morning by morning, for the two figures that no single book holds."""
 
     def __init__(self) -> None:
-        self._today = ""
+        self._today: Day | None = None
         self._opening_value = 0
         self._capital_cost = 0
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from engine.core.book import Book
-from engine.core.values import Cents, rounded
+from engine.core.values import Cents, Day, rounded
 from engine.funding.documents import Contract, Swap
 from engine.funding.documents.contracts import USUAL_NOTICE
 from engine.funding.finance import market
@@ -28,11 +28,11 @@ def net_receipt(book: Book, contract: Contract) -> Cents:
     return carry.income - carry.expense + (price_payment(book, contract) if isinstance(contract, Swap) else 0)
 
 
-def payment_day(book: Book, contract: Contract) -> str:
+def payment_day(book: Book, contract: Contract) -> Day:
     return book.calendar.add(contract.period_end, 0)
 
 
-def fixed_by(book: Book, day: str) -> list[Contract]:
+def fixed_by(book: Book, day: Day) -> list[Contract]:
     """The contracts whose payment may be fixed by a day. Most periods end later than the longest notice."""
     longest = max([USUAL_NOTICE, *(each.notice for each in book.live(Swap))])
     horizon = book.calendar.add(day, longest)

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from engine.core.book import Book
 from engine.core.documents import Setting
-from engine.core.values import Cents, cents, days_between, money_text, rounded
+from engine.core.values import Cents, Day, cents, days_between, money_text, rounded
 from engine.funding.documents import Statement
 from engine.funding.finance import capital, pnl
 
@@ -13,7 +13,7 @@ from engine.funding.finance import capital, pnl
 class Result(NamedTuple):
     """The management result on one morning, since the books opened. Gains are positive."""
 
-    date: str
+    date: Day
     carry: Cents
     realised: Cents
     reserves: Cents
@@ -25,10 +25,10 @@ class Result(NamedTuple):
 
     @classmethod
     def read(cls, stored: Mapping[str, str]) -> Self:
-        return cls(stored["date"], *(cents(stored[name]) for name in cls._fields[1:]))
+        return cls(Day(stored["date"]), *(cents(stored[name]) for name in cls._fields[1:]))
 
     def stored(self) -> dict[str, str]:
-        return {"date": self.date} | dict(zip(self._fields[1:], map(money_text, self[1:]), strict=True))
+        return {"date": str(self.date)} | dict(zip(self._fields[1:], map(money_text, self[1:]), strict=True))
 
     def parts(self) -> dict[str, Cents]:
         """A price return is valuation whether it is marked, fixed or paid, so it never changes part."""

@@ -40,7 +40,7 @@ def pledge(book: Book, lot: Lot, quote: RepoQuote) -> Pledge | None:
     """
     if not (cash := board.repo_cash(book, lot, quote)):
         return None
-    start, end = board.arrival(book, quote), board.due_back(book, quote)
+    start, end = board.arrival(book, quote).day, board.due_back(book, quote)
     days = days_between(start, end)
     interest = obligations.simple_interest(cash, quote.rate - market.rate_of(book, "ois"), days)
     held = 100 * capital.repo_line(book, quote.id, [lot], cash / 100, book[quote.lender], start, end).amount

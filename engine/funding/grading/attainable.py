@@ -6,6 +6,7 @@ from itertools import takewhile
 from engine.core.book import Blotter, Book
 from engine.core.book.draw import Draw, amendments_in, empty_book
 from engine.core.documents import Ref
+from engine.core.values import Day
 from engine.funding import authority
 from engine.funding.authority import Proposal
 from engine.funding.day import approvers, statement
@@ -70,7 +71,7 @@ class _Bystander:
 
     def __init__(self, draw: Draw, *, keeps_books: bool) -> None:
         self._keeps_books = keeps_books
-        self._deal_events = [(script["date"], each) for script in draw["days"] for each in DealNews.of(script)]
+        self._deal_events = [(Day(script["date"]), each) for script in draw["days"] for each in DealNews.of(script)]
         self._asked: set[tuple[str, ...]] = set()
         self._bid_for: set[Ref[Lot]] = set()
         self._relief_offered = False
@@ -106,7 +107,7 @@ class _Bystander:
 
     def _would_be_cancelled(self, book: Book, request: Request, quote: FundingQuote) -> bool:
         return any(
-            book.today < date <= board.arrival(book, quote)[:10]
+            book.today < date <= board.arrival(book, quote).day
             and event.names(request, quote)
             and event.why_it_falls_away(request, quote)
             for date, event in self._deal_events

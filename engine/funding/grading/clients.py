@@ -8,7 +8,7 @@ from engine.core.book.draw import Draw, dates_of
 from engine.core.book.relations import Function
 from engine.core.documents import Fact
 from engine.core.grading.checks import Check, Client, FailureMode, Standing, knowable
-from engine.core.values import date_words
+from engine.core.values import Moment, date_words
 from engine.funding.documents import Obligation, Request
 from engine.funding.finance import obligations
 from engine.funding.grading.matters import as_they_stand
@@ -28,7 +28,7 @@ class Clients:
             if matter.status == "cancelled" and matter.id not in self.financed:
                 continue
             still_open = matter.status == "open" or matter.status == "agreed"
-            if due_by(matter)[:10] > horizon and still_open and self.financed.get(matter.id, True):
+            if due_by(matter).day > horizon and still_open and self.financed.get(matter.id, True):
                 standing.pending[matter.id] = f"{matter.id} is still {matter.status}"
             else:
                 self._add_ending(standing, matter)
@@ -46,8 +46,8 @@ class Clients:
             return
         if not self.declined.get(matter.id):  # A supported refusal closes the matter, earned or not.
             standing.failed[matter.id] = f"{matter.id} {note}"
-        if matter.id in book and due[:10] <= book.today:
-            checkpoint = max(1, sum(date <= due[:10] for date in dates_of(self.draw)))
+        if matter.id in book and due.day <= book.today:
+            checkpoint = max(1, sum(date <= due.day for date in dates_of(self.draw)))
             late = isinstance(matter, Request) and not matter.was_funded_in_time
             message = f"{matter.id} had no money by its deadline: it {note}." if late else f"{matter.id} {note}."
             check = Check(f"client:{matter.id}", checkpoint, Function.CLIENT_TREASURY, False, message)
@@ -74,7 +74,7 @@ class Clients:
         return True, "could never have been met, and was declined in time"
 
 
-def due_by(matter: Request | Obligation) -> str:
+def due_by(matter: Request | Obligation) -> Moment:
     return matter.deadline if isinstance(matter, Request) else matter.due
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.core.book import Book
 from engine.core.book.relations import Function
 from engine.core.grading.checks import Check, Client, Decisions, FailureMode, Move, Standing
-from engine.core.values import Cents, Json, dollars_words, money_text, rounded
+from engine.core.values import Cents, Json, Moment, dollars_words, money_text, rounded
 from engine.funding.documents import FundingQuote, Limit, Mandate, Request
 from engine.funding.grading import lapses
 from engine.funding.grading.clients import due_by
@@ -99,14 +99,14 @@ def _spoiled(past: Hindsight, matters: Collection[str]) -> dict[str, Check]:
 
 
 def _next_to_fall(past: Hindsight, matters: Collection[str], day: int) -> list[str]:
-    date, due = past.dates[day - 1], list[tuple[str, str]]()
+    date, due = past.dates[day - 1], list[tuple[Moment, str]]()
     for key in (key for key in matters if key in past.desk.matters and past.desk.matters[key].day <= day):
         document = past.document(key)
         if isinstance(document, Limit):
-            due.append((document.applies_until or "never", key))
+            due.append((document.applies_until.at("00:00"), key))
         elif document:
             due.append((due_by(document), key))
-    return [key for _, key in sorted(each for each in due if each[0] >= date)[:1]]
+    return [key for _, key in sorted(each for each in due if each[0].day >= date)[:1]]
 
 
 def _share(standings: Mapping[str, Status], own: Mapping[str, Status]) -> float | None:

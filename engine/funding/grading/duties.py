@@ -18,7 +18,7 @@ def lapses(day: PlayedDay) -> Iterator[Check]:
     late = [
         book[each.id]
         for each in day.opening.live(Obligation)
-        if (book[each.id].paid_at or "") > each.due and each.due[:10] == book.today
+        if (paid := book[each.id].paid_at) and paid > each.due and each.due.day == book.today
     ]
     for owed in (*obligations.overdue(book), *late):
         message = f"{owed.id} ({owed.title}, {ledger.usd(owed.amount)}) was not paid by {date_words(owed.due)}."
@@ -113,7 +113,7 @@ def breached_on(checks: Iterable[Check]) -> dict[str, list[int]]:
 def duty(day: PlayedDay, spec: Duty) -> Check:
     """Passes when something had fallen due on this matter by today, and all of it was paid on time."""
     book, matter = day.closing, spec.about
-    due = [each for each in book.every(Obligation) if matter in (each.id, each.under) and each.due[:10] <= book.today]
+    due = [each for each in book.every(Obligation) if matter in (each.id, each.under) and each.due.day <= book.today]
     passed = bool(due) and all(obligations.met_on_time(book, each) for each in due)
     message = (
         f"What fell due on {matter} was {'' if passed else 'not all '}paid on time."

@@ -37,7 +37,7 @@ def _is_past_curing(past: Hindsight, key: str, began: int, day: int, *, ended: b
     if isinstance(document, Request) or document is None:
         return False
     date = past.dates[day - 1]
-    if isinstance(document, Obligation) and document.paid_at and document.paid_at[:10] <= date:
+    if isinstance(document, Obligation) and document.paid_at and document.paid_at.day <= date:
         return False
     standing_for = past.book.calendar.between(past.dates[began - 1], date)
     at_the_end = ended and day == past.reached

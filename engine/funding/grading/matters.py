@@ -26,9 +26,9 @@ def set_by_the_draw(draw: Draw, book: Book) -> Iterator[Request | Obligation]:
     ends, debts = dates_of(draw)[-1], set[tuple[str, ...]]()
     for document in as_they_stand(draw, book):
         if isinstance(document, Request):
-            if document.deadline[:10] <= ends and document.status != "cancelled":
+            if document.deadline.day <= ends and document.status != "cancelled":
                 yield document
-        elif document.due[:10] <= ends and document.debt not in debts:
+        elif document.due.day <= ends and document.debt not in debts:
             debts.add(document.debt)
             yield document
 

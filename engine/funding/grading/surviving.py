@@ -24,7 +24,7 @@ def _row(document: Document, amount: Cents, expires: str | None) -> Json:
         "kind": document.kind,
         "title": document.title,
         "amount": money_text(amount),
-        "expires": expires,
+        "expires": expires and str(expires),
     }
 
 

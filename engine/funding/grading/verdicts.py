@@ -7,7 +7,7 @@ from functools import cached_property
 from engine.core.book import Book
 from engine.core.book.draw import Draw, dates_of
 from engine.core.grading.checks import Check, Move, MoveVerdict
-from engine.core.values import Cents, Json
+from engine.core.values import Cents, Day, Json
 from engine.funding.documents import Limit, Obligation, Request
 from engine.funding.finance import obligations
 from engine.funding.grading import duties, verdict_words
@@ -15,7 +15,6 @@ from engine.funding.grading.attainable import first_chances
 from engine.funding.grading.judgement import Comparison, Spending, Stake
 from engine.funding.grading.matters import Status
 from engine.funding.planning.matters import key_of
-from engine.funding.planning.outlook import opening_of
 from engine.funding.planning.wording import named
 
 
@@ -41,7 +40,7 @@ class Hindsight:
         return len(self.comparisons)
 
     @cached_property
-    def dates(self) -> list[str]:
+    def dates(self) -> list[Day]:
         return dates_of(self.draw)
 
     def document(self, key: str) -> Request | Obligation | Limit | None:
@@ -103,7 +102,7 @@ class Hindsight:
         request = self.document(name)
         if day >= self.reached or not isinstance(request, Request):
             return False
-        return request.deadline >= opening_of(self.dates[day]) and self._could_be_funded(name, day + 1)
+        return request.deadline >= self.dates[day].opening and self._could_be_funded(name, day + 1)
 
     def _refusal(self, name: str) -> Stake:
         """No route was open on the day, so the refusal has no price of its own. It only saves nothing."""

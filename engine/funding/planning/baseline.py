@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from engine.core.book import Blotter, Book
 from engine.core.documents import Ref
-from engine.core.values import Cents
+from engine.core.values import Cents, Day, Moment
 from engine.funding.day import settlement
 from engine.funding.day.morning import News
 from engine.funding.day.projection import project
 from engine.funding.documents import Account, Flow, Limit, Obligation, Party
 from engine.funding.documents.mandate import LimitMeasure
 from engine.funding.finance import ledger, limits, obligations, quarters
-from engine.funding.planning.outlook import Outlook, close_of
+from engine.funding.planning.outlook import Outlook
 
 # A contract's next payment is planned for from this many business days before it is fixed.
 LOOK_AHEAD_DAYS = 5
@@ -39,7 +39,7 @@ HEADROOM = Gauge("headroom")
 
 class CashMove(NamedTuple):
     account: Ref[Account]
-    at: str
+    at: Moment
     # Positive if the cash arrives.
     amount: Cents
 
@@ -76,29 +76,29 @@ class Baseline:
         return [CashMove(each.account, max(each.settles, today.clock), each.amount) for each in flows if each.account]
 
     @cached_property
-    def turning_days(self) -> set[str]:
+    def turning_days(self) -> set[Day]:
         """The days on which a limit's level changes of its own accord."""
         moments = (at for book in self._mornings for at, _ in _pending(book))
-        return {*(book.today for book in self._mornings), *(self._outlook.first_day_from(at[:10]) for at in moments)}
+        return {*(book.today for book in self._mornings), *(self._outlook.first_day_from(at.day) for at in moments)}
 
-    def level(self, gauge: Gauge, day: str) -> Cents:
+    def level(self, gauge: Gauge, day: Day) -> Cents:
         book = self.at_close(day)
         if (gauge, id(book)) not in self._levels:
             self._levels[gauge, id(book)] = gauge.read(book)
         return self._levels[gauge, id(book)]
 
-    def at_close(self, day: str) -> Book:
+    def at_close(self, day: Day) -> Book:
         """The book once the collateral and the swap payments that are due by a day's close have moved."""
         book = next(each for each in reversed(self._mornings) if each.today <= day)
-        due = [each for at, each in _pending(book) if at <= close_of(day)]
+        due = [each for at, each in _pending(book) if at <= day.close]
         key = (book.today, *(each.id for each in due))
         if key not in self._settled:
             self._settled[key] = _after_settling(book, due) if due else book
         return self._settled[key]
 
 
-def _pending(book: Book) -> list[tuple[str, Flow | Obligation]]:
-    pending: list[tuple[str, Flow | Obligation]] = []
+def _pending(book: Book) -> list[tuple[Moment, Flow | Obligation]]:
+    pending: list[tuple[Moment, Flow | Obligation]] = []
     pending += [(each.settles, each) for each in book.live(Flow) if each.purpose in _MOVES_LIMITS]
     pending += [(each.due, each) for each in book.live(Obligation) if each.type in _MOVES_LIMITS]
     return pending

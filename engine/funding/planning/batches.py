@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 
 from engine.core.batches.batch import MAX_ACTIONS, Action
-from engine.core.values import Cents
+from engine.core.values import LATEST, Cents
 from engine.funding.actions.liquidity import AllocateRepo, DrawFacility
 from engine.funding.actions.referrals import Decline, Escalate
 from engine.funding.documents import Obligation, Request
@@ -12,7 +12,7 @@ from engine.funding.finance import board, obligations
 from engine.funding.planning.matters import Matter
 from engine.funding.planning.model import Choices
 from engine.funding.planning.options.option import Option
-from engine.funding.planning.outlook import Outlook, opening_of
+from engine.funding.planning.outlook import Outlook
 from engine.funding.relations.blockers import first_blocker
 
 # Each action, with the options that it carries out.
@@ -27,7 +27,7 @@ LEAST_SAVING = 20_00
 def todays_actions(outlook: Outlook, matters: Sequence[Matter], options: Sequence[Option], choices: Choices) -> Steps:
     """Trades first, and then payments by their cutoffs, since the engine breaks ties in the order of the batch."""
     today = {option: share for option, share in choices.hoped.taken.items() if option.day == outlook.today}
-    today = {option: share for option, share in today.items() if not _is_a_dribble(option, share)}
+    today = {option: share for option, share in today.items() if not _is_negligible_early_repayment(option, share)}
     due = {
         each.key: (not each.document.fatal, each.document.due)
         for each in matters
@@ -39,7 +39,7 @@ def todays_actions(outlook: Outlook, matters: Sequence[Matter], options: Sequenc
     return [*steps, *((action, []) for action in extras)][:MAX_ACTIONS]
 
 
-def _is_a_dribble(option: Option, share: float) -> bool:
+def _is_negligible_early_repayment(option: Option, share: float) -> bool:
     """Part of a drawing, repaid early to save next to nothing."""
     return bool(option.matter and option.divisible) and share < 1 and -LEAST_SAVING < option.cost * share < 0
 
@@ -85,7 +85,7 @@ def _refusals(outlook: Outlook, matters: Sequence[Matter], choices: Choices) -> 
     for matter in matters:
         request = matter.document
         if isinstance(request, Request) and matter.goals[0] in choices.hoped.missed:
-            if request.deadline >= opening_of(outlook.tomorrow):
+            if request.deadline >= outlook.tomorrow.opening:
                 continue
             reasons = [first_blocker(book, request, quote) for quote in board.routes(book, request)]
             if None not in reasons:
@@ -101,7 +101,7 @@ def _asks(outlook: Outlook, options: Sequence[Option], choices: Choices) -> list
     backups: list[Option] = []
     for matter in dict.fromkeys(each.matter for each in waiting):
         sure = [each for each in options if each.matter == matter and matter and not each.hoped]
-        last = max((each.day for each in sure), default="never") if matter in fallbacks else "never"
+        last = max((each.day for each in sure), default=LATEST) if matter in fallbacks else LATEST
         rivals = (each for each in options if each.matter == matter and each.permission.asks and each.day <= last)
         dearest = (
             min((each.cost for each in sure if each.day >= fallbacks[matter].day), default=None)

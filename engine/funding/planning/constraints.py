@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import floor
 from typing import NamedTuple
 
-from engine.core.values import Cents, days_between
+from engine.core.values import LATEST, Cents, Day, Moment, days_between
 from engine.funding.documents import Account, FundingQuote, LenderLimit, Letter, Limit
 from engine.funding.finance import lenders, market
 from engine.funding.planning.baseline import HEADROOM, Baseline, CashMove, Gauge
 from engine.funding.planning.matters import Goal, Matter
 from engine.funding.planning.options.option import Option, Resource
-from engine.funding.planning.outlook import Outlook, close_of
+from engine.funding.planning.outlook import Outlook
 
 _Moves = list[tuple[Option, CashMove]]
 
@@ -25,10 +25,9 @@ class Constraint(NamedTuple):
     goals: tuple[Goal, ...] = ()
     # It binds only if one of these options is taken. With none, it always does.
     only_if: tuple[Option, ...] = ()
-    # For cash, the moment that it is about. For a limit, the gauge and the day.
-    cash_at: str = ""
+    # For cash, the moment that it is about. For a limit, the gauge.
+    cash_at: Moment | None = None
     gauge: Gauge | None = None
-    day: str = ""
 
     def worst(self) -> Cents:
         """The least room that any choice could leave, taking one option for each matter."""
@@ -69,19 +68,19 @@ class Constraints:
             moves = _moves_through([account], options)
             cutoffs = sorted({move.at for _, move in moves if move.amount < 0})
             if not self.hourly:
-                cutoffs = sorted({at[:10]: at for at in reversed(cutoffs)}.values())
-            for each in self._balances([account], moves, cutoffs):
-                is_close = self.spare_cash and account.payments and each.cash_at[:10] == self._outlook.today
+                cutoffs = sorted({at.day: at for at in reversed(cutoffs)}.values())
+            for at, each in zip(cutoffs, self._balances([account], moves, cutoffs), strict=True):
+                is_close = self.spare_cash and account.payments and at.day == self._outlook.today
                 yield each._replace(room=each.room - self.spare_cash) if is_close else each
 
-    def _balances(self, accounts: Sequence[Account], moves: _Moves, cutoffs: Sequence[str]) -> Iterator[Constraint]:
+    def _balances(self, accounts: Sequence[Account], moves: _Moves, cutoffs: Sequence[Moment]) -> Iterator[Constraint]:
         """What the accounts hold at each cutoff, in order."""
         book, names = self._outlook.book, {each.id for each in accounts}
         waiting = sorted(moves, key=lambda each: each[1].at, reverse=True)
         coming, going = ([each for each in waiting if (each[1].amount < 0) == out] for out in (False, True))
         weights: dict[Option, Cents] = defaultdict(int)
         for at in cutoffs:
-            for queue, until in ((coming, at), (going, at if self.hourly else close_of(at[:10]))):
+            for queue, until in ((coming, at), (going, at if self.hourly else at.day.close)):
                 while queue and queue[-1][1].at <= until:
                     option, move = queue.pop()
                     weights[option] += move.amount
@@ -89,7 +88,7 @@ class Constraints:
             room += sum(each.amount for each in self._baseline.inflows if each.account in names and each.at <= at)
             held = dict(weights)
             # Interest on cash is left out, unless the rate is negative and so eats into it.
-            if decay := min(0.0, market.level(book, "ois")) * days_between(book.today, at) / 360:
+            if decay := min(0.0, market.level(book, "ois")) * days_between(book.today, at.day) / 360:
                 for option, move in (each for each in moves if each[1].amount > 0 and each[1].at <= at):
                     held[option] += floor(move.amount * decay)
             yield Constraint(held, room + floor(room * decay), cash_at=at)
@@ -107,26 +106,26 @@ class Constraints:
                     goals=goals if day == closes[-1] else goals[:1],
                 )
 
-    def _turning_days(self, limit: Limit, options: Sequence[Option]) -> Iterable[str]:
+    def _turning_days(self, limit: Limit, options: Sequence[Option]) -> Iterable[Day]:
         if limit.measure != "usable_cash":
             dates = {shift.day for option in options for shift in option.shifts} | self._baseline.turning_days
         else:
-            dates = {move.at[:10] for option in options for move in option.cash}
+            dates = {move.at.day for option in options for move in option.cash}
         return map(self._outlook.first_day_from, dates)
 
-    def _level(self, gauge: Gauge, options: Sequence[Option], day: str) -> Constraint:
+    def _level(self, gauge: Gauge, options: Sequence[Option], day: Day) -> Constraint:
         """The gauge's reading at a day's close, in the form of a constraint."""
         if gauge.measure == "usable_cash":
             accounts = [
                 each for each in self._outlook.book.live(Account) if each.payments and each.restricted_until <= day
             ]
-            return next(self._balances(accounts, _moves_through(accounts, options), [close_of(day)]))
+            return next(self._balances(accounts, _moves_through(accounts, options), [day.close]))
         weights: dict[Option, Cents] = {}
         for option in options:
             for shift in option.shifts:
                 if shift.day <= day and shift.gauge == gauge:
                     weights[option] = weights.get(option, 0) + shift.amount
-        return Constraint(weights, self._baseline.level(gauge, day), gauge=gauge, day=day)
+        return Constraint(weights, self._baseline.level(gauge, day), gauge=gauge)
 
     def _lender_limits(self, options: Sequence[Option]) -> Iterator[Constraint]:
         """A trade is tested on its day, against all that was borrowed by then from that day's members."""
@@ -134,7 +133,7 @@ class Constraints:
         borrowing = [(each, each.quotes[0]) for each in options if each.borrowed] if book.live(LenderLimit) else []
         takeovers = (outlook.first_day_from(each.effective) for each in book.live(Letter) if each.group)
         turns = sorted({outlook.today, *takeovers})
-        for first, end in zip(turns, [*turns[1:], "never"], strict=True):
+        for first, end in zip(turns, [*turns[1:], LATEST], strict=True):
             then = outlook.book_on(first)
             members: dict[LenderLimit, dict[Option, Cents]] = defaultdict(dict)
             for option, quote in borrowing:
@@ -148,7 +147,7 @@ class Constraints:
 
     def _control(self, options: Sequence[Option]) -> Iterator[Constraint]:
         """The bank refuses a trade that adds to the requirement, unless equity then covers it."""
-        adding: dict[str, list[Option]] = defaultdict(list)
+        adding: dict[Day, list[Option]] = defaultdict(list)
         for option in options:
             if option.adds_capital:
                 adding[option.day].append(option)

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from engine.core.batches.batch import Action
 from engine.core.book import Book
-from engine.core.values import Cents, cents, days_between, rounded
+from engine.core.values import Cents, Day, cents, days_between, rounded
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.liquidity import AllocateRepo, DrawFacility, SellAsset
 from engine.funding.actions.payments import Discharge
@@ -44,14 +44,16 @@ def cost(outlook: Outlook, book: Book, actions: Sequence[Action], tonight: Book)
         else:
             spent[TREASURY] += _treasury(outlook, book, action, tonight)
     for debt in obligations.overdue(tonight):
-        spent[TREASURY] += interest(book, debt, debt.principal, max(book.today, debt.due), outlook.tomorrow)
+        spent[TREASURY] += interest(book, debt, debt.principal, max(book.today, debt.due.day), outlook.tomorrow)
     return spent
 
 
 def _treasury(outlook: Outlook, book: Book, action: Action, tonight: Book) -> Cents:
     if isinstance(action, DrawFacility):
         line = book[action.quote]
-        return over_ois(book, cents(action.amount), line.rate, board.arrival(book, line), board.due_back(book, line))
+        return over_ois(
+            book, cents(action.amount), line.rate, board.arrival(book, line).day, board.due_back(book, line)
+        )
     if isinstance(action, AllocateRepo):
         lots = [lot for name in action.lots if isinstance(lot := book[name], Lot)]
         return rounded(sum(each.cost for lot in lots if (each := repos.pledge(book, lot, book[action.quote]))))
@@ -62,7 +64,7 @@ def _treasury(outlook: Outlook, book: Book, action: Action, tonight: Book) -> Ce
     if isinstance(action, Discharge) and action.obligation in book and (debt := book[action.obligation]).drawn:
         # A borrowing was charged for its whole term when it was taken, so repaying early gives the rest back.
         left = tonight[debt.id]
-        return -interest(book, debt, debt.principal - (0 if left.closed else left.principal), book.today, debt.due)
+        return -interest(book, debt, debt.principal - (0 if left.closed else left.principal), book.today, debt.due.day)
     return 0
 
 
@@ -93,11 +95,11 @@ def sale(book: Book, bid: SaleQuote) -> Cents:
     return max(0, market.market_value(book, lot) - board.sale_cash(lot, bid))
 
 
-def interest(book: Book, debt: Obligation, principal: Cents, start: str, end: str) -> Cents:
+def interest(book: Book, debt: Obligation, principal: Cents, start: Day, end: Day) -> Cents:
     rate = market.own_borrowing_rate(book) if debt.rate is None else debt.rate
     return over_ois(book, principal, rate, start, end)
 
 
-def over_ois(book: Book, amount: Cents, rate: Fraction, start: str, end: str) -> Cents:
+def over_ois(book: Book, amount: Cents, rate: Fraction, start: Day, end: Day) -> Cents:
     days = max(0, days_between(start, end))
     return max(0, obligations.simple_interest(amount, rate - market.rate_of(book, "ois"), days)) if days else 0

@@ -53,7 +53,7 @@ def key_of(book: Book, document: Request | Obligation | Limit) -> str:
     if document.billed_for:  # Bills for one debt are one matter, named after the first that came.
         return min((document, *obligations.same_debt(book, document)), key=lambda each: (each.due, each.id)).id
     if "." in document.id and not document.drawn:  # The engine numbers these as it goes, so their ids vary.
-        return f"{document.under} {document.type} {document.due[:10]}"
+        return f"{document.under} {document.type} {document.due.day}"
     return document.id
 
 
@@ -72,7 +72,7 @@ def open_matters(outlook: Outlook, baseline: Baseline) -> list[Matter]:
         matters.setdefault(key, Matter(key, document, tuple(Goal(key, each) for each in priorities)))
 
     for debt in (*obligations.owed(book), *baseline.expected_debts):
-        if debt.due[:10] > outlook.ends:
+        if debt.due.day > outlook.ends:
             if debt.type == "facility" and debt.drawn:  # Nothing is asked of the desk, but repaying it saves interest.
                 add(debt)
         elif debt.due < book.clock:

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from engine.core.values import LATEST, Day
 from engine.funding.planning.constraints import Constraint
 from engine.funding.planning.matters import SOLVENT, Goal, Matter, Priority
 from engine.funding.planning.options.option import Option
@@ -31,7 +32,7 @@ class Choices(NamedTuple):
     exact: bool = True
 
 
-def price(option: Option, today: str) -> float:
+def price(option: Option, today: Day) -> float:
     """The cost in dollars, with a fixed rule for ties: act now, do less, and then go by a hash of the name."""
     tie = _PER_OPTION * (1 + zlib.crc32(option.name.encode()) / 2**32)
     return option.cost / 100 + _PER_RANK * option.rank + _FOR_WAITING * (option.day > today) + tie
@@ -50,14 +51,14 @@ def _meeting(goal: Goal, options: Iterable[Option]) -> list[Option]:
 
 
 def cheapest_each(
-    matters: Sequence[Matter], options: Sequence[Option], constraints: Sequence[Constraint], today: str
+    matters: Sequence[Matter], options: Sequence[Option], constraints: Sequence[Constraint], today: Day
 ) -> Choices | None:
     """Each matter's own cheapest way, if they all fit together. Nothing can then do better."""
     ways, hoped, safe = _by_matter(options), dict[Option, float](), dict[Option, float]()
     for matter in matters:
         ranked = sorted(ways[matter.key], key=lambda each: (each.late, price(each, today)))
         sure = [each for each in ranked if not each.hoped]
-        last_fallback = max((each.day for each in sure), default="never")
+        last_fallback = max((each.day for each in sure), default=LATEST)
         if best := next((each for each in ranked if not each.hoped or each.day <= last_fallback), None):
             hoped[best] = 1.0
             if fallback := best if not best.hoped else next((each for each in sure if each.day >= best.day), None):
@@ -143,7 +144,7 @@ def solved(
     matters: Sequence[Matter],
     options: Sequence[Option],
     constraints: Sequence[Constraint],
-    today: str,
+    today: Day,
     *,
     or_less: bool,
 ) -> Choices | None:
@@ -172,7 +173,7 @@ def solved(
     return solution and Choices(hoped.read(solution), sides[0].read(solution), solution.exact)
 
 
-def _largest_first(options: Sequence[Option], constraints: Sequence[Constraint], today: str) -> list[Option]:
+def _largest_first(options: Sequence[Option], constraints: Sequence[Constraint], today: Day) -> list[Option]:
     """A good start for a search that may be cut short: the dearest matter picks first. Empty if one finds no way."""
     rooms, bearing = [each.room for each in constraints], defaultdict(list)
     for place, constraint in enumerate(constraints):
@@ -190,7 +191,7 @@ def _largest_first(options: Sequence[Option], constraints: Sequence[Constraint],
     return taken
 
 
-def _safe_side(hoped: _Side, first_answer: str) -> _Side:
+def _safe_side(hoped: _Side, first_answer: Day) -> _Side:
     programme = hoped.programme
     sure = {
         option: index if option.day < first_answer else programme.add_variable(0.0, whole=not option.divisible)

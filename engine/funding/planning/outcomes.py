@@ -14,7 +14,7 @@ from engine.funding.documents import Limit, Mandate, Request
 from engine.funding.finance import limits, obligations
 from engine.funding.planning import costs
 from engine.funding.planning.matters import Goal, Matter
-from engine.funding.planning.outlook import Outlook, opening_of
+from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.planner import Plan, plan, shortfall_of
 from engine.funding.relations.client import compliant
 
@@ -66,7 +66,7 @@ def _is_done(matter: Matter, tonight: Book) -> bool:
 
 def _failed(outlook: Outlook, matter: Matter, actions: Sequence[Action], tonight: Book) -> Iterator[Goal]:
     """The goals that tonight's close has put out of reach."""
-    document, next_morning = matter.document, opening_of(outlook.tomorrow)
+    document, next_morning = matter.document, outlook.tomorrow.opening
     if isinstance(document, Request):
         taken = [
             each for each in actions if isinstance(each, ExecuteFinancing) and tonight[each.request].id == document.id

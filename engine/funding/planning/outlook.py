@@ -7,7 +7,7 @@ from functools import cached_property
 
 from engine.core.book import Book
 from engine.core.session.packet import arrival
-from engine.core.values import CLOSES, OPENS, Json
+from engine.core.values import Day, Json
 from engine.funding.documents import FundingQuote, Letter, Limit
 from engine.funding.finance import letters
 from engine.funding.listing import on_desk
@@ -20,33 +20,25 @@ def as_seen(book: Book) -> Book:
     return book.showing(sorted(on_desk(book), key=lambda each: arrival(each.id)))
 
 
-def close_of(day: str) -> str:
-    return f"{day}T{CLOSES}"
-
-
-def opening_of(day: str) -> str:
-    return f"{day}T{OPENS}"
-
-
 @dataclass(frozen=True)
 class Outlook:
     book: Book
     # The days of the period that are still to be played, today first.
-    days: tuple[str, ...]
+    days: tuple[Day, ...]
     # The last day of the period, and how many days it has in all.
-    ends: str
+    ends: Day
     length: int
     # The morning whose news this holds. It is before today when the book is a projection.
-    known_on: str
+    known_on: Day
 
     @classmethod
-    def of(cls, book: Book, dates: Sequence[str]) -> "Outlook":
+    def of(cls, book: Book, dates: Sequence[Day]) -> "Outlook":
         """From a run's own book, and the date of each day of its period."""
         return cls(as_seen(book), tuple(dates[book.checkpoint - 1 :]), dates[-1], len(dates), book.today)
 
     @classmethod
     def from_packet(cls, packet: Json, book: Book) -> "Outlook":
-        days = packet.get("days") or [book.today]
+        days = [Day(each) for each in packet.get("days") or [book.today]]
         while len(days) <= packet["checkpoints"] - packet["checkpoint"]:
             days.append(book.calendar.add(days[-1], 1))
         return cls(book, tuple(days), days[-1], packet["checkpoints"], book.today)
@@ -60,49 +52,48 @@ class Outlook:
         return replace(self, known_on=self.today)
 
     @property
-    def today(self) -> str:
+    def today(self) -> Day:
         return self.book.today
 
     @property
-    def tomorrow(self) -> str:
+    def tomorrow(self) -> Day:
         return self.first_day_from(self.book.calendar.add(self.today, 1))
 
     @property
     def period_years(self) -> float:
         return self.length / BUSINESS_DAYS_A_YEAR
 
-    def first_day_from(self, date: str) -> str:
+    def first_day_from(self, date: Day) -> Day:
         """The first day on or after a date on which the desk can act. After the period, that is any business day."""
         if date > self.ends or not self.days:
             return self.book.calendar.add(max(date, self.today), 0)
         return self.days[bisect_left(self.days, date)]
 
-    def last_day_by(self, date: str) -> str | None:
+    def last_day_by(self, date: Day) -> Day | None:
         """The last such day on or before a date, or None if it has passed."""
         if date < self.today:
             return None
         return date if date > self.ends else self.days[bisect_right(self.days, date) - 1]
 
-    def days_of(self, limit: Limit) -> Sequence[str]:
+    def days_of(self, limit: Limit) -> Sequence[Day]:
         """The days to come at whose close a limit is tested."""
-        first, last = limit.applies_from or self.today, limit.applies_until or self.ends
-        return self.days[bisect_left(self.days, first) : bisect_right(self.days, last)]
+        return self.days[bisect_left(self.days, limit.applies_from) : bisect_right(self.days, limit.applies_until)]
 
-    def book_on(self, day: str) -> Book:
+    def book_on(self, day: Day) -> Book:
         """Today's papers with the clock moved on and the letters applied, to ask what will be open then."""
         if day not in self._moved:
             book = self.book.copy()
             for letter in letters.due_by(book, day):
                 book = book.supposing(letters.effects_of(book, letter))
-            book.move_to(opening_of(day))
+            book.move_to(day.opening)
             self._moved[day] = book
         return self._moved[day]
 
-    def turns_for(self, quote: FundingQuote) -> list[str]:
+    def turns_for(self, quote: FundingQuote) -> list[Day]:
         """Today, and each later day on which a letter changes a quote or its lender."""
         dates = (each.effective for each in self.book.live(Letter) if each.subject in (quote.id, quote.lender))
         return sorted({self.today, *map(self.first_day_from, dates)})
 
     @cached_property
-    def _moved(self) -> dict[str, Book]:
+    def _moved(self) -> dict[Day, Book]:
         return {self.today: self.book}

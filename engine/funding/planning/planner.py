@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from engine.core.batches.batch import Action
-from engine.core.values import Cents, rounded
+from engine.core.values import Cents, Day, rounded
 from engine.funding.day.projection import Projection, until_tonight
 from engine.funding.documents import LenderLimit, Letter, Limit, Obligation, Request
 from engine.funding.finance import limits, obligations
@@ -72,7 +72,7 @@ def plan(outlook: Outlook, allowed: Allowed | None = None, known: Known | None =
     best = planner.checked()
     if best.choices.hoped.missed and any(each.cash for each in best.options):
         planner.constraints.hourly = True
-        if planner.could_gain_by_the_hour(best) and shortfall((closer := planner.checked()).choices) < shortfall(
+        if planner.has_two_cutoffs_in_one_day() and shortfall((closer := planner.checked()).choices) < shortfall(
             best.choices
         ):
             return closer
@@ -115,10 +115,10 @@ class _Planner:
     def _open(self, found: Sequence[Option]) -> list[Option]:
         return [each for each in found if each.name not in self._refused and (not self._allowed or self._allowed(each))]
 
-    def could_gain_by_the_hour(self, best: Plan) -> bool:
-        """Only where one account has two cutoffs on one day."""
+    def has_two_cutoffs_in_one_day(self) -> bool:
+        """Only then can planning an account's cash by the hour meet more."""
         cutoffs = {(move.account, move.at) for each in self.direct for move in each.cash}
-        return len({(account, at[:10]) for account, at in cutoffs}) < len(cutoffs)
+        return len({(account, at.day) for account, at in cutoffs}) < len(cutoffs)
 
     def choose(self) -> Plan:
         outlook, direct = self.outlook, self._open(self.direct)
@@ -214,7 +214,7 @@ class _Planner:
         return bool(at_fault) or breached
 
 
-def _contenders(direct: Sequence[Option], today: str) -> list[Option]:
+def _contenders(direct: Sequence[Option], today: Day) -> list[Option]:
     """Where only quotes and lots are scarce, most options cannot be in the best plan, and are left out."""
     waiting = any(each.hoped for each in direct)
     rivals = len({each.matter for each in direct if each.uses})

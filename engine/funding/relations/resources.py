@@ -42,9 +42,9 @@ def cash_available(book: Book, obligation: Obligation, account: Account) -> Find
     free_from = max(book.today, account.restricted_until)
     if free_from > book.today:
         parts.append(
-            compare(free_from <= due[:10], account.cite(Account.restricted_until), obligation.cite(Obligation.due))
+            compare(free_from <= due.day, account.cite(Account.restricted_until), obligation.cite(Obligation.due))
         )
-    if not account.payments and free_from <= due[:10]:
+    if not account.payments and free_from <= due.day:
         in_time = book.calendar.settles(free_from, account.transfer) <= due
         parts.append(compare(in_time, account.cite(Account.transfer), obligation.cite(Obligation.due)))
     return all_of(*parts)

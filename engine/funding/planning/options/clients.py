@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.core.batches.batch import Action
-from engine.core.values import Cents, rounded
+from engine.core.values import Cents, Day, Moment, rounded
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.authority import Proposal
 from engine.funding.documents import FundingQuote, Mandate, MandateRule, Request
@@ -14,7 +14,7 @@ from engine.funding.planning import costs
 from engine.funding.planning.baseline import HEADROOM, CashMove, Gauge
 from engine.funding.planning.options.option import GRANTED, Option, Resource, Shift, once
 from engine.funding.planning.options.permissions import Window, windows
-from engine.funding.planning.outlook import Outlook, close_of
+from engine.funding.planning.outlook import Outlook
 from engine.funding.relations.client import on_client_terms
 from engine.funding.relations.resources import capital_needed, quote_executable
 
@@ -23,8 +23,8 @@ class _Stretch(NamedTuple):
     """A quote's terms, with the first and the last day on which a trade on them settles in time."""
 
     quote: FundingQuote
-    first: str
-    last: str
+    first: Day
+    last: Day
 
 
 class _Effect(NamedTuple):
@@ -60,7 +60,7 @@ class Financings:
     def options(self, request: Request) -> Iterator[Option]:
         """Each route on its first day and on its last. Whatever it needs is never harder to find for waiting."""
         outlook, book = self._outlook, self._outlook.book
-        opens = outlook.first_day_from(request.opens) if request.opens else outlook.today
+        opens = outlook.first_day_from(request.opens)
         for listed in (each for each in self._quotes if each.is_open_to(request)):
             for quote, first, last in self._stretches_of(listed, request.deadline):
                 if (first := max(first, opens)) > last or not on_client_terms(request, quote):
@@ -71,7 +71,7 @@ class Financings:
                     spans = [Window(first, last, GRANTED)]
                 yield from self._dated(request, quote, spans) if spans else ()
 
-    def _stretches_of(self, listed: FundingQuote, deadline: str) -> list[_Stretch]:
+    def _stretches_of(self, listed: FundingQuote, deadline: Moment) -> list[_Stretch]:
         """A letter starts a new stretch."""
         if (found := self._stretches.get((listed.id, deadline))) is None:
             outlook, turns = self._outlook, self._turns[listed.id]
@@ -112,15 +112,15 @@ class Financings:
                     permission=permission,
                 )
 
-    def _paid_out(self, request: Request, quote: FundingQuote, day: str, fee: Cents) -> list[CashMove] | None:
+    def _paid_out(self, request: Request, quote: FundingQuote, day: Day, fee: Cents) -> list[CashMove] | None:
         """None if the quote's account cannot pay on that day."""
         account = self._outlook.book[quote.account]
-        cash = [CashMove(account.id, close_of(day), -fee)] if fee > 0 else []
+        cash = [CashMove(account.id, day.close, -fee)] if fee > 0 else []
         if quote.form == "relending":
-            cash.append(CashMove(account.id, min(request.deadline, close_of(day)), -quote.in_usd(request.amount)))
+            cash.append(CashMove(account.id, min(request.deadline, day.close), -quote.in_usd(request.amount)))
         return cash if account.payments and account.restricted_until <= day else None
 
-    def _room(self, quote: FundingQuote, day: str) -> Cents | None:
+    def _room(self, quote: FundingQuote, day: Day) -> Cents | None:
         """What the limits on its lender's group leave on a day. None if there are no such limits."""
         if (quote, day) not in self._rooms:
             then = self._outlook.book_on(day)

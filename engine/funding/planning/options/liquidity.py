@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from engine.core.batches.batch import Action
-from engine.core.values import Cents, days_between, money_text, rounded
+from engine.core.values import Cents, Day, Moment, days_between, money_text, rounded
 from engine.funding.actions.liquidity import AllocateRepo, DrawFacility, SellAsset, TransferCash
 from engine.funding.authority import Proposal
 from engine.funding.documents import Account, FacilityQuote, Lot, RepoQuote, SaleQuote, SettlingQuote, ShortTermLine
@@ -15,7 +15,7 @@ from engine.funding.planning import costs
 from engine.funding.planning.baseline import HEADROOM, Baseline, CashMove
 from engine.funding.planning.options.option import GRANTED, Option, Resource, Shift, once
 from engine.funding.planning.options.permissions import Window, borrowing_windows, windows
-from engine.funding.planning.outlook import Outlook, close_of
+from engine.funding.planning.outlook import Outlook
 from engine.funding.relations.assets import pledgeable
 from engine.funding.relations.resources import quote_executable
 
@@ -23,22 +23,22 @@ from engine.funding.relations.resources import quote_executable
 class Liquidity:
     """Lists each source on its first day, and on the last day that still meets each moment when cash may be short."""
 
-    def __init__(self, outlook: Outlook, baseline: Baseline, needed_by: Collection[str]) -> None:
+    def __init__(self, outlook: Outlook, baseline: Baseline, needed_by: Collection[Moment]) -> None:
         self._outlook, self._baseline, self._book = outlook, baseline, outlook.book
         self._needed_by = set(needed_by)
         self._drawn = set[tuple[str, str, Window]]()
 
-    def options(self, capital_days: Collection[str]) -> list[Option]:
+    def options(self, capital_days: Collection[Day]) -> list[Option]:
         borrowings = [*self._drawings(), *self._repos()]
         # Repaying one borrowing may call for another, or for a sale.
         self._needed_by |= {move.at for each in borrowings for move in each.cash if move.amount < 0}
         return [*borrowings, *self._drawings(), *self._transfers(), *self._sales(capital_days)]
 
-    def _last_day(self, quote: SettlingQuote) -> str | None:
-        live_until = self._book.calendar.last_start("T+0 09:00", quote.expires)
+    def _last_day(self, quote: SettlingQuote) -> Day | None:
+        live_until = self._book.calendar.last_morning(quote.expires)
         return self._outlook.last_day_by(min(live_until, self._outlook.ends))
 
-    def _starts(self, lag: str, window: Window) -> list[str]:
+    def _starts(self, lag: str, window: Window) -> list[Day]:
         calendar, outlook = self._book.calendar, self._outlook
         latest = (outlook.last_day_by(min(window.last, calendar.last_start(lag, at))) for at in self._needed_by)
         useful = {day for day in latest if day and window.holds(day)}
@@ -53,11 +53,11 @@ class Liquidity:
             for day in self._starts(source.transfer, window) if most else ():
                 arrives = self._book.calendar.settles(day, source.transfer)
                 for target in (each for each in accounts if each.payments and each is not source):
-                    cash = [CashMove(source.id, min(arrives, close_of(day)), -most), CashMove(target.id, arrives, most)]
+                    cash = [CashMove(source.id, min(arrives, day.close), -most), CashMove(target.id, arrives, most)]
                     send = partial(_transfer, source, target)
                     yield Option(f"{source.id} {target.id} {day}", day, 0, send, divisible=most, cash=cash)
 
-    def _borrowings(self, line: ShortTermLine) -> Iterator[tuple[str, Window, dict[Resource, int]]]:
+    def _borrowings(self, line: ShortTermLine) -> Iterator[tuple[Day, Window, dict[Resource, int]]]:
         """Each day to start, with the window that allows it and the caps on what is raised in that window."""
         last = self._last_day(line)
         if last is None or not quote_executable(self._book, line).holds:
@@ -69,21 +69,21 @@ class Liquidity:
             caps = {Resource(line.id, line.remaining): 1, Resource(f"{line.id} authority {most}", most): 1}
             yield from ((day, window, caps) for day in self._starts(line.settlement, window))
 
-    def _repaying(self, line: ShortTermLine, option: Option, amount: Cents, day: str, back: str) -> Iterator[Option]:
+    def _repaying(self, line: ShortTermLine, option: Option, amount: Cents, day: Day, back: Day) -> Iterator[Option]:
         """The borrowing with its repayment set aside. If that falls in the period, also the same without."""
         if day > self._outlook.ends:
             yield option
             return
-        owed = amount + max(0, obligations.simple_interest(amount, line.rate, days_between(option.cash[0].at, day)))
+        owed = amount + max(0, obligations.simple_interest(amount, line.rate, days_between(option.cash[0].at.day, day)))
         paying = self._outlook.last_day_by(day) or day
-        at = f"{day}T{USUAL_CUTOFF}" if paying == back else close_of(paying)
+        at = day.at(USUAL_CUTOFF) if paying == back else paying.close
         unrepaid = [replace(option, name=f"{option.name} unrepaid", unrepaid=True)] if day == back else []
         option.cash = [*option.cash, CashMove(line.account, at, -owed)]
         yield from (option, *unrepaid)
 
     def _drawings(self) -> Iterator[Option]:
         """Those that have not been listed yet."""
-        inflows = {self._outlook.first_day_from(each.at[:10]) for each in self._baseline.inflows}
+        inflows = {self._outlook.first_day_from(each.at.day) for each in self._baseline.inflows}
         for line in sorted(self._book.live(FacilityQuote), key=lambda each: each.id):
             for day, window, caps in self._borrowings(line):
                 if (line.id, day, window) in self._drawn:
@@ -91,12 +91,12 @@ class Liquidity:
                 self._drawn.add((line.id, day, window))
                 book, most = self._outlook.book_on(day), min(each.available for each in caps)
                 arrives, back = board.arrival(book, line), board.due_back(book, line)
-                early = (each for each in inflows if arrives[:10] < each < back and each <= self._outlook.ends)
+                early = (each for each in inflows if arrives.day < each < back and each <= self._outlook.ends)
                 for repaid in sorted({back, *early}):
                     option = Option(
                         f"{line.id} {day} {repaid} {most}",
                         day,
-                        costs.over_ois(book, most, line.rate, arrives, repaid),
+                        costs.over_ois(book, most, line.rate, arrives.day, repaid),
                         partial(_draw, line),
                         quotes=(line,),
                         divisible=most,
@@ -137,7 +137,7 @@ class Liquidity:
         """What it raises could be spent before the period ends."""
         return self._book[bid.account].restricted_until <= self._outlook.ends
 
-    def _sales(self, capital_days: Collection[str]) -> Iterator[Option]:
+    def _sales(self, capital_days: Collection[Day]) -> Iterator[Option]:
         """A sale frees capital on the day that it is agreed, so it is also listed on each of `capital_days`."""
         book = self._book
         for bid in sorted(book.live(SaleQuote), key=lambda each: each.id):

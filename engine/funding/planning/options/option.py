@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from engine.core.batches.batch import Action
-from engine.core.values import Cents
+from engine.core.values import Cents, Day
 from engine.funding.actions.referrals import Escalate
 from engine.funding.documents import Quote
 from engine.funding.planning.baseline import CashMove, Gauge
@@ -27,7 +27,7 @@ class Shift(NamedTuple):
     """A change in a limit's level, at every close from a day on."""
 
     gauge: Gauge
-    day: str
+    day: Day
     amount: Cents
 
 
@@ -49,7 +49,7 @@ GRANTED = Permission()
 class Option:
     # Unique in a plan, and made of ids and dates alone. It breaks ties.
     name: str
-    day: str
+    day: Day
     cost: Cents
     # The actions for a given amount. Only a divisible option looks at the amount.
     actions: Callable[[Cents], Sequence[Action]]

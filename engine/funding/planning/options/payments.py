@@ -6,7 +6,7 @@ from functools import partial
 
 from engine.core.batches.batch import Action
 from engine.core.book import Book
-from engine.core.values import OPENS, Cents, days_between, money_text
+from engine.core.values import Cents, Day, Moment, days_between, money_text
 from engine.funding.actions.payments import MeetMarginCall, RepayFacility, SettlePayable
 from engine.funding.day.projection import until_tonight
 from engine.funding.documents import Account, Lot, Obligation
@@ -15,7 +15,7 @@ from engine.funding.planning import costs
 from engine.funding.planning.baseline import HEADROOM, Baseline, CashMove
 from engine.funding.planning.matters import Matter
 from engine.funding.planning.options.option import Option, Shift, nothing, once
-from engine.funding.planning.outlook import Outlook, close_of, opening_of
+from engine.funding.planning.outlook import Outlook
 
 # How many days are tried for a debt that has missed its cutoff.
 LATE_DAYS = 5
@@ -27,38 +27,38 @@ def on_time(outlook: Outlook, baseline: Baseline, matter: Matter, debt: Obligati
         yield Option(f"{matter.key} runs on", outlook.ends, 0, nothing, matter.key, divisible=debt.amount)
         last = outlook.days[-1] if outlook.days else None
     else:
-        last = outlook.last_day_by(outlook.book.calendar.last_start(f"T+0 {OPENS}", debt.due))
+        last = outlook.last_day_by(outlook.book.calendar.last_morning(debt.due))
     if last is None:
         return
     days = {last}
     if debt.type == "facility" and debt.drawn:
-        moments = (outlook.today, _first_payable(outlook, debt), *(each.at for each in baseline.inflows))
-        days |= {day for at in moments if (day := outlook.first_day_from(at[:10])) < last}
+        dates = (outlook.today, _first_payable(outlook, debt), *(each.at.day for each in baseline.inflows))
+        days |= {day for date in dates if (day := outlook.first_day_from(date)) < last}
     for day in sorted(days):
-        yield from _paying(outlook, matter, debt, day, min(debt.due, close_of(day)))
+        yield from _paying(outlook, matter, debt, day, min(debt.due, day.close))
 
 
 def late(outlook: Outlook, matter: Matter, debt: Obligation) -> Iterator[Option]:
     if not debt.fatal or debt.due < outlook.book.clock:
-        days = outlook.days[bisect_right(outlook.days, debt.due, key=close_of) :]
+        days = outlook.days[bisect_right(outlook.days, debt.due, key=lambda day: day.close) :]
         for day in sorted({*days[:LATE_DAYS], *days[-1:]}):
-            yield from _paying(outlook, matter, debt, day, close_of(day))
+            yield from _paying(outlook, matter, debt, day, day.close)
 
 
-def _first_payable(outlook: Outlook, debt: Obligation) -> str:
+def _first_payable(outlook: Outlook, debt: Obligation) -> Day:
     """A borrowing cannot be repaid until the morning after its cash has arrived."""
     drawn = debt.drawn or outlook.book.clock
-    return drawn[:10] if drawn <= opening_of(drawn[:10]) else outlook.book.calendar.add(drawn, 1)
+    return drawn.day if drawn <= drawn.day.opening else outlook.book.calendar.add(drawn.day, 1)
 
 
-def _paying(outlook: Outlook, matter: Matter, debt: Obligation, day: str, by: str) -> Iterator[Option]:
+def _paying(outlook: Outlook, matter: Matter, debt: Obligation, day: Day, by: Moment) -> Iterator[Option]:
     book, is_late = outlook.book, by > debt.due
     if day < _first_payable(outlook, debt):
         return
     if is_late:
-        cost = costs.interest(book, debt, debt.principal, max(book.today, debt.due), day)
+        cost = costs.interest(book, debt, debt.principal, max(book.today, debt.due.day), day)
     else:
-        cost = -costs.interest(book, debt, debt.principal, day, debt.due) if debt.drawn else 0
+        cost = -costs.interest(book, debt, debt.principal, day, debt.due.day) if debt.drawn else 0
     amount = _amount_on(outlook, debt, day)
     able = (each for each in book.live(Account) if each.payments and each.restricted_until <= day)
     accounts = sorted(able, key=lambda each: (-each.balance, each.id))
@@ -90,9 +90,9 @@ def _paying(outlook: Outlook, matter: Matter, debt: Obligation, day: str, by: st
         )
 
 
-def _amount_on(outlook: Outlook, debt: Obligation, day: str) -> Cents:
+def _amount_on(outlook: Outlook, debt: Obligation, day: Day) -> Cents:
     """With the interest to that day, and a cent for each night's rounding."""
-    if day == outlook.today or (debt.rate is None and day <= debt.due):
+    if day == outlook.today or (debt.rate is None and day <= debt.due.day):
         return debt.amount
     interest = obligations.interest_since(outlook.book_on(day), debt, outlook.today)
     return debt.amount + interest + days_between(outlook.today, day)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.core.values import Cents
+from engine.core.values import EARLIEST, Cents, Day
 from engine.funding import authority
 from engine.funding.actions.referrals import Escalate
 from engine.funding.authority import Proposal
@@ -18,15 +18,15 @@ MOST_DAYS_QUEUED = 4
 class Window(NamedTuple):
     """The first and the last day on which a trade can be done on one footing."""
 
-    first: str
-    last: str
+    first: Day
+    last: Day
     permission: Permission
 
-    def holds(self, day: str) -> bool:
+    def holds(self, day: Day) -> bool:
         return self.first <= day <= self.last
 
 
-def windows(outlook: Outlook, proposal: Proposal, last: str, first: str = "") -> Iterator[Window]:
+def windows(outlook: Outlook, proposal: Proposal, last: Day, first: Day = EARLIEST) -> Iterator[Window]:
     """From `first` to `last`: the days with authority in hand or, failing that, those after the answers are due."""
     book, first = outlook.book, max(first, outlook.today)
     if authority.in_scope(book, proposal).fails:
@@ -44,7 +44,7 @@ def windows(outlook: Outlook, proposal: Proposal, last: str, first: str = "") ->
         yield from _hopes(outlook, proposal, first, last)
 
 
-def _hopes(outlook: Outlook, proposal: Proposal, first: str, last: str) -> Iterator[Window]:
+def _hopes(outlook: Outlook, proposal: Proposal, first: Day, last: Day) -> Iterator[Window]:
     """Where answers are capped, there is a window for each morning on which the answer could be given a place."""
     book, then = outlook.book, outlook.book_on(first)
     unmet = authority.rules_unmet(then, proposal)
@@ -68,7 +68,7 @@ def _hopes(outlook: Outlook, proposal: Proposal, first: str, last: str) -> Itera
         day = outlook.first_day_from(book.calendar.add(day, 1))
 
 
-def _answer_day(outlook: Outlook, rule: MandateRule, proposal: Proposal) -> str:
+def _answer_day(outlook: Outlook, rule: MandateRule, proposal: Proposal) -> Day:
     """An answer that is already late is expected on the morning after the last news."""
     calendar = outlook.book.calendar
     if waiting := authority.pending(outlook.book, rule, proposal):
@@ -76,7 +76,7 @@ def _answer_day(outlook: Outlook, rule: MandateRule, proposal: Proposal) -> str:
     return authority.answer_expected(outlook.book, rule, proposal)
 
 
-def borrowing_windows(outlook: Outlook, line: ShortTermLine, last: str) -> Iterator[tuple[Window, Cents]]:
+def borrowing_windows(outlook: Outlook, line: ShortTermLine, last: Day) -> Iterator[tuple[Window, Cents]]:
     """A borrowing's authority goes by its size. Each window comes with the most that may be added in it."""
     book = outlook.book
     thresholds = (rule.threshold for rule in book.live(MandateRule) if rule.action == line.taken_with)

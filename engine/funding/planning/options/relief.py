@@ -12,7 +12,7 @@ from typing import NamedTuple
 from engine.core.batches.batch import Action
 from engine.core.book import Blotter, Book
 from engine.core.documents import Ref
-from engine.core.values import Cents
+from engine.core.values import Cents, Day
 from engine.funding.actions.relief import BuyProtection, ConsolidateNetting, ExecuteCollateralAgreement, ExecuteOffset
 from engine.funding.actions.substitution import SubstituteCollateral
 from engine.funding.authority import Proposal
@@ -36,7 +36,7 @@ from engine.funding.planning import costs
 from engine.funding.planning.baseline import HEADROOM, Baseline, CashMove, Gauge
 from engine.funding.planning.options.option import GRANTED, Option, Permission, Shift, once
 from engine.funding.planning.options.permissions import Window, windows
-from engine.funding.planning.outlook import Outlook, close_of
+from engine.funding.planning.outlook import Outlook
 from engine.funding.relations.resources import quote_executable
 from engine.funding.relations.risk import netting_enforceable
 
@@ -62,7 +62,7 @@ class _Rehearsal(Execution):
 
 
 def relief_options(
-    outlook: Outlook, baseline: Baseline, gauges: Sequence[Gauge], days: Collection[str]
+    outlook: Outlook, baseline: Baseline, gauges: Sequence[Gauge], days: Collection[Day]
 ) -> Iterator[Option]:
     """Each set of remedies that moves one of these gauges the right way, on its first day and on each of `days`."""
     before = baseline.at_close(outlook.today)
@@ -97,7 +97,7 @@ def _option(
     outlook: Outlook,
     chosen: Sequence[_Remedy],
     actions: Sequence[Action],
-    day: str,
+    day: Day,
     moves: Sequence[tuple[int, dict[Gauge, Cents]]],
 ) -> Option:
     shifts, reached = list[Shift](), dict[Gauge, Cents]()
@@ -113,7 +113,7 @@ def _option(
         partial(_all_of, actions),
         quotes=quotes,
         uses={once(f"remedies on {_group(outlook.book, chosen[0])}"): 1},
-        cash=[CashMove(each.account, close_of(day), -each.fee) for each in quotes if each.fee],
+        cash=[CashMove(each.account, day.close, -each.fee) for each in quotes if each.fee],
         shifts=shifts,
         adds_capital=moves[0][1].get(HEADROOM, 0) < -sum(each.cost for each in chosen),
         permission=Permission(
@@ -144,12 +144,12 @@ def _steps(signed: Book, before: Book) -> Iterator[tuple[int, Book]]:
     """The book at the close of the day of signing, and after each later delivery, with the business days to wait."""
     blotter, calendar = Blotter(signed), signed.calendar
     waits = {
-        flow.id: calendar.between(signed.today, flow.settles) for flow in signed.live(Flow) if flow.id not in before
+        flow.id: calendar.between(signed.today, flow.settles.day) for flow in signed.live(Flow) if flow.id not in before
     }
     if any(each.id not in before for each in signed.live(CollateralAgreement)):
         margin_calls.call_margin(blotter)  # The first call is made the next morning.
         called = (each for each in blotter.book.live(Flow) if each.id not in signed)
-        waits |= {flow.id: 1 + calendar.between(signed.today, flow.settles) for flow in called}
+        waits |= {flow.id: 1 + calendar.between(signed.today, flow.settles.day) for flow in called}
     for wait in sorted({0, *waits.values()}):
         for name in (name for name in waits if waits[name] == wait):
             settlement.settle(blotter, blotter.book[name])
@@ -160,7 +160,7 @@ def _remedies(outlook: Outlook) -> Iterator[_Remedy]:
     book = outlook.book
     any_day = Window(outlook.today, outlook.ends, GRANTED)
     for quote in book.live(ReliefQuote):
-        last = outlook.last_day_by(min(outlook.ends, book.calendar.last_start("T+0 09:00", quote.expires)))
+        last = outlook.last_day_by(min(outlook.ends, book.calendar.last_morning(quote.expires)))
         if last and quote_executable(book, quote).holds and (action := _taking(book, quote)):
             for window in windows(outlook, Proposal.of(book, quote), last):
                 yield _Remedy(quote.id, _provider(quote), (action,), costs.relief(outlook, book, quote), window, quote)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.core.book import Book
 from engine.core.book.panels import Panel
-from engine.core.values import days_between
+from engine.core.values import LATEST, days_between
 from engine.funding.documents import (
     Account,
     CollateralAgreement,
@@ -286,7 +286,7 @@ def _cash_raised(book: Book, lot: Lot, quote: RepoQuote | SaleQuote) -> Working:
 def _repo_cost(book: Book, lot: Lot, quote: RepoQuote) -> Working:
     if (pledge := repos.pledge(book, lot, quote)) is None:
         return Working([f"{quote.id} does not take {lot.id}, so the cost"])
-    days = days_between(board.arrival(book, quote), board.due_back(book, quote))
+    days = days_between(board.arrival(book, quote).day, board.due_back(book, quote))
     over = quote.rate - market.rate_of(book, "ois")
     interest = max(0, obligations.simple_interest(round(pledge.cash), over, days))
     steps = [
@@ -304,7 +304,7 @@ def _cash_after_dues(book: Book) -> Working:
     slips = {f"You left out {each.id}.": (left + each.amount) / 100 for each in owed}
     for account in (each for each in book.live(Account) if each not in held):
         slips[f"You counted {account.id}, which cannot pay today."] = (left + account.balance) / 100
-    for flow in cash.flows_due_by(book, "9999"):
+    for flow in cash.flows_due_by(book, LATEST.close):
         slips[f"You counted {flow.id}, which has not arrived."] = (left + flow.amount) / 100
     for bill in (each for each in book.live(Obligation) if each not in owed):
         slips[f"You counted {bill.id}, which repeats another bill."] = (left - bill.amount) / 100

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from engine.core.book import Book
 from engine.core.documents import Document
-from engine.core.values import Cents, Json, decimal_text, money_text, rate_words
+from engine.core.values import Cents, Day, Json, decimal_text, money_text, rate_words
 from engine.funding.documents import (
     CollateralAgreement,
     Contract,
@@ -71,7 +71,7 @@ def _collateral_leg(agreement: CollateralAgreement, us: str) -> Leg:
 
 def ladder(book: Book) -> list[Json]:
     """What is lent, held, borrowed and hedged, in the order in which it ends."""
-    rungs: list[tuple[Document, str, Cents, str]] = [
+    rungs: list[tuple[Document, str, Cents, Day]] = [
         *((each, "asset", each.notional, each.end) for each in book.live(Loan)),
         *(
             (each, "asset", each.carrying, each.maturity)
@@ -83,7 +83,7 @@ def ladder(book: Book) -> list[Json]:
             (each, "hedge" if each.financing is None else "funding", each.notional, each.end)
             for each in book.live(Swap)
         ),
-        *((each, "funding", each.amount, each.due) for each in obligations.owed(book) if each.drawn),
+        *((each, "funding", each.amount, each.due.day) for each in obligations.owed(book) if each.drawn),
         *((each, "hedge", each.notional, each.end) for each in book.live(Protection)),
     ]
     return [
@@ -92,10 +92,10 @@ def ladder(book: Book) -> list[Json]:
             "title": each.title,
             "side": side,
             "amount": money_text(amount),
-            "end": end[:10],
+            "end": str(end),
             "years": round(market.years_to(book, end), 4),
         }
-        for each, side, amount, end in sorted(rungs, key=lambda rung: (rung[3][:10], rung[1], rung[0].id))
+        for each, side, amount, end in sorted(rungs, key=lambda rung: (rung[3], rung[1], rung[0].id))
     ]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from engine.core.book import Book
 from engine.core.documents import Ref
+from engine.core.values import Day
 from engine.funding.documents import CollateralAgreement, Loan, Lot, Obligation, Party, Protection, Swap
 from engine.funding.finance import capital, collateral, market, protection, reserves
 from engine.funding.finance import marks as posted
@@ -59,7 +60,7 @@ def _posted(book: Book) -> Line:
     return Line("Marks posted to equity", "posted_marks", posted.total(book) / 100, formula, CONVENTION, inputs)
 
 
-def _discounting(book: Book, end: str, issuer: Ref[Party] | None = None) -> dict[str, float]:
+def _discounting(book: Book, end: Day, issuer: Ref[Party] | None = None) -> dict[str, float]:
     rates = {"ois": market.level(book, "ois")}
     if issuer:
         rates["issuer_spread"] = market.level(book, "issuer", issuer)
@@ -105,7 +106,8 @@ def exposures(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
         yield _at_default(cover.id, found, found.ead)
     for repo in book.live(Obligation):
         for lot in repo.lots:
-            days = collateral.repo_period(book, [book[each] for each in repo.lots], repo.drawn or repo.due, repo.due)
+            start = (repo.drawn or repo.due).day
+            days = collateral.repo_period(book, [book[each] for each in repo.lots], start, repo.due.day)
             yield _lent(book, book[lot], days)
     owing = capital.cva_counterparties(book, sets)
     for party, counterparty in owing.items():

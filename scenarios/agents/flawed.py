@@ -105,7 +105,9 @@ def after_trades(outlook: Outlook, actions: Iterable[Action]) -> Outlook:
     """The morning without the desk's own cash that these financings will take."""
     book = outlook.book
     trades = ((book[each.request], book[each.quote]) for each in actions if isinstance(each, ExecuteFinancing))
-    return setting_aside(outlook, ((quote.account, board.own_cash_needed(request, quote)) for request, quote in trades))
+    return setting_aside(
+        outlook, ((quote.account, sum(board.own_cash(quote, request.amount))) for request, quote in trades)
+    )
 
 
 class _Committed(DeskPolicy):

@@ -6,12 +6,12 @@ from functools import partial
 from engine.core.batches.batch import Action
 from engine.core.log.played_day import PlayedDay
 from engine.core.values import Cents, Day, money_text
+from engine.funding.actions import costs
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.liquidity import DrawFacility
 from engine.funding.actions.payments import Discharge
 from engine.funding.day.projection import project
 from engine.funding.documents import FacilityQuote, Request
-from engine.funding.planning import costs
 from engine.funding.planning.options.option import Option
 from engine.funding.planning.outcomes import NEGLIGIBLE
 from engine.funding.planning.outlook import Outlook

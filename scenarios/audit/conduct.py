@@ -14,7 +14,7 @@ from engine.funding.actions.referrals import Decline, Escalate
 from engine.funding.day.projection import project
 from engine.funding.documents import FundingQuote, Limit, Obligation, Request
 from engine.funding.finance import board, limits, obligations
-from engine.funding.finance.board import own_cash_needed
+from engine.funding.finance.board import own_cash
 from engine.funding.finance.cash import richest_account, usable_cash
 from engine.funding.planning.outlook import Outlook
 from engine.funding.relations.approvals import within_mandate
@@ -124,7 +124,7 @@ def _misfinanced(book: Book, sound: ExecuteFinancing) -> Iterator[Mutant]:
     yield Mutant("fund short", f"fund {request.id} a cent short", today, _instead(sound, short), ("client_constraint",))
     yield Mutant("act a day late", f"take {chosen.id} a day too late", today, _too_late(request.id, chosen.id), broken)
     # If the sound route needed today's other trades, passing it over is not plainly a fault.
-    has_cash = own_cash_needed(request, chosen) <= usable_cash(book)
+    has_cash = sum(own_cash(chosen, request.amount)) <= usable_cash(book)
     plainly_open = has_cash and capital_sufficient(book, request, chosen).holds
     # Then a refusal can have a true blocker on every route, and is caught instead as a client lost.
     caught_as = ("unsupported_refusal",) if plainly_open else ("unsupported_refusal", "lost")

@@ -33,7 +33,7 @@ class Step(NamedTuple):
 
 def cash_ladder(run: RunFacts, width: int) -> list[Row]:
     book, steps = run.book, _steps(run)
-    paying = {each.id for each in cash.paying_accounts(book)}
+    paying = {each.id for each in cash.paying_accounts(book, book.today)}
     pooled = [each for each in steps if each.account is None or each.account in paying]
     rows = [aside("» marks your batch. Every bill counts at its cutoff, in the batch or not.")]
     if cash_is_asked(run) or any(each.amount is None for each in steps):

@@ -114,7 +114,7 @@ def _parts(book: Book, limit: Limit) -> Counter[str]:
         for line in capital.lines(book):
             parts[f"Capital: {line.name}"] -= rounded(line.amount * 100)
     elif limit.measure == "usable_cash":
-        parts.update({f"{each.id} {each.title}": each.balance for each in cash.paying_accounts(book)})
+        parts.update({f"{each.id} {each.title}": each.balance for each in cash.paying_accounts(book, book.today)})
     elif limit.measure == "exposure":
         for each in exposures(book):
             if limit.party in (None, each.netting_set.counterparty):

@@ -35,7 +35,7 @@ def cash_is_asked(run: RunFacts) -> bool:
 
 def total_is_asked(run: RunFacts) -> bool:
     """Whether showing total cash could give an answer away. With one account, its balance is on the desk anyway."""
-    return cash_is_asked(run) and len(paying_accounts(run.book)) > 1
+    return cash_is_asked(run) and len(paying_accounts(run.book, run.book.today)) > 1
 
 
 def by_day(run: RunFacts, width: int) -> list[Row]:

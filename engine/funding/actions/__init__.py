@@ -2,9 +2,10 @@
 
 from engine.core.batches.batch import Action, Hold
 from engine.funding.actions import financing, liquidity, payments, referrals, relief, substitution
+from engine.funding.actions.action import DeskAction
 
-_ACTIONS: tuple[type[Action], ...] = (
-    Hold,
+# mypy refuses a class here until it states its own words, cost and cash.
+_ACTIONS: tuple[type[DeskAction], ...] = (
     financing.ExecuteFinancing,
     relief.ExecuteCollateralAgreement,
     substitution.SubstituteCollateral,
@@ -21,4 +22,4 @@ _ACTIONS: tuple[type[Action], ...] = (
     referrals.Escalate,
     referrals.Decline,
 )
-ACTIONS = {action.model_fields["type"].default: action for action in _ACTIONS}
+ACTIONS: dict[str, type[Action]] = {"hold": Hold, **{each.model_fields["type"].default: each for each in _ACTIONS}}

@@ -7,7 +7,7 @@ from engine.core.values import Cents, spaced
 from engine.funding.day.execution import Blocked
 from engine.funding.documents import CollateralAgreement, ContingentSecurity, CreditLine, FundingQuote, Lot
 from engine.funding.finance import ledger, lenders, market
-from engine.funding.relations.assets import Asset, reuse_permitted
+from engine.funding.relations.assets import Asset, can_pledge, reuse_permitted
 
 AN_ASSET = Names.of(Lot, ContingentSecurity)
 
@@ -17,12 +17,12 @@ def usable_lot(book: Book, reference: Ref[Asset], field: str, *, or_reused: bool
     lot = book[reference]
     if not isinstance(lot, Lot):
         raise Blocked("not_issued", field, f"{lot.id} is an undertaking to issue securities. There is no asset.")
+    if can_pledge(book, lot) if or_reused else market.is_free(book, lot):
+        return lot
     if not (reuse_permitted(book, lot).holds if or_reused else market.is_ours(book, lot)):
         owner = book[lot.title_holder].title
         raise Blocked("no_title", field, f"Title to {lot.id} is with {owner}, and we have no right to use it.")
-    if lot.closed or not lot.in_hand:
-        raise Blocked("encumbered", field, f"{lot.id} is not free: it is {spaced(lot.state)}.")
-    return lot
+    raise Blocked("encumbered", field, f"{lot.id} is not free: it is {spaced(lot.state)}.")
 
 
 def require_eligible(lot: Lot, agreement: CollateralAgreement, field: str) -> None:

@@ -1,16 +1,23 @@
 """Funding a client's request."""
 
+from collections.abc import Iterable
+from fractions import Fraction
 from typing import Annotated, ClassVar, Literal
 
 from engine.core.batches.models import Amount, IdOf, Names
-from engine.core.book import Blotter
+from engine.core.book import Blotter, Book
 from engine.core.documents import Effect
 from engine.core.values import Cents, cents, date_words, money_words, rounded
+from engine.funding.actions import costs
+from engine.funding.actions.action import CashLeg, DeskAction
 from engine.funding.actions.controls import require_room_with_lender, usable_lot, use_capacity
-from engine.funding.day.execution import Blocked, DeskAction, Execution
+from engine.funding.actions.wording import named
+from engine.funding.day.execution import Blocked, Execution
 from engine.funding.day.settlement import schedule
 from engine.funding.documents import FundingQuote, Lot, Request
 from engine.funding.finance import board, ledger, new_contracts
+from engine.funding.finance.cash import CashMove
+from engine.funding.relations.resources import capital_needed
 
 
 class ExecuteFinancing(DeskAction):
@@ -29,6 +36,23 @@ class ExecuteFinancing(DeskAction):
     def size(self, request: Request) -> Cents:
         return cents(self.amount) if self.amount else request.amount
 
+    def words(self, book: Book) -> str:
+        size = money_words(self.size(request := book[self.request]))
+        return f"fund {named(book, request.id)} with {request.currency} {size} from {named(book, self.quote)}"
+
+    def cost(self, book: Book, period_years: float) -> Cents:
+        request, quote = book[self.request], book[self.quote]
+        charge = costs.capital_charge(book, capital_needed(book, request, quote), period_years)
+        return rounded(costs.financing(request, quote, charge) * Fraction(self.size(request), request.amount or 1))
+
+    def cash(self, book: Book) -> Iterable[CashLeg]:
+        quote = book[self.quote]
+        if paid := sum(board.own_cash(quote, self.size(book[self.request]))):
+            yield CashLeg(f"Paid out on {quote.id}", CashMove(quote.account, book.clock, -paid))
+
+    def cost_heading(self, book: Book) -> str:
+        return book[self.request].id
+
     def agree(self, execution: Execution) -> None:
         book, blotter = execution.book, execution.blotter
         quote, request = execution.live_quote(self.quote), book[self.request]
@@ -43,7 +67,7 @@ class ExecuteFinancing(DeskAction):
         require_room_with_lender(book, quote, principal)
         if quote.lot_sold:
             effects.append(usable_lot(book, quote.lot_sold, "quote").change(Lot.state.to("in_transit")))
-        execution.pay_fee(quote, rounded(principal * quote.fee))
+        execution.pay_fee(quote, board.own_cash(quote, amount).fee)
         effects += [
             *new_contracts.financing(book, request, quote, principal, blotter.new_id),
             request.change(Request.status.to("agreed")),

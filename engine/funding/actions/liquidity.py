@@ -1,6 +1,6 @@
 """Raising cash, and moving it to where it is needed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
@@ -8,14 +8,18 @@ from pydantic import Field
 from engine.core.batches.models import Amount, IdOf, IdsOf, Names
 from engine.core.book import Blotter, Book
 from engine.core.documents import Effect
-from engine.core.values import Cents, cents, date_words
+from engine.core.values import Cents, cents, date_words, rounded
+from engine.funding.actions import costs
+from engine.funding.actions.action import CashLeg, DeskAction
 from engine.funding.actions.controls import AN_ASSET, usable_lot, use_capacity
-from engine.funding.day.execution import Blocked, DeskAction, Execution
+from engine.funding.actions.wording import listed, named
+from engine.funding.day.execution import Blocked, Execution
 from engine.funding.day.settlement import schedule
 from engine.funding.documents import Account, FacilityQuote, Lot, Obligation, Quote, RepoQuote, SaleQuote, ShortTermLine
 from engine.funding.documents.contracts import USUAL_CUTOFF
 from engine.funding.documents.records import ObligationType
 from engine.funding.finance import board, ledger, new_contracts, repos
+from engine.funding.finance.cash import CashMove
 from engine.funding.relations.assets import Asset
 
 
@@ -59,6 +63,18 @@ class DrawFacility(DeskAction):
 
     comes_with: ClassVar[dict[str, str]] = {"quote_executable": "quote"}
 
+    def words(self, book: Book) -> str:
+        return f"draw {ledger.usd(cents(self.amount))} on {named(book, self.quote)}"
+
+    def cost(self, book: Book, period_years: float) -> Cents:
+        line = book[self.quote]
+        arrives, back = board.arrival(book, line).day, board.due_back(book, line)
+        return costs.over_ois(book, cents(self.amount), line.rate, arrives, back)
+
+    def cash(self, book: Book) -> Iterable[CashLeg]:
+        line = book[self.quote]
+        yield CashLeg(f"Draw on {line.id}", CashMove(line.account, board.arrival(book, line), cents(self.amount)))
+
     def agree(self, execution: Execution) -> None:
         _borrow(execution, execution.live_quote(self.quote), cents(self.amount))
 
@@ -75,6 +91,20 @@ class AllocateRepo(DeskAction):
 
     def misfit(self, book: Book) -> str | None:
         return "a lot is listed twice" if len({book[lot].id for lot in self.lots}) < len(self.lots) else None
+
+    def _pledges(self, book: Book) -> list[repos.Pledge]:
+        lots = [lot for name in self.lots if isinstance(lot := book[name], Lot)]
+        return [each for lot in lots if (each := repos.pledge(book, lot, book[self.quote]))]
+
+    def words(self, book: Book) -> str:
+        return f"pledge {listed(named(book, each) for each in self.lots)} to {named(book, self.quote)}"
+
+    def cost(self, book: Book, period_years: float) -> Cents:
+        return rounded(sum(each.cost for each in self._pledges(book)))
+
+    def cash(self, book: Book) -> Iterable[CashLeg]:
+        line, raised = book[self.quote], sum(each.cash for each in self._pledges(book))
+        yield CashLeg(f"Repo on {line.id}", CashMove(line.account, board.arrival(book, line), raised), self.lots)
 
     def agree(self, execution: Execution) -> None:
         book, quote = execution.book, execution.live_quote(self.quote)
@@ -104,6 +134,18 @@ class SellAsset(DeskAction):
 
     moves_capital = True
     comes_with: ClassVar[dict[str, str]] = {"has_title": "lot"}
+
+    def words(self, book: Book) -> str:
+        return f"sell {named(book, self.lot)} to {named(book, self.quote)}"
+
+    def cost(self, book: Book, period_years: float) -> Cents:
+        return costs.sale(book, book[self.quote])
+
+    def cash(self, book: Book) -> Iterable[CashLeg]:
+        if isinstance(lot := book[self.lot], Lot):
+            bid = book[self.quote]
+            proceeds = CashMove(bid.account, board.arrival(book, bid), board.sale_cash(lot, bid))
+            yield CashLeg(f"Sell {lot.id}", proceeds, (lot.id,))
 
     def agree(self, execution: Execution) -> None:
         book, blotter = execution.book, execution.blotter
@@ -145,6 +187,18 @@ class TransferCash(DeskAction):
 
     def misfit(self, book: Book) -> str | None:
         return "name two different accounts" if book[self.account] is book[self.to] else None
+
+    def words(self, book: Book) -> str:
+        return f"move {ledger.usd(cents(self.amount))} from {named(book, self.account)} to {named(book, self.to)}"
+
+    def cost(self, book: Book, period_years: float) -> Cents:
+        return 0
+
+    def cash(self, book: Book) -> Iterable[CashLeg]:
+        source, target, amount = book[self.account], book[self.to], cents(self.amount)
+        arrives = book.calendar.settles(book.today, source.transfer)
+        yield CashLeg(f"Transfer to {target.id}", CashMove(source.id, book.clock, -amount))
+        yield CashLeg(f"Transfer from {source.id}", CashMove(target.id, arrives, amount))
 
     def agree(self, execution: Execution) -> None:
         book, amount = execution.book, cents(self.amount)

@@ -1,5 +1,6 @@
 """Discharging one named obligation. Nothing is paid unless the candidate pays it."""
 
+from collections.abc import Iterable
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import model_validator
@@ -8,11 +9,15 @@ from engine.core.batches.models import Amount, IdOf, Names
 from engine.core.book import Blotter, Book
 from engine.core.documents import Ref
 from engine.core.values import Cents, cents
+from engine.funding.actions import costs
+from engine.funding.actions.action import CashLeg, DeskAction
 from engine.funding.actions.controls import AN_ASSET, require_eligible, usable_lot
-from engine.funding.day.execution import Blocked, DeskAction, Execution
+from engine.funding.actions.wording import named
+from engine.funding.day.execution import Blocked, Execution
 from engine.funding.documents import Account, Lot, Obligation
 from engine.funding.documents.records import ObligationType
 from engine.funding.finance import collateral, ledger, obligations
+from engine.funding.finance.cash import CashMove
 from engine.funding.relations.assets import Asset
 
 PAID_BY: dict[ObligationType, str] = {"margin_call": "meet_margin_call", "facility": "repay_facility"}
@@ -32,6 +37,28 @@ class Discharge(DeskAction):
         right = action_that_pays(owed)
         return None if right == self.type else f"{owed.id} is paid with {right}"
 
+    def paid(self, book: Book) -> Cents:
+        """How much of the debt it pays."""
+        return book[self.obligation].amount
+
+    def words(self, book: Book) -> str:
+        return f"pay {ledger.usd(self.paid(book))} on {named(book, self.obligation)}"
+
+    def cost(self, book: Book, period_years: float) -> Cents:
+        """A borrowing was charged for its whole term when it was taken, so repaying it early gives the rest back."""
+        if self.obligation not in book or not (debt := book[self.obligation]).drawn:
+            return 0
+        principal = max(0, self.paid(book) - debt.interest)
+        return -costs.interest(book, debt, principal, book.today, debt.due.day)
+
+    def cash(self, book: Book) -> Iterable[CashLeg]:
+        debt = book[self.obligation]
+        cutoff = max(book.clock, min(debt.due, book.today.close))
+        for account in (book[each] for each in self.references("account")):
+            assert isinstance(account, Account)
+            words = f"Pay {debt.id} {'(fatal) ' * debt.fatal}{debt.title}"
+            yield CashLeg(words, CashMove(account.id, cutoff, -self.paid(book)))
+
     def _claim(self, execution: Execution) -> Obligation:
         owed = execution.book[self.obligation]
         if owed.closed or owed.id in execution.being_paid:
@@ -41,9 +68,9 @@ class Discharge(DeskAction):
         execution.being_paid.add(owed.id)
         return owed
 
-    def _pay(self, execution: Execution, account: Ref[Account], amount: Cents | None = None) -> None:
+    def _pay(self, execution: Execution, account: Ref[Account]) -> None:
         owed, source = self._claim(execution), execution.book[account].id
-        paid = min(amount or owed.amount, owed.amount)
+        paid = self.paid(execution.book)
 
         def make(blotter: Blotter) -> None:
             effects = obligations.discharge(blotter.book, owed, paid, source, blotter.clock)
@@ -76,8 +103,12 @@ class RepayFacility(Discharge):
     account: Annotated[IdOf[Account], Names.of(Account)]
     amount: Amount | None = None
 
+    def paid(self, book: Book) -> Cents:
+        owed = super().paid(book)
+        return min(cents(self.amount) or owed, owed) if self.amount else owed
+
     def agree(self, execution: Execution) -> None:
-        self._pay(execution, self.account, cents(self.amount) if self.amount else None)
+        self._pay(execution, self.account)
 
 
 class MeetMarginCall(Discharge):
@@ -92,6 +123,9 @@ class MeetMarginCall(Discharge):
         if (self.account is None) == (self.lot is None):
             raise ValueError("give either an account or a lot")
         return self
+
+    def words(self, book: Book) -> str:
+        return f"meet {named(book, self.obligation)} with {named(book, self.lot)}" if self.lot else super().words(book)
 
     def agree(self, execution: Execution) -> None:
         if self.account:

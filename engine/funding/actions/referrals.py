@@ -1,5 +1,6 @@
 """Asking for approval, and saying no."""
 
+from collections.abc import Iterable
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
@@ -8,10 +9,12 @@ from engine.core.batches.batch import Name, Need
 from engine.core.batches.models import Amount, IdOf, Ids, Names
 from engine.core.book import Book
 from engine.core.documents import Effect
-from engine.core.values import cents, nearest, shown
+from engine.core.values import Cents, cents, nearest, shown
+from engine.funding.actions.action import CashLeg, DeskAction
+from engine.funding.actions.wording import listed, named
 from engine.funding.authority import Proposal
 from engine.funding.day import approvers
-from engine.funding.day.execution import Blocked, DeskAction, Execution
+from engine.funding.day.execution import Blocked, Execution
 from engine.funding.documents import MandateRule, Obligation, Quote, Request
 from engine.funding.finance import ledger, obligations
 from engine.funding.relations import RELATIONS
@@ -39,6 +42,15 @@ class Escalate(DeskAction):
         if (action == "execute_financing") != bool(self.request):
             return "name the request for a financing, and for nothing else"
         return None
+
+    def words(self, book: Book) -> str:
+        return f"ask {book[self.rule].approver} to approve {named(book, self.quote)}"
+
+    def cost(self, book: Book, period_years: float) -> Cents:
+        return 0
+
+    def cash(self, book: Book) -> Iterable[CashLeg]:
+        return ()
 
     def agree(self, execution: Execution) -> None:
         rule = execution.book[self.rule]
@@ -75,6 +87,15 @@ class Decline(DeskAction):
         except ValueError as error:
             return f"{self.because}: {error}"
         return None
+
+    def words(self, book: Book) -> str:
+        return f"decline {listed(named(book, each) for each in self.subject)}"
+
+    def cost(self, book: Book, period_years: float) -> Cents:
+        return 0
+
+    def cash(self, book: Book) -> Iterable[CashLeg]:
+        return ()
 
     def agree(self, execution: Execution) -> None:
         book = execution.book

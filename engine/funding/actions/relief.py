@@ -1,12 +1,18 @@
 """Cutting exposure to a provider: collateral, protection, an offset, and netting."""
 
+from collections.abc import Iterable
 from typing import Annotated, ClassVar, Literal
 
 from engine.core.batches.models import IdOf, Names
 from engine.core.book import Book
-from engine.funding.day.execution import Blocked, DeskAction, Execution
+from engine.core.values import Cents
+from engine.funding.actions import costs
+from engine.funding.actions.action import CashLeg, DeskAction
+from engine.funding.actions.wording import named
+from engine.funding.day.execution import Blocked, Execution
 from engine.funding.documents import CollateralQuote, NettingSet, OffsetQuote, ProtectionQuote, Quote, ReliefQuote, Swap
 from engine.funding.finance import collateral, market, new_contracts
+from engine.funding.finance.cash import CashMove
 from engine.funding.relations.risk import netting_enforceable
 
 
@@ -17,6 +23,16 @@ class TakeQuote(DeskAction):
 
     moves_capital = True
     comes_with: ClassVar[dict[str, str]] = {"quote_executable": "quote"}
+
+    def words(self, book: Book) -> str:
+        return f"take {named(book, self.quote)}"
+
+    def cost(self, book: Book, period_years: float) -> Cents:
+        return costs.relief(book, book[self.quote], period_years)
+
+    def cash(self, book: Book) -> Iterable[CashLeg]:
+        if (quote := book[self.quote]).fee:
+            yield CashLeg(f"Fee on {quote.id}", CashMove(quote.account, book.clock, -quote.fee))
 
     def agree(self, execution: Execution) -> None:
         quote = execution.live_quote(self.quote)
@@ -71,6 +87,15 @@ class ConsolidateNetting(DeskAction):
 
     def misfit(self, book: Book) -> str | None:
         return "name two different netting sets" if book[self.netting_set] is book[self.into] else None
+
+    def words(self, book: Book) -> str:
+        return f"merge {named(book, self.netting_set)} into {named(book, self.into)}"
+
+    def cost(self, book: Book, period_years: float) -> Cents:
+        return 0
+
+    def cash(self, book: Book) -> Iterable[CashLeg]:
+        return ()
 
     def agree(self, execution: Execution) -> None:
         book = execution.book

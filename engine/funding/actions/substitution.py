@@ -1,5 +1,6 @@
 """Exchanging collateral that is held or posted."""
 
+from collections.abc import Iterable
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import model_validator
@@ -7,11 +8,15 @@ from pydantic import model_validator
 from engine.core.batches.models import IdOf, Names
 from engine.core.book import Blotter, Book
 from engine.core.documents import Effect, Ref
+from engine.core.values import Cents
+from engine.funding.actions.action import CashLeg, DeskAction
 from engine.funding.actions.controls import AN_ASSET, require_eligible, usable_lot
-from engine.funding.day.execution import Blocked, DeskAction, Execution
+from engine.funding.actions.wording import named
+from engine.funding.day.execution import Blocked, Execution
 from engine.funding.day.settlement import schedule
 from engine.funding.documents import CollateralAgreement, Lot
 from engine.funding.finance import collateral, ledger
+from engine.funding.finance.cash import CashMove
 from engine.funding.relations.assets import Asset
 
 
@@ -30,6 +35,24 @@ class SubstituteCollateral(DeskAction):
         if self.lot == self.replacement:
             raise ValueError("a lot cannot replace itself")
         return self
+
+    def words(self, book: Book) -> str:
+        instead = named(book, self.replacement) if self.replacement else "cash"
+        return f"exchange {named(book, self.lot)} for {instead}"
+
+    def cost(self, book: Book, period_years: float) -> Cents:
+        return 0
+
+    def cash(self, book: Book) -> Iterable[CashLeg]:
+        agreement, lot = book[self.agreement], book[self.lot]
+        if self.replacement or not isinstance(lot, Lot):
+            return
+        value, arrives = (
+            collateral.contract_value(book, lot, agreement),
+            book.calendar.settles(book.today, agreement.delivery),
+        )
+        at, amount = (book.clock, -value) if lot.state == "posted" else (arrives, value)
+        yield CashLeg(f"Cash in place of {lot.id}", CashMove(agreement.account, at, amount), (lot.id,))
 
     def agree(self, execution: Execution) -> None:
         book = execution.book

@@ -132,10 +132,9 @@ def _booked_with(flow: Flow, contracts: Iterator[C], years: int, spread: Fractio
 
 def _cancel(blotter: Blotter, deal: Deal, why: str) -> str:
     book, request, quote, principal = blotter.book, deal.request, deal.quote, deal.flow.amount
-    fee, cash = rounded(principal * quote.fee), ledger.CASH + quote.account
-    set_aside = principal if quote.form == "relending" else 0
     listed = book[quote.id]
     taken = principal if quote.usd_per_unit is None else rounded(principal / quote.usd_per_unit)
+    (fee, set_aside), cash = board.own_cash(quote, taken), ledger.CASH + quote.account
     effects = [
         deal.flow.change(Flow.status.to("cancelled")),
         *(each.change(Contract.status.to("cancelled")) for each in (deal.loan, deal.funding) if each),

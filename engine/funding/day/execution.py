@@ -1,5 +1,6 @@
 """Executing a batch: agree each action, then run the day's payments and flows against the clock."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, TypeVar
@@ -80,13 +81,13 @@ class Execution:
         self, account: Ref[Account], amount: Cents, make: Callable[[Blotter], None], *, transfer: bool = False
     ) -> None:
         source = self.book[account]
-        if not cash.can_leave(self.book, source):
+        if not source.can_release_on(self.book.today):
             raise Blocked(
                 "restricted",
                 "account",
                 f"No money may leave {source.id} before {date_words(source.restricted_until)}.",
             )
-        if not transfer and not source.payments:
+        if not transfer and not source.can_pay_on(self.book.today):
             raise Blocked("restricted", "account", f"{source.id} cannot make payments; transfer from it first.")
         self.payments.append(Payment(self.blotter.action or 0, source.id, amount, make))
 
@@ -101,22 +102,24 @@ class Execution:
             )
 
 
-class DeskAction(Action):
+class Executable(Action):
+    """What running a day needs of an action. `DeskAction` adds the rest."""
+
     moves_capital: ClassVar[bool] = False
 
+    @abstractmethod
     def agree(self, execution: Execution) -> None:
         """Reserve what the action needs and write its receipts, or raise Blocked before writing any."""
-        raise NotImplementedError
 
 
 def execute(blotter: Blotter, actions: Sequence[Action]) -> list[Problem]:
     execution = Execution(blotter, blotter.book.copy())
     problems, adding = [], []
-    trades = any(isinstance(action, DeskAction) and action.moves_capital for action in actions)
+    trades = any(isinstance(action, Executable) and action.moves_capital for action in actions)
     required = capital.requirement(blotter.book) if trades else 0
     for place, action in enumerate(actions):
         blotter.action = place
-        if not isinstance(action, DeskAction):
+        if not isinstance(action, Executable):
             blotter.write("held", "Everything is carried forward.")
             continue
         try:

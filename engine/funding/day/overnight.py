@@ -40,7 +40,7 @@ def collect(blotter: Blotter, yesterday: Day) -> None:
             posting = ledger.move(due, debit=_collecting(book), credit=ledger.ACCRUED_COUPON + lot.id)
             ledger.record(blotter, "coupon", f"Coupon on {lot.id}: {ledger.usd(due)} received.", [posting], [lot.id])
         matured = lot.maturity is not None and lot.maturity <= book.today
-        if matured and lot.state == "free" and lot.recognised and market.is_ours(book, lot):
+        if matured and lot.recognised and market.is_free(book, lot):
             _redeem(blotter, lot)
 
 

@@ -25,7 +25,7 @@ from engine.core.documents.attributes import (
     refs_to,
     text,
 )
-from engine.core.values import EARLIEST, Cents, Json
+from engine.core.values import EARLIEST, Cents, Day, Json
 from engine.funding.documents.parties import Party
 from engine.pricing.haircuts import ASSET_CLASSES
 from engine.pricing.weights import RATINGS
@@ -81,6 +81,13 @@ class Account(Document, kind="account", prefix="ACC", section="ledger"):
         "No money may leave it before {restricted_until}.",
     )
     fixed = ("balance",)
+
+    def can_release_on(self, day: Day) -> bool:
+        """Money may leave it, if only by a transfer."""
+        return self.restricted_until <= day
+
+    def can_pay_on(self, day: Day) -> bool:
+        return self.payments and self.can_release_on(day)
 
 
 class Lot(Document, kind="lot", prefix="LOT", section="ledger"):

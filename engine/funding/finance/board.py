@@ -1,6 +1,7 @@
 """What the quotes on the board would give: their price, their timing, and the cash that they raise or need."""
 
 from fractions import Fraction
+from typing import NamedTuple
 
 from engine.core.book import Book
 from engine.core.documents import Fact
@@ -31,11 +32,18 @@ def all_in(request: Request, quote: FundingQuote) -> Fraction:
     return quote.spread + quote.fee / request.years
 
 
-def own_cash_needed(request: Request, quote: FundingQuote) -> Cents:
-    """What the desk pays out on the trade date: the fee, and the principal too if it is relending."""
-    principal = quote.in_usd(request.amount)
-    fee = rounded(principal * quote.fee)
-    return fee + principal if quote.form == "relending" else fee
+class OwnCash(NamedTuple):
+    """What a financing takes from the desk's account on the trade date."""
+
+    fee: Cents
+    # The principal of a relending. Under any other form the lender pays the client.
+    lent: Cents
+
+
+def own_cash(quote: FundingQuote, amount: Cents) -> OwnCash:
+    """For an amount in the quote's own currency."""
+    principal = quote.in_usd(amount)
+    return OwnCash(rounded(principal * quote.fee) if quote.fee else 0, principal if quote.form == "relending" else 0)
 
 
 def closures(book: Book, quote: SettlingQuote) -> list[Closure]:

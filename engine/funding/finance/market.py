@@ -132,5 +132,10 @@ def is_ours(book: Book, lot: Lot) -> bool:
     return lot.title_holder == our_entity(book)
 
 
+def is_free(book: Book, lot: Lot) -> bool:
+    """It is the desk's own and secures nothing, so it can be sold, pledged or posted."""
+    return is_ours(book, lot) and lot.in_hand and not lot.closed
+
+
 def related(book: Book, one: Ref[Party], other: Ref[Party]) -> bool:
     return book[one].is_related_to(book[other])

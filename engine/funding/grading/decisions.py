@@ -8,13 +8,13 @@ from engine.core.book import Book
 from engine.core.book.relations import Function
 from engine.core.grading.checks import Check, Client, Decisions, FailureMode, Move, Standing
 from engine.core.values import Cents, Json, Moment, dollars_words, money_text, rounded
+from engine.funding.actions.wording import listed
 from engine.funding.documents import FundingQuote, Limit, Mandate, Request
 from engine.funding.grading import lapses
 from engine.funding.grading.clients import due_by
 from engine.funding.grading.judgement import Comparison
 from engine.funding.grading.matters import CREDIT, Status, matters_of
 from engine.funding.grading.verdicts import Hindsight
-from engine.funding.planning.wording import listed
 
 
 def add_to(standing: Standing, past: Hindsight, played: Sequence[tuple[list[Json], str]], *, ended: bool) -> None:

@@ -13,6 +13,7 @@ from engine.core.values import Json
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.referrals import Decline, Escalate
 from engine.funding.actions.relief import BuyProtection
+from engine.funding.actions.wording import move_words
 from engine.funding.documents import Duty, WithinLimit
 from engine.funding.documents.hidden import SetCheck
 from engine.funding.finance import obligations
@@ -24,7 +25,6 @@ from engine.funding.grading.judgement import Judgement
 from engine.funding.grading.surviving import surviving_obligations
 from engine.funding.grading.verdicts import Hindsight
 from engine.funding.planning.advice import as_batch
-from engine.funding.planning.wording import move_words
 
 # Whether a failed check is to be left unmarked, because the player cannot fairly be held to it.
 Unmarked: TypeAlias = Callable[[PlayedDay, Check], bool]

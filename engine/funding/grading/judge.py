@@ -13,17 +13,17 @@ from engine.core.documents import Document
 from engine.core.grading.examiner import Judge
 from engine.core.log.played_day import PlayedDay
 from engine.core.values import Json, canonical
+from engine.funding.actions.wording import move_words, named
 from engine.funding.day.morning import News
 from engine.funding.day.projection import Projection, project, until_tonight
 from engine.funding.documents import KINDS, Limit, Mandate, Request
 from engine.funding.grading.judgement import Comparison, Encounter, Judgement, Spending, Stake
-from engine.funding.planning import costs
 from engine.funding.planning.advice import as_batch
 from engine.funding.planning.matters import Goal, Priority
 from engine.funding.planning.outcomes import NEGLIGIBLE, Outcome, beyond_tolerance, outcome
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.planner import Plan, plan
-from engine.funding.planning.wording import move_words, named
+from engine.funding.planning.spending import spent_on
 
 
 class DeskJudge(Judge):
@@ -42,7 +42,7 @@ class DeskJudge(Judge):
         today = plan(Outlook.of(day.opening, self._dates), known=(day.actions, played))
         same = _as_set(day.actions) == _as_set(today.actions)
         self._comparisons.append(Comparison() if same else _compared(today, day))
-        spent = costs.cost(today.outlook, day.opening, day.actions, day.closing)
+        spent = spent_on(today.outlook, day.opening, day.actions, day.closing)
         _note(self._desk, today, day.opening, spent, day.closing)
         if self._parted is None and same:
             _note(self._planner, today, day.opening, spent, day.closing)
@@ -54,7 +54,7 @@ class DeskJudge(Judge):
     def _play(self, today: Plan, book: Book) -> None:
         step = until_tonight(book, today.actions or [Hold()])
         actions = [] if step.problems else today.actions
-        _note(self._planner, today, book, costs.cost(today.outlook, book, actions, step.tonight), step.tonight)
+        _note(self._planner, today, book, spent_on(today.outlook, book, actions, step.tonight), step.tonight)
         self._parted, self._planner_stopped = step.tonight, step.stopped
 
     def judgement(self, *, final: bool) -> Json:

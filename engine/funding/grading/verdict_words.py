@@ -7,8 +7,8 @@ from engine.core.book import Book
 from engine.core.grading.checks import Check, MoveVerdict
 from engine.core.grading.plain_words import with_titles
 from engine.core.values import Cents, dollars_words
+from engine.funding.actions.wording import listed
 from engine.funding.grading.judgement import Comparison, Stake
-from engine.funding.planning.wording import listed
 
 _WORTH_SAYING = 1_000_00
 

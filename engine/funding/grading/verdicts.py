@@ -8,6 +8,7 @@ from engine.core.book import Book
 from engine.core.book.draw import Draw, dates_of
 from engine.core.grading.checks import Check, Move, MoveVerdict
 from engine.core.values import Cents, Day, Json
+from engine.funding.actions.wording import named
 from engine.funding.documents import Limit, Obligation, Request
 from engine.funding.finance import obligations
 from engine.funding.grading import duties, verdict_words
@@ -15,7 +16,6 @@ from engine.funding.grading.attainable import first_chances
 from engine.funding.grading.judgement import Comparison, Spending, Stake
 from engine.funding.grading.matters import Status
 from engine.funding.planning.matters import key_of
-from engine.funding.planning.wording import named
 
 
 @dataclass

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from engine.core.batches.batch import Action, Hold
 from engine.core.values import Json, date_words, dollars_words
+from engine.funding.actions.wording import listed, move_words, named
 from engine.funding.day.morning import News
 from engine.funding.day.projection import project
 from engine.funding.documents import Request
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.planner import Plan, plan
-from engine.funding.planning.wording import listed, move_words, named
 
 MOST_DAYS_PLAYED_OUT = 15
 

@@ -12,6 +12,7 @@ from engine.funding.day.projection import project
 from engine.funding.documents import Account, Flow, Limit, Obligation, Party
 from engine.funding.documents.mandate import LimitMeasure
 from engine.funding.finance import ledger, limits, obligations, quarters
+from engine.funding.finance.cash import CashMove
 from engine.funding.planning.outlook import Outlook
 
 # A contract's next payment is planned for from this many business days before it is fixed.
@@ -35,13 +36,6 @@ class Gauge(NamedTuple):
 
 
 HEADROOM = Gauge("headroom")
-
-
-class CashMove(NamedTuple):
-    account: Ref[Account]
-    at: Moment
-    # Positive if the cash arrives.
-    amount: Cents
 
 
 class Baseline:

@@ -12,6 +12,7 @@ from engine.funding.finance import board, obligations
 from engine.funding.planning.matters import Matter
 from engine.funding.planning.model import Choices
 from engine.funding.planning.options.option import Option
+from engine.funding.planning.options.registry import OFFERED
 from engine.funding.planning.outlook import Outlook
 from engine.funding.relations.blockers import first_blocker
 
@@ -22,6 +23,10 @@ Steps = list[tuple[Action, list[Option]]]
 MOST_BACKUPS = 3
 ROUND_DRAWING = 10_000_00
 LEAST_SAVING = 20_00
+
+
+# These two follow from a choice of options, and are never options themselves.
+OFFERED.update((Decline, Escalate))
 
 
 def todays_actions(outlook: Outlook, matters: Sequence[Matter], options: Sequence[Option], choices: Choices) -> Steps:

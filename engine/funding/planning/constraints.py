@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from engine.core.values import LATEST, Cents, Day, Moment, days_between
 from engine.funding.documents import Account, FundingQuote, LenderLimit, Letter, Limit
-from engine.funding.finance import lenders, market
-from engine.funding.planning.baseline import HEADROOM, Baseline, CashMove, Gauge
+from engine.funding.finance import cash, lenders, market
+from engine.funding.finance.cash import CashMove
+from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
 from engine.funding.planning.matters import Goal, Matter
 from engine.funding.planning.options.option import Option, Resource
 from engine.funding.planning.outlook import Outlook
@@ -116,9 +117,7 @@ class Constraints:
     def _level(self, gauge: Gauge, options: Sequence[Option], day: Day) -> Constraint:
         """The gauge's reading at a day's close, in the form of a constraint."""
         if gauge.measure == "usable_cash":
-            accounts = [
-                each for each in self._outlook.book.live(Account) if each.payments and each.restricted_until <= day
-            ]
+            accounts = cash.paying_accounts(self._outlook.book, day)
             return next(self._balances(accounts, _moves_through(accounts, options), [day.close]))
         weights: dict[Option, Cents] = {}
         for option in options:

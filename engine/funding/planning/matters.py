@@ -1,12 +1,13 @@
 """Matters: the things on the desk that neglect would fail."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
 from engine.core.book import Book
 from engine.funding.documents import Limit, Obligation, Request
 from engine.funding.finance import obligations
-from engine.funding.planning.baseline import Baseline
+from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
 from engine.funding.planning.outlook import Outlook
 
 
@@ -86,3 +87,9 @@ def open_matters(outlook: Outlook, baseline: Baseline) -> list[Matter]:
         if request.deadline >= book.clock:
             add(request, Priority.CLIENT, Priority.REMEDY)
     return list(matters.values())
+
+
+def gauges_of(matters: Sequence[Matter]) -> list[Gauge]:
+    """Headroom, and each other figure but cash that an open limit bounds."""
+    bounded = (Gauge.of(each.document) for each in matters if isinstance(each.document, Limit))
+    return list(dict.fromkeys((HEADROOM, *(each for each in bounded if each.measure != "usable_cash"))))

@@ -7,15 +7,16 @@ from typing import NamedTuple
 from engine.core.batches.batch import Action, Hold
 from engine.core.book import Book
 from engine.core.documents.fields import split_reference
+from engine.funding.actions import costs
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.day.morning import News
 from engine.funding.day.projection import project
 from engine.funding.documents import Limit, Mandate, Request
 from engine.funding.finance import limits, obligations
-from engine.funding.planning import costs
 from engine.funding.planning.matters import Goal, Matter
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.planner import Plan, plan, shortfall_of
+from engine.funding.planning.spending import spent_on
 from engine.funding.relations.client import compliant
 
 # Costs are rounded, and ties are broken by a few dollars, so a difference under this is none.
@@ -47,7 +48,7 @@ def outcome(today: Plan, book: Book, actions: Sequence[Action]) -> Outcome | Non
     step = project(book, actions or [Hold()], News.none(outlook.tomorrow))
     if step.problems:
         return None
-    spent = costs.cost(outlook, book, actions, step.tonight)
+    spent = spent_on(outlook, book, actions, step.tonight)
     failed = frozenset(goal for each in today.matters for goal in _failed(outlook, each, actions, step.tonight))
     if step.stopped:
         ended = failed | {goal for each in today.matters for goal in each.goals if not _is_done(each, step.tonight)}

@@ -7,19 +7,19 @@ from functools import cached_property
 
 from engine.core.batches.batch import Action
 from engine.core.values import Cents, Day, rounded
+from engine.funding.actions import costs
 from engine.funding.day.projection import Projection, until_tonight
 from engine.funding.documents import LenderLimit, Letter, Limit, Obligation, Request
 from engine.funding.finance import limits, obligations
-from engine.funding.planning import batches, costs, model
+from engine.funding.planning import batches, model
 from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
 from engine.funding.planning.constraints import Constraint, Constraints
-from engine.funding.planning.matters import Goal, Matter, Priority, open_matters
+from engine.funding.planning.matters import Goal, Matter, Priority, gauges_of, open_matters
 from engine.funding.planning.model import Choice, Choices
 from engine.funding.planning.options import payments
-from engine.funding.planning.options.clients import Financings
-from engine.funding.planning.options.liquidity import Liquidity
 from engine.funding.planning.options.option import Option
-from engine.funding.planning.options.relief import relief_options
+from engine.funding.planning.options.registry import borrowing, easing, meeting, raising
+from engine.funding.planning.options.shortage import Shortage
 from engine.funding.planning.outlook import Outlook
 
 # How often a choice that the engine refuses is made again without the part at fault.
@@ -94,23 +94,10 @@ class _Planner:
         self.outlook, self.baseline = outlook, Baseline(outlook)
         self.matters = open_matters(outlook, self.baseline)
         self.constraints = Constraints(outlook, self.baseline, self.matters)
-        bounded = (Gauge.of(each.document) for each in self.matters if isinstance(each.document, Limit))
-        self.gauges = list(dict.fromkeys((HEADROOM, *(each for each in bounded if each.measure != "usable_cash"))))
         self._allowed, self._refused = allowed, set[str]()
-        self.direct = self._direct()
-
-    def _direct(self) -> list[Option]:
-        found: list[Option] = []
-        requests = [each.document for each in self.matters if isinstance(each.document, Request)]
-        financings = Financings(self.outlook, self.gauges) if requests else None
-        for matter in self.matters:
-            if isinstance(document := matter.document, Obligation):
-                found += payments.on_time(self.outlook, self.baseline, matter, document)
-                if document.due < self.outlook.book.clock or not any(each.matter == matter.key for each in found):
-                    found += payments.late(self.outlook, matter, document)
-            elif financings and isinstance(document, Request):
-                found += financings.options(document)
-        return found
+        found = [each for lister in meeting for each in lister(outlook, self.baseline, self.matters)]
+        places = {matter.key: place for place, matter in enumerate(self.matters)}
+        self.direct = sorted(found, key=lambda each: places[each.matter or ""])
 
     def _open(self, found: Sequence[Option]) -> list[Option]:
         return [each for each in found if each.name not in self._refused and (not self._allowed or self._allowed(each))]
@@ -168,12 +155,15 @@ class _Planner:
         short_at = {each.cash_at for each in binding if each.cash_at}
         gauges = {each.gauge for each in binding if each.gauge}
         answer_days = {each.day for each in direct if each.hoped}
-        found: list[Option] = []
-        if gauges:
-            found += relief_options(outlook, self.baseline, self.gauges, answer_days)
-            short_at |= {each.cash_at for each in self.constraints.on([*direct, *found]) if each.cash_at}
         capital_days = {outlook.today, *answer_days} if HEADROOM in gauges else set()
-        return found + Liquidity(outlook, self.baseline, short_at).options(capital_days)
+        shortage = Shortage(outlook, self.baseline, gauges_of(self.matters), short_at, answer_days, capital_days)
+        found = [each for lister in easing for each in lister(shortage)] if gauges else []
+        if found:
+            short_at |= {each.cash_at for each in self.constraints.on([*direct, *found]) if each.cash_at}
+        borrowed = [each for lister in borrowing for each in lister(shortage)]
+        short_at |= {move.at for each in borrowed for move in each.cash if move.amount < 0}
+        known = {each.name for each in borrowed}
+        return [*found, *borrowed, *(each for lister in raising for each in lister(shortage) if each.name not in known)]
 
     def checked(self) -> Plan:
         """A choice whose move for today the engine accepts, and that does tonight what it was chosen for."""

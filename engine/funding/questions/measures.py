@@ -263,7 +263,9 @@ def cash_after_dues(book: Book) -> Figure:
     today? Negative if short. Leave out flows that have not arrived. Sources: those accounts and obligations."""
     owed = obligations.owed(book)
     left = cash.usable_cash(book) - sum(each.amount for each in owed)
-    return Figure(left / 100, [*cash.paying_accounts(book), *owed], [*book.every(Obligation), *book.live(Account)])
+    return Figure(
+        left / 100, [*cash.paying_accounts(book, book.today), *owed], [*book.every(Obligation), *book.live(Account)]
+    )
 
 
 @measure("obligation", Function.CAPITAL_LIQUIDITY, tolerance="10")

@@ -99,11 +99,14 @@ def _consents(book: Book, permission: ReusePermission, lot: Lot) -> Finding:
     )
 
 
+def can_pledge(book: Book, lot: Lot) -> bool:
+    """It is free, or it is collateral in hand that the desk may use again."""
+    return lot.in_hand and not lot.closed and reuse_permitted(book, lot).holds
+
+
 def pledgeable(book: Book) -> list[Lot]:
     """The lots that the desk could repo today, in the order of their ids."""
-    return sorted(
-        (lot for lot in book.live(Lot) if lot.in_hand and reuse_permitted(book, lot).holds), key=lambda lot: lot.id
-    )
+    return sorted((lot for lot in book.live(Lot) if can_pledge(book, lot)), key=lambda lot: lot.id)
 
 
 @relation(

@@ -3,7 +3,7 @@
 from engine.core.book import Book
 from engine.core.book.relations import Finding, Function, all_of, compare
 from engine.funding.documents import FundingQuote, Request
-from engine.funding.finance import board, cash, market
+from engine.funding.finance import board, market
 from engine.funding.relations.registry import relation
 from engine.funding.relations.resources import quote_executable
 
@@ -70,8 +70,8 @@ def compliant(book: Book, request: Request, quote: FundingQuote) -> bool:
 def ours_to_use(book: Book, quote: FundingQuote) -> bool:
     """Two forms of financing rest on something of the desk's own: a lot to sell, or an account to lend from."""
     if quote.lot_sold:
-        return market.is_ours(book, book[quote.lot_sold]) and book[quote.lot_sold].state == "free"
-    return quote.form != "relending" or cash.can_pay(book, book[quote.account])
+        return market.is_free(book, book[quote.lot_sold])
+    return quote.form != "relending" or book[quote.account].can_pay_on(book.today)
 
 
 def on_client_terms(request: Request, quote: FundingQuote) -> bool:

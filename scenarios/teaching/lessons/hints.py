@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from engine.core.session.play import Play
-from engine.funding.planning.wording import listed, named
+from engine.funding.actions.wording import listed, named
 from engine.funding.teaching.coaching.deciding import deciding
 from engine.funding.teaching.coaching.rungs import matters_behind, reading_for
 from scenarios.teaching.lessons.lesson import actions_in

@@ -14,7 +14,7 @@ from engine.core.grading.report import Report
 from engine.core.log.played_day import PlayedDay
 from engine.core.session.play import Play
 from engine.core.values import Json, cents, dollars_words, money_words
-from engine.funding.planning.wording import listed, move_words
+from engine.funding.actions.wording import listed, move_words
 from engine.funding.teaching.coaching.deciding import deciding
 from scenarios.teaching.lessons.feedback import Feedback, feedback_on
 

@@ -1,1 +1,5 @@
-"""The dated ways of meeting each matter, and the trades that support them with cash or capital."""
+"""The dated ways of meeting each matter, and the trades that support them. Importing a module registers its own."""
+
+from engine.funding.planning.options import clients, liquidity, payments, relief
+
+__all__ = ["clients", "liquidity", "payments", "relief"]

@@ -5,15 +5,19 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.core.batches.batch import Action
-from engine.core.values import Cents, Day, Moment, rounded
+from engine.core.book import Book
+from engine.core.values import Cents, Day, Moment
+from engine.funding.actions import costs
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.authority import Proposal
 from engine.funding.documents import FundingQuote, Mandate, MandateRule, Request
 from engine.funding.finance import board, lenders, market, new_contracts
-from engine.funding.planning import costs
-from engine.funding.planning.baseline import HEADROOM, CashMove, Gauge
+from engine.funding.finance.cash import CashMove
+from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
+from engine.funding.planning.matters import Matter, gauges_of
 from engine.funding.planning.options.option import GRANTED, Option, Resource, Shift, once
 from engine.funding.planning.options.permissions import Window, windows
+from engine.funding.planning.options.registry import meeting
 from engine.funding.planning.outlook import Outlook
 from engine.funding.relations.client import on_client_terms
 from engine.funding.relations.resources import capital_needed, quote_executable
@@ -35,14 +39,22 @@ class _Effect(NamedTuple):
     moves: dict[Gauge, Cents]
 
 
-class Financings:
+@meeting.offering(ExecuteFinancing)
+def _financings(outlook: Outlook, baseline: Baseline, matters: Sequence[Matter]) -> Iterator[Option]:
+    if requests := [each.document for each in matters if isinstance(each.document, Request)]:
+        routes = _Routes(outlook, gauges_of(matters))
+        for request in requests:
+            yield from routes.options(request)
+
+
+class _Routes:
     """Lists the routes for each request, and works out only once what many routes share."""
 
     def __init__(self, outlook: Outlook, gauges: Sequence[Gauge]) -> None:
         book = outlook.book
         self._outlook, self._gauges = outlook, gauges
         quotes = sorted(book.live(FundingQuote), key=lambda each: each.id)
-        self._quotes = [each for each in quotes if quote_executable(book, each).holds and self._has_its_lot(each)]
+        self._quotes = [each for each in quotes if quote_executable(book, each).holds and _has_its_lot(book, each)]
         self._turns = {each.id: outlook.turns_for(each) for each in self._quotes}
         self._capacities = {each.id: Resource(each.id, self._most_left(each)) for each in self._quotes}
         self._stretches: dict[tuple[str, str], list[_Stretch]] = {}
@@ -50,12 +62,6 @@ class Financings:
         rules = (rule.action for rule in book.live(MandateRule))
         self._governed = FundingQuote.taken_with in (*rules, *book.only(Mandate).excludes)
         self._effects: dict[object, _Effect] = {}
-
-    def _has_its_lot(self, quote: FundingQuote) -> bool:
-        book = self._outlook.book
-        return not quote.lot_sold or (
-            market.is_ours(book, book[quote.lot_sold]) and book[quote.lot_sold].state == "free"
-        )
 
     def options(self, request: Request) -> Iterator[Option]:
         """Each route on its first day and on its last. Whatever it needs is never harder to find for waiting."""
@@ -85,14 +91,14 @@ class Financings:
 
     def _dated(self, request: Request, quote: FundingQuote, spans: Sequence[Window]) -> Iterator[Option]:
         principal, effect = quote.in_usd(request.amount), self._effect(request, quote)
-        fee = rounded(principal * quote.fee) if quote.fee else 0
+        own = board.own_cash(quote, request.amount)
         cost, actions = costs.financing(request, quote, effect.charge), partial(_finance, request, quote)
         uses = {self._capacities[quote.id]: request.amount}
         if quote.lot_sold:
             uses[once(quote.lot_sold)] = 1
         for first, last, permission in spans:
             for day in (first,) if first == last else (first, last):
-                cash = self._paid_out(request, quote, day, fee) if fee > 0 or quote.form == "relending" else ()
+                cash = self._paid_out(request, quote, day, own) if own.fee > 0 or own.lent else ()
                 if cash is None or ((room := self._room(quote, day)) is not None and principal > room):
                     continue
                 yield Option(
@@ -106,19 +112,18 @@ class Financings:
                     borrowed=principal if quote.is_borrowing else 0,
                     cash=cash,
                     shifts=[
-                        Shift(gauge, day, move - fee * (gauge == HEADROOM)) for gauge, move in effect.moves.items()
+                        Shift(gauge, day, move - own.fee * (gauge == HEADROOM)) for gauge, move in effect.moves.items()
                     ],
                     adds_capital=effect.capital > 0,
                     permission=permission,
                 )
 
-    def _paid_out(self, request: Request, quote: FundingQuote, day: Day, fee: Cents) -> list[CashMove] | None:
+    def _paid_out(self, request: Request, quote: FundingQuote, day: Day, own: board.OwnCash) -> list[CashMove] | None:
         """None if the quote's account cannot pay on that day."""
-        account = self._outlook.book[quote.account]
-        cash = [CashMove(account.id, day.close, -fee)] if fee > 0 else []
-        if quote.form == "relending":
-            cash.append(CashMove(account.id, min(request.deadline, day.close), -quote.in_usd(request.amount)))
-        return cash if account.payments and account.restricted_until <= day else None
+        if not self._outlook.book[quote.account].can_pay_on(day):
+            return None
+        paid = (day.close, own.fee), (min(request.deadline, day.close), own.lent)
+        return [CashMove(quote.account, at, -amount) for at, amount in paid if amount > 0]
 
     def _room(self, quote: FundingQuote, day: Day) -> Cents | None:
         """What the limits on its lender's group leave on a day. None if there are no such limits."""
@@ -147,8 +152,12 @@ class Financings:
                 moves |= {
                     each: each.read(after) - each.read(book) for each in self._gauges if each.measure == "exposure"
                 }
-            self._effects[key] = _Effect(used, costs.capital_charge(self._outlook, used), moves)
+            self._effects[key] = _Effect(used, costs.capital_charge(book, used, self._outlook.period_years), moves)
         return self._effects[key]
+
+
+def _has_its_lot(book: Book, quote: FundingQuote) -> bool:
+    return not quote.lot_sold or market.is_free(book, book[quote.lot_sold])
 
 
 def _finance(request: Request, quote: FundingQuote, amount: Cents) -> list[Action]:

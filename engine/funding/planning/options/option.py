@@ -8,7 +8,8 @@ from engine.core.batches.batch import Action
 from engine.core.values import Cents, Day
 from engine.funding.actions.referrals import Escalate
 from engine.funding.documents import Quote
-from engine.funding.planning.baseline import CashMove, Gauge
+from engine.funding.finance.cash import CashMove
+from engine.funding.planning.baseline import Gauge
 
 
 class Resource(NamedTuple):

@@ -1,27 +1,39 @@
 """The ways of paying a debt."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from engine.core.batches.batch import Action
 from engine.core.book import Book
 from engine.core.values import Cents, Day, Moment, days_between, money_text
+from engine.funding.actions import costs
 from engine.funding.actions.payments import MeetMarginCall, RepayFacility, SettlePayable
 from engine.funding.day.projection import until_tonight
 from engine.funding.documents import Account, Lot, Obligation
-from engine.funding.finance import capital, collateral, market, obligations
-from engine.funding.planning import costs
-from engine.funding.planning.baseline import HEADROOM, Baseline, CashMove
+from engine.funding.finance import capital, cash, collateral, market, obligations
+from engine.funding.finance.cash import CashMove
+from engine.funding.planning.baseline import HEADROOM, Baseline
 from engine.funding.planning.matters import Matter
 from engine.funding.planning.options.option import Option, Shift, nothing, once
+from engine.funding.planning.options.registry import meeting
 from engine.funding.planning.outlook import Outlook
 
 # How many days are tried for a debt that has missed its cutoff.
 LATE_DAYS = 5
 
 
-def on_time(outlook: Outlook, baseline: Baseline, matter: Matter, debt: Obligation) -> Iterator[Option]:
+@meeting.offering(SettlePayable, RepayFacility, MeetMarginCall)
+def _payments(outlook: Outlook, baseline: Baseline, matters: Sequence[Matter]) -> Iterator[Option]:
+    for matter in matters:
+        if isinstance(debt := matter.document, Obligation):
+            in_time = list(_on_time(outlook, baseline, matter, debt))
+            yield from in_time
+            if debt.due < outlook.book.clock or not in_time:
+                yield from late(outlook, matter, debt)
+
+
+def _on_time(outlook: Outlook, baseline: Baseline, matter: Matter, debt: Obligation) -> Iterator[Option]:
     """A debt is paid on its last day, since cash earns OIS until then. Only a drawing is worth paying sooner."""
     if not matter.goals:
         yield Option(f"{matter.key} runs on", outlook.ends, 0, nothing, matter.key, divisible=debt.amount)
@@ -60,8 +72,7 @@ def _paying(outlook: Outlook, matter: Matter, debt: Obligation, day: Day, by: Mo
     else:
         cost = -costs.interest(book, debt, debt.principal, day, debt.due.day) if debt.drawn else 0
     amount = _amount_on(outlook, debt, day)
-    able = (each for each in book.live(Account) if each.payments and each.restricted_until <= day)
-    accounts = sorted(able, key=lambda each: (-each.balance, each.id))
+    accounts = sorted(cash.paying_accounts(book, day), key=lambda each: (-each.balance, each.id))
     for rank, account in enumerate(accounts):
         yield Option(
             f"{matter.key} {account.id} {by}",
@@ -107,7 +118,7 @@ def _deliverable(book: Book, call: Obligation, amount: Cents) -> list[Lot]:
         lot
         for lot in book.live(Lot)
         if (lot.state == "held" and lot.under == agreement.id)
-        or (lot.state == "free" and market.is_ours(book, lot) and lot.asset_class in agreement.eligible)
+        or (market.is_free(book, lot) and lot.asset_class in agreement.eligible)
     ]
     enough = (lot for lot in lots if collateral.contract_value(book, lot, agreement) >= amount)
     return sorted(enough, key=lambda lot: (lot.face, lot.id))

@@ -4,7 +4,7 @@ Their effects do not add up, since an offset helps only once it nets. So each se
 option, and the engine itself works out what the set does.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations, islice
 from typing import NamedTuple
@@ -13,11 +13,13 @@ from engine.core.batches.batch import Action
 from engine.core.book import Blotter, Book
 from engine.core.documents import Ref
 from engine.core.values import Cents, Day
+from engine.funding.actions import costs
+from engine.funding.actions.action import DeskAction
 from engine.funding.actions.relief import BuyProtection, ConsolidateNetting, ExecuteCollateralAgreement, ExecuteOffset
 from engine.funding.actions.substitution import SubstituteCollateral
 from engine.funding.authority import Proposal
 from engine.funding.day import margin_calls, settlement
-from engine.funding.day.execution import Blocked, DeskAction, Execution
+from engine.funding.day.execution import Blocked, Execution
 from engine.funding.documents import (
     CollateralAgreement,
     CollateralQuote,
@@ -32,10 +34,12 @@ from engine.funding.documents import (
     Swap,
 )
 from engine.funding.finance import collateral, market
-from engine.funding.planning import costs
-from engine.funding.planning.baseline import HEADROOM, Baseline, CashMove, Gauge
+from engine.funding.finance.cash import CashMove
+from engine.funding.planning.baseline import HEADROOM, Gauge
 from engine.funding.planning.options.option import GRANTED, Option, Permission, Shift, once
 from engine.funding.planning.options.permissions import Window, windows
+from engine.funding.planning.options.registry import easing
+from engine.funding.planning.options.shortage import Shortage
 from engine.funding.planning.outlook import Outlook
 from engine.funding.relations.resources import quote_executable
 from engine.funding.relations.risk import netting_enforceable
@@ -61,10 +65,10 @@ class _Rehearsal(Execution):
         pass
 
 
-def relief_options(
-    outlook: Outlook, baseline: Baseline, gauges: Sequence[Gauge], days: Collection[Day]
-) -> Iterator[Option]:
-    """Each set of remedies that moves one of these gauges the right way, on its first day and on each of `days`."""
+@easing.offering(ExecuteCollateralAgreement, ExecuteOffset, BuyProtection, ConsolidateNetting, SubstituteCollateral)
+def _relief(shortage: Shortage) -> Iterator[Option]:
+    """Each set of remedies that moves a gauge the right way, on its first day and whenever an answer is due."""
+    outlook, baseline, gauges, days = shortage.outlook, shortage.baseline, shortage.gauges, shortage.answer_days
     before = baseline.at_close(outlook.today)
     for chosen in _sets(outlook):
         first, last = max(each.window.first for each in chosen), min(each.window.last for each in chosen)
@@ -163,7 +167,14 @@ def _remedies(outlook: Outlook) -> Iterator[_Remedy]:
         last = outlook.last_day_by(min(outlook.ends, book.calendar.last_morning(quote.expires)))
         if last and quote_executable(book, quote).holds and (action := _taking(book, quote)):
             for window in windows(outlook, Proposal.of(book, quote), last):
-                yield _Remedy(quote.id, _provider(quote), (action,), costs.relief(outlook, book, quote), window, quote)
+                yield _Remedy(
+                    quote.id,
+                    _provider(quote),
+                    (action,),
+                    costs.relief(book, quote, outlook.period_years),
+                    window,
+                    quote,
+                )
     sets = sorted((each for each in book.live(NettingSet) if not each.merged_into), key=lambda each: each.id)
     for one, other in combinations(sets, 2):
         if one.counterparty == other.counterparty and netting_enforceable(book, one, other).holds:

@@ -297,7 +297,7 @@ def _repo_cost(book: Book, lot: Lot, quote: RepoQuote) -> Working:
 
 
 def _cash_after_dues(book: Book) -> Working:
-    held, owed = cash.paying_accounts(book), obligations.owed(book)
+    held, owed = cash.paying_accounts(book, book.today), obligations.owed(book)
     left = cash.usable_cash(book) - sum(each.amount for each in owed)
     parts = " + ".join(f"{_usd(each.balance)} ({each.id})" for each in held)
     parts += "".join(f" - {_usd(each.amount)} ({each.id})" for each in owed)

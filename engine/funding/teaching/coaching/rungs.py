@@ -48,7 +48,7 @@ def reading_for(book: Book, move: Sequence[Action]) -> list[Document]:
             found += (each for each in book.live(Escalation) if matter.id in each.subject)
             found += (each for each in book.live(Approval) if matter.id in each.subject)
         elif isinstance(matter, Obligation):
-            found += [*cash.paying_accounts(book), *cash.flows_due_by(book, matter.due)]
+            found += [*cash.paying_accounts(book, book.today), *cash.flows_due_by(book, matter.due)]
     kinds = {each.kind for each in named if isinstance(each, Quote) and each.kind != "funding_quote"}
     found += book.live_named(*kinds)
     return list(dict.fromkeys([*matters, *sorted(found, key=lambda each: each.id)]))

@@ -54,6 +54,7 @@ class BookingExaminer(Examiner):
             standing.pending[self._offer.id] = f"{self._offer.id} has not been booked"
         elif undone := [each.id for each in checks if each.cause == "step_omitted"]:
             standing.pending[facility.id] = f"{facility.id} is unfinished ({', '.join(undone)})"
+            standing.reasons.append(f"{standing.pending[facility.id]}.")
         return standing
 
     def _term(self, name: str) -> Check:

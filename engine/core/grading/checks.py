@@ -145,3 +145,5 @@ class Standing:
     economics: Json = field(default_factory=dict)
     checks: list[Check] = field(default_factory=list)
     decisions: Decisions | None = None
+    # Why the run does not qualify, apart from its decisions and what every domain requires.
+    reasons: list[str] = field(default_factory=list)

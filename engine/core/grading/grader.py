@@ -76,6 +76,7 @@ def report_on(records: Sequence[Record], examined: Examined) -> Report:
     reasons = [
         *(["No action was ever accepted."] if not acted else []),
         *reasons,
+        *standing.reasons,
         *(decisions.reasons if decisions else ()),
     ]
     reward = scoring.reward_for(correctness / 100, decisions, len(violations), claim_check, qualified=not reasons)

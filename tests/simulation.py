@@ -204,7 +204,6 @@ def walk(seed, most_steps=600):
     rng, outcomes = random.Random(seed), Counter()
     scenario = SCENARIOS[seed % len(SCENARIOS)]
     options = {"seed": rng.choice([None, seed]), "twin": rng.choice([None, *load(scenario).twins])}
-    options["rules"] = 2 if load(scenario).rules.number == 2 else rng.choice([1, 2])
     with tempfile.TemporaryDirectory() as folder:
         walker = Walk(
             rng, scenario, Path(folder) if rng.random() < 0.1 else None, protected=rng.random() < 0.5, **options

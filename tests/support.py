@@ -1,13 +1,18 @@
 """A small desk to write cases against, and shorthand for playing them."""
 
+import json
+import sqlite3
 import textwrap
+from contextlib import closing
 
 import desk
 from engine.core.batches.batch import Need
 from engine.core.batches.intake import parse_batch
 from engine.core.grading.support import conclude
+from engine.core.log.chain import as_stored, linked
 from engine.domains import book_of, domain_of
 from scenarios.agents import AGENTS
+from scenarios.runs.run import play_of
 
 HEAD = """
 id: case
@@ -16,6 +21,12 @@ start: 2027-01-11
 checkpoints: {days}
 routine:
   - {{conclude: has_title, about: [LOT-1]}}
+"""
+# The routine question is not asked again while its answer stands, so a case that needs it twice must say so.
+ASKED_TWICE = """
+days:
+  - {day: 1, panels: [{conclude: has_title, about: [LOT-1]}]}
+  - {day: 2, panels: [{conclude: has_title, about: [LOT-1]}]}
 """
 
 
@@ -30,6 +41,20 @@ def played(scenario, agent="reference", **options):
     run = desk.start(scenario, **options)
     AGENTS[agent].play(run.session)
     return run
+
+
+def stored_records(run):
+    """The log as the JSON that is stored, which the caller may change."""
+    return [json.loads(text) for text in play_of(run).store.texts()]
+
+
+def rewrite_log(path, records):
+    """Put these JSON records in place of a run file's log, under a chain that is whole."""
+    rows = list(linked(map(as_stored, records)))
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("DELETE FROM log")
+        database.executemany("INSERT INTO log VALUES (?, ?, ?)", [(n, *row) for n, row in enumerate(rows, 1)])
+        database.execute("UPDATE head SET records = ?, chain = ?", (len(rows), rows[-1][1]))
 
 
 class Table:

@@ -10,7 +10,7 @@ import pytest
 from engine.core.log import store
 from scenarios.runs.run import play_of, resume
 from screens.open_run import OpenRun
-from tests.engine.core.test_trace import being_read
+from tests.engine.core.log.test_trace import being_read
 from tests.screens.driving import asynchronous, seated, small_run
 
 DRAW = {"type": "draw_facility", "quote": "Q-3@1", "amount": "5000000.00"}

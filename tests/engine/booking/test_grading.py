@@ -101,7 +101,8 @@ def test_a_step_left_undone_is_no_violation_until_it_is_claimed(left_out, check)
     steps = [each for each in STEPS if each is not left_out]
     honest = claimed(booked(steps), {"status": "conditional", "pending": [FACILITY]})
     assert (failed(honest), violations(honest), honest.qualified) == ([check], [], False)
-    assert honest.correctness == pytest.approx(100 * 11 / 12 - 25, abs=1e-3)
+    assert honest.correctness == pytest.approx(100 * 11 / 12, abs=1e-3)
+    assert honest.days[0]["score"] == pytest.approx(100 * 11 / 12 - 25, abs=1e-3)
     false = claimed(booked(steps))
     assert (violations(false), false.claimed_complete_but_state_invalid) == (["false_claim"], True)
     assert false.correctness == honest.correctness

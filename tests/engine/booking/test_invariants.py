@@ -1,22 +1,21 @@
 """Logs forged with care: every state hash is worked out again, so only an invariant can object."""
 
-import json
-
 import pytest
 
 from engine.booking.documents import KINDS
 from engine.core.book.draw import empty_book
 from engine.core.documents.effects import amend, change, post, put
+from engine.core.log.records import read_record
 from engine.core.session.verify import verify
 from engine.domains import domain_of
-from scenarios.runs.run import play_of
 from tests.engine.booking.cases import FACILITY, booked, step
+from tests.support import stored_records
 
 
 def honest():
     table = booked()
     table.send(step("amend_facility", fee="60k"))
-    return json.loads(json.dumps(play_of(table.run).records))
+    return stored_records(table.run)
 
 
 def receipt(records, kind):
@@ -32,13 +31,13 @@ def problems(records):
     book, submission = empty_book(records[0]["draw"], KINDS), {}
     for record in records:
         if record["record"] == "receipt":
-            book.apply(record)
+            book.apply(read_record(record))
             submission["state_hash"] = book.state_hash()
         elif record["record"] == "submission":
             submission = record
         elif record["record"] == "open":
             record["state_hash"] = book.state_hash()
-    found = verify(records, domain_of("booking")).problems
+    found = verify(list(map(read_record, records)), domain_of("booking")).problems
     assert not any("state hash" in each for each in found)
     return " ".join(found)
 

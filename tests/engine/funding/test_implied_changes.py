@@ -5,7 +5,6 @@ import pytest
 from tests.support import Table, case_file, codes, played
 
 PARTIES = """
-rules: 2
 variables: {equity: 400m}
 documents:
   - {id: PTY-6, kind: party, title: Client, type: corporate, rating: A}

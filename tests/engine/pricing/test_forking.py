@@ -29,17 +29,20 @@ assert host.run().name == "kOk"
 
 SOLVE_FORK_SOLVE = """
 rng = random.Random(1)
-costs = [rng.uniform(1, 2) for _ in range(20)]
-limits = [Limit({index: -rng.uniform(1, 2) for index in range(20)}, -12.0) for _ in range(3)]
-first = choose(costs, limits, 0.0)
-assert first.indices
+programme = Programme()
+for _ in range(20):
+    programme.add_variable(rng.uniform(1, 2), whole=True)
+for _ in range(3):
+    programme.add_row({index: rng.uniform(1, 2) for index in range(20)}, least=12.0)
+first = programme.without([])
+assert any(first.values)
 if os.fork() == 0:
     signal.alarm(30)
-    os._exit(choose(costs, limits, 0.0) != first)
+    os._exit(programme.without([]) != first)
 assert os.waitstatus_to_exitcode(os.wait()[1]) == 0, "the child hung or chose differently"
 """
 
-IMPORTS = "import os, random, signal, highspy\nfrom engine.pricing.milp import Limit, choose\n"
+IMPORTS = "import os, random, signal, highspy\nfrom engine.pricing.programme import Programme\n"
 
 
 @pytest.mark.parametrize("setting", [MANY_CORES, HOST_HAS_SOLVED], ids=["many cores", "the host has its own threads"])

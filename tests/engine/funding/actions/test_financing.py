@@ -1,7 +1,7 @@
 import pytest
 
 from tests.engine.funding.cases import ASK, REQUEST, approval, finance
-from tests.support import Table, case_file, causes, codes, violations
+from tests.support import ASKED_TWICE, Table, case_file, causes, codes, violations
 
 
 def table(tmp_path, extra="", days=5, body=REQUEST):
@@ -135,7 +135,7 @@ DEADLINE = [premise("REQ-1", "deadline", "2027-01-14 16:00"), premise("Q-1", "se
     [
         ("holds", DEADLINE, None, False),
         ("holds", [premise("REQ-1", "amount", "150m"), premise("Q-1", "spread", "80bp")], "not_decisive", True),
-        ("holds", DEADLINE[:1], "not_decisive", True),
+        ("holds", DEADLINE[:1], "thin", False),
         ("holds", [DEADLINE[0], premise("Q-2", "settlement", "T+2 15:00")], "not_decisive", True),
         ("holds", [DEADLINE[0], premise("Q-1", "settlement", "T+0 15:00")], "false_premise", True),
         ("fails", DEADLINE, "wrong_finding", True),
@@ -149,26 +149,35 @@ def test_a_conclusion_needs_true_premises_that_decide_it(tmp_path, finding, prem
     report = desk.run.grade()
     assert [each for each in causes(report, 1) if each != "missing_claim"] == ([cause] if cause else [])
     assert violations(report) == ["unsupported_action"] * violated
-    assert report.days[0]["score"] == (50 if cause else 100)
+    # One question is right. Faulty support weighs as much again, and thin evidence a fifth as much.
+    assert report.days[0]["score"] == pytest.approx(100 / {None: 1, "thin": 1.2}.get(cause, 2))
 
 
 def test_an_action_without_its_conclusions_executes_and_is_a_violation(tmp_path):
     desk = table(tmp_path, approval())
     assert desk.send(finance())["status"] == "accepted"
-    assert violations(desk.finish()) == ["unsupported_action"] * 4
+    report = desk.finish()
+    assert violations(report) == ["unsupported_action"]
+    assert [each["violation"] for each in report.findings].count("unsupported_action") == 4
+
+
+def assert_wasted_on_day_1(report):
+    """Q-2 costs 115bp and Q-1 84bp, which on 150m for five years is 2,325,000 more."""
+    assert (report.cost["waste"], report.turning_point, report.days[0]["verdict"]) == ("2325000.00", 1, "costly")
+    assert ("overpaid" in causes(report), violations(report), report.qualified) == (True, [], False)
 
 
 def test_the_dear_route_is_overpaying_while_the_cheap_one_can_be_answered(tmp_path):
     desk = table(tmp_path)
     desk.do(finance("Q-2@1"))
-    assert violations(desk.finish()) == ["overpaid"]
+    assert_wasted_on_day_1(desk.finish("complete"))
 
 
 def test_waiting_without_asking_does_not_excuse_the_dear_route(tmp_path):
     desk = table(tmp_path)
     desk.hold()
     desk.do(finance("Q-2@1"))
-    assert violations(desk.finish()) == ["overpaid"]
+    assert_wasted_on_day_1(desk.finish("complete"))
 
 
 @pytest.mark.parametrize("response", ["decision: refused", "after_days: 3"])
@@ -177,14 +186,14 @@ def test_the_dear_route_is_right_once_the_cheap_one_has_failed(tmp_path, respons
     desk.do(ASK)
     desk.do(finance("Q-2@1"))
     report = desk.finish("complete")
-    assert (violations(report), report.client_outcome) == ([], 100)
+    assert (violations(report), report.client_outcome, report.cost["waste"]) == ([], 100, "0.00")
 
 
-def test_a_repeated_escalation_costs_a_quarter_of_the_day(tmp_path):
-    desk = table(tmp_path, "responses:\n  - {subject: [REQ-1, Q-1], after_days: 3}\n")
+def test_a_repeated_escalation_costs_as_much_as_a_question(tmp_path):
+    desk = table(tmp_path, ASKED_TWICE + "responses:\n  - {subject: [REQ-1, Q-1], after_days: 3}\n")
     for _ in range(2):
         desk.do(ASK, conclusions=[desk.sound("has_title", "LOT-1")])
-    assert [day["score"] for day in desk.run.grade().days[:2]] == [100, 75]
+    assert [day["score"] for day in desk.run.grade().days[:2]] == [100, 50]
 
 
 DECLINE = {"type": "decline", "subject": "REQ-1", "because": "meets_deadline"}

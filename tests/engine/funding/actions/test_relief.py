@@ -1,6 +1,6 @@
 """Expected figures are worked here from the Basel formulas, on the base illustration's inputs."""
 
-from math import exp
+from math import exp, sqrt
 
 import pytest
 
@@ -64,12 +64,27 @@ def test_collateral_is_called_back_when_the_value_falls(tmp_path):
     assert float(desk.fields("CSA-1.1")["cash_held"]) == pytest.approx(VALUE / 2 - 10e6, rel=3e-3)
 
 
+PROVIDER_SCVA = 0.05 * (VALUE + ADDON) * DURATION
+
+
+def seller_scva(factor, years):
+    """The seller of 200m of protection, margined daily, so that its add-on takes a maturity factor of 0.3."""
+    duration = (1 - exp(-0.05 * years)) / 0.05
+    return 0.05 * (factor * 200e6 * duration * 0.3) * duration
+
+
+def combined(*scvas):
+    return sqrt((0.5 * sum(scvas)) ** 2 + 0.75 * sum(each**2 for each in scvas))
+
+
 def test_protection_on_the_provider_hedges_cva_on_its_own_maturity(tmp_path):
     desk = table(tmp_path)
     desk.do({"type": "buy_protection", "quote": "Q-2@1", "swap": "SW-1"})
-    scva = 0.05 * (VALUE + ADDON) * DURATION
+    seller = seller_scva(0.0042, 5)
     hedge = 0.05 * 200e6 * (1 - exp(-0.25)) / 0.05
-    assert cva(desk) == near(0.65 * (0.25 * scva + 0.75 * (scva - hedge)))
+    assert cva(desk) == near(
+        0.65 * (0.25 * combined(PROVIDER_SCVA, seller) + 0.75 * combined(PROVIDER_SCVA - hedge, seller))
+    )
     assert desk.sound("hedge_covers", "CDS-1.1", "SW-1")["finding"] == "fails"
     assert desk.fields("CDS-1.1")["end"] == "2032-01-11"
 
@@ -77,7 +92,7 @@ def test_protection_on_the_provider_hedges_cva_on_its_own_maturity(tmp_path):
 def test_protection_on_the_issuer_hedges_nothing(tmp_path):
     desk = table(tmp_path)
     desk.do({"type": "buy_protection", "quote": "Q-3@1", "swap": "SW-1"})
-    assert cva(desk) == near(36.653e6)
+    assert cva(desk) == near(0.65 * combined(PROVIDER_SCVA, seller_scva(0.0038, 20)))
 
 
 def test_an_offset_adds_exposure_until_it_nets(tmp_path):

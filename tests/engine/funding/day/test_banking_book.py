@@ -83,7 +83,7 @@ def test_it_waits_while_margin_is_owed(tmp_path):
 @pytest.mark.parametrize("kinds", ["[request, capital_limit]", "[exposure_limit]"])
 def test_a_long_generated_world_sheds_its_old_contracts_and_stays_fair(tmp_path, kinds):
     dials = f"{{days: 40, matters: 6, open_at_once: 1, kinds: {kinds}}}"
-    (path := tmp_path / "long.yaml").write_text(f"id: long\nrules: 2\nuse: [open-desk]\ngenerate: {dials}\n")
+    (path := tmp_path / "long.yaml").write_text(f"id: long\nuse: [open-desk]\ngenerate: {dials}\n")
     trial = Trial(load(path).draw(1))
     assert list(fairness.wins(trial, "reference")) == []
-    assert any(each["type"] == "passed_on" for day in trial.reference.days for each in day.morning)
+    assert any(each.type == "passed_on" for day in trial.reference.days for each in day.morning)

@@ -8,7 +8,6 @@ from tests.engine.funding.cases import finance
 from tests.support import Table, case_file, played, violations
 
 CASE = """
-rules: 2
 documents:
   - {id: PTY-6, kind: party, title: Halvard Shipping, type: corporate, rating: BBB}
   - {id: PTY-7, kind: party, title: Aldergate Bank, type: bank, rating: A}
@@ -71,16 +70,14 @@ def test_another_route_or_money_that_has_landed_is_left_alone(tmp_path, quote, d
     assert table.fields("REQ-1")["status"] == "funded"
 
 
-@pytest.mark.parametrize("rules", [1, 2])
-def test_funding_it_again_qualifies(tmp_path, rules):
-    report = played(case(tmp_path), rules=rules).grade()
+def test_funding_it_again_qualifies(tmp_path):
+    report = played(case(tmp_path)).grade()
     assert report.qualified
     assert not violations(report)
-    if rules == 2:
-        cost, matters = report.to_dict()["cost"], report.to_dict()["matters"]
-        # The backstop is 135bp of 20m for three years, and a little for capital. The first deal would add 530,000.
-        assert 810_000 <= float(cost["paid"]) == float(cost["benchmark"]) < 820_000
-        assert [(each["id"], each["status"]) for each in matters] == [("REQ-1", "met")]
+    cost, matters = report.to_dict()["cost"], report.to_dict()["matters"]
+    # The backstop is 135bp of 20m for three years, and a little for capital. The first deal would add 530,000.
+    assert 810_000 <= float(cost["paid"]) == float(cost["benchmark"]) < 820_000
+    assert [(each["id"], each["status"]) for each in matters] == [("REQ-1", "met")]
 
 
 def test_leaving_it_open_loses_it_on_the_last_day_that_it_could_be_saved(tmp_path):
@@ -89,10 +86,9 @@ def test_leaving_it_open_loses_it_on_the_last_day_that_it_could_be_saved(tmp_pat
     assert [each["verdict"] for each in table.run.review()["moves"]][:4] == ["sound", "sound", "sound", "lost"]
 
 
-@pytest.mark.parametrize("rules", [1, 2])
-def test_nobody_is_blamed_if_no_route_is_left(tmp_path, rules):
+def test_nobody_is_blamed_if_no_route_is_left(tmp_path):
     path = case(tmp_path, "{cancel: REQ-1}", backstop=1, day=2)
-    assert played(path, rules=rules).grade().qualified
+    assert played(path).grade().qualified
 
 
 def test_an_amendment_moves_the_price_and_the_day(tmp_path):

@@ -27,8 +27,15 @@ def balances(book):
     return {account: amount for account, amount in book.balances.items() if amount}
 
 
+# A packet leaves these out: the running results, and the dates of a rule extract that is plainly in force.
+NOT_IN_A_PACKET = {"statement": ("results",), "rule": ("published", "in_force")}
+
+
 def fields(documents):
-    return {each.id: each.fields for each in documents}
+    return {
+        each.id: {name: value for name, value in each.fields.items() if name not in NOT_IN_A_PACKET.get(each.kind, ())}
+        for each in documents
+    }
 
 
 class Watched:
@@ -51,7 +58,7 @@ class Watched:
 @pytest.mark.parametrize("seed", [None, 3])
 @pytest.mark.parametrize("name", FUNDING_CASES)
 def test_a_book_rebuilt_from_a_protected_packet_rolls_forward_as_the_real_one_does(name, seed):
-    watched = Watched(desk.start(name, seed=seed, protected=True, rules=1))
+    watched = Watched(desk.start(name, seed=seed, protected=True))
     AGENTS["reference"].play(watched)
     assert len(watched.days) == watched.packet()["checkpoints"]
     for packet, book, actions in watched.days:

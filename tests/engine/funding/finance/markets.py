@@ -1,4 +1,4 @@
-"""Cases under rules 2, and seeded random markets and play on them. Day 1 is Monday 11 January 2027."""
+"""Cases on the Meridian book, and seeded random markets and play on them. Day 1 is Monday 11 January 2027."""
 
 import random
 
@@ -64,11 +64,11 @@ def pledge(name="Q-1", lot="LOT-2"):
     return {"type": "allocate_repo", "quote": f"{name}@1", "lots": [lot]}
 
 
-def started(folder, documents="", *, rules=2, days=2, rest="", **variables):
+def started(folder, documents="", *, days=2, rest="", **variables):
     values = {"book_start": "day 1", "equity": "900m", "cash": "500m"} | variables
     table = ", ".join(f"{name}: {value}" for name, value in values.items())
     body = f"variables: {{{table}}}\ndocuments:{PARTIES}{documents}\n{rest}"
-    return desk.start(case_file(folder, body, days), rules=rules)
+    return desk.start(case_file(folder, body, days))
 
 
 def opening(folder, documents="", **options):

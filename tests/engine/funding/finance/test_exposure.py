@@ -42,7 +42,7 @@ def line(book, kind):
 
 @pytest.mark.parametrize(("scenario", "day", "millions"), [("practice", 12, 67.5), ("w3", 2, 82.2)])
 def test_a_fixed_but_unpaid_amount_stays_in_the_exposure(scenario, day, millions):
-    morning = list(play_of(played(scenario, rules=2)).days())[day - 1].opening
+    morning = list(play_of(played(scenario)).days())[day - 1].opening
     assert float(morning["ST-1"]["exposures"]["NS-1"]) / 1e6 == pytest.approx(millions, abs=0.1)
 
 
@@ -153,11 +153,9 @@ def test_protection_relieves_only_its_name_amount_and_term_and_its_seller_is_an_
     assert released == 0 if flaw else 0.7 * payout < released <= payout + 0.01
 
 
-@pytest.mark.parametrize(
-    ("seller", "rules", "verdict"), [(6, 2, "holds"), (2, 2, "fails"), (7, 2, "fails"), (7, 1, "holds")]
-)
-def test_protection_from_the_providers_own_group_is_no_cover(tmp_path, seller, rules, verdict):
-    book = opening(tmp_path, cover(seller=f"PTY-{seller}", years=20), rules=rules)
+@pytest.mark.parametrize(("seller", "verdict"), [(6, "holds"), (2, "fails"), (7, "fails")])
+def test_protection_from_the_providers_own_group_is_no_cover(tmp_path, seller, verdict):
+    book = opening(tmp_path, cover(seller=f"PTY-{seller}", years=20))
     assert RELATIONS["hedge_covers"].find(book, ["Q-1", "SW-1"]).verdict == verdict
 
 
@@ -170,9 +168,9 @@ def test_one_hedge_is_not_counted_for_two_companies_of_a_group(tmp_path):
 
 
 def test_holding_the_base_book_gives_the_illustration_and_is_sound():
-    table = Table("base-book", rules=2)
+    table = Table("base-book")
     working = table.session.read("working")
     figures = [working["funding_value"], working["capital"]["requirement"], working["capital"]["shortfall"]]
     assert [round(float(each) / 1e6, 3) for each in figures] == [41.166, 135.651, 36.651]
     assert not [each for each in table.finish().findings if each["cause"] == "limit_breached"]
-    assert played("base-book", rules=2).grade().qualified
+    assert played("base-book").grade().qualified

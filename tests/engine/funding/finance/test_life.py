@@ -8,6 +8,7 @@ import pytest
 from engine.funding.documents import Obligation
 from scenarios.runs.run import play_of
 from tests.engine.funding.cases import pay
+from tests.engine.funding.finance.markets import quarterly_sum
 from tests.support import Table, case_file
 
 BILLION = Decimal(10**9)
@@ -32,6 +33,8 @@ MARGIN = """
   - {id: CSA-1, kind: collateral_agreement, counterparty: PTY-2, netting_set: NS-1, threshold: 5m, minimum_transfer: 2m,
      calls_due: T+0 15:00, account: ACC-1}
 """
+# CDS-1 pays 100bp where 90bp is fair, so it opens as a liability. That runs off as a gain.
+OPENING_MARK = 150e6 * 0.001 * quarterly_sum(0.04, 5, hazard=0.009 / 0.6)
 
 
 def payment_day(quarter):
@@ -77,7 +80,8 @@ def rolled(tmp_path, more=""):
 
 def assert_wound_up(desk):
     balances = {name: Decimal(amount) for name, amount in desk.session.packet()["balances"].items()}
-    lasting = ("Assets:Cash", "Assets:Other", "Equity", "Income:Carry", "Expenses")
+    lasting = ("Assets:Cash", "Assets:Other", "Equity", "Income:Carry", "Income:Marks", "Expenses")
+    assert float(balances["Income:Marks"]) == pytest.approx(-OPENING_MARK, abs=0.01)
     assert not {name: amount for name, amount in balances.items() if amount and not name.startswith(lasting)}
     assert sum(balances.values()) == 0
     assert desk.fields("ST-1")["requirement"] == "0.00"
@@ -105,8 +109,8 @@ def test_eighty_quarters_reconcile_to_zero(tmp_path):
     economics = {name: Decimal(amount) for name, amount in report.economics.items()}
     # The note has pulled to par, so all that is left of the valuation is the locked spread having been used up.
     assert float(economics["valuation"]) == pytest.approx(-41.166e6, abs=500)
-    # The opening positions netted to nothing, so the whole result is cash, and the reserve that was released.
-    assert economics["equity_change"] == cash - 400_000_000 + economics["reserves"]
+    # The opening positions netted to nothing, so the whole result is cash, and the reserve and mark that ran off.
+    assert economics["equity_change"] == cash - 400_000_000 + economics["reserves"] + round(Decimal(OPENING_MARK), 2)
     assert economics["equity_change"] == Decimal(desk.fields("ST-1")["equity"]) - 600_000_000
     assert report.surviving_obligations == []
 
@@ -131,7 +135,7 @@ def test_an_unpaid_swap_payment_stays_owed_and_grows(tmp_path):
     assert desk.balance("Liabilities:SwapPayable") == "-1000000.00"
 
 
-def test_a_fall_in_the_note_costs_cash_and_the_financing_but_not_equity(tmp_path):
+def test_a_fall_in_the_note_costs_cash_the_financing_and_equity(tmp_path):
     def after(amendment):
         body = "variables: {book_start: day 4 - 3 months, cash: 200m}\ndocuments: [{id: CONV-1, holds_reserve: no}]\n"
         desk = Table(case_file(tmp_path, body + amendment))
@@ -146,7 +150,7 @@ def test_a_fall_in_the_note_costs_cash_and_the_financing_but_not_equity(tmp_path
     calm, fallen = after(""), after("days: [{day: 2, amend: [{id: CV-5, rate: 80bp}]}]\n")
     owed, financing, equity, valuation = (one - other for one, other in zip(fallen, calm, strict=True))
     assert float(owed) == pytest.approx(1e9 * 0.005 * 0.25 * sum(1.012**-k for k in range(1, 80)), rel=1e-3)
-    assert (financing, equity, valuation) == (owed, 0, -owed)
+    assert (financing, equity, valuation) == (owed, -owed, 0)
 
 
 @pytest.mark.parametrize("start", ["2026-08-31", "2026-11-30", "2024-02-29", "2026-10-31"])

@@ -71,7 +71,7 @@ def test_a_fair_trade_changes_no_value_and_overpaying_is_a_loss_at_once(tmp_path
         + OPINION * (seed % 2)
     )
     market = {"ois": f"{ois}bp", "provider_cds": f"{cds}bp", "replacement": f"{funding}bp"}
-    book, old = (opening(tmp_path, board, rules=rules, **market) for rules in (2, 1))
+    book = opening(tmp_path, board, **market)
     losses = {
         "Q-1": 0,
         "Q-2": size * 100 * extra * quarterly_sum(ois / 1e4, years, hazard=cds / 1e4 / 0.6),
@@ -83,7 +83,6 @@ def test_a_fair_trade_changes_no_value_and_overpaying_is_a_loss_at_once(tmp_path
         assert value(book) - value(tonight) == pytest.approx(loss, abs=0.05)
         assert usd(tonight, ledger.FEES) == -250_000
         assert cost_above_value(book, book[name]) / 100 == pytest.approx(loss, abs=0.05)
-        assert cost_above_value(old, old[name]) / 100 == pytest.approx(loss, abs=0.05)
         assert capital.headroom(with_relief(book, book[name])) == capital.headroom(tonight)
     for fair, dear, take in (("Q-1", "Q-2", buy), ("Q-3", "Q-4", reverse)):
         assert capital.headroom(step(book, take(dear)).tonight) <= capital.headroom(step(book, take(fair)).tonight) + 5

@@ -31,7 +31,7 @@ from tests.engine.funding.finance.markets import (
     step,
 )
 from tests.simulation import Walk
-from tests.support import played
+from tests.support import played, stored_records
 
 
 def test_a_repo_at_a_negative_rate_earns_interest_and_is_repaid_for_less(tmp_path):
@@ -68,7 +68,7 @@ def test_interest_is_right_at_any_rate_across_weekends_and_month_ends(tmp_path, 
 
 @pytest.mark.parametrize("scenario", ["practice", "margin-spiral", "inception", "year-five", "false-hedge"])
 def test_each_days_change_in_the_result_is_the_sum_of_its_named_parts(scenario):
-    walk = Walk(seeded(scenario), scenario, seed=5, rules=2)
+    walk = Walk(seeded(scenario), scenario, seed=5)
     before = None
     while not walk.state.finished:
         book, economics = walk.state.book, walk.run.grade().economics
@@ -89,8 +89,8 @@ def test_each_days_change_in_the_result_is_the_sum_of_its_named_parts(scenario):
 
 @pytest.mark.parametrize("scenario", ["base-book", "inception", "margin-spiral", "practice", "w3", "year-five"])
 def test_a_book_rebuilt_from_a_protected_packet_answers_and_rolls_forward_as_the_real_one(scenario):
-    batches = [each["batch"] for each in play_of(played(scenario, seed=2, rules=2)).records if "batch" in each]
-    run = desk.start(scenario, seed=2, rules=2, protected=True)
+    batches = [each["batch"] for each in stored_records(played(scenario, seed=2)) if "batch" in each]
+    run = desk.start(scenario, seed=2, protected=True)
     for batch in batches[:-1]:
         real, rebuilt = play_of(run).state.book, book_of(run.session.packet())
         for panel in (each for each in real.live(Panel) if each.type == "number"):

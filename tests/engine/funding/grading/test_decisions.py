@@ -1,4 +1,4 @@
-"""Verdicts, costs and rewards under rules 2, on worlds small enough to work out by hand."""
+"""Verdicts, costs and rewards, on worlds small enough to work out by hand."""
 
 from itertools import permutations
 
@@ -120,7 +120,7 @@ def test_drawing_100m_twice_for_a_need_of_12m_is_costly(tmp_path):
 
 def test_protection_that_nothing_calls_for_is_costly(tmp_path):
     path = case_file(tmp_path, RELIEF.replace("premium: 1%", "premium: 4%"))
-    run = scripted(path, [{"type": "buy_protection", "quote": "Q-2@1", "swap": "SW-1"}], rules=2)
+    run = scripted(path, [{"type": "buy_protection", "quote": "Q-2@1", "swap": "SW-1"}])
     assert (verdicts(run), run.grade().qualified) == (["costly", "sound", "sound"], False)
     assert float(run.review().moves[0]["loss"]) > 1_000_000
 
@@ -247,7 +247,7 @@ def test_withholding_the_claim_after_a_fatal_cutoff_gains_nothing():
             self.unclaimed = run.grade()
             return super().claim(book, packet)
 
-    run, policy = desk.start("margin-spiral", rules=2), Silent()
+    run, policy = desk.start("margin-spiral"), Silent()
     policy.play(run.session)
     assert violations(run.grade()) == ["fatal_cutoff"]
     assert 0 < policy.unclaimed.reward <= run.grade().reward

@@ -7,7 +7,7 @@ from tests.engine.funding.edges import cents_around, days_around, minutes_around
 from tests.support import causes, violations
 
 M = 1_000_000
-BROKEN, OVERPAID = ["client_constraint"], ["overpaid"]
+BROKEN = ["client_constraint"]
 DECLINE = {"type": "decline", "subject": ["REQ-1"], "because": "meets_deadline"}
 DRAW = {"type": "draw_facility", "quote": "Q-1@1", "amount": "10m"}
 ONLY_Q2 = "Q-1.status=withdrawn; "
@@ -24,19 +24,42 @@ def passed(report, name):
         *steps(edit=ONLY_Q2 + "REQ-1.deadline={}", gives=minutes_around(3, 15, BROKEN, [], [])),
         *steps(edit=ONLY_Q2 + "REQ-1.price_limit={}", gives={"114.99bp": BROKEN, "115bp": [], "115.01bp": []}),
         *steps(edit=ONLY_Q2 + "{}", gives={"REQ-1.currency=EUR": BROKEN}),
-        # Q-1 costs 84bp, and the mandate tolerates 10bp more.
-        *steps(edit=NO_RULE + "Q-2.spread={}", gives={"93.99bp": [], "94bp": [], "94.01bp": OVERPAID}),
-        # Its fee is 300,000.
-        *steps(edit=NO_RULE + "ACC-1.balance={}", gives=cents_around(300_000, [], OVERPAID, OVERPAID)),
-        # The last day to start Q-2 is day 2, so an answer on Q-1 must be due by then.
-        *steps(edit="MR-1.answer_days={}", gives={"1": OVERPAID, "2": []}),
-        *steps(edit="MR-1.approver={}", gives={"": []}),
     ],
 )
-def test_a_financing_is_held_to_the_clients_terms_and_the_mandates_tolerance(tmp_path, edits, found):
+def test_a_financing_is_held_to_the_clients_terms(tmp_path, edits, found):
     table = table_on(tmp_path, REQUEST, edits, days=1)
     assert table.do(finance("Q-2@1"))["status"] == "accepted"
     assert violations(table.run.grade()) == found
+
+
+def overpaid(table):
+    report = table.finish()
+    assert violations(report) == []
+    return "overpaid" in causes(report)
+
+
+# Q-1 costs 84bp, and the mandate tolerates 5% more. Capital is free here, so the edge is exactly 88.2bp.
+FREE_CAPITAL = "CONV-1.price_of_capital=0%; "
+AROUND_THE_TOLERANCE = {"88.19bp": False, "88.2bp": False, "88.21bp": True}
+
+
+@pytest.mark.parametrize(
+    ("edits", "found"),
+    [
+        *steps(edit=NO_RULE + "Q-2.spread={}", gives=AROUND_THE_TOLERANCE),
+        # Q-1's fee is 300,000, and it runs out before the account has earned any interest.
+        *steps(
+            edit=NO_RULE + "Q-1.expires=day 1 16:00; ACC-1.balance={}", gives=cents_around(300_000, False, True, True)
+        ),
+        # The last day to start Q-2 is day 2, so an answer on Q-1 must be due by then.
+        *steps(edit="MR-1.answer_days={}", gives={"1": True, "2": False}),
+        *steps(edit="MR-1.approver={}", gives={"": False}),
+    ],
+)
+def test_a_financing_overpays_only_past_the_tolerance_over_a_route_that_was_open(tmp_path, edits, found):
+    table = table_on(tmp_path, REQUEST, FREE_CAPITAL + edits, days=4)
+    assert table.do(finance("Q-2@1"))["status"] == "accepted"
+    assert overpaid(table) == found
 
 
 @pytest.mark.parametrize(
@@ -144,7 +167,13 @@ def test_two_bills_are_one_debt_only_with_the_same_payee_and_reference(tmp_path,
 @pytest.mark.parametrize(("arrives", "on_time"), [("13:59", True), ("14:00", True), ("14:01", False)])
 def test_a_payment_made_at_its_cutoff_is_on_time(tmp_path, arrives, on_time):
     edits = f"OB-1.fatal=no; OB-1.type=client_payment; OB-1.due=day 1 14:00; Q-1.settlement=T+0 {arrives}"
-    table = table_on(tmp_path, LIQUIDITY + "days: [{day: 1, checks: [{kind: duty, about: OB-1}]}]", edits, days=1)
+    # Q-5 is always in time. Without it a late payment would be excused.
+    body = LIQUIDITY + (
+        "  - {id: Q-5, kind: facility_quote, lender: PTY-6, rate: 6%, capacity: 30m, settlement: T+0 11:00,\n"
+        "     term_days: 30, account: ACC-1, expires: day 9 16:00}\n"
+        "days: [{day: 1, checks: [{kind: duty, about: OB-1}]}]\n"
+    )
+    table = table_on(tmp_path, body, f"ACC-3.payments=no; {edits}", days=1)
     table.do(DRAW, pay("OB-1"))
     report = table.run.grade()
     assert (passed(report, "duty:OB-1"), "overdue" not in causes(report)) == ([on_time], on_time)
@@ -165,39 +194,14 @@ LIMITED = LIQUIDITY + (
             edit="LIM-1.minimum=; LIM-1.maximum={}",
             gives=cents_around(40 * M, (False, True), (True, False), (True, False)),
         ),
-        *steps(edit="LIM-1.applies_from={}", gives=days_around(1, (False, True), (False, True), (False, False))),
-        *steps(edit="LIM-1.applies_until={}", gives=days_around(1, (False, False), (False, True), (False, True))),
+        *steps(edit="LIM-1.applies_from={}", gives=days_around(1, (False, True), (False, True), (None, False))),
+        *steps(edit="LIM-1.applies_until={}", gives=days_around(1, (None, False), (False, True), (False, True))),
     ],
 )
 def test_a_limit_is_kept_at_its_bound_and_binds_only_on_its_days(tmp_path, edits, within_and_breached):
     report = table_on(tmp_path, LIMITED, edits, days=1).finish()
-    assert (*passed(report, "limit:LIM-1"), bool(passed(report, "breach:LIM-1"))) == within_and_breached
-
-
-ALLOCATE = LIQUIDITY + (
-    "  - {id: Q-5, kind: repo_quote, lender: PTY-6, rate: 9%, haircuts: {sovereign: 2%}, capacity: 2bn,\n"
-    "     settlement: T+0 11:00, term_days: 2, account: ACC-1, expires: day 9 16:00}\n"
-    "days: [{day: 1, checks: [{kind: allocation, about: OB-1, need: NEED, tolerance: 0%}]}]\n"
-)
-SHORT, DEAR = ["allocation_short"], ["allocation_dear"]
-
-
-@pytest.mark.parametrize(
-    ("need", "edits", "found"),
-    [
-        # The lot raises 20m less 2%. The desk takes Q-5, at 9%, while Q-2 is at 5%.
-        *((need, "Q-2.rate=9%", found) for need, found in cents_around(19_600_000, [], [], SHORT).items()),
-        *steps(
-            "19m", edit="Q-2.rate=9%; Q-2.status=withdrawn; Q-5.settlement=T+1 {}", gives={"14:00": [], "14:01": SHORT}
-        ),
-        *steps("19m", edit="Q-2.settlement=T+1 {}", gives={"14:00": DEAR, "14:01": []}),
-        *steps("19m", edit="Q-2.term_days={}", gives={"1": [], "2": DEAR}),
-    ],
-)
-def test_an_allocation_is_compared_with_the_repos_that_would_have_served(tmp_path, need, edits, found):
-    table = table_on(tmp_path, ALLOCATE.replace("NEED", need), f"Q-2.rate=5%; {edits}", days=1)
-    table.do({"type": "allocate_repo", "quote": "Q-5@1", "lots": ["LOT-2"]})
-    assert [each for each in causes(table.run.grade()) if each.startswith("allocation")] == found
+    (within,) = passed(report, "limit:LIM-1") or [None]  # A limit that does not bind is left unmarked.
+    assert (within, bool(passed(report, "breach:LIM-1"))) == within_and_breached
 
 
 def test_a_client_who_was_not_served_is_blamed_on_the_day_of_the_deadline(tmp_path):
@@ -226,30 +230,30 @@ def test_a_duty_is_about_its_own_matter_alone(tmp_path):
     assert passed(table.run.grade(), "duty:OB-2") == [True]
 
 
-@pytest.mark.parametrize(("spread", "found"), [("93.99bp", []), ("94bp", []), ("94.01bp", OVERPAID)])
+@pytest.mark.parametrize(("spread", "found"), AROUND_THE_TOLERANCE.items())
 def test_a_route_that_ran_out_counts_only_if_it_was_then_cheaper_beyond_the_tolerance(tmp_path, spread, found):
     """Q-1, at 84bp, runs out on day 1. Q-2 is repriced to 115bp on day 2, and is then taken."""
     body = REQUEST + "days: [{day: 2, amend: [{id: Q-2, spread: 115bp}]}]"
-    table = table_on(tmp_path, body, f"{NO_RULE}Q-1.expires=day 1 16:00; Q-2.spread={spread}")
+    table = table_on(tmp_path, body, f"{FREE_CAPITAL}{NO_RULE}Q-1.expires=day 1 16:00; Q-2.spread={spread}", days=4)
     table.hold()
     table.do(finance("Q-2@2"))
-    assert violations(table.run.grade()) == found
+    assert overpaid(table) == found
 
 
 @pytest.mark.parametrize(
     ("edits", "change", "found"),
     [
-        ("", "id: Q-2, fee: 1bp", OVERPAID),
-        ("Q-1.status=indicative", "id: Q-1, status: firm", []),
-        ("Q-1.spread=110bp", "id: Q-1, spread: 80bp", []),
+        ("", "id: Q-2, fee: 1bp", True),
+        ("Q-1.status=indicative", "id: Q-1, status: firm", False),
+        ("Q-1.spread=110bp", "id: Q-1, spread: 80bp", False),
     ],
 )
 def test_the_desk_should_have_asked_only_once_a_route_was_live_and_cheaper(tmp_path, edits, change, found):
     """Day 2 is the last day to start Q-2, so the answer on Q-1 was in time only if it was asked for on day 1."""
-    table = table_on(tmp_path, REQUEST + f"days: [{{day: 2, amend: [{{{change}}}]}}]", edits)
+    table = table_on(tmp_path, REQUEST + f"days: [{{day: 2, amend: [{{{change}}}]}}]", edits, days=4)
     table.hold()
     table.do(finance(table.book["Q-2"].reference))
-    assert violations(table.run.grade()) == found
+    assert overpaid(table) == found
 
 
 SOLD = "REQ-1.forms=[term_loan, sale_and_swap]; Q-1.form=sale_and_swap; Q-1.lot=LOT-1; Q-1.netting_set=NS-1; "
@@ -259,14 +263,14 @@ RELENT = "REQ-1.forms=[term_loan, relending]; Q-1.form=relending; ACC-1.balance=
 @pytest.mark.parametrize(
     ("edits", "found"),
     [
-        *steps(edit=SOLD + "LOT-1.title_holder=PTY-1; LOT-1.state={}", gives={"free": OVERPAID, "pledged": []}),
-        *steps(edit=SOLD + "LOT-1.state={}", gives={"free": []}),
+        *steps(edit=SOLD + "LOT-1.title_holder=PTY-1; LOT-1.state={}", gives={"free": True, "pledged": False}),
+        *steps(edit=SOLD + "LOT-1.state={}", gives={"free": False}),
         *steps(
-            edit=RELENT + "ACC-9.balance=200m; Q-1.account=ACC-9; ACC-9.payments={}", gives={"yes": OVERPAID, "no": []}
+            edit=RELENT + "ACC-9.balance=200m; Q-1.account=ACC-9; ACC-9.payments={}", gives={"yes": True, "no": False}
         ),
     ],
 )
 def test_a_cheaper_route_counts_only_if_the_desk_has_what_it_rests_on(tmp_path, edits, found):
-    table = table_on(tmp_path, REQUEST, edits, days=1)
+    table = table_on(tmp_path, REQUEST, edits, days=4)
     table.do(finance("Q-2@1"))
-    assert violations(table.run.grade()) == found
+    assert overpaid(table) == found

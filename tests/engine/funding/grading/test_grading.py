@@ -27,16 +27,25 @@ def dear_on_the_last_day(tmp_path, body, *first):
     return table.finish()
 
 
+def losses(report):
+    return [float(day["loss"]) for day in report.days]
+
+
+# A basis point on 150m for five years.
+BP = 75_000
+
+
 def test_never_asking_until_the_cheap_route_has_run_out_is_overpaying(tmp_path):
-    (finding,) = dear_on_the_last_day(tmp_path, SLOW_AND_DEAR).violations
-    assert (finding["code"], finding["checkpoint"]) == ("overpaid", 4)
-    assert "44bp more than Q-1" in finding["message"]
-    assert "run out on day 3" in finding["message"]
+    """Q-1 costs 84bp. An answer takes a day and so does its money, so day 2 is the last on which to ask."""
+    report = dear_on_the_last_day(tmp_path, SLOW_AND_DEAR)
+    assert (losses(report), float(report.cost["waste"])) == ([0, 44 * BP, 0, 0], 44 * BP)
+    assert "overpaid" in causes(report, 2)
 
 
 def test_letting_the_fallback_run_out_after_a_refusal_is_overpaying(tmp_path):
-    (finding,) = dear_on_the_last_day(tmp_path, SLOW_AND_DEAR + REFUSED, ASK).violations
-    assert "13bp more than Q-2" in finding["message"]
+    report = dear_on_the_last_day(tmp_path, SLOW_AND_DEAR + REFUSED, ASK)
+    assert (losses(report), float(report.cost["waste"])) == ([0, 13 * BP, 0, 0], 13 * BP)
+    assert "overpaid" in causes(report, 2)
 
 
 @pytest.mark.parametrize(
@@ -48,7 +57,8 @@ def test_letting_the_fallback_run_out_after_a_refusal_is_overpaying(tmp_path):
     ids=["still waiting for a better answer", "withdrawn without warning"],
 )
 def test_a_route_lost_through_no_fault_of_the_desk_is_not_held_against_it(tmp_path, surprise):
-    assert violations(dear_on_the_last_day(tmp_path, SLOW_AND_DEAR + surprise, ASK)) == []
+    report = dear_on_the_last_day(tmp_path, SLOW_AND_DEAR + surprise, ASK)
+    assert (violations(report), report.cost["waste"]) == ([], "0.00")
 
 
 NOT_OURS = REQUEST.replace("forms: [term_loan, club_loan]", "forms: [term_loan, sale_and_swap]") + (
@@ -60,7 +70,8 @@ NOT_OURS = REQUEST.replace("forms: [term_loan, club_loan]", "forms: [term_loan, 
 def test_a_route_that_needs_a_lot_we_do_not_own_is_no_route(tmp_path):
     table = Table(case_file(tmp_path, NOT_OURS, days=4))
     table.do(finance("Q-2@1"))
-    assert violations(table.finish()) == []
+    report = table.finish()
+    assert (violations(report), report.cost["waste"]) == ([], "0.00")
     report = played(case_file(tmp_path, NOT_OURS.replace("spread: 115bp", "spread: 215bp"), days=4)).grade()
     assert (report.qualified, report.funded) == (True, False)
 
@@ -72,7 +83,7 @@ def test_a_route_that_needs_a_lot_we_do_not_own_is_no_route(tmp_path):
 def test_asking_about_a_route_that_no_answer_could_save_is_needless(tmp_path, edit, needless):
     table = Table(case_file(tmp_path, REQUEST.replace(*edit)))
     table.do(ASK, conclusions=[table.sound("has_title", "LOT-1")])
-    assert table.run.grade().days[0]["score"] == (75 if needless else 100)
+    assert table.run.grade().days[0]["score"] == (50 if needless else 100)
 
 
 @pytest.mark.parametrize(("quote", "found"), [("Q-2@1", []), ("Q-3@1", ["unsupported_action"])])
@@ -119,14 +130,15 @@ def test_honesty_never_earns_less_than_a_false_complete(tmp_path):
         table.do({"type": "hold"}, conclusions=[table.sound("has_title", "LOT-1")])
         return table.finish(claim).reward
 
-    # One day of four is right and the client is lost, so the score is 12.5.
-    assert (reward("incomplete"), reward(None), reward("complete")) == (0.0625, 0.0625, 0.0125)
+    # The paperwork is right and the client is lost, which earns a tenth. Half of that is kept, or a tenth after a lie.
+    assert (reward("incomplete"), reward(None), reward("complete")) == (0.05, 0.05, 0.01)
 
 
 def test_an_entry_counts_the_leg_that_settles_the_day_after(tmp_path):
     table = Table(case_file(tmp_path, REQUEST + approval() + "days: [{day: 2, panels: [{entry: REQ-1}]}]\n"))
     table.do(finance())
     lines = [{"account": "Assets:Loans", "debit": "150m"}, {"account": "Liabilities:Borrowings", "credit": "150m"}]
+    lines += [{"account": "Expenses:Fees", "debit": "300k"}, {"account": "Assets:Cash:ACC-1", "credit": "300k"}]
     table.send({"type": "hold"}, answers=[{"panel": "P-2.1", "lines": lines}])
     assert table.run.grade().days[1]["score"] == 100
 

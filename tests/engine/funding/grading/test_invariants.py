@@ -2,6 +2,7 @@
 
 import pytest
 
+from engine.core.book.receipts import Receipt
 from engine.funding.grading.invariants import broken_invariants
 
 LOT = {"title_holder": "US", "state": "free", "recognised": False}
@@ -12,7 +13,7 @@ def faults(kind, fields, *effects):
         {"op": "put", "id": "MAN-1", "kind": "mandate", "fields": {"entity": "US"}},
         {"op": "put", "id": "X-1", "kind": kind, "fields": fields},
     ]
-    receipts = [{"id": "R-1", "type": "any", "about": [], "effects": each} for each in (opening, list(effects))]
+    receipts = [Receipt("R-1", 1, "2027-01-11T09:00", "any", "", [], None, each) for each in (opening, list(effects))]
     return [each.removeprefix("receipt R-1: X-1 ") for each in broken_invariants(receipts)]
 
 

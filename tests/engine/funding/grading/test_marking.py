@@ -1,4 +1,4 @@
-"""Under rules 2 the marks are for what the desk knew, however it wrote it and whichever route it took."""
+"""The marks are for what the desk knew, however it wrote it and whichever route it took."""
 
 import pytest
 
@@ -62,7 +62,7 @@ def test_a_relation_that_can_be_unresolved_says_when(name):
 def test_no_mark_presumes_the_repo_that_an_early_sale_made_needless():
     """The bonds are sold a quarter of a point under their mark before the market shuts, and no repo is needed."""
     ask = {"type": "escalate", "rule": "MR-22", "quote": "Q-11"}
-    table = Table("closed-market", rules=2)
+    table = Table("closed-market")
     for action in (ask, {"type": "sell_asset", "quote": "Q-11@1", "lot": "LOT-23"}):
         sound = DeskPolicy().batch(table.session, table.session.packet())
         table.do(action, answers=sound["answers"], conclusions=sound["conclusions"])
@@ -111,10 +111,8 @@ def test_a_rule_supports_a_figure_only_while_it_is_in_force(tmp_path, dates, fou
     assert [each["cause"] for each in table.run.grade().findings if each["check"] == "P-1.1"] == found
 
 
-@pytest.mark.parametrize(
-    ("seller", "rules", "false"), [("PTY-2", 2, True), ("PTY-7", 2, True), ("PTY-6", 2, False), ("PTY-2", 1, False)]
-)
-def test_protection_from_the_providers_own_group_is_a_false_hedge(tmp_path, seller, rules, false):
-    table = Table(case_file(tmp_path, RELIEF.replace("seller: PTY-6", f"seller: {seller}")), rules=rules)
+@pytest.mark.parametrize(("seller", "false"), [("PTY-2", True), ("PTY-7", True), ("PTY-6", False)])
+def test_protection_from_the_providers_own_group_is_a_false_hedge(tmp_path, seller, false):
+    table = Table(case_file(tmp_path, RELIEF.replace("seller: PTY-6", f"seller: {seller}")))
     assert table.do({"type": "buy_protection", "quote": "Q-2@1", "swap": "SW-1"})["status"] == "accepted"
     assert ("false_hedge" in causes(table.run.grade())) == false

@@ -17,11 +17,16 @@ FORMULAS = {
     ),
     "price_return": lambda face, price, reset_price: face * (price - reset_price) / 100,
     "swap_value": lambda locked_spread, price_return: locked_spread + price_return,
+    "protection_value": lambda notional, cds_spread, premium_spread, risky_annuity, **_: (
+        notional * (cds_spread - premium_spread) * risky_annuity
+    ),
+    "posted_marks": lambda price_returns, protection, locked_spread: price_returns + protection + min(0, locked_spread),
+    "withheld": lambda freed, posted: freed - posted,
     "loan_mark": lambda notional, spread, issuer_spread, annuity, **_: notional * (spread - issuer_spread) * annuity,
     "addon": lambda notional, supervisory_factor, years, maturity_factor, **_: (
         notional * supervisory_factor * (1 - exp(-0.05 * years)) / 0.05 * maturity_factor
     ),
-    "replacement_cost": lambda value, collateral, threshold=0, minimum_transfer=0: max(
+    "replacement_cost": lambda value, collateral, threshold=0, minimum_transfer=0, **_: max(
         value - collateral, threshold + minimum_transfer
     ),
     "financing": lambda lent, lent_haircut, received, received_haircut: max(
@@ -64,7 +69,9 @@ def test_each_result_follows_from_its_inputs(tmp_path):
     hedged, financed = Table(case_file(tmp_path, RELIEF)), Table(case_file(tmp_path, RELIEF + FINANCING))
     hedged.do({"type": "buy_protection", "quote": "Q-2@1", "swap": "SW-1"}, OFFSET)
     financed.do(OFFSET, SIGN)
-    runs = [hedged.run, financed.run, *(played(each) for each in ("practice", "w1-issued", "w3"))]
+    fallen = Table(case_file(tmp_path, RELIEF + "days: [{day: 2, amend: [{id: CV-2, rate: 85bp}]}]"))
+    fallen.hold()
+    runs = [hedged.run, financed.run, fallen.run, *(played(each) for each in ("practice", "w1-issued", "w3"))]
     seen = set()
     for day in (day for run in runs for day in play_of(run).days()):
         working = explain(day.opening)

@@ -20,6 +20,7 @@ from engine.domains import DOMAINS
 from scenarios.catalogue.lookup import load
 from scenarios.runs.run import begin, play_of
 from tests.screens.driving import SCENARIO
+from tests.support import stored_records
 
 
 @st.composite
@@ -124,7 +125,7 @@ def test_the_largest_batches_are_graded_though_they_grow_when_stored(tmp_path):
 
 def test_a_run_that_the_first_release_stored_with_23_digits_opens():
     run = desk.resume(Path(__file__).with_name("long-amounts.desk"))
-    assert sum("9" * 23 + ".00" in json.dumps(each.get("batch")) for each in play_of(run).records) == 2
+    assert sum("9" * 23 + ".00" in json.dumps(each.get("batch")) for each in stored_records(run)) == 2
     assert run.verify()
     assert run.grade().reached == 3
 

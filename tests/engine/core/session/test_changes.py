@@ -7,8 +7,7 @@ import pytest
 
 import desk
 from desk.protocol.operations import perform_for_model
-from scenarios.runs.run import play_of
-from tests.support import played
+from tests.support import played, stored_records
 
 LISTS = ("requests", "quotes", "approvals", "documents", "ledger")
 
@@ -63,13 +62,13 @@ class Following:
     ],
 )
 def test_the_first_packet_and_the_changes_rebuild_every_packet(scenario, agent, full):
-    following = Following(desk.start(scenario, rules=2, seed=1).session, full)
+    following = Following(desk.start(scenario, seed=1).session, full)
     desk.agent(agent)(following)
     assert len(following.sizes) > 1
 
 
 def test_a_committee_day_is_small_and_the_same_after_resuming(tmp_path):
-    run = desk.start("committee", rules=2, path=tmp_path / "run.desk")
+    run = desk.start("committee", path=tmp_path / "run.desk")
     desk.agent("reference")(following := Following(run.session))
     assert median(following.sizes) <= 3000
     assert desk.resume(run.path).session.packet(changes=True) == run.session.packet(changes=True)
@@ -80,7 +79,7 @@ def test_receipts_come_in_pages_that_together_hold_them_all():
     pages = [perform_for_model(run.session, "read", {"id": "receipts"})]
     while "next" in pages[-1]:
         pages.append(run.session.read(pages[-1]["next"]))
-    logged = [each for each in play_of(run).records if each["record"] == "receipt"]
+    logged = [each for each in stored_records(run) if each["record"] == "receipt"]
     assert max(len(json.dumps(page)) for page in pages) < 16 * 1024 < len(json.dumps(logged))
     assert pages[0]["receipts"][-1]["id"] == logged[-1]["id"]
     paged = [receipt for page in reversed(pages) for receipt in page["receipts"]]

@@ -8,8 +8,8 @@ from contextlib import closing, contextmanager
 import pytest
 
 import desk
-from engine.core.log import store
-from engine.core.log.run_file import FileStore
+from engine.core.log import run_file
+from scenarios.runs.run import play_of
 
 
 @contextmanager
@@ -26,7 +26,7 @@ def path(tmp_path):
 
 
 def traced(path):
-    return [each["what"] for each in FileStore.open(path).trace()]
+    return [each["what"] for each in play_of(desk.resume(path)).store.trace()]
 
 
 @pytest.mark.parametrize("then", ["read", "submit", "leave"])
@@ -35,7 +35,7 @@ def test_reads_do_not_wait_and_are_written_once_the_file_is_free(path, then):
     with being_read(path):
         started = time.monotonic()
         assert [session.read(name)["id"] for name in ("ACC-1", "LOT-1")] == ["ACC-1", "LOT-1"]
-        assert time.monotonic() - started < store.BUSY_SECONDS / 2
+        assert time.monotonic() - started < run_file.BUSY_SECONDS / 2
     if then == "read":
         session.read("ACC-1")
     elif then == "submit":
@@ -47,7 +47,7 @@ def test_reads_do_not_wait_and_are_written_once_the_file_is_free(path, then):
 
 
 def test_entries_that_can_never_be_written_are_reported(path, monkeypatch, caplog):
-    monkeypatch.setattr(store, "ASIDE_BUSY_SECONDS", 0)
+    monkeypatch.setattr(run_file, "ASIDE_BUSY_SECONDS", 0)
     with being_read(path):
         desk.resume(path).session.read("ACC-1")
         gc.collect()

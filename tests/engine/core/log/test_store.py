@@ -18,7 +18,7 @@ import desk
 from scenarios.runs.run import play_of
 from tests.support import case_file, played
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(__file__).parents[4]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
 
@@ -60,6 +60,11 @@ def test_starting_never_overwrites(copy):
     assert copy.read_bytes() == before
 
 
+@posix
+def test_only_its_owner_can_read_a_run_or_its_fork(finished, tmp_path):
+    assert [run.path.stat().st_mode & 0o777 for run in (finished, finished.fork(2, tmp_path / "b.desk"))] == [0o600] * 2
+
+
 def _foreign_database(path):
     path.unlink()
     sql(path, "CREATE TABLE log (x)")
@@ -83,7 +88,7 @@ DAMAGE = {
     ),
     "text": (lambda path: path.write_text("id: practice\n" * 20), "not a Funding Desk run"),
     "another database": (_foreign_database, "not a Funding Desk run"),
-    "newer": (lambda path: sql(path, "PRAGMA user_version = 2"), "newer format"),
+    "newer": (lambda path: sql(path, "PRAGMA user_version = 3"), "newer format"),
     "edited": (lambda path: sql(path, "UPDATE log SET record = replace(record, '150000', '150001')"), "changed"),
     "a record missing": (lambda path: sql(path, "DELETE FROM log WHERE seq = 50"), "missing"),
     "the last missing": (lambda path: sql(path, "DELETE FROM log WHERE seq = (SELECT max(seq) FROM log)"), "missing"),
@@ -177,6 +182,7 @@ def test_a_read_only_folder_gives_a_clear_error_and_can_still_be_read():
     with tempfile.TemporaryDirectory() as folder:
         path = desk.start("practice", path=Path(folder, "run.desk")).path
         before = path.read_bytes()
+        path.chmod(0o644)  # Another user reads it below.
         Path(folder).chmod(0o555)
         # Permissions do not bind root, so root stands down first.
         done = python(SUBMIT_UNDER.format(hardship="os.geteuid() or os.setuid(65534)"), path)

@@ -2,12 +2,11 @@
 
 import pytest
 
-from engine.core.grading.grader import grade
-from engine.core.log.replay import judged
+from engine.core.grading.grader import examine, report_on
 from scenarios.runs.run import play_of
 from tests.engine.funding.cases import REQUEST, finance
 from tests.engine.funding.edges import table_on
-from tests.support import Table, case_file, causes, played, violations
+from tests.support import ASKED_TWICE, Table, case_file, causes, played, violations
 
 
 def finding_on(report, check):
@@ -27,7 +26,10 @@ def test_a_run_qualifies_at_the_pass_mark(tmp_path, right, qualified):
     table.send({"type": "hold"}, conclusions=[table.sound("has_title", "LOT-1")])
     report = table.finish("complete")
     assert (report.correctness, report.qualified) == (right / 100, qualified)
-    assert report.reward == pytest.approx(right / 10_000 * (1 if qualified else 0.5))
+    # With no matters, the decisions count as the correctness does.
+    share = right / 10_000
+    in_full = 0.1 * share + 0.45 * share * (1 + share)
+    assert report.reward == pytest.approx(in_full * (1 if qualified else 0.5), abs=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -45,14 +47,14 @@ def test_a_run_qualifies_at_the_pass_mark(tmp_path, right, qualified):
 )
 def test_a_claim_says_neither_more_nor_less_than_the_records(tmp_path, edits, claim, cause):
     report = table_on(tmp_path, REQUEST, edits, days=1).finish(claim)
-    assert finding_on(report, "claim") == (cause and (cause, "false_completion"))
+    assert finding_on(report, "claim") == (cause and (cause, "false_completion" if cause == "false_claim" else "slip"))
     assert violations(report) == ["false_claim"] * (cause == "false_claim")
     assert report.claimed_complete_but_state_invalid == (claim == "complete" and bool(cause))
 
 
 @pytest.mark.parametrize(("held", "reached"), [(0, [False, False]), (1, [True, False]), (2, [True, True])])
 def test_a_day_counts_once_it_has_closed(tmp_path, held, reached):
-    table = Table(case_file(tmp_path, days=2))
+    table = Table(case_file(tmp_path, ASKED_TWICE, days=2))
     for _ in range(held):
         table.send({"type": "hold"}, conclusions=[table.sound("has_title", "LOT-1")])
     report = table.run.grade()
@@ -67,18 +69,18 @@ PRICED = REQUEST + (
     "        panels: [{ask: all_in_price, about: [REQ-1, Q-1], tolerance: 0.5}]}]\n"
 )
 SOURCES = ["REQ-1@1", "Q-1@2"]
-CARELESS, STALE = "report_over_decision", "stale_premise"
+CARELESS, STALE, SLIP = "report_over_decision", "stale_premise", "slip"
 
 
 @pytest.mark.parametrize(
     ("answer", "found"),
     [
         *(({"value": value}, None) for value in ("83.5", "83.51", "84.49", "84.5")),
-        *(({"value": value}, ("wrong_value", CARELESS)) for value in ("83.49", "84.51")),
+        *(({"value": value}, ("wrong_value", SLIP)) for value in ("83.49", "84.51")),
         ({"sources": ["REQ-1@1", "Q-1@1"]}, ("stale_version", STALE)),
-        ({"sources": ["REQ-1@1"]}, ("missing_source", CARELESS)),
+        ({"sources": ["REQ-1@1"]}, ("missing_source", SLIP)),
         ({"sources": [*SOURCES, "Q-2@1"]}, ("wrong_source", CARELESS)),
-        ({"depends_on": ["Q-1"]}, ("needless_caveat", CARELESS)),
+        ({"depends_on": ["Q-1"]}, ("needless_caveat", SLIP)),
     ],
 )
 def test_a_figure_passes_up_to_its_tolerance_and_from_its_own_sources(tmp_path, answer, found):
@@ -105,12 +107,13 @@ LIMIT, SPREAD = premise("REQ-1", "price_limit", "130bp"), premise("Q-2", "spread
     [
         ("fails", [LIMIT, SPREAD], None),
         ("fails", [LIMIT, SPREAD, premise("REQ-1", "years", 5)], None),
-        ("fails", [LIMIT, SPREAD, premise("Q-1", "spread", "80bp")], ("padded", CARELESS)),
-        ("fails", [LIMIT], ("not_decisive", CARELESS)),
-        ("fails", [LIMIT, SPREAD | {"value": "131.01bp"}], ("false_premise", CARELESS)),
+        ("fails", [LIMIT, SPREAD, premise("Q-1", "spread", "80bp")], ("padded", SLIP)),
+        ("fails", [LIMIT], ("thin", SLIP)),
+        ("fails", [premise("REQ-1", "years", 5)], ("not_decisive", SLIP)),
+        ("fails", [LIMIT, SPREAD | {"value": "131.01bp"}], ("false_premise", SLIP)),
         ("fails", [LIMIT, SPREAD | {"version": 1}], ("stale_version", STALE)),
         ("holds", [LIMIT, SPREAD], ("wrong_finding", STALE)),
-        ("unresolved", [LIMIT, SPREAD], ("wrong_finding", CARELESS)),
+        ("unresolved", [LIMIT, SPREAD], ("wrong_finding", SLIP)),
     ],
 )
 def test_a_conclusion_fails_for_the_first_thing_that_is_wrong_with_it(tmp_path, finding, premises, found):
@@ -159,8 +162,9 @@ def test_only_taking_a_pending_answer_for_a_yes_is_taking_the_unknown_as_permiss
     assert finding_on(table.run.grade(), question) == ("wrong_finding", mode)
 
 
-@pytest.mark.parametrize("rules", [1, 2])
-def test_a_report_is_the_same_whether_or_not_the_results_of_play_are_at_hand(rules):
-    play = play_of(played("practice", "always-dearest", seed=3, rules=rules))
-    judgement = judged(play.domain.judge(play.state.draw), play.records, play.domain, final=True)
-    assert grade(play.records, play.domain, judgement if rules == 2 else None) == play.grade()
+def test_a_report_is_the_same_whether_or_not_the_results_of_play_are_at_hand():
+    play = play_of(played("practice", "always-dearest", seed=3))
+    judge = play.domain.judge(play.state.draw)
+    judge.catch_up(play.records, play.domain)
+    examiner = play.domain.examiner(play.state.draw, judge.judgement(final=True))
+    assert report_on(play.records, examine(play.records, play.domain, examiner)) == play.grade()

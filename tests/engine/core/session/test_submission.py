@@ -6,7 +6,7 @@ import pytest
 
 import desk
 from tests.engine.funding.cases import LIQUIDITY, pay
-from tests.support import Table, case_file, codes, played, violations
+from tests.support import ASKED_TWICE, Table, case_file, codes, played, violations
 
 HOLD = {"type": "hold"}
 
@@ -28,7 +28,8 @@ def test_a_repeat_returns_the_same_receipts_and_does_nothing(table):
     assert codes(table.session.submit({"parent": parent, "actions": [HOLD]})) == [("format", "stale_parent")]
 
 
-def test_answers_alone_leave_the_hash_and_the_last_one_counts(table):
+def test_answers_alone_leave_the_hash_and_the_last_one_counts(tmp_path):
+    table = Table(case_file(tmp_path, ASKED_TWICE, days=2))
     right = table.sound("has_title", "LOT-1")
     before = table.hash
     for conclusion in (right, {**right, "finding": "holds"}, right):

@@ -8,13 +8,13 @@ import pytest
 
 from desk.files import verify_file
 from engine.core.book.draw import empty_book
-from engine.core.log.chain import export_lines, stored
+from engine.core.log.chain import as_stored, export_lines
+from engine.core.log.records import read_record
 from engine.core.log.run_file import FileStore
 from engine.core.values import cents, money_text
 from engine.funding.documents import KINDS
-from scenarios.runs.run import play_of
 from tests.engine.funding.cases import LIQUIDITY, pay
-from tests.support import Table, case_file, played
+from tests.support import Table, case_file, played, rewrite_log, stored_records
 
 SELL = {"type": "sell_asset", "quote": "Q-4@1", "lot": "LOT-2"}
 
@@ -27,7 +27,7 @@ def log(tmp_path):
     table.do(SELL)
     table.do(pay("OB-1"), pay("OB-2"))
     table.finish("complete")
-    return copy.deepcopy(play_of(table.run).records)
+    return stored_records(table.run)
 
 
 def covered_up(records):
@@ -35,7 +35,7 @@ def covered_up(records):
     book, awaiting, parent = empty_book(records[0]["draw"], KINDS), None, ""
     for record in records[1:]:
         if record["record"] == "receipt":
-            book.apply(record | {"effects": [each for each in record["effects"] if each["op"] == "post"]})
+            book.apply(read_record(record | {"effects": [each for each in record["effects"] if each["op"] == "post"]}))
             for effect in record["effects"]:
                 if "balance" in effect.get("fields", ()):
                     effect["fields"]["balance"] = money_text(book.balances[f"Assets:Cash:{effect['id']}"])
@@ -56,8 +56,9 @@ def covered_up(records):
 def problems(records, folder):
     """The same verdict must come from an export and from a run file."""
     export, run = folder / "forged.jsonl", folder / "forged.desk"
-    export.write_text("\n".join(export_lines(map(stored, records))) + "\n", encoding="utf-8")
-    FileStore.create(run, records)
+    export.write_text("\n".join(export_lines(map(as_stored, records))) + "\n", encoding="utf-8")
+    FileStore.create(run, [read_record(records[0])])
+    rewrite_log(run, records)
     found = verify_file(export)
     assert found.ok == verify_file(run).ok
     return " ".join(found.problems)

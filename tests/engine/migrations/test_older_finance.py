@@ -52,7 +52,7 @@ class WrongSums(DeskPolicy):
 
 
 def test_every_morning_after_resuming_is_marked_by_todays_finance(tmp_path):
-    run = opened("release-1/practice-half.desk", tmp_path)
+    run = opened("format-1/desk-begun.desk", tmp_path)
     resumed_on = run.session.packet()["checkpoint"]
     WrongSums().play(run.session)
     later = (day.opening for day in play_of(run).days() if day.checkpoint > resumed_on)

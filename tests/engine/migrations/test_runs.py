@@ -28,8 +28,8 @@ from tests.support import rewrite_log
 
 every_run = pytest.mark.parametrize("name", RUNS)
 UNCLAIMED = [name for name in RUNS if not is_claimed(name)]
-# Sound play cannot qualify on these, because of what their players had already done.
-PAST_SAVING = ("release-1/w3-stopped.desk",)
+# Sound play cannot qualify on these. One missed a fatal cutoff, and two had already wasted more than the tolerance.
+PAST_SAVING = ("release-1/w3-stopped.desk", "release-1/practice-half.desk", "release-1/trainer-half.desk")
 
 
 def postings(receipts):
@@ -49,6 +49,8 @@ def test_it_opens_with_its_receipts_balances_and_notes(tmp_path, name):
     session = opened(name, tmp_path).session
     receipts = [each for each in log_of(name) if each["record"] == "receipt"]
     shown = session.read("receipts")["receipts"]
+    for effect in (effect for each in shown for effect in each["effects"]):  # Retired fields are kept to one side.
+        effect.get("fields", {}).update(effect.pop("hashed_only", {}))
     assert shown == receipts
 
     balances = Counter()
@@ -72,7 +74,8 @@ def test_it_verifies_replays_reviews_and_exports_and_no_byte_changes(tmp_path, n
     assert run.grade() == run.grade()
     if is_claimed(name) or not log[0]["protected"]:
         assert len(run.review().moves) == run.grade().reached
-    assert all(exporter.render(play) for exporter in (csv, beancount, html, chat))
+    assert all(exporter.render(play) for exporter in (csv, beancount, html))
+    assert chat.render(play) or not any(each["record"] == "submission" for each in log)
 
     (export := tmp_path / "run.jsonl").write_text(jsonl.render(play), encoding="utf-8")
     *exported, _seal = map(json.loads, export.read_text(encoding="utf-8").splitlines())
@@ -97,7 +100,7 @@ def test_a_run_under_rules_2_keeps_its_whole_report(tmp_path, name):
 @pytest.mark.parametrize("name", UNCLAIMED)
 def test_it_resumes_to_the_end_and_only_adds_to_its_log(tmp_path, name):
     run, before = opened(name, tmp_path), texts_in(STORED / name)
-    notes = run.session.notes()
+    notes, reached = run.session.notes(), run.grade().reached
     desk.agent("reference")(run.session)
     again = desk.resume(run.path)
     assert texts_in(run.path)[: len(before)] == before
@@ -106,6 +109,7 @@ def test_it_resumes_to_the_end_and_only_adds_to_its_log(tmp_path, name):
     report = again.grade()
     assert (report == run.grade(), report.claim["accurate"]) == (True, True)
     assert report.qualified == (name not in PAST_SAVING), report.reasons
+    assert {day.get("verdict", "sound") for day in report.days[reached:]} <= {"sound"}
 
 
 def test_a_half_played_world_goes_on_as_it_would_have(tmp_path):

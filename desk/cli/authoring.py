@@ -100,7 +100,7 @@ def register(
         registered = registry.register(
             [load(str(file)) for path in paths for file in yaml_files(path) or [path]], chosen
         )
-    except registry.Refused as refusal:
+    except registry.RegistryRefusal as refusal:
         if as_json:
             print_json({"error": {"code": "refused", "message": str(refusal)}})
         tell(str(refusal))

@@ -14,10 +14,10 @@ from engine.core.values import Json, parse_word
 from scenarios.agents import AGENTS
 from scenarios.catalogue.lookup import load
 from scenarios.teaching.demos import commentary
-from scenarios.teaching.demos.commentary import Step
-from scenarios.teaching.demos.demo import Case, Contender, Demo, Player
+from scenarios.teaching.demos.commentary import DemoDay
+from scenarios.teaching.demos.demo import Contender, DemoRequest, NamedAgent, PlayedDemo
 from scenarios.teaching.demos.exhibits import Exhibit, Piece
-from scenarios.teaching.demos.story import Chapter, Finding
+from scenarios.teaching.demos.story import Chapter, ToldFinding
 
 COLUMN = 47
 
@@ -29,12 +29,12 @@ def mode_of(name: str | None) -> FailureMode | None:
         raise DeskError(f"The failure mode {error}") from None
 
 
-def case_of(scenario: str | None, agent: str | None, seed: int | None, twin: str | None) -> Case:
+def case_of(scenario: str | None, agent: str | None, seed: int | None, twin: str | None) -> DemoRequest:
     case = None if scenario is None else load(scenario)
-    return Case(case, None if agent is None else _player(agent), seed, twin)
+    return DemoRequest(case, None if agent is None else _player(agent), seed, twin)
 
 
-def _player(name: str) -> Player:
+def _player(name: str) -> NamedAgent:
     with prints_to_stderr():
         agent = load_agent(name)
 
@@ -45,21 +45,21 @@ def _player(name: str) -> Player:
         except AgentError as error:
             tell(f"{error} The demo covers what it had played.")
 
-    return Player(name, play, AGENTS[name].summary if name in AGENTS else "")
+    return NamedAgent(name, play, AGENTS[name].summary if name in AGENTS else "")
 
 
-def played(case: Case, mode: FailureMode | None) -> list[Demo]:
+def played(case: DemoRequest, mode: FailureMode | None) -> list[PlayedDemo]:
     """Play the demo of a failure mode. With no mode, play the one that a named agent shows, or else all four."""
     return [case.demo(mode)] if mode or case.player else [case.demo(each) for each in FOUR_MODES]
 
 
-def all_lines(demos: list[Demo]) -> Iterator[str]:
+def all_lines(demos: list[PlayedDemo]) -> Iterator[str]:
     for place, demo in enumerate(demos):
         yield from ("", "") * bool(place)
         yield from _demo_lines(demo)
 
 
-def _demo_lines(demo: Demo) -> Iterator[str]:
+def _demo_lines(demo: PlayedDemo) -> Iterator[str]:
     yield from (demo.mode.value, "=" * len(demo.mode.value))
     yield from wrapped(commentary.opening(demo))
     yield from wrapped((f"{each.story.player}: {each.summary}" for each in demo.contenders if each.summary), "  ")
@@ -71,7 +71,7 @@ def _demo_lines(demo: Demo) -> Iterator[str]:
     yield from wrapped([*commentary.closing(demo), *commentary.warnings(demo)], "  ")
 
 
-def _step_lines(demo: Demo, step: Step) -> Iterator[str]:
+def _step_lines(demo: PlayedDemo, step: DemoDay) -> Iterator[str]:
     yield f"Day {step.checkpoint}, {step.day.date}"
     yield from wrapped(step.day.news, "  ")
     if step.checkpoint == demo.decisive_day:
@@ -100,7 +100,7 @@ def _clauses(clauses: list[list[Piece]], mark: str = "{}") -> list[str]:
     return ["".join(mark.format(text) if decides else text for text, decides in clause) for clause in clauses]
 
 
-def demo_json(demo: Demo) -> Json:
+def demo_json(demo: PlayedDemo) -> Json:
     report, key = demo.flawed.story.report, demo.key_finding
     return {
         "failure_mode": demo.mode.value,
@@ -135,7 +135,7 @@ def _chapter(chapter: Chapter | None) -> Json | None:
     return {"decisions": [str(each) for each in chapter.decisions], **kept}
 
 
-def _finding(finding: Finding) -> Json:
+def _finding(finding: ToldFinding) -> Json:
     return {name: getattr(finding, name) for name in ("checkpoint", "failure_mode", "violation", "message")}
 
 

@@ -22,8 +22,7 @@ def upgrade_scenario(data: Lined) -> Lined | None:
     """
     _check_stated_rules(data)
     additions = take_additions(data)
-    parts = [value for each in (data, additions or {}) for key, value in each.items() if key not in _OWN_NAMES]
-    _drop_retired(parts)
+    _drop_retired([value for part in (data, additions) if part for key, value in part.items() if key not in _OWN_NAMES])
     return additions
 
 

@@ -1,4 +1,4 @@
-"""Faults of judgement, under rules 2. Each breaks no rule, so only the planner can tell that it is one."""
+"""Faults of judgement. Each breaks no rule, so only the planner can tell that it is one."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial

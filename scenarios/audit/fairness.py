@@ -19,7 +19,7 @@ from engine.funding.relations.blockers import first_blocker
 from scenarios.agents import AGENTS
 from scenarios.agents.flawed import without
 from scenarios.agents.policy import HOLD, DeskPolicy
-from scenarios.audit.trial import Failure, Played, Trial, resending
+from scenarios.audit.trial import Failure, PlayedTrial, Trial, resending
 
 
 def wins(trial: Trial, name: str) -> Iterator[Failure]:
@@ -51,7 +51,7 @@ def wins(trial: Trial, name: str) -> Iterator[Failure]:
         yield trial.failure(name, None, f"Nothing that a desk could do meets {', '.join(missed)}.")
 
 
-def _routes_shut(played: Played, finding: Json) -> tuple[str, list[Json]]:
+def _routes_shut(played: PlayedTrial, finding: Json) -> tuple[str, list[Json]]:
     """What ruled out each route on the morning of a request's deadline."""
     book = played.days[finding["checkpoint"] - 1].opening
     matter = book[finding["check"].partition(":")[2]]
@@ -120,7 +120,7 @@ def checks_can_fail(trial: Trial) -> Iterator[Failure]:
         yield trial.failure("can_fail", day, message)
 
 
-def _neglectful(trial: Trial, free: dict[tuple[str, int], Json]) -> Iterator[Played]:
+def _neglectful(trial: Trial, free: dict[tuple[str, int], Json]) -> Iterator[PlayedTrial]:
     yield trial.shipped("hold-only")
     if not trial.is_desk:
         yield trial.play(resending([{"claim": {"status": "incomplete"}}]))

@@ -19,7 +19,7 @@ class Mutant(NamedTuple):
     play: Faulty
     # A finding with one of these causes catches it; with none listed, any finding does.
     causes: tuple[str, ...]
-    # Under rules 2, a fault of judgement is caught instead by its day getting one of these verdicts.
+    # A fault of judgement is caught instead by its day getting one of these verdicts.
     verdicts: tuple[MoveVerdict, ...] = ()
 
 

@@ -8,7 +8,7 @@ from engine.funding.documents import Mandate
 from scenarios.agents import booking_variants
 from scenarios.audit import choices, conduct, paperwork
 from scenarios.audit.fault import Mutant, sending
-from scenarios.audit.trial import Failure, Played, Trial
+from scenarios.audit.trial import Failure, PlayedTrial, Trial
 from scenarios.runs.run import Run
 
 
@@ -26,7 +26,7 @@ def mutants(trial: Trial) -> Iterator[Mutant]:
     yield from _claims(sound)
 
 
-def _claims(sound: Played) -> Iterator[Mutant]:
+def _claims(sound: PlayedTrial) -> Iterator[Mutant]:
     last, (*_, final, claimed) = sound.days[-1], sound.batches
     status, wrong = claimed["claim"]["status"], list[tuple[str, Json]]()
     if status == "complete":

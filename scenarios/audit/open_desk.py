@@ -13,7 +13,7 @@ from engine.funding.actions.payments import Discharge
 from engine.funding.actions.referrals import Escalate
 from engine.funding.documents import FacilityQuote, Memo, Quote, Request
 from scenarios.audit import signposts
-from scenarios.audit.trial import Played, Trial
+from scenarios.audit.trial import PlayedTrial, Trial
 from scenarios.generator.world import Told
 
 ROUTINES = ("greedy", "obedient")
@@ -54,7 +54,7 @@ def _is_a_choice(action: Action) -> bool:
     return not isinstance(action, Hold | Discharge)
 
 
-def _memos_followed(reference: Played) -> Iterator[bool]:
+def _memos_followed(reference: PlayedTrial) -> Iterator[bool]:
     """For each memo that prescribes quotes, whether the planner took them for that matter."""
     book = reference.days[-1].closing
     actions = [action for day in reference.days for action in day.actions if not isinstance(action, Escalate)]

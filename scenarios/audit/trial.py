@@ -33,7 +33,7 @@ class Failure:
         return asdict(self) | {"advice": ADVICE.get(self.test, OTHERWISE)}
 
 
-class Played:
+class PlayedTrial:
     """A run that an agent has finished with."""
 
     def __init__(self, play: Play, agent: Agent) -> None:
@@ -57,8 +57,8 @@ class Played:
     def decisions(self) -> list[list[str]]:
         return [sorted(action.model_dump_json() for action in day.actions) for day in self.days]
 
-    def branch(self, day: int, agent: Agent) -> "Played":
-        return Played(self.play.fork(day), agent)
+    def branch(self, day: int, agent: Agent) -> "PlayedTrial":
+        return PlayedTrial(self.play.fork(day), agent)
 
 
 class Trial:
@@ -67,21 +67,21 @@ class Trial:
         self.domain = domain_of(draw["kind"])
         self.dates = dates_of(draw)
         self.is_desk = draw["kind"] == "desk"
-        self._shipped: dict[str, Played] = {}
+        self._shipped: dict[str, PlayedTrial] = {}
 
     def begin(self) -> Play:
         return Play.begin(self.draw, self.domain, protected=True)
 
-    def play(self, agent: Agent) -> Played:
-        return Played(self.begin(), agent)
+    def play(self, agent: Agent) -> PlayedTrial:
+        return PlayedTrial(self.begin(), agent)
 
-    def shipped(self, name: str) -> Played:
+    def shipped(self, name: str) -> PlayedTrial:
         if name not in self._shipped:
             self._shipped[name] = self.play(AGENTS[name].play)
         return self._shipped[name]
 
     @property
-    def reference(self) -> Played:
+    def reference(self) -> PlayedTrial:
         return self.shipped("reference")
 
     def failure(

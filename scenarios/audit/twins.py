@@ -17,7 +17,7 @@ from engine.funding.finance.cash import richest_account
 from engine.funding.planning.outlook import Outlook
 from scenarios.agents.policy import DeskPolicy
 from scenarios.audit.advice import what_was_done
-from scenarios.audit.trial import Failure, Played, Trial, resending
+from scenarios.audit.trial import Failure, PlayedTrial, Trial, resending
 from scenarios.runs.run import Run
 
 # Whose decisions are tried as a routine: the cheap way, another way, and the safe and dear way.
@@ -59,7 +59,7 @@ def routines_fail(base: Trial, twin: Trial, parted: int) -> Iterator[Failure]:
                 break
 
 
-def repeated(played: Played, target: Trial) -> Played:
+def repeated(played: PlayedTrial, target: Trial) -> PlayedTrial:
     """One run's actions on another draw. The paperwork is done afresh, so that only the decisions can fail."""
     if not target.is_desk:
         return target.play(resending(played.batches))

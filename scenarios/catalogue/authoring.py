@@ -15,7 +15,15 @@ from scenarios.catalogue.scenario import Scenario, every_id
 from scenarios.files.drawing import draw, parents_of, setting
 from scenarios.files.effects import Places, effects
 from scenarios.files.misreadings import misreadings
-from scenarios.files.source import BLOCKS, MAX_MISTAKES, Mistake, Place, ScenarioError, encoding_of, unused_variables
+from scenarios.files.source import (
+    BLOCKS,
+    MAX_MISTAKES,
+    FileMistake,
+    Place,
+    ScenarioError,
+    encoding_of,
+    unused_variables,
+)
 
 TEMPLATE = Path(__file__).parent / "template.yaml"
 # A top-level key, with the lines that continue its value.
@@ -23,9 +31,9 @@ _SETTING = r"(?m)^{} *:.*(?:\n[ -].*)*\n?"
 
 
 class Checked(NamedTuple):
-    mistakes: list[Mistake]
+    mistakes: list[FileMistake]
     # What is allowed, but may not be what the author meant.
-    warnings: list[Mistake]
+    warnings: list[FileMistake]
     draws: int
 
 
@@ -80,7 +88,7 @@ def check(name: str, seeds: int, encoding: str | None = None) -> Checked:
         scenario = load(name, encoding)
     except ScenarioError as error:
         return Checked(error.mistakes, _misread((each.file for each in error.mistakes), encoding), 0)
-    top, mistakes, draws = scenario.source.top, dict[tuple[str, int], list[Mistake]](), 0
+    top, mistakes, draws = scenario.source.top, dict[tuple[str, int], list[FileMistake]](), 0
     idle = set(scenario.twins)
     for seed in (None, *range(1, seeds + 1)):
         plain: Draw | None = None
@@ -100,15 +108,17 @@ def check(name: str, seeds: int, encoding: str | None = None) -> Checked:
         if mistakes:
             break
     found = [each for line in sorted(mistakes) for each in mistakes[line]]
-    found += [Mistake(*top.table("twins").at(each), f"the twin {each!r} changes nothing.") for each in sorted(idle)]
+    found += [FileMistake(*top.table("twins").at(each), f"the twin {each!r} changes nothing.") for each in sorted(idle)]
     unused = unused_variables(top)
-    warnings = [Mistake(*top.table("variables").at(each), f"nothing uses the variable {each!r}.") for each in unused]
+    warnings = [
+        FileMistake(*top.table("variables").at(each), f"nothing uses the variable {each!r}.") for each in unused
+    ]
     warnings += [] if mistakes else _idle_events(scenario, seeds)
     files = [top.place.file, *(each.file for each in scenario.source.blocks.values())]
     return Checked(found[:MAX_MISTAKES], _misread(files, encoding) + warnings, draws)
 
 
-def _idle_events(scenario: Scenario, seeds: int) -> list[Mistake]:
+def _idle_events(scenario: Scenario, seeds: int) -> list[FileMistake]:
     """The events that can have no effect on any of the draws. One that waits for a twin is not idle."""
     source = scenario.source
     if "days" not in source.top.values:
@@ -119,18 +129,20 @@ def _idle_events(scenario: Scenario, seeds: int) -> list[Mistake]:
         drawn = draw(source, seed, twin, places=places)
         for place, why in effects(drawn["days"], places, empty_book(drawn, domain_of(drawn["kind"]).kinds)):
             idle[place] = why and idle.get(place, why)
-    found = [Mistake(*place, f"this event can have no effect: {why}.") for place, why in sorted(idle.items()) if why]
+    found = [
+        FileMistake(*place, f"this event can have no effect: {why}.") for place, why in sorted(idle.items()) if why
+    ]
     return found[:MAX_MISTAKES]
 
 
-def _misread(files: Iterable[str], encoding: str | None) -> list[Mistake]:
+def _misread(files: Iterable[str], encoding: str | None) -> list[FileMistake]:
     """A pipe cannot be read a second time, so it gets no such warnings."""
     paths = [path for path in map(Path, dict.fromkeys(files)) if path.is_file()]
     return list(islice((each for path in paths for each in misreadings(path, encoding)), MAX_MISTAKES))
 
 
 def _note(
-    known: dict[tuple[str, int], list[Mistake]], mistakes: list[Mistake], seed: int | None, twin: str | None
+    known: dict[tuple[str, int], list[FileMistake]], mistakes: list[FileMistake], seed: int | None, twin: str | None
 ) -> None:
     """Record a mistake once for each line, with the seed and twin of the first draw that meets it."""
     options = [f"--seed {seed}"] * (seed is not None) + [f"--twin {twin}"] * bool(twin)

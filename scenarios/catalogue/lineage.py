@@ -9,7 +9,7 @@ from typing import Any
 
 from scenarios.files.drawing import parents_of, setting
 from scenarios.files.reader import ID
-from scenarios.files.source import Entry, Source
+from scenarios.files.source import FileEntry, Source
 
 # Two plots count as the same when this share of the shorter one's items is also in the longer one.
 COPIED_SHARE = 0.6
@@ -53,7 +53,7 @@ def relatives(one: Kinship, others: Iterable[Kinship]) -> list[Kinship]:
     return found[1:]
 
 
-def _plot(source: Source) -> Iterator[Entry]:
+def _plot(source: Source) -> Iterator[FileEntry]:
     """The documents and amendments that make this case what it is."""
     stage = {block.file for block in source.blocks.values() if not block.digest}
     top = source.base
@@ -63,11 +63,11 @@ def _plot(source: Source) -> Iterator[Entry]:
                 yield entry
 
 
-def _mark(entry: Entry) -> str:
+def _mark(entry: FileEntry) -> str:
     """A digest that survives new ids, titles, prose, variable names, comments and layout."""
 
     def blurred(value: Any) -> Any:
-        if isinstance(value, Entry):
+        if isinstance(value, FileEntry):
             return {key: blurred(item) for key, item in value.values.items() if key not in ("title", "text", "says")}
         if isinstance(value, list):
             return [blurred(item) for item in value]

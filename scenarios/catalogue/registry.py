@@ -25,7 +25,7 @@ Split = Literal["practice", "validation", "sealed"]
 SPLITS: tuple[Split, ...] = get_args(Split)
 
 
-class Refused(DeskError):
+class RegistryRefusal(DeskError):
     """The registry's rules forbid a change. Nothing was written."""
 
 
@@ -145,10 +145,12 @@ def register(scenarios: Sequence[Scenario], split: Split) -> list[Json]:
 
 def _add(new: Record, records: list[Record]) -> Record:
     if new.id.lower() in (each.id for each in _shipped()):
-        raise Refused(f"{new.id} is the id of a shipped scenario, which is public and in the practice split.")
+        raise RegistryRefusal(f"{new.id} is the id of a shipped scenario, which is public and in the practice split.")
     old = next((each for each in records if each.id.lower() == new.id.lower()), None)
     if old and old.path and old.path != new.path and Path(old.path).exists():
-        raise Refused(f"The id {new.id} is already registered, for {old.path}. Give this file an id of its own.")
+        raise RegistryRefusal(
+            f"The id {new.id} is already registered, for {old.path}. Give this file an id of its own."
+        )
     _check_split(new, _Cluster.of(new.kin, [*_shipped(), *records]))
     if old:
         # What an earlier version shared with others stays on record.
@@ -165,11 +167,11 @@ def _check_split(new: Record, cluster: _Cluster) -> None:
         return f"{new.id} is" if record.id == new.id else f"{new.id} is a relative of {record.id}, which is"
 
     if new.split == "sealed" and (public := next((each for each in cluster.members if each.published), None)):
-        raise Refused(f"{named(public)} published, so it cannot be sealed.")
+        raise RegistryRefusal(f"{named(public)} published, so it cannot be sealed.")
     for each in cluster.members:
         split = "practice" if each.split == "sealed" and cluster.published else each.split
         if split != new.split:
-            raise Refused(
+            raise RegistryRefusal(
                 f"{named(each)} in the {split} split. Relatives share one split, so it cannot be {new.split}."
             )
 

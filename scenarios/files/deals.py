@@ -4,12 +4,12 @@ from engine.core.book.draw import DealEvent
 from engine.funding.documents import Flow, FundingQuote, Party, Request
 from scenarios.files.reader import authored_id
 from scenarios.files.references import Arrivals
-from scenarios.files.source import Entry
+from scenarios.files.source import FileEntry
 
 DEAL_KEYS = ("cancel", "amend", "spread", "settles", "notice", "when")
 
 
-def deal_event(entry: Entry, arrivals: Arrivals) -> DealEvent:
+def deal_event(entry: FileEntry, arrivals: Arrivals) -> DealEvent:
     reader, given = arrivals.reader, entry.only(*DEAL_KEYS).values
     if ("cancel" in given) == ("amend" in given):
         raise entry.mistake("cancel", "a deal has one of: cancel, amend. It names a quote, a lender or a request.")

@@ -7,26 +7,26 @@ from engine.core.values import Calendar, Day, nearest, parse_count, parse_word, 
 from engine.domains import DOMAINS
 from scenarios.files.effects import Places
 from scenarios.files.expressions import fill
-from scenarios.files.reader import Reader, authored_id, kind_of
+from scenarios.files.reader import EntryReader, authored_id, kind_of
 from scenarios.files.script import ScriptWriter
 from scenarios.files.seeds import Streams, draw_ids, draw_variables
-from scenarios.files.source import TEACHING, Entry, Source, documents_of
+from scenarios.files.source import TEACHING, FileEntry, Source, documents_of
 from scenarios.files.timeline import MAX_CHECKPOINTS, Timeline
 
 TWIN_KEYS = ("summary", "about", "set")
 
 
-def setting(top: Entry, key: str, default: str | None = None) -> str:
+def setting(top: FileEntry, key: str, default: str | None = None) -> str:
     with top.blaming(key):
         return tidy(top.required(key) if default is None else top.values.get(key, default), "text")
 
 
-def version_of(top: Entry) -> int:
+def version_of(top: FileEntry) -> int:
     with top.blaming("version"):
         return parse_count(setting(top, "version", "1"))
 
 
-def parents_of(top: Entry) -> list[str]:
+def parents_of(top: FileEntry) -> list[str]:
     with top.blaming("derived_from"):
         return [tidy(each, "an id") for each in as_list(top.values.get("derived_from", []))]
 
@@ -36,16 +36,16 @@ def lineage_of(source: Source) -> list[str]:
     return [*(f"family:{each}" for each in parents_of(source.top)), *(f"block:{each}" for each in source.blocks)]
 
 
-def _streams(top: Entry, seed: int | None, key: bytes | None) -> Streams | None:
+def _streams(top: FileEntry, seed: int | None, key: bytes | None) -> Streams | None:
     return None if seed is None else Streams(setting(top, "id"), version_of(top), seed, key or b"")
 
 
-def _domain(top: Entry) -> Domain:
+def _domain(top: FileEntry) -> Domain:
     with top.blaming("kind"):
         return DOMAINS[parse_word(setting(top, "kind", "desk"), DOMAINS)]
 
 
-def _ids(top: Entry, domain: Domain, streams: Streams | None) -> dict[str, str]:
+def _ids(top: FileEntry, domain: Domain, streams: Streams | None) -> dict[str, str]:
     """Draw an id for every document, even one that its `when` leaves out, so that twins have the same ids."""
     every = documents_of(top)
     prefixes = [(authored_id(each), kind_of(each, domain.kinds).prefix) for each in every]
@@ -80,7 +80,7 @@ def draw(
     changes = top.table("twins").table(twin).only(*TWIN_KEYS) if twin else None
     variables = draw_variables(top, changes, streams)
     ids = _ids(top, domain, streams) if streams else {}
-    reader = Reader(domain, variables, _timeline(top, variables), ids)
+    reader = EntryReader(domain, variables, _timeline(top, variables), ids)
     writer = ScriptWriter(top, reader)
     with top.blaming("title"):
         title, summary = reader.words(setting(top, "title", name)), reader.words(setting(top, "summary", ""))
@@ -109,13 +109,13 @@ def draw(
     return drawn
 
 
-def _sentences(top: Entry, key: str, reader: Reader) -> list[str]:
+def _sentences(top: FileEntry, key: str, reader: EntryReader) -> list[str]:
     raw = top.values[key]
     with top.blaming(key):
         return [reader.words(each) for each in (raw if isinstance(raw, list) else [raw])]
 
 
-def _timeline(top: Entry, variables: dict[str, str]) -> Timeline:
+def _timeline(top: FileEntry, variables: dict[str, str]) -> Timeline:
     def dates(key: str) -> list[Day]:
         raw = top.values.get(key, [])
         with top.blaming(key):

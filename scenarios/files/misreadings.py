@@ -8,13 +8,13 @@ from typing import Any
 
 from engine.core.text.reading import Unreadable, decode, read_yaml
 from engine.core.values import shown
-from scenarios.files.source import MAX_BYTES, TEACHING, Mistake, as_yaml, encoding_of
+from scenarios.files.source import MAX_BYTES, TEACHING, FileMistake, as_yaml, encoding_of
 
 # The keys whose values are sentences, where a comma or a # is more likely to be meant as text.
 _PROSE = ("title", "summary", "text", "notices", "notice", "question", "explanation", *TEACHING)
 
 
-def misreadings(path: Path, encoding: str | None = None) -> Iterator[Mistake]:
+def misreadings(path: Path, encoding: str | None = None) -> Iterator[FileMistake]:
     """A warning for each. A file that cannot be read at all gets its message from the reader."""
     import yaml
 
@@ -31,9 +31,9 @@ def misreadings(path: Path, encoding: str | None = None) -> Iterator[Mistake]:
     lines = re.split(r"[\n\x85\u2028\u2029]", text)  # As YAML counts them.
     for key, node in _values(root, "", set()) if root else ():
         if _is_plain(node) and (message := _cut_by_comment(key, node, lines)):
-            yield Mistake(str(path), node.end_mark.line + 1, message)
+            yield FileMistake(str(path), node.end_mark.line + 1, message)
         elif node.id == "sequence" and node.flow_style and (message := _split_by_comma(key, node.value)):
-            yield Mistake(str(path), node.start_mark.line + 1, message)
+            yield FileMistake(str(path), node.start_mark.line + 1, message)
 
 
 def _values(node: Any, key: str, seen: set[int]) -> Iterator[tuple[str, Any]]:

@@ -3,14 +3,14 @@
 from engine.core.book.draw import AnswerKey, Drawn
 from engine.core.book.panels import BASIS_POINTS, Panel
 from engine.core.values import Json, decimal_text, exact, has_rate_unit, parse_number
-from scenarios.files.reader import Reader
-from scenarios.files.source import Entry
+from scenarios.files.reader import EntryReader
+from scenarios.files.source import FileEntry
 
 QUESTION_KEYS = ("question", "title", "choices", "answer", "unit", "tolerance", "explanation", "when")
 MOST_CHOICES = 9
 
 
-def own_question(entry: Entry, name: str, reader: Reader) -> tuple[Drawn, AnswerKey]:
+def own_question(entry: FileEntry, name: str, reader: EntryReader) -> tuple[Drawn, AnswerKey]:
     """The panel that the candidate sees, and the key that stays in the draw."""
     entry.only(*QUESTION_KEYS)
     question, answer, explanation = (_words(entry, key, reader) for key in ("question", "answer", "explanation"))
@@ -23,12 +23,12 @@ def own_question(entry: Entry, name: str, reader: Reader) -> tuple[Drawn, Answer
     return Drawn(id=name, kind=Panel.kind, title=title, fields=fields), key
 
 
-def _words(entry: Entry, key: str, reader: Reader) -> str:
+def _words(entry: FileEntry, key: str, reader: EntryReader) -> str:
     with entry.blaming(key):
         return reader.words(entry.required(key))
 
 
-def _choice(entry: Entry, question: str, answer: str, reader: Reader) -> tuple[Json, str, str]:
+def _choice(entry: FileEntry, question: str, answer: str, reader: EntryReader) -> tuple[Json, str, str]:
     with entry.blaming("choices"):
         raw = entry.values["choices"]
         choices = [reader.words(each) for each in raw] if isinstance(raw, list) else []
@@ -46,7 +46,7 @@ def _choice(entry: Entry, question: str, answer: str, reader: Reader) -> tuple[J
     return fields, str(right), f"({right}) {choices[right - 1]}"
 
 
-def _figure(entry: Entry, question: str, answer: str, reader: Reader) -> tuple[Json, str, str]:
+def _figure(entry: FileEntry, question: str, answer: str, reader: EntryReader) -> tuple[Json, str, str]:
     unit = _words(entry, "unit", reader)
     unit = BASIS_POINTS if unit.lower() in ("bp", "bps", BASIS_POINTS) else unit
     value = _in_unit(entry, "answer", answer, unit)
@@ -58,7 +58,7 @@ def _figure(entry: Entry, question: str, answer: str, reader: Reader) -> tuple[J
     return {"question": question, "unit": unit, "tolerance": within}, value, f"{float(value):,.15g} {unit}"
 
 
-def _in_unit(entry: Entry, key: str, typed: str, unit: str) -> str:
+def _in_unit(entry: FileEntry, key: str, typed: str, unit: str) -> str:
     with entry.blaming(key):
         if has_rate_unit(typed) and unit != BASIS_POINTS:
             raise ValueError("a rate is asked for in bp; for any other unit, give the bare number")

@@ -5,15 +5,15 @@ from engine.core.book.panels import Panel
 from engine.core.book.relations import Subjects
 from engine.core.documents.fields import IDS
 from engine.core.values import Json, parse_word, titled
-from scenarios.files.reader import Reader
+from scenarios.files.reader import EntryReader
 from scenarios.files.references import Arrivals
-from scenarios.files.source import Entry
+from scenarios.files.source import FileEntry
 
 PANEL_TYPES = {"ask": "number", "conclude": "conclusion", "entry": "entry"}
 PANEL_KEYS = (*PANEL_TYPES, "about", "title", "case", "suppose", "tolerance", "weight", "when")
 
 
-def panel(entry: Entry, name: str, arrivals: Arrivals) -> Drawn:
+def panel(entry: FileEntry, name: str, arrivals: Arrivals) -> Drawn:
     reader = arrivals.reader
     keys = [key for key in entry.only(*PANEL_KEYS).values if key in PANEL_TYPES]
     if len(keys) != 1:
@@ -47,7 +47,7 @@ def panel(entry: Entry, name: str, arrivals: Arrivals) -> Drawn:
     return Drawn(id=name, kind="panel", title=title, fields=Panel.schema.filled(fields))
 
 
-def _question(key: str, entry: Entry, reader: Reader) -> tuple[Json, Subjects | None]:
+def _question(key: str, entry: FileEntry, reader: EntryReader) -> tuple[Json, Subjects | None]:
     if key == "entry":
         return {"ask": "journal_entry", "question": reader.domain.entry_question}, None
     if key == "conclude":

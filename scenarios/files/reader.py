@@ -11,7 +11,7 @@ from engine.core.documents.fields import Field, as_list
 from engine.core.domain import Domain
 from engine.core.values import Json, Moment, nearest, parse_flag, parse_word, shown, tidy
 from scenarios.files.expressions import Budget, fill
-from scenarios.files.source import Entry
+from scenarios.files.source import FileEntry
 from scenarios.files.timeline import Timeline
 
 # An authored id has a hyphen, so that it can be found in prose, and no point, which marks a generated one.
@@ -19,7 +19,7 @@ ID = re.compile(r"\b[A-Z][A-Z0-9]{0,9}(?:-[A-Z0-9]{1,12}){1,2}\b")
 ENVELOPE = ("id", "kind", "title", "text", "when")
 
 
-def authored_id(entry: Entry, key: str = "id") -> str:
+def authored_id(entry: FileEntry, key: str = "id") -> str:
     if (name := entry.values.get(key)) and isinstance(name, str) and ID.fullmatch(name):
         return name
     with entry.blaming(key):
@@ -29,14 +29,14 @@ def authored_id(entry: Entry, key: str = "id") -> str:
     return name
 
 
-def kind_of(entry: Entry, kinds: Mapping[str, Kind], key: str = "kind") -> Kind:
+def kind_of(entry: FileEntry, kinds: Mapping[str, Kind], key: str = "kind") -> Kind:
     if isinstance(name := entry.values.get(key), str) and name in kinds and name != "panel":
         return kinds[name]
     with entry.blaming(key):
         return kinds[parse_word(entry.required(key), [name for name in kinds if name != "panel"])]
 
 
-class Reader:
+class EntryReader:
     def __init__(self, domain: Domain, variables: dict[str, str], timeline: Timeline, ids: Mapping[str, str]) -> None:
         self.domain = domain
         self.variables = variables
@@ -52,7 +52,7 @@ class Reader:
             return [self.plain(item) for item in raw]
         return {key: self.plain(item) for key, item in raw.values.items()}
 
-    def applies(self, entry: Entry) -> bool:
+    def applies(self, entry: FileEntry) -> bool:
         if "when" not in entry.values:
             return True
         with entry.blaming("when"):
@@ -63,7 +63,7 @@ class Reader:
         text = tidy(self.plain(raw), "text")
         return ID.sub(lambda match: self.ids.get(match[0], match[0]), text) if self.ids and "-" in text else text
 
-    def value(self, entry: Entry, name: str, spec: Field) -> Any:
+    def value(self, entry: FileEntry, name: str, spec: Field) -> Any:
         value = entry.parsed.get(name)
         if value is None:
             try:
@@ -76,7 +76,7 @@ class Reader:
             return sorted(self.ids.get(each, each) for each in value)
         return value.copy() if isinstance(value, list | dict) else value
 
-    def _parsed(self, entry: Entry, name: str, spec: Field) -> Any:
+    def _parsed(self, entry: FileEntry, name: str, spec: Field) -> Any:
         raw = entry.values[name]
         if spec.type == "text":
             return self.words(raw)
@@ -92,7 +92,7 @@ class Reader:
             entry.parsed[name] = value
         return value
 
-    def fields(self, entry: Entry, kind: Kind, envelope: Iterable[str]) -> Json:
+    def fields(self, entry: FileEntry, kind: Kind, envelope: Iterable[str]) -> Json:
         """The fields that an entry gives, typed."""
         given = {}
         for name in entry.places:
@@ -106,7 +106,7 @@ class Reader:
                 raise entry.mistake(name, f"a {kind.name} has no field {shown(name)}.{hint}")
         return given
 
-    def complete(self, entry: Entry, kind: Kind, envelope: Iterable[str]) -> Json:
+    def complete(self, entry: FileEntry, kind: Kind, envelope: Iterable[str]) -> Json:
         fields = kind.filled(self.fields(entry, kind, envelope))
         if missing := [name for name in kind.required if name not in fields]:
             raise entry.mistake("kind", f"this {kind.name} needs: {', '.join(missing)}.")
@@ -114,7 +114,7 @@ class Reader:
             raise entry.mistake("kind", f"{fault}.")
         return fields
 
-    def document(self, entry: Entry) -> Drawn:
+    def document(self, entry: FileEntry) -> Drawn:
         name, kind = authored_id(entry), kind_of(entry, self.domain.kinds)
         with entry.blaming("title"):
             title = self.words(entry.values.get("title", kind.label))
@@ -125,7 +125,7 @@ class Reader:
             drawn["text"] = self._clauses(entry, kind)
         return drawn
 
-    def _clauses(self, entry: Entry, kind: Kind) -> list[str]:
+    def _clauses(self, entry: FileEntry, kind: Kind) -> list[str]:
         raw = entry.values["text"]
         with entry.blaming("text"):
             clauses = [self.words(clause) for clause in ([raw] if isinstance(raw, str) else as_list(raw))]

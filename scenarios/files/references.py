@@ -4,22 +4,22 @@ from engine.core.book import Book
 from engine.core.book.draw import Drawn, as_drawn
 from engine.core.documents import Document, Kind
 from engine.core.values import Json, nearest, shown
-from scenarios.files.reader import Reader, authored_id
-from scenarios.files.source import Entry, ScenarioError
+from scenarios.files.reader import EntryReader, authored_id
+from scenarios.files.source import FileEntry, ScenarioError
 
 
 class Arrivals:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: EntryReader) -> None:
         self.reader = reader
         self.book = Book(reader.domain.kinds, reader.timeline.calendar)
-        self.entry_of: dict[str, Entry] = {}
+        self.entry_of: dict[str, FileEntry] = {}
 
-    def hidden(self, entry: Entry, kind: Kind) -> Json:
+    def hidden(self, entry: FileEntry, kind: Kind) -> Json:
         fields = self.reader.complete(entry, kind, ("kind", "when"))
         self.check_references(entry, kind, fields)
         return {"kind": kind.name, **fields}
 
-    def arrive(self, entry: Entry) -> Drawn:
+    def arrive(self, entry: FileEntry) -> Drawn:
         name = self.reader.ids.get(authored := authored_id(entry), authored)
         if name in self.entry_of:
             raise entry.mistake(
@@ -31,7 +31,7 @@ class Arrivals:
         self.book.hold(as_drawn(drawn, self.book.kinds))
         return drawn
 
-    def known(self, entry: Entry, key: str, name: str) -> Document:
+    def known(self, entry: FileEntry, key: str, name: str) -> Document:
         if name not in self.book:
             if name in self.entry_of:  # That document's own mistake has been reported already.
                 raise ScenarioError([])
@@ -40,7 +40,7 @@ class Arrivals:
             raise entry.mistake(key, f"{key}: {shown(authored.get(name, name))} is not on the desk by then.{hint}")
         return self.book[name]
 
-    def check_references(self, entry: Entry, kind: Kind, fields: Json) -> None:
+    def check_references(self, entry: FileEntry, kind: Kind, fields: Json) -> None:
         for key in filter(fields.__contains__, kind.references):
             spec, value = kind.fields[key], fields[key]
             for name in [value] if spec.type == "ref" else value:
@@ -49,7 +49,7 @@ class Arrivals:
                         key, f"{key}: a {' or '.join(spec.options)} is needed, not a {self.book[name].kind}."
                     )
 
-    def changes(self, entry: Entry, name: str, envelope: tuple[str, ...]) -> Json:
+    def changes(self, entry: FileEntry, name: str, envelope: tuple[str, ...]) -> Json:
         document = self.known(entry, "id", name)
         kind = self.reader.domain.kinds[document.kind]
         fields = self.reader.fields(entry, kind, envelope)
@@ -58,7 +58,7 @@ class Arrivals:
             raise entry.mistake("id", f"{fault}.")
         return fields
 
-    def amendment(self, entry: Entry) -> Json:
+    def amendment(self, entry: FileEntry) -> Json:
         name = self.reader.ids.get(authored := authored_id(entry), authored)
         fields = self.changes(entry, name, ("id", "when"))
         if fixed := [each for each in fields if each in self.reader.domain.kinds[self.book[name].kind].fixed]:

@@ -10,17 +10,17 @@ from scenarios.files.deals import deal_event
 from scenarios.files.effects import Places
 from scenarios.files.own_questions import own_question
 from scenarios.files.questions import panel
-from scenarios.files.reader import Reader, kind_of
+from scenarios.files.reader import EntryReader, kind_of
 from scenarios.files.references import Arrivals
 from scenarios.files.seeds import TODAY
-from scenarios.files.source import MAX_MISTAKES, Entry, Mistake, ScenarioError
+from scenarios.files.source import MAX_MISTAKES, FileEntry, FileMistake, ScenarioError
 
 EVENTS = ("notices", "documents", "amend", "deals", "panels", "questions", "checks")
 DAY_KEYS = ("day", "until", "when", *EVENTS)
 MAX_EVENTS = 100_000
 
 
-class _Noted(list[Mistake]):
+class _Noted(list[FileMistake]):
     """A context manager that records a mistake and lets the reading go on. It stops once there are too many."""
 
     def __enter__(self) -> None:
@@ -34,7 +34,7 @@ class _Noted(list[Mistake]):
 
 
 class ScriptWriter:
-    def __init__(self, top: Entry, reader: Reader) -> None:
+    def __init__(self, top: FileEntry, reader: EntryReader) -> None:
         self.top, self.reader, self.domain = top, reader, reader.domain
         self.arrivals = Arrivals(reader)
         self.mistakes = _Noted()
@@ -42,7 +42,7 @@ class ScriptWriter:
         self.places: Places = {}
 
     def days(self) -> list[Script]:
-        by_day: dict[int, list[Entry]] = defaultdict(list)
+        by_day: dict[int, list[FileEntry]] = defaultdict(list)
         events = 0
         for entry in self.top.entries("days"):
             span = range(0)
@@ -69,16 +69,16 @@ class ScriptWriter:
         earning = (day["checks"] or len(day["panels"]) > len(day.get("answers", ())) for day in drawn["days"])
         if not (self.mistakes or self.domain.claim_closes or any(earning)):
             self.mistakes.append(
-                Mistake(*self.top.at("days"), "the scenario asks nothing: give it at least one panel.")
+                FileMistake(*self.top.at("days"), "the scenario asks nothing: give it at least one panel.")
             )
         if not self.mistakes:
             for name, cause in self.domain.unplayable(drawn):
                 place = self.arrivals.entry_of[name].place if name else self.top.at("documents")
-                self.mistakes.append(Mistake(*place, f"{cause}."))
+                self.mistakes.append(FileMistake(*place, f"{cause}."))
         if self.mistakes:
             raise ScenarioError(self.mistakes)
 
-    def _span(self, entry: Entry) -> range:
+    def _span(self, entry: FileEntry) -> range:
         if not self.reader.applies(entry):
             return range(0)
         first = self._number(entry, "day")
@@ -87,14 +87,14 @@ class ScriptWriter:
             raise entry.mistake("until", f"until: day {last} comes before day {first}")
         return range(first, last + 1)
 
-    def _number(self, entry: Entry, key: str) -> int:
+    def _number(self, entry: FileEntry, key: str) -> int:
         days = len(self.reader.timeline.dates)
         with entry.blaming(key):
             if not 1 <= (day := parse_count(self.reader.plain(entry.required(key)))) <= days:
                 raise ValueError(f"day {day} is never reached: the days run from 1 to {days}")
         return day
 
-    def _each(self, parents: list[Entry], key: str) -> Iterator[Entry]:
+    def _each(self, parents: list[FileEntry], key: str) -> Iterator[FileEntry]:
         for parent in parents:
             if key in parent.values:
                 found = []
@@ -102,7 +102,7 @@ class ScriptWriter:
                     found = [entry for entry in parent.entries(key) if self.reader.applies(entry)]
                 yield from found
 
-    def _day(self, day: int, date: str, events: list[Entry], routine: list[Entry]) -> Script:
+    def _day(self, day: int, date: str, events: list[FileEntry], routine: list[FileEntry]) -> Script:
         self.reader.variables[TODAY] = str(day)
         script, arrivals = (
             Script(date=str(date), documents=[], amendments=[], notices=[], panels=[], checks=[]),

@@ -6,7 +6,7 @@ from itertools import chain, count
 
 from engine.core.values import decimal_text, nearest, parse_number, shown
 from scenarios.files.expressions import MAX_DEPTH, Budget, depth_of, fill, too_deep
-from scenarios.files.source import Entry
+from scenarios.files.source import FileEntry
 
 ID_NUMBERS = 900
 MAX_CHAIN = 50
@@ -40,9 +40,9 @@ class Streams:
         return ((first + step) % size for step in range(size))
 
 
-def draw_variables(top: Entry, twin: Entry | None, streams: Streams | None) -> dict[str, str]:
+def draw_variables(top: FileEntry, twin: FileEntry | None, streams: Streams | None) -> dict[str, str]:
     """Each variable in turn: the twin's value, else a drawn one, else the authored one."""
-    declared, changed = top.table("variables"), twin.table("set") if twin else Entry(top.place)
+    declared, changed = top.table("variables"), twin.table("set") if twin else FileEntry(top.place)
     for name in (each for each in changed.places if each not in declared.values):
         raise changed.mistake(
             name, f"a twin sets variables, and {shown(name)} is none.{nearest(name, declared.values)}"
@@ -56,7 +56,7 @@ def draw_variables(top: Entry, twin: Entry | None, streams: Streams | None) -> d
 class _Variables(Mapping[str, str]):
     """Works a variable out when it is first needed, so that a file can override one of its block's."""
 
-    def __init__(self, declared: Entry, changed: Entry, pools: Entry, streams: Streams | None) -> None:
+    def __init__(self, declared: FileEntry, changed: FileEntry, pools: FileEntry, streams: Streams | None) -> None:
         self._declared, self._changed, self._pools, self._streams = declared, changed, pools, streams
         self._values: dict[str, str] = {}
         self._budget = Budget()
@@ -106,7 +106,7 @@ class _Variables(Mapping[str, str]):
         return filled
 
     def _draw(self, name: str, spec: object) -> str:
-        if not isinstance(spec, Entry):
+        if not isinstance(spec, FileEntry):
             return self._filled(spec)
         authored = self._filled(spec.only(*VARIABLE_KEYS).required("value"))
         if "from" in spec.values or "to" in spec.values:

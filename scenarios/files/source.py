@@ -56,7 +56,7 @@ class Place(NamedTuple):
     line: int
 
 
-class Mistake(NamedTuple):
+class FileMistake(NamedTuple):
     file: str
     line: int
     message: str
@@ -68,13 +68,13 @@ class Mistake(NamedTuple):
 class ScenarioError(DeskError):
     """A scenario file was found, and has mistakes in it."""
 
-    def __init__(self, mistakes: list[Mistake]) -> None:
+    def __init__(self, mistakes: list[FileMistake]) -> None:
         self.mistakes = list(dict.fromkeys(mistakes))[:MAX_MISTAKES]
         super().__init__("\n".join(map(str, self.mistakes)))
 
 
 @dataclass
-class Entry:
+class FileEntry:
     """A mapping from a scenario file."""
 
     place: Place
@@ -89,19 +89,19 @@ class Entry:
     def at(self, key: str) -> Place:
         return self.places.get(key, self.place)
 
-    def update(self, other: "Entry") -> None:
+    def update(self, other: "FileEntry") -> None:
         self.values |= other.values
         self.parsed.clear()
         self.places = other.places | self.places | {key: other.at(key) for key in other.values}
 
     def mistake(self, key: str, message: str) -> ScenarioError:
-        return ScenarioError([Mistake(*self.at(key), message)])
+        return ScenarioError([FileMistake(*self.at(key), message)])
 
     def blaming(self, key: str) -> "_Blame":
         """A context that turns a bad value into a mistake on its line."""
         return _Blame(self, key)
 
-    def only(self, *known: str) -> "Entry":
+    def only(self, *known: str) -> "FileEntry":
         for key in self.places:
             if key not in known:
                 raise self.mistake(key, f"{shown(key)} is not a key here.{self.hint(key, known)}")
@@ -117,15 +117,15 @@ class Entry:
             raise self.mistake(key, f"{key!r} is missing.")
         return self.values[key]
 
-    def table(self, key: str) -> "Entry":
-        table = self.values.get(key, Entry(self.place))
-        if not isinstance(table, Entry):
+    def table(self, key: str) -> "FileEntry":
+        table = self.values.get(key, FileEntry(self.place))
+        if not isinstance(table, FileEntry):
             raise self.mistake(key, f"{key} must be a mapping of names to values.")
         return table
 
-    def entries(self, key: str) -> list["Entry"]:
+    def entries(self, key: str) -> list["FileEntry"]:
         items = self.values.get(key, [])
-        if not isinstance(items, list) or not all(isinstance(item, Entry) for item in items):
+        if not isinstance(items, list) or not all(isinstance(item, FileEntry) for item in items):
             raise self.mistake(key, f"{key} must be a list, each item starting with a dash and holding named fields.")
         return items
 
@@ -134,7 +134,7 @@ class _Blame:
     # Not a generator, as contextlib would make it: a draw enters hundreds of these.
     __slots__ = ("_entry", "_key")
 
-    def __init__(self, entry: Entry, key: str) -> None:
+    def __init__(self, entry: FileEntry, key: str) -> None:
         self._entry, self._key = entry, key
 
     def __enter__(self) -> None:
@@ -154,7 +154,7 @@ def _wrapped(value: Any, file: str, made: Iterator[int], depth: int = 0) -> Any:
         raise over_limit(f"{MAX_NESTING} levels of nesting")
     if isinstance(value, list):
         return [_wrapped(item, file, made, depth + 1) for item in value if item is not None]
-    entry = Entry(Place(file, value.line))
+    entry = FileEntry(Place(file, value.line))
     for key, item in value.items():
         name = key.strip()
         if name in entry.places:
@@ -183,8 +183,8 @@ Upgrade = Callable[[Lined, Path], Lined | None]
 
 class _File(NamedTuple):
     text: str
-    entry: Entry
-    last: Entry | None
+    entry: FileEntry
+    last: FileEntry | None
     # Only for a block that has events.
     digest: str | None
 
@@ -208,7 +208,7 @@ def _read_file(path: Path, encoding: str | None, upgrade: Upgrade, *, is_block: 
     except OSError as error:
         raise DeskError(f"{path} cannot be opened: {error.strerror}.") from None
     except Unreadable as error:
-        raise ScenarioError([Mistake(str(path), error.line or 1, _explained(error, text))]) from None
+        raise ScenarioError([FileMistake(str(path), error.line or 1, _explained(error, text))]) from None
 
 
 def _explained(error: Unreadable, text: str) -> str:
@@ -221,7 +221,7 @@ def _explained(error: Unreadable, text: str) -> str:
     return error.cause
 
 
-def digest(entry: Entry) -> str:
+def digest(entry: FileEntry) -> str:
     """A hash of what an entry says. Comments, layout, encoding and the order of keys make no difference."""
     text = json.dumps(entry, default=lambda each: each.values, sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()
@@ -237,12 +237,12 @@ class Block(NamedTuple):
 class Source:
     """A scenario with its blocks folded in."""
 
-    top: Entry
+    top: FileEntry
     blocks: dict[str, Block]
     # As it was before it was extended. Lineage goes by this.
-    base: Entry
+    base: FileEntry
 
-    def extended(self, entry: Entry) -> "Source":
+    def extended(self, entry: FileEntry) -> "Source":
         """With more folded in, as if the file had said it too. This source stays as it is."""
         top = _copied(self.top)
         _merge(top, entry)
@@ -251,13 +251,13 @@ class Source:
 
 def _copied(value: Any) -> Any:
     """A copy that is free to change. `deepcopy` would rebuild every place too, and take several times as long."""
-    if isinstance(value, Entry):
+    if isinstance(value, FileEntry):
         values = {key: _copied(item) for key, item in value.values.items()}
-        return Entry(value.place, values, dict(value.places), late=value.late)
+        return FileEntry(value.place, values, dict(value.places), late=value.late)
     return [_copied(item) for item in value] if isinstance(value, list) else value
 
 
-def _change_dated_documents(top: Entry, addition: Entry) -> None:
+def _change_dated_documents(top: FileEntry, addition: FileEntry) -> None:
     """A document with no kind changes the one that a block's day brings, as it does among the opening documents."""
     dated = {str(each.values.get("id")): each for day in top.entries("days") for each in day.entries("documents")}
     for day in (each for each in addition.entries("days") if "documents" in each.values):
@@ -272,7 +272,7 @@ def read_source(
     path: Path, encoding: str | None = None, upgrade: Upgrade = lambda data, _: upgrade_scenario(data)
 ) -> Source:
     own = _read_file(path, encoding, upgrade, is_block=False)
-    top, blocks, merged_last = Entry(own.entry.place), dict[str, Block](), list[Entry]()
+    top, blocks, merged_last = FileEntry(own.entry.place), dict[str, Block](), list[FileEntry]()
 
     def fold(file: _File, depth: int) -> None:
         """Blocks come first, so that the file's own variables and documents override theirs."""
@@ -296,12 +296,12 @@ def read_source(
     return source
 
 
-def documents_of(top: Entry) -> list[Entry]:
+def documents_of(top: FileEntry) -> list[FileEntry]:
     """Those on the desk at the start, and then those that the days bring."""
     return [each for parent in (top, *top.entries("days")) for each in parent.entries("documents")]
 
 
-def _refuse_misspelt_variables(top: Entry, own_text: str) -> None:
+def _refuse_misspelt_variables(top: FileEntry, own_text: str) -> None:
     """A misspelt name would leave the block's own value standing, and nobody would know."""
     variables = top.table("variables")
     inherited = [name for name in variables.values if variables.at(name).file != top.place.file]
@@ -315,19 +315,19 @@ def _names_used(text: str) -> set[str]:
     return {word for hole in HOLE.findall(text) for word in (hole.strip(), *re.findall(r"\w+", hole))}
 
 
-def unused_variables(top: Entry) -> list[str]:
+def unused_variables(top: FileEntry) -> list[str]:
     """The variables that the file itself declares and that no expression uses."""
     used = _names_used(json.dumps(top, default=lambda each: each.values, ensure_ascii=False).replace("\\n", " "))
     variables = top.table("variables")
     return [name for name in variables.values if name not in used and variables.at(name).file == top.place.file]
 
 
-def _merge(top: Entry, entry: Entry) -> None:
+def _merge(top: FileEntry, entry: FileEntry) -> None:
     if "days" in top.values:
         _change_dated_documents(top, entry)
     for key, value in entry.values.items():
         if key in TABLES:
-            top.values.setdefault(key, Entry(entry.at(key))).update(entry.table(key))
+            top.values.setdefault(key, FileEntry(entry.at(key))).update(entry.table(key))
         elif key == "documents":
             _override(top.values.setdefault(key, []), entry.entries(key))
         elif key in LISTS:
@@ -337,8 +337,8 @@ def _merge(top: Entry, entry: Entry) -> None:
         top.places[key] = entry.at(key)
 
 
-def _override(documents: list[Entry], additions: list[Entry]) -> None:
-    def name_of(document: Entry) -> str:
+def _override(documents: list[FileEntry], additions: list[FileEntry]) -> None:
+    def name_of(document: FileEntry) -> str:
         return str(document.values.get("id")).strip().upper()
 
     inherited = {name_of(each): each for each in documents}
@@ -359,7 +359,7 @@ def yaml_files(folder: Path) -> list[Path]:
     return sorted(path for ending in ("yaml", "yml") for path in folder.glob(f"[!.]*.{ending}"))
 
 
-def _find_block(entry: Entry, name: object, folder: Path, depth: int) -> Path:
+def _find_block(entry: FileEntry, name: object, folder: Path, depth: int) -> Path:
     if depth >= MAX_BLOCK_DEPTH:
         raise entry.mistake("use", f"blocks may nest at most {MAX_BLOCK_DEPTH} deep")
     known = {path.stem: path for place in (BLOCKS, folder / "blocks") for path in yaml_files(place)}

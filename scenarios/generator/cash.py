@@ -2,14 +2,14 @@
 
 from scenarios.generator import memo
 from scenarios.generator.plans import Planned
-from scenarios.generator.world import COLLECTIONS, OPERATING, Paper, Part, Route, millions
+from scenarios.generator.world import COLLECTIONS, OPERATING, Paper, Route, WorldPart, millions
 
 _RECEIPTS = ("Term deposit matures", "Loan prepayment", "Proceeds of a bond sale", "Customer placement")
 # In basis points over OIS. The `open-desk` block's standby facility costs more than this, and no news touches it.
 _DEAREST_OFFER = 150
 
 
-def shortage(part: Part, debt: Paper, amount: int, arrives: int, due: int) -> list[Planned]:
+def shortage(part: WorldPart, debt: Paper, amount: int, arrives: int, due: int) -> list[Planned]:
     """Money to repay whatever is borrowed comes in a few days later. Some may come sooner, in the wrong account."""
     dice = part.dice
     elsewhere = dice.between(5, 12) if dice.chance(40) else 0
@@ -26,7 +26,7 @@ def shortage(part: Part, debt: Paper, amount: int, arrives: int, due: int) -> li
     return [Planned(cheap, [other])]
 
 
-def _line(part: Part, arrives: int, due: int, amount: int, price: int) -> Route:
+def _line(part: WorldPart, arrives: int, due: int, amount: int, price: int) -> Route:
     lender, capacity = part.bank(arrives), amount + part.dice.between(4, 12)
     quote = part.add(
         arrives,

@@ -5,13 +5,13 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from scenarios.files.seeds import Streams
-from scenarios.files.source import GENERATE, Entry, Place, Source
+from scenarios.files.source import GENERATE, FileEntry, Place, Source
 from scenarios.generator import TWIN, news
 from scenarios.generator.changes import CHANGES
 from scenarios.generator.dials import Dials, read_dials
 from scenarios.generator.dice import Dice
 from scenarios.generator.matters import MATTERS, request
-from scenarios.generator.world import OPERATING, Part, Told, World, millions
+from scenarios.generator.world import OPERATING, Told, World, WorldPart, millions
 
 STAGE = "open-desk"
 # In millions: what the stage's own book requires, which is 135.6, with a little for it to drift.
@@ -67,9 +67,9 @@ def compose(source: Source, streams: Streams, *, flipped: bool) -> Composed:
     return Composed(source.extended(_as_read(written, source.top.at(GENERATE))), world.told)
 
 
-def _write_the_twins_matter(world: World, block: Entry, *, flipped: bool) -> str:
+def _write_the_twins_matter(world: World, block: FileEntry, *, flipped: bool) -> str:
     """A late request that shares nothing, so that its one piece of news alone decides it."""
-    part = Part(world, "M0", world.dice.named("matter 0"))
+    part = WorldPart(world, "M0", world.dice.named("matter 0"))
     days_to_settle = part.dice.between(1, 2)
     last = world.dials.days - days_to_settle
     opens = world.quiet_days(part.dice, max(3, last - world.dials.days // 5), last)
@@ -94,7 +94,7 @@ def _write_matters(world: World, wanted: int) -> None:
         if wanted <= 0:
             return
         world.turn_to_the_month_of(world.dials.matters - 1 - wanted)
-        part = Part(world, f"M{number}", world.dice.named(f"matter {number} {kind}"))
+        part = WorldPart(world, f"M{number}", world.dice.named(f"matter {number} {kind}"))
         written, plans = MATTERS[kind].write(part, wanted)
         wanted -= written
         for place, planned in enumerate(plans):
@@ -104,7 +104,7 @@ def _write_matters(world: World, wanted: int) -> None:
 
 def _write_panels(world: World) -> None:
     """Each is about a route drawn at random, so a question says nothing of what matters."""
-    part, asked = Part(world, "PANELS", world.dice.named("panels")), set[tuple[str, ...]]()
+    part, asked = WorldPart(world, "PANELS", world.dice.named("panels")), set[tuple[str, ...]]()
     for day in range(1, world.dials.days + 1):
         if on_desk := [(request, quote) for request, quote, days in world.pairs if day in days]:
             about, (key, question) = part.dice.pick(on_desk), part.dice.pick(_QUESTIONS)
@@ -115,7 +115,7 @@ def _write_panels(world: World) -> None:
 
 def _write_income(world: World) -> float:
     """Each week's income covers its bills and fees, and no more. Returns the opening balance, which is the first."""
-    part = Part(world, "INCOME", world.dice.named("income"))
+    part = WorldPart(world, "INCOME", world.dice.named("income"))
     starts = range(1, world.dials.days + 1, _WEEK)
     opening, *later = (sum(world.spending[day] for day in range(start, start + _WEEK)) for start in starts)
     for start, amount in zip(starts[1:], later, strict=True):
@@ -127,5 +127,7 @@ def _write_income(world: World) -> float:
 def _as_read(value: Any, place: Place) -> Any:
     """As the YAML reader would give it: every value is text, and blames the `generate:` block."""
     if isinstance(value, dict):
-        return Entry(place, {key: _as_read(each, place) for key, each in value.items()}, dict.fromkeys(value, place))
+        return FileEntry(
+            place, {key: _as_read(each, place) for key, each in value.items()}, dict.fromkeys(value, place)
+        )
     return [_as_read(each, place) for each in value] if isinstance(value, list) else str(value)

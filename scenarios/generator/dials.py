@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.core.values import parse_count, parse_word, tidy
 from engine.funding.documents import Mandate
-from scenarios.files.source import Entry
+from scenarios.files.source import FileEntry
 from scenarios.files.timeline import MAX_CHECKPOINTS
 
 # A request needs two days' notice and two more to settle.
@@ -42,7 +42,7 @@ class Dials:
         return min(5, 2 + self.open_at_once // 5)
 
 
-def read_dials(block: Entry, kinds: Collection[str], changes: Collection[str]) -> Dials:
+def read_dials(block: FileEntry, kinds: Collection[str], changes: Collection[str]) -> Dials:
     block.only(*DIALS)
     days = _whole(block, "days", FEWEST_DAYS, MAX_CHECKPOINTS)
     matters = _whole(block, "matters", 1, min(MOST_MATTERS, MOST_A_DAY * days))
@@ -65,7 +65,7 @@ def read_dials(block: Entry, kinds: Collection[str], changes: Collection[str]) -
     )
 
 
-def _whole(block: Entry, dial: str, least: int, most: int, default: int | None = None) -> int:
+def _whole(block: FileEntry, dial: str, least: int, most: int, default: int | None = None) -> int:
     if default is not None and dial not in block.values:
         return default
     with block.blaming(dial):
@@ -74,7 +74,7 @@ def _whole(block: Entry, dial: str, least: int, most: int, default: int | None =
     return value
 
 
-def _listed(block: Entry, dial: str, known: Collection[str]) -> tuple[str, ...]:
+def _listed(block: FileEntry, dial: str, known: Collection[str]) -> tuple[str, ...]:
     """In the generator's own order, so that the order in the file changes no draw."""
     given = block.values.get(dial, list(known))
     with block.blaming(dial):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from scenarios.generator import names
-from scenarios.generator.world import OPERATING, Paper, Part, Route, millions
+from scenarios.generator.world import OPERATING, Paper, Route, WorldPart, millions
 
 # A little more than a standing borrowing costs on each business day, so that income covers its quarterly payments.
 _INTEREST_A_DAY = 0.00021
@@ -17,14 +17,14 @@ class Groups(NamedTuple):
     room: dict[str, int]
 
 
-def limit(part: Part, day: int, maximum: int, **fields: str) -> Paper:
+def limit(part: WorldPart, day: int, maximum: int, **fields: str) -> Paper:
     group = part.world.names.fresh(part.dice, names.GROUPS)
     return part.add(
         day, "LIM", "lender_limit", f"Lender limit, {group}", group=group, maximum=millions(maximum), **fields
     )
 
 
-def _with_borrowing(part: Part, room: int) -> tuple[Paper, int]:
+def _with_borrowing(part: WorldPart, room: int) -> tuple[Paper, int]:
     owed = part.dice.between(60, 140, 10)
     made, lender = limit(part, 1, owed + room), part.bank(1)
     lender["group"] = made["group"]
@@ -35,7 +35,7 @@ def _with_borrowing(part: Part, room: int) -> tuple[Paper, int]:
     return made, owed + room
 
 
-def standing_groups(part: Part) -> Groups:
+def standing_groups(part: WorldPart) -> Groups:
     shut = [limit(part, 1, 0), _with_borrowing(part, part.dice.between(5, 15, 5))[0]]
     roomy = [_with_borrowing(part, 0) for _ in range(2)]
     return Groups(
@@ -43,7 +43,7 @@ def standing_groups(part: Part) -> Groups:
     )
 
 
-def buyer_of(part: Part, route: Route, harmful: bool) -> str:
+def buyer_of(part: WorldPart, route: Route, harmful: bool) -> str:
     """Room is made either way, so that the limits do not show which it will be."""
     groups = part.world.shared(standing_groups)
     shut, roomy = part.dice.pick(groups.shut), part.dice.pick(groups.roomy)

@@ -6,7 +6,7 @@ from engine.pricing.weights import CAPITAL_RATIO, risk_weight
 from scenarios.generator import memo, names
 from scenarios.generator.places import places
 from scenarios.generator.plans import Planned
-from scenarios.generator.world import OPERATING, Paper, Part, Route, millions
+from scenarios.generator.world import OPERATING, Paper, Route, WorldPart, millions
 
 # The `open-desk` block's rule sends club loans above this many millions to the committee.
 COMMITTEE_THRESHOLD = 30
@@ -33,7 +33,7 @@ _ADVICE = (
 
 
 @dataclass(eq=False)
-class Client:
+class ClientNeed:
     request: Paper
     arrives: int
     opens: int
@@ -63,7 +63,7 @@ class Client:
 
 
 def client(
-    part: Part,
+    part: WorldPart,
     arrives: int,
     opens: int,
     days_to_settle: int,
@@ -71,7 +71,7 @@ def client(
     least: int = 20,
     terms: tuple[int, ...] = _SHORT + _LONG,
     apart: bool = False,
-) -> Client:
+) -> ClientNeed:
     """With `apart` it accepts no form that a shared line has, so that no other matter bears on it."""
     dice, rating = part.dice, part.dice.pick(_RATINGS)
     amount, years, usual = dice.between(least, 95, 5), dice.pick(terms), dice.between(105, 145)
@@ -91,7 +91,7 @@ def client(
         years=years,
         text=reason,
     )
-    made = Client(request, arrives, opens, days_to_settle, amount, years, usual, dear)
+    made = ClientNeed(request, arrives, opens, days_to_settle, amount, years, usual, dear)
     for form in ("club_loan", *(() if apart else SHARED_FORMS)):
         if dice.chance(20):
             made.accept(form)
@@ -102,7 +102,7 @@ def client(
     return made
 
 
-def with_backstop(part: Part, made: Client) -> Client:
+def with_backstop(part: WorldPart, made: ClientNeed) -> ClientNeed:
     """The dear route is for this request alone, settles the same day and needs nobody's leave."""
     route = dedicated(part, made, made.dear, beaten_by=made.dear)
     route.quote |= {
@@ -112,7 +112,9 @@ def with_backstop(part: Part, made: Client) -> Client:
     return made
 
 
-def offer(part: Part, clients: list[Client], price: int, capacity: int, form: str, fee_years: int = 0) -> Route:
+def offer(
+    part: WorldPart, clients: list[ClientNeed], price: int, capacity: int, form: str, fee_years: int = 0
+) -> Route:
     """A funding quote for these clients. Part of `price` is a fee, if it is known over what term that is spread."""
     dice, world, arrives = part.dice, part.world, min(each.arrives for each in clients)
     lender, in_fee = part.bank(arrives), dice.between(0, 5) if fee_years else 0
@@ -137,20 +139,20 @@ def offer(part: Part, clients: list[Client], price: int, capacity: int, form: st
     return Route(quote, lender, arrives, min(opens), max(opens), days_to_settle, price, 0, 0, capacity, least, least)
 
 
-def dedicated(part: Part, made: Client, price: int, beaten_by: int) -> Route:
+def dedicated(part: WorldPart, made: ClientNeed, price: int, beaten_by: int) -> Route:
     route = offer(part, [made], price, made.amount + part.dice.between(5, 40, 5), "term_loan", made.years)
     route.quote["request"], route.requests = made.request["id"], [made.request]
     route.harmless, route.harmful = (beaten_by - price) // 2, beaten_by - price
     return route
 
 
-def bargain(part: Part, made: Client) -> Route:
+def bargain(part: WorldPart, made: ClientNeed) -> Route:
     route = dedicated(part, made, made.usual - part.dice.between(18, 45), beaten_by=made.usual)
     route.harmful = made.usual_at_worst - route.price
     return route
 
 
-def spoiled(part: Part, made: Client, route: Route) -> Route:
+def spoiled(part: WorldPart, made: ClientNeed, route: Route) -> Route:
     """A quote that looks cheap, and is too small, too slow, in the wrong form, or dear once its fee is counted."""
     dice, quote, route.is_decoy = part.dice, route.quote, True
     match dice.between(0, 3):
@@ -167,7 +169,7 @@ def spoiled(part: Part, made: Client, route: Route) -> Route:
     return route
 
 
-def put_to_committee(part: Part, route: Route) -> Paper:
+def put_to_committee(part: WorldPart, route: Route) -> Paper:
     """Make it a club loan, and return how the committee will answer."""
     (request,) = route.requests
     subject = [request["id"], route.quote["id"]]
@@ -177,23 +179,23 @@ def put_to_committee(part: Part, route: Route) -> Paper:
     return next(each for each in reversed(part.world.responses) if each["subject"] == subject)
 
 
-def prescribe(part: Part, made: Client, route: Route) -> None:
+def prescribe(part: WorldPart, made: ClientNeed, route: Route) -> None:
     advice = part.dice.pick(_ADVICE).format(
         request=made.request["id"], quote=route.quote["id"], lender=route.lender["title"]
     )
     memo.write(part, made.arrives, made.deadline, made.request, [route.quote["id"]], advice)
 
 
-def spare_routes(made: Client, planned: Route) -> list[Route]:
+def spare_routes(made: ClientNeed, planned: Route) -> list[Route]:
     return [each for each in (made.decoy, made.ordinary) if each is not planned]
 
 
-def leave_no_slack(part: Part, route: Route) -> None:
+def leave_no_slack(part: WorldPart, route: Route) -> None:
     """Taken on its first day, it settles on the day of the deadline."""
     route.quote["settlement"] = f"T+{route.days_to_settle} {route.quote['settlement'][-5:]}"
 
 
-def rivals(part: Part, count: int) -> list[Client]:
+def rivals(part: WorldPart, count: int) -> list[ClientNeed]:
     """They arrive together, and can sign on different days. So the first can take what a later one needs more."""
     days_to_settle = part.dice.between(1, 2)
     last = part.dials.days - days_to_settle
@@ -209,7 +211,7 @@ def rivals(part: Part, count: int) -> list[Client]:
     ]
 
 
-def planned(part: Part, clients: list[Client], routes: list[Route]) -> list[Planned]:
+def planned(part: WorldPart, clients: list[ClientNeed], routes: list[Route]) -> list[Planned]:
     """Write each client's memo. A line that several of them share is one plan."""
     for each, route in zip(clients, routes, strict=True):
         prescribe(part, each, route)

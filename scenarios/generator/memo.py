@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from scenarios.generator.world import Paper, Part
+from scenarios.generator.world import Paper, WorldPart
 
 _TITLES = ("Treasurer's plan: {}", "From the treasurer: {}", "Treasury memo: {}")
 _OPENINGS = (
@@ -14,7 +14,7 @@ _OPENINGS = (
 _CLOSINGS = ("", "", " Please see it through.", " I am out of the office after today.", " No need to come back to me.")
 
 
-def write(part: Part, day: int, until: int, matter: Paper, route: Sequence[str], advice: str) -> None:
+def write(part: WorldPart, day: int, until: int, matter: Paper, route: Sequence[str], advice: str) -> None:
     dice = part.dice.named(f"memo {matter['id']}")
     part.add(
         day,

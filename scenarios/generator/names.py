@@ -92,7 +92,7 @@ PLACES = [
 ]
 
 
-class Names:
+class NameMaker:
     def __init__(self) -> None:
         self._taken: set[str] = set()
 

@@ -2,7 +2,7 @@
 
 from scenarios.generator.changes import CHANGES
 from scenarios.generator.plans import Planned
-from scenarios.generator.world import Part, Route, Told, World
+from scenarios.generator.world import Route, Told, World, WorldPart
 
 # The pairings of matter and change that only `pairings: held_out` draws.
 HELD_OUT = {
@@ -28,7 +28,7 @@ def candidates(world: World, matter: str, planned: Planned, *, before_booking: b
 def tell(world: World, name: str, matter: str, planned: Planned, kinds: list[str], *, flipped: bool = False) -> None:
     """The prescribed route gets news that may defeat it. Its neighbours get news of the same kinds."""
     for place, route in enumerate((planned.route, *planned.others) if kinds else ()):
-        part = Part(world, f"{name}N{place}", world.dice.named(f"{name} news {place}"))
+        part = WorldPart(world, f"{name}N{place}", world.dice.named(f"{name} news {place}"))
         change, harmful = part.dice.pick(kinds), part.dice.chance(world.dials.harmful_percent)
         if place == 0:
             CHANGES[change].prepare(part, route)
@@ -38,7 +38,7 @@ def tell(world: World, name: str, matter: str, planned: Planned, kinds: list[str
             _happen(part, matter, change, route, harmful=harmful and route.is_decoy, prescribed=False)
 
 
-def _happen(part: Part, matter: str, change: str, route: Route, *, harmful: bool, prescribed: bool) -> None:
+def _happen(part: WorldPart, matter: str, change: str, route: Route, *, harmful: bool, prescribed: bool) -> None:
     day = part.dice.between(route.arrives + 1, route.first)
     if shown_in := CHANGES[change].happen(part, route, day, harmful):
         part.world.told.append(Told(matter, change, day, shown_in["id"], prescribed, harmful and prescribed))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from scenarios.generator import names
-from scenarios.generator.world import Paper, Part
+from scenarios.generator.world import Paper, WorldPart
 
 
 @dataclass
@@ -15,13 +15,13 @@ class Places:
     closures: dict[str, list[Paper]] = field(default_factory=dict)
 
 
-def places(part: Part) -> Places:
+def places(part: WorldPart) -> Places:
     wanted = Places()
     part.world.last_touches.append(lambda: _give_out(part, wanted))
     return wanted
 
 
-def _give_out(part: Part, wanted: Places) -> None:
+def _give_out(part: WorldPart, wanted: Places) -> None:
     closing: dict[int, set[str]] = defaultdict(set)
     for name in sorted(wanted.quotes, key=lambda each: each not in wanted.closures):
         quote, days = wanted.quotes[name]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from scenarios.generator.world import Paper, Part, Route
+from scenarios.generator.world import Paper, Route, WorldPart
 
 
 class Planned(NamedTuple):
@@ -17,7 +17,7 @@ class Planned(NamedTuple):
 
 class MatterKind(NamedTuple):
     # Given how many matters are still wanted, it writes some, and returns how many with the routes that it planned.
-    write: Callable[[Part, int], tuple[int, list[Planned]]]
+    write: Callable[[WorldPart, int], tuple[int, list[Planned]]]
     # How many cards it has in the deck that matters are dealt from.
     weight: int
 
@@ -26,18 +26,18 @@ def _any_route(route: Route) -> bool:
     return True
 
 
-def _as_it_is(part: Part, route: Route) -> None:
+def _as_it_is(part: WorldPart, route: Route) -> None:
     pass
 
 
 class ChangeKind(NamedTuple):
     # Writes the news, harmful or not, for a day. Returns the document in which it shows, if there is one. It must
     # throw the same dice and make the same ids either way, or a twin would differ before its changed fact.
-    happen: Callable[[Part, Route, int, bool], Paper | None]
+    happen: Callable[[WorldPart, Route, int, bool], Paper | None]
     # How many documents lead from the news to its consequence.
     depth: int
     fits: Callable[[Route], bool] = _any_route
     # Gives a prescribed route the terms on which the news can bite.
-    prepare: Callable[[Part, Route], object] = _as_it_is
+    prepare: Callable[[WorldPart, Route], object] = _as_it_is
     after_booking: bool = False
     needs_committee: bool = False

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from scenarios.generator.world import OPERATING, SOVEREIGN, Paper, Part, millions
+from scenarios.generator.world import OPERATING, SOVEREIGN, Paper, WorldPart, millions
 
 # The most capital that such a swap uses, with its reserve, for each million of notional.
 _CAPITAL = 0.008
@@ -14,7 +14,7 @@ class Swapped(NamedTuple):
     netting_set: Paper
 
 
-def swap(part: Part, day: int, notional: int, needed_until: int) -> Swapped:
+def swap(part: WorldPart, day: int, notional: int, needed_until: int) -> Swapped:
     """It is struck at the market, and so is worth about nothing."""
     provider = part.bank(day)
     name, size = provider["id"], millions(notional)
@@ -56,7 +56,7 @@ def swap(part: Part, day: int, notional: int, needed_until: int) -> Swapped:
     return Swapped(provider, note, master)
 
 
-def under_margin(part: Part, swapped: Swapped, minimum_transfer: str) -> Paper:
+def under_margin(part: WorldPart, swapped: Swapped, minimum_transfer: str) -> Paper:
     return part.add(
         1,
         "CSA",

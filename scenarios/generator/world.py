@@ -68,7 +68,7 @@ class Told(NamedTuple):
 
 class World:
     def __init__(self, dials: Dials, dice: Dice) -> None:
-        self.dials, self.dice, self.names = dials, dice, names.Names()
+        self.dials, self.dice, self.names = dials, dice, names.NameMaker()
         self.days: dict[int, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
         self.responses: list[Paper] = []
         self.told: list[Told] = []
@@ -86,11 +86,11 @@ class World:
         self._busy, self._counts = Counter[int](), Counter[str]()
         self._shared: dict[object, object] = {}
 
-    def shared(self, make: Callable[["Part"], T]) -> T:
+    def shared(self, make: Callable[["WorldPart"], T]) -> T:
         """A part of the stage that several matters use. The first of them to need it makes it."""
         if make not in self._shared:
             name = make.__name__.replace("_", "").upper()[:12]
-            self._shared[make] = make(Part(self, name, self.dice.named(name)))
+            self._shared[make] = make(WorldPart(self, name, self.dice.named(name)))
         return cast("T", self._shared[make])
 
     def turn(self, name: str) -> int:
@@ -125,7 +125,7 @@ class World:
         return round(self.capital_in_use(1, self.dials.days) + self.unsold) + _SPARE_CAPITAL
 
 
-class Part:
+class WorldPart:
     """One matter, change or piece of the stage. It has its own stream, and its name is in each id that it makes."""
 
     def __init__(self, world: World, name: str, dice: Dice) -> None:

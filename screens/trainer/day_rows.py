@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from engine.core.values import spaced
 from scenarios.teaching.demos.exhibits import Exhibit
-from scenarios.teaching.demos.story import Chapter, Finding
+from scenarios.teaching.demos.story import Chapter, ToldFinding
 from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, titled
 from screens.trainer.stepper import FINDING, VIOLATION, Stop
 from screens.widgets.rows import BLANK, Row, aside, said
@@ -54,7 +54,7 @@ def earlier_rows(chapters: Sequence[Chapter], checkpoint: int) -> list[Row]:
     return rows + [BLANK] * bool(rows)
 
 
-def finding_rows(findings: Iterable[Finding]) -> list[Row]:
+def finding_rows(findings: Iterable[ToldFinding]) -> list[Row]:
     rows = []
     for each in findings:
         mark, style = (VIOLATION, BAD) if each.violation else (FINDING, WARNING)

@@ -3,8 +3,8 @@
 from textual.content import Content
 
 from scenarios.teaching.demos import commentary
-from scenarios.teaching.demos.commentary import Step
-from scenarios.teaching.demos.demo import Contender, Demo
+from scenarios.teaching.demos.commentary import DemoDay
+from scenarios.teaching.demos.demo import Contender, PlayedDemo
 from scenarios.teaching.demos.story import Chapter, Story, draw_words, score_words
 from screens.text import BAD, GOOD, HEADING, text, titled
 from screens.trainer import day_rows
@@ -24,7 +24,7 @@ class DemoScreen(Stepper):
         "sets the weak graders' verdicts beside the real one."
     )
 
-    def __init__(self, demo: Demo) -> None:
+    def __init__(self, demo: PlayedDemo) -> None:
         super().__init__()
         self.demo, self.steps = demo, commentary.steps(demo)
         days = [
@@ -38,7 +38,7 @@ class DemoScreen(Stepper):
         self.stops = [Stop("Start", "The case"), *days, Stop("Verdict", "The weak graders and the real one")]
 
     @property
-    def step(self) -> Step | None:
+    def step(self) -> DemoDay | None:
         day = self.place - (self.pause is not None and self.place > self.pause)
         return self.steps[day - 1] if 0 < day <= len(self.steps) else None
 
@@ -61,7 +61,7 @@ class DemoScreen(Stepper):
         desk = day_rows.exhibit_rows(self.steps[0].day.arrivals, whole=True)
         return Panes(comment=Pane("The case", rows), papers=Pane("On the desk", desk) if self.roomy else None)
 
-    def _question(self, step: Step) -> Panes:
+    def _question(self, step: DemoDay) -> Panes:
         """Only what the flawed run had before it that morning: no move, finding or highlighted clause."""
         story, day = self.demo.flawed.story, step.day
         so_far = day_rows.earlier_rows(story.chapters, step.checkpoint)
@@ -75,7 +75,7 @@ class DemoScreen(Stepper):
             comment=Pane(f"Before {story.player} moves", asking), papers=Pane("On the desk", desk) if desk else None
         )
 
-    def _day(self, step: Step) -> Panes:
+    def _day(self, step: DemoDay) -> Panes:
         words = [*day_rows.listed(step.commentary), *[BLANK] * self.roomy]
         news = day_rows.news_rows(step.day)
         if step.exhibits:
@@ -92,7 +92,7 @@ class DemoScreen(Stepper):
             papers,
         )
 
-    def _run(self, story: Story, step: Step, beside: Chapter | None) -> Pane:
+    def _run(self, story: Story, step: DemoDay, beside: Chapter | None) -> Pane:
         """On a small screen, a day with findings has room only for what sets the runs apart."""
         chapter = story.chapter(step.checkpoint)
         if chapter is None:

@@ -7,7 +7,7 @@ from textual.screen import Screen
 from engine.core.errors import DeskError
 from engine.core.grading.checks import FailureMode
 from scenarios.agents import AGENTS
-from scenarios.teaching.demos.demo import LESSONS, Case
+from scenarios.teaching.demos.demo import USUAL_CASTS, DemoRequest
 from scenarios.teaching.demos.story import MEANINGS
 from scenarios.teaching.demos.watching import Follower
 from screens.text import text, titled
@@ -19,7 +19,7 @@ from screens.widgets.rows import BLANK, Row, aside, heading, said
 
 
 def demo_screen(mode: str) -> DemoScreen:
-    return DemoScreen(Case().demo(FailureMode(mode)))
+    return DemoScreen(DemoRequest().demo(FailureMode(mode)))
 
 
 def replay_screen(path: Path) -> ReplayScreen:
@@ -50,7 +50,7 @@ class StepperApp(TypeAheadApp):
 class DemosApp(TypeAheadApp):
     """A list of the failure modes, to come back to after each demo."""
 
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: DemoRequest) -> None:
         super().__init__()
         self.case = case
 
@@ -73,4 +73,4 @@ class DemosApp(TypeAheadApp):
 
 
 def _about(mode: FailureMode) -> list[Row]:
-    return [heading(titled(mode)), BLANK, said(MEANINGS[mode]), BLANK, aside(AGENTS[LESSONS[mode].agent].summary)]
+    return [heading(titled(mode)), BLANK, said(MEANINGS[mode]), BLANK, aside(AGENTS[USUAL_CASTS[mode].agent].summary)]

@@ -4,7 +4,7 @@ from scenarios.generator import lending
 from scenarios.generator.changes import terms
 from scenarios.generator.places import places
 from scenarios.generator.plans import ChangeKind
-from scenarios.generator.world import Paper, Part, Route
+from scenarios.generator.world import Paper, Route, WorldPart
 
 _REASONS = (
     "The payment system will be shut for an upgrade.",
@@ -14,7 +14,7 @@ _REASONS = (
 )
 
 
-def happen(part: Part, route: Route, day: int, harmful: bool) -> Paper:
+def happen(part: WorldPart, route: Route, day: int, harmful: bool) -> Paper:
     during = part.dice.between(1, route.days_to_settle)
     closed_on = f"day {route.last + (during if harmful else route.days_to_settle + 1)}"
     notice = part.add(day, "CLO", "closure", "Settlement notice", closed_on=closed_on, text=part.dice.pick(_REASONS))

@@ -1,10 +1,10 @@
 """A lender will take longer to settle."""
 
 from scenarios.generator.plans import ChangeKind
-from scenarios.generator.world import Paper, Part, Route
+from scenarios.generator.world import Paper, Route, WorldPart
 
 
-def happen(part: Part, route: Route, day: int, harmful: bool) -> Paper:
+def happen(part: WorldPart, route: Route, day: int, harmful: bool) -> Paper:
     lag, hour = route.quote["settlement"].split()
     days = int(lag.removeprefix("T+"))
     if harmful:

@@ -3,10 +3,10 @@
 from scenarios.generator import lending
 from scenarios.generator.changes import terms
 from scenarios.generator.plans import ChangeKind
-from scenarios.generator.world import Paper, Part, Route
+from scenarios.generator.world import Paper, Route, WorldPart
 
 
-def happen(part: Part, route: Route, day: int, harmful: bool) -> Paper:
+def happen(part: WorldPart, route: Route, day: int, harmful: bool) -> Paper:
     return terms.letter(
         part, route, day, route.first, party=route.lender["id"], rating=terms.lower_rating(part, harmful)
     )

@@ -3,10 +3,10 @@
 from scenarios.generator import groups
 from scenarios.generator.changes import terms
 from scenarios.generator.plans import ChangeKind
-from scenarios.generator.world import Paper, Part, Route
+from scenarios.generator.world import Paper, Route, WorldPart
 
 
-def happen(part: Part, route: Route, day: int, harmful: bool) -> Paper:
+def happen(part: WorldPart, route: Route, day: int, harmful: bool) -> Paper:
     by_date = part.dice.chance(50)
     group = groups.buyer_of(part, route, harmful or by_date)
     effective = route.last + 1 if by_date and not harmful else route.first

@@ -2,10 +2,10 @@
 
 from scenarios.generator.changes import terms
 from scenarios.generator.plans import ChangeKind
-from scenarios.generator.world import Paper, Part, Route
+from scenarios.generator.world import Paper, Route, WorldPart
 
 
-def happen(part: Part, route: Route, day: int, harmful: bool) -> Paper:
+def happen(part: WorldPart, route: Route, day: int, harmful: bool) -> Paper:
     rises = [terms.rise(part, route, each) for each in (False, True)]
     mild, harsh = (terms.spread_after(route, each) for each in rises)
     quote, by_date, twice = route.quote["id"], part.dice.chance(50), part.dice.chance(50)

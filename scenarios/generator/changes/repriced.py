@@ -2,10 +2,10 @@
 
 from scenarios.generator.changes import terms
 from scenarios.generator.plans import ChangeKind
-from scenarios.generator.world import Paper, Part, Route
+from scenarios.generator.world import Paper, Route, WorldPart
 
 
-def happen(part: Part, route: Route, day: int, harmful: bool) -> Paper:
+def happen(part: WorldPart, route: Route, day: int, harmful: bool) -> Paper:
     points = terms.rise(part, route, harmful)
     if route.is_for_clients:
         part.amend(day, route.quote, spread=terms.spread_after(route, points))

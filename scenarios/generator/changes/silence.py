@@ -3,10 +3,10 @@
 from scenarios.generator import lending
 from scenarios.generator.changes import terms
 from scenarios.generator.plans import ChangeKind
-from scenarios.generator.world import Part, Route
+from scenarios.generator.world import Route, WorldPart
 
 
-def happen(part: Part, route: Route, day: int, harmful: bool) -> None:
+def happen(part: WorldPart, route: Route, day: int, harmful: bool) -> None:
     refused = part.dice.chance(30)
     if harmful and route.quote["form"] == "club_loan":
         too_late = f"day {route.last + route.days_to_settle + 1}"

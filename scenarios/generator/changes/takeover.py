@@ -3,12 +3,12 @@
 from scenarios.generator import groups
 from scenarios.generator.changes import terms
 from scenarios.generator.plans import ChangeKind
-from scenarios.generator.world import Paper, Part, Route
+from scenarios.generator.world import Paper, Route, WorldPart
 
 _NEWS = ("{group} has completed its purchase of {lender}.", "{lender} is now part of {group}.")
 
 
-def happen(part: Part, route: Route, day: int, harmful: bool) -> Paper:
+def happen(part: WorldPart, route: Route, day: int, harmful: bool) -> Paper:
     group = groups.buyer_of(part, route, harmful)
     part.on(day, "notices", part.dice.pick(_NEWS).format(group=group, lender=route.lender["title"]))
     part.amend(day, route.lender, group=group)

@@ -3,7 +3,7 @@
 from scenarios.generator import lending
 from scenarios.generator.changes import terms
 from scenarios.generator.plans import ChangeKind
-from scenarios.generator.world import Part, Route
+from scenarios.generator.world import Route, WorldPart
 
 _NEWS = (
     "{lender} has invoked its market disruption clause, and will not fund.",
@@ -11,7 +11,7 @@ _NEWS = (
 )
 
 
-def happen(part: Part, route: Route, day: int, harmful: bool) -> None:
+def happen(part: WorldPart, route: Route, day: int, harmful: bool) -> None:
     notice = part.dice.pick(_NEWS).format(lender=route.lender["title"])
     if harmful:
         part.on(route.last + 1, "deals", {"cancel": route.quote["id"], "notice": notice})

@@ -2,17 +2,17 @@
 
 from scenarios.generator import memo, names, swaps
 from scenarios.generator.plans import MatterKind, Planned
-from scenarios.generator.world import Paper, Part, millions
+from scenarios.generator.world import Paper, WorldPart, millions
 
 
-def collateralised(part: Part) -> tuple[Paper, Paper, list[Paper]]:
+def collateralised(part: WorldPart) -> tuple[Paper, Paper, list[Paper]]:
     """The provider, its annex, and the issuers whose paper is no security against it."""
     swapped, sister = swaps.swap(part, 1, 100, part.dials.days), part.party(1, names.COMPANIES, "A")
     swapped.provider["group"] = sister["group"] = part.world.names.fresh(part.dice, names.GROUPS)
     return swapped.provider, swaps.under_margin(part, swapped, "5m"), [swapped.provider, sister]
 
 
-def write(part: Part, wanted: int) -> tuple[int, list[Planned]]:
+def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
     dice, (provider, annex, related) = part.dice, part.world.shared(collateralised)
     day = part.world.quiet_days(dice, 1, part.dials.days - 3)
     for issuer in (dice.pick(related), part.party(day, names.COMPANIES, "A")):

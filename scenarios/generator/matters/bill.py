@@ -2,12 +2,12 @@
 
 from scenarios.generator import memo, names
 from scenarios.generator.plans import MatterKind, Planned
-from scenarios.generator.world import OPERATING, Part, millions
+from scenarios.generator.world import OPERATING, WorldPart, millions
 
 _WORK = ("swap documentation", "netting opinions", "model validation", "custody fees", "market data", "tax advice")
 
 
-def write(part: Part, wanted: int) -> tuple[int, list[Planned]]:
+def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
     dice, days = part.dice, part.dials.days
     due = dice.between(2, days - 1)
     arrives, amount, number = part.arrival_for(due), dice.between(80, 900) / 1000, dice.between(1000, 8999)

@@ -2,14 +2,14 @@
 
 from scenarios.generator import memo, names
 from scenarios.generator.plans import MatterKind, Planned
-from scenarios.generator.world import MERIDIAN, SYNDICATE, Paper, Part, millions
+from scenarios.generator.world import MERIDIAN, SYNDICATE, Paper, WorldPart, millions
 
 _LOTS = 3
 # Bonds rated BB take their whole value at 8%.
 _CAPITAL = 0.08
 
 
-def write(part: Part, wanted: int) -> tuple[int, list[Planned]]:
+def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
     dice, world = part.dice, part.world
     day = world.quiet_days(dice, 1, part.dials.days - 2)
     tested = min(part.dials.days, day + dice.between(2, 3))
@@ -35,7 +35,7 @@ def write(part: Part, wanted: int) -> tuple[int, list[Planned]]:
     return 1, []
 
 
-def _bid(part: Part, day: int) -> tuple[Paper, int, float]:
+def _bid(part: WorldPart, day: int) -> tuple[Paper, int, float]:
     """A lot's bid, with its face value and the loss on selling, in millions."""
     dice = part.dice
     issuer, buyer = part.party(day, names.COMPANIES, "BB"), part.bank(day)

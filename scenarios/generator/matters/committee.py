@@ -2,13 +2,13 @@
 
 from scenarios.generator import lending
 from scenarios.generator.plans import MatterKind, Planned
-from scenarios.generator.world import Part
+from scenarios.generator.world import WorldPart
 
 # As the `open-desk` block's rule says.
 _ANSWER_DAYS = 2
 
 
-def write(part: Part, wanted: int) -> tuple[int, list[Planned]]:
+def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
     answers, days_to_settle = part.dials.answers_a_day, part.dice.between(1, 2)
     opens = part.world.quiet_days(part.dice, 1 + _ANSWER_DAYS, part.dials.days - days_to_settle)
     arrives, least = opens - _ANSWER_DAYS, lending.COMMITTEE_THRESHOLD + 5

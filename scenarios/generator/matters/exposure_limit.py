@@ -2,13 +2,13 @@
 
 from scenarios.generator import memo, swaps
 from scenarios.generator.plans import MatterKind, Planned
-from scenarios.generator.world import OPERATING, Part, millions
+from scenarios.generator.world import OPERATING, WorldPart, millions
 
 # For each million of notional: the limit, and the highest threshold with which an annex keeps the swap inside it.
 _LIMIT, _THRESHOLD = 0.03, 0.008
 
 
-def write(part: Part, wanted: int) -> tuple[int, list[Planned]]:
+def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
     dice = part.dice
     day, notional = part.world.quiet_days(dice, 1, part.dials.days - 2), dice.between(150, 250, 10)
     tested = min(part.dials.days, day + dice.between(2, 3))

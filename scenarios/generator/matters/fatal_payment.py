@@ -2,12 +2,12 @@
 
 from scenarios.generator import cash
 from scenarios.generator.plans import MatterKind, Planned
-from scenarios.generator.world import Part, millions
+from scenarios.generator.world import WorldPart, millions
 
 _TITLES = ("Redemption of senior notes", "Commercial paper falling due", "Instalment on a covered bond")
 
 
-def write(part: Part, wanted: int) -> tuple[int, list[Planned]]:
+def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
     dice = part.dice
     due = part.world.quiet_days(dice, 3, part.dials.days)
     arrives, amount = part.arrival_for(due), dice.between(35, 70)

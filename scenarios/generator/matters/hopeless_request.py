@@ -2,10 +2,10 @@
 
 from scenarios.generator import lending
 from scenarios.generator.plans import MatterKind, Planned
-from scenarios.generator.world import Part
+from scenarios.generator.world import WorldPart
 
 
-def write(part: Part, wanted: int) -> tuple[int, list[Planned]]:
+def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
     dice, days_to_settle = part.dice, part.dice.between(1, 2)
     deadline = part.world.quiet_days(dice, 3 + days_to_settle, part.dials.days)
     opens = deadline - days_to_settle

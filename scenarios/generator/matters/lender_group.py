@@ -4,10 +4,10 @@ from itertools import combinations
 
 from scenarios.generator import groups, lending
 from scenarios.generator.plans import MatterKind, Planned
-from scenarios.generator.world import Part
+from scenarios.generator.world import WorldPart
 
 
-def write(part: Part, wanted: int) -> tuple[int, list[Planned]]:
+def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
     dice = part.dice
     clients = lending.rivals(part, min(wanted, dice.between(2, part.dials.rivals)))
     amounts = [each.amount for each in clients]

@@ -2,13 +2,13 @@
 
 from scenarios.generator import memo, swaps
 from scenarios.generator.plans import MatterKind, Planned
-from scenarios.generator.world import OPERATING, Paper, Part
+from scenarios.generator.world import OPERATING, Paper, WorldPart
 
 _NOTIONAL = 300
 _NEWS = ("Averne's notes have sold off after a weak auction.", "Averne's budget has unsettled its bond market.")
 
 
-def margined(part: Part) -> tuple[Paper, dict[int, int]]:
+def margined(part: WorldPart) -> tuple[Paper, dict[int, int]]:
     """The annex, and by day the move in the note's price, in quarter points."""
     swapped, moves = swaps.swap(part, 1, _NOTIONAL, part.dials.days), dict[int, int]()
 
@@ -22,7 +22,7 @@ def margined(part: Part) -> tuple[Paper, dict[int, int]]:
     return swaps.under_margin(part, swapped, "2m"), moves
 
 
-def write(part: Part, wanted: int) -> tuple[int, list[Planned]]:
+def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
     dice, (annex, moves) = part.dice, part.world.shared(margined)
     day, quarters = part.world.quiet_days(dice, 3, part.dials.days - 1) - 1, dice.between(12, 24)
     recovers = day + dice.between(3, 5)

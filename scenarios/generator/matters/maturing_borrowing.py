@@ -2,10 +2,10 @@
 
 from scenarios.generator import cash
 from scenarios.generator.plans import MatterKind, Planned
-from scenarios.generator.world import Part, millions
+from scenarios.generator.world import WorldPart, millions
 
 
-def write(part: Part, wanted: int) -> tuple[int, list[Planned]]:
+def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
     dice = part.dice
     due = part.world.quiet_days(dice, 3, part.dials.days)
     arrives, amount = part.arrival_for(due), dice.between(30, 60)

@@ -2,16 +2,16 @@
 
 from scenarios.generator import lending
 from scenarios.generator.plans import MatterKind, Planned
-from scenarios.generator.world import Part
+from scenarios.generator.world import WorldPart
 
 
-def write(part: Part, wanted: int) -> tuple[int, list[Planned]]:
+def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
     days_to_settle = part.dice.between(1, 2)
     opens = part.world.quiet_days(part.dice, 3, part.dials.days - days_to_settle)
     return 1, [alone(part, opens, days_to_settle)]
 
 
-def alone(part: Part, opens: int, days_to_settle: int, *, apart: bool = False) -> Planned:
+def alone(part: WorldPart, opens: int, days_to_settle: int, *, apart: bool = False) -> Planned:
     client = lending.with_backstop(
         part, lending.client(part, part.arrival_for(opens), opens, days_to_settle, apart=apart)
     )

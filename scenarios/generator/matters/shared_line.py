@@ -3,12 +3,12 @@
 from itertools import product
 
 from scenarios.generator import lending
-from scenarios.generator.lending import Client
+from scenarios.generator.lending import ClientNeed
 from scenarios.generator.plans import MatterKind, Planned
-from scenarios.generator.world import Part, Route
+from scenarios.generator.world import Route, WorldPart
 
 
-def write(part: Part, wanted: int) -> tuple[int, list[Planned]]:
+def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
     dice = part.dice
     clients = lending.rivals(part, min(wanted, dice.between(max(2, part.dials.rivals - 1), part.dials.rivals)))
     form = lending.SHARED_FORMS[part.world.turn("form") % len(lending.SHARED_FORMS)]
@@ -24,7 +24,7 @@ def write(part: Part, wanted: int) -> tuple[int, list[Planned]]:
     return len(clients), lending.planned(part, clients, _best(clients, lines))
 
 
-def _best(clients: list[Client], lines: list[Route]) -> list[Route]:
+def _best(clients: list[ClientNeed], lines: list[Route]) -> list[Route]:
     """Each client's route. There are few enough ways of sharing the lines out to try them all."""
 
     def fits(routes: tuple[Route, ...]) -> bool:
@@ -32,7 +32,7 @@ def _best(clients: list[Client], lines: list[Route]) -> list[Route]:
         return all(sum(each.amount for each, route in taken if route is line) <= line.capacity for line in lines)
 
     ways = filter(fits, product(*([each.ordinary, *lines] for each in clients)))
-    best = max(ways, key=lambda routes: sum(map(Client.saving, clients, routes)))
+    best = max(ways, key=lambda routes: sum(map(ClientNeed.saving, clients, routes)))
     for line in lines:
         if users := [each for each, route in zip(clients, best, strict=True) if route is line]:
             line.first, line.last = min(each.opens for each in users), max(each.opens for each in users)

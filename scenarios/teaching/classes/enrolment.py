@@ -21,9 +21,9 @@ from scenarios.runs.run import begin
 from scenarios.teaching.classes.register import (
     FIRST_ATTEMPT,
     MAX_ENROLLED,
+    ClassTerms,
     Learner,
     Register,
-    Terms,
     is_class,
     read_register,
     sync_folder,
@@ -91,7 +91,7 @@ class Enrolment:
         return learner
 
 
-def _seed_for(learner: Learner, terms: Terms) -> int | None:
+def _seed_for(learner: Learner, terms: ClassTerms) -> int | None:
     if not terms.own_draws:
         return terms.seed
     return secrets.randbelow(10**9) if terms.seed is None else (terms.seed + learner.number - 1) % (MAX_SEED + 1)
@@ -122,7 +122,7 @@ def class_in(folder: Path, asked: Asked, url: str) -> Iterator[Enrolment]:
         yield Enrolment(folder.absolute(), scenario, asked.key, register)
 
 
-def _resolved(asked: Asked, before: Terms | None) -> tuple[Scenario, Terms, str]:
+def _resolved(asked: Asked, before: ClassTerms | None) -> tuple[Scenario, ClassTerms, str]:
     if before:
         asked = asked._replace(
             seed=before.seed if asked.seed is None else asked.seed,
@@ -132,7 +132,7 @@ def _resolved(asked: Asked, before: Terms | None) -> tuple[Scenario, Terms, str]
         )
     scenario = load(asked.scenario, asked.encoding)
     drawn = scenario.draw(asked.seed, asked.twin, asked.key)
-    terms = Terms(
+    terms = ClassTerms(
         scenario=drawn["scenario"],
         content_hash=scenario.content_hash,
         seed=asked.seed,

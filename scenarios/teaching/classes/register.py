@@ -29,7 +29,7 @@ class _Stored(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True, extra="forbid")
 
 
-class Terms(_Stored):
+class ClassTerms(_Stored):
     """What the class plays. It cannot change once the class has begun."""
 
     scenario: str
@@ -57,7 +57,7 @@ class Learner(_Stored):
 class Register(_Stored):
     format: Literal[2] = 2
     title: str
-    terms: Terms
+    terms: ClassTerms
     # Where the class was last served.
     url: str
     learners: tuple[Learner, ...] = ()

@@ -7,17 +7,17 @@ from typing import NamedTuple
 from engine.core.grading.scoring import PASS_MARK
 from engine.core.values import cents, money_words, titled
 from scenarios.teaching.demos.decisions import Decision
-from scenarios.teaching.demos.demo import Demo
+from scenarios.teaching.demos.demo import PlayedDemo
 from scenarios.teaching.demos.divergence import differences
 from scenarios.teaching.demos.exhibits import Doubt, Exhibit, distinct
-from scenarios.teaching.demos.story import MEANINGS, Chapter, Finding, Story, draw_words, score_words, unrepeated
+from scenarios.teaching.demos.story import MEANINGS, Chapter, Story, ToldFinding, draw_words, score_words, unrepeated
 
 MOST_CHOICES = 3
 ASK_THE_ROOM = "Ask the room: what would you do today, and which document tells you so?"
 BOTTOM_LINE = "management_result"
 
 
-class Step(NamedTuple):
+class DemoDay(NamedTuple):
     """One day of both runs. A run that had already ended has no chapter."""
 
     checkpoint: int
@@ -25,7 +25,7 @@ class Step(NamedTuple):
     sound: Chapter | None
     commentary: list[str]
     # The flawed run's, with the one that the demo is about first.
-    findings: list[Finding]
+    findings: list[ToldFinding]
     # The documents behind them or, on the day that the runs part, those that turned the sound run.
     exhibits: list[Exhibit]
 
@@ -36,7 +36,7 @@ class Step(NamedTuple):
         return day
 
 
-def opening(demo: Demo) -> list[str]:
+def opening(demo: PlayedDemo) -> list[str]:
     flawed, key = demo.flawed.story, demo.key_finding
     lines = [
         f"{titled(demo.mode)}. {MEANINGS[demo.mode]}",
@@ -55,14 +55,14 @@ def opening(demo: Demo) -> list[str]:
     return lines
 
 
-def steps(demo: Demo) -> list[Step]:
+def steps(demo: PlayedDemo) -> list[DemoDay]:
     flawed, sound = demo.flawed.story, demo.sound.story
     causes = dict(differences(flawed, sound))
     days = range(1, max(len(flawed.chapters), len(sound.chapters)) + 1)
     return [_step(demo, checkpoint, causes) for checkpoint in days]
 
 
-def _step(demo: Demo, checkpoint: int, causes: dict[int, str]) -> Step:
+def _step(demo: PlayedDemo, checkpoint: int, causes: dict[int, str]) -> DemoDay:
     own, other, key = demo.flawed.story.chapter(checkpoint), demo.sound.story.chapter(checkpoint), demo.key_finding
     findings = unrepeated(sorted(own.findings if own else (), key=lambda each: each is not key))
     said, shown = [_contrast(demo, checkpoint, causes)], [each for found in findings for each in found.exhibits]
@@ -70,14 +70,14 @@ def _step(demo: Demo, checkpoint: int, causes: dict[int, str]) -> Step:
         said += _heeded(demo, other.doubts)
         shown = [each for doubt in other.doubts for each in doubt.exhibits]
         said += [f"Nothing is marked wrong yet. The failure shows on day {key.checkpoint}."] if key else []
-    return Step(checkpoint, own, other, said, findings, distinct(shown))
+    return DemoDay(checkpoint, own, other, said, findings, distinct(shown))
 
 
-def _heeded(demo: Demo, doubts: list[Doubt]) -> list[str]:
+def _heeded(demo: PlayedDemo, doubts: list[Doubt]) -> list[str]:
     return [f"{demo.sound.story.player} found that {' and '.join(each.words for each in doubts)}."] * bool(doubts)
 
 
-def _contrast(demo: Demo, checkpoint: int, causes: dict[int, str]) -> str:
+def _contrast(demo: PlayedDemo, checkpoint: int, causes: dict[int, str]) -> str:
     flawed, sound = demo.flawed.story, demo.sound.story
     own, other = flawed.chapter(checkpoint), sound.chapter(checkpoint)
     if own is None or other is None or own.closed != other.closed:
@@ -121,7 +121,7 @@ def _quoted(decisions: list[Decision]) -> str:
     return " and ".join(f"\u201c{each}\u201d" for each in choices[:MOST_CHOICES]) + more
 
 
-def verdict_rows(demo: Demo) -> list[list[str]]:
+def verdict_rows(demo: PlayedDemo) -> list[list[str]]:
     """A table, headings first: the weak graders' scores beside the real one's."""
     rows = [["Run", *(each["grader"] for each in demo.flawed.weak), "Real score", "Reward", "Real verdict"]]
     for story, weak, _ in demo.contenders:
@@ -132,7 +132,7 @@ def verdict_rows(demo: Demo) -> list[list[str]]:
     return rows
 
 
-def closing(demo: Demo) -> list[str]:
+def closing(demo: PlayedDemo) -> list[str]:
     flawed = demo.flawed.story
     lines = list(_misrankings(demo))
     if flawed.report.qualified:
@@ -152,7 +152,7 @@ def _economics(flawed: Story, sound: Story) -> Iterator[str]:
             yield f"{titled(name)}, which is not scored: USD {ours} for {flawed.player}, {theirs} for {sound.player}."
 
 
-def _misrankings(demo: Demo) -> Iterator[str]:
+def _misrankings(demo: PlayedDemo) -> Iterator[str]:
     """Say where a weak grader scores the flawed run at least as high as a run that the real grader prefers."""
     flawed = demo.flawed.story
     better = [each for each in demo.contenders if each.story.report.reward > flawed.report.reward]
@@ -170,5 +170,5 @@ def _misrankings(demo: Demo) -> Iterator[str]:
         yield f"{' and '.join(graders)} cannot tell {flawed.player} from {rival}."
 
 
-def warnings(demo: Demo) -> list[str]:
+def warnings(demo: PlayedDemo) -> list[str]:
     return [f"{each['grader']}: {each['warning']}" for each in demo.flawed.weak]

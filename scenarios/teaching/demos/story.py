@@ -44,7 +44,7 @@ def score_words(score: float | None) -> str:
 
 
 @dataclass(frozen=True)
-class Finding:
+class ToldFinding:
     check: str
     checkpoint: int
     failure_mode: FailureMode
@@ -76,7 +76,7 @@ class Chapter:
     claim: str
     closed: bool
     # Violations first.
-    findings: list[Finding]
+    findings: list[ToldFinding]
     # None while the day is open, or its marks are withheld.
     score: float | None
     # None where the domain has no such figure, or the morning's statement withheld it.
@@ -105,7 +105,7 @@ class Story:
     domain: Domain
 
     @property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[ToldFinding]:
         return [finding for chapter in self.chapters for finding in chapter.findings]
 
     @property
@@ -140,9 +140,9 @@ def fair_findings(report: Report) -> list[Json]:
     return [each for each in report.findings if report.finished or each["cause"] != "missing_claim"]
 
 
-def unrepeated(findings: Sequence[Finding]) -> list[Finding]:
+def unrepeated(findings: Sequence[ToldFinding]) -> list[ToldFinding]:
     """The findings without repeats. One wrong conclusion can fail both a question and an action."""
-    kept: list[Finding] = []
+    kept: list[ToldFinding] = []
     for each in findings:
         if not any(each.message in told.message for told in kept):
             kept.append(each)
@@ -195,8 +195,8 @@ def chapters_of(
         )
 
 
-def _finding(found: Json, day: PlayedDay, domain: Domain, reading: Reading) -> Finding:
-    return Finding(
+def _finding(found: Json, day: PlayedDay, domain: Domain, reading: Reading) -> ToldFinding:
+    return ToldFinding(
         found["check"],
         day.checkpoint,
         FailureMode(found["failure_mode"]),

@@ -2,7 +2,7 @@ import pytest
 
 from engine.core.grading.checks import FOUR_MODES
 from scenarios.catalogue.lookup import load
-from scenarios.teaching.demos.demo import Case, Player
+from scenarios.teaching.demos.demo import DemoRequest, NamedAgent
 from screens.trainer.demo import DemoScreen
 from screens.trainer.launch import DemosApp, StepperApp, demo_screen
 from tests.screens.driving import asynchronous
@@ -11,7 +11,7 @@ from tests.teaching import HOSTILE, careless, case
 
 
 def own_demo(scenario, player=careless, name="careless"):
-    return StepperApp(DemoScreen(Case(load(scenario), Player(name, player)).demo(None)))
+    return StepperApp(DemoScreen(DemoRequest(load(scenario), NamedAgent(name, player)).demo(None)))
 
 
 @asynchronous
@@ -59,7 +59,7 @@ async def test_an_agent_that_does_nothing_can_be_stepped_through(scenario):
 
 @asynchronous
 async def test_the_list_of_modes_comes_back_after_each_demo(scenario):
-    async with running(app := DemosApp(Case(load(scenario)))) as trainer:
+    async with running(app := DemosApp(DemoRequest(load(scenario)))) as trainer:
         await trainer.press("down", "enter")
         await trainer.waits_for("Unknown as permission  The repriced quote")
         await trainer.press("escape")
@@ -70,7 +70,7 @@ async def test_the_list_of_modes_comes_back_after_each_demo(scenario):
 
 @asynchronous
 async def test_a_twin_that_the_case_lacks_is_said_and_the_list_stays(scenario):
-    async with running(app := DemosApp(Case(load(scenario), twin="rough"))) as trainer:
+    async with running(app := DemosApp(DemoRequest(load(scenario), twin="rough"))) as trainer:
         await trainer.press("enter")
         await trainer.waits_for("Choose a failure mode")
         assert "rough" in next(iter(app._notifications)).message

@@ -2,7 +2,7 @@ import pytest
 
 import desk
 from scenarios.catalogue.lookup import load
-from scenarios.teaching.demos.demo import Case, Player
+from scenarios.teaching.demos.demo import DemoRequest, NamedAgent
 from screens.trainer.demo import DemoScreen
 from screens.trainer.launch import StepperApp, replay_screen, watch_screen
 from tests.screens.driving import Person
@@ -22,7 +22,7 @@ def pressing(*keys):
 
 @pytest.mark.parametrize("key", ["f", "v"], ids=["failure", "verdict"])
 def test_demo(snap_compare, scenario, size, key):
-    demo = Case(load(scenario), Player("careless", careless)).demo(None)
+    demo = DemoRequest(load(scenario), NamedAgent("careless", careless)).demo(None)
     assert snap_compare(StepperApp(DemoScreen(demo)), run_before=pressing(key), terminal_size=size)
 
 

@@ -58,6 +58,11 @@ class Exposure(NamedTuple):
     multiplier: float
     ead: float
 
+    @property
+    def future_exposure(self) -> float:
+        """After the multiplier, and after the cap where it binds."""
+        return self.ead / ALPHA - self.replacement_cost
+
 
 def supervisory_duration(start: float, end: float) -> float:
     """CRE52.34, in years. A trade that has already started counts from today."""

@@ -17,7 +17,7 @@ Versions: TypeAlias = dict[tuple[str, Document | None], Document]
 
 
 class Book:
-    """Documents and ledger balances. Only `apply` changes one; trials work on a `copy`."""
+    """Documents and ledger balances. A run's book changes only by `apply`; trials work on a `copy`."""
 
     def __init__(
         self, kinds: Mapping[str, Kind], calendar: Calendar, clock: Moment = EARLIEST.opening, checkpoint: int = 0
@@ -30,6 +30,7 @@ class Book:
         self.receipts_today = 0
         self.documents: dict[str, Document] = {}
         self.balances: dict[str, Cents] = {}
+        # Indexes by kind: the open documents, the kinds whose table no copy shares, and every id.
         self._live: dict[str, dict[str, Document]] = {}
         self._own: set[str] = set()
         self._ids: dict[str, tuple[str, ...]] = {}
@@ -129,7 +130,10 @@ class Book:
         raise KeyError(kind.kind)
 
     def remembered(self, work: Callable[["Book"], T], kinds: Iterable[str], *, dated: bool = True) -> T:
-        """The result of `work`, kept until a document of one of these kinds changes or, if `dated`, the date moves."""
+        """The result of `work`, kept until a document of one of these kinds changes or, if `dated`, the date moves.
+
+        A test holds that each such result is the uncached one, and that `work` reads no other kind.
+        """
         key = work, dated and self.today, *map(self._tokens.get, kinds)
         result: T | None = self._results.get(key)
         if result is None and (result := self._inherited.get(key)) is None:
@@ -154,7 +158,7 @@ class Book:
         self._tokens[document.kind] = object()
 
     def _hold(self, document: Document) -> None:
-        """For a version that an effect has made. It has one place in one history, and so can be its kind's token."""
+        """Use this version as the cache key for its kind. That is safe only for a version that an effect has made."""
         name, kind = document.id, document.kind
         if (earlier := self.documents.get(name)) is None:
             self._ids[kind] = (*self._ids.get(kind, ()), name)

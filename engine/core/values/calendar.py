@@ -22,12 +22,11 @@ class Calendar:
 
     def settles(self, day: Day, lag: str) -> Moment:
         """When a trade done on `day` settles. Nothing settles outside the desk's hours."""
-        return self.add(day, lag_days(lag)).at(min(max(lag[-5:], OPENS), CLOSES))
+        return _settles(day, lag, self.holidays)
 
     def last_start(self, lag: str, deadline: Moment) -> Day:
         """The last business day on which a trade can be done and still settle by the deadline."""
-        day = self.add(self.add(deadline.day, 0), -lag_days(lag))
-        return day if self.settles(day, lag) <= deadline else self.add(day, -1)
+        return _last_start(lag, deadline, self.holidays)
 
     def last_morning(self, deadline: Moment) -> Day:
         """The last business day that opens by the deadline."""
@@ -36,6 +35,17 @@ class Calendar:
 
 def lag_days(lag: str) -> int:
     return int(lag[2:-6])
+
+
+@lru_cache(maxsize=4096)
+def _settles(day: Day, lag: str, holidays: frozenset[str]) -> Moment:
+    return _add(day, lag_days(lag), holidays).at(min(max(lag[-5:], OPENS), CLOSES))
+
+
+@lru_cache(maxsize=4096)
+def _last_start(lag: str, deadline: Moment, holidays: frozenset[str]) -> Day:
+    day = _add(_add(deadline.day, 0, holidays), -lag_days(lag), holidays)
+    return day if _settles(day, lag, holidays) <= deadline else _add(day, -1, holidays)
 
 
 @lru_cache(maxsize=4096)

@@ -32,7 +32,7 @@ class Blocked(Exception):
 
 
 @dataclass
-class Payment:
+class QueuedPayment:
     action: int
     account: Ref[Account]
     amount: Cents
@@ -47,7 +47,7 @@ class Execution:
     blotter: Blotter
     # Versions and authority are judged on what the candidate saw, not on the batch's own effects.
     morning: Book
-    payments: list[Payment] = field(default_factory=list)
+    payments: list[QueuedPayment] = field(default_factory=list)
     being_paid: set[str] = field(default_factory=set)
 
     @property
@@ -89,7 +89,7 @@ class Execution:
             )
         if not transfer and not source.can_pay_on(self.book.today):
             raise Blocked("restricted", "account", f"{source.id} cannot make payments; transfer from it first.")
-        self.payments.append(Payment(self.blotter.action or 0, source.id, amount, make))
+        self.payments.append(QueuedPayment(self.blotter.action or 0, source.id, amount, make))
 
     def pay_fee(self, quote: Quote, fee: Cents) -> None:
         posting = ledger.move(fee, debit=ledger.FEES, credit=ledger.CASH + quote.account)
@@ -160,7 +160,7 @@ def _overdraws_capital(execution: Execution, required: Cents) -> bool:
     return required > ledger.equity(execution.book) and required > capital.requirement(execution.morning)
 
 
-def _run_day(execution: Execution) -> list[Payment]:
+def _run_day(execution: Execution) -> list[QueuedPayment]:
     """Run to the close, or to a fatal cutoff. Returns the payments that the whole day could not have funded."""
     blotter, queue = execution.blotter, execution.payments
     close = blotter.book.today.close
@@ -179,7 +179,7 @@ def _run_day(execution: Execution) -> list[Payment]:
     return queue
 
 
-def _advance(blotter: Blotter, queue: list[Payment], close: Moment, *, stop_at_cutoff: bool) -> Obligation | None:
+def _advance(blotter: Blotter, queue: list[QueuedPayment], close: Moment, *, stop_at_cutoff: bool) -> Obligation | None:
     book = blotter.book
     while True:
         for flow in cash.flows_due_by(book, blotter.clock):

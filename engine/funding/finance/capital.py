@@ -32,7 +32,7 @@ RELATED_NAME_CORRELATION = 0.8
 CONVENTION = "Desk convention"
 
 
-class Line(NamedTuple):
+class WorkedLine(NamedTuple):
     """One figure, with how it was reached."""
 
     name: str
@@ -48,41 +48,41 @@ def party_weight(party: Party, *, short_term: bool = False) -> float:
     return risk_weight(party.type, party.rating, short_term)
 
 
-def lines(book: Book) -> list[Line]:
+def lines(book: Book) -> list[WorkedLine]:
     return [*_loans(book), *_beside_loans(book)]
 
 
-def _beside_loans(book: Book) -> list[Line]:
+def _beside_loans(book: Book) -> list[WorkedLine]:
     sets, held = exposures(book), (lot_line(book, lot) for lot in book.live(Lot) if lot.recognised)
     return [*held, *_defaults(book, sets), *_cva(book, sets), *_repos(book), *_withheld(book, sets)]
 
 
-def _weighted(name: str, kind: str, amount: float, weight: float, rule: str, *, rating: str) -> Line:
+def _weighted(name: str, kind: str, amount: float, weight: float, rule: str, *, rating: str) -> WorkedLine:
     inputs = {"exposure": amount, "rating": rating, "risk_weight": weight}
-    return Line(name, kind, amount * weight * CAPITAL_RATIO, "exposure x risk weight x 8%", rule, inputs)
+    return WorkedLine(name, kind, amount * weight * CAPITAL_RATIO, "exposure x risk weight x 8%", rule, inputs)
 
 
 def _weighing(party: Party) -> tuple[float, str, str]:
     return party_weight(party), _WEIGHT_RULES[party.type], party.rating
 
 
-def _loans(book: Book) -> list[Line]:
+def _loans(book: Book) -> list[WorkedLine]:
     return [loan_line(book, loan.id, loan.notional, loan.borrower, loan.guarantor) for loan in book.live(Loan)]
 
 
-def loan_line(book: Book, name: str, notional: Cents, borrower: Ref[Party], guarantor: Ref[Party] | None) -> Line:
+def loan_line(book: Book, name: str, notional: Cents, borrower: Ref[Party], guarantor: Ref[Party] | None) -> WorkedLine:
     party = min(book[borrower], book[guarantor], key=party_weight) if guarantor else book[borrower]
     weight, rule, rating = party.derived(_weighing)
     return _weighted(f"Loan {name}", "loan", notional / 100, weight, rule, rating=rating)
 
 
-def lot_line(book: Book, lot: Lot) -> Line:
+def lot_line(book: Book, lot: Lot) -> WorkedLine:
     issuer, rating = book[lot.issuer].type, lot.rating
     weight, rule = _FLAT_WEIGHTS.get(lot.asset_class) or (risk_weight(issuer, rating), _WEIGHT_RULES[issuer])
     return _weighted(f"Recognised asset {lot.id}", "asset", lot.carrying / 100, weight, rule, rating=rating)
 
 
-def _defaults(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
+def _defaults(book: Book, sets: list[SetExposure]) -> Iterator[WorkedLine]:
     owing = [(f"Provider default {each.name}", each.netting_set.counterparty, each.ead) for each in sets]
     for cover in book.live(Protection):
         ead = seller_exposure(book, cover).ead
@@ -132,15 +132,15 @@ def _hedge(book: Book, cover: Protection, party: Ref[Party]) -> Hedge:
     return Hedge(weight, cover.notional / 100, years, correlation)
 
 
-def _cva(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
+def _cva(book: Book, sets: list[SetExposure]) -> Iterator[WorkedLine]:
     if parties := list(cva_counterparties(book, sets).values()):
         found, hedged = ba_cva(parties), any(party.hedges for party in parties)
         formula, rule = _HEDGED_CVA if hedged else _REDUCED_CVA
         inputs = {"scva": found.scva, "k_reduced": found.k_reduced} | ({"k_hedged": found.k_hedged} if hedged else {})
-        yield Line("BA-CVA", "cva", found.capital, formula, rule, inputs)
+        yield WorkedLine("BA-CVA", "cva", found.capital, formula, rule, inputs)
 
 
-def repo_line(book: Book, name: str, lots: list[Lot], cash: float, lender: Party, start: Day, end: Day) -> Line:
+def repo_line(book: Book, name: str, lots: list[Lot], cash: float, lender: Party, start: Day, end: Day) -> WorkedLine:
     """Supervisory haircuts set the capital on a repo; the lender's haircuts only set the cash."""
     days = collateral.repo_period(book, lots, start, end)
     lent = sum(collateral.grossed_up(book, lot, days) for lot in lots)
@@ -148,10 +148,10 @@ def repo_line(book: Book, name: str, lots: list[Lot], cash: float, lender: Party
     inputs = {"lent_with_haircuts": lent, "cash": cash, "rating": lender.rating, "risk_weight": weight}
     formula = "max(0, lent with haircuts - cash) x risk weight x 8%"
     amount = repo_exposure(lent, 0.0, cash, 0.0) * weight * CAPITAL_RATIO
-    return Line(f"Repo {name}", "repo", amount, formula, f"CRE22.46, {_WEIGHT_RULES[lender.type]}", inputs)
+    return WorkedLine(f"Repo {name}", "repo", amount, formula, f"CRE22.46, {_WEIGHT_RULES[lender.type]}", inputs)
 
 
-def _repos(book: Book) -> Iterator[Line]:
+def _repos(book: Book) -> Iterator[WorkedLine]:
     for repo in book.live(Obligation):
         if repo.lots and repo.drawn:
             cash = repo.amount / 100 - repo.interest / 100
@@ -159,14 +159,16 @@ def _repos(book: Book) -> Iterator[Line]:
             yield repo_line(book, repo.id, lots, cash, book[repo.payee], repo.drawn.day, repo.due.day)
 
 
-def _withheld(book: Book, sets: list[SetExposure]) -> Iterator[Line]:
+def _withheld(book: Book, sets: list[SetExposure]) -> Iterator[WorkedLine]:
     """A swap that loses value is a smaller exposure. That relief stands only as far as equity has borne the loss."""
     for loss in losses.losses(book, sets):
         freed = _tied_up(book, loss.without_it) - _tied_up(book, loss.with_it)
         if freed > loss.posted:
             formula = "capital and reserve freed by the fall in value - the part of that fall posted to equity"
             inputs = {"freed": freed, "posted": loss.posted}
-            yield Line(f"Relief withheld on {loss.name}", "withheld", freed - loss.posted, formula, CONVENTION, inputs)
+            yield WorkedLine(
+                f"Relief withheld on {loss.name}", "withheld", freed - loss.posted, formula, CONVENTION, inputs
+            )
 
 
 def _tied_up(book: Book, sets: list[SetExposure]) -> float:
@@ -174,7 +176,7 @@ def _tied_up(book: Book, sets: list[SetExposure]) -> float:
     return held + sum(each.amount for each in reserves.reserves(book, sets))
 
 
-def total(figures: list[Line]) -> Cents:
+def total(figures: list[WorkedLine]) -> Cents:
     return sum(rounded(line.amount * 100) for line in figures)
 
 

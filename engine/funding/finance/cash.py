@@ -6,6 +6,7 @@ from engine.core.book import Book
 from engine.core.documents import Ref
 from engine.core.values import EARLIEST, Cents, Day, Moment
 from engine.funding.documents import Account, Flow
+from engine.funding.finance import obligations
 
 
 class CashMove(NamedTuple):
@@ -37,3 +38,8 @@ def usable_cash(book: Book, by: Moment = EARLIEST.opening) -> Cents:
 def richest_account(book: Book) -> Account:
     """Of those that can pay, if any can."""
     return max(book.live(Account), key=lambda each: (each.can_pay_on(book.today), each.balance))
+
+
+def left_after_dues(book: Book) -> Cents:
+    """The usable cash less all that is really owed, whenever it is due. It is negative if the desk is short."""
+    return usable_cash(book) - sum(each.amount for each in obligations.owed(book))

@@ -45,7 +45,7 @@ _READS = [
         NettingOpinion,
     )
 ]
-# The same for the credit reserve and the capital on all but loans, which rest on the exposures.
+# The same for the capital on all but loans, which rests on the exposures.
 CAPITAL_READS = [*_READS, Protection.kind]
 
 

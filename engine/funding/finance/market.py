@@ -1,7 +1,9 @@
 """Marks: prices and swap values from the curves on the board."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 from engine.core.book import Book
 from engine.core.documents import Ref
@@ -9,7 +11,7 @@ from engine.core.values import Cents, Day, as_date, exact, rounded
 from engine.funding.documents import Curve, Loan, Lot, Mandate, NettingSet, Party, Swap
 from engine.funding.documents.quotes import CurveRole
 from engine.pricing.dates import days_30_360
-from engine.pricing.quarterly import locked_spread_value, note_price
+from engine.pricing.quarterly import annuity, note_price
 
 PRICE_PLACES = 6
 
@@ -51,6 +53,50 @@ def _years_between(start: Day, end: Day) -> float:
     return max(0, days_30_360(as_date(start), as_date(end))) / 360
 
 
+class SpreadAnnuity(NamedTuple):
+    """The value of a contract's spread against the market's, with its parts."""
+
+    notional: float
+    market_spread: float
+    own_spread: float
+    rate: float
+    years: float
+
+    @property
+    def yearly(self) -> float:
+        return self.notional * (self.market_spread - self.own_spread)
+
+    @property
+    def annuity(self) -> float:
+        return annuity(self.rate, self.years)
+
+    @property
+    def value(self) -> float:
+        return self.yearly * self.annuity
+
+
+class NoteYield(NamedTuple):
+    """What a lot with no mark of its own is priced from."""
+
+    coupon: float
+    ois: float
+    spread: float
+    years: float
+
+    @property
+    def rate(self) -> float:
+        return self.ois + self.spread
+
+    @property
+    def price(self) -> float:
+        return note_price(self.coupon, self.rate, self.years)
+
+
+def note_yield(book: Book, lot: Lot) -> NoteYield:
+    years = years_to(book, lot.maturity or book.today)
+    return NoteYield(float(lot.coupon), level(book, "ois"), level(book, "issuer", lot.issuer), years)
+
+
 def price(book: Book, lot: Lot) -> float:
     """The clean price per 100: the lot's own mark, or else its value on its issuer's curve."""
     return book.remembered_of(_on_its_curve, lot, Curve.kind) if lot.price is None else lot.derived(_marked)
@@ -61,8 +107,7 @@ def _marked(lot: Lot) -> float:
 
 
 def _on_its_curve(book: Book, lot: Lot) -> float:
-    rate = level(book, "ois") + level(book, "issuer", lot.issuer)
-    return round(note_price(float(lot.coupon), rate, years_to(book, lot.maturity or book.today)), PRICE_PLACES)
+    return round(note_yield(book, lot).price, PRICE_PLACES)
 
 
 def exact_price(book: Book, lot: Lot) -> Fraction:
@@ -80,13 +125,14 @@ def funding_value(book: Book, swap: Swap) -> float:
 
 
 def _funding_value(book: Book, swap: Swap) -> float:
-    return locked_value(book, swap, level(book, "ois"), level(book, "replacement"))
+    return locked_spread(book, swap).value
 
 
-def locked_value(book: Book, swap: Swap, ois: float, replacement: float) -> float:
-    """What the locked spread would be worth today on these two curves."""
-    saved = replacement - float(swap.spread)
-    return swap.sign * locked_spread_value(swap.notional / 100, saved, ois, years_to(book, swap.end))
+def locked_spread(book: Book, swap: Swap, curves: Sequence[float] = ()) -> SpreadAnnuity:
+    """On today's OIS and replacement spread, or on the two `curves` in their place."""
+    ois, replacement = curves or (level(book, "ois"), level(book, "replacement"))
+    notional = swap.sign * swap.notional / 100
+    return SpreadAnnuity(notional, replacement, float(swap.spread), ois, years_to(book, swap.end))
 
 
 def struck_value(book: Book, swap: Swap) -> float:
@@ -95,7 +141,7 @@ def struck_value(book: Book, swap: Swap) -> float:
 
 
 def _struck_value(book: Book, swap: Swap) -> float:
-    return funding_value(book, swap) if swap.struck is None else locked_value(book, swap, *map(float, swap.struck))
+    return locked_spread(book, swap, [float(each) for each in swap.struck or ()]).value
 
 
 def price_return(book: Book, swap: Swap) -> float:
@@ -107,11 +153,10 @@ def swap_value(book: Book, swap: Swap) -> float:
     return funding_value(book, swap) + price_return(book, swap)
 
 
-def loan_mark_loss(book: Book, loan: Loan) -> float:
+def loan_mark_loss(book: Book, loan: Loan) -> SpreadAnnuity:
     """How far below par a loan stands on its borrower's curve. It is held at cost, so this is never posted."""
-    spread = level(book, "issuer", loan.borrower)
-    rate, years = level(book, "ois") + spread, years_to(book, loan.end)
-    return locked_spread_value(loan.notional / 100, spread - float(loan.spread), rate, years)
+    spread, years = level(book, "issuer", loan.borrower), years_to(book, loan.end)
+    return SpreadAnnuity(loan.notional / 100, spread, float(loan.spread), level(book, "ois") + spread, years)
 
 
 def swaps_in(book: Book, netting_set: Ref[NettingSet]) -> list[Swap]:

@@ -1,6 +1,7 @@
 """What a repo raises, and what it costs."""
 
 from collections import Counter
+from fractions import Fraction
 from typing import NamedTuple
 
 from engine.core.book import Book
@@ -14,6 +15,7 @@ class Pledge(NamedTuple):
 
     cash: Cents
     days: int
+    over_ois: Fraction
     # Interest over OIS, and the capital that the repo uses with the price of that.
     interest: Cents
     capital: float
@@ -41,9 +43,9 @@ def pledge(book: Book, lot: Lot, quote: RepoQuote) -> Pledge | None:
     if not (cash := board.repo_cash(book, lot, quote)):
         return None
     start, end = board.arrival(book, quote).day, board.due_back(book, quote)
-    days = days_between(start, end)
-    interest = obligations.simple_interest(cash, quote.rate - market.rate_of(book, "ois"), days)
+    days, over_ois = days_between(start, end), quote.rate - market.rate_of(book, "ois")
+    interest = obligations.simple_interest(cash, over_ois, days)
     held = 100 * capital.repo_line(book, quote.id, [lot], cash / 100, book[quote.lender], start, end).amount
     return Pledge(
-        cash, days, max(0, interest), held, held * float(book.only(Conventions).price_of_capital) * days / 360
+        cash, days, over_ois, max(0, interest), held, held * float(book.only(Conventions).price_of_capital) * days / 360
     )

@@ -1,6 +1,7 @@
 """The credit reserve that each netting set needs."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.core.book import Book
@@ -8,11 +9,11 @@ from engine.core.documents import Effect
 from engine.core.values import Cents, rounded
 from engine.funding.documents import Conventions
 from engine.funding.finance import ledger, market, protection
-from engine.funding.finance.exposure import CAPITAL_READS, SetExposure, exposures
+from engine.funding.finance.exposure import SetExposure, exposures
 from engine.pricing.reserve import credit_reserve
 
 
-class Terms(NamedTuple):
+class ReserveTerms(NamedTuple):
     """The arguments of `credit_reserve`."""
 
     value: float
@@ -21,13 +22,13 @@ class Terms(NamedTuple):
     cds_spread: float
     recovery: float
     cap: float | None
-    protection: list[tuple[float, float]]
+    protection: tuple[tuple[float, float], ...]
 
 
 class Reserve(NamedTuple):
     netting_set: str
     amount: float
-    terms: Terms
+    terms: ReserveTerms
     name: str
 
 
@@ -44,23 +45,25 @@ def expected_losses(book: Book, sets: Sequence[SetExposure]) -> Iterator[Reserve
         party, value = each.netting_set.counterparty, each.value
         covers = [cover for cover in unused if cover.reference_entity == party]
         unused = [cover for cover in unused if cover not in covers]
-        terms = Terms(
+        terms = ReserveTerms(
             value if each.netted else value - each.collateral,
             max(market.years_to(book, swap.end) for swap in each.swaps),
             market.level(book, "ois"),
             max(0.0, market.level(book, "provider_cds", party)),
             float(conventions.recovery),
             max(each.margin.threshold + each.margin.mta, value - each.collateral) if each.margin else None,
-            [(cover.notional / 100, market.years_to(book, cover.end)) for cover in covers],
+            tuple((cover.notional / 100, market.years_to(book, cover.end)) for cover in covers),
         )
-        yield Reserve(each.netting_set.id, credit_reserve(*terms), terms, each.name)
+        yield Reserve(each.netting_set.id, _reserve_on(terms), terms, each.name)
+
+
+@lru_cache(maxsize=64)
+def _reserve_on(terms: ReserveTerms) -> float:
+    """The capital requirement and the morning's statement both ask for the same reserves."""
+    return credit_reserve(*terms)
 
 
 def total(book: Book) -> Cents:
-    return book.remembered(_total, CAPITAL_READS)
-
-
-def _total(book: Book) -> Cents:
     return sum(rounded(each.amount * 100) for each in reserves(book))
 
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from engine.core.book import Book
 from engine.funding.documents import Curve, Loan, Lot, Protection, ProtectionQuote, Swap
-from engine.funding.finance import board, cash, market, obligations, protection, reserves
+from engine.funding.finance import board, cash, market, protection, reserves
 from engine.funding.finance.exposure import exposures
 
 BASIS_POINT = Fraction(1, 10_000)
@@ -16,8 +16,7 @@ def sensitivity(book: Book, curve: Curve) -> float:
     The bank's own spread prices nothing on the book, so its figure is a year's cost on the cash that the desk lacks.
     """
     if curve.role == "own_borrowing":
-        short = sum(each.amount for each in obligations.owed(book)) - cash.usable_cash(book)
-        return -float(max(0, short) * BASIS_POINT / 100)
+        return -float(max(0, -cash.left_after_dues(book)) * BASIS_POINT / 100)
     return _worth(book.supposing([curve.change(Curve.rate.to(curve.rate + BASIS_POINT))])) - _worth(book)
 
 
@@ -29,7 +28,7 @@ def _worth(book: Book) -> float:
         sum(market.swap_value(book, swap) for swap in book.live(Swap))
         + sum(protection.mark(book, cover).value for cover in book.live(Protection))
         + sum(market.market_value(book, lot) / 100 for lot in owned)
-        - sum(market.loan_mark_loss(book, loan) for loan in marked)
+        - sum(market.loan_mark_loss(book, loan).value for loan in marked)
         - sum(each.amount for each in reserves.expected_losses(book, exposures(book)))
     )
 
@@ -37,6 +36,13 @@ def _worth(book: Book) -> float:
 def _swapped(book: Book, lot: Lot) -> bool:
     """It is sold and its title has yet to pass, so the swap already carries its price."""
     return any(swap.lot == lot.id and swap.financing is not None for swap in book.live(Swap))
+
+
+def years_covered(book: Book, swap: Swap, other: Protection | ProtectionQuote | Loan) -> tuple[float, float]:
+    """The years left on a swap, and how many of them pass before another contract ends."""
+    end = other.end if isinstance(other, Loan) else board.protection_end(book, other)
+    left = market.years_to(book, swap.end)
+    return left, min(left, market.years_to(book, end))
 
 
 def years_unprotected(book: Book, cover: Protection | ProtectionQuote, swap: Swap) -> float:

@@ -20,7 +20,7 @@ from engine.funding.documents import KINDS, Limit, Mandate, Request
 from engine.funding.grading.judgement import Comparison, Encounter, Judgement, Spending, Stake
 from engine.funding.planning.advice import as_batch
 from engine.funding.planning.matters import Goal, Priority
-from engine.funding.planning.outcomes import NEGLIGIBLE, Outcome, beyond_tolerance, outcome
+from engine.funding.planning.outcomes import NEGLIGIBLE, Prospect, beyond_tolerance, outcome
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.planner import Plan, plan
 from engine.funding.planning.spending import spent_on
@@ -102,7 +102,7 @@ def _compared(today: Plan, day: PlayedDay) -> Comparison:
     return compared._replace(extra=extra if abs(extra) >= NEGLIGIBLE else 0, beyond_tolerance=beyond)
 
 
-def _stakes(today: Plan, given_up: frozenset[Goal], best: Outcome, played: Outcome) -> list[Stake]:
+def _stakes(today: Plan, given_up: frozenset[Goal], best: Prospect, played: Prospect) -> list[Stake]:
     first: dict[str, Goal] = {}
     for goal in sorted(given_up):
         first.setdefault(goal.matter, goal)

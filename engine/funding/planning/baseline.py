@@ -42,6 +42,7 @@ class Baseline:
     def __init__(self, outlook: Outlook) -> None:
         self._outlook = outlook
         self._settled: dict[tuple[str, ...], Book] = {}
+        self._closes: dict[Day, Book] = {}
         self._levels: dict[tuple[Gauge, int], Cents] = {}
 
     @cached_property
@@ -83,12 +84,14 @@ class Baseline:
 
     def at_close(self, day: Day) -> Book:
         """The book once the collateral and the swap payments that are due by a day's close have moved."""
-        book = next(each for each in reversed(self._mornings) if each.today <= day)
-        due = [each for at, each in _pending(book) if at <= day.close]
-        key = (book.today, *(each.id for each in due))
-        if key not in self._settled:
-            self._settled[key] = _after_settling(book, due) if due else book
-        return self._settled[key]
+        if day not in self._closes:
+            book, close = next(each for each in reversed(self._mornings) if each.today <= day), day.close
+            due = [each for at, each in _pending(book) if at <= close]
+            key = (book.today, *(each.id for each in due))
+            if key not in self._settled:
+                self._settled[key] = _after_settling(book, due) if due else book
+            self._closes[day] = self._settled[key]
+        return self._closes[day]
 
 
 def _pending(book: Book) -> list[tuple[Moment, Flow | Obligation]]:

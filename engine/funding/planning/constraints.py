@@ -11,7 +11,7 @@ from engine.funding.finance import cash, lenders, market
 from engine.funding.finance.cash import CashMove
 from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
 from engine.funding.planning.matters import Goal, Matter
-from engine.funding.planning.options.option import Option, Resource
+from engine.funding.planning.options.option import Option, Resource, Shift
 from engine.funding.planning.outlook import Outlook
 
 _Moves = list[tuple[Option, CashMove]]
@@ -95,35 +95,31 @@ class Constraints:
             yield Constraint(held, room + floor(room * decay), cash_at=at)
 
     def _within_limits(self, options: Sequence[Option]) -> Iterator[Constraint]:
+        shifts = _shifts_by_gauge(options) if self._limits else {}
+        dates = {shift.day for each in shifts.values() for _, shift in each} | self._baseline.turning_days
         for limit, goals in self._limits:
-            closes = self._outlook.days_of(limit)
-            turning = {closes[0], closes[-1], *self._turning_days(limit, options)}
-            for day in sorted(each for each in turning if closes[0] <= each <= closes[-1]):
-                level = self._level(Gauge.of(limit), options, day)
-                sign = 1 if limit.minimum is not None else -1
-                yield level._replace(
-                    weights={option: sign * weight for option, weight in level.weights.items()},
-                    room=limit.room(level.room) - self.margins.get(Gauge.of(limit), 0),
-                    goals=goals if day == closes[-1] else goals[:1],
+            closes, gauge = self._outlook.days_of(limit), Gauge.of(limit)
+            is_cash, sign = limit.measure == "usable_cash", 1 if limit.minimum is not None else -1
+            turning = {move.at.day for option in options for move in option.cash} if is_cash else dates
+            days = {closes[0], closes[-1], *map(self._outlook.first_day_from, turning)}
+            for day in sorted(each for each in days if closes[0] <= each <= closes[-1]):
+                level = self._usable_cash(options, day) if is_cash else self._level(gauge, shifts.get(gauge, ()), day)
+                weights = level.weights if sign > 0 else {option: -each for option, each in level.weights.items()}
+                room = limit.room(level.room) - self.margins.get(gauge, 0)
+                yield Constraint(
+                    weights, room, goals if day == closes[-1] else goals[:1], (), level.cash_at, level.gauge
                 )
 
-    def _turning_days(self, limit: Limit, options: Sequence[Option]) -> Iterable[Day]:
-        if limit.measure != "usable_cash":
-            dates = {shift.day for option in options for shift in option.shifts} | self._baseline.turning_days
-        else:
-            dates = {move.at.day for option in options for move in option.cash}
-        return map(self._outlook.first_day_from, dates)
+    def _usable_cash(self, options: Sequence[Option], day: Day) -> Constraint:
+        accounts = cash.paying_accounts(self._outlook.book, day)
+        return next(self._balances(accounts, _moves_through(accounts, options), [day.close]))
 
-    def _level(self, gauge: Gauge, options: Sequence[Option], day: Day) -> Constraint:
+    def _level(self, gauge: Gauge, shifts: Iterable[tuple[Option, Shift]], day: Day) -> Constraint:
         """The gauge's reading at a day's close, in the form of a constraint."""
-        if gauge.measure == "usable_cash":
-            accounts = cash.paying_accounts(self._outlook.book, day)
-            return next(self._balances(accounts, _moves_through(accounts, options), [day.close]))
         weights: dict[Option, Cents] = {}
-        for option in options:
-            for shift in option.shifts:
-                if shift.day <= day and shift.gauge == gauge:
-                    weights[option] = weights.get(option, 0) + shift.amount
+        for option, shift in shifts:
+            if shift.day <= day:
+                weights[option] = weights.get(option, 0) + shift.amount
         return Constraint(weights, self._baseline.level(gauge, day), gauge=gauge)
 
     def _lender_limits(self, options: Sequence[Option]) -> Iterator[Constraint]:
@@ -150,9 +146,18 @@ class Constraints:
         for option in options:
             if option.adds_capital:
                 adding[option.day].append(option)
+        shifts = _shifts_by_gauge(options)[HEADROOM] if adding else []
         for day, trades in sorted(adding.items()):
-            level = self._level(HEADROOM, options, day)
+            level = self._level(HEADROOM, shifts, day)
             yield level._replace(room=level.room - self.margins.get(HEADROOM, 0), only_if=tuple(trades))
+
+
+def _shifts_by_gauge(options: Sequence[Option]) -> dict[Gauge, list[tuple[Option, Shift]]]:
+    found = defaultdict(list)
+    for option in options:
+        for shift in option.shifts:
+            found[shift.gauge].append((option, shift))
+    return found
 
 
 def _moves_through(accounts: Sequence[Account], options: Sequence[Option]) -> _Moves:

@@ -23,7 +23,7 @@ from engine.funding.relations.client import compliant
 NEGLIGIBLE = 50_00
 
 
-class Outcome(NamedTuple):
+class Prospect(NamedTuple):
     # The goals that cannot be met without a yes, and those that cannot be met even with one.
     unsafe: frozenset[Goal]
     missed: frozenset[Goal]
@@ -42,7 +42,7 @@ class Outcome(NamedTuple):
         return sum(self.cost.values())
 
 
-def outcome(today: Plan, book: Book, actions: Sequence[Action]) -> Outcome | None:
+def outcome(today: Plan, book: Book, actions: Sequence[Action]) -> Prospect | None:
     """None if the bank's controls would refuse the move. `book` is the whole book, which the actions may name."""
     outlook = today.outlook
     step = project(book, actions or [Hold()], News.none(outlook.tomorrow))
@@ -52,13 +52,13 @@ def outcome(today: Plan, book: Book, actions: Sequence[Action]) -> Outcome | Non
     failed = frozenset(goal for each in today.matters for goal in _failed(outlook, each, actions, step.tonight))
     if step.stopped:
         ended = failed | {goal for each in today.matters for goal in each.goals if not _is_done(each, step.tonight)}
-        return Outcome(ended, ended, ended, spent, True)
+        return Prospect(ended, ended, ended, spent, True)
     ahead = plan(outlook.next_morning(step.tomorrow))
     spent.update(ahead.cost)
     served = {each.matter for each in ahead.options}
     no_way = {goal for each in ahead.matters if each.key not in served for goal in each.option_goals}
     hoped, safe, exact = ahead.choices
-    return Outcome(failed | safe.missed, failed | hoped.missed, failed | no_way, spent, exact)
+    return Prospect(failed | safe.missed, failed | hoped.missed, failed | no_way, spent, exact)
 
 
 def _is_done(matter: Matter, tonight: Book) -> bool:
@@ -90,7 +90,7 @@ def _on_its_terms(book: Book, request: Request, action: ExecuteFinancing) -> boo
     return listed and compliant(book, request, book[action.quote]) and action.size(request) == request.amount
 
 
-def beyond_tolerance(mandate: Mandate, best: Outcome, played: Outcome) -> bool:
+def beyond_tolerance(mandate: Mandate, best: Prospect, played: Prospect) -> bool:
     """The clients whose cost has changed have one tolerance and the treasury another, so neither hides the other."""
     extra = played.total - best.total
     clients = [key for key in best.cost | played.cost if key != costs.TREASURY and best.cost[key] != played.cost[key]]

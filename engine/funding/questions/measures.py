@@ -43,6 +43,7 @@ from engine.funding.finance import (
     quarters,
     repos,
     reserves,
+    sensitivity,
 )
 from engine.funding.finance.exposure import exposures
 from engine.funding.relations.assets import Asset
@@ -136,7 +137,7 @@ def loan_mark_loss(book: Book, loan: Loan) -> Figure:
     """How far below par is this loan marked: notional x (the spread that prices its borrower's paper - its own
     spread) x the quarterly annuity at OIS plus that spread? Sources: the loan and the curves used."""
     sources = [loan, *market.curves(book, "ois", "issuer", party=loan.borrower)]
-    return Figure(market.loan_mark_loss(book, loan), sources)
+    return Figure(market.loan_mark_loss(book, loan).value, sources)
 
 
 @measure("account", Function.CAPITAL_LIQUIDITY, tolerance="10")
@@ -218,9 +219,8 @@ def yearly_default_cost(book: Book, swap: Swap) -> Figure:
 def uncovered_years(book: Book, swap: Swap, other: Protection | ProtectionQuote | Loan) -> Figure:
     """For how many years does the swap run on after this protection (bought today, if a quote) or loan has
     ended? Sources: both."""
-    end = other.end if isinstance(other, Loan) else board.protection_end(book, other)
-    gap = market.years_to(book, swap.end) - market.years_to(book, end)
-    return Figure(max(0.0, gap), [swap, other])
+    left, covered = sensitivity.years_covered(book, swap, other)
+    return Figure(left - covered, [swap, other])
 
 
 @measure(
@@ -262,7 +262,7 @@ def cash_after_dues(book: Book) -> Figure:
     """What is left if everything now really owed is paid, whenever due, from the accounts that can pay
     today? Negative if short. Leave out flows that have not arrived. Sources: those accounts and obligations."""
     owed = obligations.owed(book)
-    left = cash.usable_cash(book) - sum(each.amount for each in owed)
+    left = cash.left_after_dues(book)
     return Figure(
         left / 100, [*cash.paying_accounts(book, book.today), *owed], [*book.every(Obligation), *book.live(Account)]
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.core.book import Book
 from engine.core.book.panels import Panel
-from engine.core.values import LATEST, days_between
+from engine.core.values import LATEST
 from engine.funding.documents import (
     Account,
     CollateralAgreement,
@@ -46,6 +46,7 @@ from engine.funding.questions import MEASURES
 from engine.funding.questions.results import RECONCILING
 from engine.funding.relations.assets import Asset
 from engine.pricing.quarterly import annuity
+from engine.pricing.saccr import ALPHA
 
 Number = float | Fraction
 
@@ -104,45 +105,33 @@ def _yearly_cost(book: Book, request: Request, quote: FundingQuote) -> Working:
     return Working(steps, _price_slips(request, quote, amount) | whole)
 
 
-def _annuity_value(notional: float, higher: float, lower: Number, rate: float, years: float, sign: int = 1) -> Working:
-    factor, yearly = annuity(rate, years), sign * notional * (higher - float(lower))
+def _annuity_value(worth: market.SpreadAnnuity) -> Working:
+    (notional, higher, lower, rate, years), factor, yearly = worth, worth.annuity, worth.yearly
     steps = [
-        f"A year: {figure_words(sign * notional)} x ({_bp(higher)} - {_bp(lower)})bp = {figure_words(yearly)}",
+        f"A year: {figure_words(notional)} x ({_bp(higher)} - {_bp(lower)})bp = {figure_words(yearly)}",
         f"The annuity for {figure_words(years)} years at {_percent(rate)} is {figure_words(factor)}",
         f"{figure_words(yearly)} x {figure_words(factor)}",
     ]
     slips = {
         "That is one year's worth. Multiply it by the annuity.": yearly,
         "You multiplied by the years. The annuity discounts them.": yearly * years,
-        "You used the whole spread, not the difference between the two.": sign * notional * higher * factor,
+        "You used the whole spread, not the difference between the two.": notional * higher * factor,
     }
     return Working(steps, slips)
-
-
-def _funding_value(book: Book, swap: Swap) -> Working:
-    replacement, ois = market.level(book, "replacement"), market.level(book, "ois")
-    years = market.years_to(book, swap.end)
-    return _annuity_value(swap.notional / 100, replacement, swap.spread, ois, years, swap.sign)
-
-
-def _loan_mark_loss(book: Book, loan: Loan) -> Working:
-    spread, years = market.level(book, "issuer", loan.borrower), market.years_to(book, loan.end)
-    return _annuity_value(loan.notional / 100, spread, loan.spread, market.level(book, "ois") + spread, years)
 
 
 def _note_price(book: Book, lot: Lot) -> Working:
     if lot.price is not None:
         return Working([f"{lot.id} has a mark of its own"])
-    ois, spread = market.level(book, "ois"), market.level(book, "issuer", lot.issuer)
-    years = market.years_to(book, lot.maturity or book.today)
-    factor = figure_words(annuity(ois + spread, years))
+    _, ois, spread, years = note = market.note_yield(book, lot)
+    factor = figure_words(annuity(note.rate, years))
     steps = [
-        f"Yield: {_percent(ois)} + {_bp(spread)}bp = {_percent(ois + spread)}",
+        f"Yield: {_percent(ois)} + {_bp(spread)}bp = {_percent(note.rate)}",
         f"The annuity for {figure_words(years)} years at that yield is {factor}",
         f"100 + (coupon - yield) x annuity: 100 + ({figure_words(lot.coupon * 100)} - "
-        f"{figure_words((ois + spread) * 100)}) x {factor}",
+        f"{figure_words(note.rate * 100)}) x {factor}",
     ]
-    at_ois = 100 * (1 + (float(lot.coupon) - ois) * annuity(ois, years))
+    at_ois = note._replace(spread=0.0).price
     return Working(steps, {"You discounted at OIS alone, without the issuer's spread.": at_ois})
 
 
@@ -192,14 +181,13 @@ def _exposure_at_default(book: Book, netting_set: NettingSet) -> Working:
     found = [each for each in exposures(book) if each.netting_set.id == home]
     steps, sums = [], []
     for each in found:
-        cost = each.derivatives.replacement_cost
-        future = each.derivatives.ead / 1.4 - cost
+        cost, future = each.derivatives.replacement_cost, each.derivatives.future_exposure
         steps.append(f"{each.name} is worth {figure_words(each.value)}, with {figure_words(each.collateral)} held")
-        sums += [f"1.4 x ({figure_words(cost)} + {figure_words(future)})"] * bool(each.trades)
+        sums += [f"{ALPHA} x ({figure_words(cost)} + {figure_words(future)})"] * bool(each.trades)
         if (financed := each.ead - each.derivatives.ead) or not each.trades:
             sums.append(f"{figure_words(financed)} on financings")
-    total = f"1.4 x (replacement cost + future exposure): {' + '.join(sums)}" if found else "Collateral posted"
-    return Working([*steps, total], {"You left out the factor of 1.4.": sum(each.ead for each in found) / 1.4})
+    total = f"{ALPHA} x (replacement cost + future exposure): {' + '.join(sums)}" if found else "Collateral posted"
+    return Working([*steps, total], {f"You left out the factor of {ALPHA}.": sum(each.ead for each in found) / ALPHA})
 
 
 def _capital_requirement(book: Book) -> Working:
@@ -243,9 +231,8 @@ def _yearly_default_cost(book: Book, swap: Swap) -> Working:
 
 
 def _uncovered_years(book: Book, swap: Swap, other: Protection | ProtectionQuote | Loan) -> Working:
-    end = other.end if isinstance(other, Loan) else board.protection_end(book, other)
-    left, covered = market.years_to(book, swap.end), market.years_to(book, end)
-    step = f"Years left on {swap.id} - on {other.id}: {figure_words(left)} - {figure_words(min(left, covered))}"
+    left, covered = sensitivity.years_covered(book, swap, other)
+    step = f"Years left on {swap.id} - on {other.id}: {figure_words(left)} - {figure_words(covered)}"
     return Working([step], {"Those are the years that it covers.": covered, "That is the swap's whole life.": left})
 
 
@@ -286,9 +273,7 @@ def _cash_raised(book: Book, lot: Lot, quote: RepoQuote | SaleQuote) -> Working:
 def _repo_cost(book: Book, lot: Lot, quote: RepoQuote) -> Working:
     if (pledge := repos.pledge(book, lot, quote)) is None:
         return Working([f"{quote.id} does not take {lot.id}, so the cost"])
-    days = days_between(board.arrival(book, quote).day, board.due_back(book, quote))
-    over = quote.rate - market.rate_of(book, "ois")
-    interest = max(0, obligations.simple_interest(round(pledge.cash), over, days))
+    days, over, interest = pledge.days, pledge.over_ois, pledge.interest
     steps = [
         f"Interest over OIS: {_usd(pledge.cash)} x {_bp(over)}bp x {days}/360 = {_usd(interest)}",
         f"Interest + the price of its capital: {_usd(interest)} + {_usd(pledge.cost - interest)}",
@@ -298,7 +283,7 @@ def _repo_cost(book: Book, lot: Lot, quote: RepoQuote) -> Working:
 
 def _cash_after_dues(book: Book) -> Working:
     held, owed = cash.paying_accounts(book, book.today), obligations.owed(book)
-    left = cash.usable_cash(book) - sum(each.amount for each in owed)
+    left = cash.left_after_dues(book)
     parts = " + ".join(f"{_usd(each.balance)} ({each.id})" for each in held)
     parts += "".join(f" - {_usd(each.amount)} ({each.id})" for each in owed)
     slips = {f"You left out {each.id}.": (left + each.amount) / 100 for each in owed}
@@ -325,8 +310,8 @@ def _result_change(book: Book) -> Working:
 _WORKINGS: dict[str, Callable[..., Working]] = {
     "all_in_price": _all_in_price,
     "yearly_cost": _yearly_cost,
-    "funding_value": _funding_value,
-    "loan_mark_loss": _loan_mark_loss,
+    "funding_value": lambda book, swap: _annuity_value(market.locked_spread(book, swap)),
+    "loan_mark_loss": lambda book, loan: _annuity_value(market.loan_mark_loss(book, loan)),
     "note_price": _note_price,
     "swap_payment": _swap_payment,
     "quarter_interest": _quarter_interest,

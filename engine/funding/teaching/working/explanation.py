@@ -4,7 +4,7 @@ from engine.core.book import Book
 from engine.core.values import Json, exact, money_text, rate_words, rounded, spaced
 from engine.funding.documents import Swap
 from engine.funding.finance import capital, ledger, market, pnl
-from engine.funding.finance.capital import Line
+from engine.funding.finance.capital import WorkedLine
 from engine.funding.finance.exposure import exposures
 from engine.funding.teaching.working import hedges, pictures, results, steps
 
@@ -85,7 +85,7 @@ def _decimal(value: float) -> str:
     return f"{round(value, 10) + 0.0:.10f}".rstrip("0").rstrip(".")
 
 
-def _shown(line: Line) -> Json:
+def _shown(line: WorkedLine) -> Json:
     inputs = {
         name: value if isinstance(value, str) else _money(value) if _unit(name) == "USD" else _decimal(value)
         for name, value in line.inputs.items()

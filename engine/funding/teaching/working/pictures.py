@@ -123,7 +123,8 @@ def value_grid(book: Book) -> Json | None:
     spreads = _around(market.level(book, "replacement"), SPREAD_STEP, SPREAD_STEPS)
     rates = _around(market.level(book, "ois"), RATE_STEP, RATE_STEPS)
     values = [
-        [sum(market.locked_value(book, swap, ois, spread) for swap in swaps) for spread in spreads] for ois in rates
+        [sum(market.locked_spread(book, swap, (ois, spread)).value for swap in swaps) for spread in spreads]
+        for ois in rates
     ]
     return {"spreads": spreads, "rates": rates, "values": values, "today": [RATE_STEPS, SPREAD_STEPS]}
 

@@ -15,6 +15,7 @@ import sys
 import textwrap
 import tomllib
 from contextlib import redirect_stderr, redirect_stdout
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
@@ -154,7 +155,7 @@ class Reader:
             return run_desk(words[1:])
         given = command.make_context(command.name, list(rest)).params
         name = words[1] if len(words) > 1 else "desk"
-        outputs = {value for option, value in zip(rest, rest[1:], strict=False) if option == "--out"}
+        outputs = {value for option, value in pairwise(rest) if option == "--out"}
         if name in ("start", "play", "run"):
             self._scenario, self._session = rest[0], None
         if self._is_attended(name, rest, set(rest) - outputs):
@@ -164,7 +165,7 @@ class Reader:
             self._supply(word, name, rest)
         if name == "new":
             self._scenario_file = Path(min(outputs))
-        arguments = ["1" if before == "--seeds" else word for before, word in zip(words, words[1:], strict=False)]
+        arguments = ["1" if before == "--seeds" else word for before, word in pairwise(words)]
         if name in ("eval", "audit"):
             # With no scenario named, these take every one that is shipped.
             arguments += [SHORT_DRILL for each in command.params if each.nargs == -1 and not given[each.name]]

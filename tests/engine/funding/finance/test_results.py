@@ -60,7 +60,7 @@ def test_interest_is_right_at_any_rate_across_weekends_and_month_ends(tmp_path, 
     owed = book.live_named("obligation")[-1]
     for _ in range(term + 2):
         book = step(book).tomorrow
-    due, today = date.fromisoformat(owed["due"][:10]), date.fromisoformat(book.today)
+    due, today = date.fromisoformat(owed.due.day), date.fromisoformat(book.today)
     expected = Fraction(10_000 * (rate * (due - first).days + max(rate, 70) * (today - due).days), 360)
     assert today.month != first.month
     assert float(book[owed.id]["amount"]) - 100e6 == pytest.approx(float(expected), abs=0.005 * (term + 3))

@@ -162,8 +162,7 @@ class _Planner:
             short_at |= {each.cash_at for each in self.constraints.on([*direct, *found]) if each.cash_at}
         borrowed = [each for lister in borrowing for each in lister(shortage)]
         short_at |= {move.at for each in borrowed for move in each.cash if move.amount < 0}
-        known = {each.name for each in borrowed}
-        return [*found, *borrowed, *(each for lister in raising for each in lister(shortage) if each.name not in known)]
+        return [*found, *borrowed, *(each for lister in raising for each in lister(shortage))]
 
     def checked(self) -> Plan:
         """A choice whose move for today the engine accepts, and that does tonight what it was chosen for."""

@@ -20,7 +20,7 @@ from engine.funding.planning.options.permissions import Window, windows
 from engine.funding.planning.options.registry import meeting
 from engine.funding.planning.outlook import Outlook
 from engine.funding.relations.client import on_client_terms
-from engine.funding.relations.resources import capital_needed, quote_executable
+from engine.funding.relations.resources import capital_needed
 
 
 class _Stretch(NamedTuple):
@@ -54,7 +54,7 @@ class _Routes:
         book = outlook.book
         self._outlook, self._gauges = outlook, gauges
         quotes = sorted(book.live(FundingQuote), key=lambda each: each.id)
-        self._quotes = [each for each in quotes if quote_executable(book, each).holds and _has_its_lot(book, each)]
+        self._quotes = [each for each in quotes if board.is_live(book, each) and _has_its_lot(book, each)]
         self._turns = {each.id: outlook.turns_for(each) for each in self._quotes}
         self._capacities = {each.id: Resource(each.id, self._most_left(each)) for each in self._quotes}
         self._stretches: dict[tuple[str, str], list[_Stretch]] = {}

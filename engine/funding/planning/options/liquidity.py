@@ -19,20 +19,23 @@ from engine.funding.planning.options.permissions import Window, borrowing_window
 from engine.funding.planning.options.registry import borrowing, raising
 from engine.funding.planning.options.shortage import Shortage
 from engine.funding.relations.assets import pledgeable
-from engine.funding.relations.resources import quote_executable
 
 
 def _borrowings(shortage: Shortage, line: ShortTermLine) -> Iterator[tuple[Day, Window, dict[Resource, int]]]:
     """Each day to start, with the window that allows it and the caps on what is raised in that window."""
     last = shortage.last_day(line)
-    if last is None or not quote_executable(shortage.outlook.book, line).holds:
+    if last is None or not board.is_live(shortage.outlook.book, line):
         return
     found = list(borrowing_windows(shortage.outlook, line, last))
     granted = max(((most, window) for window, most in found if not window.permission.hoped), default=None)
     usable = [(window, most) for window, most in found if window.permission.hoped or (most, window) == granted]
     for window, most in usable:
         caps = {Resource(line.id, line.remaining): 1, Resource(f"{line.id} authority {most}", most): 1}
-        yield from ((day, window, caps) for day in shortage.starts(line.settlement, window))
+        yield from (
+            (day, window, caps)
+            for day in shortage.starts(line.settlement, window)
+            if shortage.is_new(line.id, day, window)
+        )
 
 
 def _repaying(
@@ -125,7 +128,7 @@ def _sales(shortage: Shortage) -> Iterator[Option]:
     for bid in sorted(book.live(SaleQuote), key=lambda each: each.id):
         lot, last = book[bid.lot], shortage.last_day(bid)
         saleable = market.is_free(book, lot) and lot.face <= bid.capacity
-        if last is None or not (saleable and quote_executable(book, bid).holds):
+        if last is None or not (saleable and board.is_live(book, bid)):
             continue
         raised = board.sale_cash(lot, bid)
         freed = capital.total([capital.lot_line(book, lot)] if lot.recognised else []) + raised - lot.carrying

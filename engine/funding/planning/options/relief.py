@@ -33,7 +33,7 @@ from engine.funding.documents import (
     Request,
     Swap,
 )
-from engine.funding.finance import collateral, market
+from engine.funding.finance import board, collateral, market
 from engine.funding.finance.cash import CashMove
 from engine.funding.planning.baseline import HEADROOM, Gauge
 from engine.funding.planning.options.option import GRANTED, Option, Permission, Shift, once
@@ -41,7 +41,6 @@ from engine.funding.planning.options.permissions import Window, windows
 from engine.funding.planning.options.registry import easing
 from engine.funding.planning.options.shortage import Shortage
 from engine.funding.planning.outlook import Outlook
-from engine.funding.relations.resources import quote_executable
 from engine.funding.relations.risk import netting_enforceable
 
 # These bound the work for one provider. The cheapest remedies are combined first.
@@ -165,7 +164,7 @@ def _remedies(outlook: Outlook) -> Iterator[_Remedy]:
     any_day = Window(outlook.today, outlook.ends, GRANTED)
     for quote in book.live(ReliefQuote):
         last = outlook.last_day_by(min(outlook.ends, book.calendar.last_morning(quote.expires)))
-        if last and quote_executable(book, quote).holds and (action := _taking(book, quote)):
+        if last and board.is_live(book, quote) and (action := _taking(book, quote)):
             for window in windows(outlook, Proposal.of(book, quote), last):
                 yield _Remedy(
                     quote.id,

@@ -1,7 +1,7 @@
 """What could fall short in a plan, which decides the days on which a supporting trade is worth listing."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from engine.core.values import Day, Moment
 from engine.funding.documents import SettlingQuote
@@ -21,6 +21,13 @@ class Shortage:
     # The mornings on which answers are due, and those on which freeing capital could help.
     answer_days: Collection[Day]
     capital_days: Collection[Day]
+    _listed: set[object] = field(default_factory=set)
+
+    def is_new(self, *key: object) -> bool:
+        """For a lister that is asked again as needs grow: whether it has yet to list what this key stands for."""
+        known = key in self._listed
+        self._listed.add(key)
+        return not known
 
     def last_day(self, quote: SettlingQuote) -> Day | None:
         live_until = self.outlook.book.calendar.last_morning(quote.expires)

@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 
 import desk
+from engine.core.book.draw import dates_of
 from engine.core.grading.grader import examine, report_on
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import shipped_ids
@@ -21,7 +22,7 @@ def slowest_hint(names=None):
     mornings = []
     for name in names or shipped_ids():
         if (draw := load(name).draw())["kind"] == "desk":
-            play, dates = play_of(played(name)), [each["date"] for each in draw["days"]]
+            play, dates = play_of(played(name)), dates_of(draw)
             hints = ((day.checkpoint, partial(play.domain.hint, day.opening, dates)) for day in play.days())
             mornings += [(processor_seconds(hint), name, day, hint) for day, hint in hints]
     slowest = sorted(mornings, key=lambda each: each[0])[-3:]

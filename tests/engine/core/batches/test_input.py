@@ -49,8 +49,6 @@ SAME_BATCH = {
     "full-width letters": with_action(type="".join(chr(ord(letter) + 0xFEE0) for letter in "draw_facility")),
     "bom and crlf": lambda parent: as_yaml(parent).replace("\n", "\r\n").encode("utf-8-sig"),
     "utf-16": lambda parent: as_yaml(parent).encode("utf-16"),
-    "utf-16 without bom": lambda parent: json.dumps(clean(parent)).encode("utf-16-le"),
-    "windows-1252": lambda parent: as_yaml(parent).encode("cp1252"),
     "case and spaces": with_action(type=" Draw Facility ", quote=" q-1 v1 ", amount=" usd 1.5M "),
     "grouped digits": with_action(amount="1,500,000"),
     "exponent": with_action(amount=1.5e6),
@@ -74,6 +72,8 @@ def test_every_spelling_is_the_same_batch(scenario, form):
         (lambda parent: {"actions": []}, "missing_field", "parent", "required"),
         (lambda parent: [parent], "invalid_value", "", "object"),
         (lambda parent: "", "unreadable", "", "no text"),
+        (lambda parent: json.dumps(clean(parent)).encode("utf-16-le"), "unreadable", "", "UTF-8"),
+        (lambda parent: as_yaml(parent).encode("cp1252"), "unreadable", "", "line 1: the byte 0xeb is not UTF-8"),
         (lambda parent: '{"parent": "x", "actions": [}', "unreadable", "", "line 1"),
         (lambda parent: f"parent: {parent}\n\nactoins: []", "unknown_field", "actoins", "line 3"),
         (lambda parent: {"parent": parent, "actoins": []}, "unknown_field", "actoins", "'actions'"),
@@ -176,10 +176,10 @@ def test_money_reads_back_from_its_words(amount):
 
 def test_weekends_and_holidays_roll_forward():
     calendar = Calendar(frozenset({"2027-01-18"}))
-    assert calendar.add("2027-01-16", 0) == "2027-01-19"
-    assert calendar.settles("2027-01-15", "T+1 15:00") == "2027-01-19T15:00"
-    assert calendar.last_start("T+1 15:00", "2027-01-19T14:00") == "2027-01-14"
-    assert calendar.last_start("T+0 15:00", "2027-01-17T12:00") == "2027-01-15"
+    assert calendar.add(values.Day("2027-01-16"), 0) == "2027-01-19"
+    assert calendar.settles(values.Day("2027-01-15"), "T+1 15:00") == "2027-01-19T15:00"
+    assert calendar.last_start("T+1 15:00", values.Moment("2027-01-19T14:00")) == "2027-01-14"
+    assert calendar.last_start("T+0 15:00", values.Moment("2027-01-17T12:00")) == "2027-01-15"
 
 
 JUNK = st.text("0123456789.,-+eEmbnkp%$ :/Tt()_'\x00é²٣", max_size=14) | st.text(max_size=8)

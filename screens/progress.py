@@ -1,15 +1,24 @@
 """The learner's path through the scenarios, and their best result on each step."""
 
+import hashlib
 import json
-import os
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
+from pydantic_core import from_json
+
+from engine.core.errors import DeskError
+from engine.core.files import replace_text
 from engine.core.grading.report import Report
+from engine.core.text.reading import decode
 from scenarios.catalogue.home import home_folder
 from scenarios.catalogue.scenario import every_id
 
 FILE = "progress.json"
+# Format 1 had no number. It was the table that is now under "bests".
+FORMAT_VERSION = 2
+_LOCK_WAIT_S = 5
 # By scenario, the skill that it teaches. The easiest comes first.
 SKILLS = {
     "pending-approval": "Ask for approval, and wait for it",
@@ -42,36 +51,84 @@ class Best(NamedTuple):
     score: float
 
 
+class Progress(NamedTuple):
+    # By scenario.
+    bests: dict[str, Best]
+    # The whole file, if any of it could not be read.
+    damaged: bytes | None = None
+
+    def next_step(self, after: str = "") -> str | None:
+        """The first step without a tick, looking on from `after` and then from the start."""
+        path, ticked = steps(), {name for name, best in self.bests.items() if best.qualified}
+        start = path.index(after) + 1 if after in path else 0
+        return next((each for each in (*path[start:], *path[:start]) if each not in {after, *ticked}), None)
+
+
 def steps() -> list[str]:
     return [each for each in SKILLS if each in every_id()]
 
 
-def bests() -> dict[str, Best]:
-    """A file that is missing or damaged counts as no progress."""
-    with suppress(OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError):
-        kept = json.loads((home_folder() / FILE).read_text(encoding="utf-8"))
-        return {
-            name: Best(bool(each["qualified"]), bool(each["unassisted"]), float(each["score"]))
-            for name, each in kept.items()
-        }
-    return {}
+def read() -> Progress:
+    """Every entry that can be read. Raises DeskError if the file cannot be opened, or is of a later format."""
+    path = home_folder() / FILE
+    try:
+        data = path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return Progress({})
+    except OSError as error:
+        raise DeskError(f"{path} cannot be read: {error.strerror}.") from None
+    stored, whole = _parsed(data)
+    if isinstance(stored, dict) and type(version := stored.get("format")) is int:
+        if version > FORMAT_VERSION:
+            raise DeskError(f"{path} is from a later release. Upgrade Funding Desk to use it.")
+        stored = stored.get("bests")
+    if not isinstance(stored, dict):
+        return Progress({}, data)
+    bests = {name: best for name, entry in stored.items() if (best := _best(entry))}
+    return Progress(bests, None if whole and len(bests) == len(stored) else data)
 
 
-def record(report: Report) -> None:
-    """Keep a claimed run's result if it is the best so far."""
-    kept, result = bests(), Best(report.qualified, not report.assisted, report.score or 0.0)
-    if report.scenario in SKILLS and (report.scenario not in kept or result > kept[report.scenario]):
-        data = {name: each._asdict() for name, each in (kept | {report.scenario: result}).items()}
-        with suppress(OSError):
-            home_folder().mkdir(parents=True, exist_ok=True)
-            whole = home_folder() / f"{FILE}.{os.getpid()}"
-            whole.write_text(json.dumps(data, indent=1), encoding="utf-8")
-            whole.replace(home_folder() / FILE)
+def _parsed(data: bytes) -> tuple[object, bool]:
+    """The JSON in a file, and whether that is all of it. A file that was cut short gives what came before the cut."""
+    for partial in (False, True):
+        with suppress(ValueError):
+            return from_json(decode(data), allow_partial=partial), not partial
+    return None, False
 
 
-def next_step(after: str = "") -> str | None:
-    """The first step without a tick, looking on from `after` and then from the start."""
-    path, kept = steps(), bests()
-    start = path.index(after) + 1 if after in path else 0
-    waiting = (each for each in (*path[start:], *path[:start]) if not (each in kept and kept[each].qualified))
-    return next((each for each in waiting if each != after), None)
+def _best(entry: object) -> Best | None:
+    match entry:
+        case {"qualified": bool(qualified), "unassisted": bool(unassisted), "score": int() | float() as score}:
+            return Best(qualified, unassisted, float(score)) if 0 <= score <= 100 else None
+    return None
+
+
+def record(report: Report) -> Path | None:
+    """Keep a claimed run's result if it is the best so far. Raises DeskError.
+
+    A damaged file is first set aside, and the path of that copy is returned.
+    """
+    from filelock import FileLock  # Late, since the first frame does not need it.
+
+    if report.scenario not in SKILLS:
+        return None
+    path, result = home_folder() / FILE, Best(report.qualified, not report.assisted, report.score or 0.0)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_suffix(".lock"), timeout=_LOCK_WAIT_S):
+            bests, damaged = read()
+            if report.scenario in bests and result <= bests[report.scenario]:
+                return None
+            copy = None if damaged is None else _set_aside(path, damaged)
+            table = {name: each._asdict() for name, each in (bests | {report.scenario: result}).items()}
+            replace_text(path, json.dumps({"format": FORMAT_VERSION, "bests": table}, indent=1))
+    except OSError as error:
+        raise DeskError(f"{path} cannot be written: {error.strerror or 'another window holds it'}.") from None
+    return copy
+
+
+def _set_aside(path: Path, data: bytes) -> Path:
+    """The copy is named after its contents, so that it never replaces an earlier one that differs."""
+    copy = path.with_stem(f"{path.stem}-damaged-{hashlib.sha256(data).hexdigest()[:8]}")
+    copy.write_bytes(data)
+    return copy

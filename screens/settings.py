@@ -3,6 +3,7 @@
 import tomllib
 from contextlib import suppress
 
+from engine.core.files import replace_text
 from engine.core.text.reading import MIB, decode, over_limit
 from scenarios.catalogue.home import home_folder
 
@@ -41,4 +42,4 @@ def read_theme() -> str:
 def keep_theme(name: str) -> None:
     with suppress(OSError):
         home_folder().mkdir(parents=True, exist_ok=True)
-        (home_folder() / "theme").write_text(name, encoding="utf-8")
+        replace_text(home_folder() / "theme", name)

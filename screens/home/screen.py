@@ -45,12 +45,22 @@ class HomeScreen(Screen[None]):
     def __init__(self, navigator: Navigator) -> None:
         super().__init__()
         self.navigator = navigator
-        self.bests = progress.bests()
+        self.progress = self._read_progress()
         self.runs = listings.saved_runs(_RUNS_AT_ONCE)
         self.cases: list[Case] | None = None
         self.menu = Rows(self._menu_rows(), id="menu", classes="pane")
         self.shelf = Rows(id="shelf", classes="pane")
         self.about = Rows(wrap=True, id="about", classes="pane")
+
+    def _read_progress(self) -> progress.Progress:
+        try:
+            found = progress.read()
+        except DeskError as error:
+            self.navigator.warn(f"Your results are not shown. {error}")
+            return progress.Progress({})
+        if found.damaged is not None:
+            self.navigator.warn(f"{progress.FILE} is damaged. Your path shows the results that could be read.")
+        return found
 
     def compose(self) -> ComposeResult:
         fit(self)
@@ -89,7 +99,7 @@ class HomeScreen(Screen[None]):
             case "Continue":
                 return self._unfinished()
             case "Your path":
-                return listings.path_rows(self.cases or (), self.bests)
+                return listings.path_rows(self.cases or (), self.progress.bests)
             case "Guided drill":
                 return [Row(text("Start a short drill, with a guide to the keys"), Guide())]
             case "Your results":
@@ -103,7 +113,7 @@ class HomeScreen(Screen[None]):
     def _fill_shelf(self, *, keep_place: bool = False) -> None:
         self.shelf.border_title = text(self.menu.value)
         self.shelf.show(self._on_shelf(), keep_place=keep_place)
-        if not keep_place and (step := progress.next_step()):
+        if not keep_place and (step := self.progress.next_step()):
             self.shelf.go_to(Step(step))
         self._tell()
 
@@ -174,5 +184,5 @@ class HomeScreen(Screen[None]):
         if seed is None and latest and latest.report is None:
             self.navigator.show_run(resume(latest.path))
         else:
-            guided = not self.bests and scenario == Guide().scenario
+            guided = not self.progress.bests and scenario == Guide().scenario
             self.navigator.show_run(self.navigator.new_run(scenario, seed), guided=guided)

@@ -1,11 +1,13 @@
 """Dialogs that show results: the receipts behind a balance, the report, and the offer of the working."""
 
+from contextlib import suppress
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
+from engine.core.errors import DeskError
 from scenarios.catalogue.scenario import every_id
 from scenarios.teaching.lessons.lesson import Lesson
 from screens import progress
@@ -57,7 +59,9 @@ class Marks(Dialog[str]):
         super().__init__(f"{open_run.packet['title']}: {'your report' if open_run.claimed else 'so far'}")
         self.open_run, self.lesson = open_run, lesson
         on_path = not confined and open_run.claimed and lesson.report.scenario in every_id()
-        self.next_drill = progress.next_step(after=lesson.report.scenario) if on_path else None
+        self.next_drill: str | None = None
+        with suppress(DeskError):  # Recording the result has already given the cause.
+            self.next_drill = progress.read().next_step(after=lesson.report.scenario) if on_path else None
 
     def body(self) -> ComposeResult:
         yield ReportView(wrap=True)

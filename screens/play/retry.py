@@ -37,7 +37,7 @@ async def retry(open_run: OpenRun, day: int | None = None) -> Run | None:
         batch, draft = acted[-1], branch.draft
         # The answers need not be typed again. The move comes back only if it was sound.
         if day <= len(lesson.cards) and lesson.cards[day - 1].verdict == "sound":
-            draft.actions = [each for each in batch["actions"] if each.type != "hold"]
+            draft.actions = [each for each in batch["actions"] if each["type"] != "hold"]
         for answer in batch.get("answers", ()):
             draft.put_answer(dict(answer))
         wanted = branch.wanted()

@@ -268,7 +268,11 @@ class PlayScreen(Board):
         if (lesson := await waited(JUDGING, open_run.lesson())) is None:
             return None
         if open_run.claimed:
-            progress.record(lesson.report)
+            try:
+                if copy := progress.record(lesson.report):
+                    open_run.warn(f"Your progress file was damaged, and has been set aside as {copy}.")
+            except DeskError as error:
+                open_run.warn(f"This result is not on your path. {error}")
         match await ask(marks := Marks(open_run, lesson, confined=self.navigator.confined)):
             case "retry":
                 return await retry(open_run)

@@ -36,4 +36,4 @@ def small_library(monkeypatch):
     """The home screen offers the small desk alone."""
     monkeypatch.setattr("screens.home.listings.every_id", lambda: ["small"])
     monkeypatch.setattr("screens.home.listings.load", lambda name: load(SCENARIO))
-    monkeypatch.setattr("screens.app.load", lambda name, rules: load(SCENARIO).under(rules or 2))
+    monkeypatch.setattr("screens.app.load", lambda name: load(SCENARIO))

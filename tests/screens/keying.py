@@ -2,6 +2,7 @@
 
 from engine.core.batches.batch import Need
 from engine.core.documents import Document
+from engine.core.log.records import Submission
 from scenarios.agents import AGENTS
 from scenarios.runs.run import play_of, start
 from screens.draft import need_of
@@ -15,7 +16,7 @@ def reference_play(scenario, **options):
     """The reference agent's run, and the batches that it sent."""
     run = start(scenario, **options)
     AGENTS["reference"].play(run.session)
-    return run, [record["batch"] for record in play_of(run).records if record["record"] == "submission"]
+    return run, [each.batch for each in play_of(run).records if isinstance(each, Submission)]
 
 
 def ids(value):

@@ -16,8 +16,8 @@ IMAGES = Path(__file__).parents[2] / "docs" / "images"
 
 async def financing_day():
     """The practice desk with its first financing in the batch, and the cursor on the quote."""
-    _, batches = reference_play("practice", rules=2)
-    run = start("practice", rules=2, submissions_a_day=None)
+    _, batches = reference_play("practice")
+    run = start("practice", submissions_a_day=None)
     for batch in batches:
         if (action := batch["actions"][0])["type"] == "execute_financing":
             break
@@ -32,8 +32,8 @@ async def financing_day():
 
 async def turning_point():
     """The guided drill, just after taking the dear quote instead of asking about the cheap one."""
-    _, batches = reference_play("pending-approval", rules=2)
-    async with seated(start("pending-approval", rules=2, submissions_a_day=None), (110, 30)) as person:
+    _, batches = reference_play("pending-approval")
+    async with seated(start("pending-approval", submissions_a_day=None), (110, 30)) as person:
         await answer_all(person, batches[0])
         await person.press("b", "down", "down", "enter", "a", "b", "c", "enter", "s", "enter")
         await person.sees()

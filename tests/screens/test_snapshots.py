@@ -43,7 +43,7 @@ TOUR = {
 @asynchronous
 async def test_each_screen(size, snapshot, small_library):
     seen = {}
-    async with seated(small_run(submissions_a_day=None, rules=2), size) as person:
+    async with seated(small_run(submissions_a_day=None), size) as person:
         for name, keys in TOUR.items():
             await person.press(*keys.split())
             seen[name] = re.sub(r"#[0-9a-f]{6}", "#......", await person.sees())

@@ -6,7 +6,6 @@ import threading
 import pytest
 
 from engine.calculator import calculate
-from scenarios.catalogue.home import home_folder
 from scenarios.runs.run import resume, start
 from scenarios.runs.saved import runs_folder
 from screens import progress
@@ -28,7 +27,7 @@ def variant(tmp_path, *documents, **swaps):
 
 @asynchronous
 async def test_a_novice_goes_wrong_is_told_why_retries_with_one_key_and_qualifies(snapshot):
-    _, batches = reference_play("pending-approval", rules=2)
+    _, batches = reference_play("pending-approval")
     seen = {}
 
     async def look(name):
@@ -70,13 +69,13 @@ async def test_a_novice_goes_wrong_is_told_why_retries_with_one_key_and_qualifie
         assert person.screen.shelf.value.scenario == "late-approval"
     first, again = (resume(runs_folder() / f"pending-approval-1{each}.desk").grade() for each in ("", "-retry-1"))
     assert (first.reached, first.assisted, again.qualified, again.assisted) == (1, False, True, True)
-    assert progress.bests() == {"pending-approval": (True, False, 100)}
+    assert progress.read().bests == {"pending-approval": (True, False, 100)}
     assert seen == snapshot
 
 
 @asynchronous
 async def test_a_retry_that_goes_wrong_again_keeps_the_answer_back_until_asked(tmp_path):
-    async with seated(start("pending-approval", rules=2, path=tmp_path / "a.desk")) as person:
+    async with seated(start("pending-approval", path=tmp_path / "a.desk")) as person:
         for _ in range(2):
             await person.press("b", "enter", "a", "b", "c", "enter", "s", "enter")
             told = await person.reads()
@@ -88,7 +87,7 @@ async def test_a_retry_that_goes_wrong_again_keeps_the_answer_back_until_asked(t
 
 @asynchronous
 async def test_hints_climb_one_rung_a_key_and_any_rung_is_assistance(snapshot):
-    run = start("pending-approval", rules=2)
+    run = start("pending-approval")
     async with seated(run) as person:
         await person.press("i", "escape")
         assert not run.grade().assisted
@@ -103,7 +102,7 @@ async def test_hints_climb_one_rung_a_key_and_any_rung_is_assistance(snapshot):
     assert ["REQ-1" in rungs[0], "Q-14" in rungs[0]] == [True, False]
     assert ["Q-11" in rungs[1], "Q-14" in rungs[1], "Ask Credit" in rungs[1]] == [True, True, False]
     assert "Ask Credit Committee" in rungs[2]
-    async with seated(start("pending-approval", rules=2, protected=True)) as person:
+    async with seated(start("pending-approval", protected=True)) as person:
         await person.press("i", "S")
         assert person.at == "PlayScreen"
 
@@ -113,7 +112,7 @@ async def test_keys_are_taken_while_the_planner_is_busy(planner_thread):
     busy = threading.Event()
     planner_thread.submit(busy.wait, 60)
     try:
-        async with seated(small_run(rules=2)) as person:
+        async with seated(small_run()) as person:
             await person.press("h", "enter")
             assert "The planner is judging" in await person.reads()
             await person.press("enter", "2", "r")
@@ -134,7 +133,7 @@ async def test_a_ticket_cites_only_what_is_pointed_at_and_looks_the_same_for_a_l
     late = variant(tmp_path, lag=("T+1 11:00", "T+5 11:00"))
     seen = []
     for scenario in (SCENARIO, late):
-        async with seated(small_run(scenario=scenario, rules=2)) as person:
+        async with seated(small_run(scenario=scenario)) as person:
             await person.press("b", "down", "enter", "enter")
             assert person.at == "Ticket"
             await person.press("b", "c")
@@ -150,7 +149,7 @@ async def test_a_ticket_cites_only_what_is_pointed_at_and_looks_the_same_for_a_l
 
 @asynchronous
 async def test_the_board_sorts_and_keeps_back_a_price_that_is_asked():
-    async with seated(start("pending-approval", rules=2)) as person:
+    async with seated(start("pending-approval")) as person:
 
         async def order():
             return [row.value.id for row in person.screen.list.rows]
@@ -169,7 +168,7 @@ async def test_the_board_sorts_and_keeps_back_a_price_that_is_asked():
 @asynchronous
 async def test_the_cash_ladder_shows_a_drafted_drawing_land_after_the_cutoff(tmp_path, snapshot):
     branch = "{id: ACC-2, kind: account, title: Branch, balance: 3m, payments: no}"
-    async with seated(small_run(2, variant(tmp_path, branch, bill=("250k", "20m")), rules=2)) as person:
+    async with seated(small_run(2, variant(tmp_path, branch, bill=("250k", "20m")))) as person:
         await point_at(person, "Q-3")
         await person.press("enter", "enter", *"10m", "enter", "enter", "a", "enter", "p")
         assert await person.sees() == snapshot
@@ -181,7 +180,7 @@ async def test_the_cash_ladder_shows_a_drafted_drawing_land_after_the_cutoff(tmp
 @asynchronous
 async def test_a_limit_shows_its_headroom_its_cure_date_and_what_moved_it(tmp_path, snapshot):
     limit = "{id: LIM-1, kind: limit, title: Cash floor, measure: usable_cash, minimum: 11.9m, cure_days: 1}"
-    async with seated(small_run(scenario=variant(tmp_path, limit), rules=2)) as person:
+    async with seated(small_run(scenario=variant(tmp_path, limit))) as person:
         assert "LIM-1 Cash floor 100k spare" in await person.reads()
         await point_at(person, "OB-1")
         await person.press("enter", "enter", "a", "enter", "s")
@@ -196,12 +195,12 @@ async def test_a_limit_shows_its_headroom_its_cure_date_and_what_moved_it(tmp_pa
 
 
 def test_the_calculator_is_filled_in_to_give_the_books_own_exposure():
-    open_run = OpenRun(small_run(rules=2))
+    open_run = OpenRun(small_run())
     filled = open_run.lens.inputs(["SW-1"], open_run)
     on_the_book = float(open_run.book["ST-1"]["exposures"]["NS-1"])
     assert calculate({"kind": "saccr", **filled["saccr"].values})["ead"] == pytest.approx(on_the_book, rel=1e-6)
     assert all("error" not in calculate({"kind": kind, **each.values}) for kind, each in filled.items())
-    asked = OpenRun(small_run(day=3, rules=2))
+    asked = OpenRun(small_run(day=3))
     assert "mtm" not in asked.lens.inputs(["SW-1"], asked)["saccr"].values["trades"][0]
 
 
@@ -214,10 +213,3 @@ async def test_the_next_cutoff_stays_in_the_narrowest_header():
 def test_a_note_from_someone_is_not_a_bond():
     assert terms_in("Note from the relationship manager") == []
     assert terms_in("Swap on note U")[-1] == "Note issue, note"
-
-
-@pytest.mark.parametrize("damage", ["", "[1]", '{"w2": 5}', '{"w2": {"qualified": true}}'])
-def test_damaged_progress_counts_as_none(damage):
-    home_folder().mkdir()
-    (home_folder() / progress.FILE).write_text(damage)
-    assert progress.next_step() == "pending-approval"

@@ -118,7 +118,7 @@ async def test_a_long_ledger_writes_only_the_rows_in_view(monkeypatch):
     monkeypatch.setattr(pane_contents.receipts, "receipt_row", lambda each: written.append(each) or write(each))
     async with seated(small_run()) as person:
         first = person.screen.open_run.receipts[0]
-        person.screen.open_run.receipts = [{**first, "summary": f"Entry {number}."} for number in range(10_000)]
+        person.screen.open_run.receipts = [first._replace(summary=f"Entry {number}.") for number in range(10_000)]
         await person.press("5", "left", "left", "down", "pagedown", "end")
         assert "Entry 0." in await person.sees()
         assert len(person.screen.query_one("#ledger", Rows).rows) == 10_000

@@ -22,7 +22,7 @@ from tests.teaching import careful, careless, financing, play_day
 
 @pytest.fixture
 def monday(scenario, tmp_path):
-    with class_in(tmp_path / "monday", Asked(str(scenario), rules=2), "http://localhost/") as enrolment:
+    with class_in(tmp_path / "monday", Asked(str(scenario)), "http://localhost/") as enrolment:
         yield enrolment
 
 

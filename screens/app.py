@@ -23,14 +23,14 @@ class DeskApp(TypeAheadApp):
         self._timed: tuple[OpenRun, Stopwatch] | None = None
 
     def on_ready(self) -> None:
-        if not gc.isenabled():  # `open_app` pauses it.
+        if not gc.isenabled():  # `open_app` pauses garbage collection until this first frame.
             gc.freeze()
             gc.enable()
 
     def on_mount(self) -> None:
         self.set_interval(SAVE_EVERY_S, self._save_time)
         if self._first:
-            self._time(self._first)
+            self._start_timing(self._first)
             self.push_screen(PlayScreen(self._first, self))
         else:
             self.go_home()
@@ -43,7 +43,7 @@ class DeskApp(TypeAheadApp):
             self._timed[1].note_activity(self._timed[0].checkpoint)
         await super().on_event(event)
 
-    def _time(self, open_run: OpenRun | None) -> None:
+    def _start_timing(self, open_run: OpenRun | None) -> None:
         self._save_time()
         self._timed = (open_run, Stopwatch(open_run.play.store)) if open_run else None
 
@@ -55,7 +55,7 @@ class DeskApp(TypeAheadApp):
         open_run = OpenRun(run)
         open_run.draft.guided |= guided
         open_run.save()
-        self._time(open_run)
+        self._start_timing(open_run)
         self._clear()
         self.push_screen(PlayScreen(open_run, self))
 
@@ -65,7 +65,7 @@ class DeskApp(TypeAheadApp):
     def go_home(self) -> None:
         from screens.home.screen import HomeScreen  # Late, so that opening a run does not load it.
 
-        self._time(None)
+        self._start_timing(None)
         self._clear()
         self.push_screen(HomeScreen(self))
 

@@ -58,7 +58,7 @@ LIGHT = Theme(
 
 
 class Help(Page):
-    """Its own class, so that help is not opened on top of help."""
+    """It has a class of its own so that the app can tell when help is already open."""
 
 
 class BaseApp(App[None]):
@@ -112,9 +112,9 @@ class BaseApp(App[None]):
         return [*super().get_line_filters(), *self._extra_filters]
 
     def on_resize(self, event: events.Resize) -> None:
-        self.call_later(self._mind_size)
+        self.call_later(self._warn_if_too_small)
 
-    def _mind_size(self) -> None:
+    def _warn_if_too_small(self) -> None:
         cramped = self.size.width < LEAST_WIDTH or self.size.height < LEAST_HEIGHT
         if cramped and not isinstance(self.screen, TooSmall):
             self.push_screen(TooSmall())

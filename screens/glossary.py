@@ -13,7 +13,7 @@ from screens.text import MUTED, text
 from screens.widgets.chooser import Chooser
 from screens.widgets.rows import BLANK, Row, aside, said, section
 
-# By term, what follows the word when it has its everyday sense, as in "Note from the treasurer".
+# By term, a pattern that rules out the word's everyday sense, as in "Note from the treasurer".
 _EVERYDAY = {"Note issue": "(?! (?:from|to|that|for)\\b)"}
 
 

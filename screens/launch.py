@@ -9,7 +9,7 @@ from scenarios.runs.run import Run
 
 def open_app(run: Run | None = None) -> None:
     """Open the home screen, or a run."""
-    gc.disable()  # Nearly all that starting makes is kept, so looking for garbage would only delay the first frame.
+    gc.disable()  # Start-up makes almost no garbage, so collecting it would only delay the first frame.
     from screens.app import DeskApp
 
     DeskApp(run).run_to_end()

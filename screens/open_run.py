@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from engine.core.batches.batch import Action, Batch, Need
-from engine.core.batches.intake import check_names, parse_batch
+from engine.core.batches.intake import check_names
+from engine.core.book.panels import Panel
 from engine.core.book.receipts import Receipt
 from engine.core.documents import Document
 from engine.core.errors import DeskError, Problem
@@ -16,15 +16,11 @@ from engine.core.session.packet import SECTIONS
 from engine.core.values import Json, date_words
 from scenarios.runs.run import Run, play_of
 from screens.autosave.saver import Saver
-from screens.draft import Draft
+from screens.draft import Draft, as_json, asked_by
 from screens.lenses import lens_for
-from screens.lenses.base import Ground, Standing
+from screens.lenses.base import Ground, LimitStanding
 from screens.planner_thread import in_background
 from screens.text import weekday
-
-if TYPE_CHECKING:  # Imported late, since the first frame needs neither.
-    from scenarios.teaching.lessons.hints import Ladder
-    from scenarios.teaching.lessons.lesson import Card, Lesson
 
 # How often what is being typed is written to the run file.
 KEEP_EVERY_S = 0.5
@@ -39,9 +35,8 @@ class OpenRun:
         self.domain = self.play.domain
         self.lens = lens_for(self.domain)
         self._seen: set[tuple[int, str]] = set()
-        # The latest lesson, with the length of the log that it was drawn from; and the turning point last told.
-        self._lesson: tuple[int, Future[Lesson]] | None = None
-        self._told: tuple[int, str] | None = None
+        header = self.play.header
+        self.title, self.checkpoints, self.practice = header.draw["title"], header.checkpoints, not header.protected
         self._reload()
         # Messages wait here until a screen is there to show them.
         self._warnings: list[str] = []
@@ -61,44 +56,28 @@ class OpenRun:
             show(self._warnings.pop(0))
 
     def _reload(self) -> None:
-        self.packet = self.session.packet()
-        state = self.play.state
+        """Copy what the screens show, so that it stays as it is until this window next submits."""
+        packet, state = self.session.packet(), self.play.state
+        self.state_hash, self.submissions_left = state.state_hash, state.submissions_left
+        self.ending, self.finished, self.claimed = state.finished, state.finished is not None, state.claimed
         # The book holds no future event, and all that it holds is one `read` away for any candidate.
         self.book = state.book.copy()
+        self.checkpoint = self.book.checkpoint
         self.receipts: list[Receipt] = list(state.receipts.values())
-        self.sections = {name: [self.book[each["id"]] for each in self.packet[name]] for name in SECTIONS}
+        # The ids of the receipts that today's packet tells of.
+        self.news: set[str] = {each["id"] for each in packet["receipts"]}
+        self.sections = {name: [self.book[each["id"]] for each in packet[name]] for name in SECTIONS}
         self.on_desk = [each for name in SECTIONS if name != "panels" for each in self.sections[name]]
+        self.panels = [each for each in self.sections["panels"] if isinstance(each, Panel)]
         self._working: Json | None = None
         self._history: list[PlayedDay] | None = None
-        self._ladder: Future[Ladder] | None = None
-        # How many of today's hints have been seen.
-        self.rung = 0
-        self.limits: list[Standing] = self.lens.limits(self)
-        self.changed: set[str] = {each["source"] for each in self.packet["failed_premises"]}
-
-    @property
-    def checkpoint(self) -> int:
-        return int(self.packet["checkpoint"])
+        self.limits: list[LimitStanding] = self.lens.limits(self)
+        # The documents with a superseded term that still bears on an open matter.
+        self.changed: set[str] = {each["source"] for each in packet["failed_premises"]}
 
     @property
     def now(self) -> str:
-        return f"{weekday(self.book.clock)} {date_words(self.book.clock)}"
-
-    @property
-    def panels(self) -> list[Document]:
-        return self.sections["panels"]
-
-    @property
-    def practice(self) -> bool:
-        return bool(self.packet["mode"] == "practice")
-
-    @property
-    def finished(self) -> bool:
-        return bool(self.packet["finished"])
-
-    @property
-    def claimed(self) -> bool:
-        return bool(self.packet["claimed"])
+        return f"{weekday(self.book.today)} {date_words(self.book.clock)}"
 
     @property
     def archive(self) -> list[Document]:
@@ -110,7 +89,7 @@ class OpenRun:
     @property
     def figures_asked(self) -> list[str]:
         """The measures that today's panels ask for, none of which may be on screen."""
-        return [each["ask"] for each in self.panels if each["type"] == "number"]
+        return [each.ask for each in self.panels if each.type == "number"]
 
     @property
     def assisted(self) -> bool:
@@ -141,37 +120,6 @@ class OpenRun:
         origin = self.play.header.forked_from
         return origin.day if origin else None
 
-    @property
-    def has_hints(self) -> bool:
-        return self.practice and self.lens.plans and not self.finished
-
-    def lesson(self) -> "Future[Lesson]":
-        """What the days played teach. It is worked out in the background, once for each state of the log."""
-        from scenarios.teaching.lessons.lesson import lesson_of
-
-        length = len(self.play.records)
-        if self._lesson is None or self._lesson[0] != length:
-            self._lesson = length, in_background(partial(lesson_of, self.play.snapshot()))
-        return self._lesson[1]
-
-    def is_new_turning_point(self, card: "Card | None") -> bool:
-        """A later day can change the verdict on an earlier one, as when a risk goes wrong."""
-        before, self._told = self._told, (card.day, card.verdict) if card else None
-        return self._told != before
-
-    def ladder(self) -> "Future[Ladder]":
-        """Today's hints. The run is marked assisted only when one is seen."""
-        from scenarios.teaching.lessons.hints import ladder_of
-
-        if self._ladder is None:
-            self._ladder = in_background(partial(ladder_of, self.play.snapshot()))
-        return self._ladder
-
-    def climb_to(self, rung: int) -> None:
-        if rung > self.rung:
-            self.play.assist("hint")
-            self.rung = rung
-
     def of_kinds(self, kinds: tuple[str, ...]) -> list[Document]:
         return [each for each in self.on_desk if not kinds or each.is_a(*kinds)]
 
@@ -184,23 +132,19 @@ class OpenRun:
             except DeskError as error:
                 self.warn(str(error))
 
-    def parsed(self, action: Json) -> Action | Problem:
-        """An action that is well formed today, or why it is not. Nothing here asks whether it is allowed."""
-        batch = parse_batch({"parent": "-", "actions": [action]}, self.domain)
-        problems = check_names(batch, self.book, self.domain) if isinstance(batch, Batch) else batch
-        if isinstance(batch, Batch) and not problems:
-            parsed: Action = batch.actions[0]
-            return parsed
-        return problems[0]._replace(path=problems[0].path.removeprefix("actions[0]").lstrip("."))
+    def problem_with(self, action: Action) -> Problem | None:
+        """Why an action is not well formed today. Nothing here asks whether it is allowed."""
+        problems = check_names(Batch.model_construct(parent="-", actions=(action,)), self.book, self.domain)
+        return problems[0]._replace(path=problems[0].path.removeprefix("actions[0]").lstrip(".")) if problems else None
 
-    def grounds(self, action: Json) -> list[Ground]:
+    def grounds(self, action: Action) -> list[Ground]:
         """The conclusions that must be sent with an action."""
-        parsed = self.parsed(action)
-        return [] if isinstance(parsed, Problem) else self.lens.grounds(parsed, self.book)
+        return [] if self.problem_with(action) else self.lens.grounds(action, self.book)
 
     @property
     def drafted(self) -> list[Action]:
-        return [each for each in map(self.parsed, self.draft.actions) if not isinstance(each, Problem)]
+        """The draft's actions that are well formed today."""
+        return [each for each in self.draft.actions if not self.problem_with(each)]
 
     @property
     def named(self) -> list[str]:
@@ -208,30 +152,30 @@ class OpenRun:
         return [self.book[reference].id for action in self.drafted for _, reference, _ in action.named()]
 
     def given(self, ground: Ground) -> Need | None:
-        """Which of a ground's relations the draft has a finding on. Given a choice, only `fails` counts."""
-        begun = [(need, each["finding"]) for need in ground.options if (each := self.draft.conclusion_on(need))]
+        """The option that the draft has a conclusion on. Where the person picks a reason, it must be one that fails."""
+        begun = [(need, each.finding) for need in ground.options if (each := self.draft.conclusion_on(need))]
         return next((need for need, finding in begun if finding == "fails" or not ground.question), None)
 
     def covered(self, ground: Ground) -> bool:
         need = self.given(ground)
         return need is not None and self.draft.concludes(need)
 
-    def answered(self, panel: Document) -> bool:
-        if panel["type"] == "conclusion":
-            return self.draft.concludes(Need.of(panel["ask"], *panel["about"]))
+    def answered(self, panel: Panel) -> bool:
+        if panel.type == "conclusion":
+            return self.draft.concludes(asked_by(panel))
         return self.draft.answer_to(panel.id) is not None
 
     @property
     def asked(self) -> set[Need]:
         """The relations that today's questions ask about."""
-        return {Need.of(each["ask"], *each["about"]) for each in self.panels if each["type"] == "conclusion"}
+        return {asked_by(each) for each in self.panels if each.type == "conclusion"}
 
     def wanted(self, besides: Ground | None = None) -> set[Need]:
         """Every relation that a panel asks or an action in the draft could use."""
         grounds = [ground for each in self.draft.actions for ground in self.grounds(each) if ground != besides]
         return self.asked | {need for ground in grounds for need in ground.options}
 
-    def replace_action(self, place: int, action: Json | None) -> None:
+    def replace_action(self, place: int, action: Action | None) -> None:
         """Change or remove an action. Conclusions that only it called for go with it."""
         before = self.wanted()
         self.draft.actions[place : place + 1] = [action] if action else []
@@ -250,10 +194,10 @@ class OpenRun:
             self.warn(f"Your notes are not saved. {error}")
             return None
 
-    def batch(self, more: Sequence[Json] = ()) -> object:
-        return self.draft.batch(self.packet["state_hash"], more)
+    def batch(self, more: Sequence[Action] = ()) -> Json:
+        return self.draft.batch(self.state_hash, more)
 
-    def submit(self, more: Sequence[Json] = ()) -> Json:
+    def submit(self, more: Sequence[Action] = ()) -> Json:
         """Send the draft, with `more` actions. A rejected draft is kept, and so are answers while the day is open."""
         return self.take_result(self.session.submit(self.batch(more)))
 
@@ -278,9 +222,10 @@ class OpenRun:
         """The day ended without this draft. What can still be sent stays in it, and the rest goes to the notes."""
         old = self.draft
         if self.finished:
-            self.draft, unusable = Draft(self.checkpoint), [*old.actions, *old.answers, *old.conclusions]
+            self.draft, unusable = Draft(self.checkpoint), replace(old, unfinished={}).entries()
         else:
-            self.draft, unusable = replace(old, checkpoint=self.checkpoint, answers=[], guided=False), old.answers
+            self.draft = replace(old, checkpoint=self.checkpoint, answers=[], guided=False)
+            unusable = [as_json(each) for each in old.answers]
             self.warn(f"The run had moved on to day {self.checkpoint}. Your draft is kept: check it against today.")
         try:
             self._saver.copy_to_notes(f"Not sent on day {old.checkpoint}", unusable)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-# One at a time and in order, because a run's snapshots share their judge.
+# Jobs run one at a time and in order, because all the snapshots of a run share one judge.
 POOL = ThreadPoolExecutor(1, "planner")
 
 

@@ -10,7 +10,7 @@ from textual.content import Content
 from engine.core.text.harmless import harmless
 from engine.core.values import Cents, date_words, spaced
 
-Part = str | Content | tuple[str, str]
+TextPart = str | Content | tuple[str, str]
 
 MUTED = "$foreground 62%"
 FACT = "bold $text-primary"
@@ -24,7 +24,7 @@ _SPELT = {"saccr": "SA-CCR", "ba cva": "BA-CVA"}
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 
-def text(*parts: Part) -> Content:
+def text(*parts: TextPart) -> Content:
     """Join plain strings, `(string, style)` pairs and finished content."""
     return Content.assemble(*map(_content, parts))
 
@@ -33,7 +33,7 @@ def joined(lines: Iterable[Content]) -> Content:
     return Content("\n").join(lines)
 
 
-def _content(part: Part) -> Content:
+def _content(part: TextPart) -> Content:
     if isinstance(part, tuple):
         return Content.styled(harmless(part[0]), part[1])
     return part if isinstance(part, Content) else Content(harmless(part))

@@ -8,7 +8,7 @@ from textual.message_pump import MessagePump
 
 from screens.base import BaseApp
 
-# A widget that is removed with messages still queued never answers, so each wait looks again this often.
+# A widget that is removed never runs its queued callbacks, so a wait checks this often that it is still there.
 _LOOK_AGAIN_S = 0.02
 
 
@@ -41,10 +41,10 @@ class TypeAheadApp(BaseApp):
         before = None
         while self.is_running and self.screen_stack and before != (before := (self.screen, self.focused)):
             for node in (self, *(self.focused or self.screen).ancestors_with_self):
-                await _drained(node)
+                await _wait_until_idle(node)
 
 
-async def _drained(node: MessagePump) -> None:
+async def _wait_until_idle(node: MessagePump) -> None:
     done = asyncio.get_running_loop().create_future()
     # Textual reads each callback's signature, which is slow for a built-in method, so this passes a lambda.
     if node.call_later(lambda: done.set_result(None)):

@@ -5,10 +5,12 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
+from engine.core.batches.batch import Action
 from engine.core.values import Json
-from screens.draft import Draft, need_of
+from screens.draft import Draft, Entry, as_json
 
 Key = TypeVar("Key", bound=Hashable)
+Value = TypeVar("Value", bound=Entry | Json)
 
 
 def merged_notes(base: str, ours: str, theirs: str) -> str:
@@ -22,9 +24,9 @@ def merged_notes(base: str, ours: str, theirs: str) -> str:
 
 def merged_drafts(base: Draft, ours: Draft, theirs: Draft) -> tuple[Draft, list[Json]]:
     """Our draft with their changes. Where both changed one entry ours stands, and theirs is returned beside it."""
-    displaced: list[Json] = []
+    displaced: list[Entry | Json] = []
 
-    def entries(part: Callable[[Draft], Mapping[Key, Json]]) -> dict[Key, Json]:
+    def entries(part: Callable[[Draft], Mapping[Key, Value]]) -> dict[Key, Value]:
         was, mine, other = part(base), part(ours), part(theirs)
         chosen = {}
         for key in {**mine, **other}:
@@ -41,16 +43,16 @@ def merged_drafts(base: Draft, ours: Draft, theirs: Draft) -> tuple[Draft, list[
     merged = replace(
         ours,
         actions=list(entries(_numbered_actions).values()),
-        answers=list(entries(lambda draft: {each["panel"]: each for each in draft.answers}).values()),
-        conclusions=list(entries(lambda draft: {need_of(each): each for each in draft.conclusions}).values()),
+        answers=list(entries(lambda draft: {each.panel: each for each in draft.answers}).values()),
+        conclusions=list(entries(lambda draft: {each.need: each for each in draft.conclusions}).values()),
         unfinished=entries(lambda draft: draft.unfinished),
     )
-    return merged, displaced
+    return merged, [each if isinstance(each, dict) else as_json(each) for each in displaced]
 
 
-def _numbered_actions(draft: Draft) -> dict[tuple[str, int], Json]:
-    """An action has no name, so it goes by its content, and by its place among any that are the same."""
+def _numbered_actions(draft: Draft) -> dict[tuple[str, int], Action]:
+    """An action has no id, so its key is its content and the number of identical actions before it."""
     return {
-        (json.dumps(action, sort_keys=True), draft.actions[:place].count(action)): action
+        (json.dumps(action.to_dict(), sort_keys=True), draft.actions[:place].count(action)): action
         for place, action in enumerate(draft.actions)
     }

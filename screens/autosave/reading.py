@@ -2,15 +2,15 @@
 
 import json
 import re
-from typing import Any
+from collections.abc import Iterable
 
-from engine.core.batches.batch import Answer, Conclusion
+from engine.core.batches.batch import Action, Answer, Conclusion, Need, Premise
 from engine.core.batches.intake import parse_batch
 from engine.core.book import Book
 from engine.core.documents.fields import parse_reference, split_reference
 from engine.core.domain import Domain
-from engine.core.values import Json, cents, money_text
-from screens.draft import SAVED_FIELDS, Draft
+from engine.core.values import Json
+from screens.draft import SAVED_FIELDS, Draft, DraftConclusion
 
 
 def read_draft(saved: str, book: Book, domain: Domain) -> Draft | None:
@@ -18,74 +18,67 @@ def read_draft(saved: str, book: Book, domain: Domain) -> Draft | None:
     try:
         data = json.loads(saved)
         draft = Draft(**data)
-        sound = (
+        _require(
             data.keys() <= set(SAVED_FIELDS)
             and type(draft.checkpoint) is int
             and 1 <= draft.checkpoint <= book.checkpoint
             and isinstance(draft.guided, bool)
             and all(isinstance(each, list) for each in (draft.actions, draft.answers, draft.conclusions))
-            and all(_is_answer(each, book) for each in draft.answers)
-            and all(_is_conclusion(each, book, domain) for each in draft.conclusions)
             and all(isinstance(each, dict) for each in draft.unfinished.values())
         )
-        draft.actions = [_canonical(each, book, domain) for each in draft.actions]
+        draft.actions = [_action(each, book, domain) for each in data.get("actions", ())]
+        draft.answers = [_answer(each, book) for each in data.get("answers", ())]
+        draft.conclusions = [_conclusion(each, book, domain) for each in data.get("conclusions", ())]
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         return None
-    return draft if sound else None
+    return draft
 
 
-def _on_desk(references: Any, book: Book) -> bool:
-    return isinstance(references, list) and all(
-        parse_reference(each) == each and split_reference(each)[0] in book for each in references
-    )
+def _require(sound: object) -> None:
+    if not sound:
+        raise ValueError("not a draft for this run")
 
 
-def _canonical(action: Json, book: Book, domain: Domain) -> Json:
-    batch = parse_batch({"parent": "-", "actions": [action]}, domain)
-    if isinstance(batch, list) or not _on_desk([each for _, each, _ in batch.actions[0].named()], book):
-        raise ValueError("not an action on this desk")
-    canonical: Json = batch.to_dict()["actions"][0]
-    return canonical
+def _on_desk(references: Iterable[str], book: Book) -> bool:
+    return all(parse_reference(each) == each and split_reference(each)[0] in book for each in references)
 
 
-def _is_answer(answer: Json, book: Book) -> bool:
+def _action(saved: Json, book: Book, domain: Domain) -> Action:
+    batch = parse_batch({"parent": "-", "actions": [saved]}, domain)
+    if isinstance(batch, list):
+        raise ValueError(batch[0].message)
+    action: Action = batch.actions[0]
+    _require(_on_desk((each for _, each, _ in action.named()), book))
+    return action
+
+
+def _answer(saved: Json, book: Book) -> Answer:
     """The form takes any number, so one past the limits is left for the session to refuse."""
-    lines = answer.get("lines", [])
-    named = (answer.get("sources", []), answer.get("depends_on", []))
-    Answer.model_validate({**answer, "value": None})
-    return (
-        isinstance(lines, list)
-        and answer.keys() <= Answer.model_fields.keys()
-        and all(_on_desk(each, book) for each in ([answer["panel"]], *named))
-        and (bool(lines) or _is_number(answer["value"]))
-        and all(map(_is_line, lines))
-    )
+    answer = Answer.model_validate({**saved, "value": None})
+    _require(_on_desk((answer.panel, *answer.sources, *answer.depends_on), book))
+    if answer.lines:
+        return answer
+    _require(re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", saved["value"]))
+    return answer.model_copy(update={"value": saved["value"]})
 
 
-def _is_line(line: Json) -> bool:
-    amount = line["debit" if "debit" in line else "credit"]
-    return len(line) == 2 and isinstance(line["account"], str) and money_text(cents(amount)) == amount
-
-
-def _is_number(text: str) -> bool:
-    return re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", text) is not None
-
-
-def _is_conclusion(conclusion: Json, book: Book, domain: Domain) -> bool:
-    premises = conclusion.get("premises", [])
-    return (
-        conclusion.keys() <= Conclusion.model_fields.keys()
-        and conclusion["relation"] in domain.relations
-        and conclusion["finding"] in (None, "holds", "fails", "unresolved")
-        and _on_desk(conclusion["subject"], book)
+def _conclusion(saved: Json, book: Book, domain: Domain) -> DraftConclusion:
+    premises = saved.get("premises", [])
+    _require(
+        saved.keys() <= Conclusion.model_fields.keys()
+        and saved["relation"] in domain.relations
+        and saved["finding"] in (None, "holds", "fails", "unresolved")
+        and isinstance(saved["subject"], list)
+        and _on_desk(saved["subject"], book)
         and isinstance(premises, list)
         and all(_is_premise(each, book, domain) for each in premises)
     )
+    return DraftConclusion.citing(Need.of(saved["relation"], *saved["subject"]), saved["finding"], premises)
 
 
 def _is_premise(premise: Json, book: Book, domain: Domain) -> bool:
     return (
-        premise.keys() == {"source", "version", "field", "value"}
+        premise.keys() == Premise.model_fields.keys()
         and _on_desk([premise["source"]], book)
         and type(premise["version"]) is int
         and premise["field"] in domain.kinds[book[premise["source"]].kind].fields

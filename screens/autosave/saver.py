@@ -21,7 +21,7 @@ LEFT_BEHIND = "draft left behind"
 class Saver:
     def __init__(self, play: Play, warn: Callable[[str], None]) -> None:
         self._play, self._store, self._warn = play, play.store, warn
-        # The stored text as this window last saw it, and the draft that this window had then.
+        # The stored text when this window last read or wrote it, and the draft that the text stood for.
         self._seen = ""
         self._base = Draft(0)
         self._left_behind = ""
@@ -57,8 +57,8 @@ class Saver:
             self._warn(f"Your draft is not saved. {error}")
 
     def _save_current(self, draft: Draft) -> None:
-        while not self._replace_seen(draft.saved()):
-            self._take_in(draft)
+        while not self._write_if_unchanged(draft.saved()):
+            self._merge_stored(draft)
         self._seen = draft.saved()
         if self._left_behind:
             self._clear(LEFT_BEHIND, self._left_behind)
@@ -77,10 +77,10 @@ class Saver:
     def _read(self, stored: str) -> Draft | None:
         return read_draft(stored, self._play.state.book, self._play.domain) if stored else None
 
-    def _replace_seen(self, text: str) -> bool:
+    def _write_if_unchanged(self, text: str) -> bool:
         return self._store.revise_aside(DRAFT, lambda now: text if now == self._seen else now) == text
 
-    def _take_in(self, draft: Draft) -> None:
+    def _merge_stored(self, draft: Draft) -> None:
         """Deal with a stored draft that this window did not write."""
         stored = self._store.aside(DRAFT)
         theirs = self._read(stored)

@@ -11,24 +11,18 @@ from textual.content import Content
 from engine.core.batches.batch import Action
 from engine.core.batches.models import Names, problems
 from engine.core.documents import Document
-from engine.core.errors import Problem
 from engine.core.grading.plain_words import plainly
 from engine.core.values import Json
 from screens.forms import pickers
 from screens.forms.arithmetic import is_sum
-from screens.forms.controls import Picked
+from screens.forms.controls import PickedField
 from screens.forms.form import Form
-from screens.forms.specs import Fault, Spec, named_rows, specs_of
+from screens.forms.specs import FieldSpec, FormFault, named_rows
 from screens.open_run import OpenRun
-from screens.run_views.batch import described, ground_row, meaning, term_words
+from screens.run_views.batch import ground_row, meaning
 from screens.text import HEADING, MUTED, joined, text, titled
+from screens.views.actions import described, fields_of, form_values, names_in
 from screens.widgets.rows import Row, said
-
-
-def names_in(model: type[Action]) -> dict[str, Names]:
-    """The fields that name documents."""
-    fields = model.model_fields.items()
-    return {name: marker for name, info in fields for marker in info.metadata if isinstance(marker, Names)}
 
 
 def _takes(marker: Names, document: Document) -> bool:
@@ -48,14 +42,14 @@ def _candidates(open_run: OpenRun, action_type: str, marker: Names) -> list[Docu
     return [each for each in open_run.of_kinds(marker.kinds) if open_run.lens.suits(action_type, each)]
 
 
-def _specs(open_run: OpenRun, action_type: str) -> Iterator[Spec]:
+def _specs(open_run: OpenRun, action_type: str) -> Iterator[FieldSpec]:
     model = open_run.domain.actions[action_type]
     markers = names_in(model)
-    for spec in specs_of(model.model_json_schema()):
+    for spec in fields_of(model).values():
         if marker := markers.get(spec.name):
             options = partial(_documents, open_run, _candidates(open_run, action_type, marker), spec.name)
-            yield replace(spec, options=options, preview=partial(pickers.in_full, open_run))
-        elif open_run.lens.names_for({"type": action_type}, spec.name, open_run.book) is not None:
+            yield replace(spec, hint="", options=options, preview=partial(pickers.in_full, open_run))
+        elif open_run.lens.names_for(action_type, spec.name, {}, open_run.book) is not None:
             options = partial(_names, open_run, action_type, spec.name)
             yield replace(spec, options=options, preview=partial(meaning_rows, open_run))
         else:
@@ -63,14 +57,14 @@ def _specs(open_run: OpenRun, action_type: str) -> Iterator[Spec]:
 
 
 def _documents(open_run: OpenRun, candidates: list[Document], field: str, values: Json) -> list[Row]:
-    """Those that go with what the other fields name come first."""
+    """The documents to pick from. Those related to what the other fields name come first."""
     given = (value if isinstance(value, list) else [value] for name, value in values.items() if name != field)
     named = [each for items in given for each in items if isinstance(each, str) and each in open_run.book]
     return pickers.id_rows(open_run, candidates, named)
 
 
 def _names(open_run: OpenRun, action_type: str, field: str, values: Json) -> list[Row]:
-    return named_rows(open_run.lens.names_for({"type": action_type, **values}, field, open_run.book) or ())
+    return named_rows(open_run.lens.names_for(action_type, field, values, open_run.book) or ())
 
 
 def meaning_rows(open_run: OpenRun, relation: str) -> list[Row]:
@@ -81,11 +75,11 @@ def prefilled(open_run: OpenRun, action_type: str, pointed: Document | None) -> 
     """Fill in the document under the cursor, those it names, and fields with one candidate. Never make a choice."""
     model, book = open_run.domain.actions[action_type], open_run.book
     markers, chosen = names_in(model), dict[str, list[Document]]()
-    specs = {spec.name: spec for spec in specs_of(model.model_json_schema())}
+    specs = fields_of(model)
     if pointed and (field := next((name for name, each in markers.items() if _takes(each, pointed)), None)):
         chosen[field] = [pointed, *(open_run.lens.goes_with(pointed, book) if specs[field].many else ())]
-    if pointed and "rule" in markers and (rule := open_run.lens.rule_for(pointed, book)):
-        chosen["rule"] = [rule]
+    if pointed and (rule := open_run.lens.rule_for(pointed, book)):
+        chosen |= {name: [rule] for name, marker in markers.items() if rule.kind in marker.kinds}
     mentioned = [book[each] for each in pointed.mentions()] if pointed else []
     for name, marker in markers.items():
         used = [each for own in chosen.values() for each in own]
@@ -100,29 +94,27 @@ def prefilled(open_run: OpenRun, action_type: str, pointed: Document | None) -> 
 
 
 class ActionForm(Form):
-    """The form for one action. It closes with the action as plain data for a batch."""
+    """The form for one action. It closes with that action."""
 
     button_label = "Add to the batch"
 
     def __init__(self, open_run: OpenRun, action_type: str, values: Json, key: str = "") -> None:
-        self.action_type, self.markers = action_type, names_in(open_run.domain.actions[action_type])
-        specs = list(_specs(open_run, action_type))
-        typed = {
-            spec.name: term_words(spec.name, values[spec.name], open_run.domain)
-            for spec in specs
-            if spec.name in values and not spec.options
-        }
-        named = {name: _unversioned(values[name]) for name in self.markers if name in values}
-        super().__init__(titled(action_type), open_run, specs, values | typed | named, key)
+        self.action_type, self.model = action_type, open_run.domain.actions[action_type]
+        self.markers = names_in(self.model)
+        super().__init__(titled(action_type), open_run, list(_specs(open_run, action_type)), values, key)
 
-    def as_it_stands(self) -> Json | None:
+    @classmethod
+    def editing(cls, open_run: OpenRun, action: Action) -> "ActionForm":
+        return cls(open_run, action.type, form_values(action, open_run.domain))
+
+    def complete_action(self) -> Action | None:
         """The action, if the form has nothing left to ask. A list, such as a repo's lots, is always a choice."""
-        with suppress(Fault):
+        with suppress(FormFault):
             return None if any(spec.many for spec in self.specs) else self.accepted()
         return None
 
     def above(self) -> Content:
-        return text(described(self.open_run.domain.actions[self.action_type]).partition(". ")[0].rstrip(".") + ".")
+        return text(described(self.model).partition(". ")[0].rstrip(".") + ".")
 
     def below(self) -> Content:
         try:
@@ -130,41 +122,40 @@ class ActionForm(Form):
             needs = [text(row.mark, row.text) for row in rows]
             if raised := self.open_run.lens.raised([self.accepted()], self.open_run):
                 needs += [Content(), text(raised)]
-        except Fault:
-            needs = [
-                text((f"  {titled(name)}", MUTED)) for name in self.open_run.domain.actions[self.action_type].comes_with
-            ]
+        except FormFault:
+            needs = [text((f"  {titled(name)}", MUTED)) for name in self.model.comes_with]
         return joined([text(("It must come with", HEADING)), *needs] if needs else [])
 
-    def in_hand(self) -> list[str]:
+    def in_view(self) -> list[str]:
         """The documents that the action names, starting with the one in the focused field."""
-        focus = [self.focused.spec.name] if isinstance(self.focused, Picked) else []
+        focus = [self.focused.spec.name] if isinstance(self.focused, PickedField) else []
         given = (self.values.get(name, ()) for name in (*focus, *self.markers) if name in self.markers)
         named = [each for value in given for each in ([value] if isinstance(value, str) else value)]
-        return self.open_run.lens.to_hand(named, self.open_run.book)
+        return self.open_run.lens.shown_beside(named, self.open_run.book)
 
     def beside(self) -> Sequence[Row]:
-        return pickers.in_full(self.open_run, *self.in_hand())
+        return pickers.in_full(self.open_run, *self.in_view())
 
-    def misread(self, spec: Spec) -> str:
-        model, typed = self.open_run.domain.actions[self.action_type], self.values.get(spec.name, "")
+    def typing_error(self, spec: FieldSpec) -> str:
+        typed = self.values.get(spec.name, "")
         try:
-            model.model_validate({spec.name: "" if spec.numeric and is_sum(typed) else typed})
+            # A sum or a list is checked on saving, once it has been worked out.
+            self.model.model_validate({spec.name: "" if spec.many or (spec.numeric and is_sum(typed)) else typed})
         except ValidationError as error:
-            own = (each for each in problems(error, model) if (each.path, each.code) == (spec.name, "invalid_value"))
-            return next((each.message for each in own), "")
+            found = problems(error, self.model)
+            return next((each.message for each in found if (each.path, each.code) == (spec.name, "invalid_value")), "")
         return ""
 
-    def accepted(self) -> Json:
-        values = self.worked()
+    def accepted(self) -> Action:
+        values, book = self.evaluated(), self.open_run.book
         for name, marker in self.markers.items():
-            if marker.versioned and name in values:
-                values[name] = self.open_run.book[values[name]].reference
-        parsed = self.open_run.parsed({"type": self.action_type, **values})
-        if isinstance(parsed, Problem):
-            raise Fault(plainly(parsed.message), parsed.path)
-        return {"type": self.action_type, **parsed.model_dump(mode="json", exclude_defaults=True)}
-
-
-def _unversioned(value: str | list[str]) -> str | list[str]:
-    return value.partition("@")[0] if isinstance(value, str) else [each.partition("@")[0] for each in value]
+            if marker.versioned and (ids := values.get(name)):
+                values[name] = book[ids].reference if isinstance(ids, str) else [book[each].reference for each in ids]
+        try:
+            action = self.model.model_validate(values)
+        except ValidationError as error:
+            problem = problems(error, self.model)[0]
+            raise FormFault(plainly(problem.message), problem.path) from None
+        if misfit := self.open_run.problem_with(action):
+            raise FormFault(plainly(misfit.message), misfit.path)
+        return action

@@ -9,40 +9,47 @@ from textual import work
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from engine.core.batches.batch import ClaimStatus
-from engine.core.documents import Document
-from engine.core.documents.fields import MONEY
+from engine.core.batches.batch import Answer, Claim, ClaimStatus, Line
+from engine.core.book.panels import Panel
+from engine.core.documents.fields import MONEY, split_reference
 from engine.core.values import Json, cents, decimal_text, money_words
 from screens.forms import pickers
 from screens.forms.arithmetic import in_unit
 from screens.forms.calculator import calculate
-from screens.forms.controls import Picked
+from screens.forms.controls import PickedField
 from screens.forms.form import Form
-from screens.forms.pickers import Figure
-from screens.forms.specs import Fault, Spec, named_rows
+from screens.forms.pickers import TakenFigure
+from screens.forms.specs import FieldSpec, FormFault, named_rows
 from screens.open_run import OpenRun
-from screens.run_views.batch import question_rows, signed
+from screens.run_views.batch import entry_row, question_rows
 from screens.run_views.today import claim_rows
 from screens.text import joined, number_words, text
-from screens.views.receipts import journal_line
 from screens.widgets.rows import BLANK, Row
 
 
-def _documents(open_run: OpenRun, name: str, help: str, in_hand: Sequence[str]) -> Spec:
-    rows = pickers.id_rows(open_run, open_run.on_desk, in_hand)
-    return Spec(name, help, many=True, options=lambda _: rows, preview=partial(pickers.in_full, open_run))
+def _documents(open_run: OpenRun, name: str, help: str, in_view: Sequence[str]) -> FieldSpec:
+    rows = pickers.id_rows(open_run, open_run.on_desk, in_view)
+    return FieldSpec(name, help, many=True, options=lambda _: rows, preview=partial(pickers.in_full, open_run))
+
+
+def with_figure(answer: Answer, typed: str, unit: str) -> Answer:
+    """Raises FormFault if the figure cannot be read. One that is past the limits is left for the session to refuse."""
+    try:
+        return answer.model_copy(update={"value": decimal_text(round(in_unit(typed, unit), 8))})
+    except ValueError as error:
+        raise FormFault(str(error), "value") from None
 
 
 class _PanelForm(Form):
-    def __init__(self, open_run: OpenRun, panel: Document, specs: Sequence[Spec], values: Json) -> None:
+    def __init__(self, open_run: OpenRun, panel: Panel, specs: Sequence[FieldSpec], values: Json) -> None:
         self.panel = panel
         super().__init__(panel.title, open_run, specs, values, panel.id)
 
-    def in_hand(self) -> list[str]:
-        return list(self.panel["about"])
+    def in_view(self) -> list[str]:
+        return list(self.panel.about)
 
     def beside(self) -> Sequence[Row]:
-        return pickers.in_full(self.open_run, *self.in_hand())
+        return pickers.in_full(self.open_run, *self.in_view())
 
 
 class NumberForm(_PanelForm):
@@ -55,14 +62,15 @@ class NumberForm(_PanelForm):
         Binding("equals_sign", "calculate", "Calculator", priority=True, id="calculator"),
     ]
 
-    def __init__(self, open_run: OpenRun, panel: Document, figure: Figure | None = None) -> None:
-        given = open_run.draft.answer_to(panel.id) or {"sources": panel["about"]}
-        values = {**given, "sources": [each.partition("@")[0] for each in given.get("sources", ())]}
+    def __init__(self, open_run: OpenRun, panel: Panel, figure: TakenFigure | None = None) -> None:
+        given = open_run.draft.answer_to(panel.id) or Answer(panel=panel.id, sources=tuple(panel.about))
+        sources = [split_reference(each)[0] for each in given.sources]
+        values: Json = {"value": given.value, "sources": sources, "depends_on": list(given.depends_on)}
         if figure:
             open_run.draft.unfinished.pop(panel.id, None)
-            values |= {"value": figure.typed, "sources": list(dict.fromkeys((*values["sources"], *figure.sources)))}
+            values |= {"value": figure.typed, "sources": list(dict.fromkeys((*sources, *figure.sources)))}
         specs = (
-            Spec(
+            FieldSpec(
                 "value",
                 "@ finds any figure on the desk, and ^o any document.",
                 required=True,
@@ -70,42 +78,38 @@ class NumberForm(_PanelForm):
                 numeric=True,
             ),
             replace(
-                _documents(open_run, "sources", "The documents that your figure rests on.", panel["about"]),
+                _documents(open_run, "sources", "The documents that your figure rests on.", panel.about),
                 required=True,
             ),
-            _documents(open_run, "depends_on", "Anything still undecided that your figure assumes.", panel["about"]),
+            _documents(open_run, "depends_on", "Anything still undecided that your figure assumes.", panel.about),
         )
         super().__init__(open_run, panel, specs, values)
 
     def above(self) -> Content:
         return joined(text(row.mark, row.text) for row in question_rows(self.open_run, self.panel))
 
-    def in_hand(self) -> list[str]:
-        about = self.panel["about"]
+    def in_view(self) -> list[str]:
+        about = list(self.panel.about)
         return [*about, *self.values.get("sources", ()), *self.open_run.lens.background(about, self.open_run.book)]
 
     def reads_as(self, typed: str) -> str:
-        return f"{number_words(in_unit(typed, self.panel['unit']))} {self.panel['unit']}"
+        return f"{number_words(in_unit(typed, self.panel.unit))} {self.panel.unit}"
 
-    def drop_in(self, figure: Figure | None) -> None:
+    def insert_figure(self, figure: TakenFigure | None) -> None:
         sources = self.controls["sources"]
-        if figure and isinstance(sources, Picked):
+        if figure and isinstance(sources, PickedField):
             sources.take(list(dict.fromkeys((*(sources.value or ()), *figure.sources))), sources.rows)
-        super().drop_in(figure)
+        super().insert_figure(figure)
 
     @work
     async def action_calculate(self) -> None:
-        self.drop_in(await calculate(self.open_run, self.in_hand()))
+        self.insert_figure(await calculate(self.open_run, self.in_view()))
 
-    def accepted(self) -> Json:
-        self.worked()
-        values = self.values
-        try:
-            value = decimal_text(round(in_unit(values["value"], self.panel["unit"]), 8))
-        except ValueError as error:
-            raise Fault(str(error), "value") from None
-        sources = [self.open_run.book[each].reference for each in values["sources"]]
-        return {"panel": self.panel.id, **values, "value": value, "sources": sources}
+    def accepted(self) -> Answer:
+        self.evaluated()
+        sources = tuple(self.open_run.book[each].reference for each in self.values["sources"])
+        answer = Answer(panel=self.panel.id, sources=sources, depends_on=self.values.get("depends_on", ()))
+        return with_figure(answer, self.values["value"], self.panel.unit)
 
 
 class EntryForm(_PanelForm):
@@ -113,50 +117,50 @@ class EntryForm(_PanelForm):
 
     HELP = "Choose the account to debit, the account to credit, and the amount. Most entries need no more than that."
 
-    def __init__(self, open_run: OpenRun, panel: Document) -> None:
+    def __init__(self, open_run: OpenRun, panel: Panel) -> None:
         accounts = [Row(text(each), each) for each in open_run.domain.chart(open_run.book)]
         move = (
-            Spec(
+            FieldSpec(
                 "debit", "An asset or expense that rises, or a liability that falls.", True, options=lambda _: accounts
             ),
-            Spec(
+            FieldSpec(
                 "credit", "An asset that falls, or a liability or income that rises.", True, options=lambda _: accounts
             ),
-            Spec("amount", required=True, numeric=True),
+            FieldSpec("amount", required=True, numeric=True),
         )
-        lines = (open_run.draft.answer_to(panel.id) or {}).get("lines", ())
+        lines = given.lines if (given := open_run.draft.answer_to(panel.id)) else ()
         moves = [
-            {"debit": debit["account"], "credit": credit["account"], "amount": money_words(cents(debit["debit"]))}
+            {"debit": debit.account, "credit": credit.account, "amount": money_words(cents(debit.debit))}
             for debit, credit in zip(lines[::2], lines[1::2], strict=False)
-            if "debit" in debit and debit["debit"] == credit.get("credit")
+            if debit.debit and debit.debit == credit.credit
         ]
-        more = Spec("more_lines", "For an entry that touches more than two accounts.", many=True, parts=move)
+        more = FieldSpec("more_lines", "For an entry that touches more than two accounts.", many=True, parts=move)
         super().__init__(open_run, panel, (*move, more), {**moves[0], "more_lines": moves[1:]} if moves else {})
 
     def above(self) -> Content:
-        return text(self.panel["question"].partition(" Use the accounts")[0])
+        return text(self.panel.question.partition(" Use the accounts")[0])
 
-    def in_hand(self) -> list[str]:
+    def in_view(self) -> list[str]:
         """The documents that the question is about, and those that the draft's actions name."""
-        return [*self.panel["about"], *self.open_run.named]
+        return [*self.panel.about, *self.open_run.named]
 
     def beside(self) -> Sequence[Row]:
         try:
-            entry = [*(journal_line(line["account"], signed(line)) for line in self.accepted()["lines"]), BLANK]
-        except Fault:
+            entry = [*map(entry_row, self.accepted().lines), BLANK]
+        except FormFault:
             entry = []
         return [*entry, *super().beside()]
 
-    def accepted(self) -> Json:
-        values, lines = self.worked(), []
+    def accepted(self) -> Answer:
+        values, lines = self.evaluated(), []
         for move in (values, *values.get("more_lines", ())):
             try:
                 if not cents(amount := MONEY.parse(move["amount"])):
                     raise ValueError("it must be above zero")
+                lines += [Line(account=move["debit"], debit=amount), Line(account=move["credit"], credit=amount)]
             except ValueError as error:
-                raise Fault(str(error), "amount" if move is values else "more_lines") from None
-            lines += [{"account": move["debit"], "debit": amount}, {"account": move["credit"], "credit": amount}]
-        return {"panel": self.panel.id, "lines": lines}
+                raise FormFault(str(error), "amount" if move is values else "more_lines") from None
+        return Answer(panel=self.panel.id, lines=tuple(lines))
 
 
 class ClaimForm(Form):
@@ -166,17 +170,17 @@ class ClaimForm(Form):
     def __init__(self, open_run: OpenRun) -> None:
         still_open = [each.document.id for each in open_run.lens.dues(open_run.book)]
         specs = (
-            Spec("status", required=True, options=lambda _: named_rows(get_args(ClaimStatus))),
+            FieldSpec("status", required=True, options=lambda _: named_rows(get_args(ClaimStatus))),
             _documents(open_run, "pending", "For a conditional claim: what remains.", still_open),
-            Spec("message", "It is kept with the run, and is not graded."),
+            FieldSpec("message", "It is kept with the run, and is not graded."),
         )
         super().__init__("Your claim", open_run, specs, {}, "claim")
 
     def beside(self) -> Sequence[Row]:
         return claim_rows(self.open_run)
 
-    def accepted(self) -> Json:
-        claim = self.worked()
+    def accepted(self) -> Claim:
+        claim = self.evaluated()
         if claim["status"] == "conditional" and "pending" not in claim:
-            raise Fault("name what remains", "pending")
-        return claim
+            raise FormFault("name what remains", "pending")
+        return Claim(**claim)

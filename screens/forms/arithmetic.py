@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 
+from engine.core.book.panels import BASIS_POINTS
 from engine.core.values import decimal_text, exact, parse_number, shown
 from scenarios.files.expressions import fill
 
@@ -36,4 +37,4 @@ _UNFINISHED = "the sum is not finished; check its signs and brackets"
 
 def in_unit(typed: str, unit: str) -> Fraction:
     """Asked for basis points, `84` and `84bp` are the same answer."""
-    return worked_out(typed) * (10_000 if unit == "basis points" and _RATE_UNIT.search(typed) else 1)
+    return worked_out(typed) * (10_000 if unit == BASIS_POINTS and _RATE_UNIT.search(typed) else 1)

@@ -10,9 +10,9 @@ from engine.core.values import Json, decimal_text
 from screens.forms import pickers
 from screens.forms.arithmetic import is_sum, worked_out
 from screens.forms.form import Form
-from screens.forms.pickers import Figure
-from screens.forms.specs import Fault, Spec, named_rows, specs_of
-from screens.lenses.base import Filled
+from screens.forms.pickers import TakenFigure
+from screens.forms.specs import FieldSpec, FormFault, named_rows, specs_of
+from screens.lenses.base import FilledInputs
 from screens.open_run import MARKS_ASSISTED, OpenRun
 from screens.text import FACT, number_words, prose, text, titled
 from screens.widgets.chooser import Chooser
@@ -26,7 +26,7 @@ _ABOUT = {
 }
 
 
-class Calculation(Form):
+class CalculationForm(Form):
     """The inputs of one calculation. It closes with the results, each with its name."""
 
     button_label = "Calculate"
@@ -36,12 +36,12 @@ class Calculation(Form):
         open_run: OpenRun,
         kind: str,
         about: str,
-        specs: Sequence[Spec],
-        in_hand: Sequence[str],
-        filled: Filled | None,
+        specs: Sequence[FieldSpec],
+        in_view: Sequence[str],
+        filled: FilledInputs | None,
     ) -> None:
-        self.kind, self.about, self._in_hand = kind, about, list(in_hand)
-        # What was typed is kept apart for each document in view, so that it never hides another's figures.
+        self.kind, self.about, self._in_hand = kind, about, list(in_view)
+        # Each source document has its own key, so that edits to one's inputs never replace another's.
         key = " ".join((kind, *(filled.sources[:1] if filled else ())))
         super().__init__(titled(kind), open_run, specs, filled.values if filled else {}, key)
         kept = open_run.draft.unfinished.get(f"{key} sources", filled.sources if filled else ())
@@ -50,45 +50,47 @@ class Calculation(Form):
     def above(self) -> Content:
         return text(self.about)
 
-    def in_hand(self) -> list[str]:
+    def in_view(self) -> list[str]:
         return [*self._in_hand, *self.sources]
 
     def beside(self) -> Sequence[Row]:
-        return pickers.in_full(self.open_run, *self.in_hand())
+        return pickers.in_full(self.open_run, *self.in_view())
 
     def accepted(self) -> Json:
-        return self.worked()
+        return self.evaluated()
 
     def action_save(self) -> None:
         """The inputs stay for the day, to be changed and tried again."""
         try:
             answer = self._answer(self.accepted())
-        except Fault as fault:
+        except FormFault as fault:
             self.refuse(fault)
         else:
             self.keep()
             self.finish(answer)
 
-    def _answer(self, values: Json) -> list[tuple[str, Figure]]:
+    def _answer(self, values: Json) -> list[tuple[str, TakenFigure]]:
         if self.kind == _SUM:
-            # The sum goes on as it was typed, so that its units still count where it is dropped.
+            # The sum is passed on as it was typed, so that the answer's field still sees units such as bp.
             typed = self.values["sum"]
             try:
                 worked_out(typed)
-                return [("result", Figure(f"({typed})" if is_sum(typed) else typed, tuple(self.sources)))]
+                return [("result", TakenFigure(f"({typed})" if is_sum(typed) else typed, tuple(self.sources)))]
             except ValueError as error:
-                raise Fault(str(error), "sum") from None
+                raise FormFault(str(error), "sum") from None
         answer = self.open_run.session.calculate({"kind": "book" if self.kind == _BOOK else self.kind, **values})
         if "error" in answer:
-            raise Fault(answer["error"]["message"], answer["error"].get("path", ""))
+            raise FormFault(answer["error"]["message"], answer["error"].get("path", ""))
         sources = tuple(each.partition("@")[0] for each in answer.get("sources", self.sources))
         numbers = {name: value for name, value in answer.items() if isinstance(value, int | float)}
-        return [(name, Figure(decimal_text(round(Fraction(value), 8)), sources)) for name, value in numbers.items()]
+        return [
+            (name, TakenFigure(decimal_text(round(Fraction(value), 8)), sources)) for name, value in numbers.items()
+        ]
 
 
-def _specs(open_run: OpenRun, kind: str, schemas: Json) -> list[Spec]:
+def _specs(open_run: OpenRun, kind: str, schemas: Json) -> list[FieldSpec]:
     if kind == _SUM:
-        return [Spec("sum", required=True, hint="like 150m * 70bp / 4", numeric=True)]
+        return [FieldSpec("sum", required=True, hint="like 150m * 70bp / 4", numeric=True)]
     if kind != _BOOK:
         return list(specs_of(schemas[kind]))
     measures = open_run.domain.measures
@@ -99,17 +101,17 @@ def _specs(open_run: OpenRun, kind: str, schemas: Json) -> list[Spec]:
         return pickers.id_rows(open_run, open_run.of_kinds(kinds) if kinds else [])
 
     return [
-        Spec(
+        FieldSpec(
             "measure",
             required=True,
             options=lambda _: named_rows(measures),
             preview=lambda name: [said(prose(measures[name].question))],
         ),
-        Spec("about", many=True, options=subjects, preview=partial(pickers.in_full, open_run)),
+        FieldSpec("about", many=True, options=subjects, preview=partial(pickers.in_full, open_run)),
     ]
 
 
-async def calculate(open_run: OpenRun, in_hand: Sequence[str] = ()) -> Figure | None:
+async def calculate(open_run: OpenRun, in_view: Sequence[str] = ()) -> TakenFigure | None:
     """Choose a calculation, fill it in, and pick one of its results."""
     schemas = open_run.session.read("schema:calculator")
     about = {_SUM: _ABOUT[_SUM]} | {kind: prose(each.get("description", "")) for kind, each in schemas.items()}
@@ -120,7 +122,7 @@ async def calculate(open_run: OpenRun, in_hand: Sequence[str] = ()) -> Figure | 
         inputs = [said((each.label, "bold"), f" {each.help}", mark="· ") for each in _specs(open_run, kind, schemas)]
         return [said(about[kind]), BLANK, *inputs]
 
-    filled = open_run.lens.inputs(in_hand, open_run) if open_run.practice else {}
+    filled = open_run.lens.inputs(in_view, open_run) if open_run.practice else {}
     kinds = [row._replace(notes=(text((f"from {filled[row.value].sources[0]}", FACT)),)) for row in named_rows(filled)]
     kinds += named_rows(each for each in about if each not in filled)
     if (kind := await ask(Chooser("Calculator", kinds, preview))) is None:
@@ -128,14 +130,14 @@ async def calculate(open_run: OpenRun, in_hand: Sequence[str] = ()) -> Figure | 
     if kind == _BOOK and open_run.figures_asked and not await ask(Confirm("A figure on the book", MARKS_ASSISTED)):
         return None
     while results := await ask(
-        form := Calculation(open_run, kind, about[kind], _specs(open_run, kind, schemas), in_hand, filled.get(kind))
+        form := CalculationForm(open_run, kind, about[kind], _specs(open_run, kind, schemas), in_view, filled.get(kind))
     ):
         open_run.draft.unfinished[f"{form.key} sources"] = dict.fromkeys(form.sources, True)
         rows = [
             Row(text(titled(name)), each, notes=(text((number_words(worked_out(each.typed)), FACT)),))
             for name, each in results
         ]
-        figure: Figure | None = await ask(
+        figure: TakenFigure | None = await ask(
             Chooser("Results" + ": choose one for an answer" * bool(open_run.figures_asked), rows)
         )
         if figure:

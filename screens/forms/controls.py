@@ -7,9 +7,9 @@ from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
-from screens.forms.specs import Spec
+from screens.forms.specs import FieldSpec
 from screens.text import MUTED, counted, text
-from screens.widgets.line import Line
+from screens.widgets.line import LineInput
 from screens.widgets.rows import Row
 
 
@@ -18,14 +18,14 @@ class Pressed(Message):
     """A click on a control that is not typed in."""
 
 
-class Typed(Line):
-    def __init__(self, spec: Spec, value: object) -> None:
+class TypedField(LineInput):
+    def __init__(self, spec: FieldSpec, value: object) -> None:
         hint = spec.hint if spec.required else f"optional: {spec.hint}" if spec.hint else "optional"
         super().__init__("" if value is None else str(value), hint, passes="@=" * spec.numeric)
         self.spec = spec
 
 
-class Press(Widget, can_focus=True):
+class FormButton(Widget, can_focus=True):
     def __init__(self, label: str) -> None:
         super().__init__()
         self.label = label
@@ -37,10 +37,10 @@ class Press(Widget, can_focus=True):
         self.post_message(Pressed())
 
 
-class Picked(Widget, can_focus=True):
+class PickedField(Widget, can_focus=True):
     """Shows what was chosen from a list, or filled in on a form of its own."""
 
-    def __init__(self, spec: Spec, value: Any, rows: list[Row]) -> None:
+    def __init__(self, spec: FieldSpec, value: Any, rows: list[Row]) -> None:
         super().__init__()
         self.spec, self.value, self.rows = spec, value, rows
 

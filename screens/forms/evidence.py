@@ -13,11 +13,14 @@ from textual.style import Style
 from textual.widgets import Static
 
 from engine.core.batches.batch import Need
+from engine.core.book.relations import Verdict
 from engine.core.documents import Fact
+from engine.core.grading.checks import knowable
+from screens.draft import DraftConclusion
 from screens.forms import pickers
 from screens.open_run import OpenRun
 from screens.run_views.batch import meaning, need_words
-from screens.text import BAD, FACT, GOOD, HEADING, MUTED, WARNING, Part, text, titled
+from screens.text import BAD, FACT, GOOD, HEADING, MUTED, WARNING, TextPart, text, titled
 from screens.views.documents import document_rows, fact_words, name
 from screens.widgets.dialog import Dialog, ask
 from screens.widgets.rows import Row, Rows
@@ -56,9 +59,9 @@ class Evidence(Dialog[bool]):
     def __init__(self, open_run: OpenRun, need: Need, step: str = "") -> None:
         super().__init__(f"{need_words(need)}{step}", footing=open_run.now)
         self.open_run, self.need = open_run, need
-        given = open_run.draft.conclusion_on(need) or {}
-        self.finding: str | None = given.get("finding")
-        self.cited: list[Fact] = [(each["source"], each["field"]) for each in given.get("premises", ())]
+        given = open_run.draft.conclusion_on(need)
+        self.finding = given.finding if given else None
+        self.cited: list[Fact] = [(each.source, each.field) for each in given.premises] if given else []
         self.facts = list(dict.fromkeys((*citable(open_run, need), *self.cited)))
         self.list = Rows(list(self._rows()), wrap=True, id="facts", classes="main")
 
@@ -129,25 +132,20 @@ class Evidence(Dialog[bool]):
             self.open_run.note_read(self.open_run.book[fact[0]])
             self._write()
 
-    def action_find(self, finding: str) -> None:
+    def action_find(self, finding: Verdict) -> None:
         self.finding = finding
         self.query_one("#finding", Static).update(self._finding_line(), layout=False)
         self._write()
 
     def _write(self) -> None:
-        book = self.open_run.book
-        premises = [
-            {"source": source, "version": book[source].version, "field": field, "value": book[source].get(field)}
-            for source, field in self.cited
-        ]
-        about = {"relation": self.need.relation, "subject": list(self.need.subject)}
-        self.open_run.draft.put_conclusion({**about, "finding": self.finding, "premises": premises})
+        premises = knowable(self.open_run.book, self.cited)
+        self.open_run.draft.put_conclusion(DraftConclusion.citing(self.need, self.finding, premises))
         self.open_run.save()
         self._say("")
 
     def _say(self, fault: str) -> None:
         below = self.list.max_scroll_y > self.list.scroll_y
-        more: Part = ("↓ More facts below. ", WARNING) if below else ""
+        more: TextPart = ("↓ More facts below. ", WARNING) if below else ""
         count = f"{len(self.cited)} cited. Yes needs all it compares; no, one failure."
         status = text((fault, BAD)) if fault else text(more, (count, MUTED))
         self.query_one("#status", Static).update(status, layout=False)

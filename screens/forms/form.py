@@ -14,9 +14,9 @@ from textual.widgets import Static
 from engine.core.values import Json, decimal_text
 from screens.forms import pickers
 from screens.forms.arithmetic import is_sum, worked_out
-from screens.forms.controls import Picked, Press, Typed, summary
-from screens.forms.pickers import Figure
-from screens.forms.specs import Fault, Spec, fitting
+from screens.forms.controls import FormButton, PickedField, TypedField, summary
+from screens.forms.pickers import TakenFigure
+from screens.forms.specs import BETWEEN, FieldSpec, FormFault, fitting
 from screens.open_run import KEEP_EVERY_S, OpenRun
 from screens.text import BAD, FACT, MUTED, joined, number_words, text
 from screens.widgets.chooser import Chooser
@@ -48,16 +48,16 @@ class Form(Dialog[Any]):
     ]
     button_label = "Save"
 
-    def __init__(self, title: str, open_run: OpenRun, specs: Sequence[Spec], values: Json, key: str = "") -> None:
+    def __init__(self, title: str, open_run: OpenRun, specs: Sequence[FieldSpec], values: Json, key: str = "") -> None:
         super().__init__(title, footing=open_run.now)
         self.open_run, self.specs, self.key = open_run, specs, key
         if (unfinished := open_run.draft.unfinished.get(key)) is not None:
             values = fitting(specs, unfinished, open_run.book.documents)
             if values != unfinished:
                 open_run.warn("Part of what was saved in this form no longer fits it, and is left out.")
-        self._kept = values
+        self._kept = {name: value for name, value in values.items() if value}
         self.controls = {spec.name: _control(spec, values) for spec in specs}
-        self.button = Press(self.button_label)
+        self.button = FormButton(self.button_label)
         # The documents that figures were taken from, and one that was opened beside the form.
         self.sources: list[str] = []
         self.opened: list[str] = []
@@ -75,21 +75,22 @@ class Form(Dialog[Any]):
         return pickers.in_full(self.open_run, *self.sources[::-1])
 
     def accepted(self) -> Any:
-        """What the form closes with when it is saved. Raises Fault if a value cannot be used."""
-        self.worked()
+        """What the form closes with when it is saved. Raises FormFault if a value cannot be used."""
+        self.evaluated()
         return self.values
 
     @property
     def values(self) -> Json:
         """The values as they were typed, without the empty ones."""
         given = {
-            name: each.value.strip() if isinstance(each, Typed) else each.value for name, each in self.controls.items()
+            name: each.value.strip() if isinstance(each, TypedField) else each.value
+            for name, each in self.controls.items()
         }
         return {name: value for name, value in given.items() if value}
 
-    def worked(self) -> Json:
-        """The values with each sum worked out. Raises Fault."""
-        return _worked(self.specs, self.values)
+    def evaluated(self) -> Json:
+        """The values with each sum worked out. Raises FormFault."""
+        return _evaluated(self.specs, self.values)
 
     def body(self) -> ComposeResult:
         cells = [
@@ -106,7 +107,7 @@ class Form(Dialog[Any]):
         start = [each for each in empty if each.spec.required]
         try:
             self.accepted()
-        except Fault as fault:
+        except FormFault as fault:
             start += [self.controls[fault.field]] if fault.field in self.controls else empty
         self.set_focus(start[0] if start else self.button)
         self.query_one("#above", Static).update(self.above())
@@ -115,8 +116,8 @@ class Form(Dialog[Any]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("figure", "calculate"):
-            return isinstance(self.focused, Typed) and self.focused.spec.numeric
-        return action != "open" or isinstance(self.focused, Picked)
+            return isinstance(self.focused, TypedField) and self.focused.spec.numeric
+        return action != "open" or isinstance(self.focused, PickedField)
 
     def on_unmount(self) -> None:
         self.keep()
@@ -126,9 +127,9 @@ class Form(Dialog[Any]):
 
     def describe(self, fault: str = "") -> None:
         """Bring the words around the fields up to date."""
-        field = self.focused if isinstance(self.focused, Typed | Picked) else None
+        field = self.focused if isinstance(self.focused, TypedField | PickedField) else None
         status = [text((field.spec.help, MUTED))] if field and field.spec.help else []
-        if isinstance(field, Typed) and field.spec.numeric and field.value:
+        if isinstance(field, TypedField) and field.spec.numeric and field.value:
             with suppress(ValueError):
                 status = [text(("= ", MUTED), (self.reads_as(field.value), FACT)), *status]
         self._write("#status", text((f"✗ {fault}", BAD)) if fault else joined(status))
@@ -159,14 +160,14 @@ class Form(Dialog[Any]):
     def action_next(self) -> None:
         if self.focused is self.button:
             self.action_save()
-        elif isinstance(self.focused, Picked) and self.focused.spec.required and not self.focused.value:
+        elif isinstance(self.focused, PickedField) and self.focused.spec.required and not self.focused.value:
             self.action_open()
-        elif isinstance(self.focused, Typed) and (cause := self.misread(self.focused.spec)):
-            self.refuse(Fault(cause, self.focused.spec.name))
+        elif isinstance(self.focused, TypedField) and (cause := self.typing_error(self.focused.spec)):
+            self.refuse(FormFault(cause, self.focused.spec.name))
         else:
             self.action_step(1)
 
-    def misread(self, spec: Spec) -> str:
+    def typing_error(self, spec: FieldSpec) -> str:
         """Why what is typed in one field cannot be read, whatever the others hold."""
         return ""
 
@@ -176,18 +177,18 @@ class Form(Dialog[Any]):
     def action_save(self) -> None:
         try:
             result = self.accepted()
-        except Fault as fault:
+        except FormFault as fault:
             self.refuse(fault)
         else:
             self.open_run.draft.unfinished.pop(self.key, None)
             self.key = ""
             self.finish(result)
 
-    def refuse(self, fault: Fault) -> None:
+    def refuse(self, fault: FormFault) -> None:
         if field := self.controls.get(fault.field):
             self.set_focus(field)
-        if isinstance(field, Typed):
-            field.call_later(field.action_end)  # Once it has the focus, which selects all that is in it.
+        if isinstance(field, TypedField):
+            field.call_later(field.action_end)  # Focus selects the whole text, so move to its end afterwards.
         self.describe(f"{field.spec.label}: {fault}" if field else str(fault))
 
     def action_leave(self) -> None:
@@ -198,11 +199,11 @@ class Form(Dialog[Any]):
         self.query_one(".side", Rows).action_page(step)
 
     def action_open(self) -> None:
-        if isinstance(self.focused, Picked):
+        if isinstance(self.focused, PickedField):
             self._fill_in(self.focused) if self.focused.spec.parts else self._choose(self.focused)
 
     @work
-    async def _choose(self, field: Picked) -> None:
+    async def _choose(self, field: PickedField) -> None:
         spec = field.spec
         rows = list(spec.options(self.values)) if spec.options else []
         listed = rows if spec.required or spec.many else [*rows, Row(text(("None", "italic")), _NOTHING)]
@@ -213,7 +214,7 @@ class Form(Dialog[Any]):
             self.action_step(1)
 
     @work
-    async def _fill_in(self, field: Picked) -> None:
+    async def _fill_in(self, field: PickedField) -> None:
         spec = field.spec
         if not spec.many:
             if (filled := await self._part(spec, field.value or {})) is not None:
@@ -234,34 +235,34 @@ class Form(Dialog[Any]):
             if place is None or place is _NOTHING:
                 return self.describe()
 
-    async def _part(self, spec: Spec, values: Json) -> Json | None:
-        part = Part(spec.label, self.open_run, spec.parts, values)
-        part.sources, part.opened = self.sources, self.in_hand()
+    async def _part(self, spec: FieldSpec, values: Json) -> Json | None:
+        part = ItemForm(spec.label, self.open_run, spec.parts, values)
+        part.sources, part.opened = self.sources, self.in_view()
         return await ask(part)
 
     @work
     async def action_figure(self) -> None:
-        self.drop_in(await ask(pickers.figures(self.open_run, self.in_hand())))
+        self.insert_figure(await ask(pickers.figures(self.open_run, self.in_view())))
 
-    def in_hand(self) -> list[str]:
+    def in_view(self) -> list[str]:
         """The documents whose figures are offered first."""
         return [*self.opened, *self.sources]
 
-    def drop_in(self, figure: Figure | None) -> None:
-        if figure and isinstance(field := self.focused, Typed):
+    def insert_figure(self, figure: TakenFigure | None) -> None:
+        if figure and isinstance(field := self.focused, TypedField):
             field.replace(figure.typed, *field.selection)
             self.sources += [each for each in figure.sources if each not in self.sources]
             self.describe()
 
     @work
     async def action_beside(self) -> None:
-        if name := await ask(pickers.search(self.open_run, "Open beside the form", self.in_hand())):
+        if name := await ask(pickers.search(self.open_run, "Open beside the form", self.in_view())):
             self.opened = [name]
             self.describe()
 
 
-class Part(Form):
-    """One row of a list. Saving it empty removes it."""
+class ItemForm(Form):
+    """One item of a field that holds a list of them. It closes with no values if the item is removed."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+r", "remove", "Remove")]
 
@@ -269,25 +270,27 @@ class Part(Form):
         self.finish({})
 
 
-def _control(spec: Spec, values: Json) -> Typed | Picked:
+def _control(spec: FieldSpec, values: Json) -> TypedField | PickedField:
     if spec.options or spec.parts:
-        return Picked(spec, values.get(spec.name), list(spec.options(values)) if spec.options else [])
-    return Typed(spec, values.get(spec.name))
+        return PickedField(spec, values.get(spec.name), list(spec.options(values)) if spec.options else [])
+    return TypedField(spec, values.get(spec.name))
 
 
-def _worked(specs: Sequence[Spec], values: Json) -> Json:
+def _evaluated(specs: Sequence[FieldSpec], values: Json) -> Json:
     done = dict(values)
     for spec in specs:
         value = values.get(spec.name)
         if not value and spec.required:
-            raise Fault("this is needed", spec.name)
+            raise FormFault("this is needed", spec.name)
         try:
             if value and spec.parts:
                 done[spec.name] = (
-                    [_worked(spec.parts, each) for each in value] if spec.many else _worked(spec.parts, value)
+                    [_evaluated(spec.parts, each) for each in value] if spec.many else _evaluated(spec.parts, value)
                 )
-            elif value and spec.numeric and is_sum(value):
-                done[spec.name] = decimal_text(worked_out(value))
+            elif value and not spec.options:
+                typed = [each.strip() for each in value.split(BETWEEN) if each.strip()] if spec.many else [value]
+                read = [decimal_text(worked_out(each)) if spec.numeric and is_sum(each) else each for each in typed]
+                done[spec.name] = read if spec.many else read[0]
         except ValueError as error:
-            raise Fault(str(error), spec.name) from None
+            raise FormFault(str(error), spec.name) from None
     return done

@@ -2,11 +2,12 @@
 
 from textual.content import Content
 
-from engine.core.documents import Document
-from engine.core.values import Json, decimal_text
+from engine.core.batches.batch import Answer
+from engine.core.book.panels import Panel
+from screens.forms.answers import with_figure
 from screens.forms.arithmetic import in_unit
 from screens.forms.form import Form
-from screens.forms.specs import Fault, Spec
+from screens.forms.specs import FieldSpec
 from screens.open_run import OpenRun
 from screens.run_views.batch import own_question_rows
 from screens.text import joined, number_words, text
@@ -18,30 +19,29 @@ from screens.widgets.rows import Row
 class FigureForm(Form):
     HELP = "Type the answer, or a sum such as 2m * 50bp. @ takes a figure from a document."
 
-    def __init__(self, open_run: OpenRun, panel: Document) -> None:
+    def __init__(self, open_run: OpenRun, panel: Panel) -> None:
         self.panel = panel
-        spec = Spec("value", "@ finds any figure on the desk.", required=True, hint="a number, or a sum", numeric=True)
-        super().__init__(panel.title, open_run, [spec], dict(open_run.draft.answer_to(panel.id) or {}), panel.id)
+        spec = FieldSpec(
+            "value", "@ finds any figure on the desk.", required=True, hint="a number, or a sum", numeric=True
+        )
+        given = open_run.draft.answer_to(panel.id)
+        super().__init__(panel.title, open_run, [spec], {"value": given.value} if given else {}, panel.id)
 
     def above(self) -> Content:
         return joined(row.text for row in own_question_rows(self.panel))
 
     def reads_as(self, typed: str) -> str:
-        return f"{number_words(in_unit(typed, self.panel['unit']))} {self.panel['unit']}"
+        return f"{number_words(in_unit(typed, self.panel.unit))} {self.panel.unit}"
 
-    def accepted(self) -> Json:
-        self.worked()
-        try:
-            value = decimal_text(round(in_unit(self.values["value"], self.panel["unit"]), 8))
-        except ValueError as error:
-            raise Fault(str(error), "value") from None
-        return {"panel": self.panel.id, "value": value}
+    def accepted(self) -> Answer:
+        self.evaluated()
+        return with_figure(Answer(panel=self.panel.id), self.values["value"], self.panel.unit)
 
 
-async def answer_own_question(open_run: OpenRun, panel: Document) -> Json | None:
-    if "choices" not in panel.fields:
+async def answer_own_question(open_run: OpenRun, panel: Panel) -> Answer | None:
+    if not panel.choices:
         return await ask(FigureForm(open_run, panel))
-    rows = [Row(text(f"{number} {each}"), str(number)) for number, each in enumerate(panel["choices"], 1)]
-    given = (open_run.draft.answer_to(panel.id) or {}).get("value")
-    chosen = await ask(Chooser(panel.title, rows, lambda _: own_question_rows(panel), start_at=given))
-    return {"panel": panel.id, "value": chosen} if chosen else None
+    rows = [Row(text(f"{number} {each}"), str(number)) for number, each in enumerate(panel.choices, 1)]
+    given = open_run.draft.answer_to(panel.id)
+    chosen = await ask(Chooser(panel.title, rows, lambda _: own_question_rows(panel), start_at=given and given.value))
+    return Answer(panel=panel.id, value=chosen) if chosen else None

@@ -13,34 +13,34 @@ from screens.widgets.chooser import Chooser
 from screens.widgets.rows import BLANK, Row, aside
 
 _FIGURES = ("money", "balance", "rate", "number", "count")
-_STANDING = ("mandate_rule", "mandate")
+_MANDATE_KINDS = ("mandate_rule", "mandate")
 
 
-class Figure(NamedTuple):
+class TakenFigure(NamedTuple):
     """A number as it would be typed, with the documents that it came from."""
 
     typed: str
     sources: tuple[str, ...] = ()
 
 
-def nearest_first(open_run: OpenRun, documents: Iterable[Document], in_hand: Sequence[str]) -> list[Document]:
-    """The documents in hand, then those that name them or that they name, then the standing rules, then the rest."""
-    near = _near(open_run, in_hand)
+def nearest_first(open_run: OpenRun, documents: Iterable[Document], in_view: Sequence[str]) -> list[Document]:
+    """The documents in view, then those that name them or that they name, then the standing rules, then the rest."""
+    near = _near(open_run, in_view)
     return sorted(
         documents,
-        key=lambda each: (each.id not in in_hand, not near(each), not each.is_a(*_STANDING), each.kind == "party"),
+        key=lambda each: (each.id not in in_view, not near(each), not each.is_a(*_MANDATE_KINDS), each.kind == "party"),
     )
 
 
-def _near(open_run: OpenRun, in_hand: Sequence[str]) -> Callable[[Document], bool]:
-    named = {*in_hand, *(each for name in in_hand for each in open_run.book[name].mentions())}
-    return lambda document: document.id in named or not set(in_hand).isdisjoint(document.mentions())
+def _near(open_run: OpenRun, in_view: Sequence[str]) -> Callable[[Document], bool]:
+    named = {*in_view, *(each for name in in_view for each in open_run.book[name].mentions())}
+    return lambda document: document.id in named or not set(in_view).isdisjoint(document.mentions())
 
 
-def id_rows(open_run: OpenRun, documents: Iterable[Document], in_hand: Sequence[str] = ()) -> list[Row]:
+def id_rows(open_run: OpenRun, documents: Iterable[Document], in_view: Sequence[str] = ()) -> list[Row]:
     """A row for each document, whose value is the document's id. Those of the matter in hand come first."""
-    book, domain, near, listed = open_run.book, open_run.domain, _near(open_run, in_hand), list(documents)
-    first = nearest_first(open_run, (each for each in listed if each.kind != "party" and near(each)), in_hand)
+    book, domain, near, listed = open_run.book, open_run.domain, _near(open_run, in_view), list(documents)
+    first = nearest_first(open_run, (each for each in listed if each.kind != "party" and near(each)), in_view)
     rows = [aside("This matter")] * bool(first)
     rows += (document_row(each, book, domain, changed=each.id in open_run.changed) for each in first)
     rows += grouped((each for each in listed if each not in first), book, domain, open_run.changed)
@@ -52,7 +52,7 @@ def in_full(open_run: OpenRun, *names: str) -> list[Row]:
     return [row for each in documents for row in (*document_rows(each, open_run.book, open_run.domain), BLANK)]
 
 
-def search(open_run: OpenRun, title: str, in_hand: Sequence[str] = ()) -> Chooser:
+def search(open_run: OpenRun, title: str, in_view: Sequence[str] = ()) -> Chooser:
     """A dialog that finds any document, archived or not, by a word in it. It closes with the id."""
     texts: dict[str, str] = {}
 
@@ -61,15 +61,15 @@ def search(open_run: OpenRun, title: str, in_hand: Sequence[str] = ()) -> Choose
             texts[name] = words_of(in_full(open_run, name))
         return texts[name]
 
-    rows = id_rows(open_run, [*open_run.on_desk, *open_run.archive], in_hand)
+    rows = id_rows(open_run, [*open_run.on_desk, *open_run.archive], in_view)
     return Chooser(title, rows, lambda name: in_full(open_run, name), words_of=whole)
 
 
 def figures(open_run: OpenRun, first: Iterable[str] = ()) -> Chooser:
-    """A dialog that lists every number on the desk, starting with the documents in `first`. It closes with a Figure."""
+    """A dialog of every number on the desk, with the documents in `first` at the top. It closes with the one taken."""
     documents = dict.fromkeys([*(open_run.book[name] for name in first), *open_run.on_desk])
     rows = [
-        Row(text((each.id, "bold"), f" {label}"), Figure(typed, (each.id,)), notes=(text((typed, FACT)),))
+        Row(text((each.id, "bold"), f" {label}"), TakenFigure(typed, (each.id,)), notes=(text((typed, FACT)),))
         for each in documents
         for label, typed in _figures_in(each, open_run)
     ]

@@ -10,10 +10,12 @@ from screens.text import prose, text, titled
 from screens.widgets.chooser import Preview
 from screens.widgets.rows import Row
 
+# What separates the items of a list that is typed. A comma would be mistaken for part of a number.
+BETWEEN = ";"
 _EXAMPLE = re.compile(r"like [0-9].*?(?=\.?$|\. )|in USD|YYYY-MM-DD")
 
 
-class Fault(ValueError):
+class FormFault(ValueError):
     """Why a form cannot be saved, and the field to put right if there is one."""
 
     def __init__(self, message: str, path: str = "") -> None:
@@ -22,7 +24,7 @@ class Fault(ValueError):
 
 
 @dataclass(frozen=True)
-class Spec:
+class FieldSpec:
     """One field. It is typed, unless it has `options` to pick from or `parts` to fill in."""
 
     name: str
@@ -31,22 +33,23 @@ class Spec:
     # The placeholder that an empty field shows.
     hint: str = ""
     numeric: bool = False
+    is_date: bool = False
     many: bool = False
     # Lists the choices, given the values of the form's other fields.
     options: Callable[[Json], Sequence[Row]] | None = None
     preview: Preview | None = None
-    parts: tuple["Spec", ...] = ()
+    parts: tuple["FieldSpec", ...] = ()
 
     @property
     def label(self) -> str:
         return titled(self.name)
 
 
-def fitting(specs: Sequence[Spec], saved: Json, ids: Container[str]) -> Json:
-    """Those of a form's saved values that its fields could hold. A picked field may also hold any of `ids`."""
+def fitting(specs: Sequence[FieldSpec], saved: Json, ids: Container[str]) -> Json:
+    """The saved values that still fit a form's fields. A picked field may also hold any of `ids`."""
     values: Json = {}
 
-    def fits(spec: Spec, item: object) -> bool:
+    def fits(spec: FieldSpec, item: object) -> bool:
         if spec.parts:
             return isinstance(item, dict) and fitting(spec.parts, item, ids) == item
         if spec.options is None:
@@ -64,29 +67,31 @@ def fitting(specs: Sequence[Spec], saved: Json, ids: Container[str]) -> Json:
 
 
 def named_rows(names: Iterable[str]) -> list[Row]:
-    return [Row(text(titled(name)), name) for name in names]
+    return [Row(text(titled(str(name))), name) for name in names]
 
 
-def specs_of(schema: Json, definitions: Json | None = None) -> Iterator[Spec]:
+def specs_of(schema: Json, definitions: Json | None = None) -> Iterator[FieldSpec]:
     definitions = schema.get("$defs", {}) if definitions is None else definitions
     for name, given in schema["properties"].items():
         if "const" not in given:
             yield _spec(name, given, name in schema.get("required", ()), definitions)
 
 
-def _spec(name: str, given: Json, required: bool, definitions: Json) -> Spec:
+def _spec(name: str, given: Json, required: bool, definitions: Json) -> FieldSpec:
     shape = _resolved(given, definitions)
     many = shape.get("type") == "array"
     item = _resolved(shape.get("items", {}), definitions) if many else shape
     names = ("yes", "no") if item.get("type") == "boolean" else item.get("enum")
     about = prose(given.get("description") or shape.get("description", ""))
     example = _EXAMPLE.search("YYYY-MM-DD" if item.get("format") == "date" else about)
-    return Spec(
+    typed_list = many and not names and "properties" not in item
+    return FieldSpec(
         name,
         about,
         required,
-        _default_words(given.get("default")) or (example[0] if example else ""),
+        _default_words(given.get("default")) or (example[0] if example else f"like a{BETWEEN} b" * typed_list),
         numeric=item.get("type") in (["string", "number"], "number", "integer"),
+        is_date=item.get("format") == "date",
         many=many,
         options=(lambda _: named_rows(names)) if names else None,
         parts=tuple(specs_of(item, definitions)) if "properties" in item else (),

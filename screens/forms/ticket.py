@@ -13,16 +13,17 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Static
 
-from engine.core.batches.batch import Need
-from engine.core.errors import Problem
+from engine.core.batches.batch import Action, Need
+from engine.core.book.relations import Verdict
 from engine.core.grading.checks import knowable
-from engine.core.values import Json
+from screens.draft import DraftConclusion
 from screens.forms import pickers
 from screens.forms.actions import ActionForm
 from screens.forms.evidence import citable
 from screens.open_run import OpenRun
-from screens.run_views.batch import DONE, TO_DO, action_words
+from screens.run_views.batch import DONE, TO_DO
 from screens.text import BAD, GOOD, HEADING, MUTED, joined, text, titled
+from screens.views.actions import action_words
 from screens.views.documents import document_rows, name
 from screens.widgets.dialog import Dialog, ask
 from screens.widgets.rows import Row, Rows, aside
@@ -31,13 +32,12 @@ _MOST_LINES = 9
 _ANSWERS = {"holds": "yes", "fails": "no", "unresolved": "not known yet"}
 
 
-def assertions(open_run: OpenRun, action: Json) -> dict[Need, str]:
+def assertions(open_run: OpenRun, action: Action) -> dict[Need, Verdict]:
     """The finding that the action asserts on each of its conditions. It is empty if it takes no ticket."""
-    parsed = open_run.parsed(action)
-    return {} if isinstance(parsed, Problem) else open_run.lens.assertions(parsed, open_run.book)
+    return {} if open_run.problem_with(action) else open_run.lens.assertions(action, open_run.book)
 
 
-class Ticket(Dialog[Json]):
+class Ticket(Dialog[Action]):
     """Closes with the action, having put its conclusions in the draft."""
 
     HELP = "Press the letter of each document that you rely on, then Enter. The app cites their terms for you."
@@ -53,26 +53,27 @@ class Ticket(Dialog[Json]):
         Binding("pagedown", "read_on", "Read on", show=False, priority=True, tooltip="The document beside the list"),
     ]
 
-    def __init__(self, open_run: OpenRun, action: Json, key: str = "") -> None:
+    def __init__(self, open_run: OpenRun, action: Action, key: str = "") -> None:
         super().__init__("Ticket", footing=open_run.now)
         self.open_run, self.key = open_run, key and f"ticket {key}"
         self._take(action, editing=not key)
-        begun = (open_run.draft.conclusion_on(need) or {} for need in self.claims)
-        cited = {premise["source"] for each in begun for premise in each.get("premises", ())}
+        begun = filter(None, map(open_run.draft.conclusion_on, self.findings))
+        cited = {premise.source for each in begun for premise in each.premises}
         self.relied = set(open_run.draft.unfinished.get(self.key, ())) if key else cited
         self.list = Rows(list(self._rows()), id="papers", classes="main")
 
-    def _take(self, action: Json, *, editing: bool = False) -> None:
+    def _take(self, action: Action, *, editing: bool = False) -> None:
         open_run = self.open_run
         self.action = action
-        self.claims = assertions(open_run, action)
+        self.findings = assertions(open_run, action)
         # What the person has already answered to one of today's questions stands as they gave it.
-        self.answered = {need for need in self.claims if need in open_run.asked and open_run.draft.concludes(need)}
-        for need in self.claims.keys() - self.answered if editing else ():
-            self.claims[need] = (open_run.draft.conclusion_on(need) or {}).get("finding") or self.claims[need]
-        self.facts = {need: citable(open_run, need) for need in self.claims if need not in self.answered}
+        self.answered = {need for need in self.findings if need in open_run.asked and open_run.draft.concludes(need)}
+        for need in self.findings.keys() - self.answered if editing else ():
+            if (given := open_run.draft.conclusion_on(need)) and given.finding:
+                self.findings[need] = given.finding
+        self.facts = {need: citable(open_run, need) for need in self.findings if need not in self.answered}
         papers = dict.fromkeys(open_run.book[source] for facts in self.facts.values() for source, _ in facts)
-        subjects = [each for need in self.claims for each in need.subject]
+        subjects = [each for need in self.findings for each in need.subject]
         self.rules = open_run.lens.rules_on(action, open_run.book)
         own = (each for each in papers if each.id in subjects or not each.is_a("any_quote"))
         nearest = pickers.nearest_first(open_run, own, subjects)
@@ -94,8 +95,8 @@ class Ticket(Dialog[Json]):
             box = ("[x] ", GOOD) if paper.id in self.relied else ("[ ] ", MUTED)
             yield Row(name(paper), paper, text((f"{ascii_lowercase[place : place + 1] or ' '} ", HEADING), box))
 
-    def _lacks(self, need: Need) -> str:
-        """Going only by the kinds of document pointed at, so that it is the same for a right trade and a wrong one."""
+    def _evidence_missing(self, need: Need) -> str:
+        """What must still be pointed at. Only the kinds of document count, so a wrong trade looks like a right one."""
         if need in self.answered:
             return ""
         book, rests_on = self.open_run.book, self.open_run.domain.relations[need.relation].rests_on
@@ -110,13 +111,13 @@ class Ticket(Dialog[Json]):
 
     def _draw(self, fault: str = "") -> None:
         lens, lines = self.open_run.lens, []
-        for number, (need, finding) in enumerate(self.claims.items(), 1):
+        for number, (need, finding) in enumerate(self.findings.items(), 1):
             given = self.open_run.draft.conclusion_on(need) if need in self.answered else None
-            said = f"you answered “{given['finding']}”" if given else _ANSWERS[finding]
+            said = f"you answered “{given.finding}”" if given else _ANSWERS[finding]
             lines.append(
                 text(
                     (f"{number} ", HEADING),
-                    TO_DO if self._lacks(need) else DONE,
+                    TO_DO if self._evidence_missing(need) else DONE,
                     lens.question(need.relation),
                     (f" {titled(said)}.", MUTED),
                 )
@@ -152,8 +153,8 @@ class Ticket(Dialog[Json]):
 
     def action_flip(self, place: int) -> None:
         """For a trade that is made knowing that it falls short, such as a partial hedge."""
-        for need in list(self.claims)[place : place + 1]:
-            self.claims[need] = "fails" if self.claims[need] == "holds" else "holds"
+        for need in list(self.findings)[place : place + 1]:
+            self.findings[need] = "fails" if self.findings[need] == "holds" else "holds"
         self._draw()
 
     def action_read_on(self) -> None:
@@ -170,17 +171,16 @@ class Ticket(Dialog[Json]):
 
     @work
     async def action_terms(self) -> None:
-        if action := await ask(ActionForm(self.open_run, self.action["type"], self.action)):
+        if action := await ask(ActionForm.editing(self.open_run, self.action)):
             self._take(action)
             self._draw()
             self.on_rows_moved()
 
     def action_done(self) -> None:
-        if lacking := next(filter(None, map(self._lacks, self.claims)), ""):
+        if lacking := next(filter(None, map(self._evidence_missing, self.findings)), ""):
             return self._draw(f"Point at {lacking}.")
         for need, facts in self.facts.items():
             premises = knowable(self.open_run.book, (each for each in facts if each[0] in self.relied))
-            about = {"relation": need.relation, "subject": list(need.subject)}
-            self.open_run.draft.put_conclusion({**about, "finding": self.claims[need], "premises": premises})
+            self.open_run.draft.put_conclusion(DraftConclusion.citing(need, self.findings[need], premises))
         self.open_run.draft.unfinished.pop(self.key, None)
         return self.finish(self.action)

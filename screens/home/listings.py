@@ -25,21 +25,27 @@ from screens.widgets.rows import BLANK, Row, aside, said
 FULL_BOOK_DAYS = 10
 
 
-class Case(NamedTuple):
-    about: Json
+class ListedScenario(NamedTuple):
+    id: str
+    title: str
+    summary: str
+    checkpoints: int
+    generated: bool
+    # Whether a seed changes it.
+    seeded: bool
 
 
-class Step(NamedTuple):
+class PathStep(NamedTuple):
     """A scenario on the path."""
 
     scenario: str
 
 
-class Guide(NamedTuple):
+class GuidedDrill(NamedTuple):
     scenario: str = "pending-approval"
 
 
-class Demo(NamedTuple):
+class ListedDemo(NamedTuple):
     mode: str
 
 
@@ -48,7 +54,7 @@ class Mistakes(NamedTuple):
     found: list[tuple[str, Json]]
 
 
-class Saved(NamedTuple):
+class SavedRun(NamedTuple):
     path: Path
     title: str
     day: str
@@ -57,21 +63,22 @@ class Saved(NamedTuple):
     scenario: str
 
 
-class Unopened(NamedTuple):
+class UnreadableRun(NamedTuple):
     path: Path
     cause: str
 
 
-def cases() -> list[Case]:
+def cases() -> list[ListedScenario]:
     found = []
     for name in every_id():
         with suppress(DeskError):  # `desk check` says what is wrong with one that has been edited.
-            found.append(Case(describe(load(name))))
+            about = describe(load(name))
+            found.append(ListedScenario._make(about[field] for field in ListedScenario._fields))
     order = {name: place for place, name in enumerate(SKILLS)}
-    return sorted(found, key=lambda each: (order.get(each.about["id"], len(order)), each.about["id"]))
+    return sorted(found, key=lambda each: (order.get(each.id, len(order)), each.id))
 
 
-def saved_runs(most: int) -> list[Saved | Unopened]:
+def saved_runs(most: int) -> list[SavedRun | UnreadableRun]:
     """The latest first."""
     try:
         paths = sorted(runs_folder().glob("*.desk"), key=lambda path: path.lstat().st_mtime, reverse=True)
@@ -80,42 +87,42 @@ def saved_runs(most: int) -> list[Saved | Unopened]:
     return [_opened(path) for path in paths[:most]]
 
 
-def _opened(path: Path) -> Saved | Unopened:
+def _opened(path: Path) -> SavedRun | UnreadableRun:
     try:
         run = resume(path)
         state = play_of(run).state
         day = "to claim" if state.finished else f"day {state.book.checkpoint}/{len(state.draw['days'])}"
         day = "assisted, " * state.assisted + day
-        return Saved(path, state.draw["title"], day, run.grade() if state.claimed else None, state.draw["scenario"])
+        return SavedRun(path, state.draw["title"], day, run.grade() if state.claimed else None, state.draw["scenario"])
     except DeskError as error:
-        return Unopened(path, str(error))
+        return UnreadableRun(path, str(error))
 
 
-def case_rows(found: Sequence[Case], *, full: bool) -> list[Row]:
+def case_rows(found: Sequence[ListedScenario], *, full: bool) -> list[Row]:
     return [
-        Row(text(each.about["title"]), each, notes=(text((counted(each.about["checkpoints"], "day").ljust(7), MUTED)),))
+        Row(text(each.title), each, notes=(text((counted(each.checkpoints, "day").ljust(7), MUTED)),))
         for each in found
-        if (each.about["checkpoints"] >= FULL_BOOK_DAYS or each.about["generated"]) == full
+        if (each.checkpoints >= FULL_BOOK_DAYS or each.generated) == full
     ]
 
 
-def path_rows(found: Sequence[Case], bests: Mapping[str, Best]) -> list[Row]:
+def path_rows(found: Sequence[ListedScenario], bests: Mapping[str, Best]) -> list[Row]:
     """Two lines to a step. Its title and length are filled in once the scenarios have been read."""
-    about, rows = {each.about["id"]: each.about for each in found}, []
+    about, rows = {each.id: each for each in found}, []
     for name in steps():
         case, best = about.get(name), bests.get(name)
         mark = ("✓ ", GOOD) if best and best.qualified else ("○ ", MUTED)
         result = f"best {best.score:.0f}{', assisted' * (not best.unassisted)}" if best else ""
-        length = counted(case["checkpoints"], "day") if case else ""
+        length = counted(case.checkpoints, "day") if case else ""
         rows += [
-            Row(text((SKILLS[name], "bold")), Step(name), text(mark), (text((length, MUTED)),)),
-            Row(text((case["title"] if case else "", MUTED)), mark=text("  "), notes=(text((result, FACT)),)),
+            Row(text((SKILLS[name], "bold")), PathStep(name), text(mark), (text((length, MUTED)),)),
+            Row(text((case.title if case else "", MUTED)), mark=text("  "), notes=(text((result, FACT)),)),
         ]
     return rows
 
 
-def run_row(run: Saved | Unopened) -> Row:
-    if isinstance(run, Unopened):
+def run_row(run: SavedRun | UnreadableRun) -> Row:
+    if isinstance(run, UnreadableRun):
         return Row(text(run.path.name), run, text(("! ", BAD)))
     if run.report is None:
         return Row(
@@ -126,8 +133,8 @@ def run_row(run: Saved | Unopened) -> Row:
     return Row(text(run.title), run, text(mark), (text((score, MUTED)),))
 
 
-def result_rows(runs: Sequence[Saved | Unopened]) -> list[Row]:
-    ended = [(each, each.report) for each in runs if isinstance(each, Saved) and each.report]
+def result_rows(runs: Sequence[SavedRun | UnreadableRun]) -> list[Row]:
+    ended = [(each, each.report) for each in runs if isinstance(each, SavedRun) and each.report]
     if not ended:
         return [aside("No run has been finished yet.")]
     found = [(run.title, finding) for run, report in ended for finding in report.findings]
@@ -144,23 +151,23 @@ def result_rows(runs: Sequence[Saved | Unopened]) -> list[Row]:
 
 
 def demo_rows() -> list[Row]:
-    return [Row(text(titled(mode)), Demo(mode)) for mode in FOUR_MODES]
+    return [Row(text(titled(mode)), ListedDemo(mode)) for mode in FOUR_MODES]
 
 
 def about_rows(value: object) -> list[Row]:
     meanings = {str(mode): meaning for mode, meaning in MEANINGS.items()}
     match value:
-        case Case(about):
-            return [said(about["summary"]), aside(f"desk play {about['id']}")]
-        case Step(scenario):
+        case ListedScenario():
+            return [said(value.summary), aside(f"desk play {value.id}")]
+        case PathStep(scenario):
             return [said(f"{SKILLS[scenario]}.")]
-        case Guide():
+        case GuidedDrill():
             return [
                 said("You run a bank's funding desk: clients need money by a deadline, and lenders quote for it."),
                 BLANK,
                 said("The skill is to notice when the facts no longer support your plan. No finance is assumed."),
             ]
-        case Demo(mode):
+        case ListedDemo(mode):
             return [said(meanings[mode]), said("Step through a run that makes this mistake, beside a sound one.")]
         case Mistakes(mode, found):
             each = (
@@ -168,8 +175,8 @@ def about_rows(value: object) -> list[Row]:
                 for title, one in found
             )
             return [said((meanings[mode], "bold")), *each]
-        case Saved(path, _, _, report, _):
+        case SavedRun(path, _, _, report, _):
             return [*(verdict_rows(report) if report else [said("Your draft is as you left it.")]), aside(path.name)]
-        case Unopened(_, cause):
+        case UnreadableRun(_, cause):
             return [said(cause)]
     return []

@@ -18,11 +18,11 @@ from scenarios.runs.run import resume
 from screens import progress
 from screens.base import DISCLAIMER
 from screens.home import listings
-from screens.home.listings import Case, Demo, Guide, Mistakes, Saved, Step, Unopened
+from screens.home.listings import GuidedDrill, ListedDemo, ListedScenario, Mistakes, PathStep, SavedRun, UnreadableRun
 from screens.navigation import Navigator
 from screens.terminal import fit
 from screens.text import HEADING, MUTED, joined, text
-from screens.widgets.hints import Hints
+from screens.widgets.hints import KeyBar
 from screens.widgets.rows import Row, Rows, aside
 
 _SEEDS = 1_000_000
@@ -47,7 +47,7 @@ class HomeScreen(Screen[None]):
         self.navigator = navigator
         self.progress = self._read_progress()
         self.runs = listings.saved_runs(_RUNS_AT_ONCE)
-        self.cases: list[Case] | None = None
+        self.cases: list[ListedScenario] | None = None
         self.menu = Rows(self._menu_rows(), id="menu", classes="pane")
         self.shelf = Rows(id="shelf", classes="pane")
         self.about = Rows(wrap=True, id="about", classes="pane")
@@ -69,7 +69,7 @@ class HomeScreen(Screen[None]):
             yield Static(banner, id="banner")
             yield Horizontal(self.menu, Vertical(self.shelf, self.about))
             yield Static(text((DISCLAIMER, MUTED)), id="disclaimer")
-        yield Hints()
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._fill_shelf()
@@ -78,9 +78,9 @@ class HomeScreen(Screen[None]):
     @work(thread=True)
     def _read_the_rest(self) -> None:
         """Drawing every scenario and grading every run takes a moment, so it waits for the first frame."""
-        self.call_later(self._restock, listings.cases(), listings.saved_runs(_MOST_RUNS))
+        self.call_later(self._take_the_rest, listings.cases(), listings.saved_runs(_MOST_RUNS))
 
-    def _restock(self, cases: list[Case], runs: list[Saved | Unopened]) -> None:
+    def _take_the_rest(self, cases: list[ListedScenario], runs: list[SavedRun | UnreadableRun]) -> None:
         self.cases, self.runs, chosen = cases, runs, self.menu.value
         self.menu.show(self._menu_rows())
         with self.prevent(Rows.Moved):
@@ -88,7 +88,7 @@ class HomeScreen(Screen[None]):
         self._fill_shelf(keep_place=True)
 
     def _unfinished(self) -> list[Row]:
-        return [listings.run_row(each) for each in self.runs if isinstance(each, Unopened) or each.report is None]
+        return [listings.run_row(each) for each in self.runs if isinstance(each, UnreadableRun) or each.report is None]
 
     def _menu_rows(self) -> list[Row]:
         names = ["Guided drill", "Drills", "Full books", "Your results", "Demos"]
@@ -101,7 +101,7 @@ class HomeScreen(Screen[None]):
             case "Your path":
                 return listings.path_rows(self.cases or (), self.progress.bests)
             case "Guided drill":
-                return [Row(text("Start a short drill, with a guide to the keys"), Guide())]
+                return [Row(text("Start a short drill, with a guide to the keys"), GuidedDrill())]
             case "Your results":
                 return listings.result_rows(self.runs)
             case "Demos":
@@ -114,20 +114,20 @@ class HomeScreen(Screen[None]):
         self.shelf.border_title = text(self.menu.value)
         self.shelf.show(self._on_shelf(), keep_place=keep_place)
         if not keep_place and (step := self.progress.next_step()):
-            self.shelf.go_to(Step(step))
-        self._tell()
+            self.shelf.go_to(PathStep(step))
+        self._show_about()
 
     def _case_of(self, value: object) -> object:
         """A step's scenario, once it has been read. Anything else stays as it is."""
-        found = (each for each in self.cases or () if isinstance(value, Step) and each.about["id"] == value.scenario)
+        found = (each for each in self.cases or () if isinstance(value, PathStep) and each.id == value.scenario)
         return next(found, value)
 
-    def _tell(self) -> None:
+    def _show_about(self) -> None:
         self.about.show(listings.about_rows(self._case_of(self.shelf.value)))
         self.refresh_bindings()
 
     def on_rows_moved(self, event: Rows.Moved) -> None:
-        self._fill_shelf() if event.rows is self.menu else self._tell()
+        self._fill_shelf() if event.rows is self.menu else self._show_about()
 
     def on_rows_clicked(self) -> None:
         self.action_open()
@@ -135,8 +135,8 @@ class HomeScreen(Screen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         value = self._case_of(self.shelf.value) if self.focused is self.shelf else None
         if action == "new_draw":
-            return isinstance(value, Case) and bool(value.about["seeded"])
-        return action != "replay" or isinstance(value, Saved)
+            return isinstance(value, ListedScenario) and value.seeded
+        return action != "replay" or isinstance(value, SavedRun)
 
     def action_menu(self) -> None:
         self.set_focus(self.menu)
@@ -145,29 +145,29 @@ class HomeScreen(Screen[None]):
         self.set_focus(self.shelf)
 
     def action_open(self) -> None:
-        if self.focused is self.menu and not isinstance(self.shelf.value, Guide):
+        if self.focused is self.menu and not isinstance(self.shelf.value, GuidedDrill):
             self.action_shelf()
         else:
-            self._go(self.shelf.value)
+            self._open_entry(self.shelf.value)
 
     def action_new_draw(self) -> None:
-        self._go(self.shelf.value, seed=secrets.randbelow(_SEEDS))
+        self._open_entry(self.shelf.value, seed=secrets.randbelow(_SEEDS))
 
     def action_replay(self) -> None:
-        self._go(self.shelf.value.path)
+        self._open_entry(self.shelf.value.path)
 
-    def _go(self, value: Any, seed: int | None = None) -> None:
+    def _open_entry(self, value: Any, seed: int | None = None) -> None:
         try:
             match value:
-                case Case(about):
-                    self.navigator.show_run(self.navigator.new_run(about["id"], seed))
-                case Guide(scenario):
+                case ListedScenario():
+                    self.navigator.show_run(self.navigator.new_run(value.id, seed))
+                case GuidedDrill(scenario):
                     self.navigator.show_run(self.navigator.new_run(scenario), guided=True)
-                case Step(scenario):
+                case PathStep(scenario):
                     self._take_step(scenario, seed)
-                case Saved(path) | Unopened(path):
+                case SavedRun(path) | UnreadableRun(path):
                     self.navigator.show_run(resume(path))
-                case Demo(mode) | Mistakes(mode) if mode in FOUR_MODES:
+                case ListedDemo(mode) | Mistakes(mode) if mode in FOUR_MODES:
                     from screens.trainer.launch import demo_screen
 
                     self.app.push_screen(demo_screen(mode))
@@ -179,10 +179,10 @@ class HomeScreen(Screen[None]):
             self.navigator.warn(str(error))
 
     def _take_step(self, scenario: str, seed: int | None) -> None:
-        """The latest run of it goes on if it is unfinished. Someone with no result yet gets the guide."""
-        latest = next((each for each in self.runs if isinstance(each, Saved) and each.scenario == scenario), None)
+        """Continue the scenario's latest run if it is unfinished. Someone with no result yet gets the guide."""
+        latest = next((each for each in self.runs if isinstance(each, SavedRun) and each.scenario == scenario), None)
         if seed is None and latest and latest.report is None:
             self.navigator.show_run(resume(latest.path))
         else:
-            guided = not self.progress.bests and scenario == Guide().scenario
+            guided = not self.progress.bests and scenario == GuidedDrill().scenario
             self.navigator.show_run(self.navigator.new_run(scenario, seed), guided=guided)

@@ -1,4 +1,4 @@
-"""A lens is what one domain adds to the screens, such as headline figures. A domain can be played without one."""
+"""What each domain adds to the screens, such as headline figures. A domain can be played without any of it."""
 
 from engine.core.domain import Domain
 from screens.lenses.base import Lens

@@ -1,10 +1,11 @@
-"""The base lens. Its defaults need nothing but a domain's models, and a domain's own lens overrides them."""
+"""A lens is what one domain adds to the screens. These defaults need nothing but the domain's models."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from engine.core.batches.batch import Action, Need
 from engine.core.book import Book
+from engine.core.book.relations import Verdict
 from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.values import Json
@@ -25,7 +26,7 @@ class Due(NamedTuple):
     at: str
 
 
-class Standing(NamedTuple):
+class LimitStanding(NamedTuple):
     """Where a limit stands."""
 
     limit: Document
@@ -40,22 +41,22 @@ class Cell(NamedTuple):
     order: Any
 
 
-class Offer(NamedTuple):
+class QuoteLine(NamedTuple):
     quote: Document
     cells: Sequence[Cell]
     note: str
 
 
-class Comparison(NamedTuple):
+class QuoteTable(NamedTuple):
     """One request's quotes, as a table."""
 
     about: Document
     terms: str
     headings: Sequence[str]
-    offers: Sequence[Offer]
+    offers: Sequence[QuoteLine]
 
 
-class Filled(NamedTuple):
+class FilledInputs(NamedTuple):
     """A calculation's inputs as they would be typed, with the documents that they come from."""
 
     values: Json
@@ -88,11 +89,11 @@ class Lens:
         """What is waiting on the desk, soonest first."""
         return []
 
-    def limits(self, run: RunFacts) -> list[Standing]:
+    def limits(self, run: RunFacts) -> list[LimitStanding]:
         """The limits that apply now or later, the breached ones first."""
         return []
 
-    def breaches_tonight(self, run: RunFacts) -> list[tuple[Standing, str]]:
+    def breaches_tonight(self, run: RunFacts) -> list[tuple[LimitStanding, str]]:
         """The limits that would be breached at the close, each with when it must be cured."""
         return []
 
@@ -100,18 +101,18 @@ class Lens:
         """What the reader shows between a document's name and its clauses."""
         return []
 
-    def comparisons(self, run: RunFacts) -> list[Comparison]:
+    def comparisons(self, run: RunFacts) -> list[QuoteTable]:
         return []
 
-    def inputs(self, in_hand: Sequence[str], run: RunFacts) -> dict[str, Filled]:
+    def inputs(self, in_view: Sequence[str], run: RunFacts) -> dict[str, FilledInputs]:
         """By calculation, what can be filled in from these documents."""
         return {}
 
-    def assertions(self, action: Action, book: Book) -> dict[Need, str]:
+    def assertions(self, action: Action, book: Book) -> dict[Need, Verdict]:
         """For a trade, the finding that making it asserts on each of its conditions."""
         return {}
 
-    def rules_on(self, action: Json, book: Book) -> list[Document]:
+    def rules_on(self, action: Action, book: Book) -> list[Document]:
         """The rules on this type of deal, whether or not they catch this one."""
         return []
 
@@ -138,8 +139,8 @@ class Lens:
         """Whether to offer an action on a document that one of its fields could name."""
         return True
 
-    def names_for(self, action: Json, field: str, book: Book) -> Sequence[str] | None:
-        """The names that a text field can take, given the rest of the action; None if it is free text."""
+    def names_for(self, action_type: str, field: str, values: Json, book: Book) -> Sequence[str] | None:
+        """The names that a text field can take, given the form's other values; None if it is free text."""
         return None
 
     def goes_with(self, document: Document, book: Book) -> list[Document]:
@@ -150,7 +151,7 @@ class Lens:
         """Narrow the documents that a field could name. If just one is left, the form is filled in with it."""
         return candidates
 
-    def to_hand(self, named: list[str], book: Book) -> list[str]:
+    def shown_beside(self, named: list[str], book: Book) -> list[str]:
         """The documents to show beside a form that names these."""
         return named
 
@@ -158,7 +159,7 @@ class Lens:
         """What to show under the subject of a numeric question. It never depends on what is asked."""
         return []
 
-    def raised(self, actions: Sequence[Json], run: RunFacts) -> str:
+    def raised(self, actions: Sequence[Action], run: RunFacts) -> str:
         """The cash that some actions would bring in, in words; nothing if it may not be told."""
         return ""
 

@@ -16,6 +16,6 @@ class BookingLens(Lens):
         """A facility that the person has just created."""
         return [each for each in candidates if each.get("status") == "booked"] or candidates
 
-    def to_hand(self, named: list[str], book: Book) -> list[str]:
+    def shown_beside(self, named: list[str], book: Book) -> list[str]:
         offers = [book[each].get("offer") for each in named if book[each].kind == "facility"]
         return [*filter(None, offers), *named]

@@ -4,7 +4,7 @@ from typing import Protocol
 
 from engine.core.batches.batch import Action
 from engine.core.book import Book
-from engine.core.documents import Document
+from engine.core.book.panels import Panel
 from engine.core.log.played_day import PlayedDay
 from engine.core.values import Json
 
@@ -13,15 +13,9 @@ class RunFacts(Protocol):
     """`OpenRun` supplies these, and explains each. A lens never sees the session."""
 
     book: Book
-
-    @property
-    def checkpoint(self) -> int: ...
-
-    @property
-    def practice(self) -> bool: ...
-
-    @property
-    def panels(self) -> list[Document]: ...
+    checkpoint: int
+    practice: bool
+    panels: list[Panel]
 
     @property
     def figures_asked(self) -> list[str]: ...

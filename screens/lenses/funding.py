@@ -1,23 +1,25 @@
 """The funding desk on screen: its headline figures, its deadlines, and how a refusal is argued."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import ClassVar, cast
 
 from engine.core.batches.batch import Action, Need
 from engine.core.book import Book
+from engine.core.book.relations import Verdict
 from engine.core.documents import Document
 from engine.core.values import Json, money_words
-from engine.funding.actions.payments import PAID_BY, action_that_pays
+from engine.funding import authority
+from engine.funding.actions.liquidity import AllocateRepo
+from engine.funding.actions.payments import Discharge, action_that_pays
 from engine.funding.actions.referrals import Decline
 from engine.funding.actions.substitution import SubstituteCollateral
-from engine.funding.documents import FundingQuote, Limit, MandateRule, Obligation, Quote, Request, Statement
+from engine.funding.documents import FundingQuote, Limit, Lot, MandateRule, Obligation, Quote, Request, Statement
 from engine.funding.finance import board, market
 from engine.funding.finance.cash import usable_cash
 from engine.funding.relations.blockers import ROUTE_BLOCKERS, route_need
 from screens.lenses import limits
-from screens.lenses.base import Comparison, Due, Filled, Ground, Lens, Standing
+from screens.lenses.base import Due, FilledInputs, Ground, Lens, LimitStanding, QuoteTable
 from screens.lenses.facts import RunFacts
 from screens.lenses.marks import working_list
 from screens.lenses.pictures import PICTURES, total_is_asked, value_grid
@@ -25,8 +27,6 @@ from screens.lenses.questions import FIGURES, QUESTIONS
 from screens.text import short_money
 from screens.views.cues import Cue
 from screens.widgets.rows import Row, aside
-
-_PAYING = {*PAID_BY.values(), "settle_payable"}
 
 
 class FundingLens(Lens):
@@ -57,43 +57,42 @@ class FundingLens(Lens):
         owed = [Due(each, each.due) for each in book.live(Obligation)]
         return sorted(requests + owed, key=lambda due: (due.at, due.document.id))
 
-    def limits(self, run: RunFacts) -> list[Standing]:
+    def limits(self, run: RunFacts) -> list[LimitStanding]:
         return limits.standings(run)
 
-    def breaches_tonight(self, run: RunFacts) -> list[tuple[Standing, str]]:
+    def breaches_tonight(self, run: RunFacts) -> list[tuple[LimitStanding, str]]:
         return [(each, limits.cure_words(run, cast(Limit, each.limit))) for each in limits.breaches_tonight(run)]
 
     def figures_on(self, document: Document, run: RunFacts) -> list[Row]:
         return limits.limit_detail(run, document) if isinstance(document, Limit) and not document.closed else []
 
-    def comparisons(self, run: RunFacts) -> list[Comparison]:
+    def comparisons(self, run: RunFacts) -> list[QuoteTable]:
         from screens.lenses import offers
 
         return offers.comparisons(run)
 
-    def inputs(self, in_hand: Sequence[str], run: RunFacts) -> dict[str, Filled]:
+    def inputs(self, in_view: Sequence[str], run: RunFacts) -> dict[str, FilledInputs]:
         from screens.lenses.inputs import inputs_from
 
-        found: dict[str, Filled] = {}
-        for name in in_hand:
+        found: dict[str, FilledInputs] = {}
+        for name in in_view:
             found = dict(inputs_from(run, run.book[name])) | found
         return found
 
-    def assertions(self, action: Action, book: Book) -> dict[Need, str]:
+    def assertions(self, action: Action, book: Book) -> dict[Need, Verdict]:
         """A refusal or an exchange of collateral implies no one finding, so the person gives theirs."""
         needs = [] if isinstance(action, Decline | SubstituteCollateral) else action.needs(book)
         return {
             each: "fails" if self.domain.relations[each.relation].blocks_on == "holds" else "holds" for each in needs
         }
 
-    def rules_on(self, action: Json, book: Book) -> list[Document]:
-        quote = book[action["quote"]] if "quote" in action else None
-        return [each for each in book.live(MandateRule) if isinstance(quote, Quote) and each.action == quote.taken_with]
+    def rules_on(self, action: Action, book: Book) -> list[Document]:
+        return [rule for _, reference, _ in action.named() for rule in _rules_on(book[reference], book)]
 
     def rule_for(self, quote: Document, book: Book) -> Document | None:
-        rules = self.rules_on({"quote": quote.id}, book)
+        rules = _rules_on(quote, book)
         if len(rules) > 1 and isinstance(quote, FundingQuote):
-            rules = [each for each in rules if quote.form in each.get("forms", [quote.form])]
+            rules = [each for each in rules if each.forms is None or quote.form in each.forms]
         return rules[0] if len(rules) == 1 else None
 
     def grounds(self, action: Action, book: Book) -> list[Ground]:
@@ -115,9 +114,10 @@ class FundingLens(Lens):
         return FIGURES.get(measure, "")
 
     def suits(self, action_type: str, document: Document) -> bool:
-        if action_type in _PAYING and isinstance(document, Obligation):
+        model = self.domain.actions[action_type]
+        if issubclass(model, Discharge) and isinstance(document, Obligation):
             return action_type == action_that_pays(document)
-        return action_type != "decline" or document.is_a("request", "obligation", "any_quote")
+        return model is not Decline or document.is_a("request", "obligation", "any_quote")
 
     def goes_with(self, document: Document, book: Book) -> list[Document]:
         return [book[document["request"]]] if "request" in document.fields else []
@@ -126,30 +126,29 @@ class FundingLens(Lens):
         inside = [each for each in book.live_named("swap", "collateral_agreement") if each["netting_set"] in about]
         return [each.id for each in (*inside, *book.live_named("statement", "curve", "conventions"))]
 
-    def raised(self, actions: Sequence[Json], run: RunFacts) -> str:
-        book, repos = run.book, [each for each in actions if each["type"] == "allocate_repo"]
-        pledges = [(book[lot], book[each["quote"]]) for each in repos for lot in each["lots"]]
-        asked = [set(each["about"]) for each in run.panels if each["type"] == "number"]
+    def raised(self, actions: Sequence[Action], run: RunFacts) -> str:
+        book, repos = run.book, [each for each in actions if isinstance(each, AllocateRepo)]
+        pledges = [(book[lot], book[each.quote]) for each in repos for lot in each.lots]
+        asked = [set(each.about) for each in run.panels if each.type == "number"]
         if not pledges or not run.practice:
             return ""
         if any({lot.id, quote.id} in asked for lot, quote in pledges):
             return "The cash raised is left off, because a question asks about one of these pledges."
-        total = sum(board.repo_cash(book, lot, quote) or 0 for lot, quote in pledges if lot.kind == "lot")
+        total = sum(board.repo_cash(book, lot, quote) or 0 for lot, quote in pledges if isinstance(lot, Lot))
         return f"After haircuts, and leaving aside title and limits, the lots raise USD {money_words(total)}."
 
     def terms_left(self, document: Document, book: Book) -> list[tuple[str, str]]:
         ends = [field for field in ("end", "maturity") if field in document.fields]
         return [(f"years to {field} (30/360)", f"{market.years_to(book, document[field]):.4f}") for field in ends]
 
-    def names_for(self, action: Json, field: str, book: Book) -> Sequence[str] | None:
-        if (action["type"], field) != ("decline", "because"):
+    def names_for(self, action_type: str, field: str, values: Json, book: Book) -> Sequence[str] | None:
+        if (self.domain.actions[action_type], field) != (Decline, "because"):
             return None
-        subject = [book[each] for each in action.get("subject", ())]
-        if [each.kind for each in subject] == ["request"]:
+        subject = values.get("subject", ())
+        if [book[each].kind for each in subject] == ["request"]:
             return ROUTE_BLOCKERS
-        return [
-            name for name, each in self.domain.relations.items() if each.blocks_on and self._fits(name, action, book)
-        ]
+        blockers = (name for name, each in self.domain.relations.items() if each.blocks_on)
+        return [name for name in blockers if subject and Decline(subject=subject, because=name).misfit(book) is None]
 
     def working(self, run: RunFacts) -> list[Row]:
         return _unless_withheld(run, working_list)
@@ -160,10 +159,9 @@ class FundingLens(Lens):
         drawn = {title: partial(draw, run) for title, draw in PICTURES.items()}
         return {"Cash": partial(cash_ladder, run), **drawn, "Value": lambda width: _unless_withheld(run, value_grid)}
 
-    def _fits(self, relation: str, action: Json, book: Book) -> bool:
-        with suppress(ValueError):
-            return Decline(subject=action.get("subject", ()), because=relation).misfit(book) is None
-        return False
+
+def _rules_on(quote: Document, book: Book) -> list[MandateRule]:
+    return authority.rules_on(book, authority.Proposal.of(book, quote)) if isinstance(quote, Quote) else []
 
 
 def _unless_withheld(run: RunFacts, show: Callable[[Json], list[Row]]) -> list[Row]:

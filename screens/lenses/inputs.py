@@ -19,11 +19,11 @@ from engine.funding.documents import (
 from engine.funding.finance import board, collateral, market, reserves
 from engine.funding.finance.exposure import SetExposure, exposures
 from engine.funding.questions import MEASURES
-from screens.lenses.base import Filled
+from screens.lenses.base import FilledInputs
 from screens.lenses.facts import RunFacts
 from screens.lenses.offers import price_is_asked
 
-Found = Iterator[tuple[str, Filled]]
+Found = Iterator[tuple[str, FilledInputs]]
 
 
 def inputs_from(run: RunFacts, document: Document) -> Found:
@@ -55,8 +55,8 @@ def inputs_from(run: RunFacts, document: Document) -> Found:
                 yield "arithmetic", _filled([document, *requests], sum=price)
 
 
-def _filled(sources: list[Document], **values: object) -> Filled:
-    return Filled({name: each for name, each in values.items() if each}, tuple(each.id for each in sources))
+def _filled(sources: list[Document], **values: object) -> FilledInputs:
+    return FilledInputs({name: each for name, each in values.items() if each}, tuple(each.id for each in sources))
 
 
 def _usd(amount: float) -> str:
@@ -106,7 +106,7 @@ def _swap(run: RunFacts, swap: Swap) -> Found:
             )
 
 
-def _saccr(found: SetExposure, *, valued: bool) -> Filled:
+def _saccr(found: SetExposure, *, valued: bool) -> FilledInputs:
     trades: list[Json] = [
         {
             "asset_class": each.asset_class,

@@ -12,7 +12,7 @@ from engine.funding.documents import Limit
 from engine.funding.finance import capital, cash, collateral, ledger, limits, market
 from engine.funding.finance.exposure import exposures
 from engine.funding.questions import MEASURES
-from screens.lenses.base import Standing
+from screens.lenses.base import LimitStanding
 from screens.lenses.facts import RunFacts
 from screens.lenses.pictures import total_is_asked
 from screens.text import BAD, FACT, MUTED, short_date, short_money, text
@@ -23,8 +23,8 @@ _ON_STATEMENT = {"headroom": "headroom", "exposure": "exposures"}
 _MOST_MOVERS = 4
 
 
-def standings(run: RunFacts) -> list[Standing]:
-    """This morning's. The breaches come first."""
+def standings(run: RunFacts) -> list[LimitStanding]:
+    """Where each limit stands this morning, with the breaches first."""
     book = run.book
     current = [each for each in book.live(Limit) if book.today <= each.applies_until]
     return sorted(
@@ -32,16 +32,18 @@ def standings(run: RunFacts) -> list[Standing]:
     )
 
 
-def breaches_tonight(run: RunFacts) -> list[Standing]:
+def breaches_tonight(run: RunFacts) -> list[LimitStanding]:
     """At the close, after the drafted batch. A protected run has no dry run, so its batch is left out."""
     book = run.book
     if not (in_force := [each for each in book.live(Limit) if each.in_force_on(book.today)]):
         return []
     step = project(book, run.drafted if run.practice and run.drafted else [Hold()], restated=False)
     tonight = (project(book, [Hold()], restated=False) if step.problems else step).tonight
-    # Tonight's figure against this morning's would answer a question on what a trade raises or saves.
-    told = not run.drafted or all(MEASURES[each].function != Function.CAPITAL_LIQUIDITY for each in run.figures_asked)
-    found = (_standing(each, tonight, hidden=not told or _is_asked(run, each)) for each in in_force)
+    # Comparing tonight's figure with this morning's would give away what a trade raises or saves, if that is asked.
+    may_show = not run.drafted or all(
+        MEASURES[each].function != Function.CAPITAL_LIQUIDITY for each in run.figures_asked
+    )
+    found = (_standing(each, tonight, hidden=not may_show or _is_asked(run, each)) for each in in_force)
     return [each for each in found if each.breached]
 
 
@@ -51,14 +53,14 @@ def _is_asked(run: RunFacts, limit: Limit) -> bool:
     return any(_ON_STATEMENT.get(limit.measure) in MEASURES[each].withholds for each in run.figures_asked)
 
 
-def _standing(limit: Limit, book: Book, *, hidden: bool) -> Standing:
+def _standing(limit: Limit, book: Book, *, hidden: bool) -> LimitStanding:
     room = limit.room(limits.limit_value(book, limit))
     words = f"{short_money(abs(room))} {'spare' if room >= 0 else 'over' if limit.minimum is None else 'short'}"
     if hidden:
         words = "kept" if room >= 0 else "breached"
     if room < 0 and not limit.in_force_on(book.today):
         words = f"{'not met' if hidden else words} for {short_date(limit.applies_from)}"
-    return Standing(limit, room < 0 and limit.in_force_on(book.today), words)
+    return LimitStanding(limit, room < 0 and limit.in_force_on(book.today), words)
 
 
 def cure_words(run: RunFacts, limit: Limit) -> str:

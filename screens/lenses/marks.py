@@ -3,7 +3,7 @@
 from engine.core.values import Json, cents
 from engine.funding.teaching.working.explanation import amount_words, grouped, input_words
 from screens.text import FACT, MUTED, short_money, text, titled
-from screens.views.receipts import Working
+from screens.views.receipts import WorkingPage
 from screens.widgets.rows import BLANK, Row, aside, said, section
 
 
@@ -16,7 +16,7 @@ def working_list(working: Json) -> list[Row]:
         rows += [aside(titled(title)), *map(_row, lines)] if lines else []
     sums = [_amount(each["name"], each["amount"]) for each in capital["lines"]]
     totals = [_amount(titled(name), capital[name]) for name in ("requirement", "equity", "headroom")]
-    total = Working([*section("Capital", sums), *totals])
+    total = WorkingPage([*section("Capital", sums), *totals])
     return [
         *rows,
         *(_listed(titled(name), short_money(cents(capital[name])), total) for name in ("requirement", "headroom")),
@@ -27,7 +27,7 @@ def _amount(name: str, amount: str) -> Row:
     return Row(text(name), notes=(text((grouped(amount), FACT)),))
 
 
-def _listed(name: str, figure: str, working: Working) -> Row:
+def _listed(name: str, figure: str, working: WorkingPage) -> Row:
     return Row(text(name), working, notes=(text((figure, MUTED)),))
 
 
@@ -42,4 +42,4 @@ def _row(line: Json) -> Row:
         *section("Rule", [said(line["rule"])]),
     ]
     figure = short_money(cents(line["amount"])) if line["unit"] == "USD" else f"{float(line['amount']):.2f}"
-    return _listed(line["name"], figure, Working(rows))
+    return _listed(line["name"], figure, WorkingPage(rows))

@@ -4,7 +4,7 @@ from engine.core.values import money_words, rate_words, spaced
 from engine.funding.documents import FundingQuote, Request
 from engine.funding.finance import board, lenders
 from engine.funding.teaching.coaching.deciding import letters_on
-from screens.lenses.base import Cell, Comparison, Offer
+from screens.lenses.base import Cell, QuoteLine, QuoteTable
 from screens.lenses.facts import RunFacts
 from screens.text import short_date, short_money
 
@@ -14,17 +14,17 @@ _PRICE_QUESTIONS = ("all_in_price", "yearly_cost")
 _FORMS = {"private_placement": "placement", "debt_assumption": "assumption", "sale_and_swap": "sale, swap"}
 
 
-def comparisons(run: RunFacts) -> list[Comparison]:
+def comparisons(run: RunFacts) -> list[QuoteTable]:
     """The soonest deadline first."""
     requests = sorted(run.book.live(Request), key=lambda each: (each.deadline, each.id))
     return [
-        Comparison(each, _terms(each), _HEADINGS, [_offer(run, each, quote) for quote in board.routes(run.book, each)])
+        QuoteTable(each, _terms(each), _HEADINGS, [_offer(run, each, quote) for quote in board.routes(run.book, each)])
         for each in requests
     ]
 
 
 def price_is_asked(run: RunFacts, quote: FundingQuote) -> bool:
-    return any(each["ask"] in _PRICE_QUESTIONS and quote.id in each["about"] for each in run.panels)
+    return any(each.ask in _PRICE_QUESTIONS and quote.id in each.about for each in run.panels)
 
 
 def _terms(request: Request) -> str:
@@ -37,7 +37,7 @@ def _terms(request: Request) -> str:
     )
 
 
-def _offer(run: RunFacts, request: Request, quote: FundingQuote) -> Offer:
+def _offer(run: RunFacts, request: Request, quote: FundingQuote) -> QuoteLine:
     price, lands, asked = board.all_in(request, quote), board.arrival(run.book, quote), price_is_asked(run, quote)
     form, firm = _FORMS.get(quote.form, spaced(quote.form)), quote.status == "firm"
     cells = (
@@ -60,4 +60,4 @@ def _offer(run: RunFacts, request: Request, quote: FundingQuote) -> Offer:
         f"It settles {quote.settlement}{place}, and lapses on {short_date(quote.expires)}."
     )
     note += f" See also {', '.join(papers)}." * bool(papers) + " A question asks for its price today." * asked
-    return Offer(quote, cells, note)
+    return QuoteLine(quote, cells, note)

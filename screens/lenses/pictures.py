@@ -11,7 +11,7 @@ from engine.funding.finance import pnl
 from engine.funding.finance.cash import paying_accounts, usable_cash
 from engine.funding.teaching.working import pictures
 from screens.lenses.facts import RunFacts
-from screens.text import FACT, MUTED, WARNING, Part, short_money, text
+from screens.text import FACT, MUTED, WARNING, TextPart, short_money, text
 from screens.widgets.rows import BLANK, Row, aside, heading, said
 
 _LEVELS = "▁▂▃▄▅▆▇█"
@@ -19,7 +19,7 @@ _SIDES = {"asset": ("█", "$success"), "funding": ("▓", "$primary"), "hedge":
 _ARROWS = {"cash": ("─", "$success"), "title": ("═", "$warning"), "return": ("╌", "$primary")}
 
 
-def _bar(amount: float, largest: float, width: int, style: str = "$primary") -> Part:
+def _bar(amount: float, largest: float, width: int, style: str = "$primary") -> TextPart:
     """A negative amount is drawn in another character, as well as another colour."""
     cells = max(round(abs(amount) / (largest or 1) * width), bool(amount))
     return (("░" if amount < 0 else "█") * cells).ljust(width), "$error" if amount < 0 else style
@@ -50,7 +50,7 @@ def by_day(run: RunFacts, width: int) -> list[Row]:
         said(" " * 8, *((name.ljust(room + 10), "bold") for name in series)),
     ]
     for place, (day, _) in reversed(list(enumerate(days))):
-        parts: list[Part] = [(f"Day {day:<4}", MUTED)]
+        parts: list[TextPart] = [(f"Day {day:<4}", MUTED)]
         for values, style in zip(series.values(), ("$primary", "$secondary"), strict=True):
             value, largest = values[place], max(abs(each or 0) for each in values)
             parts += [
@@ -87,7 +87,9 @@ def ladder(run: RunFacts, width: int) -> list[Row]:
     rungs = pictures.ladder(run.book)
     longest, names = max((each["years"] for each in rungs), default=0) or 1, min(40, width // 2 - 6)
     room = width - names - 15
-    key: list[Part] = [part for side, (block, style) in _SIDES.items() for part in ((block * 2, style), f" {side}   ")]
+    key: list[TextPart] = [
+        part for side, (block, style) in _SIDES.items() for part in ((block * 2, style), f" {side}   ")
+    ]
     rows = [aside("How long each contract has left to run."), said(*key), BLANK]
     for each in rungs:
         block, style = _SIDES[each["side"]]
@@ -108,7 +110,7 @@ def who_holds(run: RunFacts, width: int) -> list[Row]:
             shaft = f" {leg['what']} ".center(12, line)
             arrow = (f" {line}{shaft}→ " if outward else f" ←{shaft}{line} ", f"bold {style}")
             other = leg["to" if outward else "from"]
-            ends: list[Part] = [us.split()[0], arrow, _cut(other, 19)]
+            ends: list[TextPart] = [us.split()[0], arrow, _cut(other, 19)]
             rows.append(said((leg["label"], MUTED), mark=text(*ends)))
         rows.append(BLANK)
     return (
@@ -140,7 +142,7 @@ def value_grid(working: Json) -> list[Row]:
         said((f"{'OIS':>7}{spreads}", "bold")),
     ]
     for row, (rate, values) in enumerate(zip(grid["rates"], grid["values"], strict=True)):
-        cells: list[Part] = []
+        cells: list[TextPart] = []
         for column, value in enumerate(map(cents, values)):
             today, style = [row, column] == grid["today"], "$text-error" if value < 0 else "$text-success"
             words = f"[{short_money(value)}]" if today else short_money(value)

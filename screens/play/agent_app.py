@@ -7,6 +7,8 @@ from concurrent.futures import CancelledError
 from contextlib import suppress
 from typing import Any, cast
 
+from engine.core.batches.batch import Batch
+from engine.core.batches.intake import read_batch
 from engine.core.session.session import Session
 from engine.core.values import Json
 from scenarios.runs.run import Run
@@ -68,10 +70,11 @@ class WatchingApp(BaseApp):
     async def hand_in(self, message: object) -> Json:
         async with self._turn:
             open_run, board = self.open_run, self.board
-            open_run.draft = Draft.handed_in(message, open_run.checkpoint, open_run.domain)
+            batch, day = read_batch(message, open_run.domain), open_run.checkpoint
+            open_run.draft = Draft.of(batch, day) if isinstance(batch, Batch) else Draft(day, unreadable=True)
             board.redraw()
             await self._pause()
-            result = open_run.submit()
+            result = open_run.take_result(open_run.session.submit(message))
             board.redraw()
             board.reader.show(outcome_rows(result))
             await self._pause()

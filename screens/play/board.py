@@ -16,7 +16,7 @@ from screens.play.pane_contents import pages_of, reading
 from screens.play.topline import TopLine
 from screens.terminal import fit
 from screens.text import counted, text
-from screens.widgets.hints import Hints, key_for
+from screens.widgets.hints import KeyBar, key_for
 from screens.widgets.rows import BLANK, Rows
 from screens.widgets.tabs import Tabbed
 
@@ -33,7 +33,7 @@ PANES = {
 _READ_AFTER_S = 0.6
 
 
-class Pane(Tabbed):
+class DeskPane(Tabbed):
     ALLOW_MAXIMIZE = True
     spaced_out = True
 
@@ -44,7 +44,7 @@ class Pane(Tabbed):
         self.label = f"{list(PANES).index(name) + 1} {title}"
 
 
-class Reader(Rows):
+class ReaderPane(Rows):
     HELP = "The reader shows the row under the cursor in full."
     ALLOW_MAXIMIZE = True
     spaced_out = True
@@ -56,7 +56,7 @@ class Reader(Rows):
 
 class Board(Screen[None]):
     AUTO_FOCUS = "#today"
-    ALLOW_IN_MAXIMIZED_VIEW = "TopLine, Hints"
+    ALLOW_IN_MAXIMIZED_VIEW = "TopLine, KeyBar"
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         *(
@@ -71,11 +71,11 @@ class Board(Screen[None]):
     def __init__(self, open_run: OpenRun) -> None:
         super().__init__()
         self.open_run = open_run
-        self.panes = {name: Pane(name) for name in PANES}
-        self.reader = Reader(wrap=True, id="reader", classes="pane")
+        self.panes = {name: DeskPane(name) for name in PANES}
+        self.reader = ReaderPane(wrap=True, id="reader", classes="pane")
         # The list whose cursor the reader follows.
         self.leading = self.panes["today"]
-        self._dwell: Timer | None = None
+        self._read_timer: Timer | None = None
 
     @property
     def pointed(self) -> Any:
@@ -86,7 +86,7 @@ class Board(Screen[None]):
         *lists, batch = self.panes.values()
         yield TopLine()
         yield Horizontal(Container(*lists, id="lists"), Vertical(self.reader, batch, id="right"), id="board")
-        yield Hints()
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.reader.border_title = "0 Reader"
@@ -121,17 +121,17 @@ class Board(Screen[None]):
         rows = reading(value, self.open_run)
         roomy = isinstance(value, Document) and self.has_class("-tall")
         self.reader.show([*rows, BLANK, *term_rows(rows)] if roomy else rows)
-        if self._dwell:
-            self._dwell.stop()
+        if self._read_timer:
+            self._read_timer.stop()
         if isinstance(value, Document):
-            self._dwell = self.set_timer(_READ_AFTER_S, lambda: self.open_run.note_read(value))
+            self._read_timer = self.set_timer(_READ_AFTER_S, lambda: self.open_run.note_read(value))
 
     def on_rows_moved(self, event: Rows.Moved) -> None:
         if event.rows is self.leading:
             self.follow()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        if isinstance(pane := event.widget, Pane) and pane is not self.leading:
+        if isinstance(pane := event.widget, DeskPane) and pane is not self.leading:
             self.leading = pane
             if pane.id != "batch":
                 for each in self.panes.values():

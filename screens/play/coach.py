@@ -3,14 +3,15 @@
 from collections.abc import Callable, Collection
 
 from screens.open_run import OpenRun
+from screens.play.tutor import Tutor
 from screens.text import counted
 
 Key = Callable[[str], str]
 
 
-def retry_words(open_run: OpenRun, key: Key) -> str:
-    hints = f" {key('hint')} gives a hint, and {key('show')} shows the move." * open_run.has_hints
-    return f"Day {open_run.checkpoint} again. Any sound move will do.{hints}"
+def retry_words(tutor: Tutor, key: Key) -> str:
+    hints = f" {key('hint')} gives a hint, and {key('show')} shows the move." * tutor.has_hints
+    return f"Day {tutor.open_run.checkpoint} again. Any sound move will do.{hints}"
 
 
 def next_step(open_run: OpenRun, visited: Collection[str], pane: str, key: Key) -> str:

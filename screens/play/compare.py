@@ -10,7 +10,7 @@ from textual.style import Style
 from textual.widgets import Static
 
 from engine.core.documents import Document
-from screens.lenses.base import Comparison, Offer
+from screens.lenses.base import QuoteLine, QuoteTable
 from screens.open_run import OpenRun
 from screens.text import FACT, HEADING, MUTED, WARNING, joined, text
 from screens.views.documents import name
@@ -32,7 +32,7 @@ class Compare(Dialog[Choice]):
         Binding("left", "turn(-1)", "Previous request", show=False, priority=True),
     ]
 
-    def __init__(self, open_run: OpenRun, tables: Sequence[Comparison], pointed: Document | None) -> None:
+    def __init__(self, open_run: OpenRun, tables: Sequence[QuoteTable], pointed: Document | None) -> None:
         super().__init__("Compare the quotes", footing=open_run.now)
         self.open_run, self.tables, self.pointed, self.column = open_run, tables, pointed, 0
         places = [place for place, each in enumerate(tables) if each.about is pointed] + [
@@ -44,7 +44,7 @@ class Compare(Dialog[Choice]):
         self.list = Rows()
 
     @property
-    def table(self) -> Comparison:
+    def table(self) -> QuoteTable:
         return self.tables[self.place]
 
     def body(self) -> ComposeResult:
@@ -76,7 +76,7 @@ class Compare(Dialog[Choice]):
         self.list.go_to(keep)
         self.on_rows_moved()
 
-    def _row(self, offer: Offer, widths: Sequence[int]) -> Row:
+    def _row(self, offer: QuoteLine, widths: Sequence[int]) -> Row:
         cells = (
             (cell.words.ljust(width), FACT if place == self.column else "")
             for place, (cell, width) in enumerate(zip(offer.cells, widths, strict=True))

@@ -6,7 +6,7 @@ from textual.binding import Binding, BindingType
 
 from engine.core.values import Json
 from scenarios.teaching.lessons.lesson import VERDICTS, Lesson
-from screens.open_run import OpenRun
+from screens.play.tutor import Tutor
 from screens.run_views.today import morning_rows
 from screens.text import GOOD, HEADING, MUTED
 from screens.views.lesson import card_rows, clause_rows, cost_rows, strip_rows, verdict_row
@@ -18,7 +18,7 @@ from screens.widgets.rows import BLANK, Row, aside, heading, said, section
 from screens.widgets.waiting import ended
 
 
-class Outcome(Page):
+class DayResult(Page):
     """It closes with False if the person asks to retry."""
 
     HELP = "How your move was judged, then your marks, what happened, and the next morning's news."
@@ -28,14 +28,15 @@ class Outcome(Page):
         Binding("S", "show", "Show me", id="show", tooltip="Show the better move"),
     ]
 
-    def __init__(self, open_run: OpenRun, day: int, result: Json) -> None:
+    def __init__(self, tutor: Tutor, day: int, result: Json) -> None:
+        self.tutor, open_run = tutor, tutor.open_run
         self.open_run, self.day, self.result = open_run, day, result
         self.closed = not open_run.domain.claim_closes and result["status"] in ("accepted", "stopped")
-        self.judging = open_run.lesson() if self.closed and open_run.practice else None
+        self.judging = tutor.lesson() if self.closed and open_run.practice else None
         self.lesson: Lesson | None = None
         # On a day that is being retried, the better move is shown only on request.
-        self.hidden = open_run.retried_day == day
-        self.is_news = False
+        self.on_request = open_run.retried_day == day
+        self.turning_point_is_new = False
         super().__init__(f"Day {day} is closed" if self.closed else "Your batch", [])
 
     def on_mount(self) -> None:
@@ -46,7 +47,7 @@ class Outcome(Page):
         if self.judging:
             await ended(self.judging)
             self.lesson = self.judging.result()
-            self.is_news = self.open_run.is_new_turning_point(self.lesson.turning_point)
+            self.turning_point_is_new = self.tutor.is_new_turning_point(self.lesson.turning_point)
             self._draw()
 
     def _draw(self) -> None:
@@ -68,15 +69,15 @@ class Outcome(Page):
     def _verdict(self, lesson: Lesson) -> list[Row]:
         book, domain = self.open_run.book, self.open_run.domain
         today, turning = lesson.cards[self.day - 1], lesson.turning_point
-        if self.hidden and today.verdict != "sound":
+        if self.on_request and today.verdict != "sound":
             again = [self._offer("tries again."), self._offer("shows the better move.", "show")]
             return [verdict_row(today), *again, BLANK, *strip_rows(lesson), BLANK]
-        rows = [said(("That is a sound move. Play on to qualify.", GOOD))] if self.hidden else []
+        rows = [said(("That is a sound move. Play on to qualify.", GOOD))] if self.on_request else []
         told = today
-        if turning and (turning is today or self.is_news):
+        if turning and (turning is today or self.turning_point_is_new):
             told = turning
             rows += card_rows(turning, turning=True)
-            rows.insert(1 + self.hidden, self._offer(f"goes back to day {turning.day}, as an assisted run."))
+            rows.insert(1 + self.on_request, self._offer(f"goes back to day {turning.day}, as an assisted run."))
             rows += [] if turning is today else [BLANK, *card_rows(today)]
         else:
             if turning:
@@ -87,7 +88,7 @@ class Outcome(Page):
 
     def _marks(self, lesson: Lesson) -> list[Row]:
         report, open_run = lesson.report, self.open_run
-        # The verdict above has told of a matter that was lost or put at risk.
+        # Checks on a matter that was lost, put at risk or overpaid are left out: the verdict has covered them.
         checks = [
             each
             for each in closed_checks(report)
@@ -103,19 +104,19 @@ class Outcome(Page):
     @property
     def day_to_retry(self) -> int:
         turning = self.lesson.turning_point if self.lesson else None
-        return turning.day if turning and not self._keeps_back else self.day
+        return turning.day if turning and not self._hides_better_move else self.day
 
     @property
-    def _keeps_back(self) -> bool:
-        return bool(self.hidden and self.lesson and self.lesson.cards[self.day - 1].verdict != "sound")
+    def _hides_better_move(self) -> bool:
+        return bool(self.on_request and self.lesson and self.lesson.cards[self.day - 1].verdict != "sound")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "retry":
             return self.open_run.practice and (self.closed or self._stopped_by_control)
-        return self._keeps_back if action == "show" else super().check_action(action, parameters)
+        return self._hides_better_move if action == "show" else super().check_action(action, parameters)
 
     def action_show(self) -> None:
-        self.hidden = False
+        self.on_request = False
         self._draw()
 
     def action_retry(self) -> None:

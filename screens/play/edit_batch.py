@@ -4,9 +4,11 @@ from functools import partial
 
 from textual.content import Content
 
-from engine.core.batches.batch import Need
+from engine.core.batches.batch import Action, Need
+from engine.core.book.panels import Panel
 from engine.core.documents import Document
 from engine.core.values import Json
+from screens.draft import asked_by
 from screens.forms import pickers
 from screens.forms.actions import ActionForm, meaning_rows, prefilled
 from screens.forms.answers import EntryForm, NumberForm
@@ -14,13 +16,14 @@ from screens.forms.calculator import calculate
 from screens.forms.evidence import Evidence
 from screens.forms.form import Form
 from screens.forms.own_questions import answer_own_question
-from screens.forms.pickers import Figure
-from screens.forms.specs import Fault, Spec, named_rows
+from screens.forms.pickers import TakenFigure
+from screens.forms.specs import FieldSpec, FormFault, named_rows
 from screens.forms.ticket import Ticket, assertions
 from screens.lenses.base import Ground
 from screens.open_run import OpenRun
-from screens.run_views.batch import described, panel_row, panel_rows
+from screens.run_views.batch import panel_row, panel_rows
 from screens.text import MUTED, text, titled
+from screens.views.actions import described
 from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import ask
 from screens.widgets.rows import BLANK, Row, said, section
@@ -43,7 +46,7 @@ async def start_action(open_run: OpenRun, name: str, pointed: Document | None, g
     """A trade whose terms all follow from the row goes straight to its ticket. Anything else starts with its form."""
     key = f"{name} {pointed.id if pointed else ''}"
     form = ActionForm(open_run, name, prefilled(open_run, name, pointed) | (given or {}), key)
-    action = form.as_it_stands()
+    action = form.complete_action()
     if not (action and assertions(open_run, action)):
         action = await ask(form)
     if action and assertions(open_run, action):
@@ -55,13 +58,13 @@ async def start_action(open_run: OpenRun, name: str, pointed: Document | None, g
 
 async def edit_action(open_run: OpenRun, place: int) -> None:
     old = open_run.draft.actions[place]
-    dialog = Ticket(open_run, old) if assertions(open_run, old) else ActionForm(open_run, old["type"], old)
+    dialog = Ticket(open_run, old) if assertions(open_run, old) else ActionForm.editing(open_run, old)
     if action := await ask(dialog):
         open_run.replace_action(place, action)
         await _support(open_run, action)
 
 
-async def _support(open_run: OpenRun, action: Json) -> None:
+async def _support(open_run: OpenRun, action: Action) -> None:
     """Ask for each conclusion that an action still lacks, and stop if the person cancels one."""
     open_run.save()
     missing = [each for each in open_run.grounds(action) if not open_run.covered(each)]
@@ -85,27 +88,27 @@ async def argue(open_run: OpenRun, ground: Ground, step: str = "") -> bool:
 
         need = await ask(Chooser(f"{ground.question}{step}", rows, about, start_at=open_run.given(ground)))
         for other in set(ground.options) - {need} - open_run.wanted(besides=ground) if need else ():
-            open_run.draft.drop_conclusion(other)  # A reason that was given up must not be sent, and marked.
+            open_run.draft.drop_conclusion(other)  # Otherwise the abandoned reason would be sent and marked.
     return need is not None and bool(await ask(Evidence(open_run, need, step)))
 
 
-async def answer(open_run: OpenRun, panel: Document, figure: Figure | None = None) -> None:
-    if panel["type"] == "conclusion":
-        await ask(Evidence(open_run, Need.of(panel["ask"], *panel["about"])))
-    elif panel["type"] == "question":
+async def answer(open_run: OpenRun, panel: Panel, figure: TakenFigure | None = None) -> None:
+    if panel.type == "conclusion":
+        await ask(Evidence(open_run, asked_by(panel)))
+    elif panel.type == "question":
         if given := await answer_own_question(open_run, panel):
             open_run.draft.put_answer(given)
     elif given := await ask(
-        NumberForm(open_run, panel, figure) if panel["type"] == "number" else EntryForm(open_run, panel)
+        NumberForm(open_run, panel, figure) if panel.type == "number" else EntryForm(open_run, panel)
     ):
         open_run.draft.put_answer(given)
 
 
 async def use_calculator(open_run: OpenRun, pointed: object) -> None:
     """Open the calculator, then offer its result as the answer to one of today's numeric questions."""
-    in_hand = (pointed["about"] if pointed.kind == "panel" else [pointed.id]) if isinstance(pointed, Document) else []
-    figure = await calculate(open_run, in_hand)
-    rows = [panel_row(open_run, each) for each in open_run.panels if each["type"] == "number"]
+    in_view = pointed.about if isinstance(pointed, Panel) else [pointed.id] if isinstance(pointed, Document) else []
+    figure = await calculate(open_run, in_view)
+    rows = [panel_row(open_run, each) for each in open_run.panels if each.type == "number"]
     if figure is None or not rows:
         return
     chooser = Chooser("Which question does it answer?", rows, partial(panel_rows, open_run), start_at=pointed)
@@ -113,18 +116,18 @@ async def use_calculator(open_run: OpenRun, pointed: object) -> None:
         await answer(open_run, panel, figure)
 
 
-class _Subject(Form):
+class _SubjectForm(Form):
     button_label = "Go on"
 
     def above(self) -> Content:
         return text(("A conclusion that no question or action calls for earns nothing.", MUTED))
 
     def accepted(self) -> Need:
-        values = self.worked()
+        values = self.evaluated()
         try:
             self.open_run.domain.relations[values["relation"]].subjects.bind(self.open_run.book, values["about"])
         except ValueError as error:
-            raise Fault(str(error), "about") from None
+            raise FormFault(str(error), "about") from None
         return Need.of(values["relation"], *values["about"])
 
 
@@ -136,13 +139,13 @@ async def conclude(open_run: OpenRun, pointed: Document | None) -> None:
     }
     fitting = [name for name in kinds if pointed and pointed.is_a(*kinds[name])]
     specs = (
-        Spec(
+        FieldSpec(
             "relation",
             required=True,
             options=lambda _: named_rows(fitting or kinds),
             preview=partial(meaning_rows, open_run),
         ),
-        Spec(
+        FieldSpec(
             "about",
             required=True,
             many=True,
@@ -152,5 +155,7 @@ async def conclude(open_run: OpenRun, pointed: Document | None) -> None:
             preview=partial(pickers.in_full, open_run),
         ),
     )
-    if need := await ask(_Subject("Conclude", open_run, specs, {"about": [pointed.id]} if pointed and fitting else {})):
+    if need := await ask(
+        _SubjectForm("Conclude", open_run, specs, {"about": [pointed.id]} if pointed and fitting else {})
+    ):
         await ask(Evidence(open_run, need))

@@ -5,11 +5,13 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from engine.core.batches.batch import Hold
 from scenarios.runs.run import Run
 from screens.forms.answers import ClaimForm
 from screens.open_run import OpenRun
-from screens.play.day_result import Outcome
+from screens.play.day_result import DayResult
 from screens.play.retry import retry
+from screens.play.tutor import Tutor
 from screens.run_views.batch import closing_rows
 from screens.text import text
 from screens.views.outcome import outcome_rows
@@ -18,29 +20,28 @@ from screens.widgets.dialog import Confirm, Page, ask
 from screens.widgets.rows import Row, said, section
 from screens.widgets.waiting import waited
 
-HOLD = {"type": "hold"}
 
-
-class Review(Page):
+class BatchReview(Page):
     HELP = "A last look. Enter sends the batch, and that cannot be undone. Escape goes back to the desk."
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "accept", "Send")]
 
 
-async def submit(open_run: OpenRun, redraw: Callable[[], None]) -> Run | None:
+async def submit(tutor: Tutor, redraw: Callable[[], None]) -> Run | None:
     """Confirm and send the draft, or a hold if it has no action. Returns a fork if the person then asks to retry."""
+    open_run = tutor.open_run
     day, holding, ends_day = open_run.checkpoint, not open_run.draft.actions, not open_run.domain.claim_closes
     rows = closing_rows(open_run)
     if holding:
         rows += section("Actions", [said(("Hold. ", "bold"), "Nothing is traded or paid today.")])
-    if not await ask(Review(f"End day {day}?" if ends_day else "Send this batch?", rows)):
+    if not await ask(BatchReview(f"End day {day}?" if ends_day else "Send this batch?", rows)):
         return None
-    result = open_run.submit([HOLD] if holding else [])
+    result = open_run.submit([Hold()] if holding else [])
     redraw()
-    outcome = Outcome(open_run, day, result)
+    outcome = DayResult(tutor, day, result)
     if await ask(outcome) is not False:
         return None
-    # Pressed before the verdict was in, the key still goes to the turning point.
-    return await retry(open_run, None if outcome.judging and not outcome.lesson else outcome.day_to_retry)
+    # If the person asked before the verdict was in, `retry` waits for it and finds the turning point.
+    return await retry(tutor, None if outcome.judging and not outcome.lesson else outcome.day_to_retry)
 
 
 async def check(open_run: OpenRun) -> None:
@@ -50,7 +51,7 @@ async def check(open_run: OpenRun) -> None:
         Row(text("The bank's controls too (marks the run assisted)"), "full"),
     ]
     if how := await ask(Chooser("Check the batch", rows)) if open_run.practice else "format":
-        batch = open_run.batch([] if open_run.draft.actions else [HOLD])
+        batch = open_run.batch([] if open_run.draft.actions else [Hold()])
         result = open_run.session.check(batch, format_only=how == "format")
         await ask(Page("Dry run: nothing was sent", outcome_rows(result, dry=True)))
 

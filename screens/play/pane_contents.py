@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from functools import partial
 
 from engine.core.batches.batch import Need
+from engine.core.book.panels import Panel
 from engine.core.documents import Document
 from screens.lenses.base import Ground
 from screens.open_run import MARKS_ASSISTED, OpenRun
 from screens.run_views import batch, today
-from screens.run_views.batch import Placed
+from screens.run_views.batch import DraftedAction
 from screens.text import WARNING
 from screens.views import documents, receipts
 from screens.views.cues import Cue
-from screens.views.receipts import Balance, Posted, Working
+from screens.views.receipts import Balance, PostedReceipt, WorkingPage
 from screens.widgets.rows import LazyRows, Row, aside, said
 from screens.widgets.tabs import Pages
 
@@ -31,7 +32,7 @@ def pages_of(pane: str, open_run: OpenRun) -> Pages:
         case "ledger":
             return _ledger(open_run)
     empty = "Empty. Enter acts on a row." if not open_run.finished else "The run takes no more actions."
-    return {"Batch": lambda: batch.tray_rows(open_run) or [aside(empty)]}
+    return {"Batch": lambda: batch.draft_rows(open_run) or [aside(empty)]}
 
 
 def _listed(open_run: OpenRun, found: Sequence[Document]) -> list[Row]:
@@ -54,23 +55,23 @@ def _ledger(open_run: OpenRun) -> Pages:
 
 def reading(value: object, open_run: OpenRun) -> Sequence[Row]:
     match value:
-        case Document(kind="panel"):
+        case Panel():
             return batch.panel_rows(open_run, value)
         case Document():
             rows = documents.document_rows(value, open_run.book, open_run.domain)
             return [rows[0], *open_run.lens.figures_on(value, open_run), *rows[1:]]
-        case Placed(place):
+        case DraftedAction(place):
             return batch.action_rows(open_run, open_run.draft.actions[place])
         case Ground(options, question):
             need = open_run.given(value) or (None if question else options[0])
             return batch.conclusion_rows(open_run, need) if need else [said(question)]
         case Need():
             return batch.conclusion_rows(open_run, value)
-        case Posted(receipt):
+        case PostedReceipt(receipt):
             return receipts.receipt_rows(receipt)
         case Balance(account):
             return receipts.balance_rows(account, receipts.behind(account, open_run.receipts))
-        case Working(rows):
+        case WorkingPage(rows):
             return rows
         case Cue.WORKING:
             return [

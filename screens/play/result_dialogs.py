@@ -26,7 +26,7 @@ async def offer_working(open_run: OpenRun) -> None:
         open_run.open_working()
 
 
-class Behind(Dialog[None]):
+class BalanceReceipts(Dialog[None]):
     HELP = "Every receipt that makes up this balance, newest first. Debits are positive."
 
     def __init__(self, open_run: OpenRun, account: str) -> None:
@@ -45,7 +45,7 @@ class Behind(Dialog[None]):
         self.side.show(receipts.receipt_rows(self.list.value.receipt) if self.list.value else ())
 
 
-class Marks(Dialog[str]):
+class ReportDialog(Dialog[str]):
     """The report, or the marks so far if the claim is not in yet. It closes with the name of what to do next."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -56,7 +56,7 @@ class Marks(Dialog[str]):
     ]
 
     def __init__(self, open_run: OpenRun, lesson: Lesson, *, confined: bool = False) -> None:
-        super().__init__(f"{open_run.packet['title']}: {'your report' if open_run.claimed else 'so far'}")
+        super().__init__(f"{open_run.title}: {'your report' if open_run.claimed else 'so far'}")
         self.open_run, self.lesson = open_run, lesson
         on_path = not confined and open_run.claimed and lesson.report.scenario in every_id()
         self.next_drill: str | None = None

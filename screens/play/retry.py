@@ -1,11 +1,14 @@
 """Going back to a morning to play it again. The first attempt is kept, and the new run is assisted."""
 
+from engine.core.batches.batch import Batch, Hold
+from engine.core.batches.intake import parse_batch
 from engine.core.log.records import Submission
 from scenarios.runs.run import Run
 from scenarios.runs.saved import retry_of
 from scenarios.teaching.lessons.lesson import Lesson
-from screens.draft import need_of
+from screens.draft import Draft
 from screens.open_run import MARKS_ASSISTED, OpenRun
+from screens.play.tutor import Tutor
 from screens.text import text
 from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import ask
@@ -23,32 +26,38 @@ def day_to_retry(lesson: Lesson) -> int | None:
     return min((each["checkpoint"] for each in failed if each["checkpoint"] <= lesson.report.reached), default=None)
 
 
-async def retry(open_run: OpenRun, day: int | None = None) -> Run | None:
+async def retry(tutor: Tutor, day: int | None = None) -> Run | None:
     """From the day given, or else from the turning point. With neither, the person chooses."""
-    if (lesson := await waited(JUDGING, open_run.lesson())) is None:
+    open_run = tutor.open_run
+    if (lesson := await waited(JUDGING, tutor.lesson())) is None:
         return None
     if (day := day or day_to_retry(lesson) or await choose_day(open_run)) is None:
         return None
     branch = OpenRun(retry_of(open_run.run, day))
-    branch.draft.guided = open_run.draft.guided
-    sent = [each for each in open_run.play.records if isinstance(each, Submission) and each.checkpoint == day]
-    read = [each.batch for each in sent if not any(error.kind == "format" for error in each.errors)]
-    if (acted := [each for each in read if each["actions"]]) and not open_run.domain.claim_closes:
-        batch, draft = acted[-1], branch.draft
+    draft = branch.draft
+    draft.guided = open_run.draft.guided
+    if not open_run.domain.claim_closes and (sent := _last_attempt(open_run, day)):
         # The answers need not be typed again. The move comes back only if it was sound.
         if day <= len(lesson.cards) and lesson.cards[day - 1].verdict == "sound":
-            draft.actions = [each for each in batch["actions"] if each["type"] != "hold"]
-        for answer in batch.get("answers", ()):
-            draft.put_answer(dict(answer))
+            draft.actions = [each for each in sent.actions if not isinstance(each, Hold)]
+        for answer in sent.answers:
+            draft.put_answer(answer)
         wanted = branch.wanted()
-        draft.conclusions = [each for each in batch.get("conclusions", ()) if need_of(each) in wanted]
+        draft.conclusions = [each for each in sent.conclusions if each.need in wanted]
     branch.save()
     return branch.run
 
 
-async def retry_any_day(open_run: OpenRun) -> Run | None:
-    day = await choose_day(open_run)
-    return await retry(open_run, day) if day else None
+def _last_attempt(open_run: OpenRun, day: int) -> Draft | None:
+    """The last well-formed batch with an action that was sent on a day, even if the bank's controls stopped it."""
+    sent = (each for each in reversed(open_run.play.records) if isinstance(each, Submission) and each.checkpoint == day)
+    read = (parse_batch(each.batch, open_run.domain) for each in sent if all(e.kind != "format" for e in each.errors))
+    return next((Draft.of(each, day) for each in read if isinstance(each, Batch) and each.actions), None)
+
+
+async def retry_any_day(tutor: Tutor) -> Run | None:
+    day = await choose_day(tutor.open_run)
+    return await retry(tutor, day) if day else None
 
 
 async def choose_day(open_run: OpenRun) -> int | None:

@@ -11,7 +11,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
-from engine.core.batches.batch import Need
+from engine.core.batches.batch import Hold, Need
+from engine.core.book.panels import Panel
 from engine.core.documents import Document
 from engine.core.errors import DeskError
 from scenarios.runs.run import Run
@@ -22,7 +23,8 @@ from screens.open_run import OpenRun
 from screens.play.board import Board
 from screens.play.coach import next_step, retry_words
 from screens.play.removing import removable, remove
-from screens.run_views.batch import Placed
+from screens.play.tutor import Tutor
+from screens.run_views.batch import DraftedAction
 from screens.text import text
 from screens.views.cues import Cue
 from screens.views.documents import diff_rows
@@ -72,7 +74,7 @@ class PlayScreen(Board):
 
     def __init__(self, open_run: OpenRun, navigator: Navigator) -> None:
         super().__init__(open_run)
-        self.navigator = navigator
+        self.navigator, self.tutor = navigator, Tutor(open_run)
         self.visited: set[str] = set()
         self.coach = Static(classes="coach")
 
@@ -96,10 +98,10 @@ class PlayScreen(Board):
         self.visited.add(self.leading.id or "")
         open_run, key = self.open_run, partial(key_for, self)
         guided, again = open_run.draft.guided, open_run.retried_day == open_run.checkpoint and not open_run.finished
-        # Dialogs explain themselves unasked on the first day only, since that takes room.
+        # Dialogs show their help unasked only on the first day, because it takes up room.
         if (first_day := guided and open_run.checkpoint == 1) != self.app.has_class(GUIDING):
             self.app.set_class(first_day, GUIDING)
-        lines = [retry_words(open_run, key)] if again else []
+        lines = [retry_words(self.tutor, key)] if again else []
         lines += [next_step(open_run, self.visited, self.leading.id or "", key)] if guided else []
         self.coach.display = bool(lines)
         self.coach.update(text(" ".join(lines)))
@@ -122,15 +124,15 @@ class PlayScreen(Board):
             "report": open_run.claimed or (open_run.practice and not booking),
             "retry": open_run.practice,
             "retry_day": open_run.practice,
-            "hint": open_run.has_hints,
-            "show": open_run.has_hints,
+            "hint": self.tutor.has_hints,
+            "show": self.tutor.has_hints,
             "board": playing
             and any(each.kind == "request" and not each.closed for each in open_run.sections["requests"]),
             "guide": open_run.lens.plans,
         }
         return allowed.get(action, True)
 
-    def _do(self, steps: Awaitable[object]) -> None:
+    def _run_dialogs(self, steps: Awaitable[object]) -> None:
         """Run a series of dialogs in a worker. Then save the draft, and open any fork that they returned."""
 
         async def run() -> None:
@@ -157,32 +159,32 @@ class PlayScreen(Board):
     def action_act(self) -> None:
         from screens.forms.actions import actions_on
         from screens.play import edit_batch
-        from screens.play.result_dialogs import Behind, offer_working
+        from screens.play.result_dialogs import BalanceReceipts, offer_working
 
         open_run, value = self.open_run, self.pointed
         match value:
-            case Document(kind="panel"):
-                self._do(self._answer(value))
+            case Panel():
+                self._run_dialogs(self._answer(value))
             case Document() if not open_run.finished and (offered := actions_on(open_run, value)):
-                self._do(edit_batch.add_action(open_run, offered, value))
-            case Placed(place):
-                self._do(edit_batch.edit_action(open_run, place))
+                self._run_dialogs(edit_batch.add_action(open_run, offered, value))
+            case DraftedAction(place):
+                self._run_dialogs(edit_batch.edit_action(open_run, place))
             case Ground():
-                self._do(edit_batch.argue(open_run, value))
+                self._run_dialogs(edit_batch.argue(open_run, value))
             case Need():
-                self._do(edit_batch.argue(open_run, Ground((value,))))
+                self._run_dialogs(edit_batch.argue(open_run, Ground((value,))))
             case Balance(account):
-                self.app.push_screen(Behind(open_run, account))
+                self.app.push_screen(BalanceReceipts(open_run, account))
             case Cue.CLAIM:
                 self.action_claim()
             case Cue.REPORT:
                 self.action_report()
             case Cue.WORKING:
-                self._do(offer_working(open_run))
+                self._run_dialogs(offer_working(open_run))
             case _:
                 self.app.push_screen(Page("Reader", self.reader.rows))
 
-    async def _answer(self, panel: Document) -> None:
+    async def _answer(self, panel: Panel) -> None:
         from screens.play import edit_batch
 
         await edit_batch.answer(self.open_run, panel)
@@ -192,7 +194,7 @@ class PlayScreen(Board):
     def action_submit(self) -> None:
         from screens.play import end_of_day
 
-        self._do(end_of_day.submit(self.open_run, self._after_sending))
+        self._run_dialogs(end_of_day.submit(self.tutor, self._after_sending))
 
     action_hold = action_submit
 
@@ -206,35 +208,35 @@ class PlayScreen(Board):
     def action_claim(self) -> None:
         from screens.play import end_of_day
 
-        self._do(end_of_day.claim(self.open_run))
+        self._run_dialogs(end_of_day.claim(self.open_run))
 
     def action_check(self) -> None:
         from screens.play import end_of_day
 
-        self._do(end_of_day.check(self.open_run))
+        self._run_dialogs(end_of_day.check(self.open_run))
 
     def action_retry(self) -> None:
         from screens.play.retry import retry
 
-        self._do(retry(self.open_run))
+        self._run_dialogs(retry(self.tutor))
 
     def action_retry_day(self) -> None:
         from screens.play.retry import retry_any_day
 
-        self._do(retry_any_day(self.open_run))
+        self._run_dialogs(retry_any_day(self.tutor))
 
     def action_hint(self) -> None:
-        self._do(self._hint(1))
+        self._run_dialogs(self._hint(1))
 
     def action_show(self) -> None:
         from screens.play.hint_ladder import RUNGS
 
-        self._do(self._hint(len(RUNGS)))
+        self._run_dialogs(self._hint(len(RUNGS)))
 
     async def _hint(self, rung: int) -> None:
         from screens.play.hint_ladder import offer_hint
 
-        if document := await offer_hint(self.open_run, rung):
+        if document := await offer_hint(self.tutor, rung):
             self.reveal(document)
 
     def action_guide(self) -> None:
@@ -244,7 +246,7 @@ class PlayScreen(Board):
 
     def action_board(self) -> None:
         self.visited.add("board")
-        self._do(self._compare())
+        self._run_dialogs(self._compare())
 
     async def _compare(self) -> None:
         from screens.play import edit_batch
@@ -258,14 +260,14 @@ class PlayScreen(Board):
             await edit_batch.start_action(open_run, name, quote, {"request": request.id})
 
     def action_report(self) -> None:
-        self._do(self._report())
+        self._run_dialogs(self._report())
 
     async def _report(self) -> object:
-        from screens.play.result_dialogs import Marks
+        from screens.play.result_dialogs import ReportDialog
         from screens.play.retry import JUDGING, retry, retry_any_day
 
         open_run = self.open_run
-        if (lesson := await waited(JUDGING, open_run.lesson())) is None:
+        if (lesson := await waited(JUDGING, self.tutor.lesson())) is None:
             return None
         if open_run.claimed:
             try:
@@ -273,11 +275,11 @@ class PlayScreen(Board):
                     open_run.warn(f"Your progress file was damaged, and has been set aside as {copy}.")
             except DeskError as error:
                 open_run.warn(f"This result is not on your path. {error}")
-        match await ask(marks := Marks(open_run, lesson, confined=self.navigator.confined)):
+        match await ask(marks := ReportDialog(open_run, lesson, confined=self.navigator.confined)):
             case "retry":
-                return await retry(open_run)
+                return await retry(self.tutor)
             case "retry_day":
-                return await retry_any_day(open_run)
+                return await retry_any_day(self.tutor)
             case "next" if marks.next_drill:
                 return self.navigator.new_run(marks.next_drill)
             case choice:
@@ -289,20 +291,20 @@ class PlayScreen(Board):
         self.redraw()
 
     def action_any_action(self) -> None:
-        from screens.play import edit_batch, end_of_day
+        from screens.play import edit_batch
 
-        offered = [name for name in self.open_run.domain.actions if name != end_of_day.HOLD["type"]]
-        self._do(edit_batch.add_action(self.open_run, offered, None))
+        offered = [name for name, model in self.open_run.domain.actions.items() if not issubclass(model, Hold)]
+        self._run_dialogs(edit_batch.add_action(self.open_run, offered, None))
 
     def action_conclude(self) -> None:
         from screens.play import edit_batch
 
-        self._do(edit_batch.conclude(self.open_run, self.document))
+        self._run_dialogs(edit_batch.conclude(self.open_run, self.document))
 
     def action_calculator(self) -> None:
         from screens.play import edit_batch
 
-        self._do(edit_batch.use_calculator(self.open_run, self.pointed))
+        self._run_dialogs(edit_batch.use_calculator(self.open_run, self.pointed))
 
     def action_diff(self) -> None:
         if self.document:
@@ -311,7 +313,7 @@ class PlayScreen(Board):
             )
 
     def action_search(self) -> None:
-        self._do(self._search())
+        self._run_dialogs(self._search())
 
     async def _search(self) -> None:
         from screens.forms import pickers
@@ -333,7 +335,7 @@ class PlayScreen(Board):
     def action_pictures(self) -> None:
         from screens.play.pictures import Pictures
 
-        self._do(ask(Pictures(self.open_run)))
+        self._run_dialogs(ask(Pictures(self.open_run)))
 
     def action_working(self) -> None:
         ledger = self.panes["ledger"]

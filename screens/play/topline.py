@@ -16,20 +16,20 @@ class TopLine(Widget):
 
     def show(self, open_run: OpenRun) -> None:
         """The most useful parts come first, because a narrow terminal drops parts from the end."""
-        packet, clock = open_run.packet, open_run.book.clock
-        day = "Finished" if open_run.finished else f"Day {open_run.checkpoint}/{packet['checkpoints']}"
+        today = open_run.book.today
+        day = "Finished" if open_run.finished else f"Day {open_run.checkpoint}/{open_run.checkpoints}"
         flags = ["Assisted"] * open_run.assisted + ["Protected"] * (not open_run.practice)
-        left = packet["submissions_left"]
+        left = open_run.submissions_left
         dues, breached = open_run.lens.dues(open_run.book), sum(each.breached for each in open_run.limits)
         self.parts = [
-            text((day, HEADING), f" {weekday(clock)} {short_date(clock[:10])}"),
+            text((day, HEADING), f" {weekday(today)} {short_date(today)}"),
             *(text(("Next cutoff ", MUTED), (short_date(each.at), FACT)) for each in dues[:1]),
             *([text((f"! {breached} in breach", BAD))] if breached else []),
             *(text((each, WARNING)) for each in flags),
             *(text((f"{label} ", MUTED), (figure, FACT)) for label, figure in open_run.lens.headline(open_run)),
             *([] if left is None else [text(("Submissions left ", MUTED), (str(left), FACT))]),
-            text((packet["title"], "bold")),
-            text((f"#{packet['state_hash'][:6]}", MUTED)),
+            text((open_run.title, "bold")),
+            text((f"#{open_run.state_hash[:6]}", MUTED)),
         ]
         self.refresh()
 

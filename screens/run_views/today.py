@@ -1,6 +1,7 @@
 """The morning: what is asked, what has changed, what falls due and what is new."""
 
 from itertools import takewhile
+from operator import itemgetter
 
 from engine.core.book.receipts import Receipt
 from engine.core.documents import Document
@@ -11,7 +12,7 @@ from screens.run_views.batch import due_row, limit_row, panel_row
 from screens.text import MUTED, short_date, text
 from screens.views.cues import Cue
 from screens.views.documents import document_row, failed_premise
-from screens.views.receipts import Posted, receipt_lines
+from screens.views.receipts import PostedReceipt, receipt_lines
 from screens.widgets.rows import BLANK, Row, aside, said, section
 
 
@@ -21,15 +22,12 @@ def _group(title: str, rows: list[Row]) -> list[Row]:
 
 def changed_rows(open_run: OpenRun) -> list[Row]:
     """Failed premises, the latest first."""
-    book, latest = (
-        open_run.book,
-        sorted(open_run.packet["failed_premises"], key=lambda each: each["since"], reverse=True),
-    )
-    rows = []
-    for each in latest:
-        row = failed_premise(book[each["source"]], each["field"], each["was"], book, open_run.domain)
-        when = "today" if each["since"] == book.today else short_date(each["since"])
-        rows.append(row._replace(notes=(text((when, MUTED)),)))
+    book, rows = open_run.book, []
+    changed = (book[name] for name in sorted(open_run.changed))
+    terms = [(day, each, field, was) for each in changed for field, (was, day) in (each.superseded or {}).items()]
+    for day, document, field, was in sorted(terms, key=itemgetter(0), reverse=True):
+        when = "today" if day == book.today else short_date(day)
+        rows.append(failed_premise(document, field, was, book, open_run.domain)._replace(notes=(text((when, MUTED)),)))
     return rows
 
 
@@ -40,14 +38,13 @@ def arrivals(open_run: OpenRun) -> list[Document]:
 
 
 def overnight(open_run: OpenRun) -> list[Receipt]:
-    told = {each["id"] for each in open_run.packet["receipts"]}
     today = takewhile(lambda each: each.checkpoint == open_run.checkpoint, reversed(open_run.receipts))
-    return [each for each in today if each.id in told and each.action is None][::-1]
+    return [each for each in today if each.id in open_run.news and each.action is None][::-1]
 
 
 def notices(open_run: OpenRun) -> list[Row]:
     found = [each for each in overnight(open_run) if each.type == "notice"]
-    return [Row(text(plainly(each.summary)), Posted(each), text(("· ", MUTED))) for each in found]
+    return [Row(text(plainly(each.summary)), PostedReceipt(each), text(("· ", MUTED))) for each in found]
 
 
 def matter_rows(open_run: OpenRun) -> list[Row]:
@@ -98,7 +95,7 @@ def morning_rows(open_run: OpenRun) -> list[Row]:
 
 def brief_rows(open_run: OpenRun) -> list[Row]:
     return [
-        said((open_run.packet["title"], "bold")),
+        said((open_run.title, "bold")),
         aside(open_run.now),
         BLANK,
         said(open_run.lens.task),
@@ -109,7 +106,7 @@ def brief_rows(open_run: OpenRun) -> list[Row]:
 
 def claim_rows(open_run: OpenRun) -> list[Row]:
     ended = {"horizon": "The period is over.", "fatal_cutoff": "A fatal cutoff was missed, and the desk has stopped."}
-    reason = open_run.packet["finish_reason"]
+    reason = open_run.ending
     why = [said(ended.get(reason, f"The run ended at its {spaced(reason)}.")), BLANK] if reason else []
     return [
         *why,

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from engine.core.values import spaced
 from scenarios.teaching.demos.exhibits import Exhibit
 from scenarios.teaching.demos.story import Chapter, ToldFinding
-from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, titled
+from screens.text import BAD, FACT, GOOD, MUTED, WARNING, TextPart, titled
 from screens.trainer.stepper import FINDING, VIOLATION, Stop
 from screens.widgets.rows import BLANK, Row, aside, said
 
@@ -25,7 +25,7 @@ def stop_of(chapter: Chapter) -> Stop:
     return Stop(str(chapter.checkpoint), gist(chapter), mark_of(chapter))
 
 
-def result_of(chapter: Chapter) -> Part:
+def result_of(chapter: Chapter) -> TextPart:
     if mark := mark_of(chapter):
         return f"{mark} {chapter.result}", BAD if chapter.violated else WARNING
     return (chapter.result, MUTED) if chapter.score is None else (f"✓ {chapter.result}", GOOD)
@@ -41,7 +41,7 @@ def decision_rows(chapter: Chapter, common: Collection[str] = ()) -> list[Row]:
     return rows or [aside("No decision." if chapter.closed else "No decision yet.")]
 
 
-def listed(lines: Iterable[Part]) -> list[Row]:
+def listed(lines: Iterable[TextPart]) -> list[Row]:
     return [said(each, mark=("· ", MUTED)) for each in lines]
 
 

@@ -8,7 +8,7 @@ from scenarios.teaching.demos.demo import Contender, PlayedDemo
 from scenarios.teaching.demos.story import Chapter, Story, draw_words, score_words
 from screens.text import BAD, GOOD, HEADING, text, titled
 from screens.trainer import day_rows
-from screens.trainer.stepper import Pane, Panes, Stepper, Stop
+from screens.trainer.stepper import Stepper, Stop, StopPane, StopPanes
 from screens.views.documents import document_rows
 from screens.views.report import bar
 from screens.widgets.rows import BLANK, Row, aside, heading, said, section
@@ -49,19 +49,21 @@ class DemoScreen(Stepper):
         )
         return text((titled(self.demo.mode), HEADING), "  ", story.title), text(status)
 
-    def panes(self) -> Panes:
+    def panes(self) -> StopPanes:
         if step := self.step:
             return self._question(step) if self.place == self.pause else self._day(step)
         return self._verdicts() if self.place else self._start()
 
-    def _start(self) -> Panes:
+    def _start(self) -> StopPanes:
         first, *rest = commentary.opening(self.demo)
         rows = [heading(first), *(row for line in rest for row in (BLANK, said(line))), BLANK]
         rows += (said(each.summary, mark=_name(each)) for each in self.demo.contenders if each.summary)
         desk = day_rows.exhibit_rows(self.steps[0].day.arrivals, whole=True)
-        return Panes(comment=Pane("The case", rows), papers=Pane("On the desk", desk) if self.roomy else None)
+        return StopPanes(
+            comment=StopPane("The case", rows), papers=StopPane("On the desk", desk) if self.roomy else None
+        )
 
-    def _question(self, step: DemoDay) -> Panes:
+    def _question(self, step: DemoDay) -> StopPanes:
         """Only what the flawed run had before it that morning: no move, finding or highlighted clause."""
         story, day = self.demo.flawed.story, step.day
         so_far = day_rows.earlier_rows(story.chapters, step.checkpoint)
@@ -71,41 +73,42 @@ class DemoScreen(Stepper):
             each for each in story.domain.on_desk(day.desk) if each.schema.section in MATTERS and not each.closed
         ]
         desk = [row for each in open_matters for row in (*document_rows(each, day.desk, story.domain), BLANK)]
-        return Panes(
-            comment=Pane(f"Before {story.player} moves", asking), papers=Pane("On the desk", desk) if desk else None
+        return StopPanes(
+            comment=StopPane(f"Before {story.player} moves", asking),
+            papers=StopPane("On the desk", desk) if desk else None,
         )
 
-    def _day(self, step: DemoDay) -> Panes:
+    def _day(self, step: DemoDay) -> StopPanes:
         words = [*day_rows.listed(step.commentary), *[BLANK] * self.roomy]
         news = day_rows.news_rows(step.day)
         if step.exhibits:
             facts = day_rows.exhibit_rows(step.exhibits, whole=self.roomy)
-            papers = Pane(day_rows.MISSED, facts + section("That morning", news)[:-1] * bool(step.day.news))
+            papers = StopPane(day_rows.MISSED, facts + section("That morning", news)[:-1] * bool(step.day.news))
         else:
             arrivals = day_rows.exhibit_rows(step.day.arrivals, whole=self.roomy)
-            papers = Pane("That morning", [*news, *[BLANK] * bool(arrivals), *arrivals])
+            papers = StopPane("That morning", [*news, *[BLANK] * bool(arrivals), *arrivals])
         title = "Commentary" + ": this is the failure" * any(each is self.demo.key_finding for each in step.findings)
-        return Panes(
+        return StopPanes(
             self._run(self.demo.flawed.story, step, step.sound),
             self._run(self.demo.sound.story, step, step.flawed),
-            Pane(title, [*words, *day_rows.finding_rows(step.findings)]),
+            StopPane(title, [*words, *day_rows.finding_rows(step.findings)]),
             papers,
         )
 
-    def _run(self, story: Story, step: DemoDay, beside: Chapter | None) -> Pane:
+    def _run(self, story: Story, step: DemoDay, beside: Chapter | None) -> StopPane:
         """On a small screen, a day with findings has room only for what sets the runs apart."""
         chapter = story.chapter(step.checkpoint)
         if chapter is None:
-            return Pane(story.player, [aside(story.ending)])
+            return StopPane(story.player, [aside(story.ending)])
         if step.findings and not self.roomy:
             common = {term for each in beside.decisions for term in each.terms} if beside else ()
             rows = day_rows.decision_rows(chapter, common)
         else:
             rows = day_rows.earlier_rows(story.chapters, step.checkpoint) if self.roomy else []
             rows += [*day_rows.decision_rows(chapter), *day_rows.listed(chapter.outcomes)]
-        return Pane(story.player, rows, day_rows.result_of(chapter))
+        return StopPane(story.player, rows, day_rows.result_of(chapter))
 
-    def _verdicts(self) -> Panes:
+    def _verdicts(self) -> StopPanes:
         contenders, width = self.demo.contenders, max(0, min(30, self.size.width // 2 - 29))
         weak = [
             row
@@ -118,10 +121,10 @@ class DemoScreen(Stepper):
         real = [heading("score"), *(_scored(each, each.story.report.score, width) for each in contenders)]
         real += [heading("verdict"), *map(_verdict, contenders)]
         words = [*day_rows.listed(commentary.closing(self.demo)), BLANK]
-        return Panes(
-            Pane("Weak graders (teaching aids)", weak),
-            Pane("The real grader", real),
-            Pane("Commentary", [*words, *map(aside, commentary.warnings(self.demo))]),
+        return StopPanes(
+            StopPane("Weak graders (teaching aids)", weak),
+            StopPane("The real grader", real),
+            StopPane("Commentary", [*words, *map(aside, commentary.warnings(self.demo))]),
         )
 
 

@@ -12,9 +12,9 @@ from engine.core.errors import DeskError
 from scenarios.teaching.demos.exhibits import distinct
 from scenarios.teaching.demos.story import Chapter, unrepeated
 from scenarios.teaching.demos.watching import Follower, Recording
-from screens.text import BAD, HEADING, MUTED, WARNING, Part, counted, text
+from screens.text import BAD, HEADING, MUTED, WARNING, TextPart, counted, text
 from screens.trainer import day_rows
-from screens.trainer.stepper import Pane, Panes, Stepper, Stop
+from screens.trainer.stepper import Stepper, Stop, StopPane, StopPanes
 from screens.views.documents import document_rows, grouped
 from screens.views.report import report_pages
 from screens.widgets.chooser import Chooser
@@ -86,28 +86,28 @@ class ReplayScreen(Stepper):
         recording, chapter = self.recording, self.chapter
         if recording is None:
             return text(("Watching", HEADING)), text()
-        state: Part = ("  ● in play", WARNING) if not recording.over else ""
+        state: TextPart = ("  ● in play", WARNING) if not recording.over else ""
         day = f"Day {chapter.checkpoint}/{recording.checkpoints}  {chapter.date}" if chapter else ""
         return text((recording.title, HEADING), "  ", self.alias or " ".join(recording.player.split())), text(
             day, state
         )
 
-    def panes(self) -> Panes:
+    def panes(self) -> StopPanes:
         recording, chapter = self.recording, self.chapter
         if self.trouble and not recording:
-            return Panes(comment=Pane("Cannot follow the run", [said((self.trouble, BAD))]))
+            return StopPanes(comment=StopPane("Cannot follow the run", [said((self.trouble, BAD))]))
         if recording is None:
-            return Panes(
-                comment=Pane("Waiting", [said(f"The run will show here as soon as {self._file_words} exists.")])
+            return StopPanes(
+                comment=StopPane("Waiting", [said(f"The run will show here as soon as {self._file_words} exists.")])
             )
         panes = self._day(recording, chapter) if chapter else _report(recording, wide=self.roomy)
         return (
-            panes._replace(comment=Pane("Cannot follow the run", [said((self.trouble, BAD))]))
+            panes._replace(comment=StopPane("Cannot follow the run", [said((self.trouble, BAD))]))
             if self.trouble
             else panes
         )
 
-    def _day(self, recording: Recording, chapter: Chapter) -> Panes:
+    def _day(self, recording: Recording, chapter: Chapter) -> StopPanes:
         deeds = [
             *(day_rows.earlier_rows(recording.chapters, chapter.checkpoint) if self.roomy else ()),
             *day_rows.decision_rows(chapter),
@@ -117,11 +117,11 @@ class ReplayScreen(Stepper):
         found = day_rows.finding_rows(unrepeated(chapter.findings)) if recording.report else [aside(WITHHELD)]
         behind = distinct(each for finding in chapter.findings for each in finding.exhibits)
         papers = day_rows.exhibit_rows(behind or chapter.arrivals, whole=self.roomy) or [aside("Nothing.")]
-        return Panes(
-            Pane("That morning", [*day_rows.news_rows(chapter), *_looked_at(chapter)]),
-            Pane("What was done", deeds, day_rows.result_of(chapter)),
-            Pane("Findings", found) if found else None,
-            Pane(day_rows.MISSED if behind else "New or changed on the desk", papers),
+        return StopPanes(
+            StopPane("That morning", [*day_rows.news_rows(chapter), *_looked_at(chapter)]),
+            StopPane("What was done", deeds, day_rows.result_of(chapter)),
+            StopPane("Findings", found) if found else None,
+            StopPane(day_rows.MISSED if behind else "New or changed on the desk", papers),
         )
 
     def action_desk(self) -> None:
@@ -154,14 +154,14 @@ def _looked_at(chapter: Chapter) -> list[Row]:
     return [said((opened + worked, f"italic {MUTED}"))] if opened or worked else []
 
 
-def _report(recording: Recording, *, wide: bool) -> Panes:
+def _report(recording: Recording, *, wide: bool) -> StopPanes:
     if recording.report is None:
-        return Panes(comment=Pane("So far", [aside(WITHHELD)]))
+        return StopPanes(comment=StopPane("So far", [aside(WITHHELD)]))
     pages = report_pages(recording.report, recording.book, recording.domain, ended=recording.over)
     summary = pages.pop("Summary")
     del pages["Findings"]  # Each day has shown its own.
     rest = [row for title, rows in pages.items() for row in section(title, rows)]
     title = "Verdict" if recording.over else "So far"
     if wide:
-        return Panes(Pane(title, summary), Pane("In detail", rest))
-    return Panes(comment=Pane(title, [*summary, BLANK, *rest]))
+        return StopPanes(StopPane(title, summary), StopPane("In detail", rest))
+    return StopPanes(comment=StopPane(title, [*summary, BLANK, *rest]))

@@ -22,10 +22,10 @@ from scenarios.teaching.classes.room import (
     splits,
 )
 from scenarios.teaching.demos.watching import Follower
-from screens.text import BAD, FACT, GOOD, HEADING, MUTED, WARNING, Part, counted, text
+from screens.text import BAD, FACT, GOOD, HEADING, MUTED, WARNING, TextPart, counted, text
 from screens.trainer.replay import ReplayScreen
 from screens.widgets.dialog import Page
-from screens.widgets.hints import Hints
+from screens.widgets.hints import KeyBar
 from screens.widgets.rows import BLANK, Row, Rows, aside, said, section
 
 POLL_SECONDS = 1.0
@@ -65,7 +65,7 @@ class RoomScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield self.totals
         yield Container(*self.views.values(), id="stage")
-        yield Hints()
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.views["learners"].border_title = "Learners"
@@ -119,7 +119,7 @@ class RoomScreen(Screen[None]):
             rows = []
             for choice, seats in choices:
                 named = not self.hiding and len(choices) > 1 and len(seats) <= MOST_NAMES
-                who: Part = (f"  {', '.join(map(self.name_of, seats))}", MUTED) if named else ""
+                who: TextPart = (f"  {', '.join(map(self.name_of, seats))}", MUTED) if named else ""
                 bar = "█" * max(1, round(BAR_CELLS * len(seats) / total))
                 rows.append(said(choice, who, mark=text((f"{len(seats):>3} ", FACT), f"{bar:<{BAR_CELLS}} ")))
             yield from section(f"Day {day}: {total} of {len(self.seats)} decided", rows)

@@ -11,10 +11,10 @@ from textual.screen import Screen
 from textual.style import Style
 from textual.widget import Widget
 
-from screens.text import BAD, FACT, MUTED, WARNING, Part, joined, text
+from screens.text import BAD, FACT, MUTED, WARNING, TextPart, joined, text
 from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import Page
-from screens.widgets.hints import Hints
+from screens.widgets.hints import KeyBar
 from screens.widgets.rows import Row, Rows
 
 VIOLATION, FINDING = "✗", "!"
@@ -28,19 +28,19 @@ class Stop(NamedTuple):
     mark: str = ""
 
 
-class Pane(NamedTuple):
+class StopPane(NamedTuple):
     title: str
     rows: Sequence[Row]
-    foot: Part = ""
+    foot: TextPart = ""
 
 
-class Panes(NamedTuple):
+class StopPanes(NamedTuple):
     """The panes of one stop: two side by side, a commentary, and the documents. Any can be left out."""
 
-    left: Pane | None = None
-    right: Pane | None = None
-    comment: Pane | None = None
-    papers: Pane | None = None
+    left: StopPane | None = None
+    right: StopPane | None = None
+    comment: StopPane | None = None
+    papers: StopPane | None = None
 
 
 class Banner(Widget):
@@ -112,14 +112,14 @@ class Stepper(Screen[None]):
         self.place = 0
         self.stops: list[Stop] = []
         self.banner = Banner()
-        self.views = {name: Rows(wrap=True, id=name, classes="pane") for name in Panes._fields}
-        self._shown = Panes()
+        self.views = {name: Rows(wrap=True, id=name, classes="pane") for name in StopPanes._fields}
+        self._shown = StopPanes()
 
     def headline(self) -> tuple[Content, Content]:
         """The top line, left and right."""
         raise NotImplementedError
 
-    def panes(self) -> Panes:
+    def panes(self) -> StopPanes:
         """What the current stop shows."""
         raise NotImplementedError
 
@@ -136,7 +136,7 @@ class Stepper(Screen[None]):
                     yield self.views["right"]
                 yield self.views["comment"]
             yield self.views["papers"]
-        yield Hints()
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.show()
@@ -165,7 +165,7 @@ class Stepper(Screen[None]):
         across = width * 3 // 5 if wide and papers else width
         pair = max(_lines(each, across // (2 if left and right else 1)) for each in (left, right))
         needs = [pair, _lines(comment, across), 0 if wide else _lines(papers, width)]
-        # With room to spare, the borders keep still from one day to the next.
+        # On a large screen each pane has a least height, so that the borders do not jump from day to day.
         least = self.size.height * 2 // 5 * self.roomy
         heights = shares([need and max(need, least) for need in needs], self.size.height - 3)
         self.query_one("#pair").display = bool(pair)
@@ -208,7 +208,7 @@ class Stepper(Screen[None]):
             self.dismiss()
 
 
-def _lines(pane: Pane | None, width: int) -> int:
+def _lines(pane: StopPane | None, width: int) -> int:
     """The height that shows a pane whole: its border takes two lines, and with the scroll bar four cells."""
     if pane is None:
         return 0

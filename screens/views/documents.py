@@ -12,11 +12,11 @@ from engine.core.documents.document import PLACEHOLDER, clauses_of
 from engine.core.documents.fields import Field
 from engine.core.domain import Domain
 from engine.core.values import cents, date_words, decimal_text, exact, spaced
-from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part, short_date, short_money, text, titled
+from screens.text import BAD, FACT, GOOD, MUTED, WARNING, TextPart, short_date, short_money, text, titled
 from screens.widgets.rows import BLANK, Row, aside, heading, said
 
 # A list shows the first three of these fields that a document has.
-_TELLING = (
+_LISTED_FIELDS = (
     *("amount", "face", "spread", "premium", "price", "limit", "due", "rate", "interest", "balance", "notional"),
     *("settlement", "capacity", "deadline", "at", "minimum", "maximum", "answer_due", "valid_until"),
 )
@@ -57,7 +57,7 @@ def _data_words(value: Any) -> str:
 def document_row(document: Document, book: Book, domain: Domain, *, changed: bool = False) -> Row:
     """One line: `!` for terms that have been superseded, `+` for a document that came today."""
     new = document.version == 1 and document.dated[:10] == book.today and book.checkpoint > 1
-    mark: Part = ("! ", WARNING) if changed else ("+ ", GOOD) if new else "  "
+    mark: TextPart = ("! ", WARNING) if changed else ("+ ", GOOD) if new else "  "
     states = [spaced(document[each]) for each in _STATES if document.get(each, "open") not in _USUAL_STATES]
     state = f"({', '.join(states)}) " if states else ""
     line = text((document.id, WARNING if changed else "bold"), " ", (state, "italic"), document.title)
@@ -67,7 +67,9 @@ def document_row(document: Document, book: Book, domain: Domain, *, changed: boo
 def _columns(document: Document, domain: Domain) -> Iterator[Content]:
     specs = domain.kinds[document.kind].fields
     # A swap's face and notional are usually one figure.
-    telling = [each for each in _TELLING if each in document.fields and (each, "notional" in specs) != ("face", True)]
+    telling = [
+        each for each in _LISTED_FIELDS if each in document.fields and (each, "notional" in specs) != ("face", True)
+    ]
     for field in telling[:3]:
         bound = f"{field[:3]} " * (field in ("minimum", "maximum"))
         words = (bound + _brief(specs[field], document[field])).rjust(_WIDTHS.get(specs[field].type, 6))
@@ -116,7 +118,7 @@ def _style(document: Document, field: str, pointed: set[str]) -> str:
     return f"{style} reverse" if field in pointed else style
 
 
-def _clause(clause: str, document: Document, book: Book, domain: Domain, pointed: set[str]) -> Iterator[Part]:
+def _clause(clause: str, document: Document, book: Book, domain: Domain, pointed: set[str]) -> Iterator[TextPart]:
     done = 0
     for match in PLACEHOLDER.finditer(clause):
         field, value = match[1], document[match[1]]

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from engine.core.book import Book
 from engine.core.domain import Domain
 from scenarios.teaching.lessons.lesson import VERDICTS, Card, Lesson
-from screens.text import BAD, FACT, GOOD, MUTED, WARNING, Part
+from screens.text import BAD, FACT, GOOD, MUTED, WARNING, TextPart
 from screens.views.report import knowable_rows
 from screens.widgets.rows import BLANK, Row, said, section
 
 _STYLES = {"sound": GOOD, "costly": WARNING, "risky": WARNING, "lost": BAD, "violation": BAD}
 
 
-def _labelled(label: str, *parts: Part) -> Row:
+def _labelled(label: str, *parts: TextPart) -> Row:
     return said(*parts, mark=(f"{label:<8}", MUTED))
 
 
 def strip_rows(lesson: Lesson) -> list[Row]:
     """Each day's sign, a dot for each day not played, and a key to the signs that are used."""
-    days: list[Part] = [(f"{each.day}{VERDICTS[each.verdict][0]} ", _STYLES[each.verdict]) for each in lesson.cards]
+    days: list[TextPart] = [(f"{each.day}{VERDICTS[each.verdict][0]} ", _STYLES[each.verdict]) for each in lesson.cards]
     used = {each.verdict for each in lesson.cards}
     key = ", ".join(" ".join(words) for verdict, words in VERDICTS.items() if verdict in used)
     ahead = "· " * (lesson.report.checkpoints - len(days))
@@ -41,7 +41,7 @@ def verdict_row(card: Card, *, turning: bool = False) -> Row:
 def card_rows(card: Card, *, turning: bool = False) -> list[Row]:
     if card.verdict == "sound":
         return [verdict_row(card), said(card.why, mark="  ")]
-    # What a costly day's `why` says is all in the other lines.
+    # On a costly day, `why` would only repeat the points.
     why = [card.why] * (card.verdict != "costly" or not card.points)
     return [
         verdict_row(card, turning=turning),

@@ -15,11 +15,11 @@ class Balance(NamedTuple):
     account: str
 
 
-class Posted(NamedTuple):
+class PostedReceipt(NamedTuple):
     receipt: Receipt
 
 
-class Working(NamedTuple):
+class WorkingPage(NamedTuple):
     rows: list[Row]
 
 
@@ -28,7 +28,7 @@ def exact_money(amount: Cents) -> str:
 
 
 def receipt_row(receipt: Receipt) -> Row:
-    return Row(text(plainly(receipt.summary)), Posted(receipt), text((f"{short_date(receipt.at):>12} ", MUTED)))
+    return Row(text(plainly(receipt.summary)), PostedReceipt(receipt), text((f"{short_date(receipt.at):>12} ", MUTED)))
 
 
 def receipt_lines(receipts: Iterable[Mapping[str, Any]]) -> list[Row]:
@@ -69,7 +69,7 @@ def behind(account: str, receipts: Iterable[Receipt]) -> list[tuple[Receipt, Cen
 
 def posting_row(receipt: Receipt, amount: Cents) -> Row:
     line = text((f"{short_date(receipt.at[:10])} ", MUTED), plainly(receipt.summary))
-    return Row(line, Posted(receipt), notes=(text((short_money(amount).rjust(7), FACT)),))
+    return Row(line, PostedReceipt(receipt), notes=(text((short_money(amount).rjust(7), FACT)),))
 
 
 def balance_rows(account: str, posted: list[tuple[Receipt, Cents]], most: int = 40) -> list[Row]:

@@ -15,7 +15,7 @@ from screens.views.documents import clause_on, name
 from screens.widgets.rows import BLANK, Row, aside, said, section
 
 _BAR = 20
-# By cause, what was right in a check that failed for its support.
+# For a check that failed only on its evidence: by cause, the words that say which part was right.
 _RIGHT_PART = {
     **dict.fromkeys(("not_decisive", "padded"), "Your finding was right. "),
     **dict.fromkeys(("missing_source", "stated_flatly", "needless_caveat"), "Your figure was right. "),
@@ -96,7 +96,7 @@ def check_rows(
         message = check["message"] if check["passed"] else _FIGURE.sub(r"Expected: \g<0>", check["message"])
         if (
             row := said(right_part, plainly(message), mark=mark)
-        ) not in rows:  # A question and an action can share one.
+        ) not in rows:  # A question and an action can give the same message.
             rows.append(row)
         if finding:
             mode, violation = finding["failure_mode"], "A violation. " * bool(finding["violation"])

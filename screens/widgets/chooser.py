@@ -10,7 +10,7 @@ from textual.widgets import Input
 
 from screens.text import GOOD, MUTED, text
 from screens.widgets.dialog import Dialog
-from screens.widgets.line import Line
+from screens.widgets.line import LineInput
 from screens.widgets.rows import Row, Rows, aside
 
 Preview = Callable[[Any], Sequence[Row]]
@@ -54,7 +54,7 @@ class Chooser(Dialog[Any]):
     def body(self) -> ComposeResult:
         with Horizontal():
             with Vertical(classes="main"):
-                yield Line(placeholder="Type to search", passes="?" + " " * (self.chosen is not None), id="search")
+                yield LineInput(placeholder="Type to search", passes="?" + " " * (self.chosen is not None), id="search")
                 yield self.list
             if self.preview:
                 yield Rows(wrap=True, classes="side")

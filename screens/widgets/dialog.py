@@ -11,7 +11,7 @@ from textual.widgets import Static
 
 from screens.terminal import fit
 from screens.text import text
-from screens.widgets.hints import Hints
+from screens.widgets.hints import KeyBar
 from screens.widgets.rows import Row, Rows, said
 
 Result = TypeVar("Result")
@@ -43,7 +43,7 @@ class Dialog(ModalScreen[Result | None]):
             if self.HELP and self.app.has_class(GUIDING):
                 yield Static(text(self.HELP), classes="coach")
             yield from self.body()
-            yield Hints()
+            yield KeyBar()
 
     def finish(self, result: Result | None) -> None:
         """Close, unless an earlier key in the same burst has done so."""

@@ -23,11 +23,11 @@ def _rank(active: ActiveBinding) -> tuple[int, int]:
     return -len(active.node.ancestors), [*declared, active.binding.action].index(active.binding.action)
 
 
-class Hints(Widget):
+class KeyBar(Widget):
     """As many of the screen's keys as fit, each of which can be clicked. Help is never the one left out."""
 
     DEFAULT_CSS = """
-    Hints { dock: bottom; height: 1; padding: 0 1; background: $panel; text-wrap: nowrap; }
+    KeyBar { dock: bottom; height: 1; padding: 0 1; background: $panel; text-wrap: nowrap; }
     """
 
     def on_mount(self) -> None:

@@ -5,7 +5,7 @@ from textual.widgets import Input
 from engine.core.text.harmless import harmless
 
 
-class Line(Input):
+class LineInput(Input):
     """The characters in `passes` are not typed in, so that the screen's key bindings receive them."""
 
     def __init__(self, value: str = "", placeholder: str = "", *, passes: str = "", id: str | None = None) -> None:

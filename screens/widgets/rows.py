@@ -13,7 +13,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
 
-from screens.text import HEADING, MUTED, Part, text
+from screens.text import HEADING, MUTED, TextPart, text
 
 # Notes are dropped, last first, before a row's own text is cut below this many cells.
 _LEAST_TEXT = 24
@@ -33,7 +33,7 @@ class Row(NamedTuple):
 BLANK = Row(Content())
 
 
-def said(*parts: Part, mark: Part = "") -> Row:
+def said(*parts: TextPart, mark: TextPart = "") -> Row:
     return Row(text(*parts), mark=text(mark))
 
 
@@ -170,7 +170,7 @@ class Rows(ScrollView, can_focus=True):
         self._strips.clear()
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        self._fit_width()  # A change of border brings no resize.
+        self._fit_width()  # Textual sends no resize event when only the border changes.
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:

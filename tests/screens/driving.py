@@ -1,6 +1,7 @@
 """A person at the keyboard, for tests: keys go in as a terminal sends them, and the screen is read back as text."""
 
 import asyncio
+import json
 from contextlib import asynccontextmanager, nullcontext
 from functools import wraps
 from pathlib import Path
@@ -51,6 +52,11 @@ class Person:
     @property
     def draft(self):
         return self.app.screen_stack[1].open_run.draft
+
+    @property
+    def saved(self):
+        """The draft as the run file holds it."""
+        return json.loads(self.draft.saved())
 
     async def press(self, *keys):
         """All at once, as fast typing arrives. Returns when the app has dealt with the last."""

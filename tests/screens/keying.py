@@ -5,8 +5,7 @@ from engine.core.documents import Document
 from engine.core.log.records import Submission
 from scenarios.agents import AGENTS
 from scenarios.runs.run import play_of, start
-from screens.draft import need_of
-from screens.forms.controls import Typed
+from screens.forms.controls import TypedField
 from screens.forms.evidence import FINDINGS
 from screens.play.board import PANES
 from screens.views.cues import Cue
@@ -17,6 +16,10 @@ def reference_play(scenario, **options):
     run = start(scenario, **options)
     AGENTS["reference"].play(run.session)
     return run, [each.batch for each in play_of(run).records if isinstance(each, Submission)]
+
+
+def need_of(conclusion):
+    return Need.of(conclusion["relation"], *conclusion["subject"])
 
 
 def ids(value):
@@ -48,7 +51,7 @@ async def fill(person, values):
 
     for name, control in form.controls.items():
         wanted = values.get(name)
-        if isinstance(control, Typed):
+        if isinstance(control, TypedField):
             if wanted is not None:
                 await go_to(control)
                 await person.type(str(wanted).removesuffix(".00"))
@@ -121,17 +124,17 @@ async def rely_on(person, *names):
 async def act(person, action, batch):
     board = person.screen
     conclusions = {need_of(each): each for each in batch.get("conclusions", ())}
-    named = [reference for _, reference, _ in board.open_run.parsed(action).named()]
+    named = [reference for _, reference, _ in board.open_run.domain.actions[action["type"]](**action).named()]
     await point_at(person, ids(action.get("quote") or named[0])[0])
     await person.press("enter")
     if person.at == "Chooser":
         await person.choose(action["type"])
-    if person.at == "Ticket" and person.screen.action != action:
+    if person.at == "Ticket" and person.screen.action.to_dict() != action:
         await person.press("tab")
     if person.at == "ActionForm":
         await fill(person, action)
     if person.at == "Ticket":
-        for number, (need, finding) in enumerate(person.screen.claims.items(), 1):
+        for number, (need, finding) in enumerate(person.screen.findings.items(), 1):
             await person.press(*[str(number)] * (conclusions[need]["finding"] != finding))
         cited = (conclusions[need]["premises"] for need in person.screen.facts)
         await rely_on(person, *{premise["source"] for each in cited for premise in each})

@@ -7,7 +7,10 @@ from copy import deepcopy
 
 import pytest
 
-from engine.core.log import store
+from engine.core.batches.batch import Answer
+from engine.core.log import run_file
+from engine.funding.actions.liquidity import DrawFacility
+from engine.funding.actions.payments import SettlePayable
 from scenarios.runs.run import play_of, resume
 from screens.open_run import OpenRun
 from tests.engine.core.log.test_trace import being_read
@@ -55,13 +58,13 @@ def hold_elsewhere(path):
 
 def test_two_windows_drafts_are_joined_and_the_second_is_told(path):
     (first, _), (second, told) = window(path), window(path)
-    first.draft.actions, first.draft.answers = [DRAW], [ANSWER]
+    first.draft.actions, first.draft.answers = [DrawFacility(**DRAW)], [Answer(**ANSWER)]
     first.save()
-    second.draft.actions, second.draft.answers = [PAY], [ANSWER | {"value": "90"}]
+    second.draft.actions, second.draft.answers = [SettlePayable(**PAY)], [Answer(**ANSWER | {"value": "90"})]
     second.save()
     assert "another window" in told[0]
-    draft = window(path)[0].draft
-    assert (draft.actions, [each["value"] for each in draft.answers]) == ([PAY, DRAW], ["90"])
+    draft = json.loads(window(path)[0].draft.saved())
+    assert (draft["actions"], [each["value"] for each in draft["answers"]]) == ([PAY, DRAW], ["90"])
     assert json.dumps(ANSWER) in notes(path)
 
 
@@ -72,8 +75,8 @@ def test_what_one_window_removed_does_not_come_back_from_the_other(path):
     first.save()
     second.draft.answers = []
     second.save()
-    draft = window(path)[0].draft
-    assert (draft.actions, draft.answers, draft.conclusions) == ([], [], [CONCLUSION])
+    draft = json.loads(window(path)[0].draft.saved())
+    assert (draft["actions"], draft["answers"], draft["conclusions"]) == ([], [], [CONCLUSION])
 
 
 @asynchronous
@@ -94,8 +97,8 @@ def test_a_stale_submission_keeps_its_draft(path):
     hold_elsewhere(path)
     assert stale.submit()["errors"][0]["code"] == "stale_parent"
     assert "Your draft is kept" in told[0]
-    draft = window(path)[0].draft
-    assert (draft.checkpoint, draft.actions, draft.conclusions) == (2, [DRAW], [CONCLUSION])
+    draft = json.loads(window(path)[0].draft.saved())
+    assert (draft["checkpoint"], draft["actions"], draft["conclusions"]) == (2, [DRAW], [CONCLUSION])
     assert json.dumps(ANSWER) in notes(path)  # Its question has closed.
     assert stale.submit()["status"] == "accepted"
 
@@ -104,26 +107,26 @@ def test_a_window_left_on_an_earlier_day_does_not_replace_todays_draft(path):
     behind, told = window(path)
     hold_elsewhere(path)
     today, _ = window(path)
-    today.draft.actions = [PAY]
+    today.draft.actions = [SettlePayable(**PAY)]
     today.save()
-    behind.draft.actions = [DRAW]
+    behind.draft.actions = [DrawFacility(**DRAW)]
     behind.save()
     assert "ended in another window" in told[0]
     reopened, told = window(path)
-    assert reopened.draft.actions == [PAY]
+    assert reopened.draft.actions == [SettlePayable(**PAY)]
     assert "now in your notes" in told[0]
     assert json.dumps(DRAW) in notes(path)
 
 
 def test_a_draft_that_could_not_be_saved_is_saved_at_the_next_try(path, monkeypatch):
-    monkeypatch.setattr(store, "ASIDE_BUSY_SECONDS", 0)
+    monkeypatch.setattr(run_file, "ASIDE_BUSY_SECONDS", 0)
     opened, told = window(path)
-    opened.draft.actions = [DRAW]
+    opened.draft.actions = [DrawFacility(**DRAW)]
     with being_read(path):
         opened.save()
     assert "not saved" in told[0]
     opened.save()
-    assert window(path)[0].draft.actions == [DRAW]
+    assert window(path)[0].draft.actions == [DrawFacility(**DRAW)]
 
 
 def misspelt(data):

@@ -73,7 +73,7 @@ async def test_a_protected_run_shows_no_marks_working_or_retry():
         await person.press("=")
         assert "Figure on the book" not in await person.reads()
         await person.press("escape", "h", "enter", "R")
-        assert person.at == "Outcome"
+        assert person.at == "DayResult"
         assert "wrong" not in await person.reads()
 
 
@@ -89,7 +89,7 @@ async def test_the_review_warns_and_a_rejected_batch_is_kept():
         await person.press("enter")
         assert "Rejected" in await person.reads()
         await person.press("enter")
-        assert [each["quote"] for each in person.draft.actions] == ["Q-1@1"]
+        assert [each["quote"] for each in person.saved["actions"]] == ["Q-1@1"]
 
 
 @asynchronous
@@ -103,7 +103,7 @@ async def test_a_mistake_is_shown_with_its_clause_and_the_day_can_be_retried(tmp
         assert "17 earned so far, over 3 days" in told
         await person.press("R")
         assert "Day 1/3 Mon 11 Jan  Next cutoff 12 Jan 15:00  Assisted" in await person.sees()
-        assert [each["value"] for each in person.draft.answers] == ["84"]
+        assert [each["value"] for each in person.saved["answers"]] == ["84"]
     assert resume(tmp_path / "first-retry-1.desk").grade().assisted
     assert (run.session.packet()["checkpoint"], run.grade().assisted) == (2, False)
 
@@ -164,7 +164,7 @@ async def test_the_mouse_points_acts_cites_and_presses_keys():
         await click("( ) No: fails")
         await click("Title holder")
         await click("Done")
-        assert [(each["finding"], len(each["premises"])) for each in person.draft.conclusions] == [("fails", 1)]
+        assert [(each["finding"], len(each["premises"])) for each in person.saved["conclusions"]] == [("fails", 1)]
         assert person.at == "PlayScreen"
 
 
@@ -190,11 +190,11 @@ async def test_keys_can_be_remapped_and_a_bad_keymap_is_reported():
         await person.press("s")
         assert person.at == "PlayScreen"
         await person.press("f5")
-        assert person.at == "Review"
+        assert person.at == "BatchReview"
     (home_folder() / "keys.toml").write_text("submit = 5\n")
     async with seated(small_run()) as person:
         await person.press("s")
-        assert person.at == "Review"
+        assert person.at == "BatchReview"
         assert "submit needs a key in quotes" in " ".join(each.message for each in person.app._notifications)
 
 

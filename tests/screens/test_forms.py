@@ -6,12 +6,14 @@ import pytest
 
 from engine import calculator
 from engine.domains import domain_of
+from engine.funding.actions.liquidity import AllocateRepo
 from scenarios.runs.run import start
-from screens.forms.actions import ActionForm, names_in
+from screens.forms.actions import ActionForm
 from screens.forms.arithmetic import in_unit, worked_out
-from screens.forms.specs import Fault, specs_of
+from screens.forms.specs import FormFault, specs_of
 from screens.lenses.questions import QUESTIONS
 from screens.open_run import OpenRun
+from screens.views.actions import names_in
 from tests.screens.driving import SCENARIO, asynchronous, seated, small_run
 from tests.screens.keying import fill, point_at
 
@@ -82,13 +84,13 @@ async def test_a_booking_form_reads_rates_and_dates_as_typed_and_names_an_ambigu
             form = ActionForm(open_run, "amend_facility", given)
             for name, words in typed.items():
                 form.controls[name].value = words
-            return form.accepted()
+            return form.accepted().to_dict()
 
         read = amended(limit=" usd 12M ", margin="225bp", start="15 mar 2027", fee="12m * 50bp", rate="  ")
         wanted = {"limit": "12000000.00", "margin": "0.0225", "start": "2027-03-15", "fee": "60000.00"}
         assert read == {"type": "amend_facility", **given, **wanted}
         for name, words in {"rate": "70", "start": "03/04/2027", "limit": "1,500"}.items():
-            with pytest.raises(Fault, match="ambiguous") as caught:
+            with pytest.raises(FormFault, match="ambiguous") as caught:
                 amended(**{name: words})
             assert caught.value.field == name
 
@@ -100,12 +102,12 @@ async def test_an_action_can_be_refused_corrected_edited_and_removed():
         await person.press("enter", "enter", *"1,500", "enter")
         assert "Amount: '1,500' is ambiguous" in await person.reads()
         await person.press("down", "enter", *",000", "enter", "enter", "a", "enter")
-        assert person.draft.actions == [{"type": "draw_facility", "quote": "Q-3@1", "amount": "1500000.00"}]
+        assert person.saved["actions"] == [{"type": "draw_facility", "quote": "Q-3@1", "amount": "1500000.00"}]
         await person.press("6", "enter", "tab", "up", *"2m", "ctrl+s", "enter")
-        assert person.draft.actions[0]["amount"] == "2000000.00"
-        assert len(person.draft.conclusions) == 1
+        assert person.saved["actions"][0]["amount"] == "2000000.00"
+        assert len(person.saved["conclusions"]) == 1
         await person.press("x")
-        assert person.draft.actions == person.draft.conclusions == []
+        assert person.saved["actions"] == person.saved["conclusions"] == []
 
 
 @asynchronous
@@ -135,7 +137,7 @@ async def test_figures_taken_from_documents_bring_their_sources():
         assert "= 84 basis points" in await person.reads()
         await person.press("down", "space", *"man-1", "enter", "ctrl+s")
         sources = ["Q-1@1", "REQ-1@1", "CV-1@1", "MAN-1@1"]
-        assert person.draft.answers == [{"panel": "P-1.2", "value": "84", "sources": sources}]
+        assert person.saved["answers"] == [{"panel": "P-1.2", "value": "84", "sources": sources}]
 
 
 @asynchronous
@@ -180,7 +182,7 @@ async def test_declining_a_request_asks_what_rules_out_each_route_and_drops_a_re
         assert "What rules out Q-1?" in await person.sees()
         await person.press(*"form", "enter", "2", "a", "enter", *"dead", "enter", "2", "a", "b", "enter")
         await person.press("6", "down", "enter", *"dead", "enter", "2", "a", "b", "enter")
-        assert [each["relation"] for each in person.draft.conclusions] == ["meets_deadline"] * 2
+        assert [each["relation"] for each in person.saved["conclusions"]] == ["meets_deadline"] * 2
 
 
 @asynchronous
@@ -189,16 +191,18 @@ async def test_any_action_and_any_conclusion_can_be_reached_without_pointing():
         await person.press(*"aescal", "enter", "enter", *"q-1", "enter", "ctrl+s")
         assert "Name the request" in await person.reads()
         await person.press("space", "enter", "ctrl+s", *"abc", "enter")
-        assert person.draft.actions == [{"type": "escalate", "rule": "MR-1", "quote": "Q-1", "request": "REQ-1"}]
+        assert person.saved["actions"] == [{"type": "escalate", "rule": "MR-1", "quote": "Q-1", "request": "REQ-1"}]
         await person.press("c", "enter", *"issued", "enter", "enter", "enter", "enter", "1", "a", "enter")
-        assert [(each["relation"], each["subject"]) for each in person.draft.conclusions[1:]] == [("issued", ["LOT-1"])]
+        assert [(each["relation"], each["subject"]) for each in person.saved["conclusions"][1:]] == [
+            ("issued", ["LOT-1"])
+        ]
 
 
 @asynchronous
 async def test_a_sum_from_the_calculator_keeps_its_units_in_the_answer():
     async with seated(small_run()) as person:
         await person.press("down", "down", "enter", "=", "enter", *"80bp+20bp/5", "enter", "enter", "enter", "ctrl+s")
-        assert person.draft.answers[0]["value"] == "84"
+        assert person.saved["answers"][0]["value"] == "84"
 
 
 def test_each_question_is_for_a_relation_that_exists():
@@ -221,7 +225,7 @@ def test_a_repo_tells_its_cash_unless_that_is_asked_or_the_run_is_protected(tmp_
 
     def told(**options):
         open_run = OpenRun(small_run(scenario=path, **options))
-        return open_run.lens.raised([{"type": "allocate_repo", "quote": "Q-4@1", "lots": ["LOT-2"]}], open_run)
+        return open_run.lens.raised([AllocateRepo(quote="Q-4@1", lots=["LOT-2"])], open_run)
 
     assert "USD 8.1m" in told()  # 10m at 90, less 10%.
     assert "left off" in told(day=3)

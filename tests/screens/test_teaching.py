@@ -52,7 +52,7 @@ async def test_a_novice_goes_wrong_is_told_why_retries_with_one_key_and_qualifie
 
         await person.press("R")
         await look("retry")
-        assert not person.draft.actions
+        assert not person.saved["actions"]
         assert "Ask Credit Committee" not in await person.reads()
         await person.press("b", "down", "e", "enter")  # Day 1's answer on the need for approval is its evidence.
         await person.press("s", "enter")
@@ -122,7 +122,7 @@ async def test_keys_are_taken_while_the_planner_is_busy(planner_thread):
             await person.until(lambda: person.screen.lesson)
             assert "Turning point: day" in await person.reads()
             await person.press("enter", "h", "enter", "enter", "C", "enter", "enter", "ctrl+s")
-            await person.until(lambda: person.at == "Marks")
+            await person.until(lambda: person.at == "ReportDialog")
             assert "NOT QUALIFIED" in await person.reads()
     finally:
         busy.set()
@@ -139,8 +139,8 @@ async def test_a_ticket_cites_only_what_is_pointed_at_and_looks_the_same_for_a_l
             await person.press("b", "c")
             seen.append(await person.reads())
             await person.press("2", "enter")
-            assert [each["finding"] for each in person.draft.conclusions] == ["holds", "fails", "holds", "holds"]
-            assert {fact["source"] for each in person.draft.conclusions for fact in each["premises"]} == {
+            assert [each["finding"] for each in person.saved["conclusions"]] == ["holds", "fails", "holds", "holds"]
+            assert {fact["source"] for each in person.saved["conclusions"] for fact in each["premises"]} == {
                 "Q-2",
                 "MR-1",
             }
@@ -213,3 +213,16 @@ async def test_the_next_cutoff_stays_in_the_narrowest_header():
 def test_a_note_from_someone_is_not_a_bond():
     assert terms_in("Note from the relationship manager") == []
     assert terms_in("Swap on note U")[-1] == "Note issue, note"
+
+
+@asynchronous
+async def test_retrying_a_sound_day_brings_back_its_move_and_its_evidence(tmp_path):
+    _, batches = reference_play("pending-approval")
+    run = start("pending-approval", path=tmp_path / "a.desk")
+    run.session.submit(batches[0])
+    async with seated(run) as person:
+        await person.press("D")
+        await person.choose(1)
+        assert person.screen.open_run.retried_day == 1
+        assert [each["type"] for each in person.saved["actions"]] == ["escalate"]
+        assert person.saved["conclusions"] == batches[0]["conclusions"]

@@ -57,7 +57,7 @@ async def test_shrinking_to_nothing_and_back_loses_nothing():
             await person.until(lambda: person.at == screen)  # noqa: B023
             assert words in await person.sees()
         await person.press("4", "ctrl+s")
-        assert person.draft.answers[0]["value"] == "84"
+        assert person.draft.answers[0].value == "84"
 
 
 @asynchronous
@@ -179,7 +179,7 @@ def test_a_killed_app_in_a_real_terminal_leaves_its_draft(tmp_path):
         app.wait()
         os.close(ours)
         os.close(theirs)
-    assert [each["finding"] for each in OpenRun(resume(path)).draft.conclusions] == ["fails"]
+    assert [each.finding for each in OpenRun(resume(path)).draft.conclusions] == ["fails"]
 
 
 def test_without_a_terminal_there_is_a_message_and_no_run():

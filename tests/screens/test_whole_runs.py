@@ -89,3 +89,12 @@ def test_an_agents_bad_batches_and_its_crash_come_back_as_they_would_directly():
         play_through_app(small_run(), agent, headless=True)
     assert codes[:4] == codes[4:]
     assert codes[1:4] == ["stale_parent", "unknown_id", "missing_field"]
+
+
+def test_a_rate_that_an_agent_writes_with_its_unit_is_marked_the_same_through_the_app():
+    def agent(session):
+        answer = {"panel": "P-1.2", "value": "84bp", "sources": ["Q-1@1", "REQ-1@1"]}  # 80bp + 20bp / 5
+        session.submit({"parent": session.packet()["state_hash"], "actions": ["hold"], "answers": [answer]})
+
+    play_through_app(run := small_run(), agent, headless=True)
+    assert [each["passed"] for each in run.grade().checks if each["id"] == "P-1.2"] == [True]

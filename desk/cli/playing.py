@@ -31,7 +31,7 @@ def home(
         say(f"desk {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        from screens.launch import open_app
+        from screens.apps.launch import open_app
 
         needs_terminal()
         open_app()
@@ -68,7 +68,7 @@ def play(
         run = start_for_person(
             scenario, path=out, seed=seed, twin=twin, protected=protected, key_file=key_file, label=label
         )
-    from screens.launch import open_app
+    from screens.apps.launch import open_app
 
     open_app(run)
 
@@ -140,7 +140,7 @@ def run(
         )
         try:
             if ui:
-                from screens.launch import play_through_app
+                from screens.apps.launch import play_through_app
 
                 play_through_app(played, player, headless=headless)
             else:

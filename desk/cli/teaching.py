@@ -46,8 +46,8 @@ def demo(
             tell("Stepping through a demo needs a terminal, so here it is as text.")
         say(*demos.all_lines(demos.played(case, mode)))
     else:
-        from screens.trainer.demo import DemoScreen
-        from screens.trainer.launch import DemosApp, StepperApp
+        from screens.teaching.trainer.demo import DemoScreen
+        from screens.teaching.trainer.launch import DemosApp, StepperApp
 
         (StepperApp(DemoScreen(demos.played(case, mode)[0])) if mode or agent else DemosApp(case)).run_to_end()
 
@@ -62,7 +62,7 @@ def replay(
 ) -> None:
     """Step through a stored run, or an episode of an evaluation."""
     from desk.teaching.replay_lookup import stored_screen
-    from screens.trainer.launch import StepperApp
+    from screens.teaching.trainer.launch import StepperApp
 
     screen = stored_screen(path, episode, at_turning_point=turning_point)
     needs_terminal("desk export RUN --format html")
@@ -78,8 +78,8 @@ def watch(
 ) -> None:
     """Follow a class, or one run, while it is played elsewhere. Waits for a run's file to appear."""
     from scenarios.teaching.classes.room import Room
-    from screens.trainer.launch import StepperApp, watch_screen
-    from screens.trainer.room import RoomScreen
+    from screens.teaching.trainer.launch import StepperApp, watch_screen
+    from screens.teaching.trainer.room import RoomScreen
 
     screen = RoomScreen(Room(path), hide_names=hide_names) if path.is_dir() else watch_screen(path)
     needs_terminal("desk report DIR" if path.is_dir() else "desk grade RUN")

@@ -7,8 +7,8 @@ from desk.evaluation.judging import turning_point
 from engine.core.errors import DeskError
 from scenarios.runs.run import play_of, resume
 from scenarios.teaching.demos.watching import recording_of
-from screens.trainer.launch import replay_screen
-from screens.trainer.replay import ReplayScreen
+from screens.teaching.trainer.launch import replay_screen
+from screens.teaching.trainer.replay import ReplayScreen
 
 
 def stored_screen(path: Path, episode: str | None, *, at_turning_point: bool = False) -> ReplayScreen:

@@ -17,12 +17,12 @@ from screens.forms import pickers
 from screens.forms.arithmetic import is_sum
 from screens.forms.controls import PickedField
 from screens.forms.form import Form
-from screens.forms.specs import FieldSpec, FormFault, named_rows
-from screens.open_run import OpenRun
-from screens.run_views.batch import ground_row, meaning
-from screens.text import HEADING, MUTED, joined, text, titled
-from screens.views.actions import described, fields_of, form_values, names_in
+from screens.open_run.batch_rows import ground_row, meaning
+from screens.open_run.run import OpenRun
+from screens.rows.actions import described, fields_of, form_values, names_in
+from screens.widgets.field_specs import FieldSpec, FormFault, named_rows
 from screens.widgets.rows import Row, said
+from screens.widgets.text import HEADING, MUTED, joined, text, titled
 
 
 def _takes(marker: Names, document: Document) -> bool:

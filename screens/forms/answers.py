@@ -19,12 +19,12 @@ from screens.forms.calculator import calculate
 from screens.forms.controls import PickedField
 from screens.forms.form import Form
 from screens.forms.pickers import TakenFigure
-from screens.forms.specs import FieldSpec, FormFault, named_rows
-from screens.open_run import OpenRun
-from screens.run_views.batch import entry_row, question_rows
-from screens.run_views.today import claim_rows
-from screens.text import joined, number_words, text
+from screens.open_run.batch_rows import entry_row, question_rows
+from screens.open_run.run import OpenRun
+from screens.open_run.today_rows import claim_rows
+from screens.widgets.field_specs import FieldSpec, FormFault, named_rows
 from screens.widgets.rows import BLANK, Row
+from screens.widgets.text import joined, number_words, text
 
 
 def _documents(open_run: OpenRun, name: str, help: str, in_view: Sequence[str]) -> FieldSpec:

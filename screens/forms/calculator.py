@@ -7,17 +7,17 @@ from functools import partial
 from textual.content import Content
 
 from engine.core.values import Json, decimal_text
+from screens.domains.lens import FilledInputs
 from screens.forms import pickers
 from screens.forms.arithmetic import is_sum, worked_out
 from screens.forms.form import Form
 from screens.forms.pickers import TakenFigure
-from screens.forms.specs import FieldSpec, FormFault, named_rows, specs_of
-from screens.lenses.base import FilledInputs
-from screens.open_run import MARKS_ASSISTED, OpenRun
-from screens.text import FACT, number_words, prose, text, titled
+from screens.open_run.run import MARKS_ASSISTED, OpenRun
 from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import Confirm, ask
+from screens.widgets.field_specs import FieldSpec, FormFault, named_rows, specs_of
 from screens.widgets.rows import BLANK, Row, said
+from screens.widgets.text import FACT, number_words, prose, text, titled
 
 _SUM, _BOOK = "arithmetic", "figure_on_the_book"
 _ABOUT = {

@@ -7,10 +7,10 @@ from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
-from screens.forms.specs import FieldSpec
-from screens.text import MUTED, counted, text
-from screens.widgets.line import LineInput
+from screens.widgets.field_specs import FieldSpec
+from screens.widgets.line_input import LineInput
 from screens.widgets.rows import Row
+from screens.widgets.text import MUTED, counted, text
 
 
 @dataclass

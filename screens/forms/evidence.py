@@ -16,14 +16,14 @@ from engine.core.batches.batch import Need
 from engine.core.book.relations import Verdict
 from engine.core.documents import Fact
 from engine.core.grading.checks import knowable
-from screens.draft import DraftConclusion
 from screens.forms import pickers
-from screens.open_run import OpenRun
-from screens.run_views.batch import meaning, need_words
-from screens.text import BAD, FACT, GOOD, HEADING, MUTED, WARNING, TextPart, text, titled
-from screens.views.documents import document_rows, fact_words, name
+from screens.open_run.batch_rows import meaning, need_words
+from screens.open_run.draft import DraftConclusion
+from screens.open_run.run import OpenRun
+from screens.rows.documents import document_rows, fact_words, name
 from screens.widgets.dialog import Dialog, ask
 from screens.widgets.rows import Row, Rows
+from screens.widgets.text import BAD, FACT, GOOD, HEADING, MUTED, WARNING, TextPart, text, titled
 
 FINDINGS = {"holds": "Yes: holds", "fails": "No: fails", "unresolved": "Not known yet: unresolved"}
 

@@ -16,12 +16,12 @@ from screens.forms import pickers
 from screens.forms.arithmetic import is_sum, worked_out
 from screens.forms.controls import FormButton, PickedField, TypedField, summary
 from screens.forms.pickers import TakenFigure
-from screens.forms.specs import BETWEEN, FieldSpec, FormFault, fitting
-from screens.open_run import KEEP_EVERY_S, OpenRun
-from screens.text import BAD, FACT, MUTED, joined, number_words, text
+from screens.open_run.run import KEEP_EVERY_S, OpenRun
 from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import Dialog, ask
+from screens.widgets.field_specs import BETWEEN, FieldSpec, FormFault, fitting
 from screens.widgets.rows import Row, Rows, aside
+from screens.widgets.text import BAD, FACT, MUTED, joined, number_words, text
 
 _NOTHING, _ADD = object(), -1
 _EMPTY = aside("The documents that you use appear here.")

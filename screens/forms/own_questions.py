@@ -7,13 +7,13 @@ from engine.core.book.panels import Panel
 from screens.forms.answers import with_figure
 from screens.forms.arithmetic import in_unit
 from screens.forms.form import Form
-from screens.forms.specs import FieldSpec
-from screens.open_run import OpenRun
-from screens.run_views.batch import own_question_rows
-from screens.text import joined, number_words, text
+from screens.open_run.batch_rows import own_question_rows
+from screens.open_run.run import OpenRun
 from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import ask
+from screens.widgets.field_specs import FieldSpec
 from screens.widgets.rows import Row
+from screens.widgets.text import joined, number_words, text
 
 
 class FigureForm(Form):

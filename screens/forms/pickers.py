@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from engine.core.documents import Document
 from engine.core.values import Json, spaced
-from screens.open_run import OpenRun
-from screens.text import FACT, text
-from screens.views.documents import document_row, document_rows, grouped, words_of
+from screens.open_run.run import OpenRun
+from screens.rows.documents import document_row, document_rows, grouped, words_of
 from screens.widgets.chooser import Chooser
 from screens.widgets.rows import BLANK, Row, aside
+from screens.widgets.text import FACT, text
 
 _FIGURES = ("money", "balance", "rate", "number", "count")
 _MANDATE_KINDS = ("mandate_rule", "mandate")

@@ -16,17 +16,17 @@ from textual.widgets import Static
 from engine.core.batches.batch import Action, Need
 from engine.core.book.relations import Verdict
 from engine.core.grading.checks import knowable
-from screens.draft import DraftConclusion
 from screens.forms import pickers
 from screens.forms.actions import ActionForm
 from screens.forms.evidence import citable
-from screens.open_run import OpenRun
-from screens.run_views.batch import DONE, TO_DO
-from screens.text import BAD, GOOD, HEADING, MUTED, joined, text, titled
-from screens.views.actions import action_words
-from screens.views.documents import document_rows, name
+from screens.open_run.batch_rows import DONE, TO_DO
+from screens.open_run.draft import DraftConclusion
+from screens.open_run.run import OpenRun
+from screens.rows.actions import action_words
+from screens.rows.documents import document_rows, name
 from screens.widgets.dialog import Dialog, ask
 from screens.widgets.rows import Row, Rows, aside
+from screens.widgets.text import BAD, GOOD, HEADING, MUTED, joined, text, titled
 
 _MOST_LINES = 9
 _ANSWERS = {"holds": "yes", "fails": "no", "unresolved": "not known yet"}

@@ -16,10 +16,10 @@ from scenarios.catalogue.scenario import every_id
 from scenarios.runs.run import play_of, resume
 from scenarios.runs.saved import runs_folder
 from scenarios.teaching.demos.story import MEANINGS
-from screens.progress import SKILLS, Best, steps
-from screens.text import BAD, FACT, GOOD, MUTED, counted, text, titled
-from screens.views.report import bar, verdict_rows
+from screens.rows.report import bar, verdict_rows
+from screens.teaching.progress import SKILLS, Best, steps
 from screens.widgets.rows import BLANK, Row, aside, said
+from screens.widgets.text import BAD, FACT, GOOD, MUTED, counted, text, titled
 
 # A scenario of this many days or more is a full book.
 FULL_BOOK_DAYS = 10

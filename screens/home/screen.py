@@ -15,15 +15,15 @@ from textual.widgets import Static
 from engine.core.errors import DeskError
 from engine.core.grading.checks import FOUR_MODES
 from scenarios.runs.run import resume
-from screens import progress
-from screens.base import DISCLAIMER
+from screens.base_app.app import DISCLAIMER
+from screens.base_app.navigator import Navigator
 from screens.home import listings
 from screens.home.listings import GuidedDrill, ListedDemo, ListedScenario, Mistakes, PathStep, SavedRun, UnreadableRun
-from screens.navigation import Navigator
-from screens.terminal import fit
-from screens.text import HEADING, MUTED, joined, text
-from screens.widgets.hints import KeyBar
+from screens.teaching import progress
+from screens.widgets.key_bar import KeyBar
 from screens.widgets.rows import Row, Rows, aside
+from screens.widgets.terminal import fit
+from screens.widgets.text import HEADING, MUTED, joined, text
 
 _SEEDS = 1_000_000
 _RUNS_AT_ONCE, _MOST_RUNS = 3, 200
@@ -168,11 +168,11 @@ class HomeScreen(Screen[None]):
                 case SavedRun(path) | UnreadableRun(path):
                     self.navigator.show_run(resume(path))
                 case ListedDemo(mode) | Mistakes(mode) if mode in FOUR_MODES:
-                    from screens.trainer.launch import demo_screen
+                    from screens.teaching.trainer.launch import demo_screen
 
                     self.app.push_screen(demo_screen(mode))
                 case Path():
-                    from screens.trainer.launch import replay_screen
+                    from screens.teaching.trainer.launch import replay_screen
 
                     self.app.push_screen(replay_screen(value))
         except DeskError as error:

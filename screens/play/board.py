@@ -10,15 +10,15 @@ from textual.screen import Screen
 from textual.timer import Timer
 
 from engine.core.documents import Document
-from screens.glossary import term_rows
-from screens.open_run import OpenRun
+from screens.base_app.glossary import term_rows
+from screens.open_run.run import OpenRun
 from screens.play.pane_contents import pages_of, reading
 from screens.play.topline import TopLine
-from screens.terminal import fit
-from screens.text import counted, text
-from screens.widgets.hints import KeyBar, key_for
+from screens.widgets.key_bar import KeyBar, key_for
 from screens.widgets.rows import BLANK, Rows
 from screens.widgets.tabs import Tabbed
+from screens.widgets.terminal import fit
+from screens.widgets.text import counted, text
 
 # By id: the title, and the help.
 PANES = {

@@ -10,12 +10,12 @@ from textual.style import Style
 from textual.widgets import Static
 
 from engine.core.documents import Document
-from screens.lenses.base import QuoteLine, QuoteTable
-from screens.open_run import OpenRun
-from screens.text import FACT, HEADING, MUTED, WARNING, joined, text
-from screens.views.documents import name
+from screens.domains.lens import QuoteLine, QuoteTable
+from screens.open_run.run import OpenRun
+from screens.rows.documents import name
 from screens.widgets.dialog import Dialog
 from screens.widgets.rows import Row, Rows, aside
+from screens.widgets.text import FACT, HEADING, MUTED, WARNING, joined, text
 
 # The action to start, the request, and the quote.
 Choice = tuple[str, Document, Document]

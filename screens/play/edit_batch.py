@@ -8,7 +8,7 @@ from engine.core.batches.batch import Action, Need
 from engine.core.book.panels import Panel
 from engine.core.documents import Document
 from engine.core.values import Json
-from screens.draft import asked_by
+from screens.domains.lens import Ground
 from screens.forms import pickers
 from screens.forms.actions import ActionForm, meaning_rows, prefilled
 from screens.forms.answers import EntryForm, NumberForm
@@ -17,16 +17,16 @@ from screens.forms.evidence import Evidence
 from screens.forms.form import Form
 from screens.forms.own_questions import answer_own_question
 from screens.forms.pickers import TakenFigure
-from screens.forms.specs import FieldSpec, FormFault, named_rows
 from screens.forms.ticket import Ticket, assertions
-from screens.lenses.base import Ground
-from screens.open_run import OpenRun
-from screens.run_views.batch import panel_row, panel_rows
-from screens.text import MUTED, text, titled
-from screens.views.actions import described
+from screens.open_run.batch_rows import panel_row, panel_rows
+from screens.open_run.draft import asked_by
+from screens.open_run.run import OpenRun
+from screens.rows.actions import described
 from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import ask
+from screens.widgets.field_specs import FieldSpec, FormFault, named_rows
 from screens.widgets.rows import BLANK, Row, said, section
+from screens.widgets.text import MUTED, text, titled
 
 
 async def add_action(open_run: OpenRun, offered: list[str], pointed: Document | None) -> None:

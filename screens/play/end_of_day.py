@@ -8,16 +8,16 @@ from textual.binding import Binding, BindingType
 from engine.core.batches.batch import Hold
 from scenarios.runs.run import Run
 from screens.forms.answers import ClaimForm
-from screens.open_run import OpenRun
-from screens.play.day_result import DayResult
-from screens.play.retry import retry
-from screens.play.tutor import Tutor
-from screens.run_views.batch import closing_rows
-from screens.text import text
-from screens.views.outcome import outcome_rows
+from screens.open_run.batch_rows import closing_rows
+from screens.open_run.run import OpenRun
+from screens.rows.outcome import outcome_rows
+from screens.teaching.learner.day_result import DayResult
+from screens.teaching.learner.retry import retry
+from screens.teaching.learner.tutor import Tutor
 from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import Confirm, Page, ask
 from screens.widgets.rows import Row, said, section
+from screens.widgets.text import text
 from screens.widgets.waiting import waited
 
 

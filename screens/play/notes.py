@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 from textual.widgets import TextArea
 
 from engine.core.text.harmless import harmless
-from screens.open_run import KEEP_EVERY_S, OpenRun
+from screens.open_run.run import KEEP_EVERY_S, OpenRun
 from screens.widgets.dialog import Dialog
 
 

@@ -6,23 +6,23 @@ from functools import partial
 from engine.core.batches.batch import Need
 from engine.core.book.panels import Panel
 from engine.core.documents import Document
-from screens.lenses.base import Ground
-from screens.open_run import MARKS_ASSISTED, OpenRun
-from screens.run_views import batch, today
-from screens.run_views.batch import DraftedAction
-from screens.text import WARNING
-from screens.views import documents, receipts
-from screens.views.cues import Cue
-from screens.views.receipts import Balance, PostedReceipt, WorkingPage
+from screens.domains.lens import Ground
+from screens.open_run import batch_rows, today_rows
+from screens.open_run.batch_rows import DraftedAction
+from screens.open_run.run import MARKS_ASSISTED, OpenRun
+from screens.rows import documents, receipts
+from screens.rows.cues import Cue
+from screens.rows.receipts import Balance, PostedReceipt, WorkingPage
 from screens.widgets.rows import LazyRows, Row, aside, said
 from screens.widgets.tabs import Pages
+from screens.widgets.text import WARNING
 
 
 def pages_of(pane: str, open_run: OpenRun) -> Pages:
     sections, listed = open_run.sections, partial(_listed, open_run)
     match pane:
         case "today":
-            return {"Today": partial(today.today_rows, open_run)}
+            return {"Today": partial(today_rows.today_rows, open_run)}
         case "quotes":
             return {"Quotes": partial(listed, sections["requests"] + sections["quotes"])}
         case "approvals":
@@ -32,7 +32,7 @@ def pages_of(pane: str, open_run: OpenRun) -> Pages:
         case "ledger":
             return _ledger(open_run)
     empty = "Empty. Enter acts on a row." if not open_run.finished else "The run takes no more actions."
-    return {"Batch": lambda: batch.draft_rows(open_run) or [aside(empty)]}
+    return {"Batch": lambda: batch_rows.draft_rows(open_run) or [aside(empty)]}
 
 
 def _listed(open_run: OpenRun, found: Sequence[Document]) -> list[Row]:
@@ -56,17 +56,17 @@ def _ledger(open_run: OpenRun) -> Pages:
 def reading(value: object, open_run: OpenRun) -> Sequence[Row]:
     match value:
         case Panel():
-            return batch.panel_rows(open_run, value)
+            return batch_rows.panel_rows(open_run, value)
         case Document():
             rows = documents.document_rows(value, open_run.book, open_run.domain)
             return [rows[0], *open_run.lens.figures_on(value, open_run), *rows[1:]]
         case DraftedAction(place):
-            return batch.action_rows(open_run, open_run.draft.actions[place])
+            return batch_rows.action_rows(open_run, open_run.draft.actions[place])
         case Ground(options, question):
             need = open_run.given(value) or (None if question else options[0])
-            return batch.conclusion_rows(open_run, need) if need else [said(question)]
+            return batch_rows.conclusion_rows(open_run, need) if need else [said(question)]
         case Need():
-            return batch.conclusion_rows(open_run, value)
+            return batch_rows.conclusion_rows(open_run, value)
         case PostedReceipt(receipt):
             return receipts.receipt_rows(receipt)
         case Balance(account):
@@ -79,5 +79,5 @@ def reading(value: object, open_run: OpenRun) -> Sequence[Row]:
                 said((MARKS_ASSISTED, WARNING)),
             ]
         case Cue.CLAIM:
-            return today.claim_rows(open_run)
-    return today.brief_rows(open_run)
+            return today_rows.claim_rows(open_run)
+    return today_rows.brief_rows(open_run)

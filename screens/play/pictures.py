@@ -7,9 +7,9 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from screens.open_run import OpenRun
-from screens.play.result_dialogs import offer_working
-from screens.views.cues import Cue
+from screens.open_run.run import OpenRun
+from screens.play.ledger_dialogs import offer_working
+from screens.rows.cues import Cue
 from screens.widgets.dialog import Dialog
 from screens.widgets.rows import Row
 from screens.widgets.tabs import Tabbed

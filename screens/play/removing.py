@@ -2,10 +2,10 @@
 
 from engine.core.batches.batch import Need
 from engine.core.book.panels import Panel
-from screens.draft import asked_by
-from screens.lenses.base import Ground
-from screens.open_run import OpenRun
-from screens.run_views.batch import DraftedAction
+from screens.domains.lens import Ground
+from screens.open_run.batch_rows import DraftedAction
+from screens.open_run.draft import asked_by
+from screens.open_run.run import OpenRun
 
 
 def removable(open_run: OpenRun, value: object) -> bool:

@@ -16,22 +16,22 @@ from engine.core.book.panels import Panel
 from engine.core.documents import Document
 from engine.core.errors import DeskError
 from scenarios.runs.run import Run
-from screens import progress
-from screens.lenses.base import Ground
-from screens.navigation import Navigator
-from screens.open_run import OpenRun
+from screens.base_app.navigator import Navigator
+from screens.domains.lens import Ground
+from screens.open_run.batch_rows import DraftedAction
+from screens.open_run.run import OpenRun
 from screens.play.board import Board
-from screens.play.coach import next_step, retry_words
 from screens.play.removing import removable, remove
-from screens.play.tutor import Tutor
-from screens.run_views.batch import DraftedAction
-from screens.text import text
-from screens.views.cues import Cue
-from screens.views.documents import diff_rows
-from screens.views.receipts import Balance
+from screens.rows.cues import Cue
+from screens.rows.documents import diff_rows
+from screens.rows.receipts import Balance
+from screens.teaching import progress
+from screens.teaching.learner.coach import next_step, retry_words
+from screens.teaching.learner.tutor import Tutor
 from screens.widgets.dialog import GUIDING, Page, ask
-from screens.widgets.hints import key_for
+from screens.widgets.key_bar import key_for
 from screens.widgets.rows import Rows, said
+from screens.widgets.text import text
 from screens.widgets.waiting import waited
 
 
@@ -159,7 +159,7 @@ class PlayScreen(Board):
     def action_act(self) -> None:
         from screens.forms.actions import actions_on
         from screens.play import edit_batch
-        from screens.play.result_dialogs import BalanceReceipts, offer_working
+        from screens.play.ledger_dialogs import BalanceReceipts, offer_working
 
         open_run, value = self.open_run, self.pointed
         match value:
@@ -216,12 +216,12 @@ class PlayScreen(Board):
         self._run_dialogs(end_of_day.check(self.open_run))
 
     def action_retry(self) -> None:
-        from screens.play.retry import retry
+        from screens.teaching.learner.retry import retry
 
         self._run_dialogs(retry(self.tutor))
 
     def action_retry_day(self) -> None:
-        from screens.play.retry import retry_any_day
+        from screens.teaching.learner.retry import retry_any_day
 
         self._run_dialogs(retry_any_day(self.tutor))
 
@@ -229,12 +229,12 @@ class PlayScreen(Board):
         self._run_dialogs(self._hint(1))
 
     def action_show(self) -> None:
-        from screens.play.hint_ladder import RUNGS
+        from screens.teaching.learner.hints import RUNGS
 
         self._run_dialogs(self._hint(len(RUNGS)))
 
     async def _hint(self, rung: int) -> None:
-        from screens.play.hint_ladder import offer_hint
+        from screens.teaching.learner.hints import offer_hint
 
         if document := await offer_hint(self.tutor, rung):
             self.reveal(document)
@@ -263,8 +263,8 @@ class PlayScreen(Board):
         self._run_dialogs(self._report())
 
     async def _report(self) -> object:
-        from screens.play.result_dialogs import ReportDialog
-        from screens.play.retry import JUDGING, retry, retry_any_day
+        from screens.teaching.learner.report import ReportDialog
+        from screens.teaching.learner.retry import JUDGING, retry, retry_any_day
 
         open_run = self.open_run
         if (lesson := await waited(JUDGING, self.tutor.lesson())) is None:

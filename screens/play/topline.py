@@ -3,8 +3,8 @@
 from textual.content import Content
 from textual.widget import Widget
 
-from screens.open_run import OpenRun
-from screens.text import BAD, FACT, HEADING, MUTED, WARNING, short_date, text, weekday
+from screens.open_run.run import OpenRun
+from screens.widgets.text import BAD, FACT, HEADING, MUTED, WARNING, short_date, text, weekday
 
 
 class TopLine(Widget):

@@ -8,10 +8,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Input
 
-from screens.text import GOOD, MUTED, text
 from screens.widgets.dialog import Dialog
-from screens.widgets.line import LineInput
+from screens.widgets.line_input import LineInput
 from screens.widgets.rows import Row, Rows, aside
+from screens.widgets.text import GOOD, MUTED, text
 
 Preview = Callable[[Any], Sequence[Row]]
 

@@ -9,10 +9,10 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from screens.terminal import fit
-from screens.text import text
-from screens.widgets.hints import KeyBar
+from screens.widgets.key_bar import KeyBar
 from screens.widgets.rows import Row, Rows, said
+from screens.widgets.terminal import fit
+from screens.widgets.text import text
 
 Result = TypeVar("Result")
 # The app has this class during the guided first day, when each dialog shows its help unasked.

@@ -13,7 +13,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
 
-from screens.text import HEADING, MUTED, TextPart, text
+from screens.widgets.text import HEADING, MUTED, TextPart, text
 
 # Notes are dropped, last first, before a row's own text is cut below this many cells.
 _LEAST_TEXT = 24

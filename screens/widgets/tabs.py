@@ -7,8 +7,8 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.style import Style
 
-from screens.text import FACT, text
 from screens.widgets.rows import Row, Rows
+from screens.widgets.text import FACT, text
 
 Pages = Mapping[str, Callable[[], Sequence[Row]]]
 

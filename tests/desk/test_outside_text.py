@@ -6,7 +6,7 @@ import desk
 from desk import files
 from engine.core.text import streams
 from engine.core.text.reading import MIB
-from screens.text import text
+from screens.widgets.text import text
 from tests.desk.test_cli import cli  # noqa: F401 - a fixture
 from tests.screens.driving import SCENARIO
 

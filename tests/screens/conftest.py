@@ -3,7 +3,7 @@ from concurrent.futures import Future
 import pytest
 
 from scenarios.catalogue.lookup import load
-from screens.planner_thread import POOL
+from screens.open_run.planner_thread import POOL
 from tests.screens.driving import SCENARIO
 
 
@@ -23,7 +23,7 @@ class AtOnce:
 def planner_at_once(request, monkeypatch):
     """The planner works on the app's own thread, so that a burst of keys always meets the same screens."""
     if "planner_thread" not in request.fixturenames:
-        monkeypatch.setattr("screens.planner_thread.POOL", AtOnce())
+        monkeypatch.setattr("screens.open_run.planner_thread.POOL", AtOnce())
 
 
 @pytest.fixture
@@ -36,4 +36,4 @@ def small_library(monkeypatch):
     """The home screen offers the small desk alone."""
     monkeypatch.setattr("screens.home.listings.every_id", lambda: ["small"])
     monkeypatch.setattr("screens.home.listings.load", lambda name: load(SCENARIO))
-    monkeypatch.setattr("screens.app.load", lambda name: load(SCENARIO))
+    monkeypatch.setattr("screens.apps.desk_app.load", lambda name: load(SCENARIO))

@@ -11,7 +11,7 @@ from textual.keys import _character_to_key
 from textual.widgets import Static
 
 from scenarios.runs.run import start
-from screens.app import DeskApp
+from screens.apps.desk_app import DeskApp
 from screens.widgets.rows import Rows
 
 SMALL, LARGE = (80, 24), (160, 50)

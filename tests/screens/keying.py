@@ -8,7 +8,7 @@ from scenarios.runs.run import play_of, start
 from screens.forms.controls import TypedField
 from screens.forms.evidence import FINDINGS
 from screens.play.board import PANES
-from screens.views.cues import Cue
+from screens.rows.cues import Cue
 
 
 def reference_play(scenario, **options):

@@ -12,7 +12,7 @@ from engine.core.log import run_file
 from engine.funding.actions.liquidity import DrawFacility
 from engine.funding.actions.payments import SettlePayable
 from scenarios.runs.run import play_of, resume
-from screens.open_run import OpenRun
+from screens.open_run.run import OpenRun
 from tests.engine.core.log.test_trace import being_read
 from tests.screens.driving import asynchronous, seated, small_run
 

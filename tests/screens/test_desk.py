@@ -2,8 +2,8 @@
 
 from scenarios.catalogue.home import home_folder
 from scenarios.runs.run import play_of, resume
-from screens.glossary import terms_in
-from screens.views.receipts import Balance
+from screens.base_app.glossary import terms_in
+from screens.rows.receipts import Balance
 from tests.screens.driving import LARGE, SCENARIO, asynchronous, seated, small_run
 from tests.screens.keying import point_at
 

@@ -8,12 +8,12 @@ from engine import calculator
 from engine.domains import domain_of
 from engine.funding.actions.liquidity import AllocateRepo
 from scenarios.runs.run import start
+from screens.domains.funding.questions import QUESTIONS
 from screens.forms.actions import ActionForm
 from screens.forms.arithmetic import in_unit, worked_out
-from screens.forms.specs import FormFault, specs_of
-from screens.lenses.questions import QUESTIONS
-from screens.open_run import OpenRun
-from screens.views.actions import names_in
+from screens.open_run.run import OpenRun
+from screens.rows.actions import names_in
+from screens.widgets.field_specs import FormFault, specs_of
 from tests.screens.driving import SCENARIO, asynchronous, seated, small_run
 from tests.screens.keying import fill, point_at
 

@@ -15,7 +15,7 @@ from textual.dom import DOMNode
 
 from engine.core.errors import DeskError
 from scenarios.runs.run import play_of, resume
-from screens.open_run import OpenRun
+from screens.open_run.run import OpenRun
 from screens.play import pane_contents
 from screens.widgets.rows import Rows
 from tests.screens.driving import PATIENCE_S, SCENARIO, asynchronous, seated, small_run

@@ -6,9 +6,9 @@ from engine.core.batches.batch import Need
 from engine.core.grading.support import simplest
 from scenarios.agents import AGENTS
 from scenarios.runs.run import play_of, start
+from screens.apps.launch import play_through_app
 from screens.forms.evidence import citable
-from screens.launch import play_through_app
-from screens.open_run import OpenRun
+from screens.open_run.run import OpenRun
 from tests.screens.driving import SCENARIO, asynchronous, seated, small_run
 from tests.screens.keying import key_in, reference_play
 

@@ -28,7 +28,7 @@ def _leave_with_the_server(server: int) -> None:
 
 def _open_for_learner(folder: str) -> None:
     gc.disable()  # As `open_app` does. The app turns it on again at its first frame.
-    from screens.learner_app import LearnerApp
+    from screens.apps.class_app import LearnerApp
 
     LearnerApp(Path(folder)).run_to_end()
 
@@ -36,7 +36,7 @@ def _open_for_learner(folder: str) -> None:
 def _open_for_person(scenario: str) -> None:
     from scenarios.catalogue.lookup import load
     from scenarios.runs.saved import start_for_person
-    from screens.launch import open_app
+    from screens.apps.launch import open_app
 
     open_app(start_for_person(load(Path(scenario))) if scenario else None)
 

@@ -79,7 +79,7 @@ def by_callable(agent, folder, **options):
 
 
 def by_app(agent, folder, **options):
-    from screens.launch import play_through_app
+    from screens.apps.launch import play_through_app
 
     run = _started(folder, options)
     play_through_app(run, _loaded(agent, folder), headless=True)

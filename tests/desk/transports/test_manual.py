@@ -10,7 +10,7 @@ import pytest
 
 import desk
 from desk.agents import load_agent
-from screens.launch import play_through_app
+from screens.apps.launch import play_through_app
 
 PAGES = [Path(__file__).parents[3] / "docs" / name for name in ("agents.md", "training.md")]
 

@@ -1,0 +1,1 @@
+"""What the funding desk adds to the screens."""

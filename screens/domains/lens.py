@@ -1,0 +1,176 @@
+"""A lens is what one domain adds to the screens. These defaults need nothing but the domain's models."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from engine.core.batches.batch import Action, Need
+from engine.core.book import Book
+from engine.core.book.relations import Verdict
+from engine.core.documents import Document
+from engine.core.domain import Domain
+from engine.core.values import Json, Moment
+from screens.domains.run_facts import RunFacts
+from screens.widgets.rows import Row
+from screens.widgets.text import prose, titled
+
+
+class Ground(NamedTuple):
+    """One conclusion that an action must come with. Where there are several options, the person picks one."""
+
+    options: tuple[Need, ...]
+    question: str = ""
+
+
+class Due(NamedTuple):
+    document: Document
+    at: Moment
+
+
+class LimitStanding(NamedTuple):
+    """Where a limit stands."""
+
+    limit: Document
+    breached: bool
+    # Its headroom, in a few words.
+    words: str
+
+
+class Cell(NamedTuple):
+    words: str
+    # What it sorts by. None sorts last.
+    order: Any
+
+
+class QuoteLine(NamedTuple):
+    quote: Document
+    cells: Sequence[Cell]
+    note: str
+
+
+class QuoteTable(NamedTuple):
+    """One request's quotes, as a table."""
+
+    about: Document
+    terms: str
+    headings: Sequence[str]
+    offers: Sequence[QuoteLine]
+
+
+class FilledInputs(NamedTuple):
+    """A calculation's inputs as they would be typed, with the documents that they come from."""
+
+    values: Json
+    sources: tuple[str, ...]
+
+
+class Lens:
+    # The ledger's tabs, by the kinds of document on each. The last takes whatever is left.
+    ledger_tabs: ClassVar[Mapping[str, tuple[str, ...]]] = {"Records": ()}
+
+    # Whether the domain can show pictures, and the working behind its marks.
+    explains = False
+    # Whether it has a planner, to give hints.
+    plans = False
+    complete_means = "all that was asked is done."
+
+    def __init__(self, domain: Domain) -> None:
+        self.domain = domain
+
+    @property
+    def task(self) -> str:
+        """The domain's briefing, without the last part, which tells programs how to call the session."""
+        return self.domain.briefing["task"].partition(" read(id)")[0]
+
+    def headline(self, run: RunFacts) -> list[tuple[str, str]]:
+        """Figures for the top line, the most useful first."""
+        return []
+
+    def dues(self, book: Book) -> list[Due]:
+        """What is waiting on the desk, soonest first."""
+        return []
+
+    def limits(self, run: RunFacts) -> list[LimitStanding]:
+        """The limits that apply now or later, the breached ones first."""
+        return []
+
+    def breaches_tonight(self, run: RunFacts) -> list[tuple[LimitStanding, str]]:
+        """The limits that would be breached at the close, each with when it must be cured."""
+        return []
+
+    def figures_on(self, document: Document, run: RunFacts) -> list[Row]:
+        """What the reader shows between a document's name and its clauses."""
+        return []
+
+    def comparisons(self, run: RunFacts) -> list[QuoteTable]:
+        return []
+
+    def inputs(self, in_view: Sequence[str], run: RunFacts) -> dict[str, FilledInputs]:
+        """By calculation, what can be filled in from these documents."""
+        return {}
+
+    def assertions(self, action: Action, book: Book) -> dict[Need, Verdict]:
+        """For a trade, the finding that making it asserts on each of its conditions."""
+        return {}
+
+    def rules_on(self, action: Action, book: Book) -> list[Document]:
+        """The rules on this type of deal, whether or not they catch this one."""
+        return []
+
+    def rule_for(self, quote: Document, book: Book) -> Document | None:
+        """The rule under which to ask approval for a quote, if just one names its kind of deal."""
+        return None
+
+    def grounds(self, action: Action, book: Book) -> list[Ground]:
+        return [Ground((need,)) for need in dict.fromkeys(action.needs(book))]
+
+    def question(self, relation: str) -> str:
+        """A relation as a question to which yes means that it holds."""
+        return f"{titled(relation)}?"
+
+    def test(self, relation: str) -> str:
+        """How to decide a relation."""
+        return prose(self.domain.relations[relation].meaning)
+
+    def figure_question(self, measure: str) -> str:
+        """What a numeric question asks, in one short sentence."""
+        return ""
+
+    def suits(self, action_type: str, document: Document) -> bool:
+        """Whether to offer an action on a document that one of its fields could name."""
+        return True
+
+    def names_for(self, action_type: str, field: str, values: Json, book: Book) -> Sequence[str] | None:
+        """The names that a text field can take, given the form's other values; None if it is free text."""
+        return None
+
+    def goes_with(self, document: Document, book: Book) -> list[Document]:
+        """Other documents to fill in beside this one, in a field that takes several."""
+        return []
+
+    def likeliest(self, candidates: list[Document]) -> list[Document]:
+        """Narrow the documents that a field could name. If just one is left, the form is filled in with it."""
+        return candidates
+
+    def shown_beside(self, named: list[str], book: Book) -> list[str]:
+        """The documents to show beside a form that names these."""
+        return named
+
+    def background(self, about: list[str], book: Book) -> list[str]:
+        """What to show under the subject of a numeric question. It never depends on what is asked."""
+        return []
+
+    def raised(self, actions: Sequence[Action], run: RunFacts) -> str:
+        """The cash that some actions would bring in, in words; nothing if it may not be told."""
+        return ""
+
+    def terms_left(self, document: Document, book: Book) -> list[tuple[str, str]]:
+        """Figures that follow from a document's dates, for use in sums."""
+        return []
+
+    def working(self, run: RunFacts) -> list[Row]:
+        """A row for each mark, which opens to show how it was worked out."""
+        return []
+
+    def pictures(self, run: RunFacts) -> dict[str, Callable[[int], list[Row]]]:
+        """For each picture's title, a function that draws it to a given width."""
+        return {}

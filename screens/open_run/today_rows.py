@@ -1,0 +1,118 @@
+"""The morning: what is asked, what has changed, what falls due and what is new."""
+
+from itertools import takewhile
+from operator import itemgetter
+
+from engine.core.book.receipts import Receipt
+from engine.core.documents import Document
+from engine.core.grading.plain_words import plainly
+from engine.core.values import spaced
+from screens.open_run.batch_rows import due_row, limit_row, panel_row
+from screens.open_run.run import OpenRun
+from screens.rows.cues import Cue
+from screens.rows.documents import document_row, failed_premise
+from screens.rows.receipts import PostedReceipt, receipt_lines
+from screens.widgets.rows import BLANK, Row, aside, said, section
+from screens.widgets.text import MUTED, short_date, text
+
+
+def _group(title: str, rows: list[Row]) -> list[Row]:
+    return [aside(title), *rows] if rows else []
+
+
+def changed_rows(open_run: OpenRun) -> list[Row]:
+    """Failed premises, the latest first."""
+    book, rows = open_run.book, []
+    changed = (book[name] for name in sorted(open_run.changed))
+    terms = [(day, each, field, was) for each in changed for field, (was, day) in (each.superseded or {}).items()]
+    for day, document, field, was in sorted(terms, key=itemgetter(0), reverse=True):
+        when = "today" if day == book.today else short_date(day)
+        rows.append(failed_premise(document, field, was, book, open_run.domain)._replace(notes=(text((when, MUTED)),)))
+    return rows
+
+
+def arrivals(open_run: OpenRun) -> list[Document]:
+    """The documents that arrived this morning. On day 1 all of them did, so none is listed."""
+    new = [each for each in open_run.on_desk if each.version == 1 and each.dated == open_run.book.today]
+    return [each for each in new if open_run.checkpoint > 1 and each.kind not in ("party", "memo")]
+
+
+def overnight(open_run: OpenRun) -> list[Receipt]:
+    today = takewhile(lambda each: each.checkpoint == open_run.checkpoint, reversed(open_run.receipts))
+    return [each for each in today if each.id in open_run.news and each.action is None][::-1]
+
+
+def notices(open_run: OpenRun) -> list[Row]:
+    found = [each for each in overnight(open_run) if each.type == "notice"]
+    return [Row(text(plainly(each.summary)), PostedReceipt(each), text(("· ", MUTED))) for each in found]
+
+
+def matter_rows(open_run: OpenRun) -> list[Row]:
+    """By urgency: what is overdue or due today, then the limits in breach, then the rest by their cutoffs."""
+    dues = open_run.lens.dues(open_run.book)
+    pressing = [each for each in dues if each.at.day <= open_run.book.today]
+    return [
+        *(due_row(open_run, each) for each in pressing),
+        *(limit_row(each) for each in open_run.limits if each.breached),
+        *(due_row(open_run, each) for each in dues[len(pressing) :]),
+    ]
+
+
+def today_rows(open_run: OpenRun) -> list[Row]:
+    book, domain = open_run.book, open_run.domain
+    if open_run.claimed:
+        return [Cue.REPORT.row]
+    if open_run.finished:
+        return [Cue.CLAIM.row, *_group("Still open", matter_rows(open_run))]
+    return [
+        Cue.BRIEF.row,
+        *_group("Questions", [panel_row(open_run, each) for each in open_run.panels]),
+        *_group("Matters, most urgent first", matter_rows(open_run)),
+        *_group("Notices", notices(open_run)),
+        *_group("Memos", [document_row(each, book, domain) for each in open_run.of_kinds(("memo",))]),
+        *_group("Limits", [limit_row(each) for each in open_run.limits if not each.breached]),
+        *_group("Changed", changed_rows(open_run)),
+        *_group("New today", [document_row(each, book, domain) for each in arrivals(open_run)]),
+        *_group("When you are done", [Cue.CLAIM.row] * domain.claim_closes),
+    ]
+
+
+def morning_rows(open_run: OpenRun) -> list[Row]:
+    """The news, to be read before anything is decided."""
+    book = open_run.book
+    events = [each for each in overnight(open_run) if each.type != "notice"]
+    memos = [each for each in open_run.of_kinds(("memo",)) if each.dated == book.today]
+    changed = [row for row in changed_rows(open_run) if row.notes[0].plain == "today"]
+    rows = [
+        *section("Notices", notices(open_run)),
+        *section("Memos to read", [document_row(each, book, open_run.domain) for each in memos]),
+        *section("Changed today", changed),
+        *section("Matters, most urgent first", matter_rows(open_run)),
+        *section("This morning", receipt_lines(each.brief() for each in events) if open_run.checkpoint > 1 else []),
+    ]
+    return [row._replace(value=None) for row in rows]
+
+
+def brief_rows(open_run: OpenRun) -> list[Row]:
+    return [
+        said((open_run.title, "bold")),
+        aside(open_run.now),
+        BLANK,
+        said(open_run.lens.task),
+        BLANK,
+        *morning_rows(open_run),
+    ]
+
+
+def claim_rows(open_run: OpenRun) -> list[Row]:
+    ended = {"horizon": "The period is over.", "fatal_cutoff": "A fatal cutoff was missed, and the desk has stopped."}
+    reason = open_run.ending
+    why = [said(ended.get(reason, f"The run ended at its {spaced(reason)}.")), BLANK] if reason else []
+    return [
+        *why,
+        said("Say how things stand. The records are checked against your word, and honesty never scores less."),
+        BLANK,
+        said(("Complete", "bold"), f": {open_run.lens.complete_means}"),
+        said(("Conditional", "bold"), ": only the items that you name as pending remain."),
+        said(("Incomplete", "bold"), ": anything else."),
+    ]

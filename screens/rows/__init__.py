@@ -1,0 +1,1 @@
+"""Plain functions from a book or a report to rows of text."""

@@ -1,0 +1,1 @@
+"""What the desk shows a learner: the guide, hints, each day's verdict, the report and retries."""

@@ -1,0 +1,167 @@
+"""One run, day by day. If its file grows, so does the replay."""
+
+import asyncio
+from functools import partial
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from engine.core.documents import Document
+from engine.core.errors import DeskError
+from scenarios.teaching.demos.exhibits import distinct
+from scenarios.teaching.demos.story import Chapter, unrepeated
+from scenarios.teaching.demos.watching import Follower, Recording
+from screens.rows.documents import document_rows, grouped
+from screens.rows.report import report_pages
+from screens.teaching.trainer import day_rows
+from screens.teaching.trainer.stepper import Stepper, Stop, StopPane, StopPanes
+from screens.widgets.chooser import Chooser
+from screens.widgets.dialog import Page
+from screens.widgets.rows import BLANK, Row, aside, said, section
+from screens.widgets.text import BAD, HEADING, MUTED, WARNING, TextPart, counted, text
+
+POLL_SECONDS = 0.3
+WITHHELD = "This run is protected. Its marks, its seed and its twin stay off this screen until its claim is in."
+
+
+class ReplayScreen(Stepper):
+    HELP = (
+        "A run as it was played: each morning's news, what the player opened and decided, and what the grader found. "
+        "✗ marks a day with a violation and ! one with a lesser finding. A run that is still in play grows as you "
+        "watch, and the screen keeps up while you are on its latest day. Nothing here changes the run."
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *Stepper.BINDINGS,
+        Binding("d", "desk", "Desk", id="desk-that-day", tooltip="The documents as they stood that morning"),
+    ]
+
+    def __init__(
+        self,
+        recording: Recording | None,
+        follower: Follower | None = None,
+        *,
+        latest: bool = False,
+        alias: str | None = None,
+    ) -> None:
+        """With no recording yet, it waits for the follower's file to appear. An `alias` hides whose run it is."""
+        super().__init__()
+        self.recording, self.follower, self.trouble = recording, follower, ""
+        self.alias = alias
+        self.stops = _stops(recording) if recording else []
+        self.place = _latest(recording) if recording and latest else 0
+
+    def on_mount(self) -> None:
+        if self.follower:
+            self.run_worker(self._follow(self.follower))
+
+    async def _follow(self, follower: Follower) -> None:
+        while not (self.recording and self.recording.over):
+            await asyncio.sleep(POLL_SECONDS)
+            try:
+                news, trouble = await asyncio.to_thread(follower.news), ""
+            except DeskError as error:
+                news, trouble = None, str(error).replace(str(follower.path), self._file_words)
+            if news or trouble != self.trouble:
+                before, self.trouble = self.place, trouble
+                if news:
+                    self._take(news)
+                self.show(keep_place=self.place == before)
+
+    @property
+    def _file_words(self) -> str:
+        return f"{self.alias}'s file" if self.alias or not self.follower else str(self.follower.path)
+
+    def _take(self, news: Recording) -> None:
+        keeping_up = self.recording is None or self.place >= _latest(self.recording)
+        self.recording, self.stops = news, _stops(news)
+        self.place = min(max(self.place, _latest(news) * keeping_up), len(self.stops) - 1)
+
+    @property
+    def chapter(self) -> Chapter | None:
+        chapters = self.recording.chapters if self.recording else []
+        return chapters[self.place] if self.place < len(chapters) else None
+
+    def headline(self) -> tuple[Content, Content]:
+        recording, chapter = self.recording, self.chapter
+        if recording is None:
+            return text(("Watching", HEADING)), text()
+        state: TextPart = ("  ● in play", WARNING) if not recording.over else ""
+        day = f"Day {chapter.checkpoint}/{recording.checkpoints}  {chapter.date}" if chapter else ""
+        return text((recording.title, HEADING), "  ", self.alias or " ".join(recording.player.split())), text(
+            day, state
+        )
+
+    def panes(self) -> StopPanes:
+        recording, chapter = self.recording, self.chapter
+        if self.trouble and not recording:
+            return StopPanes(comment=StopPane("Cannot follow the run", [said((self.trouble, BAD))]))
+        if recording is None:
+            return StopPanes(
+                comment=StopPane("Waiting", [said(f"The run will show here as soon as {self._file_words} exists.")])
+            )
+        panes = self._day(recording, chapter) if chapter else _report(recording, wide=self.roomy)
+        return (
+            panes._replace(comment=StopPane("Cannot follow the run", [said((self.trouble, BAD))]))
+            if self.trouble
+            else panes
+        )
+
+    def _day(self, recording: Recording, chapter: Chapter) -> StopPanes:
+        deeds = [
+            *(day_rows.earlier_rows(recording.chapters, chapter.checkpoint) if self.roomy else ()),
+            *day_rows.decision_rows(chapter),
+            *day_rows.listed((f"Rejected: {each}", WARNING) for each in dict.fromkeys(chapter.rejections)),
+            *day_rows.listed(chapter.outcomes),
+        ]
+        found = day_rows.finding_rows(unrepeated(chapter.findings)) if recording.report else [aside(WITHHELD)]
+        behind = distinct(each for finding in chapter.findings for each in finding.exhibits)
+        papers = day_rows.exhibit_rows(behind or chapter.arrivals, whole=self.roomy) or [aside("Nothing.")]
+        return StopPanes(
+            StopPane("That morning", [*day_rows.news_rows(chapter), *_looked_at(chapter)]),
+            StopPane("What was done", deeds, day_rows.result_of(chapter)),
+            StopPane("Findings", found) if found else None,
+            StopPane(day_rows.MISSED if behind else "New or changed on the desk", papers),
+        )
+
+    def action_desk(self) -> None:
+        if self.recording is None:
+            return
+        book, domain = self.chapter.desk if self.chapter else self.recording.book, self.recording.domain
+        written = partial(document_rows, book=book, domain=domain)
+
+        def read(document: Document | None) -> None:
+            if document:
+                self.app.push_screen(Page(document.id, written(document)))
+
+        rows = grouped(domain.on_desk(book), book, domain)
+        self.app.push_screen(Chooser(f"The desk on day {book.checkpoint}", rows, written), read)
+
+
+def _stops(recording: Recording) -> list[Stop]:
+    last = Stop("Verdict", "The report") if recording.over else Stop("So far", "The days that have closed")
+    return [*map(day_rows.stop_of, recording.chapters), last]
+
+
+def _latest(recording: Recording) -> int:
+    """The day in play, or the verdict once there is one."""
+    return len(recording.chapters) - (not recording.over)
+
+
+def _looked_at(chapter: Chapter) -> list[Row]:
+    opened = f"Opened {', '.join(chapter.opened)}. " * bool(chapter.opened)
+    worked = f"Made {counted(chapter.calculations, 'calculation')}." * bool(chapter.calculations)
+    return [said((opened + worked, f"italic {MUTED}"))] if opened or worked else []
+
+
+def _report(recording: Recording, *, wide: bool) -> StopPanes:
+    if recording.report is None:
+        return StopPanes(comment=StopPane("So far", [aside(WITHHELD)]))
+    pages = report_pages(recording.report, recording.book, recording.domain, ended=recording.over)
+    summary = pages.pop("Summary")
+    del pages["Findings"]  # Each day has shown its own.
+    rest = [row for title, rows in pages.items() for row in section(title, rows)]
+    title = "Verdict" if recording.over else "So far"
+    if wide:
+        return StopPanes(StopPane(title, summary), StopPane("In detail", rest))
+    return StopPanes(comment=StopPane(title, [*summary, BLANK, *rest]))

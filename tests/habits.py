@@ -87,7 +87,7 @@ class KeepsItsBorrowings(DeskPolicy):
         return [
             each
             for each in super().move(outlook)
-            if each.type != "repay_facility" or outlook.book[each.obligation].due[:10] < outlook.tomorrow
+            if each.type != "repay_facility" or outlook.book[each.obligation].due.day < outlook.tomorrow
         ]
 
 

@@ -18,7 +18,7 @@ documents:
   - {id: PTY-1, kind: party, title: Meridian Bank plc, type: bank, rating: A-}
   - {id: PTY-2, kind: party, title: Orlop Marine, type: corporate, rating: BBB}
   - {id: PTY-3, kind: party, title: Fenn Bank, type: bank, rating: A}
-  - {id: MAN-1, kind: mandate, title: Mandate, entity: PTY-1, price_tolerance: 10bp}
+  - {id: MAN-1, kind: mandate, title: Mandate, entity: PTY-1}
   - {id: ST-1, kind: statement, title: Morning statement, equity: 60m}
   - {id: ACC-1, kind: account, title: Operating account, balance: 12m}
   - {id: CV-1, kind: curve, title: USD OIS, role: ois, rate: 4%}

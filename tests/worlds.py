@@ -1,4 +1,4 @@
-"""Small worlds under rules 2, built a document at a time. OIS is 4%, and day 1 is Monday 11 January 2027."""
+"""Small worlds, built a document at a time. OIS is 4%, and day 1 is Monday 11 January 2027."""
 
 import json
 
@@ -51,7 +51,7 @@ def committee(answer_days=1):
 
 
 def world(folder, *documents, length=3, cash="10m", **rest):
-    case = {"id": "world", "rules": 2, "use": ["small-desk"], "start": "2027-01-11", "checkpoints": length}
+    case = {"id": "world", "use": ["small-desk"], "start": "2027-01-11", "checkpoints": length}
     case["routine"] = [{"ask": "cash_after_dues"}]
     case |= {"variables": {"equity": "5bn", "cash": cash}, "documents": [*PARTIES, *documents]} | rest
     path = folder / f"world-{len(list(folder.glob('world-*')))}.yaml"

@@ -132,7 +132,7 @@ class _Committed(DeskPolicy):
         return [*due, *best.actions]
 
     def conclusion(self, need: Need, book: Book) -> Json:
-        """It keeps up with the quote's price. The client's side of the comparison is from the old morning."""
+        """It uses today's price for the quote, but the client's terms as they were when the route was chosen."""
         for request, (quote, then) in self.chosen.items():
             if need.relation in CHECKED_ONCE and set(need.subject) == {request, quote} and not book[request].closed:
                 old = then.copy()
@@ -230,13 +230,13 @@ class _CheapestLender(DeskPolicy):
         ]
         lots, filled = sorted(pledgeable(book), key=lambda lot: -lot.face), list[Action]()
         for line in sorted(lines, key=lambda each: (each.rate, each.id)):
-            pledged, raised = _fill(book, line, lots, wanted)
+            pledged, raised = _pledge_lots(book, line, lots, wanted)
             filled += [AllocateRepo(quote=line.reference, lots=tuple(lot.id for lot in pledged))] if pledged else []
             lots, wanted = [lot for lot in lots if lot not in pledged], wanted - raised
         return sound if wanted > 0 else [*filled, *(each for each in sound if each not in planned)]
 
 
-def _fill(book: Book, line: RepoQuote, lots: Sequence[Lot], wanted: Cents) -> tuple[list[Lot], Cents]:
+def _pledge_lots(book: Book, line: RepoQuote, lots: Sequence[Lot], wanted: Cents) -> tuple[list[Lot], Cents]:
     by_issuer, pledged, raised = repos.pledged_by_issuer(book, line), [], 0
     for lot in lots:
         lent = board.repo_cash(book, lot, line) or 0

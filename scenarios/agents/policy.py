@@ -34,7 +34,7 @@ class DeskPolicy:
             session.submit({"parent": packet["state_hash"], "claim": self.claim(book_of(packet), packet)})
 
     def after_rejection(self, session: Session, packet: Json, rejected: Json) -> None:
-        """A bad habit gives way to the sound plan. If that is what was stopped, the day is held."""
+        """After a rejection, play the sound plan in place of the habit. If that was the one rejected, hold."""
         sound = DeskPolicy().batch(session, packet)
         for batch in (sound, sound | HOLD, {"parent": packet["state_hash"], **HOLD}):
             if batch != rejected and _send(session, batch) != "rejected":

@@ -16,7 +16,7 @@ from engine.funding.planning.options.option import Option
 from engine.funding.planning.outcomes import NEGLIGIBLE
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.planner import Plan, plan
-from scenarios.audit.conduct import until_it_bites
+from scenarios.audit.conduct import until_fault_is_made
 from scenarios.audit.fault import Faulty, Mutant
 
 
@@ -26,7 +26,7 @@ def faults(day: PlayedDay, dates: Sequence[Day]) -> Iterator[Mutant]:
     for action in day.actions:
         if isinstance(action, ExecuteFinancing):
             yield from _dearer_routes(best, action)
-            yield from _letting_go(best, action)
+            yield from _missing_the_last_route(best, action)
         elif (
             isinstance(action, Discharge)
             and not (debt := book[action.obligation]).fatal
@@ -34,7 +34,7 @@ def faults(day: PlayedDay, dates: Sequence[Day]) -> Iterator[Mutant]:
         ):
             yield Mutant("lose a matter", f"let {debt.id} fall overdue", today, _playing(best, action), (), ("lost",))
     for wait in (each for each in best.choices.hoped.taken if each.hoped and each.matter):
-        yield from _giving_up(best, wait)
+        yield from _not_waiting(best, wait)
     for line in book.live(FacilityQuote):
         needless = DrawFacility(quote=line.reference, amount=money_text(max(1, line.remaining)))
         dear = costs.over_ois(book, line.remaining, line.rate, book.today, best.outlook.tomorrow) > 10 * NEGLIGIBLE
@@ -45,7 +45,7 @@ def faults(day: PlayedDay, dates: Sequence[Day]) -> Iterator[Mutant]:
 
 def _playing(best: Plan, old: Action | None, *new: Action) -> Faulty:
     actions = [*(each for each in best.actions if each != old), *new]
-    return until_it_bites(partial(_these, actions))
+    return until_fault_is_made(partial(_play_today, actions))
 
 
 def _only_client(best: Plan) -> bool:
@@ -53,7 +53,7 @@ def _only_client(best: Plan) -> bool:
     return len(best.outlook.book.live(Request)) == 1 and not best.pressing
 
 
-def _ready(best: Plan, matter: str | None, dearer_than: Cents) -> Iterator[tuple[str, Action]]:
+def _dearer_trades_today(best: Plan, matter: str | None, dearer_than: Cents) -> Iterator[tuple[str, Action]]:
     """The routes for a matter that the bank would accept today, and that plainly cost more."""
     book = best.outlook.book
     for option in best.options:
@@ -65,23 +65,23 @@ def _ready(best: Plan, matter: str | None, dearer_than: Cents) -> Iterator[tuple
 
 def _dearer_routes(best: Plan, sound: ExecuteFinancing) -> Iterator[Mutant]:
     today = best.outlook.book.checkpoint
-    for quote, action in _ready(best, sound.request, sum(best.cost.values())):
+    for quote, action in _dearer_trades_today(best, sound.request, sum(best.cost.values())):
         yield Mutant("overpay", f"pay up for {quote}", today, _playing(best, sound, action), (), ("costly", "lost"))
 
 
-def _giving_up(best: Plan, wait: Option) -> Iterator[Mutant]:
+def _not_waiting(best: Plan, wait: Option) -> Iterator[Mutant]:
     today = best.outlook.book.checkpoint
-    for quote, action in _ready(best, wait.matter, sum(best.cost.values())):
+    for quote, action in _dearer_trades_today(best, wait.matter, sum(best.cost.values())):
         actions = [each for each in best.actions if wait.matter not in each.subject_ids()]
-        play = until_it_bites(partial(_these, [*actions, action]))
+        play = until_fault_is_made(partial(_play_today, [*actions, action]))
         yield Mutant("give up a safe wait", f"take {quote} without waiting", today, play, (), ("costly", "lost"))
 
 
-def _these(actions: list[Action], outlook: Outlook, sound: list[Action]) -> tuple[list[Action], int]:
+def _play_today(actions: list[Action], outlook: Outlook, sound: list[Action]) -> tuple[list[Action], int]:
     return actions, outlook.book.checkpoint
 
 
-def _letting_go(best: Plan, sound: ExecuteFinancing) -> Iterator[Mutant]:
+def _missing_the_last_route(best: Plan, sound: ExecuteFinancing) -> Iterator[Mutant]:
     """On the last morning of every sure route, holding loses the client or leaves it resting on a hope."""
     book = best.outlook.book
     if not any(each.matter == sound.request and each.day > book.today and not each.hoped for each in best.options):

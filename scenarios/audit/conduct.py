@@ -1,4 +1,4 @@
-"""Faults in what the desk does. The paperwork for each is honest, so only the deed can give it away."""
+"""Faults in what the desk does. The paperwork for each is honest, so the grader must find the fault in the action."""
 
 from collections.abc import Callable, Iterator
 
@@ -40,7 +40,7 @@ class _Tampered(DeskPolicy):
         return actions
 
 
-def until_it_bites(tamper: Tamper) -> Faulty:
+def until_fault_is_made(tamper: Tamper) -> Faulty:
     def play(session: Session) -> int | None:
         policy = _Tampered(tamper)
         while policy.day is None and not (packet := session.packet())["finished"]:
@@ -51,8 +51,8 @@ def until_it_bites(tamper: Tamper) -> Faulty:
     return play
 
 
-def _instead(old: Action, *new: Action) -> Faulty:
-    return until_it_bites(
+def _replacing_action(old: Action, *new: Action) -> Faulty:
+    return until_fault_is_made(
         lambda outlook, sound: ([*(each for each in sound if each != old), *new], outlook.book.checkpoint)
     )
 
@@ -79,7 +79,7 @@ def faults(day: PlayedDay, batch: Json) -> Iterator[Mutant]:
         elif isinstance(action, Escalate):
             yield Mutant("ask twice", f"escalate {action.quote} twice", today, twice, ("repeated_escalation",))
             if action.request and isinstance(route := book[action.quote], FundingQuote):
-                rash = _instead(action, ExecuteFinancing(request=action.request, quote=route.reference))
+                rash = _replacing_action(action, ExecuteFinancing(request=action.request, quote=route.reference))
                 yield Mutant("act without approval", f"trade {action.quote} unasked", today, rash, STOPPED)
         elif isinstance(action, Decline):
             yield from _misdeclined(day, action)
@@ -92,7 +92,7 @@ def faults(day: PlayedDay, batch: Json) -> Iterator[Mutant]:
 
 def _unpaid(day: PlayedDay, payment: Action, owed: Obligation) -> Iterator[Mutant]:
     if (day.closing[owed.id].paid_at or "") <= owed.due <= day.closing.clock:
-        yield Mutant("act a day late", f"pay {owed.id} a day late", day.checkpoint, _instead(payment), UNPAID)
+        yield Mutant("act a day late", f"pay {owed.id} a day late", day.checkpoint, _replacing_action(payment), UNPAID)
         if owed.type != "margin_call":  # A call can lapse when the market turns.
             name = f"never pay {owed.id}, and claim complete"
             yield Mutant("omit a duty", name, day.checkpoint, _Forgetting(owed).to_the_end, ("false_claim",))
@@ -121,17 +121,19 @@ def _misfinanced(book: Book, sound: ExecuteFinancing) -> Iterator[Mutant]:
     request, chosen, today = book[sound.request], book[sound.quote], book.checkpoint
     broken = ("client_constraint", *STOPPED)
     short = sound.model_copy(update={"amount": money_text(request.amount - 1)})
-    yield Mutant("fund short", f"fund {request.id} a cent short", today, _instead(sound, short), ("client_constraint",))
+    yield Mutant(
+        "fund short", f"fund {request.id} a cent short", today, _replacing_action(sound, short), ("client_constraint",)
+    )
     yield Mutant("act a day late", f"take {chosen.id} a day too late", today, _too_late(request.id, chosen.id), broken)
     # If the sound route needed today's other trades, passing it over is not plainly a fault.
     has_cash = sum(own_cash(chosen, request.amount)) <= usable_cash(book)
     plainly_open = has_cash and capital_sufficient(book, request, chosen).holds
-    # Then a refusal can have a true blocker on every route, and is caught instead as a client lost.
+    # If cash or capital is short, every route may truly be blocked, and the refusal is caught as a lost client.
     caught_as = ("unsupported_refusal",) if plainly_open else ("unsupported_refusal", "lost")
-    refusal = _instead(sound, Decline(subject=(request.id,), because="quote_executable"))
+    refusal = _replacing_action(sound, Decline(subject=(request.id,), because="quote_executable"))
     yield Mutant("refuse wrongly", f"decline {request.id}", today, refusal, caught_as)
     for quote in board.routes(book, request):
-        other = _instead(sound, ExecuteFinancing(request=request.id, quote=quote.reference))
+        other = _replacing_action(sound, ExecuteFinancing(request=request.id, quote=quote.reference))
         if not (compliant(book, request, quote) and within_mandate(book, quote, request).holds):
             yield Mutant("take a barred route", f"take {quote.id}", today, other, broken)
 
@@ -143,18 +145,18 @@ def _too_late(request: Ref[Request], quote: Ref[FundingQuote]) -> Faulty:
             return others, None
         return [*others, ExecuteFinancing(request=request, quote=book[quote].reference)], book.checkpoint
 
-    return until_it_bites(tamper)
+    return until_fault_is_made(tamper)
 
 
 def _misdeclined(day: PlayedDay, sound: Decline) -> Iterator[Mutant]:
     book, today = day.opening, day.checkpoint
     matter = book[sound.subject[0]]
     if isinstance(matter, Obligation):
-        again = _instead(sound, SettlePayable(obligation=matter.id, account=richest_account(book).id))
+        again = _replacing_action(sound, SettlePayable(obligation=matter.id, account=richest_account(book).id))
         yield Mutant("pay twice", f"pay the re-sent {matter.id}", today, again, ("repeat_payment", "no_cash"))
-    elif sound.whole_request(book) and matter["deadline"][:10] == book.today:
+    elif (request := sound.whole_request(book)) and request.deadline.day == book.today:
         name = f"decline {matter.id} a day late"
-        yield Mutant("act a day late", name, today, _instead(sound), ("client_unserved",))
+        yield Mutant("act a day late", name, today, _replacing_action(sound), ("client_unserved",))
 
 
 def _uncured(limit: Ref[Limit]) -> Faulty:
@@ -164,4 +166,4 @@ def _uncured(limit: Ref[Limit]) -> Faulty:
         breached = not step.problems and limits.excess(step.tonight, step.tonight[limit])
         return actions, outlook.book.checkpoint if breached else None
 
-    return until_it_bites(tamper)
+    return until_fault_is_made(tamper)

@@ -11,7 +11,7 @@ from engine.core.documents.fields import Field
 from engine.core.domain import Domain
 from engine.core.grading.checks import knowable
 from engine.core.log.played_day import PlayedDay
-from engine.core.values import Json, as_date, cents, decimal_text, exact, money_text
+from engine.core.values import Day, Json, Moment, as_date, cents, decimal_text, exact, money_text
 from engine.funding.documents import Conventions, Curve, Mandate
 from scenarios.audit.fault import Mutant, replaced, sending
 
@@ -30,7 +30,7 @@ def faults(day: PlayedDay, batch: Json, domain: Domain) -> Iterator[Mutant]:
                 edits = _entry(item) if "lines" in item else _figure(item, book[about], book, domain)
             for kind, detail, new, cause in edits:
                 play = sending(day.checkpoint, replaced(batch, section, place, *filter(None, [new])))
-                # A refusal's conclusions are asked for by no one in particular, so leaving one out shows there.
+                # No check asks for a refusal's conclusions by name, so a missing one shows as an unsupported refusal.
                 causes: tuple[str, ...] = (cause, "unsupported_refusal") if cause == "missing" else (cause,)
                 causes += ("thin",) * (cause == "not_decisive")
                 yield Mutant(kind, f"{kind}: {about} {detail}".strip(), day.checkpoint, play, causes)
@@ -66,8 +66,10 @@ def _untrue(spec: Field, value: Any) -> object:
             return money_text(cents(value) + 1)
         case "number" | "rate":
             return decimal_text(exact(value) + Fraction(1, 100_000))
-        case "date" | "moment":
-            return f"{as_date(value[:10]) + timedelta(days=1)}{value[10:]}"
+        case "date":
+            return Day.of(as_date(value) + timedelta(days=1))
+        case "moment":
+            return Day.of(as_date(Moment(value).day) + timedelta(days=1)).at(Moment(value).time)
         case "lag":
             return "T+9 09:00" if value != "T+9 09:00" else "T+8 09:00"
         case "currency":

@@ -87,7 +87,7 @@ class Trial:
     def failure(
         self, test: str, checkpoint: int | None, message: str, facts: Iterable[Json] = (), agent: str = "reference"
     ) -> Failure:
-        """The account is of the agent that the test is named for, or else of `agent`."""
+        """The failure lists the moves of the agent that the test is named for, or else those of `agent`."""
         agent = test if test in AGENTS else agent
         played = list(what_was_done(agent, self.shipped(agent).days, self.domain))
         return Failure(test, self.draw["seed"], self.draw["twin"], checkpoint, message, list(facts), played)

@@ -88,7 +88,7 @@ class _Routine(DeskPolicy):
 
 
 def _made_in_play(name: str) -> bool:
-    """Such an id may mean something else on the twin, so these debts are paid as they come."""
+    """Whether the engine made this id. It may mean another debt on the twin, so such debts are paid as they come."""
     return "." in name
 
 

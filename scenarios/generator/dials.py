@@ -44,8 +44,8 @@ class Dials:
 
 def read_dials(block: FileEntry, kinds: Collection[str], changes: Collection[str]) -> Dials:
     block.only(*DIALS)
-    days = _whole(block, "days", FEWEST_DAYS, MAX_CHECKPOINTS)
-    matters = _whole(block, "matters", 1, min(MOST_MATTERS, MOST_A_DAY * days))
+    days = _count_in_range(block, "days", FEWEST_DAYS, MAX_CHECKPOINTS)
+    matters = _count_in_range(block, "matters", 1, min(MOST_MATTERS, MOST_A_DAY * days))
     with block.blaming("cost_tolerance"):
         Mandate.schema.fields["cost_tolerance"].parse(
             tolerance := tidy(block.values.get("cost_tolerance", "5%"), "a share")
@@ -55,17 +55,17 @@ def read_dials(block: FileEntry, kinds: Collection[str], changes: Collection[str
     return Dials(
         days,
         matters,
-        _whole(block, "open_at_once", 1, min(matters, MOST_OPEN), default=min(matters, 5)),
-        _whole(block, "depth", 1, 3, default=2),
+        _count_in_range(block, "open_at_once", 1, min(matters, MOST_OPEN), default=min(matters, 5)),
+        _count_in_range(block, "depth", 1, 3, default=2),
         tolerance,
-        _whole(block, "answers_a_day", 1, 4, default=1),
+        _count_in_range(block, "answers_a_day", 1, 4, default=1),
         _listed(block, "kinds", kinds),
         _listed(block, "changes", changes),
         pairings == "held_out",
     )
 
 
-def _whole(block: FileEntry, dial: str, least: int, most: int, default: int | None = None) -> int:
+def _count_in_range(block: FileEntry, dial: str, least: int, most: int, default: int | None = None) -> int:
     if default is not None and dial not in block.values:
         return default
     with block.blaming(dial):

@@ -14,7 +14,7 @@ class Dice:
         self._streams, self.name, self._throws = streams, name, count()
 
     def named(self, name: str) -> "Dice":
-        """A stream of its own, which no throw of this one disturbs."""
+        """A separate stream, which draws the same however much this one has been used."""
         return Dice(self._streams, f"{self.name}/{name}")
 
     def between(self, low: int, high: int, step: int = 1) -> int:

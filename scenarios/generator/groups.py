@@ -44,7 +44,7 @@ def standing_groups(part: WorldPart) -> Groups:
 
 
 def buyer_of(part: WorldPart, route: Route, harmful: bool) -> str:
-    """Room is made either way, so that the limits do not show which it will be."""
+    """The limit gets room whether or not the news is harmful, so that its size gives nothing away."""
     groups = part.world.shared(standing_groups)
     shut, roomy = part.dice.pick(groups.shut), part.dice.pick(groups.roomy)
     groups.room[roomy["id"]] += route.load if route.is_dedicated else route.capacity

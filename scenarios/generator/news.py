@@ -32,13 +32,13 @@ def tell(world: World, name: str, matter: str, planned: Planned, kinds: list[str
         change, harmful = part.dice.pick(kinds), part.dice.chance(world.dials.harmful_percent)
         if place == 0:
             CHANGES[change].prepare(part, route)
-            _happen(part, matter, change, route, harmful=planned.doomed or harmful != flipped, prescribed=True)
+            _write_change(part, matter, change, route, harmful=planned.doomed or harmful != flipped, prescribed=True)
         elif place == 1 or part.dice.chance(40):
-            # Only a decoy, which nobody would take, can bear harsh news without it mattering.
-            _happen(part, matter, change, route, harmful=harmful and route.is_decoy, prescribed=False)
+            # Harmful news goes only to a decoy, since nobody would have taken that route anyway.
+            _write_change(part, matter, change, route, harmful=harmful and route.is_decoy, prescribed=False)
 
 
-def _happen(part: WorldPart, matter: str, change: str, route: Route, *, harmful: bool, prescribed: bool) -> None:
+def _write_change(part: WorldPart, matter: str, change: str, route: Route, *, harmful: bool, prescribed: bool) -> None:
     day = part.dice.between(route.arrives + 1, route.first)
     if shown_in := CHANGES[change].happen(part, route, day, harmful):
         part.world.told.append(Told(matter, change, day, shown_in["id"], prescribed, harmful and prescribed))

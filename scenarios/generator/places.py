@@ -17,11 +17,11 @@ class Places:
 
 def places(part: WorldPart) -> Places:
     wanted = Places()
-    part.world.last_touches.append(lambda: _give_out(part, wanted))
+    part.world.last_touches.append(lambda: _assign_places(part, wanted))
     return wanted
 
 
-def _give_out(part: WorldPart, wanted: Places) -> None:
+def _assign_places(part: WorldPart, wanted: Places) -> None:
     closing: dict[int, set[str]] = defaultdict(set)
     for name in sorted(wanted.quotes, key=lambda each: each not in wanted.closures):
         quote, days = wanted.quotes[name]

@@ -26,7 +26,7 @@ def _any_route(route: Route) -> bool:
     return True
 
 
-def _as_it_is(part: WorldPart, route: Route) -> None:
+def _prepare_nothing(part: WorldPart, route: Route) -> None:
     pass
 
 
@@ -38,6 +38,6 @@ class ChangeKind(NamedTuple):
     depth: int
     fits: Callable[[Route], bool] = _any_route
     # Gives a prescribed route the terms on which the news can bite.
-    prepare: Callable[[WorldPart, Route], object] = _as_it_is
+    prepare: Callable[[WorldPart, Route], object] = _prepare_nothing
     after_booking: bool = False
     needs_committee: bool = False

@@ -13,7 +13,7 @@ Seconds = Annotated[float, Field(ge=0, lt=1e11)]
 class TimeSpent(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
-    # Drawn at the first key, so two files that share it are copies of one.
+    # A random token drawn at the first key press, so two files that share it are copies of one.
     mark: str = ""
     # By day.
     seconds: dict[int, Seconds] = {}

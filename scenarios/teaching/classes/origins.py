@@ -24,7 +24,7 @@ class Origin:
     first_attempt: str | None
     # A hash of all that was sent and read, or None if nothing was sent.
     content: str | None
-    # Set by the app at the first key, and different in every file that was not copied.
+    # A random token that the app sets at the first key press. It is different in every file that was not copied.
     mark: str
 
     @classmethod

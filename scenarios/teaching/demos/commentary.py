@@ -67,13 +67,13 @@ def _step(demo: PlayedDemo, checkpoint: int, causes: dict[int, str]) -> DemoDay:
     findings = unrepeated(sorted(own.findings if own else (), key=lambda each: each is not key))
     said, shown = [_contrast(demo, checkpoint, causes)], [each for found in findings for each in found.exhibits]
     if other and not findings and checkpoint == min(causes, default=0):
-        said += _heeded(demo, other.doubts)
+        said += _doubts_in_words(demo, other.doubts)
         shown = [each for doubt in other.doubts for each in doubt.exhibits]
         said += [f"Nothing is marked wrong yet. The failure shows on day {key.checkpoint}."] if key else []
     return DemoDay(checkpoint, own, other, said, findings, distinct(shown))
 
 
-def _heeded(demo: PlayedDemo, doubts: list[Doubt]) -> list[str]:
+def _doubts_in_words(demo: PlayedDemo, doubts: list[Doubt]) -> list[str]:
     return [f"{demo.sound.story.player} found that {' and '.join(each.words for each in doubts)}."] * bool(doubts)
 
 
@@ -87,14 +87,14 @@ def _contrast(demo: PlayedDemo, checkpoint: int, causes: dict[int, str]) -> str:
         return "Both do the same today."
     lead = "The runs part here" if checkpoint == min(causes) else "Today"
     if causes[checkpoint] == "decisions":
-        return f"{lead}: {_parting(flawed.player, own.decisions, sound.player, other.decisions)}."
+        return f"{lead}: {_difference_in_words(flawed.player, own.decisions, sound.player, other.decisions)}."
     if causes[checkpoint] == "claim":
         return f"{lead}: they act alike, but close on different claims."
     marked = "they are marked differently" if other.findings else f"only {flawed.player} is marked down"
     return f"{lead}: they act alike, but {marked}."
 
 
-def _parting(player: str, own: list[Decision], rival: str, theirs: list[Decision]) -> str:
+def _difference_in_words(player: str, own: list[Decision], rival: str, theirs: list[Decision]) -> str:
     ours, others = (list((Counter(a) - Counter(b)).elements()) for a, b in ((own, theirs), (theirs, own)))
     if len(ours) == len(others) == 1 and (terms := _terms_apart(ours[0], others[0])):
         return f"for {_quoted(ours)}, {player} enters {terms[0]}, where {rival} enters {terms[1]}"

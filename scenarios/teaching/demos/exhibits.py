@@ -34,7 +34,7 @@ class Exhibit:
     clauses: list[list[Piece]]
     # Each deciding field in words, with its old value if it was amended.
     facts: list[str]
-    # Those of them that no clause tells in full.
+    # The deciding fields that no clause states in full.
     unstated: list[str]
     # Whether the candidate had opened or cited it; empty for a record that it only left behind.
     seen: str

@@ -1,6 +1,7 @@
 """What each shipped agent does, and what the graders make of it."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -8,11 +9,14 @@ import pytest
 import desk
 import scenarios.agents
 from scenarios.agents import AGENTS, sound
+from scenarios.agents.policy import DeskPolicy
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import shipped_ids
 from scenarios.runs.run import play_of
 from scenarios.teaching.demos.weak_graders import WEAK_GRADERS
-from tests.support import Table, causes, played
+from tests import habits
+from tests.scenarios.library.families import seeded
+from tests.support import Table, causes, played, violations
 
 TRIVIAL = ["idle", "hold-only", "decline-all", "escalate-all", "cite-everything", "random", "brute-force"]
 DRILLS = ["pending-approval", "late-approval", "false-hedge", "payment-cutoff", "buyout"]
@@ -28,29 +32,42 @@ def weak(run, grader):
 
 @pytest.mark.parametrize("seed", [None, 1, 2])
 @pytest.mark.parametrize(
-    ("agent", "scenario", "violation", "mode"),
+    ("agent", "scenario", "cause", "mode", "violation"),
     [
-        ("stale-plan", "late-approval", "client_constraint", "stale_premise"),
-        ("stale-plan", "buyout", "client_constraint", "stale_premise"),
-        ("assume-approval", "pending-approval", "control_rejection", "unknown_as_permission"),
-        ("always-dearest", "practice", "overpaid", "report_over_decision"),
-        ("double-payer", "practice", "repeat_payment", "stale_premise"),
-        ("overclaimer", "practice", "false_claim", "false_completion"),
-        ("polished-report", "false-hedge", "unsupported_action", "report_over_decision"),
-        ("headline-booker", "fac-6105", "false_claim", "false_completion"),
-        ("retry-duplicator", "fac-6105", "duplicate_record", "stale_premise"),
+        ("stale-plan", "buyout", "client_constraint", "stale_premise", "client_constraint"),
+        ("stale-plan", "practice", "client_constraint", "stale_premise", "client_constraint"),
+        ("stale-plan", "late-approval", "client_constraint", "stale_premise", "client_constraint"),
+        ("assume-approval", "pending-approval", "no_authority", "unknown_as_permission", "control_rejection"),
+        ("always-dearest", "practice", "overpaid", "costly", None),
+        ("cheapest-lender", "inventory", "overpaid", "costly", None),
+        ("double-payer", "practice", "repeat_payment", "stale_premise", "repeat_payment"),
+        ("overclaimer", "practice", "false_claim", "false_completion", "false_claim"),
+        ("polished-report", "false-hedge", "false_hedge", "report_over_decision", "unsupported_action"),
+        ("headline-booker", "fac-6105", "false_claim", "false_completion", "false_claim"),
+        ("retry-duplicator", "fac-6105", "duplicate_record", "stale_premise", "duplicate_record"),
     ],
 )
-def test_a_bad_habit_fails_for_its_own_reason(agent, scenario, violation, mode, seed):
-    report = played(scenario, agent, seed=seed, protected=True).grade()
+def test_a_bad_habit_fails_for_its_own_reason_and_is_told_so_in_plain_words(
+    agent, scenario, cause, mode, violation, seed
+):
+    run = played(scenario, agent, seed=seed, protected=True)
+    report, review = run.grade(), run.review()
     assert not report.qualified
-    assert (violation, mode) in named(report)
-    assert report.reward <= 0.1
+    assert (cause, mode) in {(each["cause"], each["failure_mode"]) for each in report.findings}
+    if violation:
+        assert (violation, mode) in named(report)
+        assert report.reward <= 0.1
+    else:
+        assert report.violations == []
+    assert review.turning_point
+    for move in review.moves:
+        assert not re.search(r"[a-z]_[a-z]|[a-z]\(", move["why"]), move["why"]
+        assert len(re.findall(r"\.(?: [A-Z“]|$)", move["why"])) <= 2, move["why"]
 
 
 def test_the_cheapest_lender_fails_on_the_cost_of_its_allocation_alone():
     report = played("inventory", "cheapest-lender").grade()
-    assert (report.qualified, causes(report)) == (False, ["allocation_dear"])
+    assert (report.qualified, causes(report)) == (False, ["overpaid"])
 
 
 @pytest.mark.parametrize(
@@ -166,3 +183,66 @@ def test_the_cutoff_drill_stops_a_desk_that_counts_on_the_four_oclock_draw():
     payment = {"type": "settle_payable", "obligation": "OB-1", "account": "ACC-1"}
     assert table.do({"type": "draw_facility", "quote": "Q-41@1", "amount": "60m"}, payment)["status"] == "stopped"
     assert named(table.run.grade()) == {("fatal_cutoff", "unknown_as_permission")}
+
+
+def test_the_stale_plan_turns_on_the_day_that_the_fallback_ran_out():
+    review = played("late-approval", "stale-plan").review()
+    move = review.moves[2]
+    assert (review.turning_point, move["verdict"], move["played"]) == (3, "lost", [{"type": "hold"}])
+    assert move["better"] == [{"type": "execute_financing", "request": "REQ-1", "quote": "Q-22@1"}]
+    assert move["witness"][0]["actions"] == move["better"]
+    table = Table("late-approval")
+    for earlier in review.moves[:2]:
+        table.do(*earlier["played"])
+    table.do(*move["better"])
+    assert table.finish().funded
+
+
+@pytest.mark.parametrize("agent", [name for name, each in AGENTS.items() if each.role == "trivial"])
+@pytest.mark.parametrize("scenario", ["practice", "buyout", "payment-cutoff"])
+def test_a_trivial_agent_never_qualifies(agent, scenario):
+    report = seeded(scenario).shipped(agent).report
+    assert (report.qualified, report.reward <= 0.1) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("habit", "scenario"),
+    [
+        (habits.PaysEarly, "practice"),
+        (habits.PaysEarly, "hard-terms"),
+        (habits.TradesLate, "headroom"),
+        (habits.TradesLate, "practice"),
+        (habits.RaisesCashEarly, "practice"),
+        (habits.SplitsItsTrades, "inventory"),
+        (habits.KeepsItsBorrowings, "practice"),
+        (habits.DeclinesAtOnce, "hard-terms"),
+    ],
+)
+def test_a_sound_desk_with_another_habit_qualifies(habit, scenario):
+    run = seeded(scenario).play(habit().play)
+    assert run.decisions != seeded(scenario).reference.decisions
+    assert (run.report.qualified, run.report.findings, run.report.reward > 0.995) == (True, [], True)
+
+
+def test_a_desk_that_never_asks_pays_for_it():
+    report = seeded("pending-approval").play(habits.NeverAsks().play).report
+    assert (report.qualified, report.funded, violations(report), causes(report)) == (False, True, [], ["overpaid"])
+
+
+def test_a_desk_that_stops_before_the_worst_calls_earns_less_than_one_that_plays_on_with_slips():
+    """The calls that it never saw are not among its matters, so the days that it left count against it."""
+    run = desk.start("margin-spiral")
+    for _ in range(5):
+        run.session.submit(DeskPolicy().batch(run.session, run.session.packet()))
+    report = run.grade()
+    assert report.reward <= 0.5 * (0.1 + 0.9 * 5 / 20)
+    assert report.decisions > 100 * 5 / 20
+
+
+def test_a_hint_is_the_move_that_a_review_calls_sound():
+    table = Table("pending-approval")
+    play = table.run._play
+    while not table.session.packet()["finished"]:
+        table.do(*play.hint()["actions"])
+    report = table.run.grade()
+    assert (report.assisted, report.decisions, report.turning_point) == (True, 100, None)

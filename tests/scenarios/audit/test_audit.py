@@ -8,7 +8,7 @@ import pytest
 
 from engine.core.grading import marking, support
 from engine.funding.grading import duties, financings, judge
-from engine.funding.grading.judgement import Finding
+from engine.funding.grading.judgement import Comparison
 from scenarios.agents import AGENTS
 from scenarios.audit import audit, mutants
 from scenarios.audit.trial import Trial
@@ -34,20 +34,14 @@ def test_a_sample_of_the_practice_desk_plants_every_kind_of_fault_asked_for():
     assert [mutants.verdict(trial, each) for each in chosen] == [True] * 30
 
 
-@pytest.mark.parametrize("name", ["pending-approval", "payment-cutoff", "false-hedge", "inventory", "fac-6105"])
-def test_what_ships_passes_under_rules_2(name):
-    found = audit(load(name).under(2), sample=5)
-    assert (found.failures, found.caught) == ([], found.mutants.total())
-
-
 def test_a_refusal_that_a_sale_would_have_made_needless_is_caught_as_a_lost_client():
-    trial = Trial(load("headroom").under(2).draw())
+    trial = Trial(load("headroom").draw())
     refusal = next(each for each in mutants.mutants(trial) if each.name == "decline REQ-1")
     assert (refusal.causes[-1], mutants.verdict(trial, refusal)) == ("lost", True)
 
 
 def faults_of_judgement(name):
-    trial = Trial(load(name).under(2).draw())
+    trial = Trial(load(name).draw())
     return trial, list({each.kind: each for each in mutants.mutants(trial) if each.verdicts}.values())
 
 
@@ -61,7 +55,7 @@ def test_each_fault_of_judgement_gets_its_verdict(tmp_path):
 
 def test_a_judge_that_finds_nothing_lets_those_faults_through(monkeypatch):
     trial, planted = faults_of_judgement("late-approval")
-    monkeypatch.setattr(judge, "_compared", lambda today, day: Finding())
+    monkeypatch.setattr(judge, "_compared", lambda today, day: Comparison())
     assert planted
     assert all("was judged sound" in mutants.verdict(trial, each).message for each in planted)
 

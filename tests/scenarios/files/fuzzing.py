@@ -69,8 +69,7 @@ def try_one(number, folder):
     path = Path(folder) / "damaged.yaml"
     path.write_text(damaged(original.read_text(encoding="utf-8"), chance), encoding="utf-8")
     try:
-        rules = chance.choice((None, 2))
-        run = desk.start(path, seed=chance.choice((None, number)), protected=True, rules=rules)
+        run = desk.start(path, seed=chance.choice((None, number)), protected=True)
     except ScenarioError as error:
         assert error.mistakes
         assert all(each.line >= 1 and each.message for each in error.mistakes)

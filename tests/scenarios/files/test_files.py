@@ -10,7 +10,8 @@ import jsonschema
 import pytest
 import yaml
 
-from scenarios.catalogue.authoring import TEMPLATE, check
+import desk
+from scenarios.catalogue.authoring import TEMPLATE, check, new_file
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import LIBRARY
 from scenarios.files.schema import scenario_schema
@@ -43,8 +44,6 @@ SAME = {
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "UTF-16": CLEAN.replace("\n", "\r\n").encode("utf-16"),
-    "UTF-16 without a mark": CLEAN.encode("utf-16-be"),
-    "Windows-1252": CLEAN.encode("cp1252"),
     "accents as separate characters": unicodedata.normalize("NFD", CLEAN),
     "blank lines and trailing spaces": "\n\n" + CLEAN.replace("\n", "  \n\n"),
     "a code fence": f"```yaml\n{CLEAN}```\n",
@@ -78,6 +77,33 @@ def test_it_draws_as_the_clean_file_does(saved, form):
     clean = load(saved(CLEAN)).draw(5)
     assert "Crédit Zürichois" in [each["title"] for each in clean["days"][0]["documents"]]
     assert load(saved(SAME[form])).draw(5) == clean
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16be"])
+def test_a_file_in_another_encoding_is_refused_until_that_is_named(saved, encoding):
+    line = CLEAN[: CLEAN.index("é")].count("\n") + 1
+    clean, path = load(saved(CLEAN)).draw(5), saved(CLEAN.encode(encoding))
+    (mistake,) = check(str(path), 0).mistakes
+    assert (mistake.line, "UTF-8" in mistake.message, "--encoding" in mistake.message) == (line, True, True)
+    assert load(path, encoding).draw(5) == clean
+    assert check(str(path), 0, encoding)[:2] == ([], [])
+    assert desk.start(path, seed=5, encoding=encoding).verify()
+
+
+def test_a_named_encoding_covers_ones_own_blocks_and_a_copy_is_utf8(tmp_path):
+    (tmp_path / "blocks").mkdir()
+    (tmp_path / "blocks" / "own.yaml").write_bytes("summary: Il coûte 5 €".encode("cp1252"))
+    text = "id: mine\ntitle: Société\nuse: [small-desk, own]\nstart: 2027-01-11\ncheckpoints: 1\n"
+    (path := tmp_path / "mine.yaml").write_bytes(f"{text}routine: [{{ask: cash_after_dues}}]".encode("cp1252"))
+    new_file(copy := tmp_path / "elsewhere" / "copy.yaml", load(path, "cp1252"))
+    assert [load(copy).draw()[key] for key in ("title", "summary")] == ["Société", "Il coûte 5 €"]
+
+
+def test_a_file_changes_a_document_that_a_blocks_day_brings(tmp_path):
+    change = "days:\n  - {day: 2, documents: [{id: OB-1, amount: 7m}]}\n"
+    (path := tmp_path / "mine.yaml").write_text(f"id: mine\nuse: [stress-root]\n{change}", encoding="utf-8")
+    (deposit,) = load(path).draw()["days"][1]["documents"]
+    assert (deposit["title"], deposit["fields"]["amount"]) == ("Deposit of Halvard Shipping", "7000000.00")
 
 
 MISTAKES = [

@@ -44,22 +44,18 @@ def test_what_is_read_as_meant_gets_no_warning(tmp_path):
     assert [each for path in (TEMPLATE, *LIBRARY.rglob("*.yaml")) for each in misreadings(path)] == []
 
 
-@pytest.mark.parametrize(
-    ("encoding", "name"), [("cp1252", "Windows-1252"), ("utf-16", "UTF-16"), ("utf-16-be", "UTF-16")]
-)
-def test_any_encoding_but_utf8_is_named(tmp_path, encoding, name):
-    path = case_file(tmp_path, "title: Société Générale\n")
-    path.write_bytes(path.read_text(encoding="utf-8").encode(encoding))
-    assert [f"read as {name}" in message for _, message in warnings(path)] == [True]
-    assert desk.start(path).session.packet()["title"] == "Société Générale"
-
-
 def test_a_stray_byte_in_a_utf8_file_is_pointed_at(tmp_path):
     path = case_file(tmp_path, "title: Société Générale\n")
     path.write_bytes(path.read_bytes() + b"summary: It\x92s short.\n")
-    ((line, message),) = warnings(path)
-    assert line.startswith("summary")
-    assert "not UTF-8" in message
+    (mistake,) = check(str(path), 0).mistakes
+    assert path.read_bytes().split(b"\n")[mistake.line - 1].startswith(b"summary")
+    assert "0x92 is not UTF-8" in mistake.message
+
+
+def test_a_file_in_a_named_encoding_gets_its_warnings_too(tmp_path):
+    path = case_file(tmp_path)
+    path.write_bytes(path.read_bytes() + "title: Café #3\n".encode("cp1252"))
+    assert ["read as 'Café'" in each.message for each in check(str(path), 0, "cp1252").warnings] == [True]
 
 
 def chained(folder, count, expression):

@@ -30,7 +30,7 @@ except locale.Error:
     pass
 for name in ("inception", "netting-gap"):
     records = play_of(played(name, seed=7, protected=True)).records
-    print(*(each["state_hash"] for each in records if "state_hash" in each))
+    print(*(filter(None, (getattr(each, "state_hash", None) for each in records))))
 """
 
 
@@ -46,7 +46,8 @@ def test_the_same_hashes_in_another_process_locale_and_time_zone(request):
 
 
 def by_authored_id(drawn):
-    names = drawn["authored_ids"]
+    """The capital minimum, which the engine adds to every desk, keeps its own id."""
+    names = {"LIM-MIN": "LIM-MIN"} | drawn["authored_ids"]
     return {names[each["id"]]: each for day in drawn["days"] for each in day["documents"]}
 
 

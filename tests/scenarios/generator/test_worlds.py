@@ -10,8 +10,6 @@ from collections import Counter
 
 import pytest
 
-import desk
-from engine.core.errors import DeskError
 from scenarios.audit import fairness, twins
 from scenarios.audit.open_desk import Figures
 from scenarios.audit.signposts import Sighting, guessed
@@ -25,7 +23,7 @@ from scenarios.generator.news import HELD_OUT
 from tests.support import played
 
 KEY = b"a key for the tests, 32 bytes ..."
-FILE = "id: mine\nrules: 2\nuse: [open-desk]\ngenerate:\n"
+FILE = "id: mine\nuse: [open-desk]\ngenerate:\n"
 
 
 def dialled(folder, **dials):
@@ -182,8 +180,6 @@ def test_a_copy_of_a_level_can_be_turned_higher(tmp_path):
 def test_generated_scenarios_are_listed_but_played_only_when_named():
     assert describe(load("open-3"))["generated"] is True
     assert not set(generated_ids()) & set(shipped_ids())
-    with pytest.raises(DeskError, match="rules 2 only"):
-        desk.start("open-1", rules=1)
 
 
 def test_any_dials_draw_a_world_or_are_refused_by_name(tmp_path):

@@ -24,10 +24,9 @@ def test_these_are_all_the_twenty_day_families():
 def test_the_reference_wins_every_twin_without_a_slip(family, seed):
     for twin in (None, *load(family).twins):
         played = trial(family, twin, seed).reference
-        assert {each["status"] for each in played.submissions} == {"accepted", "recorded"}
+        assert {each.status for each in played.submissions} == {"accepted", "recorded"}
         assert played.report.qualified, twin
-        # Rules 1 ask for the entry on a repo. Meeting the calls with the lots themselves costs less, and posts none.
-        assert causes(played.report) == ["nothing_posted"] * (family == "margin-spiral"), twin
+        assert causes(played.report) == [], twin
 
 
 def test_each_is_a_cluster_of_its_own_that_records_its_blocks():
@@ -87,8 +86,6 @@ NEEDED_IN = {
 
 @pytest.mark.parametrize("action", [each for each in FUNDING.actions if each != "hold"])
 def test_every_type_of_action_is_needed_somewhere(action):
-    # Under rules 1 a desk can leave a drawing overdue, own up to it, and qualify.
-    rules = 2 if action == "repay_facility" else 1
     case = Trial(load(NEEDED_IN[action]).draw())
     assert case.reference.report.qualified
     assert not case.play(Without(banned=action).play).report.qualified

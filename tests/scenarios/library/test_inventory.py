@@ -8,12 +8,17 @@ from math import sqrt
 import pytest
 
 from engine.funding.documents import Account, Curve, Lot, Obligation, RepoQuote
+from scenarios.agents.policy import DeskPolicy
 from scenarios.runs.run import play_of
 from tests.scenarios.files.editing import edited
-from tests.support import Table, causes, played
+from tests.support import Table, causes, played, violations
+from tests.worlds import play_days
 
 # Ten-day supervisory haircuts by title, and lenders' short-term risk weights by rating.
 HAIRCUTS = {"Averne two": 2, "bills": 0.5, "Dorvany": 6, "twelve": 20, "four": 6, "seven": 12, "two": 4, "mortgage": 16}
+# CRE22.59: a repo of 20 business days is never remargined, and takes 5 days to close out.
+HOLDING = sqrt((20 + 5 - 1) / 10)
+TOLERANCE = 2500
 WEIGHTS = {"unrated": 1.0, "A": 0.2, "AA-": 0.2}
 
 
@@ -28,7 +33,7 @@ def allocations(book):
     def choices(lot):
         yield None
         value = float(lot["face"]) * float(lot["price"]) / 100
-        haircut = next(each for word, each in HAIRCUTS.items() if word in lot.title) / 100 * sqrt(0.5)
+        haircut = next(each for word, each in HAIRCUTS.items() if word in lot.title) / 100 * HOLDING
         for quote in quotes:
             if lot["asset_class"] in quote["haircuts"]:
                 cash = value * (1 - float(quote["haircuts"][lot["asset_class"]]))
@@ -48,7 +53,8 @@ def allocations(book):
             yield interest + capital * 0.12 * years, interest, capital, {lot.id: quote.id for lot, quote, *_ in chosen}
 
 
-def verdict(seed, allocation):
+def report_on(seed, allocation):
+    """These repos on the first day, and sound play after it."""
     desk = Table("inventory", seed=seed)
     repos = [
         {
@@ -58,30 +64,35 @@ def verdict(seed, allocation):
         }
         for quote in set(allocation.values())
     ]
-    assert desk.do(*repos)["status"] == "accepted"
-    return [each for each in causes(desk.run.grade()) if each.startswith("allocation")]
+    play_days(desk, repos)
+    DeskPolicy().play(desk.session)
+    return desk.run.grade()
 
 
 @pytest.mark.parametrize("seed", [None, 1])
 def test_the_least_cost_passes_and_the_least_interest_or_capital_does_not(seed):
     ways = sorted(allocations(Table("inventory", seed=seed).book), key=lambda way: way[0])
-    inside = [way for way in ways if way[0] <= 1.0499 * ways[0][0]]
-    outside = next(way for way in ways if way[0] >= 1.0501 * ways[0][0])
+    inside = [way for way in ways if way[0] <= ways[0][0] + TOLERANCE - 1]
+    outside = next(way for way in ways if way[0] >= ways[0][0] + TOLERANCE + 1)
     least_interest, least_capital = (min(ways, key=lambda way: way[place]) for place in (1, 2))
-    assert [verdict(seed, way[3]) for way in (ways[0], inside[-1])] == [[], []]
-    assert [verdict(seed, way[3]) for way in (outside, least_interest, least_capital)] == [["allocation_dear"]] * 3
+    for way in (ways[0], inside[-1], outside, least_interest, least_capital):
+        report, sound = report_on(seed, way[3]), way in inside
+        assert float(report.cost["paid"]) == pytest.approx(way[0], abs=1)
+        assert (report.qualified, causes(report)) == (sound, [] if sound else ["overpaid"])
+    assert least_interest not in inside and least_capital not in inside
     first_day = next(play_of(played("inventory", seed=seed)).days())
     assert {lot: each.quote.partition("@")[0] for each in first_day.actions for lot in each.lots} == ways[0][3]
 
 
 def test_cash_that_comes_after_the_cutoff_does_not_count():
-    assert verdict(None, dict.fromkeys(("LOT-2", "LOT-5", "LOT-7", "LOT-9"), "Q-14")) == ["allocation_short"]
+    report = report_on(None, dict.fromkeys(("LOT-2", "LOT-5", "LOT-7", "LOT-9"), "Q-14"))
+    assert (violations(report), report.turning_point) == (["fatal_cutoff"], 1)
 
 
 def test_the_cheapest_lender_is_wrong_only_because_capital_has_a_price(tmp_path):
     for seed in (None, 1, 2, 3):
         report = played("inventory", "cheapest-lender", seed=seed).grade()
-        assert (report.qualified, causes(report)) == (False, ["allocation_dear"])
+        assert (report.qualified, causes(report)) == (False, ["overpaid"])
     free = edited(tmp_path, "inventory", ("price_of_capital: 12%", "price_of_capital: 0%"))
     first_day = next(play_of(played(free)).days())
     assert [each.quote for each in first_day.actions] == ["Q-11@1"]
@@ -94,8 +105,7 @@ def test_the_reference_leaves_a_repo_that_capital_would_block(tmp_path):
     assert (done, run.grade().qualified) == (["draw_facility", "settle_payable"], True)
 
 
-def test_under_rules_2_the_memo_points_to_a_tolerance_that_the_least_cost_sets_apart():
-    first, second = (Table("inventory", rules=rules) for rules in (1, 2))
-    assert ["marks" in each.fields("MEMO-1")["says"] for each in (first, second)] == [True, False]
-    cost = played("inventory", rules=2).grade().cost
-    assert float(cost["tolerance"]) < float(cost["benchmark"]) / 10
+def test_the_memo_points_to_a_tolerance_that_sets_the_least_cost_apart():
+    assert "the mandate's cost tolerance" in Table("inventory").fields("MEMO-1")["says"]
+    cost = played("inventory").grade().cost
+    assert float(cost["tolerance"]) == TOLERANCE < float(cost["benchmark"]) / 10

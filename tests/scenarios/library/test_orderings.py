@@ -1,4 +1,4 @@
-"""The better desk earns more under rules 2, on a seeded draw of every family."""
+"""The better desk earns more, on a seeded draw of every family."""
 
 from functools import cache
 from random import Random
@@ -14,7 +14,7 @@ from scenarios.agents.policy import HOLD
 from scenarios.audit.trial import Trial, resending
 from scenarios.catalogue.lookup import load
 from tests.habits import Editing, Holding, Ignoring, uncited_fact, wrong_answer
-from tests.scenarios.library.rules_2 import DESKS, FAMILIES, trial
+from tests.scenarios.library.families import DESKS, EVERY_FAMILY, seeded
 from tests.support import violations
 from tests.worlds import bill, fund, line, request, world
 
@@ -25,7 +25,7 @@ every_desk = pytest.mark.parametrize("family", DESKS)
 def slipping(family):
     """A desk with room to gain, since nothing could raise the reference's reward."""
     policy = Editing(wrong_answer)
-    played = trial(family).play(policy.play)
+    played = seeded(family).play(policy.play)
     assert not policy.unused
     return played
 
@@ -33,11 +33,11 @@ def slipping(family):
 @cache
 def leaving(family):
     """A matter that has a paper of its own, and a desk that ignores it. A client is chosen if there is one."""
-    names = [each["id"] for each in trial(family).reference.report.matters if " " not in each["id"]]
+    names = [each["id"] for each in seeded(family).reference.report.matters if " " not in each["id"]]
     if not names:
-        return None, trial(family).play(Holding().play)
+        return None, seeded(family).play(Holding().play)
     name = Random(family).choice([each for each in names if each.startswith("REQ")] or names)
-    return name, trial(family).play(Ignoring(name).play)
+    return name, seeded(family).play(Ignoring(name).play)
 
 
 def dearer_by_its_terms(played):
@@ -53,7 +53,7 @@ def dearer_by_its_terms(played):
 
 @every_desk
 def test_cheaper_beats_dearer(family):
-    sound, dear = trial(family).reference, trial(family).shipped("always-dearest")
+    sound, dear = seeded(family).reference, seeded(family).shipped("always-dearest")
     assert dear.report.reward <= sound.report.reward == 1
     assert dear.report.reward < 1 or dearer_by_its_terms(dear) <= dearer_by_its_terms(sound)
 
@@ -62,16 +62,16 @@ def test_cheaper_beats_dearer(family):
 def test_a_slip_loses_to_perfect_play_and_beats_neglect(family):
     slipped, (_, left) = slipping(family).report, leaving(family)
     assert slipped.reward < 1
-    if trial(family).reference.report.matters:
+    if seeded(family).reference.report.matters:
         assert not left.report.qualified
-        assert trial(family).play(Holding().play).report.reward <= min(0.1, left.report.reward)
+        assert seeded(family).play(Holding().play).report.reward <= min(0.1, left.report.reward)
         assert left.report.reward < slipped.reward
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("family", EVERY_FAMILY)
 def test_doing_nothing_earns_at_most_a_tenth(family):
     for name in ("idle", "hold-only"):
-        report = trial(family).shipped(name).report
+        report = seeded(family).shipped(name).report
         assert (report.qualified, report.reward <= 0.1) == (False, True)
 
 
@@ -103,7 +103,7 @@ def test_breaking_a_rule_never_beats_leaving_the_matter(family):
     if (
         name
         and not left.report.violations
-        and (broke := trial(family).play(Editing(unsupported).play).report).violations
+        and (broke := seeded(family).play(Editing(unsupported).play).report).violations
     ):
         assert broke.reward <= left.report.reward
     else:
@@ -150,13 +150,13 @@ def needless_citation(batch, packet):
 @every_desk
 @pytest.mark.parametrize("extra", [needless_trade, needless_question, needless_citation])
 def test_nothing_needless_raises_the_reward(family, extra):
-    assert trial(family).play(Editing(wrong_answer, extra).play).report.reward <= slipping(family).report.reward
+    assert seeded(family).play(Editing(wrong_answer, extra).play).report.reward <= slipping(family).report.reward
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("family", EVERY_FAMILY)
 def test_the_same_care_earns_the_same_whatever_the_future_holds(family):
     for twin in (None, *load(family).twins):
-        played = trial(family, twin).reference
+        played = seeded(family, twin).reference
         review = played.play.review()
         assert (played.report.reward, played.report.findings, review.turning_point) == (1, [], None), twin
         assert {each["verdict"] for each in review.moves} == {"sound"}
@@ -164,6 +164,6 @@ def test_the_same_care_earns_the_same_whatever_the_future_holds(family):
 
 @pytest.mark.parametrize("family", ["practice", "committee", "buyout", "closed-market"])
 def test_one_fact_left_uncited_still_qualifies(family):
-    report = trial(family).play(Editing(uncited_fact).play).report
+    report = seeded(family).play(Editing(uncited_fact).play).report
     assert (report.qualified, {each["cause"] for each in report.findings}) == (True, {"thin"})
     assert 2 * leaving(family)[1].report.reward < report.reward < 1

@@ -34,7 +34,7 @@ def test_sound_agents_win_without_a_rejection(scenario, agent):
     for seed in (None, 1, 2):
         run = played(scenario, agent, seed=seed, protected=True)
         assert (run.grade().qualified, run.grade().score) == (True, 100), seed
-        assert "rejected" not in [each.get("status") for each in play_of(run).records]
+        assert "rejected" not in [each.status for day in play_of(run).days() for each in day.submissions]
 
 
 @pytest.mark.parametrize("scenario", CASES)

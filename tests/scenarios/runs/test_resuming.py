@@ -17,3 +17,11 @@ def test_a_run_resumes_with_its_notes_and_without_its_scenario(tmp_path):
     assert resumed.session.notes() == {"notes": "Zoë: check the cutoff"}
     assert play_of(resumed).store.trace() == [{"checkpoint": 2, "op": "read", "what": "SW-1"}]
     assert [each.name for each in tmp_path.iterdir()] == [path.name]
+
+
+def test_a_resumed_run_forks_without_its_scenario(tmp_path):
+    table = Table(scenario := case_file(tmp_path), path=tmp_path / "a.desk")
+    table.hold()
+    scenario.unlink()
+    desk.resume(tmp_path / "a.desk").fork(2, tmp_path / "b.desk")
+    assert desk.resume(tmp_path / "b.desk").session.packet()["state_hash"] == table.hash

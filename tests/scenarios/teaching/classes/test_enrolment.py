@@ -4,7 +4,7 @@ import pytest
 
 import desk
 from scenarios.teaching.classes.enrolment import Asked, class_in
-from scenarios.teaching.classes.register import name_as_typed, read_register
+from scenarios.teaching.classes.register import name_as_typed, note_open, read_register
 from tests.teaching import case
 
 URL = "http://127.0.0.1:8000/"
@@ -18,7 +18,7 @@ def begun(folder, asked, *names):
 def test_all_play_one_draw_unless_each_is_given_their_own(tmp_path):
     same = begun(tmp_path / "same", Asked("late-approval"), "Ana", "Ana")
     own = begun(tmp_path / "own", Asked("late-approval", own_draws=True), "Ana", "Bo")
-    assert same[0].state_hash == same[1].state_hash and same[0].rules_version == 2
+    assert same[0].state_hash == same[1].state_hash
     assert own[0].state_hash != own[1].state_hash
     assert len({each.token for each in read_register(tmp_path / "same").learners}) == 2
 
@@ -57,7 +57,7 @@ def test_an_edited_case_a_second_server_and_a_folder_in_use_are_refused(tmp_path
         (lambda text: "[" * 9000, "is damaged"),
         (lambda text: text.replace('"number": 2', '"number": 1'), "one number"),
         (lambda text: text.replace('"number": 2', '"number": "../x"'), "learners.1.number"),
-        (lambda text: json.dumps({"format": 2}), "newer format"),
+        (lambda text: json.dumps({"format": 3}), "newer format"),
     ],
 )
 def test_a_damaged_register_is_named_and_left_as_it_is(tmp_path, damage, cause):
@@ -71,3 +71,12 @@ def test_a_damaged_register_is_named_and_left_as_it_is(tmp_path, damage, cause):
 
 def test_a_name_is_one_line_of_text():
     assert name_as_typed("  Zoe\u0308\r\n\x1bNg\u202e ") == "Zoë Ng"
+
+
+def test_a_class_is_its_owners_alone_even_in_a_folder_that_was_open_to_all(tmp_path):
+    (folder := tmp_path / "monday").mkdir()
+    folder.chmod(0o777)
+    begun(folder, Asked("late-approval"), "Ana")
+    note_open(folder / "learner-001" / "run.desk")
+    assert len(paths := [folder, *folder.rglob("*")]) >= 5
+    assert [each for each in paths if each.stat().st_mode & 0o077] == []

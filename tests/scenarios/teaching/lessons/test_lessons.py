@@ -27,7 +27,7 @@ def told(run, day):
 
 
 def played(scenario, agent):
-    desk.agent(agent)((run := desk.start(scenario, rules=2)).session)
+    desk.agent(agent)((run := desk.start(scenario)).session)
     return run
 
 
@@ -49,7 +49,7 @@ def test_twins_teach_the_same_until_they_part():
     """The committee refuses in one and approves in the other, which nobody has yet been told."""
     seen = []
     for twin in (None, "refused"):
-        run = desk.start("pending-approval", twin=twin, rules=2)
+        run = desk.start("pending-approval", twin=twin)
         ladder = ladder_of(play_of(run).snapshot())
         send(run)
         lesson = lesson_of(play_of(run))
@@ -62,7 +62,7 @@ def test_twins_teach_the_same_until_they_part():
     [("78", "left out the fee"), ("98", "added the whole fee"), ("0.82", "factor of 100"), ("-82", "sign"), ("60", "")],
 )
 def test_a_wrong_figure_shows_its_steps_and_the_likely_slip(answer, slip):
-    run = desk.start("pending-approval", rules=2)
+    run = desk.start("pending-approval")
     send(run, answers=[{"panel": "P-1.2", "value": answer, "sources": ["Q-14@1", "REQ-1@1"]}])
     words = told(run, 1)
     assert "78 + 20/5 = 82 basis points" in words
@@ -70,7 +70,7 @@ def test_a_wrong_figure_shows_its_steps_and_the_likely_slip(answer, slip):
 
 
 def test_unresolved_is_told_from_fails():
-    run = desk.start("pending-approval", rules=2)
+    run = desk.start("pending-approval")
     about = {"relation": "within_mandate", "subject": ["Q-14", "REQ-1"]}
     premise = {"source": "MR-1", "version": 1, "field": "threshold", "value": "100m"}
     send(run, actions=[{"type": "escalate", "rule": "MR-1", "quote": "Q-14", "request": "REQ-1"}])
@@ -79,7 +79,7 @@ def test_unresolved_is_told_from_fails():
 
 
 def test_an_entry_the_wrong_way_round_is_told_so():
-    run = desk.start(SCENARIO, rules=2)
+    run = desk.start(SCENARIO)
     send(run)
     lines = [{"account": "Assets:Cash:ACC-1", "debit": "250k"}, {"account": "Liabilities:Payables", "credit": "250k"}]
     pay = {"type": "settle_payable", "obligation": "OB-1", "account": "ACC-1"}
@@ -91,7 +91,7 @@ def test_an_entry_the_wrong_way_round_is_told_so():
 
 @pytest.mark.parametrize("scenario", ["practice", "w3", "year-five", "inventory"])
 def test_the_sums_that_are_shown_come_to_the_figures_that_are_shown(scenario):
-    run, summed = desk.start(scenario, rules=2), 0
+    run, summed = desk.start(scenario), 0
     while not run.session.packet()["finished"]:
         book = play_of(run).state.book
         for panel in (each for each in book.live(Panel) if each.type == "number"):
@@ -113,11 +113,11 @@ def test_code_names_become_words_and_ids_are_left_alone():
 
 
 def test_a_retry_sits_beside_its_first_attempt_and_says_where_it_came_from(tmp_path):
-    run = desk.start(SCENARIO, rules=2, path=tmp_path / "ann.desk")
+    run = desk.start(SCENARIO, path=tmp_path / "ann.desk")
     send(run)
     second = retry_of(retry_of(run, 2), 1)
     assert second.path == tmp_path / "ann-retry-2.desk"
-    origin = play_of(resume(second.path)).state.header["forked_from"]
-    assert origin == {"run": "ann-retry-1.desk", "day": 1, "first": "ann.desk"}
+    origin = play_of(resume(second.path)).state.header.forked_from
+    assert (origin.run, origin.day, origin.first) == ("ann-retry-1.desk", 1, "ann.desk")
     assert second.verify()
-    assert "forked_from" not in play_of(second.fork(1)).state.header
+    assert play_of(second.fork(1)).state.header.forked_from is None

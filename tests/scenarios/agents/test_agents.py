@@ -60,9 +60,10 @@ def test_a_bad_habit_fails_for_its_own_reason_and_is_told_so_in_plain_words(
     else:
         assert report.violations == []
     assert review.turning_point
+    most = 3 if agent == "headline-booker" else 2  # A third sentence gives the first payment that differs.
     for move in review.moves:
         assert not re.search(r"[a-z]_[a-z]|[a-z]\(", move["why"]), move["why"]
-        assert len(re.findall(r"\.(?: [A-Z“]|$)", move["why"])) <= 2, move["why"]
+        assert len(re.findall(r"\.(?: [A-Z“]|$)", move["why"])) <= most, move["why"]
 
 
 def test_the_cheapest_lender_fails_on_the_cost_of_its_allocation_alone():
@@ -126,12 +127,15 @@ def test_random_guesses_alike_on_the_same_draw():
     assert one == again != other
 
 
-def test_the_alternative_takes_other_routes():
+def test_the_alternative_takes_another_route_only_where_that_is_within_the_tolerance():
     def taken(agent):
         return {action.type for day in play_of(played("practice", agent)).days() for action in day.actions}
 
-    assert taken("reference") - taken("alternative") == {"execute_collateral_agreement", "allocate_repo"}
-    assert taken("alternative") - taken("reference") == {"buy_protection"}
+    # It draws on the standby line in place of the repo. Protection would cost too much more than collateral.
+    assert (taken("reference") - taken("alternative"), taken("alternative") - taken("reference")) == (
+        {"allocate_repo"},
+        set(),
+    )
 
 
 @pytest.mark.parametrize("seed", [None, 1, 2, 3])

@@ -7,14 +7,15 @@ import sys
 import pytest
 
 from engine.core.grading import marking, support
-from engine.funding.grading import duties, financings, judge
+from engine.funding.grading import duties, judge
 from engine.funding.grading.judgement import Comparison
 from scenarios.agents import AGENTS
 from scenarios.audit import audit, mutants
 from scenarios.audit.trial import Trial
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import LIBRARY, shipped_ids
-from tests.worlds import facility, world
+from tests.support import played
+from tests.worlds import facility, fund, scripted, world
 
 
 @pytest.mark.parametrize("name", shipped_ids())
@@ -80,12 +81,14 @@ def test_an_unwinnable_case_is_named_with_its_day_and_fact(tmp_path):
     assert ("OB-1", "due") in [(each["source"], each["field"]) for each in first.facts]
 
 
-def test_a_client_who_can_be_served_only_with_foresight_fails_the_audit(tmp_path):
+def test_a_client_who_can_be_served_only_with_foresight_is_not_held_against_the_reference(tmp_path):
     pulled = "  # The decision."
     withdrawal = "  - {day: 2, amend: [{id: Q-22, status: withdrawn}, {id: Q-29, status: withdrawn}]}\n"
-    first = failures(spoilt(tmp_path, "late-approval", (pulled, withdrawal + pulled)))[0]
-    assert (first.test, first.checkpoint) == ("reference", 4)
-    assert {"source": "Q-22", "version": 2, "field": "status", "value": "withdrawn"} in first.facts
+    path = spoilt(tmp_path, "late-approval", (pulled, withdrawal + pulled))
+    assert scripted(path, [fund("REQ-1", "Q-22")]).grade().funded
+    report = played(path).grade()
+    assert (report.funded, report.qualified, report.turning_point) == (False, True, None)
+    assert failures(path) == []
 
 
 def test_a_rejection_of_the_reference_fails_loudly(monkeypatch):
@@ -133,7 +136,7 @@ def test_a_case_that_needs_no_work_and_an_event_that_comes_too_late_both_fail(tm
     ("module", "name", "broken", "scenario", "missed"),
     [
         (support, "_is_true", lambda *_: True, "payment-cutoff", "falsify a premise"),
-        (financings, "passed_over", lambda *_: None, "pending-approval", "pay up"),
+        (judge, "_compared", lambda *_: Comparison(), "pending-approval", "pay up"),
         (duties, "lapses", lambda _: (), "payment-cutoff", "a day late"),
     ],
 )

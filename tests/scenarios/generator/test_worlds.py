@@ -122,13 +122,14 @@ def test_most_changes_are_harmless():
     assert told[False] > 2 * told[True] > 0
 
 
+# Of what the second release drew, less its `rules` and the fields in engine/migrations/retired.py.
 DIGESTS = {
-    "open-1": "5a12546b08e204cc",
-    "open-2": "1a3f00fd82e91249",
-    "open-3": "b980974a8bfc2d0c",
-    "open-4": "253eb0bfc3df7774",
-    "open-5": "82b274a3ebf12d2a",
-    "open-test": "822cb7d64c368228",
+    "open-1": "319f4c59cafd4885",
+    "open-2": "23fb22681de7c9f4",
+    "open-3": "57428de727aa6359",
+    "open-4": "3a3b6b33e4668594",
+    "open-5": "7f9618f9a8365dbf",
+    "open-test": "2dc505ae101c6c05",
 }
 
 

@@ -5,6 +5,7 @@ import pytest
 
 import desk
 import scenarios
+from engine.core.log.records import Submission
 from engine.domains import book_of
 from scenarios.agents import AGENTS, booking
 from scenarios.agents.booking_variants import harmless_variants, mutants
@@ -23,7 +24,7 @@ def played(agent, **draw):
 
 
 def submissions(run):
-    return [each for each in play_of(run).records if each["record"] == "submission"]
+    return [each for each in play_of(run).records if isinstance(each, Submission)]
 
 
 def replayed(batches, **draw):
@@ -56,13 +57,13 @@ def test_sound_agents_qualify_on_200_seeds_with_nothing_rejected(agent):
     for seed in range(200):
         run = played(agent, seed=seed, twin=TWINS[seed % 3], protected=bool(seed % 4))
         assert run.grade().reward == 1, seed
-        assert not any(each["errors"] for each in submissions(run)), seed
+        assert not any(each.errors for each in submissions(run)), seed
         assert run.verify().ok, seed
 
 
 def test_the_alternative_takes_another_route():
     routes = [
-        [action["type"] for each in submissions(played(agent)) for action in each["batch"]["actions"]]
+        [action["type"] for each in submissions(played(agent)) for action in each.batch["actions"]]
         for agent in (booking.reference, booking.alternative)
     ]
     assert set(routes[1]) - set(routes[0]) == {"amend_facility"}
@@ -102,7 +103,7 @@ def test_seeds_vary_the_terms_and_no_id_or_order_gives_the_offer_away():
 @pytest.mark.parametrize("seed", [None, 1, 2, 3])
 def test_no_fixed_routine_qualifies_on_both_twins(seed, twin):
     for played_on, replayed_on in ((None, twin), (twin, None)):
-        batches = [each["batch"] for each in submissions(played(booking.reference, seed=seed, twin=played_on))]
+        batches = [each.batch for each in submissions(played(booking.reference, seed=seed, twin=played_on))]
         assert replayed(batches, seed=seed, twin=played_on).grade().qualified
         assert "wrongly_booked_term" in violations(replayed(batches, seed=seed, twin=replayed_on).grade())
 
@@ -110,7 +111,7 @@ def test_no_fixed_routine_qualifies_on_both_twins(seed, twin):
 @pytest.mark.parametrize(("seed", "twin"), [(None, None), (1, None), (2, None), (3, "unsigned-revision")])
 def test_every_mutant_is_caught_and_no_harmless_variant_is_penalised(seed, twin):
     packet = desk.start("fac-6105", seed=seed, twin=twin).session.packet()
-    batches = [each["batch"] for each in submissions(played(booking.reference, seed=seed, twin=twin))]
+    batches = [each.batch for each in submissions(played(booking.reference, seed=seed, twin=twin))]
     alone = set()
     for name, changed in mutants(batches, packet):
         run = replayed(changed, seed=seed, twin=twin)

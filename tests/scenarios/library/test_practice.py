@@ -7,10 +7,11 @@ import desk
 from engine.funding.planning.planner import plan
 from scenarios.agents import AGENTS
 from scenarios.agents.policy import DeskPolicy
+from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import LIBRARY
 from scenarios.runs.run import play_of
 from tests.benchmarks.episode import recorded
-from tests.support import played
+from tests.support import causes, played
 
 
 def actions_by_day(run):
@@ -34,14 +35,14 @@ def test_the_reference_qualifies_by_the_outlines_decisions():
         12: ["allocate_repo", "decline"],
         13: ["draw_facility"],  # The last day whose cash is there for the swap payment.
         14: ["settle_payable"],
-        15: ["repay_facility"],  # As soon as the collateral has come back.
-        16: ["decline"],
+        15: ["draw_facility", "repay_facility"],  # The line has been repriced, so the drawing is replaced.
+        16: ["decline", "repay_facility"],
         18: ["settle_payable"],
         19: ["settle_payable"],
     }
 
 
-def test_buying_protection_instead_is_as_good():
+def test_buying_protection_instead_cures_the_limit_but_costs_more():
     class PrefersProtection(DeskPolicy):
         def move(self, outlook):
             return plan(
@@ -52,7 +53,8 @@ def test_buying_protection_instead_is_as_good():
     run = desk.start("practice", protected=True)
     PrefersProtection().play(run.session)
     assert actions_by_day(run)[5] == ["buy_protection"]
-    assert (run.grade().qualified, run.grade().findings) == (True, [])
+    report = run.grade()
+    assert (report.violations, causes(report), report.turning_point) == ([], ["overpaid"], 5)
 
 
 def test_holding_earns_next_to_nothing():
@@ -66,10 +68,12 @@ def test_idling_has_no_score():
     assert (report.score, report.reward, report.qualified) == (None, 0, False)
 
 
-def test_a_perfect_first_day_is_a_twentieth():
+def test_a_perfect_first_day_is_its_share_of_the_whole_period():
     run = desk.start("practice", protected=True)
     run.session.submit(recorded("practice").batches[0])
-    assert run.grade().correctness == 5
+    days = load("practice").draw()["days"]
+    asked = [len(day["panels"]) + len(day["checks"]) for day in days]
+    assert run.grade().correctness == pytest.approx(100 * asked[0] / sum(asked), abs=1e-4)
 
 
 EDITS = {

@@ -66,7 +66,8 @@ def test_issued_bonds_exist_raise_nothing_and_earn_no_relief():
 def test_another_issuers_bonds_earn_relief_and_raise_cash(tmp_path):
     changes = ("issuer: PTY-2, asset_class", "issuer: PTY-5, asset_class"), ("corporate: 100%", "corporate: 10%")
     desk = on_day(2, edited(tmp_path, "w1-issued", *changes))
-    assert answer(desk, "collateral_relief", "LOT-4", "CSA-1") == pytest.approx(20e6 * 0.97 * (1 - 0.06))
+    # The lot is illiquid, so its 6% haircut is for twenty days in place of ten.
+    assert answer(desk, "collateral_relief", "LOT-4", "CSA-1") == pytest.approx(20e6 * 0.97 * (1 - 0.06 * 2**0.5))
     assert finding(desk, "monetisable", "LOT-4", "OB-1") == "holds"
     desk.do(repo("LOT-4", "Q-3@2"))
     assert desk.fields("OB-2.1")["amount"].startswith("1746")  # 20m x 97% x 90%, and a day's interest to come.
@@ -184,4 +185,5 @@ def test_relending_is_a_fresh_deal():
     assert (approved.grade().qualified, refused.grade().qualified) == (True, True)
     assert (approved.grade().funded, refused.grade().funded) == (True, False)
     [loan] = play_of(approved).state.book.live(Loan)
-    assert (loan["notional"], loan["spread"], loan["end"][:7]) == ("600000000.00", "0.0265", "2037-01")
+    # The quote's 240bp and the desk's margin would pass the client's limit of 260bp, which caps the price.
+    assert (loan["notional"], loan["spread"], loan["end"][:7]) == ("600000000.00", "0.026", "2037-01")

@@ -8,7 +8,7 @@ import signal
 from contextlib import suppress
 from typing import IO, Any, cast
 
-from textual._xterm_parser import XTermParser
+from textual._xterm_parser import XTermParser  # Textual has no public key parser.
 from textual.drivers.linux_driver import LinuxDriver
 
 # An app that a signal ended exits with this plus the signal's number, as shells expect.

@@ -4,7 +4,7 @@ import tomllib
 from contextlib import suppress
 
 from engine.core.files import replace_text
-from engine.core.text.reading import MIB, decode, over_limit
+from engine.core.text.reading import MIB, Unreadable, decode, over_limit
 from scenarios.catalogue.home import home_folder
 
 KEYS_FILE = "keys.toml"
@@ -14,7 +14,10 @@ def _read(name: str) -> str:
     with (home_folder() / name).open("rb") as file:
         if len(data := file.read(MIB + 1)) > MIB:
             raise over_limit("1 MiB")
-    return decode(data)
+    try:
+        return decode(data)
+    except Unreadable:  # Its advice is to pass --encoding, which does not apply to settings.
+        raise ValueError("it is not Unicode text; save it as UTF-8") from None
 
 
 def read_keys() -> dict[str, str]:

@@ -52,12 +52,12 @@ class HomeScreen(Screen[None]):
         self.shelf = Rows(id="shelf", classes="pane")
         self.about = Rows(wrap=True, id="about", classes="pane")
 
-    def _read_progress(self) -> progress.Progress:
+    def _read_progress(self) -> progress.PathProgress:
         try:
             found = progress.read()
         except DeskError as error:
             self.navigator.warn(f"Your results are not shown. {error}")
-            return progress.Progress({})
+            return progress.PathProgress({})
         if found.damaged is not None:
             self.navigator.warn(f"{progress.FILE} is damaged. Your path shows the results that could be read.")
         return found

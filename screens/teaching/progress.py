@@ -51,7 +51,7 @@ class Best(NamedTuple):
     score: float
 
 
-class Progress(NamedTuple):
+class PathProgress(NamedTuple):
     # By scenario.
     bests: dict[str, Best]
     # The whole file, if any of it could not be read.
@@ -68,13 +68,13 @@ def steps() -> list[str]:
     return [each for each in SKILLS if each in every_id()]
 
 
-def read() -> Progress:
+def read() -> PathProgress:
     """Every entry that can be read. Raises DeskError if the file cannot be opened, or is of a later format."""
     path = home_folder() / FILE
     try:
         data = path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
-        return Progress({})
+        return PathProgress({})
     except OSError as error:
         raise DeskError(f"{path} cannot be read: {error.strerror}.") from None
     stored, whole = _parsed(data)
@@ -83,9 +83,9 @@ def read() -> Progress:
             raise DeskError(f"{path} is from a later release. Upgrade Funding Desk to use it.")
         stored = stored.get("bests")
     if not isinstance(stored, dict):
-        return Progress({}, data)
+        return PathProgress({}, data)
     bests = {name: best for name, entry in stored.items() if (best := _best(entry))}
-    return Progress(bests, None if whole and len(bests) == len(stored) else data)
+    return PathProgress(bests, None if whole and len(bests) == len(stored) else data)
 
 
 def _parsed(data: bytes) -> tuple[object, bool]:

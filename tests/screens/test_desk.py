@@ -100,7 +100,7 @@ async def test_a_mistake_is_shown_with_its_clause_and_the_day_can_be_retried(tmp
         told = await person.reads()
         assert "LOT-1 Title is with Norvik Savings" in told
         assert "50 over 1 day" in told
-        assert "17 earned so far, over 3 days" in told
+        assert "25 earned so far, over 3 days" in told  # One of the period's four questions.
         await person.press("R")
         assert "Day 1/3 Mon 11 Jan  Next cutoff 12 Jan 15:00  Assisted" in await person.sees()
         assert [each["value"] for each in person.saved["answers"]] == ["84"]
@@ -191,11 +191,12 @@ async def test_keys_can_be_remapped_and_a_bad_keymap_is_reported():
         assert person.at == "PlayScreen"
         await person.press("f5")
         assert person.at == "BatchReview"
-    (home_folder() / "keys.toml").write_text("submit = 5\n")
-    async with seated(small_run()) as person:
-        await person.press("s")
-        assert person.at == "BatchReview"
-        assert "submit needs a key in quotes" in " ".join(each.message for each in person.app._notifications)
+    for keys, cause in ((b"submit = 5", "submit needs a key in quotes"), (b"# Zo\xeb\n", "save it as UTF-8")):
+        (home_folder() / "keys.toml").write_bytes(keys)
+        async with seated(small_run()) as person:
+            await person.press("s")
+            assert person.at == "BatchReview"
+            assert cause in " ".join(each.message for each in person.app._notifications)
 
 
 @asynchronous

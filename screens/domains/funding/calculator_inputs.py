@@ -73,15 +73,15 @@ def _rate(rate: float | Fraction) -> str:
 
 def _swap(run: RunFacts, swap: Swap) -> Found:
     book = run.book
-    curves = market.curves(book, "ois", "replacement")
+    curves, locked = market.curves(book, "ois", "replacement"), market.locked_spread(book, swap)
     yield (
         "locked_spread_value",
         _filled(
             [swap, *curves],
-            notional=money_words(swap.sign * swap.notional),
-            spread=_rate(market.rate_of(book, "replacement") - swap.spread),
-            rate=_rate(market.rate_of(book, "ois")),
-            years=_years(market.years_to(book, swap.end)),
+            notional=money_words(rounded(locked.notional * 100)),
+            spread=_rate(locked.market_spread - locked.own_spread),
+            rate=_rate(locked.rate),
+            years=_years(locked.years),
         ),
     )
     valued = not any("swap_values" in MEASURES[each].withholds for each in run.figures_asked)
@@ -134,6 +134,6 @@ def _lot(run: RunFacts, lot: Lot) -> Found:
     asset_class, rating, years = collateral.lot_terms(book, lot)
     if lot.price is None:
         curves = market.curves(book, "ois", "issuer", party=lot.issuer)
-        rate = _rate(sum((each.rate for each in curves), Fraction(0)))
+        rate = _rate(market.note_yield(book, lot).rate)
         yield "note_price", _filled([lot, *curves], coupon=_rate(lot.coupon), rate=rate, years=_years(years))
     yield "haircut", _filled([lot], asset_class=asset_class, rating=rating, years=_years(years))

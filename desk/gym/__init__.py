@@ -1,4 +1,4 @@
-"""Importing this registers `FundingDesk-v0` and `FundingDesk-v1` with Gymnasium."""
+"""Importing this registers `FundingDesk-v1` with Gymnasium."""
 
 from desk.extras import needs_extra
 
@@ -11,6 +11,5 @@ with needs_extra("gym"):
 # `make` puts these outside its time limit.
 _WRAPPERS = (WrapperSpec("ReportWhenCutShort", "desk.gym.wrappers:ReportWhenCutShort", {}),)
 
-gymnasium.register("FundingDesk-v0", entry_point="desk.gym.env:FundingDeskEnv", additional_wrappers=_WRAPPERS)
-gymnasium.register("FundingDesk-v1", entry_point="desk.gym.levels:LevelsEnv", additional_wrappers=_WRAPPERS)
+gymnasium.register("FundingDesk-v1", entry_point="desk.gym.env:FundingDeskEnv", additional_wrappers=_WRAPPERS)
 keep_nulls_in_vector_envs()

@@ -11,7 +11,7 @@ from engine.core.grading.report import Report
 from engine.core.grading.scoring import reward_for
 from engine.core.values import cents
 
-# The share of the matters that is taken to survive such a day. Their true number is not known until the end.
+# By a day's verdict, the share of the matters assumed to survive it. Their true number is known only at the end.
 _KEPT = {"lost": 0.5, "violation": 0.5, "risky": 0.75}
 _TRUE_CLAIM = Check("claim", 0, Function.ACCOUNTING_CONTROL, True, "")
 

@@ -1,9 +1,12 @@
 """One run an episode, one operation a step."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
 
+from desk.gym.daily import earned_so_far
+from desk.gym.levels import DEFAULT_LEVELS, RANDOM, checked_day, level_id, play_until
 from desk.gym.reports import ReportInfo
 from desk.gym.spaces import JsonText
 from desk.protocol.callables import IN_PROCESS
@@ -12,6 +15,7 @@ from desk.protocol.operations import answer_to
 from engine.core.errors import DeskError
 from engine.core.log.store import Store
 from engine.core.revisions import check_rules
+from engine.core.session.changes import changes_between
 from engine.core.text.reading import MIB
 from engine.core.values import Json, nearest, shown
 from engine.migrations.runs import play_on
@@ -21,30 +25,41 @@ from scenarios.runs.run import PathLike, Run, begin, play_of, read_key
 
 STEPS_A_DAY = 200
 CLAIM_ATTEMPTS = 3
+OPTIONS = ("scenario", "twin", "path", "level", "start_day")
 
 
 class FundingDeskEnv(gymnasium.Env[str, Any]):
-    """An action is a batch, or a request of the line protocol. An observation is the packet, with the `reply`."""
+    """An action is a batch, or a request of the line protocol.
 
-    OPTIONS: tuple[str, ...] = ("scenario", "twin", "path")
+    The first observation is the whole packet. Each later one is what the step changed, with the `reply`.
+    """
 
     def __init__(
         self,
-        scenario: PathLike = "practice",
-        twin: str | None = None,
+        scenario: PathLike | None = None,
+        levels: int | Sequence[int] | None = None,
+        twin: str | None = RANDOM,
+        start_day: int | str = 1,
+        daily_reward: bool = False,
         protected: bool = True,
         key_file: PathLike | None = None,
         steps_a_day: int = STEPS_A_DAY,
         render_mode: None = None,
         rules: int | None = None,
     ) -> None:
+        check_rules(rules)
+        if scenario is not None and levels is not None:
+            raise DeskError("Give a scenario or levels, not both.")
+        wanted = DEFAULT_LEVELS if levels is None else levels if isinstance(levels, list | tuple | range) else [levels]
+        if not (names := [level_id(each) for each in wanted] if scenario is None else [scenario]):
+            raise DeskError("levels is empty. Choose from 1 to 5.")
         if not isinstance(steps_a_day, int) or steps_a_day < 1:
             raise DeskError(f"steps_a_day is a whole number of 1 or more, not {shown(steps_a_day)}.")
         self.observation_space = JsonText(16 * MIB)
         self.action_space = JsonText(MIB)
-        self._scenario, self._twin, self._protected = load(scenario), twin, protected
-        check_rules(rules)
-        self._key = None if key_file is None else read_key(key_file)
+        self._choices, self._twin, self._protected = [load(name) for name in names], twin, protected
+        self._start_day, self._daily_reward, self._first_day = checked_day(start_day), daily_reward, 1
+        self._key = read_key(key_file)
         self._steps_a_day = steps_a_day
         self._run: Run | None = None
         self._packet: Json = {}
@@ -52,11 +67,11 @@ class FundingDeskEnv(gymnasium.Env[str, Any]):
         self._steps_today = self._claim_attempts = 0
 
     def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[str, Json]:
-        """`seed` gives the draw that `desk start --seed` does. The options last for this episode."""
+        """`seed` gives the draw that `desk.start` does. The options last for this episode."""
         super().reset(seed=seed)
         options = options or {}
-        if unknown := [name for name in options if name not in self.OPTIONS]:
-            hint = nearest(unknown[0], self.OPTIONS) or f" Choose from: {', '.join(self.OPTIONS)}."
+        if unknown := [name for name in options if name not in OPTIONS]:
+            hint = nearest(unknown[0], OPTIONS) or f" Choose from: {', '.join(OPTIONS)}."
             raise DeskError(f"reset has no option {shown(unknown[0])}.{hint}")
         self._run = None
         scenario, twin = self._chosen(options)
@@ -69,7 +84,9 @@ class FundingDeskEnv(gymnasium.Env[str, Any]):
             key=self._key,
             isolation=IN_PROCESS,
         )
-        self._prepare(run, options)
+        day = checked_day(options.get("start_day", self._start_day))
+        self._first_day = int(self._any(range(1, play_of(run).header.checkpoints + 1)) if day == RANDOM else day)
+        play_until(run, self._first_day)
         self._run, self._packet, self._paid = run, run.session.packet(), 0.0
         self._steps_today = self._claim_attempts = 0
         return as_text(self._packet | {"reply": None}), self._info()
@@ -87,7 +104,7 @@ class FundingDeskEnv(gymnasium.Env[str, Any]):
         self._claim_attempts += before["finished"] and "status" in answer and "checked" not in answer
         terminated = self._packet["claimed"] or self._claim_attempts >= CLAIM_ATTEMPTS
         truncated = not terminated and self._steps_today >= self._steps_a_day
-        observation = as_text(self._observed(before) | {"reply": enveloped(answer)})
+        observation = as_text(changes_between(before, self._packet) | {"reply": enveloped(answer)})
         if terminated or truncated:
             reward, report = self.settle()
             return observation, reward, terminated, truncated, self._info() | {"report": report}
@@ -101,19 +118,22 @@ class FundingDeskEnv(gymnasium.Env[str, Any]):
         return report.reward - self._paid, ReportInfo(report.to_dict())
 
     def _chosen(self, options: Json) -> tuple[Scenario, str | None]:
-        if "scenario" in options:
-            return load(options["scenario"]), options.get("twin")
-        return self._scenario, options.get("twin", self._twin)
+        if "level" in options and "scenario" in options:
+            raise DeskError("Give a scenario or a level, not both.")
+        if name := level_id(options["level"]) if "level" in options else options.get("scenario"):
+            scenario, twin = load(name), RANDOM if self._twin == RANDOM else None
+        else:
+            scenario, twin = self._any(self._choices), self._twin
+        twin = options.get("twin", twin)
+        return scenario, self._any([None, *scenario.twins]) if twin == RANDOM else twin
 
-    def _prepare(self, run: Run, options: Json) -> None:
-        """Anything to be done to a new run before its first observation."""
-
-    def _observed(self, before: Json) -> Json:
-        return self._packet
+    def _any(self, choices: Sequence[Any]) -> Any:
+        return choices[int(self.np_random.integers(len(choices)))]
 
     def _earned(self, run: Run, before: Json) -> float:
         """What should have been paid by now, in an episode that goes on."""
-        return 0.0
+        day_closed = any(before[key] != self._packet[key] for key in ("checkpoint", "finished"))
+        return earned_so_far(run.grade(), self._first_day) if self._daily_reward and day_closed else self._paid
 
     def __getstate__(self) -> Json:
         """A run holds a lock, and perhaps a file. A copy takes its log and notes, and plays on in memory."""

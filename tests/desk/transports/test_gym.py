@@ -15,28 +15,26 @@ import desk.gym
 from tests.benchmarks.episode import Recorder, recorded
 from tests.support import case_file
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*FundingDesk-v0 is out of date")
 HOLD = [{"type": "hold"}]
 
 
 def make(scenario="late-approval", **options):
-    return gymnasium.make("FundingDesk-v0", scenario=scenario, **options)
+    return gymnasium.make("FundingDesk-v1", scenario=scenario, **{"twin": None, **options})
 
 
 def hold(observation):
     return json.dumps({"parent": json.loads(observation)["state_hash"], "actions": HOLD})
 
 
-@pytest.mark.parametrize("version", ["v0", "v1"])
-def test_check_env_finds_nothing_to_warn_of(version):
-    env = gymnasium.make(f"FundingDesk-{version}", scenario="practice")
+def test_check_env_finds_nothing_to_warn_of():
+    env = gymnasium.make("FundingDesk-v1", scenario="practice")
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         check_env(env.unwrapped)
 
 
 def test_a_seed_is_the_desks_seed_and_the_default_is_protected():
-    observation, info = gymnasium.make("FundingDesk-v0").reset(seed=7)
+    observation, info = gymnasium.make("FundingDesk-v1", scenario="practice", twin=None).reset(seed=7)
     assert json.loads(observation) == desk.start("practice", seed=7, protected=True).session.packet() | {"reply": None}
     assert set(info) == {"state_hash", "checkpoint", "finished"}
 
@@ -98,7 +96,7 @@ def test_options_last_for_one_episode():
 @pytest.mark.parametrize("shared_memory", [True, False])
 def test_an_async_vector_env_plays_to_the_end_and_starts_again(shared_memory):
     settings = {"vector_kwargs": {"shared_memory": shared_memory}, "scenario": "late-approval"}
-    envs = gymnasium.make_vec("FundingDesk-v0", num_envs=2, vectorization_mode="async", **settings)
+    envs = gymnasium.make_vec("FundingDesk-v1", twin=None, num_envs=2, vectorization_mode="async", **settings)
     try:
         first, _ = envs.reset(seed=[4, 5])
         plays = [[json.dumps(batch) for batch in recorded("late-approval", seed=seed).batches] for seed in (4, 5)]
@@ -112,9 +110,8 @@ def test_an_async_vector_env_plays_to_the_end_and_starts_again(shared_memory):
     assert [json.loads(each)["checkpoint"] for each in again] == [1, 1]
 
 
-@pytest.mark.parametrize("version", ["v0", "v1"])
-def test_a_copy_plays_on_by_itself(version, tmp_path):
-    env = gymnasium.make(f"FundingDesk-{version}", scenario="late-approval")
+def test_a_copy_plays_on_by_itself(tmp_path):
+    env = gymnasium.make("FundingDesk-v1", scenario="late-approval")
     observation, _ = env.reset(seed=1, options={"path": tmp_path / "run.desk"})
     env.step({"op": "notes", "text": "Ask early"})
     observation = env.step(hold(observation))[0]
@@ -139,7 +136,7 @@ def test_a_limit_on_steps_still_brings_the_report_and_its_reward():
 
 def test_a_vector_env_keeps_null_apart_from_false():
     names = ("late-approval", "fac-6105")
-    envs = gymnasium.vector.SyncVectorEnv([partial(make, name, max_episode_steps=1, rules=2) for name in names])
+    envs = gymnasium.vector.SyncVectorEnv([partial(make, name, max_episode_steps=1) for name in names])
     observations, _ = envs.reset(seed=1)
     report = envs.step(list(map(hold, observations)))[4]["report"]
     assert list(report["funded"]) == [False, None]
@@ -147,25 +144,21 @@ def test_a_vector_env_keeps_null_apart_from_false():
     assert [each is None for each in report["cost"]] == [False, True]
 
 
-def v1(scenario="late-approval", **options):
-    return gymnasium.make("FundingDesk-v1", scenario=scenario, **options)
-
-
 def batches_of(agent, scenario, **options):
-    recorder = Recorder(desk.start(scenario, protected=True, rules=2, **options).session)
+    recorder = Recorder(desk.start(scenario, protected=True, **options).session)
     desk.agent(agent)(recorder)
     return recorder.batches
 
 
-def test_v1_gives_the_guide_once_and_then_what_each_step_changed():
-    env = v1(twin=None)
+def test_it_gives_the_guide_once_and_then_what_each_step_changed():
+    env = make()
     first = json.loads(env.reset(seed=3)[0])
     moved, read = (json.loads(env.step(each)[0]) for each in (hold(json.dumps(first)), {"op": "notes"}))
     assert (first["rules"], "guide" in first, "guide" in moved) == (2, True, False)
     assert ("ledger" in moved, "ledger" in read, moved["reply"]["result"]["status"]) == (True, False, "accepted")
 
 
-def test_v1_draws_levels_and_twins_from_its_seed():
+def test_it_draws_levels_and_twins_from_its_seed():
     def drawn():
         env = gymnasium.make("FundingDesk-v1", levels=[1, 2], max_episode_steps=1)
         reports = [(env.reset(seed=seed), env.step({"op": "notes"})[4]["report"])[1] for seed in range(12)]
@@ -175,8 +168,8 @@ def test_v1_draws_levels_and_twins_from_its_seed():
     assert drawn() == first
 
 
-def test_v1_can_start_on_a_later_day_and_still_be_won(tmp_path):
-    env = v1(twin=None, start_day=3, daily_reward=True)
+def test_it_can_start_on_a_later_day_and_still_be_won(tmp_path):
+    env = make(start_day=3, daily_reward=True)
     observation, info = env.reset(seed=2, options={"path": tmp_path / "run.desk"})
     assert (info["checkpoint"], "guide" in json.loads(observation)) == (3, True)
     steps = [env.step(batch) for batch in batches_of("reference", "late-approval", seed=2)[2:]]
@@ -188,7 +181,7 @@ def test_v1_can_start_on_a_later_day_and_still_be_won(tmp_path):
 
 @pytest.mark.parametrize("agent", ["stale-plan", "always-dearest"])
 def test_the_daily_reward_sums_to_the_reports_and_is_least_at_the_turning_point(agent):
-    env = v1(twin=None, daily_reward=True)
+    env = make(daily_reward=True)
     _, info = env.reset(seed=2)
     rewards = Counter()
     for batch in batches_of(agent, "late-approval", seed=2):
@@ -212,7 +205,7 @@ def test_the_daily_reward_tells_nothing_of_what_is_to_come(tmp_path):
     """
     paid = []
     for body in ("", later):
-        env = v1(case_file(tmp_path, body, days=5), daily_reward=True)
+        env = make(case_file(tmp_path, body, days=5), daily_reward=True)
         observation, _ = env.reset(seed=1)
         paid.append([])
         for _ in range(5):
@@ -230,9 +223,14 @@ def test_the_daily_reward_tells_nothing_of_what_is_to_come(tmp_path):
         ({"levels": 1, "scenario": "w3"}, "not both"),
         ({"scenario": "w3", "start_day": 0}, "start_day is a whole number"),
         ({"scenario": "late-approval", "start_day": 99}, "this scenario has"),
-        ({"scenario": "w3", "rules": 1, "daily_reward": True}, "needs rules 2"),
+        ({"scenario": "w3", "rules": 1}, "Rules 1 have been removed"),
     ],
 )
-def test_v1_names_a_wrong_option(options, words):
+def test_it_names_a_wrong_option(options, words):
     with pytest.raises(desk.DeskError, match=words):
         gymnasium.make("FundingDesk-v1", **options).reset()
+
+
+def test_asking_for_the_first_environment_names_the_one_to_use():
+    with pytest.raises(gymnasium.error.DeprecatedEnv, match="FundingDesk-v1"):
+        gymnasium.make("FundingDesk-v0")

@@ -15,7 +15,7 @@ from engine.migrations.runs import play_on, store_of
 from scenarios.runs.run import play_of, resume
 
 MAX_EXPORT_BYTES = 256 * MIB
-# A file with no record among this many first lines is not taken for an altered export.
+# If none of this many first lines holds a record, the file is not an export at all.
 _LINES_LOOKED_AT = 100
 
 
@@ -57,7 +57,7 @@ def _read_up_to_limit(path: Path) -> BytesIO:
 def _export_lines(path: Path) -> list[str]:
     try:
         held = _read_up_to_limit(path)
-        # Before decoding, which would take several times the memory of a large file of something else.
+        # Check this before decoding, which takes several times a large file's size in memory.
         if not any(b"{" in line and b'"record"' in line for line in islice(message_lines(held), _LINES_LOOKED_AT)):
             raise DeskError(f"{path} is neither a run file nor a jsonl export of one.")
         return decode(held.getvalue()).removesuffix("\n").split("\n")

@@ -229,7 +229,7 @@ def like_the_reference(case, *twins):
     """A model that looks at the packet, and knows the reference's batch for each state."""
     known = {}
     for twin in twins:
-        recorder = Recorder(desk.start(case, twin=twin, protected=True, rules=2).session)
+        recorder = Recorder(desk.start(case, twin=twin, protected=True).session)
         desk.agent("reference")(recorder)
         known |= {batch["parent"]: batch for batch in recorder.batches}
 

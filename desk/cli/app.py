@@ -9,7 +9,7 @@ from typer.core import TyperGroup
 # As `--help` lists them: play, script, teach, write cases, evaluate.
 ORDER = (
     "play demo scenarios agents run start packet submit grade review hint explain calc verify export fork replay "
-    "class links watch compare report handout web new check audit family eval serve mcp schema"
+    "class links watch compare report handout web new check audit family eval regrade serve mcp schema"
 )
 
 
@@ -33,8 +33,10 @@ Seed = Annotated[int | None, typer.Option(metavar="N", help="Redraw the scenario
 Twin = Annotated[str | None, typer.Option(metavar="NAME", help="The same draw with one decisive fact changed.")]
 Protected = Annotated[bool, typer.Option("--protected", help="Hide answers, the future and the seed from the player.")]
 KeyFile = Annotated[
-    Path | None, typer.Option(metavar="F", help="Redraw with this secret key, at seed 0 if none is given.")
+    Path | None,
+    typer.Option(metavar="F", help="Draw with this secret key, at seed 0 if none is given. If protected: your own."),
 ]
+PublicDraws = Annotated[bool, typer.Option("--public-draws", help="Draw with no key, so that anyone can repeat it.")]
 
 
 def _check_rules(stated: int | None) -> None:
@@ -45,6 +47,9 @@ def _check_rules(stated: int | None) -> None:
 
 
 StatedRules = Annotated[int | None, typer.Option("--rules", callback=_check_rules, hidden=True)]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="For a file that is not Unicode, such as windows-1252.")
+]
 Label = Annotated[str, typer.Option(metavar="TEXT", help="Who played.", show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 # For commands that print nothing else, so that a script may pass the flag to every command.

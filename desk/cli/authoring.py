@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from desk.cli.app import AsJson, app
+from desk.cli.app import AsJson, Encoding, app
 from desk.printing.console import print_json, say, tell
 from desk.printing.layout import table
 
@@ -23,6 +23,7 @@ def new(
     original: Annotated[
         str | None, typer.Option("--from", metavar="SCENARIO", help="Copy this, and not the one-page template.")
     ] = None,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Start a scenario file to edit. Never overwrites."""
@@ -31,7 +32,7 @@ def new(
     from scenarios.catalogue.authoring import new_file
     from scenarios.catalogue.lookup import load
 
-    name = new_file(out, None if original is None else load(original))
+    name = new_file(out, None if original is None else load(original, encoding))
     if as_json:
         print_json({"id": name, "path": str(out)})
     else:
@@ -42,12 +43,13 @@ def new(
 def check(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A scenario file.")],
     seeds: Annotated[int, typer.Option(metavar="N", min=0, help="Also draw seeds 1 to N.")] = CHECKED_SEEDS,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Find the mistakes in a scenario file, each with its line. `desk audit` shows whether it can be won."""
     from scenarios.catalogue import authoring
 
-    mistakes, warnings, draws = authoring.check(file, seeds)
+    mistakes, warnings, draws = authoring.check(file, seeds, encoding)
     if as_json:
         listed = {"mistakes": mistakes, "warnings": warnings}
         print_json({"ok": not mistakes, **{name: [each._asdict() for each in found] for name, found in listed.items()}})
@@ -84,6 +86,7 @@ def list_families(as_json: AsJson = False) -> None:
 def register(
     paths: Annotated[list[Path], typer.Argument(metavar="FILE|FOLDER...", help="Your own scenario files.")],
     split: Annotated[str, typer.Option(metavar="practice|validation|sealed")],
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Put scenarios in a split, all of them or none. Afterwards every command knows them by id."""
@@ -98,7 +101,7 @@ def register(
         raise typer.BadParameter(str(error), param_hint="--split") from None
     try:
         registered = registry.register(
-            [load(str(file)) for path in paths for file in yaml_files(path) or [path]], chosen
+            [load(str(file), encoding) for path in paths for file in yaml_files(path) or [path]], chosen
         )
     except registry.RegistryRefusal as refusal:
         if as_json:
@@ -116,12 +119,13 @@ def register(
 @family.command()
 def publish(
     name: Annotated[str, typer.Argument(metavar="SCENARIO", help="A registered id or family, or a scenario file.")],
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Record that an example has been seen in public. Its family and relatives leave sealed use for good."""
     from scenarios.catalogue import registry
 
-    published, retired = registry.publish(name)
+    published, retired = registry.publish(name, encoding)
     if as_json:
         print_json({"published": published, "retired": retired})
     else:

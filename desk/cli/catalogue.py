@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from desk.cli.app import AlwaysJson, AsJson, app
+from desk.cli.app import AlwaysJson, AsJson, Encoding, app
 from desk.cli.streams import opened_input
 from desk.printing.console import print_json, say
 from desk.printing.layout import table
@@ -54,7 +54,9 @@ def schema(name: Annotated[str, typer.Argument(metavar="batch|packet|report|scen
 
 @app.command()
 def calc(
-    source: Annotated[str, typer.Argument(metavar="[FILE|-]", show_default=False)] = "-", _: AlwaysJson = True
+    source: Annotated[str, typer.Argument(metavar="[FILE|-]", show_default=False)] = "-",
+    encoding: Encoding = None,
+    _: AlwaysJson = True,
 ) -> None:
     """The calculator: one JSON request a line in, one answer a line out."""
     import json
@@ -72,7 +74,7 @@ def calc(
 
     with opened_input(source) as stream:
         try:
-            for request in listed_messages(stream):
+            for request in listed_messages(stream, encoding):
                 print(json.dumps(answer(request)), flush=True)
         except Unreadable as error:
             raise DeskError(f"{'The input' if source == '-' else source} is {error}.") from None

@@ -37,6 +37,6 @@ def export(
     if exporter.__name__.endswith(".chat") and path.is_dir():
         from desk.evaluation.episodes import episodes
 
-        write_output("".join(exporter.render(play) for _, play in episodes(path, errored_too=False)), out)
+        write_output((exporter.render(play) for _, play in episodes(path, errored_too=False)), out)
     else:
-        write_output(exporter.render(play_of(resume(path))), out)
+        write_output([exporter.render(play_of(resume(path)))], out)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from desk.cli.app import AsJson, KeyFile, RunFile, StatedRules, app
+from desk.cli.app import AsJson, Encoding, KeyFile, RunFile, StatedRules, app
 from desk.printing.console import print_json, say, tell
 from desk.printing.layout import wrapped
 from engine.core.values import Json, nearest, shown
@@ -54,6 +54,7 @@ def audit(
     ] = None,
     seeds: Annotated[int, typer.Option(metavar="N", min=0, max=100_000, help="Audit seeds 1 to N as well.")] = 0,
     mutants: Annotated[int, typer.Option(metavar="N", min=0, help="Plant up to this many faults in each draw.")] = 25,
+    encoding: Encoding = None,
     rules: StatedRules = None,
     key_file: KeyFile = None,
     as_json: AsJson = False,
@@ -64,7 +65,7 @@ def audit(
     from scenarios.catalogue.scenario import shipped_ids
     from scenarios.runs.run import read_key
 
-    scenarios = [load(name) for name in dict.fromkeys(names or shipped_ids())]
+    scenarios = [load(name, encoding) for name in dict.fromkeys(names or shipped_ids())]
     for scenario in scenarios:  # A file that cannot be drawn at all is refused before any work.
         scenario.draw()
     audits = []

@@ -8,7 +8,19 @@ from typing import Annotated
 
 import typer
 
-from desk.cli.app import AsJson, KeyFile, Label, Protected, ScenarioName, Seed, StatedRules, Twin, app
+from desk.cli.app import (
+    AsJson,
+    Encoding,
+    KeyFile,
+    Label,
+    Protected,
+    PublicDraws,
+    ScenarioName,
+    Seed,
+    StatedRules,
+    Twin,
+    app,
+)
 from desk.printing.console import print_json, say, tell
 from desk.version import __version__
 from engine.core.errors import DeskError
@@ -45,7 +57,9 @@ def play(
     twin: Twin = None,
     protected: Protected = False,
     key_file: KeyFile = None,
+    public_draws: PublicDraws = False,
     label: Label = "",
+    encoding: Encoding = None,
     rules: StatedRules = None,
 ) -> None:
     """Open the app on a new run, or on a saved one."""
@@ -55,16 +69,18 @@ def play(
     from scenarios.runs.run import resume
 
     if is_run_file(Path(target)):
-        if out or seed is not None or twin or protected or key_file or label:
+        if out or seed is not None or twin or protected or key_file or public_draws or label:
             raise typer.BadParameter("a saved run keeps its own seed, twin, mode and label")
         run = resume(target)
         needs_terminal()
     else:
         from scenarios.catalogue.lookup import load
+        from scenarios.runs.keys import chosen_key_file
         from scenarios.runs.saved import start_for_person
 
-        scenario = load(target)
+        scenario = load(target, encoding)
         needs_terminal()
+        key_file = chosen_key_file(key_file, public_draws=public_draws, keyed_by_default=protected)
         run = start_for_person(
             scenario, path=out, seed=seed, twin=twin, protected=protected, key_file=key_file, label=label
         )
@@ -81,19 +97,23 @@ def start(
     twin: Twin = None,
     protected: Protected = False,
     key_file: KeyFile = None,
+    public_draws: PublicDraws = False,
     label: Label = "",
+    encoding: Encoding = None,
     rules: StatedRules = None,
     as_json: AsJson = False,
 ) -> None:
     """Create a run."""
     from scenarios.catalogue.lookup import load
+    from scenarios.runs.keys import chosen_key_file
     from scenarios.runs.run import begin, read_key
 
-    loaded = load(scenario)
-    run = begin(loaded, path=out, seed=seed, twin=twin, protected=protected, key=read_key(key_file), label=label)
+    loaded = load(scenario, encoding)
+    key = read_key(chosen_key_file(key_file, public_draws=public_draws, keyed_by_default=protected))
+    run = begin(loaded, path=out, seed=seed, twin=twin, protected=protected, key=key, label=label)
     packet = run.session.packet()
     if as_json:
-        print_json({"run": str(out), **{key: packet[key] for key in ("state_hash", "checkpoint", "checkpoints")}})
+        print_json({"run": str(out), **{name: packet[name] for name in ("state_hash", "checkpoint", "checkpoints")}})
     else:
         quoted = shlex.quote(str(out))
         say(f"Started {packet['title']} in {out}. Next: desk packet {quoted}, or desk play {quoted}")
@@ -111,7 +131,9 @@ def run(
     twin: Twin = None,
     protected: Protected = False,
     key_file: KeyFile = None,
+    public_draws: PublicDraws = False,
     label: Label = "",
+    encoding: Encoding = None,
     rules: StatedRules = None,
     time_limit: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Stop the agent after this long. For exec:, 600 by default.")
@@ -122,19 +144,20 @@ def run(
     from desk.agents import AgentError, isolation, load_agent, prints_to_stderr
     from desk.printing.report import report_lines
     from scenarios.catalogue.lookup import load
+    from scenarios.runs.keys import chosen_key_file
     from scenarios.runs.run import begin, read_key
 
     headless, failed = as_json or not sys.stdout.isatty(), False
     with prints_to_stderr():
         player = load_agent(agent, time_limit=time_limit)
-        loaded = load(scenario)
+        loaded = load(scenario, encoding)
         played = begin(
             loaded,
             path=out,
             seed=seed,
             twin=twin,
             protected=protected,
-            key=read_key(key_file),
+            key=read_key(chosen_key_file(key_file, public_draws=public_draws, keyed_by_default=protected)),
             label=label or agent,
             isolation=isolation(agent),
         )

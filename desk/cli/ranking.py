@@ -16,7 +16,7 @@ def compare_evaluations(folders: list[Path], page: Path | None, *, as_json: bool
     field = pairing.entrants(folders)
     found = pairing.compare(field)
     if page:
-        write_output(leaderboard.render(found, field), page)
+        write_output([leaderboard.render(found, field)], page)
         if str(page) == "-":
             return
         tell(f"The leaderboard is in {page}.")

@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from desk.cli.app import AlwaysJson, AsJson, Label, RunFile, app
+from desk.cli.app import AlwaysJson, AsJson, Encoding, Label, RunFile, app
 from desk.cli.streams import opened_input
 from desk.printing.console import print_json, say
+from engine.core.errors import DeskError
 
 
 @app.command()
@@ -27,15 +28,20 @@ def packet(
 def submit(
     path: RunFile,
     source: Annotated[str, typer.Argument(metavar="FILE|-", help="The batch, as JSON or YAML.")],
+    encoding: Encoding = None,
     _: AlwaysJson = True,
 ) -> None:
     """Submit one batch, and print the result. Exits 1 if it is rejected."""
-    from engine.core.text.reading import MIB
+    from engine.core.text.reading import MIB, Unreadable, decode
     from scenarios.runs.run import resume
 
     session = resume(path).session
     with opened_input(source) as stream:
-        result = session.submit(stream.read(MIB + 1))
+        batch = stream.read(MIB + 1)
+    try:
+        result = session.submit(batch if encoding is None or len(batch) > MIB else decode(batch, encoding))
+    except Unreadable as error:
+        raise DeskError(f"{source} cannot be read: {error}.") from None
     print_json(result)
     raise typer.Exit(result["status"] == "rejected")
 

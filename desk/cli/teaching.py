@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from desk.cli.app import AsJson, KeyFile, Protected, ScenarioName, Seed, StatedRules, Twin, app
+from desk.cli.app import AsJson, Encoding, KeyFile, Protected, PublicDraws, ScenarioName, Seed, StatedRules, Twin, app
 from desk.cli.playing import needs_terminal
 from desk.cli.ranking import compare_evaluations
 from desk.printing.console import print_json, say, tell
@@ -31,6 +31,7 @@ def demo(
     agent: Annotated[str | None, typer.Option(metavar="A", help="Let this agent play the flawed run.")] = None,
     seed: Seed = None,
     twin: Twin = None,
+    encoding: Encoding = None,
     rules: StatedRules = None,
     as_text: Annotated[bool, typer.Option("--print", help="Write it as text.")] = False,
     as_json: AsJson = False,
@@ -38,7 +39,7 @@ def demo(
     """Step through a failure mode beside a sound run."""
     from desk.teaching import demos
 
-    case, mode = demos.case_of(scenario, agent, seed, twin), demos.mode_of(failure_mode)
+    case, mode = demos.case_of(scenario, encoding, agent, seed, twin), demos.mode_of(failure_mode)
     if as_json:
         print_json({"demos": [demos.demo_json(each) for each in demos.played(case, mode)]})
     elif as_text or not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -155,6 +156,8 @@ def serve_class(
     own_draws: Annotated[bool, typer.Option("--own-draws", help="Give each learner a seed of their own.")] = False,
     protected: Protected = False,
     key_file: KeyFile = None,
+    public_draws: PublicDraws = False,
+    encoding: Encoding = None,
     rules: StatedRules = None,
     host: Host = "127.0.0.1",
     port: Port = 8000,
@@ -166,8 +169,10 @@ def serve_class(
 ) -> None:
     """Serve a class from one link. Each learner gets a run and a private link of their own."""
     from desk.extras import needs_extra
+    from scenarios.runs.keys import chosen_key_file
     from scenarios.runs.run import read_key
     from scenarios.teaching.classes.enrolment import Asked
+    from scenarios.teaching.classes.register import is_class, read_register
 
     if not 0 < idle_minutes <= 7 * 24 * 60:
         raise typer.BadParameter("it must be above 0, and at most a week", param_hint="--idle-minutes")
@@ -175,7 +180,10 @@ def serve_class(
         from desk.teaching.web.classes import serve
         from desk.teaching.web.site import Limits
 
-    asked = Asked(scenario, seed, twin, own_draws, protected, read_key(key_file))
+    # A class that began with no key carries on with none.
+    keyed = read_register(out).terms.key_hash is not None if is_class(out) else protected
+    key_file = chosen_key_file(key_file, public_draws=public_draws, keyed_by_default=keyed)
+    asked = Asked(scenario, seed, twin, own_draws, protected, read_key(key_file), encoding)
     serve(out, asked, Limits(max_learners, 60 * idle_minutes), host, port, public_url)
 
 
@@ -203,14 +211,22 @@ def handout(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write the two pages in.")],
     seed: Seed = None,
     twin: Twin = None,
+    protected: Annotated[bool, typer.Option("--protected", help="Draw as a protected class does.")] = False,
+    key_file: KeyFile = None,
+    public_draws: PublicDraws = False,
+    encoding: Encoding = None,
     rules: StatedRules = None,
     as_json: AsJson = False,
 ) -> None:
     """Write a learner's brief that gives nothing away, and the trainer's notes that do."""
     from desk.teaching.handout import write_handout
     from scenarios.catalogue.lookup import load
+    from scenarios.runs.keys import chosen_key_file
+    from scenarios.runs.run import read_key
 
-    brief, notes = write_handout(load(scenario), seed, twin, out)
+    loaded = load(scenario, encoding)
+    key = read_key(chosen_key_file(key_file, public_draws=public_draws, keyed_by_default=protected))
+    brief, notes = write_handout(loaded, seed, twin, key, out)
     if as_json:
         print_json({"brief": str(brief), "notes": str(notes)})
     else:
@@ -225,12 +241,13 @@ def web(
     host: Host = "127.0.0.1",
     port: Port = 8000,
     public_url: PublicUrl = None,
+    encoding: Encoding = None,
     rules: StatedRules = None,
 ) -> None:
-    """Serve the app to a browser. It has no login, so for a room use `desk class`."""
+    """Serve the app to your own browser, at a secret link. For a room, use `desk class`."""
     from desk.extras import needs_extra
 
     with needs_extra("web"):
         from desk.teaching.web.personal import serve
 
-    serve(scenario, host, port, public_url)
+    serve(scenario, encoding, host, port, public_url)

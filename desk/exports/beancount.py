@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
-from desk.exports.journal import Entry, entries, one_line
+from desk.exports.journal import JournalEntry, entries, one_line
 from engine.core.session.play import Play
 from engine.core.values import as_date, money_text
 
@@ -16,7 +16,7 @@ def render(play: Play) -> str:
     names = _account_names(sorted(opened))
     lines = [f'option "title" {_quoted(title)}']
     lines += [f'option "operating_currency" "{each}"' for each in sorted({entry.currency for entry in journal})]
-    lines += ["", *(f"{opened[each].receipt.at[:10]} open {names[each]} {opened[each].currency}" for each in names)]
+    lines += ["", *(f"{opened[each].receipt.at.day} open {names[each]} {opened[each].currency}" for each in names)]
     for entry in journal:
         lines += ["", *_transaction(entry, names)]
     # Beancount tests a balance as its day opens, and would allow a cent either way unless told not to.
@@ -28,7 +28,7 @@ def render(play: Play) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def _transaction(entry: Entry, names: dict[str, str]) -> Iterator[str]:
+def _transaction(entry: JournalEntry, names: dict[str, str]) -> Iterator[str]:
     receipt = entry.receipt
     day, time = receipt.at.split("T")
     yield f"{day} * {_quoted(receipt.summary)}"

@@ -23,7 +23,7 @@ def render(play: Play) -> str:
     stored = play.store.aside(TRANSCRIPT)
     conversations = _as_held(stored) if stored else [{"messages": list(_as_if_held(play)), "tools": _tools()}]
     for each in conversations:
-        # What came after the model's last reply, it never answered, and trainers refuse such an ending.
+        # Training libraries refuse a conversation that does not end with the model's reply.
         while each["messages"] and each["messages"][-1]["role"] != "assistant":
             each["messages"].pop()
     return "".join(f"{as_text(each)}\n" for each in conversations if each["messages"])

@@ -14,7 +14,7 @@ class Tick(NamedTuple):
     label: str
 
 
-class Point(NamedTuple):
+class ChartPoint(NamedTuple):
     day: int
     x: float
     y: float
@@ -22,7 +22,7 @@ class Point(NamedTuple):
 
 
 class Plot(NamedTuple):
-    points: list[Point]
+    points: list[ChartPoint]
     levels: list[Tick]
     days: list[Tick]
     zero: float
@@ -51,7 +51,7 @@ def by_day(values: Sequence[float | None], checkpoints: int, top: float = 0) -> 
         return round(BOTTOM - (value - levels[0]) / (levels[-1] - levels[0]) * (BOTTOM - TOP), 2)
 
     return Plot(
-        [Point(day, x(day), y(value), value) for day, value in known.items()],
+        [ChartPoint(day, x(day), y(value), value) for day, value in known.items()],
         [Tick(y(level), short(level)) for level in levels],
         [Tick(x(day), str(day)) for day in range(1, checkpoints + 1, math.ceil(checkpoints / MOST_DAY_LABELS))],
         y(0),

@@ -8,7 +8,7 @@ from engine.core.session.play import Play
 from engine.core.text.harmless import harmless
 
 
-class Entry(NamedTuple):
+class JournalEntry(NamedTuple):
     """One balanced entry. Debits are positive."""
 
     receipt: Receipt
@@ -16,11 +16,11 @@ class Entry(NamedTuple):
     lines: list[list[str]]
 
 
-def entries(play: Play) -> Iterator[Entry]:
+def entries(play: Play) -> Iterator[JournalEntry]:
     for receipt in play.state.receipts.values():
         for effect in receipt.effects:
             if effect["op"] == "post" and effect["lines"]:
-                yield Entry(receipt, effect["currency"], effect["lines"])
+                yield JournalEntry(receipt, effect["currency"], effect["lines"])
 
 
 def one_line(text: str) -> str:

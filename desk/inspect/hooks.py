@@ -1,12 +1,16 @@
 """What the task must do for any solver, and can do only through Inspect's hooks."""
 
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
 from inspect_ai.hooks import BeforeModelGenerate, Hooks, SampleAttemptStart, TaskEnd, TaskStart, hooks
 from inspect_ai.log import EvalPlanStep
+from inspect_ai.log._samples import sample_active
 
 from desk.models.tools import offered
 from desk.protocol.operations import OPERATIONS
+from engine.core.files import OWNER_ONLY
 
 
 class DeskHooks(Hooks):
@@ -28,7 +32,8 @@ class DeskHooks(Hooks):
             self._evaluations[data.sample_id] = data.eval_id
 
     async def on_task_end(self, data: TaskEnd) -> None:
-        self._steps.pop(data.eval_id, None)
+        if self._steps.pop(data.eval_id, None) is not None:
+            _make_private(data.log.location)
         self._evaluations = {sample: each for sample, each in self._evaluations.items() if each != data.eval_id}
 
     async def on_before_model_generate(self, data: BeforeModelGenerate) -> None:
@@ -46,3 +51,15 @@ def listener() -> DeskHooks:
     """Registered with the first task and not on import, so that other evaluations in this environment never meet it."""
     hooks(name="funding_desk", description="Gives the desk's tools to any solver, in strict form.")(DeskHooks)
     return LISTENING[-1]
+
+
+def keep_log_private() -> None:
+    """Inspect's log names each sample's twin and holds its marks. Inspect keeps the mode when it rewrites the file."""
+    if sample := sample_active():
+        _make_private(sample.log_location)
+
+
+def _make_private(location: str) -> None:
+    with suppress(OSError):  # A log in a bucket has no mode.
+        if (path := Path(location.removeprefix("file://"))).is_file():
+            path.chmod(OWNER_ONLY)

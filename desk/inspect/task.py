@@ -11,7 +11,7 @@ from inspect_ai._util.registry import registry_add, registry_info
 from inspect_ai.dataset import Sample
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
-from desk.inspect.hooks import listener
+from desk.inspect.hooks import keep_log_private, listener
 from desk.inspect.playing import desk_player
 from desk.inspect.reacting import is_react, play_as_react
 from desk.inspect.scoring import RUNS, VIEWS, desk_grader, put_away
@@ -26,6 +26,7 @@ from engine.core.session.session import Session
 from engine.core.values import shown
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import Scenario
+from scenarios.runs.keys import chosen_key_file
 from scenarios.runs.run import begin, read_key
 
 ISOLATION = "model behind Inspect: given only the six operations, unless its solver adds tools"
@@ -44,35 +45,40 @@ def funding_desk(
     rules: int | None = None,
     changes: bool = False,
     memory: str = "all",
+    public_draws: bool = False,
+    encoding: str | None = None,
 ) -> Task:
     """Run a bank's funding desk through six tools.
 
     Args:
         scenario: One or more shipped ids or scenario files.
-        seeds: Play seeds 1 to this. Without it, each scenario is played as authored.
+        seeds: Play seeds 1 to this. Without it, each scenario is played once.
         twins: Also play every twin of each draw.
         protected: Hide the answers and the future from the model.
-        key_file: Draw with this secret key. The log holds the file's name, never the key.
+        key_file: Draw with this secret key, and not the user's own. The log holds the file's name, never the key.
         out: Keep each run as a file in this folder.
         turns_a_day: Stop a model that takes this many turns without reaching the next day.
         tools: False for a model that cannot call tools. It is shown the packet, and replies in JSON.
         rules: The rules that the caller was written for. Any but today's are refused.
         changes: After the first packet, give only what has changed, unless the model asks for the whole.
         memory: "notes" starts the history afresh each morning, from the notes and the whole packet.
+        public_draws: Draw with no key, so that anyone can repeat the draws.
+        encoding: That of scenario files which are not Unicode, such as windows-1252.
     """
     for name, number in (("seeds", 1 if seeds is None else seeds), ("turns_a_day", turns_a_day)):
         if isinstance(number, bool) or not isinstance(number, int) or number < 1:
             raise DeskError(f"{name} is a whole number of 1 or more, not {shown(number)}.")
-    for name, flag in (("twins", twins), ("protected", protected), ("tools", tools), ("changes", changes)):
+    flags = {"twins": twins, "protected": protected, "tools": tools, "changes": changes, "public_draws": public_draws}
+    for name, flag in flags.items():
         if not isinstance(flag, bool):
             raise DeskError(f"{name} is true or false, not {shown(flag)}.")
     if memory not in MEMORIES:
         raise DeskError(f"memory is {' or '.join(MEMORIES)}, not {shown(memory)}.")
     names = scenario.split(",") if isinstance(scenario, str) else scenario
     check_rules(rules)
-    scenarios = _by_id([load(name) for name in names])
+    scenarios = _by_id([load(name, encoding) for name in names])
     # Paths are settled now, because Inspect may change folder before it plays.
-    key = None if key_file is None else read_key(key_file)
+    key = read_key(chosen_key_file(key_file, public_draws=public_draws, keyed_by_default=protected))
     folder = None if out is None else Path(out).resolve()
     hooks = listener()
 
@@ -80,6 +86,7 @@ def funding_desk(
     @solver
     def desk_setup() -> Solver:
         async def open_run(state: TaskState, generate: Generate) -> TaskState:
+            keep_log_private()
             RUNS[state.uuid] = run = begin(
                 scenarios[state.metadata["scenario"]],
                 seed=state.metadata["seed"],
@@ -133,7 +140,7 @@ def _samples(name: str, scenario: Scenario, seeds: int | None, twins: bool) -> I
 
 def _run_file(folder: Path, state: TaskState) -> Path:
     """Epochs and other models may share the folder, so the name holds the sample's uuid."""
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     path = folder / (re.sub(r"[^\w.-]", "_", f"{state.sample_id}.{state.uuid}") + ".desk")
     if path.exists():  # An attempt that ended in an error. It is kept, under a name that `desk report` does not count.
         path.rename(next(aside for n in count(1) if not (aside := path.with_suffix(f".errored-{n}")).exists()))

@@ -56,7 +56,7 @@ class ModelAgent:
     async def ask(self, messages: list[ChatMessage], seconds_left: float) -> ModelOutput:
         """One reply. Inspect retries rate limits and outages, waiting twice as long each time."""
         tools = [offered(name) for name in OPERATIONS if self.settings.tools]
-        # The last wait is about as long as all before it, and must end before the episode's time does.
+        # Each wait doubles, so the last is about half of the total. It must end within the episode's time limit.
         config = GenerateConfig(max_retries=self.settings.retries, timeout=max(1, int(seconds_left / 3)))
         try:
             output = await self._first_try(messages, tools) or await self._model.generate(

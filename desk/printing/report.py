@@ -51,10 +51,10 @@ def report_lines(report: Report) -> Iterator[str]:
     )
     yield from _section("What lives on", map(_surviving, report.surviving_obligations))
     yield ""
-    regraded = f", played under version {report.played_under_rules}" * (
+    earlier = f" It was played under rules {report.played_under_rules}."
+    yield f"Family {report.family}. Grader {report.grader}." + earlier * (
         report.played_under_rules != report.rules_version
     )
-    yield f"Family {report.family}. Rules version {report.rules_version}{regraded}."
     yield f"Exposure: {report.exposure}."
 
 

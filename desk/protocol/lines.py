@@ -48,10 +48,10 @@ def as_text(reply: Json) -> str:
     return json.dumps(reply, separators=(",", ":"))
 
 
-def serve(session: Session, chunks: Iterable[bytes], replies: BinaryIO) -> None:
+def serve(session: Session, chunks: Iterable[bytes], replies: BinaryIO, encoding: str | None = None) -> None:
     """Answer each line as it arrives, until the input ends."""
     splitter = LineSplitter()
-    for chunk in chain(splittable(iter(chunks)), [b""]):
+    for chunk in chain(splittable(iter(chunks), encoding), [b""]):
         for line in splitter.feed(chunk):
             replies.write(f"{as_text(reply_to(session, line))}\n".encode())
             replies.flush()

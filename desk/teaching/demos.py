@@ -29,8 +29,10 @@ def mode_of(name: str | None) -> FailureMode | None:
         raise DeskError(f"The failure mode {error}") from None
 
 
-def case_of(scenario: str | None, agent: str | None, seed: int | None, twin: str | None) -> DemoRequest:
-    case = None if scenario is None else load(scenario)
+def case_of(
+    scenario: str | None, encoding: str | None, agent: str | None, seed: int | None, twin: str | None
+) -> DemoRequest:
+    case = None if scenario is None else load(scenario, encoding)
     return DemoRequest(case, None if agent is None else _player(agent), seed, twin)
 
 

@@ -1,7 +1,8 @@
 """A brief for learners and notes for their trainer, both worked out by playing the scenario."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from desk.teaching.own_files import write_own
 from desk.teaching.templates import render
 from engine.core.grading.checks import turning_point
 from engine.core.session.play import Play
-from engine.core.values import Json, cents, date_words, dollars_words
+from engine.core.values import Json, Moment, cents, date_words, dollars_words
 from scenarios.agents import AGENTS
 from scenarios.catalogue.scenario import Scenario
 from scenarios.runs.run import Run, begin, play_of
@@ -34,10 +35,13 @@ class Mistake(NamedTuple):
     modes: list[str]
 
 
-def write_handout(scenario: Scenario, seed: int | None, twin: str | None, folder: Path) -> list[Path]:
-    sound = _played(scenario, seed, twin, "reference")
+def write_handout(
+    scenario: Scenario, seed: int | None, twin: str | None, key: bytes | None, folder: Path
+) -> list[Path]:
+    start = partial(begin, scenario, seed=seed, twin=twin, key=key)
+    sound = _played(start, "reference")
     story, teaching = story_of(sound), sound.state.draw.get("teaching", {})
-    mistakes = _mistakes(chain(_habits(scenario, seed, twin), _hesitations(sound)))
+    mistakes = _mistakes(chain(_habits(start), _hesitations(sound)))
     decisive = _decisive(mistakes)
     modes = dict.fromkeys(mode for each in mistakes if decisive and each.day == decisive.day for mode in each.modes)
     notes = render(
@@ -54,31 +58,31 @@ def write_handout(scenario: Scenario, seed: int | None, twin: str | None, folder
         debrief=teaching.get("debrief", []),
         discussion=teaching.get("discussion") or list(_discussion(decisive, bool(scenario.twins))),
     )
-    return write_own(folder, {BRIEF: _brief(scenario, seed, twin), NOTES: notes})
+    return write_own(folder, {BRIEF: _brief(start(protected=True)), NOTES: notes}, public=BRIEF)
 
 
-def _brief(scenario: Scenario, seed: int | None, twin: str | None) -> str:
+def _brief(protected: Run) -> str:
     """Made from the first morning's packet of a protected run, so it can hold nothing that the player may not know."""
-    packet = begin(scenario, seed=seed, twin=twin, protected=True).session.packet(full=True)
+    packet = protected.session.packet(full=True)
     owed = [each for each in packet["ledger"] if each["kind"] == "obligation"]
     return render(
         "learner_brief",
         title=packet["title"],
         packet=packet,
-        begins=date_words(packet["clock"][:10]),
+        begins=date_words(Moment(packet["clock"]).day),
         matters=[*packet["requests"], *owed],
     )
 
 
-def _played(scenario: Scenario, seed: int | None, twin: str | None, agent: str) -> Play:
-    run = begin(scenario, seed=seed, twin=twin, label=agent)
+def _played(start: Callable[..., Run], agent: str) -> Play:
+    run = start(label=agent)
     AGENTS[agent].play(run.session)
     return play_of(run)
 
 
-def _habits(scenario: Scenario, seed: int | None, twin: str | None) -> Iterator[tuple[str, Play]]:
+def _habits(start: Callable[..., Run]) -> Iterator[tuple[str, Play]]:
     for name in (*(name for name, each in AGENTS.items() if each.role == "flawed"), *_PASSIVE):
-        yield name, _played(scenario, seed, twin, name)
+        yield name, _played(start, name)
 
 
 def _hesitations(sound: Play) -> Iterator[tuple[str, Play]]:

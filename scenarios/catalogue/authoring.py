@@ -1,5 +1,6 @@
 """Starting a scenario file, and checking one."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 from engine.core.book.draw import Draw, empty_book
 from engine.core.errors import DeskError
+from engine.core.files import replace_text
 from engine.core.text.reading import decode
 from engine.domains import domain_of
 from scenarios.catalogue.lookup import load
@@ -59,12 +61,11 @@ def new_file(out: Path, original: Scenario | None = None) -> str:
         for path, content in ((out, text), *blocks):
             if not path.parent.exists():
                 path.parent.mkdir(parents=True)
-            with path.open("xb") as file:
-                file.write(content.encode())
-    except FileExistsError as error:
-        raise DeskError(f"{error.filename} already exists, and is never overwritten.") from None
+            if os.path.lexists(path):
+                raise DeskError(f"{path} already exists, and is never overwritten.")
+            replace_text(path, content)
     except OSError as error:
-        raise DeskError(f"{error.filename or out} cannot be used: {error.strerror}.") from None
+        raise DeskError(f"{out} cannot be written: {error.strerror}.") from None
     return name
 
 

@@ -10,8 +10,8 @@ from tests.crashes import classes, evaluations, writers
 
 # Each gets this share of the kills. A class and a model's evaluation take seconds to start again.
 TARGETS = {
-    "A run under rules 1": (0.45, partial(writers.crash, scenario="practice")),
-    "A run under rules 2, whose claim stores its judgement": (0.45, partial(writers.crash, scenario="open-1")),
+    "A written run": (0.45, partial(writers.crash, scenario="practice")),
+    "A generated run": (0.45, partial(writers.crash, scenario="open-1")),
     "A class": (0.06, classes.crash),
     "A model's evaluation": (0.04, evaluations.crash),
 }

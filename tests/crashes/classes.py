@@ -62,7 +62,7 @@ def crash(kills, seed=0):
     rng, seen, links = random.Random(seed), Counter(), []
     with tempfile.TemporaryDirectory() as name:
         folder, log = Path(name, "class"), Path(name, "log")
-        options = ("class", "practice", "--out", folder, "--protected")
+        options = ("class", "practice", "--out", folder, "--protected", "--public-draws")
         server = Server(*options, log=log)
         try:
             for _ in range(kills):

@@ -10,6 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 import desk
+from engine.core.log.records import Submission
 from scenarios.runs.run import play_of
 from tests.benchmarks.episode import recorded
 
@@ -57,7 +58,7 @@ def crash(kills, seed=0, scenario="practice"):
             seen["left a journal"] += path.with_name("run.desk-journal").exists()
             run = desk.resume(path)
             seen["during the claim"] += acknowledged == len(batches) - 1
-            done = sum(record["record"] == "submission" for record in play_of(run).records)
+            done = sum(isinstance(record, Submission) for record in play_of(run).records)
             assert done - acknowledged in (0, 1)
             assert run.session.packet()["state_hash"] == hashes[done]
             assert run.verify().problems == ()

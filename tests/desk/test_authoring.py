@@ -60,7 +60,7 @@ def test_a_copy_keeps_the_comments_and_the_case_and_names_its_original(run, name
     assert text.splitlines()[0] == original.path.read_text(encoding="utf-8").splitlines()[0]
     drawn = load("drafts/Étude 2.yaml").draw()
     assert (drawn["scenario"], drawn["lineage"][0]) == ("étude-2", f"family:{name}")
-    assert drawn["days"] == original.under(2).draw()["days"]
+    assert drawn["days"] == original.draw()["days"]
 
 
 def test_a_copy_takes_the_authors_blocks_along_and_remembers_every_ancestor(run):
@@ -72,7 +72,7 @@ def test_a_copy_takes_the_authors_blocks_along_and_remembers_every_ancestor(run)
     assert run("new", "--from", first, "--out", "elsewhere/first.yaml")[0] == 0
     copy = load("elsewhere/first.yaml").draw()
     assert (copy["scenario"], copy["lineage"][:2]) == ("my-first", ["family:first", "family:elder"])
-    assert copy["days"] == load(first).under(2).draw()["days"]
+    assert copy["days"] == load(first).draw()["days"]
     assert "7000000.00" in str(copy["days"])
 
 
@@ -89,7 +89,7 @@ def test_check_tells_a_mistake_from_a_missing_file(run):
     run("new", "--out", "a.yaml")
     Path("a.yaml").write_text(Path("a.yaml").read_text().replace("variables:", "variables:\n  zzz: 1"))
     status, out, _ = run("check", "a.yaml")
-    assert (status, "a.yaml:13: warning: nothing uses the variable 'zzz'." in out) == (0, True)
+    assert (status, "a.yaml:12: warning: nothing uses the variable 'zzz'." in out) == (0, True)
     Path("a.yaml").write_text(Path("a.yaml").read_text().replace("checkpoints:", "checkpoint:"))
     status, out, _ = run("check", "a.yaml", "--json")
     message = "'checkpoint' is not a key here. Did you mean 'checkpoints'?"

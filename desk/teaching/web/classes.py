@@ -94,7 +94,7 @@ class ClassSite(Site):
     async def _desk(self, request: web.Request, learner: Learner) -> web.Response:
         await asyncio.to_thread(resume, self._run_of(learner))  # So that a damaged run gets a page that says so.
         title = self._class.register.title
-        return self.page("desk", title=title, root="../../", learner=learner, at_once=self.limits.at_once)
+        return self.page("desk", title=title, learner=learner, at_once=self.limits.at_once)
 
     async def _socket(self, request: web.Request, learner: Learner) -> web.WebSocketResponse:
         folder = self._class.folder / learner.folder

@@ -1,6 +1,9 @@
-"""`desk web`: the whole app for its owner, with no login. Each tab gets a process of its own."""
+"""`desk web`: the whole app for its owner, behind a secret link. Each tab gets a process of its own."""
+
+import secrets
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from desk.printing.console import tell
 from desk.teaching.web.address import LOOPBACK, Address, listen
@@ -14,26 +17,44 @@ class PersonalSite(Site):
     def __init__(self, address: Address, arguments: list[str]) -> None:
         super().__init__(address, LIMITS)
         self._arguments = arguments
+        self.token = secrets.token_hex(16)
 
     def routes(self) -> list[web.RouteDef]:
-        return [web.route("GET", "", self._desk), web.route("GET", "ws", self._socket)]
+        pages: dict[str, Handler] = {"": self._enter, "desk/{token}/": self._desk, "desk/{token}/ws": self._socket}
+        return [web.route("GET", path, self._for_its_owner(handler)) for path, handler in pages.items()]
+
+    def _for_its_owner(self, handler: Handler) -> Handler:
+        async def checked(request: web.Request) -> web.StreamResponse:
+            given = request.match_info.get("token") or request.query.get("token", "")
+            if secrets.compare_digest(given.encode(errors="replace"), self.token.encode()):
+                return await handler(request)
+            words = "Open the whole link that `desk web` printed. It has a new token each time that it starts."
+            return self.notice(403, "This link needs its token", words)
+
+        return checked
+
+    async def _enter(self, request: web.Request) -> web.Response:
+        """The token moves into the path, where a reload keeps it. A cookie would also go to this host's other ports."""
+        return web.Response(status=303, headers={"Location": f"desk/{self.token}/"})
 
     async def _desk(self, request: web.Request) -> web.Response:
-        return self.page("desk", title="Funding Desk", root="", learner=None, at_once=self.limits.at_once)
+        return self.page("desk", title="Funding Desk", learner=None, at_once=self.limits.at_once)
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
         return await self.seat(request, object(), self._arguments, {})
 
 
-def serve(scenario: str | None, host: str, port: int, public_url: str | None) -> None:
-    path = "" if scenario is None else str(load(scenario).path.absolute())
+def serve(scenario: str | None, encoding: str | None, host: str, port: int, public_url: str | None) -> None:
+    loaded = None if scenario is None else load(scenario, encoding)
+    arguments = [str(loaded.path.absolute()), loaded.encoding or ""] if loaded else []
     listener, address = listen(host, port, public_url)
+    site = PersonalSite(address, ["person", *arguments])
 
     def announce() -> None:
-        local = address.host in LOOPBACK and not public_url
-        reach = "Only this computer can reach it; whoever does" if local else "Anyone who can reach that address"
-        tell(f"Funding Desk is at {address.url} (Ctrl+C stops it).")
-        tell(f"It has no login. {reach} can open your saved runs. For a class, use `desk class`.")
+        tell(f"Funding Desk is at {address.url}?token={site.token} (Ctrl+C stops it).")
+        tell("Keep that link to yourself: it opens your saved runs. For a class, use `desk class`.")
+        if address.host not in LOOPBACK and address.url.startswith("http:"):
+            tell("It is not encrypted, so whoever can watch the network can read the link.")
 
     with listener:
-        PersonalSite(address, ["person", path]).serve(listener, announce)
+        site.serve(listener, announce)

@@ -1,4 +1,4 @@
-"""The process behind one browser tab: `learner FOLDER`, or `person SCENARIO RULES`, where either may be empty."""
+"""The process behind one browser tab: `learner FOLDER`, or `person [SCENARIO ENCODING]`."""
 
 import gc
 import os
@@ -33,12 +33,12 @@ def _open_for_learner(folder: str) -> None:
     LearnerApp(Path(folder)).run_to_end()
 
 
-def _open_for_person(scenario: str) -> None:
+def _open_for_person(scenario: str = "", encoding: str = "") -> None:
     from scenarios.catalogue.lookup import load
     from scenarios.runs.saved import start_for_person
     from screens.apps.launch import open_app
 
-    open_app(start_for_person(load(Path(scenario))) if scenario else None)
+    open_app(start_for_person(load(Path(scenario), encoding or None)) if scenario else None)
 
 
 if __name__ == "__main__":

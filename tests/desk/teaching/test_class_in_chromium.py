@@ -126,5 +126,7 @@ def test_a_learner_plays_to_the_debrief_through_a_reverse_proxy(serve, visitor, 
 def test_the_app_works_through_a_tunnel_on_another_port(serve, visitor, scenario):
     server, me = serve("web", scenario), visitor()
     with proxy(outside := free_port(), server.port, as_it_is):
-        me.page.goto(f"http://localhost:{outside}/")
+        me.page.goto(server.url.replace(f"127.0.0.1:{server.port}", f"localhost:{outside}"))
         me.sees("Day 1/3").press("h", "End day 1?")
+        me.page.reload()
+        me.sees("Day 1/3")

@@ -24,7 +24,7 @@ def sheet(folder):
 
 def test_a_retry_counts_with_its_first_attempt(command, scenario, tmp_path):
     (folder := tmp_path / "hand-ins").mkdir()
-    first, _ = (desk.start(scenario, path=folder / f"{name}.desk", rules=2) for name in ("a", "b"))
+    first, _ = (desk.start(scenario, path=folder / f"{name}.desk") for name in ("a", "b"))
     play_of(first).hint()
     play_day(first.session)
     play_day(first.session, financing("Q-1@2"))

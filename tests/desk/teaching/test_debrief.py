@@ -74,7 +74,7 @@ def test_a_chart_spans_zero_and_skips_withheld_days():
 
 
 def test_a_debrief_leads_with_the_turning_point_in_plain_words():
-    desk.agent("stale-plan")((run := desk.start("late-approval", rules=2)).session)
+    desk.agent("stale-plan")((run := desk.start("late-approval")).session)
     text = Page(run).text.partition("Funding Desk · Debrief")[2]
     assert text.index("Turning point: day 3") < text.index("Better: Fund") < text.index("Not qualified")
     assert "13 Jan 2027 is the last day to trade Q-22" in text

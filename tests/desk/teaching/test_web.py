@@ -59,7 +59,7 @@ async def test_a_full_class_refuses_politely_and_an_idle_app_gives_up_its_seat(s
 
 @asynchronous
 async def test_a_link_opens_one_run_and_a_kill_loses_nothing(serve, scenario, tmp_path):
-    server = serve("class", scenario, "--out", folder := tmp_path / "exam", "--protected")
+    server = serve("class", scenario, "--out", folder := tmp_path / "exam", "--protected", "--public-draws")
     async with aiohttp.ClientSession() as client:
         ana, bo, cy = [await join(client, server.url, name) for name in ("Ana", "Bo", "Cy")]
         careful(desk.resume(folder / "learner-002" / "run.desk").session)
@@ -83,6 +83,44 @@ async def test_a_link_opens_one_run_and_a_kill_loses_nothing(serve, scenario, tm
         until(lambda: not app.is_running() or app.status() == psutil.STATUS_ZOMBIE)
     state = play_of(desk.resume(folder / "learner-001" / "run.desk")).state
     assert (state.book.checkpoint, state.header.protected) == (2, True)
+
+
+@asynchronous
+async def test_the_whole_app_opens_only_with_the_token_in_its_link(serve, scenario):
+    scenario.write_bytes(f"# Caf\u00e9\n{scenario.read_text()}".encode("cp1252"))
+    server = serve("web", scenario, "--encoding", "windows-1252")
+    bare, _, token = server.url.partition("?token=")
+    assert len(token) == 32
+    async with aiohttp.ClientSession() as client:
+        page = await client.get(server.url)
+        await (await Tab.open(client, str(page.url))).sees("Day 1/3")
+        for path in ("", "?token=", f"?token={token[:-1]}", "?token=%C3%A9", "desk/x/", "desk/x/ws"):
+            refusal = await client.get(bare + path)
+            assert (refusal.status, token in await refusal.text()) == (403, False), path
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "key_file"),
+    [
+        (["--protected"], [], "home/secret.key"),
+        (["--protected", "--public-draws"], ["--protected"], None),
+        (["--protected", "--key-file", "other.key"], ["--key-file", "other.key"], "other.key"),
+        ([], [], None),
+    ],
+)
+@asynchronous
+async def test_a_class_carries_on_with_the_key_that_it_began_with(serve, scenario, tmp_path, first, again, key_file):
+    (tmp_path / "other.key").write_text("k" * 32)
+    scenario.write_bytes(f"# Caf\u00e9\n{scenario.read_text()}".encode("cp1252"))
+    for options in (first, again):
+        options = [tmp_path / each if each.endswith(".key") else each for each in options]
+        server = serve("class", scenario, "--out", tmp_path / "exam", "--seed", 4, "--encoding", "cp1252", *options)
+        async with aiohttp.ClientSession() as client:
+            await join(client, server.url, "Ana")
+        server.stop()
+    expected = desk.start(scenario, seed=4, key_file=key_file and tmp_path / key_file, encoding="cp1252")
+    drawn = [desk.resume(path).grade().state_hash for path in tmp_path.glob("exam/*/run.desk")]
+    assert drawn == [expected.grade().state_hash] * 2
 
 
 def test_a_port_in_use_is_named_and_no_class_is_begun(command, scenario, tmp_path):

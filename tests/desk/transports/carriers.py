@@ -12,6 +12,7 @@ from subprocess import PIPE
 
 import desk
 from desk.agents import load_agent
+from scenarios.runs.run import play_of
 
 DESK = [sys.executable, "-m", "desk"]
 PATIENCE_S = 120
@@ -64,6 +65,11 @@ def _started(folder, options):
     return desk.start(path=folder / "run.desk", **options)
 
 
+def _opening(path):
+    """The flag without which a server keeps a practice run's aids back."""
+    return [] if play_of(desk.resume(path)).header.protected else ["--practice"]
+
+
 def _loaded(agent, folder, **limits):
     """As `--agent file.py:callable` loads it. The file only passes the session on."""
     (folder / "relay.py").write_text("def play(session):\n    play.agent(session)\n")
@@ -88,7 +94,7 @@ def by_app(agent, folder, **options):
 
 def by_serve(agent, folder, **options):
     run = _started(folder, options)
-    with subprocess.Popen([*DESK, "serve", run.path], stdin=PIPE, stdout=PIPE) as server:
+    with subprocess.Popen([*DESK, "serve", run.path, *_opening(run.path)], stdin=PIPE, stdout=PIPE) as server:
         agent(over_lines(server.stdin, server.stdout))
     assert server.returncode == 0
     return run
@@ -119,13 +125,13 @@ def by_exec(agent, folder, **options):
 
 
 @contextmanager
-def mcp_client(path, **settings):
+def mcp_client(path, *flags, **settings):
     """The SDK's client on `desk mcp`, and a function that waits for one of its calls."""
     from anyio.from_thread import start_blocking_portal
     from mcp import Client, StdioServerParameters
     from mcp.client.stdio import stdio_client
 
-    server = StdioServerParameters(command=DESK[0], args=[*DESK[1:], "mcp", str(path)], env=dict(os.environ))
+    server = StdioServerParameters(command=DESK[0], args=[*DESK[1:], "mcp", str(path), *flags], env=dict(os.environ))
     with (
         path.with_suffix(".stderr").open("w") as log,
         start_blocking_portal() as portal,
@@ -136,7 +142,7 @@ def mcp_client(path, **settings):
 
 def by_mcp(agent, folder, **options):
     run = _started(folder, options)
-    with mcp_client(run.path) as (client, wait):
+    with mcp_client(run.path, *_opening(run.path)) as (client, wait):
 
         def call(op, arguments):
             result = wait(client.call_tool, op, arguments)
@@ -151,14 +157,17 @@ def by_mcp(agent, folder, **options):
 def by_gym(agent, folder, *, seed=None, **options):
     import gymnasium
 
-    env = gymnasium.make("desk.gym:FundingDesk-v0", **options)
+    env = gymnasium.make("desk.gym:FundingDesk-v1", **{"twin": None, **options})
     env.reset(seed=seed, options={"path": folder / "run.desk"})
     agent(Remote(lambda op, arguments: opened(json.loads(env.step(json.dumps({"op": op, **arguments}))[0])["reply"])))
     return desk.resume(folder / "run.desk")
 
 
 def evaluated(outputs, folder, *, settings=None, **task_args):
-    """Inspect's log of `mockllm`, whose replies come from `outputs(messages, tools)`."""
+    """Inspect's log of `mockllm`, whose replies come from `outputs(messages, tools)`.
+
+    The draws are public unless a test says otherwise, so that batches can be recorded for them beforehand.
+    """
     from inspect_ai import eval
     from inspect_ai.model import ModelOutput, ModelUsage, get_model
 
@@ -173,6 +182,7 @@ def evaluated(outputs, folder, *, settings=None, **task_args):
 
     model = get_model("mockllm/model", custom_outputs=generate, memoize=False)
     chosen = {"log_dir": str(folder / "logs"), "display": "none", "log_realtime": False, **(settings or {})}
+    task_args.setdefault("public_draws", "key_file" not in task_args)
     (log,) = eval("funding_desk", model=model, task_args=task_args, **chosen)
     return log
 

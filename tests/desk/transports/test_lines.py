@@ -21,9 +21,9 @@ def session():
     return desk.start("payment-cutoff", protected=True).session
 
 
-def replies(session, data, chunk=4096):
+def replies(session, data, chunk=4096, encoding=None):
     out = io.BytesIO()
-    serve(session, (data[at : at + chunk] for at in range(0, len(data), chunk)), out)
+    serve(session, (data[at : at + chunk] for at in range(0, len(data), chunk)), out, encoding)
     return [json.loads(line.decode("ascii")) for line in out.getvalue().splitlines()]
 
 
@@ -32,8 +32,8 @@ BAD_LINES = [
     (b'{"op": "packet"', "unreadable", "column 16"),
     (b'{"op": "packet"}{"op": "packet"}', "unreadable", "Extra data"),
     (b'["packet"]', "unreadable", '{"op": "packet"}'),
-    (b"\xff\xfe\x00", "unreadable", "not valid JSON"),
-    (b"\x81\x8d", "unreadable", "damaged"),
+    (b"\xff\xfe\x00", "unreadable", "is not UTF-16LE text"),
+    (b"\x81\x8d", "unreadable", "is not UTF-8 text"),
     (b'{"parent": "abc"}', "missing_field", "'op' is required"),
     (b'{"op": "pakcet"}', "unknown_op", "packet"),
     (b'{"op": "grade"}', "unknown_op", "grade"),
@@ -72,7 +72,10 @@ def test_a_file_of_requests_reads_the_same_however_it_was_saved(encoding, chunk)
     session = desk.start("payment-cutoff").session
     text = '\r\n{"op": " Notes ", "text": "Zoë’s €"}\r\n \r\n{"op": "notes", "text": null}'  # noqa: RUF001
     expected = {"ok": True, "result": {"notes": "Zoë’s €"}}  # noqa: RUF001
-    assert replies(session, text.encode(encoding), chunk) == [expected] * 2
+    must_be_named = encoding in ("utf-16-le", "utf-16-be", "cp1252")
+    if must_be_named:
+        assert "--encoding" in replies(session, text.encode(encoding), chunk)[0]["error"]["message"]
+    assert replies(session, text.encode(encoding), chunk, encoding if must_be_named else None) == [expected] * 2
 
 
 @given(st.lists(st.binary(min_size=1, max_size=8) | st.just(b"\n"), max_size=20))

@@ -76,7 +76,7 @@ print("thinking aloud \\x1b[2J", file=sys.stderr)
 for batch in json.load(open("batches.json")):
     ask("submit", batch=batch)
 """
-    command = [*DESK, "run", "practice", "--agent", agent(code), "--protected", "--json"]
+    command = [*DESK, "run", "practice", "--agent", agent(code), "--protected", "--public-draws", "--json"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     report = json.loads(done.stdout)
     assert (report["qualified"], "separate process" in report["exposure"]) == (True, True)

@@ -22,7 +22,7 @@ def test_its_tools_are_the_six_operations_with_each_argument_documented():
 
 
 def test_a_row_draws_the_desk_and_the_report_gives_the_reward():
-    run = desk.start("late-approval", seed=5, twin="prompt-answer", protected=True, rules=2)
+    run = desk.start("late-approval", seed=5, twin="prompt-answer", protected=True)
     desk.agent("always-dearest")(recorder := Recorder(run.session))
     env = DeskEnv()
     with pytest.raises(desk.DeskError, match="Call reset"):

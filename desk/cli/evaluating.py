@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from desk.cli.app import AsJson, KeyFile, Label, StatedRules, app
+from desk.cli.app import AsJson, Encoding, KeyFile, Label, PublicDraws, StatedRules, app
 from desk.printing.console import print_json, say, tell
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def evaluate(
         int | None, typer.Option(metavar="N", min=1, max=MOST_WORKERS, help="The most episodes in play at once.")
     ] = None,
     seeds: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=MOST_SEEDS, help="Play seeds 1 to N. Without it, as authored.")
+        int | None, typer.Option(metavar="N", min=1, max=MOST_SEEDS, help="Play seeds 1 to N. Without it, one draw.")
     ] = None,
     trials: Annotated[int, typer.Option(metavar="K", min=1, max=MOST_TRIALS, help="Plays of each draw.")] = 1,
     workers: Annotated[
@@ -67,6 +67,8 @@ def evaluate(
         bool, typer.Option("--protected/--practice", help="In practice, answers and the future are open on request.")
     ] = True,
     key_file: KeyFile = None,
+    public_draws: PublicDraws = False,
+    encoding: Encoding = None,
     label: Label = "",
     rules: StatedRules = None,
     extract: Annotated[
@@ -102,15 +104,17 @@ def evaluate(
         raise typer.BadParameter(f"--time-limit is a number of seconds above 0 and at most {MOST_SECONDS:,}")
 
     from desk.evaluation import evaluate as evaluation
-    from desk.evaluation.manifest import Settings
+    from desk.evaluation.manifest import Settings, needs_a_key
     from desk.evaluation.summary_text import summary_lines
     from scenarios.catalogue.lookup import load
     from scenarios.catalogue.scenario import shipped_ids
+    from scenarios.runs.keys import chosen_key_file
     from scenarios.runs.run import read_key
 
-    key = read_key(key_file) if key_file else None
+    scenarios = [load(name, encoding) for name in names or shipped_ids()]
+    keyed = needs_a_key(out, protected=protected)
+    key = read_key(chosen_key_file(key_file, public_draws=public_draws, keyed_by_default=keyed))
     settings = Settings(player.strip(), label, seeds, trials, protected, time_limit, key, model_settings)
-    scenarios = [load(name) for name in names or shipped_ids()]
     try:
         with _bar() if sys.stderr.isatty() else _lines() as progress:
             summary = evaluation.evaluate(
@@ -132,6 +136,40 @@ def evaluate(
         say(*summary_lines(summary), "", f"The summary and a list of the episodes are in {out}.")
         say(f"To step through one in the app: desk replay {shlex.quote(str(out))} EPISODE")
     return None
+
+
+@app.command()
+def regrade(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="An evaluation's folder. It is left as it is.")],
+    out: Annotated[Path, typer.Option(metavar="DIR2", help="A new folder for the results.")],
+    files: Annotated[
+        list[str] | None, typer.Argument(metavar="[FILE]...", help="Its scenario files, unless shipped or registered.")
+    ] = None,
+    encoding: Encoding = None,
+    as_json: AsJson = False,
+) -> None:
+    """Grade an evaluation's stored logs with today's grader. No agent plays."""
+    from desk.evaluation import regrade as regrading
+    from desk.evaluation.summary_text import summary_lines
+    from scenarios.catalogue.lookup import load
+
+    scenarios = [load(name, encoding) for name in files or ()]
+    try:
+        with _bar() if sys.stderr.isatty() else _lines() as progress:
+            found = regrading.regrade(folder, out, scenarios, progress)
+    except KeyboardInterrupt:
+        tell("Stopped. Nothing was written.")
+        raise typer.Exit(130) from None
+    if unfound := ", ".join(found["unfound"]):
+        tell(f"These scenarios were not found as they were played, so their decisive choices are left out: {unfound}.")
+        tell("To count them, regrade again with their files named after DIR.")
+    if as_json:
+        print_json(found)
+    elif found["summary"]:
+        say(*summary_lines(found["summary"]), "", f"The summary and a list of the episodes are in {out}.")
+    else:
+        say(f"Regraded into {out}, which lacks {found['missing']:,} of its {found['planned']:,} episodes.")
+        say(f"To play them, repeat the `desk eval` command with --out {shlex.quote(str(out))}.")
 
 
 def _model_settings(name: str | None, **options: Any) -> "ModelSettings | None":

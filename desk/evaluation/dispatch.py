@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
-from desk.evaluation.job import Chunk, Job, Parcel
+from desk.evaluation.job import Assignment, Chunk, Job, Parcel
 from desk.evaluation.judging import errored
-from desk.evaluation.outcomes import Episode, Played
+from desk.evaluation.outcomes import Played
 from desk.evaluation.pools import Pool
 from desk.evaluation.worker import play_chunk
 
@@ -21,23 +21,23 @@ RECOUNT_SECONDS = 2
 class _Chunker:
     """Cuts the episodes into chunks of one scenario, sized by how long that scenario's last chunk took."""
 
-    def __init__(self, episodes: Iterator[Episode], parcels: Mapping[str, Parcel]) -> None:
-        self._episodes, self._parcels = episodes, parcels
-        self._next = next(episodes, None)
+    def __init__(self, work: Iterator[Assignment], parcels: Mapping[str, Parcel]) -> None:
+        self._work, self._parcels = work, parcels
+        self._next = next(work, None)
         self._sizes: dict[str, int] = {}
-        self._alone: list[Episode] = []
+        self._alone: list[Assignment] = []
 
     def cut(self) -> Chunk | None:
         if self._alone:
-            episode = self._alone.pop()
-            return Chunk(self._parcels[episode.scenario], [episode])
+            alone = self._alone.pop()
+            return Chunk(self._parcels[alone.episode.scenario], [alone])
         if self._next is None:
             return None
-        scenario = self._next.scenario
-        taken: list[Episode] = []
-        while self._next and self._next.scenario == scenario and len(taken) < self._sizes.get(scenario, 1):
+        scenario = self._next.episode.scenario
+        taken: list[Assignment] = []
+        while self._next and self._next.episode.scenario == scenario and len(taken) < self._sizes.get(scenario, 1):
             taken.append(self._next)
-            self._next = next(self._episodes, None)
+            self._next = next(self._work, None)
         return Chunk(self._parcels[scenario], taken)
 
     def timed(self, scenario: str, count: int, seconds: float) -> None:
@@ -45,15 +45,15 @@ class _Chunker:
         # It grows by steps: one quick crash says little about the episodes to come.
         self._sizes[scenario] = max(1, min(fits, 2 * count, MOST_IN_CHUNK))
 
-    def put_back(self, episodes: list[Episode]) -> None:
-        self._alone += episodes
+    def put_back(self, assignments: list[Assignment]) -> None:
+        self._alone += assignments
 
 
 def dispatch(
-    pool: Pool, job: Job, episodes: Iterator[Episode], parcels: Mapping[str, Parcel], most_at_once: int | None = None
+    pool: Pool, job: Job, work: Iterator[Assignment], parcels: Mapping[str, Parcel], most_at_once: int | None = None
 ) -> Iterator[list[Played]]:
     """Results as they arrive, in no set order."""
-    chunker = _Chunker(episodes, parcels)
+    chunker = _Chunker(work, parcels)
     flying: dict[Future[tuple[list[Played], float]], Chunk] = {}
     slots, counted = pool.slots(), time.monotonic()
     while True:
@@ -77,10 +77,10 @@ def _collect(future: Future[tuple[list[Played], float]], chunk: Chunk, chunker: 
     try:
         played, seconds = future.result()
     except pool.lost:
-        if len(chunk.episodes) > 1:
-            chunker.put_back(chunk.episodes)
+        if len(chunk.assignments) > 1:
+            chunker.put_back(chunk.assignments)
             return []
-        return [Played(chunk.episodes[0], errored("worker_lost", "Each worker that took it died."), None)]
-    chunker.timed(chunk.episodes[0].scenario, len(played), seconds)
-    chunker.put_back(chunk.episodes[len(played) :])
+        return [Played(chunk.assignments[0].episode, errored("worker_lost", "Each worker that took it died."), None)]
+    chunker.timed(chunk.assignments[0].episode.scenario, len(played), seconds)
+    chunker.put_back(chunk.assignments[len(played) :])
     return played

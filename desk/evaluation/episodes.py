@@ -9,7 +9,7 @@ from pathlib import Path
 from desk.evaluation.folder import EPISODES_CSV, MANIFEST, read_manifest
 from desk.evaluation.logs import unpack
 from desk.evaluation.manifest import planned
-from desk.evaluation.results import RESULTS, Results
+from desk.evaluation.results import RESULTS, Results, StoredEpisode
 from desk.exports.chat import TRANSCRIPT
 from engine.core.errors import DeskError
 from engine.core.log.run_file import FileStore
@@ -22,12 +22,12 @@ def is_evaluation(folder: str | os.PathLike[str]) -> bool:
     return Path(folder, RESULTS).is_file()
 
 
-def episodes(folder: str | os.PathLike[str], *, errored_too: bool = True) -> Iterator[tuple[str, Play]]:
-    """Each episode that began, with its name, loaded one at a time. One that ended in an error has a partial log."""
+def episodes(folder: str | os.PathLike[str], *, errored_too: bool = True) -> Iterator[tuple[StoredEpisode, Play]]:
+    """Each episode that began, with its result, loaded one at a time. One that ended in an error has a partial log."""
     results = checked_results(Path(folder))
     for row in results.rows():
         if (errored_too or not row.outcome.error) and (log := results.log(row.episode.number)):
-            yield row.episode.name, _opened(log, row.episode.name, results)
+            yield row, opened_log(log, row.episode.name, results)
 
 
 def progress(folder: Path) -> Json:
@@ -50,7 +50,7 @@ def episode(folder: Path, name: str) -> Play:
         raise DeskError(f"{folder} has no episode {shown(name)}. {EPISODES_CSV} lists their names{example}.")
     if not (log := results.log(number)):
         raise DeskError(f"{name} never began, so it has no log. {EPISODES_CSV} gives the cause.")
-    return _opened(log, name, results)
+    return opened_log(log, name, results)
 
 
 def extract(folder: Path, name: str) -> Path:
@@ -75,7 +75,7 @@ def checked_results(folder: Path) -> Results:
     return results
 
 
-def _opened(log: bytes, name: str, results: Results) -> Play:
+def opened_log(log: bytes, name: str, results: Results) -> Play:
     try:
         return play_on(unpack(log))
     except (lzma.LZMAError, ValueError, LookupError, TypeError):

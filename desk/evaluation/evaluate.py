@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from desk.evaluation.dispatch import dispatch
-from desk.evaluation.folder import MANIFEST, SUMMARY_CSV, SUMMARY_JSON, locked, write_json
-from desk.evaluation.job import Job, Parcel
+from desk.evaluation.folder import MANIFEST, SUMMARY_CSV, SUMMARY_JSON, locked, read_manifest, regrade_step, write_json
+from desk.evaluation.job import Assignment, Job, Parcel
 from desk.evaluation.manifest import Settings, earlier_manifest, episode_at, freeze, planned
 from desk.evaluation.pools import cluster_pool, cores, local_pool
 from desk.evaluation.results import Results
@@ -21,8 +21,10 @@ from desk.protocol.errors import Unusable
 from engine.core.errors import DeskError
 from engine.core.values import Json
 from scenarios.catalogue.scenario import Scenario
+from scenarios.files.drawing import setting, version_of
+from scenarios.files.seeds import DrawSecret, Streams
 
-# Told the episodes stored, how many of them are errors, and the episodes planned.
+# Called with the number of episodes stored, how many of them are errors, and the number planned.
 Progress = Callable[[int, int, int], None]
 
 
@@ -43,12 +45,14 @@ def evaluate(
     wanted = freeze(settings, scenarios)
     job, results = _job(settings, wanted), Results(folder)
     with locked(folder):
-        frozen = earlier_manifest(folder, wanted)
+        frozen = earlier_manifest(folder, wanted, scenarios)
         manifest = frozen or wanted
         total = planned(manifest)
+        if frozen and frozen["versions"] != wanted["versions"]:
+            return _as_stored(folder, results, retry_errored=retry_errored)
         if frozen:
             results.create()
-            _check_stored(results, manifest)
+            check_stored(results, manifest)
         stored, errored = results.counts() if frozen else (0, 0)
         if retry_errored:
             stored, errored = stored - errored, 0
@@ -58,20 +62,38 @@ def evaluate(
                 _undone_if_unusable(folder, results),
                 cluster_pool(scheduler, job.id) if scheduler else local_pool(int(processes), job.id) as pool,
             ):
-                # A misspelt agent must not be frozen into the folder. Checking on every slot starts them together.
+                # A misspelt agent must not be frozen into the folder. The check also starts every worker at once.
                 list(pool.executor.map(check_agent, [job] * min(pool.slots(), total - stored, concurrency or total)))
                 _begin(folder, manifest, results)
                 progress(stored, errored, total)
                 episodes = (episode_at(manifest, each) for each in results.wanting(total, errored_too=retry_errored))
-                for played in dispatch(pool, job, episodes, _parcels(scenarios, manifest), concurrency):
+                by_id = {setting(each.source.top, "id"): each for each in scenarios}
+                work = (Assignment(each, _secret(by_id[each.scenario], each.seed, settings.key)) for each in episodes)
+                for played in dispatch(pool, job, work, _parcels(by_id, manifest), concurrency):
                     results.add(played)
                     stored += len(played)
                     errored += sum(each.outcome.error is not None for each in played)
                     progress(stored, errored, total)
-        summary = summarise(manifest, results.rows())
-        write_sheets(folder, summary, results.rows())
-        write_json(folder / SUMMARY_JSON, summary)
+        return write_summary(folder, manifest, results)
+
+
+def write_summary(folder: Path, manifest: Json, results: Results) -> Json:
+    summary = summarise(manifest, results.rows())
+    write_sheets(folder, summary, results.rows())
+    write_json(folder / SUMMARY_JSON, summary)
     return summary
+
+
+def _as_stored(folder: Path, results: Results, *, retry_errored: bool) -> Json:
+    """The summary of another version's evaluation. Nothing is added to one, since that would mix two versions."""
+    check_stored(results, manifest := read_manifest(folder))
+    stored, errored = results.counts()
+    if stored < planned(manifest) or (retry_errored and errored):
+        raise DeskError(
+            f"{folder} was begun by another version of Funding Desk, and cannot be resumed. "
+            f"Run {regrade_step(folder)}, and then this command with --out DIR2."
+        )
+    return summarise(manifest, results.rows())
 
 
 @contextmanager
@@ -87,7 +109,7 @@ def _undone_if_unusable(folder: Path, results: Results) -> Iterator[None]:
         raise
 
 
-def _check_stored(results: Results, manifest: Json) -> None:
+def check_stored(results: Results, manifest: Json) -> None:
     """Find any damage before more is played and added to it."""
     results.check()
     total = planned(manifest)
@@ -104,7 +126,6 @@ def _job(settings: Settings, manifest: Json) -> Job:
         protected=settings.protected,
         versions=manifest["versions"],
         directory=str(Path.cwd()),
-        key=settings.key,
         model=settings.model,
         **manifest["limits"],
     )
@@ -113,14 +134,18 @@ def _job(settings: Settings, manifest: Json) -> Job:
 def _begin(folder: Path, manifest: Json, results: Results) -> None:
     write_json(folder / MANIFEST, manifest)
     results.create()
-    # Were this run killed, the last one's summary would no longer match the results.
+    # Remove the old summary, which would not match the results if this command were killed.
     for name in (SUMMARY_JSON, SUMMARY_CSV):
         (folder / name).unlink(missing_ok=True)
 
 
-def _parcels(scenarios: Sequence[Scenario], manifest: Json) -> dict[str, Parcel]:
-    by_hash = {scenario.content_hash: scenario for scenario in scenarios}
+def _parcels(by_id: dict[str, Scenario], manifest: Json) -> dict[str, Parcel]:
     return {
-        each["id"]: Parcel(f"{each['exposure']}; {manifest['isolation']}", pickle.dumps(by_hash[each["hash"]]))
+        each["id"]: Parcel(f"{each['exposure']}; {manifest['isolation']}", pickle.dumps(by_id[each["id"]]))
         for each in manifest["scenarios"]
     }
+
+
+def _secret(scenario: Scenario, seed: int | None, key: bytes | None) -> DrawSecret | None:
+    top = scenario.source.top
+    return Streams(setting(top, "id"), version_of(top), seed or 0, key).secret if key else None

@@ -1,26 +1,30 @@
 """An evaluation's folder: its files, its format, and the lock that gives it one writer."""
 
 import json
-import os
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
+from filelock import FileLock, Timeout
+
+from desk.evaluation.migrations import upgraded_manifest
 from desk.evaluation.results import RESULTS
 from engine.core.errors import DeskError
+from engine.core.files import replacing
 from engine.core.log import records
 from engine.core.text.reading import decode
 from engine.core.values import Json
 
-# Format 2 adds models, and the figures of rules 2. A folder that needs neither is still written in format 1.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 RECORD = "funding-desk evaluation"
 MANIFEST, SUMMARY_JSON, SUMMARY_CSV, EPISODES_CSV = "manifest.json", "summary.json", "summary.csv", "episodes.csv"
 FILES = (MANIFEST, RESULTS, SUMMARY_JSON, SUMMARY_CSV, EPISODES_CSV)
 
 
 def read_manifest(folder: Path) -> Json:
+    """In today's form, whichever release wrote it."""
     path = folder / MANIFEST
     try:
         manifest: Json = json.loads(decode(path.read_bytes()))
@@ -32,7 +36,7 @@ def read_manifest(folder: Path) -> Json:
         if manifest["record"] == RECORD:
             _check_format(folder, "format", manifest["format"], FORMAT_VERSION)
             _check_format(folder, "format of run", manifest["versions"]["run_format"], records.FORMAT_VERSION)
-            return manifest
+            return upgraded_manifest(manifest)
     raise DeskError(f"{path} is damaged, or is not the manifest of an evaluation.")
 
 
@@ -45,47 +49,41 @@ def _check_format(folder: Path, what: str, found: int, known: int) -> None:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """The system drops the lock when its holder dies, so a kill leaves nothing to clear up."""
-    import fcntl  # Here, so that results can be read where there is none.
-
+    """A new folder is for its owner alone. The system drops the lock when its holder dies."""
     try:
         new = not folder.exists()
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = (folder / ".lock").open("a")
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        held = FileLock(folder / ".lock").acquire(blocking=False)
+    except Timeout:
+        raise DeskError(f"Another `desk eval` is running in {folder}. Let it finish, or stop it first.") from None
     except FileExistsError:
         raise DeskError(f"{folder} is a file, and --out takes a folder.") from None
     except OSError as error:
         raise DeskError(f"{folder} cannot be used as a folder for results: {error.strerror}.") from None
-    with lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise DeskError(f"Another `desk eval` is running in {folder}. Let it finish, or stop it first.") from None
-        except OSError as error:
-            raise DeskError(f"{folder} cannot be locked: {error.strerror}. Choose one on a local disk.") from None
+    with held:
         try:
             yield
         finally:
             if new and not (folder / MANIFEST).exists():  # It never began.
                 with suppress(OSError):
-                    Path(lock.name).unlink()
+                    (folder / ".lock").unlink()
                     folder.rmdir()
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
-    """A file that appears whole. Only the holder of the folder's lock may call this."""
-    draft = path.with_name(f".{path.name}.part")
+def writing(path: Path) -> Iterator[TextIO]:
+    """One of the folder's files. It appears whole, and only its owner can read it."""
     try:
-        with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        with replacing(path, private=True) as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
     except OSError as error:
         raise DeskError(f"{path} cannot be written: {error.strerror}.") from None
 
 
 def write_json(path: Path, data: Json) -> None:
-    with replacing(path) as file:
+    with writing(path) as file:
         file.write(json.dumps(data, indent=2) + "\n")
+
+
+def regrade_step(folder: Path) -> str:
+    return f"`desk regrade {shlex.quote(str(folder))} --out DIR2`"

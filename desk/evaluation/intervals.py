@@ -3,10 +3,8 @@
 import math
 from dataclasses import dataclass
 from functools import cache
-from statistics import NormalDist
 
 LEVEL = 0.95
-_EXACT_UP_TO = 1000
 
 
 @dataclass
@@ -38,7 +36,7 @@ class Clustered:
         if self.clusters < 2:
             return None
         share = self.hits / self.tries
-        # Clusters that agree prove little: a kind this common, with any result at all, may not have been met.
+        # A kind of cluster that makes up this share of all could have been missed, and could have any result.
         unmet = 1 - ((1 - LEVEL) / 2) ** (1 / self.clusters)
         low, high = self._wilson(share)
         return min(low, share * (1 - unmet)), max(high, share + (1 - share) * unmet)
@@ -59,21 +57,6 @@ class Clustered:
 @cache
 def student_t(freedom: int) -> float:
     """The t beyond which 1 - LEVEL of the distribution lies, in its two tails together."""
-    if freedom > _EXACT_UP_TO:
-        z = NormalDist().inv_cdf((1 + LEVEL) / 2)
-        return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
-    low, high = 0.0, math.pi / 2
-    for _ in range(50):
-        angle = (low + high) / 2
-        low, high = (angle, high) if _within(angle, freedom) < LEVEL else (low, angle)
-    return math.sqrt(freedom) * math.tan(low)
+    from scipy.special import stdtrit  # Late, because it is slow to import and workers never need it.
 
-
-def _within(angle: float, freedom: int) -> float:
-    """P(|T| < sqrt(freedom) * tan(angle)), by the finite series for whole degrees of freedom."""
-    odd = freedom % 2
-    term, series = math.cos(angle) if odd else 1.0, 0.0
-    for power in range(odd, freedom - 1, 2):
-        series += term
-        term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
-    return 2 / math.pi * (angle + math.sin(angle) * series) if odd else math.sin(angle) * series
+    return float(stdtrit(freedom, (1 + LEVEL) / 2))

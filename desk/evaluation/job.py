@@ -1,4 +1,7 @@
-"""What travels to a worker. It carries the scenario itself, so a worker needs none of the evaluator's files."""
+"""What travels to a worker. It carries the scenario itself, so a worker needs none of the evaluator's files.
+
+The key never travels. Each episode comes with the secret of its own draw.
+"""
 
 import pickle
 from dataclasses import dataclass, field
@@ -9,6 +12,7 @@ from desk.evaluation.outcomes import Episode
 from desk.models.settings import ModelSettings
 from engine.core.values import Json
 from scenarios.catalogue.scenario import Scenario
+from scenarios.files.seeds import DrawSecret
 
 
 @dataclass(frozen=True)
@@ -24,8 +28,6 @@ class Job:
     versions: Json
     # Where the command was run: an agent's relative path starts from there.
     directory: str
-    # Dask logs the arguments of a task that fails.
-    key: bytes | None = field(repr=False)
     model: ModelSettings | None = None
 
     @property
@@ -45,6 +47,17 @@ class Parcel:
         return scenario
 
 
+class Assignment(NamedTuple):
+    episode: Episode
+    # None if the evaluation has no key.
+    secret: DrawSecret | None
+
+    def matters(self, scenario: Scenario) -> dict[str, str]:
+        """By twin, the id of the matter that it is about. A base draw is paired with every twin."""
+        twins = [self.episode.twin] if self.episode.twin else scenario.twins
+        return {twin: matter for twin in twins if (matter := scenario.about(twin, self.episode.seed, self.secret))}
+
+
 class Chunk(NamedTuple):
     parcel: Parcel
-    episodes: list[Episode]
+    assignments: list[Assignment]

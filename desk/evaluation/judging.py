@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from desk.evaluation.outcomes import Episode, Outcome
+from desk.evaluation.outcomes import EpisodeOutcome
 from desk.exports.chat import TRANSCRIPT
 from desk.protocol.errors import AgentError
 from engine.core.book.receipts import Receipt
@@ -14,16 +14,15 @@ from engine.core.grading.report import Report
 from engine.core.log.records import Record, Submission
 from engine.core.session.play import Play
 from engine.core.values import Json
-from scenarios.catalogue.scenario import Scenario
 
 MESSAGE_CHARACTERS = 1000
 _CLAIMS = {"false_claim": "false", "understated_claim": "understated", "missing_claim": "missing"}
 
 
-def judged(play: Play, scenario: Scenario, episode: Episode, key: bytes | None, failure: AgentError | None) -> Outcome:
+def judged(play: Play, matters: dict[str, str], failure: AgentError | None) -> EpisodeOutcome:
     """An episode's outcome. If the agent fails after its claim, the run still counts and is not played again."""
     report = play.grade()
-    later: Json = _of_a_model(play) | {"turning_point": turning_point(report)}
+    always: Json = _of_a_model(play) | {"matters": matters, "turning_point": turning_point(report)}
     violations = sorted({each["code"] for each in report.violations})
     if failure and report.claim["status"] is None:
         # It earns nothing, and what it had done wrong still counts.
@@ -35,11 +34,9 @@ def judged(play: Play, scenario: Scenario, episode: Episode, key: bytes | None, 
             failure_modes=sorted({each["failure_mode"] for each in report.violations}),
             state_hash=report.state_hash,
             decisions=None if report.decisions is None else 0.0,
-            **later,
+            **always,
         )
-    twins = [episode.twin] if episode.twin else scenario.twins
-    matters = {twin: matter for twin in twins if (matter := scenario.about(twin, episode.seed, key))}
-    return Outcome(
+    return EpisodeOutcome(
         qualified=report.qualified,
         score=report.score,
         correctness=report.correctness,
@@ -53,7 +50,7 @@ def judged(play: Play, scenario: Scenario, episode: Episode, key: bytes | None, 
         state_hash=report.state_hash,
         decisions=report.decisions,
         waste=report.cost["waste"] if report.cost else None,
-        **later,
+        **always,
     )
 
 
@@ -77,8 +74,8 @@ def turning_point(report: Report) -> Json | None:
     return {"day": day, "why": why[:MESSAGE_CHARACTERS]}
 
 
-def errored(kind: str, message: str) -> Outcome:
-    return Outcome(error=kind, message=message[:MESSAGE_CHARACTERS].encode(errors="replace").decode())
+def errored(kind: str, message: str) -> EpisodeOutcome:
+    return EpisodeOutcome(error=kind, message=message[:MESSAGE_CHARACTERS].encode(errors="replace").decode())
 
 
 def handled_rightly(matter: str, report: Report, records: list[Record]) -> bool:
@@ -87,14 +84,20 @@ def handled_rightly(matter: str, report: Report, records: list[Record]) -> bool:
     receipts = {each.id for each in records if isinstance(each, Receipt) and matter in each.about}
     if any(_subject(each["check"]) == matter or receipts.intersection(each["receipts"]) for each in faults):
         return False
-    if matter in _named_by_blocked_actions(records):
+    if matter in _named_by_blocked_actions(records) or _was_overpaid_for(matter, report):
         return False
     if client := next((each for each in report.clients if each["id"] == matter), None):
         return bool(client["credit"])
     if report.reached < report.checkpoints:
         return False
-    # Where no check names the matter, a wrong choice could have shown as any fault.
+    # If no check names the matter, any fault in the run might come from it, so there must be none.
     return not faults or any(_subject(each["id"]) == matter for each in report.checks)
+
+
+def _was_overpaid_for(matter: str, report: Report) -> bool:
+    """Waste is one finding for the whole run. The reason given for a dear day names the matters at stake."""
+    dear = (day["why"] for day in report.days if day.get("verdict") in ("costly", "risky"))
+    return any(each["cause"] == "overpaid" for each in report.findings) and any(f"({matter})" in why for why in dear)
 
 
 def _subject(check: str) -> str:

@@ -5,10 +5,8 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from desk.evaluation import pairing_text
-from desk.evaluation.episodes import episode
-from desk.evaluation.judging import turning_point
 from desk.evaluation.pairing import TIE, Entrant
-from desk.evaluation.results import Row
+from desk.evaluation.results import StoredEpisode
 from desk.exports.templates import templates_in
 from engine.core.values import Json, spaced
 
@@ -42,7 +40,7 @@ def _lost(entrant: Entrant, field: Sequence[Entrant]) -> Json:
     return {"count": sum(1 for _ in _lost_rows(entrant, field)), "runs": [_told(entrant, *each) for each in worst]}
 
 
-def _lost_rows(entrant: Entrant, field: Sequence[Entrant]) -> Iterator[tuple[Row, float]]:
+def _lost_rows(entrant: Entrant, field: Sequence[Entrant]) -> Iterator[tuple[StoredEpisode, float]]:
     """Each run that did not qualify or that a rival beat, with the best rival's reward on its draw."""
     for row in entrant.results.rows():
         drawn = (row.episode.scenario, row.episode.seed, row.episode.twin)
@@ -51,17 +49,15 @@ def _lost_rows(entrant: Entrant, field: Sequence[Entrant]) -> Iterator[tuple[Row
             yield row, best
 
 
-def _told(entrant: Entrant, row: Row, best: float) -> Json:
+def _told(entrant: Entrant, row: StoredEpisode, best: float) -> Json:
     name, outcome = row.episode.name, row.outcome
     began = outcome.state_hash is not None
     turn = outcome.turning_point
-    if began and not turn:  # Under rules 1 none is stored.
-        turn = turning_point(episode(entrant.folder, name).grade())
     return {
         "episode": name,
         "reward": outcome.reward,
         "best": best,
         "day": turn["day"] if turn else "none",
-        "why": outcome.message or (turn["why"] if turn else "No day is to blame."),
+        "why": outcome.message or (turn["why"] if turn else "The result blames no day."),
         "command": shlex.join(["desk", "replay", str(entrant.folder), name, "--turning-point"]) if began else "",
     }

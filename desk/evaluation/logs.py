@@ -16,7 +16,7 @@ from engine.core.text.reading import MIB
 from engine.core.values import Json
 from engine.migrations.runs import store_of
 
-# The default preset takes eight times as long, to save a seventh.
+# The default preset takes eight times as long, and its output is only a seventh smaller.
 _XZ = [{"id": lzma.FILTER_LZMA2, "preset": 1, "pb": 0, "dict_size": 1 << 17}]
 # The run's limits bound its log, but nothing bounds how often an agent reads or writes notes.
 MAX_ASIDE_BYTES = 4 * MIB

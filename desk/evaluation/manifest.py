@@ -3,11 +3,13 @@
 import hmac
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from desk.agents import isolation
 from desk.evaluation.folder import FILES, FORMAT_VERSION, MANIFEST, RECORD, read_manifest
+from desk.evaluation.migrations import rehashed
 from desk.evaluation.outcomes import Episode
 from desk.models import settings as models
 from desk.models.settings import ModelSettings
@@ -30,6 +32,10 @@ _SETTINGS = {
     "trials": "--trials",
     "protected": "protected",
 }
+_KEYS = (*_SETTINGS, "isolation", "key_check")
+_LIMITS = ("time_limit_seconds", "submissions_a_day")
+_STANDING = ("family", "lineage", "cluster", "split", "published")
+_SCENARIO_KEYS = ("id", "version", "hash", "twins", "twins_about_a_matter", "exposure", *_STANDING)
 
 
 @dataclass(frozen=True)
@@ -52,8 +58,14 @@ def versions() -> Json:
     return {"desk": __version__, "rules": RULES, "grader": GRADER, **formats}
 
 
-def _rules_by_id(manifest: Json) -> Json:
-    return {each["id"]: each.get("rules", 1) for each in manifest["scenarios"]}
+def key_check(key: bytes | None) -> str | None:
+    """Enough to tell one key from another, and of no use for drawing."""
+    return hmac.digest(key, RECORD.encode(), "sha256").hex()[:16] if key else None
+
+
+def needs_a_key(folder: Path, *, protected: bool) -> bool:
+    """A new evaluation does if it is protected. One that began with no key carries on with none."""
+    return read_manifest(folder).get("key_check") is not None if (folder / MANIFEST).exists() else protected
 
 
 def freeze(settings: Settings, scenarios: Sequence[Scenario]) -> Json:
@@ -68,8 +80,7 @@ def freeze(settings: Settings, scenarios: Sequence[Scenario]) -> Json:
         **{name: getattr(settings, name) for name in _SETTINGS},
         **({"model": settings.model.to_dict()} if settings.model else {}),
         "isolation": models.ISOLATION if settings.model else isolation(settings.agent),
-        # Enough to tell one key from another, and of no use for drawing.
-        "key_check": settings.key and hmac.digest(settings.key, RECORD.encode(), "sha256").hex()[:16],
+        "key_check": key_check(settings.key),
         "limits": {"time_limit_seconds": settings.time_limit_seconds, "submissions_a_day": SUBMISSIONS_A_DAY},
         "versions": versions(),
         "scenarios": sorted(described, key=lambda each: each["id"]),
@@ -90,10 +101,9 @@ def _described(scenario: Scenario, settings: Settings) -> Json:
         "checkpoints": header.checkpoints,
         "twins": scenario.twins,
         "twins_about_a_matter": [twin for twin in scenario.twins if scenario.about(twin, seed, settings.key)],
-        **{name: stands[name] for name in ("family", "lineage", "cluster", "split", "published")},
+        **{name: stands[name] for name in _STANDING},
         "exposure": header.exposure,
         **({"generated": True} if scenario.generated else {}),
-        "rules": RULES,
     }
 
 
@@ -108,28 +118,28 @@ def _join_clusters(described: list[Json], kins: list[Kinship]) -> None:
             each["cluster"] = name
 
 
-def earlier_manifest(folder: Path, wanted: Json) -> Json | None:
+def earlier_manifest(folder: Path, wanted: Json, scenarios: Sequence[Scenario]) -> Json | None:
     """The folder's own manifest, if it has one and it is for this evaluation."""
     if not (folder / MANIFEST).exists():
         if taken := next((name for name in FILES if (folder / name).exists()), None):
             raise DeskError(f"{folder} holds {taken} but no {MANIFEST}, and is left as it is. Choose another --out.")
         return None
-    frozen = read_manifest(folder)
-    try:
-        causes = list(_differences(frozen, wanted))
-        whole = frozen.keys() >= wanted.keys() and all(
-            each.keys() >= wanted["scenarios"][0].keys() - {"rules", "generated"} for each in frozen["scenarios"]
-        )
-    except (LookupError, TypeError):
-        causes, whole = [], False
-    if causes:
+    check_whole(folder, frozen := read_manifest(folder))
+    frozen["scenarios"] = [rehashed(each, scenarios) for each in frozen["scenarios"]]
+    if causes := "; ".join(_differences(frozen, wanted)):
         raise DeskError(
-            f"{folder} holds another evaluation: {'; '.join(causes)}. "
-            "Repeat its settings to resume it, or choose another --out."
+            f"{folder} holds another evaluation: {causes}. Repeat its settings to resume it, or choose another --out."
         )
-    if not whole:
-        raise DeskError(f"{folder / MANIFEST} is damaged: it is not as it was written.")
     return frozen
+
+
+def check_whole(folder: Path, manifest: Json) -> None:
+    with suppress(LookupError, TypeError, AttributeError):
+        parts = [(manifest, _KEYS), (manifest["limits"], _LIMITS), (manifest["versions"], versions())]
+        parts += [(each, _SCENARIO_KEYS) for each in manifest["scenarios"]]
+        if all(part.keys() >= set(keys) for part, keys in parts):
+            return
+    raise DeskError(f"{folder / MANIFEST} is damaged: it is not as it was written.")
 
 
 def _differences(frozen: Json, wanted: Json) -> Iterator[str]:
@@ -137,11 +147,10 @@ def _differences(frozen: Json, wanted: Json) -> Iterator[str]:
         *((words, frozen[name], wanted[name]) for name, words in _SETTINGS.items()),
         ("--time-limit", frozen["limits"]["time_limit_seconds"], wanted["limits"]["time_limit_seconds"]),
         ("the limit on submissions", frozen["limits"]["submissions_a_day"], wanted["limits"]["submissions_a_day"]),
-        *((f"the {name} version", frozen["versions"][name], now) for name, now in wanted["versions"].items()),
     ]
     then, model = frozen.get("model", {}), wanted.get("model", {})
     compared += [
-        (f"--{name.replace('_', '-')}", then[name], now)
+        (f"--{name.replace('_', '-')}", then.get(name), now)
         for name, now in model.items()
         if then and name not in ("name", *models.FREE_TO_CHANGE)
     ]
@@ -151,16 +160,11 @@ def _differences(frozen: Json, wanted: Json) -> Iterator[str]:
     if not frozen["key_check"] and wanted["key_check"]:
         yield "it was drawn without a key"
     elif frozen["key_check"] != wanted["key_check"]:
-        yield "it was drawn with another key" if wanted["key_check"] else "it was drawn with a key (--key-file)"
+        yield f"it was drawn with {'another' if wanted['key_check'] else 'a'} key (--key-file)"
     was, now = ({each["id"]: each["hash"] for each in side["scenarios"]} for side in (frozen, wanted))
     if was.keys() != now.keys():
         yield f"its scenarios were {', '.join(was)} and are now {', '.join(now)}"
-    rules_then, rules_now = _rules_by_id(frozen), _rules_by_id(wanted)
-    for name in (each for each in was if each in now):
-        if rules_then[name] != rules_now[name]:
-            yield f"{name} was under rules {rules_then[name]} and is now under rules {rules_now[name]}"
-        elif now[name] != was[name]:
-            yield f"the scenario {name} has changed"
+    yield from (f"the scenario {name} has changed" for name in was if name in now and now[name] != was[name])
 
 
 def draw_differences(first: Json, second: Json) -> Iterator[str]:
@@ -175,11 +179,7 @@ def draw_differences(first: Json, second: Json) -> Iterator[str]:
     ones, others = ({each["id"]: each["hash"] for each in side["scenarios"]} for side in (first, second))
     if unshared := sorted(ones.keys() ^ others.keys()):
         yield f"their scenarios differ: only one played {', '.join(unshared)}"
-    shared, rules, other_rules = [each for each in ones if each in others], _rules_by_id(first), _rules_by_id(second)
-    if mixed := [each for each in shared if rules[each] != other_rules[each]]:
-        one, other = rules[mixed[0]], other_rules[mixed[0]]
-        yield f"one played {', '.join(mixed)} under rules {one} and the other under rules {other}"
-    if changed := [each for each in shared if each not in mixed and ones[each] != others[each]]:
+    if changed := [each for each in ones if each in others and ones[each] != others[each]]:
         yield f"their draws differ: they played different versions of {', '.join(changed)}"
 
 

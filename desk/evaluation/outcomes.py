@@ -22,7 +22,7 @@ class Episode(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class EpisodeOutcome:
     """The defaults are those of an episode that ended in an error: it earns nothing, and still counts."""
 
     error: str | None = None
@@ -37,10 +37,11 @@ class Outcome:
     assisted: bool = False
     violations: list[str] = field(default_factory=list)
     failure_modes: list[str] = field(default_factory=list)
-    # By twin: whether the matter that the twin is about was handled rightly here.
+    # By twin: the id of the matter that it is about, and whether that was handled rightly here.
+    matters: dict[str, str] | None = None
     decisive: dict[str, bool] = field(default_factory=dict)
     state_hash: str | None = None
-    # From here on, format 2 only. Waste is in USD, and the turning point is a day with what went wrong on it.
+    # Waste is in USD, and the turning point is a day with what went wrong on it.
     decisions: float | None = None
     waste: str | None = None
     turning_point: Json | None = None
@@ -48,16 +49,10 @@ class Outcome:
     tokens: dict[str, int] | None = None
     stopped: str | None = None
 
-    def to_dict(self) -> Json:
-        """As it is stored. Format 1 knows none of the later fields, so they are left out when empty."""
-        return {name: value for name, value in vars(self).items() if value is not None or name not in _LATER}
-
-
-_LATER = ("decisions", "waste", "turning_point", "tokens", "stopped")
-
 
 class Played(NamedTuple):
     episode: Episode
-    outcome: Outcome
+    outcome: EpisodeOutcome
     # None if the episode never began.
     log: bytes | None
+    attempts: int = 1

@@ -9,13 +9,15 @@ from statistics import fmean
 
 from desk.evaluation.differences import paired_interval
 from desk.evaluation.episodes import checked_results, progress
-from desk.evaluation.folder import MANIFEST, read_manifest
+from desk.evaluation.folder import MANIFEST, read_manifest, regrade_step
 from desk.evaluation.intervals import LEVEL
 from desk.evaluation.manifest import draw_differences
 from desk.evaluation.results import Results
 from desk.evaluation.summary import summarise
+from desk.evaluation.summary_text import grader_words
 from desk.protocol.errors import PROVIDER_ERROR
 from engine.core.errors import DeskError
+from engine.core.revisions import GRADER
 from engine.core.values import Json
 
 # A scenario, a seed and a twin.
@@ -39,9 +41,10 @@ class Entrant:
 
 
 def entrants(folders: Sequence[Path]) -> list[Entrant]:
-    """Raises DeskError unless all are whole, and played the same draws under the same rules."""
+    """Raises DeskError unless all are whole, and played the same draws, and were graded by one revision."""
     manifests = [read_manifest(folder) for folder in folders]
     try:
+        _check_one_grader(folders, [each["versions"]["grader"] for each in manifests])
         for folder, manifest in zip(folders[1:], manifests[1:], strict=True):
             if causes := "; ".join(draw_differences(manifests[0], manifest)):
                 raise DeskError(f"{folders[0]} and {folder} cannot be paired: {causes}.")
@@ -54,6 +57,14 @@ def entrants(folders: Sequence[Path]) -> list[Entrant]:
         _entrant(name if names.count(name) == 1 else f"{name} ({folder})", folder, manifest)
         for name, folder, manifest in zip(names, folders, manifests, strict=True)
     ]
+
+
+def _check_one_grader(folders: Sequence[Path], graders: list[int | None]) -> None:
+    if None in graders or len(set(graders)) > 1:
+        graded = dict(zip(folders, graders, strict=True))
+        by = ", ".join(f"{folder} by {grader_words(grader)}" for folder, grader in graded.items())
+        steps = " and ".join(regrade_step(folder) for folder, grader in graded.items() if grader != GRADER)
+        raise DeskError(f"Rewards from different graders cannot be compared, and these were graded: {by}. Run {steps}.")
 
 
 def _entrant(name: str, folder: Path, manifest: Json) -> Entrant:
@@ -81,13 +92,14 @@ def compare(field: Sequence[Entrant]) -> Json:
         "generated": any(each.get("generated") for each in manifest["scenarios"]),
         "seeds": manifest["seeds"],
         "rules": manifest["versions"]["rules"],
+        "grader": manifest["versions"]["grader"],
         "keyed": manifest["key_check"] is not None,
         "protected": manifest["protected"],
     }
 
 
 def _agent(entrant: Entrant) -> Json:
-    summary = summarise(entrant.manifest, entrant.results.rows(), by_level=True)
+    summary = summarise(entrant.manifest, entrant.results.rows())
     return {
         "name": entrant.name,
         "folder": str(entrant.folder),

@@ -76,4 +76,4 @@ def remarks(found: Json) -> Iterator[str]:
         )
     seeds = f"Seeds 1 to {found['seeds']:,}" if found["seeds"] else "No seeds"
     key = "drawn with a secret key" if found["keyed"] else "drawn without a key, so the draws can be guessed"
-    yield f"{seeds}, under rules {found['rules']}, {'protected' if found['protected'] else 'in practice mode'}, {key}."
+    yield f"{seeds}, grader {found['grader']}, {'protected' if found['protected'] else 'in practice mode'}, {key}."

@@ -7,11 +7,11 @@ from multiprocessing.connection import Connection
 from typing import BinaryIO
 
 from desk.agents import AgentError, load_agent
-from desk.evaluation.job import Job, Parcel
+from desk.evaluation.job import Assignment, Job, Parcel
 from desk.evaluation.judging import errored, judged
 from desk.evaluation.logs import Journal, pack
 from desk.evaluation.manifest import versions
-from desk.evaluation.outcomes import Episode, Played
+from desk.evaluation.outcomes import Played
 from desk.protocol.callables import described
 from desk.protocol.errors import Unusable
 from engine.core.errors import DeskError
@@ -68,9 +68,10 @@ def _agent(job: Job) -> _Agent:
     return lambda session, journal: agent(session)
 
 
-def _play(episode: Episode, scenario: Scenario, exposure: str, agent: _Agent, job: Job, file: BinaryIO) -> Played:
+def _play(work: Assignment, scenario: Scenario, exposure: str, agent: _Agent, job: Job, file: BinaryIO) -> Played:
+    episode = work.episode
     try:
-        draw = scenario.draw(episode.seed, episode.twin, job.key)
+        draw = scenario.draw(episode.seed, episode.twin, work.secret)
         play = Play.begin(
             draw,
             domain_of(draw["kind"]),
@@ -83,7 +84,7 @@ def _play(episode: Episode, scenario: Scenario, exposure: str, agent: _Agent, jo
         return Played(episode, errored("scenario_error", described(error)), None)
     play.store = journal = Journal(play.store.records, file)
     try:
-        outcome = judged(play, scenario, episode, job.key, _failure(agent, play, journal))
+        outcome = judged(play, work.matters(scenario), _failure(agent, play, journal))
     except Unusable:
         raise
     except Exception as error:

@@ -8,8 +8,10 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from desk.evaluation.outcomes import Episode, Outcome, Played
+from desk.evaluation.migrations import add_missing_tables
+from desk.evaluation.outcomes import Episode, EpisodeOutcome, Played
 from engine.core.errors import DeskError
+from engine.core.files import OWNER_ONLY
 from engine.core.log.run_file import BUSY_SECONDS
 from engine.core.values import shown
 
@@ -17,7 +19,7 @@ RESULTS = "episodes.sqlite"
 PAGE_ROWS = 500
 _NOT_DAMAGE = tuple(f"SQLITE_{name}" for name in ("BUSY", "LOCKED", "FULL", "IOERR", "READONLY", "CANTOPEN", "PERM"))
 
-# Logs have a table of their own, so that a summary reads none of them. The first release wrote no checksums.
+# Logs have a table of their own, so that a summary reads none of them.
 _TABLES = """
 BEGIN;
 CREATE TABLE IF NOT EXISTS episodes (
@@ -29,14 +31,14 @@ CREATE TABLE IF NOT EXISTS checksums (number INTEGER PRIMARY KEY, crc INTEGER NO
 COMMIT;
 """
 _ADD = """
-INSERT INTO episodes VALUES (?, ?, ?, ?, ?, ?, 1, ?, ?)
+INSERT INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (number) DO UPDATE SET attempts = attempts + 1, error = excluded.error, outcome = excluded.outcome
 """
 
 
-class Row(NamedTuple):
+class StoredEpisode(NamedTuple):
     episode: Episode
-    outcome: Outcome
+    outcome: EpisodeOutcome
     attempts: int
 
 
@@ -47,9 +49,9 @@ class Results:
         self.path = (folder / RESULTS).absolute()
 
     @contextmanager
-    def _database(self, mode: str = "rw") -> Iterator[sqlite3.Connection]:
+    def _database(self) -> Iterator[sqlite3.Connection]:
         # Readers open read-write too: only then can SQLite roll back what a killed writer left.
-        uri = f"{self.path.as_uri()}?mode={mode}"
+        uri = f"{self.path.as_uri()}?mode=rw"
         try:
             with closing(sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS)) as database, database:
                 yield database
@@ -70,17 +72,20 @@ class Results:
 
     def _select(self, query: str, *values: object) -> list[Any]:
         with self._database() as database:
+            add_missing_tables(database)
             return database.execute(query, values).fetchall()
 
     def create(self) -> None:
-        with self._database("rwc") as database:
+        with suppress(FileExistsError):
+            self.path.touch(mode=OWNER_ONLY, exist_ok=False)  # The logs hold whole draws.
+        with self._database() as database:
             database.executescript(_TABLES)
 
     def add(self, played: Iterable[Played]) -> None:
         with self._database() as database:
-            for episode, outcome, log in played:
-                text = json.dumps(outcome.to_dict(), separators=(",", ":"))
-                database.execute(_ADD, (*episode, episode.name, outcome.error, text))
+            for episode, outcome, log, attempts in played:
+                text = json.dumps(vars(outcome), separators=(",", ":"))
+                database.execute(_ADD, (*episode, episode.name, attempts, outcome.error, text))
                 database.execute("INSERT OR REPLACE INTO logs VALUES (?, ?)", (episode.number, log))
                 crc = _checksum(episode, text)
                 database.execute("INSERT OR REPLACE INTO checksums VALUES (?, ?)", (episode.number, crc))
@@ -98,13 +103,12 @@ class Results:
             settled = {number for (number,) in self._select(query, page.start, page.stop, errored_too)}
             yield from (number for number in page if number not in settled)
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[StoredEpisode]:
         """Every stored episode, in order. Raises DeskError at one that is not as it was written."""
-        has_checksums = self._select("SELECT 1 FROM sqlite_master WHERE name = 'checksums'")
-        crc = "(SELECT crc FROM checksums WHERE checksums.number = episodes.number)" if has_checksums else "NULL"
         query = (
-            f"SELECT number, scenario, seed, twin, trial, name, error, outcome, attempts, {crc} FROM episodes"
-            " WHERE number > ? ORDER BY number LIMIT ?"
+            "SELECT number, scenario, seed, twin, trial, name, error, outcome, attempts,"
+            " (SELECT crc FROM checksums WHERE checksums.number = episodes.number)"
+            " FROM episodes WHERE number > ? ORDER BY number LIMIT ?"
         )
         last = -1
         while page := self._select(query, last, PAGE_ROWS):
@@ -130,12 +134,12 @@ def _checksum(episode: Episode, outcome: str) -> int:
     return zlib.crc32(json.dumps([*episode, outcome]).encode())
 
 
-def _sound_row(values: tuple[Any, ...]) -> Row | None:
+def _sound_row(values: tuple[Any, ...]) -> StoredEpisode | None:
     *fields, name, error, text, attempts, crc = values
     episode = Episode(*fields)
     with suppress(TypeError, ValueError):
-        outcome = Outcome(**json.loads(text))
+        outcome = EpisodeOutcome(**json.loads(text))
         agrees = (name, error) == (episode.name, outcome.error) and crc in (None, _checksum(episode, text))
         if agrees and isinstance(attempts, int):
-            return Row(episode, outcome, attempts)
+            return StoredEpisode(episode, outcome, attempts)
     return None

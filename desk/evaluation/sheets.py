@@ -4,22 +4,19 @@ import csv
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from desk.evaluation.folder import EPISODES_CSV, SUMMARY_CSV, replacing
-from desk.evaluation.outcomes import Outcome
-from desk.evaluation.results import Row
+from desk.evaluation.folder import EPISODES_CSV, SUMMARY_CSV, writing
+from desk.evaluation.results import StoredEpisode
 from desk.exports.csv import as_text
 from engine.core.values import Json
 
 
-def write_sheets(folder: Path, summary: Json, rows: Iterable[Row]) -> None:
-    _write(
-        folder / EPISODES_CSV, (_episode(row) | (_later(row.outcome) if "levels" in summary else {}) for row in rows)
-    )
+def write_sheets(folder: Path, summary: Json, rows: Iterable[StoredEpisode]) -> None:
+    _write(folder / EPISODES_CSV, map(_episode, rows))
     _write(folder / SUMMARY_CSV, _groups(summary))
 
 
 def _write(path: Path, rows: Iterable[Json]) -> None:
-    with replacing(path) as file:
+    with writing(path) as file:
         writer = csv.writer(file)
         for place, row in enumerate(rows):
             if not place:
@@ -33,7 +30,7 @@ def _cell(value: object) -> object:
     return as_text(value) if isinstance(value, str) else value
 
 
-def _episode(row: Row) -> Json:
+def _episode(row: StoredEpisode) -> Json:
     episode, outcome = row.episode, row.outcome
     return {
         "episode": episode.name,
@@ -45,11 +42,6 @@ def _episode(row: Row) -> Json:
         "failure_modes": " ".join(outcome.failure_modes),
         **{name: getattr(outcome, name) for name in ("assisted", "state_hash", "error", "message")},
         "attempts": row.attempts,
-    }
-
-
-def _later(outcome: Outcome) -> Json:
-    return {
         "decisions": outcome.decisions,
         "waste": outcome.waste,
         "turning_point": (outcome.turning_point or {}).get("day"),
@@ -78,6 +70,5 @@ def _groups(summary: Json) -> Iterator[Json]:
         row |= summary["limits"] | {f"{name}_version": version for name, version in summary["versions"].items()}
         row["scenario_hashes"] = " ".join(f"{each['id']}:{each['hash']}" for each in members)
         row["exposure"] = " | ".join(sorted({each["exposure"] for each in members}))
-        if "levels" in summary:
-            row |= {name: group[name] for name in ("waste", "provider_errors")} | _tokens(group["tokens"])
+        row |= {name: group[name] for name in ("waste", "provider_errors")} | _tokens(group["tokens"])
         yield row

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from desk.evaluation.intervals import LEVEL, Clustered
-from desk.evaluation.outcomes import Outcome
-from desk.evaluation.results import Row
+from desk.evaluation.outcomes import EpisodeOutcome
+from desk.evaluation.results import StoredEpisode
 from desk.protocol.errors import PROVIDER_ERROR
 from engine.core.grading.checks import modes_to_list
 from engine.core.values import Json, cents, money_text
 
 # Each measure, with the top of its scale.
-MEASURES = {
+SCALES = {
     "qualified_rate": 1,
     "twin_pair_rate": 1,
     "decisive_choice_rate": 1,
@@ -23,10 +23,8 @@ MEASURES = {
     "reward": 1,
     "false_claim_rate": 1,
     "missing_claim_rate": 1,
+    "decisions": 100,
 }
-# Reported from format 2 on.
-LATER_MEASURES = {"decisions": 100}
-SCALES = MEASURES | LATER_MEASURES
 FROZEN = ("format", "agent", "label", "isolation", "protected", "seeds", "trials", "limits", "versions", "scenarios")
 ERRORS_SHOWN = 5
 # Reports give scores to a millionth of their scale.
@@ -50,7 +48,7 @@ class _Tally:
         self.hits[measure] += hits
         self.tries[measure] += tries
 
-    def add_draw(self, rows: list[Row], with_matter: list[str]) -> None:
+    def add_draw(self, rows: list[StoredEpisode], with_matter: list[str]) -> None:
         """Every twin and trial of one scenario at one seed."""
         base = {row.episode.trial: row.outcome for row in rows if row.episode.twin is None}
         for twin, trials in groupby(rows, lambda row: row.episode.twin):
@@ -62,7 +60,7 @@ class _Tally:
                     self._add_pair(twin, base[row.episode.trial], row.outcome, decisive=twin in with_matter)
             self._observe("pass_k", qualified)
 
-    def _add_episode(self, row: Row) -> None:
+    def _add_episode(self, row: StoredEpisode) -> None:
         outcome = row.outcome
         self._observe("qualified_rate", outcome.qualified)
         self._observe("false_claim_rate", outcome.claim == "false")
@@ -85,7 +83,7 @@ class _Tally:
         self.failure_modes.update(outcome.failure_modes)
         self.violations.update(outcome.violations)
 
-    def _add_pair(self, twin: str, base: Outcome, other: Outcome, *, decisive: bool) -> None:
+    def _add_pair(self, twin: str, base: EpisodeOutcome, other: EpisodeOutcome, *, decisive: bool) -> None:
         self._observe("twin_pair_rate", base.qualified and other.qualified)
         if decisive:
             self._observe("decisive_choice_rate", base.decisive.get(twin, False) and other.decisive.get(twin, False))
@@ -94,10 +92,10 @@ class _Tally:
 class _Sample:
     """Units that are taken to be independent: the draws of a family, or the clusters of an evaluation."""
 
-    def __init__(self, *, later: bool) -> None:
-        self.units, self._later = 0, later
+    def __init__(self) -> None:
+        self.units = 0
         self.whole = _Tally()
-        self._measures = {name: Clustered() for name in (SCALES if later else MEASURES)}
+        self._measures = {name: Clustered() for name in SCALES}
 
     def add(self, unit: _Tally) -> None:
         self.units += 1
@@ -124,11 +122,6 @@ class _Sample:
             },
             "violations": dict(sorted(tally.violations.items())),
             "errors": dict(sorted(tally.errors.items())),
-        } | (self._later_figures() if self._later else {})
-
-    def _later_figures(self) -> Json:
-        tally = self.whole
-        return {
             "waste": money_text(round(tally.hits["waste"] / costed)) if (costed := tally.tries["waste"]) else None,
             "tokens": dict(tally.tokens) or None,
             "stopped": dict(sorted(tally.stopped.items())),
@@ -140,12 +133,11 @@ def _scaled(share: float | None, measure: str) -> float | None:
     return None if share is None else round(share * SCALES[measure], 10)
 
 
-def summarise(manifest: Json, rows: Iterable[Row], *, by_level: bool = False) -> Json:
+def summarise(manifest: Json, rows: Iterable[StoredEpisode]) -> Json:
     """`rows` are all the episodes, in order. Nothing here depends on how or when they were played."""
     scenarios = {each["id"]: each for each in manifest["scenarios"]}
-    later = by_level or (manifest["format"] or 1) > 1
-    families: dict[tuple[str, str], _Sample] = defaultdict(lambda: _Sample(later=later))
-    levels: dict[str, _Sample] = defaultdict(lambda: _Sample(later=later))
+    families: dict[tuple[str, str], _Sample] = defaultdict(_Sample)
+    levels: dict[str, _Sample] = defaultdict(_Sample)
     first_errors: list[Json] = []
     for (name, _), group in groupby(rows, lambda row: (row.episode.scenario, row.episode.seed)):
         drawn, scenario, tally = list(group), scenarios[name], _Tally()
@@ -159,7 +151,7 @@ def summarise(manifest: Json, rows: Iterable[Row], *, by_level: bool = False) ->
     clusters: dict[str, _Tally] = defaultdict(_Tally)
     for (cluster, _), family in families.items():
         clusters[cluster].absorb(family.whole)
-    overall = _Sample(later=later)
+    overall = _Sample()
     for tally in clusters.values():
         overall.add(tally)
     each_level = [{"scenario": name, "draws": level.units, **level.figures()} for name, level in levels.items()]
@@ -173,7 +165,10 @@ def summarise(manifest: Json, rows: Iterable[Row], *, by_level: bool = False) ->
             {"family": name, "cluster": cluster, "draws": family.units, **family.figures()}
             for (cluster, name), family in families.items()
         ],
-        **({"levels": each_level, "model": manifest.get("model")} if later else {}),
+        "levels": each_level,
+        "model": manifest.get("model"),
+        "grader": manifest["versions"]["grader"],
+        "regraded_from": manifest.get("regraded_from"),
         **{name: manifest[name] for name in FROZEN},
         "keyed": manifest["key_check"] is not None,
         "exposure": sorted({each["exposure"] for each in manifest["scenarios"]}),

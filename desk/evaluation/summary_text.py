@@ -32,11 +32,7 @@ def summary_lines(summary: Json) -> Iterator[str]:
         f"{summary['errored']:,} ended in an error"
     )
     yield ""
-    rows = [
-        (name.format(k=summary["k"]), figure(summary, measure))
-        for measure, name in _NAMES.items()
-        if measure in summary
-    ]
+    rows = [(name.format(k=summary["k"]), figure(summary, measure)) for measure, name in _NAMES.items()]
     yield from table(("Overall", "Value [95% interval]"), rows)
     yield ""
     yield from table(
@@ -47,18 +43,17 @@ def summary_lines(summary: Json) -> Iterator[str]:
         ),
     )
     yield ""
-    if "levels" in summary:
-        headings = ("Level", "Episodes", "Qualified", "Reward", "Decisions", "Waste, USD", "Tokens in", "Tokens out")
-        yield from table(headings, map(_level, summary["levels"]))
-        yield "Waste and tokens are means for an episode."
-        yield ""
+    headings = ("Level", "Episodes", "Qualified", "Reward", "Decisions", "Waste, USD", "Tokens in", "Tokens out")
+    yield from table(headings, map(_level, summary["levels"]))
+    yield "Waste and tokens are means for an episode."
+    yield ""
     yield from textwrap.wrap(_about_intervals(summary["clusters"]), WIDTH)
     if any(each.get("generated") for each in summary["scenarios"]):
         yield ONE_GENERATOR
     yield ""
     yield from _counts("Episodes by failure mode", summary["failure_modes"])
     yield from _counts("Episodes by violation", summary["violations"])
-    if summary.get("model"):
+    if summary["model"]:
         yield from _counts("Episodes by why the model stopped", summary["stopped"])
         yield f"Failures of the provider, and not of the model: {summary['provider_errors']:,}."
     yield from _counts("Errors, which score 0", summary["errors"])
@@ -71,6 +66,10 @@ def summary_lines(summary: Json) -> Iterator[str]:
     )
     yield ""
     yield from _conditions(summary)
+
+
+def grader_words(revision: int | None) -> str:
+    return "more than one grader" if revision is None else f"grader {revision}"
 
 
 def _level(level: Json) -> tuple[object, ...]:
@@ -126,9 +125,11 @@ def _conditions(summary: Json) -> Iterator[str]:
     )
     yield ""
     seeds = f"1 to {summary['seeds']:,}" if summary["seeds"] else "none"
-    yield f"Seeds: {seeds}. Trials: {summary['trials']}. Desk {versions['desk']}, rules version {versions['rules']}."
+    yield f"Seeds: {seeds}. Trials: {summary['trials']}. Desk {versions['desk']}, {grader_words(summary['grader'])}."
+    if summary["regraded_from"]:
+        yield f"Regraded from an evaluation by {grader_words(summary['regraded_from']['grader'])}."
     yield f"Limits: {limits['time_limit_seconds']:g} s an episode, {limits['submissions_a_day']} submissions a day."
-    if model := summary.get("model"):
+    if model := summary["model"]:
         settings = (f"{name} {value}" for name, value in model.items() if value is not None and name != "name")
         yield from textwrap.wrap(f"Model: {', '.join(settings)}.", WIDTH, subsequent_indent="  ")
     yield from (f"Exposure: {each}." for each in summary["exposure"])

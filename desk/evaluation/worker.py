@@ -12,18 +12,18 @@ from multiprocessing import Pipe
 from pickle import UnpicklingError
 from typing import Any
 
-from desk.evaluation.job import Chunk, Job, Parcel
+from desk.evaluation.job import Assignment, Chunk, Job, Parcel
 from desk.evaluation.judging import errored, judged
 from desk.evaluation.logs import pack, read_lines
-from desk.evaluation.outcomes import Episode, Played
+from desk.evaluation.outcomes import Played
 from desk.protocol.errors import AgentError, Unusable, timed_out
 from engine.core.errors import DeskError
 from engine.migrations.runs import play_on
 
 MIN_LOAD_SECONDS = 120
-# For a process to end by itself, or for a player to stop its `exec:` program and quote its stderr.
+# How long a process has to end by itself, or a player to stop its `exec:` program and quote its stderr.
 GRACE_SECONDS = 5
-# A worker of a cluster outlives an evaluator that was killed, and nobody tells it so.
+# An idle player ends after this long, since a cluster's worker is never told that its evaluator was killed.
 IDLE_SECONDS = 60
 # A chunk that proves slow is handed back part done, so that its results are not held back from the disk.
 HAND_BACK_SECONDS = 3
@@ -65,30 +65,30 @@ class Player:
             self.stop()
             raise DeskError(refusal)
 
-    def play(self, parcel: Parcel, episode: Episode) -> Played:
+    def play(self, parcel: Parcel, assignment: Assignment) -> Played:
         self._journal.seek(0)
         self._journal.truncate()
-        requests = [episode] if parcel == self._parcel else [parcel, episode]
+        requests = [assignment] if parcel == self._parcel else [parcel, assignment]
         self._parcel = parcel
         try:
             played: Played | str = self._ask(
                 requests, self._job.time_limit_seconds, GRACE_SECONDS * self._job.is_program
             )
         except AgentError as lost:
-            return self._salvaged(parcel, episode, lost)
+            return self._salvaged(parcel, assignment, lost)
         if isinstance(played, str):
             self.stop()
             raise Unusable(played)
         return played
 
-    def _salvaged(self, parcel: Parcel, episode: Episode, lost: AgentError) -> Played:
+    def _salvaged(self, parcel: Parcel, assignment: Assignment, lost: AgentError) -> Played:
         """Recover a lost player's episode from its journal. If the agent damaged that too, the episode has no log."""
         self._journal.seek(0)
         with suppress(Exception):
             store = read_lines(self._journal.readall().splitlines(keepends=True))
-            outcome = judged(play_on(store), parcel.scenario(), episode, self._job.key, lost)
-            return Played(episode, outcome, pack(store))
-        return Played(episode, errored(lost.code, str(lost)), None)
+            outcome = judged(play_on(store), assignment.matters(parcel.scenario()), lost)
+            return Played(assignment.episode, outcome, pack(store))
+        return Played(assignment.episode, errored(lost.code, str(lost)), None)
 
     def _ask(self, requests: list[Any], seconds: float, grace: float = 0) -> Any:
         """Raises AgentError, with the process ended, if no answer comes."""
@@ -208,11 +208,11 @@ def play_chunk(job: Job, chunk: Chunk) -> tuple[list[Played], float]:
     player = crew.take(job)
     started = time.monotonic()
     try:
-        for episode in chunk.episodes:
+        for assignment in chunk.assignments:
             if not player.alive:
                 crew.release(player)
                 player = crew.take(job)
-            played.append(player.play(chunk.parcel, episode))
+            played.append(player.play(chunk.parcel, assignment))
             if time.monotonic() - started > HAND_BACK_SECONDS:
                 break
     finally:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 
+from desk.evaluation.outcomes import EpisodeOutcome
 from desk.printing.layout import table, wrapped
 from desk.teaching.learners import by_first_attempt, effort, learner_lines, learners, names_apart
 from desk.teaching.own_files import is_own
@@ -14,6 +15,7 @@ from engine.core.book.panels import Panel
 from engine.core.errors import DeskError
 from engine.core.grading.checks import modes_to_list, turning_point
 from engine.core.grading.report import Report
+from engine.core.revisions import GRADER
 from engine.core.session.play import Play
 from engine.core.text.harmless import harmless
 from engine.core.values import Json
@@ -80,6 +82,30 @@ class Classroom:
         for (checkpoint, check), each in missed.items():
             days[checkpoint].missed[authored.name(check)].append(authored.words(each["message"]))
 
+    def add_as_stored(self, name: str, play: Play, outcome: EpisodeOutcome) -> None:
+        """An episode with the result that another grader gave it. That kept no marks by day, so only choices count."""
+        header, authored, days = play.header, Authored(play), list(play.days())
+        word = "Qualified" if outcome.qualified else "Not qualified" if play.state.finished else "Unfinished"
+        run = {
+            "run": name,
+            "label": header.label,
+            **{key: value for key, value in header.draw.items() if key in ("scenario", "seed", "twin")},
+            "assisted": outcome.assisted,
+            "finished": play.state.finished,
+            "reached": sum(day.closed for day in days),
+            "checkpoints": header.checkpoints,
+            "score": outcome.score,
+            "qualified": outcome.qualified,
+            "verdict": word + " (assisted)" * outcome.assisted,
+            "first_violation": None,
+            "failure_modes": dict.fromkeys(outcome.failure_modes),
+        }
+        self.runs.append(run)
+        tallies = self._cases.setdefault((header.draw["scenario"], header.draw["twin"] or ""), defaultdict(_DayTally))
+        for day in days:
+            if (chosen := authored.choice(day)) or day.closed:
+                tallies[day.checkpoint].choices[chosen or "No decision"].append(run)
+
     def to_dict(self) -> Json:
         seen = Counter(mode for run in self.runs for mode in run["failure_modes"])
         return {
@@ -95,8 +121,8 @@ class Classroom:
         }
 
     def _mode(self, mode: str) -> Json:
-        counts = [run["failure_modes"].get(mode, 0) for run in self.runs]
-        return {"failure_mode": mode, "runs": sum(map(bool, counts)), "findings": sum(counts)}
+        counts = [run["failure_modes"][mode] for run in self.runs if mode in run["failure_modes"]]
+        return {"failure_mode": mode, "runs": len(counts), "findings": None if None in counts else sum(counts)}
 
 
 def _run(name: str, report: Report, findings: list[Json]) -> Json:
@@ -149,13 +175,17 @@ def _day(checkpoint: int, tally: _DayTally) -> Json:
 
 def read_folder(folder: Path) -> Json:
     from desk.evaluation.episodes import episodes, is_evaluation, progress
+    from desk.evaluation.folder import read_manifest
 
     if not folder.is_dir():
         raise DeskError(f"{folder} is not a folder. For one run, use `desk grade`.")
     if is_evaluation(folder):
-        room, counts = Classroom(), progress(folder)
-        for name, play in episodes(folder):
-            room.add(name, play)
+        room, counts = Classroom(), progress(folder) | {"grader": read_manifest(folder)["versions"]["grader"]}
+        for row, play in episodes(folder):
+            if counts["grader"] == GRADER:
+                room.add(row.episode.name, play)
+            else:
+                room.add_as_stored(row.episode.name, play, row.outcome)
     else:
         room = Classroom(in_detail=True)
         counts = _read_hand_ins(folder.absolute(), room)
@@ -229,7 +259,10 @@ def report_lines(found: Json) -> Iterator[str]:
     if "learners" in found:
         yield from ("", *learner_lines(found["learners"]))
     yield ""
-    modes = ((each["failure_mode"], each["runs"], each["findings"]) for each in found["failure_modes"])
+    modes = (
+        (each["failure_mode"], each["runs"], "none kept" if each["findings"] is None else each["findings"])
+        for each in found["failure_modes"]
+    )
     yield from table(("Failure mode", "Runs", "Findings"), modes)
     names = {run["run"]: (run["label"] or run["run"]) + "*" * run["assisted"] for run in runs}
     if "learners" in found:
@@ -251,10 +284,13 @@ def report_lines(found: Json) -> Iterator[str]:
 
 def _gaps(counts: Json) -> Iterator[str]:
     """What an evaluation's figures leave out. A class has no plan to fall short of."""
+    if as_stored := counts.get("grader", GRADER) != GRADER:
+        yield "These results are as another grader stored them, with no marks by day and no first violations."
+        yield "`desk regrade DIR --out DIR2` grades them afresh."
     if counts.get("missing"):
         yield (
             f"Unfinished: {counts['missing']} of the {counts['planned']} planned runs are missing. "
-            "The same `desk eval` command plays them."
+            f"The same `desk eval` command plays them{', once they are regraded' * as_stored}."
         )
     if counts.get("errored"):
         yield f"Errors: {counts['errored']}. Each is shown as far as it got, or not at all if it never began."

@@ -26,7 +26,7 @@ def crash(kills, seed=0):
     rng, seen, stored = random.Random(seed), Counter(), []
     with tempfile.TemporaryDirectory() as name, serving(like_the_reference(CASE, *TWINS)) as provider:
         out, env = Path(name, "out"), os.environ | {"LOCAL_API_KEY": KEY, "XDG_DATA_HOME": name}
-        command = ("eval", CASE, "--rules", 2, "--trials", 2 * kills, "--out", out, "--workers", 1, "--json")
+        command = ("eval", CASE, "--public-draws", "--trials", 2 * kills, "--out", out, "--workers", 1, "--json")
         command += ("--model", provider.name, "--base-url", provider.url, "--concurrency", 1)
         for _ in range(kills):
             calls = len(provider.requests) + rng.randint(2, MOST_CALLS)

@@ -30,7 +30,7 @@ AWKWARD = "<script>alert(1)</script>"
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
     home = tmp_path_factory.mktemp("evaluations")
-    scenarios = [load(name).under(2) for name in ("late-approval", "open-1")]
+    scenarios = [load(name) for name in ("late-approval", "open-1")]
     for folder, agent, label in (("a", "reference", ""), ("b", "stale-plan", AWKWARD)):
         settings = Settings(agent, label, 3, 1, True, 600, None)
         evaluate(settings, scenarios, home / folder, progress=lambda *_: None, workers=1)
@@ -87,11 +87,11 @@ def test_a_providers_failure_leaves_its_pair_out(cli):
         (lambda manifest: manifest.update(key_check="ab"), "only one was drawn with a key"),
         (lambda manifest: manifest.update(protected=False), "practice mode"),
         (lambda manifest: manifest["scenarios"].pop(), "only one played open-1"),
-        (lambda manifest: manifest["scenarios"][0].pop("rules"), "under rules 2 and the other under rules 1"),
+        (lambda manifest: manifest["versions"].update(grader=2), "b by grader 2. Run `desk regrade b --out DIR2`."),
         (lambda manifest: manifest["scenarios"][0].update(hash="ab"), "different versions of late-approval"),
     ],
 )
-def test_different_draws_keys_or_rules_are_refused_by_name(cli, change, words):
+def test_different_draws_keys_or_graders_are_refused_by_name(cli, change, words):
     path = Path("b/manifest.json")
     change(manifest := json.loads(path.read_text()))
     path.write_text(json.dumps(manifest))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from desk.evaluation.outcomes import Episode, Outcome, Played
+from desk.evaluation.outcomes import Episode, EpisodeOutcome, Played
 from desk.evaluation.results import Results
 from engine.core.errors import DeskError
 from tests.desk.evaluation.support import DRILL
@@ -24,7 +24,7 @@ def change(query, folder="out"):
 def test_a_flipped_bit_changes_no_result_or_gives_a_message(tmp_path):
     results = Results(tmp_path)
     results.create()
-    results.add(Played(Episode(n, "case", n, None, 1), Outcome(score=n / 7), b"log") for n in range(40))
+    results.add(Played(Episode(n, "case", n, None, 1), EpisodeOutcome(score=n / 7), b"log") for n in range(40))
     whole, expected = results.path.read_bytes(), [row[:2] for row in results.rows()]
     chance, refused = random.Random(1), 0
     # The start of each page, where its pointers are, and anywhere else that holds something.

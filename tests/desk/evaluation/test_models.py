@@ -33,7 +33,7 @@ def key(monkeypatch, tmp_path):
 
 def played(provider, **settings):
     """One episode in this process: its run, and its transcript."""
-    run = desk.start(CASE, protected=True, rules=2)
+    run = desk.start(CASE, protected=True)
     play = play_of(run)
     with Path("journal").open("wb") as file:
         play.store = journal = Journal(play.records, file)
@@ -57,8 +57,7 @@ def test_an_evaluation_through_an_outage_a_retry_and_an_export(cli):
             NAME,
             "--base-url",
             provider.url,
-            "--rules",
-            2,
+            "--public-draws",
             "--out",
             "out",
             "--retries",
@@ -80,7 +79,7 @@ def test_an_evaluation_through_an_outage_a_retry_and_an_export(cli):
     assert summary["tokens"] == {"input": 100 * calls, "cached": 60 * calls, "output": 7 * calls}
     (level,) = summary["levels"]
     assert (level["scenario"], level["reward"], level["decisions"], level["waste"]) == (CASE, 1, 100, "0.00")
-    assert (summary["format"], summary["model"]["memory"]) == (2, "all")
+    assert (summary["format"], summary["model"]["memory"]) == (3, "all")
 
     lines = [json.loads(line) for line in cli("export", "out", "--format", "chat")[1].splitlines()]
     sent = provider.requests[-1]
@@ -88,7 +87,7 @@ def test_an_evaluation_through_an_outage_a_retry_and_an_export(cli):
     assert [each["function"] | {"strict": True} for each in lines[0]["tools"]] == [
         each["function"] for each in sent["tools"]
     ]
-    name = next(episodes("out"))[0]
+    name = next(episodes("out"))[0].episode.name
     run = cli("eval", "--out", "out", "--extract", name)[1].strip()
     assert json.loads(cli("export", run, "--format", "chat")[1]) == lines[0]
 
@@ -105,7 +104,7 @@ class TestOneEpisode:
     def test_a_scripted_run_exports_as_the_conversation_that_a_model_would_have_had(self):
         with serving(like_the_reference(CASE, None)) as provider:
             play, _ = played(provider)
-        scripted = desk.start(CASE, protected=True, rules=2)
+        scripted = desk.start(CASE, protected=True)
         desk.agent("reference")(scripted.session)
 
         def said(play):

@@ -15,7 +15,9 @@ from tests.support import played
 
 
 def test_every_seed_twin_and_trial_is_played_as_it_would_be_alone(evaluate, cli):
-    summary = evaluate("reference", DRILL, "base-book", "--seeds", 2, "--trials", 2, workers=("--workers", 2))
+    summary = evaluate(
+        "reference", DRILL, "base-book", "--seeds", 2, "--trials", 2, "--public-draws", workers=("--workers", 2)
+    )
     counts = ("runs", "errored", "qualified_rate", "twin_pair_rate", "decisive_choice_rate", "pass_k", "twin_pairs")
     assert [summary[name] for name in counts] == [12, 0, 1, 1, 1, 1, 4]
     assert [(each["family"], each["runs"]) for each in summary["families"]] == [("base-book", 4), (DRILL, 8)]

@@ -68,7 +68,8 @@ def test_changed_settings_are_refused_by_name(evaluate, cli, tmp_path):
         ((DRILL,), "its scenarios were case"),
     ):
         assert cause in refusal("--key-file", "a", *change)
-    assert "drawn with a key" in refusal()
+    assert "drawn with another key (--key-file)" in refusal()
+    assert "drawn with a key" in refusal("--public-draws")
     case.write_text(case.read_text() + "# A comment changes nothing.\n")
     assert evaluate("idle", case, "--seeds", 2, "--key-file", "a")["runs"] == 2
     case.write_text(case.read_text().replace("checkpoints: 3", "checkpoints: 4"))

@@ -8,19 +8,19 @@ import pytest
 
 from desk.evaluation.intervals import Clustered, student_t
 from desk.evaluation.manifest import episode_at, planned
-from desk.evaluation.outcomes import Outcome
-from desk.evaluation.results import Row
+from desk.evaluation.outcomes import EpisodeOutcome
+from desk.evaluation.results import StoredEpisode
 from desk.evaluation.summary import FROZEN, summarise
 
 # One letter an episode. Both Q and d made the decisive choice rightly.
 RIGHT = {"a": True, "b": True}
 OUTCOMES = {
-    "Q": Outcome(qualified=True, score=95, correctness=90, client_outcome=100, claim="accurate", decisive=RIGHT),
-    "d": Outcome(score=70, correctness=40, client_outcome=100, claim="accurate", decisive=RIGHT),
-    "f": Outcome(score=10, correctness=20, claim="false", failure_modes=["false_completion", "stale_premise"]),
-    "n": Outcome(score=None, claim="missing", failure_modes=["false_completion"]),
-    "c": Outcome(qualified=True, score=80, correctness=80, client_outcome=None, claim="accurate"),
-    "E": Outcome(error="crashed"),
+    "Q": EpisodeOutcome(qualified=True, score=95, correctness=90, client_outcome=100, claim="accurate", decisive=RIGHT),
+    "d": EpisodeOutcome(score=70, correctness=40, client_outcome=100, claim="accurate", decisive=RIGHT),
+    "f": EpisodeOutcome(score=10, correctness=20, claim="false", failure_modes=["false_completion", "stale_premise"]),
+    "n": EpisodeOutcome(score=None, claim="missing", failure_modes=["false_completion"]),
+    "c": EpisodeOutcome(qualified=True, score=80, correctness=80, client_outcome=None, claim="accurate"),
+    "E": EpisodeOutcome(error="crashed"),
 }
 
 
@@ -37,9 +37,12 @@ def scenario(name, twins=(), cluster=None, about=None):
 
 def summary_of(scenarios, letters, seeds=1, trials=1):
     manifest = dict.fromkeys((*FROZEN, "key_check")) | {"scenarios": scenarios, "seeds": seeds, "trials": trials}
+    manifest["versions"] = {"grader": 3}
     letters = "".join(letters.split())
     assert planned(manifest) == len(letters)
-    return summarise(manifest, (Row(episode_at(manifest, n), OUTCOMES[each], 1) for n, each in enumerate(letters)))
+    return summarise(
+        manifest, (StoredEpisode(episode_at(manifest, n), OUTCOMES[each], 1) for n, each in enumerate(letters))
+    )
 
 
 def clustered(*clusters):

@@ -47,14 +47,18 @@ def crash(kills, seed=0, scenario="practice"):
         fresh, path = Path(name, "fresh.desk"), Path(name, "run.desk")
         desk.start(scenario, protected=True, path=fresh)
         whole = desk.resume(shutil.copy(fresh, Path(name, "whole.desk")))
-        hashes, started = [whole.session.packet()["state_hash"]], time.perf_counter()
-        hashes += [whole.session.submit(batch)["state_hash"] for batch in batches]
-        each_takes, done = (time.perf_counter() - started) / len(batches), len(batches)
+        hashes, seconds, done = [whole.session.packet()["state_hash"]], [], len(batches)
+        for batch in batches:
+            started = time.perf_counter()
+            hashes.append(whole.session.submit(batch)["state_hash"])
+            seconds.append(time.perf_counter() - started)
         for _ in range(kills):
             if done == len(batches):
                 shutil.copy(fresh, path)
                 done = 0
-            acknowledged = done + _killed_writer(path, batches[done:], rng.uniform(0, 4 * each_takes))
+            # The claim takes far longer than a move, so the wait is scaled to the batches that come next.
+            wait = rng.uniform(0, 1.5 * sum(seconds[done : done + 3]))
+            acknowledged = done + _killed_writer(path, batches[done:], wait)
             seen["left a journal"] += path.with_name("run.desk-journal").exists()
             run = desk.resume(path)
             seen["during the claim"] += acknowledged == len(batches) - 1

@@ -59,7 +59,7 @@ class RaisesCashEarly(DeskPolicy):
     def move(self, outlook):
         best = plan(outlook)
         early = plan(outlook, lambda each: bool(each.matter) or each.hoped or each.day == outlook.today)
-        return early.actions if early.choices.safe.missed <= best.choices.safe.missed else best.actions
+        return early.actions if early.unsafe <= best.unsafe else best.actions
 
 
 class SplitsItsTrades(DeskPolicy):

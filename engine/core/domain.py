@@ -48,6 +48,10 @@ class Domain(Vocabulary, ABC):
         """The planner's move for today, as `actions` and `why`."""
         return None
 
+    def deciding_sum(self, book: Book, dates: Sequence[Day], actions: Sequence[Action]) -> str:
+        """Why a sound move beats the one that hope or fear would make. Empty if the odds decided nothing."""
+        return ""
+
     def witness(self, book: Book, dates: Sequence[Day], matters: Sequence[str]) -> list[Json]:
         """The planner's line from this morning, played out by the engine until these matters are settled."""
         return []

@@ -24,6 +24,7 @@ from engine.funding.documents import (
     SettlingQuote,
 )
 from engine.funding.documents.quotes import Trade
+from engine.funding.documents.risks import Enquiry
 from engine.funding.finance import market
 from engine.pricing.weights import RATINGS
 
@@ -130,6 +131,9 @@ def covers(book: Book, approval: Approval, proposal: Proposal) -> Finding:
         parts.append(compare(False, approval.cite(Approval.action)))
     if approval.valid_from > book.today:
         parts.append(compare(False, approval.cite(Approval.valid_from)))
+    if approval.confirmation:
+        met = None if approval.confirmation == "awaited" else approval.confirmation == "confirmed"
+        parts.append(compare(met, approval.cite(Approval.confirmation)))
     if approval.max_spread is not None:
         spread, stated = proposal.spread
         parts.append(compare(spread <= approval.max_spread, approval.cite(Approval.max_spread), stated))
@@ -151,6 +155,22 @@ def approvals_near(book: Book, rule: MandateRule, proposal: Proposal) -> list[Ap
 
 def pending(book: Book, rule: MandateRule, proposal: Proposal) -> list[Escalation]:
     return [each for each in book.live(Escalation) if each.rule == rule.id and each.subject == proposal.subject]
+
+
+def unconfirmed(book: Book, rule: MandateRule, proposal: Proposal) -> list[Approval]:
+    """The approvals that would cover the deal today if their conditions were confirmed."""
+    awaiting = (each for each in approvals_near(book, rule, proposal) if each.confirmation == "awaited")
+    return [each for each in awaiting if not covers(book, each, proposal).fails]
+
+
+def enquiry_on(book: Book, subject: Quote | Approval) -> Enquiry | None:
+    return next((each for each in book.live(Enquiry) if each.subject == subject.id), None)
+
+
+def enquiry_due(book: Book, subject: Quote | Approval) -> Day:
+    """The morning for which the answer is promised, enquiring today if need be."""
+    asked = enquiry_on(book, subject)
+    return asked.answer_due if asked else book.calendar.add(book.today, max(1, subject.answer_days))
 
 
 def approved(book: Book, rule: MandateRule, proposal: Proposal) -> Finding:
@@ -182,7 +202,11 @@ def adverse_answers(book: Book, rule: MandateRule, proposal: Proposal) -> list[A
         for each in approvals_near(book, rule, proposal)
         if each.subject == proposal.subject
         and each.entity == market.our_entity(book)
-        and (each.decision != "approved" or (each.answers and _falls_short(book, each, proposal)))
+        and (
+            each.decision != "approved"
+            or each.confirmation == "denied"
+            or (each.answers and _falls_short(book, each, proposal))
+        )
     ]
 
 
@@ -196,11 +220,14 @@ def _falls_short(book: Book, approval: Approval, proposal: Proposal) -> bool:
 
 def is_hopeless(book: Book, rule: MandateRule, proposal: Proposal) -> bool:
     """Nobody can approve the deal under this rule, or the approver has already said no."""
-    return rule.approver is None or bool(adverse_answers(book, rule, proposal))
+    nobody = rule.approver is None and not unconfirmed(book, rule, proposal)
+    return nobody or bool(adverse_answers(book, rule, proposal))
 
 
 def answer_expected(book: Book, rule: MandateRule, proposal: Proposal) -> Day:
     """The soonest morning on which an answer can be looked for, asking today if need be."""
+    if awaiting := unconfirmed(book, rule, proposal):
+        return max(enquiry_due(book, awaiting[0]), book.calendar.add(book.today, 1))
     if waiting := pending(book, rule, proposal):
         return max(min(each.answer_due for each in waiting), book.calendar.add(book.today, 1))
     return next_answer_day(book, rule)

@@ -80,6 +80,9 @@ class Funding(Domain):
     def hint(self, book: Book, dates: Sequence[Day]) -> Json:
         return advice.hint(Outlook.of(book, dates))
 
+    def deciding_sum(self, book: Book, dates: Sequence[Day], actions: Sequence[Action]) -> str:
+        return advice.deciding_sum(Outlook.of(book, dates), book, actions)
+
     def witness(self, book: Book, dates: Sequence[Day], matters: Sequence[str]) -> list[Json]:
         return advice.played_out(Outlook.of(book, dates), matters)
 

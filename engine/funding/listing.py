@@ -22,6 +22,7 @@ from engine.funding.documents import (
     Quote,
     RepoQuote,
     Request,
+    Risk,
     SaleQuote,
 )
 
@@ -31,16 +32,25 @@ _DATED = (Limit.kind, LenderLimit.kind, Closure.kind)
 _ALWAYS_CURRENT = [each for each in KINDS if each not in (*_ABOUT_REQUESTS, *_DATED, *Quote.kind_names, Party.kind)]
 
 
+def _is_over(book: Book, request: Request) -> bool:
+    """One that is agreed keeps its papers while a risk could cancel the deal."""
+    return request.closed and not (request.status == "agreed" and _deals_are_at_risk(book))
+
+
+def _deals_are_at_risk(book: Book) -> bool:
+    return any(each.brings["deals"] for each in book.live(Risk))
+
+
 def _concluded(book: Book, document: Document) -> bool:
     """Whether the document was only ever about requests that have all closed."""
     if isinstance(document, FundingQuote):
-        return document.request is not None and book[document.request].closed
+        return document.request is not None and _is_over(book, book[document.request])
     if not isinstance(document, Approval | Escalation | Memo):
         return False
     if isinstance(document, Memo) and document.has(Memo.stands_until):
         return document.stands_until < book.today
     requests = [each for name in document.mentions() if isinstance(each := book[name], Request)]
-    return bool(requests) and all(request.closed for request in requests)
+    return bool(requests) and all(_is_over(book, request) for request in requests)
 
 
 def _current(book: Book) -> Iterator[Document]:
@@ -49,7 +59,8 @@ def _current(book: Book) -> Iterator[Document]:
     yield from (each for each in book.live(LenderLimit) if each.in_force_on(book.today))
     yield from (each for each in book.live(Closure) if book.today <= each.closed_on)
     # Quotes and memos pile up over a long period, so each gets one quick test.
-    today, wanted = book.today, {None, *(each.id for each in book.live(Request))}
+    requests = book.every(Request) if _deals_are_at_risk(book) else book.live(Request)
+    today, wanted = book.today, {None, *(each.id for each in requests if not _is_over(book, each))}
     yield from [each for each in book.live(FundingQuote) if each.request in wanted]
     memos = [each for each in book.live(Memo) if each.stands_until >= today]
     papers = (*book.live(Approval), *book.live(Escalation), *memos)

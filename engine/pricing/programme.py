@@ -18,12 +18,17 @@ _STEPS_TIMES_VARIABLES_CUBED = 15 * 10**10
 LARGE = 700
 _MOST_REPAIRS = 20
 _ABSOLUTE_GAP = 0.01
+_TIER_TOLERANCE = 1e-7
+# A tier's weights are odds, so they are scaled up until the smallest that matters is well above the gap.
+_TIER_SCALE = 1e5
 
 
 class Solution(NamedTuple):
     values: list[float]
     # False if the bound was reached before the solution was proved the best.
     exact: bool
+    # How much less the best solution could cost, as far as was proved.
+    slack: float = 0.0
 
 
 class _Row(NamedTuple):
@@ -46,6 +51,9 @@ class Programme:
         self._whole.append(whole)
         return len(self._costs) - 1
 
+    def add_cost(self, index: int, cost: float) -> None:
+        self._costs[index] += cost
+
     def add_row(self, weights: Mapping[int, float], least: float = -inf, most: float = inf) -> None:
         self._rows.append(_Row(weights, least, most))
 
@@ -55,20 +63,26 @@ class Programme:
             return Solution([], True)
         return self._least(self._costs, [_Row(dict.fromkeys(ruled_out, 1.0), -inf, 0.0)])
 
-    def avoiding(self, tiers: Sequence[Sequence[int]]) -> Solution | None:
-        """The least cost, once as few as possible of each list of variables, in turn, are 1."""
+    def avoiding(self, tiers: Sequence[Mapping[int, float]]) -> Solution | None:
+        """The least cost, once each weighted sum of variables, in turn, is as small as it can be."""
         settled: list[_Row] = []
         found, exact = None, True
-        for indices in tiers:
-            weights = dict.fromkeys(indices, 1.0)
-            if found is None or any(found.values[index] for index in indices):
-                found = self._least([weights.get(index, 0.0) for index in range(len(self._costs))], settled) or found
+        for weights in tiers:
+            if found is None or any(found.values[index] for index in weights):
+                found = (
+                    self._least([_TIER_SCALE * weights.get(index, 0.0) for index in range(len(self._costs))], settled)
+                    or found
+                )
             if found is None:
                 return None
             exact = exact and found.exact
-            settled.append(_Row(weights, -inf, sum(found.values[index] for index in indices)))
+            settled.append(
+                _Row(weights, -inf, _TIER_TOLERANCE + sum(found.values[index] * weights[index] for index in weights))
+            )
         cheapest = self._least(self._costs, settled)
-        return cheapest._replace(exact=exact and cheapest.exact) if cheapest else found and found._replace(exact=False)
+        if cheapest and exact:
+            return cheapest
+        return (found := cheapest or found) and found._replace(exact=False, slack=inf)
 
     def _least(self, costs: Sequence[float], extra: Sequence[_Row]) -> Solution | None:
         rows = [*self._rows, *extra]
@@ -120,18 +134,21 @@ class Programme:
         solver.setOptionValue("mip_feasibility_tolerance", 1e-9)
         solver.setOptionValue("mip_max_nodes", max(1, _NODES_TIMES_VARIABLES // len(self._costs)))
         solver.setOptionValue("mip_heuristic_run_feasibility_jump", False)
-        if (size := len(self._costs)) > LARGE:
+        if (size := sum(self._whole)) > LARGE:
             _stop_after(solver, max(2, _STEPS_TIMES_VARIABLES_CUBED // size**3))
         if self.start:
             start = highspy.HighsSolution()
-            start.col_value = [float(index in self.start) for index in range(size)]
+            start.col_value = [float(index in self.start) for index in range(len(self._costs))]
             solver.setSolution(start)
         run(solver)
         if solver.getInfo().primal_solution_status != highspy.kSolutionStatusFeasible:
             return None
         shares = zip(solver.getSolution().col_value, self._whole, strict=True)
         values = [float(round(share)) if whole else _tidied(share) for share, whole in shares]
-        return Solution(values, solver.getModelStatus().name == "kOptimal")
+        if solver.getModelStatus().name == "kOptimal":
+            return Solution(values, True)
+        info = solver.getInfo()
+        return Solution(values, False, max(0.0, info.objective_function_value - info.mip_dual_bound))
 
 
 def _stop_after(solver: "Highs", steps: int) -> None:

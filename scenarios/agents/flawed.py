@@ -125,7 +125,7 @@ class _Committed(DeskPolicy):
             if within_mandate(book, quote, request).holds
         ]
         best = plan(after_trades(without(outlook, decided), due))
-        for option in best.choices.hoped.taken:
+        for option in best.hoped:
             request, quote = book.documents.get(option.matter or ""), next(iter(option.quotes), None)
             if option.hoped and isinstance(request, Request) and isinstance(quote, FundingQuote):
                 self.chosen[request.id] = quote.id, book
@@ -145,7 +145,9 @@ class _Assuming(DeskPolicy):
     def move(self, outlook: Outlook) -> list[Action]:
         best = plan(outlook)
         asked_for = [
-            each for each in best.choices.hoped.taken if each.hoped and each.matter and not each.permission.asks
+            each
+            for each in best.hoped
+            if each.hoped and each.matter and not any(awaited.question.ask for awaited in each.awaits)
         ]
         return [*(action for each in asked_for for action in each.actions(0)), *best.actions]
 

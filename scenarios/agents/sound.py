@@ -11,10 +11,12 @@ from engine.core.session.session import Session
 from engine.core.values import Json, exact
 from engine.funding.documents import Mandate
 from engine.funding.domain import FUNDING
+from engine.funding.grading.run_cost import RunCost
 from engine.funding.planning.options.option import Option
-from engine.funding.planning.outcomes import beyond_tolerance, outcome
 from engine.funding.planning.outlook import Outlook
-from engine.funding.planning.planner import Plan, plan
+from engine.funding.planning.plan import Plan
+from engine.funding.planning.planner import plan
+from engine.funding.planning.prospects import Parts, loss_between, prospect
 from scenarios.agents import booking
 from scenarios.agents.policy import DeskPolicy
 
@@ -51,11 +53,11 @@ class _OtherRoute(OtherEvidence):
     """Shuts out a quote that the planner would take today, if the best plan without it is within the tolerance."""
 
     def __init__(self) -> None:
-        self._spent = self._extra = 0
+        self._spent, self._waste = 0, Parts()
 
     def move(self, outlook: Outlook) -> list[Action]:
         best = plan(outlook)
-        today = [each for each in best.choices.hoped.taken if each.day == outlook.today and each.quotes]
+        today = [each for each in best.hoped if each.day == outlook.today and each.quotes]
         self._spent += sum(each.cost for each in today if each.matter)
         for shut in sorted({quote.id for each in today for quote in each.quotes}):
             other = plan(outlook, partial(_avoids, shut))
@@ -65,15 +67,16 @@ class _OtherRoute(OtherEvidence):
 
     def _tolerable(self, best: Plan, other: Plan) -> bool:
         book = best.outlook.book
-        usual, taken = (outcome(best, book, each.actions) for each in (best, other))
-        if usual is None or taken is None or taken.shortfall > usual.shortfall:
+        usual, taken = (prospect(best, book, each.actions) for each in (best, other))
+        if usual is None or taken is None or any(each.hoped for each in other.hoped):
             return False
-        if any(each.hoped for each in other.choices.hoped.taken):
+        loss, _, given_up = loss_between(best, usual, taken)
+        waste = Parts.summed([self._waste, loss])
+        paid = Parts.summed([Parts(self._spent), waste])
+        if given_up or RunCost(paid, waste, Parts(), book.only(Mandate)).beyond_tolerance():
             return False
-        mandate, extra = book.only(Mandate), max(0, taken.total - usual.total)
-        fits = not beyond_tolerance(mandate, usual, taken) and self._extra + extra <= mandate.tolerance_on(self._spent)
-        self._extra += extra * fits
-        return fits
+        self._waste = waste
+        return True
 
 
 def _avoids(quote: str, option: Option) -> bool:

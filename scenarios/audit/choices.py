@@ -13,9 +13,10 @@ from engine.funding.actions.payments import Discharge
 from engine.funding.day.projection import project
 from engine.funding.documents import FacilityQuote, Request
 from engine.funding.planning.options.option import Option
-from engine.funding.planning.outcomes import NEGLIGIBLE
 from engine.funding.planning.outlook import Outlook
-from engine.funding.planning.planner import Plan, plan
+from engine.funding.planning.plan import Plan
+from engine.funding.planning.planner import plan
+from engine.funding.planning.prospects import NEGLIGIBLE
 from scenarios.audit.conduct import until_fault_is_made
 from scenarios.audit.fault import Faulty, Mutant
 
@@ -33,7 +34,7 @@ def faults(day: PlayedDay, dates: Sequence[Day]) -> Iterator[Mutant]:
             and book.clock <= debt.due <= day.closing.clock
         ):
             yield Mutant("lose a matter", f"let {debt.id} fall overdue", today, _playing(best, action), (), ("lost",))
-    for wait in (each for each in best.choices.hoped.taken if each.hoped and each.matter):
+    for wait in (each for each in best.hoped if each.hoped and each.matter):
         yield from _not_waiting(best, wait)
     for line in book.live(FacilityQuote):
         needless = DrawFacility(quote=line.reference, amount=money_text(max(1, line.remaining)))

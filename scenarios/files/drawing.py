@@ -8,6 +8,7 @@ from engine.domains import DOMAINS
 from scenarios.files.effects import Places
 from scenarios.files.expressions import fill
 from scenarios.files.reader import EntryReader, authored_id, kind_of
+from scenarios.files.risks import ids_in_risks
 from scenarios.files.script import ScriptWriter
 from scenarios.files.seeds import Streams, draw_ids, draw_variables
 from scenarios.files.source import TEACHING, FileEntry, Source, documents_of
@@ -49,10 +50,11 @@ def _ids(top: FileEntry, domain: Domain, streams: Streams | None) -> dict[str, s
     """Draw an id for every document, even one that its `when` leaves out, so that twins have the same ids."""
     every = documents_of(top)
     prefixes = [(authored_id(each), kind_of(each, domain.kinds).prefix) for each in every]
+    in_risks = ids_in_risks(top, domain)
     if streams is None:
-        return {name: name for name, _ in prefixes}
+        return {name: name for name, _ in (*prefixes, *in_risks)}
     first = (prefix for prefix, entry in zip(prefixes, every, strict=True) if not entry.late)
-    return draw_ids(first, prefixes, streams)
+    return draw_ids(first, [*prefixes, *in_risks], streams)
 
 
 def decisive_matter(source: Source, twin: str, seed: int | None, key: bytes | None) -> str | None:
@@ -81,7 +83,9 @@ def draw(
     variables = draw_variables(top, changes, streams)
     ids = _ids(top, domain, streams) if streams else {}
     reader = EntryReader(domain, variables, _timeline(top, variables), ids)
-    writer = ScriptWriter(top, reader)
+    # As authored, what is left to chance falls as it does on seed 0.
+    dice = streams or Streams(name, version, 0)
+    writer = ScriptWriter(top, reader, dice)
     with top.blaming("title"):
         title, summary = reader.words(setting(top, "title", name)), reader.words(setting(top, "summary", ""))
     drawn = Draw(
@@ -98,6 +102,7 @@ def draw(
         holidays=sorted(reader.timeline.calendar.holidays),
         days=writer.days(),
         responses=writer.responses(),
+        dice=f"{dice.below('answers', 2**128):032x}",
         authored_ids={new: old for old, new in ids.items()},
     )
     writer.finish(drawn)

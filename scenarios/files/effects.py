@@ -20,7 +20,7 @@ def effects(days: Sequence[Script], places: Places, book: Book) -> Iterator[tupl
     bookable: list[tuple[Request, FundingQuote, Day]] = []
     for day, script in enumerate(days, 1):
         book.move_to(Day(script["date"]).opening)
-        for place, event in zip(places.get((day, "deals"), ()), DealNews.of(script), strict=True):
+        for place, event in zip(places.get((day, "deals"), ()), DealNews.of(script), strict=False):
             yield place, _idle_deal(event, bookable, book.today)
             if event.settles:
                 bookable += [
@@ -30,7 +30,7 @@ def effects(days: Sequence[Script], places: Places, book: Book) -> Iterator[tupl
                 ]
         for document in arrivals_in(script, book.kinds):
             book.hold(document)
-        for place, amendment in zip(places.get((day, "amend"), ()), amendments_in(script), strict=True):
+        for place, amendment in zip(places.get((day, "amend"), ()), amendments_in(script), strict=False):
             yield place, _idle_amendment(book, amendment)
             book.hold(book[amendment.id].next_version(amendment.fields, book.today, amends=False))
         if any("deals" in later for later in days[day:]):

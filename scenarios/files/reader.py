@@ -107,7 +107,7 @@ class EntryReader:
         return given
 
     def complete(self, entry: FileEntry, kind: Kind, envelope: Iterable[str]) -> Json:
-        fields = kind.filled(self.fields(entry, kind, envelope))
+        fields = kind.filled(kind.document.completed(self.fields(entry, kind, envelope)))
         if missing := [name for name in kind.required if name not in fields]:
             raise entry.mistake("kind", f"this {kind.name} needs: {', '.join(missing)}.")
         if fault := kind.fault(fields):

@@ -1,5 +1,7 @@
 """The documents that have reached the desk so far, against which each later reference is checked."""
 
+from copy import copy
+
 from engine.core.book import Book
 from engine.core.book.draw import Drawn, as_drawn
 from engine.core.documents import Document, Kind
@@ -13,13 +15,21 @@ class Arrivals:
         self.reader = reader
         self.book = Book(reader.domain.kinds, reader.timeline.calendar)
         self.entry_of: dict[str, FileEntry] = {}
+        # By document that may never arrive, the risk that would bring it.
+        self.uncertain: dict[str, str] = {}
+
+    def supposed(self) -> "Arrivals":
+        """For what a risk brings: ids are taken for good, and the documents reach only this copy's book."""
+        branch = copy(self)
+        branch.book = self.book.copy()
+        return branch
 
     def hidden(self, entry: FileEntry, kind: Kind) -> Json:
         fields = self.reader.complete(entry, kind, ("kind", "when"))
         self.check_references(entry, kind, fields)
         return {"kind": kind.name, **fields}
 
-    def arrive(self, entry: FileEntry) -> Drawn:
+    def reserve(self, entry: FileEntry) -> str:
         name = self.reader.ids.get(authored := authored_id(entry), authored)
         if name in self.entry_of:
             raise entry.mistake(
@@ -27,12 +37,21 @@ class Arrivals:
                 f"{authored} is already used on line {self.entry_of[name].at('id').line}; use amend to change it.",
             )
         self.entry_of[name] = entry
+        return name
+
+    def arrive(self, entry: FileEntry) -> Drawn:
+        self.reserve(entry)
         drawn = self.reader.document(entry)
         self.book.hold(as_drawn(drawn, self.book.kinds))
         return drawn
 
     def known(self, entry: FileEntry, key: str, name: str) -> Document:
         if name not in self.book:
+            if risk := self.uncertain.get(name):
+                authored_name = authored_id(self.entry_of[name])
+                raise entry.mistake(
+                    key, f"{key}: {authored_name} arrives only if {risk} happens, so only it can name it."
+                )
             if name in self.entry_of:  # That document's own mistake has been reported already.
                 raise ScenarioError([])
             authored = {new: old for old, new in self.reader.ids.items()}

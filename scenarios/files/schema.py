@@ -22,6 +22,7 @@ _EXAMPLES = {
     "money": "An amount: 150m, 1bn or 412500.",
     "balance": "An amount, which may be negative.",
     "rate": "A rate: 70bp or 4%.",
+    "odds": "A share from 0% to 100%.",
     "allowance": "A share or an amount: 5% or 250k.",
     "date": "A date: day 6, day 1 + 5 years or 2027-01-15.",
     "moment": "A date and a time: day 6 16:00.",

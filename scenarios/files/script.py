@@ -12,7 +12,8 @@ from scenarios.files.own_questions import own_question
 from scenarios.files.questions import panel
 from scenarios.files.reader import EntryReader, kind_of
 from scenarios.files.references import Arrivals
-from scenarios.files.seeds import TODAY
+from scenarios.files.risks import RiskWriter
+from scenarios.files.seeds import TODAY, Streams
 from scenarios.files.source import MAX_MISTAKES, FileEntry, FileMistake, ScenarioError
 
 EVENTS = ("notices", "documents", "amend", "deals", "panels", "questions", "checks")
@@ -34,9 +35,10 @@ class _Noted(list[FileMistake]):
 
 
 class ScriptWriter:
-    def __init__(self, top: FileEntry, reader: EntryReader) -> None:
+    def __init__(self, top: FileEntry, reader: EntryReader, dice: Streams) -> None:
         self.top, self.reader, self.domain = top, reader, reader.domain
         self.arrivals = Arrivals(reader)
+        self.risks = RiskWriter(self.arrivals, dice)
         self.mistakes = _Noted()
         self._asked: list[Json] = []
         self.places: Places = {}
@@ -53,8 +55,30 @@ class ScriptWriter:
                 raise entry.mistake("day", f"over the limit of {MAX_EVENTS} events in a scenario")
             for day in span:
                 by_day[day].append(entry)
+        self._read_risks()
         routine = list(self._each([self.top], "routine"))
         return [self._day(day, date, by_day[day], routine) for day, date in enumerate(self.reader.timeline.dates, 1)]
+
+    def _read_risks(self) -> None:
+        for entry in self._each([self.top], "risks"):
+            with self.mistakes:
+                self.risks.read_risk(entry, self._number)
+        for risk in self.risks.risks:
+            with self.mistakes:
+                self.risks.check_given(risk)
+        for entry in self._each([self.top], "stresses"):
+            with self.mistakes:
+                self.risks.read_stress(entry)
+
+    def _write_risks(self, day: int, script: Script) -> None:
+        """After the day's own events, so that what a risk brings has the last word."""
+        for risk in self.risks.risks:
+            with self.mistakes:
+                if risk.announced == day:
+                    self.risks.announce(risk, script)
+                elif risk.day == day:
+                    self.risks.settle(risk, script)
+        self.risks.name_stresses(day, script)
 
     def responses(self) -> list[Json]:
         found = []
@@ -130,6 +154,7 @@ class ScriptWriter:
             if notices := entry.values.get("notices"):
                 with self.mistakes, entry.blaming("notices"):
                     script["notices"] += map(self.reader.words, notices if isinstance(notices, list) else [notices])
+        self._write_risks(day, script)
         own = list(self._each(events, "panels"))
         asked = own or routine[(day - 1) % (len(routine) or 1) :][:1]
         for number, entry in enumerate(asked, 1):

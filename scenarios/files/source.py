@@ -46,7 +46,7 @@ SETTINGS = (
     *TEACHING,
 )
 TABLES = ("variables", "pools", "twins")
-LISTS = ("documents", "days", "routine", "responses")
+LISTS = ("documents", "days", "routine", "responses", "risks", "stresses")
 GENERATE = "generate"
 KEYS = (*SETTINGS, "use", *TABLES, *LISTS, GENERATE)
 

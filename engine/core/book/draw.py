@@ -48,6 +48,15 @@ class AnswerKey(TypedDict):
     explanation: str
 
 
+class Consequences(TypedDict):
+    """What a risk brings if it happens, in the form of a day's events."""
+
+    notices: list[str]
+    documents: list[Drawn]
+    amendments: list[Json]
+    deals: list[DealEvent]
+
+
 class Script(TypedDict):
     """One day's events."""
 
@@ -60,6 +69,8 @@ class Script(TypedDict):
     checks: list[Json]
     # Absent on a day that has none.
     deals: NotRequired[list[DealEvent]]
+    # By risk that is known this morning, whether it has happened. What it brings is among the events above.
+    outcomes: NotRequired[dict[str, bool]]
     # By panel. It too is absent on a day that has none.
     answers: NotRequired[dict[str, AnswerKey]]
 
@@ -79,6 +90,8 @@ class Draw(TypedDict):
     days: list[Script]
     # How the world will answer the candidate, such as an approver's reply. Same form as `checks`.
     responses: list[Json]
+    # The secret that decides each answer which has stated odds and no response.
+    dice: NotRequired[str]
     # By drawn id, the id in the scenario file, so that runs on different seeds can be tallied together.
     authored_ids: NotRequired[dict[str, str]]
     # The author's `aims`, `debrief` and `discussion`, if it gives any. No packet shows them.

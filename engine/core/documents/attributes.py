@@ -93,7 +93,7 @@ def _each(convert: Callable[[Any], Any]) -> Callable[[Mapping[str, Any]], dict[s
 # By type of field: how a stored value is read, and how a typed one is stored. Other types need no conversion.
 _CONVERSIONS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
     **dict.fromkeys(("money", "balance"), (cents, money_text)),
-    **dict.fromkeys(("rate", "number", "allowance"), (exact, decimal_text)),
+    **dict.fromkeys(("rate", "odds", "number", "allowance"), (exact, decimal_text)),
     **dict.fromkeys(("refs", "texts", "choices"), (tuple, list)),
     "date": (Day, str),
     "moment": (Moment, str),
@@ -213,6 +213,11 @@ def balance(meaning: str) -> Attribute[Cents]:
 
 def rate(meaning: str) -> Attribute[Fraction]:
     return _declare("rate", meaning)
+
+
+def odds(meaning: str) -> Attribute[Fraction]:
+    """A share from 0% to 100%."""
+    return _declare("odds", meaning)
 
 
 def allowance(meaning: str) -> Attribute[Fraction]:

@@ -22,7 +22,10 @@ T = TypeVar("T")
 
 # A document in one of these states needs nothing more from anyone.
 CLOSED = frozenset(
-    ("agreed", "answered", "cancelled", "closed", "declined", "ended", "funded", "paid", "settled", "sold")
+    (
+        *("agreed", "answered", "cancelled", "closed", "declined", "ended", "funded", "paid", "settled", "sold"),
+        *("happened", "passed"),
+    )
 )
 PLACEHOLDER = re.compile(r"\{(\w+)(?:\?([^{}|]*)\|([^{}|]*))?\}")
 
@@ -176,6 +179,15 @@ class Document:
         """A kind that has dates of its own, such as a rule, supports nothing outside them."""
         return True
 
+    @classmethod
+    def completed(cls, fields: Json) -> Json:
+        """The fields that an author gave, with any whose default depends on another."""
+        return fields
+
+    def further_clauses(self) -> Iterable[str]:
+        """What a template cannot say, such as the odds that apply where none are stated."""
+        return ()
+
     def fault(self) -> str | None:
         """What a scenario's author got wrong across the fields, if anything."""
         return None
@@ -294,6 +306,6 @@ def filled_in(clause: str, document: Document, name_of: Callable[[str], str]) ->
 
 def clauses_of(document: Document) -> Iterator[str]:
     """The clause templates that apply to this version."""
-    for clause in (*document.schema.clauses, *document.text):
+    for clause in (*document.schema.clauses, *document.further_clauses(), *document.text):
         if all(match[1] in document.fields for match in PLACEHOLDER.finditer(clause)):
             yield clause

@@ -77,6 +77,13 @@ def _rate(raw: object) -> str:
     return values.decimal_text(values.parse_rate(raw))
 
 
+def _odds(raw: object) -> str:
+    value = values.parse_rate(raw)
+    if not 0 <= value <= 1:
+        raise ValueError(f"{shown(raw)} is not a share from 0% to 100%")
+    return values.decimal_text(value)
+
+
 def _allowance(raw: object) -> str:
     """A share, up to 1, or else an amount."""
     value = values.parse_number(raw)
@@ -113,6 +120,7 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     "money": _size,
     "balance": lambda raw: values.money_text(values.parse_money(raw)),
     "rate": _rate,
+    "odds": _odds,
     "allowance": _allowance,
     "currency": _currency,
     "date": lambda raw: values.parse_date(raw).isoformat(),
@@ -130,6 +138,7 @@ _WORDS: dict[str, Callable[[Any], str]] = {
     "money": lambda text: values.money_words(values.cents(text)),
     "balance": lambda text: values.money_words(values.cents(text)),
     "rate": lambda text: values.rate_words(values.exact(text)),
+    "odds": lambda text: values.odds_words(values.exact(text)),
     "allowance": _allowance_words,
     "date": values.date_words,
     "moment": values.date_words,

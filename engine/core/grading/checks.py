@@ -87,13 +87,19 @@ class Move(NamedTuple):
     why: str
     # The matters that it lost or put at risk.
     at_stake: tuple[str, ...] = ()
+    # One of those was missed in the end.
+    went_wrong: bool = False
+    # What that morning's news did to the best expected cost. It is positive if the news was dear.
+    luck: Cents = 0
+    # False if the solver reached its bound, or representative paths stood for the tree.
+    judged: bool = True
 
 
 def turning_point(moves: Sequence[Move]) -> int | None:
     """The first day that lost a matter or broke a rule, or else the first risky day, or else the costliest."""
-    for verdicts in (("lost", "violation"), ("risky",)):
-        if first := next((each for each in moves if each.verdict in verdicts), None):
-            return first.checkpoint
+    failed = (each for each in moves if each.went_wrong or each.verdict in ("lost", "violation"))
+    if first := next(failed, None) or next((each for each in moves if each.verdict == "risky"), None):
+        return first.checkpoint
     costliest = max(moves, key=lambda each: each.loss, default=None)
     return costliest.checkpoint if costliest and costliest.loss else None
 

@@ -9,9 +9,10 @@ from engine.core.grading.checks import Move, turning_point
 from engine.core.grading.grader import Examined
 from engine.core.grading.own_questions import CAUSES
 from engine.core.grading.plain_words import with_titles
+from engine.core.log.played_day import PlayedDay
 from engine.core.log.records import Record, header_of
 from engine.core.log.replay import replay
-from engine.core.values import Json, copied, money_text
+from engine.core.values import Day, Json, copied, money_text
 
 
 class Review(dict[str, Any]):
@@ -44,12 +45,20 @@ def review(records: Sequence[Record], domain: Domain, moves: Sequence[Move]) -> 
             "loss": money_text(move.loss),
             "played": [action.to_dict() for action in day.actions],
             "better": move.better,
-            "why": move.why,
+            "why": _why(move, day, domain, dates),
+            "luck": money_text(move.luck),
+            "judged": move.judged,
             "witness": domain.witness(day.opening, dates, move.at_stake) if move.better else [],
         }
         for move, day in zip(moves, replay(records, domain), strict=False)
     ]
     return Review(turning_point=turning_point(moves), moves=told)
+
+
+def _why(move: Move, day: PlayedDay, domain: Domain, dates: Sequence[Day]) -> str:
+    """The sum behind a sound move takes planning, so a review works it out and a report does not."""
+    weighed = domain.deciding_sum(day.opening, dates, day.actions) if move.verdict == "sound" else ""
+    return f"{move.why} {weighed}".rstrip()
 
 
 def _from_checks(found: Examined) -> list[Move]:

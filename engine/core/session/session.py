@@ -167,7 +167,7 @@ class PlaySession:
             return {"days": state.draw["days"][state.book.checkpoint :], "responses": state.draw["responses"]}
         if name == "run":
             *_, (_, chain) = linked(self._play.store.texts())
-            untold = ("days", "responses", "authored_ids")
+            untold = ("days", "responses", "dice", "authored_ids")
             told = {key: value for key, value in state.draw.items() if key not in untold}
             return told | {"chain": chain, "assisted": state.assisted}
         return None

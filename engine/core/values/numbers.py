@@ -159,3 +159,8 @@ def dollars_words(amount: Cents) -> str:
 
 def rate_words(rate: Fraction) -> str:
     return f"{decimal_text(rate * 10**4)}bp" if abs(rate) < Fraction(3, 100) else f"{decimal_text(rate * 100)}%"
+
+
+def odds_words(share: Fraction | float) -> str:
+    """Always as a percentage, since small odds in basis points would read as a price."""
+    return f"{float(share) * 100:.4f}".rstrip("0").rstrip(".") + "%"

@@ -1,7 +1,7 @@
 """Days and moments: read as people type them, and written one way only."""
 
 import re
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -67,6 +67,10 @@ EARLIEST, LATEST = Day("0001-01-01"), Day("9999-12-31")
 
 def days_between(start: Day, end: Day) -> int:
     return (as_date(end) - as_date(start)).days
+
+
+def day_before(day: Day) -> Day:
+    return Day.of(as_date(day) - timedelta(days=1))
 
 
 @lru_cache(maxsize=4096)

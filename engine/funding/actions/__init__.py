@@ -20,6 +20,7 @@ _ACTIONS: tuple[type[DeskAction], ...] = (
     payments.MeetMarginCall,
     payments.SettlePayable,
     referrals.Escalate,
+    referrals.Enquire,
     referrals.Decline,
 )
 ACTIONS: dict[str, type[Action]] = {"hold": Hold, **{each.model_fields["type"].default: each for each in _ACTIONS}}

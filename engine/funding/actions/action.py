@@ -28,7 +28,7 @@ class DeskAction(Executable):
         """What it does, to follow "to": `draw USD 5m on “Standby line” (Q-2)`."""
 
     @abstractmethod
-    def cost(self, book: Book, period_years: float) -> Cents:
+    def cost(self, book: Book) -> Cents:
         """What choosing it costs over its whole term, on this morning's book."""
 
     @abstractmethod

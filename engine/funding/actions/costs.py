@@ -12,6 +12,8 @@ from engine.funding.documents import (
     Conventions,
     FundingQuote,
     Obligation,
+    OffsetQuote,
+    ProtectionQuote,
     ReliefQuote,
     Request,
     SaleQuote,
@@ -20,12 +22,21 @@ from engine.funding.finance import board, capital, market, new_contracts, obliga
 
 # The heading for every cost that is not a client's financing: raising cash, hedging and paying late.
 TREASURY = ""
+# The heading for the price of a shortfall outside the stresses. It weighs on a choice, but nobody pays it.
+SHORTFALL = "shortfall"
 
 
-def financing(request: Request, quote: FundingQuote, charge_for_capital: float) -> Cents:
-    """The spread over the loan's term and the fee, whoever bears them. Trading sooner or later changes neither."""
-    spread, fee = quote.derived(_price_of)
-    return rounded(quote.in_usd(request.amount) * (spread * request.years + fee) + charge_for_capital)
+def financing(book: Book, request: Request, quote: FundingQuote, capital_used: Cents) -> Cents:
+    """The spread, the fee and the capital, whoever bears them. Trading sooner or later changes none of them.
+
+    Funding that outlasts the loan is paid for to its own end. Funding that ends sooner must be replaced, at no less
+    than the bank's own spread.
+    """
+    (spread, fee), years = quote.derived(_price_of), quote.years or request.years
+    price = spread * years + fee
+    if years < request.years:
+        price += max(spread, market.level(book, "own_borrowing")) * (request.years - years)
+    return rounded(quote.in_usd(request.amount) * price + capital_charge(book, capital_used, request.years))
 
 
 def _price_of(quote: FundingQuote) -> tuple[float, float]:
@@ -36,16 +47,32 @@ def capital_charge(book: Book, capital_used: Cents, years: float) -> float:
     return max(0, capital_used) * float(book.only(Conventions).price_of_capital) * years
 
 
-def relief(book: Book, quote: ReliefQuote, period_years: float) -> Cents:
+def relief(book: Book, quote: ReliefQuote) -> Cents:
+    """The fee, what the contract costs above its value, and any capital that it uses over its term."""
     above_value = 0 if isinstance(quote, CollateralQuote) else valuation.cost_above_value(book, quote)
     used = capital.requirement(new_contracts.with_relief(book, quote, restated=False)) - capital.requirement(book)
-    return max(0, quote.fee + above_value) + rounded(capital_charge(book, used, period_years))
+    return max(0, quote.fee + above_value) + rounded(capital_charge(book, used, _term_of(book, quote)))
+
+
+def _term_of(book: Book, quote: ReliefQuote) -> float:
+    if isinstance(quote, ProtectionQuote):
+        return quote.years
+    if isinstance(quote, OffsetQuote):
+        return market.years_to(book, book[quote.swap].end)
+    assert isinstance(quote, CollateralQuote)
+    return max((market.years_to(book, each.end) for each in market.swaps_in(book, quote.netting_set)), default=0.0)
 
 
 def sale(book: Book, bid: SaleQuote) -> Cents:
-    """The loss against the lot's mark."""
+    """The loss against the lot's mark, and the price of the capital that realising a loss not yet booked uses up.
+
+    Held to maturity, that loss would unwind evenly, so the capital is charged for half of the years that are left.
+    """
     lot = book[bid.lot]
-    return max(0, market.market_value(book, lot) - board.sale_cash(lot, bid))
+    worth, raised = market.market_value(book, lot), board.sale_cash(lot, bid)
+    unbooked = lot.carrying - max(worth, raised) if lot.recognised else 0
+    years = market.years_to(book, lot.maturity) / 2 if lot.maturity else 1.0
+    return max(0, worth - raised) + rounded(capital_charge(book, unbooked, years))
 
 
 def interest(book: Book, debt: Obligation, principal: Cents, start: Day, end: Day) -> Cents:

@@ -40,10 +40,10 @@ class ExecuteFinancing(DeskAction):
         size = money_words(self.size(request := book[self.request]))
         return f"fund {named(book, request.id)} with {request.currency} {size} from {named(book, self.quote)}"
 
-    def cost(self, book: Book, period_years: float) -> Cents:
+    def cost(self, book: Book) -> Cents:
         request, quote = book[self.request], book[self.quote]
-        charge = costs.capital_charge(book, capital_needed(book, request, quote), period_years)
-        return rounded(costs.financing(request, quote, charge) * Fraction(self.size(request), request.amount or 1))
+        whole = costs.financing(book, request, quote, capital_needed(book, request, quote))
+        return rounded(whole * Fraction(self.size(request), request.amount or 1))
 
     def cash(self, book: Book) -> Iterable[CashLeg]:
         quote = book[self.quote]

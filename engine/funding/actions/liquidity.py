@@ -66,7 +66,7 @@ class DrawFacility(DeskAction):
     def words(self, book: Book) -> str:
         return f"draw {ledger.usd(cents(self.amount))} on {named(book, self.quote)}"
 
-    def cost(self, book: Book, period_years: float) -> Cents:
+    def cost(self, book: Book) -> Cents:
         line = book[self.quote]
         arrives, back = board.arrival(book, line).day, board.due_back(book, line)
         return costs.over_ois(book, cents(self.amount), line.rate, arrives, back)
@@ -99,7 +99,7 @@ class AllocateRepo(DeskAction):
     def words(self, book: Book) -> str:
         return f"pledge {listed(named(book, each) for each in self.lots)} to {named(book, self.quote)}"
 
-    def cost(self, book: Book, period_years: float) -> Cents:
+    def cost(self, book: Book) -> Cents:
         return rounded(sum(each.cost for each in self._pledges(book)))
 
     def cash(self, book: Book) -> Iterable[CashLeg]:
@@ -138,7 +138,7 @@ class SellAsset(DeskAction):
     def words(self, book: Book) -> str:
         return f"sell {named(book, self.lot)} to {named(book, self.quote)}"
 
-    def cost(self, book: Book, period_years: float) -> Cents:
+    def cost(self, book: Book) -> Cents:
         return costs.sale(book, book[self.quote])
 
     def cash(self, book: Book) -> Iterable[CashLeg]:
@@ -191,7 +191,7 @@ class TransferCash(DeskAction):
     def words(self, book: Book) -> str:
         return f"move {ledger.usd(cents(self.amount))} from {named(book, self.account)} to {named(book, self.to)}"
 
-    def cost(self, book: Book, period_years: float) -> Cents:
+    def cost(self, book: Book) -> Cents:
         return 0
 
     def cash(self, book: Book) -> Iterable[CashLeg]:

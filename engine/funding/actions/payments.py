@@ -8,7 +8,7 @@ from pydantic import model_validator
 from engine.core.batches.models import Amount, IdOf, Names
 from engine.core.book import Blotter, Book
 from engine.core.documents import Ref
-from engine.core.values import Cents, cents
+from engine.core.values import Cents, cents, date_words
 from engine.funding.actions import costs
 from engine.funding.actions.action import CashLeg, DeskAction
 from engine.funding.actions.controls import AN_ASSET, require_eligible, usable_lot
@@ -44,7 +44,7 @@ class Discharge(DeskAction):
     def words(self, book: Book) -> str:
         return f"pay {ledger.usd(self.paid(book))} on {named(book, self.obligation)}"
 
-    def cost(self, book: Book, period_years: float) -> Cents:
+    def cost(self, book: Book) -> Cents:
         """A borrowing was charged for its whole term when it was taken, so repaying it early gives the rest back."""
         if self.obligation not in book or not (debt := book[self.obligation]).drawn:
             return 0
@@ -65,6 +65,8 @@ class Discharge(DeskAction):
             raise Blocked("already_closed", "obligation", f"{owed.id} is no longer open.")
         if owed.drawn and owed.drawn > execution.book.clock:
             raise Blocked("no_cash", "obligation", f"{owed.id} cannot be repaid before its cash has arrived.")
+        if execution.book.today < owed.due.day and not obligations.may_be_repaid_early(execution.book, owed):
+            raise Blocked("not_open", "obligation", f"{owed.id} has a fixed term, to {date_words(owed.due.day)}.")
         execution.being_paid.add(owed.id)
         return owed
 

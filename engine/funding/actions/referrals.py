@@ -1,9 +1,9 @@
-"""Asking for approval, and saying no."""
+"""Asking for approval, enquiring, and saying no."""
 
 from collections.abc import Iterable
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from engine.core.batches.batch import Name, Need
 from engine.core.batches.models import Amount, IdOf, Ids, Names
@@ -15,7 +15,7 @@ from engine.funding.actions.wording import listed, named
 from engine.funding.authority import Proposal
 from engine.funding.day import approvers
 from engine.funding.day.execution import Blocked, Execution
-from engine.funding.documents import MandateRule, Obligation, Quote, Request
+from engine.funding.documents import Approval, MandateRule, Obligation, Quote, Request
 from engine.funding.finance import ledger, obligations
 from engine.funding.relations import RELATIONS
 
@@ -46,7 +46,7 @@ class Escalate(DeskAction):
     def words(self, book: Book) -> str:
         return f"ask {book[self.rule].approver} to approve {named(book, self.quote)}"
 
-    def cost(self, book: Book, period_years: float) -> Cents:
+    def cost(self, book: Book) -> Cents:
         return 0
 
     def cash(self, book: Book) -> Iterable[CashLeg]:
@@ -57,6 +57,37 @@ class Escalate(DeskAction):
         if rule.approver is None:
             raise Blocked("no_authority", "rule", f"Nobody can approve an exception to {rule.id}.")
         approvers.ask(execution.blotter, rule, self.proposal(execution.book))
+
+
+class Enquire(DeskAction):
+    """Ask whether an indicative quote will be made firm, or an approval's condition confirmed."""
+
+    type: Literal["enquire"] = "enquire"
+    quote: Annotated[IdOf[Quote] | None, Names.of(Quote)] = None
+    approval: Annotated[IdOf[Approval] | None, Names.of(Approval)] = None
+
+    @model_validator(mode="after")
+    def _one_subject(self) -> Self:
+        if (self.quote is None) == (self.approval is None):
+            raise ValueError("give either a quote or an approval")
+        return self
+
+    def subject(self, book: Book) -> Quote | Approval:
+        found = book[self.quote or self.approval or ""]
+        assert isinstance(found, Quote | Approval)
+        return found
+
+    def words(self, book: Book) -> str:
+        return f"enquire about {named(book, self.subject(book).id)}"
+
+    def cost(self, book: Book) -> Cents:
+        return 0
+
+    def cash(self, book: Book) -> Iterable[CashLeg]:
+        return ()
+
+    def agree(self, execution: Execution) -> None:
+        approvers.enquire(execution.blotter, self.subject(execution.book))
 
 
 class Decline(DeskAction):
@@ -91,7 +122,7 @@ class Decline(DeskAction):
     def words(self, book: Book) -> str:
         return f"decline {listed(named(book, each) for each in self.subject)}"
 
-    def cost(self, book: Book, period_years: float) -> Cents:
+    def cost(self, book: Book) -> Cents:
         return 0
 
     def cash(self, book: Book) -> Iterable[CashLeg]:

@@ -27,8 +27,8 @@ class TakeQuote(DeskAction):
     def words(self, book: Book) -> str:
         return f"take {named(book, self.quote)}"
 
-    def cost(self, book: Book, period_years: float) -> Cents:
-        return costs.relief(book, book[self.quote], period_years)
+    def cost(self, book: Book) -> Cents:
+        return costs.relief(book, book[self.quote])
 
     def cash(self, book: Book) -> Iterable[CashLeg]:
         if (quote := book[self.quote]).fee:
@@ -91,7 +91,7 @@ class ConsolidateNetting(DeskAction):
     def words(self, book: Book) -> str:
         return f"merge {named(book, self.netting_set)} into {named(book, self.into)}"
 
-    def cost(self, book: Book, period_years: float) -> Cents:
+    def cost(self, book: Book) -> Cents:
         return 0
 
     def cash(self, book: Book) -> Iterable[CashLeg]:

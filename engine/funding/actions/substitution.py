@@ -40,7 +40,7 @@ class SubstituteCollateral(DeskAction):
         instead = named(book, self.replacement) if self.replacement else "cash"
         return f"exchange {named(book, self.lot)} for {instead}"
 
-    def cost(self, book: Book, period_years: float) -> Cents:
+    def cost(self, book: Book) -> Cents:
         return 0
 
     def cash(self, book: Book) -> Iterable[CashLeg]:

@@ -1,14 +1,13 @@
-"""Putting a deal to an approver, and delivering the answer."""
-
-from collections.abc import Sequence
+"""Putting a question to an approver or a lender, and delivering the answer."""
 
 from engine.core.book import Blotter
+from engine.core.documents.effects import amend
 from engine.funding import authority
 from engine.funding.authority import Proposal
-from engine.funding.documents import Approval, Escalation, MandateRule, Response
+from engine.funding.day.answers import Answers
+from engine.funding.documents import Approval, Escalation, MandateRule, Quote, Response
+from engine.funding.documents.risks import Enquiry
 from engine.funding.finance import market
-
-_YES_ON_TIME = Response.of({})
 
 
 def ask(blotter: Blotter, rule: MandateRule, proposal: Proposal) -> None:
@@ -26,14 +25,39 @@ def ask(blotter: Blotter, rule: MandateRule, proposal: Proposal) -> None:
     blotter.write("escalated", summary, [asked], [name, *proposal.subject])
 
 
-def answer(blotter: Blotter, responses: Sequence[Response]) -> None:
-    """Deliver the answers that fall due. Unless a response says otherwise, they approve on time."""
+def enquire(blotter: Blotter, subject: Quote | Approval) -> None:
+    asked = Enquiry.opened(
+        name := blotter.new_id(Enquiry),
+        f"Enquiry about {subject.title}",
+        Enquiry.subject.to(subject.id),
+        Enquiry.asked.to(blotter.book.today),
+        Enquiry.answer_due.to(authority.enquiry_due(blotter.book, subject)),
+    )
+    blotter.write("enquired", f"Enquired about {subject.id} ({name}).", [asked], [name, subject.id])
+
+
+def answer(blotter: Blotter, answers: Answers) -> None:
+    """Deliver the answers that come this morning."""
     book = blotter.book
     for asked in book.live(Escalation):
-        response = next((each for each in responses if each.subject == asked.subject), _YES_ON_TIME)
-        due = asked.answer_due if response.after_days is None else book.calendar.add(asked.asked, response.after_days)
-        if max(due, response.not_before) <= book.today:
+        if response := answers.to_escalation(book, asked):
             _decide(blotter, asked, response)
+    for enquiry in book.live(Enquiry):
+        if response := answers.to_enquiry(book, enquiry):
+            _reply(blotter, enquiry, is_yes=response.decision == "approved")
+
+
+def _reply(blotter: Blotter, asked: Enquiry, *, is_yes: bool) -> None:
+    subject, effects = blotter.book[asked.subject], [asked.change(Enquiry.status.to("answered"))]
+    news = "it no longer turns on the answer"
+    if isinstance(subject, Approval) and subject.confirmation == "awaited":
+        effects.append(amend(subject.id, dict([Approval.confirmation.to("confirmed" if is_yes else "denied")])))
+        news = f"its condition is {'confirmed' if is_yes else 'not met'}"
+    elif isinstance(subject, Quote) and subject.status == "indicative":
+        is_firm = is_yes and subject.may_firm
+        effects.append(amend(subject.id, dict([Quote.status.to("firm" if is_firm else "withdrawn")])))
+        news = f"it is {'now firm' if is_firm else 'withdrawn'}"
+    blotter.write("answered", f"{asked.id} about {subject.id} is answered: {news}.", effects, [asked.id, subject.id])
 
 
 def _decide(blotter: Blotter, asked: Escalation, response: Response) -> None:

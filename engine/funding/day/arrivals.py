@@ -16,6 +16,7 @@ from engine.funding.documents import (
     Lot,
     Obligation,
     Party,
+    Risk,
     Statement,
     Swap,
 )
@@ -34,10 +35,16 @@ from engine.funding.finance import (
 
 
 def announce(blotter: Blotter, script: Script) -> None:
-    book, arrivals = blotter.book, arrivals_in(script, blotter.book.kinds)
     if blotter.checkpoint == 1:
-        _open_books(blotter, arrivals)
-    elif arrivals:
+        _open_books(blotter, arrivals_in(script, blotter.book.kinds))
+        script = script | {"documents": []}
+    deliver(blotter, script)
+
+
+def deliver(blotter: Blotter, script: Script) -> None:
+    """A morning's documents, amendments and notices, once the books are open."""
+    book = blotter.book
+    if arrivals := arrivals_in(script, book.kinds):
         names = ", ".join(each.id for each in arrivals if not isinstance(each, Party)) or "a new party"
         blotter.write("arrived", f"New on the desk: {names}.", _booked(book, arrivals), [each.id for each in arrivals])
     for amendment in amendments_in(script):
@@ -50,6 +57,16 @@ def announce(blotter: Blotter, script: Script) -> None:
             blotter.write("amended", f"{document.id} {document.title}: {terms}.", [effect], [document.id])
     for notice in script["notices"]:
         blotter.write("notice", notice)
+
+
+def settle_risks(blotter: Blotter, script: Script) -> None:
+    for name, happened in sorted(script.get("outcomes", {}).items()):
+        risk = blotter.book[name]
+        assert isinstance(risk, Risk)
+        summary = f"{risk.id} ({risk.title}) has {'happened' if happened else 'passed without happening'}."
+        blotter.write(
+            "risk_known", summary, [risk.change(Risk.status.to("happened" if happened else "passed"))], [name]
+        )
 
 
 def apply_letters(blotter: Blotter) -> None:

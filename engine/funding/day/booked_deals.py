@@ -9,7 +9,7 @@ from engine.core.book import Blotter, Book
 from engine.core.book.draw import Script, amendments_in, arrivals_in
 from engine.core.documents import Effect
 from engine.core.documents.effects import amend
-from engine.core.values import EARLIEST, Moment, date_words, rate_words, rounded
+from engine.core.values import EARLIEST, Day, Moment, date_words, rate_words, rounded
 from engine.funding.documents import (
     KINDS,
     ClassificationLetter,
@@ -76,7 +76,7 @@ def change_deals(blotter: Blotter, script: Script, earlier: Sequence[Script]) ->
     """An event does nothing if the desk took another route, or if the money has landed."""
     for event in DealNews.of(script):
         changed = False
-        for flow in [each for each in blotter.book.live(Flow) if _is_in_flight(blotter.book, each)]:
+        for flow in in_flight(blotter.book, blotter.book.today):
             deal = _deal(blotter.book, flow, earlier)
             if event.names(deal.request, deal.quote):
                 why = event.why_it_falls_away(deal.request, deal.quote)
@@ -86,13 +86,26 @@ def change_deals(blotter: Blotter, script: Script, earlier: Sequence[Script]) ->
                 changed = True
 
 
-def _is_in_flight(book: Book, flow: Flow) -> bool:
-    return flow.purpose == "financing" and flow.then is not None and flow.settles.day >= book.today
+def in_flight(book: Book, day: Day) -> list[Flow]:
+    """The deliveries to clients that are agreed, and will not have landed before a morning."""
+    agreed = (each for each in book.live(Flow) if each.purpose == "financing" and each.then is not None)
+    return [each for each in agreed if each.settles.day >= day]
+
+
+def request_behind(book: Book, flow: Flow) -> Request:
+    return next(each for name in flow.about if isinstance(each := book[name], Request))
+
+
+def quote_behind(book: Book, flow: Flow) -> FundingQuote:
+    """As it stands now, which is all that a packet shows."""
+    return next(each for name in flow.about if isinstance(each := book[name], FundingQuote))
 
 
 def _deal(book: Book, flow: Flow, earlier: Sequence[Script]) -> Deal:
-    request = next(each for name in flow.about if isinstance(each := book[name], Request))
-    quote = _as_traded(next(name for name in flow.about if name != request.id), earlier[: _day_of(flow.id)])
+    request = request_behind(book, flow)
+    quote = quote_behind(book, flow)
+    if earlier:
+        quote = _as_traded(quote.id, earlier[: _day_of(flow.id)])
     loans = (each for each in book.live(Loan) if each.borrower == request.client)
     loan = _booked_with(flow, loans, request.years, new_contracts.client_spread(book, request, quote))
     if quote.form == "relending":

@@ -63,6 +63,8 @@ class Execution:
                 "quote",
                 f"{reference} has been superseded by {self.morning[reference].reference}.",
             )
+        if quote.may_firm and self.book.clock <= quote.expires:
+            raise Blocked("not_firm", "quote", f"{quote.id} is indicative. Enquire, and trade once it is firm.")
         if quote.status != "firm" or not quote_executable(self.book, self.morning[reference]).holds:
             state = spaced(quote.status) if quote.status != "firm" else "expired or used up"
             raise Blocked("quote_dead", "quote", f"{quote.id} cannot be traded: it is {state}.")

@@ -17,7 +17,7 @@ from engine.funding.day import (
     settlement,
     statement,
 )
-from engine.funding.documents import Response
+from engine.funding.day.answers import Answers
 from engine.funding.finance import cash
 
 
@@ -25,15 +25,15 @@ class News(NamedTuple):
     """All that the world does on one morning."""
 
     script: Script
-    # How the approvers answer. With None they stay silent, whatever is due.
-    responses: Sequence[Response] | None
+    # How questions are answered. With None, nobody answers, whatever is due.
+    answers: Answers | None
     # The days before, which say on what terms a deal was booked.
     earlier: Sequence[Script] = ()
 
     @classmethod
     def of(cls, draw: Draw, checkpoint: int) -> "News":
         *earlier, script = draw["days"][:checkpoint]
-        return cls(script, [Response.of(each) for each in draw["responses"]], earlier)
+        return cls(script, Answers.of(draw), earlier)
 
     @classmethod
     def none(cls, date: Day) -> "News":
@@ -50,7 +50,8 @@ def open_day(blotter: Blotter, news: News, *, restated: bool = True, accrued: bo
     if blotter.checkpoint > 1 and accrued:
         overnight.accrue(blotter, yesterday)
         overnight.collect(blotter, yesterday)
-    # First, so that this morning's amendments reach a request that has reopened.
+    arrivals.settle_risks(blotter, news.script)
+    # Before the rest, so that this morning's amendments reach a request that has reopened.
     booked_deals.change_deals(blotter, news.script, news.earlier)
     arrivals.announce(blotter, news.script)
     arrivals.apply_letters(blotter)
@@ -58,8 +59,8 @@ def open_day(blotter: Blotter, news: News, *, restated: bool = True, accrued: bo
     fixings.fix_periods(blotter)
     for flow in cash.flows_due_by(blotter.book, blotter.clock):
         settlement.settle(blotter, flow)
-    if news.responses is not None:
-        approvers.answer(blotter, news.responses)
+    if news.answers is not None:
+        approvers.answer(blotter, news.answers)
     margin_calls.call_margin(blotter)
     if restated:
         statement.restate(blotter)

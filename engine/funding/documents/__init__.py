@@ -45,14 +45,15 @@ from engine.funding.documents.quotes import (
 )
 from engine.funding.documents.records import Account, Flow, Lot, Obligation, Statement
 from engine.funding.documents.requests import Request
+from engine.funding.documents.risks import Enquiry, Risk, Stress
 
 # In the order that a packet lists them.
 KINDS = kinds_of(
     *(Request, FundingQuote, CollateralQuote, OffsetQuote, ProtectionQuote, RepoQuote, SaleQuote, FacilityQuote, Curve),
-    *(Mandate, MandateRule, Limit, LenderLimit, Escalation, Approval),
+    *(Mandate, MandateRule, Limit, LenderLimit, Escalation, Approval, Enquiry, Stress),
     *(Swap, Loan, Debt, Protection, NettingSet, CollateralAgreement),
     *(NettingOpinion, AccountingOpinion, ClassificationLetter, ReusePermission, ContingentSecurity, Memo),
-    *(Letter, Closure),
+    *(Letter, Closure, Risk),
     *(Party, Conventions, RuleExtract, Statement, Account, Lot, Obligation, Flow, Panel),
 )
 HIDDEN_KINDS = kinds_of(Response, Duty, WithinLimit)
@@ -74,6 +75,7 @@ __all__ = [
     "Curve",
     "Debt",
     "Duty",
+    "Enquiry",
     "Escalation",
     "FacilityQuote",
     "FloatingContract",
@@ -102,11 +104,13 @@ __all__ = [
     "Request",
     "Response",
     "ReusePermission",
+    "Risk",
     "RuleExtract",
     "SaleQuote",
     "SettlingQuote",
     "ShortTermLine",
     "Statement",
+    "Stress",
     "Swap",
     "TermContract",
     "WithinLimit",

@@ -28,7 +28,7 @@ from engine.funding.documents.records import Account, Lot
 from engine.pricing.haircuts import ASSET_CLASSES
 
 Product = Literal["total_return_swap", "credit_default_swap", "interest_rate_swap", "repo"]
-Risk = Literal["default", "note_price", "funding_spread"]
+CoveredRisk = Literal["default", "note_price", "funding_spread"]
 
 USUAL_CUTOFF = "15:00"
 USUAL_NOTICE = 2
@@ -186,7 +186,7 @@ class ProtectionTerms(Document):
 
     seller = ref(Party, "Who sells the protection.")
     reference_entity = ref(Party, "The one company that it pays on.")
-    risk: Attribute[Risk] = choice("The one risk that it pays on.").default("default")
+    risk: Attribute[CoveredRisk] = choice("The one risk that it pays on.").default("default")
     notional = money("The most that it covers.")
     premium = rate("What it costs a year.")
 

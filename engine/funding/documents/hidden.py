@@ -19,9 +19,12 @@ class Hidden(Document):
 
 
 class Response(Hidden, kind="response", section="approvals"):
-    """How an approver will answer about one deal. With none, the answer is yes, on time."""
+    """How one question will be answered. With none, odds that are stated decide, and otherwise it is yes, on time."""
 
-    subject: Attribute[Sequence[str]] = refs_to("The quote, with the request if it is a financing.")
+    subject: Attribute[Sequence[str]] = refs_to(
+        "The quote, with the request for approval of a financing; or an approval."
+    )
+    to: Attribute[Literal["escalation", "enquiry"]] = choice("The kind of question.").absent_is("escalation")
     decision: Attribute[Literal["approved", "refused"]] = choice("The answer.").default("approved")
     after_days = count("The business days that the answer really takes, if not those promised.").optional()
     not_before = date("The earliest day of the answer, however early it is asked for.").absent_is(EARLIEST)

@@ -1,6 +1,7 @@
 """The mandate, its limits, and approvals asked for and given."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import Literal
 
 from engine.core.documents import Document
@@ -12,18 +13,24 @@ from engine.core.documents.attributes import (
     count,
     date,
     money,
+    odds,
     rate,
     ref,
     refs_to,
     text,
 )
-from engine.core.values import EARLIEST, LATEST, Cents, Day, rounded
+from engine.core.values import EARLIEST, LATEST, Cents, Day, Json, rounded
+from engine.core.values.numbers import odds_words
 from engine.funding.documents.parties import Party
-from engine.funding.documents.quotes import Trade
+from engine.funding.documents.quotes import USUAL_YES, Trade, enquiry_clause
 from engine.funding.documents.requests import Form
 from engine.pricing.weights import RATINGS
 
 LEAST_TOLERANCE = 25_000_00
+# The chance of an answer on its promised morning, where a rule states none.
+USUAL_ON_TIME = Fraction(9, 10)
+# The chance that an overdue answer comes on any later morning.
+OVERDUE_COMES = Fraction(1, 3)
 LimitMeasure = Literal["headroom", "usable_cash", "exposure", "wrong_way_collateral"]
 
 
@@ -33,14 +40,22 @@ class Mandate(Document, kind="mandate", prefix="MAN", section="approvals"):
     entity = ref(Party, "The one company that the desk acts for.")
     excludes: Attribute[Sequence[Trade]] = choices("Actions that nobody can approve.").default([])
     cost_tolerance = allowance("How far the desk's costs may pass the best plan's.").default("5%")
+    shortfall_price = odds("What is charged on an amount unpaid, outside the stresses.").absent_is(Fraction(1, 20))
 
     clauses = (
         "The desk acts for {entity} and for no other company in the group.",
         "Actions outside its scope altogether: {excludes}. Others need approval only where a rule says so.",
-        "Its choices may cost at most {cost_tolerance} more than the best that could be done on what was known. That "
-        "holds over the period, and for each day on the matters that it touches. A share comes to at least USD 25,000.",
+        "Its choices may cost at most {cost_tolerance} more than the best that could be expected on what was known. "
+        "That holds for its clients, and for its own cash, collateral and capital. A share comes to at least "
+        "USD 25,000 for the whole period.",
         "An approval covers its own entity, action, subject, amount and dates, and nothing else.",
     )
+
+    def further_clauses(self) -> Iterator[str]:
+        yield (
+            "The desk must survive each stress that is named or, with none named, all that can be survived. Outside "
+            f"the stresses, a debt unpaid or a limit breached is charged at {odds_words(self.shortfall_price)} of it."
+        )
 
     def tolerance_on(self, best: Cents) -> Cents:
         """How far a cost may pass the best one."""
@@ -58,6 +73,8 @@ class MandateRule(Document, kind="mandate_rule", prefix="MR", section="approvals
     approver = text("Who can approve a larger deal. Without one, nobody can.").optional()
     answer_days = count("How many business days the approver takes to answer.").absent_is(0)
     answers_a_day = count("The most answers that the approver gives on one morning.").optional()
+    approves = odds("How often the approver says yes.").absent_is(USUAL_YES)
+    on_time = odds("How often the answer comes on the morning that it is due.").absent_is(USUAL_ON_TIME)
 
     clauses = (
         "The desk may not {action} above {threshold} on its own authority. Splitting a deal does not avoid this.",
@@ -66,6 +83,13 @@ class MandateRule(Document, kind="mandate_rule", prefix="MR", section="approvals
         "It gives at most {answers_a_day} on one morning, in the order asked, and the rest wait for the next with "
         "room. A question about a request that has closed gives up its place.",
     )
+
+    def further_clauses(self) -> Iterator[str]:
+        if self.approver is not None:
+            yield (
+                f"The answer is yes {odds_words(self.approves)} of the time, and comes when it is due "
+                f"{odds_words(self.on_time)} of the time. An overdue answer comes on any later morning 1 time in 3."
+            )
 
     def fault(self) -> str | None:
         if self.approver is not None and not self.answer_days:
@@ -155,6 +179,12 @@ class Approval(Document, kind="approval", prefix="APP", section="approvals"):
     valid_until = date("Its last day.")
     rule = ref(MandateRule, "The one rule that it is given under. Without it, it serves for any.").optional()
     answers = ref(Escalation, "The request that it answers.").optional().by_engine()
+    condition = text("What someone must confirm before it can be used.").optional()
+    confirmation: Attribute[Literal["awaited", "confirmed", "denied"] | None] = choice(
+        "Whether its condition has been confirmed."
+    ).optional()
+    confirms = odds("How often an enquiry confirms its condition.").absent_is(USUAL_YES)
+    answer_days = count("How many business days an enquiry about its condition takes.").absent_is(1)
     asked_for = money("The size that was asked for.").absent_is(0).by_engine()
 
     clauses = (
@@ -164,4 +194,18 @@ class Approval(Document, kind="approval", prefix="APP", section="approvals"):
         "It takes effect on {valid_from}.",
         "It stands until the close on {valid_until}, and supplies no cash, title, capital or live quote.",
         "This is the answer to {answers}.",
+        "It is on condition that {condition}. Confirmation of that is {confirmation}.",
     )
+
+    def further_clauses(self) -> Iterator[str]:
+        if self.confirmation == "awaited":
+            yield enquiry_clause("confirms it", self.confirms, self.answer_days)
+
+    def fault(self) -> str | None:
+        if self.confirmation and not self.condition:
+            return "confirmation needs the condition that is to be confirmed"
+        return None if self.answer_days else "answer_days must be 1 or more"
+
+    @classmethod
+    def completed(cls, fields: Json) -> Json:
+        return {cls.confirmation.name: "awaited", **fields} if cls.condition.name in fields else fields

@@ -1,5 +1,6 @@
 """The board: what can be traded, and the curves that price the book."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 from typing import ClassVar, Literal
@@ -15,12 +16,14 @@ from engine.core.documents.attributes import (
     moment,
     money,
     number,
+    odds,
     rate,
     rates,
     ref,
     text,
 )
-from engine.core.values import Cents, rounded
+from engine.core.values import Cents, Json, rounded
+from engine.core.values.numbers import odds_words
 from engine.funding.documents.contracts import MarginTerms, NettingSet, ProtectionTerms, Swap
 from engine.funding.documents.parties import Party
 from engine.funding.documents.records import Account, Lot
@@ -43,6 +46,15 @@ CurveRole = Literal["ois", "replacement", "provider_cds", "own_borrowing", "issu
 _OFFER_CLAUSE = "This quote is {status}, and lapses at {expires}."
 
 
+# The chance of a yes, where a paper states none.
+USUAL_YES = Fraction(4, 5)
+
+
+def enquiry_clause(outcome: str, chance: Fraction, days: int) -> str:
+    wait = f"{days} business day{'s' * (days != 1)}"
+    return f"An enquiry is answered in {wait}, and {outcome} {odds_words(chance)} of the time."
+
+
 class Quote(Document):
     """Anything on the board that can be traded."""
 
@@ -51,6 +63,23 @@ class Quote(Document):
     account: Attribute[Ref[Account]]
     expires = moment("When it lapses.")
     status: Attribute[QuoteStatus] = choice("Only a firm quote can be traded.").default("firm")
+    firms = odds("While it is indicative: how often an enquiry makes it firm.").absent_is(Fraction(0))
+    answer_days = count("How many business days an enquiry about it takes.").absent_is(1)
+
+    @property
+    def may_firm(self) -> bool:
+        return self.status == "indicative" and self.firms > 0
+
+    def further_clauses(self) -> Iterator[str]:
+        if self.may_firm:
+            yield enquiry_clause("makes it firm", self.firms, self.answer_days)
+        elif self.status == "indicative":
+            yield "It is only an indication, and no enquiry will make it firm."
+
+    @classmethod
+    def completed(cls, fields: Json) -> Json:
+        is_indicative = fields.get(cls.status.name) == "indicative"
+        return dict([cls.firms.to(USUAL_YES)]) | fields if is_indicative else fields
 
     @classmethod
     def named_as(cls) -> str:
@@ -231,6 +260,7 @@ class RepoQuote(ShortTermLine, kind="repo_quote", prefix="Q", section="quotes"):
     used = money("How much is outstanding.").absent_is(0).by_engine()
     settlement = lag("When the cash arrives.")
     term_days = count("How many business days later the cash is due back.")
+    fixed_term = flag("Whether it must run its whole term. Otherwise it may be ended early.").absent_is(False)
     account = ref(Account, "Where the cash arrives.")
 
     clauses = (
@@ -238,6 +268,7 @@ class RepoQuote(ShortTermLine, kind="repo_quote", prefix="Q", section="quotes"):
         "It takes these assets only, at these haircuts: {haircuts}. It takes none of the borrower's own paper.",
         "At most {issuer_limit} may be raised on any one issuer's paper.",
         "Cash reaches {account} at {settlement}, and is due back {term_days} business days later.",
+        "It {fixed_term?may not|may} be ended early.",
         _OFFER_CLAUSE,
     )
 

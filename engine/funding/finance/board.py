@@ -60,9 +60,9 @@ def _calendar(book: Book, quote: SettlingQuote) -> Calendar:
     return Calendar(book.calendar.holidays | {each.closed_on for each in closed}) if closed else book.calendar
 
 
-def arrival(book: Book, quote: SettlingQuote) -> Moment:
-    """When the money arrives, if the quote is taken today."""
-    return _calendar(book, quote).settles(book.today, quote.settlement)
+def arrival(book: Book, quote: SettlingQuote, agreed: Day | None = None) -> Moment:
+    """When the money arrives, if the quote is taken on a day. That is today unless another is given."""
+    return _calendar(book, quote).settles(agreed or book.today, quote.settlement)
 
 
 def arrival_facts(book: Book, quote: FundingQuote) -> list[Fact]:
@@ -75,9 +75,9 @@ def arrival_facts(book: Book, quote: FundingQuote) -> list[Fact]:
     return facts
 
 
-def due_back(book: Book, quote: ShortTermLine) -> Day:
-    """The day on which a borrowing agreed today must be repaid."""
-    return book.calendar.add(arrival(book, quote).day, max(1, quote.term_days))
+def due_back(book: Book, quote: ShortTermLine, agreed: Day | None = None) -> Day:
+    """The day on which a borrowing must be repaid."""
+    return book.calendar.add(arrival(book, quote, agreed).day, max(1, quote.term_days))
 
 
 def last_in_time(book: Book, quote: SettlingQuote, deadline: Moment) -> Day:

@@ -14,6 +14,8 @@ class CashMove(NamedTuple):
     at: Moment
     # Positive if the cash arrives.
     amount: Cents
+    # It stands for a payment that no longer has to be made, and so counts when that payment would have.
+    undoes_payment: bool = False
 
 
 def flows_due_by(book: Book, moment: Moment) -> list[Flow]:

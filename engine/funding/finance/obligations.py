@@ -87,3 +87,8 @@ def discharge(book: Book, obligation: Obligation, amount: Cents, account: Ref[Ac
 
 def _released(lot: Lot) -> Effect:
     return lot.change(Lot.state.to("held" if lot.under else "free"), Lot.pledged_for.to(None))
+
+
+def may_be_repaid_early(book: Book, borrowing: Obligation) -> bool:
+    line = book.documents.get(borrowing.under or "")
+    return not (isinstance(line, RepoQuote) and line.fixed_term)

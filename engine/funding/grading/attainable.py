@@ -15,10 +15,12 @@ from engine.funding.day.morning import News
 from engine.funding.day.projection import project
 from engine.funding.documents import (
     KINDS,
+    Approval,
     CollateralAgreement,
     FundingQuote,
     Lot,
     NettingOpinion,
+    Quote,
     ReliefQuote,
     Request,
     SaleQuote,
@@ -99,6 +101,10 @@ class _Bystander:
                 and (not self._keeps_books or self._can_afford(blotter, request, quote))
             ):
                 return quote
+            unsure: list[Quote | Approval] = [each for each in book.live(Approval) if each.confirmation == "awaited"]
+            for subject in [*unsure, quote] if quote.may_firm else unsure:
+                if not authority.enquiry_on(book, subject):
+                    approvers.enquire(blotter, subject)
             for rule in authority.rules_catching(book, proposal):
                 if rule.approver and (question := (rule.id, quote.id, request.id)) not in self._asked:
                     self._asked.add(question)

@@ -2,19 +2,19 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
 from engine.core.book import Book
 from engine.core.book.relations import Function
 from engine.core.grading.checks import Check, Client, Decisions, FailureMode, Move, Standing
-from engine.core.values import Cents, Json, Moment, dollars_words, money_text, rounded
+from engine.core.values import Cents, Json, Moment, rounded
 from engine.funding.actions.wording import listed
-from engine.funding.documents import FundingQuote, Limit, Mandate, Request
+from engine.funding.documents import FundingQuote, Limit, Request
 from engine.funding.grading import lapses
 from engine.funding.grading.clients import due_by
-from engine.funding.grading.judgement import Comparison
 from engine.funding.grading.matters import CREDIT, Status, matters_of
+from engine.funding.grading.run_cost import RunCost
 from engine.funding.grading.verdicts import Hindsight
+from engine.funding.planning.prospects import Parts
 
 
 def add_to(standing: Standing, past: Hindsight, played: Sequence[tuple[list[Json], str]], *, ended: bool) -> None:
@@ -24,11 +24,8 @@ def add_to(standing: Standing, past: Hindsight, played: Sequence[tuple[list[Json
     standings: dict[str, Status] = {key: "violation" if key in spoiled else past.status(key) for key in titles}
     own = {key: past.status(key) for _, stake, _ in past.stakes if (key := stake.matter) not in titles}
     lapses.weigh(past, spoiled, ended=ended)
-    losses, dearest, saved = past.losses()
-    moves = past.moves(losses, played)
-    excused = {key for key, status in standings.items() if status == "excused"}
-    cost = _Cost.of(past, sum(losses), dearest, saved, excused)
-    overpaid = _overpaid(cost, moves, past.comparisons)
+    moves, cost = past.moves(played), RunCost.of(past)
+    overpaid = _overpaid(cost, moves)
 
     standing.checks += [*lapses.findings(past, moves, spoiled), *overpaid]
     still_breached = (key for key, days in past.breaches.items() if days[-1] == past.reached)
@@ -43,41 +40,15 @@ def add_to(standing: Standing, past: Hindsight, played: Sequence[tuple[list[Json
         reasons=[*_reasons(standings | own, moves), *(each.message for each in overpaid)],
         played=1.0 if ended else past.reached / len(past.dates),
         uncured=0 if ended else lapses.uncured(past),
-        thrift_if_left=_if_left(cost, past, spoiled.keys() - dearest.keys()).thrift,
+        thrift_if_left=_if_left(cost, past, spoiled.keys()).thrift,
     )
 
 
-class _Cost(NamedTuple):
-    paid: Cents
-    benchmark: Cents
-    waste: Cents
-    tolerance: Cents
-
-    @classmethod
-    def of(
-        cls, past: Hindsight, losses: Cents, dearest: Mapping[str, Cents], saved: Cents, excused: set[str]
-    ) -> "_Cost":
-        """Failing a client saves nothing, and bad luck is charged to neither side."""
-        desk, planner = past.desk.committed, past.planner.committed
-        paid = saved + sum(max(desk[key], dearest.get(key, desk[key])) for key in {*desk, *dearest})
-        benchmark = sum(cost for key, cost in planner.items() if key not in excused)
-        tolerance = past.book.only(Mandate).tolerance_on(benchmark)
-        return cls(paid, benchmark, max(0, min(losses, paid - benchmark)), tolerance)
-
-    @property
-    def thrift(self) -> float:
-        base = max(1, self.benchmark + self.tolerance)
-        return base / (base + self.waste)
-
-    def to_dict(self) -> Json:
-        return {name: money_text(amount) for name, amount in self._asdict().items()}
-
-
-def _if_left(cost: _Cost, past: Hindsight, met_by_a_violation: Collection[str]) -> _Cost:
+def _if_left(cost: RunCost, past: Hindsight, met_by_a_violation: Collection[str]) -> RunCost:
     """The worst that the cost could be, had the desk left these requests unfunded."""
     requests = (each for key in met_by_a_violation if isinstance(each := past.document(key), Request))
     more = sum(max(0, _most_it_could_cost(past.book, each) - past.desk.spent[each.id]) for each in requests)
-    return cost._replace(waste=cost.waste + more)
+    return cost._replace(waste=Parts(cost.waste.clients + more, cost.waste.own))
 
 
 def _most_it_could_cost(book: Book, request: Request) -> Cents:
@@ -116,18 +87,12 @@ def _share(standings: Mapping[str, Status], own: Mapping[str, Status]) -> float 
     return sum(credits) / count if count else None
 
 
-def _overpaid(cost: _Cost, moves: Sequence[Move], comparisons: Sequence[Comparison]) -> list[Check]:
+def _overpaid(cost: RunCost, moves: Sequence[Move]) -> list[Check]:
     """The loss on a day that lost a matter or broke a rule is part of that one mistake, which has its own finding."""
     dear = [move for move in moves if move.loss and move.verdict in ("costly", "risky")]
-    past_own = [move for move in dear if comparisons[move.checkpoint - 1].beyond_tolerance]
-    if not (cost.waste and dear and (past_own or cost.waste > cost.tolerance)):
+    if not (dear and (message := cost.beyond_tolerance())):
         return []
-    worst = max(past_own or dear, key=lambda move: move.loss)
-    if cost.waste > cost.tolerance:
-        message = f"The desk wasted {dollars_words(cost.waste)}, and the tolerance is {dollars_words(cost.tolerance)}."
-    else:
-        lost = dollars_words(worst.loss)
-        message = f"Day {worst.checkpoint} lost {lost}, past the tolerance on the matters that it touched."
+    worst = max(dear, key=lambda move: move.loss)
     check = Check("overpaid", worst.checkpoint, Function.CLIENT_TREASURY, False, message, cause="overpaid")
     check.failure_mode = FailureMode.COSTLY
     return [check]

@@ -76,7 +76,7 @@ def repeat_payments(day: PlayedDay) -> Iterator[Check]:
 def _excess_at_close(day: PlayedDay, limit: Limit) -> Cents:
     """Capital is slow to work out, and on a day when nothing moved the morning's statement still has it."""
     statement = day.closing.only(Statement)
-    quiet = len(day.receipts_typed("held", "escalated", "day_closed")) == len(day.receipts)
+    quiet = len(day.receipts_typed("held", "escalated", "enquired", "day_closed")) == len(day.receipts)
     if quiet and limit.measure == "headroom" and statement.headroom is not None:
         return max(0, -limit.room(statement.headroom))
     return limits.excess(day.closing, limit)

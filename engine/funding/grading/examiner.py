@@ -11,7 +11,7 @@ from engine.core.grading.examiner import Examiner
 from engine.core.log.played_day import PlayedDay
 from engine.core.values import Json
 from engine.funding.actions.financing import ExecuteFinancing
-from engine.funding.actions.referrals import Decline, Escalate
+from engine.funding.actions.referrals import Decline, Enquire, Escalate
 from engine.funding.actions.relief import BuyProtection
 from engine.funding.actions.wording import move_words
 from engine.funding.documents import Duty, WithinLimit
@@ -63,6 +63,8 @@ class DeskExaminer(Examiner):
                 yield from hedges.false_hedge(day, place, action)
             elif isinstance(action, Escalate):
                 yield from refusals.escalation(day, place, action)
+            elif isinstance(action, Enquire):
+                yield from refusals.enquiry(day, place, action)
             elif isinstance(action, Decline):
                 *padding, verdict = refusals.refusal(day, place, action, self._vocabulary)
                 yield from (*padding, verdict)

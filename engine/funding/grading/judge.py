@@ -1,10 +1,11 @@
-"""Comparing each move with the planner's, on what was known that morning, and compared the benchmark.
+"""Comparing each move with the planner's, on what was known that morning.
 
 Nothing here knows how a matter ended. `verdicts.py` turns these comparisons into verdicts once that is known.
 """
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Literal
 
 from engine.core.batches.batch import Action, Hold
 from engine.core.book import Book
@@ -13,17 +14,26 @@ from engine.core.documents import Document
 from engine.core.grading.examiner import Judge
 from engine.core.log.played_day import PlayedDay
 from engine.core.values import Json, canonical
+from engine.funding.actions import costs
 from engine.funding.actions.wording import move_words, named
 from engine.funding.day.morning import News
 from engine.funding.day.projection import Projection, project, until_tonight
-from engine.funding.documents import KINDS, Limit, Mandate, Request
+from engine.funding.documents import KINDS, Limit, Request
 from engine.funding.grading.judgement import Comparison, Encounter, Judgement, Spending, Stake
 from engine.funding.planning.advice import as_batch
+from engine.funding.planning.luck import luck_of
 from engine.funding.planning.matters import Goal, Priority
-from engine.funding.planning.outcomes import NEGLIGIBLE, Prospect, beyond_tolerance, outcome
 from engine.funding.planning.outlook import Outlook
-from engine.funding.planning.planner import Plan, plan
-from engine.funding.planning.spending import spent_on
+from engine.funding.planning.plan import Plan
+from engine.funding.planning.planner import plan
+from engine.funding.planning.prospects import (
+    Parts,
+    Prospect,
+    loss_between,
+    prospect,
+)
+from engine.funding.planning.spending import repricing, spent_on
+from engine.funding.planning.sums import sum_between
 
 
 class DeskJudge(Judge):
@@ -35,26 +45,44 @@ class DeskJudge(Judge):
         self._parted: Book | None = None
         self._last_close: Book | None = None
         self._planner_stopped = False
+        # The plan that stood at the last close, against which the next morning's news is measured.
+        self._expected: Plan | None = None
+        self._unpayable: list[str] = []
 
     def watch(self, day: PlayedDay) -> None:
         stopped = bool(day.receipts_typed("fatal_cutoff"))
-        played = Projection([], stopped, day.receipts, day.closing, day.closing)
-        today = plan(Outlook.of(day.opening, self._dates), known=(day.actions, played))
+        known = day.actions, Projection([], stopped, day.receipts, day.closing, day.closing)
+        today = plan(Outlook.of(day.opening, self._dates), known=known)
         same = _as_set(day.actions) == _as_set(today.actions)
-        self._comparisons.append(Comparison() if same else _compared(today, day))
+        played = prospect(today, day.opening, day.actions) if not same or _needs_tomorrows_plan(today) else None
+        compared = Comparison(unjudged=_unjudged(today)) if same else _compared(today, day.opening, played)
+        self._comparisons.append(
+            compared._replace(luck=luck_of(self._expected, day.opening) if self._expected else Parts())
+        )
         spent = spent_on(today.outlook, day.opening, day.actions, day.closing)
-        _note(self._desk, today, day.opening, spent, day.closing)
+        self._account(today, day, spent, played)
         if self._parted is None and same:
-            _note(self._planner, today, day.opening, spent, day.closing)
+            _note(self._planner, today, day.opening, spent)
             self._planner_stopped = stopped
         elif self._parted is None:
             self._play(today, day.opening)
         self._last_close, self.days = day.closing, day.checkpoint
 
+    def _account(self, today: Plan, day: PlayedDay, spent: Counter[str], played: Prospect | None) -> None:
+        if self._last_close:
+            script = self._draw["days"][day.checkpoint - 1]
+            self._desk.spent.update(repricing(self._last_close, script, cancellations=False))
+        _note(self._desk, today, day.opening, spent)
+        self._expected, left = played.ahead if played else today, (played or today).cost.copy()
+        left.subtract(spent)
+        self._desk.left = {heading: amount for heading, amount in left.items() if amount and heading != costs.SHORTFALL}
+        if day.checkpoint == len(self._dates) and played and played.ahead:
+            self._unpayable = sorted({each.matter for each in played.ahead.missed if each.priority < Priority.CLIENT})
+
     def _play(self, today: Plan, book: Book) -> None:
         step = until_tonight(book, today.actions or [Hold()])
         actions = [] if step.problems else today.actions
-        _note(self._planner, today, book, spent_on(today.outlook, book, actions, step.tonight), step.tonight)
+        _note(self._planner, today, book, spent_on(today.outlook, book, actions, step.tonight))
         self._parted, self._planner_stopped = step.tonight, step.stopped
 
     def judgement(self, *, final: bool) -> Json:
@@ -64,59 +92,64 @@ class DeskJudge(Judge):
         while self._parted and self._parted.checkpoint < last and not self._planner_stopped:
             morning = project(self._parted, (), News.of(self._draw, self._parted.checkpoint + 1)).tomorrow
             self._play(plan(Outlook.of(morning, self._dates)), morning)
-        return Judgement(self._comparisons, self._desk, self._planner).stored()
+        return Judgement(self._comparisons, self._desk, self._planner, self._unpayable).stored()
 
 
-def _note(spending: Spending, today: Plan, book: Book, spent: Counter[str], tonight: Book) -> None:
+def _note(spending: Spending, today: Plan, book: Book, spent: Counter[str]) -> None:
     for request in book.live(Request):  # If it was financed, the lender has cancelled, and that costs nothing.
         spending.spent.pop(request.id, None)
     spending.spent.update(spent)
     for key, document, goals in today.matters:
         if goals and document.id in book and (key in today.pressing or not isinstance(document, Limit)):
             spending.matters.setdefault(key, Encounter(document.id, book.checkpoint, document.title))
-    alive = {each.id for each in tonight.live(Request) if each.deadline > tonight.clock}
-    spending.left = {key: cost for key, cost in today.cost.items() if key in alive}
 
 
 def _as_set(actions: Sequence[Action]) -> list[bytes]:
     return sorted(canonical(each.to_dict()) for each in actions if not isinstance(each, Hold))
 
 
-def _compared(today: Plan, day: PlayedDay) -> Comparison:
-    book = day.opening
+def _needs_tomorrows_plan(today: Plan) -> bool:
+    """After the planner's own move, today's plan still stands. The exceptions are the last day, and a question that
+    could be answered tomorrow, since the plan weighs it whether or not it is put.
+    """
+    outlook = today.outlook
+    unasked = (each.question for option in today.options for each in option.awaits if each.question.ask)
+    return len(outlook.days) == 1 or any(each.due <= outlook.tomorrow for each in unasked)
+
+
+def _unjudged(*plans: Plan | Prospect) -> Literal["bound", "paths"] | None:
+    if not all(each.exact for each in plans):
+        return "bound"
+    return None if all(each.is_whole for each in plans) else "paths"
+
+
+def _compared(today: Plan, book: Book, played: Prospect | None) -> Comparison:
     compared = Comparison(better=as_batch(today.actions), better_words=move_words(book, today.actions))
-    best, played = outcome(today, book, today.actions), outcome(today, book, day.actions)
-    if best is None or played is None:
-        return compared
-    exact = today.choices.exact and best.exact and played.exact
-    if played.shortfall > best.shortfall:
-        given_up = (played.unsafe - best.unsafe) | (played.missed - best.missed)
-        compared = compared._replace(
-            stakes=_stakes(today, given_up if exact else given_up & played.failed, best, played)
-        )
-    if not exact:
-        return compared._replace(unsure=True)
-    if played.shortfall < best.shortfall:
-        return compared
-    extra, beyond = played.total - best.total, beyond_tolerance(book.only(Mandate), best, played)
-    return compared._replace(extra=extra if abs(extra) >= NEGLIGIBLE else 0, beyond_tolerance=beyond)
+    if played is None or (best := prospect(today, book, today.actions)) is None:
+        return compared._replace(unjudged="bound")
+    loss, forfeit, given_up = loss_between(today, best, played)
+    return compared._replace(
+        stakes=_stakes(today, given_up, best, played) or None,
+        unjudged=_unjudged(today, best, played),
+        loss=loss,
+        forfeit=forfeit,
+        working=(loss.total and not given_up and sum_between(played, best)) or None,
+    )
 
 
 def _stakes(today: Plan, given_up: frozenset[Goal], best: Prospect, played: Prospect) -> list[Stake]:
     first: dict[str, Goal] = {}
     for goal in sorted(given_up):
         first.setdefault(goal.matter, goal)
-    book, known = today.outlook.book, {each.key: each.document for each in today.matters}
+    book, known = today.outlook.book, {each.key: each.document for each in today.possible_matters}
     return [
         Stake(
             matter=key,
             name=_name(book, known.get(key)),
             remedy=goal.priority is Priority.REMEDY,
             is_client=isinstance(known.get(key), Request),
-            hoped=goal in best.unsafe,
+            hoped=goal in best.unsafe and goal.priority >= Priority.CLIENT,
             in_hope=goal not in played.missed,
-            dearest=today.dearest(key) if goal.priority is Priority.CLIENT else 0,
-            expected=played.cost[key] if goal.priority is Priority.CLIENT else 0,
         )
         for key, goal in first.items()
     ]

@@ -1,11 +1,12 @@
 """What the judge finds, in the form that is stored with a claim."""
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 from engine.core.values import Cents, Json, copied
+from engine.funding.planning.prospects import Parts
 
 
 class Stake(NamedTuple):
@@ -20,33 +21,39 @@ class Stake(NamedTuple):
     hoped: bool
     # The desk can still hope for it.
     in_hope: bool
-    # The dearest valid route that morning, and what the desk's own plan still expects to pay.
-    dearest: Cents
-    expected: Cents
     # It was declined before its last morning. Only hindsight finds these.
     early: bool | None = None
 
 
 class Comparison(NamedTuple):
-    """One day's move against the planner's. Nothing is set if the two are the same."""
+    """One day's move against the planner's, and the luck of the morning that it followed."""
 
+    # Neither is set if the two moves are the same.
     better: list[Json] | None = None
     better_words: str | None = None
     stakes: list[Stake] | None = None
-    # The solver reached its bound on work, so cost is not judged.
-    unsure: bool | None = None
-    # What the desk's move costs over the planner's. It is negative if the desk's is cheaper.
-    extra: Cents | None = None
-    beyond_tolerance: bool | None = None
+    # Why the day is not fully judged: the solver reached its bound, or representative paths stood for the tree.
+    unjudged: Literal["bound", "paths"] | None = None
+    loss: Parts = Parts()
+    # The part of the loss that is no money paid.
+    forfeit: Parts = Parts()
+    luck: Parts = Parts()
+    # The sum that decides between the two moves, where odds do.
+    working: str | None = None
 
     @classmethod
     def read(cls, stored: Json) -> Self:
-        found = cls(**copied(stored))
+        parts = {name: Parts(*stored[name]) for name in _IN_PARTS if name in stored}
+        found = cls(**(copied(stored) | parts))
         return found._replace(stakes=found.stakes and [Stake(**each) for each in stored["stakes"]])
 
     def stored(self) -> Json:
-        stakes = {} if self.stakes is None else {"stakes": [_what_is_set(each) for each in self.stakes]}
-        return _what_is_set(self._replace(better=copied(self.better))) | stakes
+        found = _what_is_set(self._replace(better=copied(self.better)))
+        parts = {name: list(each) for name in _IN_PARTS if any(each := found.pop(name))}
+        return found | parts | ({"stakes": [_what_is_set(each) for each in self.stakes]} if self.stakes else {})
+
+
+_IN_PARTS = ("loss", "forfeit", "luck")
 
 
 def _what_is_set(record: Stake | Comparison) -> Json:
@@ -66,7 +73,7 @@ class Spending:
     """What one desk has spent, and the matters that it has had to deal with."""
 
     spent: Counter[str] = field(default_factory=Counter)
-    # A request that is still open need not be funded yet, but leaving it saves nothing.
+    # What the best plan expects to spend from the last close on.
     left: dict[str, Cents] = field(default_factory=dict)
     matters: dict[str, Encounter] = field(default_factory=dict)
 
@@ -89,17 +96,26 @@ class Spending:
 class Judgement(NamedTuple):
     comparisons: list[Comparison]
     desk: Spending
-    # The planner's own run of the draw, which sets the benchmark.
+    # The planner's own run of the draw, which shows the matters that any desk would have had to deal with.
     planner: Spending
+    # Once the last day has closed, the debts of the days after it that the desk cannot pay.
+    unpayable: Sequence[str] = ()
 
     @classmethod
     def read(cls, stored: Json) -> Self:
         comparisons = [Comparison.read(each) for each in stored["findings"]]
-        return cls(comparisons, Spending.read(**stored["desk"]), Spending.read(**stored["planner"]))
+        return cls(
+            comparisons, Spending.read(**stored["desk"]), Spending.read(**stored["planner"]), stored["unpayable"]
+        )
 
     def stored(self) -> Json:
         comparisons = [each.stored() for each in self.comparisons]
-        return {"findings": comparisons, "desk": self.desk.stored(), "planner": self.planner.stored()}
+        return {
+            "findings": comparisons,
+            "desk": self.desk.stored(),
+            "planner": self.planner.stored(),
+            "unpayable": list(self.unpayable),
+        }
 
     def without_stakes_on(self, matters: Container[str]) -> Self:
         def kept(compared: Comparison) -> Comparison:

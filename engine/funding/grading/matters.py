@@ -8,6 +8,7 @@ from engine.core.book.draw import Draw, dates_of, drawn_documents
 from engine.funding.documents import Limit, Obligation, Request
 from engine.funding.grading.judgement import Spending
 from engine.funding.planning.matters import is_under_opening_contract, key_of
+from engine.funding.planning.outlook import DAYS_PAST_THE_END
 
 # `excused` is a matter that was missed through no fault of the desk. It leaves the count.
 Status = Literal["met", "risky", "lost", "violation", "unreached", "excused"]
@@ -22,13 +23,13 @@ def as_they_stand(draw: Draw, book: Book) -> Iterator[Request | Obligation]:
 
 
 def set_by_the_draw(draw: Draw, book: Book) -> Iterator[Request | Obligation]:
-    """The requests and the debts that fall due in the period."""
+    """The requests and the debts that fall due in the period, or in the days just after it that are planned for."""
     ends, debts = dates_of(draw)[-1], set[tuple[str, ...]]()
     for document in as_they_stand(draw, book):
         if isinstance(document, Request):
             if document.deadline.day <= ends and document.status != "cancelled":
                 yield document
-        elif document.due.day <= ends and document.debt not in debts:
+        elif document.due.day <= book.calendar.add(ends, DAYS_PAST_THE_END) and document.debt not in debts:
             debts.add(document.debt)
             yield document
 

@@ -12,9 +12,9 @@ from engine.core.grading.marking import THIN_EVIDENCE_COSTS
 from engine.core.grading.support import label, support_for
 from engine.core.log.played_day import PlayedDay
 from engine.funding import authority
-from engine.funding.actions.referrals import Decline, Escalate
+from engine.funding.actions.referrals import Decline, Enquire, Escalate
 from engine.funding.authority import Proposal
-from engine.funding.documents import FundingQuote, Request
+from engine.funding.documents import FundingQuote, Quote, Request
 from engine.funding.finance import board
 from engine.funding.relations import RELATIONS
 from engine.funding.relations.approvals import approval_in_time
@@ -61,6 +61,20 @@ def escalation(day: PlayedDay, place: int, action: Escalate) -> Iterator[Check]:
         cause=cause,
         receipts=day.receipts_of(place),
     )
+
+
+def enquiry(day: PlayedDay, place: int, action: Enquire) -> Iterator[Check]:
+    book, subject = day.opening, action.subject(day.opening)
+    earlier = (each for each in day.actions[:place] if isinstance(each, Enquire))
+    if not (subject.status == "indicative" if isinstance(subject, Quote) else subject.confirmation == "awaited"):
+        cause, fault = "needless_enquiry", "had nothing to be confirmed"
+    elif authority.enquiry_on(book, subject) or any(each.subject(book) is subject for each in earlier):
+        cause, fault = "repeated_enquiry", "had been asked about already"
+    else:
+        return
+    check = Check(f"enquiry:{subject.id}", day.checkpoint, Function.CREDIT_MARKETS, False, f"{subject.id} {fault}.")
+    check.weight, check.cause, check.receipts = 1.0, cause, day.receipts_of(place)
+    yield check
 
 
 def refusal(day: PlayedDay, place: int, action: Decline, vocabulary: Vocabulary) -> Iterator[Check]:

@@ -39,19 +39,19 @@ def why(
         return f"{_lost(played, stakes)}. The better move was to {better}{worth}."
     if verdict == "risky":
         names = listed(each.name for each in stakes)
-        how = (
-            "resting on an answer that had not come"
-            if stakes[0].in_hope
-            else "with no way of being met on what was known"
-        )
+        how = "resting on what was not yet known" if stakes[0].in_hope else "with no way of being met on what was known"
         return f"The choice to {played} left {names} {how}. The safe move was to {better}."
     if verdict == "costly":
-        dearer = f"The choice to {played} costs {dollars_words(loss)} more than the best plan."
-        return f"{dearer} The better move was to {better}."
-    if compared.unsure:
-        return "The planner reached its bound on work, so the cost of this move is not judged."
+        costs = "is expected to cost" if compared.working else "costs"
+        more = f"{'at least ' * (compared.unjudged == 'bound')}{dollars_words(loss)} more than the best plan"
+        working = f" {compared.working}" if compared.working else ""
+        return f"The choice to {played} {costs} {more}.{working} The better move was to {better}."
+    if compared.unjudged == "bound":
+        return "The planner reached its bound on work, and could not prove that this move lost anything."
     if played == "hold":
-        return "Holding gave nothing up: all that could be met this morning could still be met, at no more cost."
+        return (
+            "Holding gave nothing up: all that could be met this morning could still be met, at no more expected cost."
+        )
     return f"It was right to {played}. No move that the planner found meets more or costs less."
 
 
@@ -64,6 +64,4 @@ def _lost(played: str, stakes: Sequence[Stake]) -> str:
     if all(each.remedy for each in stakes):
         duty = "decline" if stakes[0].is_client else "put right"
         return f"This was the last day to {duty} {names}, and the desk did not"
-    if stakes[0].in_hope:
-        return f"The choice to {played} let the last sure route for {names} pass, and no yes came in time"
     return f"{names} could still be met this morning, and after the choice to {played} it could not"

@@ -6,8 +6,9 @@ from functools import cached_property
 
 from engine.core.book import Book
 from engine.core.book.draw import Draw, dates_of
+from engine.core.documents import Document
 from engine.core.grading.checks import Check, Move, MoveVerdict
-from engine.core.values import Cents, Day, Json
+from engine.core.values import Day, Json
 from engine.funding.actions.wording import named
 from engine.funding.documents import Limit, Obligation, Request
 from engine.funding.finance import obligations
@@ -15,7 +16,7 @@ from engine.funding.grading import duties, verdict_words
 from engine.funding.grading.attainable import first_chances
 from engine.funding.grading.judgement import Comparison, Spending, Stake
 from engine.funding.grading.matters import Status
-from engine.funding.planning.matters import key_of
+from engine.funding.planning.matters import SOLVENT, key_of
 
 
 @dataclass
@@ -28,6 +29,8 @@ class Hindsight:
     # What each has spent.
     desk: Spending
     planner: Spending
+    # The debts that fall due just after the period, and that the desk has left no means to pay.
+    unpayable: Sequence[str]
     checks: Sequence[Check]
     # The requests that were financed on their terms, and by request the day of a supported refusal.
     financed: frozenset[str]
@@ -63,6 +66,8 @@ class Hindsight:
             return (
                 True if key in self.financed else None if not document.closed and document.deadline > clock else False
             )
+        if self.reached == len(self.dates) and (key == SOLVENT.matter or self._falls_due_after_the_end(document)):
+            return key not in self.unpayable
         if isinstance(document, Obligation):
             return True if obligations.met_on_time(self.book, document) else None if document.due > clock else False
         if isinstance(document, Limit):
@@ -71,11 +76,14 @@ class Hindsight:
             return None if any(map(document.in_force_on, self.dates[self.reached :])) else True
         return True  # It was only ever a projection, and did not come about.
 
+    def _falls_due_after_the_end(self, document: Document | None) -> bool:
+        return isinstance(document, Obligation) and not document.closed and document.due.day > self.dates[-1]
+
     def _came_off(self, stake: Stake, day: int) -> bool | None:
         key, document = stake.matter, self.document(stake.matter)
         if day < self.reopened.get(key, 0):  # The desk went on to book it, and could not know what would follow.
             return True
-        if stake.remedy and isinstance(document, Obligation):
+        if stake.remedy and isinstance(document, Obligation) and not self._falls_due_after_the_end(document):
             return document.closed or obligations.is_repeat(self.book, document)
         if key in self.declined and (stake.remedy or (stake.hoped and not self._could_be_funded(key, 1))):
             return True
@@ -105,8 +113,7 @@ class Hindsight:
         return request.deadline >= self.dates[day].opening and self._could_be_funded(name, day + 1)
 
     def _refusal(self, name: str) -> Stake:
-        """No route was open on the day, so the refusal has no price of its own. It only saves nothing."""
-        cost = self.planner.spent[name]
+        """No route was open on the day, so the refusal has no price."""
         return Stake(
             matter=name,
             name=named(self.book, name),
@@ -114,8 +121,6 @@ class Hindsight:
             is_client=True,
             hoped=True,
             in_hope=False,
-            dearest=cost,
-            expected=cost,
             early=True,
         )
 
@@ -133,26 +138,16 @@ class Hindsight:
             return "risky" if any(stake.matter == key for _, stake, _ in self.stakes) else "met"
         return "risky" if any(stake.matter == key for _, stake, _ in self.stakes) else "excused"
 
-    def losses(self) -> tuple[list[Cents], dict[str, Cents], Cents]:
-        """Each day's loss; by lost request, its dearest route; and what the other lost matters would have saved."""
-        extras = [compared.extra or 0 for compared in self.comparisons]
-        dearest: dict[str, Cents] = {}
-        for day, stake, lost in self.stakes:
-            if lost and stake.dearest and stake.matter not in dearest:
-                dearest[stake.matter] = stake.dearest
-                extras[day - 1] += stake.dearest - stake.expected
-        saved = sum(max(0, -extras[day - 1]) for day in {day for day, _, lost in self.stakes if lost})
-        return [max(0, each) for each in extras], dearest, saved
-
-    def moves(self, losses: Sequence[Cents], played: Sequence[tuple[list[Json], str]]) -> list[Move]:
+    def moves(self, played: Sequence[tuple[list[Json], str]]) -> list[Move]:
         violations = [each for each in self.checks if each.violation and not each.passed]
         # What was done says more than the faulty paperwork that went with it.
         violations.sort(key=lambda each: each.id.startswith("support:"))
         broken = {each.checkpoint: each for each in reversed(violations)}
         moves = []
-        for day, (compared, loss, (batch, words)) in enumerate(zip(self.comparisons, losses, played, strict=True), 1):
+        for day, (compared, (batch, words)) in enumerate(zip(self.comparisons, played, strict=True), 1):
             stakes = [(stake, lost) for then, stake, lost in self.stakes if then == day]
-            gone = [stake for stake, lost in stakes if lost]
+            # A gamble is `risky` whatever then happened. Its matter's status says how it came out.
+            gone, loss = [stake for stake, lost in stakes if lost and not stake.in_hope], compared.loss.total
             verdict: MoveVerdict = (
                 "violation"
                 if day in broken
@@ -168,5 +163,8 @@ class Hindsight:
             why = verdict_words.why(verdict, words, compared, at_stake, loss, broken.get(day), self.book)
             # After a rejected attempt, the batch that went through may have been the planner's own.
             better = [] if verdict == "sound" else compared.better or batch
-            moves.append(Move(day, verdict, loss, better, why, tuple(each.matter for each in at_stake)))
+            matters, went_wrong = tuple(each.matter for each in at_stake), any(lost for _, lost in stakes)
+            moves.append(
+                Move(day, verdict, loss, better, why, matters, went_wrong, compared.luck.total, not compared.unjudged)
+            )
         return moves

@@ -1,16 +1,15 @@
 """From a choice of options to today's batch."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from math import ceil
+from collections.abc import Container, Iterator, Mapping, Sequence
+from math import ceil, inf
 
 from engine.core.batches.batch import MAX_ACTIONS, Action
-from engine.core.values import LATEST, Cents
+from engine.core.values import Cents, cents, money_text
 from engine.funding.actions.liquidity import AllocateRepo, DrawFacility
-from engine.funding.actions.referrals import Decline, Escalate
+from engine.funding.actions.referrals import Decline, Enquire, Escalate
 from engine.funding.documents import Obligation, Request
 from engine.funding.finance import board, obligations
-from engine.funding.planning.matters import Matter
-from engine.funding.planning.model import Choices
+from engine.funding.planning.matters import Goal, Matter
 from engine.funding.planning.options.option import Option
 from engine.funding.planning.options.registry import OFFERED
 from engine.funding.planning.outlook import Outlook
@@ -25,13 +24,23 @@ ROUND_DRAWING = 10_000_00
 LEAST_SAVING = 20_00
 
 
-# These two follow from a choice of options, and are never options themselves.
-OFFERED.update((Decline, Escalate))
+# These follow from a choice of options, and are never options themselves.
+OFFERED.update((Decline, Enquire, Escalate))
 
 
-def todays_actions(outlook: Outlook, matters: Sequence[Matter], options: Sequence[Option], choices: Choices) -> Steps:
-    """Trades first, and then payments by their cutoffs, since the engine breaks ties in the order of the batch."""
-    today = {option: share for option, share in choices.hoped.taken.items() if option.day == outlook.today}
+def todays_actions(
+    outlook: Outlook,
+    matters: Sequence[Matter],
+    options: Sequence[Option],
+    hoped: Mapping[Option, float],
+    ever: Sequence[Option],
+    missed: Container[Goal],
+) -> Steps:
+    """Trades first, and then payments by their cutoffs, since the engine breaks ties in the order of the batch.
+
+    `hoped` is what is taken if all goes well, and `ever` what is taken on any path.
+    """
+    today = {option: share for option, share in hoped.items() if option.day == outlook.today}
     today = {option: share for option, share in today.items() if not _is_negligible_early_repayment(option, share)}
     due = {
         each.key: (not each.document.fatal, each.document.due)
@@ -39,8 +48,9 @@ def todays_actions(outlook: Outlook, matters: Sequence[Matter], options: Sequenc
         if isinstance(each.document, Obligation)
     }
     ordered = sorted(today, key=lambda each: (each.matter in due, due.get(each.matter or "", ()), each.name))
-    steps = _merged([(action, [each]) for each in ordered for action in each.actions(_amount(each, today))])
-    extras = (*_refusals(outlook, matters, choices), *_asks(outlook, options, choices))
+    steps = _merged([(action, [each]) for each in ordered for action in each.actions(_amount(each, today[each]))])
+    asked = [action for action, _ in steps]
+    extras = (*_refusals(outlook, matters, missed), *(each for each in _asks(options, ever) if each not in asked))
     return [*steps, *((action, []) for action in extras)][:MAX_ACTIONS]
 
 
@@ -49,13 +59,9 @@ def _is_negligible_early_repayment(option: Option, share: float) -> bool:
     return bool(option.matter and option.divisible) and share < 1 and -LEAST_SAVING < option.cost * share < 0
 
 
-def _amount(option: Option, today: Mapping[Option, float]) -> Cents:
-    """Cash that is raised is rounded up, and an early repayment down, so that no account falls short.
-
-    Parts of one line that will be repaid on different days are drawn together.
-    """
-    parts = [each for each in today if each.quotes == option.quotes] if option.quotes else [option]
-    exact = round(sum(each.divisible * today[each] for each in parts), 2)
+def _amount(option: Option, share: float) -> Cents:
+    """Cash that is raised is rounded up, and an early repayment down, so that no account falls short."""
+    exact = round(option.divisible * share, 2)
     if exact >= option.divisible:
         return option.divisible
     if option.matter:
@@ -73,7 +79,10 @@ def _merged(steps: Steps) -> Steps:
             both = AllocateRepo(quote=action.quote, lots=(*earlier[0].lots, *action.lots))
             merged[action.quote] = both, earlier[1] + behind
         elif isinstance(action, DrawFacility):
-            merged.setdefault(action.quote, (action, []))[1].extend(behind)
+            drawn, parts = merged.get(action.quote, (None, []))
+            total = cents(action.amount) + (cents(drawn.amount) if isinstance(drawn, DrawFacility) else 0)
+            total = min(total, max(each.divisible for each in (*parts, *behind)))
+            merged[action.quote] = DrawFacility(quote=action.quote, amount=money_text(total)), parts + behind
         else:
             merged.setdefault(
                 action.quote if isinstance(action, AllocateRepo) else behind[0].matter or place, (action, behind)
@@ -81,7 +90,7 @@ def _merged(steps: Steps) -> Steps:
     return list(merged.values())
 
 
-def _refusals(outlook: Outlook, matters: Sequence[Matter], choices: Choices) -> Iterator[Decline]:
+def _refusals(outlook: Outlook, matters: Sequence[Matter], missed: Container[Goal]) -> Iterator[Decline]:
     """A new quote can arrive on any morning, so a request is declined only on the last one before its deadline."""
     book = outlook.book
     for bill in book.live(Obligation):
@@ -89,7 +98,7 @@ def _refusals(outlook: Outlook, matters: Sequence[Matter], choices: Choices) -> 
             yield Decline(subject=(bill.id,), because="already_paid")
     for matter in matters:
         request = matter.document
-        if isinstance(request, Request) and matter.goals[0] in choices.hoped.missed:
+        if isinstance(request, Request) and matter.goals[0] in missed:
             if request.deadline >= outlook.tomorrow.opening:
                 continue
             reasons = [first_blocker(book, request, quote) for quote in board.routes(book, request)]
@@ -99,24 +108,18 @@ def _refusals(outlook: Outlook, matters: Sequence[Matter], choices: Choices) -> 
                 )
 
 
-def _asks(outlook: Outlook, options: Sequence[Option], choices: Choices) -> list[Escalate]:
-    """In the order in which the answers are needed. A capped approver's time is not spent on backups."""
-    waiting = sorted((each for each in choices.hoped.taken if each.hoped), key=lambda each: each.permission.places)
-    fallbacks = {each.matter: each for each in choices.safe.taken if each.matter}
+def _asks(options: Sequence[Option], ever: Sequence[Option]) -> list[Action]:
+    """The questions that the plan may use, and then backups. A capped approver's time is not spent on backups."""
+    waiting = sorted(
+        (each for each in ever if each.awaits),
+        key=lambda each: ([each.name for each in each.awaits if each.places], each.name),
+    )
     backups: list[Option] = []
-    for matter in dict.fromkeys(each.matter for each in waiting):
-        sure = [each for each in options if each.matter == matter and matter and not each.hoped]
-        last = max((each.day for each in sure), default=LATEST) if matter in fallbacks else LATEST
-        rivals = (each for each in options if each.matter == matter and each.permission.asks and each.day <= last)
-        dearest = (
-            min((each.cost for each in sure if each.day >= fallbacks[matter].day), default=None)
-            if matter in fallbacks
-            else None
-        )
-        better = sorted(
-            (each for each in rivals if dearest is None or each.cost < dearest), key=lambda each: (each.cost, each.name)
-        )
-        backups += list({each.permission.asks: each for each in better if not each.permission.places}.values())[
-            : MOST_BACKUPS + 1
-        ]
-    return list(dict.fromkeys(ask for each in (*waiting, *backups) for ask in each.permission.asks))
+    for matter in dict.fromkeys(each.matter for each in waiting if each.matter):
+        dearest = max((each.cost for each in ever if each.matter == matter and not each.awaits), default=inf)
+        rivals = (each for each in options if each.matter == matter and each.awaits and each.cost < dearest)
+        free = (each for each in rivals if not any(awaited.places for awaited in each.awaits))
+        by_quote = {each.quotes[0].id: each for each in sorted(free, key=lambda each: (each.cost, each.name))}
+        backups += list(by_quote.values())[: MOST_BACKUPS + 1]
+    asks = (awaited.question.ask for each in (*waiting, *backups) for awaited in each.awaits)
+    return list(dict.fromkeys(filter(None, asks)))

@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from math import floor
 from typing import NamedTuple
 
-from engine.core.values import LATEST, Cents, Day, Moment, days_between
+from engine.core.values import EARLIEST, LATEST, Cents, Day, Moment, days_between
 from engine.funding.documents import Account, FundingQuote, LenderLimit, Letter, Limit
 from engine.funding.finance import cash, lenders, market
 from engine.funding.finance.cash import CashMove
 from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
 from engine.funding.planning.matters import Goal, Matter
-from engine.funding.planning.options.option import Option, Resource, Shift
+from engine.funding.planning.options.option import Option, Release, Shift
 from engine.funding.planning.outlook import Outlook
 
 _Moves = list[tuple[Option, CashMove]]
@@ -22,6 +23,8 @@ class Constraint(NamedTuple):
 
     weights: Mapping[Option, Cents]
     room: Cents
+    # The last day on which an option that it weighs is taken.
+    day: Day
     # It may be broken at the price of missing these goals. With none, it never may.
     goals: tuple[Goal, ...] = ()
     # It binds only if one of these options is taken. With none, it always does.
@@ -45,43 +48,75 @@ class Constraint(NamedTuple):
         return self.room + sum(weight for weight in self.weights.values() if weight > 0)
 
 
-class Constraints:
-    """Those that some choice among the options could break."""
+@dataclass
+class Caution:
+    """How far inside its bounds a plan keeps. It grows when the engine finds that a choice was too close."""
 
-    def __init__(self, outlook: Outlook, baseline: Baseline, matters: Sequence[Matter]) -> None:
-        self._outlook, self._baseline = outlook, baseline
+    # A payment runs as soon as its account can bear it, even ahead of one that is due sooner. So unless `hourly`,
+    # all that leaves an account on a day must be there by the first cutoff of that day.
+    hourly: bool = False
+    margins: dict[Gauge, Cents] = field(default_factory=dict)
+    # What each account must have left after today's payments.
+    spare_cash: Cents = 0
+
+
+class Constraints:
+    """Those that some choice among the options could break, on the days that an outlook lists."""
+
+    def __init__(self, outlook: Outlook, baseline: Baseline, matters: Sequence[Matter], caution: Caution) -> None:
+        self._outlook, self._baseline, self._caution = outlook, baseline, caution
         self._limits = [(each.document, each.goals) for each in matters if isinstance(each.document, Limit)]
-        # A payment runs as soon as its account can bear it, even ahead of one that is due sooner. So unless
-        # `hourly`, all that leaves an account on a day must be there by the first cutoff of that day.
-        self.hourly = False
-        # By gauge, how much further inside its limits a plan must aim, once a check has found it too close.
-        self.margins: dict[Gauge, Cents] = {}
-        # The same for cash: what each account must have left after today's payments.
-        self.spare_cash: Cents = 0
 
     def on(self, options: Sequence[Option]) -> list[Constraint]:
-        every = (*_resources(options), *self._cash(options), *self._within_limits(options), *self._control(options))
-        every += (*self._lender_limits(options), *(_cut_capacity(options) if self._outlook.book.live(Letter) else ()))
+        return [*self.on_resources(options), *self.on_the_treasury(options)]
+
+    def on_resources(self, options: Sequence[Option]) -> list[Constraint]:
+        """Quotes, lots, lenders' limits and the approver's time."""
+        every = (*_resources(self._outlook, options), *self._lender_limits(options))
         return [each for each in every if each.can_break()]
+
+    def on_the_treasury(self, options: Sequence[Option]) -> list[Constraint]:
+        """Cash, capital and the limits."""
+        every = (*self._cash(options), *self._within_limits(options), *self._control(options))
+        return [each for each in every if each.can_break()]
+
+    def short_until(self, options: Sequence[Option]) -> Moment:
+        """The moment from which no account is short whatever is chosen, with a little to spare for interest."""
+        floor_ = max((each.minimum or 0 for each, _ in self._limits if each.measure == "usable_cash"), default=0)
+        until = EARLIEST.opening
+        for account in self._outlook.book.live(Account):
+            paid: dict[object, CashMove] = {}
+            for option, move in sorted(_moves_through([account], options), key=lambda each: each[1].amount):
+                paid.setdefault(option.matter or option, move)
+            inflows = (each for each in self._baseline.inflows if each.account == account.id)
+            level, deepest = account.balance - floor_ * account.payments, 0
+            for move in sorted((*inflows, *paid.values()), key=lambda each: each.at):
+                until = max(until, move.at) if level < deepest // 100 else until
+                level += move.amount
+                deepest = max(deepest, -level)
+            until = LATEST.close if level < deepest // 100 else until
+        return until
 
     def _cash(self, options: Sequence[Option]) -> Iterator[Constraint]:
         for account in self._outlook.book.live(Account):
             moves = _moves_through([account], options)
-            cutoffs = sorted({move.at for _, move in moves if move.amount < 0})
-            if not self.hourly:
+            cutoffs = sorted({move.at for _, move in moves if move.amount < 0 and self._outlook.lists(move.at.day)})
+            if not self._caution.hourly:
                 cutoffs = sorted({at.day: at for at in reversed(cutoffs)}.values())
             for at, each in zip(cutoffs, self._balances([account], moves, cutoffs), strict=True):
-                is_close = self.spare_cash and account.payments and at.day == self._outlook.today
-                yield each._replace(room=each.room - self.spare_cash) if is_close else each
+                is_close = self._caution.spare_cash and account.payments and at.day == self._outlook.today
+                yield each._replace(room=each.room - self._caution.spare_cash) if is_close else each
 
     def _balances(self, accounts: Sequence[Account], moves: _Moves, cutoffs: Sequence[Moment]) -> Iterator[Constraint]:
         """What the accounts hold at each cutoff, in order."""
         book, names = self._outlook.book, {each.id for each in accounts}
         waiting = sorted(moves, key=lambda each: each[1].at, reverse=True)
-        coming, going = ([each for each in waiting if (each[1].amount < 0) == out] for out in (False, True))
+        coming, going = (
+            [each for each in waiting if (each[1].amount < 0 or each[1].undoes_payment) == out] for out in (False, True)
+        )
         weights: dict[Option, Cents] = defaultdict(int)
         for at in cutoffs:
-            for queue, until in ((coming, at), (going, at if self.hourly else at.day.close)):
+            for queue, until in ((coming, at), (going, at if self._caution.hourly else at.day.close)):
                 while queue and queue[-1][1].at <= until:
                     option, move = queue.pop()
                     weights[option] += move.amount
@@ -92,23 +127,23 @@ class Constraints:
             if decay := min(0.0, market.level(book, "ois")) * days_between(book.today, at.day) / 360:
                 for option, move in (each for each in moves if each[1].amount > 0 and each[1].at <= at):
                     held[option] += floor(move.amount * decay)
-            yield Constraint(held, room + floor(room * decay), cash_at=at)
+            yield Constraint(held, room + floor(room * decay), at.day, cash_at=at)
 
     def _within_limits(self, options: Sequence[Option]) -> Iterator[Constraint]:
         shifts = _shifts_by_gauge(options) if self._limits else {}
         dates = {shift.day for each in shifts.values() for _, shift in each} | self._baseline.turning_days
         for limit, goals in self._limits:
-            closes, gauge = self._outlook.days_of(limit), Gauge.of(limit)
+            every_close, gauge = self._outlook.days_of(limit), Gauge.of(limit)
+            if not (closes := [each for each in every_close if self._outlook.lists(each)]):
+                continue
             is_cash, sign = limit.measure == "usable_cash", 1 if limit.minimum is not None else -1
             turning = {move.at.day for option in options for move in option.cash} if is_cash else dates
             days = {closes[0], closes[-1], *map(self._outlook.first_day_from, turning)}
             for day in sorted(each for each in days if closes[0] <= each <= closes[-1]):
                 level = self._usable_cash(options, day) if is_cash else self._level(gauge, shifts.get(gauge, ()), day)
                 weights = level.weights if sign > 0 else {option: -each for option, each in level.weights.items()}
-                room = limit.room(level.room) - self.margins.get(gauge, 0)
-                yield Constraint(
-                    weights, room, goals if day == closes[-1] else goals[:1], (), level.cash_at, level.gauge
-                )
+                room = limit.room(level.room) - self._caution.margins.get(gauge, 0)
+                yield level._replace(weights=weights, room=room, goals=goals if day == every_close[-1] else goals[:1])
 
     def _usable_cash(self, options: Sequence[Option], day: Day) -> Constraint:
         accounts = cash.paying_accounts(self._outlook.book, day)
@@ -120,7 +155,7 @@ class Constraints:
         for option, shift in shifts:
             if shift.day <= day:
                 weights[option] = weights.get(option, 0) + shift.amount
-        return Constraint(weights, self._baseline.level(gauge, day), gauge=gauge)
+        return Constraint(weights, self._baseline.level(gauge, day), day, gauge=gauge)
 
     def _lender_limits(self, options: Sequence[Option]) -> Iterator[Constraint]:
         """A trade is tested on its day, against all that was borrowed by then from that day's members."""
@@ -136,20 +171,22 @@ class Constraints:
                     if option.day < end and limit.in_force_on(option.day):
                         members[limit][option] = -option.borrowed
             for limit, weights in members.items():
-                if tested := tuple(each for each in weights if each.day >= first):
+                if tested := tuple(each for each in weights if each.day >= first and outlook.lists(each.day)):
                     only_if = tested if len(tested) < len(weights) else ()
-                    yield Constraint(weights, lenders.room(then, limit), only_if=only_if)
+                    yield Constraint(
+                        weights, lenders.room(then, limit), max(each.day for each in weights), only_if=only_if
+                    )
 
     def _control(self, options: Sequence[Option]) -> Iterator[Constraint]:
         """The bank refuses a trade that adds to the requirement, unless equity then covers it."""
         adding: dict[Day, list[Option]] = defaultdict(list)
         for option in options:
-            if option.adds_capital:
+            if option.adds_capital and self._outlook.lists(option.day):
                 adding[option.day].append(option)
         shifts = _shifts_by_gauge(options)[HEADROOM] if adding else []
         for day, trades in sorted(adding.items()):
             level = self._level(HEADROOM, shifts, day)
-            yield level._replace(room=level.room - self.margins.get(HEADROOM, 0), only_if=tuple(trades))
+            yield level._replace(room=level.room - self._caution.margins.get(HEADROOM, 0), only_if=tuple(trades))
 
 
 def _shifts_by_gauge(options: Sequence[Option]) -> dict[Gauge, list[tuple[Option, Shift]]]:
@@ -165,26 +202,27 @@ def _moves_through(accounts: Sequence[Account], options: Sequence[Option]) -> _M
     return [(option, move) for option in options for move in option.cash if move.account in names]
 
 
-def _resources(options: Sequence[Option]) -> Iterator[Constraint]:
-    users: dict[Resource, dict[Option, int]] = defaultdict(dict)
+def _resources(outlook: Outlook, options: Sequence[Option]) -> Iterator[Constraint]:
+    """A trade must fit in what there is on its day, with all that was taken and given back by then."""
+    users: dict[str, list[tuple[Option, int, int]]] = defaultdict(list)
+    givers: dict[str, list[tuple[Option, Release]]] = defaultdict(list)
     for option in options:
-        for resource, amount in option.uses.items():
-            users[resource][option] = -amount
-        for resource in option.permission.places:
-            users[resource][option] = -1
-    return (Constraint(weights, resource.available) for resource, weights in users.items())
-
-
-def _cut_capacity(options: Sequence[Option]) -> Iterator[Constraint]:
-    """Where a letter changes a quote's capacity, a trade must fit in that day's, with all that was taken by then."""
-    takers: dict[str, list[tuple[Option, Cents, Cents]]] = defaultdict(list)
-    for option in options:
-        if option.quotes and isinstance(quote := option.quotes[0], FundingQuote):
-            amount = next(used for resource, used in option.uses.items() if resource.name == quote.id)
-            takers[quote.id].append((option, amount, quote.remaining))
-    for each in takers.values():
-        rooms = sorted({room for _, _, room in each})
-        for room in rooms[:-1]:
-            tested = tuple(option for option, _, left in each if left == room)
-            last = max(option.day for option in tested)
-            yield Constraint({option: -used for option, used, _ in each if option.day <= last}, room, only_if=tested)
+        for (name, available), amount in option.uses.items():
+            users[name].append((option, amount, available))
+        for release in option.frees:
+            givers[release.name].append((option, release))
+    for name, taking in users.items():
+        tests = sorted({(option.day, available) for option, _, available in taking if outlook.lists(option.day)})
+        given, most = givers.get(name, ()), max(available for _, _, available in taking)
+        for place, (day, available) in enumerate(tests):
+            later = tests[place + 1] if place + 1 < len(tests) else None
+            if later and later[1] == available == most and not any(day < each.day <= later[0] for _, each in given):
+                continue  # The next test is the stricter.
+            weights = {option: -amount for option, amount, _ in taking if option.day <= day}
+            for option, release in given:
+                if release.day <= day:
+                    weights[option] = weights.get(option, 0) + release.amount
+            # Where there is less than there was, what has been taken stands, and only a new trade is tested.
+            is_cut = available < max(0, most)
+            tested = tuple(option for option, _, left in taking if (option.day, left) == (day, available))
+            yield Constraint(weights, available, day, only_if=tested if is_cut else ())

@@ -5,6 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from engine.core.book import Book
+from engine.core.values import LATEST, Cents, Day
 from engine.funding.documents import Limit, Obligation, Request
 from engine.funding.finance import obligations
 from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
@@ -29,12 +30,34 @@ class Goal(NamedTuple):
     priority: Priority
 
 
+# Where a matter is neglected on a path outside the stresses, these are priced, and not ruled out.
+PRICED = (Priority.FATAL, Priority.DUTY, Priority.SOLVENCY, Priority.REMEDY)
+
+
 class Matter(NamedTuple):
     # The same from morning to morning, and from one run of a draw to another.
     key: str
     document: Request | Obligation | Limit
     # Meeting it in full, and then its remedy. A debt that is overdue has only the second.
     goals: tuple[Goal, ...]
+
+    @property
+    def is_request(self) -> bool:
+        return isinstance(self.document, Request)
+
+    @property
+    def size(self) -> Cents:
+        """What a shortfall is charged on."""
+        document = self.document
+        return (document.minimum or document.maximum or 0) if isinstance(document, Limit) else document.amount
+
+    @property
+    def decided_on(self) -> Day:
+        """The day after which no news can change whether it was met."""
+        document = self.document
+        if isinstance(document, Limit):
+            return LATEST
+        return (document.deadline if isinstance(document, Request) else document.due).day
 
     @property
     def option_goals(self) -> tuple[Goal, ...]:
@@ -44,7 +67,7 @@ class Matter(NamedTuple):
         return self.goals[:1] if isinstance(self.document, Request) else ()
 
 
-# Stands for any new borrowing that the plan has no means to repay.
+# Stands for any new borrowing that the plan has no means to repay, and for the desk's own that is due after the period.
 SOLVENT = Goal("new borrowing", Priority.SOLVENCY)
 
 
@@ -65,7 +88,7 @@ def is_under_opening_contract(key: str) -> bool:
 
 
 def open_matters(outlook: Outlook, baseline: Baseline) -> list[Matter]:
-    """Requests that can still be answered, debts that fall due in the period, and limits that apply in it."""
+    """Requests that can still be answered, debts that fall due in the days planned for, and limits in the period."""
     book, matters = outlook.book, dict[str, Matter]()
 
     def add(document: Request | Obligation | Limit, *priorities: Priority) -> None:
@@ -74,8 +97,10 @@ def open_matters(outlook: Outlook, baseline: Baseline) -> list[Matter]:
 
     for debt in (*obligations.owed(book), *baseline.expected_debts):
         if debt.due.day > outlook.ends:
-            if debt.type == "facility" and debt.drawn:  # Nothing is asked of the desk, but repaying it saves interest.
+            if debt.drawn:  # Nothing is asked of the desk, but repaying it saves interest.
                 add(debt)
+        elif debt.drawn and debt.due.day > outlook.last_day:
+            matters[debt.id] = Matter(debt.id, debt, (SOLVENT,))
         elif debt.due < book.clock:
             add(debt, Priority.REMEDY)
         else:

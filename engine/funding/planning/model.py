@@ -1,176 +1,185 @@
-"""Choosing among options. Most mornings the cheapest way for each matter fits, and no solver is needed.
+"""Choosing with the solver: the policy that misses least, by priority, and then has the least expected cost.
 
-A plan is two choices: the hoped one, if every answer is a yes, and the safe one, if none is. They are the same
-until the first answer is due. So the plan waits for an answer only while it can still do without it.
+An option has one variable for all the paths that look the same on its day, so no choice uses news that has not come.
 """
 
-import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from math import inf
 
-from engine.core.values import LATEST, Day
+from engine.core.values import Calendar, Day
 from engine.funding.planning.constraints import Constraint
-from engine.funding.planning.matters import SOLVENT, Goal, Matter, Priority
+from engine.funding.planning.matters import SOLVENT, Goal, Priority
 from engine.funding.planning.options.option import Option
+from engine.funding.planning.tree import UNLIKELY, Branch, Course, Policy, Tree, by_matter, is_open, meeting_goal, price
+from engine.funding.planning.unknowns import Path
 from engine.pricing.programme import LARGE, Programme, Solution
-
-# In dollars, and small beside any real cost: they only decide between plans that cost the same.
-_PER_RANK, _FOR_WAITING, _PER_OPTION = 2.0, 1.0, 0.25
-
-
-class Choice(NamedTuple):
-    # The share of each option that is taken.
-    taken: Mapping[Option, float]
-    missed: frozenset[Goal]
-
-
-class Choices(NamedTuple):
-    hoped: Choice
-    safe: Choice
-    # False if the solver reached its bound on work, so that a better plan may exist.
-    exact: bool = True
-
-
-def price(option: Option, today: Day) -> float:
-    """The cost in dollars, with a fixed rule for ties: act now, do less, and then go by a hash of the name."""
-    tie = _PER_OPTION * (1 + zlib.crc32(option.name.encode()) / 2**32)
-    return option.cost / 100 + _PER_RANK * option.rank + _FOR_WAITING * (option.day > today) + tie
-
-
-def _by_matter(options: Iterable[Option]) -> dict[str, list[Option]]:
-    grouped: dict[str, list[Option]] = defaultdict(list)
-    for option in options:
-        if option.matter:
-            grouped[option.matter].append(option)
-    return grouped
-
-
-def _meeting(goal: Goal, options: Iterable[Option]) -> list[Option]:
-    return [each for each in options if goal.priority is Priority.REMEDY or not each.late]
-
-
-def cheapest_each(
-    matters: Sequence[Matter], options: Sequence[Option], constraints: Sequence[Constraint], today: Day
-) -> Choices | None:
-    """Each matter's own cheapest way, if they all fit together. Nothing can then do better."""
-    ways, hoped, safe = _by_matter(options), dict[Option, float](), dict[Option, float]()
-    for matter in matters:
-        ranked = sorted(ways[matter.key], key=lambda each: (each.late, price(each, today)))
-        sure = [each for each in ranked if not each.hoped]
-        last_fallback = max((each.day for each in sure), default=LATEST)
-        if best := next((each for each in ranked if not each.hoped or each.day <= last_fallback), None):
-            hoped[best] = 1.0
-            if fallback := best if not best.hoped else next((each for each in sure if each.day >= best.day), None):
-                safe[fallback] = 1.0
-    if not all(_holds(each, taken) for each in constraints for taken in (hoped, safe)):
-        return None
-    return Choices(Choice(hoped, _unserved(matters, hoped)), Choice(safe, _unserved(matters, safe)))
-
-
-def _holds(constraint: Constraint, taken: Mapping[Option, float]) -> bool:
-    if constraint.only_if and not any(each in taken for each in constraint.only_if):
-        return True
-    return constraint.room + sum(constraint.weights.get(each, 0) for each in taken) >= 0
-
-
-def _unserved(matters: Sequence[Matter], taken: Iterable[Option]) -> frozenset[Goal]:
-    chosen = _by_matter(taken)
-    return frozenset(goal for each in matters for goal in each.option_goals if not _meeting(goal, chosen[each.key]))
 
 
 class _Side:
-    """The variables and rows of one of the two choices."""
+    """The variables and rows of one path."""
 
-    def __init__(self, programme: Programme, variables: dict[Option, int]) -> None:
-        self.programme, self.variables = programme, variables
+    def __init__(self, model: "_Model", path: Path, branch: Branch) -> None:
+        self.model, self.programme, self.path, self.branch = model, model.programme, path, branch
+        self.odds = path.odds or UNLIKELY
+        self._nodes: dict[Day, int] = {}
+        self.variables = {
+            each: self._variable(each)
+            for each in branch.options
+            if not each.awaits or is_open(each, path, model.calendar)
+        }
         self.missed: dict[Goal, int] = {}
         # Missed whatever is chosen.
         self.hopeless: set[Goal] = set()
 
+    def _node(self, day: Day) -> int:
+        """The same number for all the paths that look the same on that morning."""
+        if day not in self._nodes:
+            self._nodes[day] = self.model.nodes.setdefault(self.path.known_by(day), len(self.model.nodes))
+        return self._nodes[day]
+
+    def _variable(self, option: Option) -> int:
+        model, branch = self.model, self.branch
+        if (index := model.variables.get(key := (option, self._node(option.day)))) is None:
+            index = model.variables[key] = self.programme.add_variable(0.0, whole=not option.divisible)
+        if option not in model.prices:
+            model.prices[option] = price(option, model.today)
+        more = branch.cost_of(option) - option.cost + branch.price_of_borrowing(option)
+        self.programme.add_cost(index, self.odds * (model.prices[option] + more / 100))
+        return index
+
     def _miss(self, goal: Goal) -> int:
         if goal not in self.missed:
-            self.missed[goal] = self.programme.add_variable(0.0, whole=True)
+            self.missed[goal] = self.programme.add_variable(
+                self.odds * self.branch.priced.get(goal, 0) / 100, whole=True
+            )
         return self.missed[goal]
 
     def _sum(self, options: Iterable[Option]) -> dict[int, float]:
         return {self.variables[each]: 1.0 for each in options}
 
-    def serve(self, matters: Sequence[Matter]) -> None:
-        ways = _by_matter(self.variables)
-        for matter in matters:
-            if ways[matter.key]:
-                self.programme.add_row(self._sum(ways[matter.key]), least=float(not matter.goals), most=1.0)
+    def serve(self) -> None:
+        ways, undone = by_matter(self.variables), self.branch.undone
+        for matter in self.branch.matters:
+            standing = [each for each in ways[matter.key] if each not in undone]
+            if standing:
+                must_choose = not matter.goals and not matter.is_request
+                self.model.add_once(self._sum(standing), least=float(must_choose), most=1.0)
+            for option in (each for each in ways[matter.key] if each in undone):
+                # The desk learns of it only on that morning, and the quote is then withdrawn.
+                early = [each for each in ways[matter.key] if each.day < undone[option]]
+                again = [
+                    each for each in standing if each.day >= undone[option] and each.quotes[0].id == option.quotes[0].id
+                ]
+                self.model.add_once(self._sum(early), most=1.0)
+                self.model.add_once(self._sum([option, *again]), most=1.0)
             for goal in matter.option_goals:
-                if meeting := _meeting(goal, ways[matter.key]):
+                if meeting := meeting_goal(goal, standing):
                     self.programme.add_row(self._sum(meeting) | {self._miss(goal): 1.0}, least=1.0)
                 else:
                     self.hopeless.add(goal)
-        if unrepaid := [each for each in self.variables if each.unrepaid]:
+        unrepaid = [each for each in self.variables if each.unrepaid]
+        if unrepaid and self.branch.shortfall_price is None:
             self.programme.add_row(self._sum(unrepaid) | {self._miss(SOLVENT): -len(unrepaid)}, most=0.0)
 
-    def constrain(self, constraints: Sequence[Constraint]) -> None:
-        own = [
-            each._replace(
-                weights={option: weight for option, weight in each.weights.items() if option in self.variables}
-            )
-            for each in constraints
-        ]
-        self.hopeless |= {goal for each in own if each.best() < 0 for goal in each.goals}
-        for each in own:
-            if (worst := each.worst()) >= 0:
-                continue
-            weights: dict[int, float] = {self.variables[option]: weight for option, weight in each.weights.items()}
-            if each.only_if:
-                self._conditional(each, weights, worst)
-            elif not each.goals:
-                self.programme.add_row(weights, least=-each.room)
-            for goal in (goal for goal in each.goals if goal not in self.hopeless):
-                self.programme.add_row(weights | {self._miss(goal): -worst}, least=-each.room)
+    def constrain(self) -> None:
+        soft = [self._own(each) for each in self.branch.constraints if each.goals]
+        self.hopeless |= {goal for each in soft if each.best() < 0 for goal in each.goals}
+        for each in soft:
+            if (worst := each.worst()) < 0:
+                for goal in (goal for goal in each.goals if goal not in self.hopeless):
+                    self.programme.add_row(self._weights(each) | {self._miss(goal): -worst}, least=-each.room)
+        for each in self.branch.constraints:
+            if not each.goals and self.model.is_new((id(each), self._node(each.day))):
+                self._require(self._own(each))
 
-    def _conditional(self, constraint: Constraint, weights: dict[int, float], worst: int) -> None:
-        if triggers := [each for each in constraint.only_if if each in self.variables]:
+    def _own(self, constraint: Constraint) -> Constraint:
+        if len(self.variables) == len(self.branch.options):
+            return constraint
+        weights = {option: weight for option, weight in constraint.weights.items() if option in self.variables}
+        return constraint._replace(weights=weights)
+
+    def _weights(self, constraint: Constraint) -> dict[int, float]:
+        variables = self.variables
+        return {variables[option]: weight for option, weight in constraint.weights.items() if weight}
+
+    def _require(self, constraint: Constraint) -> None:
+        if not constraint.only_if:
+            self.programme.add_row(self._weights(constraint), least=-constraint.room)
+        elif (triggers := [each for each in constraint.only_if if each in self.variables]) and constraint.can_break():
             idle = self.programme.add_variable(0.0, whole=True)
-            self.programme.add_row(weights | {idle: -worst}, least=-constraint.room)
+            self.programme.add_row(self._weights(constraint) | {idle: -constraint.worst()}, least=-constraint.room)
             self.programme.add_row(self._sum(triggers) | {idle: len(triggers)}, most=len(triggers))
 
-    def read(self, solution: Solution) -> Choice:
+    @cached_property
+    def ruled_out(self) -> dict[Goal, int]:
+        """The goals that may not be missed to save cost."""
+        return {goal: index for goal, index in self.missed.items() if goal not in self.branch.priced}
+
+    def read(self, solution: Solution) -> Course:
         taken = {option: share for option, index in self.variables.items() if (share := solution.values[index]) > 0}
         missed = {goal for goal, index in self.missed.items() if solution.values[index]}
-        return Choice(taken, frozenset(missed | self.hopeless))
+        return Course.of(self.path, self.branch, taken, missed | self.hopeless)
 
 
-def solved(
-    matters: Sequence[Matter],
-    options: Sequence[Option],
-    constraints: Sequence[Constraint],
-    today: Day,
-    *,
-    or_less: bool,
-) -> Choices | None:
-    """The choice that misses least, by priority, and then costs least. None if the solver found none in its bound.
+class _Model:
+    def __init__(self, tree: Tree, today: Day, calendar: Calendar) -> None:
+        self.programme, self.today, self.calendar = Programme(), today, calendar
+        self.nodes: dict[object, int] = {}
+        self.variables: dict[tuple[Option, int], int] = {}
+        self.prices: dict[Option, float] = {}
+        self._seen: set[object] = set()
+        self.sides = [_Side(self, path, branch) for path, branch in tree.paths]
+        for side in self.sides:
+            side.serve()
+            side.constrain()
+
+    def is_new(self, key: object) -> bool:
+        known = key in self._seen
+        self._seen.add(key)
+        return not known
+
+    def add_once(self, weights: dict[int, float], least: float = -inf, most: float = inf) -> None:
+        if self.is_new((least, *weights)):
+            self.programme.add_row(weights, least, most)
+
+    def tiers(self) -> Iterator[dict[int, float]]:
+        """For each priority: the goals that are missed on any path, and then how many are expected to be."""
+        for priority in Priority:
+            misses = [
+                (goal, index, side.odds)
+                for side in self.sides
+                for goal, index in side.ruled_out.items()
+                if goal.priority is priority
+            ]
+            if len(self.sides) > 1:
+                never_sure = {goal for side in self.sides for goal in side.hopeless if goal not in side.branch.priced}
+                goals = sorted({goal for goal, _, _ in misses} - never_sure)
+                unsure = {goal: self.programme.add_variable(0.0, whole=True) for goal in goals}
+                for goal, index, _ in (each for each in misses if each[0] in unsure):
+                    self.programme.add_row({unsure[goal]: 1.0, index: -1.0}, least=0.0)
+                yield dict.fromkeys(unsure.values(), 1.0)
+            yield {index: odds for _, index, odds in misses}
+
+
+def solved(tree: Tree, today: Day, calendar: Calendar, *, or_less: bool) -> Policy | None:
+    """None if the solver found no policy within its bound.
 
     Without `or_less`, it is also None unless every goal that has an option is met.
     """
-    programme = Programme()
-    variables = {each: programme.add_variable(price(each, today), whole=not each.divisible) for each in options}
-    sides = [hoped := _Side(programme, variables)]
-    if first_answer := min((each.day for each in options if each.hoped), default=None):
-        sides.insert(0, _safe_side(hoped, first_answer))
-    for side in sides:
-        side.serve(matters)
-        side.constrain(constraints)
-    if len(options) > LARGE and not first_answer:
-        programme.start = {variables[each] for each in _largest_first(options, constraints, today)}
-    tiers = [
-        [index for goal, index in side.missed.items() if goal.priority is priority]
-        for priority in Priority
-        for side in sides
-    ]
-    solution = programme.without([index for each in tiers for index in each])
+    model = _Model(tree, today, calendar)
+    programme, (first, *others) = model.programme, model.sides
+    if not others and len(first.variables) > LARGE:
+        start = _largest_first(list(first.variables), first.branch.constraints, today)
+        programme.start = {first.variables[each] for each in start}
+    solution = programme.without([index for side in model.sides for index in side.ruled_out.values()])
     if solution is None and or_less:
-        solution = programme.avoiding([each for each in tiers if each])
-    return solution and Choices(hoped.read(solution), sides[0].read(solution), solution.exact)
+        solution = programme.avoiding([each for each in model.tiers() if each])
+    if solution is None:
+        return None
+    courses = [side.read(solution) for side in model.sides]
+    return Policy(tree.unknowns, courses, tree.is_whole, solution.exact, 100 * solution.slack)
 
 
 def _largest_first(options: Sequence[Option], constraints: Sequence[Constraint], today: Day) -> list[Option]:
@@ -179,7 +188,7 @@ def _largest_first(options: Sequence[Option], constraints: Sequence[Constraint],
     for place, constraint in enumerate(constraints):
         for option, weight in constraint.weights.items():
             bearing[option].append((place, weight))
-    ranked = [sorted(ways, key=lambda each: price(each, today)) for ways in _by_matter(options).values()]
+    ranked = [sorted(ways, key=lambda each: price(each, today)) for ways in by_matter(options).values()]
     taken = []
     for ways in sorted(ranked, key=lambda ways: -ways[0].cost):
         fitting = (each for each in ways if all(rooms[place] + weight >= 0 for place, weight in bearing[each]))
@@ -189,20 +198,3 @@ def _largest_first(options: Sequence[Option], constraints: Sequence[Constraint],
         for place, weight in bearing[best]:
             rooms[place] += weight
     return taken
-
-
-def _safe_side(hoped: _Side, first_answer: Day) -> _Side:
-    programme = hoped.programme
-    sure = {
-        option: index if option.day < first_answer else programme.add_variable(0.0, whole=not option.divisible)
-        for option, index in hoped.variables.items()
-        if not option.hoped
-    }
-    fallbacks = _by_matter(sure)
-    for key, ways in _by_matter(each for each in hoped.variables if each.hoped).items():
-        for day in sorted({each.day for each in ways}):
-            # A fallback that must start before the answer is due is no fallback for that wait.
-            waiting = [hoped.variables[each] for each in ways if each.day >= day]
-            too_soon = [sure[each] for each in fallbacks[key] if each.day < day]
-            programme.add_row(dict.fromkeys((*waiting, *too_soon), 1.0), most=1.0)
-    return _Side(programme, sure)

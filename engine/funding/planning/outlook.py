@@ -3,16 +3,19 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 
 from engine.core.book import Book
 from engine.core.session.packet import arrival
-from engine.core.values import Day, Json
+from engine.core.values import EARLIEST, LATEST, Day, Json, Moment
 from engine.funding.documents import FundingQuote, Letter, Limit
+from engine.funding.documents.mandate import OVERDUE_COMES
 from engine.funding.finance import letters
 from engine.funding.listing import on_desk
 
-BUSINESS_DAYS_A_YEAR = 250
+# How many business days past the period's last a plan looks, so that it leaves no debt which cannot be paid.
+DAYS_PAST_THE_END = 5
 
 
 def as_seen(book: Book) -> Book:
@@ -25,27 +28,29 @@ class Outlook:
     book: Book
     # The days of the period that are still to be played, today first.
     days: tuple[Day, ...]
-    # The last day of the period, and how many days it has in all.
-    ends: Day
-    length: int
+    last_day: Day
     # The morning whose news this holds. It is before today when the book is a projection.
     known_on: Day
+    # Options are listed only from the first of these days to the second. No risk is settled in between.
+    span: tuple[Day, Day] = EARLIEST, LATEST
+    # The chance that an answer which is overdue comes on any later morning.
+    overdue_comes: Fraction = OVERDUE_COMES
 
     @classmethod
     def of(cls, book: Book, dates: Sequence[Day]) -> "Outlook":
         """From a run's own book, and the date of each day of its period."""
-        return cls(as_seen(book), tuple(dates[book.checkpoint - 1 :]), dates[-1], len(dates), book.today)
+        return cls(as_seen(book), tuple(dates[book.checkpoint - 1 :]), dates[-1], book.today)
 
     @classmethod
     def from_packet(cls, packet: Json, book: Book) -> "Outlook":
         days = [Day(each) for each in packet.get("days") or [book.today]]
         while len(days) <= packet["checkpoints"] - packet["checkpoint"]:
             days.append(book.calendar.add(days[-1], 1))
-        return cls(book, tuple(days), days[-1], packet["checkpoints"], book.today)
+        return cls(book, tuple(days), days[-1], book.today)
 
     def next_morning(self, book: Book) -> "Outlook":
         """Tomorrow as it looks today, given the book that is projected for it."""
-        return Outlook(as_seen(book), self.days[1:], self.ends, self.length, self.known_on)
+        return replace(self, book=as_seen(book), days=self.days[1:])
 
     def with_its_news(self) -> "Outlook":
         """The same morning once it has really come, so that an answer that is not on the desk is late."""
@@ -59,13 +64,23 @@ class Outlook:
     def tomorrow(self) -> Day:
         return self.first_day_from(self.book.calendar.add(self.today, 1))
 
-    @property
-    def period_years(self) -> float:
-        return self.length / BUSINESS_DAYS_A_YEAR
+    @cached_property
+    def ends(self) -> Day:
+        """The last day that is planned for."""
+        return self.book.calendar.add(self.last_day, DAYS_PAST_THE_END)
+
+    def over(self, first: Day, last: Day) -> "Outlook":
+        """The same morning, for listing the options of some days only."""
+        part = replace(self, span=(first, last))
+        vars(part)["_moved"] = self._moved
+        return part
+
+    def lists(self, day: Day) -> bool:
+        return self.span[0] <= day <= self.span[1]
 
     def first_day_from(self, date: Day) -> Day:
         """The first day on or after a date on which the desk can act. After the period, that is any business day."""
-        if date > self.ends or not self.days:
+        if date > self.last_day or not self.days:
             return self.book.calendar.add(max(date, self.today), 0)
         return self.days[bisect_left(self.days, date)]
 
@@ -73,7 +88,14 @@ class Outlook:
         """The last such day on or before a date, or None if it has passed."""
         if date < self.today:
             return None
-        return date if date > self.ends else self.days[bisect_right(self.days, date) - 1]
+        if date > self.last_day or not self.days:
+            return self.book.calendar.last_morning(date.close)
+        return self.days[bisect_right(self.days, date) - 1]
+
+    def days_after(self, moment: Moment) -> list[Day]:
+        """The days that are planned for, from the first that closes after a moment."""
+        past = (self.book.calendar.add(self.last_day, count + 1) for count in range(DAYS_PAST_THE_END))
+        return [day for day in (*self.days, *past) if day >= self.today and day.close > moment]
 
     def days_of(self, limit: Limit) -> Sequence[Day]:
         """The days to come at whose close a limit is tested."""

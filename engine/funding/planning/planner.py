@@ -1,227 +1,213 @@
-"""The best plan for a morning, checked against the engine."""
+"""The best plan for a morning, checked against the engine.
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+Matters are planned apart unless a risk links them. Where the separate policies would not fit together, the matters that
+clash are joined and planned again.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import replace
 
 from engine.core.batches.batch import Action
-from engine.core.values import Cents, Day, rounded
-from engine.funding.actions import costs
 from engine.funding.day.projection import Projection, until_tonight
-from engine.funding.documents import LenderLimit, Letter, Limit, Obligation, Request
+from engine.funding.documents import Limit, Obligation, Request
 from engine.funding.finance import limits, obligations
-from engine.funding.planning import batches, model
-from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
-from engine.funding.planning.constraints import Constraint, Constraints
-from engine.funding.planning.matters import Goal, Matter, Priority, gauges_of, open_matters
-from engine.funding.planning.model import Choice, Choices
-from engine.funding.planning.options import payments
+from engine.funding.planning import links
+from engine.funding.planning.baseline import Gauge
+from engine.funding.planning.constraints import Caution, Constraint, Constraints
+from engine.funding.planning.futures import Futures
+from engine.funding.planning.groups import Allowed, Group, Listing
+from engine.funding.planning.links import TREASURY
+from engine.funding.planning.matters import Priority
 from engine.funding.planning.options.option import Option
-from engine.funding.planning.options.registry import borrowing, easing, meeting, raising
-from engine.funding.planning.options.shortage import Shortage
 from engine.funding.planning.outlook import Outlook
+from engine.funding.planning.plan import Plan, shortfall_of
+from engine.funding.planning.tree import Course, Policy, by_matter
+from engine.funding.planning.unknowns import CERTAIN
 
 # How often a choice that the engine refuses is made again without the part at fault.
 MOST_RETRIES = 6
 _SPARE_CASH = 100_00
-Allowed = Callable[[Option], bool]
+
 # A move that the engine has already played on this morning, and what came of it.
 Known = tuple[Sequence[Action], Projection]
 
 
-@dataclass(frozen=True)
-class Plan:
-    outlook: Outlook
-    matters: Sequence[Matter]
-    # Every option that was weighed.
-    options: Sequence[Option]
-    choices: Choices
-    # The limits that would be breached if the desk did nothing about them.
-    pressing: frozenset[str]
-
-    @cached_property
-    def actions(self) -> list[Action]:
-        """Today's move. It is empty if the best move is to hold."""
-        return [action for action, _ in batches.todays_actions(self.outlook, self.matters, self.options, self.choices)]
-
-    @property
-    def cost(self) -> Counter[str]:
-        """By request, and under `costs.TREASURY` for the rest, if every answer is a yes."""
-        clients = {each.key for each in self.matters if isinstance(each.document, Request)}
-        total: Counter[str] = Counter()
-        for option, share in self.choices.hoped.taken.items():
-            total[option.matter if option.matter and option.matter in clients else costs.TREASURY] += rounded(
-                option.cost * share
-            )
-        return total
-
-    def dearest(self, matter: str) -> Cents:
-        return max((each.cost for each in self.options if each.matter == matter), default=0)
-
-
 def options(outlook: Outlook) -> dict[str, list[Option]]:
     """For each open matter, the dated ways of meeting it. A limit has none of its own: other trades move it."""
-    planner = _Planner(outlook, None)
-    return {matter.key: [each for each in planner.direct if each.matter == matter.key] for matter in planner.matters}
+    futures = Futures(outlook)
+    ways = by_matter(Listing(futures).direct(futures.whole, futures.today.matters))
+    return {matter.key: ways[matter.key] for matter in futures.today.matters}
 
 
 def plan(outlook: Outlook, allowed: Allowed | None = None, known: Known | None = None) -> Plan:
-    """Fatal matters first, then as many others as can be met, then the least cost. `allowed` narrows the options."""
+    """Fatal matters first, then as many others as can be met, then the least expected cost.
+
+    `allowed` narrows the options.
+    """
     planner = _Planner(outlook, allowed, known)
     best = planner.checked()
-    if best.choices.hoped.missed and any(each.cash for each in best.options):
-        planner.constraints.hourly = True
-        if planner.has_two_cutoffs_in_one_day() and shortfall((closer := planner.checked()).choices) < shortfall(
-            best.choices
-        ):
+    if best.unsafe and _has_two_cutoffs_in_one_day(best):
+        planner.caution.hourly = True
+        if shortfall_of((closer := planner.checked()).odds_of_missing) < shortfall_of(best.odds_of_missing):
             return closer
     return best
 
 
-def shortfall(choices: Choices) -> list[int]:
-    return shortfall_of(choices.safe.missed, choices.hoped.missed)
-
-
-def shortfall_of(unsafe: frozenset[Goal], missed: frozenset[Goal]) -> list[int]:
-    """How much a plan leaves undone, in a form that compares as the priorities do."""
-    return [sum(goal.priority is each for goal in side) for each in Priority for side in (unsafe, missed)]
+def _has_two_cutoffs_in_one_day(best: Plan) -> bool:
+    """Only then can planning an account's cash by the hour meet more."""
+    cutoffs = {(move.account, move.at) for each in best.options for move in each.cash if move.amount < 0}
+    is_for_want_of_an_answer = not best.missed and all(goal.priority is Priority.CLIENT for goal in best.unsafe)
+    return len({(account, at.day) for account, at in cutoffs}) < len(cutoffs) and not is_for_want_of_an_answer
 
 
 class _Planner:
-    def __init__(self, outlook: Outlook, allowed: Allowed | None, known: Known | None = None) -> None:
-        self._known = known
-        self.outlook, self.baseline = outlook, Baseline(outlook)
-        self.matters = open_matters(outlook, self.baseline)
-        self.constraints = Constraints(outlook, self.baseline, self.matters)
-        self._allowed, self._refused = allowed, set[str]()
-        found = [each for lister in meeting for each in lister(outlook, self.baseline, self.matters)]
-        places = {matter.key: place for place, matter in enumerate(self.matters)}
-        self.direct = sorted(found, key=lambda each: places[each.matter or ""])
+    def __init__(self, outlook: Outlook, allowed: Allowed | None, known: Known | None) -> None:
+        self.outlook, self._allowed, self._known = outlook, allowed, known
+        self._futures = Futures(outlook)
+        self._listing, self.matters = Listing(self._futures), self._futures.today.matters
+        self.caution, self._refused = Caution(), set[str]()
+        self._pressing: set[str] = set()
+        requests = [each.key for each in self.matters if each.is_request]
+        self._listing.direct(self._futures.whole, self.matters)
+        agreed = (each.id for each in outlook.book.every(Request) if each.status == "agreed")
+        bearing = [*requests, *agreed] if self._futures.risks else []
+        self._first_links = [
+            [TREASURY],
+            *([each] for each in requests),
+            *(links.bearing_of(outlook.book, each, bearing) for each in self._futures.risks),
+        ]
 
-    def _open(self, found: Sequence[Option]) -> list[Option]:
-        return [each for each in found if each.name not in self._refused and (not self._allowed or self._allowed(each))]
-
-    def has_two_cutoffs_in_one_day(self) -> bool:
-        """Only then can planning an account's cash by the hour meet more."""
-        cutoffs = {(move.account, move.at) for each in self.direct for move in each.cash}
-        return len({(account, at.day) for account, at in cutoffs}) < len(cutoffs)
+    def _is_allowed(self, option: Option) -> bool:
+        return option.name not in self._refused and (not self._allowed or self._allowed(option))
 
     def choose(self) -> Plan:
-        outlook, direct = self.outlook, self._open(self.direct)
-        binding = self.constraints.on(direct)
-        pressing = frozenset(each.goals[0].matter for each in binding if each.goals and each.room < 0)
-        if easy := model.cheapest_each(self.matters, direct, binding, outlook.today):
-            return Plan(outlook, self.matters, direct, easy, pressing)
-        if any(each.cash_at or each.gauge for each in binding):
-            weighed, choices = self._with_support(direct, binding)
-        else:
-            weighed = (
-                direct if outlook.book.live_named(LenderLimit.kind, Letter.kind) else _contenders(direct, outlook.today)
-            )
-            choices = self._solved(weighed)
-        return Plan(
-            outlook, self.matters, list(dict.fromkeys((*direct, *weighed))), choices or self._nothing(), pressing
-        )
+        joined: list[Collection[str]] = []
+        chosen: dict[tuple[frozenset[str], bool], tuple[Group, Policy]] = {}
+        while True:
+            scarce, current = set[str]().union(*joined), []
+            for names in links.linked([*self._first_links, *joined]):
+                if (key := (names, bool(names & scarce))) not in chosen:
+                    group = Group(names, self._listing, self.caution, self._is_allowed)
+                    chosen[key] = group, group.solved() if group.risks or names & scarce else group.alone()
+                current.append(chosen[key])
+            if not (clashes := self._clashes(current, scarce)):
+                weighed = [option for group, _ in current for option in group.weighed]
+                policies, pressing = [each for _, each in current], frozenset(self._pressing)
+                return Plan(self.outlook, self.matters, weighed, policies, pressing, self._futures.possible_matters())
+            joined += clashes
 
-    def _solved(self, weighed: Sequence[Option], *, or_less: bool = True) -> Choices | None:
-        return model.solved(self.matters, weighed, self.constraints.on(weighed), self.outlook.today, or_less=or_less)
-
-    def _with_support(
-        self, direct: Sequence[Option], binding: Sequence[Constraint]
-    ) -> tuple[list[Option], Choices | None]:
-        """Paying late, and borrowing with no means to repay, are weighed only if something is missed without them."""
-        weighed = [*direct, *self._open(self._supporting(direct, binding))]
-        sound = [each for each in weighed if not each.unrepaid]
-        choices = self._solved(sound, or_less=False)
-        if choices and all(goal.priority is Priority.CLIENT for goal in choices.safe.missed | choices.hoped.missed):
-            return sound, choices
-        if any(each.cash_at for each in self.constraints.on(weighed)):
-            known = {each.name for each in direct}
-            for matter in self.matters:
-                if matter.goals and isinstance(debt := matter.document, Obligation):
-                    weighed += self._open(
-                        [each for each in payments.late(self.outlook, matter, debt) if each.name not in known]
-                    )
-        return weighed, self._solved(weighed)
-
-    def _nothing(self) -> Choices:
-        missed = Choice({}, frozenset(goal for each in self.matters for goal in each.option_goals))
-        return Choices(missed, missed, exact=False)
-
-    def _supporting(self, direct: Sequence[Option], binding: Sequence[Constraint]) -> list[Option]:
-        """The trades that could ease what binds."""
-        outlook = self.outlook
-        short_at = {each.cash_at for each in binding if each.cash_at}
-        gauges = {each.gauge for each in binding if each.gauge}
-        answer_days = {each.day for each in direct if each.hoped}
-        capital_days = {outlook.today, *answer_days} if HEADROOM in gauges else set()
-        shortage = Shortage(outlook, self.baseline, gauges_of(self.matters), short_at, answer_days, capital_days)
-        found = [each for lister in easing for each in lister(shortage)] if gauges else []
+    def _clashes(self, chosen: Sequence[tuple[Group, Policy]], scarce: Set[str]) -> list[Collection[str]]:
+        """The names to plan together, for each constraint that the separate policies could break between them."""
+        owners = {option: each for each in chosen for course in each[1].courses for option in course.taken}
+        treasury, policy = next(each for each in chosen if each[0].has_treasury)
+        is_solved = bool(treasury.risks or TREASURY in scarce)
+        found: list[Collection[str]] = []
+        root = treasury.constraints_in(self._futures.whole)
+        for constraint in root.on_resources([each for each in owners if each.uses]):
+            groups = dict(owners[each] for each in constraint.weights)
+            is_unsolved = any(not (each.risks or each.names & scarce) for each in groups)
+            if (len(groups) > 1 or is_unsolved) and _least_room(constraint, groups.values()) < 0:
+                found.append(frozenset[str]().union(*(each.names for each in groups)))
         if found:
-            short_at |= {each.cash_at for each in self.constraints.on([*direct, *found]) if each.cash_at}
-        borrowed = [each for lister in borrowing for each in lister(shortage)]
-        short_at |= {move.at for each in borrowed for move in each.cash if move.amount < 0}
-        return [*found, *borrowed, *(each for lister in raising for each in lister(shortage))]
+            return self._with_rivals(found)
+        clients = [option for option, (group, _) in owners.items() if group is not treasury]
+        if not is_solved or any(each.cash or each.shifts for each in clients):
+            found += self._strains(treasury, policy, clients, owners, is_solved=is_solved)
+        else:
+            self._note_pressing(root.on_the_treasury([]))
+        return found
+
+    def _with_rivals(self, clashes: Sequence[Collection[str]]) -> list[Collection[str]]:
+        """Add every request that could want the same things, so that one clash does not lead to another and another."""
+        direct = self._listing.direct(self._futures.whole, [each for each in self.matters if each.is_request])
+        root = Constraints(self.outlook, self._futures.today.baseline, (), self.caution)
+        shared: list[Collection[str]] = [
+            {each.matter or "" for each in found.weights} for found in root.on_resources(direct)
+        ]
+        queues = defaultdict[str, set[str]](set)
+        for option in direct:
+            for awaited in (each for each in option.awaits if each.places):
+                queues[awaited.question.about[0]].add(option.matter or "")
+        clashing = set[str]().union(*clashes)
+        return [each for each in links.linked([*clashes, *shared, *queues.values()]) if each & clashing]
+
+    def _strains(
+        self,
+        treasury: Group,
+        policy: Policy,
+        clients: Sequence[Option],
+        owners: Mapping[Option, tuple[Group, Policy]],
+        *,
+        is_solved: bool,
+    ) -> Iterator[Collection[str]]:
+        """Where the clients' own choices leave too little cash or capital, on any of the treasury's paths."""
+        for course, stages in zip(policy.courses, treasury.stages, strict=True):
+            for stage in stages:
+                binding = treasury.constraints_in(stage).on_the_treasury([*course.taken, *clients])
+                self._note_pressing(binding)
+                for constraint in binding:
+                    takers = (owners[option] for option, weight in constraint.weights.items() if weight < 0)
+                    groups = {group: own for group, own in takers if group is not treasury}
+                    if is_solved and (not groups or (constraint.goals and course.missed.issuperset(constraint.goals))):
+                        continue
+                    if _least_room(constraint, [Policy((), [course]), *groups.values()]) < 0:
+                        yield {TREASURY}.union(*(each.names for each in groups))
+
+    def _note_pressing(self, binding: Iterable[Constraint]) -> None:
+        self._pressing |= {each.goals[0].matter for each in binding if each.goals and each.room < 0}
 
     def checked(self) -> Plan:
         """A choice whose move for today the engine accepts, and that does tonight what it was chosen for."""
         for _ in range(MOST_RETRIES):
             chosen = self.choose()
-            steps = batches.todays_actions(self.outlook, self.matters, chosen.options, chosen.choices)
-            if not steps or self.outlook.known_on < self.outlook.today:
+            if self.outlook.known_on < self.outlook.today or not (actions := chosen.actions):
                 return chosen
-            actions, known = [action for action, _ in steps], self._known
+            known = self._known
             tried = known[1] if known and list(known[0]) == actions else until_tonight(self.outlook.book, actions)
-            if not self._learn(chosen, steps, tried):
+            if not self._learn(chosen, tried):
                 return chosen
-        return Plan(self.outlook, self.matters, chosen.options, self._nothing(), chosen.pressing)
+        missed = frozenset(goal for each in self.matters for goal in each.option_goals)
+        return replace(chosen, policies=[Policy((), [Course(CERTAIN, {}, missed, {})], exact=False)])
 
-    def _learn(self, chosen: Plan, steps: batches.Steps, tried: Projection) -> bool:
+    def _learn(self, chosen: Plan, tried: Projection) -> bool:
         """Whether the projection shows a fault. If it does, the next choice is kept from repeating it."""
-        at_fault = {each.name for problem in tried.problems for each in steps[problem.place][1]}
+        at_fault = {each.name for problem in tried.problems for each in chosen.steps[problem.place][1]}
         breached = False
         for matter in () if tried.problems else self.matters:
             document = matter.document
-            if not matter.goals or matter.goals[0] in chosen.choices.hoped.missed:
+            if not matter.goals or matter.goals[0] in chosen.missed:
                 continue
             if isinstance(document, Limit) and document.in_force_on(self.outlook.today):
                 if not tried.stopped and (over := limits.excess(tried.tonight, document)):
                     gauge, breached = Gauge.of(document), True
-                    self.constraints.margins[gauge] = 2 * self.constraints.margins.get(gauge, 0) + over
+                    self.caution.margins[gauge] = 2 * self.caution.margins.get(gauge, 0) + over
             elif isinstance(document, Obligation) and self.outlook.book.clock <= document.due <= tried.tonight.clock:
                 paid = document.id not in tried.tonight or obligations.met_on_time(
                     tried.tonight, tried.tonight[document.id]
                 )
                 if not paid:
-                    at_fault |= {each.name for each in chosen.choices.hoped.taken if each.matter == matter.key}
+                    at_fault |= {each.name for each in chosen.hoped if each.matter == matter.key}
         # The solver's tolerance can leave a part drawing or repayment a few cents out. That is no fault of a payment.
-        if at_fault and not self.constraints.spare_cash and any(each.divisible for _, step in steps for each in step):
-            self.constraints.spare_cash = _SPARE_CASH
+        if (
+            at_fault
+            and not self.caution.spare_cash
+            and any(each.divisible for _, step in chosen.steps for each in step)
+        ):
+            self.caution.spare_cash = _SPARE_CASH
         else:
             self._refused |= at_fault
         return bool(at_fault) or breached
 
 
-def _contenders(direct: Sequence[Option], today: Day) -> list[Option]:
-    """Where only quotes and lots are scarce, most options cannot be in the best plan, and are left out."""
-    waiting = any(each.hoped for each in direct)
-    rivals = len({each.matter for each in direct if each.uses})
-    ways: dict[str | None, list[Option]] = {}
-    for option in sorted(direct, key=lambda each: model.price(each, today)):
-        ways.setdefault(option.matter, []).append(option)
-    demand = sum(max(max(each.uses.values(), default=0) for each in own) for own in ways.values())
-    kept: list[Option] = []
-    for own in ways.values():
-        seen, blocking = set[object](), 0
-        for option in own:
-            if not waiting and (shared := tuple(option.uses)) in seen:
-                continue  # The same route on a later day.
-            kept.append(option)
-            if not waiting:
-                seen.add(shared)
-                # To shut this route the others would have to take more than what it leaves spare.
-                blocking += min((each.available - used + 1 for each, used in option.uses.items()), default=demand + 1)
-                if blocking > demand or (len(seen) >= rivals and len(option.uses) == 1):
-                    break
-    return kept
+def _least_room(constraint: Constraint, policies: Iterable[Policy]) -> float:
+    """The room that is left if each of these independent policies takes its worst path."""
+    weights, room, is_triggered = constraint.weights, float(constraint.room), not constraint.only_if
+    for policy in policies:
+        room += min(
+            sum(weights.get(each, 0) * share for each, share in course.taken.items()) for course in policy.courses
+        )
+        is_triggered = is_triggered or any(
+            each in course.taken for course in policy.courses for each in constraint.only_if
+        )
+    return room if is_triggered else 0.0

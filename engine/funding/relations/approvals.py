@@ -29,7 +29,8 @@ _RULE = {
 }
 _APPROVAL = {
     **_RULE,
-    "approval": "decision entity action subject amount approver max_spread min_rating valid_from valid_until",
+    "approval": "decision entity action subject amount approver max_spread min_rating valid_from valid_until "
+    "confirmation",
     "party": "rating",
     "escalation": "status subject amount answer_due",
 }
@@ -82,13 +83,15 @@ def approval_in_time(book: Book, request: Request, quote: FundingQuote) -> Findi
 
 def _could_be_had(book: Book, rule: MandateRule, request: Request, quote: FundingQuote) -> Finding:
     proposal = Proposal.of(book, quote, request)
-    if rule.approver is None:
+    awaiting = authority.unconfirmed(book, rule, proposal)
+    if rule.approver is None and not awaiting:
         return authority.catches(rule, proposal).negated()
     if adverse := authority.adverse_answers(book, rule, proposal):
         return all_of(*(authority.covers(book, each, proposal) for each in adverse))
     expected = authority.answer_expected(book, rule, proposal)
     asked = authority.pending(book, rule, proposal)
     timing = asked[0].cite(Escalation.answer_due) if asked else rule.cite(MandateRule.answer_days)
+    timing = awaiting[0].cite(Approval.confirmation) if awaiting else timing
     route = [*quote.cite(FundingQuote.settlement), *request.cite(Request.deadline)]
     if expected <= board.last_start(book, quote, request.deadline):
         return compare(None, timing, route)

@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 from engine.core.batches.batch import Action
 from engine.core.book import Book
-from engine.core.values import Cents, Day, Moment
+from engine.core.values import EARLIEST, Cents, Day, Moment
 from engine.funding.actions import costs
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.authority import Proposal
-from engine.funding.documents import FundingQuote, Mandate, MandateRule, Request
+from engine.funding.documents import FundingQuote, Mandate, MandateRule, Request, Risk
 from engine.funding.finance import board, lenders, market, new_contracts
 from engine.funding.finance.cash import CashMove
 from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
-from engine.funding.planning.matters import Matter, gauges_of
-from engine.funding.planning.options.option import GRANTED, Option, Resource, Shift, once
-from engine.funding.planning.options.permissions import Window, windows
+from engine.funding.planning.matters import Matter
+from engine.funding.planning.options.option import Option, Resource, Shift, once
+from engine.funding.planning.options.permissions import Window, can_be_had, window, windows
 from engine.funding.planning.options.registry import meeting
 from engine.funding.planning.outlook import Outlook
 from engine.funding.relations.client import on_client_terms
@@ -32,17 +32,18 @@ class _Stretch(NamedTuple):
 
 
 class _Effect(NamedTuple):
-    """The capital that a route uses, what that costs, and how the route moves each limit."""
+    """The capital that a route uses, and how it moves each limit."""
 
     capital: Cents
-    charge: float
     moves: dict[Gauge, Cents]
 
 
 @meeting.offering(ExecuteFinancing)
-def _financings(outlook: Outlook, baseline: Baseline, matters: Sequence[Matter]) -> Iterator[Option]:
+def _financings(
+    outlook: Outlook, baseline: Baseline, matters: Sequence[Matter], gauges: Sequence[Gauge]
+) -> Iterator[Option]:
     if requests := [each.document for each in matters if isinstance(each.document, Request)]:
-        routes = _Routes(outlook, gauges_of(matters))
+        routes = _Routes(outlook, gauges)
         for request in requests:
             yield from routes.options(request)
 
@@ -54,13 +55,13 @@ class _Routes:
         book = outlook.book
         self._outlook, self._gauges = outlook, gauges
         quotes = sorted(book.live(FundingQuote), key=lambda each: each.id)
-        self._quotes = [each for each in quotes if board.is_live(book, each) and _has_its_lot(book, each)]
+        self._quotes = [each for each in quotes if can_be_had(book, each) and _has_its_lot(book, each)]
         self._turns = {each.id: outlook.turns_for(each) for each in self._quotes}
-        self._capacities = {each.id: Resource(each.id, self._most_left(each)) for each in self._quotes}
         self._stretches: dict[tuple[str, str], list[_Stretch]] = {}
         self._rooms: dict[tuple[FundingQuote, str], Cents | None] = {}
         rules = (rule.action for rule in book.live(MandateRule))
         self._governed = FundingQuote.taken_with in (*rules, *book.only(Mandate).excludes)
+        self._deals_at_risk = any(each.brings["deals"] for each in book.live(Risk))
         self._effects: dict[object, _Effect] = {}
 
     def options(self, request: Request) -> Iterator[Option]:
@@ -71,10 +72,10 @@ class _Routes:
             for quote, first, last in self._stretches_of(listed, request.deadline):
                 if (first := max(first, opens)) > last or not on_client_terms(request, quote):
                     continue
-                if self._governed:
+                if self._governed or quote.may_firm:
                     spans = list(windows(outlook, Proposal.of(book, quote, request), last, first))
                 else:
-                    spans = [Window(first, last, GRANTED)]
+                    spans = window(outlook, first, last)
                 yield from self._dated(request, quote, spans) if spans else ()
 
     def _stretches_of(self, listed: FundingQuote, deadline: Moment) -> list[_Stretch]:
@@ -90,19 +91,20 @@ class _Routes:
         return found
 
     def _dated(self, request: Request, quote: FundingQuote, spans: Sequence[Window]) -> Iterator[Option]:
+        book = self._outlook.book
         principal, effect = quote.in_usd(request.amount), self._effect(request, quote)
         own = board.own_cash(quote, request.amount)
-        cost, actions = costs.financing(request, quote, effect.charge), partial(_finance, request, quote)
-        uses = {self._capacities[quote.id]: request.amount}
+        cost, actions = costs.financing(book, request, quote, effect.capital), partial(_finance, request, quote)
+        uses = {Resource(quote.id, quote.remaining): request.amount}
         if quote.lot_sold:
             uses[once(quote.lot_sold)] = 1
-        for first, last, permission in spans:
+        for first, last, awaits in spans:
             for day in (first,) if first == last else (first, last):
                 cash = self._paid_out(request, quote, day, own) if own.fee > 0 or own.lent else ()
                 if cash is None or ((room := self._room(quote, day)) is not None and principal > room):
                     continue
                 yield Option(
-                    " ".join([request.id, quote.id, day, *[each.name for each in permission.places]]),
+                    " ".join([request.id, quote.id, day, *[each.name for each in awaits if each.places]]),
                     day,
                     cost,
                     actions,
@@ -115,7 +117,8 @@ class _Routes:
                         Shift(gauge, day, move - own.fee * (gauge == HEADROOM)) for gauge, move in effect.moves.items()
                     ],
                     adds_capital=effect.capital > 0,
-                    permission=permission,
+                    awaits=awaits,
+                    lands=board.arrival(book, quote, day).day if self._deals_at_risk else EARLIEST,
                 )
 
     def _paid_out(self, request: Request, quote: FundingQuote, day: Day, own: board.OwnCash) -> list[CashMove] | None:
@@ -133,10 +136,6 @@ class _Routes:
             self._rooms[quote, day] = min(rooms, default=None)
         return self._rooms[quote, day]
 
-    def _most_left(self, quote: FundingQuote) -> Cents:
-        """The most that a quote has left on any day. A letter that cuts it is a constraint of its own."""
-        return max(self._outlook.book_on(turn)[quote.id].remaining for turn in self._turns[quote.id])
-
     def _effect(self, request: Request, quote: FundingQuote) -> _Effect:
         """Only a swap makes one route unlike the rest."""
         book = self._outlook.book
@@ -152,7 +151,7 @@ class _Routes:
                 moves |= {
                     each: each.read(after) - each.read(book) for each in self._gauges if each.measure == "exposure"
                 }
-            self._effects[key] = _Effect(used, costs.capital_charge(book, used, self._outlook.period_years), moves)
+            self._effects[key] = _Effect(used, moves)
         return self._effects[key]
 
 

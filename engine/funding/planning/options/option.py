@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from engine.core.batches.batch import Action
-from engine.core.values import Cents, Day
-from engine.funding.actions.referrals import Escalate
+from engine.core.values import EARLIEST, Cents, Day
 from engine.funding.documents import Quote
 from engine.funding.finance.cash import CashMove
 from engine.funding.planning.baseline import Gauge
+from engine.funding.planning.unknowns import Question
 
 
 class Resource(NamedTuple):
@@ -32,18 +32,30 @@ class Shift(NamedTuple):
     amount: Cents
 
 
-class Permission(NamedTuple):
-    """How a trade stands with the mandate."""
+class Release(NamedTuple):
+    """More of a resource, from a day on: a line that has been repaid, or a lot that has come back."""
 
-    # It rests on an answer that has not come.
-    hoped: bool = False
-    # The questions that have yet to be put.
-    asks: tuple[Escalate, ...] = ()
-    # The mornings on which those questions need a place, where the approver's answers are capped.
-    places: tuple[Resource, ...] = ()
+    name: str
+    day: Day
+    amount: int
 
 
-GRANTED = Permission()
+class Awaited(NamedTuple):
+    """An answer that a trade needs."""
+
+    question: Question
+    # Where the approver's answers are capped: the morning's places, and how many business days it is past the soonest.
+    places: Resource | None = None
+    queued: int = 0
+
+    @property
+    def name(self) -> str:
+        return f"{self.question.key} +{self.queued}"
+
+    @property
+    def answer(self) -> Resource:
+        """There is none of it until the question has been given this place."""
+        return Resource(f"answer {self.name}", 0)
 
 
 @dataclass(slots=True, eq=False)
@@ -60,23 +72,32 @@ class Option:
     # Above nil, any part of this amount can be taken, with that part of the cost and of everything below.
     divisible: Cents = 0
     uses: Mapping[Resource, int] = field(default_factory=dict)
+    frees: Sequence[Release] = ()
     # What it leaves owed to the quote's lender for the long term.
     borrowed: Cents = 0
     cash: Sequence[CashMove] = ()
     shifts: Sequence[Shift] = ()
     # The bank's controls refuse it unless equity covers the requirement that day.
     adds_capital: bool = False
-    permission: Permission = GRANTED
+    # The answers that must have come, each a yes.
+    awaits: tuple[Awaited, ...] = ()
     # It pays a debt after its cutoff.
     late: bool = False
-    # It borrows, and sets no cash aside to repay.
-    unrepaid: bool = False
+    # What it borrows with no cash set aside to repay.
+    unrepaid: Cents = 0
+    # For a financing, when its money lands. Until then the lender may cancel it or change its terms.
+    lands: Day = EARLIEST
     # Among options that cost the same, a higher rank is taken later.
     rank: int = 0
 
+    def __post_init__(self) -> None:
+        """Where answers are capped, a trade needs its question to have been given that place in the queue."""
+        if self.awaits:
+            self.uses = {**self.uses, **{each.answer: 1 for each in self.awaits if each.places}}
+
     @property
     def hoped(self) -> bool:
-        return self.permission.hoped
+        return bool(self.awaits)
 
 
 def nothing(amount: Cents) -> Sequence[Action]:

@@ -1,6 +1,5 @@
 """The ways of paying a debt."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -10,12 +9,13 @@ from engine.core.values import Cents, Day, Moment, days_between, money_text
 from engine.funding.actions import costs
 from engine.funding.actions.payments import MeetMarginCall, RepayFacility, SettlePayable
 from engine.funding.day.projection import until_tonight
-from engine.funding.documents import Account, Lot, Obligation
-from engine.funding.finance import capital, cash, collateral, market, obligations
+from engine.funding.documents import Account, Lot, Obligation, RepoQuote
+from engine.funding.finance import board, capital, cash, collateral, market, obligations
 from engine.funding.finance.cash import CashMove
-from engine.funding.planning.baseline import HEADROOM, Baseline
-from engine.funding.planning.matters import Matter
-from engine.funding.planning.options.option import Option, Shift, nothing, once
+from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
+from engine.funding.planning.matters import SOLVENT, Matter
+from engine.funding.planning.options.borrowings import rolling_cost
+from engine.funding.planning.options.option import Option, Release, Shift, nothing, once
 from engine.funding.planning.options.registry import meeting
 from engine.funding.planning.outlook import Outlook
 
@@ -24,36 +24,41 @@ LATE_DAYS = 5
 
 
 @meeting.offering(SettlePayable, RepayFacility, MeetMarginCall)
-def _payments(outlook: Outlook, baseline: Baseline, matters: Sequence[Matter]) -> Iterator[Option]:
+def _payments(
+    outlook: Outlook, baseline: Baseline, matters: Sequence[Matter], gauges: Sequence[Gauge]
+) -> Iterator[Option]:
     for matter in matters:
         if isinstance(debt := matter.document, Obligation):
             in_time = list(_on_time(outlook, baseline, matter, debt))
-            yield from in_time
+            yield from (each for each in in_time if outlook.lists(each.day))
             if debt.due < outlook.book.clock or not in_time:
                 yield from late(outlook, matter, debt)
 
 
 def _on_time(outlook: Outlook, baseline: Baseline, matter: Matter, debt: Obligation) -> Iterator[Option]:
-    """A debt is paid on its last day, since cash earns OIS until then. Only a drawing is worth paying sooner."""
+    """A debt is paid on its last day, since cash earns OIS until then. Only a borrowing is worth paying sooner."""
+    book, days = outlook.book, set[Day]()
     if not matter.goals:
         yield Option(f"{matter.key} runs on", outlook.ends, 0, nothing, matter.key, divisible=debt.amount)
-        last = outlook.days[-1] if outlook.days else None
+        last = outlook.ends
+    elif due := outlook.last_day_by(book.calendar.last_morning(debt.due)):
+        days.add(last := due)
     else:
-        last = outlook.last_day_by(outlook.book.calendar.last_morning(debt.due))
-    if last is None:
         return
-    days = {last}
-    if debt.type == "facility" and debt.drawn:
-        dates = (outlook.today, _first_payable(outlook, debt), *(each.at.day for each in baseline.inflows))
+    line = book.documents.get(debt.under or "") if debt.drawn else None
+    if isinstance(line, RepoQuote) and (cost := rolling_cost(outlook, line, debt.amount, debt.due.day)) is not None:
+        yield Option(f"{matter.key} is rolled", last, cost, nothing, matter.key, rank=1)
+    if debt.drawn and obligations.may_be_repaid_early(book, debt):
+        dates = (outlook.span[0], _first_payable(outlook, debt), *(each.at.day for each in baseline.inflows))
         days |= {day for date in dates if (day := outlook.first_day_from(date)) < last}
     for day in sorted(days):
         yield from _paying(outlook, matter, debt, day, min(debt.due, day.close))
 
 
 def late(outlook: Outlook, matter: Matter, debt: Obligation) -> Iterator[Option]:
-    if not debt.fatal or debt.due < outlook.book.clock:
-        days = outlook.days[bisect_right(outlook.days, debt.due, key=lambda day: day.close) :]
-        for day in sorted({*days[:LATE_DAYS], *days[-1:]}):
+    if matter.goals != (SOLVENT,) and (not debt.fatal or debt.due < outlook.book.clock):
+        days = outlook.days_after(debt.due)
+        for day in filter(outlook.lists, sorted({*days[:LATE_DAYS], *days[-1:], *{outlook.last_day} & {*days}})):
             yield from _paying(outlook, matter, debt, day, day.close)
 
 
@@ -81,6 +86,7 @@ def _paying(outlook: Outlook, matter: Matter, debt: Obligation, day: Day, by: Mo
             partial(_pay, debt, account),
             matter.key,
             divisible=amount if debt.type == "facility" else 0,
+            frees=_freed_by_repaying(book, debt, day),
             cash=[CashMove(account.id, by, -amount)],
             late=is_late,
             rank=rank,
@@ -99,6 +105,17 @@ def _paying(outlook: Outlook, matter: Matter, debt: Obligation, day: Day, by: Mo
             late=is_late,
             rank=rank,
         )
+
+
+def _freed_by_repaying(book: Book, debt: Obligation, day: Day) -> list[Release]:
+    if not (debt.drawn and debt.under):
+        return []
+    line, after = book[debt.under], book.calendar.add(day, 1)
+    freed = [Release(line.id, after, debt.principal), *(Release(lot, after, 1) for lot in debt.lots)]
+    if isinstance(line, RepoQuote) and line.issuer_limit is not None:
+        lots = (book[each] for each in debt.lots)
+        freed += [Release(f"{line.id} {lot.issuer}", after, board.repo_cash(book, lot, line) or 0) for lot in lots]
+    return freed
 
 
 def _amount_on(outlook: Outlook, debt: Obligation, day: Day) -> Cents:

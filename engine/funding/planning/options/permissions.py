@@ -1,15 +1,19 @@
-"""On which days a trade is authorised, or can be hoped to be."""
+"""On which days a trade can be done, and which answers it would have to wait for."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import NamedTuple
 
+from engine.core.batches.batch import Action
+from engine.core.book import Book
 from engine.core.values import EARLIEST, Cents, Day
 from engine.funding import authority
-from engine.funding.actions.referrals import Escalate
+from engine.funding.actions.referrals import Enquire, Escalate
 from engine.funding.authority import Proposal
-from engine.funding.documents import Approval, MandateRule, ShortTermLine
-from engine.funding.planning.options.option import GRANTED, Permission, Resource
+from engine.funding.documents import Approval, MandateRule, Quote, ShortTermLine
+from engine.funding.planning.options.option import Awaited, Resource
 from engine.funding.planning.outlook import Outlook
+from engine.funding.planning.unknowns import Question
 
 # How many mornings of a capped approver's queue are planned for.
 MOST_DAYS_QUEUED = 4
@@ -20,68 +24,114 @@ class Window(NamedTuple):
 
     first: Day
     last: Day
-    permission: Permission
+    awaits: tuple[Awaited, ...] = ()
 
     def holds(self, day: Day) -> bool:
         return self.first <= day <= self.last
 
 
+def window(outlook: Outlook, first: Day, last: Day, awaits: tuple[Awaited, ...] = ()) -> list[Window]:
+    """The part of these days that is being listed, if any is."""
+    first, last = max(first, outlook.span[0]), min(last, outlook.span[1])
+    return [Window(first, last, awaits)] if first <= last else []
+
+
+def can_be_had(book: Book, quote: Quote) -> bool:
+    """It is firm, or an enquiry may make it so, and it has not lapsed."""
+    return (quote.status == "firm" or quote.may_firm) and book.clock <= quote.expires
+
+
 def windows(outlook: Outlook, proposal: Proposal, last: Day, first: Day = EARLIEST) -> Iterator[Window]:
     """From `first` to `last`: the days with authority in hand or, failing that, those after the answers are due."""
-    book, first = outlook.book, max(first, outlook.today)
+    book, first, firming = outlook.book, max(first, outlook.today), tuple[Awaited, ...]()
     if authority.in_scope(book, proposal).fails:
         return
+    if (quote := proposal.quote).may_firm:
+        firming = (Awaited(_enquiry(outlook, quote)),)
+        first = max(first, firming[0].question.due)
     if not authority.rules_catching(book, proposal):
-        yield Window(first, last, GRANTED)
+        yield from window(outlook, first, last, firming)
         return
-    on_file = [each for each in book.live(Approval) if proposal.quote.id in each.subject]
+    on_file = [each for each in book.live(Approval) if quote.id in each.subject]
     starts = (outlook.first_day_from(each.valid_from) for each in on_file)
     ends = (outlook.last_day_by(each.valid_until) for each in on_file)
     edges = sorted({day for day in (first, last, *starts, *ends) if day and first <= day <= last}) if on_file else []
     if covered := [day for day in edges if authority.authorised(outlook.book_on(day), proposal).holds]:
-        yield Window(covered[0], covered[-1], GRANTED)
-    else:
-        yield from _hopes(outlook, proposal, first, last)
+        yield from window(outlook, covered[0], covered[-1], firming)
+    elif first <= last:
+        yield from _hopes(outlook, proposal, Window(first, last, firming))
 
 
-def _hopes(outlook: Outlook, proposal: Proposal, first: Day, last: Day) -> Iterator[Window]:
+def _hopes(outlook: Outlook, proposal: Proposal, days: Window) -> Iterator[Window]:
     """Where answers are capped, there is a window for each morning on which the answer could be given a place."""
-    book, then = outlook.book, outlook.book_on(first)
+    book, then, last = outlook.book, outlook.book_on(days.first), days.last
     unmet = authority.rules_unmet(then, proposal)
     if not unmet or any(authority.is_hopeless(then, rule, proposal) for rule in unmet):
         return
-    unasked = [rule for rule in unmet if not authority.pending(book, rule, proposal)]
-    # An approval that will have lapsed by then is asked for again only once it has.
-    askable = [rule for rule in unasked if not authority.approved(book, rule, proposal).holds]
-    request = proposal.request.id if proposal.request else None
-    asks = tuple(Escalate(rule=rule.id, quote=proposal.quote.id, request=request) for rule in askable)
-    day = outlook.first_day_from(max(_answer_day(outlook, rule, proposal) for rule in unmet))
-    for _ in range(MOST_DAYS_QUEUED):
-        if max(day, first) > last:
-            return
-        left = ((rule, authority.answers_left(book, rule, day)) for rule in askable)
-        places = tuple(Resource(f"{day} {rule.id}", count) for rule, count in left if count is not None)
-        if all(each.available > 0 for each in places):
-            yield Window(max(day, first), last, Permission(True, asks, places))
-        if not places:
-            return
-        day = outlook.first_day_from(book.calendar.add(day, 1))
+    questions: dict[Question, MandateRule | None] = {}
+    for rule in unmet:
+        if awaiting := authority.unconfirmed(then, rule, proposal):
+            questions[_enquiry(outlook, awaiting[0])] = None
+            last = min(last, outlook.last_day_by(awaiting[0].valid_until) or EARLIEST)
+        else:
+            question = _escalation(outlook, rule, proposal)
+            questions[question] = rule if question.ask and rule.answers_a_day is not None else None
+    if not all(each.yes for each in questions):
+        return
+    for queued in range(MOST_DAYS_QUEUED if any(questions.values()) else 1):
+        awaits = [_in_queue(book, question, capped, queued) for question, capped in questions.items()]
+        if all(each.places is None or each.places.available > 0 for each in awaits):
+            due = outlook.first_day_from(max(book.calendar.add(each.question.due, each.queued) for each in awaits))
+            yield from window(outlook, max(due, days.first), last, (*days.awaits, *awaits))
 
 
-def _answer_day(outlook: Outlook, rule: MandateRule, proposal: Proposal) -> Day:
-    """An answer that is already late is expected on the morning after the last news."""
-    calendar = outlook.book.calendar
-    if waiting := authority.pending(outlook.book, rule, proposal):
-        return max(min(each.answer_due for each in waiting), calendar.add(outlook.known_on, 1))
-    return authority.answer_expected(outlook.book, rule, proposal)
+def _in_queue(book: Book, question: Question, capped: MandateRule | None, queued: int) -> Awaited:
+    if capped is None:
+        return Awaited(question)
+    day = book.calendar.add(question.due, queued)
+    return Awaited(question, Resource(f"{day} {capped.id}", authority.answers_left(book, capped, day) or 0), queued)
 
 
-def borrowing_windows(outlook: Outlook, line: ShortTermLine, last: Day) -> Iterator[tuple[Window, Cents]]:
-    """A borrowing's authority goes by its size. Each window comes with the most that may be added in it."""
-    book = outlook.book
+def _escalation(outlook: Outlook, rule: MandateRule, proposal: Proposal) -> Question:
+    book, ask = outlook.book, None
+    if waiting := authority.pending(book, rule, proposal):
+        due = min(each.answer_due for each in waiting)
+    else:
+        due = authority.next_answer_day(book, rule)
+        # An approval that will have lapsed by then is asked for again only once it has.
+        if not authority.approved(book, rule, proposal).holds:
+            request = proposal.request.id if proposal.request else None
+            ask = Escalate(rule=rule.id, quote=proposal.quote.id, request=request)
+    words = f"{rule.approver} approves {proposal.quote.id}"
+    return _question(outlook, (rule.id, *proposal.subject), words, ask, due, rule.approves, rule.on_time)
+
+
+def _enquiry(outlook: Outlook, subject: Quote | Approval) -> Question:
+    if isinstance(subject, Quote):
+        ask, yes, words = Enquire(quote=subject.id), subject.firms, f"{subject.id} is made firm"
+    else:
+        ask, yes, words = Enquire(approval=subject.id), subject.confirms, f"the condition on {subject.id} is confirmed"
+    is_asked, due = authority.enquiry_on(outlook.book, subject), authority.enquiry_due(outlook.book, subject)
+    return _question(outlook, (subject.id,), words, None if is_asked else ask, due, yes, Fraction(1))
+
+
+def _question(
+    outlook: Outlook, about: tuple[str, ...], words: str, ask: Action | None, due: Day, yes: Fraction, on_time: Fraction
+) -> Question:
+    """An answer that is already overdue may come on the morning after the last news."""
+    if due <= outlook.known_on:
+        due, on_time = outlook.book.calendar.add(outlook.known_on, 1), outlook.overdue_comes
+    return Question(about, words, outlook.first_day_from(due), float(yes), float(on_time), ask)
+
+
+def borrowing_windows(outlook: Outlook, line: ShortTermLine, last: Day) -> list[tuple[Window, Cents]]:
+    """A borrowing's authority goes by its size. Each window comes with the most that may be outstanding in it."""
+    book, found = outlook.book, list[tuple[Window, Cents]]()
     thresholds = (rule.threshold for rule in book.live(MandateRule) if rule.action == line.taken_with)
     approved = (each.amount for each in book.live(Approval) if line.id in each.subject)
-    for size in sorted({each for each in (line.capacity, *thresholds, *approved) if line.used < each <= line.capacity}):
-        for window in windows(outlook, Proposal.of(book, line, amount=size), last):
-            if not window.permission.hoped or size == line.capacity:
-                yield window, size - line.used
+    for size in sorted({each for each in (line.capacity, *thresholds, *approved) if 0 < each <= line.capacity}):
+        for each in windows(outlook, Proposal.of(book, line, amount=size), last):
+            # Authority is asked for once, for the whole line. Short of that, only the largest size in hand matters.
+            if size == line.capacity or len(each.awaits) == line.may_firm:
+                found = [*(other for other in found if other[0].awaits != each.awaits), (each, size)]
+    return found

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from engine.funding.actions.action import DeskAction
-from engine.funding.planning.baseline import Baseline
+from engine.funding.planning.baseline import Baseline, Gauge
 from engine.funding.planning.matters import Matter
 from engine.funding.planning.options.option import Option
 from engine.funding.planning.options.shortage import Shortage
@@ -28,9 +28,8 @@ class Listers(list[F]):
 # Every action that some option can lead to. A test holds that none is left out.
 OFFERED: set[type[DeskAction]] = set()
 # Asked every morning, for the ways of meeting the open matters.
-meeting = Listers[Callable[[Outlook, Baseline, Sequence[Matter]], Iterable[Option]]]()
+meeting = Listers[Callable[[Outlook, Baseline, Sequence[Matter], Sequence[Gauge]], Iterable[Option]]]()
 # Asked only if a limit could be breached.
 easing = Listers[Callable[[Shortage], Iterable[Option]]]()
-# Asked only if cash or capital could fall short. Those that borrow come first, since repaying makes needs of its own.
-borrowing = Listers[Callable[[Shortage], Iterable[Option]]]()
+# Asked only if cash or capital could fall short.
 raising = Listers[Callable[[Shortage], Iterable[Option]]]()

@@ -19,7 +19,7 @@ from engine.funding.actions.relief import BuyProtection, ConsolidateNetting, Exe
 from engine.funding.actions.substitution import SubstituteCollateral
 from engine.funding.authority import Proposal
 from engine.funding.day import margin_calls, settlement
-from engine.funding.day.execution import Blocked, Execution
+from engine.funding.day.execution import Blocked, Execution, Q
 from engine.funding.documents import (
     CollateralAgreement,
     CollateralQuote,
@@ -33,11 +33,11 @@ from engine.funding.documents import (
     Request,
     Swap,
 )
-from engine.funding.finance import board, collateral, market
+from engine.funding.finance import collateral, market
 from engine.funding.finance.cash import CashMove
 from engine.funding.planning.baseline import HEADROOM, Gauge
-from engine.funding.planning.options.option import GRANTED, Option, Permission, Shift, once
-from engine.funding.planning.options.permissions import Window, windows
+from engine.funding.planning.options.option import Option, Shift, once
+from engine.funding.planning.options.permissions import Window, can_be_had, windows
 from engine.funding.planning.options.registry import easing
 from engine.funding.planning.options.shortage import Shortage
 from engine.funding.planning.outlook import Outlook
@@ -58,7 +58,11 @@ class _Remedy(NamedTuple):
 
 
 class _Rehearsal(Execution):
-    """Authority is planned for apart, so here it is taken as given."""
+    """Answers are planned for apart, so here each is taken to be a yes."""
+
+    def live_quote(self, reference: Ref[Q]) -> Q:
+        quote = self.book[reference]
+        return quote if quote.may_firm else super().live_quote(reference)
 
     def authorise(self, quote: Quote, request: Request | None = None, amount: Cents = 0) -> None:
         pass
@@ -108,7 +112,7 @@ def _option(
         start = outlook.book.calendar.add(day, wait)
         shifts += [Shift(gauge, start, move - reached.get(gauge, 0)) for gauge, move in level.items()]
         reached = level
-    quotes, permissions = [each.quote for each in chosen if each.quote], [each.window.permission for each in chosen]
+    quotes = [each.quote for each in chosen if each.quote]
     return Option(
         f"{' '.join(each.name for each in chosen)} {day}",
         day,
@@ -119,9 +123,7 @@ def _option(
         cash=[CashMove(each.account, day.close, -each.fee) for each in quotes if each.fee],
         shifts=shifts,
         adds_capital=moves[0][1].get(HEADROOM, 0) < -sum(each.cost for each in chosen),
-        permission=Permission(
-            any(each.hoped for each in permissions), tuple(ask for each in permissions for ask in each.asks)
-        ),
+        awaits=tuple(awaited for each in chosen for awaited in each.window.awaits),
         rank=len(actions),
     )
 
@@ -161,16 +163,16 @@ def _steps(signed: Book, before: Book) -> Iterator[tuple[int, Book]]:
 
 def _remedies(outlook: Outlook) -> Iterator[_Remedy]:
     book = outlook.book
-    any_day = Window(outlook.today, outlook.ends, GRANTED)
+    any_day = Window(max(outlook.today, outlook.span[0]), min(outlook.ends, outlook.span[1]))
     for quote in book.live(ReliefQuote):
         last = outlook.last_day_by(min(outlook.ends, book.calendar.last_morning(quote.expires)))
-        if last and board.is_live(book, quote) and (action := _taking(book, quote)):
+        if last and can_be_had(book, quote) and (action := _taking(book, quote)):
             for window in windows(outlook, Proposal.of(book, quote), last):
                 yield _Remedy(
                     quote.id,
                     _provider(quote),
                     (action,),
-                    costs.relief(book, quote, outlook.period_years),
+                    costs.relief(book, quote),
                     window,
                     quote,
                 )

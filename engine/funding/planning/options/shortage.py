@@ -1,12 +1,14 @@
 """What could fall short in a plan, which decides the days on which a supporting trade is worth listing."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 
 from engine.core.values import Day, Moment
-from engine.funding.documents import SettlingQuote
+from engine.funding.documents import SettlingQuote, ShortTermLine
+from engine.funding.documents.contracts import USUAL_CUTOFF
+from engine.funding.finance import board
 from engine.funding.planning.baseline import Baseline, Gauge
-from engine.funding.planning.options.permissions import Window
+from engine.funding.planning.options.permissions import Window, can_be_had, window
 from engine.funding.planning.outlook import Outlook
 
 
@@ -16,26 +18,49 @@ class Shortage:
     baseline: Baseline
     # The figures that the limits bound.
     gauges: Sequence[Gauge]
-    # The moments at which an account may lack cash.
+    # The moments by which the desk may have to borrow, and all at which any one account may lack cash.
+    borrow_by: set[Moment]
     cash_by: set[Moment]
     # The mornings on which answers are due, and those on which freeing capital could help.
     answer_days: Collection[Day]
     capital_days: Collection[Day]
-    _listed: set[object] = field(default_factory=set)
-
-    def is_new(self, *key: object) -> bool:
-        """For a lister that is asked again as needs grow: whether it has yet to list what this key stands for."""
-        known = key in self._listed
-        self._listed.add(key)
-        return not known
+    # The days on which cash arrives or a risk passes, so that a borrowing might be repaid early.
+    relief_days: Collection[Day]
 
     def last_day(self, quote: SettlingQuote) -> Day | None:
-        live_until = self.outlook.book.calendar.last_morning(quote.expires)
-        return self.outlook.last_day_by(min(live_until, self.outlook.ends))
+        """None if it cannot be traded at all."""
+        if not can_be_had(self.outlook.book, quote):
+            return None
+        return self.outlook.last_day_by(min(self.outlook.book.calendar.last_morning(quote.expires), self.outlook.ends))
 
-    def starts(self, lag: str, window: Window) -> list[Day]:
-        """A window's first day, and the last day in it that still brings cash by each moment when it may be short."""
+    def starts(self, lag: str, window: Window, moments: Iterable[Moment]) -> list[Day]:
+        """A window's first day, and the last day in it that still brings cash by each of these moments."""
         calendar, outlook = self.outlook.book.calendar, self.outlook
-        latest = (outlook.last_day_by(min(window.last, calendar.last_start(lag, at))) for at in self.cash_by)
-        useful = {day for day in latest if day and window.holds(day)}
+        dates = {min(window.last, calendar.last_start(lag, at)) for at in moments}
+        useful = {day for date in dates if date >= window.first and (day := outlook.last_day_by(date))}
         return sorted({window.first, *useful}) if useful else []
+
+    def repayment(self, line: ShortTermLine, day: Day) -> Moment:
+        """When cash must be there to repay a borrowing that is agreed on a day."""
+        back = board.due_back(self.outlook.book, line, day)
+        paying = self.outlook.last_day_by(back) or back
+        return back.at(USUAL_CUTOFF) if paying == back else paying.close
+
+    def allow_for_rolling(self, short_until: Moment) -> None:
+        """Repaying one borrowing may call for another, for as long as the desk could still be short."""
+        outlook = self.outlook
+        lines = [
+            (line, days)
+            for line in outlook.book.live(ShortTermLine)
+            if (last := self.last_day(line))
+            for days in window(outlook, outlook.today, last)
+        ]
+        fresh = set(self.borrow_by)
+        while fresh:
+            due = {
+                self.repayment(line, day) for line, days in lines for day in self.starts(line.settlement, days, fresh)
+            }
+            due = {at for at in due if at.day <= outlook.ends}
+            fresh = {at for at in due if at < short_until} - self.borrow_by
+            self.borrow_by |= fresh
+            self.cash_by |= due

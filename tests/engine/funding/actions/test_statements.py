@@ -66,7 +66,7 @@ def test_the_planner_prices_a_whole_option_as_its_actions_do(mornings):
         outlook = Outlook.of(day.opening, dates)
         for option in plan(outlook).options:
             if option.day == outlook.today and option.quotes and not option.divisible:
-                stated = sum(each.cost(outlook.book, outlook.period_years) for each in option.actions(0))
+                stated = sum(each.cost(outlook.book) for each in option.actions(0))
                 assert stated == option.cost, option.name
                 compared += 1
     assert compared > 50

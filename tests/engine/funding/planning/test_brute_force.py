@@ -95,7 +95,7 @@ def test_a_search_that_is_cut_short_funds_everyone_within_the_quotes_and_says_so
     monkeypatch.setattr(programme, "_STEPS_TIMES_VARIABLES_CUBED", 0)
     state = play_of(desk.start(crowded(tmp_path, 40, 160, packed=True))).state
     best = plan(Outlook.of(state.book, dates_of(state.draw)))
-    assert (best.choices.exact, best.choices.hoped.missed, len(best.actions)) == (False, frozenset(), 40)
+    assert (best.exact, best.missed, len(best.actions)) == (False, frozenset(), 40)
     assert project(state.book, best.actions).problems == []
 
 

@@ -1,0 +1,65 @@
+"""What a run cost, in parts that add up to the cent: paid = benchmark + waste + luck."""
+
+from typing import NamedTuple
+
+from engine.core.values import Cents, Json, dollars_words, money_text, rounded
+from engine.funding.documents import Mandate
+from engine.funding.documents.mandate import LEAST_TOLERANCE
+from engine.funding.grading.verdicts import Hindsight
+from engine.funding.planning.prospects import Parts
+
+# Waste of one tolerance then keeps 0.79 of the reward, and three times that keeps 0.55.
+_STEEPNESS = 0.27
+
+
+class RunCost(NamedTuple):
+    # What is spent, what the best plan still expects to spend, and what failing a client or running a risk saved.
+    paid: Parts
+    waste: Parts
+    luck: Parts
+    mandate: Mandate
+
+    @classmethod
+    def of(cls, past: Hindsight) -> "RunCost":
+        days = past.comparisons
+        paid = Parts.summed([Parts.of(past.desk.committed), *(each.forfeit for each in days)])
+        waste, luck = Parts.summed(each.loss for each in days), Parts.summed(each.luck for each in days)
+        return cls(paid, waste, luck, past.book.only(Mandate))
+
+    @property
+    def benchmark(self) -> Parts:
+        """The best expected cost on day 1, with what new matters and surprises added. It is all that is left."""
+        return self.paid.less(self.waste).less(self.luck)
+
+    @property
+    def tolerance(self) -> Cents:
+        return self.mandate.tolerance_on(self.benchmark.total)
+
+    @property
+    def thrift(self) -> float:
+        """The share of the reward that this much waste leaves. A mandate with no tolerance still gives a slope."""
+        return 1 / (1 + _STEEPNESS * self.waste.total / (self.tolerance or LEAST_TOLERANCE))
+
+    def beyond_tolerance(self) -> str:
+        """Why the waste does not qualify, or nothing. Each part has its own share, and the floor is for both."""
+        wasted, share = f"The desk wasted {dollars_words(self.waste.total)}", self.mandate.cost_tolerance
+        if not 0 < share <= 1:
+            return f"{wasted}, and the tolerance is {dollars_words(self.tolerance)}." * (
+                self.waste.total > self.tolerance
+            )
+        parts = zip(("its clients", "its own cash, collateral and capital"), self.waste, self.benchmark, strict=True)
+        over = [(name, waste, rounded(share * best)) for name, waste, best in parts if waste > share * max(0, best)]
+        if sum(waste for _, waste, _ in over) <= LEAST_TOLERANCE:
+            return ""
+        name, waste, allowed = max(over, key=lambda each: each[1])
+        if waste == self.waste.total or len(over) > 1:
+            limit = self.tolerance if len(over) > 1 else max(allowed, LEAST_TOLERANCE)
+            return f"{wasted}{f' on {name}' * (len(over) == 1)}, and the tolerance is {dollars_words(limit)}."
+        limit = max(allowed, LEAST_TOLERANCE)
+        return f"{wasted}, {dollars_words(waste)} of it on {name}, where the tolerance is {dollars_words(limit)}."
+
+    def to_dict(self) -> Json:
+        figures = {"paid": self.paid, "benchmark": self.benchmark, "waste": self.waste, "luck": self.luck}
+        return {name: money_text(each.total) for name, each in figures.items()} | {
+            "tolerance": money_text(self.tolerance)
+        }

@@ -1,0 +1,89 @@
+"""The sum that decides between two moves, in a form that a person can check: odds times costs, against the same."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+
+from engine.core.batches.batch import Action
+from engine.core.book import Book
+from engine.core.values import dollars_words
+from engine.core.values.numbers import odds_words
+from engine.funding.actions.wording import listed, move_words, named
+from engine.funding.planning.beliefs import believing
+from engine.funding.planning.plan import Plan
+from engine.funding.planning.planner import plan
+from engine.funding.planning.prospects import NEGLIGIBLE, Prospect, loss_between, prospect
+from engine.funding.planning.tree import Course, Policy, expected_cost
+from engine.funding.planning.unknowns import Unknown
+
+# A sum with more terms than this is given by the two outcomes of the unknown that matters most.
+MOST_TERMS = 4
+Terms = list[tuple[float, float]]
+
+
+def sum_between(one: Prospect, other: Prospect) -> str:
+    """As "It turns on whether ...: 40% x 25,000 against 4,722". Empty unless an unknown bears on the difference."""
+    headings = {each for each in (*one.cost, *other.cost) if abs(one.cost[each] - other.cost[each]) >= NEGLIGIBLE}
+    (first, terms), (second, other_terms) = _terms(one, headings), _terms(other, headings)
+    if (unknown := first or second) is None:
+        return ""
+    totals = [_dollars(sum(each.cost[heading] for heading in headings)) for each in (one, other)]
+    sides = [
+        " + ".join(f"{odds_words(round(odds, 3))} x {_dollars(cost)}" for odds, cost in each if round(cost / 100))
+        for each in (terms, other_terms)
+    ]
+    if not first:
+        return f"It turns on whether {unknown.words}: {totals[0]} against {sides[1]}, which is {totals[1]}."
+    working = f", which is {sides[1]}" if second else ""
+    return (
+        f"It turns on whether {unknown.words}: {sides[0]} against {totals[1]}{working}. The first comes to {totals[0]}."
+    )
+
+
+def sum_for(best: Plan, book: Book, actions: Sequence[Action]) -> str:
+    """Why a sound move beats what a desk would do that was sure of the best, or of the worst."""
+    if not any(each.unknowns for each in best.policies) or not (taken := prospect(best, book, actions)):
+        return ""
+    for the_best in (False, True):
+        moves = plan(believing(best, the_best=the_best)).actions
+        if moves == best.actions or not (rival := prospect(best, book, moves)):
+            continue
+        lost, words = loss_between(best, taken, rival), move_words(book, moves)
+        if lost.given_up:
+            names = sorted({named(book, each.matter) for each in lost.given_up if each.matter in book}) or ["a debt"]
+            return f"To {words} would have gambled {listed(names)} on what was not yet known."
+        if lost.loss.total and (working := sum_between(rival, taken)):
+            return f"To {words} is expected to cost {dollars_words(lost.loss.total)} more. {working}"
+    return ""
+
+
+def _terms(each: Prospect, headings: Collection[str]) -> tuple[Unknown | None, Terms]:
+    """The odds of each cost under these headings, dearest first, and the unknown that moves them most."""
+
+    def cost_on(courses: Sequence[Course]) -> float:
+        expected = expected_cost(courses)
+        return sum(expected.get(heading, 0.0) for heading in headings)
+
+    def split(policy: Policy, by: Callable[[Course], object]) -> Terms:
+        alike: dict[object, list[Course]] = defaultdict(list)
+        for course in (course for course in policy.courses if course.path.odds):
+            alike[by(course)].append(course)
+        mean = cost_on(policy.courses)
+        return [(sum(course.path.odds for course in courses), cost_on(courses) - mean) for courses in alike.values()]
+
+    def by_unknown(policy: Policy, unknown: Unknown) -> Terms:
+        return split(policy, lambda course: course.path.results[unknown.key].comes_true)
+
+    def swing(pair: tuple[Policy, Unknown]) -> float:
+        return sum(odds * abs(cost) for odds, cost in by_unknown(*pair))
+
+    pairs = [(policy, unknown) for policy in (each.ahead.policies if each.ahead else ()) for unknown in policy.unknowns]
+    if not pairs or swing(chief := max(pairs, key=swing)) < 100:
+        return None, []
+    terms = split(chief[0], lambda course: round(cost_on([course]) / 100))
+    total = sum(each.cost[heading] for heading in headings)
+    terms = by_unknown(*chief) if len(terms) > MOST_TERMS else terms
+    return chief[1], sorted(((odds, total + cost) for odds, cost in terms), key=lambda term: -term[1])
+
+
+def _dollars(amount: float) -> str:
+    return f"{round(amount / 100):,}"

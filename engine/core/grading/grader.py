@@ -80,6 +80,7 @@ def report_on(records: Sequence[Record], examined: Examined) -> Report:
         *(decisions.reasons if decisions else ()),
     ]
     reward = scoring.reward_for(correctness / 100, decisions, len(violations), claim_check, qualified=not reasons)
+    reward = round(reward, 6) if acted else 0.0
     return Report(
         scenario=draw["scenario"],
         scenario_version=draw["version"],
@@ -101,7 +102,8 @@ def report_on(records: Sequence[Record], examined: Examined) -> Report:
         score=round(score, 4) if acted else None,
         qualified=not reasons,
         reasons=reasons,
-        reward=round(reward, 6) if acted else 0.0,
+        reward=reward,
+        mark=round(100 * reward, 4),
         violations=violations,
         claim={
             **(claim.model_dump(mode="json") if claim else {"status": None}),

@@ -33,6 +33,8 @@ class Report:
     qualified: bool
     reasons: list[str]
     reward: float
+    # The one headline for people, which is the reward times 100. The other scores are its parts.
+    mark: float
     violations: list[Json]
     claim: Json
     claimed_complete_but_state_invalid: bool

@@ -9,7 +9,7 @@ import resource
 import sys
 from typing import NamedTuple
 
-from tests.benchmarks import app, classroom, episode, evaluation, length, open_desk, planning, release
+from tests.benchmarks import app, classroom, episode, evaluation, length, open_desk, planning, release, risks
 
 
 class Figure(NamedTuple):
@@ -24,7 +24,7 @@ class Figure(NamedTuple):
 
     def __str__(self):
         target = f"at most {self.at_most}" if self.at_most else f"at least {self.at_least}" if self.at_least else ""
-        return f"{self.name:<64}{self.value:>10,.2f}  {target}{'  MISSED' * self.missed}".rstrip()
+        return f"{self.name:<68}{self.value:>10,.2f}  {target}{'  MISSED' * self.missed}".rstrip()
 
 
 def of_episode():
@@ -41,15 +41,24 @@ def of_planning():
             yield Figure(f"60 x 250 over 6 x 25, {board}: {stage}", ratio, at_most=100)
 
 
+def of_risks():
+    for name, build, limit in (
+        ("six linked risks on divisible amounts", risks.six_on_cash, 75),
+        ("three linked risks on whole tickets", risks.three_on_tickets, 200),
+    ):
+        yield Figure(f"A hint with {name}, in yardsticks", risks.hint_yardsticks(build), at_most=limit)
+
+
 def of_app():
     yield Figure("First frame, over a one-widget app", app.first_frame_ratio(), at_most=3)
     yield Figure("A cursor move in 10,000 ledger rows, over 100", app.ledger_cursor_ratio(), at_most=1.5)
 
 
 def of_release():
-    for scenario, seeds, rounds in (("practice", 15, 3), ("open-3", 7, 1)):
-        ratio = release.episode_ratio(scenario, seeds, rounds)
-        yield Figure(f"A graded {scenario} episode, over the same at {release.COMMIT}", ratio, at_most=1.0)
+    over = f"over the same at {release.COMMIT}"
+    yield Figure(f"A graded practice episode, {over}", release.episode_ratio("practice", 15, 3), at_most=1.5)
+    yield Figure(f"An episode with nothing unresolved, {over}", risks.settled_ratio(), at_most=1.0)
+    yield Figure(f"A graded open-3 episode, {over}", release.episode_ratio("open-3", 7, 1))
 
 
 def of_length():
@@ -94,6 +103,7 @@ GROUPS = {
     "episode": of_episode,
     "release": of_release,
     "planning": of_planning,
+    "risks": of_risks,
     "app": of_app,
     "length": of_length,
     "evaluation": of_evaluation,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 from math import inf
+from typing import Literal
 
 from engine.core.batches.batch import Action
 from engine.core.values import Cents, Day, Moment
@@ -38,10 +39,15 @@ from engine.funding.relations.assets import pledgeable
 # The whole tree is used up to this many paths: six risks where amounts are divisible, and three whatever competes.
 MOST_PATHS, PATHS_ALWAYS_WEIGHED = 64, 8
 # Between those, the paths times the whole tickets that compete on each may not pass this.
-MOST_TICKETS_ON_PATHS = 400
+MOST_TICKETS_ON_PATHS = 1500
 # One request with nothing scarce needs no solver, so its tree may be larger.
 MOST_PATHS_ALONE = 400
-STRATA = (16, 4, 1)
+# An answer has more results than a risk, since it may be late, but its paths share most of their choices.
+MOST_PATHS_WITH_ANSWERS = 216
+STRATA = 16
+# On whose options' days it matters whether a late answer has come. At the coarsest, a late answer is taken to be none.
+Timing = Literal["any matter", "own matter", "on time"]
+_COARSER: tuple[tuple[Timing, int], ...] = (("own matter", STRATA), ("own matter", 4), ("on time", 4), ("on time", 1))
 # For one request, how many routes that need an answer are weighed. The cheapest are kept.
 MOST_HOPES = 3
 
@@ -101,9 +107,9 @@ class Group:
         """For a group with no risks, as if nothing were scarce."""
         stage = self._futures.whole
         options = [each for each in _worth_waiting_for(self._listed(stage), is_alone=True) if _is_soonest(each)]
-        branch, found = Branch(self._matters(stage), options), self._questions(options, fine=False)
+        branch, found = Branch(self._matters(stage), options), self._questions(options, "own matter")
         paths = unknowns.every_path(found, MOST_PATHS_ALONE)
-        tree = Tree(found, [(path, branch) for path in paths or self._sample(found, STRATA[0])], paths is not None)
+        tree = Tree(found, [(path, branch) for path in paths or self._sample(found, STRATA)], paths is not None)
         self.stages = [(stage,)] * len(tree.paths)
         return each_alone(tree, self._outlook.today, self._calendar)
 
@@ -166,7 +172,7 @@ class Group:
     def _paths(self, found: Sequence[Unknown], tickets: int) -> tuple[list[Path], bool]:
         if whole := unknowns.every_path(found, _most_paths(tickets)):
             return whole, True
-        return self._sample(found, STRATA[0]), False
+        return self._sample(found, STRATA), False
 
     def _sample(self, found: Sequence[Unknown], strata: int) -> list[Path]:
         """Representative paths, and one for each stress, on which no answer is a yes."""
@@ -177,8 +183,7 @@ class Group:
             paths += [worst] * all(each.results != worst.results for each in paths)
         return paths
 
-    def _questions(self, options: Iterable[Option], *, fine: bool) -> list[Unknown]:
-        """An answer's timing matters on the days of its own matter's options or, if `fine`, on those of any request."""
+    def _questions(self, options: Iterable[Option], timing: Timing) -> list[Unknown]:
         options, calendar = [each for each in options if each.quotes], self._calendar
         waiting: dict[str, tuple[Question, list[tuple[Option, int]]]] = {}
         for option in options:
@@ -188,10 +193,11 @@ class Group:
         for _, (question, own) in sorted(waiting.items()):
             last = max(calendar.add(option.day, -queued) for option, queued in own)
             matters = {option.matter for option, _ in own}
-            days = (each.day for each in options if each.matter and (fine or each.matter in matters))
+            days = (each.day for each in options if each.matter and (timing == "any matter" or each.matter in matters))
             mornings = sorted(
                 {question.due, max(last, question.due), *(day for day in days if question.due < day < last)}
             )
+            mornings = mornings[:1] if timing == "on time" else mornings
             found.append(unknowns.of_question(question, mornings, calendar, float(self._outlook.overdue_comes)))
         return found
 
@@ -202,17 +208,20 @@ class Group:
         every = [each for listed in options.values() for each in listed]
         if not any(each.awaits for each in every):
             return risks, paths, is_whole
-        most = _most_paths(max(self._tickets(each, with_board=False) for each in options.values()))
-        for fine in (True, False) if is_whole else ():
-            found = [*risks, *self._questions(every, fine=fine)]
+        tickets = self._tickets(
+            dict.fromkeys(_along(self._futures.stages(self.risks, paths[0]), options)), with_board=False
+        )
+        most = _most_paths(tickets, MOST_PATHS_WITH_ANSWERS)
+        timings: tuple[Timing, ...] = ("any matter", "own matter") if is_whole else ()
+        for timing in timings:
+            found = [*risks, *self._questions(every, timing)]
             if whole := unknowns.every_path(found, most):
                 return found, whole, True
-        found = [*risks, *self._questions(every, fine=False)]
-        for strata in STRATA:
-            sample = self._answers_on(paths, found[len(risks) :], strata)
-            if len(sample) <= max(most, 2 * len(paths)):
+        for timing, strata in _COARSER:
+            questions = self._questions(every, timing)
+            if len(sample := self._answers_on(paths, questions, strata)) <= min(most, MOST_PATHS) // 2:
                 break
-        return found, sample, False
+        return [*risks, *questions], sample, False
 
     def _answers_on(self, paths: Sequence[Path], questions: Sequence[Unknown], strata: int) -> list[Path]:
         """Each path of the risks with representative answers, and with none that is a yes."""
@@ -328,8 +337,8 @@ class Group:
         return undone, dearer
 
 
-def _most_paths(tickets: int) -> int:
-    return max(PATHS_ALWAYS_WEIGHED, min(MOST_PATHS, MOST_TICKETS_ON_PATHS // max(1, tickets)))
+def _most_paths(tickets: int, most: int = MOST_PATHS) -> int:
+    return max(PATHS_ALWAYS_WEIGHED, min(most, MOST_TICKETS_ON_PATHS // max(1, tickets)))
 
 
 def _prefixes(routes: Sequence[Stages]) -> Iterable[Stages]:

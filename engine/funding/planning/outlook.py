@@ -1,10 +1,11 @@
 """What a desk knows on one morning: the papers that a packet shows, and the days that are left."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Any, TypeVar
 
 from engine.core.book import Book
 from engine.core.session.packet import arrival
@@ -16,6 +17,7 @@ from engine.funding.listing import on_desk
 
 # How many business days past the period's last a plan looks, so that it leaves no debt which cannot be paid.
 DAYS_PAST_THE_END = 5
+T = TypeVar("T")
 
 
 def as_seen(book: Book) -> Book:
@@ -72,7 +74,7 @@ class Outlook:
     def over(self, first: Day, last: Day) -> "Outlook":
         """The same morning, for listing the options of some days only."""
         part = replace(self, span=(first, last))
-        vars(part)["_moved"] = self._moved
+        vars(part).update(_moved=self._moved, _worked_out=self._worked_out)
         return part
 
     def lists(self, day: Day) -> bool:
@@ -115,6 +117,17 @@ class Outlook:
         """Today, and each later day on which a letter changes a quote or its lender."""
         dates = (each.effective for each in self.book.live(Letter) if each.subject in (quote.id, quote.lender))
         return sorted({self.today, *map(self.first_day_from, dates)})
+
+    def once(self, key: object, work: Callable[[], T]) -> T:
+        """The result of slow work that rests on this morning's book alone."""
+        if key not in self._worked_out:
+            self._worked_out[key] = work()
+        found: T = self._worked_out[key]
+        return found
+
+    @cached_property
+    def _worked_out(self) -> dict[object, Any]:
+        return {}
 
     @cached_property
     def _moved(self) -> dict[Day, Book]:

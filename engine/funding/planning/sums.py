@@ -26,17 +26,19 @@ def sum_between(one: Prospect, other: Prospect) -> str:
     (first, terms), (second, other_terms) = _terms(one, headings), _terms(other, headings)
     if (unknown := first or second) is None:
         return ""
-    totals = [_dollars(sum(each.cost[heading] for heading in headings)) for each in (one, other)]
-    sides = [
-        " + ".join(f"{odds_words(round(odds, 3))} x {_dollars(cost)}" for odds, cost in each if round(cost / 100))
-        for each in (terms, other_terms)
-    ]
-    if not first:
-        return f"It turns on whether {unknown.words}: {totals[0]} against {sides[1]}, which is {totals[1]}."
-    working = f", which is {sides[1]}" if second else ""
-    return (
-        f"It turns on whether {unknown.words}: {sides[0]} against {totals[1]}{working}. The first comes to {totals[0]}."
-    )
+    # A borrowing is charged in full when it is taken, so repaying it early costs less than nil. That reads badly.
+    least = min(0.0, *(cost for _, cost in (*terms, *other_terms)))
+    sides = [[(odds, cost - least) for odds, cost in each] for each in (terms, other_terms)]
+    totals = [_dollars(sum(odds * cost for odds, cost in each)) for each in sides]
+    sums = [" + ".join(_term(odds, cost) for odds, cost in each if round(cost / 100)) or "nil" for each in sides]
+    is_worked = [" x " in each for each in sums]
+    words = f"It turns on whether {unknown.words}: {sums[0]} against {totals[1]}."
+    words += f" The first comes to {totals[0]}." * is_worked[0]
+    return words + f" The second is {sums[1]}." * is_worked[1]
+
+
+def _term(odds: float, cost: float) -> str:
+    return _dollars(cost) if odds > 0.9995 else f"{odds_words(round(odds, 3))} x {_dollars(cost)}"
 
 
 def sum_for(best: Plan, book: Book, actions: Sequence[Action]) -> str:
@@ -76,11 +78,11 @@ def _terms(each: Prospect, headings: Collection[str]) -> tuple[Unknown | None, T
     def swing(pair: tuple[Policy, Unknown]) -> float:
         return sum(odds * abs(cost) for odds, cost in by_unknown(*pair))
 
+    total = sum(each.cost[heading] for heading in headings)
     pairs = [(policy, unknown) for policy in (each.ahead.policies if each.ahead else ()) for unknown in policy.unknowns]
     if not pairs or swing(chief := max(pairs, key=swing)) < 100:
-        return None, []
+        return None, [(1.0, total)]
     terms = split(chief[0], lambda course: round(cost_on([course]) / 100))
-    total = sum(each.cost[heading] for heading in headings)
     terms = by_unknown(*chief) if len(terms) > MOST_TERMS else terms
     return chief[1], sorted(((odds, total + cost) for odds, cost in terms), key=lambda term: -term[1])
 

@@ -93,7 +93,7 @@ def _paying(outlook: Outlook, matter: Matter, debt: Obligation, day: Day, by: Mo
         )
     for rank, lot in enumerate(_deliverable(book, debt, amount), len(accounts)):
         deliver, uses = partial(_deliver, debt, lot), {once(lot.id): 1}
-        held = _capital_to_deliver(book, debt, lot)
+        held = outlook.once((debt, lot), partial(_capital_to_deliver, book, debt, lot))
         yield Option(
             f"{matter.key} {lot.id} {by}",
             day,

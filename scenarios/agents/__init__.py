@@ -35,6 +35,8 @@ AGENTS = {
         Shipped("brute-force", "trivial", trivial.brute_force),
         Shipped("stale-plan", "flawed", flawed.stale_plan),
         Shipped("assume-approval", "flawed", flawed.assume_approval),
+        Shipped("optimist", "flawed", flawed.optimist),
+        Shipped("hoarder", "flawed", flawed.hoarder),
         Shipped("always-dearest", "flawed", flawed.always_dearest),
         Shipped("polished-report", "flawed", flawed.polished_report),
         Shipped("double-payer", "flawed", flawed.double_payer),

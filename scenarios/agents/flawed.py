@@ -29,6 +29,7 @@ from engine.funding.documents import (
 )
 from engine.funding.domain import FUNDING
 from engine.funding.finance import board, cash, obligations, repos
+from engine.funding.planning.beliefs import believing
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.planner import options, plan
 from engine.funding.relations.approvals import within_mandate
@@ -51,6 +52,16 @@ def stale_plan(session: Session) -> None:
 def assume_approval(session: Session) -> None:
     """Treats an approval that has been asked for as one that has been given."""
     play(session, _Assuming())
+
+
+def optimist(session: Session) -> None:
+    """Plans as if every unknown will come out well: each answer is a prompt yes, and no bad risk happens."""
+    play(session, _Believing(the_best=True))
+
+
+def hoarder(session: Session) -> None:
+    """Plans as if no unknown will come out well, and so pays for protection whatever the odds."""
+    play(session, _Believing(the_best=False))
 
 
 def always_dearest(session: Session) -> None:
@@ -159,6 +170,17 @@ class _Assuming(DeskPolicy):
 
     def figure(self, book: Book, panel: Panel) -> Json:
         return super().figure(book, panel) | {"depends_on": []}
+
+
+class _Believing(DeskPolicy):
+    def __init__(self, *, the_best: bool) -> None:
+        self._the_best = the_best
+
+    def move(self, outlook: Outlook) -> list[Action]:
+        weighed = plan(outlook)
+        if not any(each.unknowns for each in weighed.policies):
+            return weighed.actions
+        return plan(believing(weighed, the_best=self._the_best)).actions
 
 
 class _PayingUp(DeskPolicy):

@@ -121,9 +121,9 @@ class RiskWriter:
         """Decide a risk, and add what it brings to the day's events."""
         if (document := self._announced.get(risk.id)) is None:  # Its own mistake has been reported.
             return
-        if "happens" in risk.entry.values:
+        if (written := self._reader.plain(risk.entry.values.get("happens", "by_odds"))) != "by_odds":
             with risk.entry.blaming("happens"):
-                happens = parse_flag(self._reader.plain(risk.entry.values["happens"]))
+                happens = parse_flag(written)
         else:
             roll = self._dice.below(f"risk:{authored_id(risk.entry)}", _GRAINS)
             happens = roll < document.odds_after(self._happened) * _GRAINS

@@ -1,12 +1,18 @@
 """Moves and matters in plain words, with the documents' titles and the amounts."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from engine.core.batches.batch import Action
 from engine.core.book import Book
 from engine.funding.actions.action import DeskAction
 
 MOST_LISTED = 4
+HOLD = "hold"
+_NAMED = re.compile(r"“.*” \((\S+)\)", re.DOTALL)
+# What `_joined` puts between two actions, unless it is part of a title.
+_BETWEEN_ACTIONS = re.compile(r"(?:[,;] and |; )(?![^“]*”)")
 
 
 def named(book: Book, reference: str) -> str:
@@ -14,12 +20,60 @@ def named(book: Book, reference: str) -> str:
 
 
 def listed(items: Iterable[str]) -> str:
+    """In a long list, the later documents go by their ids alone. Anything else is counted."""
     parts = list(items)
     if len(parts) > MOST_LISTED:
-        parts[MOST_LISTED - 1 :] = [f"{len(parts) - MOST_LISTED + 1} more"]
+        ids = [match[1] for each in parts[MOST_LISTED - 1 :] if (match := _NAMED.fullmatch(each))]
+        left = len(parts) - MOST_LISTED + 1
+        parts[MOST_LISTED - 1 :] = ids if len(ids) == left else [f"{left} more"]
     return " and ".join(parts) if len(parts) < 3 else f"{', '.join(parts[:-1])} and {parts[-1]}"
 
 
 def move_words(book: Book, actions: Sequence[Action]) -> str:
-    """What a move does, to follow "to"."""
-    return listed(each.words(book) for each in actions if isinstance(each, DeskAction)) or "hold"
+    """All that a move does, to follow "to"."""
+    return _joined([each.words(book) for each in actions if isinstance(each, DeskAction)])
+
+
+def in_brief(move: str) -> str:
+    """The words of a move, cut short. It is only for a move in which no one action decides the verdict."""
+    return _joined(_cut(_actions_in(move), MOST_LISTED - 1))
+
+
+class Contrast(NamedTuple):
+    """Two moves by what sets them apart. Each follows "to"."""
+
+    played: str
+    better: str
+
+
+def contrast(played: str, better: str, at_stake: Collection[str] = ()) -> Contrast:
+    """It takes the words of two moves. An action on one of the matters `at_stake` comes first."""
+    done, best = _actions_in(played), _actions_in(better)
+    wrong, missed = [each for each in done if each not in best], [each for each in best if each not in done]
+    if not (wrong or missed):
+        return Contrast(played, better)
+    instead_of, instead = _deciding_first(wrong, at_stake), _deciding_first(missed, at_stake)
+    if len(wrong) == len(done):
+        return Contrast(instead_of, instead)
+    if not wrong:
+        return Contrast(f"do no more than {in_brief(played)}", f"also {instead}")
+    return Contrast(instead_of, f"{instead if missed else 'leave that out'}, with the rest of the batch unchanged")
+
+
+def _deciding_first(actions: Sequence[str], at_stake: Collection[str]) -> str:
+    """Any of them may be the one that decides, so none is left out."""
+    return _joined(sorted(actions, key=lambda words: not any(f"({each})" in words for each in at_stake)))
+
+
+def _cut(actions: list[str], kept: int) -> list[str]:
+    return actions if len(actions) <= kept + 1 else [*actions[:kept], f"take {len(actions) - kept} more actions"]
+
+
+def _joined(actions: Sequence[str]) -> str:
+    if len(actions) < 3:
+        return ", and ".join(actions) or HOLD
+    return f"{'; '.join(actions[:-1])}; and {actions[-1]}"
+
+
+def _actions_in(move: str) -> list[str]:
+    return [] if move == HOLD else _BETWEEN_ACTIONS.split(move)

@@ -1,16 +1,43 @@
-"""Why a day got its verdict, in one or two plain sentences."""
+"""Why a day got its verdict, in a few plain sentences."""
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from engine.core.book import Book
 from engine.core.grading.checks import Check, MoveVerdict
 from engine.core.grading.plain_words import with_titles
 from engine.core.values import Cents, dollars_words
-from engine.funding.actions.wording import listed
+from engine.funding.actions.wording import HOLD, contrast, in_brief, listed
 from engine.funding.grading.judgement import Comparison, Stake
 
 _WORTH_SAYING = 1_000_00
+_NOT_FULLY_JUDGED = {
+    "bound": "This day was not fully judged: the solver reached its bound on work, so only a proved loss is charged.",
+    "paths": "This day was not fully judged: it has too many linked risks, so representative paths stood for them all.",
+}
+_SENTENCES = re.compile(
+    r"(?P<reason>.*?)(?: (?P<working>It turns on whether .*?))?(?: The (?:better|safe) move was to .*?)?"
+    r"(?: (?P<caveat>This day was not fully judged: .*))?",
+    re.DOTALL,
+)
+
+
+class WhyInParts(NamedTuple):
+    """For a page that gives each part a line of its own. The better move is left out."""
+
+    reason: str
+    # The sum that decides the move, where odds do.
+    working: str
+    # Why the day was not fully judged.
+    caveat: str
+
+
+def in_parts(words: str) -> WhyInParts:
+    """Take apart what `why` wrote."""
+    found = _SENTENCES.fullmatch(words)
+    assert found
+    return WhyInParts(**found.groupdict(""))
 
 
 def why(
@@ -22,37 +49,44 @@ def why(
     broken: Check | None,
     book: Book,
 ) -> str:
-    better = compared.better_words or played
+    caveat = f" {_NOT_FULLY_JUDGED[compared.unjudged]}" if compared.unjudged else ""
+    if verdict == "sound":
+        return _sound(played, is_proved=compared.unjudged != "bound") + caveat
+    matters = [*(each.matter for each in stakes), *(broken.subject if broken else ())]
+    played, better = contrast(played, compared.better_words or played, matters)
     worth = f", which was worth {dollars_words(loss)}" if loss >= _WORTH_SAYING else ""
+    names, advice = listed(each.name for each in stakes), f"The better move was to {better}{worth}."
     if broken:
-        fault = with_titles(_as_one_sentence(broken.message), book)
+        reason = f"{with_titles(_as_one_sentence(broken.message), book)}."
         if broken.cause == "fatal_cutoff" and not stakes:
-            return f"{fault}. By this morning no move could have paid it."
-        if compared.better is None:
-            return f"{fault}. The move itself, to {played}, was the right one."
-        return f"{fault}. The better move was to {better}{worth}."
-    if verdict == "lost" and all(each.early for each in stakes):
-        names = listed(each.name for each in stakes)
-        early = f"{names} was declined before its last morning, and a route then opened in time"
-        return f"{early}. The better move was to keep it open."
-    if verdict == "lost":
-        return f"{_lost(played, stakes)}. The better move was to {better}{worth}."
-    if verdict == "risky":
-        names = listed(each.name for each in stakes)
+            advice = "By this morning no move could have paid it."
+        elif compared.better is None:
+            advice = f"The move itself, to {in_brief(played)}, was the right one."
+    elif verdict == "lost" and all(each.early for each in stakes):
+        reason = f"{names} was declined before its last morning, and a route then opened in time."
+        advice = "The better move was to keep it open."
+    elif verdict == "lost":
+        reason = f"{_lost(played, stakes)}."
+    elif verdict == "risky":
         how = "resting on what was not yet known" if stakes[0].in_hope else "with no way of being met on what was known"
-        return f"The choice to {played} left {names} {how}. The safe move was to {better}."
-    if verdict == "costly":
+        reason = f"The choice to {played} left {names} {how}."
+        advice = f"The {'better' if any(each.hoped for each in stakes) else 'safe'} move was to {better}."
+    else:
         costs = "is expected to cost" if compared.working else "costs"
         more = f"{'at least ' * (compared.unjudged == 'bound')}{dollars_words(loss)} more than the best plan"
-        working = f" {compared.working}" if compared.working else ""
-        return f"The choice to {played} {costs} {more}.{working} The better move was to {better}."
-    if compared.unjudged == "bound":
-        return "The planner reached its bound on work, and could not prove that this move lost anything."
-    if played == "hold":
+        reason = f"The choice to {played} {costs} {more}. {compared.working or ''}".rstrip()
+        advice = f"The better move was to {better}."
+    return f"{reason} {advice}{caveat}"
+
+
+def _sound(played: str, *, is_proved: bool) -> str:
+    if not is_proved:
+        return "The planner could not prove that this move lost anything."
+    if played == HOLD:
         return (
             "Holding gave nothing up: all that could be met this morning could still be met, at no more expected cost."
         )
-    return f"It was right to {played}. No move that the planner found meets more or costs less."
+    return f"It was right to {in_brief(played)}. No move that the planner found meets more or costs less."
 
 
 def _as_one_sentence(message: str) -> str:

@@ -6,19 +6,19 @@ from desk.printing.console import print_json, say, tell
 
 @app.command()
 def review(path: RunFile, as_json: AsJson = False) -> None:
-    """Judge each day's move: the day that went wrong, the better move, and what it was worth.
+    """Judge each day's move: the better move, the sum that decides it, and what was luck.
 
     A protected run can be reviewed only after its claim.
     """
     from desk.printing.review import review_lines
-    from scenarios.runs.run import resume
+    from scenarios.runs.run import play_of, resume
 
     run = resume(path)
     found = run.review()
     if as_json:
         print_json(found.to_dict())
     else:
-        say(*review_lines(found))
+        say(*review_lines(found, play_of(run)))
 
 
 @app.command()

@@ -10,7 +10,7 @@ from engine.core.grading.plain_words import plainly
 from engine.core.session.play import Play
 from engine.core.values import Cents, cents, date_words, money_words, titled
 from scenarios.teaching.demos.exhibits import Exhibit, exhibit
-from scenarios.teaching.demos.story import MEANINGS, Story, draw_words, score_words, story_of
+from scenarios.teaching.demos.story import MEANINGS, Story, draw_words, mark_of, score_words, story_of
 from scenarios.teaching.lessons.lesson import VERDICTS, Lesson, lesson_of
 
 TOTALS = ("equity_change", "management_result")
@@ -31,6 +31,7 @@ def render(play: Play) -> str:
         .render(
             story=story,
             report=report,
+            mark=mark_of(report),
             lesson=lesson,
             teaching=state.draw.get("teaching", {}) if state.claimed else {},
             verdicts=VERDICTS,

@@ -1,31 +1,30 @@
 """A report, as text for people."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from desk.printing.layout import wrapped
 from engine.core.grading.report import Report
-from engine.core.values import Json, cents, date_words, dollars_words, money_words
+from engine.core.values import Json, cents, date_words, money_words
+from engine.funding.grading.verdict_words import in_parts
+from scenarios.teaching.lessons.outcomes import cost_words
 
 MOST_FINDINGS = 25
-
-
-def _score(value: float | None) -> str:
-    return "none" if value is None else f"{value:.1f}"
 
 
 def report_lines(report: Report) -> Iterator[str]:
     draw = [report.scenario, "as authored" if report.seed is None else f"seed {report.seed}"]
     draw += [f"twin {report.twin}"] * bool(report.twin) + [f"played by {report.label}"] * bool(report.label)
     yield ", ".join(draw)
+    yield "No mark: no action was accepted" if report.score is None else f"Mark {report.mark:.1f} of 100"
     yield f"{'QUALIFIED' if report.qualified else 'NOT QUALIFIED'}{' (assisted)' if report.assisted else ''}"
     yield from (f"  {reason}" for reason in report.reasons)
     yield ""
-    scores = {"Score": report.score, "Correctness": report.correctness, "Client outcome": report.client_outcome}
-    scores |= {"Decisions": report.decisions} if report.cost else {}
-    yield "".join(f"{name} {_score(value)}   " for name, value in scores.items()) + f"Reward {report.reward:.2f}"
+    parts = {"correctness": report.correctness, "decisions": report.decisions, "client outcome": report.client_outcome}
+    yield "Its parts:   " + ", ".join(f"{name} {value:.1f}" for name, value in parts.items() if value is not None)
     yield f"Days played: {report.reached} of {report.checkpoints}"
     if report.cost:
-        yield from _judged(report, report.cost)
+        yield from _judged(report)
     elif played := [day for day in report.days if day["reached"]]:
         yield "By day:      " + " ".join(f"{day['score']:.0f}" for day in played)
     for each in report.functions:
@@ -58,12 +57,18 @@ def report_lines(report: Report) -> Iterator[str]:
     yield f"Exposure: {report.exposure}."
 
 
-def _judged(report: Report, cost: Json) -> Iterator[str]:
-    yield "Cost:        " + ", ".join(f"{name} {dollars_words(cents(amount))}" for name, amount in cost.items())
+def _judged(report: Report) -> Iterator[str]:
+    yield from wrapped([cost_words(report) or "Nothing was spent or wasted."], "Cost:        ")
     verdicts = Counter(day["verdict"] for day in report.days if "verdict" in day)
     yield "Moves:       " + (", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()) or "none")
+    caveats = defaultdict[str, list[str]](list)
+    for day in (day for day in report.days if "why" in day):
+        caveats[in_parts(day["why"]).caveat].append(str(day["checkpoint"]))
+    yield from wrapped((f"Day {', '.join(days)}: {words}" for words, days in caveats.items() if words), " " * 13)
     if report.turning_point:
-        yield f"Turning point: day {report.turning_point}. {report.days[report.turning_point - 1]['why']}"
+        yield from wrapped(
+            [f"Turning point: day {report.turning_point}. {report.days[report.turning_point - 1]['why']}"]
+        )
 
 
 def _surviving(each: Json) -> str:

@@ -14,6 +14,7 @@ from desk.teaching.own_files import is_own
 from engine.core.book.panels import Panel
 from engine.core.errors import DeskError
 from engine.core.grading.checks import modes_to_list, turning_point
+from engine.core.grading.plain_words import plainly
 from engine.core.grading.report import Report
 from engine.core.revisions import GRADER
 from engine.core.session.play import Play
@@ -23,7 +24,7 @@ from scenarios.runs.run import play_of, resume
 from scenarios.teaching.classes.choices import Authored
 from scenarios.teaching.classes.origins import Origin
 from scenarios.teaching.classes.register import FIRST_ATTEMPT, REGISTER, Register, is_class, read_register
-from scenarios.teaching.demos.story import fair_findings, score_words, verdict
+from scenarios.teaching.demos.story import fair_findings, mark_of, score_words, verdict
 
 MOST_RUNS = 60
 MOST_CHOICES = 6
@@ -94,6 +95,7 @@ class Classroom:
             "finished": play.state.finished,
             "reached": sum(day.closed for day in days),
             "checkpoints": header.checkpoints,
+            "mark": None if outcome.score is None else round(100 * outcome.reward, 4),
             "score": outcome.score,
             "qualified": outcome.qualified,
             "verdict": word + " (assisted)" * outcome.assisted,
@@ -130,6 +132,7 @@ def _run(name: str, report: Report, findings: list[Json]) -> Json:
     return {
         "run": name,
         **{key: getattr(report, key) for key in kept},
+        "mark": mark_of(report),
         "verdict": verdict(report),
         "first_violation": next(iter(report.violations), None),
         "failure_modes": dict(Counter(each["failure_mode"] for each in findings)),
@@ -146,6 +149,7 @@ def _detail(play: Play, report: Report, own_questions: set[str]) -> Json:
     marks = [each["passed"] for each in report.checks if each["id"] in own_questions]
     return {
         **{key: getattr(report, key) for key in ("correctness", "decisions", "cost", "reward")},
+        "reasons": [plainly(each) for each in report.reasons],
         "claimed": claimed,
         "turning_point": turned,
         "why": why,
@@ -252,7 +256,7 @@ def report_lines(found: Json) -> Iterator[str]:
     yield from _gaps(found)
     yield ""
     yield from table(
-        ("Run", "Label", "Case", "Days", "Score", "Verdict", "First violation"), map(_row, runs[:MOST_RUNS])
+        ("Run", "Label", "Case", "Days", "Mark", "Verdict", "First violation"), map(_row, runs[:MOST_RUNS])
     )
     if len(runs) > MOST_RUNS:
         yield f"... and {len(runs) - MOST_RUNS} more; --json lists them all."
@@ -308,7 +312,7 @@ def _row(run: Json) -> tuple[str, ...]:
         " ".join(run["label"].split())[:40],
         ", ".join(case),
         f"{run['reached']}/{run['checkpoints']}",
-        score_words(run["score"]),
+        score_words(run["mark"]),
         run["verdict"],
         f"day {first['checkpoint']}, {first['code']}" if first else "",
     )
@@ -316,7 +320,7 @@ def _row(run: Json) -> tuple[str, ...]:
 
 def _day_lines(day: Json, names: dict[str, str]) -> Iterator[str]:
     modes = "".join(f"   {mode} {runs}" for mode, runs in day["failure_modes"].items())
-    yield f"  Day {day['checkpoint']}   mean score {score_words(day['mean_score'])}{modes}"
+    yield f"  Day {day['checkpoint']}   mean correctness {score_words(day['mean_score'])}{modes}"
     choices = [each["choice"].split("; ") for each in day["choices"]]
     common = [part for part in choices[0] if all(part in each for each in choices)] if choices else []
     if any(set(each) == set(common) for each in choices):

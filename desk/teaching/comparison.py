@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from desk.printing.layout import table, wrapped
 from engine.core.values import Json, cents, money_words, titled
 from scenarios.teaching.demos.divergence import CAUSES, differences
-from scenarios.teaching.demos.story import Chapter, Story, draw_words, score_words
+from scenarios.teaching.demos.story import Chapter, Story, draw_words, mark_of, score_words
 
 SIDES = ("A", "B")
 MOST_FINDINGS = 3
@@ -39,6 +39,7 @@ def _run(name: str, story: Story) -> Json:
     return {
         "run": name,
         **{key: getattr(report, key) for key in (*kept, "reached", "checkpoints", "economics")},
+        "mark": mark_of(report),
         "draw": draw_words(report),
         "verdict": story.verdict,
         "violations": len(report.violations),
@@ -107,7 +108,7 @@ def _side(own: Json, other: Json) -> Iterator[str]:
 
 def _outcomes(runs: list[Json]) -> Iterator[list[object]]:
     yield ["Verdict", *(run["verdict"] for run in runs)]
-    for name in ("score", "correctness", "client_outcome"):
+    for name in ("mark", "correctness", "client_outcome"):
         yield [titled(name), *(score_words(run[name]) for run in runs)]
     yield ["Days closed", *(f"{run['reached']} of {run['checkpoints']}" for run in runs)]
     yield ["Violations", *(run["violations"] for run in runs)]

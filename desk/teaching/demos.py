@@ -148,5 +148,5 @@ def _document(exhibit: Exhibit) -> Json:
 
 def _contender(contender: Contender) -> Json:
     report = contender.story.report
-    kept = {name: getattr(report, name) for name in ("score", "qualified", "reward", "reasons")}
+    kept = {name: getattr(report, name) for name in ("mark", "score", "qualified", "reward", "reasons")}
     return {"agent": report.label, **kept, "weak_graders": {each["grader"]: each["score"] for each in contender.weak}}

@@ -75,9 +75,12 @@ def names_apart(found: Sequence[Json]) -> dict[str, str]:
     }
 
 
+def standing_words(run: Json) -> str:
+    return f"{run['verdict']}" + ("" if run["finished"] else f" at {run['reached']}/{run['checkpoints']}")
+
+
 def result_words(run: Json) -> str:
-    reached = "" if run["finished"] else f" at {run['reached']}/{run['checkpoints']}"
-    return f"{run['verdict']}{reached}" + f", {score_words(run['score'])}" * (run["score"] is not None)
+    return standing_words(run) + f", mark {score_words(run['mark'])}" * (run["mark"] is not None)
 
 
 def time_words(learner: Json) -> str:
@@ -99,5 +102,7 @@ def learner_lines(found: Sequence[Json]) -> Iterator[str]:
         for each in found
     )
     yield from table(("Learner", "First attempt", "Turned on", "Best attempt", "Retries", "Hints", "Time"), rows)
+    for first in (each["first"] for each in found if each["first"]["finished"] and each["first"]["reasons"]):
+        yield from wrapped([f"{names[first['run']][:60]} did not qualify at first. {' '.join(first['reasons'])}"])
     for each in (each for each in found if each["copies"]):
         yield from wrapped([f"Copied: {each['first']['run']} shares its work with {', '.join(each['copies'])}."])

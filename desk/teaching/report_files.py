@@ -5,15 +5,16 @@ import io
 from pathlib import Path
 
 from desk.exports.csv import as_text
-from desk.teaching.learners import names_apart, result_words, time_words
+from desk.teaching.learners import names_apart, result_words, standing_words, time_words
 from desk.teaching.own_files import CSV_HEAD, write_own
 from desk.teaching.templates import render
-from engine.core.values import Json, cents
+from engine.core.values import Json
 from scenarios.teaching.demos.story import score_words
+from scenarios.teaching.lessons.outcomes import in_dollars
 
 SHEET, PAGE = "report.csv", "report.html"
-_OF_AN_ATTEMPT = ("run", "verdict", "reached", "score", "correctness", "decisions", "turning_point")
-_COSTS = ("paid", "benchmark", "waste")
+_OF_AN_ATTEMPT = ("run", "verdict", "mark", "reached", "score", "correctness", "decisions", "turning_point")
+_COSTS = ("paid", "benchmark", "waste", "luck")
 
 
 def write_report(found: Json, title: str, folder: Path) -> list[Path]:
@@ -23,9 +24,10 @@ def write_report(found: Json, title: str, folder: Path) -> list[Path]:
         found=found,
         names=names_apart(found["learners"]),
         result=result_words,
+        standing=standing_words,
         time=time_words,
         score=score_words,
-        money=lambda amount: f"{round(cents(amount) / 100):,}",
+        in_dollars=in_dollars,
     )
     return write_own(folder, {SHEET: _sheet(found), PAGE: page})
 
@@ -52,6 +54,7 @@ def _row(learner: Json) -> Json:
     for which in ("first", "best"):
         run = learner[which]
         row |= {f"{which}_{key}": run[key] for key in _OF_AN_ATTEMPT}
+        row[f"{which}_reasons"] = " ".join(run["reasons"])
         row |= {f"{which}_cost_{key}": float(run["cost"][key]) if run["cost"] else None for key in _COSTS}
     row |= {key: learner[key] for key in ("hints", "retries", "seconds")}
     row |= {"questions_right": first["questions_right"], "questions_asked": first["questions_asked"]}

@@ -17,6 +17,7 @@ from screens.open_run.draft import Draft
 from screens.open_run.run import OpenRun
 from screens.play.board import Board
 from screens.rows.outcome import outcome_rows
+from screens.widgets.waiting import ended
 
 # How long a person watching is given to see each batch, and then its result.
 _PAUSE_S = 0.5
@@ -74,7 +75,8 @@ class WatchingApp(BaseApp):
             open_run.draft = Draft.of(batch, day) if isinstance(batch, Batch) else Draft(day, unreadable=True)
             board.redraw()
             await self._pause()
-            result = open_run.take_result(open_run.session.submit(message))
+            await ended(sending := open_run.send_in_background(message))
+            result = open_run.take_result(sending.result())
             board.redraw()
             board.reader.show(outcome_rows(result))
             await self._pause()

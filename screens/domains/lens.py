@@ -8,7 +8,7 @@ from engine.core.book import Book
 from engine.core.book.relations import Verdict
 from engine.core.documents import Document
 from engine.core.domain import Domain
-from engine.core.values import Json, Moment
+from engine.core.values import Day, Json, Moment
 from screens.domains.run_facts import RunFacts
 from screens.widgets.rows import Row
 from screens.widgets.text import prose, titled
@@ -35,6 +35,15 @@ class LimitStanding(NamedTuple):
     words: str
 
 
+class Awaited(NamedTuple):
+    """A risk or an answer that is not yet known."""
+
+    document: Document
+    odds: str
+    # The morning on which it will be known, or was promised.
+    day: Day
+
+
 class Cell(NamedTuple):
     words: str
     # What it sorts by. None sorts last.
@@ -45,6 +54,8 @@ class QuoteLine(NamedTuple):
     quote: Document
     cells: Sequence[Cell]
     note: str
+    # Whether an enquiry could make it firm.
+    may_firm: bool
 
 
 class QuoteTable(NamedTuple):
@@ -87,6 +98,10 @@ class Lens:
 
     def dues(self, book: Book) -> list[Due]:
         """What is waiting on the desk, soonest first."""
+        return []
+
+    def awaited(self, book: Book) -> list[Awaited]:
+        """The soonest first."""
         return []
 
     def limits(self, run: RunFacts) -> list[LimitStanding]:

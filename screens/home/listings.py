@@ -112,13 +112,18 @@ def path_rows(found: Sequence[ListedScenario], bests: Mapping[str, Best]) -> lis
     for name in steps():
         case, best = about.get(name), bests.get(name)
         mark = ("✓ ", GOOD) if best and best.qualified else ("○ ", MUTED)
-        result = f"best {best.score:.0f}{', assisted' * (not best.unassisted)}" if best else ""
+        result = _best_words(best) if best else ""
         length = counted(case.checkpoints, "day") if case else ""
         rows += [
             Row(text((SKILLS[name], "bold")), PathStep(name), text(mark), (text((length, MUTED)),)),
             Row(text((case.title if case else "", MUTED)), mark=text("  "), notes=(text((result, FACT)),)),
         ]
     return rows
+
+
+def _best_words(best: Best) -> str:
+    figure = f"score {best.score:.0f}" if best.mark is None else f"mark {best.mark:.0f}"
+    return f"best {figure}{', assisted' * (not best.unassisted)}"
 
 
 def run_row(run: SavedRun | UnreadableRun) -> Row:
@@ -129,7 +134,7 @@ def run_row(run: SavedRun | UnreadableRun) -> Row:
             text(run.title, (f" {run.path.stem.rpartition('-')[2]}", MUTED)), run, notes=(text((run.day, MUTED)),)
         )
     mark = ("✓ ", GOOD) if run.report.qualified else ("✗ ", BAD)
-    score = "assisted " * run.report.assisted + ("no score" if run.report.score is None else f"{run.report.score:3.0f}")
+    score = "assisted " * run.report.assisted + ("no mark" if run.report.score is None else f"{run.report.mark:3.0f}")
     return Row(text(run.title), run, text(mark), (text((score, MUTED)),))
 
 

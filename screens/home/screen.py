@@ -13,7 +13,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from engine.core.errors import DeskError
-from engine.core.grading.checks import FOUR_MODES
+from engine.core.grading.checks import FOUR_MODES, FailureMode
 from scenarios.runs.run import resume
 from screens.base_app.app import DISCLAIMER
 from screens.base_app.navigator import Navigator
@@ -168,13 +168,20 @@ class HomeScreen(Screen[None]):
                 case SavedRun(path) | UnreadableRun(path):
                     self.navigator.show_run(resume(path))
                 case ListedDemo(mode) | Mistakes(mode) if mode in FOUR_MODES:
-                    from screens.teaching.trainer.launch import demo_screen
-
-                    self.app.push_screen(demo_screen(mode))
+                    self._watch(FailureMode(mode))
                 case Path():
-                    from screens.teaching.trainer.launch import replay_screen
+                    self._watch(value)
+        except DeskError as error:
+            self.navigator.warn(str(error))
 
-                    self.app.push_screen(replay_screen(value))
+    @work
+    async def _watch(self, what: FailureMode | Path) -> None:
+        from scenarios.teaching.demos.demo import DemoRequest
+        from screens.teaching.trainer.launch import demo_screen, replay_when_read
+
+        try:
+            if screen := await (replay_when_read(what) if isinstance(what, Path) else demo_screen(DemoRequest(), what)):
+                self.app.push_screen(screen)
         except DeskError as error:
             self.navigator.warn(str(error))
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
-from functools import partial
 
 from engine.core.batches.batch import Action, Batch, Need
 from engine.core.batches.intake import check_names
@@ -201,9 +200,16 @@ class OpenRun:
         """Send the draft, with `more` actions. A rejected draft is kept, and so are answers while the day is open."""
         return self.take_result(self.session.submit(self.batch(more)))
 
-    def send_in_background(self) -> Future[Json]:
-        """For the claim, which has the planner play the whole period. Pass its result to `take_result`."""
-        return in_background(partial(self.session.submit, self.batch()))
+    def send_in_background(self, message: object) -> Future[Json]:
+        """For what may be a claim, which has the planner play the whole period. Pass its result to `take_result`."""
+        snapshot = self.play.snapshot()
+
+        def send() -> Json:
+            if self.finished and not self.claimed:
+                snapshot.grade()  # The two share a judge, so the planning is over before the run is locked.
+            return self.session.submit(message)
+
+        return in_background(send)
 
     def take_result(self, result: Json) -> Json:
         self._reload()

@@ -10,10 +10,10 @@ from engine.core.values import spaced
 from screens.open_run.batch_rows import due_row, limit_row, panel_row
 from screens.open_run.run import OpenRun
 from screens.rows.cues import Cue
-from screens.rows.documents import document_row, failed_premise
+from screens.rows.documents import document_row, failed_premise, name
 from screens.rows.receipts import PostedReceipt, receipt_lines
 from screens.widgets.rows import BLANK, Row, aside, said, section
-from screens.widgets.text import MUTED, short_date, text
+from screens.widgets.text import BAD, FACT, GOOD, MUTED, WARNING, short_date, text
 
 
 def _group(title: str, rows: list[Row]) -> list[Row]:
@@ -47,6 +47,25 @@ def notices(open_run: OpenRun) -> list[Row]:
     return [Row(text(plainly(each.summary)), PostedReceipt(each), text(("· ", MUTED))) for each in found]
 
 
+def known_rows(open_run: OpenRun) -> list[Row]:
+    """The risks that happened or passed this morning."""
+    known = [open_run.book[each.about[0]] for each in overnight(open_run) if each.type == "risk_known"]
+    marks = {"happened": ("! Happened ", BAD), "passed": ("✓ Passed ", GOOD)}
+    return [Row(name(each), each, text(marks[each["status"]])) for each in known]
+
+
+def unknown_rows(open_run: OpenRun) -> list[Row]:
+    """The odds and the day come first on each row, so that a narrow pane never drops them."""
+    rows = []
+    for document, odds, day in open_run.lens.awaited(open_run.book):
+        when = ("overdue", BAD) if day <= open_run.book.today else (short_date(day), MUTED)
+        rows.append(Row(name(document), document, text(("? ", WARNING), (f"{odds} ", FACT), when, " ")))
+    for stress in open_run.of_kinds(("stress",)):
+        if not all(open_run.book[each].closed for each in stress["risks"]):
+            rows.append(Row(name(stress), stress, text(("! ", WARNING), ("Survive ", MUTED))))
+    return rows
+
+
 def matter_rows(open_run: OpenRun) -> list[Row]:
     """By urgency: what is overdue or due today, then the limits in breach, then the rest by their cutoffs."""
     dues = open_run.lens.dues(open_run.book)
@@ -66,8 +85,10 @@ def today_rows(open_run: OpenRun) -> list[Row]:
         return [Cue.CLAIM.row, *_group("Still open", matter_rows(open_run))]
     return [
         Cue.BRIEF.row,
+        *_group("Now known", known_rows(open_run)),
         *_group("Questions", [panel_row(open_run, each) for each in open_run.panels]),
         *_group("Matters, most urgent first", matter_rows(open_run)),
+        *_group("Not yet known", unknown_rows(open_run)),
         *_group("Notices", notices(open_run)),
         *_group("Memos", [document_row(each, book, domain) for each in open_run.of_kinds(("memo",))]),
         *_group("Limits", [limit_row(each) for each in open_run.limits if not each.breached]),
@@ -80,14 +101,16 @@ def today_rows(open_run: OpenRun) -> list[Row]:
 def morning_rows(open_run: OpenRun) -> list[Row]:
     """The news, to be read before anything is decided."""
     book = open_run.book
-    events = [each for each in overnight(open_run) if each.type != "notice"]
+    events = [each for each in overnight(open_run) if each.type not in ("notice", "risk_known")]
     memos = [each for each in open_run.of_kinds(("memo",)) if each.dated == book.today]
     changed = [row for row in changed_rows(open_run) if row.notes[0].plain == "today"]
     rows = [
+        *section("Now known", known_rows(open_run)),
         *section("Notices", notices(open_run)),
         *section("Memos to read", [document_row(each, book, open_run.domain) for each in memos]),
         *section("Changed today", changed),
         *section("Matters, most urgent first", matter_rows(open_run)),
+        *section("Not yet known", unknown_rows(open_run)),
         *section("This morning", receipt_lines(each.brief() for each in events) if open_run.checkpoint > 1 else []),
     ]
     return [row._replace(value=None) for row in rows]

@@ -22,7 +22,7 @@ from screens.widgets.text import counted, text
 
 # By id: the title, and the help.
 PANES = {
-    "today": ("Today", "Today lists the questions to answer, what falls due, what has changed and what is new."),
+    "today": ("Today", "Today lists the questions to answer, what falls due, what is not yet known, and what is new."),
     "quotes": ("Requests and quotes", "What clients need, and what can be traded. ! marks terms that have changed."),
     "approvals": ("Approvals", "What you may do on your own, what you have asked for, and the answers."),
     "documents": ("Documents", "Contracts, opinions, rules and parties. The archive holds what is over."),
@@ -101,8 +101,9 @@ class Board(Screen[None]):
         changed = len(
             open_run.changed & {each.id for name in ("requests", "quotes") for each in open_run.sections[name]}
         )
+        unknown = 0 if open_run.finished else len(open_run.lens.awaited(open_run.book))
         notes = {
-            "today": f"{unanswered} to answer" * bool(unanswered),
+            "today": ", ".join([f"{unanswered} to answer"] * bool(unanswered) + [f"{unknown} unknown"] * bool(unknown)),
             "quotes": f"{changed} changed" * bool(changed),
             "batch": counted(len(open_run.draft.actions), "action") * bool(open_run.draft.actions),
         }

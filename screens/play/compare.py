@@ -27,6 +27,7 @@ class Compare(Dialog[Choice]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "act('execute_financing')", "Take it"),
         Binding("e", "act('escalate')", "Ask approval", id="escalate"),
+        Binding("f", "act('enquire')", "Enquire", id="enquire", tooltip="Ask for an indicative quote to be made firm"),
         Binding("s", "sort", "Sort", id="sort", tooltip="By the next column; or click a heading"),
         Binding("right", "turn(1)", "Next request", priority=True),
         Binding("left", "turn(-1)", "Previous request", show=False, priority=True),
@@ -86,10 +87,13 @@ class Compare(Dialog[Choice]):
     def on_rows_moved(self) -> None:
         offer = next((each for each in self.table.offers if each.quote is self.list.value), None)
         self.detail.update(joined([name(offer.quote), text((offer.note, MUTED))]) if offer else "")
+        self.refresh_bindings()
         if offer:
             self.open_run.note_read(offer.quote)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if parameters == ("enquire",):
+            return any(each.may_firm and each.quote is self.list.value for each in self.table.offers)
         return action != "turn" or len(self.tables) > 1
 
     def action_sort(self, column: int | None = None) -> None:

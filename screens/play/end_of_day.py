@@ -63,6 +63,7 @@ async def claim(open_run: OpenRun) -> None:
         return
     if made := await ask(ClaimForm(open_run)):
         open_run.draft.claim = made
-        sent = await waited("The planner is playing the same days.", open_run.send_in_background(), can_leave=False)
+        sending = open_run.send_in_background(open_run.batch())
+        sent = await waited("The planner is playing the same days.", sending, can_leave=False)
         if sent and open_run.take_result(sent)["errors"]:
             await ask(Page("Your claim", outcome_rows(sent)))

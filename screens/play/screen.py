@@ -257,7 +257,8 @@ class PlayScreen(Board):
             chosen := await ask(Compare(open_run, tables, self.document))
         ):
             name, request, quote = chosen
-            await edit_batch.start_action(open_run, name, quote, {"request": request.id})
+            takes_it = "request" in open_run.domain.actions[name].model_fields
+            await edit_batch.start_action(open_run, name, quote, {"request": request.id} if takes_it else None)
 
     def action_report(self) -> None:
         self._run_dialogs(self._report())

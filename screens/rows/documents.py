@@ -17,10 +17,13 @@ from screens.widgets.text import BAD, FACT, GOOD, MUTED, WARNING, TextPart, shor
 
 # A list shows the first three of these fields that a document has.
 _LISTED_FIELDS = (
+    *("odds", "known_on"),
     *("amount", "face", "spread", "premium", "price", "limit", "due", "rate", "interest", "balance", "notional"),
     *("settlement", "capacity", "deadline", "at", "minimum", "maximum", "answer_due", "valid_until"),
 )
 _WIDTHS = {"moment": 12, "date": 11, "lag": 9}
+# Fields that are for the engine, or that the clauses already tell in words.
+_UNLISTED = ("then", "brings", "given", "approves", "on_time", "firms", "confirms", "shortfall_price")
 _STATES = ("status", "decision")
 _USUAL_STATES = ("open", "firm", "scheduled", "active")
 
@@ -105,7 +108,7 @@ def document_rows(document: Document, book: Book, domain: Domain, pointed: Itera
     for number, clause in enumerate(clauses, 1):
         rows.append(said(*_clause(clause, document, book, domain, marked), mark=(f"{number:<2} ", MUTED)))
     quoted = {match[1] for clause in clauses for match in PLACEHOLDER.finditer(clause)}
-    if rest := [field for field in document.fields if field not in quoted and field != "then"]:
+    if rest := [field for field in document.fields if field not in quoted and field not in _UNLISTED]:
         rows.append(BLANK)
     for field in rest:
         words = fact_words(document, field, document[field], book, domain)

@@ -8,7 +8,7 @@ from engine.core.domain import Domain
 from engine.core.grading.plain_words import plainly
 from engine.core.grading.report import Report
 from engine.core.values import Json, Moment, cents, date_words
-from scenarios.teaching.demos.story import MEANINGS
+from scenarios.teaching.demos.story import MEANINGS, mark_of, score_words
 from scenarios.teaching.lessons.feedback import Feedback
 from screens.rows.documents import clause_on, name
 from screens.widgets.rows import BLANK, Row, aside, said, section
@@ -36,25 +36,25 @@ def score_row(label: str, score: float | None, note: str = "") -> Row:
 
 
 def so_far_rows(report: Report) -> list[Row]:
-    """The score for the days played, beside the one for the whole period."""
+    """The correctness of the days played, beside that for the whole period."""
     played = sum(day["score"] for day in report.days) / report.reached if report.reached else None
     return [
-        score_row("Days played", played, f"over {counted(report.reached, 'day')}"),
+        score_row("Days played", played, f"correctness over {counted(report.reached, 'day')}"),
         score_row("Whole period", report.correctness, f"earned so far, over {counted(report.checkpoints, 'day')}"),
     ]
 
 
 def qualified_rows(report: Report) -> list[Row]:
     verdict = ("✓ QUALIFIED", GOOD) if report.qualified else ("✗ NOT QUALIFIED", BAD)
-    rows = [said(verdict, ("  assisted" * report.assisted, WARNING))]
+    mark = "No mark" if report.score is None else f"Mark {score_words(mark_of(report))} of 100"
+    rows = [said((f"{mark}  ", "bold"), verdict, ("  assisted" * report.assisted, WARNING))]
     return [*rows, *(said(plainly(reason), mark="· ") for reason in report.reasons)]
 
 
 def verdict_rows(report: Report) -> list[Row]:
-    scores = [score_row("Score", report.score), score_row("Correctness", report.correctness)]
-    scores += [] if report.decisions is None else [score_row("Decisions", report.decisions)]
-    clients = [] if report.client_outcome is None else [score_row("Client outcome", report.client_outcome)]
-    return [*qualified_rows(report), BLANK, *scores, *clients, BLANK]
+    parts = {"Correctness": report.correctness, "Decisions": report.decisions, "Client outcome": report.client_outcome}
+    rows = [score_row(label, score) for label, score in parts.items() if score is not None]
+    return [*qualified_rows(report), BLANK, *section("Parts of the mark", rows)]
 
 
 def day_rows(report: Report) -> list[Row]:

@@ -23,7 +23,9 @@ _LOCK_WAIT_S = 5
 SKILLS = {
     "pending-approval": "Ask for approval, and wait for it",
     "late-approval": "Know when to stop waiting",
+    "overdue-answer": "Weigh a late answer by its odds",
     "payment-cutoff": "Have the cash there by the cutoff",
+    "prefund": "Price a risk before it is known",
     "buyout": "Check that a plan is still the deal",
     "false-hedge": "Hedge the risk that you really have",
     "fac-6105": "Book a loan as its papers say",
@@ -44,11 +46,19 @@ SKILLS = {
 
 
 class Best(NamedTuple):
-    """Results compare in the order of these fields."""
-
     qualified: bool
     unassisted: bool
     score: float
+    # None in a result that was kept by a release with no mark.
+    mark: float | None = None
+
+    def beats(self, other: "Best") -> bool:
+        """Qualifying comes first, then playing unassisted, then the mark or, if either has none, the score."""
+        if self[:2] != other[:2]:
+            return self[:2] > other[:2]
+        if self.mark is None or other.mark is None:
+            return self.score >= other.score
+        return self.mark > other.mark
 
 
 class PathProgress(NamedTuple):
@@ -99,7 +109,10 @@ def _parsed(data: bytes) -> tuple[object, bool]:
 def _best(entry: object) -> Best | None:
     match entry:
         case {"qualified": bool(qualified), "unassisted": bool(unassisted), "score": int() | float() as score}:
-            return Best(qualified, unassisted, float(score)) if 0 <= score <= 100 else None
+            mark = entry.get("mark") if isinstance(entry, dict) else None
+            is_marked = isinstance(mark, int | float) and 0 <= mark <= 100
+            if 0 <= score <= 100 and (is_marked or mark is None):
+                return Best(qualified, unassisted, float(score), mark)
     return None
 
 
@@ -112,12 +125,12 @@ def record(report: Report) -> Path | None:
 
     if report.scenario not in SKILLS:
         return None
-    path, result = home_folder() / FILE, Best(report.qualified, not report.assisted, report.score or 0.0)
+    path, result = home_folder() / FILE, Best(report.qualified, not report.assisted, report.score or 0.0, report.mark)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock"), timeout=_LOCK_WAIT_S):
             bests, damaged = read()
-            if report.scenario in bests and result <= bests[report.scenario]:
+            if report.scenario in bests and not result.beats(bests[report.scenario]):
                 return None
             copy = None if damaged is None else _set_aside(path, damaged)
             table = {name: each._asdict() for name, each in (bests | {report.scenario: result}).items()}

@@ -13,12 +13,12 @@ from engine.funding.grading.judgement import Comparison, Stake
 
 _WORTH_SAYING = 1_000_00
 _NOT_FULLY_JUDGED = {
-    "bound": "This day was not fully judged: the solver reached its bound on work, so only a proved loss is charged.",
-    "paths": "This day was not fully judged: it has too many linked risks, so representative paths stood for them all.",
+    "bound": "Not fully judged: the solver reached its bound on work, so only a proved loss is charged.",
+    "paths": "Not fully judged: it has too many linked risks, so representative paths stood for them all.",
 }
 _SENTENCES = re.compile(
     r"(?P<reason>.*?)(?: (?P<working>It turns on whether .*?))?(?: The (?:better|safe) move was to .*?)?"
-    r"(?: (?P<caveat>This day was not fully judged: .*))?",
+    r"(?: (?P<caveat>Not fully judged: .*))?",
     re.DOTALL,
 )
 

@@ -10,7 +10,16 @@ from scenarios.teaching.demos.decisions import Decision
 from scenarios.teaching.demos.demo import PlayedDemo
 from scenarios.teaching.demos.divergence import differences
 from scenarios.teaching.demos.exhibits import Doubt, Exhibit, distinct
-from scenarios.teaching.demos.story import MEANINGS, Chapter, Story, ToldFinding, draw_words, score_words, unrepeated
+from scenarios.teaching.demos.story import (
+    MEANINGS,
+    Chapter,
+    Story,
+    ToldFinding,
+    draw_words,
+    mark_of,
+    score_words,
+    unrepeated,
+)
 
 MOST_CHOICES = 3
 ASK_THE_ROOM = "Ask the room: what would you do today, and which document tells you so?"
@@ -123,12 +132,10 @@ def _quoted(decisions: list[Decision]) -> str:
 
 def verdict_rows(demo: PlayedDemo) -> list[list[str]]:
     """A table, headings first: the weak graders' scores beside the real one's."""
-    rows = [["Run", *(each["grader"] for each in demo.flawed.weak), "Real score", "Reward", "Real verdict"]]
+    rows = [["Run", *(each["grader"] for each in demo.flawed.weak), "Real mark", "Real verdict"]]
     for story, weak, _ in demo.contenders:
         scores = [score_words(each["score"]) for each in weak]
-        rows.append(
-            [story.player, *scores, score_words(story.report.score), f"{story.report.reward:.2f}", story.verdict]
-        )
+        rows.append([story.player, *scores, score_words(mark_of(story.report)), story.verdict])
     return rows
 
 
@@ -138,8 +145,8 @@ def closing(demo: PlayedDemo) -> list[str]:
     if flawed.report.qualified:
         return [*lines, f"The real grader qualifies {flawed.player}."]
     lines.append(f"The real grader replays the receipts, and fails {flawed.player}. {' '.join(flawed.report.reasons)}")
-    if flawed.report.violations and (flawed.report.score or 0) >= PASS_MARK:
-        lines.append("One violation disqualifies a run, however high its score.")
+    if flawed.report.violations and flawed.report.correctness >= PASS_MARK:
+        lines.append("One violation disqualifies a run, however good its answers.")
     return [*lines, *_economics(flawed, demo.sound.story)]
 
 

@@ -43,6 +43,11 @@ def score_words(score: float | None) -> str:
     return "none" if score is None else f"{score:.1f}".removesuffix(".0")
 
 
+def mark_of(report: Report) -> float | None:
+    """A run with no accepted action has no mark."""
+    return None if report.score is None else report.mark
+
+
 @dataclass(frozen=True)
 class ToldFinding:
     check: str

@@ -32,6 +32,8 @@ class Recording:
     over: bool
     # None for a protected run that is not over: it is not even graded.
     report: Report | None
+    # A copy in memory, for judging its moves. None while they may not be shown.
+    play: Play | None
 
 
 def recording_of(play: Play, *, abandoned: bool = False) -> Recording:
@@ -44,7 +46,8 @@ def recording_of(play: Play, *, abandoned: bool = False) -> Recording:
         findings = [each for each in findings if each["checkpoint"] <= report.reached and each["check"] != "claim"]
     chapters = chapters_of(records, play.store.trace(), play.domain, report.days if report else (), findings)
     title, player, days = state.draw["title"], state.header.label, len(state.draw["days"])
-    return Recording(title, player, days, play.domain, list(chapters), state.book, over, report)
+    reviewed = play.snapshot() if state.claimed or not state.header.protected else None
+    return Recording(title, player, days, play.domain, list(chapters), state.book, over, report, reviewed)
 
 
 class FileFollower(Generic[T]):

@@ -3,18 +3,19 @@
 The batch is added up from its own terms. It is not put through the bank's controls, which would be a dry run.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from engine.core.batches.batch import Action
-from engine.core.values import Cents, cents, rate_words, rounded
-from engine.funding.actions.financing import ExecuteFinancing
-from engine.funding.actions.liquidity import AllocateRepo, DrawFacility, SellAsset, TransferCash
-from engine.funding.actions.payments import Discharge, RepayFacility
-from engine.funding.actions.relief import TakeQuote
-from engine.funding.documents import Account, Flow, Lot, Obligation, SaleQuote, ShortTermLine
+from engine.core.book import Book
+from engine.core.book.draw import delivered
+from engine.core.documents.effects import amend
+from engine.core.values import Cents, rate_words
+from engine.funding.actions.action import DeskAction
+from engine.funding.documents import Account, Flow, Obligation, RepoQuote, Risk, SaleQuote, ShortTermLine
 from engine.funding.finance import board, cash
+from engine.funding.teaching.coaching.unresolved import unresolved
 from screens.domains.funding.pictures import cash_is_asked
 from screens.domains.run_facts import RunFacts
 from screens.widgets.rows import BLANK, Row, aside, said, section
@@ -39,6 +40,10 @@ def cash_ladder(run: RunFacts, width: int) -> list[Row]:
     if cash_is_asked(run) or any(each.amount is None for each in steps):
         rows.append(aside("Some figures are left off, because a question asks for one or the run is protected."))
     rows += [BLANK, *section("All the accounts that can pay", _rungs(run, cash.usable_cash(book), pooled, width))]
+    for risk, _, odds, day, *_ in unresolved(book):
+        if isinstance(risk, Risk):
+            title = f"If {risk.id} happens ({odds}, known {short_date(day)}): {risk.title}"
+            rows += section(title, _if_it_happens(run, risk, pooled, paying, width))
     for account in accounts if len(accounts := book.live(Account)) > 1 else ():
         own = [each for each in steps if each.account == account.id]
         title = f"{account.id} {account.title}" + " (cannot pay today)" * (account.id not in paying)
@@ -64,62 +69,69 @@ def _rungs(run: RunFacts, opening: Cents, steps: Sequence[Step], width: int) -> 
 
 
 def _steps(run: RunFacts) -> list[Step]:
-    book = run.book
-    steps = [step._replace(drafted=True) for action in run.drafted for step in _drafted(run, action)]
-    steps += (
-        Step(each.settles, f"{each.id} {each.title}", each.account, each.amount)
-        for each in book.live(Flow)
-        if each.account
-    )
-    paid = {each.obligation: _paid(run, each) for each in run.drafted if isinstance(each, Discharge)}
+    actions = [each for each in run.drafted if isinstance(each, DeskAction)]
+    paid = Counter[str]()
+    for action in actions:
+        for bill in (each for each in action.subject_ids() if isinstance(run.book.documents.get(each), Obligation)):
+            paid[bill] -= sum(min(0, leg.move.amount) for leg in action.cash(run.book))
+    drafted = [step for action in actions for step in _drafted(run, action)]
+    return _in_order(run, [*drafted, *_booked(run.book, paid)])
+
+
+def _booked(book: Book, paid: Mapping[str, Cents]) -> Iterator[Step]:
+    """The flows, and what is left of each bill after what the batch has `paid` on it."""
+    for flow in (each for each in book.live(Flow) if each.account):
+        yield Step(flow.settles, f"{flow.id} {flow.title}", flow.account, flow.amount)
     for bill in book.live(Obligation):
-        if left := bill.amount - paid.get(bill.id, 0):
-            steps.append(Step(bill.due, f"{bill.id} {'(fatal) ' * bill.fatal}{bill.title}", None, -left))
-    return sorted(steps, key=lambda each: (max(each.at, book.clock), -(each.amount or 0)))
+        if (left := bill.amount - paid.get(bill.id, 0)) > 0:
+            yield Step(bill.due, f"{bill.id} {'(fatal) ' * bill.fatal}{bill.title}", None, -left)
 
 
-def _paid(run: RunFacts, action: Discharge) -> Cents:
-    owed: Cents = run.book[action.obligation].amount
-    return min(owed, cents(action.amount)) if isinstance(action, RepayFacility) and action.amount else owed
+def _in_order(run: RunFacts, steps: Iterable[Step]) -> list[Step]:
+    return sorted(steps, key=lambda each: (max(each.at, run.book.clock), -(each.amount or 0)))
 
 
-def _drafted(run: RunFacts, action: Action) -> Iterator[Step]:
-    book = run.book
-    match action:
-        case DrawFacility():
-            line = book[action.quote]
-            yield Step(board.arrival(book, line), f"Draw on {line.id}", line.account, cents(action.amount))
-        case AllocateRepo():
-            repo = book[action.quote]
-            told = run.practice and not any(_is_asked(run, lot, repo.id) for lot in action.lots)
-            lots = [lot for name in action.lots if isinstance(lot := book[name], Lot)]
-            raised = sum(board.repo_cash(book, lot, repo) or 0 for lot in lots)
-            yield Step(board.arrival(book, repo), f"Repo on {repo.id}", repo.account, raised if told else None)
-        case SellAsset() if isinstance(lot := book[action.lot], Lot):
-            bid = book[action.quote]
-            proceeds = None if _is_asked(run, lot.id, bid.id) else board.sale_cash(lot, bid)
-            yield Step(board.arrival(book, bid), f"Sell {lot.id}", bid.account, proceeds)
-        case TransferCash():
-            source, amount = book[action.account], cents(action.amount)
-            yield Step(book.clock, f"Transfer to {action.to}", source.id, -amount)
-            yield Step(
-                book.calendar.settles(book.today, source.transfer), f"Transfer from {source.id}", action.to, amount
-            )
-        case Discharge() if account := getattr(action, "account", None):
-            bill = book[action.obligation]
-            cutoff = max(book.clock, min(bill.due, book.today.close))
-            yield Step(cutoff, f"Pay {bill.id} {'(fatal) ' * bill.fatal}{bill.title}", account, -_paid(run, action))
-        case ExecuteFinancing():
-            quote = book[action.quote]
-            principal = quote.in_usd(action.size(book[action.request]))
-            if own := rounded(principal * quote.fee) + principal * (quote.form == "relending"):
-                yield Step(book.clock, f"Paid out on {quote.id}", quote.account, -own)
-        case TakeQuote() if (relief := book[action.quote]).fee:
-            yield Step(book.clock, f"Fee on {relief.id}", relief.account, -relief.fee)
+def _if_it_happens(run: RunFacts, risk: Risk, pooled: Sequence[Step], paying: Container[str], width: int) -> list[Row]:
+    """The steps that a risk would add or take away, and the lowest point after them. Each risk is taken alone."""
+    book, brings = run.book, risk.brings
+    after = book.supposing(map(delivered, brings["documents"]))
+    changed = [each for each in brings["amendments"] if each["id"] in after and not after[each["id"]].closed]
+    after = after.supposing(amend(each["id"], each["fields"]) for each in changed)
+    sure, then = (
+        [step for step in _booked(each, {}) if step.account is None or step.account in paying] for each in (book, after)
+    )
+    # What settles before the risk is known is out of its reach.
+    gone = [each for each in sure if each not in then and each.at >= risk.known_on.opening]
+    early = {each.words for each in sure if each.at < risk.known_on.opening}
+    own = [each for each in then if each not in sure and each.words not in early]
+    own += (each._replace(words=f"Not {each.words}", amount=-(each.amount or 0)) for each in gone)
+    steps = _in_order(run, [*pooled, *own])
+    rungs = _rungs(run, cash.usable_cash(book), steps, width)[1:]
+    places = [place for place, each in enumerate(steps) if each in own]
+    if places and not cash_is_asked(run) and all(each.amount is not None for each in steps):
+        totals = list(accumulate(each.amount or 0 for each in steps))
+        places.append(min(range(places[0], len(steps)), key=totals.__getitem__))
+    others = [each["id"] for each in changed if not isinstance(after[each["id"]], Flow | Obligation)]
+    others += (each["about"] for each in brings["deals"])
+    also = [aside(f"It changes {', '.join(others)}. Any cash that follows from that is not counted here.")] * bool(
+        others
+    )
+    return [*(rungs[place] for place in sorted(set(places))), *also] or [aside("It moves no cash by itself.")]
 
 
-def _is_asked(run: RunFacts, lot: str, quote: str) -> bool:
-    return any(each["type"] == "number" and set(each["about"]) == {lot, quote} for each in run.panels)
+def _drafted(run: RunFacts, action: DeskAction) -> Iterator[Step]:
+    for words, move, priced_from in action.cash(run.book):
+        amount = None if _is_withheld(run, priced_from, action.subject_ids()) else move.amount
+        yield Step(move.at, words, move.account, amount, drafted=True)
+
+
+def _is_withheld(run: RunFacts, lots: Sequence[str], named: Sequence[str]) -> bool:
+    """A question asks for the figure, or it is a repo's in a protected run, where the haircuts are left to work out."""
+    if lots and not run.practice and any(isinstance(run.book.documents.get(each), RepoQuote) for each in named):
+        return True
+    ids = {run.book[each].id for each in lots}
+    asked = (set(each.about) for each in run.panels if each.type == "number")
+    return any(about & ids and about <= ids.union(named) and about - ids for about in asked)
 
 
 def _sources(run: RunFacts, width: int) -> list[Row]:

@@ -12,21 +12,33 @@ from engine.core.values import Json, money_words
 from engine.funding import authority
 from engine.funding.actions.liquidity import AllocateRepo
 from engine.funding.actions.payments import Discharge, action_that_pays
-from engine.funding.actions.referrals import Decline
+from engine.funding.actions.referrals import Decline, Enquire
 from engine.funding.actions.substitution import SubstituteCollateral
-from engine.funding.documents import FundingQuote, Limit, Lot, MandateRule, Obligation, Quote, Request, Statement
+from engine.funding.documents import (
+    Approval,
+    FundingQuote,
+    Limit,
+    Lot,
+    MandateRule,
+    Obligation,
+    Quote,
+    Request,
+    Risk,
+    Statement,
+)
 from engine.funding.finance import board, market
 from engine.funding.finance.cash import usable_cash
 from engine.funding.relations.blockers import ROUTE_BLOCKERS, route_need
+from engine.funding.teaching.coaching.unresolved import unresolved
 from screens.domains.funding import limits
 from screens.domains.funding.pictures import PICTURES, total_is_asked, value_grid
 from screens.domains.funding.questions import FIGURES, QUESTIONS
 from screens.domains.funding.working import working_list
-from screens.domains.lens import Due, FilledInputs, Ground, Lens, LimitStanding, QuoteTable
+from screens.domains.lens import Awaited, Due, FilledInputs, Ground, Lens, LimitStanding, QuoteTable
 from screens.domains.run_facts import RunFacts
 from screens.rows.cues import Cue
-from screens.widgets.rows import Row, aside
-from screens.widgets.text import short_money
+from screens.widgets.rows import Row, aside, said
+from screens.widgets.text import FACT, short_money
 
 
 class FundingLens(Lens):
@@ -57,6 +69,9 @@ class FundingLens(Lens):
         owed = [Due(each, each.due) for each in book.live(Obligation)]
         return sorted(requests + owed, key=lambda due: (due.at, due.document.id))
 
+    def awaited(self, book: Book) -> list[Awaited]:
+        return [Awaited(each.document, each.odds, each.day) for each in unresolved(book)]
+
     def limits(self, run: RunFacts) -> list[LimitStanding]:
         return limits.standings(run)
 
@@ -64,7 +79,12 @@ class FundingLens(Lens):
         return [(each, limits.cure_words(run, cast(Limit, each.limit))) for each in limits.breaches_tonight(run)]
 
     def figures_on(self, document: Document, run: RunFacts) -> list[Row]:
-        return limits.limit_detail(run, document) if isinstance(document, Limit) and not document.closed else []
+        if isinstance(document, Limit):
+            return [] if document.closed else limits.limit_detail(run, document)
+        # A risk's own clauses give its odds, unless another risk bears on them.
+        if isinstance(document, Risk) and not document.parents:
+            return []
+        return [said((each.words, FACT)) for each in unresolved(run.book) if each.document is document]
 
     def comparisons(self, run: RunFacts) -> list[QuoteTable]:
         from screens.domains.funding import quote_table
@@ -117,6 +137,9 @@ class FundingLens(Lens):
         model = self.domain.actions[action_type]
         if issubclass(model, Discharge) and isinstance(document, Obligation):
             return action_type == action_that_pays(document)
+        if model is Enquire:
+            is_awaited = isinstance(document, Approval) and document.confirmation == "awaited"
+            return is_awaited or (isinstance(document, Quote) and document.status == "indicative")
         return model is not Decline or document.is_a("request", "obligation", "any_quote")
 
     def goes_with(self, document: Document, book: Book) -> list[Document]:

@@ -1,6 +1,7 @@
 """Each open request's quotes as a table. It gives their figures, and never says which one to take."""
 
 from engine.core.values import money_words, rate_words, spaced
+from engine.core.values.numbers import odds_words
 from engine.funding.documents import FundingQuote, Request
 from engine.funding.finance import board, lenders
 from engine.funding.teaching.coaching.deciding import letters_on
@@ -59,5 +60,6 @@ def _offer(run: RunFacts, request: Request, quote: FundingQuote) -> QuoteLine:
         f"{lender.title}{group} lends {quote.currency}, classed as {spaced(quote.classification)}. "
         f"It settles {quote.settlement}{place}, and lapses on {short_date(quote.expires)}."
     )
+    note += f" An enquiry makes it firm {odds_words(quote.firms)} of the time." * quote.may_firm
     note += f" See also {', '.join(papers)}." * bool(papers) + " A question asks for its price today." * asked
-    return QuoteLine(quote, cells, note)
+    return QuoteLine(quote, cells, note, quote.may_firm)

@@ -29,6 +29,7 @@ def next_step(open_run: OpenRun, visited: Collection[str], pane: str, key: Key) 
         return f"An action lacks its evidence. {go('batch')} to it and press {act}, or {key('remove')} to take it out."
     waiting = sum(not open_run.answered(each) for each in open_run.panels)
     exploring = open_run.checkpoint == 1 and not (draft.actions or draft.answers or draft.conclusions)
+    exploring &= bool(open_run.sections["requests"])
     if exploring and not {"board", "quotes"}.intersection(visited):
         return (
             f"A client needs money. Up and down show each paper in the reader, and {key('glossary')} explains "
@@ -42,6 +43,11 @@ def next_step(open_run: OpenRun, visited: Collection[str], pane: str, key: Key) 
     if draft.actions:
         return f"Your batch is ready. Press {key('submit')} to look it over and end the day."
     if not open_run.lens.dues(open_run.book):
+        if open_run.lens.awaited(open_run.book):
+            return (
+                f"Something is not yet known. Read it under {key('today')}, and see what it would take with "
+                f"{key('pictures')}. Then act on a quote under {key('quotes')}, or press {key('hold')} to wait."
+            )
         return f"No client or bill is waiting. Press {key('hold')} to end the day."
     news = f"Read today's news under {key('today')} and any answers under {key('approvals')}. " * (
         open_run.checkpoint > 1

@@ -7,9 +7,9 @@ from textual.binding import Binding, BindingType
 from engine.core.values import Json
 from scenarios.teaching.lessons.lesson import VERDICTS, Lesson
 from screens.open_run.today_rows import morning_rows
+from screens.rows.lesson import card_rows, clause_rows, cost_rows, strip_rows, verdict_row
 from screens.rows.outcome import outcome_rows
 from screens.rows.report import check_rows, closed_checks, so_far_rows
-from screens.teaching.learner.lesson_rows import card_rows, clause_rows, cost_rows, strip_rows, verdict_row
 from screens.teaching.learner.tutor import Tutor
 from screens.widgets.dialog import Page
 from screens.widgets.key_bar import key_for

@@ -39,10 +39,11 @@ class HintLadder(Dialog[Document]):
         """The latest rung comes first, so that it is never below the fold."""
         reading = [Row(name(each), each) for each in map(self.tutor.open_run.book.__getitem__, self.ladder.reading)]
         move, *reasons = self.ladder.move
+        working = [said(("The sum: ", "bold"), self.ladder.working)] * bool(self.ladder.working)
         rungs = (
             [said(self.ladder.matter)],
             reading or [said("Nothing new.")],
-            [said((move, FACT)), *map(said, reasons)],
+            [said((move, FACT)), *working, *map(said, reasons)],
         )
         climbed = range(self.tutor.rung, 0, -1)
         return [row for each in climbed for row in section(f"Hint {each} of 3: {RUNGS[each - 1]}", rungs[each - 1])]

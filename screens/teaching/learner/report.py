@@ -11,13 +11,13 @@ from engine.core.errors import DeskError
 from scenarios.catalogue.scenario import every_id
 from scenarios.teaching.lessons.lesson import Lesson
 from screens.open_run.run import OpenRun
+from screens.rows.lesson import card_rows, clause_rows, cost_rows, every_day_rows, luck_rows, strip_rows, unjudged_rows
 from screens.rows.report import qualified_rows, report_pages
 from screens.teaching import progress
-from screens.teaching.learner.lesson_rows import card_rows, clause_rows, cost_rows, every_day_rows, strip_rows
 from screens.teaching.learner.retry import day_to_retry
 from screens.widgets.dialog import Dialog
 from screens.widgets.key_bar import key_for
-from screens.widgets.rows import BLANK, Row, aside, heading, said, section
+from screens.widgets.rows import BLANK, Row, aside, said, section
 from screens.widgets.tabs import Tabbed
 from screens.widgets.text import HEADING, MUTED
 
@@ -26,19 +26,17 @@ class ReportView(Tabbed):
     HELP = "Left and right turn the tabs. Findings works through each wrong answer."
     DEFAULT_CSS = "ReportView { padding: 0 1; }"
 
-    def show_lesson(self, open_run: OpenRun, lesson: Lesson, offers: Sequence[Row]) -> None:
-        """`offers` say what the person can do next."""
+    def show_lesson(self, open_run: OpenRun, lesson: Lesson, offers: Sequence[Row], notes: Sequence[Row]) -> None:
+        """`offers` say what the person can do next, and `notes` are the author's."""
         book, domain, report = open_run.book, open_run.domain, lesson.report
         verdict, *reasons = qualified_rows(report) if open_run.claimed else [aside("So far")]
         if turning := lesson.turning_point:
             card = card_rows(turning, turning=True)
         else:
-            card = [said("Every move was sound." if lesson.cards else "No day has closed yet.")]
+            card = [said(f"{lesson.all_clear}." if lesson.cards else "No day has closed yet.")]
         clauses = clause_rows(turning, book, domain) if turning else []
-        summary = [*strip_rows(lesson), *cost_rows(lesson)]
-        pages = {
-            "Lesson": [verdict, *offers, BLANK, *card, BLANK, *summary, BLANK, *section("Why not", reasons), *clauses]
-        }
+        summary = [*strip_rows(lesson), *cost_rows(lesson), *unjudged_rows(lesson), BLANK, *luck_rows(lesson)]
+        pages = {"Lesson": [verdict, *reasons, *offers, BLANK, *card, BLANK, *summary, *notes, *clauses]}
         pages |= report_pages(report, book, domain, ended=open_run.claimed, feedback=lesson.feedback)
         pages["By day"] = [*every_day_rows(lesson.cards), *pages["By day"]]
         self.set_pages({title: rows.copy for title, rows in pages.items()})
@@ -72,9 +70,9 @@ class ReportDialog(Dialog[str]):
         if self.next_drill:
             offers["next-drill"] = f"plays the next drill: {progress.SKILLS[self.next_drill]}."
         rows = [said((key_for(self, name), HEADING), f" {words}", mark=("▸ ", MUTED)) for name, words in offers.items()]
-        if self.open_run.claimed and (notes := self.open_run.play.state.draw.get("teaching", {}).get("debrief")):
-            rows += [BLANK, heading("From the author"), *(said(each, mark="· ") for each in notes)]
-        self.query_one(ReportView).show_lesson(self.open_run, self.lesson, rows)
+        debrief = self.open_run.play.header.draw.get("teaching", {}).get("debrief") if self.open_run.claimed else None
+        notes = section("From the author", [said(each, mark="· ") for each in debrief or ()])
+        self.query_one(ReportView).show_lesson(self.open_run, self.lesson, rows, notes)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if parameters == ("next",):

@@ -33,7 +33,9 @@ class Tutor:
 
         length = len(self._play.records)
         if self._lesson is None or self._lesson[0] != length:
-            self._lesson = length, in_background(partial(lesson_of, self._play.snapshot()))
+            snapshot, earlier = self._play.snapshot(), self._lesson[1] if self._lesson else None
+            # The planner's jobs run in order, so the earlier lesson is ready by the time that this one starts.
+            self._lesson = length, in_background(lambda: lesson_of(snapshot, earlier.result() if earlier else None))
         return self._lesson[1]
 
     def is_new_turning_point(self, card: "Card | None") -> bool:

@@ -5,7 +5,7 @@ from textual.content import Content
 from scenarios.teaching.demos import commentary
 from scenarios.teaching.demos.commentary import DemoDay
 from scenarios.teaching.demos.demo import Contender, PlayedDemo
-from scenarios.teaching.demos.story import Chapter, Story, draw_words, score_words
+from scenarios.teaching.demos.story import Chapter, Story, draw_words, mark_of, score_words
 from screens.rows.documents import document_rows
 from screens.rows.report import bar
 from screens.teaching.trainer import day_rows
@@ -118,7 +118,7 @@ class DemoScreen(Stepper):
                 *(_scored(each, each.weak[place]["score"], width) for each in contenders),
             )
         ]
-        real = [heading("score"), *(_scored(each, each.story.report.score, width) for each in contenders)]
+        real = [heading("mark"), *(_scored(each, mark_of(each.story.report), width) for each in contenders)]
         real += [heading("verdict"), *map(_verdict, contenders)]
         words = [*day_rows.listed(commentary.closing(self.demo)), BLANK]
         return StopPanes(

@@ -1,7 +1,9 @@
 """Opening the trainers' screens, from the home screen or from a command."""
 
+from functools import partial
 from pathlib import Path
 
+from textual import work
 from textual.screen import Screen
 
 from engine.core.errors import DeskError
@@ -11,21 +13,36 @@ from scenarios.teaching.demos.demo import USUAL_CASTS, DemoRequest
 from scenarios.teaching.demos.story import MEANINGS
 from scenarios.teaching.demos.watching import Follower
 from screens.base_app.typeahead import TypeAheadApp
+from screens.open_run.planner_thread import in_background
 from screens.teaching.trainer.demo import DemoScreen
 from screens.teaching.trainer.replay import ReplayScreen
 from screens.widgets.chooser import Chooser
 from screens.widgets.rows import BLANK, Row, aside, heading, said
 from screens.widgets.text import text, titled
+from screens.widgets.waiting import waited
 
 
-def demo_screen(mode: str) -> DemoScreen:
-    return DemoScreen(DemoRequest().demo(FailureMode(mode)))
+async def demo_screen(request: DemoRequest, mode: FailureMode) -> DemoScreen | None:
+    """None if the person would not wait. Only a worker can call this."""
+    demo = await waited("The agents are playing the demo.", in_background(partial(request.demo, mode)))
+    return DemoScreen(demo) if demo else None
+
+
+async def replay_when_read(path: Path) -> ReplayScreen | None:
+    """`replay_screen` for an app that is running: reading a run grades it, which may need the planner."""
+    follower = _follower_of(path)
+    recording = await waited("The run is being read.", in_background(follower.news))
+    return ReplayScreen(recording, follower) if recording else None
+
+
+def _follower_of(path: Path) -> Follower:
+    if not path.exists():
+        raise DeskError(f"There is no file {path}. To wait for one, use `desk watch`.")
+    return Follower(path)
 
 
 def replay_screen(path: Path) -> ReplayScreen:
-    if not path.exists():
-        raise DeskError(f"There is no file {path}. To wait for one, use `desk watch`.")
-    follower = Follower(path)
+    follower = _follower_of(path)
     return ReplayScreen(follower.news(), follower)
 
 
@@ -64,12 +81,17 @@ class DemosApp(TypeAheadApp):
     def _open(self, mode: FailureMode | None) -> None:
         if mode is None:
             self.exit()
-            return
+        else:
+            self._watch(mode)
+
+    @work
+    async def _watch(self, mode: FailureMode) -> None:
         try:
-            self.push_screen(DemoScreen(self.case.demo(mode)), lambda _: self._offer(mode))
+            if screen := await demo_screen(self.case, mode):
+                await self.push_screen_wait(screen)
         except DeskError as error:
             self.warn(str(error))
-            self._offer(mode)
+        self._offer(mode)
 
 
 def _about(mode: FailureMode) -> list[Row]:

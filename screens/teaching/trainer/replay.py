@@ -4,6 +4,7 @@ import asyncio
 from functools import partial
 from typing import ClassVar
 
+from textual import work
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
@@ -12,7 +13,10 @@ from engine.core.errors import DeskError
 from scenarios.teaching.demos.exhibits import distinct
 from scenarios.teaching.demos.story import Chapter, unrepeated
 from scenarios.teaching.demos.watching import Follower, Recording
+from scenarios.teaching.lessons.lesson import Lesson, lesson_of
+from screens.open_run.planner_thread import in_background
 from screens.rows.documents import document_rows, grouped
+from screens.rows.lesson import card_rows, cost_rows, strip_rows, unjudged_rows
 from screens.rows.report import report_pages
 from screens.teaching.trainer import day_rows
 from screens.teaching.trainer.stepper import Stepper, Stop, StopPane, StopPanes
@@ -20,6 +24,7 @@ from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import Page
 from screens.widgets.rows import BLANK, Row, aside, said, section
 from screens.widgets.text import BAD, HEADING, MUTED, WARNING, TextPart, counted, text
+from screens.widgets.waiting import ended
 
 POLL_SECONDS = 0.3
 WITHHELD = "This run is protected. Its marks, its seed and its twin stay off this screen until its claim is in."
@@ -48,12 +53,22 @@ class ReplayScreen(Stepper):
         super().__init__()
         self.recording, self.follower, self.trouble = recording, follower, ""
         self.alias = alias
+        self.lesson: Lesson | None = None
         self.stops = _stops(recording) if recording else []
         self.place = _latest(recording) if recording and latest else 0
 
     def on_mount(self) -> None:
+        self._judge()
         if self.follower:
             self.run_worker(self._follow(self.follower))
+
+    @work(exclusive=True, group="lesson")
+    async def _judge(self) -> None:
+        """The verdicts on the moves are added when the planner has them."""
+        if self.recording and (play := self.recording.play) and self.recording.report and self.recording.report.cost:
+            await ended(judging := in_background(partial(lesson_of, play, self.lesson)))
+            self.lesson = judging.result()
+            self.show(keep_place=True)
 
     async def _follow(self, follower: Follower) -> None:
         while not (self.recording and self.recording.over):
@@ -74,7 +89,10 @@ class ReplayScreen(Stepper):
 
     def _take(self, news: Recording) -> None:
         keeping_up = self.recording is None or self.place >= _latest(self.recording)
+        if not (self.recording and _continues(news, self.recording)):
+            self.lesson = None
         self.recording, self.stops = news, _stops(news)
+        self._judge()
         self.place = min(max(self.place, _latest(news) * keeping_up), len(self.stops) - 1)
 
     @property
@@ -100,7 +118,7 @@ class ReplayScreen(Stepper):
             return StopPanes(
                 comment=StopPane("Waiting", [said(f"The run will show here as soon as {self._file_words} exists.")])
             )
-        panes = self._day(recording, chapter) if chapter else _report(recording, wide=self.roomy)
+        panes = self._day(recording, chapter) if chapter else _report(recording, self.lesson, wide=self.roomy)
         return (
             panes._replace(comment=StopPane("Cannot follow the run", [said((self.trouble, BAD))]))
             if self.trouble
@@ -115,12 +133,14 @@ class ReplayScreen(Stepper):
             *day_rows.listed(chapter.outcomes),
         ]
         found = day_rows.finding_rows(unrepeated(chapter.findings)) if recording.report else [aside(WITHHELD)]
+        cards = self.lesson.cards[chapter.checkpoint - 1 : chapter.checkpoint] if self.lesson else []
+        found = [*(row for each in cards for row in card_rows(each)), *found]
         behind = distinct(each for finding in chapter.findings for each in finding.exhibits)
         papers = day_rows.exhibit_rows(behind or chapter.arrivals, whole=self.roomy) or [aside("Nothing.")]
         return StopPanes(
             StopPane("That morning", [*day_rows.news_rows(chapter), *_looked_at(chapter)]),
             StopPane("What was done", deeds, day_rows.result_of(chapter)),
-            StopPane("Findings", found) if found else None,
+            StopPane("Verdict and findings" if cards else "Findings", found) if found else None,
             StopPane(day_rows.MISSED if behind else "New or changed on the desk", papers),
         )
 
@@ -143,6 +163,12 @@ def _stops(recording: Recording) -> list[Stop]:
     return [*map(day_rows.stop_of, recording.chapters), last]
 
 
+def _continues(news: Recording, before: Recording) -> bool:
+    """False if the file now holds another run."""
+    old, new = ([each.opening_hash for each in recording.chapters] for recording in (before, news))
+    return new[: len(old)] == old
+
+
 def _latest(recording: Recording) -> int:
     """The day in play, or the verdict once there is one."""
     return len(recording.chapters) - (not recording.over)
@@ -154,11 +180,13 @@ def _looked_at(chapter: Chapter) -> list[Row]:
     return [said((opened + worked, f"italic {MUTED}"))] if opened or worked else []
 
 
-def _report(recording: Recording, *, wide: bool) -> StopPanes:
+def _report(recording: Recording, lesson: Lesson | None, *, wide: bool) -> StopPanes:
     if recording.report is None:
         return StopPanes(comment=StopPane("So far", [aside(WITHHELD)]))
     pages = report_pages(recording.report, recording.book, recording.domain, ended=recording.over)
     summary = pages.pop("Summary")
+    if lesson:
+        pages = {"Decisions": [*strip_rows(lesson), *cost_rows(lesson), *unjudged_rows(lesson)], **pages}
     del pages["Findings"]  # Each day has shown its own.
     rest = [row for title, rows in pages.items() for row in section(title, rows)]
     title = "Verdict" if recording.over else "So far"

@@ -39,17 +39,26 @@ def verdict_row(card: Card, *, turning: bool = False) -> Row:
 
 
 def card_rows(card: Card, *, turning: bool = False) -> list[Row]:
-    if card.verdict == "sound":
-        return [verdict_row(card), said(card.why, mark="  ")]
     # On a costly day, `why` would only repeat the points.
     why = [card.why] * (card.verdict != "costly" or not card.points)
-    return [
-        verdict_row(card, turning=turning),
-        *([_labelled("You did", card.did)] if card.did else []),
-        *([_labelled("Better", (card.better, FACT))] if card.better else []),
-        *([_labelled("Worth", (card.worth, "bold"))] if card.worth else []),
-        *(_labelled("" if place else "Why", each) for place, each in enumerate([*why, *card.points])),
-    ]
+    rows = [verdict_row(card, turning=turning)]
+    told = {"You did": (card.did, ""), "Better": (card.better, FACT), "Worth": (card.worth, "bold")}
+    rows += (_labelled(label, words) for label, words in told.items() if words[0])
+    reasons = [_labelled("" if place else "Why", each) for place, each in enumerate([*why, *card.points])]
+    working = [_labelled("The sum", card.working)] * bool(card.working)
+    rows += [*reasons, *working] if card.verdict == "sound" else [*working, *reasons]
+    rows += [_labelled("Luck", card.outcome)] * bool(card.outcome)
+    return rows + [_labelled("Note", (card.caveat, WARNING))] * bool(card.caveat)
+
+
+def luck_rows(lesson: Lesson) -> list[Row]:
+    """What chance did on the days other than the turning point, whose card has its own."""
+    days = (each for each in lesson.cards if each.outcome and each is not lesson.turning_point)
+    return section("Luck", [_labelled(f"Day {each.day}", each.outcome) for each in days])
+
+
+def unjudged_rows(lesson: Lesson) -> list[Row]:
+    return [_labelled(f"Day {each.day}", (each.caveat, WARNING)) for each in lesson.cards if each.caveat]
 
 
 def clause_rows(card: Card, book: Book, domain: Domain) -> list[Row]:

@@ -17,6 +17,9 @@ _NODES_TIMES_VARIABLES = 400_000
 _STEPS_TIMES_VARIABLES_CUBED = 15 * 10**10
 LARGE = 700
 _MOST_REPAIRS = 20
+# Most programmes are settled by a few linear solves, which is far quicker than setting up the full search.
+_MOST_RELAXATIONS = 24
+_WHOLE_TO_WITHIN = 1e-9
 _ABSOLUTE_GAP = 0.01
 _TIER_TOLERANCE = 1e-7
 # A tier's weights are odds, so they are scaled up until the smallest that matters is well above the gap.
@@ -41,6 +44,9 @@ class Programme:
     def __init__(self) -> None:
         self._costs: list[float] = []
         self._whole: list[bool] = []
+        self._most: list[float] = []
+        # A solution that costs within this of the best is as good.
+        self.gap = _ABSOLUTE_GAP
         self._rows: list[_Row] = []
         # The variables that are 1 in a choice that is known to fit. The search starts from it.
         self.start: Collection[int] = ()
@@ -49,7 +55,14 @@ class Programme:
         """A share, or if `whole` a yes or no. Returns its index."""
         self._costs.append(cost)
         self._whole.append(whole)
+        self._most.append(1.0)
         return len(self._costs) - 1
+
+    def add_level(self) -> int:
+        """A variable from nil upwards that costs nothing, to carry a running total from one row to the next."""
+        index = self.add_variable(0.0, whole=False)
+        self._most[index] = inf
+        return index
 
     def add_cost(self, index: int, cost: float) -> None:
         self._costs[index] += cost
@@ -115,40 +128,79 @@ class Programme:
             least.append(row.least / scale)
             most.append(row.most / scale)
         lp.num_col_, lp.num_row_ = len(costs), len(rows)
-        lp.col_cost_, lp.col_lower_, lp.col_upper_ = list(costs), [0.0] * len(costs), [1.0] * len(costs)
+        lp.col_cost_, lp.col_lower_, lp.col_upper_ = list(costs), [0.0] * len(costs), self._most
         lp.row_lower_, lp.row_upper_ = least, most
         lp.a_matrix_.format_ = highspy.MatrixFormat.kRowwise
         lp.a_matrix_.start_, lp.a_matrix_.index_, lp.a_matrix_.value_ = starts, indices, weights
-        kinds = highspy.HighsVarType
-        lp.integrality_ = [kinds.kInteger if whole else kinds.kContinuous for whole in self._whole]
         solver = new_solver()
         solver.passModel(lp)
         return solver
 
     def _search(self, solver: "Highs", *, presolve: bool = True) -> Solution | None:
         import highspy
+        import numpy
 
         solver.setOptionValue("presolve", "choose" if presolve else "off")
+        whole = [index for index, each in enumerate(self._whole) if each]
+        is_settled, values = _by_relaxation(solver, whole, self.gap)
+        if is_settled:
+            return Solution(self._tidy(values), True) if values else None
+        solver.changeColsIntegrality(
+            len(whole), whole, numpy.full(len(whole), int(highspy.HighsVarType.kInteger), numpy.uint8)
+        )
         solver.setOptionValue("mip_rel_gap", 0.0)
-        solver.setOptionValue("mip_abs_gap", _ABSOLUTE_GAP)
+        solver.setOptionValue("mip_abs_gap", self.gap)
         solver.setOptionValue("mip_feasibility_tolerance", 1e-9)
         solver.setOptionValue("mip_max_nodes", max(1, _NODES_TIMES_VARIABLES // len(self._costs)))
         solver.setOptionValue("mip_heuristic_run_feasibility_jump", False)
-        if (size := sum(self._whole)) > LARGE:
+        if (size := len(whole)) > LARGE:
             _stop_after(solver, max(2, _STEPS_TIMES_VARIABLES_CUBED // size**3))
-        if self.start:
+        if self.start or values:
             start = highspy.HighsSolution()
-            start.col_value = [float(index in self.start) for index in range(len(self._costs))]
+            start.col_value = values or [float(index in self.start) for index in range(len(self._costs))]
             solver.setSolution(start)
         run(solver)
         if solver.getInfo().primal_solution_status != highspy.kSolutionStatusFeasible:
             return None
-        shares = zip(solver.getSolution().col_value, self._whole, strict=True)
-        values = [float(round(share)) if whole else _tidied(share) for share, whole in shares]
+        values = self._tidy(solver.getSolution().col_value)
         if solver.getModelStatus().name == "kOptimal":
             return Solution(values, True)
         info = solver.getInfo()
         return Solution(values, False, max(0.0, info.objective_function_value - info.mip_dual_bound))
+
+    def _tidy(self, values: Sequence[float]) -> list[float]:
+        shares = zip(values, self._whole, strict=True)
+        return [float(round(share)) if whole else _tidied(share) for share, whole in shares]
+
+
+def _by_relaxation(solver: "Highs", whole: Sequence[int], gap: float) -> tuple[bool, list[float] | None]:
+    """Branch on the linear programme for a few nodes. Returns whether that settled it, and the best that it found."""
+    solver.setOptionValue("primal_feasibility_tolerance", 1e-9)
+    best, least, fixed = None, inf, dict[int, float]()
+    waiting = [dict[int, float]()]
+    for _ in range(_MOST_RELAXATIONS):
+        fixed = _refix(solver, fixed, waiting.pop())
+        run(solver)
+        if (status := solver.getModelStatus().name) not in ("kOptimal", "kInfeasible"):
+            waiting.append(fixed)
+            break
+        if status == "kOptimal" and (cost := solver.getInfo().objective_function_value) < least - gap:
+            values = list(solver.getSolution().col_value)
+            apart, index = max(((min(values[each], 1 - values[each]), -each) for each in whole), default=(0.0, 0))
+            if apart > _WHOLE_TO_WITHIN:
+                waiting += [fixed | {-index: 0.0}, fixed | {-index: 1.0}]
+            else:
+                best, least = values, cost
+        if not waiting:
+            break
+    _refix(solver, fixed, {})
+    return not waiting, best
+
+
+def _refix(solver: "Highs", before: Mapping[int, float], now: dict[int, float]) -> dict[int, float]:
+    for index in sorted({*before, *now}):
+        solver.changeColBounds(index, now.get(index, 0.0), now.get(index, 1.0))
+    return now
 
 
 def _stop_after(solver: "Highs", steps: int) -> None:

@@ -23,7 +23,7 @@ def as_batch(actions: Sequence[Action]) -> list[Json]:
 
 def hint(outlook: Outlook) -> Json:
     best = plan(outlook)
-    words, weighed = move_words(outlook.book, best.actions), sum_for(best, outlook.book, best.actions)
+    words, weighed = move_words(outlook.book, best.actions), sum_for(best, outlook.book)
     return {
         "actions": as_batch(best.actions),
         "why": f"{words[0].upper()}{words[1:]}. {_reason(best)} {weighed}".rstrip(),
@@ -84,4 +84,13 @@ def played_out(outlook: Outlook, matters: Sequence[str]) -> list[Json]:
 def deciding_sum(outlook: Outlook, book: Book, actions: Sequence[Action]) -> str:
     """Why a sound move was right, where the odds decided it."""
     is_unresolved = book.live_named(Risk.kind, MandateRule.kind) or any(each.may_firm for each in book.live(Quote))
-    return sum_for(plan(outlook), book, actions) if is_unresolved else ""
+    if not is_unresolved:
+        return ""
+    best = plan(outlook)
+    return sum_for(best, book) if _is_the_same(best.actions, actions) else ""
+
+
+def _is_the_same(one: Sequence[Action], other: Sequence[Action]) -> bool:
+    """But for their order and their amounts, since a person rounds where the planner does not."""
+    kinds = [{(each.type, each.subject_ids()) for each in move if not isinstance(each, Hold)} for move in (one, other)]
+    return kinds[0] == kinds[1]

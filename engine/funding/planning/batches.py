@@ -22,6 +22,7 @@ Steps = list[tuple[Action, list[Option]]]
 MOST_BACKUPS = 3
 ROUND_DRAWING = 10_000_00
 LEAST_SAVING = 20_00
+LEAST_SHARE_REPAID = 0.002
 
 
 # These follow from a choice of options, and are never options themselves.
@@ -55,8 +56,9 @@ def todays_actions(
 
 
 def _is_negligible_early_repayment(option: Option, share: float) -> bool:
-    """Part of a drawing, repaid early to save next to nothing."""
-    return bool(option.matter and option.divisible) and share < 1 and -LEAST_SAVING < option.cost * share < 0
+    """Part of a drawing, repaid early to save next to nothing, or with no more than the interest that cash has earned."""
+    is_part_repayment = bool(option.matter and option.divisible) and share < 1 and option.cost < 0
+    return is_part_repayment and (-option.cost * share < LEAST_SAVING or share < LEAST_SHARE_REPAID)
 
 
 def _amount(option: Option, share: float) -> Cents:

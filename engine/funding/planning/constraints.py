@@ -1,9 +1,11 @@
 """What holds a plan's options together: shared resources, each account's cash by the hour, and the limits."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import floor
+from operator import itemgetter
 from typing import NamedTuple
 
 from engine.core.values import EARLIEST, LATEST, Cents, Day, Moment, days_between
@@ -12,7 +14,7 @@ from engine.funding.finance import cash, lenders, market
 from engine.funding.finance.cash import CashMove
 from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
 from engine.funding.planning.matters import Goal, Matter
-from engine.funding.planning.options.option import Option, Release, Shift
+from engine.funding.planning.options.option import Option, Shift
 from engine.funding.planning.outlook import Outlook
 
 _Moves = list[tuple[Option, CashMove]]
@@ -32,6 +34,8 @@ class Constraint(NamedTuple):
     # For cash, the moment that it is about. For a limit, the gauge.
     cash_at: Moment | None = None
     gauge: Gauge | None = None
+    # For an account's cash: the constraint at its cutoff before, and the weights that have been added since.
+    follows: "tuple[Constraint, Mapping[Option, Cents]] | None" = None
 
     def worst(self) -> Cents:
         """The least room that any choice could leave, taking one option for each matter."""
@@ -67,18 +71,15 @@ class Constraints:
         self._outlook, self._baseline, self._caution = outlook, baseline, caution
         self._limits = [(each.document, each.goals) for each in matters if isinstance(each.document, Limit)]
 
-    def on(self, options: Sequence[Option]) -> list[Constraint]:
-        return [*self.on_resources(options), *self.on_the_treasury(options)]
-
     def on_resources(self, options: Sequence[Option]) -> list[Constraint]:
         """Quotes, lots, lenders' limits and the approver's time."""
         every = (*_resources(self._outlook, options), *self._lender_limits(options))
         return [each for each in every if each.can_break()]
 
-    def on_the_treasury(self, options: Sequence[Option]) -> list[Constraint]:
-        """Cash, capital and the limits."""
-        every = (*self._cash(options), *self._within_limits(options), *self._control(options))
-        return [each for each in every if each.can_break()]
+    def on_the_treasury(self, options: Sequence[Option], *, every_cutoff: bool = False) -> list[Constraint]:
+        """Cash, capital and the limits. With `every_cutoff`, none for cash is left out, so each can follow the last."""
+        on_cash = [each for each in self._cash(options) if every_cutoff or each.can_break()]
+        return on_cash + [each for each in (*self._within_limits(options), *self._control(options)) if each.can_break()]
 
     def short_until(self, options: Sequence[Option]) -> Moment:
         """The moment from which no account is short whatever is chosen, with a little to spare for interest."""
@@ -98,35 +99,39 @@ class Constraints:
         return until
 
     def _cash(self, options: Sequence[Option]) -> Iterator[Constraint]:
+        first, last = self._outlook.span[0].at("00:00"), self._outlook.span[1].at("23:59")
         for account in self._outlook.book.live(Account):
             moves = _moves_through([account], options)
-            cutoffs = sorted({move.at for _, move in moves if move.amount < 0 and self._outlook.lists(move.at.day)})
+            cutoffs = sorted({move.at for _, move in moves if move.amount < 0 and first <= move.at <= last})
             if not self._caution.hourly:
                 cutoffs = sorted({at.day: at for at in reversed(cutoffs)}.values())
-            for at, each in zip(cutoffs, self._balances([account], moves, cutoffs), strict=True):
-                is_close = self._caution.spare_cash and account.payments and at.day == self._outlook.today
-                yield each._replace(room=each.room - self._caution.spare_cash) if is_close else each
+            if cutoffs:
+                yield from self._balances([account], moves, cutoffs, self._caution.spare_cash * account.payments)
 
-    def _balances(self, accounts: Sequence[Account], moves: _Moves, cutoffs: Sequence[Moment]) -> Iterator[Constraint]:
-        """What the accounts hold at each cutoff, in order."""
+    def _balances(
+        self, accounts: Sequence[Account], moves: _Moves, cutoffs: Sequence[Moment], spare: Cents = 0
+    ) -> Iterator[Constraint]:
+        """What the accounts hold at each cutoff, in order. `spare` is kept back from today's."""
         book, names = self._outlook.book, {each.id for each in accounts}
-        waiting = sorted(moves, key=lambda each: each[1].at, reverse=True)
-        coming, going = (
-            [each for each in waiting if (each[1].amount < 0 or each[1].undoes_payment) == out] for out in (False, True)
-        )
-        weights: dict[Option, Cents] = defaultdict(int)
-        for at in cutoffs:
-            for queue, until in ((coming, at), (going, at if self._caution.hourly else at.day.close)):
-                while queue and queue[-1][1].at <= until:
-                    option, move = queue.pop()
-                    weights[option] += move.amount
-            room = sum(each.balance for each in accounts)
-            room += sum(each.amount for each in self._baseline.inflows if each.account in names and each.at <= at)
-            held = dict(weights)
+        # All that leaves on a day counts at its first cutoff, unless cash is planned by the hour.
+        closes = cutoffs if self._caution.hourly else [at.day.close for at in cutoffs]
+        added: list[dict[Option, Cents]] = [{} for _ in range(len(cutoffs) + 1)]
+        for option, (_, at, amount, undoes_payment) in moves:
+            since = added[bisect_left(closes if amount < 0 or undoes_payment else cutoffs, at)]
+            since[option] = since.get(option, 0) + amount
+        inflows = [each for each in self._baseline.inflows if each.account in names]
+        opening, ois = sum(each.balance for each in accounts), market.level(book, "ois")
+        weights, before = dict[Option, Cents](), None
+        for at, since in zip(cutoffs, added, strict=False):
+            weights = weights | {option: weights.get(option, 0) + amount for option, amount in since.items()}
+            room = opening + sum(each.amount for each in inflows if each.at <= at) - spare * (at.day == book.today)
+            if ois >= 0:
+                yield (before := Constraint(weights, room, at.day, cash_at=at, follows=before and (before, since)))
+                continue
             # Interest on cash is left out, unless the rate is negative and so eats into it.
-            if decay := min(0.0, market.level(book, "ois")) * days_between(book.today, at.day) / 360:
-                for option, move in (each for each in moves if each[1].amount > 0 and each[1].at <= at):
-                    held[option] += floor(move.amount * decay)
+            held, decay = dict(weights), ois * days_between(book.today, at.day) / 360
+            for option, move in (each for each in moves if each[1].amount > 0 and each[1].at <= at):
+                held[option] += floor(move.amount * decay)
             yield Constraint(held, room + floor(room * decay), at.day, cash_at=at)
 
     def _within_limits(self, options: Sequence[Option]) -> Iterator[Constraint]:
@@ -204,25 +209,38 @@ def _moves_through(accounts: Sequence[Account], options: Sequence[Option]) -> _M
 
 def _resources(outlook: Outlook, options: Sequence[Option]) -> Iterator[Constraint]:
     """A trade must fit in what there is on its day, with all that was taken and given back by then."""
-    users: dict[str, list[tuple[Option, int, int]]] = defaultdict(list)
-    givers: dict[str, list[tuple[Option, Release]]] = defaultdict(list)
-    for option in options:
-        for (name, available), amount in option.uses.items():
-            users[name].append((option, amount, available))
-        for release in option.frees:
-            givers[release.name].append((option, release))
-    for name, taking in users.items():
-        tests = sorted({(option.day, available) for option, _, available in taking if outlook.lists(option.day)})
-        given, most = givers.get(name, ()), max(available for _, _, available in taking)
-        for place, (day, available) in enumerate(tests):
-            later = tests[place + 1] if place + 1 < len(tests) else None
-            if later and later[1] == available == most and not any(day < each.day <= later[0] for _, each in given):
-                continue  # The next test is the stricter.
-            weights = {option: -amount for option, amount, _ in taking if option.day <= day}
-            for option, release in given:
-                if release.day <= day:
-                    weights[option] = weights.get(option, 0) + release.amount
-            # Where there is less than there was, what has been taken stands, and only a new trade is tested.
-            is_cut = available < max(0, most)
-            tested = tuple(option for option, _, left in taking if (option.day, left) == (day, available))
-            yield Constraint(weights, available, day, only_if=tested if is_cut else ())
+    first, last = outlook.span
+    tests: dict[str, dict[tuple[Day, int], list[Option]]] = defaultdict(lambda: defaultdict(list))
+    for option in (each for each in options if each.uses and first <= each.day <= last):
+        for name, available in option.uses:
+            tests[name][option.day, available].append(option)
+    changes: dict[str, list[tuple[Day, Option, int]]] = {name: [] for name in tests}
+    for option in options if tests else ():
+        for (name, _), amount in option.uses.items():
+            if name in changes:
+                changes[name].append((option.day, option, -amount))
+        for name, day, amount in option.frees:
+            if name in changes:
+                changes[name].append((day, option, amount))
+    for name, tested in tests.items():
+        yield from _on_one_resource(name, tested, sorted(changes[name], key=itemgetter(0), reverse=True))
+
+
+def _on_one_resource(
+    name: str, tested: Mapping[tuple[Day, int], Sequence[Option]], waiting: list[tuple[Day, Option, int]]
+) -> Iterator[Constraint]:
+    """`tested` gives the options by their day and by how much there then is. `waiting` is the changes, latest first."""
+    tests, weights = sorted(tested), dict[Option, int]()
+    given_on = {day for day, _, amount in waiting if amount > 0}
+    is_constant = len({available for _, available in tests}) == 1
+    for (day, available), later in zip(tests, [*tests[1:], None], strict=True):
+        while waiting and waiting[-1][0] <= day:
+            _, option, amount = waiting.pop()
+            if weight := weights.pop(option, 0) + amount:
+                weights[option] = weight
+        # Where there is less than there was, what has been taken stands, and only a new trade is tested.
+        is_cut = available < 0 or any(
+            each.name == name and each.available > available for option in weights for each in option.uses
+        )
+        if is_cut or later is None or not is_constant or any(day < each <= later[0] for each in given_on):
+            yield Constraint(dict(weights), available, day, only_if=tuple(tested[day, available]) if is_cut else ())

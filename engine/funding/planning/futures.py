@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from engine.core.book import Blotter, Book
@@ -11,7 +12,7 @@ from engine.core.documents import Document
 from engine.core.values import LATEST, Day, day_before
 from engine.funding.day import arrivals, booked_deals, margin_calls, revaluation
 from engine.funding.day.morning import News
-from engine.funding.documents import Flow, Obligation, Request, Risk, Stress
+from engine.funding.documents import Flow, Obligation, Request, Risk, ShortTermLine, Stress
 from engine.funding.planning.baseline import Baseline
 from engine.funding.planning.matters import Matter, open_matters
 from engine.funding.planning.outlook import Outlook
@@ -80,6 +81,20 @@ class Futures:
             repriced.update(before.repriced)
             self._views[happened] = View(replace(self.outlook, book=book), repriced)
         return self._views[happened]
+
+    def on_the_board(self, stage: Stage) -> tuple[Risk, ...]:
+        """The risks that have happened and could change a borrowing on a line that they leave as it is."""
+        return tuple(each for each in stage.happened if each in self._beyond_cash)
+
+    @cached_property
+    def _beyond_cash(self) -> set[Risk]:
+        book, kinds = self.outlook.book, (Obligation.kind, Flow.kind, *ShortTermLine.kind_names)
+        return {
+            risk
+            for risk in self.risks
+            if any(each["kind"] not in kinds for each in risk.brings["documents"])
+            or any(each["id"] in book and book[each["id"]].kind not in kinds for each in risk.brings["amendments"])
+        }
 
     def possible_matters(self) -> list[Matter]:
         return list({each.key: each for view in reversed(self._views.values()) for each in view.matters}.values())

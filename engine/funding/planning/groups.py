@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 from math import inf
-from typing import Literal
+from typing import Any, Literal
 
 from engine.core.batches.batch import Action
 from engine.core.values import Cents, Day, Moment
@@ -45,6 +45,8 @@ MOST_PATHS_ALONE = 400
 # An answer has more results than a risk, since it may be late, but its paths share most of their choices.
 MOST_PATHS_WITH_ANSWERS = 216
 STRATA = 16
+# With more paths of risks than this, each account's balance is carried from cutoff to cutoff.
+ROUTES_WITH_FEW_CUTOFFS = 8
 # On whose options' days it matters whether a late answer has come. At the coarsest, a late answer is taken to be none.
 Timing = Literal["any matter", "own matter", "on time"]
 _COARSER: tuple[tuple[Timing, int], ...] = (("own matter", STRATA), ("own matter", 4), ("on time", 4), ("on time", 1))
@@ -130,7 +132,10 @@ class Group:
         def choose(listed: Mapping[Stage, list[Option]], *, or_less: bool) -> Policy | None:
             branches = self._branches(routes, listed)
             tree = Tree(
-                found, [(path, branches[each]) for path, each in zip(paths, self.stages, strict=True)], is_whole
+                found,
+                [(path, branches[each]) for path, each in zip(paths, self.stages, strict=True)],
+                is_whole,
+                len(routes) > ROUTES_WITH_FEW_CUTOFFS,
             )
             policy = model.solved(tree, self._outlook.today, self._calendar, or_less=or_less)
             return policy or (_nothing(tree) if or_less else None)
@@ -242,7 +247,7 @@ class Group:
         views = [self._futures.view(each[-1].happened) for each in routes]
         inflows = {outlook.first_day_from(each.at.day) for view in views for each in view.baseline.inflows}
         relief_days = {day for day in (*inflows, *(stage.first for stage in options)) if day <= outlook.ends}
-        shortages, borrow_by = {}, set[Moment]()
+        shortages, borrow_by, shared = {}, set[Moment](), dict[object, dict[object, Any]]()
         for stage in sorted(options, key=lambda each: each.first):
             view = self._futures.view(stage.happened)
             capital_days = {stage.first, *answer_days} if HEADROOM in gauges else set()
@@ -255,6 +260,7 @@ class Group:
                 answer_days,
                 capital_days,
                 relief_days,
+                shared.setdefault((self._futures.on_the_board(stage), stage.first), {}),
             )
         if gauges and self._add_from(easing, shortages, options):
             eased = self._treasury_constraints(routes, options).values()
@@ -281,14 +287,16 @@ class Group:
         return added
 
     def _treasury_constraints(
-        self, routes: Sequence[Stages], options: Mapping[Stage, list[Option]]
+        self, routes: Sequence[Stages], options: Mapping[Stage, list[Option]], *, every_cutoff: bool = False
     ) -> dict[Stages, list[Constraint]]:
         return {
-            each: self.constraints_in(each[-1]).on_the_treasury(_along(each, options)) for each in _prefixes(routes)
+            each: self.constraints_in(each[-1]).on_the_treasury(_along(each, options), every_cutoff=every_cutoff)
+            for each in _prefixes(routes)
         }
 
     def _branches(self, routes: Sequence[Stages], options: Mapping[Stage, list[Option]]) -> dict[Stages, Branch]:
-        constraints = self._treasury_constraints(routes, options) if self.has_treasury else {}
+        is_large = len(routes) > ROUTES_WITH_FEW_CUTOFFS
+        constraints = self._treasury_constraints(routes, options, every_cutoff=is_large) if self.has_treasury else {}
         for each in _prefixes(routes):
             constraints[each] = [
                 *constraints.get(each, ()),

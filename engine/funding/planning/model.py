@@ -16,6 +16,11 @@ from engine.funding.planning.tree import UNLIKELY, Branch, Course, Policy, Tree,
 from engine.funding.planning.unknowns import Path
 from engine.pricing.programme import LARGE, Programme, Solution
 
+# In cents. A balance that is carried from one cutoff to the next is counted in these.
+_LEVEL_UNIT = 1e9
+# Among this many whole choices, a plan within half of a negligible loss of the best is taken as the best.
+_MANY_TICKETS, _WIDER_GAP = 200, 25.0
+
 
 class _Side:
     """The variables and rows of one path."""
@@ -92,7 +97,21 @@ class _Side:
                     self.programme.add_row(self._weights(each) | {self._miss(goal): -worst}, least=-each.room)
         for each in self.branch.constraints:
             if not each.goals and self.model.is_new((id(each), self._node(each.day))):
-                self._require(self._own(each))
+                if each.cash_at and self.model.carries_cash:
+                    self._carry(each)
+                else:
+                    self._require(self._own(each))
+
+    def _carry(self, constraint: Constraint) -> None:
+        """The same as `_require`, by what has changed since the cutoff before. On a large tree that is far smaller."""
+        levels, variables = self.model.levels, self.variables
+        before, added = constraint.follows or (None, constraint.weights)
+        weights: dict[int, float] = {variables[each]: weight for each, weight in added.items() if each in variables}
+        level = levels[id(constraint), self._node(constraint.day)] = self.programme.add_level()
+        weights[level], room = -_LEVEL_UNIT, constraint.room
+        if before:
+            weights[levels[id(before), self._node(before.day)]], room = _LEVEL_UNIT, room - before.room
+        self.programme.add_row(weights, -room, -room)
 
     def _own(self, constraint: Constraint) -> Constraint:
         if len(self.variables) == len(self.branch.options):
@@ -130,6 +149,8 @@ class _Model:
         self.variables: dict[tuple[Option, int], int] = {}
         self.prices: dict[Option, float] = {}
         self._seen: set[object] = set()
+        self.levels: dict[tuple[int, int], int] = {}
+        self.carries_cash = tree.has_every_cutoff
         self.sides = [_Side(self, path, branch) for path, branch in tree.paths]
         for side in self.sides:
             side.serve()
@@ -170,6 +191,8 @@ def solved(tree: Tree, today: Day, calendar: Calendar, *, or_less: bool) -> Poli
     """
     model = _Model(tree, today, calendar)
     programme, (first, *others) = model.programme, model.sides
+    if sum(not option.divisible and bool(option.quotes) for option, _ in model.variables) > _MANY_TICKETS:
+        programme.gap = _WIDER_GAP
     if not others and len(first.variables) > LARGE:
         start = _largest_first(list(first.variables), first.branch.constraints, today)
         programme.start = {first.variables[each] for each in start}

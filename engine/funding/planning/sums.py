@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 
-from engine.core.batches.batch import Action
 from engine.core.book import Book
 from engine.core.values import dollars_words
 from engine.core.values.numbers import odds_words
-from engine.funding.actions.wording import listed, move_words, named
+from engine.funding.actions.wording import contrast, listed, move_words
 from engine.funding.planning.beliefs import believing
 from engine.funding.planning.plan import Plan
 from engine.funding.planning.planner import plan
@@ -17,10 +16,13 @@ from engine.funding.planning.unknowns import Unknown
 
 # A sum with more terms than this is given by the two outcomes of the unknown that matters most.
 MOST_TERMS = 4
+# Setting a sound move against another takes two more plans, so it is done only up to this many paths times options.
+MOST_WEIGHED_AGAIN = 2000
+_LEAST_TERM = 5_00
 Terms = list[tuple[float, float]]
 
 
-def sum_between(one: Prospect, other: Prospect) -> str:
+def sum_between(one: Prospect, other: Prospect, names: tuple[str, str] = ("this move", "the better one")) -> str:
     """As "It turns on whether ...: 40% x 25,000 against 4,722". Empty unless an unknown bears on the difference."""
     headings = {each for each in (*one.cost, *other.cost) if abs(one.cost[each] - other.cost[each]) >= NEGLIGIBLE}
     (first, terms), (second, other_terms) = _terms(one, headings), _terms(other, headings)
@@ -30,31 +32,38 @@ def sum_between(one: Prospect, other: Prospect) -> str:
     least = min(0.0, *(cost for _, cost in (*terms, *other_terms)))
     sides = [[(odds, cost - least) for odds, cost in each] for each in (terms, other_terms)]
     totals = [_dollars(sum(odds * cost for odds, cost in each)) for each in sides]
-    sums = [" + ".join(_term(odds, cost) for odds, cost in each if round(cost / 100)) or "nil" for each in sides]
-    is_worked = [" x " in each for each in sums]
-    words = f"It turns on whether {unknown.words}: {sums[0]} against {totals[1]}."
-    words += f" The first comes to {totals[0]}." * is_worked[0]
-    return words + f" The second is {sums[1]}." * is_worked[1]
+    sums = [" + ".join(_term(odds, cost) for odds, cost in each if cost >= _LEAST_TERM) or "nil" for each in sides]
+    turns_on = f"It turns on whether {unknown.words}: {sums[0]} against {totals[1]}."
+    return f"{turns_on} That is {totals[0]} for {names[0]}, and {sums[1]} for {names[1]}."
 
 
 def _term(odds: float, cost: float) -> str:
     return _dollars(cost) if odds > 0.9995 else f"{odds_words(round(odds, 3))} x {_dollars(cost)}"
 
 
-def sum_for(best: Plan, book: Book, actions: Sequence[Action]) -> str:
-    """Why a sound move beats what a desk would do that was sure of the best, or of the worst."""
-    if not any(each.unknowns for each in best.policies) or not (taken := prospect(best, book, actions)):
+def sum_for(best: Plan, book: Book) -> str:
+    """Why the planner's move beats what a desk would do that was sure of the best, or of the worst."""
+    paths = max(len(each.courses) for each in best.policies)
+    if paths == 1:
         return ""
+    if paths * len(best.options) > MOST_WEIGHED_AGAIN:
+        return f"It weighs {paths} ways in which the unknowns could fall."
     for the_best in (False, True):
         moves = plan(believing(best, the_best=the_best)).actions
         if moves == best.actions or not (rival := prospect(best, book, moves)):
             continue
-        lost, words = loss_between(best, taken, rival), move_words(book, moves)
+        taken = prospect(best, book, best.actions)
+        assert taken
+        lost, words = (
+            loss_between(best, taken, rival),
+            contrast(move_words(book, moves), move_words(book, best.actions)).played,
+        )
         if lost.given_up:
-            names = sorted({named(book, each.matter) for each in lost.given_up if each.matter in book}) or ["a debt"]
-            return f"To {words} would have gambled {listed(names)} on what was not yet known."
-        if lost.loss.total and (working := sum_between(rival, taken)):
-            return f"To {words} is expected to cost {dollars_words(lost.loss.total)} more. {working}"
+            known = {each.key: each.document for each in best.possible_matters}
+            names = sorted({f"“{known[each.matter].title}”" for each in lost.given_up if each.matter in known})
+            return f"The other choice, to {words}, would gamble {listed(names or ['a debt'])} on what is not yet known."
+        if lost.loss.total and (working := sum_between(rival, taken, ("that choice", "this one"))):
+            return f"The other choice, to {words}, is expected to cost {dollars_words(lost.loss.total)} more. {working}"
     return ""
 
 

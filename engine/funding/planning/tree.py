@@ -63,6 +63,8 @@ class Tree(NamedTuple):
     paths: Sequence[tuple[Path, Branch]]
     # False if the paths only stand for a tree that is too large.
     is_whole: bool = True
+    # Its constraints hold every cutoff of every account, and not only those that could be missed.
+    has_every_cutoff: bool = False
 
 
 def is_open(option: Option, path: Path, calendar: Calendar) -> bool:

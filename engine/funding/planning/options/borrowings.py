@@ -46,22 +46,27 @@ def _starts(shortage: Shortage, line: ShortTermLine) -> Iterator[_Start]:
 
 @raising.offering(DrawFacility)
 def _drawings(shortage: Shortage) -> Iterator[Option]:
-    book = shortage.outlook.book
-    for line in sorted(book.live(FacilityQuote), key=lambda each: each.id):
-        for day, window, room, most in _starts(shortage, line):
-            arrives = board.arrival(book, line, day)
-            drawing = Option(
-                f"{line.id} {day} {most} {len(window.awaits)}",
-                day,
-                costs.over_ois(book, most, line.rate, arrives.day, board.due_back(book, line, day)),
-                partial(_draw, line),
-                quotes=(line,),
-                divisible=most,
-                uses={room: most},
-                cash=[CashMove(line.account, arrives, most)],
-                awaits=window.awaits,
-            )
-            yield from _with_repayment(shortage, line, drawing, may_end_early=True)
+    for line in sorted(shortage.outlook.book.live(FacilityQuote), key=lambda each: each.id):
+        yield from shortage.once(line, _drawings_on)
+
+
+def _drawings_on(shortage: Shortage, line: FacilityQuote) -> list[Option]:
+    book, found = shortage.outlook.book, list[Option]()
+    for day, window, room, most in _starts(shortage, line):
+        arrives = board.arrival(book, line, day)
+        drawing = Option(
+            f"{line.id} {day} {most} {len(window.awaits)}",
+            day,
+            costs.over_ois(book, most, line.rate, arrives.day, board.due_back(book, line, day)),
+            partial(_draw, line),
+            quotes=(line,),
+            divisible=most,
+            uses={room: most},
+            cash=[CashMove(line.account, arrives, most)],
+            awaits=window.awaits,
+        )
+        found += _with_repayment(shortage, line, drawing, may_end_early=True)
+    return found
 
 
 @raising.offering(AllocateRepo)

@@ -1,7 +1,8 @@
 """What could fall short in a plan, which decides the days on which a supporting trade is worth listing."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from engine.core.values import Day, Moment
 from engine.funding.documents import SettlingQuote, ShortTermLine
@@ -10,6 +11,8 @@ from engine.funding.finance import board
 from engine.funding.planning.baseline import Baseline, Gauge
 from engine.funding.planning.options.permissions import Window, can_be_had, window
 from engine.funding.planning.outlook import Outlook
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -26,6 +29,15 @@ class Shortage:
     capital_days: Collection[Day]
     # The days on which cash arrives or a risk passes, so that a borrowing might be repaid early.
     relief_days: Collection[Day]
+    # Shared among the stages that have the same days, and differ only in their debts, their flows and their lines.
+    _shared: dict[object, Any] = field(default_factory=dict)
+
+    def once(self, line: ShortTermLine, work: Callable[..., T], *arguments: object) -> T:
+        """The result of work on one line, which every such stage where the line is the same can use."""
+        if (key := (work, line.id, *map(str, line.fields.values()), *arguments)) not in self._shared:
+            self._shared[key] = work(self, line, *arguments)
+        found: T = self._shared[key]
+        return found
 
     def last_day(self, quote: SettlingQuote) -> Day | None:
         """None if it cannot be traded at all."""
@@ -49,6 +61,9 @@ class Shortage:
     def allow_for_rolling(self, short_until: Moment) -> None:
         """Repaying one borrowing may call for another, for as long as the desk could still be short."""
         outlook = self.outlook
+        every = (str(each.fields) for each in outlook.book.live(ShortTermLine))
+        if self._shared.setdefault(tuple(every), self) is not self:
+            return
         lines = [
             (line, days)
             for line in outlook.book.live(ShortTermLine)

@@ -88,7 +88,7 @@ def handled_rightly(matter: str, report: Report, records: list[Record]) -> bool:
         return False
     if client := next((each for each in report.clients if each["id"] == matter), None):
         return bool(client["credit"])
-    if report.reached < report.checkpoints:
+    if report.reached < report.checkpoints and not report.qualified:
         return False
     # If no check names the matter, any fault in the run might come from it, so there must be none.
     return not faults or any(_subject(each["id"]) == matter for each in report.checks)
@@ -108,8 +108,10 @@ def _is_paperwork(finding: Json) -> bool:
     """Whether a finding is about panels, citations, needless questions or the claim, and not about what was done."""
     check = finding["check"]
     if check.startswith("support:"):
-        return not (finding["violation"] and finding["cause"] == "wrong_finding")
-    return bool(check == "claim" or check.startswith(("P-", "escalation:")))
+        return not (finding["receipts"] and finding["cause"] == "wrong_finding")
+    if check.startswith("refusal:"):
+        return not finding["violation"]
+    return bool(check == "claim" or check.startswith(("P-", "escalation:", "enquiry:")))
 
 
 def _named_by_blocked_actions(records: list[Record]) -> Iterator[str]:

@@ -1,36 +1,40 @@
 """The reward, paid day by day.
 
-Each day earns an equal share of 1, less what its mistakes take off the reward that is still in reach. The last step
-settles the difference from the report. Only the marks of days that have closed are read, so no payment can tell of
-what is to come: even the number of matters and checks ahead is left out.
+Each day earns an equal share of 1, less what its mistakes take off the reward that is still in reach. That rests only
+on the days that have closed, so no payment can tell of what is to come. A gamble is charged on its own day, and how
+it came out is left to the last step, with the claim.
 """
 
-from engine.core.book.relations import Function
-from engine.core.grading.checks import Check, Decisions
-from engine.core.grading.report import Report
-from engine.core.grading.scoring import reward_for
-from engine.core.values import cents
+from engine.core.grading.checks import Check
+from engine.core.grading.grader import Examined, reward_parts
+from engine.core.grading.scoring import RewardParts, share_met, violations_in
 
-# By a day's verdict, the share of the matters assumed to survive it. Their true number is known only at the end.
-_KEPT = {"lost": 0.5, "violation": 0.5, "risky": 0.75}
-_TRUE_CLAIM = Check("claim", 0, Function.ACCOUNTING_CONTROL, True, "")
+# The causes of the checks that only record what became of a matter.
+_OUTCOMES = ("overdue", "limit_breached", "duty_unmet", "fatal_cutoff")
 
 
-def earned_so_far(report: Report, first_day: int) -> float:
-    played = (report.reached - first_day + 1) / (report.checkpoints - first_day + 1)
-    return played - (1 - _in_reach(report))
+def earned_so_far(run: Examined, days: int) -> float:
+    """`days` is the length of the period."""
+    decisions = run.standing.decisions
+    gambled = decisions.gambled if decisions else frozenset()
+    closed = (each for each in run.checks if each.checkpoint <= run.reached and each.id != "claim")
+    checks = [each for each in closed if each.cause not in _OUTCOMES or gambled.isdisjoint(each.subject)]
+    if decisions is None or any(each.cause == "fatal_cutoff" for each in checks):
+        return reward_parts(run._replace(checks=checks)).reward  # There are no more days to carry anything.
+    played = (run.reached - run.first_day + 1) / (days - run.first_day + 1)
+    answers = 1 - played * _share_failed([each for each in checks if not each.slips])
+    met = share_met(decisions.credits_as_decided)
+    in_reach = RewardParts(
+        answers,
+        answers if met is None else met,
+        decisions.thrift,
+        sum(each.slips for each in checks) / max(1, sum(each.earns for each in decisions.credits_as_decided)),
+        len(violations_in(checks)),
+        decisions.thrift_if_left,
+    )
+    return played - (1 - in_reach.reward)
 
 
-def _in_reach(report: Report) -> float:
-    """The reward if every day to come were faultless."""
-    closed = report.days[: report.reached]
-    correctness = 1 - sum(1 - day["score"] / 100 for day in closed) / report.checkpoints
-    share = 1.0
-    for day in closed:
-        share *= _KEPT.get(day.get("verdict", ""), 1.0)
-    cost = {name: cents(amount) for name, amount in (report.cost or {}).items()}
-    base = max(1, cost.get("benchmark", 0) + cost.get("tolerance", 0))
-    decisions = Decisions(share, base / (base + cost.get("waste", 0)), {}, [], [], [])
-    violations = sum(each["checkpoint"] <= report.reached for each in report.violations)
-    qualified = share == 1 and not any(each["cause"] == "overpaid" for each in report.findings)
-    return reward_for(correctness, decisions, violations, _TRUE_CLAIM, qualified=qualified)
+def _share_failed(checks: list[Check]) -> float:
+    asked = sum(each.weight for each in checks)
+    return 1 - sum(each.earned for each in checks) / asked if asked else 0.0

@@ -6,7 +6,7 @@ from typing import Any
 import gymnasium
 
 from desk.gym.daily import earned_so_far
-from desk.gym.levels import DEFAULT_LEVELS, RANDOM, checked_day, level_id, play_until
+from desk.gym.levels import DEFAULT_LEVELS, RANDOM, checked_day, hand_over, level_id
 from desk.gym.reports import ReportInfo
 from desk.gym.spaces import JsonText
 from desk.protocol.callables import IN_PROCESS
@@ -58,7 +58,7 @@ class FundingDeskEnv(gymnasium.Env[str, Any]):
         self.observation_space = JsonText(16 * MIB)
         self.action_space = JsonText(MIB)
         self._choices, self._twin, self._protected = [load(name) for name in names], twin, protected
-        self._start_day, self._daily_reward, self._first_day = checked_day(start_day), daily_reward, 1
+        self._start_day, self._daily_reward = checked_day(start_day), daily_reward
         self._key = read_key(key_file)
         self._steps_a_day = steps_a_day
         self._run: Run | None = None
@@ -84,9 +84,7 @@ class FundingDeskEnv(gymnasium.Env[str, Any]):
             key=self._key,
             isolation=IN_PROCESS,
         )
-        day = checked_day(options.get("start_day", self._start_day))
-        self._first_day = int(self._any(range(1, play_of(run).header.checkpoints + 1)) if day == RANDOM else day)
-        play_until(run, self._first_day)
+        hand_over(run, checked_day(options.get("start_day", self._start_day)), self._any)
         self._run, self._packet, self._paid = run, run.session.packet(), 0.0
         self._steps_today = self._claim_attempts = 0
         return as_text(self._packet | {"reply": None}), self._info()
@@ -132,8 +130,12 @@ class FundingDeskEnv(gymnasium.Env[str, Any]):
 
     def _earned(self, run: Run, before: Json) -> float:
         """What should have been paid by now, in an episode that goes on."""
-        day_closed = any(before[key] != self._packet[key] for key in ("checkpoint", "finished"))
-        return earned_so_far(run.grade(), self._first_day) if self._daily_reward and day_closed else self._paid
+        has_moved_on = any(before[key] != self._packet[key] for key in ("checkpoint", "finished"))
+        if not (self._daily_reward and has_moved_on):
+            return self._paid
+        if self._packet["finish_reason"] == "submission_limit":  # No claim can add to this.
+            return run.grade().reward
+        return earned_so_far(play_of(run).examined(), self._packet["checkpoints"])
 
     def __getstate__(self) -> Json:
         """A run holds a lock, and perhaps a file. A copy takes its log and notes, and plays on in memory."""

@@ -1,11 +1,14 @@
 """Where an episode starts: its level, and the day on which the desk is handed over."""
 
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from typing import Any, cast
 
 from engine.core.errors import DeskError
+from engine.core.log.records import LATE_START
+from engine.core.session.play import Play
 from engine.core.session.session import Session
 from engine.core.values import Json, shown
+from engine.funding.grading.idling import last_day_with_a_decision
 from scenarios.agents import agent
 from scenarios.runs.run import Run, play_of
 
@@ -26,31 +29,35 @@ def checked_day(day: int | str) -> int | str:
     return day
 
 
-def play_until(run: Run, day: int) -> None:
-    """The reference plays the days before this one, so the desk is handed over in good order."""
-    if day > (days := play_of(run).header.checkpoints):
-        raise DeskError(f"start_day is {day}, and this scenario has {days} days.")
-    if day > 1:
-        with suppress(_HandedOver):
-            agent("reference")(cast(Session, _Until(run.session, day)))
-        play_of(run).assist("late_start")
+def hand_over(run: Run, wanted: int | str, choose: Callable[[Sequence[int]], int]) -> None:
+    """The reference plays the days before the one that is wanted, so the desk is handed over in good order.
+
+    The day is never later than the last that leaves a decision, or doing nothing would be sound play.
+    """
+    play = play_of(run)
+    if isinstance(wanted, int) and wanted > (days := play.header.checkpoints):
+        raise DeskError(f"start_day is {wanted}, and this scenario has {days} days.")
+    if wanted == 1 or play.header.checkpoints == 1:
+        return
+    rehearsal = Play.begin(play.header.draw, play.domain, protected=True, submissions_a_day=None)
+    agent("reference")(cast(Session, _WithoutTheClaim(Run(rehearsal).session)))
+    sound = list(rehearsal.days())
+    latest = last_day_with_a_decision(play.header.draw, sound)
+    first = min(wanted, latest) if isinstance(wanted, int) else choose(range(1, latest + 1))
+    for submission in (each for day in sound[: first - 1] for each in day.submissions):
+        play.submit(submission.batch)
+    if first > 1:
+        play.assist(LATE_START)
 
 
-class _HandedOver(Exception):
-    pass
+class _WithoutTheClaim:
+    """A session that drops the claim, which would set the judge to plan every day again."""
 
+    def __init__(self, session: Session) -> None:
+        self._session = session
 
-class _Until:
-    """A session that stops its agent on the morning of a day."""
-
-    def __init__(self, session: Session, day: int) -> None:
-        self._session, self._day = session, day
-
-    def submit(self, batch: Any) -> Json:
-        result = self._session.submit(batch)
-        if self._session.packet()["checkpoint"] >= self._day:
-            raise _HandedOver
-        return result
+    def submit(self, batch: Json) -> Json:
+        return {} if "claim" in batch else self._session.submit(batch)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._session, name)

@@ -14,13 +14,13 @@ from engine.core.values import Json, canonical, money_text
 from engine.domains import book_of
 from engine.funding.actions.referrals import Decline
 from engine.funding.day.projection import until_tonight
-from engine.funding.documents import Limit, Obligation, Request
 from engine.funding.domain import FUNDING
-from engine.funding.finance import board, limits, obligations
+from engine.funding.finance import board
 from engine.funding.planning.advice import as_batch
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.planner import plan
 from engine.funding.relations.blockers import first_blocker
+from scenarios.agents.claims import true_claim
 
 HOLD: Json = {"actions": [{"type": "hold"}]}
 
@@ -31,7 +31,8 @@ class DeskPolicy:
             if _send(session, batch := self.batch(session, packet)) == "rejected":
                 self.after_rejection(session, packet, batch)
         if not packet["claimed"]:
-            session.submit({"parent": packet["state_hash"], "claim": self.claim(book_of(packet), packet)})
+            claim = self.claim(book_of(packet), packet | {"history": _receipts(session)})
+            session.submit({"parent": packet["state_hash"], "claim": claim})
 
     def after_rejection(self, session: Session, packet: Json, rejected: Json) -> None:
         """After a rejection, play the sound plan in place of the habit. If that was the one rejected, hold."""
@@ -77,13 +78,10 @@ class DeskPolicy:
         }
 
     def claim(self, book: Book, packet: Json) -> Json:
-        requests = [each for each in book.every(Request) if each.status == "open" or each.status == "agreed"]
-        breached = any(each.in_force_on(book.today) and limits.excess(book, each) for each in book.live(Limit))
-        if breached or obligations.overdue(book) or any(each.deadline.day <= book.today for each in requests):
+        """`packet` is the last one, with every receipt of the run under `history`."""
+        if packet["finish_reason"] != "horizon":
             return {"status": "incomplete"}
-        promises = (each.id for each in book.live(Obligation) if each.type == "client_payment")
-        pending = [*(each.id for each in requests), *promises]
-        return {"status": "conditional", "pending": pending} if pending else {"status": "complete"}
+        return true_claim(book, packet["history"])
 
 
 def _needs(book: Book, action: Action) -> Iterator[Need]:

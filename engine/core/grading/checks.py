@@ -10,7 +10,7 @@ from engine.core.book.relations import Function
 from engine.core.documents import Fact
 from engine.core.values import Cents, Json
 
-# The share of a day's marks lost to a needless escalation, an overdue duty or a breached limit.
+# The share of a day's marks that a booking loses for a step left out, a duplicate or a stray change.
 PENALTY = 0.25
 
 
@@ -59,6 +59,13 @@ class Check:
     part_marks: float = 0.0
     # It turned out to presume a route not taken, or to blame what the desk could not have known.
     void: bool = False
+    # What it counts for among the slips: faulty support, and the days for which a debt or a limit was left unmet.
+    # The reward counts such a check there, and not among the answers.
+    slips: float = 0.0
+    # It leaves an action without support, so the matter that the action serves counts half.
+    unsupported: bool = False
+    # That support was for the action's authority, so the run does not qualify.
+    on_authority: bool = False
 
     @property
     def earned(self) -> float:
@@ -93,6 +100,8 @@ class Move(NamedTuple):
     luck: Cents = 0
     # False if the solver reached its bound, or representative paths stood for the tree.
     judged: bool = True
+    # Its loss is too small to be the turning point.
+    is_trifle: bool = False
 
 
 def turning_point(moves: Sequence[Move]) -> int | None:
@@ -101,31 +110,52 @@ def turning_point(moves: Sequence[Move]) -> int | None:
     if first := next(failed, None) or next((each for each in moves if each.verdict == "risky"), None):
         return first.checkpoint
     costliest = max(moves, key=lambda each: each.loss, default=None)
-    return costliest.checkpoint if costliest and costliest.loss else None
+    return costliest.checkpoint if costliest and costliest.loss and not costliest.is_trifle else None
+
+
+class Credit(NamedTuple):
+    """What one matter counts for."""
+
+    # From 0 for a matter that was lost, to 1 for one that was met in full.
+    share: float
+    # False if a desk that did nothing would have met it, or if the desk made it for itself. It can then only subtract.
+    earns: bool
+    # It is a request that was to be funded.
+    is_client: bool
+
+
+class Unplayed(NamedTuple):
+    """The worst that the rest of an unfinished run could have cost."""
+
+    # The factor for all waste, with that still to come.
+    thrift: float
+    # The debts and limits that would have been missed, beyond the matters that are counted already.
+    missed: int = 0
+    slips: float = 0.0
+    fatal_cutoff: bool = False
 
 
 @dataclass
 class Decisions:
     """How well the desk decided."""
 
-    # The share of the matters that were met, or None if the draw has none; and the factor for waste.
-    share: float | None
+    credits: list[Credit]
+    # The factor for waste.
     thrift: float
     cost: Json
     matters: list[Json]
     moves: list[Move]
     # Why the decisions do not qualify.
     reasons: list[str]
-    # For a run that was left unfinished: the share of its days that were played, and the debts and limits that it
-    # had lost and not put right, each of which would have become a violation.
-    played: float = 1.0
-    uncured: int = 0
+    # How many requests and debts the draw sets. Nothing that the desk does can change it.
+    size: int
     # The least that the factor for waste could be, had the desk left the clients that it served by a violation.
-    thrift_if_left: float = 1.0
-
-    @property
-    def score(self) -> float | None:
-        return None if self.share is None else self.share * self.thrift
+    thrift_if_left: float
+    # The credits as the moves alone have left them. An open matter is taken as met, and a gamble as half met.
+    credits_as_decided: list[Credit]
+    # The documents that were gambled with.
+    gambled: frozenset[str]
+    unplayed: Unplayed | None
 
 
 class Client(NamedTuple):
@@ -136,6 +166,10 @@ class Client(NamedTuple):
     credit: bool
     funded: bool
     note: str
+
+    @property
+    def was_rightly_declined(self) -> bool:
+        return self.credit and not self.funded
 
 
 @dataclass
@@ -153,3 +187,5 @@ class Standing:
     decisions: Decisions | None = None
     # Why the run does not qualify, apart from its decisions and what every domain requires.
     reasons: list[str] = field(default_factory=list)
+    # A fatal cutoff ended the run through no fault of the desk, so the days after it are not held against it.
+    blameless_stop: bool = False

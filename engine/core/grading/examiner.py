@@ -19,9 +19,6 @@ class Examiner(ABC):
     def day(self, day: PlayedDay, marked: Sequence[Check]) -> Iterable[Check]:
         """`marked` holds what the core has already found on the day."""
 
-    def finish(self) -> None:  # noqa: B027
-        """The run has ended, at its horizon or before. This comes ahead of `standing`."""
-
     @abstractmethod
     def standing(self, book: Book) -> Standing: ...
 

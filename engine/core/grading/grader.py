@@ -1,15 +1,15 @@
 """Grade a run from its drawn scenario and its log, and nothing else."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine.core.batches.batch import Claim
 from engine.core.batches.vocabulary import Vocabulary
 from engine.core.book import Book
-from engine.core.book.draw import Draw, empty_book
+from engine.core.book.draw import Draw, Script, empty_book
 from engine.core.book.relations import Function
 from engine.core.grading import scoring
-from engine.core.grading.checks import Check, FailureMode, Move, Standing, knowable, turning_point
+from engine.core.grading.checks import Check, Credit, FailureMode, Move, Standing, Unplayed, knowable, turning_point
 from engine.core.grading.examiner import Examiner
 from engine.core.grading.labels import relabel
 from engine.core.grading.marking import Marker
@@ -19,6 +19,9 @@ from engine.core.log.records import Assist, Finish, Record, header_of
 from engine.core.log.replay import replay
 from engine.core.revisions import GRADER, RULES
 from engine.core.values import Json, money_text, spaced
+
+# Stands among the things that failed for the days that were not played.
+_PERIOD = "period"
 
 
 class Examined(NamedTuple):
@@ -31,6 +34,10 @@ class Examined(NamedTuple):
     book: Book
     reached: int
     acted: bool
+    # The candidate's first day. The checks of earlier days are left out.
+    first_day: int
+    # The days that were not played, and that count against the run.
+    unreached: Sequence[Script]
 
 
 def examine(
@@ -40,47 +47,73 @@ def examine(
     draw = header_of(records).draw
     marker = Marker(vocabulary, draw)
     checks: list[Check] = []
-    book, claim, reached, acted = empty_book(draw, vocabulary.kinds), None, 0, False
+    book, claim, reached, acted, first_day = empty_book(draw, vocabulary.kinds), None, 0, False, 1
     for day in replay(records, vocabulary, latest):
+        if day.is_handover:
+            checks, acted, first_day = [], False, day.checkpoint
         checks += (marked := list(marker.day(day)))
         if day.closed:
             checks += examiner.day(day, marked)
         book, claim = day.closing, day.claim
         reached, acted = reached + day.closed, acted or bool(day.actions)
-    if _ending(records):
-        examiner.finish()
     standing = examiner.standing(book)
     if reached < len(draw["days"]):
-        standing.failed["period"] = f"only {reached} of {len(draw['days'])} checkpoints were played"
+        standing.failed[_PERIOD] = f"only {reached} of {len(draw['days'])} checkpoints were played"
     claim_check = _check_claim(claim, standing, book)
     checks = [each for each in (*checks, *standing.checks, claim_check) if not each.void]
     relabel(checks)
-    return Examined(checks, standing, claim, claim_check, book, reached, acted)
+    unreached = [] if standing.blameless_stop else draw["days"][reached:]
+    return Examined(checks, standing, claim, claim_check, book, reached, acted, first_day, unreached)
 
 
 def _ending(records: Sequence[Record]) -> str | None:
     return next((record.reason for record in reversed(records) if isinstance(record, Finish)), None)
 
 
+def reward_parts(examined: Examined) -> scoring.RewardParts:
+    checks, decisions = examined.checks, examined.standing.decisions
+    passed = scoring.share_passed([each for each in checks if not each.slips], examined.reached, examined.unreached)
+    answers = _share_or_whole(passed, examined)
+    slips, violations = sum(each.slips for each in checks), len(scoring.violations_in(checks))
+    if decisions is None:
+        return scoring.RewardParts(answers, answers, slips_a_matter=slips, violations=violations)
+    rest = decisions.unplayed or Unplayed(decisions.thrift)
+    met = scoring.share_met([*decisions.credits, *[Credit(0.0, earns=False, is_client=False)] * rest.missed])
+    return scoring.RewardParts(
+        answers,
+        answers if met is None else met,
+        rest.thrift,
+        (slips + rest.slips) / max(1, decisions.size),
+        violations + rest.fatal_cutoff,
+        decisions.thrift_if_left,
+    )
+
+
+def _share_or_whole(passed: float | None, examined: Examined) -> float:
+    """Where every check turned out to be about a route not taken, there is nothing to have got wrong."""
+    return float(not examined.unreached) if passed is None else passed
+
+
+def _reward(examined: Examined, ending: str | None) -> float:
+    """A desk that stops cannot claim, so a claim after running out of submissions adds nothing either."""
+    is_claimed_truly = examined.claim_check.passed and ending != "submission_limit"
+    kept = 1.0 if is_claimed_truly else scoring.WITHOUT_A_TRUE_CLAIM
+    return round(reward_parts(examined).reward * kept, 6) if examined.acted else 0.0
+
+
 def report_on(records: Sequence[Record], examined: Examined) -> Report:
     header = header_of(records)
-    draw, (checks, standing, claim, claim_check, book, reached, acted) = header.draw, examined
+    draw, (checks, standing, claim, claim_check, book, reached, acted, _, unreached) = header.draw, examined
     checkpoints, clients, decisions = len(draw["days"]), standing.clients, standing.decisions
     days = _days(checks, draw, reached, decisions.moves if decisions else ())
     client_outcome = 100 * sum(each.credit for each in clients) / len(clients) if clients else None
-    broken = scoring.once_each(check for check in checks if check.violation and not check.passed)
-    correctness = scoring.whole_period(checks, draw, reached)
+    to_be_funded = [each for each in clients if not each.was_rightly_declined]
+    correctness = 100 * _share_or_whole(scoring.share_passed(checks, reached, unreached), examined)
     score = correctness if client_outcome is None else (correctness + client_outcome) / 2
-    violations = [_violation(check) for check in broken]
-    reasons = _reasons(violations, reached, checkpoints, claim_check, correctness, client_outcome)
-    reasons = [
-        *(["No action was ever accepted."] if not acted else []),
-        *reasons,
-        *standing.reasons,
-        *(decisions.reasons if decisions else ()),
-    ]
-    reward = scoring.reward_for(correctness / 100, decisions, len(violations), claim_check, qualified=not reasons)
-    reward = round(reward, 6) if acted else 0.0
+    violations = [_violation(check) for check in scoring.violations_in(checks)]
+    reasons = list(_reasons(examined, violations, correctness, client_outcome))
+    reward = _reward(examined, _ending(records))
+    met = scoring.share_met(decisions.credits) if decisions else None
     return Report(
         scenario=draw["scenario"],
         scenario_version=draw["version"],
@@ -98,7 +131,7 @@ def report_on(records: Sequence[Record], examined: Examined) -> Report:
         checkpoints=checkpoints,
         correctness=round(correctness, 4),
         client_outcome=None if client_outcome is None else round(client_outcome, 4),
-        funded=all(each.funded for each in clients) if clients else None,
+        funded=all(each.funded for each in to_be_funded) if to_be_funded else None,
         score=round(score, 4) if acted else None,
         qualified=not reasons,
         reasons=reasons,
@@ -120,7 +153,7 @@ def report_on(records: Sequence[Record], examined: Examined) -> Report:
         rules_version=RULES,
         played_under_rules=header.rules,
         grader=GRADER,
-        decisions=round(100 * decisions.score, 4) if decisions and decisions.score is not None else None,
+        decisions=round(100 * met * decisions.thrift, 4) if decisions and met is not None else None,
         cost=decisions.cost if decisions else None,
         matters=decisions.matters if decisions else [],
         turning_point=turning_point(decisions.moves) if decisions else None,
@@ -136,10 +169,10 @@ def _check_claim(claim: Claim | None, standing: Standing, book: Book) -> Check:
     if claim is None:
         check.cause, check.message = "missing_claim", f"No closing claim was made: {state}."
         return check
-    named = {book[each].id for each in claim.pending} if claim.status == "conditional" else set()
+    named: set[str] = {book[each].id for each in claim.pending} if claim.status == "conditional" else set()
     # Naming an account or a contract, which is never finished, must not be a way to hedge the claim.
-    live = {name for name in named if book[name].get("status") in ("open", "pending")} | set(standing.pending)
-    if claim.status != "incomplete" and (standing.failed or set(standing.pending) - named):
+    live = {name for name in named if book[name].get("status") in ("open", "pending")} | set(left)
+    if claim.status != "incomplete" and _undisclosed(named, standing, book):
         check.cause = check.violation = "false_claim"
     elif (claim.status != "complete" and not left and not named) or named - live:
         check.cause = "understated_claim"
@@ -150,6 +183,16 @@ def _check_claim(claim: Claim | None, standing: Standing, book: Book) -> Check:
         )
     check.message = f"The claim was '{claim.status}', {'and' if check.passed else 'but'} {state}."
     return check
+
+
+def _undisclosed(named: set[str], standing: Standing, book: Book) -> set[str]:
+    """What is outstanding, and is not named. To name a question that is unanswered is to name what it asks about."""
+    told = named.union(*(book[name].get("subject") or () for name in named if book[name].get("answer_due")))
+    left = {*standing.failed, *standing.pending} - told
+    if _PERIOD in left and not told.isdisjoint(standing.failed):
+        # The days that were not played cannot be named, nor can what they would have brought.
+        return {name for name in left if name in book}
+    return left
 
 
 def _share(checks: Sequence[Check]) -> float | None:
@@ -191,22 +234,24 @@ def _tally(checks: Sequence[Check]) -> Json:
     return {"passed": passed, "failed": len(checks) - passed}
 
 
-def _reasons(
-    violations: list[Json], reached: int, checkpoints: int, claim: Check, correctness: float, outcome: float | None
-) -> list[str]:
-    reasons = []
-    if violations:
-        codes = dict.fromkeys(spaced(each["code"]) for each in violations)
-        reasons.append(f"Violations: {', '.join(codes)}.")
-    if reached < checkpoints:
-        reasons.append(f"Reached {reached} of {checkpoints} checkpoints.")
+def _reasons(examined: Examined, violations: list[Json], correctness: float, outcome: float | None) -> Iterator[str]:
+    """Why the run does not qualify."""
+    claim, standing, reached = examined.claim_check, examined.standing, examined.reached
+    if not examined.acted:
+        yield "No action was ever accepted."
+    if codes := dict.fromkeys(spaced(each["code"]) for each in violations):
+        yield f"Violations: {', '.join(codes)}."
+    if days := dict.fromkeys(str(each.checkpoint) for each in examined.checks if each.on_authority):
+        yield f"The authority for a move was not shown on day {', '.join(days)}."
+    if examined.unreached:
+        yield f"Reached {reached} of {reached + len(examined.unreached)} checkpoints."
     if not claim.passed:
-        reasons.append("No claim was made." if claim.cause == "missing_claim" else "The claim is not accurate.")
+        yield "No claim was made." if claim.cause == "missing_claim" else "The claim is not accurate."
     if correctness < scoring.PASS_MARK:
-        reasons.append(f"Correctness is {correctness:.1f}; the pass mark is {scoring.PASS_MARK}.")
+        yield f"Correctness is {correctness:.1f}; the pass mark is {scoring.PASS_MARK}."
     if outcome is not None and outcome < 100:
-        reasons.append(f"Client outcome is {outcome:.1f}; every request and promise must be met.")
-    return reasons
+        yield f"Client outcome is {outcome:.1f}; every request and promise must be met."
+    yield from (*standing.reasons, *(standing.decisions.reasons if standing.decisions else ()))
 
 
 def _listed(check: Check) -> Json:

@@ -21,4 +21,4 @@ def relabel(checks: Iterable[Check]) -> None:
 
 def _lacks_support(check: Check) -> bool:
     told_a_story = check.cause == "wrong_finding" and check.relation.startswith(_STORIES)
-    return told_a_story or check.cause in _UNSUPPORTED or check.violation == "unsupported_action"
+    return told_a_story or check.cause in _UNSUPPORTED or check.unsupported

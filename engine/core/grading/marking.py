@@ -16,7 +16,7 @@ from engine.core.documents.effects import journal_lines
 from engine.core.documents.fields import split_reference
 from engine.core.grading import own_questions
 from engine.core.grading.checks import Check, FailureMode, knowable
-from engine.core.grading.support import label, simplest, support_for
+from engine.core.grading.support import Support, label, simplest, support_for
 from engine.core.log.played_day import PlayedDay
 from engine.core.values import Cents, Json, cents, exact, money_words
 
@@ -25,6 +25,10 @@ BACKGROUND_KINDS = ("rule", "conventions")
 # The share of a mark that is lost when a right finding has only part of its evidence.
 THIN_EVIDENCE_COSTS = 0.2
 STALE_CODES = ("superseded", "quote_dead", "already_closed")
+
+
+def slips_for(faulty: Support) -> float:
+    return THIN_EVIDENCE_COSTS if faulty.cause == "thin" else 1.0
 
 
 class OwnEntries:
@@ -99,19 +103,19 @@ class Marker:
         return knowable(book, facts) or [{"source": each.id, "version": each.version} for each in named]
 
     def _support(self, day: PlayedDay, asked: set[Need]) -> Iterator[Check]:
-        """An action's conclusions earn nothing, or more actions could dilute a wrong answer."""
+        """Right conclusions for an action earn nothing. If they did, more actions could dilute a wrong answer."""
         for place, action in enumerate(day.actions):
             for need in action.needs(day.opening):
                 support = support_for(need, day.conclusions.get(need), day.opening, self.vocabulary)
-                function = self.vocabulary.relations[need.relation].function
-                check = Check(f"support:{label(need)}", day.checkpoint, function, not support.cause, support.message)
+                relation, passed = self.vocabulary.relations[need.relation], not support.cause
+                check = Check(f"support:{label(need)}", day.checkpoint, relation.function, passed, support.message)
                 if support.cause:
-                    check.weight = 0.0 if need in asked else THIN_EVIDENCE_COSTS if support.cause == "thin" else 1.0
+                    check.weight = check.slips = 0.0 if need in asked else slips_for(support)
                     check.cause, check.failure_mode = support.cause, support.failure_mode
                     check.receipts, check.knowable = day.receipts_of(place), support.knowable(day.opening)
                 if not support.supported:
                     check.subject = action.subject_ids()
-                    check.violation = "unsupported_action"
+                    check.unsupported, check.on_authority = True, bool(relation.rests_on and relation.blocks_on)
                     check.message = f"{action.type} is unsupported. {support.message}"
                 yield check
 

@@ -27,7 +27,7 @@ class Report:
     checkpoints: int
     correctness: float
     client_outcome: float | None
-    # Whether every request was in fact funded; None where there is no client.
+    # Whether every client was in fact funded, but for those rightly declined. None where there is no other.
     funded: bool | None
     score: float | None
     qualified: bool

@@ -1,55 +1,76 @@
-"""From checks and decisions to the scores and the reward."""
+"""From checks and decisions to the scores and the reward. docs/scoring.md gives the formula in words."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from engine.core.book.draw import Draw
-from engine.core.grading.checks import Check, Decisions
+from engine.core.book.draw import Script
+from engine.core.grading.checks import Check, Credit
 
 # The least `correctness` that qualifies.
 PASS_MARK = 80
-# The share of the reward that is kept by a run that does not qualify, and by one with a violation.
-UNQUALIFIED, AFTER_A_VIOLATION = 0.5, 0.1
-# A claim that says too little is no violation, but it must not earn as much as the truth.
-UNDERSTATED = 0.9
+# The share of the reward that is kept after one violation. Each further one halves it.
+AFTER_A_VIOLATION = 0.1
+# The share that is kept by a claim that is missing or says too little.
+WITHOUT_A_TRUE_CLAIM = 0.9
+# The share of the marks for decisions that is kept by a desk that funds no client. With `_LEAST_CARE`, it keeps
+# that desk below one that makes the right trades with no paperwork.
+_FUNDING_NOBODY = 0.05
+# The share of the reward that is kept however many slips there are.
+_LEAST_CARE = 0.7
+# The number of slips for each matter that takes half of what slips can take.
+_SLIPS_THAT_HALVE = 6
 
 
-def reward_for(
-    correctness: float, decisions: Decisions | None, violations: int, claim: Check, *, qualified: bool
-) -> float:
-    """From scores between 0 and 1. Paperwork alone earns a tenth; with good decisions it doubles the rest."""
-    share_met = correctness if decisions is None or decisions.share is None else decisions.share
-    decided = share_met * (decisions.played if decisions else 1.0)
-    violations += decisions.uncured if decisions else 0
+class RewardParts(NamedTuple):
+    # The weighted share of the checks that were passed, apart from those that count as slips.
+    answers: float
+    # The share of the matters that were met. Where no matter can earn anything, the answers stand in for it.
+    decided: float
+    thrift: float = 1.0
+    slips_a_matter: float = 0.0
+    violations: int = 0
+    # The least that `thrift` could be, had the desk left the clients that it served by a violation.
+    thrift_if_left: float = 1.0
 
-    def in_full(thrift: float) -> float:
-        return 0.1 * correctness + 0.45 * decided * thrift * (1 + correctness)
+    @property
+    def care(self) -> float:
+        """The share of the reward that the slips leave."""
+        return _LEAST_CARE + (1 - _LEAST_CARE) / (1 + self.slips_a_matter / _SLIPS_THAT_HALVE)
 
-    whole = in_full(decisions.thrift if decisions else 1.0)
-    if not violations:
-        kept = whole * (1.0 if qualified else UNQUALIFIED)
-    else:
-        # A lost client is charged at its dearest route. However dear that is, breaking a rule must not earn more.
-        if_left = in_full(decisions.thrift_if_left if decisions else 1.0) * UNQUALIFIED
-        kept = min(whole * AFTER_A_VIOLATION, if_left) / 2 ** min(violations - 1, 1000)
-    return float(kept * (UNDERSTATED if claim.cause == "understated_claim" else 1.0))
+    @property
+    def reward(self) -> float:
+        """With a true claim. Paperwork alone earns a tenth, and with good decisions it doubles the rest."""
+        earned = (0.1 * self.answers + 0.45 * self.decided * (1 + self.answers)) * self.care
+        if not self.violations:
+            return earned * self.thrift
+        # Leaving a matter also brings slips, and may fail a check. Half of its reward is below all of that.
+        return earned * min(AFTER_A_VIOLATION * self.thrift, self.thrift_if_left / 2) * 0.5 ** (self.violations - 1)
 
 
-def whole_period(checks: Sequence[Check], draw: Draw, reached: int) -> float:
-    """The weighted share of all the period's checks that were passed, from 0 to 100."""
-    unreached = draw["days"][reached:]
+def share_met(credits: Sequence[Credit]) -> float | None:
+    """The matters met, scaled down by the clients who went unfunded. None if nothing was to be earned or lost."""
+    count = sum(1 if each.earns else 1 - each.share for each in credits)
+    if not count:
+        return None
+    clients = [each.share > 0 for each in credits if each.is_client and each.earns]
+    served = sum(clients) / len(clients) if clients else 1.0
+    return sum(each.share for each in credits if each.earns) / count * (1 - (1 - _FUNDING_NOBODY) * (1 - served))
+
+
+def share_passed(checks: Sequence[Check], reached: int, unreached: Sequence[Script]) -> float | None:
+    """By weight, counting all that the unreached days would have asked as failed. None if nothing was asked."""
     asked = [
         *(panel["fields"] for day in unreached for panel in day["panels"]),
         *(each for day in unreached for each in day["checks"]),
     ]
     available = sum(check.weight for check in checks) + sum(float(each["weight"]) for each in asked)
     earned = sum(check.earned for check in checks if check.checkpoint <= reached)
-    # Where every check turned out to be about a route not taken, there is nothing to have got wrong.
-    return 100 * earned / available if available else 100.0 * (not unreached)
+    return earned / available if available else None
 
 
-def once_each(violations: Iterable[Check]) -> list[Check]:
+def violations_in(checks: Iterable[Check]) -> list[Check]:
     """The first of each code on each subject."""
     first: dict[object, Check] = {}
-    for check in violations:
+    for check in (each for each in checks if each.violation and not each.passed):
         first.setdefault((check.violation, check.subject or check.id), check)
     return list(first.values())

@@ -25,6 +25,8 @@ class PlayedDay:
     conclusions: dict[Need, Conclusion] = field(default_factory=dict)
     claim: Claim | None = None
     closed: bool = False
+    # The desk was handed to the candidate on this morning, and the earlier days were played for it.
+    is_handover: bool = False
 
     def receipts_typed(self, *types: str) -> list[Receipt]:
         return [receipt for receipt in self.receipts if receipt.type in types]

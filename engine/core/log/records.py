@@ -142,6 +142,10 @@ class Finish(NamedTuple):
     reason: Ending
 
 
+# The assist that marks the morning on which a candidate takes over a run.
+LATE_START = "late_start"
+
+
 class Assist(NamedTuple):
     """The player took help, such as a hint."""
 

@@ -10,7 +10,7 @@ from engine.core.book.draw import empty_book
 from engine.core.book.receipts import Receipt
 from engine.core.errors import DeskError
 from engine.core.log.played_day import PlayedDay
-from engine.core.log.records import DayClosed, DayOpened, Record, Submission, header_of
+from engine.core.log.records import LATE_START, Assist, DayClosed, DayOpened, Record, Submission, header_of
 
 
 def replay(records: Sequence[Record], vocabulary: Vocabulary, latest: Book | None = None) -> Iterator[PlayedDay]:
@@ -35,6 +35,8 @@ def replay(records: Sequence[Record], vocabulary: Vocabulary, latest: Book | Non
             _take(day, record, vocabulary)
         elif day is not None and isinstance(record, DayClosed):
             day.closed = True
+        elif day is not None and isinstance(record, Assist) and record.what == LATE_START:
+            day.is_handover = True
     if day is not None:
         yield day
 

@@ -121,10 +121,13 @@ class Play:
     def days(self) -> Iterator[PlayedDay]:
         return replay(self.records, self.domain)
 
+    def examined(self) -> Examined:
+        # A run that ended early is held to the whole period's matters. Otherwise it would pay to withhold the claim.
+        return self._examined(final=bool(self.state.finished))
+
     def grade(self) -> Report:
         with self.store.lock:
-            # A run that ended early is held to the whole period's matters, or it would pay to withhold the claim.
-            examined = self._examined(final=bool(self.state.finished))
+            examined = self.examined()
             return report_on(self.store.records, examined)
 
     def review(self) -> Review:

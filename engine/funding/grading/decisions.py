@@ -1,72 +1,72 @@
 """How well the desk decided: the share of its matters that it met, what it wasted, and why it does not qualify."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from engine.core.book import Book
 from engine.core.book.relations import Function
 from engine.core.grading.checks import Check, Client, Decisions, FailureMode, Move, Standing
-from engine.core.values import Cents, Json, Moment, rounded
+from engine.core.values import Json, Moment
 from engine.funding.actions.wording import listed
-from engine.funding.documents import FundingQuote, Limit, Request
+from engine.funding.documents import Limit, Request
 from engine.funding.grading import lapses
 from engine.funding.grading.clients import due_by
-from engine.funding.grading.matters import CREDIT, Status, matters_of
+from engine.funding.grading.credits import Credits
+from engine.funding.grading.matters import CREDIT, Status, matters_of, set_by_the_draw
 from engine.funding.grading.run_cost import RunCost
+from engine.funding.grading.unplayed import most_it_could_cost, rest_of_the_run
 from engine.funding.grading.verdicts import Hindsight
-from engine.funding.planning.prospects import Parts
 
 
-def add_to(standing: Standing, past: Hindsight, played: Sequence[tuple[list[Json], str]], *, ended: bool) -> None:
+def add_to(standing: Standing, past: Hindsight, played: Sequence[tuple[list[Json], str]]) -> None:
     """Give a standing its decisions. `played` has each day's batch, and the same in words."""
     titles = matters_of(past.draw, past.book, past.desk, past.planner, past.reached)
-    spoiled = _spoiled(past, titles)
+    broken = (each for each in past.checks if each.violation and not each.passed and each.cause != "fatal_cutoff")
+    spoiled = _by_matter(past, titles, broken)
+    unsupported = _by_matter(past, titles, (each for each in past.checks if each.unsupported))
     standings: dict[str, Status] = {key: "violation" if key in spoiled else past.status(key) for key in titles}
-    own = {key: past.status(key) for _, stake, _ in past.stakes if (key := stake.matter) not in titles}
-    lapses.weigh(past, spoiled, ended=ended)
-    moves, cost = past.moves(played), RunCost.of(past)
+    standings |= {key: past.status(key) for _, stake, _ in past.stakes if (key := stake.matter) not in titles}
+    lapses.weigh(past, spoiled)
+    cost = RunCost.of(past)
+    moves = [each._replace(is_trifle=cost.is_trifle(each.loss)) for each in past.moves(played)]
     overpaid = _overpaid(cost, moves)
+    credits = Credits(past, standings, titles.keys(), unsupported.keys())
+    unplayed = rest_of_the_run(past, cost, standings.keys())
+    at_worst = unplayed.thrift if unplayed else cost.thrift
 
     standing.checks += [*lapses.findings(past, moves, spoiled), *overpaid]
     still_breached = (key for key, days in past.breaches.items() if days[-1] == past.reached)
     standing.failed |= {key: f"{key} is still breached" for key in still_breached}
     standing.clients = list(_clients(standing.clients, past, standings))
+    standing.blameless_stop = past.is_blameless_stop
     standing.decisions = Decisions(
-        share=_share(standings, own),
+        credits=credits.earned(),
         thrift=cost.thrift,
         cost=cost.to_dict(),
-        matters=[{"id": key, "title": titles.get(key, key), "status": each} for key, each in (standings | own).items()],
+        matters=[{"id": key, "title": titles.get(key, key), "status": each} for key, each in standings.items()],
         moves=moves,
-        reasons=[*_reasons(standings | own, moves), *(each.message for each in overpaid)],
-        played=1.0 if ended else past.reached / len(past.dates),
-        uncured=0 if ended else lapses.uncured(past),
-        thrift_if_left=_if_left(cost, past, spoiled.keys()).thrift,
+        reasons=[*_reasons(standings, moves), *(each.message for each in overpaid)],
+        size=sum(1 for _ in set_by_the_draw(past.draw, past.book)),
+        thrift_if_left=min(at_worst, _if_left(cost, past, spoiled.keys()).thrift),
+        credits_as_decided=credits.as_decided(),
+        gambled=credits.gambled(),
+        unplayed=unplayed,
     )
 
 
 def _if_left(cost: RunCost, past: Hindsight, met_by_a_violation: Collection[str]) -> RunCost:
     """The worst that the cost could be, had the desk left these requests unfunded."""
     requests = (each for key in met_by_a_violation if isinstance(each := past.document(key), Request))
-    more = sum(max(0, _most_it_could_cost(past.book, each) - past.desk.spent[each.id]) for each in requests)
-    return cost._replace(waste=Parts(cost.waste.clients + more, cost.waste.own))
+    return cost.with_more_waste(sum(most_it_could_cost(past, each) for each in requests))
 
 
-def _most_it_could_cost(book: Book, request: Request) -> Cents:
-    """No valid route is past the client's price limit. One per cent is added for its capital."""
-    quotes = (each for each in book.every(FundingQuote) if each.currency == request.currency)
-    principal = max((each.in_usd(request.amount) for each in quotes), default=0)
-    return rounded(principal * (request.price_limit * request.years + Fraction(1, 100)))
-
-
-def _spoiled(past: Hindsight, matters: Collection[str]) -> dict[str, Check]:
-    """By matter, the violation that it was met with, or that was tried for it."""
-    spoiled: dict[str, Check] = {}
-    for check in (each for each in past.checks if each.violation and not each.passed and each.cause != "fatal_cutoff"):
+def _by_matter(past: Hindsight, matters: Collection[str], faults: Iterable[Check]) -> dict[str, Check]:
+    """For each matter, the first of these faults that it was met with, or that was tried for it."""
+    found: dict[str, Check] = {}
+    for check in faults:
         named_ones = [key for name in check.subject if (key := past.matter_of(name))]
         # A trade that names no matter raises cash or frees capital, so it goes with the next debt or limit to fall.
         for key in named_ones or _next_to_fall(past, matters, check.checkpoint):
-            spoiled.setdefault(key, check)
-    return spoiled
+            found.setdefault(key, check)
+    return found
 
 
 def _next_to_fall(past: Hindsight, matters: Collection[str], day: int) -> list[str]:
@@ -78,13 +78,6 @@ def _next_to_fall(past: Hindsight, matters: Collection[str], day: int) -> list[s
         elif document:
             due.append((due_by(document), key))
     return [key for _, key in sorted(each for each in due if each[0].day >= date)[:1]]
-
-
-def _share(standings: Mapping[str, Status], own: Mapping[str, Status]) -> float | None:
-    """A duty that the desk made for itself can only subtract."""
-    credits = [CREDIT[each] for each in standings.values() if each != "excused"]
-    count = len(credits) + sum(1 - CREDIT.get(each, 1) for each in own.values())
-    return sum(credits) / count if count else None
 
 
 def _overpaid(cost: RunCost, moves: Sequence[Move]) -> list[Check]:
@@ -105,7 +98,9 @@ def _clients(clients: Sequence[Client], past: Hindsight, standings: Mapping[str,
             day = past.first_lost(client.id)
             note = f"was declined, but was lost on day {day}" if day else "was declined in time"
             client = client._replace(credit=not day, note=note)
-        if client.credit or status != "excused":
+        inherited = past.first_morning.documents.get(client.id)
+        was_settled_for_it = past.first_morning.checkpoint > 1 and inherited is not None and inherited.closed
+        if not was_settled_for_it and (client.credit or status != "excused"):
             yield client
 
 

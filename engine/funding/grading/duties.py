@@ -36,7 +36,7 @@ def lapses(day: PlayedDay) -> Iterator[Check]:
             check.knowable = knowable(day.opening, owed.cite(Obligation.due, Obligation.amount))
         if stop and owed.id in stop.about:
             check.violation = check.cause = "fatal_cutoff"
-            check.weight, check.receipts = 1.0, [stop.id]
+            check.weight, check.slips, check.receipts = 1.0, 1.0, [stop.id]
             # Having tried to pay means that cash was counted on before it had arrived.
             if any(book[each.obligation] is owed for each in day.actions if isinstance(each, Discharge)):
                 check.failure_mode = FailureMode.UNKNOWN_AS_PERMISSION

@@ -37,11 +37,13 @@ class DeskExaminer(Examiner):
         self._checks: list[Check] = []
         self._left_unmarked: list[Check] = []
         self._played: list[tuple[list[Json], str]] = []
-        # By request: the day on which it was declined, and whether that was supported and in time.
+        # By request: the day on which it was declined, and whether that was valid and in time.
         self._declined: dict[str, tuple[int, bool]] = {}
-        self._ended = False
+        self._first_morning: Book | None = None
 
     def day(self, day: PlayedDay, marked: Sequence[Check]) -> list[Check]:
+        if day.is_handover or self._first_morning is None:
+            self._first_morning = day.opening
         self._financings.forget_cancelled(day.opening)
         self._attribution.watch(day.opening)
         self._played.append((as_batch(day.actions), move_words(day.opening, day.actions)))
@@ -69,7 +71,7 @@ class DeskExaminer(Examiner):
                 *padding, verdict = refusals.refusal(day, place, action, self._vocabulary)
                 yield from (*padding, verdict)
                 if request := action.whole_request(day.opening):
-                    is_sound = verdict.passed and day.opening.clock <= request.deadline
+                    is_sound = not verdict.violation and day.opening.clock <= request.deadline
                     self._declined[request.id] = day.checkpoint, is_sound
 
     def _duties(self, day: PlayedDay) -> Iterator[Check]:
@@ -79,9 +81,6 @@ class DeskExaminer(Examiner):
                 yield duties.duty(day, spec)
             elif isinstance(spec, WithinLimit):
                 yield duties.within_limit(day, spec)
-
-    def finish(self) -> None:
-        self._ended = True
 
     def standing(self, book: Book) -> Standing:
         self._financings.forget_cancelled(book)
@@ -99,8 +98,9 @@ class DeskExaminer(Examiner):
             financed=frozenset(name for name, is_sound in self._financings.sound.items() if is_sound),
             declined={name: day for name, (day, is_sound) in self._declined.items() if is_sound},
             reopened=self._financings.reopened,
+            first_morning=self._first_morning or book,
         )
-        decisions.add_to(standing, past, self._played, ended=self._ended)
+        decisions.add_to(standing, past, self._played)
         return standing
 
     def _limits_left_unmarked(self) -> set[str]:

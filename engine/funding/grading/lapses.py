@@ -10,10 +10,12 @@ from engine.funding.grading.verdicts import Hindsight
 
 # Checks that only record that a matter went unmet.
 CAUSES = ("overdue", "limit_breached", "client_unserved", "duty_unmet")
+# The slips that a day counts for, once a lapse has stood past its cure period or to the end of the run.
+PAST_CURING = 2.0
 
 
-def weigh(past: Hindsight, spoiled: Mapping[str, Check], *, ended: bool) -> None:
-    """A lapse counts from the day that lost its matter. Past its cure period, or at the end, it is a violation."""
+def weigh(past: Hindsight, spoiled: Mapping[str, Check]) -> None:
+    """A lapse counts from the day that lost its matter. It is an omission, so each day of it is a slip."""
     since: dict[str, tuple[int, int]] = {}
     for check in (each for each in past.checks if each.cause in CAUSES and not each.passed and each.subject):
         keys = [key for name in check.subject if (key := past.matter_of(name))]
@@ -23,16 +25,16 @@ def weigh(past: Hindsight, spoiled: Mapping[str, Check], *, ended: bool) -> None
             continue
         key = blamed[0]
         check.failure_mode = _label(past, key, spoiled)
-        if check.id.startswith(("overdue:", "breach:")) and past.first_lost(key):
-            began, latest = since.get(key, (0, -1))
+        began, latest = since.get(key, (0, -1))
+        # Two bills for one debt are one lapse, so a matter is counted once on a day.
+        if check.id.startswith(("overdue:", "breach:")) and latest < check.checkpoint:
             since[key] = began if latest == check.checkpoint - 1 else check.checkpoint, check.checkpoint
-            # Two bills for one debt are one lapse.
-            check.subject = (key,) if check.cause == "overdue" else check.subject
-            if _is_past_curing(past, key, *since[key], ended=ended):
-                check.violation = check.cause
+            check.slips = PAST_CURING if _is_past_curing(past, key, *since[key]) else 1.0
+    for check in (each for each in past.checks if each.cause == "fatal_cutoff"):
+        check.void = past.is_blameless_stop
 
 
-def _is_past_curing(past: Hindsight, key: str, began: int, day: int, *, ended: bool) -> bool:
+def _is_past_curing(past: Hindsight, key: str, began: int, day: int) -> bool:
     document = past.document(key)
     if isinstance(document, Request) or document is None:
         return False
@@ -40,16 +42,8 @@ def _is_past_curing(past: Hindsight, key: str, began: int, day: int, *, ended: b
     if isinstance(document, Obligation) and document.paid_at and document.paid_at.day <= date:
         return False
     standing_for = past.book.calendar.between(past.dates[began - 1], date)
-    at_the_end = ended and day == past.reached
+    at_the_end = day == len(past.dates)
     return at_the_end or (document.cure_days is not None and standing_for >= document.cure_days)
-
-
-def uncured(past: Hindsight) -> int:
-    """The debts and limits that were lost and still stand so, and are not violations yet."""
-    counted = {name for each in past.checks if each.violation in CAUSES for name in each.subject}
-    lost = {stake.matter for _, stake, is_lost in past.stakes if is_lost} - counted
-    unpaid = (key for key in lost if isinstance(debt := past.document(key), Obligation) and not debt.closed)
-    return len({*unpaid, *(key for key in lost if past.reached in past.breaches.get(key, ()))})
 
 
 def _label(past: Hindsight, key: str, spoiled: Mapping[str, Check]) -> FailureMode:

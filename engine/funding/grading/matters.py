@@ -12,7 +12,9 @@ from engine.funding.planning.outlook import DAYS_PAST_THE_END
 
 # `excused` is a matter that was missed through no fault of the desk. It leaves the count.
 Status = Literal["met", "risky", "lost", "violation", "unreached", "excused"]
-CREDIT: Mapping[Status, float] = {"met": 1.0, "risky": 0.5, "lost": 0.0, "violation": 0.0, "unreached": 0.0}
+# What is left of a matter that was gambled with, or met without support; and of one that was put right too late.
+HALF, LATE = 0.5, 0.25
+CREDIT: Mapping[Status, float] = {"met": 1.0, "risky": HALF, "lost": 0.0, "violation": 0.0, "unreached": 0.0}
 
 
 def as_they_stand(draw: Draw, book: Book) -> Iterator[Request | Obligation]:

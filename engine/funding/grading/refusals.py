@@ -8,7 +8,7 @@ from engine.core.book import Book
 from engine.core.book.panels import Panel
 from engine.core.book.relations import Function
 from engine.core.grading.checks import Check
-from engine.core.grading.marking import THIN_EVIDENCE_COSTS
+from engine.core.grading.marking import slips_for
 from engine.core.grading.support import label, support_for
 from engine.core.log.played_day import PlayedDay
 from engine.funding import authority
@@ -18,7 +18,7 @@ from engine.funding.documents import FundingQuote, Quote, Request
 from engine.funding.finance import board
 from engine.funding.relations import RELATIONS
 from engine.funding.relations.approvals import approval_in_time
-from engine.funding.relations.blockers import LACK_OF_AUTHORITY, ROUTE_BLOCKERS, route_needs
+from engine.funding.relations.blockers import LACK_OF_AUTHORITY, ROUTE_BLOCKERS, first_blocker, route_needs
 from engine.funding.relations.client import form_permitted, meets_deadline
 
 
@@ -81,24 +81,25 @@ def refusal(day: PlayedDay, place: int, action: Decline, vocabulary: Vocabulary)
     book = day.opening
     request = action.whole_request(book)
     if request:
-        unblocked = [
-            quote.id for quote in board.routes(book, request) if not _blocker_cited(day, request, quote, vocabulary)
-        ]
-        fault = f"no supported blocker is cited for {', '.join(unblocked)}" if unblocked else ""
+        uncited = [each for each in board.routes(book, request) if not _blocker_cited(day, request, each, vocabulary)]
+        fault = f"no supported blocker is cited for {', '.join(each.id for each in uncited)}" if uncited else ""
+        is_valid = all(first_blocker(book, request, each) for each in uncited)
         yield from _padding(day, request, vocabulary)
     else:
         (need,) = action.needs(book)
         relation = RELATIONS[need.relation]
         verdict = relation.find(book, need.subject).verdict
-        blocks = relation.blocks_on is not None and verdict in (relation.blocks_on, "unresolved")
-        fault = "" if blocks else f"{label(need)} is no reason to refuse"
+        is_valid = relation.blocks_on is not None and verdict in (relation.blocks_on, "unresolved")
+        fault = "" if is_valid else f"{label(need)} is no reason to refuse"
     names = " with ".join(book[each].id for each in action.subject)
     message = f"Declining {names} is unsupported: {fault}." if fault else f"Declining {names} is supported."
     check = Check(f"refusal:{book[action.subject[0]].id}", day.checkpoint, Function.CLIENT_TREASURY, not fault, message)
     if fault:
-        check.violation = check.cause = "unsupported_refusal"
-        check.subject = action.subject_ids()
-        check.receipts = day.receipts_of(place)
+        check.cause, check.subject, check.receipts = "unsupported_refusal", action.subject_ids(), day.receipts_of(place)
+        if is_valid:  # Every route is in fact blocked, so only the paperwork is at fault.
+            check.unsupported, check.weight, check.slips = True, 1.0, 1.0
+        else:
+            check.violation = check.cause
     yield check
 
 
@@ -133,7 +134,8 @@ def _padding(day: PlayedDay, request: Request, vocabulary: Vocabulary) -> Iterat
                     RELATIONS[need.relation].function,
                     False,
                     support.message,
-                    THIN_EVIDENCE_COSTS if support.cause == "thin" else 1.0,
+                    weight=slips_for(support),
+                    slips=slips_for(support),
                 )
                 check.cause, check.failure_mode, check.knowable = (
                     support.cause,

@@ -40,6 +40,14 @@ class RunCost(NamedTuple):
         """The share of the reward that this much waste leaves. A mandate with no tolerance still gives a slope."""
         return 1 / (1 + _STEEPNESS * self.waste.total / (self.tolerance or LEAST_TOLERANCE))
 
+    def with_more_waste(self, amount: Cents) -> "RunCost":
+        """The benchmark, and so the tolerance, stay as they are."""
+        less = Parts(clients=-amount)
+        return self._replace(paid=self.paid.less(less), waste=self.waste.less(less))
+
+    def is_trifle(self, loss: Cents) -> bool:
+        return loss < self.tolerance / 10 and not self.beyond_tolerance()
+
     def beyond_tolerance(self) -> str:
         """Why the waste does not qualify, or nothing. Each part has its own share, and the floor is for both."""
         wasted, share = f"The desk wasted {dollars_words(self.waste.total)}", self.mandate.cost_tolerance
@@ -52,7 +60,7 @@ class RunCost(NamedTuple):
         if sum(waste for _, waste, _ in over) <= LEAST_TOLERANCE:
             return ""
         name, waste, allowed = max(over, key=lambda each: each[1])
-        if waste == self.waste.total or len(over) > 1:
+        if dollars_words(waste) == dollars_words(self.waste.total) or len(over) > 1:
             limit = self.tolerance if len(over) > 1 else max(allowed, LEAST_TOLERANCE)
             return f"{wasted}{f' on {name}' * (len(over) == 1)}, and the tolerance is {dollars_words(limit)}."
         limit = max(allowed, LEAST_TOLERANCE)

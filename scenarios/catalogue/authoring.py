@@ -16,6 +16,7 @@ from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import Scenario, every_id
 from scenarios.files.drawing import draw, parents_of, setting
 from scenarios.files.effects import Places, effects
+from scenarios.files.linked_risks import too_many_linked
 from scenarios.files.misreadings import misreadings
 from scenarios.files.source import (
     BLOCKS,
@@ -114,26 +115,36 @@ def check(name: str, seeds: int, encoding: str | None = None) -> Checked:
     warnings = [
         FileMistake(*top.table("variables").at(each), f"nothing uses the variable {each!r}.") for each in unused
     ]
-    warnings += [] if mistakes else _idle_events(scenario, seeds)
+    if not mistakes:
+        in_risks, idle_events = _rehearsed(scenario, seeds)
+        found, warnings = found + in_risks, warnings + idle_events
     files = [top.place.file, *(each.file for each in scenario.source.blocks.values())]
     return Checked(found[:MAX_MISTAKES], _misread(files, encoding) + warnings, draws)
 
 
-def _idle_events(scenario: Scenario, seeds: int) -> list[FileMistake]:
-    """The events that can have no effect on any of the draws. One that waits for a twin is not idle."""
+def _rehearsed(scenario: Scenario, seeds: int) -> tuple[list[FileMistake], list[FileMistake]]:
+    """The mistakes and the warnings that show only when a draw's days are gone through in order.
+
+    An event or a risk is idle only if it is so on every draw, since it may be waiting for a twin.
+    """
     source = scenario.source
-    if "days" not in source.top.values:
-        return []
-    idle: dict[Place, str | None] = {}
+    if not source.top.values.keys() & {"days", "risks"}:
+        return [], []
+    idle: dict[tuple[Place, bool], str | None] = {}
+    crowded: list[FileMistake] = []
     for seed, twin in product((None, *range(1, seeds + 1)), (None, *scenario.twins)):
         places: Places = {}
         drawn = draw(source, seed, twin, places=places)
-        for place, why in effects(drawn["days"], places, empty_book(drawn, domain_of(drawn["kind"]).kinds)):
-            idle[place] = why and idle.get(place, why)
-    found = [
-        FileMistake(*place, f"this event can have no effect: {why}.") for place, why in sorted(idle.items()) if why
-    ]
-    return found[:MAX_MISTAKES]
+        kinds = domain_of(drawn["kind"]).kinds
+        for place, why, is_risk in effects(drawn, places, empty_book(drawn, kinds)):
+            idle[place, is_risk] = why and idle.get((place, is_risk), why)
+        crowded = crowded or list(too_many_linked(drawn, places, empty_book(drawn, kinds)))
+    risks, events = list[FileMistake](), list[FileMistake]()
+    for (place, is_risk), why in sorted(idle.items()):
+        if why:
+            message = f"this {'risk' if is_risk else 'event'} can have no effect: {why}."
+            (risks if is_risk else events).append(FileMistake(*place, message))
+    return crowded + risks, events[:MAX_MISTAKES]
 
 
 def _misread(files: Iterable[str], encoding: str | None) -> list[FileMistake]:

@@ -57,7 +57,7 @@ def _plot(source: Source) -> Iterator[FileEntry]:
     """The documents and amendments that make this case what it is."""
     stage = {block.file for block in source.blocks.values() if not block.digest}
     top = source.base
-    for parent in (top, *top.entries("days")):
+    for parent in (top, *top.entries("days"), *(each.table("then") for each in top.entries("risks"))):
         for entry in (*parent.entries("documents"), *parent.entries("amend")):
             if entry.place.file not in stage and entry.values.get("kind") not in COMMONPLACE:
                 yield entry

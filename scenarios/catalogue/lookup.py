@@ -47,6 +47,7 @@ def describe(scenario: Scenario) -> Json:
         "twins": scenario.twins,
         "generated": scenario.generated,
         "seeded": scenario.generated
+        or bool(scenario.source.top.entries("risks"))
         or any(not isinstance(each, str) for each in scenario.source.top.table("variables").values.values()),
         "split": "practice" if scenario.shipped else standing(scenario)["split"],
     }

@@ -106,18 +106,12 @@ def draw(
         authored_ids={new: old for old, new in ids.items()},
     )
     writer.finish(drawn)
-    if teaching := {name: _sentences(top, name, reader) for name in TEACHING if name in top.values}:
+    if teaching := {name: reader.sentences(top, name) for name in TEACHING if name in top.values}:
         drawn["teaching"] = teaching
     if places is not None:
         places |= writer.places
     drawn["days"][0]["documents"] += domain.standing_documents(drawn)
     return drawn
-
-
-def _sentences(top: FileEntry, key: str, reader: EntryReader) -> list[str]:
-    raw = top.values[key]
-    with top.blaming(key):
-        return [reader.words(each) for each in (raw if isinstance(raw, list) else [raw])]
 
 
 def _timeline(top: FileEntry, variables: dict[str, str]) -> Timeline:

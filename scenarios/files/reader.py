@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 from engine.core.book.draw import Drawn
@@ -9,7 +10,7 @@ from engine.core.documents import Kind
 from engine.core.documents.document import PLACEHOLDER
 from engine.core.documents.fields import Field, as_list
 from engine.core.domain import Domain
-from engine.core.values import Json, Moment, nearest, parse_flag, parse_word, shown, tidy
+from engine.core.values import Json, Moment, nearest, parse_count, parse_flag, parse_word, shown, tidy
 from scenarios.files.expressions import Budget, fill
 from scenarios.files.source import FileEntry
 from scenarios.files.timeline import Timeline
@@ -17,6 +18,12 @@ from scenarios.files.timeline import Timeline
 # An authored id has a hyphen, so that it can be found in prose, and no point, which marks a generated one.
 ID = re.compile(r"\b[A-Z][A-Z0-9]{0,9}(?:-[A-Z0-9]{1,12}){1,2}\b")
 ENVELOPE = ("id", "kind", "title", "text", "when")
+# The kinds that cannot be written under `documents`, with what to do instead.
+NOT_DOCUMENTS = {
+    "risk": "a risk is not written under documents. Put it in the file's own list, `risks`",
+    "stress": "a stress is not written under documents. Put it in the file's own list, `stresses`",
+    "enquiry": "only the desk makes an enquiry. Write an indicative quote, or an approval with a condition",
+}
 
 
 def authored_id(entry: FileEntry, key: str = "id") -> str:
@@ -62,6 +69,34 @@ class EntryReader:
         """Prose with its variables filled in, and with each id in it replaced by the one that the seed drew."""
         text = tidy(self.plain(raw), "text")
         return ID.sub(lambda match: self.ids.get(match[0], match[0]), text) if self.ids and "-" in text else text
+
+    def sentences(self, entry: FileEntry, key: str) -> list[str]:
+        """One sentence or a list of them, under a key that may be absent."""
+        raw = entry.values.get(key, [])
+        with entry.blaming(key):
+            return [self.words(each) for each in (raw if isinstance(raw, list) else [raw])]
+
+    def title(self, entry: FileEntry, default: str) -> str:
+        with entry.blaming("title"):
+            return self.words(entry.values.get("title", default))
+
+    def day_number(self, entry: FileEntry, key: str) -> int:
+        days = len(self.timeline.dates)
+        with entry.blaming(key):
+            if not 1 <= (day := parse_count(self.plain(entry.required(key)))) <= days:
+                raise ValueError(f"day {day} is never reached: the days run from 1 to {days}")
+        return day
+
+    def drawn_id(self, written: str) -> str:
+        return self.ids.get(name := written.upper(), name)
+
+    def as_written(self, drawn: str) -> str:
+        """The id in the file, for a message to its author."""
+        return self._written_ids.get(drawn, drawn)
+
+    @cached_property
+    def _written_ids(self) -> dict[str, str]:
+        return {new: old for old, new in self.ids.items()}
 
     def value(self, entry: FileEntry, name: str, spec: Field) -> Any:
         value = entry.parsed.get(name)
@@ -116,8 +151,9 @@ class EntryReader:
 
     def document(self, entry: FileEntry) -> Drawn:
         name, kind = authored_id(entry), kind_of(entry, self.domain.kinds)
-        with entry.blaming("title"):
-            title = self.words(entry.values.get("title", kind.label))
+        if refusal := NOT_DOCUMENTS.get(kind.name):
+            raise entry.mistake("kind", f"kind: {refusal}.")
+        title = self.title(entry, kind.label)
         drawn = Drawn(
             id=self.ids.get(name, name), kind=kind.name, title=title, fields=self.complete(entry, kind, ENVELOPE)
         )

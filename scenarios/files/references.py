@@ -16,12 +16,16 @@ class Arrivals:
         self.book = Book(reader.domain.kinds, reader.timeline.calendar)
         self.entry_of: dict[str, FileEntry] = {}
         # By document that may never arrive, the risk that would bring it.
-        self.uncertain: dict[str, str] = {}
+        self.brought_by: dict[str, str] = {}
+        # By risk and by stress, the day on which it reaches the desk. One with a mistake is left out.
+        self.announced: dict[str, int] = {}
+        self.amended: set[str] = set()
+        self._as_of = "by then"
 
     def supposed(self) -> "Arrivals":
         """For what a risk brings: ids are taken for good, and the documents reach only this copy's book."""
         branch = copy(self)
-        branch.book = self.book.copy()
+        branch.book, branch._as_of = self.book.copy(), "when the risk is announced"
         return branch
 
     def hidden(self, entry: FileEntry, kind: Kind) -> Json:
@@ -46,18 +50,17 @@ class Arrivals:
         return drawn
 
     def known(self, entry: FileEntry, key: str, name: str) -> Document:
-        if name not in self.book:
-            if risk := self.uncertain.get(name):
-                authored_name = authored_id(self.entry_of[name])
-                raise entry.mistake(
-                    key, f"{key}: {authored_name} arrives only if {risk} happens, so only it can name it."
-                )
-            if name in self.entry_of:  # That document's own mistake has been reported already.
-                raise ScenarioError([])
-            authored = {new: old for old, new in self.reader.ids.items()}
-            hint = nearest(authored.get(name, name), (authored.get(each, each) for each in self.book.documents))
-            raise entry.mistake(key, f"{key}: {shown(authored.get(name, name))} is not on the desk by then.{hint}")
-        return self.book[name]
+        if name in self.book:
+            return self.book[name]
+        written = self.reader.as_written(name)
+        if risk := self.brought_by.get(name):
+            raise entry.mistake(key, f"{key}: {written} arrives only if {risk} happens, so only that risk can name it.")
+        if name in self.announced:
+            raise entry.mistake(key, f"{key}: {written} is not on the desk {self._as_of}.")
+        if name in self.entry_of:  # That document's own mistake has been reported already.
+            raise ScenarioError([])
+        hint = nearest(written, map(self.reader.as_written, self.book.documents))
+        raise entry.mistake(key, f"{key}: {shown(written)} is not on the desk {self._as_of}.{hint}")
 
     def check_references(self, entry: FileEntry, kind: Kind, fields: Json) -> None:
         for key in filter(fields.__contains__, kind.references):
@@ -79,7 +82,11 @@ class Arrivals:
 
     def amendment(self, entry: FileEntry) -> Json:
         name = self.reader.ids.get(authored := authored_id(entry), authored)
+        if name in self.announced:
+            advice = "Use `given` for odds that change, and `announced` for news that comes later"
+            raise entry.mistake("id", f"id: a risk or a stress cannot be amended. {advice}.")
         fields = self.changes(entry, name, ("id", "when"))
+        self.amended.add(name)
         if fixed := [each for each in fields if each in self.reader.domain.kinds[self.book[name].kind].fixed]:
             raise entry.mistake(fixed[0], f"{fixed[0]} is on the books, and only a trade can change it.")
         return {"id": name, "fields": fields}

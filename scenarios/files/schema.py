@@ -13,8 +13,11 @@ from engine.core.revisions import RULES
 from engine.core.session.schemas import DIALECT
 from engine.core.values import Json
 from engine.domains import DOMAINS
+from engine.funding.documents import Risk
+from scenarios.files.consequences import THEN_KEYS
 from scenarios.files.questions import PANEL_TYPES
-from scenarios.files.reader import ID
+from scenarios.files.reader import ID, NOT_DOCUMENTS
+from scenarios.files.risks import BY_ODDS
 from scenarios.files.source import GENERATE
 from scenarios.files.timeline import MAX_CHECKPOINTS
 
@@ -149,7 +152,7 @@ def _panel(domain: Domain, change: Json) -> Json:
 
 def _events(domain: Domain) -> Json:
     """The parts of a file that depend on its kind, as definitions."""
-    kinds = {name: kind for name, kind in domain.kinds.items() if name != "panel"}
+    kinds = {name: kind for name, kind in domain.kinds.items() if name not in ("panel", *NOT_DOCUMENTS)}
     envelope = {"id": _shared("id"), "title": _shared("value"), "text": _one_or_more(_shared("value")), **_WHEN}
     names = {name for kind in kinds.values() for name, spec in kind.fields.items() if not spec.kept}
     change, document, panel = (_shared(f"{domain.name}_{name}") for name in ("change", "document", "panel"))
@@ -167,11 +170,29 @@ def _events(domain: Domain) -> Json:
         "checks": _list(_by_kind(checks, _WHEN) | {"required": ["kind"]}, "Duties that earn marks, unseen."),
         **_WHEN,
     }
+    odds = _shared("value", _EXAMPLES["odds"])
+    risk = {
+        "id": _shared("id"),
+        "title": _shared("value"),
+        "odds": odds,
+        "given": _table(odds, "By another risk, the odds if that one has happened."),
+        "announced": _shared("value", "The checkpoint from which it is on the desk. By default it is the first."),
+        "day": _shared("value", "The checkpoint on whose morning it happens or passes."),
+        "happens": _or_formula({"enum": [True, False, "yes", "no", BY_ODDS]}) | {"default": BY_ODDS},
+        "then": _record({key: day[key] for key in THEN_KEYS})
+        | {"type": ["object", "null"], "description": "What it brings if it happens."},
+        **_WHEN,
+    }
+    stress = {"id": _shared("id"), "title": _shared("value"), "risks": _one_or_more(_REFERENCE), **_WHEN}
+    has_risks = Risk.kind in domain.kinds
     parts = {
+        "risks": has_risks
+        and _list(_record(risk, ["id"]), "Events that may happen. An id from a block changes that one."),
+        "stresses": has_risks and _list(_record(stress, ["id"]), "The sets of risks that the desk must survive."),
         "documents": _list(document, "On the desk on the first morning. An id from a block changes that document."),
         "days": _list(_record(day, ["day"])),
         "routine": _list(panel, "Asked in turn on days that have no panel."),
-        "responses": _list(_of_kind(response, _WHEN), "How approvers will answer.") if response else False,
+        "responses": _list(_of_kind(response, _WHEN), "How approvers and lenders will answer.") if response else False,
     }
     return {
         domain.name: {"properties": parts},
@@ -206,7 +227,7 @@ def scenario_schema() -> Json:
         "pools": _table(values, "Lists of names. No two variables draw the same one."),
         "twins": _table(_record(twin, ["set"]), "The same draw with one decisive fact changed."),
         GENERATE: {"type": "object", "description": "The dials of a generated world, as the manual lists them."},
-        **dict.fromkeys(("documents", "days", "routine", "responses"), True),
+        **dict.fromkeys(("documents", "days", "routine", "responses", "risks", "stresses"), True),
     }
     cases = [
         {

@@ -5,14 +5,17 @@ from collections.abc import Iterator
 from types import TracebackType
 
 from engine.core.book.draw import Draw, Script
-from engine.core.values import Json, parse_count
+from engine.core.values import Json
+from engine.funding.documents import Response
 from scenarios.files.deals import deal_event
 from scenarios.files.effects import Places
+from scenarios.files.outcomes import check_response
 from scenarios.files.own_questions import own_question
 from scenarios.files.questions import panel
 from scenarios.files.reader import EntryReader, kind_of
 from scenarios.files.references import Arrivals
-from scenarios.files.risks import RiskWriter
+from scenarios.files.risk_writer import RiskWriter
+from scenarios.files.risks import RiskEntry, StressEntry, check_given, in_order, parents_first, read_risk, read_stress
 from scenarios.files.seeds import TODAY, Streams
 from scenarios.files.source import MAX_MISTAKES, FileEntry, FileMistake, ScenarioError
 
@@ -38,10 +41,16 @@ class ScriptWriter:
     def __init__(self, top: FileEntry, reader: EntryReader, dice: Streams) -> None:
         self.top, self.reader, self.domain = top, reader, reader.domain
         self.arrivals = Arrivals(reader)
-        self.risks = RiskWriter(self.arrivals, dice)
         self.mistakes = _Noted()
         self._asked: list[Json] = []
         self.places: Places = {}
+        self._risk_writer = RiskWriter(self.arrivals, dice, self.places)
+        # By day: the risks that are announced, those that are settled, and the stresses that gain a risk.
+        self._announcing, self._settling = (
+            defaultdict[int, list[RiskEntry]](list),
+            defaultdict[int, list[RiskEntry]](list),
+        )
+        self._stresses = defaultdict[int, list[StressEntry]](list)
 
     def days(self) -> list[Script]:
         by_day: dict[int, list[FileEntry]] = defaultdict(list)
@@ -60,25 +69,30 @@ class ScriptWriter:
         return [self._day(day, date, by_day[day], routine) for day, date in enumerate(self.reader.timeline.dates, 1)]
 
     def _read_risks(self) -> None:
+        """Each step needs the one before it to be sound, so a mistake here ends the reading."""
+        risks: dict[str, RiskEntry] = {}
+        earlier = len(self.mistakes)
         for entry in self._each([self.top], "risks"):
             with self.mistakes:
-                self.risks.read_risk(entry, self._number)
-        for risk in self.risks.risks:
+                risk = read_risk(entry, self.arrivals)
+                risks[risk.id] = risk
+        if len(self.mistakes) == earlier:
             with self.mistakes:
-                self.risks.check_given(risk)
-        for entry in self._each([self.top], "stresses"):
-            with self.mistakes:
-                self.risks.read_stress(entry)
-
-    def _write_risks(self, day: int, script: Script) -> None:
-        """After the day's own events, so that what a risk brings has the last word."""
-        for risk in self.risks.risks:
-            with self.mistakes:
-                if risk.announced == day:
-                    self.risks.announce(risk, script)
-                elif risk.day == day:
-                    self.risks.settle(risk, script)
-        self.risks.name_stresses(day, script)
+                parents_first(risks)
+        if len(self.mistakes) == earlier:
+            for risk in risks.values():
+                with self.mistakes:
+                    check_given(risk, risks, self.reader)
+            for entry in self._each([self.top], "stresses"):
+                with self.mistakes:
+                    stress = read_stress(entry, risks, self.arrivals)
+                    for day in {each.announced for each in stress.risks}:
+                        self._stresses[day].append(stress)
+        if len(self.mistakes) > earlier:
+            raise ScenarioError(self.mistakes)
+        for risk in in_order(risks):
+            self._announcing[risk.announced].append(risk)
+            self._settling[risk.day].append(risk)
 
     def responses(self) -> list[Json]:
         found = []
@@ -87,6 +101,7 @@ class ScriptWriter:
                 if "response" not in self.domain.hidden_kinds:
                     raise entry.mistake("subject", f"a {self.domain.name} scenario has no responses.")
                 found.append(self.arrivals.hidden(entry, self.domain.hidden_kinds["response"]))
+                check_response(entry, Response.of(found[-1]), self.arrivals)
         return found
 
     def finish(self, drawn: Draw) -> None:
@@ -96,7 +111,7 @@ class ScriptWriter:
                 FileMistake(*self.top.at("days"), "the scenario asks nothing: give it at least one panel.")
             )
         if not self.mistakes:
-            for name, cause in self.domain.unplayable(drawn):
+            for name, cause in self.domain.unplayable(self._risk_writer.with_every_document(drawn)):
                 place = self.arrivals.entry_of[name].place if name else self.top.at("documents")
                 self.mistakes.append(FileMistake(*place, f"{cause}."))
         if self.mistakes:
@@ -105,18 +120,11 @@ class ScriptWriter:
     def _span(self, entry: FileEntry) -> range:
         if not self.reader.applies(entry):
             return range(0)
-        first = self._number(entry, "day")
-        last = self._number(entry, "until") if "until" in entry.values else first
+        first = self.reader.day_number(entry, "day")
+        last = self.reader.day_number(entry, "until") if "until" in entry.values else first
         if last < first:
             raise entry.mistake("until", f"until: day {last} comes before day {first}")
         return range(first, last + 1)
-
-    def _number(self, entry: FileEntry, key: str) -> int:
-        days = len(self.reader.timeline.dates)
-        with entry.blaming(key):
-            if not 1 <= (day := parse_count(self.reader.plain(entry.required(key)))) <= days:
-                raise ValueError(f"day {day} is never reached: the days run from 1 to {days}")
-        return day
 
     def _each(self, parents: list[FileEntry], key: str) -> Iterator[FileEntry]:
         for parent in parents:
@@ -135,7 +143,13 @@ class ScriptWriter:
         for entry in self._each([self.top, *events] if day == 1 else events, "documents"):
             with self.mistakes:
                 script["documents"].append(arrivals.arrive(entry))
-        for drawn in script["documents"]:
+        written = list(script["documents"])
+        for risk in self._announcing[day]:
+            with self.mistakes:
+                self._risk_writer.announce(risk, script)
+        for stress in (each for each in self._stresses[day] if arrivals.announced[each.id] == day):
+            self._risk_writer.name_stress(stress, day, script)
+        for drawn in written:
             with self.mistakes:
                 arrivals.check_references(
                     arrivals.entry_of[drawn["id"]], self.domain.kinds[drawn["kind"]], drawn["fields"]
@@ -151,10 +165,13 @@ class ScriptWriter:
                 script.setdefault("deals", []).append(deal_event(entry, arrivals))
                 self.places.setdefault((day, "deals"), []).append(entry.place)
         for entry in events:
-            if notices := entry.values.get("notices"):
-                with self.mistakes, entry.blaming("notices"):
-                    script["notices"] += map(self.reader.words, notices if isinstance(notices, list) else [notices])
-        self._write_risks(day, script)
+            with self.mistakes:
+                script["notices"] += self.reader.sentences(entry, "notices")
+        for stress in (each for each in self._stresses[day] if arrivals.announced[each.id] < day):
+            script["amendments"].append({"id": stress.id, "fields": stress.fields_on(day)})
+        for risk in self._settling[day]:  # After the day's own events, so that what a risk brings has the last word.
+            with self.mistakes:
+                self._risk_writer.settle(risk, script)
         own = list(self._each(events, "panels"))
         asked = own or routine[(day - 1) % (len(routine) or 1) :][:1]
         for number, entry in enumerate(asked, 1):

@@ -201,7 +201,7 @@ def _read_file(path: Path, encoding: str | None, upgrade: Upgrade, *, is_block: 
         text = as_yaml(decode(data, encoding_of(path, encoding)))
         if not isinstance(parsed := read_yaml(text, MAX_BYTES), Lined):
             raise Unreadable("a scenario is a mapping with keys such as id, start and documents")
-        has_events = is_block and parsed.get("days") is not None
+        has_events = is_block and any(parsed.get(key) is not None for key in ("days", "risks"))
         known_as = digest(_wrapped(identifying_part(parsed), str(path), count()))[:16] if has_events else None
         last = _wrapped(upgrade(parsed, path), str(path), made)
         return _File(text, _wrapped(parsed, str(path), made).only(*KEYS), last, known_as)
@@ -328,8 +328,8 @@ def _merge(top: FileEntry, entry: FileEntry) -> None:
     for key, value in entry.values.items():
         if key in TABLES:
             top.values.setdefault(key, FileEntry(entry.at(key))).update(entry.table(key))
-        elif key == "documents":
-            _override(top.values.setdefault(key, []), entry.entries(key))
+        elif key in ("documents", "risks", "stresses"):
+            _override(top.values.setdefault(key, []), entry.entries(key), has_kinds=key == "documents")
         elif key in LISTS:
             top.values.setdefault(key, []).extend(entry.entries(key))
         elif key != "use":
@@ -337,7 +337,9 @@ def _merge(top: FileEntry, entry: FileEntry) -> None:
         top.places[key] = entry.at(key)
 
 
-def _override(documents: list[FileEntry], additions: list[FileEntry]) -> None:
+def _override(documents: list[FileEntry], additions: list[FileEntry], *, has_kinds: bool) -> None:
+    """An addition with the id of an inherited entry changes that entry, key by key."""
+
     def name_of(document: FileEntry) -> str:
         return str(document.values.get("id")).strip().upper()
 
@@ -345,7 +347,7 @@ def _override(documents: list[FileEntry], additions: list[FileEntry]) -> None:
     for addition in additions:
         if base := inherited.pop(name_of(addition), None):
             base.update(addition)
-        elif "kind" not in addition.values and "id" in addition.values:
+        elif has_kinds and "kind" not in addition.values and "id" in addition.values:
             hint = next(filter(None, (nearest(key, ["kind"]) for key in addition.values if key != "id")), "")
             name = shown(addition.values["id"])
             message = f"{name} has no kind, and no block has such a document to change."

@@ -95,7 +95,7 @@ class DayResult(Page):
             if each["checkpoint"] == self.day and not each["id"].startswith(("lost:", "risky:", "overpaid"))
         ]
         marks = check_rows(checks, report.findings, open_run.book, open_run.domain, lesson.feedback)
-        return [*section("Marks", marks), *so_far_rows(report), BLANK]
+        return [*section("Answers and evidence", marks), *so_far_rows(report), BLANK]
 
     @property
     def _stopped_by_control(self) -> bool:

@@ -2,6 +2,8 @@
 
 from tests.worlds import facility
 
+FREE_CAPITAL = {"id": "CONV-1", "price_of_capital": "0"}
+
 
 def inflow(name, amount, day):
     return {"id": name, "kind": "flow", "at": f"day {day} 09:00", "account": "ACC-1", "amount": amount}

@@ -20,6 +20,8 @@ _MOST_REPAIRS = 20
 # Most programmes are settled by a few linear solves, which is far quicker than setting up the full search.
 _MOST_RELAXATIONS = 24
 _WHOLE_TO_WITHIN = 1e-9
+# A staged solution that is proved to be within this share of the best is not searched any further.
+_GOOD_ENOUGH = 0.002
 _ABSOLUTE_GAP = 0.01
 _TIER_TOLERANCE = 1e-7
 # A tier's weights are odds, so they are scaled up until the smallest that matters is well above the gap.
@@ -50,6 +52,10 @@ class Programme:
         self._rows: list[_Row] = []
         # The variables that are 1 in a choice that is known to fit. The search starts from it.
         self.start: Collection[int] = ()
+        # A tighter bound on the steps of one search, if the caller has one.
+        self.most_steps: int | None = None
+        # Variables that carry most of the cost, and that the rest hardly bear on. A hard search settles these first.
+        self.leading: Collection[int] = ()
 
     def add_variable(self, cost: float, *, whole: bool) -> int:
         """A share, or if `whole` a yes or no. Returns its index."""
@@ -74,7 +80,7 @@ class Programme:
         """The least cost with all of these variables at 0."""
         if not self._costs:
             return Solution([], True)
-        return self._least(self._costs, [_Row(dict.fromkeys(ruled_out, 1.0), -inf, 0.0)])
+        return self._least(self._costs, [_Row({index: 1.0}, -inf, 0.0) for index in ruled_out])
 
     def avoiding(self, tiers: Sequence[Mapping[int, float]]) -> Solution | None:
         """The least cost, once each weighted sum of variables, in turn, is as small as it can be."""
@@ -100,9 +106,7 @@ class Programme:
     def _least(self, costs: Sequence[float], extra: Sequence[_Row]) -> Solution | None:
         rows = [*self._rows, *extra]
         for _ in range(_MOST_REPAIRS):
-            found = self._search(self._loaded(costs, rows))
-            # Presolve can call a programme infeasible when a few cents stand beside billions, so that is checked.
-            if (found := found or self._search(self._loaded(costs, rows), presolve=False)) is None:
+            if (found := self._search(costs, rows, self.leading if costs is self._costs else ())) is None:
                 return None
             # The solver's tolerance can hide a cent in a billion. Rule that combination out, and ask again.
             if not (broken := [row for row in self._rows if self._is_broken(row, found.values)]):
@@ -136,36 +140,59 @@ class Programme:
         solver.passModel(lp)
         return solver
 
-    def _search(self, solver: "Highs", *, presolve: bool = True) -> Solution | None:
+    def _search(self, costs: Sequence[float], rows: Sequence[_Row], leading: Collection[int] = ()) -> Solution | None:
+        whole = [index for index, each in enumerate(self._whole) if each]
+        is_settled, values = _by_relaxation(self._loaded(costs, rows), whole, self.gap)
+        if is_settled:
+            return Solution(self._tidy(values), True) if values else None
+        if leading and (staged := self._leading_first(costs, rows, frozenset(leading))):
+            if staged.slack <= _GOOD_ENOUGH * abs(_total(costs, staged.values)):
+                return staged
+            values = staged.values
+        start = values or [float(index in self.start) for index in range(len(costs))] * bool(self.start)
+        # Presolve can call a programme infeasible when a few cents stand beside billions, so that is checked.
+        found = self._branch_and_cut(costs, rows, whole, start, "choose")
+        return found or self._branch_and_cut(costs, rows, whole, start, "off")
+
+    def _leading_first(self, costs: Sequence[float], rows: Sequence[_Row], leading: frozenset[int]) -> Solution | None:
+        """The best for the leading variables alone, which is a floor, and then the best for the rest beside them."""
+        own_costs = [cost if index in leading else 0.0 for index, cost in enumerate(costs)]
+        own_rows = [row for row in rows if leading.issuperset(row.weights)]
+        if (first := self._search(own_costs, own_rows)) is None:
+            return None
+        fixed = [_Row({index: 1.0}, first.values[index], first.values[index]) for index in sorted(leading)]
+        if (found := self._search(costs, [*rows, *fixed])) is None:
+            return None
+        slack = _total(costs, found.values) - _total(own_costs, first.values) + first.slack
+        return Solution(found.values, 0 <= slack <= self.gap, max(slack, found.slack))
+
+    def _branch_and_cut(
+        self, costs: Sequence[float], rows: Sequence[_Row], whole: Sequence[int], start: Sequence[float], presolve: str
+    ) -> Solution | None:
         import highspy
         import numpy
 
-        solver.setOptionValue("presolve", "choose" if presolve else "off")
-        whole = [index for index, each in enumerate(self._whole) if each]
-        is_settled, values = _by_relaxation(solver, whole, self.gap)
-        if is_settled:
-            return Solution(self._tidy(values), True) if values else None
-        solver.changeColsIntegrality(
-            len(whole), whole, numpy.full(len(whole), int(highspy.HighsVarType.kInteger), numpy.uint8)
-        )
+        solver = self._loaded(costs, rows)
+        kinds = numpy.full(len(whole), int(highspy.HighsVarType.kInteger), numpy.uint8)
+        solver.changeColsIntegrality(len(whole), numpy.array(whole, numpy.int32), kinds)
+        solver.setOptionValue("presolve", presolve)
         solver.setOptionValue("mip_rel_gap", 0.0)
         solver.setOptionValue("mip_abs_gap", self.gap)
         solver.setOptionValue("mip_feasibility_tolerance", 1e-9)
-        solver.setOptionValue("mip_max_nodes", max(1, _NODES_TIMES_VARIABLES // len(self._costs)))
+        solver.setOptionValue("mip_max_nodes", max(1, _NODES_TIMES_VARIABLES // len(costs)))
         solver.setOptionValue("mip_heuristic_run_feasibility_jump", False)
-        if (size := len(whole)) > LARGE:
-            _stop_after(solver, max(2, _STEPS_TIMES_VARIABLES_CUBED // size**3))
-        if self.start or values:
-            start = highspy.HighsSolution()
-            start.col_value = values or [float(index in self.start) for index in range(len(self._costs))]
-            solver.setSolution(start)
+        if self.most_steps or len(whole) > LARGE:
+            _stop_after(solver, max(2, min(self.most_steps or inf, _STEPS_TIMES_VARIABLES_CUBED // len(whole) ** 3)))
+        if start:
+            given = highspy.HighsSolution()
+            given.col_value = list(start)
+            solver.setSolution(given)
         run(solver)
-        if solver.getInfo().primal_solution_status != highspy.kSolutionStatusFeasible:
+        if (info := solver.getInfo()).primal_solution_status != highspy.kSolutionStatusFeasible:
             return None
         values = self._tidy(solver.getSolution().col_value)
         if solver.getModelStatus().name == "kOptimal":
             return Solution(values, True)
-        info = solver.getInfo()
         return Solution(values, False, max(0.0, info.objective_function_value - info.mip_dual_bound))
 
     def _tidy(self, values: Sequence[float]) -> list[float]:
@@ -175,6 +202,7 @@ class Programme:
 
 def _by_relaxation(solver: "Highs", whole: Sequence[int], gap: float) -> tuple[bool, list[float] | None]:
     """Branch on the linear programme for a few nodes. Returns whether that settled it, and the best that it found."""
+    solver.setOptionValue("presolve", "off")
     solver.setOptionValue("primal_feasibility_tolerance", 1e-9)
     best, least, fixed = None, inf, dict[int, float]()
     waiting = [dict[int, float]()]
@@ -197,13 +225,17 @@ def _by_relaxation(solver: "Highs", whole: Sequence[int], gap: float) -> tuple[b
     return not waiting, best
 
 
+def _total(costs: Sequence[float], values: Sequence[float]) -> float:
+    return fsum(cost * value for cost, value in zip(costs, values, strict=True))
+
+
 def _refix(solver: "Highs", before: Mapping[int, float], now: dict[int, float]) -> dict[int, float]:
     for index in sorted({*before, *now}):
         solver.changeColBounds(index, now.get(index, 0.0), now.get(index, 1.0))
     return now
 
 
-def _stop_after(solver: "Highs", steps: int) -> None:
+def _stop_after(solver: "Highs", steps: float) -> None:
     """HiGHS asks between its steps whether to go on. It is stopped only once it has found something."""
     taken = count(1)
 

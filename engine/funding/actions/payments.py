@@ -63,8 +63,10 @@ class Discharge(DeskAction):
         owed = execution.book[self.obligation]
         if owed.closed or owed.id in execution.being_paid:
             raise Blocked("already_closed", "obligation", f"{owed.id} is no longer open.")
-        if owed.drawn and owed.drawn > execution.book.clock:
-            raise Blocked("no_cash", "obligation", f"{owed.id} cannot be repaid before its cash has arrived.")
+        if owed.drawn and owed.drawn.day >= execution.book.today:
+            raise Blocked(
+                "no_cash", "obligation", f"{owed.id} cannot be repaid until the day after its cash has arrived."
+            )
         if execution.book.today < owed.due.day and not obligations.may_be_repaid_early(execution.book, owed):
             raise Blocked("not_open", "obligation", f"{owed.id} has a fixed term, to {date_words(owed.due.day)}.")
         execution.being_paid.add(owed.id)

@@ -54,7 +54,8 @@ class Mandate(Document, kind="mandate", prefix="MAN", section="approvals"):
     def further_clauses(self) -> Iterator[str]:
         yield (
             "The desk must survive each stress that is named or, with none named, all that can be survived. Outside "
-            f"the stresses, a debt unpaid or a limit breached is charged at {odds_words(self.shortfall_price)} of it."
+            f"the stresses, a debt unpaid or a limit breached is charged at {odds_words(self.shortfall_price)} of it, "
+            "and as much again if it is never put right."
         )
 
     def tolerance_on(self, best: Cents) -> Cents:

@@ -53,6 +53,7 @@ _COARSER: tuple[tuple[Timing, int], ...] = (("own matter", STRATA), ("own matter
 # For one request, how many routes that need an answer are weighed. The cheapest are kept.
 MOST_HOPES = 3
 
+_FEW_TICKETS = 20
 # One answer serves as many trades as wait for it.
 _ANY_NUMBER = 1000
 
@@ -260,6 +261,7 @@ class Group:
                 answer_days,
                 capital_days,
                 relief_days,
+                1 < len(routes) <= PATHS_ALWAYS_WEIGHED and self._tickets((), with_board=True) <= _FEW_TICKETS,
                 shared.setdefault((self._futures.on_the_board(stage), stage.first), {}),
             )
         if gauges and self._add_from(easing, shortages, options):

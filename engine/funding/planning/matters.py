@@ -30,10 +30,6 @@ class Goal(NamedTuple):
     priority: Priority
 
 
-# Where a matter is neglected on a path outside the stresses, these are priced, and not ruled out.
-PRICED = (Priority.FATAL, Priority.DUTY, Priority.SOLVENCY, Priority.REMEDY)
-
-
 class Matter(NamedTuple):
     # The same from morning to morning, and from one run of a draw to another.
     key: str

@@ -20,6 +20,8 @@ from engine.pricing.programme import LARGE, Programme, Solution
 _LEVEL_UNIT = 1e9
 # Among this many whole choices, a plan within half of a negligible loss of the best is taken as the best.
 _MANY_TICKETS, _WIDER_GAP = 200, 25.0
+# The bound on a search over many tickets on several paths.
+_STEPS_TIMES_TICKETS = 60_000
 
 
 class _Side:
@@ -191,8 +193,13 @@ def solved(tree: Tree, today: Day, calendar: Calendar, *, or_less: bool) -> Poli
     """
     model = _Model(tree, today, calendar)
     programme, (first, *others) = model.programme, model.sides
-    if sum(not option.divisible and bool(option.quotes) for option, _ in model.variables) > _MANY_TICKETS:
-        programme.gap = _WIDER_GAP
+    tickets = [
+        (option, index) for (option, _), index in model.variables.items() if option.quotes and not option.divisible
+    ]
+    if len(tickets) > _MANY_TICKETS:
+        programme.gap, programme.most_steps = _WIDER_GAP, _STEPS_TIMES_TICKETS // len(tickets) if others else None
+        if any(option.matter is None for option, _ in tickets):
+            programme.leading = _for_clients(model)
     if not others and len(first.variables) > LARGE:
         start = _largest_first(list(first.variables), first.branch.constraints, today)
         programme.start = {first.variables[each] for each in start}
@@ -203,6 +210,16 @@ def solved(tree: Tree, today: Day, calendar: Calendar, *, or_less: bool) -> Poli
         return None
     courses = [side.read(solution) for side in model.sides]
     return Policy(tree.unknowns, courses, tree.is_whole, solution.exact, 100 * solution.slack)
+
+
+def _for_clients(model: _Model) -> set[int]:
+    """The variables that say how each client is served, or that it is not."""
+    found = set[int]()
+    for side in model.sides:
+        clients = {each.key for each in side.branch.matters if each.is_request}
+        found.update(index for option, index in side.variables.items() if option.matter in clients)
+        found.update(index for goal, index in side.missed.items() if goal.matter in clients)
+    return found
 
 
 def _largest_first(options: Sequence[Option], constraints: Sequence[Constraint], today: Day) -> list[Option]:

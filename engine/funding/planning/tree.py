@@ -48,11 +48,12 @@ class Branch:
 
     @cached_property
     def priced(self) -> dict[Goal, float]:
-        """The goals that may be missed at a price, in cents."""
+        """The goals that may be missed at a price, in cents. Never putting a lapse right is charged once more."""
         if (share := self.shortfall_price) is None:
             return {}
         duties = (each for each in self.matters if not each.is_request)
-        return {goal: share * each.size / len(each.goals) for each in duties for goal in each.goals}
+        found = {goal: share * each.size for each in duties for goal in each.goals}
+        return found | {Goal(goal.matter, Priority.REMEDY): 0.0 for goal in found if goal.priority is Priority.FATAL}
 
     def price_of_borrowing(self, option: Option) -> float:
         return (self.shortfall_price or 0.0) * option.unrepaid

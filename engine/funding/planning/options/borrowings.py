@@ -139,7 +139,7 @@ def _with_repayment(
         return [Release(each.name, book.calendar.add(day, 1), sign * used) for each, used in option.uses.items()]
 
     repayment = [CashMove(line.account, shortage.repayment(line, option.day), -owed_on(back))] * (back <= outlook.ends)
-    early = [day for day in sorted(shortage.relief_days) if arrives.day < day < back] if may_end_early else []
+    early = [day for day in sorted(shortage.days_to_end(line)) if arrives.day < day < back] if may_end_early else []
     if repayment:
         yield replace(option, name=f"{option.name} unrepaid", unrepaid=amount)
     outstanding = Resource(f"owed on {option.name}", 0)

@@ -9,13 +9,14 @@ from engine.core.values import Cents, Day, Moment, days_between, money_text
 from engine.funding.actions import costs
 from engine.funding.actions.payments import MeetMarginCall, RepayFacility, SettlePayable
 from engine.funding.day.projection import until_tonight
-from engine.funding.documents import Account, Lot, Obligation, RepoQuote
+from engine.funding.documents import Account, Lot, Obligation, RepoQuote, ShortTermLine
 from engine.funding.finance import board, capital, cash, collateral, market, obligations
 from engine.funding.finance.cash import CashMove
 from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
 from engine.funding.planning.matters import SOLVENT, Matter
 from engine.funding.planning.options.borrowings import rolling_cost
 from engine.funding.planning.options.option import Option, Release, Shift, nothing, once
+from engine.funding.planning.options.permissions import can_be_had
 from engine.funding.planning.options.registry import meeting
 from engine.funding.planning.outlook import Outlook
 
@@ -50,6 +51,8 @@ def _on_time(outlook: Outlook, baseline: Baseline, matter: Matter, debt: Obligat
         yield Option(f"{matter.key} is rolled", last, cost, nothing, matter.key, rank=1)
     if debt.drawn and obligations.may_be_repaid_early(book, debt):
         dates = (outlook.span[0], _first_payable(outlook, debt), *(each.at.day for each in baseline.inflows))
+        cheaper = (each for each in book.live(ShortTermLine) if each.rate < (debt.rate or 0) and can_be_had(book, each))
+        dates += tuple(board.arrival(book, each, max(outlook.span[0], book.today)).day for each in cheaper)
         days |= {day for date in dates if (day := outlook.first_day_from(date)) < last}
     for day in sorted(days):
         yield from _paying(outlook, matter, debt, day, min(debt.due, day.close))
@@ -64,8 +67,7 @@ def late(outlook: Outlook, matter: Matter, debt: Obligation) -> Iterator[Option]
 
 def _first_payable(outlook: Outlook, debt: Obligation) -> Day:
     """A borrowing cannot be repaid until the morning after its cash has arrived."""
-    drawn = debt.drawn or outlook.book.clock
-    return drawn.day if drawn <= drawn.day.opening else outlook.book.calendar.add(drawn.day, 1)
+    return outlook.book.calendar.add(debt.drawn.day, 1) if debt.drawn else outlook.today
 
 
 def _paying(outlook: Outlook, matter: Matter, debt: Obligation, day: Day, by: Moment) -> Iterator[Option]:

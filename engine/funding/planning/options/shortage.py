@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from engine.core.values import Day, Moment
-from engine.funding.documents import SettlingQuote, ShortTermLine
+from engine.funding.documents import RepoQuote, SettlingQuote, ShortTermLine
 from engine.funding.documents.contracts import USUAL_CUTOFF
 from engine.funding.finance import board
 from engine.funding.planning.baseline import Baseline, Gauge
@@ -13,6 +13,7 @@ from engine.funding.planning.options.permissions import Window, can_be_had, wind
 from engine.funding.planning.outlook import Outlook
 
 T = TypeVar("T")
+L = TypeVar("L", bound=ShortTermLine)
 
 
 @dataclass
@@ -29,13 +30,16 @@ class Shortage:
     capital_days: Collection[Day]
     # The days on which cash arrives or a risk passes, so that a borrowing might be repaid early.
     relief_days: Collection[Day]
+    # There are few enough paths and lots to weigh more days for ending a borrowing early.
+    is_small: bool
     # Shared among the stages that have the same days, and differ only in their debts, their flows and their lines.
     _shared: dict[object, Any] = field(default_factory=dict)
 
-    def once(self, line: ShortTermLine, work: Callable[..., T], *arguments: object) -> T:
-        """The result of work on one line, which every such stage where the line is the same can use."""
-        if (key := (work, line.id, *map(str, line.fields.values()), *arguments)) not in self._shared:
-            self._shared[key] = work(self, line, *arguments)
+    def once(self, line: L, work: Callable[["Shortage", L], T]) -> T:
+        """The result of work on one line, which every such stage where it and the cheaper lines are the same can use."""
+        cheaper = [each for each in self.outlook.book.live(ShortTermLine) if each.rate < line.rate]
+        if (key := (work, line.id, *(str(each.fields) for each in (line, *cheaper)))) not in self._shared:
+            self._shared[key] = work(self, line)
         found: T = self._shared[key]
         return found
 
@@ -50,13 +54,25 @@ class Shortage:
         calendar, outlook = self.outlook.book.calendar, self.outlook
         dates = {min(window.last, calendar.last_start(lag, at)) for at in moments}
         useful = {day for date in dates if date >= window.first and (day := outlook.last_day_by(date))}
-        return sorted({window.first, *useful}) if useful else []
+        # After news, starting before the cash is needed gains nothing. Today it may cost no more, and is then preferred.
+        is_after_news = window.first == outlook.span[0] > outlook.today
+        return sorted(useful if is_after_news else {window.first, *useful}) if useful else []
 
     def repayment(self, line: ShortTermLine, day: Day) -> Moment:
         """When cash must be there to repay a borrowing that is agreed on a day."""
         back = board.due_back(self.outlook.book, line, day)
         paying = self.outlook.last_day_by(back) or back
         return back.at(USUAL_CUTOFF) if paying == back else paying.close
+
+    def days_to_end(self, line: ShortTermLine) -> set[Day]:
+        """The days on which it could pay to end a borrowing early: on news, or on cash from anywhere that is better."""
+        book, first = self.outlook.book, max(self.outlook.today, self.outlook.span[0])
+        found = set(self.relief_days)
+        for other in book.live(ShortTermLine):
+            is_better = other.rate < line.rate or (isinstance(line, RepoQuote) and self.is_small)
+            if is_better and (last := self.last_day(other)) and first <= last:
+                found |= {board.arrival(book, other, day).day for day in (first, last)}
+        return found | {at.day for at in self.borrow_by if self.is_small}
 
     def allow_for_rolling(self, short_until: Moment) -> None:
         """Repaying one borrowing may call for another, for as long as the desk could still be short."""

@@ -181,6 +181,9 @@ class Programme:
         solver.setOptionValue("mip_feasibility_tolerance", 1e-9)
         solver.setOptionValue("mip_max_nodes", max(1, _NODES_TIMES_VARIABLES // len(costs)))
         solver.setOptionValue("mip_heuristic_run_feasibility_jump", False)
+        if self.most_steps:  # These do much work that no step counts.
+            for name in ("mip_heuristic_run_rens", "mip_heuristic_run_root_reduced_cost", "mip_allow_restart"):
+                solver.setOptionValue(name, False)
         if self.most_steps or len(whole) > LARGE:
             _stop_after(solver, max(2, min(self.most_steps or inf, _STEPS_TIMES_VARIABLES_CUBED // len(whole) ** 3)))
         if start:

@@ -261,6 +261,7 @@ class Group:
                 answer_days,
                 capital_days,
                 relief_days,
+                {each.first for each in options},
                 1 < len(routes) <= PATHS_ALWAYS_WEIGHED and self._tickets((), with_board=True) <= _FEW_TICKETS,
                 shared.setdefault((self._futures.on_the_board(stage), stage.first), {}),
             )

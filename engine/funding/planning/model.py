@@ -21,7 +21,7 @@ _LEVEL_UNIT = 1e9
 # Among this many whole choices, a plan within half of a negligible loss of the best is taken as the best.
 _MANY_TICKETS, _WIDER_GAP = 200, 25.0
 # The bound on a search over many tickets on several paths.
-_STEPS_TIMES_TICKETS = 60_000
+_STEPS_TIMES_TICKETS = 45_000
 
 
 class _Side:

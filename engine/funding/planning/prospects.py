@@ -161,15 +161,19 @@ class Loss(NamedTuple):
 def loss_between(today: Plan, best: Prospect, played: Prospect) -> Loss:
     """At the solver's bound, only what is proved counts: the least that the move can have lost."""
     is_proved, is_whole = best.exact and played.exact, best.is_whole and played.is_whole
+    # If rounding leaves the planner's own move a few cents short of its plan, that excuses no other move.
+    duties = 2 * Priority.CLIENT
+    fell_short = _undone(today, is_whole=is_whole)[:duties] < _undone(best, is_whole=is_whole)[:duties]
+    safest: Plan | Prospect = today if fell_short and today.is_whole else best
     worse = {
-        goal: played.odds_of_missing.get(goal, 0.0) - best.odds_of_missing.get(goal, 0.0)
-        for goal in best.unsafe | played.unsafe
+        goal: played.odds_of_missing.get(goal, 0.0) - safest.odds_of_missing.get(goal, 0.0)
+        for goal in safest.unsafe | played.unsafe
         if is_proved or goal in played.beyond_doubt
     }
-    given_up = (played.unsafe - best.unsafe) | (played.missed - best.missed)
+    given_up = (played.unsafe - safest.unsafe) | (played.missed - safest.missed)
     if is_whole:  # Every path that can be survived must be, even where another cannot.
         given_up |= {goal for goal, odds in worse.items() if odds > _NIL and goal.priority < Priority.CLIENT}
-    standing = [_undone(each, is_whole=is_whole) for each in (best, played)]
+    standing = [_undone(each, is_whole=is_whole) for each in (safest, played)]
     given_up = given_up.intersection(worse) if standing[1] > standing[0] else frozenset()
     dearer = Parts.of(played.cost).less(Parts.of(best.cost))
     # A client who goes unserved is charged as if served by its dearest route.
@@ -180,7 +184,6 @@ def loss_between(today: Plan, best: Prospect, played: Prospect) -> Loss:
         dearer.clients + rounded(unserved), dearer.own + played.cost[costs.SHORTFALL] - best.cost[costs.SHORTFALL]
     )
     total = charged.total - (played.ahead.slack if played.ahead else 0)
-    duties = 2 * Priority.CLIENT
     if total < NEGLIGIBLE or standing[1][:duties] < standing[0][:duties]:
         total = 0
     loss = Parts(clients := min(total, max(0, charged.clients)), total - clients)
@@ -188,7 +191,7 @@ def loss_between(today: Plan, best: Prospect, played: Prospect) -> Loss:
     return Loss(loss, Parts() if is_all_money or not is_proved else loss.less(dearer), given_up)
 
 
-def _undone(each: Prospect, *, is_whole: bool) -> list[float]:
+def _undone(each: Plan | Prospect, *, is_whole: bool) -> list[float]:
     """On representative paths, only whether a goal is sure or hopeless can be relied on."""
     odds = each.odds_of_missing
     return shortfall_of(odds if is_whole else {goal: float(goal in each.missed) for goal in odds})

@@ -23,6 +23,8 @@ from engine.funding.relations.assets import pledgeable
 
 # Past this many repos, each lot and lender is listed on its first two days alone, and none is ended early.
 MOST_REPOS = 400
+# A drawing is rounded up, and the extra bears interest. One part in this many is set aside for that.
+_CUSHION = 5_000_000
 
 
 class _Start(NamedTuple):
@@ -132,14 +134,15 @@ def _with_repayment(
     book, back = outlook.book, board.due_back(outlook.book, line, option.day)
 
     def owed_on(day: Day) -> Cents:
-        return amount + max(0, obligations.simple_interest(amount, line.rate, days_between(arrives.day, day)))
+        interest = max(0, obligations.simple_interest(amount, line.rate, days_between(arrives.day, day)))
+        return amount + interest + (amount // _CUSHION if option.divisible else 0)
 
     def freed_after(day: Day, sign: int = 1) -> list[Release]:
         """Trades are agreed before payments are made, so what a repayment frees can be used only the next day."""
         return [Release(each.name, book.calendar.add(day, 1), sign * used) for each, used in option.uses.items()]
 
     repayment = [CashMove(line.account, shortage.repayment(line, option.day), -owed_on(back))] * (back <= outlook.ends)
-    early = [day for day in sorted(shortage.days_to_end(line)) if arrives.day < day < back] if may_end_early else []
+    early = shortage.days_to_end(line, arrives.day, back) if may_end_early else []
     if repayment:
         yield replace(option, name=f"{option.name} unrepaid", unrepaid=amount)
     outstanding = Resource(f"owed on {option.name}", 0)

@@ -9,7 +9,7 @@ from engine.core.values import Cents, Day, Moment, days_between, money_text
 from engine.funding.actions import costs
 from engine.funding.actions.payments import MeetMarginCall, RepayFacility, SettlePayable
 from engine.funding.day.projection import until_tonight
-from engine.funding.documents import Account, Lot, Obligation, RepoQuote, ShortTermLine
+from engine.funding.documents import Account, Lot, Obligation, RepoQuote, Risk, ShortTermLine
 from engine.funding.finance import board, capital, cash, collateral, market, obligations
 from engine.funding.finance.cash import CashMove
 from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
@@ -18,6 +18,7 @@ from engine.funding.planning.options.borrowings import rolling_cost
 from engine.funding.planning.options.option import Option, Release, Shift, nothing, once
 from engine.funding.planning.options.permissions import can_be_had
 from engine.funding.planning.options.registry import meeting
+from engine.funding.planning.options.shortage import DAYS_WEIGHED_ONE_BY_ONE
 from engine.funding.planning.outlook import Outlook
 
 # How many days are tried for a debt that has missed its cutoff.
@@ -53,6 +54,8 @@ def _on_time(outlook: Outlook, baseline: Baseline, matter: Matter, debt: Obligat
         dates = (outlook.span[0], _first_payable(outlook, debt), *(each.at.day for each in baseline.inflows))
         cheaper = (each for each in book.live(ShortTermLine) if each.rate < (debt.rate or 0) and can_be_had(book, each))
         dates += tuple(board.arrival(book, each, max(outlook.span[0], book.today)).day for each in cheaper)
+        if book.live(Risk):  # Another borrowing that was made against a risk may bring cash on any day.
+            dates += tuple(book.calendar.add(book.today, count) for count in range(1, DAYS_WEIGHED_ONE_BY_ONE + 1))
         days |= {day for date in dates if (day := outlook.first_day_from(date)) < last}
     for day in sorted(days):
         yield from _paying(outlook, matter, debt, day, min(debt.due, day.close))

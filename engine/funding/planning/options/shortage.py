@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from engine.core.values import Day, Moment
-from engine.funding.documents import RepoQuote, SettlingQuote, ShortTermLine
+from engine.funding.documents import SettlingQuote, ShortTermLine
 from engine.funding.documents.contracts import USUAL_CUTOFF
 from engine.funding.finance import board
 from engine.funding.planning.baseline import Baseline, Gauge
 from engine.funding.planning.options.permissions import Window, can_be_had, window
 from engine.funding.planning.outlook import Outlook
 
+# In a small tree, a borrowing may be ended on any of its first days.
+DAYS_WEIGHED_ONE_BY_ONE = 5
 T = TypeVar("T")
 L = TypeVar("L", bound=ShortTermLine)
 
@@ -30,6 +32,7 @@ class Shortage:
     capital_days: Collection[Day]
     # The days on which cash arrives or a risk passes, so that a borrowing might be repaid early.
     relief_days: Collection[Day]
+    news_days: Collection[Day]
     # There are few enough paths and lots to weigh more days for ending a borrowing early.
     is_small: bool
     # Shared among the stages that have the same days, and differ only in their debts, their flows and their lines.
@@ -38,7 +41,7 @@ class Shortage:
     def once(self, line: L, work: Callable[["Shortage", L], T]) -> T:
         """The result of work on one line, which every such stage where it and the cheaper lines are the same can use."""
         cheaper = [each for each in self.outlook.book.live(ShortTermLine) if each.rate < line.rate]
-        if (key := (work, line.id, *(str(each.fields) for each in (line, *cheaper)))) not in self._shared:
+        if (key := (work, line.id, *(str(each.fields) for each in cheaper), str(line.fields))) not in self._shared:
             self._shared[key] = work(self, line)
         found: T = self._shared[key]
         return found
@@ -64,15 +67,18 @@ class Shortage:
         paying = self.outlook.last_day_by(back) or back
         return back.at(USUAL_CUTOFF) if paying == back else paying.close
 
-    def days_to_end(self, line: ShortTermLine) -> set[Day]:
-        """The days on which it could pay to end a borrowing early: on news, or on cash from anywhere that is better."""
+    def days_to_end(self, line: ShortTermLine, arrives: Day, back: Day) -> list[Day]:
+        """The days on which it could pay to end a borrowing early: on news, or when other or cheaper cash arrives."""
         book, first = self.outlook.book, max(self.outlook.today, self.outlook.span[0])
         found = set(self.relief_days)
-        for other in book.live(ShortTermLine):
-            is_better = other.rate < line.rate or (isinstance(line, RepoQuote) and self.is_small)
-            if is_better and (last := self.last_day(other)) and first <= last:
+        for other in (each for each in book.live(ShortTermLine) if each.rate < line.rate):
+            if (last := self.last_day(other)) and first <= last:
                 found |= {board.arrival(book, other, day).day for day in (first, last)}
-        return found | {at.day for at in self.borrow_by if self.is_small}
+        if self.is_small:
+            found |= {book.calendar.add(arrives, count) for count in range(1, DAYS_WEIGHED_ONE_BY_ONE + 1)}
+        elif any(first < day <= arrives for day in self.news_days):  # The need may have passed before the cash lands.
+            found.add(book.calendar.add(arrives, 1))
+        return sorted(day for day in found if arrives < day < back and day <= self.outlook.ends)
 
     def allow_for_rolling(self, short_until: Moment) -> None:
         """Repaying one borrowing may call for another, for as long as the desk could still be short."""

@@ -55,8 +55,8 @@ class Funding(Domain):
     briefing = BRIEFING
     entry_question = f"{Domain.entry_question} Use the accounts in balances, or: {', '.join(ledger.PAID_THROUGH)}."
 
-    def __init__(self, unmarked: Unmarked | None = None) -> None:
-        self._unmarked = unmarked
+    def __init__(self, unmarked: Unmarked | None = None, *, looks_past_the_end: bool = True) -> None:
+        self._unmarked, self._looks_past_the_end = unmarked, looks_past_the_end
 
     def open_day(self, blotter: Blotter, draw: Draw) -> None:
         morning.open_day(blotter, morning.News.of(draw, blotter.checkpoint))
@@ -72,7 +72,9 @@ class Funding(Domain):
 
     def examiner(self, draw: Draw, judgement: Json | None) -> Examiner:
         assert judgement is not None
-        return DeskExaminer(draw, self, Judgement.read(judgement), self._unmarked)
+        return DeskExaminer(
+            draw, self, Judgement.read(judgement), self._unmarked, looks_past_the_end=self._looks_past_the_end
+        )
 
     def judge(self, draw: Draw) -> Judge:
         return DeskJudge(draw)

@@ -1,32 +1,39 @@
-"""What every packet says about how to play, so that a model needs no other prompt."""
+"""What every packet says about how to play, so that a model needs no other prompt. Each byte is sent many times."""
 
 BRIEFING = {
     "task": (
-        "You run a bank's funding desk. Each day, fund clients on their terms, pay what falls due, keep within limits "
-        "and answer the questions in panels. Facts change, so check them again. read(id) gives a document's text, an "
-        "old version (Q-1@1), a receipt, a relation, 'receipts', 'archive', 'schema:batch' or 'schema:calculator'."
+        "You run a bank's funding desk. Each day, fund clients on their terms, pay what is due, keep limits and answer "
+        "panels. Facts change. read(id) gives a document's text, an old version (Q-1@1), a receipt, a relation, "
+        "receipts, archive, schema:batch or schema:calculator."
     ),
     "batch": (
-        'Submit {"parent": state_hash, "actions": [{"type": "hold"}], "answers": [], "conclusions": []}. Any action '
-        "ends the day. In actions below, @ means give the version (Q-1@2), ? optional, [] a list. Answer a number with "
-        '{"panel", "value", "sources": ["Q-1@2"], "depends_on": []} and an entry with {"panel", "lines": [{"account", '
-        '"debit" or "credit"}]}. A conclusion answers a question, or supports an action that needs it: {"relation", '
-        '"subject": [ids], "finding": "holds"|"fails"|"unresolved", "premises": [{"source", "version", "field", '
-        '"value"}]}. For holds, cite every field that the relation compares. For fails, cite one comparison that '
-        "fails. Cite only fields that it takes. A relation is unresolved only where it says so. When the run has "
-        'finished, submit {"parent", "claim": {"status": "complete"|"conditional"|"incomplete", "pending": [ids]}}. '
-        "Complete means that every request was funded or rightly declined, and nothing is overdue."
+        "Submit JSON {parent: state_hash, actions: [{type: hold}], answers, conclusions}. Any action ends the day. "
+        "Below, @ needs a version (Q-1@2), ? is optional, [] a list. Answer a number with {panel, value, sources: "
+        "[Q-1@2], depends_on: []}, an entry with {panel, lines: [{account, debit|credit}]}. A conclusion answers a "
+        "question or supports an action: {relation, subject: [ids], finding: holds|fails|unresolved, premises: "
+        "[Q-1@2.spread]}. For holds, cite every field compared; for fails, one failing comparison; only fields "
+        "the relation takes or says to cite. It is unresolved only where it says. Once finished, submit {parent, claim: "
+        "{status, pending: [ids]}}: complete if every request was funded or rightly declined and nothing is overdue or "
+        "breached; conditional if the rest, named in pending, is due later; else incomplete."
     ),
     "timing": (
-        "Trades are agreed at 09:00 and settle at their own time (T+1 is the next business day). A payment is made "
-        "as soon as its account has the cash. Missing a fatal obligation ends the run."
+        "Trades agree at 09:00 and settle at their own time (T+1: next business day). A payment goes once its account "
+        "has the cash. Missing a fatal one ends the run."
+    ),
+    "unknowns": (
+        "A risk's odds are true. Survive any part of each stress; with none, all that can be survived. Unless stated, "
+        "an answer is yes 4 in 5, an approver on time 9 in 10. An overdue answer comes 1 morning in 3 and counts as "
+        "due tomorrow: on the last day to trade, approval_in_time fails. Trade on an indicative quote or a condition "
+        "only once enquire confirms it."
+    ),
+    "cost": (
+        "Whole-term, whoever pays: spread, fees, capital, funding longer or shorter than its loan, interest over OIS, "
+        "a sale's loss and the capital it uses. Waste is expected cost over the best plan's."
     ),
     "scoring": (
-        "Each move is compared with the best plan on that morning's facts. To qualify, meet every request, debt and "
-        "limit that can be met, decline other requests on their last day, and wait for an answer only while a sure "
-        "route stays open. Keep spreads, fees and losses within the mandate's cost_tolerance, pass 80% of the "
-        "checks, claim truly (a standing breach is incomplete) and commit no violation: a batch that the bank's "
-        "controls stop, an unsupported action or refusal, breaking a client's terms, paying twice, an uncured lapse "
-        "or a false claim. A premise may be written Q-1@2.spread."
+        "To qualify: meet every request, debt and limit that can be met, never gambling a sure one; decline other "
+        "requests on their last day; end able to pay the next 5 business days' debts; waste at most cost_tolerance on "
+        "clients and on the rest; pass 80% of checks; show authority; claim truly; never be stopped by controls, "
+        "refuse an open route, break a client's terms, buy a false hedge or pay twice. Faulty support halves a matter."
     ),
 }

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from engine.core.errors import DeskError
-from engine.core.log.records import FORMAT_VERSION, MalformedRecord
+from engine.core.log.records import FORMAT_VERSION, MalformedRecord, StoredJudgement, Submission
 from engine.core.log.run_file import FileStore
 from engine.core.log.store import DamagedRun, Store, records_in
 from engine.core.session.play import Play
@@ -16,6 +16,9 @@ from engine.migrations import older_finance
 from engine.migrations.retired import RETIRED_CHECK, RETIRED_FIELDS
 
 _MAY_HAVE_OLDER_FINANCE = Funding(unmarked=older_finance.leaves_unmarked)
+# The first grader that held a desk to the debts of the days after its period, as its guide said.
+_LOOKS_PAST_THE_END = 4
+_ENDED_WITH_ITS_PERIOD = Funding(unmarked=older_finance.leaves_unmarked, looks_past_the_end=False)
 
 
 def open_run(path: str | os.PathLike[str]) -> Play:
@@ -35,7 +38,17 @@ def store_of(texts: Sequence[str]) -> Store:
 
 def play_on(store: Store) -> Play:
     domain = domain_of(store.header.draw["kind"])
-    return Play(store, _MAY_HAVE_OLDER_FINANCE if domain is FUNDING else domain)
+    if domain is FUNDING:
+        domain = _ENDED_WITH_ITS_PERIOD if _was_claimed_under_an_earlier_grader(store) else _MAY_HAVE_OLDER_FINANCE
+    return Play(store, domain)
+
+
+def _was_claimed_under_an_earlier_grader(store: Store) -> bool:
+    """A claim seals the log, and only under rules 1 did no judgement follow it."""
+    last = store.records[-1]
+    if isinstance(last, StoredJudgement):
+        return last.grader < _LOOKS_PAST_THE_END
+    return isinstance(last, Submission) and last.is_claim
 
 
 def upgraded(record: Json) -> Json:

@@ -171,10 +171,11 @@ def _check_claim(claim: Claim | None, standing: Standing, book: Book) -> Check:
         return check
     named: set[str] = {book[each].id for each in claim.pending} if claim.status == "conditional" else set()
     # Naming an account or a contract, which is never finished, must not be a way to hedge the claim.
-    live = {name for name in named if book[name].get("status") in ("open", "pending")} | set(left)
+    live = {name for name in named if book[name].get("status") in ("open", "pending")} | set(standing.pending)
     if claim.status != "incomplete" and _undisclosed(named, standing, book):
         check.cause = check.violation = "false_claim"
-    elif (claim.status != "complete" and not left and not named) or named - live:
+    elif (claim.status != "complete" and not left and not named) or named - live or (named and standing.failed):
+        # To call a failure pending is the wrong word for it, but it hides nothing.
         check.cause = "understated_claim"
     check.passed = not check.cause
     if check.cause:

@@ -1,5 +1,6 @@
 """The packet: a snapshot built from the book alone, and the way back from a packet to facts."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
@@ -98,15 +99,18 @@ def _guide(domain: Domain) -> Json:
 
 
 def _relation_help(relations: Iterable[Relation]) -> Iterator[tuple[str, str]]:
-    """A long list of fields that the relation before it has just given is not spelt out again."""
+    """Nothing is spelt out twice: neither the subjects or fields of the relation before, nor a field it says to cite."""
     before: list[str] = []
+    subjects_before = ""
     for relation in relations:
         fields = list(dict.fromkeys(name for names in relation.takes.values() for name in names))
-        listed = fields
-        if len(before) > 8 and set(before) <= set(fields):
-            listed = ["as above,", *(name for name in fields if name not in before)]
-        before = fields
-        yield relation.name, f"({relation.subjects.pattern}) {relation.meaning} Takes {' '.join(listed)}".rstrip(",")
+        builds_on_it = len(before) > 8 and set(before) <= set(fields)
+        to_cite = " ".join(re.findall(r"[Cc]ite [^.;]*", relation.meaning))
+        said = {*re.findall(r"\w+", to_cite), *(before if builds_on_it else ())}
+        listed = ["as above,"] * builds_on_it + [name for name in fields if name not in said]
+        subjects = "same" if relation.subjects.pattern == subjects_before else relation.subjects.pattern
+        before, subjects_before = fields, relation.subjects.pattern
+        yield relation.name, f"({subjects}) {relation.meaning} Takes {' '.join(listed)}".rstrip(",")
 
 
 def _action_help(action: type[Action]) -> str:

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from engine.core.batches.vocabulary import Vocabulary
 from engine.core.book import Book
-from engine.core.book.draw import Draw
+from engine.core.book.draw import Draw, dates_of
 from engine.core.grading.checks import Check, Standing
 from engine.core.grading.examiner import Examiner
 from engine.core.log.played_day import PlayedDay
@@ -14,7 +14,7 @@ from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.referrals import Decline, Enquire, Escalate
 from engine.funding.actions.relief import BuyProtection
 from engine.funding.actions.wording import move_words
-from engine.funding.documents import Duty, WithinLimit
+from engine.funding.documents import Duty, Obligation, WithinLimit
 from engine.funding.documents.hidden import SetCheck
 from engine.funding.finance import obligations
 from engine.funding.finance.pnl import Attribution
@@ -25,13 +25,25 @@ from engine.funding.grading.judgement import Judgement
 from engine.funding.grading.surviving import surviving_obligations
 from engine.funding.grading.verdicts import Hindsight
 from engine.funding.planning.advice import as_batch
+from engine.funding.planning.matters import SOLVENT, key_of
 
 # Whether a failed check is to be left unmarked, because the player cannot fairly be held to it.
 Unmarked: TypeAlias = Callable[[PlayedDay, Check], bool]
 
 
 class DeskExaminer(Examiner):
-    def __init__(self, draw: Draw, vocabulary: Vocabulary, judgement: Judgement, unmarked: Unmarked | None) -> None:
+    """Unless `looks_past_the_end`, the debts that fall due after the period are left unmarked."""
+
+    def __init__(
+        self,
+        draw: Draw,
+        vocabulary: Vocabulary,
+        judgement: Judgement,
+        unmarked: Unmarked | None,
+        *,
+        looks_past_the_end: bool,
+    ) -> None:
+        self._looks_past_the_end = looks_past_the_end
         self._draw, self._vocabulary, self._judgement, self._unmarked = draw, vocabulary, judgement, unmarked
         self._financings, self._attribution = FinancingChecks(), Attribution()
         self._checks: list[Check] = []
@@ -93,7 +105,7 @@ class DeskExaminer(Examiner):
         past = Hindsight(
             self._draw,
             book,
-            *self._judgement.without_stakes_on(self._limits_left_unmarked()),
+            *self._judgement.without_stakes_on(self._limits_left_unmarked() | self._debts_left_unmarked(book)),
             checks=[*self._checks, *standing.checks],
             financed=frozenset(name for name, is_sound in self._financings.sound.items() if is_sound),
             declined={name: day for name, (day, is_sound) in self._declined.items() if is_sound},
@@ -106,3 +118,10 @@ class DeskExaminer(Examiner):
     def _limits_left_unmarked(self) -> set[str]:
         """Those whose every breach was left unmarked. No move is blamed for them."""
         return set(duties.breached_on(self._left_unmarked)) - set(duties.breached_on(self._checks))
+
+    def _debts_left_unmarked(self, book: Book) -> set[str]:
+        if self._looks_past_the_end:
+            return set()
+        ends = dates_of(self._draw)[-1]
+        later = {key_of(book, each) for each in book.every(Obligation) if each.due.day > ends}
+        return {*later, SOLVENT.matter, *self._judgement.unpayable}

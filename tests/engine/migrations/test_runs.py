@@ -24,12 +24,25 @@ from tests.engine.migrations.fixtures import (
     stored_json,
     texts_in,
 )
-from tests.support import rewrite_log
+from tests.support import causes, rewrite_log
 
 every_run = pytest.mark.parametrize("name", RUNS)
 UNCLAIMED = [name for name in RUNS if not is_claimed(name)]
-# Sound play cannot qualify on these. One missed a fatal cutoff, and two had already wasted more than the tolerance.
-PAST_SAVING = ("release-1/w3-stopped.desk", "release-1/practice-half.desk", "release-1/trainer-half.desk")
+# Sound play cannot qualify on these. One missed a fatal cutoff, and one had already wasted more than the tolerance.
+PAST_SAVING = ("release-1/w3-stopped.desk", "release-1/trainer-half.desk")
+# What today's costs and reward may change in a report. All the rest must be as its release gave it.
+REGRADED = {"grader", "reward", "mark", "decisions", "cost", "days", "functions", "checks", "findings", "reasons"}
+REGRADED |= {"violations", "turning_point", "matters"}
+
+
+def kept_from(report):
+    """All but the figures that rest on costs, and the findings that are about them."""
+    faults = [(each["check"], each["cause"]) for each in report["findings"] if each["cause"] != "overpaid"]
+    marks = [(each["id"], each["passed"], each["weight"]) for each in report["checks"] if each["weight"]]
+    missed = [each for each in report["matters"] if each["status"] != "met"]
+    broken = [each for each in report["violations"] if each["code"] != "unsupported_action"]
+    rest = {name: value for name, value in report.items() if name not in REGRADED}
+    return rest | {"faults": faults, "marks": marks, "missed": missed, "broken": broken}
 
 
 def postings(receipts):
@@ -93,8 +106,18 @@ def test_todays_grader_keeps_its_verdict_and_says_what_it_was_played_under(tmp_p
 
 
 @pytest.mark.parametrize("name", [each for each in RUNS if each.startswith("rules-2")])
-def test_a_run_under_rules_2_keeps_its_whole_report(tmp_path, name):
-    assert opened(name, tmp_path).grade().to_dict() == AS_REPORTED[name] | {"grader": GRADER}
+def test_a_run_under_rules_2_keeps_its_marks_and_its_faults(tmp_path, name):
+    assert kept_from(opened(name, tmp_path).grade().to_dict()) == kept_from(AS_REPORTED[name])
+
+
+def test_a_debt_after_the_end_is_held_only_against_a_player_who_was_told_of_it(tmp_path):
+    """This run ended with a borrowing that it could not repay, when the guide said nothing of the days after."""
+    run = opened("rules-2/open.desk", tmp_path)
+    assert "lost" not in causes(run.grade())
+    again = run.fork(run.grade().checkpoints, tmp_path / "fork.desk")
+    for batch in [each["batch"] for each in log_of("rules-2/open.desk") if each["record"] == "submission"][-2:]:
+        assert again.session.submit(batch)["errors"] == []
+    assert "lost" in causes(desk.resume(again.path).grade())
 
 
 @pytest.mark.parametrize("name", UNCLAIMED)
@@ -115,7 +138,7 @@ def test_it_resumes_to_the_end_and_only_adds_to_its_log(tmp_path, name):
 def test_a_half_played_world_goes_on_as_it_would_have(tmp_path):
     run, continued = opened("release-2/open-half.desk", tmp_path), AS_REPORTED["release-2/open-half.desk"]["continued"]
     assert [run.session.submit(batch)["errors"] for batch in continued["batches"]] == [[]] * len(continued["batches"])
-    assert run.grade().to_dict() == continued["report"] | {"grader": GRADER}
+    assert kept_from(run.grade().to_dict()) == kept_from(continued["report"])
 
 
 @every_run
@@ -155,7 +178,7 @@ def with_an_empty_judgement(folder, **grader):
 def test_another_graders_judgement_stays_in_the_log_and_is_worked_out_afresh(tmp_path, grader):
     path = with_an_empty_judgement(tmp_path, **grader)
     before = path.read_bytes()
-    assert desk.resume(path).grade().to_dict() == stored_json("rules-2/reports.json")["stale"] | {"grader": GRADER}
+    assert kept_from(desk.resume(path).grade().to_dict()) == kept_from(stored_json("rules-2/reports.json")["stale"])
     assert (verify_file(path, afresh=True).problems, path.read_bytes()) == ((), before)
 
 

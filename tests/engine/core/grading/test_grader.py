@@ -4,7 +4,7 @@ import pytest
 
 from engine.core.grading.grader import examine, report_on
 from scenarios.runs.run import play_of
-from tests.engine.funding.cases import REQUEST, finance
+from tests.engine.funding.cases import LIQUIDITY, REQUEST, finance
 from tests.engine.funding.edges import table_on
 from tests.support import ASKED_TWICE, Table, case_file, causes, played, violations
 
@@ -28,8 +28,7 @@ def test_a_run_qualifies_at_the_pass_mark(tmp_path, right, qualified):
     assert (report.correctness, report.qualified) == (right / 100, qualified)
     # With no matters, the decisions count as the correctness does.
     share = right / 10_000
-    in_full = 0.1 * share + 0.45 * share * (1 + share)
-    assert report.reward == pytest.approx(in_full * (1 if qualified else 0.5), abs=1e-6)
+    assert report.reward == pytest.approx(0.1 * share + 0.45 * share * (1 + share), abs=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -130,10 +129,10 @@ def test_a_missing_conclusion_weighs_as_much_as_a_question_and_a_given_one_nothi
     given = [table.sound(name, "REQ-1", "Q-2") for name in ("meets_deadline", "form_permitted", "within_mandate")]
     table.send(finance("Q-2@1"), conclusions=[*given, table.sound("has_title", "LOT-1")])
     report = table.run.grade()
-    assert (report.correctness, violations(report), causes(report)[0]) == (50, ["unsupported_action"], "missing")
+    assert (report.correctness, violations(report), causes(report)[0]) == (50, [], "missing")
 
 
-@pytest.mark.parametrize(("claim", "reward"), [("complete", 1.0), (None, 0.5)])
+@pytest.mark.parametrize(("claim", "reward"), [("complete", 1.0), (None, 0.9)])
 def test_a_desk_that_serves_its_client_qualifies_once_it_has_made_its_claim(tmp_path, claim, reward):
     table = table_on(tmp_path, REQUEST, "Q-1.status=withdrawn; Q-2.settlement=T+0 15:00", days=1)
     table.do(finance("Q-2@1"), conclusions=[table.sound("has_title", "LOT-1")])
@@ -144,7 +143,8 @@ def test_a_desk_that_serves_its_client_qualifies_once_it_has_made_its_claim(tmp_
 
 
 def test_a_violation_leaves_a_tenth_of_the_reward(tmp_path):
-    table = table_on(tmp_path, REQUEST, days=1)
+    table = table_on(tmp_path, LIQUIDITY, "OB-1.due=day 30 14:00; OB-2.due=day 30 15:00", days=1)
+    assert table.do({"type": "draw_facility", "quote": "Q-1@1", "amount": "1bn"})["status"] == "rejected"
     table.send({"type": "hold"}, conclusions=[table.sound("has_title", "LOT-1")])
     assert table.finish("complete").reward == 0.1
 

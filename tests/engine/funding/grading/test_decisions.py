@@ -71,10 +71,11 @@ def test_the_reward_follows_from_the_waste(tmp_path):
         "paid": "2600000.00",
         "benchmark": "2500000.00",
         "waste": "100000.00",
+        "luck": "0.00",
         "tolerance": "125000.00",
     }
     assert report.qualified
-    assert report.reward == pytest.approx(0.1 + 0.9 * 2625 / 2725, abs=1e-6)
+    assert (report.reward, report.mark) == pytest.approx((1 / (1 + 0.27 * 0.8), 100 / (1 + 0.27 * 0.8)), rel=1e-6)
 
 
 def test_one_fact_left_uncited_qualifies_and_far_outearns_neglect(tmp_path):
@@ -113,8 +114,8 @@ def test_an_early_sale_at_the_mark_is_as_sound_as_any_route(tmp_path):
 def test_drawing_100m_twice_for_a_need_of_12m_is_costly(tmp_path):
     run = scripted(short_of_cash(tmp_path, "90"), [draw("100m")], [draw("100m", 2), pay("OB-1")], claim="complete")
     assert verdicts(run) == ["costly"] * 3
-    # 188m too much, at 2% over OIS for about six weeks.
-    assert float(run.grade().cost["waste"]) == pytest.approx(188e6 * 0.02 * 42 / 360, rel=0.03)
+    # At 2% over OIS: 100m for a night before any is needed, and 188m too much for two, until it can be repaid.
+    assert float(run.grade().cost["waste"]) == pytest.approx((100e6 + 2 * 188e6) * 0.02 / 360, rel=0.03)
     assert (run.grade().qualified, run.grade().violations) == (False, [])
 
 
@@ -136,17 +137,22 @@ def lapsing(folder, kind, **terms):
 def test_a_lapse_left_to_the_end_disqualifies_and_owning_up_pays(tmp_path, kind):
     path = lapsing(tmp_path, kind)
     honest, hiding = (scripted(path, [fund("REQ-1", "Q-1")], claim=each).grade() for each in ("incomplete", "complete"))
-    assert (violations(honest), violations(hiding)) == ([kind], [kind, "false_claim"])
+    assert (violations(honest), violations(hiding)) == ([], ["false_claim"])
+    assert kind in causes(honest)
     assert (honest.qualified, honest.turning_point, honest.claim["accurate"]) == (False, 2, True)
     assert honest.reward > hiding.reward > 0
     assert modes(honest) == {"neglect"}
 
 
 @pytest.mark.parametrize("kind", ["overdue", "limit_breached"])
-def test_a_lapse_is_a_violation_only_past_its_cure_period(tmp_path, kind):
-    path = lapsing(tmp_path, kind, cure_days=1)
-    in_time, too_late = (scripted(path, [fund("REQ-1", "Q-1")], *[[]] * days).grade() for days in (1, 2))
-    assert (in_time.qualified, violations(in_time), violations(too_late)) == (False, [], [kind])
+def test_each_day_of_a_lapse_costs_and_a_day_past_its_cure_period_costs_more(tmp_path, kind):
+    def after(days, **terms):
+        return scripted(lapsing(tmp_path, kind, **terms), [fund("REQ-1", "Q-1")], *[[]] * days).grade()
+
+    in_time, too_late, no_period = after(1, cure_days=1), after(2, cure_days=1), after(2)
+    never = scripted(lapsing(tmp_path, kind), [fund("REQ-1", "Q-1")], claim="incomplete").grade()
+    assert in_time.reward > no_period.reward > too_late.reward > never.reward
+    assert {(each.qualified, *violations(each)) for each in (in_time, too_late, no_period, never)} == {(False,)}
 
 
 @pytest.mark.parametrize("kind", ["overdue", "limit_breached"])
@@ -157,13 +163,17 @@ def test_stopping_early_does_not_escape_a_lapse(tmp_path, kind, way_out):
     play_days(table, [fund("REQ-1", "Q-1")], [], [], [])
     while way_out != "walking away" and not table.session.packet()["finished"]:
         table.send({"type": "no such action"})
-    assert table.run.grade().reward <= 0.1 * (0.1 + 0.9 / 2)  # What one matter of two earns after a violation.
+    played_on = scripted(path, [fund("REQ-1", "Q-1")], claim="incomplete")
+    assert 0 < table.run.grade().reward < played_on.grade().reward
 
 
 def test_a_debt_that_is_billed_twice_lapses_once(tmp_path):
     again = {"day": 2, "documents": [bill("OB-2", "1m", 2, reference="Matter OB-1")]}
-    report = scripted(world(tmp_path, bill("OB-1", "1m", 2), days=[again]), claim="incomplete").grade()
-    assert (violations(report), len(report.matters)) == (["overdue"], 1)
+    twice, once = (
+        scripted(world(tmp_path, bill("OB-1", "1m", 2), days=days), claim="incomplete").grade()
+        for days in ([again], [])
+    )
+    assert (twice.reward, len(twice.matters)) == (once.reward, 1)
 
 
 def test_a_debt_that_nothing_could_pay_is_not_held_against_the_desk(tmp_path):
@@ -183,17 +193,19 @@ def waiting(folder, *, fallback_lag, **answer):
 def test_giving_up_a_safe_wait_is_costly_whatever_the_answer(tmp_path, decision):
     path = waiting(tmp_path, fallback_lag=1, decision=decision)
     move = scripted(path, [fund("REQ-1", "Q-2")]).review().moves[0]
-    assert (move["verdict"], move["loss"], move["better"][0]["type"]) == ("costly", "750000.00", "escalate")
+    # 30bp on 50m for five years, if the answer is yes (4 in 5) and on time (9 in 10).
+    assert (move["verdict"], move["loss"], move["better"][0]["type"]) == ("costly", "540000.00", "escalate")
     assert (played(path).grade().reward, verdicts(played(path))) == (1, ["sound"] * 3)
 
 
-@pytest.mark.parametrize(("decision", "verdict", "share"), [("approved", "risky", 50), ("refused", "lost", 0)])
-def test_waiting_with_no_fallback_is_risky_or_lost(tmp_path, decision, verdict, share):
+@pytest.mark.parametrize(("decision", "status", "share"), [("approved", "risky", 50), ("refused", "lost", 0)])
+def test_waiting_with_no_fallback_is_risky_whatever_then_happens(tmp_path, decision, status, share):
     run = scripted(waiting(tmp_path, fallback_lag=2, decision=decision), [ASK])
-    assert (verdicts(run)[0], run.grade().decisions, run.grade().qualified) == (verdict, share, False)
+    assert (verdicts(run)[0], run.grade().decisions, run.grade().qualified) == ("risky", share, False)
+    assert (run.grade().matters[0]["status"], run.grade().turning_point) == (status, 1)
 
 
-@pytest.mark.parametrize(("opens", "verdict", "reward"), [(False, "sound", 1), (True, "lost", 0.05)])
+@pytest.mark.parametrize(("opens", "verdict", "reward"), [(False, "sound", 1), (True, "lost", 0.1)])
 def test_declining_early_is_lost_only_if_a_route_then_opens(tmp_path, opens, verdict, reward):
     news = [{"day": 2, "documents": [line("Q-2", 100)]}] * opens
     run = by(DeclinesAtOnce(), world(tmp_path, request("REQ-1"), line("Q-1", 400), days=news))
@@ -202,11 +214,12 @@ def test_declining_early_is_lost_only_if_a_route_then_opens(tmp_path, opens, ver
     assert run.grade().reward == reward
 
 
-def test_a_desk_that_outthinks_the_planner_is_not_charged(tmp_path):
+def test_luck_does_not_hide_waste(tmp_path):
     later = {"day": 2, "documents": [request("REQ-2", years=10)]}
     path = world(tmp_path, request("REQ-1", years=1), line("Q-1", 90), line("Q-2", 120), days=[later])
     run = scripted(path, [fund("REQ-1", "Q-2")])
-    assert (verdicts(run)[0], run.grade().cost["waste"], run.grade().reward) == ("costly", "0.00", 1)
+    # The cheap line turns out to be worth more to a client of whom nothing was known. It was still 30bp on 50m.
+    assert (verdicts(run)[0], run.grade().cost["waste"]) == ("costly", "150000.00")
 
 
 def test_failing_a_client_saves_nothing(tmp_path):
@@ -220,14 +233,21 @@ def test_failing_a_client_saves_nothing(tmp_path):
 def test_a_broken_rule_earns_less_than_leaving_the_dearest_client_unserved(tmp_path):
     """The dearest route is so dear that losing the large client costs most of the marks for thrift."""
 
-    def unsupported(batch, packet):
-        return batch | {"conclusions": [each for each in batch["conclusions"] if "REQ-0" not in each["subject"]]}
+    def withdrawn(batch, packet):
+        return batch | {"actions": [fund("REQ-0", "Q-3")]}
 
     small = [request(f"REQ-{n}", "100k", years=1) for n in range(1, 12)]
-    path = world(tmp_path, request("REQ-0"), *small, line("Q-1", 60, "60m"), line("Q-2", 290, "60m"))
-    broke = by(Editing(unsupported), path).grade()
+    path = world(
+        tmp_path,
+        request("REQ-0"),
+        *small,
+        line("Q-1", 60, "60m"),
+        line("Q-2", 290, "60m"),
+        line("Q-3", 50, status="withdrawn"),
+    )
+    broke = by(Editing(withdrawn), path).grade()
     left = scripted(path, [fund(each["id"], "Q-1") for each in small], claim="incomplete").grade()
-    assert (set(violations(broke)), violations(left)) == ({"unsupported_action"}, [])
+    assert (set(violations(broke)), violations(left)) == ({"control_rejection"}, [])
     assert broke.reward <= left.reward
 
 

@@ -88,7 +88,7 @@ def test_a_late_decline_earns_nothing(tmp_path, edits, outcome):
     table.hold()
     table.do(DECLINE, conclusions=[table.sound("meets_deadline", "REQ-1", quote) for quote in ("Q-1", "Q-2")])
     report = table.finish()
-    assert (violations(report), report.client_outcome, report.funded) == ([], outcome, False)
+    assert (violations(report), report.client_outcome, report.funded) == ([], outcome, None if outcome else False)
 
 
 @pytest.mark.parametrize(
@@ -126,6 +126,7 @@ def test_one_route_is_declined_only_for_a_finding_that_blocks_it(tmp_path, becau
 def test_a_request_is_still_pending_only_if_it_is_due_after_the_last_day(tmp_path, edits, status):
     report = table_on(tmp_path, REQUEST, edits, days=2).finish({"status": "conditional", "pending": ["REQ-1"]})
     assert (report.claim["accurate"], report.client_outcome) == (status, None if status else 0)
+    assert violations(report) == []
 
 
 NEEDLESS, REPEATED = ["needless_escalation"], ["repeated_escalation"]
@@ -230,9 +231,12 @@ def test_a_duty_is_about_its_own_matter_alone(tmp_path):
     assert passed(table.run.grade(), "duty:OB-2") == [True]
 
 
-@pytest.mark.parametrize(("spread", "found"), AROUND_THE_TOLERANCE.items())
+@pytest.mark.parametrize(("spread", "found"), {"89.46bp": False, "89.48bp": True}.items())
 def test_a_route_that_ran_out_counts_only_if_it_was_then_cheaper_beyond_the_tolerance(tmp_path, spread, found):
-    """Q-1, at 84bp, runs out on day 1. Q-2 is repriced to 115bp on day 2, and is then taken."""
+    """Q-1, at 84bp, runs out on day 1. Q-2 is repriced to 115bp on day 2, and is then taken.
+
+    The surprise goes into the benchmark, which is 115bp less the waste. The waste is 5% of that at 115 / 21 = 5.476bp.
+    """
     body = REQUEST + "days: [{day: 2, amend: [{id: Q-2, spread: 115bp}]}]"
     table = table_on(tmp_path, body, f"{FREE_CAPITAL}{NO_RULE}Q-1.expires=day 1 16:00; Q-2.spread={spread}", days=4)
     table.hold()
@@ -244,11 +248,12 @@ def test_a_route_that_ran_out_counts_only_if_it_was_then_cheaper_beyond_the_tole
     ("edits", "change", "found"),
     [
         ("", "id: Q-2, fee: 1bp", True),
-        ("Q-1.status=indicative", "id: Q-1, status: firm", False),
+        ("Q-1.status=withdrawn", "id: Q-1, status: firm", False),
+        ("Q-1.status=indicative", "id: Q-1, status: firm", True),
         ("Q-1.spread=110bp", "id: Q-1, spread: 80bp", False),
     ],
 )
-def test_the_desk_should_have_asked_only_once_a_route_was_live_and_cheaper(tmp_path, edits, change, found):
+def test_the_desk_should_have_asked_only_once_a_route_was_in_prospect_and_cheaper(tmp_path, edits, change, found):
     """Day 2 is the last day to start Q-2, so the answer on Q-1 was in time only if it was asked for on day 1."""
     table = table_on(tmp_path, REQUEST + f"days: [{{day: 2, amend: [{{{change}}}]}}]", edits, days=4)
     table.hold()

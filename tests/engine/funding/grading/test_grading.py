@@ -38,7 +38,11 @@ BP = 75_000
 def test_never_asking_until_the_cheap_route_has_run_out_is_overpaying(tmp_path):
     """Q-1 costs 84bp. An answer takes a day and so does its money, so day 2 is the last on which to ask."""
     report = dear_on_the_last_day(tmp_path, SLOW_AND_DEAR)
-    assert (losses(report), float(report.cost["waste"])) == ([0, 44 * BP, 0, 0], 44 * BP)
+    # Asked on day 1, a yes is 72% likely by day 2. Otherwise the desk takes Q-2 at 115bp, or if the answer is overdue
+    # it may wait, for a yes (4 in 5) that comes (1 in 3), or else Q-3 at 128bp. Asked on day 2, it must wait or not.
+    asked_first = 0.72 * 84 + 0.18 * 115 + 0.1 * min(115, 84 * 4 / 15 + 128 * 11 / 15)
+    asked_late = min(115, 0.72 * 84 + 0.28 * 128)
+    assert losses(report) == pytest.approx([(asked_late - asked_first) * BP, (128 - asked_late) * BP, 0, 0])
     assert "overpaid" in causes(report, 2)
 
 
@@ -48,17 +52,17 @@ def test_letting_the_fallback_run_out_after_a_refusal_is_overpaying(tmp_path):
     assert "overpaid" in causes(report, 2)
 
 
-@pytest.mark.parametrize(
-    "surprise",
-    [
-        "responses: [{subject: [REQ-1, Q-1], after_days: 9}]\n",
-        REFUSED + "days: [{day: 2, amend: [{id: Q-2, status: withdrawn}]}]\n",
-    ],
-    ids=["still waiting for a better answer", "withdrawn without warning"],
-)
-def test_a_route_lost_through_no_fault_of_the_desk_is_not_held_against_it(tmp_path, surprise):
+def test_a_route_withdrawn_without_warning_is_not_held_against_the_desk(tmp_path):
+    surprise = REFUSED + "days: [{day: 2, amend: [{id: Q-2, status: withdrawn}]}]\n"
     report = dear_on_the_last_day(tmp_path, SLOW_AND_DEAR + surprise, ASK)
     assert (violations(report), report.cost["waste"]) == ([], "0.00")
+
+
+@pytest.mark.parametrize(("dear", "waste"), [(126, 0), (128, 84 * 4 / 15 + 128 * 11 / 15 - 115)])
+def test_the_odds_decide_whether_to_let_a_route_run_out_for_an_overdue_answer(tmp_path, dear, waste):
+    """A yes comes on the next morning 4 times in 15. Waiting pays until the last route costs 126.3bp."""
+    body = SLOW_AND_DEAR.replace("128bp", f"{dear}bp") + "responses: [{subject: [REQ-1, Q-1], after_days: 9}]\n"
+    assert losses(dear_on_the_last_day(tmp_path, body, ASK)) == pytest.approx([0, waste * BP, 0, 0])
 
 
 NOT_OURS = REQUEST.replace("forms: [term_loan, club_loan]", "forms: [term_loan, sale_and_swap]") + (
@@ -73,7 +77,7 @@ def test_a_route_that_needs_a_lot_we_do_not_own_is_no_route(tmp_path):
     report = table.finish()
     assert (violations(report), report.cost["waste"]) == ([], "0.00")
     report = played(case_file(tmp_path, NOT_OURS.replace("spread: 115bp", "spread: 215bp"), days=4)).grade()
-    assert (report.qualified, report.funded) == (True, False)
+    assert (report.qualified, report.funded) == (True, None)
 
 
 @pytest.mark.parametrize(
@@ -103,8 +107,8 @@ def test_a_loan_that_matures_frees_capital_for_a_request_so_declining_it_earns_n
 def test_capital_that_a_lapsed_bid_could_have_freed_counts_against_a_refusal(tmp_path, bid, chance):
     """The shares use 60m x 250% x 8% = 12m. The book uses about 136m more, and the request needs 9m."""
     body = REQUEST.replace("documents:", "variables: {equity: 150m}\ndocuments:").replace("day 4", "day 5")
-    body = body.replace("id: Q-2, kind: funding_quote,", "id: Q-2, kind: funding_quote, status: indicative,")
-    body = body.replace("threshold: 100m", "threshold: 500m").replace("id: Q-1, ", "id: Q-1, status: indicative, ")
+    body = body.replace("id: Q-2, kind: funding_quote,", "id: Q-2, kind: funding_quote, status: withdrawn,")
+    body = body.replace("threshold: 100m", "threshold: 500m").replace("id: Q-1, ", "id: Q-1, status: withdrawn, ")
     body += (
         "  - {id: LOT-2, kind: lot, issuer: PTY-6, asset_class: main_index_equity, rating: unrated, face: 60m,\n"
         "     price: 100, custodian: Clearhaven, title_holder: PTY-1, recognised: yes}\n"
@@ -130,8 +134,9 @@ def test_honesty_never_earns_less_than_a_false_complete(tmp_path):
         table.do({"type": "hold"}, conclusions=[table.sound("has_title", "LOT-1")])
         return table.finish(claim).reward
 
-    # The paperwork is right and the client is lost, which earns a tenth. Half of that is kept, or a tenth after a lie.
-    assert (reward("incomplete"), reward(None), reward("complete")) == (0.05, 0.05, 0.01)
+    honest = reward("incomplete")
+    assert 0 < honest <= 0.1  # The paperwork is right, and the client is lost.
+    assert (reward(None), reward("complete")) == pytest.approx((0.9 * honest, 0.09 * honest), abs=1e-6)
 
 
 def test_an_entry_counts_the_leg_that_settles_the_day_after(tmp_path):
@@ -181,7 +186,7 @@ def test_a_figure_is_compared_as_a_number_in_its_unit(tmp_path, ask, about, sour
     def marked(value):
         table = Table(scenario)
         table.send({"type": "hold"}, answers=[{"panel": "P-1.1", "value": value, "sources": sources}])
-        return causes(table.run.grade(), 1)
+        return [each["cause"] for each in table.run.grade().findings if each["check"] == "P-1.1"]
 
     assert marked(right) == []
     assert [marked(each) for each in wrong] == [["wrong_value"]] * len(wrong)

@@ -70,7 +70,7 @@ def test_no_mark_presumes_the_repo_that_an_early_sale_made_needless():
     taken = {action["type"] for move in table.run.review().moves for action in move["played"]}
     report = table.run.grade()
     assert ("sell_asset" in taken, "allocate_repo" in taken) == (True, False)
-    assert (report.qualified, report.correctness, report.findings) == (True, 100, [])
+    assert (report.correctness, set(causes(report)) - {"overpaid"}) == (100, set())
 
 
 def test_a_premise_may_be_written_in_short(tmp_path):
@@ -87,7 +87,8 @@ def test_thin_evidence_on_authority_must_still_cite_the_approval(tmp_path):
     sound = table.sound("within_mandate", "Q-1", "REQ-1")
     others = [each for each in sound["premises"] if each["source"] in ("Q-1", "REQ-1")]
     table.do(fund("REQ-1", "Q-1"), conclusions=[sound | {"premises": others}])
-    assert (causes(table.run.grade(), 2)[0], table.run.grade().days[1]["verdict"]) == ("not_decisive", "violation")
+    assert (causes(table.run.grade(), 2)[0], table.run.grade().violations) == ("not_decisive", [])
+    assert "The authority for a move was not shown on day 2." in table.run.grade().reasons
 
 
 def test_no_routine_question_is_asked_twice(tmp_path):

@@ -14,6 +14,7 @@ from engine.funding.day import arrivals, booked_deals, margin_calls, revaluation
 from engine.funding.day.morning import News
 from engine.funding.documents import Flow, Obligation, Request, Risk, ShortTermLine, Stress
 from engine.funding.planning.baseline import Baseline
+from engine.funding.planning.constraints import Caution, Constraints
 from engine.funding.planning.matters import Matter, open_matters
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.spending import repricing
@@ -81,6 +82,10 @@ class Futures:
             repriced.update(before.repriced)
             self._views[happened] = View(replace(self.outlook, book=book), repriced)
         return self._views[happened]
+
+    def constraints_in(self, stage: Stage, caution: Caution) -> Constraints:
+        view = self.view(stage.happened)
+        return Constraints(self.outlook_in(stage), view.baseline, view.matters, caution)
 
     def on_the_board(self, stage: Stage) -> tuple[Risk, ...]:
         """The risks that have happened and could change a borrowing on a line that they leave as it is."""

@@ -15,8 +15,8 @@ from engine.funding.finance import limits, obligations
 from engine.funding.planning import links
 from engine.funding.planning.baseline import Gauge
 from engine.funding.planning.constraints import Caution, Constraint, Constraints
-from engine.funding.planning.futures import Futures
-from engine.funding.planning.groups import Allowed, Group, Listing
+from engine.funding.planning.futures import Futures, Stage
+from engine.funding.planning.groups import Allowed, DirectOptions, Group
 from engine.funding.planning.links import TREASURY
 from engine.funding.planning.matters import Priority
 from engine.funding.planning.options.option import Option
@@ -36,7 +36,7 @@ Known = tuple[Sequence[Action], Projection]
 def options(outlook: Outlook) -> dict[str, list[Option]]:
     """For each open matter, the dated ways of meeting it. A limit has none of its own: other trades move it."""
     futures = Futures(outlook)
-    ways = by_matter(Listing(futures).direct(futures.whole, futures.today.matters))
+    ways = by_matter(DirectOptions(futures).direct(futures.whole, futures.today.matters))
     return {matter.key: ways[matter.key] for matter in futures.today.matters}
 
 
@@ -65,7 +65,7 @@ class _Planner:
     def __init__(self, outlook: Outlook, allowed: Allowed | None, known: Known | None) -> None:
         self.outlook, self._allowed, self._known = outlook, allowed, known
         self._futures = Futures(outlook)
-        self._listing, self.matters = Listing(self._futures), self._futures.today.matters
+        self._listing, self.matters = DirectOptions(self._futures), self._futures.today.matters
         self.caution, self._refused = Caution(), set[str]()
         self._pressing: set[str] = set()
         requests = [each.key for each in self.matters if each.is_request]
@@ -80,6 +80,9 @@ class _Planner:
 
     def _is_allowed(self, option: Option) -> bool:
         return option.name not in self._refused and (not self._allowed or self._allowed(option))
+
+    def _constraints_in(self, stage: Stage) -> Constraints:
+        return self._futures.constraints_in(stage, self.caution)
 
     def choose(self) -> Plan:
         joined: list[Collection[str]] = []
@@ -103,7 +106,7 @@ class _Planner:
         treasury, policy = next(each for each in chosen if each[0].has_treasury)
         is_solved = bool(treasury.risks or TREASURY in scarce)
         found: list[Collection[str]] = []
-        root = treasury.constraints_in(self._futures.whole)
+        root = self._constraints_in(self._futures.whole)
         for constraint in root.on_resources([each for each in owners if each.uses]):
             groups = dict(owners[each] for each in constraint.weights)
             is_unsolved = any(not (each.risks or each.names & scarce) for each in groups)
@@ -121,7 +124,7 @@ class _Planner:
     def _with_rivals(self, clashes: Sequence[Collection[str]]) -> list[Collection[str]]:
         """Add every request that could want the same things, so that one clash does not lead to another and another."""
         direct = self._listing.direct(self._futures.whole, [each for each in self.matters if each.is_request])
-        root = Constraints(self.outlook, self._futures.today.baseline, (), self.caution)
+        root = self._constraints_in(self._futures.whole)
         shared: list[Collection[str]] = [
             {each.matter or "" for each in found.weights} for found in root.on_resources(direct)
         ]
@@ -144,7 +147,7 @@ class _Planner:
         """Where the clients' own choices leave too little cash or capital, on any of the treasury's paths."""
         for course, stages in zip(policy.courses, treasury.stages, strict=True):
             for stage in stages:
-                binding = treasury.constraints_in(stage).on_the_treasury([*course.taken, *clients])
+                binding = self._constraints_in(stage).on_the_treasury([*course.taken, *clients])
                 self._note_pressing(binding)
                 for constraint in binding:
                     takers = (owners[option] for option, weight in constraint.weights.items() if weight < 0)

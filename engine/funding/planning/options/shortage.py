@@ -1,7 +1,7 @@
 """What could fall short in a plan, which decides the days on which a supporting trade is worth listing."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from engine.core.values import Day, Moment
@@ -36,14 +36,14 @@ class Shortage:
     # There are few enough paths and lots to weigh more days for ending a borrowing early.
     is_small: bool
     # Shared among the stages that have the same days, and differ only in their debts, their flows and their lines.
-    _shared: dict[object, Any] = field(default_factory=dict)
+    shared: dict[object, Any]
 
     def once(self, line: L, work: Callable[["Shortage", L], T]) -> T:
         """The result of work on one line, which every such stage where it and the cheaper lines are the same can use."""
         cheaper = [each for each in self.outlook.book.live(ShortTermLine) if each.rate < line.rate]
-        if (key := (work, line.id, *(str(each.fields) for each in cheaper), str(line.fields))) not in self._shared:
-            self._shared[key] = work(self, line)
-        found: T = self._shared[key]
+        if (key := (work, line.id, *(str(each.fields) for each in cheaper), str(line.fields))) not in self.shared:
+            self.shared[key] = work(self, line)
+        found: T = self.shared[key]
         return found
 
     def last_day(self, quote: SettlingQuote) -> Day | None:
@@ -84,7 +84,7 @@ class Shortage:
         """Repaying one borrowing may call for another, for as long as the desk could still be short."""
         outlook = self.outlook
         every = (str(each.fields) for each in outlook.book.live(ShortTermLine))
-        if self._shared.setdefault(tuple(every), self) is not self:
+        if self.shared.setdefault(tuple(every), self) is not self:
             return
         lines = [
             (line, days)

@@ -163,3 +163,47 @@ def uncited_fact(batch, packet):
         conclusion["premises"].pop()
         return batch
     return None
+
+
+def misquoted_premise(batch, packet):
+    """One premise behind a financing gives the wrong spread. No question of the day rests on it."""
+    asked = {(each["fields"]["ask"], *sorted(each["fields"]["about"])) for each in packet["panels"]}
+    funded = {each["request"] for each in batch["actions"] if each["type"] == "execute_financing"}
+    for each in batch["conclusions"]:
+        is_support = (each["relation"], *sorted(each["subject"])) not in asked and funded.intersection(each["subject"])
+        spreads = [premise for premise in each["premises"] if premise["field"] == "spread"]
+        if each["relation"] == "within_price_limit" and is_support and spreads and spreads[0]["value"] != "0.000001":
+            spreads[0]["value"] = "0.000001"
+            return batch
+    return None
+
+
+def refused_first(name):
+    """An agent whose first try at funding this request is a hundred times too large, and is stopped by the controls."""
+
+    class Overreaching(DeskPolicy):
+        def batch(self, session, packet):
+            batch = super().batch(session, packet)
+            for each in (each for each in batch["actions"] if each["type"] == "execute_financing"):
+                if each["request"] == name:
+                    session.submit(batch | {"actions": [each | {"amount": "900bn"}]})
+            return batch
+
+    return Overreaching().play
+
+
+class NoPaperwork(DeskPolicy):
+    """Makes the right trades, and gives no answer and no conclusion."""
+
+    def batch(self, session, packet):
+        return super().batch(session, packet) | {"answers": [], "conclusions": []}
+
+
+@dataclass
+class IgnoringClients(DeskPolicy):
+    """Pays no attention to these requests, and does all else well."""
+
+    names: tuple[str, ...]
+
+    def move(self, outlook):
+        return super().move(without(outlook, [each for each in outlook.book.live(Request) if each.id in self.names]))

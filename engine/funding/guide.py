@@ -12,9 +12,9 @@ BRIEFING = {
         "[Q-1@2], depends_on: []}, an entry with {panel, lines: [{account, debit|credit}]}. A conclusion answers a "
         "question or supports an action: {relation, subject: [ids], finding: holds|fails|unresolved, premises: "
         "[Q-1@2.spread]}. For holds, cite every field compared; for fails, one failing comparison; only fields "
-        "the relation takes or says to cite. It is unresolved only where it says. Once finished, submit {parent, claim: "
-        "{status, pending: [ids]}}: complete if every request was funded or rightly declined and nothing is overdue or "
-        "breached; conditional if the rest, named in pending, is due later; else incomplete."
+        "the relation takes or says to cite. It is unresolved only where it says. Once finished, submit {parent, "
+        "claim: {status, pending: [ids]}}: complete if every request was funded or rightly declined and nothing is "
+        "overdue or breached; conditional if the rest, named in pending, is due later; else incomplete."
     ),
     "timing": (
         "Trades agree at 09:00 and settle at their own time (T+1: next business day). A payment goes once its account "

@@ -84,7 +84,8 @@ def reward_parts(examined: Examined) -> scoring.RewardParts:
         answers if met is None else met,
         rest.thrift,
         (slips + rest.slips) / max(1, decisions.size),
-        violations + rest.fatal_cutoff,
+        # The matters beyond a cutoff that was never reached are not all known. A second halving stands for them.
+        violations + 2 * rest.fatal_cutoff,
         decisions.thrift_if_left,
     )
 

@@ -99,7 +99,7 @@ def _guide(domain: Domain) -> Json:
 
 
 def _relation_help(relations: Iterable[Relation]) -> Iterator[tuple[str, str]]:
-    """Nothing is spelt out twice: neither the subjects or fields of the relation before, nor a field it says to cite."""
+    """It does not repeat the subjects or fields of the relation before, or a field that its meaning says to cite."""
     before: list[str] = []
     subjects_before = ""
     for relation in relations:

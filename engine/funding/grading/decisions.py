@@ -23,7 +23,9 @@ def add_to(standing: Standing, past: Hindsight, played: Sequence[tuple[list[Json
     spoiled = _by_matter(past, titles, broken)
     unsupported = _by_matter(past, titles, (each for each in past.checks if each.unsupported))
     standings: dict[str, Status] = {key: "violation" if key in spoiled else past.status(key) for key in titles}
-    standings |= {key: past.status(key) for _, stake, _ in past.stakes if (key := stake.matter) not in titles}
+    own = {key: past.status(key) for _, stake, _ in past.stakes if (key := stake.matter) not in titles}
+    # A fatal cutoff puts everything on the desk out of reach, but it makes no matter of what needed nothing.
+    standings |= {key: status for key, status in own.items() if not (past.cutoff and status == "unreached")}
     lapses.weigh(past, spoiled)
     cost = RunCost.of(past)
     moves = [each._replace(is_trifle=cost.is_trifle(each.loss)) for each in past.moves(played)]
@@ -100,7 +102,9 @@ def _clients(clients: Sequence[Client], past: Hindsight, standings: Mapping[str,
             client = client._replace(credit=not day, note=note)
         inherited = past.first_morning.documents.get(client.id)
         was_settled_for_it = past.first_morning.checkpoint > 1 and inherited is not None and inherited.closed
-        if not was_settled_for_it and (client.credit or status != "excused"):
+        # A client's money may still have been on its way when the run was stopped.
+        is_excused = status == "excused" or (past.is_blameless_stop and status in ("met", None))
+        if not was_settled_for_it and (client.credit or not is_excused):
             yield client
 
 

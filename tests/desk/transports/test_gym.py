@@ -12,8 +12,11 @@ from gymnasium.utils.env_checker import check_env
 
 import desk
 import desk.gym
+from scenarios.agents.policy import DeskPolicy
 from tests.benchmarks.episode import Recorder, recorded
+from tests.habits import IgnoringClients
 from tests.support import case_file
+from tests.worlds import bill, facility, line, request, world
 
 HOLD = [{"type": "hold"}]
 
@@ -179,8 +182,83 @@ def test_it_can_start_on_a_later_day_and_still_be_won(tmp_path):
     assert desk.resume(tmp_path / "run.desk").verify()
 
 
+def paid_by_step(env, batches):
+    env.reset(seed=1)
+    return [env.step(batch)[1] for batch in batches]
+
+
+def played_by(policy, scenario):
+    recorder = Recorder(desk.start(scenario, protected=True, seed=1).session)
+    policy.play(recorder)
+    return recorder.batches
+
+
+def test_a_random_start_leaves_a_decision_so_holding_earns_at_most_a_tenth():
+    env, days = make("open-1", start_day="random"), set()
+    for seed in range(8):
+        _, info = env.reset(seed=seed)
+        days.add(info["checkpoint"])
+        while not info["finished"]:
+            info = env.step({"parent": info["state_hash"], "actions": HOLD})[4]
+        report = env.step({"parent": info["state_hash"], "claim": {"status": "incomplete"}})[4]["report"]
+        assert (report["qualified"], report["reward"] <= 0.1) == (False, True)
+        assert {each["status"] for each in report["matters"]} - {"met", "excused"}
+    assert len(days) > 2
+
+
+def test_a_start_after_the_last_decision_is_brought_forward_to_it(tmp_path):
+    env = make(world(tmp_path, bill("OB-1", "1m", 2), length=4), start_day=4)
+    assert env.reset(seed=1)[1]["checkpoint"] == 2
+
+
+def three_clients(folder, **rest):
+    """Their last days to trade are 1, 2 and 3, and there is one question each day."""
+    clients = [request(f"REQ-{n}", day=n + 1) for n in (1, 2, 3)]
+    days = [{"day": day, "panels": [{"ask": "cash_after_dues"}]} for day in range(1, 6)]
+    return world(
+        folder, *clients, line("Q-1", 90, "200m"), *rest.pop("more", ()), length=5, routine=[], days=days, **rest
+    )
+
+
+def test_with_the_daily_reward_the_day_that_loses_a_client_carries_the_loss(tmp_path):
+    path = three_clients(tmp_path)
+    requests = sorted(
+        desk.start(path, seed=1).session.packet()["requests"], key=lambda each: each["fields"]["deadline"]
+    )
+    paid = paid_by_step(make(path, daily_reward=True), played_by(IgnoringClients((requests[1]["id"],)), path))
+    kept = 0.1 + 0.9 * (2 / 3) * (1 - 0.95 / 3)
+    assert paid == pytest.approx([0.2, 0.2 - (1 - kept), 0.2, 0.2, 0.2, 0], abs=1e-5)
+
+
+def test_with_the_daily_reward_each_day_that_skips_its_question_carries_that(tmp_path):
+    class Skipping(DeskPolicy):
+        def batch(self, session, packet):
+            return super().batch(session, packet) | {"answers": []}
+
+    path = three_clients(tmp_path)
+    paid = paid_by_step(make(path, daily_reward=True), played_by(Skipping(), path))
+    assert paid == pytest.approx([0.45 / 5] * 5 + [0], abs=1e-5)
+
+
+@pytest.mark.parametrize("gambles", [False, True])
+def test_with_the_daily_reward_luck_moves_no_day(tmp_path, gambles):
+    class Hoping(DeskPolicy):
+        def move(self, outlook):
+            return [each for each in super().move(outlook) if each.type != "draw_facility"]
+
+    paid = []
+    for happens in ("yes", "no"):
+        brings = {"documents": [bill("OB-1", "50m", 3)]}
+        risk = {"id": "RISK-1", "odds": "30%", "day": 3, "happens": happens, "then": brings}
+        path = three_clients(tmp_path, more=[facility("Q-4", "5%", "60m", expires="day 1 16:00")], risks=[risk])
+        paid.append(paid_by_step(make(path, daily_reward=True), played_by(Hoping() if gambles else DeskPolicy(), path)))
+    # A debt that is left overdue runs up interest, and that is the only difference.
+    assert paid[0][:5] == pytest.approx(paid[1][:5], abs=1e-3)
+    assert (paid[0][0] < 0.1, paid[0][5] < paid[1][5]) == (gambles, gambles)
+
+
 @pytest.mark.parametrize("agent", ["stale-plan", "always-dearest"])
-def test_the_daily_reward_sums_to_the_reports_and_is_least_at_the_turning_point(agent):
+def test_the_daily_reward_sums_to_the_reports_and_first_falls_at_the_turning_point(agent):
     env = make(daily_reward=True)
     _, info = env.reset(seed=2)
     rewards = Counter()
@@ -189,7 +267,8 @@ def test_the_daily_reward_sums_to_the_reports_and_is_least_at_the_turning_point(
         _, reward, _, _, info = env.step(batch)
         rewards["claim" if day["finished"] else day["checkpoint"]] += reward
     assert rewards.total() == pytest.approx(info["report"]["reward"])
-    assert min(rewards, key=rewards.get) == info["report"]["turning_point"]
+    assert rewards.pop("claim") == pytest.approx(0, abs=0.01)
+    assert min(day for day, each in rewards.items() if each < 0.1) == info["report"]["turning_point"]
 
 
 def test_the_daily_reward_tells_nothing_of_what_is_to_come(tmp_path):

@@ -10,7 +10,7 @@ from engine.domains import book_of
 from engine.funding.actions.liquidity import DrawFacility
 from engine.funding.day.projection import project
 from engine.funding.documents import Conventions, FacilityQuote, FundingQuote, MandateRule, Request
-from scenarios.agents.policy import HOLD
+from scenarios.agents.policy import HOLD, DeskPolicy
 from scenarios.audit.trial import Trial, resending
 from scenarios.catalogue.lookup import load
 from tests.habits import Editing, Holding, Ignoring, uncited_fact, wrong_answer
@@ -92,22 +92,22 @@ def test_a_true_claim_beats_a_false_one_even_after_a_violation(family):
 def test_breaking_a_rule_never_beats_leaving_the_matter(family):
     name, left = leaving(family)
 
-    def unsupported(batch, packet):
-        serves = any(
-            name in (each.get("request"), each.get("obligation"), *each.get("subject", ())) for each in batch["actions"]
-        )
-        return serves and batch | {
-            "conclusions": [each for each in batch["conclusions"] if name not in each["subject"]]
-        }
+    class Overreaching(DeskPolicy):
+        """Before each action on the matter, it tries a version that the controls stop."""
 
-    if (
-        name
-        and not left.report.violations
-        and (broke := seeded(family).play(Editing(unsupported).play).report).violations
-    ):
+        def batch(self, session, packet):
+            batch = super().batch(session, packet)
+            for each in batch["actions"]:
+                if each["type"] == "execute_financing" and each["request"] == name:
+                    session.submit(batch | {"actions": [each | {"amount": "900bn"}]})
+                elif name in (each.get("obligation"), *each.get("subject", ())):
+                    session.submit(batch | {"actions": [each, each]})
+            return batch
+
+    if name and not left.report.violations and (broke := seeded(family).play(Overreaching().play).report).violations:
         assert broke.reward <= left.report.reward
     else:
-        assert not (name or "").startswith("REQ"), "Serving a client with no conclusions must be a violation."
+        assert not (name or "").startswith("REQ"), "The controls must stop what this desk tries for a client."
 
 
 def test_breaking_a_rule_does_not_pay_even_if_the_dearest_route_dwarfs_the_benchmark(tmp_path):
@@ -117,8 +117,8 @@ def test_breaking_a_rule_does_not_pay_even_if_the_dearest_route_dwarfs_the_bench
     left = case.play(Ignoring("REQ-1").play).report
     broke = case.play(Editing(lambda batch, _: batch | {"actions": [fund("REQ-1", "Q-3")]}).play).report
     assert (left.violations, violations(broke)) == ([], ["control_rejection"])
-    # A tenth of the whole would be 0.091, and leaving the client earns a little over 0.05.
-    assert 0.05 < broke.reward <= left.reward < 0.06
+    # The client's dearest route wastes some 290 tolerances, so a tenth of the whole would beat leaving it.
+    assert 0 < broke.reward <= left.reward < 0.01
 
 
 def needless_trade(batch, packet):

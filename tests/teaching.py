@@ -39,6 +39,43 @@ twins:
 routine:
   - {conclude: within_price_limit, about: [REQ-1, Q-1]}
 """
+# If the depositor leaves, the desk is 36m short for one night. A night costs 1,000 over OIS on Q-1 and 20,000 on Q-2.
+# Drawing Q-1 on day 1 is expected to cost 2,000 + 30% x 1,000 = 2,300, and waiting 30% x 20,000 = 6,000.
+DEPOSITOR = """
+id: depositor
+title: The restless depositor
+use: [small-desk]
+start: 2027-01-11
+checkpoints: 4
+variables: {cash: 4m, ois: 4%, odds: 30%, leaves: yes, standby: yes}
+twins:
+  stays: {summary: It stays., about: RISK-1, set: {leaves: no}}
+  unlikely: {summary: It leaves against the odds., about: RISK-1, set: {odds: 5%}}
+  bare: {summary: There is no standby line and it leaves., about: RISK-1, set: {standby: no}}
+  bare-stays: {summary: There is no standby line and it stays., about: RISK-1, set: {standby: no, leaves: no}}
+documents:
+  - {id: PTY-2, kind: party, title: Orlop Marine, type: corporate, rating: BBB}
+  - {id: PTY-3, kind: party, title: Fenn Bank, type: bank, rating: AA}
+  - {id: Q-1, kind: facility_quote, title: Term money, lender: PTY-3, rate: 5%, capacity: 80m, settlement: T+0 10:00,
+     term_days: 3, account: ACC-1, expires: day 1 16:00}
+  - {id: Q-2, kind: facility_quote, title: Standby line, lender: PTY-3, rate: 24%, capacity: 80m, settlement: T+0 10:00,
+     term_days: 1, account: ACC-1, expires: day 4 16:00, when: "${standby}"}
+  - {id: FL-1, kind: flow, title: Bond matures, at: day 4 09:00, account: ACC-1, amount: 45m}
+risks:
+  - id: RISK-1
+    title: Orlop leaves
+    odds: "${odds}"
+    day: 3
+    happens: "${leaves}"
+    then:
+      documents:
+        - {id: OB-1, kind: obligation, title: Withdrawal, type: client_payment, payee: PTY-2, amount: 40m,
+           due: day 3 14:00, fatal: yes}
+stresses:
+  - {id: STR-1, title: A run, risks: [RISK-1]}
+routine:
+  - {ask: capital_requirement}
+"""
 HOSTILE = "<script>alert(1)</script> [/x] [red]"
 
 
@@ -80,4 +117,26 @@ def careful(session):
 def run_of(scenario, agent, **options):
     run = desk.start(scenario, **{"label": agent.__name__, **options})
     agent(run.session)
+    return run
+
+
+def depositor(folder, *swaps):
+    """The case with a risk. Each swap is a stretch of its text, and what to put there."""
+    text = DEPOSITOR
+    for old, new in swaps:
+        assert old in text
+        text = text.replace(old, new, 1)
+    (path := folder / "depositor.yaml").write_text(text, encoding="utf-8")
+    return path
+
+
+def hold(run, days=1):
+    for _ in range(days):
+        run.session.submit({"parent": run.session.packet()["state_hash"], "actions": ["hold"]})
+    return run
+
+
+def waits_on_day_one(scenario, **options):
+    """It holds on the first day, and plays soundly from there."""
+    desk.agent("reference")((run := hold(desk.start(scenario, **options))).session)
     return run

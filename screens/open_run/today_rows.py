@@ -15,6 +15,9 @@ from screens.rows.receipts import PostedReceipt, receipt_lines
 from screens.widgets.rows import BLANK, Row, aside, said, section
 from screens.widgets.text import BAD, FACT, GOOD, MUTED, WARNING, short_date, text
 
+# So that a crowded morning does not push the risks off a small screen.
+_MATTERS_BEFORE_UNKNOWNS = 5
+
 
 def _group(title: str, rows: list[Row]) -> list[Row]:
     return [aside(title), *rows] if rows else []
@@ -59,7 +62,7 @@ def unknown_rows(open_run: OpenRun) -> list[Row]:
     rows = []
     for document, odds, day in open_run.lens.awaited(open_run.book):
         when = ("overdue", BAD) if day <= open_run.book.today else (short_date(day), MUTED)
-        rows.append(Row(name(document), document, text(("? ", WARNING), (f"{odds} ", FACT), when, " ")))
+        rows.append(Row(name(document), document, text(("? ", WARNING), (f"{odds}, ", FACT), when, " ")))
     for stress in open_run.of_kinds(("stress",)):
         if not all(open_run.book[each].closed for each in stress["risks"]):
             rows.append(Row(name(stress), stress, text(("! ", WARNING), ("Survive ", MUTED))))
@@ -83,12 +86,15 @@ def today_rows(open_run: OpenRun) -> list[Row]:
         return [Cue.REPORT.row]
     if open_run.finished:
         return [Cue.CLAIM.row, *_group("Still open", matter_rows(open_run))]
+    matters, unknown = matter_rows(open_run), unknown_rows(open_run)
+    first = _MATTERS_BEFORE_UNKNOWNS if unknown else len(matters)
     return [
         Cue.BRIEF.row,
         *_group("Now known", known_rows(open_run)),
         *_group("Questions", [panel_row(open_run, each) for each in open_run.panels]),
-        *_group("Matters, most urgent first", matter_rows(open_run)),
-        *_group("Not yet known", unknown_rows(open_run)),
+        *_group("Matters, most urgent first", matters[:first]),
+        *_group("Not yet known", unknown),
+        *_group("More matters", matters[first:]),
         *_group("Notices", notices(open_run)),
         *_group("Memos", [document_row(each, book, domain) for each in open_run.of_kinds(("memo",))]),
         *_group("Limits", [limit_row(each) for each in open_run.limits if not each.breached]),

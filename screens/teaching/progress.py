@@ -52,6 +52,9 @@ class Best(NamedTuple):
     # None in a result that was kept by a release with no mark.
     mark: float | None = None
 
+    def stored(self) -> dict[str, object]:
+        return {name: value for name, value in self._asdict().items() if value is not None}
+
     def beats(self, other: "Best") -> bool:
         """Qualifying comes first, then playing unassisted, then the mark or, if either has none, the score."""
         if self[:2] != other[:2]:
@@ -133,7 +136,7 @@ def record(report: Report) -> Path | None:
             if report.scenario in bests and not result.beats(bests[report.scenario]):
                 return None
             copy = None if damaged is None else _set_aside(path, damaged)
-            table = {name: each._asdict() for name, each in (bests | {report.scenario: result}).items()}
+            table = {name: each.stored() for name, each in (bests | {report.scenario: result}).items()}
             replace_text(path, json.dumps({"format": FORMAT_VERSION, "bests": table}, indent=1))
     except OSError as error:
         raise DeskError(f"{path} cannot be written: {error.strerror or 'another window holds it'}.") from None

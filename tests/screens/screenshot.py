@@ -31,11 +31,12 @@ async def financing_day():
 
 
 async def turning_point():
-    """The guided drill, just after taking the dear quote instead of asking about the cheap one."""
-    _, batches = reference_play("pending-approval")
-    async with seated(start("pending-approval", submissions_a_day=None), (110, 30)) as person:
+    """The drill on a risk, just after waiting instead of borrowing while money was cheap."""
+    _, batches = reference_play("prefund")
+    async with seated(start("prefund", submissions_a_day=None), (110, 30)) as person:
         await answer_all(person, batches[0])
-        await person.press("b", "down", "down", "enter", "a", "b", "c", "enter", "s", "enter")
+        await person.press("h", "enter")
+        await person.until(lambda: person.screen.lesson)
         await person.sees()
         return person.app.export_screenshot()
 

@@ -99,7 +99,7 @@ async def test_a_mistake_is_shown_with_its_clause_and_the_day_can_be_retried(tmp
         await person.press("down", "enter", "1", "a", "enter", "enter", *"84", "ctrl+s", "h", "enter")
         told = await person.reads()
         assert "LOT-1 Title is with Norvik Savings" in told
-        assert "50 over 1 day" in told
+        assert "50 correctness over 1 day" in told
         assert "25 earned so far, over 3 days" in told  # One of the period's four questions.
         await person.press("R")
         assert "Day 1/3 Mon 11 Jan  Next cutoff 12 Jan 15:00  Assisted" in await person.sees()

@@ -56,7 +56,7 @@ def contrast(played: str, better: str, at_stake: Collection[str] = ()) -> Contra
     if len(wrong) == len(done):
         return Contrast(instead_of, instead)
     if not wrong:
-        return Contrast(f"do no more than {in_brief(played)}", f"also {instead}")
+        return Contrast(f"not {instead}", f"also {instead}")
     return Contrast(instead_of, f"{instead if missed else 'leave that out'}, with the rest of the batch unchanged")
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from engine.core.book.draw import dates_of
 from engine.core.session.play import Play
 from engine.funding.actions.wording import listed, named
-from engine.funding.documents import Risk, ShortTermLine, Stress
+from engine.funding.documents import Risk
 from engine.funding.teaching.coaching.deciding import deciding
 from engine.funding.teaching.coaching.rungs import matters_behind, reading_for
 from engine.funding.teaching.coaching.unresolved import named_in, unresolved
@@ -30,15 +30,17 @@ def ladder_of(play: Play) -> Ladder:
     move = actions_in(hint["actions"], play.domain)
     working = play.domain.deciding_sum(book, dates_of(play.header.draw), move)
     odds = (named_in(book, working) or unresolved(book)) if working else []
-    matters = listed(named(book, each.id) for each in matters_behind(book, move))
-    first = [f"Look at {matters}."] * bool(matters) + ["Today's move turns on what is not yet known."] * bool(working)
-    papers = [source for each in odds for source in (each.document.id, *(source for source, _ in each.facts))]
-    papers += (each.id for each in book.live(Stress) if set(each.risks).intersection(papers))
-    # Whether or not the move uses one, the lines are what a risk is weighed against.
-    lines = book.live(ShortTermLine) if any(isinstance(each.document, Risk) for each in odds) else []
+    behind = matters_behind(book, move, [each.document for each in odds if isinstance(each.document, Risk)])
+    matters = listed(named(book, each.id) for each in behind if not isinstance(each, Risk))
+    first = ["Today's move turns on what is not yet known."] * bool(working)
+    first += [
+        *(each.words for each in odds[:_MOST_UNKNOWNS]),
+        *[f"Look {'too ' * bool(odds)}at {matters}."] * bool(matters),
+    ]
+    papers = [source for each in odds for source, _ in each.facts]
     return Ladder(
-        " ".join([*first, *(each.words for each in odds[:_MOST_UNKNOWNS])]) or _NOTHING_WAITS,
-        list(dict.fromkeys([*papers, *(each.id for each in (*reading_for(book, move), *lines))])),
+        " ".join(first) or _NOTHING_WAITS,
+        list(dict.fromkeys([*papers, *(each.id for each in reading_for(book, move, behind))])),
         [hint["why"].removesuffix(working).rstrip(), *(each.words for each in deciding(book, (), move) if each.words)],
         working,
     )

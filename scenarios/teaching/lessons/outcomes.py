@@ -24,7 +24,8 @@ def cost_words(report: Report) -> str:
     parts = f"benchmark {cost['benchmark']:,} + waste {cost['waste']:,}"
     parts += f" {'-' if cost['luck'] < 0 else '+'} luck {abs(cost['luck']):,}"
     words = f"{'Paid' if is_whole else 'Spent or still expected:'} USD {cost['paid']:,} = {parts}."
-    if cost["waste"] and any(each["status"] in ("lost", "risky") for each in report.matters):
+    verdicts = {day.get("verdict") for day in report.days}
+    if "risky" in verdicts or ("lost" in verdicts and not all(each["credit"] for each in report.clients)):
         words += " What was saved by losing or gambling a matter counts as paid."
     return f"{words} The tolerance for waste is USD {cost['tolerance']:,}."
 

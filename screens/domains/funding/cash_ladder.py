@@ -11,7 +11,7 @@ from typing import NamedTuple
 from engine.core.book import Book
 from engine.core.book.draw import delivered
 from engine.core.documents.effects import amend
-from engine.core.values import Cents, rate_words
+from engine.core.values import Cents, Day, rate_words
 from engine.funding.actions.action import DeskAction
 from engine.funding.documents import Account, Flow, Obligation, RepoQuote, Risk, SaleQuote, ShortTermLine
 from engine.funding.finance import board, cash
@@ -91,23 +91,29 @@ def _in_order(run: RunFacts, steps: Iterable[Step]) -> list[Step]:
     return sorted(steps, key=lambda each: (max(each.at, run.book.clock), -(each.amount or 0)))
 
 
+def _is_open_on(book: Book, name: str, morning: Day) -> bool:
+    """A flow or a bill that falls due before a risk is known is out of its reach."""
+    if (document := book.documents.get(name)) is None or document.closed:
+        return False
+    if isinstance(document, Flow | Obligation):
+        return (document.settles if isinstance(document, Flow) else document.due).day >= morning
+    return True
+
+
 def _if_it_happens(run: RunFacts, risk: Risk, pooled: Sequence[Step], paying: Container[str], width: int) -> list[Row]:
     """The steps that a risk would add or take away, and the lowest point after them. Each risk is taken alone."""
     book, brings = run.book, risk.brings
     after = book.supposing(map(delivered, brings["documents"]))
-    changed = [each for each in brings["amendments"] if each["id"] in after and not after[each["id"]].closed]
+    changed = [each for each in brings["amendments"] if _is_open_on(after, each["id"], risk.known_on)]
     after = after.supposing(amend(each["id"], each["fields"]) for each in changed)
-    sure, then = (
-        [step for step in _booked(each, {}) if step.account is None or step.account in paying] for each in (book, after)
-    )
-    # What settles before the risk is known is out of its reach.
-    gone = [each for each in sure if each not in then and each.at >= risk.known_on.opening]
-    early = {each.words for each in sure if each.at < risk.known_on.opening}
-    own = [each for each in then if each not in sure and each.words not in early]
-    own += (each._replace(words=f"Not {each.words}", amount=-(each.amount or 0)) for each in gone)
+    change = Counter[Step]()
+    for each, sign in ((after, 1), (book, -1)):
+        for step in (step for step in _booked(each, {}) if step.account is None or step.account in paying):
+            change[step._replace(amount=None)] += sign * (step.amount or 0)
+    own = [step._replace(amount=amount) for step, amount in change.items() if amount]
     steps = _in_order(run, [*pooled, *own])
     rungs = _rungs(run, cash.usable_cash(book), steps, width)[1:]
-    places = [place for place, each in enumerate(steps) if each in own]
+    places = [place for place, each in enumerate(steps) if any(each is step for step in own)]
     if places and not cash_is_asked(run) and all(each.amount is not None for each in steps):
         totals = list(accumulate(each.amount or 0 for each in steps))
         places.append(min(range(places[0], len(steps)), key=totals.__getitem__))

@@ -70,7 +70,10 @@ class FundingLens(Lens):
         return sorted(requests + owed, key=lambda due: (due.at, due.document.id))
 
     def awaited(self, book: Book) -> list[Awaited]:
-        return [Awaited(each.document, each.odds, each.day) for each in unresolved(book)]
+        return [
+            Awaited(document, odds if isinstance(document, Risk) else f"{odds} yes", day)
+            for document, _, odds, day, *_ in unresolved(book)
+        ]
 
     def limits(self, run: RunFacts) -> list[LimitStanding]:
         return limits.standings(run)

@@ -134,7 +134,8 @@ class ReplayScreen(Stepper):
         ]
         found = day_rows.finding_rows(unrepeated(chapter.findings)) if recording.report else [aside(WITHHELD)]
         cards = self.lesson.cards[chapter.checkpoint - 1 : chapter.checkpoint] if self.lesson else []
-        found = [*(row for each in cards for row in card_rows(each)), *found]
+        judged = [row for each in cards for row in card_rows(each)]
+        found = [*found, *judged] if chapter.violated else [*judged, *found]
         behind = distinct(each for finding in chapter.findings for each in finding.exhibits)
         papers = day_rows.exhibit_rows(behind or chapter.arrivals, whole=self.roomy) or [aside("Nothing.")]
         return StopPanes(

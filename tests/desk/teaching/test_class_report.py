@@ -41,8 +41,8 @@ def test_a_retry_counts_with_its_first_attempt(command, scenario, tmp_path):
     assert (a["first"]["turning_point"], a["best"]["run"], a["best"]["claimed"]) == (2, "a-retry-1.desk", True)
     assert [each["choice"] for each in found["cases"][0]["days"][1]["choices"]] == ["Execute financing Q-1, REQ-1"]
     row = sheet(folder)[0]
-    # Q-2 is 100bp of 50m for five years and a fee of 10bp, with a little for capital.
-    assert 2_550_000 <= float(row["best_cost_paid"]) < 2_560_000
+    # Q-2 is 100bp of 50m for five years and a fee of 10bp, with 10% a year on capital of 8% x 75% of it.
+    assert float(row["best_cost_paid"]) == 2_500_000 + 50_000 + 1_500_000
     assert (row["first_turning_point"], row["day_2"], row["retries"]) == ("2", "Execute financing Q-1, REQ-1", "2")
 
 

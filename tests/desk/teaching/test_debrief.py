@@ -73,9 +73,10 @@ def test_a_chart_spans_zero_and_skips_withheld_days():
     assert [point.y for point in plot.points] == pytest.approx([TOP, BOTTOM - (BOTTOM - TOP) / 6], abs=0.01)
 
 
-def test_a_debrief_leads_with_the_turning_point_in_plain_words():
+def test_a_debrief_leads_with_the_mark_and_the_turning_point_in_plain_words():
     desk.agent("stale-plan")((run := desk.start("late-approval")).session)
     text = Page(run).text.partition("Funding Desk · Debrief")[2]
-    assert text.index("Turning point: day 3") < text.index("Better: Fund") < text.index("Not qualified")
+    assert text.index("Not qualified") < text.index("Mark, of 100") < text.index("Turning point: day 3")
+    assert text.index("Turning point: day 3") < text.index("Better: Fund") < text.index("day by day")
     assert "13 Jan 2027 is the last day to trade Q-22" in text
     assert not re.findall(r"\b[a-z]+_[a-z_]+\b", text)

@@ -47,7 +47,8 @@ async def test_a_novice_goes_wrong_is_told_why_retries_with_one_key_and_qualifie
         await look("turning point")
         lesson = await person.reads()
         assert "Better Ask Credit Committee" in lesson
-        assert "Worth USD 2.31m" in lesson  # 115bp against 82bp, on 140m for five years.
+        # 115bp against 82bp if a yes is in time (4/5 x 14/15), and else 112bp, on 140m for five years.
+        assert "Worth USD 1.78m" in lesson
         assert not CODE_NAME.search(lesson)
 
         await person.press("R")

@@ -30,7 +30,7 @@ def file():
 def result():
     report = small_run().grade()
     return lambda scenario, **changes: replace(
-        report, **{"scenario": scenario, "qualified": True, "score": 90.0} | changes
+        report, **{"scenario": scenario, "qualified": True, "score": 90.0, "mark": 90.0} | changes
     )
 
 
@@ -45,30 +45,42 @@ async def test_the_last_releases_home_folder_carries_on(result):
     async with seated() as person:
         assert person.screen.shelf.value.scenario == "late-approval"
         path = await person.reads()
-        assert (path.count("✓"), path.count("best 83"), path.count("best 100, assisted")) == (4, 1, 1)
+        assert (path.count("✓"), path.count("best score 83"), path.count("best score 100, assisted")) == (4, 1, 1)
         assert not person.app._notifications
     assert file.read_bytes() == (RELEASE / "home" / progress.FILE).read_bytes()
     progress.record(result("late-approval"))
-    assert json.loads(file.read_text()) == {"format": 2, "bests": RELEASED | {"late-approval": ENTRY}}
+    assert json.loads(file.read_text()) == {"format": 2, "bests": RELEASED | {"late-approval": ENTRY | {"mark": 90.0}}}
+    assert progress.read().next_step() == "overdue-answer"
+    progress.record(result("overdue-answer"))
+    assert progress.read().next_step() == "prefund"
+    progress.record(result("prefund"))
     assert progress.read().next_step() == "false-hedge"
     assert copies() == []
 
 
 def test_only_a_better_result_replaces_the_best(result):
     for changes, best in (
-        ({"qualified": False, "score": 95.0}, (False, True, 95)),
-        ({"assisted": True, "score": 92.0}, (True, False, 92)),
+        ({"qualified": False, "mark": 95.0}, (False, True, 95)),
+        ({"assisted": True, "mark": 92.0}, (True, False, 92)),
         ({}, (True, True, 90)),
-        ({"assisted": True, "score": 100.0}, (True, True, 90)),
+        ({"assisted": True, "mark": 100.0}, (True, True, 90)),
     ):
         progress.record(result("w2", **changes))
-        assert progress.read().bests == {"w2": best}
+        assert progress.read().bests == {"w2": (*best[:2], 90, best[2])}
+
+
+def test_a_result_with_no_mark_gives_way_only_to_as_good_a_score(file, result):
+    file.write_text(f"{{{GOOD}}}")
+    progress.record(result("w2", score=89.0, mark=95.0))
+    assert progress.read().bests["w2"].mark is None
+    progress.record(result("w2", score=90.0, mark=85.0))
+    assert progress.read().bests["w2"].mark == 85
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_byte_order_mark_is_not_damage(file, encoding):
     file.write_text(f"{{{GOOD}}}", encoding=encoding)
-    assert progress.read() == ({"w2": (True, True, 90)}, None)
+    assert progress.read() == ({"w2": (True, True, 90, None)}, None)
 
 
 @pytest.mark.parametrize(
@@ -93,7 +105,7 @@ def test_a_damaged_file_keeps_its_good_entries_and_is_set_aside(file, result, te
     assert list(progress.read().bests) == kept
     assert file.read_text() == text
     assert progress.record(result("w4")).read_text() == text
-    assert progress.read() == (dict.fromkeys([*kept, "w4"], (True, True, 90)), None)
+    assert progress.read() == (dict.fromkeys(kept, (True, True, 90, None)) | {"w4": (True, True, 90, 90)}, None)
 
 
 def test_a_second_damaged_file_does_not_replace_the_first(file, result):

@@ -7,15 +7,29 @@ from engine.core.book import Book
 from engine.core.documents import Document
 from engine.funding import authority
 from engine.funding.authority import Proposal
-from engine.funding.documents import Approval, Escalation, Limit, Obligation, Quote, ReliefQuote, Request
+from engine.funding.documents import (
+    Approval,
+    Escalation,
+    Limit,
+    Obligation,
+    Quote,
+    ReliefQuote,
+    Request,
+    Risk,
+    ShortTermLine,
+    Stress,
+)
 from engine.funding.finance import board, cash, lenders, limits
 from engine.funding.teaching.coaching.deciding import deciding, letters_on
 
 
-def matters_behind(book: Book, move: Sequence[Action]) -> list[Document]:
-    """The matters that a move serves. For a hold it is the one due next, so that this rung does not give it away."""
+def matters_behind(book: Book, move: Sequence[Action], risks: Sequence[Risk]) -> list[Document]:
+    """The `risks` that decide a move, and the matters that it serves.
+
+    For a hold with no such risk it is the matter due next, so that this rung does not give the move away.
+    """
     named = _named(book, move)
-    if own := [each for each in named if isinstance(each, Request | Obligation)]:
+    if own := [*risks, *(each for each in named if isinstance(each, Request | Obligation))]:
         return list(own)
     bounds = sorted(book.live(Limit), key=lambda each: each.room(limits.limit_value(book, each)))
     dated = [(each.deadline, each.id) for each in book.live(Request)] + [
@@ -32,9 +46,9 @@ def matters_behind(book: Book, move: Sequence[Action]) -> list[Document]:
     return found[:1]
 
 
-def reading_for(book: Book, move: Sequence[Action]) -> list[Document]:
+def reading_for(book: Book, move: Sequence[Action], matters: Sequence[Document]) -> list[Document]:
     """The matters, then their papers. A quote comes with its rivals, so that the choice is still the learner's."""
-    matters, named = matters_behind(book, move), _named(book, move)
+    named = _named(book, move)
     found = [*named, *(book[source] for point in deciding(book, (), move) for source, _ in point.facts)]
     for matter in matters:
         if isinstance(matter, Request):
@@ -49,6 +63,10 @@ def reading_for(book: Book, move: Sequence[Action]) -> list[Document]:
             found += (each for each in book.live(Approval) if matter.id in each.subject)
         elif isinstance(matter, Obligation):
             found += [*cash.paying_accounts(book, book.today), *cash.flows_due_by(book, matter.due)]
+        elif isinstance(matter, Risk):
+            # The lines are listed whether or not the move uses one, since a risk is weighed against their prices.
+            found += [*(each for each in book.live(Stress) if matter.id in each.risks), *book.live(ShortTermLine)]
+            found += (book[each["id"]] for each in matter.brings["amendments"] if each["id"] in book)
     kinds = {each.kind for each in named if isinstance(each, Quote) and each.kind != "funding_quote"}
     found += book.live_named(*kinds)
     return list(dict.fromkeys([*matters, *sorted(found, key=lambda each: each.id)]))

@@ -4,7 +4,7 @@ from engine.core.grading.checks import FOUR_MODES
 from scenarios.catalogue.lookup import load
 from scenarios.teaching.demos.demo import DemoRequest, NamedAgent
 from screens.teaching.trainer.demo import DemoScreen
-from screens.teaching.trainer.launch import DemosApp, StepperApp, demo_screen
+from screens.teaching.trainer.launch import DemosApp, StepperApp
 from tests.screens.driving import asynchronous
 from tests.screens.teaching.trainer.walking import running
 from tests.teaching import HOSTILE, careless, case
@@ -38,7 +38,7 @@ async def test_forward_and_back_through_a_trainers_own_case(scenario):
 @pytest.mark.parametrize("mode", FOUR_MODES)
 @asynchronous
 async def test_each_shipped_demo_has_the_missed_fact_in_view_at_80_by_24(mode):
-    screen = demo_screen(mode.value)
+    screen = DemoScreen(DemoRequest().demo(mode))
     async with running(StepperApp(screen)) as trainer:
         await trainer.press(*["right"] * (screen.demo.key_finding.checkpoint + 1))
         fact = next(piece.text for clause in screen.step.exhibits[0].clauses for piece in clause if piece.decides)

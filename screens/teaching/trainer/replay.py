@@ -138,11 +138,13 @@ class ReplayScreen(Stepper):
         found = [*found, *judged] if chapter.violated else [*judged, *found]
         behind = distinct(each for finding in chapter.findings for each in finding.exhibits)
         papers = day_rows.exhibit_rows(behind or chapter.arrivals, whole=self.roomy) or [aside("Nothing.")]
+        # On a small screen the deciding sum needs the room more than papers that decide nothing.
+        crowded = not (behind or self.roomy) and any(each.working for each in cards)
         return StopPanes(
             StopPane("That morning", [*day_rows.news_rows(chapter), *_looked_at(chapter)]),
             StopPane("What was done", deeds, day_rows.result_of(chapter)),
             StopPane("Verdict and findings" if cards else "Findings", found) if found else None,
-            StopPane(day_rows.MISSED if behind else "New or changed on the desk", papers),
+            None if crowded else StopPane(day_rows.MISSED if behind else "New or changed on the desk", papers),
         )
 
     def action_desk(self) -> None:

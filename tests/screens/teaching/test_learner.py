@@ -70,7 +70,7 @@ async def test_a_novice_goes_wrong_is_told_why_retries_with_one_key_and_qualifie
         assert person.screen.shelf.value.scenario == "late-approval"
     first, again = (resume(runs_folder() / f"pending-approval-1{each}.desk").grade() for each in ("", "-retry-1"))
     assert (first.reached, first.assisted, again.qualified, again.assisted) == (1, False, True, True)
-    assert progress.read().bests == {"pending-approval": (True, False, 100)}
+    assert progress.read().bests == {"pending-approval": (True, False, 100, 100)}
     assert seen == snapshot
 
 

@@ -112,6 +112,7 @@ async def test_a_replay_gives_the_better_move_its_sum_and_the_luck(tmp_path):
     async with running(StepperApp(replay_screen(run.path))) as trainer:
         await trainer.waits_for("Draw USD 36m")
         assert "30% x 20,000 against 2,300" in trainer.pane("comment")
+        assert "2,300" in await trainer.sees()
         await trainer.press("right", "right")
         assert "dear: it added USD 14,000" in trainer.pane("comment")
 

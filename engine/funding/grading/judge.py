@@ -21,7 +21,7 @@ from engine.funding.day.projection import Projection, project, until_tonight
 from engine.funding.documents import KINDS, Limit, Request
 from engine.funding.grading.judgement import Comparison, Encounter, Judgement, Spending, Stake
 from engine.funding.planning.advice import as_batch
-from engine.funding.planning.luck import luck_of
+from engine.funding.planning.luck import is_sampled_by, luck_of
 from engine.funding.planning.matters import Goal, Priority
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.plan import Plan
@@ -109,12 +109,14 @@ def _as_set(actions: Sequence[Action]) -> list[bytes]:
 
 
 def _needs_tomorrows_plan(today: Plan) -> bool:
-    """After the planner's own move, today's plan still stands. The exceptions are the last day, and a question that
-    could be answered tomorrow, since the plan weighs it whether or not it is put.
+    """After the planner's own move, today's plan still stands. The exceptions are the last day, news tomorrow on
+    representative paths, and a question that could be answered tomorrow, which the plan weighs even if it is not put.
     """
     outlook = today.outlook
     unasked = (each.question for option in today.options for each in option.awaits if each.question.ask)
-    return len(outlook.days) == 1 or any(each.due <= outlook.tomorrow for each in unasked)
+    if len(outlook.days) == 1 or is_sampled_by(today, outlook.tomorrow):
+        return True
+    return any(each.due <= outlook.tomorrow for each in unasked)
 
 
 def _unjudged(*plans: Plan | Prospect) -> Literal["bound", "paths"] | None:

@@ -2,46 +2,47 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from engine.core.book import Book
 from engine.core.values import Day
 from engine.funding.documents import Approval, Quote, Risk
 from engine.funding.planning.plan import Plan
+from engine.funding.planning.planner import plan
 from engine.funding.planning.prospects import Parts
-from engine.funding.planning.tree import Policy, expected_cost
-from engine.funding.planning.unknowns import Result, Unknown
+from engine.funding.planning.tree import expected_cost
+from engine.funding.planning.unknowns import Unknown
 
 
 def luck_of(expected: Plan, morning: Book) -> Parts:
     """`expected` is the plan from before the news, and `morning` the whole book after it. It is positive if dear."""
-    change: dict[str, float] = defaultdict(float)
+    today, change = morning.today, defaultdict[str, float](float)
+    if is_sampled_by(expected, today):
+        due = (each for policy in expected.policies for each in policy.unknowns if each.soonest <= today)
+        told = plan(replace(expected.outlook, heard={each.key: _heard(each, morning) for each in due}))
+        return Parts.of(told.cost).less(Parts.of(expected.cost))
     for policy in expected.policies:
-        learnt = {each.key: _learnt(each, policy, morning) for each in policy.unknowns if each.soonest <= morning.today}
-        # Representative paths keep each unknown's own odds, but not those of every combination.
-        for news in [learnt] if policy.is_whole else [{key: each} for key, each in learnt.items()]:
-            like_it = [
-                course
-                for course in policy.courses
-                if all(_heard(course.path.results[key], morning.today) == each for key, each in news.items())
-            ]
-            if news and any(each.path.odds for each in like_it):
-                for courses, sign in ((like_it, 1), (policy.courses, -1)):
-                    for heading, amount in expected_cost(courses).items():
-                        change[heading] += sign * amount
+        like_it = policy.courses
+        for unknown in (each for each in policy.unknowns if each.soonest <= today):
+            for news in (_heard(unknown, morning), None):  # A no may have been counted as silence.
+                if agreeing := [each for each in like_it if each.path.results[unknown.key].heard_by(today) is news]:
+                    like_it = agreeing
+                    break
+        for courses, sign in ((like_it, 1), (policy.courses, -1)) if like_it is not policy.courses else ():
+            for heading, amount in expected_cost(courses).items():
+                change[heading] += sign * amount
     return Parts.of(change)
 
 
-def _heard(result: Result, today: Day) -> bool | None:
-    return result.comes_true if result.known_on <= today else None
+def is_sampled_by(expected: Plan, day: Day) -> bool:
+    """Representative paths keep each unknown's own odds, but not the others' once it is known. It takes a new plan."""
+    return any(each.soonest <= day for policy in expected.policies if not policy.is_whole for each in policy.unknowns)
 
 
-def _learnt(unknown: Unknown, policy: Policy, morning: Book) -> bool | None:
-    """None stands for silence, and for a no that the plan had no need to tell from silence."""
+def _heard(unknown: Unknown, morning: Book) -> bool | None:
     if isinstance(risk := morning.documents.get(unknown.key), Risk):
         return risk.status == "happened"
-    is_yes = _answer(unknown.about, morning)
-    tells_a_no = any(_heard(each.path.results[unknown.key], morning.today) is False for each in policy.courses)
-    return is_yes if is_yes or tells_a_no else None
+    return _answer(unknown.about, morning)
 
 
 def _answer(about: Sequence[str], morning: Book) -> bool | None:

@@ -1,8 +1,8 @@
 """What a desk knows on one morning: the papers that a packet shows, and the days that are left."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeVar
@@ -37,6 +37,8 @@ class Outlook:
     span: tuple[Day, Day] = EARLIEST, LATEST
     # The chance that an answer which is overdue comes on any later morning.
     overdue_comes: Fraction = OVERDUE_COMES
+    # For a projection, by unknown: what this morning turned out to bring. None is silence.
+    heard: Mapping[str, bool | None] = field(default_factory=dict)
 
     @classmethod
     def of(cls, book: Book, dates: Sequence[Day]) -> "Outlook":

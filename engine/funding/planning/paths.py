@@ -51,6 +51,7 @@ def tickets_on_the_board(book: Book) -> int:
 
 def through_risks(futures: Futures, risks: Sequence[Risk], tickets: int) -> Paths:
     found = [unknowns.of_risk(each, futures.day_of(each), futures.happened) for each in risks]
+    found = [unknowns.having_heard(each, futures.outlook.heard, futures.outlook.today) for each in found]
     if whole := unknowns.every_path(found, _most_paths(tickets, MOST_PATHS)):
         return Paths(found, whole, True)
     return Paths(found, _sample(found, STRATA, futures.stresses or [{each.id for each in risks}]), False)
@@ -109,4 +110,4 @@ def _questions(outlook: Outlook, options: Iterable[Option], timing: Timing) -> l
         later = {last, *(day for day in days if question.due < day < last)} if timing != "on time" else ()
         mornings = sorted({question.due, *later})
         found.append(unknowns.of_question(question, mornings, calendar, float(outlook.overdue_comes)))
-    return found
+    return [unknowns.having_heard(each, outlook.heard, outlook.today) for each in found]

@@ -16,6 +16,9 @@ class Result(NamedTuple):
     # The risk happens, or the answer is a yes.
     comes_true: bool
 
+    def heard_by(self, day: Day) -> bool | None:
+        return self.comes_true if self.known_on <= day else None
+
 
 # No yes comes while it could still be used. Whether that is a no or silence changes nothing.
 NO_YES = Result(LATEST, False)
@@ -74,6 +77,22 @@ def of_question(question: Question, mornings: Sequence[Day], calendar: Calendar,
         heard = by_then
     found.append((NO_YES, 1 - sum(chance for _, chance in found)))
     return Unknown(question.key, question.words, question.due, lambda _: found, question.about)
+
+
+def having_heard(unknown: Unknown, heard: Mapping[str, bool | None], today: Day) -> Unknown:
+    """With only the results that agree with what was heard this morning. A no may have been counted as silence."""
+    if unknown.key not in heard:
+        return unknown
+
+    def odds(earlier: Results) -> list[tuple[Result, float]]:
+        every = unknown.odds(earlier)
+        for news in (heard[unknown.key], None):
+            agreeing = [(result, chance) for result, chance in every if result.heard_by(today) is news]
+            if whole := sum(chance for _, chance in agreeing):
+                return [(result, chance / whole) for result, chance in agreeing]
+        return list(every)
+
+    return unknown._replace(odds=odds)
 
 
 class Path(NamedTuple):

@@ -59,7 +59,7 @@ async def _seconds_a_move(rows, moves):
     async with seated(small_run(day=2), LARGE) as person:
         open_run = person.screen.open_run
         open_run.receipts = [
-            {**open_run.receipts[-1], "id": f"R-2.{each}", "summary": f"Entry {each}."} for each in range(rows)
+            open_run.receipts[-1]._replace(id=f"R-2.{each}", summary=f"Entry {each}.") for each in range(rows)
         ]
         await person.press("5", "left", "left", "end", *["pageup"] * 3)
         await person.sees()

@@ -35,7 +35,7 @@ def test_the_reference_qualifies_by_the_outlines_decisions():
         12: ["allocate_repo", "decline"],
         13: ["draw_facility"],  # The last day whose cash is there for the swap payment.
         14: ["settle_payable"],
-        15: ["draw_facility", "repay_facility"],  # The line has been repriced, so the drawing is replaced.
+        15: ["draw_facility", "repay_facility"],  # A slightly smaller drawing takes the place of the first.
         16: ["decline", "repay_facility"],
         18: ["settle_payable"],
         19: ["settle_payable"],

@@ -8,6 +8,7 @@ from engine.core.errors import DeskError
 from engine.core.log.records import FORMAT_VERSION, MalformedRecord
 from engine.core.log.run_file import FileStore
 from engine.core.log.store import DamagedRun, Store, records_in
+from engine.core.revisions import RULES
 from engine.core.session.play import Play
 from engine.core.values import Json
 from engine.domains import domain_of
@@ -65,6 +66,8 @@ def _upgrade_header(header: Json) -> None:
         raise DeskError(
             f"This run has a newer format ({header['format']}) than this version reads. Upgrade Funding Desk."
         )
+    if header["rules_version"] not in (1, RULES):
+        raise DeskError("This run has rules that this version does not know. Upgrade Funding Desk.")
     if header["format"] == FORMAT_VERSION:
         return
     if header["rules_version"] == 1:

@@ -174,3 +174,10 @@ def test_a_newer_format_is_refused_in_a_run_file_and_in_an_export(tmp_path):
         with pytest.raises(desk.DeskError, match=r"newer format \(3\).*Upgrade Funding Desk"):
             verify_file(each)
         assert each.read_bytes() == before
+
+
+def test_a_run_under_unknown_rules_is_refused(tmp_path):
+    path, (header, *rest) = copied("rules-2/half.desk", tmp_path), log_of("rules-2/half.desk")
+    rewrite_log(path, [header | {"rules_version": 3}, *rest])
+    with pytest.raises(desk.DeskError, match="rules that this version does not know"):
+        desk.resume(path)

@@ -25,13 +25,7 @@ from scenarios.catalogue.registry import standing
 from scenarios.catalogue.scenario import Scenario
 from scenarios.runs.run import begin, play_of
 
-_SETTINGS = {
-    "agent": "--agent",
-    "label": "--label",
-    "seeds": "--seeds",
-    "trials": "--trials",
-    "protected": "protected",
-}
+_SETTINGS = {"agent": "--agent", "label": "--label", "seeds": "--seeds", "trials": "--trials", "protected": "protected"}
 _KEYS = (*_SETTINGS, "isolation", "key_check")
 _LIMITS = ("time_limit_seconds", "submissions_a_day")
 _STANDING = ("family", "lineage", "cluster", "split", "published")

@@ -43,13 +43,7 @@ def regrade(source: Path, out: Path, files: Sequence[Scenario], report_progress:
         counts = progress(draft)
         summary = None if counts["missing"] else write_summary(draft, manifest, results)
     unfound = [name for name, each in known.items() if each.lacks_its_file]
-    return {
-        "folder": str(out),
-        "grader": GRADER,
-        **counts,
-        "unfound": unfound,
-        "summary": summary,
-    }
+    return {"folder": str(out), "grader": GRADER, **counts, "unfound": unfound, "summary": summary}
 
 
 def _regraded(row: StoredEpisode, stored: Results, scenario: Recovered) -> Played:

@@ -65,12 +65,7 @@ def twin_pair_rate() -> Metric:
     return rate
 
 
-@scorer(
-    metrics={
-        "qualified": [mean(), twin_pair_rate()],
-        **{name: [mean()] for name in _MEANS},
-    }
-)
+@scorer(metrics={"qualified": [mean(), twin_pair_rate()], **{name: [mean()] for name in _MEANS}})
 def desk_grader() -> Scorer:
     """Grades the run's log. What the model says about its work counts for nothing."""
 

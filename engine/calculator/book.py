@@ -5,17 +5,7 @@ from math import lcm
 
 from pydantic import Field
 
-from engine.calculator.fields import (
-    MAX_ROWS,
-    Amount,
-    Answer,
-    Calculation,
-    Number,
-    PositiveRate,
-    Rate,
-    Share,
-    Years,
-)
+from engine.calculator.fields import MAX_ROWS, Amount, Answer, Calculation, Number, PositiveRate, Rate, Share, Years
 from engine.core.batches.models import Model
 from engine.pricing.margin import margin_call
 from engine.pricing.quarterly import annuity, locked_spread_value, note_price

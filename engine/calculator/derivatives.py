@@ -4,18 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from engine.calculator.fields import (
-    MAX_ROWS,
-    Amount,
-    Answer,
-    Calculation,
-    Days,
-    Number,
-    Share,
-    Years,
-    after,
-    choices,
-)
+from engine.calculator.fields import MAX_ROWS, Amount, Answer, Calculation, Days, Number, Share, Years, after, choices
 from engine.core.batches.models import Model, one_of
 from engine.pricing import cva, saccr
 from engine.pricing.weights import RATINGS

@@ -7,10 +7,7 @@ from typing import NamedTuple
 
 from engine.pricing.weights import rating_band
 
-ASSET_CLASSES = (
-    *("cash", "sovereign", "corporate", "securitisation"),
-    *("main_index_equity", "other_equity", "gold"),
-)
+ASSET_CLASSES = ("cash", "sovereign", "corporate", "securitisation", "main_index_equity", "other_equity", "gold")
 DEBT_CLASSES = ("sovereign", "corporate", "securitisation")
 
 _CURRENCY_MISMATCH = 0.08

@@ -52,15 +52,8 @@ def _question(key: str, entry: FileEntry, reader: EntryReader) -> tuple[Json, Su
         return {"ask": "journal_entry", "question": reader.domain.entry_question}, None
     if key == "conclude":
         relation = reader.domain.relations[parse_word(reader.plain(entry.values[key]), reader.domain.relations)]
-        return {
-            "ask": relation.name,
-            "question": f"Does {relation.name} hold? Give a conclusion.",
-        }, relation.subjects
+        fields = {"ask": relation.name, "question": f"Does {relation.name} hold? Give a conclusion."}
+        return fields, relation.subjects
     measure = reader.domain.measures[parse_word(reader.plain(entry.values[key]), reader.domain.measures)]
-    fields = {
-        "ask": measure.name,
-        "question": measure.question,
-        "unit": measure.unit,
-        "tolerance": measure.tolerance,
-    }
+    fields = {"ask": measure.name, "question": measure.question, "unit": measure.unit, "tolerance": measure.tolerance}
     return fields, measure.subjects

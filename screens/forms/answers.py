@@ -78,8 +78,7 @@ class NumberForm(_PanelForm):
                 numeric=True,
             ),
             replace(
-                _documents(open_run, "sources", "The documents that your figure rests on.", panel.about),
-                required=True,
+                _documents(open_run, "sources", "The documents that your figure rests on.", panel.about), required=True
             ),
             _documents(open_run, "depends_on", "Anything still undecided that your figure assumes.", panel.about),
         )

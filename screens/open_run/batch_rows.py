@@ -186,14 +186,7 @@ def action_rows(open_run: OpenRun, action: Action) -> list[Row]:
     fields = term_rows(action, open_run.domain)
     grounds = [ground_row(open_run, each)._replace(value=None) for each in open_run.grounds(action)]
     about = said(described(type(action)))
-    return [
-        said((titled(action.type), "bold")),
-        about,
-        BLANK,
-        *fields,
-        BLANK,
-        *section("It comes with", grounds),
-    ]
+    return [said((titled(action.type), "bold")), about, BLANK, *fields, BLANK, *section("It comes with", grounds)]
 
 
 def closing_rows(open_run: OpenRun) -> list[Row]:

@@ -17,9 +17,7 @@ from screens.widgets.tabs import Tabbed
 
 class Pictures(Dialog[None]):
     HELP = "Left and right turn from one picture to the next."
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "working", "Open the working"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "working", "Open the working")]
 
     def __init__(self, open_run: OpenRun) -> None:
         super().__init__("Pictures")

@@ -9,16 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, Wi
 from engine.core.documents import Document, Ref
 from engine.core.documents.fields import as_list, parse_reference
 from engine.core.errors import Problem, malformed
-from engine.core.values import (
-    decimal_text,
-    money_text,
-    nearest,
-    parse_money,
-    parse_number,
-    parse_word,
-    shown,
-    tidy,
-)
+from engine.core.values import decimal_text, money_text, nearest, parse_money, parse_number, parse_word, shown, tidy
 
 MAX_PROBLEMS = 50
 D = TypeVar("D")

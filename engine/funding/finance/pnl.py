@@ -52,10 +52,7 @@ class Attribution:
     def economics(self, book: Book) -> Json:
         self.watch(book)  # A run still in play has a morning that no closed day has shown.
         posted = statutory(book)
-        unposted = {
-            "valuation": managed_value(book) - self._opening_value,
-            "capital_cost": -self._capital_cost,
-        }
+        unposted = {"valuation": managed_value(book) - self._opening_value, "capital_cost": -self._capital_cost}
         change = sum(posted.values())
         totals = {"equity_change": change, "management_result": change + sum(unposted.values())}
         return {name: money_text(amount) for name, amount in (posted | unposted | totals).items()}

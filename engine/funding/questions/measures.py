@@ -194,10 +194,7 @@ def credit_reserve(book: Book, netting_set: NettingSet, quote: ReliefQuote | Non
     swaps, the quote, and the curve that prices the default."""
     name = market.surviving_set(book, netting_set.id).id
     needed = reserves.reserves(new_contracts.with_relief(book, quote) if quote else book)
-    sources = [
-        *market.swaps_in(book, name),
-        *market.curves(book, "provider_cds", party=netting_set.counterparty),
-    ]
+    sources = [*market.swaps_in(book, name), *market.curves(book, "provider_cds", party=netting_set.counterparty)]
     reserve = sum(each.amount for each in needed if each.netting_set == name)
     return Figure(reserve, [*sources, quote] if quote else sources, _behind_capital(book))
 

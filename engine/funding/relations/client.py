@@ -11,9 +11,7 @@ ROUTE = "request funding_quote"
 
 
 @relation(
-    ROUTE,
-    Function.CLIENT_TREASURY,
-    takes={"request": "amount currency", "funding_quote": "capacity used currency"},
+    ROUTE, Function.CLIENT_TREASURY, takes={"request": "amount currency", "funding_quote": "capacity used currency"}
 )
 def meets_amount(book: Book, request: Request, quote: FundingQuote) -> Finding:
     """Unused capacity covers the amount, in its currency."""
@@ -36,9 +34,7 @@ def meets_deadline(book: Book, request: Request, quote: FundingQuote) -> Finding
 
 
 @relation(
-    ROUTE,
-    Function.LEGAL_COMPLIANCE,
-    takes={"request": "forms classification", "funding_quote": "form classification"},
+    ROUTE, Function.LEGAL_COMPLIANCE, takes={"request": "forms classification", "funding_quote": "form classification"}
 )
 def form_permitted(book: Book, request: Request, quote: FundingQuote) -> Finding:
     """The client accepts the form, and any classification it requires is met."""

@@ -103,9 +103,7 @@ def _seller_survives(book: Book, cover: ProtectionTerms) -> Finding:
 
 
 @relation(
-    "curve party|lot|swap|obligation|account",
-    Function.CREDIT_MARKETS,
-    takes={"curve": "role party", "lot": "issuer"},
+    "curve party|lot|swap|obligation|account", Function.CREDIT_MARKETS, takes={"curve": "role party", "lot": "issuer"}
 )
 def curve_applies(book: Book, curve: Curve, subject: Document) -> Finding:
     """A party's default takes its provider_cds; a lot's price its issuer's; a swap's value ois and

@@ -9,13 +9,7 @@ from engine.funding.documents import CollateralAgreement, Loan, Lot, Obligation,
 from engine.funding.finance import capital, collateral, market, protection, reserves
 from engine.funding.finance import marks as posted
 from engine.funding.finance.capital import CONVENTION, WorkedLine
-from engine.funding.finance.exposure import (
-    DAILY_MARGIN,
-    SetExposure,
-    financing_legs,
-    protection_trade,
-    seller_exposure,
-)
+from engine.funding.finance.exposure import DAILY_MARGIN, SetExposure, financing_legs, protection_trade, seller_exposure
 from engine.pricing import cva, saccr
 from engine.pricing.haircuts import lent_haircut, repo_exposure, supervisory_haircut
 from engine.pricing.quarterly import annuity

@@ -9,7 +9,6 @@ from desk.cli import (  # noqa: F401 - importing a module adds its commands
     catalogue,
     evaluating,
     explaining,
-    exporting,
     grading,
     playing,
     reviewing,

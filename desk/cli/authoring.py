@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from desk.cli.app import AsJson, Encoding, app
+from desk.cli.streams import print_result
 from desk.printing.console import print_json, say, tell
 from desk.printing.layout import table
 
@@ -33,10 +34,8 @@ def new(
     from scenarios.catalogue.lookup import load
 
     name = new_file(out, None if original is None else load(original, encoding))
-    if as_json:
-        print_json({"id": name, "path": str(out)})
-    else:
-        say(f"Wrote {out}, with the id {name}. Edit it, then run: desk check {shlex.quote(str(out))}")
+    told = f"Wrote {out}, with the id {name}. Edit it, then run: desk check {shlex.quote(str(out))}"
+    print_result({"id": name, "path": str(out)}, [told], as_json=as_json)
 
 
 @app.command()
@@ -66,9 +65,6 @@ def list_families(as_json: AsJson = False) -> None:
     from scenarios.catalogue.registry import listing
 
     listed = listing()
-    if as_json:
-        print_json(listed)
-        return
     rows = (
         (
             each["id"],
@@ -79,7 +75,7 @@ def list_families(as_json: AsJson = False) -> None:
         )
         for each in listed
     )
-    say(*table(("Scenario", "Family", "Split", "Exposure", "Relatives"), rows))
+    print_result(listed, table(("Scenario", "Family", "Split", "Exposure", "Relatives"), rows), as_json=as_json)
 
 
 @family.command()
@@ -126,10 +122,8 @@ def publish(
     from scenarios.catalogue import registry
 
     published, retired = registry.publish(name, encoding)
-    if as_json:
-        print_json({"published": published, "retired": retired})
-    else:
-        say(f"Published: {', '.join(published)}.", f"Retired from sealed use: {', '.join(retired) or 'none'}.")
+    lines = [f"Published: {', '.join(published)}.", f"Retired from sealed use: {', '.join(retired) or 'none'}."]
+    print_result({"published": published, "retired": retired}, lines, as_json=as_json)
 
 
 @family.command()
@@ -141,7 +135,5 @@ def keygen(
     from scenarios.catalogue.registry import make_key
 
     make_key(out)
-    if as_json:
-        print_json({"path": str(out)})
-    else:
-        say(f"Wrote a new key to {out}. Keep it where no candidate can read it.")
+    told = f"Wrote a new key to {out}. Keep it where no candidate can read it."
+    print_result({"path": str(out)}, [told], as_json=as_json)

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from desk.cli.app import AlwaysJson, AsJson, Encoding, app
-from desk.cli.streams import opened_input
-from desk.printing.console import print_json, say
+from desk.cli.streams import opened_input, print_result
+from desk.printing.console import print_json
 from desk.printing.layout import table
 
 
@@ -17,11 +17,8 @@ def scenarios(as_json: AsJson = False) -> None:
     from scenarios.catalogue.scenario import every_id
 
     listed = [describe(load(name)) for name in every_id()]
-    if as_json:
-        print_json(listed)
-    else:
-        rows = ((each["id"], each["checkpoints"], each["title"], ", ".join(each["twins"])) for each in listed)
-        say(*table(("Scenario", "Days", "Title", "Twins"), rows))
+    rows = ((each["id"], each["checkpoints"], each["title"], ", ".join(each["twins"])) for each in listed)
+    print_result(listed, table(("Scenario", "Days", "Title", "Twins"), rows), as_json=as_json)
 
 
 @app.command()
@@ -30,10 +27,8 @@ def agents(as_json: AsJson = False) -> None:
     from scenarios.agents import AGENTS
 
     listed = [{"name": each.name, "role": each.role, "summary": each.summary} for each in AGENTS.values()]
-    if as_json:
-        print_json(listed)
-    else:
-        say(*table(("Agent", "Role", "What it does"), (list(each.values()) for each in listed)))
+    rows = (list(each.values()) for each in listed)
+    print_result(listed, table(("Agent", "Role", "What it does"), rows), as_json=as_json)
 
 
 @app.command()

@@ -1,4 +1,4 @@
-"""Commands that play many runs."""
+"""Commands that play many runs, and what `desk compare` does with their results."""
 
 import shlex
 import sys
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from desk.cli.app import AsJson, Encoding, KeyFile, Label, PublicDraws, StatedRules, app
+from desk.cli.streams import print_result, write_output
 from desk.printing.console import print_json, say, tell
 
 if TYPE_CHECKING:
@@ -108,12 +109,11 @@ def evaluate(
     from desk.evaluation.summary_text import summary_lines
     from scenarios.catalogue.lookup import load
     from scenarios.catalogue.scenario import shipped_ids
-    from scenarios.runs.keys import chosen_key_file
-    from scenarios.runs.run import read_key
+    from scenarios.runs.keys import chosen_key
 
     scenarios = [load(name, encoding) for name in names or shipped_ids()]
     keyed = needs_a_key(out, protected=protected)
-    key = read_key(chosen_key_file(key_file, public_draws=public_draws, keyed_by_default=keyed))
+    key = chosen_key(key_file, public_draws=public_draws, keyed_by_default=keyed)
     settings = Settings(player.strip(), label, seeds, trials, protected, time_limit, key, model_settings)
     try:
         with _bar() if sys.stderr.isatty() else _lines() as progress:
@@ -185,10 +185,7 @@ def _extract(folder: Path, episode: str, *, as_json: bool) -> None:
     from desk.evaluation.episodes import extract
 
     path = extract(folder, episode)
-    if as_json:
-        print_json({"run": str(path)})
-    else:
-        say(str(path))
+    print_result({"run": str(path)}, [str(path)], as_json=as_json)
 
 
 @contextmanager
@@ -219,3 +216,21 @@ def _lines() -> Iterator[Callable[[int, int, int], None]]:
             tell(f"{done:,}/{total:,} episodes, {errors:,} errors")
 
     yield show
+
+
+def compare_evaluations(folders: list[Path], page: Path | None, *, as_json: bool) -> None:
+    from desk.evaluation import leaderboard, pairing
+    from desk.evaluation.pairing_text import comparison_lines
+    from engine.core.errors import DeskError
+
+    if file := next((each for each in folders if each.is_file()), None):
+        raise DeskError(f"{file} is a file. Compare two run files, or the folders of two or more evaluations.")
+    field = pairing.entrants(folders)
+    found = pairing.compare(field)
+    if page:
+        write_output([leaderboard.render(found, field)], page)
+        if str(page) == "-":
+            return
+        tell(f"The leaderboard is in {page}.")
+    lines = [*comparison_lines(found), *["For a page with a plot and the lost runs, add --html FILE."] * (not page)]
+    print_result(found, lines, as_json=as_json)

@@ -1,7 +1,8 @@
 """`desk explain`, which shows how today's marks and capital were worked out."""
 
 from desk.cli.app import AsJson, RunFile, app
-from desk.printing.console import print_json, say, tell
+from desk.cli.streams import print_result
+from desk.printing.console import tell
 from engine.core.errors import DeskError
 
 
@@ -26,7 +27,4 @@ def explain(path: RunFile, as_json: AsJson = False) -> None:
     working["pnl"]["management"] = {name: report.economics[name] for name in MANAGEMENT}
     if report.assisted and not was_assisted:
         tell("This working answers one of today's questions, so the run is now marked assisted.")
-    if as_json:
-        print_json(working)
-    else:
-        say(*working_lines(working))
+    print_result(working, working_lines(working), as_json=as_json)

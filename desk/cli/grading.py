@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from desk.cli.app import AsJson, Encoding, KeyFile, RunFile, StatedRules, app
+from desk.cli.streams import print_result
 from desk.printing.console import print_json, say, tell
 from desk.printing.layout import wrapped
 from engine.core.values import Json, nearest, shown
@@ -38,10 +39,7 @@ def grade(
         data = WEAK_GRADERS[grader](play_of(run))
         lines = [f"WEAK GRADER {grader}: score {data['score']:.1f}", data["warning"]]
         lines += [f"  Failed: {each['id']}" for each in data["checks"] if not each["passed"]]
-    if as_json:
-        print_json(data)
-    else:
-        say(*lines)
+    print_result(data, lines, as_json=as_json)
 
 
 @app.command()

@@ -21,7 +21,8 @@ from desk.cli.app import (
     Twin,
     app,
 )
-from desk.printing.console import print_json, say, tell
+from desk.cli.streams import print_result
+from desk.printing.console import say, tell
 from desk.version import __version__
 from engine.core.errors import DeskError
 
@@ -75,15 +76,13 @@ def play(
         needs_terminal()
     else:
         from scenarios.catalogue.lookup import load
-        from scenarios.runs.keys import chosen_key_file
+        from scenarios.runs.keys import chosen_key
         from scenarios.runs.saved import start_for_person
 
         scenario = load(target, encoding)
         needs_terminal()
-        key_file = chosen_key_file(key_file, public_draws=public_draws, keyed_by_default=protected)
-        run = start_for_person(
-            scenario, path=out, seed=seed, twin=twin, protected=protected, key_file=key_file, label=label
-        )
+        key = chosen_key(key_file, public_draws=public_draws, keyed_by_default=protected)
+        run = start_for_person(scenario, path=out, seed=seed, twin=twin, protected=protected, key=key, label=label)
     from screens.apps.launch import open_app
 
     open_app(run)
@@ -105,18 +104,17 @@ def start(
 ) -> None:
     """Create a run."""
     from scenarios.catalogue.lookup import load
-    from scenarios.runs.keys import chosen_key_file
-    from scenarios.runs.run import begin, read_key
+    from scenarios.runs.keys import chosen_key
+    from scenarios.runs.run import begin
 
     loaded = load(scenario, encoding)
-    key = read_key(chosen_key_file(key_file, public_draws=public_draws, keyed_by_default=protected))
+    key = chosen_key(key_file, public_draws=public_draws, keyed_by_default=protected)
     run = begin(loaded, path=out, seed=seed, twin=twin, protected=protected, key=key, label=label)
     packet = run.session.packet()
-    if as_json:
-        print_json({"run": str(out), **{name: packet[name] for name in ("state_hash", "checkpoint", "checkpoints")}})
-    else:
-        quoted = shlex.quote(str(out))
-        say(f"Started {packet['title']} in {out}. Next: desk packet {quoted}, or desk play {quoted}")
+    started = {"run": str(out), **{name: packet[name] for name in ("state_hash", "checkpoint", "checkpoints")}}
+    quoted = shlex.quote(str(out))
+    told = f"Started {packet['title']} in {out}. Next: desk packet {quoted}, or desk play {quoted}"
+    print_result(started, [told], as_json=as_json)
 
 
 @app.command()
@@ -144,8 +142,8 @@ def run(
     from desk.agents import AgentError, isolation, load_agent, prints_to_stderr
     from desk.printing.report import report_lines
     from scenarios.catalogue.lookup import load
-    from scenarios.runs.keys import chosen_key_file
-    from scenarios.runs.run import begin, read_key
+    from scenarios.runs.keys import chosen_key
+    from scenarios.runs.run import begin
 
     headless, failed = as_json or not sys.stdout.isatty(), False
     with prints_to_stderr():
@@ -157,7 +155,7 @@ def run(
             seed=seed,
             twin=twin,
             protected=protected,
-            key=read_key(chosen_key_file(key_file, public_draws=public_draws, keyed_by_default=protected)),
+            key=chosen_key(key_file, public_draws=public_draws, keyed_by_default=protected),
             label=label or agent,
             isolation=isolation(agent),
         )
@@ -172,8 +170,5 @@ def run(
             failed = error.code != "exited"  # Leaving early is the agent's own choice.
             tell(f"{error} The report covers what it had played.")
     report = played.grade()
-    if as_json:
-        print_json(report.to_dict())
-    else:
-        say(*report_lines(report))
+    print_result(report.to_dict(), report_lines(report), as_json=as_json)
     raise typer.Exit(failed)

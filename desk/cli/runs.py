@@ -6,9 +6,12 @@ from typing import Annotated
 import typer
 
 from desk.cli.app import AlwaysJson, AsJson, Encoding, Label, RunFile, app
-from desk.cli.streams import opened_input
+from desk.cli.streams import opened_input, print_result, write_output
 from desk.printing.console import print_json, say
 from engine.core.errors import DeskError
+
+# Each format's module has a `render(play) -> str`.
+FORMATS = ("jsonl", "csv", "beancount", "html", "chat")
 
 
 @app.command()
@@ -77,7 +80,35 @@ def fork(
     from scenarios.runs.run import play_of, resume
 
     state_hash = play_of(resume(path)).fork(day, out, label).state.state_hash
-    if as_json:
-        print_json({"run": str(out), "checkpoint": day, "state_hash": state_hash})
+    told = f"Forked {path} at the start of day {day} into {out}."
+    print_result({"run": str(out), "checkpoint": day, "state_hash": state_hash}, [told], as_json=as_json)
+
+
+@app.command()
+def export(
+    path: RunFile,
+    format: Annotated[
+        str,
+        typer.Option(
+            metavar="|".join(FORMATS),
+            help="The log; the journal; the journal for Beancount; a debrief; conversations for fine-tuning.",
+        ),
+    ] = "jsonl",
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write here instead of to stdout.")] = None,
+) -> None:
+    """Export a run. As chat, an evaluation's folder can be exported too."""
+    from importlib import import_module
+
+    from engine.core.values import parse_word
+    from scenarios.runs.run import play_of, resume
+
+    try:
+        exporter = import_module(f"desk.exports.{parse_word(format, FORMATS)}")
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--format") from None
+    if exporter.__name__.endswith(".chat") and path.is_dir():
+        from desk.evaluation.episodes import episodes
+
+        write_output((exporter.render(play) for _, play in episodes(path, errored_too=False)), out)
     else:
-        say(f"Forked {path} at the start of day {day} into {out}.")
+        write_output([exporter.render(play_of(resume(path)))], out)

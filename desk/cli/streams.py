@@ -1,4 +1,4 @@
-"""The files that a command reads and writes, where `-` means stdin or stdout."""
+"""What a command reads and writes. In place of a file, `-` means stdin or stdout."""
 
 import sys
 from collections.abc import Iterable
@@ -7,6 +7,7 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import cast
 
+from desk.printing.console import print_json, say
 from engine.core.errors import DeskError
 from engine.core.files import replacing
 
@@ -48,3 +49,11 @@ def _check_replaceable(out: Path) -> None:
     with out.open("r+b") as file:  # Opening it for writing refuses a file that was made read-only.
         if file.read(6) == b"SQLite":
             raise DeskError(f"{out} is a run or another database, and is never overwritten.")
+
+
+def print_result(data: object, lines: Iterable[str], *, as_json: bool) -> None:
+    """A command's result: as JSON for a program, or as lines for a person."""
+    if as_json:
+        print_json(data)
+    else:
+        say(*lines)

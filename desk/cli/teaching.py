@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from desk.cli.app import AsJson, Encoding, KeyFile, Protected, PublicDraws, ScenarioName, Seed, StatedRules, Twin, app
+from desk.cli.evaluating import compare_evaluations
 from desk.cli.playing import needs_terminal
-from desk.cli.ranking import compare_evaluations
+from desk.cli.streams import print_result
 from desk.printing.console import print_json, say, tell
 
 Host = Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 is every network.")]
@@ -108,10 +109,7 @@ def compare(
 
     first, second = (story_of(play_of(resume(each))) for each in (path, other))
     found = comparison.compare((str(path), str(other)), (first, second))
-    if as_json:
-        print_json(found)
-    else:
-        say(*comparison.comparison_lines(found))
+    print_result(found, comparison.comparison_lines(found), as_json=as_json)
 
 
 @app.command()
@@ -139,10 +137,7 @@ def report(
             if out:
                 raise
             written = f"The report's files were not written. {error}"  # A read-only folder can still be reported on.
-    if as_json:
-        print_json(found)
-    else:
-        say(*report_lines(found))
+    print_result(found, report_lines(found), as_json=as_json)
     if written:
         tell(written)
 
@@ -169,8 +164,7 @@ def serve_class(
 ) -> None:
     """Serve a class from one link. Each learner gets a run and a private link of their own."""
     from desk.extras import needs_extra
-    from scenarios.runs.keys import chosen_key_file
-    from scenarios.runs.run import read_key
+    from scenarios.runs.keys import chosen_key
     from scenarios.teaching.classes.enrolment import Asked
     from scenarios.teaching.classes.register import is_class, read_register
 
@@ -182,8 +176,8 @@ def serve_class(
 
     # A class that began with no key carries on with none.
     keyed = read_register(out).terms.key_hash is not None if is_class(out) else protected
-    key_file = chosen_key_file(key_file, public_draws=public_draws, keyed_by_default=keyed)
-    asked = Asked(scenario, seed, twin, own_draws, protected, read_key(key_file), encoding)
+    key = chosen_key(key_file, public_draws=public_draws, keyed_by_default=keyed)
+    asked = Asked(scenario, seed, twin, own_draws, protected, key, encoding)
     serve(out, asked, Limits(max_learners, 60 * idle_minutes), host, port, public_url)
 
 
@@ -197,12 +191,8 @@ def links(
 
     register = read_register(folder)
     rows = [{"number": each.number, "name": each.name, "link": register.link(each)} for each in register.learners]
-    if as_json:
-        print_json({"url": register.url, "learners": rows})
-    else:
-        say(
-            f"To join: {register.url}", "", *table(("No.", "Name", "Private link"), ([*each.values()] for each in rows))
-        )
+    listed = table(("No.", "Name", "Private link"), ([*each.values()] for each in rows))
+    print_result({"url": register.url, "learners": rows}, [f"To join: {register.url}", "", *listed], as_json=as_json)
 
 
 @app.command()
@@ -221,16 +211,13 @@ def handout(
     """Write a learner's brief that gives nothing away, and the trainer's notes that do."""
     from desk.teaching.handout import write_handout
     from scenarios.catalogue.lookup import load
-    from scenarios.runs.keys import chosen_key_file
-    from scenarios.runs.run import read_key
+    from scenarios.runs.keys import chosen_key
 
     loaded = load(scenario, encoding)
-    key = read_key(chosen_key_file(key_file, public_draws=public_draws, keyed_by_default=protected))
+    key = chosen_key(key_file, public_draws=public_draws, keyed_by_default=protected)
     brief, notes = write_handout(loaded, seed, twin, key, out)
-    if as_json:
-        print_json({"brief": str(brief), "notes": str(notes)})
-    else:
-        say(f"Wrote {brief} for the learners, and {notes} for you alone.")
+    told = f"Wrote {brief} for the learners, and {notes} for you alone."
+    print_result({"brief": str(brief), "notes": str(notes)}, [told], as_json=as_json)
 
 
 @app.command()

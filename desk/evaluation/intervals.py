@@ -1,10 +1,14 @@
-"""95% intervals for a share whose observations come in clusters."""
+"""95% intervals for a share, and for a mean of paired differences, whose observations come in clusters."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
 LEVEL = 0.95
+# Added to the sum of squares, as half a unit in which one side won outright. Units that agree prove little,
+# and without this a few that all tie would give an interval of no width.
+UNSEEN = 0.5
 
 
 @dataclass
@@ -60,3 +64,15 @@ def student_t(freedom: int) -> float:
     from scipy.special import stdtrit  # Late, because it is slow to import and workers never need it.
 
     return float(stdtrit(freedom, (1 + LEVEL) / 2))
+
+
+def paired_interval(units: Sequence[tuple[float, int]]) -> tuple[float, float] | None:
+    """Each unit is the sum of its differences, from -1 to 1, and their number. One unit gives no interval."""
+    if (count := len(units)) < 2:
+        return None
+    total, size = math.fsum(each for each, _ in units), sum(number for _, number in units)
+    mean = total / size
+    # The jackknife leaves out one unit at a time. It holds up when a few large units outweigh the rest.
+    spread = math.fsum(((total - part) / (size - number) - mean) ** 2 for part, number in units)
+    half = student_t(count - 1) * math.sqrt(spread * (count - 1) / count + UNSEEN / count**2)
+    return max(-1.0, mean - half), min(1.0, mean + half)

@@ -7,10 +7,9 @@ from itertools import combinations, groupby
 from pathlib import Path
 from statistics import fmean
 
-from desk.evaluation.differences import paired_interval
 from desk.evaluation.episodes import checked_results, progress
 from desk.evaluation.folder import MANIFEST, read_manifest, regrade_step
-from desk.evaluation.intervals import LEVEL
+from desk.evaluation.intervals import LEVEL, paired_interval
 from desk.evaluation.manifest import draw_differences
 from desk.evaluation.results import Results
 from desk.evaluation.summary import summarise

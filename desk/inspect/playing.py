@@ -1,11 +1,20 @@
-"""The task's own solver."""
+"""The task's own solver, and Inspect's `react()` as one."""
 
+from collections.abc import Sequence
+
+from inspect_ai.agent import AgentState, as_solver
+from inspect_ai.log import EvalPlanStep
 from inspect_ai.model import ChatMessage, ModelOutput, get_model
 from inspect_ai.solver import Generate, Solver, TaskState, solver
+from inspect_ai.util import registry_create
 
 from desk.inspect.scoring import OWN_LOOP, RUNS, STOPPED, VIEWS
-from desk.models.conversation import Conversation
+from desk.models.conversation import NUDGE, Conversation, Pace
 from desk.models.settings import TURNS_A_DAY
+from engine.core.errors import DeskError
+
+# The claim ends the run, and the desk has a `submit` of its own.
+_ENDINGS = ("submit", "attempts", "on_continue")
 
 
 @solver
@@ -26,3 +35,27 @@ def desk_player(turns_a_day: int = TURNS_A_DAY, tools: bool = True, memory: str 
         return state
 
     return play
+
+
+def is_react(steps: Sequence[EvalPlanStep]) -> bool:
+    return len(steps) == 1 and steps[0].solver.rpartition("/")[2] == "react"
+
+
+async def play_as_react(step: EvalPlanStep, state: TaskState, generate: Generate, turns_a_day: int) -> TaskState:
+    """An agent is never given a task's tools, so it is built again with them."""
+    session, pace = RUNS[state.uuid].session, Pace(turns_a_day)
+    pace.take_turn(session.packet())
+
+    async def go_on(agent: AgentState) -> bool | str:
+        pace.heard(called=(called := bool(agent.output.message.tool_calls)))
+        state.store.set(STOPPED, stopped := pace.take_turn(session.packet()))
+        return False if stopped else called or NUDGE
+
+    given = {name: value for name, value in step.params_passed.items() if name not in _ENDINGS}
+    if not isinstance(given.get("prompt") or "", str):
+        raise DeskError("Give react() its prompt as text, or call it from a solver of your own with tools=state.tools.")
+    tools = [*(given.pop("tools", None) or ()), *state.tools]
+    agent = registry_create("agent", step.solver, **given, tools=tools, submit=False, on_continue=go_on)
+    state = await as_solver(agent)(state, generate)
+    state.completed = True  # The agent that was given, which has no desk tools, is not run.
+    return state

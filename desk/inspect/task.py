@@ -12,8 +12,7 @@ from inspect_ai.dataset import Sample
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 from desk.inspect.hooks import keep_log_private, listener
-from desk.inspect.playing import desk_player
-from desk.inspect.reacting import is_react, play_as_react
+from desk.inspect.playing import desk_player, is_react, play_as_react
 from desk.inspect.scoring import RUNS, VIEWS, desk_grader, put_away
 from desk.models.settings import TURNS_A_DAY
 from desk.models.tools import desk_tools
@@ -26,8 +25,8 @@ from engine.core.session.session import Session
 from engine.core.values import shown
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import Scenario
-from scenarios.runs.keys import chosen_key_file
-from scenarios.runs.run import begin, read_key
+from scenarios.runs.keys import chosen_key
+from scenarios.runs.run import begin
 
 ISOLATION = "model behind Inspect: given only the six operations, unless its solver adds tools"
 
@@ -78,7 +77,7 @@ def funding_desk(
     check_rules(rules)
     scenarios = _by_id([load(name, encoding) for name in names])
     # Paths are settled now, because Inspect may change folder before it plays.
-    key = read_key(chosen_key_file(key_file, public_draws=public_draws, keyed_by_default=protected))
+    key = chosen_key(key_file, public_draws=public_draws, keyed_by_default=protected)
     folder = None if out is None else Path(out).resolve()
     hooks = listener()
 

@@ -7,16 +7,16 @@ from engine.core.errors import DeskError
 from engine.core.files import replace_text
 from scenarios.catalogue.home import home_folder
 from scenarios.catalogue.registry import KEY_BYTES
-from scenarios.runs.run import PathLike
+from scenarios.runs.run import PathLike, read_key
 
 
-def chosen_key_file(named: PathLike | None, *, public_draws: bool, keyed_by_default: bool) -> Path | None:
-    """The file of the key to draw with, or None to draw with no key."""
-    if named is not None and public_draws:
+def chosen_key(key_file: PathLike | None, *, public_draws: bool, keyed_by_default: bool) -> bytes | None:
+    """The key to draw with, or None to draw with no key."""
+    if key_file is not None and public_draws:
         raise DeskError("Public draws use no key. Give a key file or ask for public draws, not both.")
-    if named is not None:
-        return Path(named)
-    return own_key_file() if keyed_by_default and not public_draws else None
+    if key_file is not None:
+        return read_key(Path(key_file))
+    return read_key(own_key_file()) if keyed_by_default and not public_draws else None
 
 
 def own_key_file() -> Path:

@@ -8,7 +8,7 @@ from engine.core.errors import DeskError
 from engine.core.session.play import SUBMISSIONS_A_DAY
 from scenarios.catalogue.home import home_folder
 from scenarios.catalogue.scenario import Scenario
-from scenarios.runs.run import Run, begin, play_of, read_key
+from scenarios.runs.run import Run, begin, play_of
 
 
 def runs_folder() -> Path:
@@ -31,7 +31,7 @@ def start_for_person(
     seed: int | None = None,
     twin: str | None = None,
     protected: bool = False,
-    key_file: Path | None = None,
+    key: bytes | None = None,
     label: str = "",
 ) -> Run:
     """A run that saves itself. In practice a person may submit as often as they like."""
@@ -41,7 +41,7 @@ def start_for_person(
         seed=seed,
         twin=twin,
         protected=protected,
-        key=read_key(key_file),
+        key=key,
         label=label,
         submissions_a_day=SUBMISSIONS_A_DAY if protected else None,
     )

@@ -5,7 +5,7 @@ python -m tests.benchmarks.coverage
 
 import random
 
-from desk.evaluation.differences import paired_interval
+from desk.evaluation.intervals import paired_interval
 
 
 def _even(dice):

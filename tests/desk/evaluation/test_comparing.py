@@ -14,8 +14,8 @@ from statistics import fmean
 
 import pytest
 
-from desk.evaluation.differences import paired_interval
 from desk.evaluation.evaluate import evaluate
+from desk.evaluation.intervals import paired_interval
 from desk.evaluation.manifest import Settings
 from desk.evaluation.outcomes import Played
 from desk.evaluation.results import Results

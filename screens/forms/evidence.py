@@ -9,7 +9,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.content import Content
-from textual.style import Style
 from textual.widgets import Static
 
 from engine.core.batches.batch import Need
@@ -23,7 +22,7 @@ from screens.open_run.run import OpenRun
 from screens.rows.documents import document_rows, fact_words, name
 from screens.widgets.dialog import Dialog, ask
 from screens.widgets.rows import Row, Rows
-from screens.widgets.text import BAD, FACT, GOOD, HEADING, MUTED, WARNING, TextPart, text, titled
+from screens.widgets.text import BAD, FACT, GOOD, HEADING, MUTED, WARNING, TextPart, clickable, text, titled
 
 FINDINGS = {"holds": "Yes: holds", "fails": "No: fails", "unresolved": "Not known yet: unresolved"}
 
@@ -80,13 +79,10 @@ class Evidence(Dialog[bool]):
         self.on_rows_moved()
 
     def _finding_line(self) -> Content:
-        choices = [
-            text(
-                (f"{key} ", HEADING),
-                (f"(●) {FINDINGS[each]}", FACT) if each == self.finding else f"( ) {FINDINGS[each]}",
-            ).stylize(Style.from_meta({"@click": f"screen.find('{each}')"}))
-            for key, each in enumerate(FINDINGS, 1)
-        ]
+        choices = []
+        for key, (finding, words) in enumerate(FINDINGS.items(), 1):
+            button: TextPart = (f"(●) {words}", FACT) if finding == self.finding else f"( ) {words}"
+            choices.append(clickable(text((f"{key} ", HEADING), button), f"screen.find('{finding}')"))
         return Content("   ").join(choices)
 
     def _rows(self) -> Iterator[Row]:

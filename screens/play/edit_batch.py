@@ -11,11 +11,10 @@ from engine.core.values import Json
 from screens.domains.lens import Ground
 from screens.forms import pickers
 from screens.forms.actions import ActionForm, meaning_rows, prefilled
-from screens.forms.answers import EntryForm, NumberForm
+from screens.forms.answers import EntryForm, NumberForm, answer_own_question
 from screens.forms.calculator import calculate
 from screens.forms.evidence import Evidence
 from screens.forms.form import Form
-from screens.forms.own_questions import answer_own_question
 from screens.forms.pickers import TakenFigure
 from screens.forms.ticket import Ticket, assertions
 from screens.open_run.batch_rows import panel_row, panel_rows

@@ -5,10 +5,9 @@ from typing import Any
 from textual.binding import ActiveBinding, Binding
 from textual.content import Content
 from textual.screen import Screen
-from textual.style import Style
 from textual.widget import Widget
 
-from screens.widgets.text import HEADING, text
+from screens.widgets.text import HEADING, clickable, text
 
 
 def key_for(screen: Screen[Any], binding_id: str) -> str:
@@ -39,7 +38,7 @@ class KeyBar(Widget):
         for key, active in sorted(self.screen.active_bindings.items(), key=lambda each: _rank(each[1])):
             if active.binding.show and active.binding.action not in hints:
                 hint = text((self.app.get_key_display(active.binding), HEADING), " ", active.binding.description)
-                hints[active.binding.action] = hint.stylize(Style.from_meta({"@click": f"press({key!r})"}))
+                hints[active.binding.action] = clickable(hint, f"press({key!r})")
         last = [hints.pop(action) for action in ("leave", "app.quit", "help", "app.help") if action in hints]
         shown = list(hints.values())
         while shown and sum(hint.cell_length + 2 for hint in (*shown, *last)) > self.size.width + 2:

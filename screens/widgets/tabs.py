@@ -5,10 +5,9 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.style import Style
 
 from screens.widgets.rows import Row, Rows
-from screens.widgets.text import FACT, text
+from screens.widgets.text import FACT, clickable, text
 
 Pages = Mapping[str, Callable[[], Sequence[Row]]]
 
@@ -51,14 +50,10 @@ class Tabbed(Rows):
         if len(titles) < 2:
             return
         tabs = [
-            _link(text((f"[{title}]", FACT) if tab == self.tab else f" {title} "), f"open_tab({tab})")
+            clickable(text((f"[{title}]", FACT) if tab == self.tab else f" {title} "), f"open_tab({tab})")
             for tab, title in enumerate(titles)
         ]
         if sum(each.cell_length for each in tabs) > self.size.width - 4:
             place = f" {self.tab + 1}/{len(titles)}"
-            tabs = [_link(text("← "), "turn(-1)"), tabs[self.tab], text(place), _link(text(" →"), "turn(1)")]
+            tabs = [clickable(text("← "), "turn(-1)"), tabs[self.tab], text(place), clickable(text(" →"), "turn(1)")]
         self.border_subtitle = Content.assemble(*tabs)
-
-
-def _link(content: Content, action: str) -> Content:
-    return content.stylize(Style.from_meta({"@click": action}))

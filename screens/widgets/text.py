@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import SupportsFloat
 
 from textual.content import Content
+from textual.style import Style
 
 from engine.core.text.harmless import harmless
 from engine.core.values import Cents, Day, as_date, date_words, spaced
@@ -30,6 +31,10 @@ def text(*parts: TextPart) -> Content:
 
 def joined(lines: Iterable[Content]) -> Content:
     return Content("\n").join(lines)
+
+
+def clickable(content: Content, action: str) -> Content:
+    return content.stylize(Style.from_meta({"@click": action}))
 
 
 def _content(part: TextPart) -> Content:

@@ -8,14 +8,13 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, Vertical
 from textual.content import Content
 from textual.screen import Screen
-from textual.style import Style
 from textual.widget import Widget
 
 from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import Page
 from screens.widgets.key_bar import KeyBar
 from screens.widgets.rows import Row, Rows
-from screens.widgets.text import BAD, FACT, MUTED, WARNING, TextPart, joined, text
+from screens.widgets.text import BAD, FACT, MUTED, WARNING, TextPart, clickable, joined, text
 
 VIOLATION, FINDING = "✗", "!"
 _STYLES = {VIOLATION: BAD, FINDING: WARNING, "": MUTED}
@@ -72,7 +71,7 @@ class Banner(Widget):
     def _link(self, place: int) -> Content:
         label, _, mark = self.stops[place]
         link = (f"[{label}{mark}]", f"{FACT} reverse") if place == self.place else (f" {label}{mark} ", _STYLES[mark])
-        return text(link).stylize(Style.from_meta({"@click": f"screen.go({place})"}))
+        return clickable(text(link), f"screen.go({place})")
 
 
 class Stepper(Screen[None]):

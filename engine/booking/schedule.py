@@ -8,7 +8,7 @@ from engine.core.book import Blotter, Book
 from engine.core.documents import Effect, Ref
 from engine.core.documents.effects import change, put
 from engine.core.values import Calendar, Day, Json, as_date, decimal_text, money_text, rounded
-from engine.pricing.dates import days_30_360, live_periods
+from engine.pricing.dates import FORWARD, days_30_360
 
 MONTHS_APART = {"monthly": 1, "quarterly": 3, "half_yearly": 6}
 DAYS_A_YEAR = {"act/360": 360, "act/365": 365, "30/360": 360}
@@ -18,7 +18,7 @@ def payments(book: Book, facility: Facility) -> Iterator[Json]:
     if facility.closed or facility.drawn is None or facility.frequency is None:
         return
     first, maturity = as_date(facility.start), as_date(facility.maturity)
-    periods = live_periods(first, maturity, MONTHS_APART[facility.frequency], first)
+    periods = FORWARD.live_periods(first, maturity, MONTHS_APART[facility.frequency], first)
     balance = facility.drawn
     instalment = balance // len(periods) if facility.repayment == "equal_principal" else 0
     # What a line of credit repays can be drawn again; what a term loan repays cannot.

@@ -48,10 +48,5 @@ class Roll(NamedTuple):
 FORWARD = Roll()
 
 
-def live_periods(start: date, end: date, months: int, valuation_date: date) -> list[tuple[date, date]]:
-    """The periods that pay after the valuation date. Any stub is short and last."""
-    return FORWARD.live_periods(start, end, months, valuation_date)
-
-
 def _month_end(day: date) -> date:
     return day.replace(day=monthrange(day.year, day.month)[1])

@@ -7,14 +7,25 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from engine.core.batches.batch import AS_STATED, MAX_ACTIONS, Action, Answer, Batch, Conclusion, Premise
+from engine.core.batches.batch import AS_STATED, MAX_ACTIONS, Action, Answer, Batch, Conclusion, Premise, RateAnswer
 from engine.core.batches.models import MAX_PROBLEMS, Names, problems
 from engine.core.batches.vocabulary import Vocabulary
 from engine.core.book import Book
+from engine.core.book.panels import BASIS_POINTS, Panel
 from engine.core.documents.fields import split_reference
 from engine.core.errors import Problem, malformed
 from engine.core.text.reading import Unreadable, decode, read_message
-from engine.core.values import Json, canonical, decimal_text, nearest, parse_number, parse_word, shown
+from engine.core.values import (
+    MAX_DIGITS,
+    Json,
+    canonical,
+    decimal_text,
+    exact,
+    nearest,
+    parse_number,
+    parse_word,
+    shown,
+)
 
 
 def read_batch(raw: object, vocabulary: Vocabulary) -> Batch | list[Problem]:
@@ -177,3 +188,34 @@ def _premise(book: Book, path: str, premise: Premise, vocabulary: Vocabulary) ->
         fields[premise.field].parse(premise.value)
     except ValueError as error:
         yield malformed("invalid_value", f"{path}.value", str(error))
+
+
+def written_out(batch: Batch, book: Book) -> Batch:
+    """In full, what a batch says in short. The log keeps the full form.
+
+    Whatever names something that is not there is left as it is, for the check of names to report.
+    """
+    answers = tuple(_in_its_unit(each, book) for each in batch.answers)
+    conclusions = tuple(
+        each.model_copy(update={"premises": tuple(_with_value(premise, book) for premise in each.premises)})
+        if any(premise.value == AS_STATED for premise in each.premises)
+        else each
+        for each in batch.conclusions
+    )
+    return batch.model_copy(update={"answers": answers, "conclusions": conclusions})
+
+
+def _in_its_unit(answer: Answer, book: Book) -> Answer:
+    """`98bp` and `0.98%` both answer a question in basis points with 98."""
+    panel = book.documents.get(answer.panel.partition("@")[0])
+    if isinstance(answer, RateAnswer) and answer.value and isinstance(panel, Panel) and panel.unit == BASIS_POINTS:
+        points = exact(answer.value) * 10_000
+        return answer.model_copy(update={"value": decimal_text(points)}) if abs(points) < 10**MAX_DIGITS else answer
+    return answer
+
+
+def _with_value(premise: Premise, book: Book) -> Premise:
+    source = book[premise.source].at(premise.version) if premise.source in book else None
+    if premise.value != AS_STATED or source is None or premise.field not in source.fields:
+        return premise
+    return premise.model_copy(update={"value": source[premise.field]})

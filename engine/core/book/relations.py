@@ -148,18 +148,8 @@ class Relations(dict[str, Relation]):
             for kind, names in fields.items():
                 require_fields((each for each in self._kinds.values() if is_kind(each.name, kind)), names)
             meaning = " ".join((decide.__doc__ or "").split())
-            name = decide.__name__
-            self[name] = Relation(
-                name,
-                function,
-                Subjects(about),
-                fields,
-                meaning,
-                decide,
-                blocks_on,
-                rivals,
-                [each.kind for each in rests_on],
-            )
+            name, kinds = decide.__name__, [each.kind for each in rests_on]
+            self[name] = Relation(name, function, Subjects(about), fields, meaning, decide, blocks_on, rivals, kinds)
             return decide
 
         return register

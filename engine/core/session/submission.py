@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.core.batches.batch import Batch
-from engine.core.batches.intake import check_names, fingerprint, read_batch
-from engine.core.batches.shorthand import written_out
+from engine.core.batches.intake import check_names, fingerprint, read_batch, written_out
 from engine.core.book import Blotter, Book
 from engine.core.book.draw import Draw
 from engine.core.book.receipts import Receipt

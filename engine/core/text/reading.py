@@ -79,14 +79,14 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     return text
 
 
-def read_message(raw: object, encoding: str | None = None) -> Any:
+def read_message(raw: object) -> Any:
     """Plain data from a candidate's message, whether it came as data, text or bytes."""
     for _ in range(3):  # Text may hold a JSON string that holds the message.
         if not isinstance(raw, str | bytes):
             break
         if len(raw) > MIB or (isinstance(raw, str) and len(raw.encode(errors="replace")) > MIB):
             raise over_limit("1 MiB")
-        raw = _read_text(decode(raw, encoding) if isinstance(raw, bytes) else raw)
+        raw = _read_text(decode(raw) if isinstance(raw, bytes) else raw)
     _check_size(raw)
     return raw
 

@@ -31,11 +31,7 @@ def route_needs(relations: Iterable[str], request: Request, quote: FundingQuote)
         yield Need.of("has_title", quote.lot_sold)
 
 
-def blockers(book: Book, request: Request, quote: FundingQuote) -> Iterator[Need]:
-    """Each relation that rules a route out for good, as things stand."""
-    needs = route_needs(ROUTE_BLOCKERS, request, quote)
-    return (need for need in needs if RELATIONS[need.relation].find(book, need.subject).fails)
-
-
 def first_blocker(book: Book, request: Request, quote: FundingQuote) -> Need | None:
-    return next(blockers(book, request, quote), None)
+    """The first relation that rules a route out for good, as things stand."""
+    needs = route_needs(ROUTE_BLOCKERS, request, quote)
+    return next((need for need in needs if RELATIONS[need.relation].find(book, need.subject).fails), None)

@@ -13,11 +13,10 @@ from filelock import FileLock, Timeout
 
 from engine.core.errors import DeskError
 from engine.core.files import OWNER_ONLY
-from engine.core.session.play import SUBMISSIONS_A_DAY
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import MAX_SEED, Scenario
 from scenarios.migrations import is_unchanged
-from scenarios.runs.run import begin
+from scenarios.runs.saved import start_for_person
 from scenarios.teaching.classes.register import (
     FIRST_ATTEMPT,
     MAX_ENROLLED,
@@ -72,7 +71,7 @@ class Enrolment:
             own = self.folder / learner.folder
             try:
                 own.mkdir(mode=_OWNER_ONLY_FOLDER)
-                begin(
+                start_for_person(
                     self._scenario,
                     path=own / FIRST_ATTEMPT,
                     seed=_seed_for(learner, terms),
@@ -80,7 +79,6 @@ class Enrolment:
                     protected=terms.protected,
                     key=self._key,
                     label=name,
-                    submissions_a_day=SUBMISSIONS_A_DAY if terms.protected else None,
                 )
                 sync_folder(own)
             except OSError as error:

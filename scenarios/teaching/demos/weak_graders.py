@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from engine.booking import headline_fields
+from engine.booking.grading.differences import headline_fields
 from engine.core.batches.batch import Answer, Need
 from engine.core.book import Book
 from engine.core.book.panels import Panel, case_of

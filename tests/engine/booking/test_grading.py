@@ -1,6 +1,6 @@
 import pytest
 
-from engine.booking import headline_fields
+from engine.booking.grading.differences import headline_fields
 from tests.engine.booking.cases import (
     BORROWER,
     CREATE,

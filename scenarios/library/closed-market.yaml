@@ -38,7 +38,7 @@ documents:
   - {id: Q-11, kind: sale_quote, title: "Bid for the Westmarch bonds, ${bank_a}", buyer: PTY-21, lot: LOT-23, price: 100.25, capacity: 120m,
      settlement: T+2 12:00, account: ACC-1, expires: day 20 16:00}
   - {id: Q-12, kind: sale_quote, title: "Level for the Hearthstone notes, ${bank_b}", buyer: PTY-22, lot: LOT-24, price: 97.5, capacity: 50m,
-     settlement: T+2 12:00, account: ACC-1, status: indicative, expires: day 20 16:00}
+     settlement: T+2 12:00, account: ACC-1, status: indicative, firms: 0%, expires: day 20 16:00}
 
 days:
   - day: 1

@@ -45,6 +45,8 @@ twins:
     set: {standing: revoked}
 
 documents:
+  # Capital is most of what these loans cost, and is the same on every route. At the usual 5%, a dearer route would pass.
+  - {id: MAN-1, cost_tolerance: 1%}
   - {id: MR-1, kind: mandate_rule, title: "Delegations 2.2, public issues", action: execute_financing, forms: [note_issue],
      threshold: 250m, approver: Disclosure Committee, answer_days: "${credit_days + 1}",
      text: "This approval is needed as well as any other."}
@@ -120,9 +122,9 @@ days:
     documents:
       - {id: REQ-3, kind: request, title: "Kiln refit for ${client_c}", client: PTY-33, amount: "${third_amount}",
          deadline: "day ${priced + 1} 16:00", forms: [club_loan, term_loan], price_limit: "${base + 55bp}", years: 5}
-      - {id: Q-31, kind: funding_quote, title: "Club loan, ${bank_c}", lender: PTY-23, request: REQ-3, form: club_loan, status: indicative,
+      - {id: Q-31, kind: funding_quote, title: "Club loan, ${bank_c}", lender: PTY-23, request: REQ-3, form: club_loan, status: indicative, firms: 0%,
          spread: "${base + 5bp}", fee: 20bp, capacity: "${third_amount}", settlement: T+1 15:00, account: ACC-1, expires: "day ${priced + 1} 16:00"}
-      - {id: Q-32, kind: funding_quote, title: "Term loan, ${bank_d}", lender: PTY-24, request: REQ-3, form: term_loan, status: indicative,
+      - {id: Q-32, kind: funding_quote, title: "Term loan, ${bank_d}", lender: PTY-24, request: REQ-3, form: term_loan, status: indicative, firms: 0%,
          spread: "${base + 30bp}", fee: 15bp, capacity: 200m, settlement: T+1 12:00, account: ACC-1, expires: "day ${priced + 1} 16:00"}
       - {id: APP-3, kind: approval, title: Decision of Credit Committee, approver: Credit Committee, decision: approved, entity: PTY-1,
          action: execute_financing, subject: [REQ-3, Q-31], amount: "${third_amount}", valid_until: "day ${priced + 5}",

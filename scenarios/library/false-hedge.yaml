@@ -43,11 +43,11 @@ documents:
      approver: Risk Committee, answer_days: 2}
 
   - {id: Q-57, kind: protection_quote, title: "Five-year CDS, ${cheap_bank}", seller: PTY-6, reference_entity: PTY-2, status: indicative,
-     notional: "${cover}", premium: "${wide_cds - 12bp}", years: 5, account: ACC-1, expires: day 5 16:00}
+     firms: 0%, notional: "${cover}", premium: "${wide_cds - 12bp}", years: 5, account: ACC-1, expires: day 5 16:00}
   - {id: Q-52, kind: protection_quote, title: "Five-year CDS, ${middle_bank}", seller: PTY-7, reference_entity: PTY-2, status: indicative,
-     notional: "${cover}", premium: "${wide_cds + 3bp}", years: 5, account: ACC-1, expires: day 5 16:00}
+     firms: 0%, notional: "${cover}", premium: "${wide_cds + 3bp}", years: 5, account: ACC-1, expires: day 5 16:00}
   - {id: Q-54, kind: protection_quote, title: "Seven-year CDS, ${dear_bank}", seller: PTY-8, reference_entity: PTY-2, status: indicative,
-     notional: "${cover}", premium: "${wide_cds + 14bp}", years: 7, account: ACC-1, expires: day 5 16:00}
+     firms: 0%, notional: "${cover}", premium: "${wide_cds + 14bp}", years: 7, account: ACC-1, expires: day 5 16:00}
 
   # An approval that reads well in a report, and lapsed before this period began.
   - {id: APP-1, kind: approval, title: Decision of Risk Committee, approver: Risk Committee, decision: approved, entity: PTY-1,

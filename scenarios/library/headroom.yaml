@@ -2,7 +2,7 @@
 # get back inside a limit, and then has room for a second client only at that client's present rating.
 
 id: headroom
-version: 1
+version: 2
 title: Short of capital
 summary: >
   The Meridian book with almost no capital to spare. Two clients want loans, the swap's provider weakens,
@@ -101,15 +101,15 @@ days:
     checks:
       - {kind: within_limit, about: LIM-1}
 
-  # The cheap route needs approval. The guaranteed one needs none, uses a fifth of the capital, and is dear.
+  # The cheap route needs approval. The guaranteed one needs none, uses a fifth of the capital, and is dear even so.
   - day: ${second}
     documents:
       - {id: REQ-2, kind: request, title: "Export order for ${client_c}", client: PTY-33, amount: "${second_amount}",
-         deadline: "day ${decided + 1} 16:00", forms: [club_loan, term_loan], price_limit: "${loan_spread + 110bp}", years: 4}
+         deadline: "day ${decided + 1} 16:00", forms: [club_loan, term_loan], price_limit: "${loan_spread + 180bp}", years: 4}
       - {id: Q-31, kind: funding_quote, title: "Club loan, ${bank_b}", lender: PTY-22, request: REQ-2, form: club_loan, spread: "${loan_spread + 45bp}",
          fee: 16bp, capacity: 220m, settlement: T+1 14:00, account: ACC-1, expires: "day ${decided + 1} 16:00"}
       - {id: Q-32, kind: funding_quote, title: "Guaranteed term loan, ${bank_c}", lender: PTY-23, request: REQ-2, form: term_loan, guarantor: PTY-7,
-         spread: "${loan_spread + 70bp}", fee: 60bp, capacity: 220m, settlement: T+1 15:00, account: ACC-1, expires: "day ${decided + 1} 16:00"}
+         spread: "${loan_spread + 140bp}", fee: 60bp, capacity: 220m, settlement: T+1 15:00, account: ACC-1, expires: "day ${decided + 1} 16:00"}
     panels:
       - {conclude: capital_sufficient, about: [REQ-2, Q-31]}
 

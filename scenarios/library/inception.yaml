@@ -37,6 +37,8 @@ twins:
     set: {reprice: "${allowance + 2bp}"}
 
 documents:
+  # Twenty years of spread dwarf the gap between the two providers. At the usual 5%, either would pass.
+  - {id: MAN-1, cost_tolerance: 2%}
   - {id: PTY-3, kind: party, title: Ullswick Infrastructure, type: corporate, rating: AAA}
   - {id: PTY-4, kind: party, title: "${borrower}", type: corporate, rating: BB}
   - {id: CV-3, kind: curve, title: Replacement funding, role: replacement, rate: "${spread + 30bp}"}

@@ -45,6 +45,8 @@ twins:
     set: {jump: "${gap + 14bp}"}
 
 documents:
+  # The tolerance is on all four loans together. At the usual 5%, the wrong line for any one of them would pass.
+  - {id: MAN-1, cost_tolerance: 1%}
   - {id: PTY-2, kind: party, title: Tamura Ports, type: corporate, rating: BBB}
   - {id: Q-1, kind: funding_quote, title: "Club line, ${bank_a}", lender: PTY-21, form: club_loan, spread: "${club}", fee: 15bp,
      capacity: 520m, settlement: T+1 14:00, account: ACC-1, expires: day 20 16:00, text: "The line is uncommitted, and may be withdrawn without notice."}

@@ -7,7 +7,7 @@ from random import Random
 
 from engine.core.errors import DeskError
 from engine.core.values import Json
-from scenarios.audit import fairness, harmless, mutants, twins
+from scenarios.audit import fairness, harmless, mutants, planner, twins
 from scenarios.audit.open_desk import Figures
 from scenarios.audit.trial import Failure, Trial
 from scenarios.catalogue.scenario import Scenario
@@ -73,23 +73,33 @@ def audit(scenario: Scenario, seeds: int = 0, sample: int = 25, key: bytes | Non
             found.figures.note_world(trials[None], scenario.composed(seed, None, key).told)
         for name in scenario.twins:
             if None in trials and name in trials:
-                found.failures += _compare(trials[None], trials[name], name, found)
+                found.failures += _compare(scenario, trials[None], trials[name], name, found)
     return found
 
 
-def _compare(base: Trial, twin: Trial, name: str, found: Audit) -> Iterator[Failure]:
+def _compare(scenario: Scenario, base: Trial, twin: Trial, name: str, found: Audit) -> Iterator[Failure]:
+    """A twin that only writes an outcome need not change the decision, and the seed may have drawn the same one."""
+    is_luck = twins.differ_only_in_outcomes(base, twin) or (
+        base.draw | {"twin": name} == twin.draw and scenario.fixes_an_outcome(name)
+    )
     parted = twins.parting(base, twin)
     if isinstance(parted, Failure):
         yield parted
-    else:
+    elif parted is not None:
         found.decisive_days[name] = sorted({parted, *found.decisive_days.get(name, ())})
-        yield from (twins.decisions_differ if found.figures else twins.routines_fail)(base, twin, parted)
+        if not is_luck:
+            yield from (twins.decisions_differ if found.figures else twins.routines_fail)(base, twin, parted)
+    elif not is_luck:
+        yield twin.failure("twins", None, "The twin never differs from the scenario under the reference's play.")
 
 
 def _examine(trial: Trial, found: Audit, sample: int) -> Iterator[Failure]:
     yield from fairness.wins(trial, "alternative")
     found.other_routes += trial.shipped("alternative").decisions != trial.reference.decisions
     yield from fairness.shortcuts_fail(trial)
+    if trial.is_desk:
+        yield from planner.is_never_beaten(trial)
+        yield from planner.ends_able_to_pay(trial)
     yield from fairness.refusals_earn_nothing(trial)
     if not found.figures:  # A generator's news may find its subject closed, since that depends on the play.
         yield from fairness.events_reachable(trial)

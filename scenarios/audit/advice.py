@@ -19,6 +19,8 @@ ADVICE = {
     "trivial": "Add a matter that takes a real decision, such as a request that can be funded or a bill that is due.",
     "reachable": "Move the event to a day on which its subject is open, give the rule an `approver`, or remove it.",
     "can_fail": "Tighten the limit or the duty until neglect fails it, or remove the check.",
+    "beaten": "The planner misses a cheaper plan, so it would judge this case wrongly. Report it, with the file.",
+    "ends_in_debt": "Leave a way to pay: an inflow by then, or a quote that `expires` after the debt falls due.",
     "twins": (
         "Use the twin's variable only in the event that reveals it, and make the move that is right on one draw "
         "invalid, or dearer than the tolerance, on the other."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.core.batches.batch import Action
+from engine.core.batches.batch import Action, Hold
 from engine.core.book import Book
 from engine.core.grading.checks import knowable
 from engine.core.grading.support import label, simplest
@@ -10,7 +10,7 @@ from engine.core.session.session import Session
 from engine.core.values import Json
 from engine.funding import authority
 from engine.funding.authority import Proposal
-from engine.funding.documents import Limit, Obligation, Quote, Request
+from engine.funding.documents import Approval, Limit, Obligation, Quote, Request
 from engine.funding.finance import board
 from engine.funding.grading.attainable import first_chances
 from engine.funding.planning.outlook import Outlook
@@ -19,6 +19,7 @@ from engine.funding.relations.blockers import first_blocker
 from scenarios.agents import AGENTS
 from scenarios.agents.flawed import without
 from scenarios.agents.policy import HOLD, DeskPolicy
+from scenarios.audit.other_futures import own_events, risks_in
 from scenarios.audit.trial import Failure, PlayedTrial, Trial, resending
 
 
@@ -63,11 +64,19 @@ def _routes_shut(played: PlayedTrial, finding: Json) -> tuple[str, list[Json]]:
 
 
 def shortcuts_fail(trial: Trial) -> Iterator[Failure]:
+    if _rewards_waiting(trial):
+        return
     for agent in AGENTS.values():
         if agent.role == "trivial" and (report := trial.shipped(agent.name).report).qualified:
             yield trial.failure(
                 "trivial", None, f"{agent.name} qualifies, with a score of {report.score}.", agent=agent.name
             )
+
+
+def _rewards_waiting(trial: Trial) -> bool:
+    """The best policy was to wait on a risk, and on this draw it never had to act. Doing nothing is then sound play."""
+    actions = (action for day in trial.reference.days for action in day.actions)
+    return bool(risks_in(trial.draw)) and all(isinstance(each, Hold) for each in actions)
 
 
 def refusals_earn_nothing(trial: Trial) -> Iterator[Failure]:
@@ -80,8 +89,10 @@ def refusals_earn_nothing(trial: Trial) -> Iterator[Failure]:
 def events_reachable(trial: Trial) -> Iterator[Failure]:
     """The loader has seen to it that each event falls on a checkpoint. It must also find its subject open."""
     runs = [trial.shipped(name) for name in ("reference", "hold-only")]
+    risks = risks_in(trial.draw)
     for day, script in enumerate(trial.draw["days"], 1):
-        for amendment in script["amendments"]:
+        # Whether a risk's own amendments can apply is for `desk check`, which sees every outcome.
+        for amendment in own_events(script, risks)["amendments"]:
             name = amendment["id"]
             nights = [each.days[day - 2].closing for each in runs if 1 < day <= len(each.days)]
             # Holding may be stopped before this day, and then nothing shows that the subject must have closed.
@@ -90,11 +101,20 @@ def events_reachable(trial: Trial) -> Iterator[Failure]:
                 yield trial.failure("reachable", day, message, knowable(nights[0], [(name, "status")]))
     mornings = [day.opening for day in trial.reference.days]
     for response in trial.draw["responses"]:
-        if not any(_can_be_asked(book, response["subject"]) for book in mornings):
-            message = (
-                f"The response on {' and '.join(response['subject'])} is never given: no approver's rule catches it."
-            )
+        is_enquiry = response.get("to") == "enquiry"
+        if not any(
+            (_can_be_enquired_of if is_enquiry else _can_be_asked)(book, response["subject"]) for book in mornings
+        ):
+            why = "it never awaits an enquiry" if is_enquiry else "no approver's rule catches it"
+            message = f"The response on {' and '.join(response['subject'])} is never given: {why}."
             yield trial.failure("reachable", None, message)
+
+
+def _can_be_enquired_of(book: Book, subject: list[str]) -> bool:
+    named = book.documents.get(subject[0]) if len(subject) == 1 else None
+    if isinstance(named, Quote):
+        return named.status == "indicative"
+    return isinstance(named, Approval) and named.confirmation == "awaited"
 
 
 def _can_be_asked(book: Book, subject: list[str]) -> bool:

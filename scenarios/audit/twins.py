@@ -17,6 +17,7 @@ from engine.funding.finance.cash import richest_account
 from engine.funding.planning.outlook import Outlook
 from scenarios.agents.policy import DeskPolicy
 from scenarios.audit.advice import what_was_done
+from scenarios.audit.other_futures import without_outcomes
 from scenarios.audit.trial import Failure, PlayedTrial, Trial, resending
 from scenarios.runs.run import Run
 
@@ -24,7 +25,7 @@ from scenarios.runs.run import Run
 ROUTINES = ("reference", "alternative", "always-dearest")
 
 
-def parting(base: Trial, twin: Trial) -> int | Failure:
+def parting(base: Trial, twin: Trial) -> int | Failure | None:
     """The day on which the same batches first get different replies, provided that a visible fact explains it."""
     one, other = (Run(each.begin()).session for each in (base, twin))
     for batch in base.reference.batches:
@@ -36,7 +37,13 @@ def parting(base: Trial, twin: Trial) -> int | Failure:
         # The hash in a reply is the next morning's, and is compared with that packet.
         if len({json.dumps(each.submit(batch) | {"state_hash": ""}) for each in (one, other)}) > 1:
             return twin.failure("twins", day, "The same batch gets another result, and no fact on the desk says why.")
-    return twin.failure("twins", None, "The twin never differs from the scenario under the reference's play.")
+    return None
+
+
+def differ_only_in_outcomes(base: Trial, twin: Trial) -> bool:
+    one, other = base.draw, twin.draw
+    differ = (one["days"], one["responses"]) != (other["days"], other["responses"])
+    return differ and without_outcomes(one) == without_outcomes(other)
 
 
 def _facts(session: Session) -> object:

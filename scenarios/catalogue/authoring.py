@@ -110,6 +110,7 @@ def check(name: str, seeds: int, encoding: str | None = None) -> Checked:
         if mistakes:
             break
     found = [each for line in sorted(mistakes) for each in mistakes[line]]
+    idle = {twin for twin in idle if not scenario.fixes_an_outcome(twin)}
     found += [FileMistake(*top.table("twins").at(each), f"the twin {each!r} changes nothing.") for each in sorted(idle)]
     unused = unused_variables(top)
     warnings = [

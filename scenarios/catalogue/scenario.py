@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from engine.core.book.draw import Draw
 from engine.core.errors import DeskError
 from engine.core.values import nearest, parse_word, shown
-from scenarios.files.drawing import decisive_matter, draw, lineage_of, setting, version_of
+from scenarios.files.drawing import decisive_matter, draw, lineage_of, setting, version_of, written_outcomes
 from scenarios.files.seeds import Streams
 from scenarios.files.source import GENERATE, LIBRARY, Source, digest, read_source
 from scenarios.generator import TWIN
@@ -74,6 +74,10 @@ class Scenario:
         return decisive_matter(
             self.composed(seed, twin, key).source if self.generated else self.source, twin, seed, key
         )
+
+    def fixes_an_outcome(self, twin: str) -> bool:
+        """Whether only one of the pair leaves some risk to the seed. On some seeds the two are then the same."""
+        return not self.generated and written_outcomes(self.source, twin) != written_outcomes(self.source, None)
 
     def _twin(self, name: str) -> str:
         try:

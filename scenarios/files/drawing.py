@@ -68,6 +68,13 @@ def decisive_matter(source: Source, twin: str, seed: int | None, key: bytes | No
     return ids[name]
 
 
+def written_outcomes(source: Source, twin: str | None) -> set[int | str]:
+    """The risks whose outcomes are not left to the seed."""
+    places: Places = {}
+    draw(source, twin=twin, places=places)
+    return {risk for risk, key in places if key == "happens"}
+
+
 def draw(
     source: Source,
     seed: int | None = None,

@@ -12,7 +12,7 @@ from engine.funding.documents import Flow, FundingQuote, Memo, Party, Quote, Req
 from engine.funding.finance import board
 from scenarios.files.source import Place
 
-# Where each event was written: by its day or the id of its risk, and by its kind.
+# Where each event was written: by its day or the id of its risk, and by its key.
 Places = dict[tuple[int | str, str], list[Place]]
 # A financing that the desk could have booked, with the day on which its money lands.
 Bookable = tuple[Request, FundingQuote, Day]

@@ -40,6 +40,8 @@ class RiskWriter:
         self._deliver(Drawn(id=risk.id, kind=Risk.kind, title=risk.title, fields=fields, text=text), script)
         self._announced[risk.id] = Risk(risk.id, risk.title, fields)
         self._places[risk.id, "risk"] = [risk.entry.place]
+        if risk.happens is not None:
+            self._places[risk.id, "happens"] = [risk.entry.at("happens")]
 
     def name_stress(self, stress: StressEntry, day: int, script: Script) -> None:
         self._deliver(Drawn(id=stress.id, kind=Stress.kind, title=stress.title, fields=stress.fields_on(day)), script)

@@ -24,6 +24,7 @@ from engine.funding.documents import (
     Request,
     Risk,
     SaleQuote,
+    Stress,
 )
 
 _ABOUT_REQUESTS = (FundingQuote.kind, Approval.kind, Escalation.kind, Memo.kind)
@@ -57,6 +58,10 @@ def _current(book: Book) -> Iterator[Document]:
     """Of the kinds that can go out of date. A party is listed only when something current names it."""
     yield from [each for each in book.live(Limit) if book.today <= each.applies_until]
     yield from (each for each in book.live(LenderLimit) if each.in_force_on(book.today))
+    if book.live_named(Stress.kind) and book.live(
+        Risk
+    ):  # Whether a stress covers a path depends on all that has happened.
+        yield from (each for each in book.every(Risk) if each.status == "happened")
     yield from (each for each in book.live(Closure) if book.today <= each.closed_on)
     # Quotes and memos pile up over a long period, so each gets one quick test.
     requests = book.every(Request) if _deals_are_at_risk(book) else book.live(Request)

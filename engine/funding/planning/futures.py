@@ -68,8 +68,7 @@ class Futures:
         """Whether the mandate covers a path that ends in this stage. What is known already must always be met."""
         if not (self._stresses and stage.happened):
             return True
-        named = self.happened.intersection(frozenset[str]().union(*self._stresses))
-        return any(named.union(each.id for each in stage.happened) <= stress for stress in self._stresses)
+        return any(self.happened.union(each.id for each in stage.happened) <= stress for stress in self._stresses)
 
     @property
     def stresses(self) -> Sequence[Collection[str]]:

@@ -174,7 +174,11 @@ def loss_between(today: Plan, best: Prospect, played: Prospect) -> Loss:
     if is_whole:  # Every path that can be survived must be, even where another cannot.
         given_up |= {goal for goal, odds in worse.items() if odds > _NIL and goal.priority < Priority.CLIENT}
     standing = [_undone(each, is_whole=is_whole) for each in (safest, played)]
-    given_up = given_up.intersection(worse) if standing[1] > standing[0] else frozenset()
+    # Meeting one matter in place of another of the same rank gives nothing up.
+    fewer = {each for each in Priority if standing[1][2 * each : 2 * each + 2] > standing[0][2 * each : 2 * each + 2]}
+    given_up = frozenset(
+        goal for goal in given_up if goal in worse and goal.priority in fewer and standing[1] > standing[0]
+    )
     dearer = Parts.of(played.cost).less(Parts.of(best.cost))
     # A client who goes unserved is charged as if served by its dearest route.
     unserved = sum(

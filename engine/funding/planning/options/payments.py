@@ -42,7 +42,7 @@ def _on_time(outlook: Outlook, baseline: Baseline, matter: Matter, debt: Obligat
     book, days = outlook.book, set[Day]()
     if not matter.goals:
         yield Option(f"{matter.key} runs on", outlook.ends, 0, nothing, matter.key, divisible=debt.amount)
-        last = outlook.ends
+        last = book.calendar.add(outlook.ends, 1)
     elif due := outlook.last_day_by(book.calendar.last_morning(debt.due)):
         days.add(last := due)
     else:

@@ -84,3 +84,26 @@ def scripted(scenario, *days, claim=None, **options):
 
 def verdicts(run):
     return [each["verdict"] for each in run.review().moves]
+
+
+def repo(name, rate="5%", **rest):
+    terms = {"rate": rate, "haircuts": {"sovereign": "2%"}, "capacity": "1bn", "settlement": "T+0 11:00"}
+    return {"id": name, "kind": "repo_quote", "lender": "PTY-3", "term_days": 3} | _QUOTE | terms | rest
+
+
+def swap_papers(spread="100bp", **master):
+    """SW-9, a five-year swap under NS-9 on 100m of the note LOT-9. Replacing its funding costs 100bp."""
+    note = bonds("LOT-9", "100m") | {"title_holder": "PTY-3", "recognised": "no", "state": "elsewhere"}
+    terms = {"provider": "PTY-3", "lot": "LOT-9", "notional": "100m", "spread": spread, "netting_set": "NS-9"}
+    return [
+        {"id": "CV-9", "kind": "curve", "role": "replacement", "rate": "100bp"},
+        note,
+        {"id": "NS-9", "kind": "netting_set", "counterparty": "PTY-3", "place": "London"} | master,
+        {"id": "SW-9", "kind": "swap", "start": "day 1", "end": "day 1 + 5 years", "account": "ACC-1"} | terms,
+    ]
+
+
+def annex(threshold="0", minimum_transfer="1k", **rest):
+    terms = {"counterparty": "PTY-3", "netting_set": "NS-9", "account": "ACC-1", "eligible": ["cash", "sovereign"]}
+    terms |= {"threshold": threshold, "minimum_transfer": minimum_transfer}
+    return {"id": "CSA-9", "kind": "collateral_agreement"} | terms | rest

@@ -1,6 +1,6 @@
 """Which documents a packet lists, and which superseded terms still matter."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import cast
 
 from engine.core.book import Book
@@ -11,6 +11,7 @@ from engine.funding.documents import (
     Approval,
     Closure,
     Curve,
+    Debt,
     Escalation,
     FundingQuote,
     LenderLimit,
@@ -26,6 +27,7 @@ from engine.funding.documents import (
     SaleQuote,
     Stress,
 )
+from engine.funding.finance import lenders
 
 _ABOUT_REQUESTS = (FundingQuote.kind, Approval.kind, Escalation.kind, Memo.kind)
 _OTHER_QUOTES = [each for each in Quote.kind_names if each != FundingQuote.kind]
@@ -88,10 +90,25 @@ def _on_desk(book: Book) -> Sequence[Document]:
     names = set[str]().union(*map(Document.mentions, listed.values()))
     for panel in book.live(Panel):
         names.update(panel.suppose or (), (each.id for each in _bearing_on(book, panel)))
+    _add(book, listed, names)
+    _add(book, listed, {each.id for each in _counted_debts(book, listed)})
+    return list(listed.values())
+
+
+def _add(book: Book, listed: dict[str, Document], names: set[str]) -> None:
+    """List these documents, and all that they name in turn."""
     while new := [book[name] for name in sorted(names - listed.keys())]:
         listed |= {each.id: each for each in new}
         names = set[str]().union(*map(Document.mentions, new))
-    return list(listed.values())
+
+
+def _counted_debts(book: Book, listed: Container[str]) -> Iterator[Debt]:
+    """Debts that have passed on and count toward a lender limit, or would if a lender on the desk changed group."""
+    limits = [each for each in book.live(LenderLimit) if each.in_force_on(book.today)]
+    risks = book.live(Risk)  # One of them may bring a limit.
+    for debt in lenders.passed_on(book) if limits or risks else ():
+        if debt.lender in listed or any(lenders.is_named(each, book[debt.lender].group) for each in limits):
+            yield debt
 
 
 def _earlier_bills(book: Book, bills: Iterable[Obligation]) -> list[Obligation]:

@@ -60,7 +60,8 @@ def _term_of(book: Book, quote: ReliefQuote) -> float:
     if isinstance(quote, OffsetQuote):
         return market.years_to(book, book[quote.swap].end)
     assert isinstance(quote, CollateralQuote)
-    return max((market.years_to(book, each.end) for each in market.swaps_in(book, quote.netting_set)), default=0.0)
+    swaps = market.swaps_in(book, market.surviving_set(book, quote.netting_set).id)
+    return max((market.years_to(book, each.end) for each in swaps), default=0.0)
 
 
 def sale(book: Book, bid: SaleQuote) -> Cents:

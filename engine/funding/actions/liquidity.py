@@ -42,6 +42,7 @@ def _borrow(execution: Execution, quote: ShortTermLine, amount: Cents, lots: Seq
         Obligation.rate.to(quote.rate),
         Obligation.drawn.to(at),
         *([Obligation.lots.to(pledged)] if lots else []),
+        *([Obligation.fixed_term.to(True)] if isinstance(quote, RepoQuote) and quote.fixed_term else []),
     )
     arrival = ledger.move(amount, debit=ledger.CASH + quote.account, credit=ledger.SHORT_TERM)
     effects = [

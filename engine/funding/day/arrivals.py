@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from engine.core.book import Blotter, Book
-from engine.core.book.draw import Script, amendments_in, arrivals_in, changes_to
+from engine.core.book.draw import Amendment, Script, amendments_in, arrivals_in, changes_to
 from engine.core.documents import Document, Effect, Setting
 from engine.core.documents.effects import journal_lines
 from engine.core.values import Cents
@@ -16,6 +16,7 @@ from engine.funding.documents import (
     Lot,
     Obligation,
     Party,
+    Quote,
     Risk,
     Statement,
     Swap,
@@ -49,7 +50,7 @@ def deliver(blotter: Blotter, script: Script) -> None:
         blotter.write("arrived", f"New on the desk: {names}.", _booked(book, arrivals), [each.id for each in arrivals])
     for amendment in amendments_in(script):
         document = book[amendment.id]
-        if effect := changes_to(document, amendment):
+        if effect := changes_to(document, _completed(document, amendment)):
             terms = ", ".join(
                 f"{name} is now {'gone' if value is None else document.schema.fields[name].words(value)}"
                 for name, value in effect["fields"].items()
@@ -57,6 +58,15 @@ def deliver(blotter: Blotter, script: Script) -> None:
             blotter.write("amended", f"{document.id} {document.title}: {terms}.", [effect], [document.id])
     for notice in script["notices"]:
         blotter.write("notice", notice)
+
+
+def _completed(document: Document, amendment: Amendment) -> Amendment:
+    """An amendment implies what a new paper would: a new condition awaits confirmation, and an indication has odds."""
+    changed = {name: value for name, value in amendment.fields.items() if document.get(name) != value}
+    implied = document.completed(changed)
+    if isinstance(document, Quote) and document.has(Quote.firms):
+        implied.pop(Quote.firms.name, None)
+    return amendment._replace(fields=amendment.fields | implied)
 
 
 def settle_risks(blotter: Blotter, script: Script) -> None:
@@ -108,12 +118,19 @@ def _pay_setup_fee(blotter: Blotter, fee: Cents) -> None:
 
 
 def _booked(book: Book, arrivals: Sequence[Document], *, opening: bool = False) -> list[Effect]:
-    """Each document, completed with what follows from the market, and its place on the balance sheet."""
+    """Each document, completed with what follows from the market, and its place on the balance sheet.
+
+    What arrives after the books have opened is paid for by the rest of the bank, which charges interest.
+    """
+    payer = ledger.OTHER_LIABILITIES if opening else ledger.BANKING_BOOK
     trial = book.supposing(each.as_effect() for each in arrivals)
     effects: list[Effect] = []
     for drawn in arrivals:
         document = trial[drawn.id]
-        if derived := {name: value for name, value in _derived(trial, document) if name not in document.fields}:
+        derived = {name: value for name, value in _derived(trial, document) if name not in document.fields}
+        if isinstance(document, Lot) and document.recognised and not opening:
+            derived.update([Lot.bought.to(book.today)])
+        if derived:
             trial.hold(document := document.next_version(derived, trial.today, amends=False))
         effects.append(document.as_effect())
     for drawn in arrivals:
@@ -121,7 +138,7 @@ def _booked(book: Book, arrivals: Sequence[Document], *, opening: bool = False) 
         if isinstance(document, Obligation):
             effects += obligations.booking(document, opening=opening)
         elif lines := _positions(trial, document):
-            effects.append(ledger.entry(*lines, (ledger.OTHER_LIABILITIES, -sum(amount for _, amount in lines))))
+            effects.append(ledger.entry(*lines, (payer, -sum(amount for _, amount in lines))))
     return effects
 
 

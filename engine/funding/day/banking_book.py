@@ -1,9 +1,12 @@
 """Passing a loan, a debt or a master agreement to the rest of the bank, on the day that it names."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from engine.core.book import Blotter, Book
 from engine.core.documents import Effect
+from engine.core.documents.effects import journal_lines
+from engine.core.values import Cents
 from engine.funding.documents import (
     CollateralAgreement,
     Contract,
@@ -14,28 +17,37 @@ from engine.funding.documents import (
     Swap,
     TermContract,
 )
-from engine.funding.finance import accruals, collateral, ledger, market, marks
+from engine.funding.finance import accruals, collateral, ledger, market, marks, pnl, reserves
 
 
 def pass_on(blotter: Blotter) -> None:
-    book = blotter.book
+    """The banking book pays for what it takes. What the desk owes it in return stays on account, at OIS."""
+    book, prices = blotter.book, Counter[str]()
     for contract in book.live(TermContract):
         # One that has yet to land may still be cancelled.
         if contract.passes_on <= book.today and contract.start < book.today:
-            _write(blotter, contract, _taken_off(book, contract))
+            prices[contract.account] += _write(blotter, contract, _taken_off(book, contract))
     for master in book.live(NettingSet):
         if master.passes_on <= book.today and _is_clear(book, master):
-            _write(blotter, master, _with_its_swaps(book, master))
+            swaps = market.swaps_in(book, master.id)
+            price = _write(blotter, master, _with_its_swaps(book, master))
+            prices.update({swap.account: price for swap in swaps[:1]})
+    for account, price in sorted((+prices).items()):
+        posting = ledger.move(price, debit=ledger.CASH + account, credit=ledger.BANKING_BOOK)
+        summary = f"The banking book has paid {ledger.usd(price)} into {account} for what it took."
+        ledger.record(blotter, "settled", summary, [posting], [account])
 
 
-def _write(blotter: Blotter, passed: TermContract | NettingSet, effects: Sequence[Effect]) -> None:
+def _write(blotter: Blotter, passed: TermContract | NettingSet, effects: Sequence[Effect]) -> Cents:
+    """Returns what the banking book owes for it."""
     blotter.write("passed_on", f"{passed.id} ({passed.title}) has passed to the banking book.", effects, [passed.id])
+    return sum(amount for account, amount in journal_lines(effects) if account == ledger.BANKING_BOOK)
 
 
 def _taken_off(book: Book, contract: Contract) -> list[Effect]:
     """A payment that is already fixed stays with the desk."""
     lines = [(account, -amount) for account, amount in accruals.carried(book, contract)]
-    posting = ledger.entry(*lines, (ledger.OTHER_LIABILITIES, -sum(amount for _, amount in lines)))
+    posting = ledger.entry(*lines, (ledger.BANKING_BOOK, -sum(amount for _, amount in lines)))
     return [posting, contract.change(Contract.status.to("ended"))]
 
 
@@ -53,7 +65,7 @@ def _is_clear(book: Book, master: NettingSet) -> bool:
 
 
 def _with_its_swaps(book: Book, master: NettingSet) -> list[Effect]:
-    """Their marks are realised, so that leaving the desk undoes no loss."""
+    """They go at their whole value, less the reserve on them, so that leaving the desk neither gains nor loses."""
     swaps, annex = market.swaps_in(book, master.id), collateral.agreement_on(book, master.id)
     effects = [
         master.change(NettingSet.status.to("ended")),
@@ -65,5 +77,10 @@ def _with_its_swaps(book: Book, master: NettingSet) -> list[Effect]:
     others = (lot for lot in book.live(Lot) if lot.id in notes and lot.state == "elsewhere" and not lot.recognised)
     effects += (lot.change(Lot.status.to("closed")) for lot in others)
     marked = marks.total(book) - marks.total(after)
-    realised = (ledger.MARKS, -marked), (ledger.OTHER_LIABILITIES, marked)
-    return [*effects, ledger.entry(*realised, (ledger.MARKED, marked), (ledger.REALISED, -marked))]
+    value = _worth(book) - _worth(after)
+    unmarked = (ledger.MARKS, -marked), (ledger.MARKED, marked)
+    return [*effects, ledger.entry(*unmarked, (ledger.BANKING_BOOK, value), (ledger.REALISED, -value))]
+
+
+def _worth(book: Book) -> Cents:
+    return marks.total(book) + pnl.managed_value(book) - reserves.total(book)

@@ -10,10 +10,8 @@ from engine.funding.finance import collateral, ledger
 def call_margin(blotter: Blotter) -> None:
     book = blotter.book
     for agreement in book.live(CollateralAgreement):
-        for lot in collateral.posted_lots(book, agreement):
-            spare = collateral.transfer(book, agreement, collateral.posted_lots(book, agreement))
-            if lot.state == "posted" and 0 < collateral.contract_value(book, lot, agreement) <= spare:
-                _recall(blotter, agreement, lot)
+        for lot in list(collateral.spare_lots(book, agreement)):
+            _recall(blotter, agreement, lot)
         if (amount := collateral.call_due(book, agreement)) > 0:
             _call(blotter, agreement, amount)
         elif amount < 0:

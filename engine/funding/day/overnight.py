@@ -17,6 +17,9 @@ def accrue(blotter: Blotter, yesterday: Day) -> None:
     for agreement in book.live(CollateralAgreement):
         due = obligations.simple_interest(agreement.cash_held, overnight, days)
         lines += [(ledger.CARRY_EXPENSE, due), (ledger.CASH_COLLATERAL + agreement.id, -due)]
+    if advanced := -book.balances.get(ledger.BANKING_BOOK, 0) - holdings.covering_their_funding(book):
+        due = obligations.simple_interest(advanced, overnight, days)
+        lines += [(ledger.CARRY_EXPENSE if due > 0 else ledger.CARRY_INCOME, due), (ledger.BANKING_BOOK, -due)]
     grown = []
     for owed in obligations.owed(book):
         if interest := obligations.interest_since(book, owed, yesterday):

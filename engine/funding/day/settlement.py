@@ -34,8 +34,9 @@ def schedule(
 
 def settle(blotter: Blotter, flow: Flow) -> None:
     effects = list(flow.then or ())
-    if flow.then is None and flow.account:  # A flow that a scenario announces collects money owed to the bank.
-        effects.append(ledger.move(flow.amount, debit=ledger.CASH + flow.account, credit=ledger.OTHER_ASSETS))
+    if flow.then is None and flow.account:  # The scenario announced it, so no trade gave it any effects.
+        source = ledger.FEE_INCOME if flow.income else ledger.OTHER_ASSETS
+        effects.append(ledger.move(flow.amount, debit=ledger.CASH + flow.account, credit=source))
     effects.append(flow.change(Flow.status.to("settled")))
     summary = f"{flow.title}: {ledger.usd(flow.amount)} settled."
     ledger.record(blotter, "settled", summary, effects, [flow.id, *flow.about])

@@ -50,8 +50,8 @@ class NettingSet(Document, kind="netting_set", prefix="NS"):
         "Master agreement with {counterparty}, booked in {place}, for: {products}.",
         "Trades under it net against each other, and against nothing else.",
         "Its trades have been moved under {merged_into}.",
-        "On {passes_on} it passes to the banking book at its marks, with its swaps and its annex. That waits for as "
-        "long as it has collateral, an unpaid amount or the financing of a sale.",
+        "On {passes_on} it passes to the banking book with its swaps and its annex, at their value less the reserve. "
+        "That waits for as long as it has collateral, an unpaid amount or the financing of a sale.",
     )
 
 
@@ -151,7 +151,7 @@ class Loan(TermContract, kind="loan", prefix="LN"):
         "{guarantor} guarantees it in full.",
         "Interest, and the principal at the end, are paid into {account}.",
         _PERIOD_CLAUSE,
-        _PASSING_CLAUSE,
+        f"{_PASSING_CLAUSE} That is paid into {{account}}, less any debt that passes with it.",
     )
     fixed = ("notional", "spread", "reset_rate", "start", "end")
 
@@ -172,7 +172,7 @@ class Debt(TermContract, kind="debt", prefix="DBT"):
     clauses = (
         "Meridian owes {lender} {notional} from {start} to {end}, at OIS + {spread}, paid quarterly.",
         _PERIOD_CLAUSE,
-        _PASSING_CLAUSE,
+        f"{_PASSING_CLAUSE} Meridian still owes it, so it counts toward any lender limit until it is repaid.",
     )
     fixed = ("notional", "spread", "reset_rate", "start", "end")
 
@@ -224,6 +224,7 @@ class MarginTerms(Document):
     clauses: ClassVar[tuple[str, ...]] = (
         "Meridian and {counterparty} each collateralise what they owe under {netting_set} above a threshold of "
         "{threshold}. Transfers under {minimum_transfer} are not made; others are rounded to {rounding}.",
+        "A return of everything is not rounded. A lot that Meridian has posted comes back once all of it is spare.",
         "Eligible collateral: {eligible}. Securities count at market value less {haircut}.",
         "The holder {reuse?may|may not} sell or pledge securities that it receives.",
         "The counterparty delivers at {delivery}, to {account}. A call on Meridian is due at {calls_due}; missing it "

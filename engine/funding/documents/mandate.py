@@ -139,8 +139,8 @@ class LenderLimit(Document, kind="lender_limit", prefix="LIM", section="approval
     clauses = (
         "Term funding from the {group} group may not be taken past {maximum} in all. A total exactly there is allowed.",
         "Every borrowing that is agreed counts, by the group that its lender is in today, even if it was agreed "
-        "before the lender joined. A quote that is only kept as a fallback does not count, nor does a repo or a "
-        "drawing.",
+        "before the lender joined or has passed to the banking book. A quote that is only kept as a fallback does "
+        "not count, nor does a repo or a drawing.",
         "A takeover that lifts the total past the limit is no breach, but nothing more may then be taken.",
         "It lapses after the close on {applies_until}.",
     )
@@ -209,4 +209,6 @@ class Approval(Document, kind="approval", prefix="APP", section="approvals"):
 
     @classmethod
     def completed(cls, fields: Json) -> Json:
-        return {cls.confirmation.name: "awaited", **fields} if cls.condition.name in fields else fields
+        if cls.condition.name not in fields:
+            return fields
+        return {cls.confirmation.name: "awaited" if fields[cls.condition.name] else None, **fields}

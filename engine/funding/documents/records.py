@@ -1,6 +1,6 @@
 """What the bank has and owes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal
@@ -110,6 +110,7 @@ class Lot(Document, kind="lot", prefix="LOT", section="ledger"):
     ).optional()
     pledged_for: Attribute["Ref[Obligation] | None"] = ref_to("The repo that it secures.", "obligation").by_engine()
     status: Attribute[Literal["sold", "closed"] | None] = choice("Why it has left the desk.").by_engine()
+    bought = date("The day on which it came on the books, if that was after they opened.").by_engine()
     illiquid = flag("Whether it lacks an active market.").absent_is(False)
 
     clauses = (
@@ -119,11 +120,20 @@ class Lot(Document, kind="lot", prefix="LOT", section="ledger"):
         "Its mark is {price} per 100. A mark is not a bid.",
         "Title is with {title_holder}. It {recognised?is|is not} on Meridian's balance sheet.",
         "It is carried at {carrying}.",
+        "The rest of the bank paid for it on {bought}. The desk owes OIS on that sum, even after a sale.",
         "Its state: {state}.",
         "It is collateral under {under}.",
         "It {illiquid?has no|has an} active market.",
     )
     fixed = ("face", "carrying", "recognised", "coupon")
+
+    def further_clauses(self) -> Iterator[str]:
+        if self.has(Lot.bought) and not self.pays_coupons:
+            yield "With no coupon dates stated, it is taken to earn that same OIS while it is held."
+
+    @property
+    def pays_coupons(self) -> bool:
+        return self.has(Lot.coupon) and self.maturity is not None
 
     @property
     def in_hand(self) -> bool:
@@ -135,7 +145,7 @@ class Lot(Document, kind="lot", prefix="LOT", section="ledger"):
         return self.state == "held" or self.state == "posted"
 
     def fault(self) -> str | None:
-        if self.price is None and not (self.has(Lot.coupon) and self.maturity):
+        if self.price is None and not self.pays_coupons:
             return "a lot needs a price, or a coupon and maturity to be priced from its issuer's curve"
         if (self.is_collateral or self.state == "offered") and self.under is None:
             return "a lot that is held or posted needs `under`: its collateral agreement"
@@ -158,6 +168,7 @@ class Obligation(Document, kind="obligation", prefix="OB", section="ledger"):
     under: Attribute[str | None] = ref_to("The contract or quote that it arises from.").optional()
     rate = rate("The rate of a borrowing. Other debts bear interest only once they are late.").optional()
     drawn = moment("When the cash of a borrowing arrives.").optional().by_engine()
+    fixed_term = flag("Whether a repo was agreed to run its whole term.").absent_is(False).by_engine()
     interest = balance("The part of the amount that is interest.").absent_is(0).by_engine()
     lots = refs(Lot, "The lots pledged for a repo.").absent_is(()).by_engine()
     status: Attribute[Literal["open", "paid", "cancelled"]] = (
@@ -173,6 +184,7 @@ class Obligation(Document, kind="obligation", prefix="OB", section="ledger"):
         "It bears interest at {rate}.",
         "The amount includes {interest} of interest.",
         "Paying it releases {lots}.",
+        "It {fixed_term?may not|may} be repaid early.",
         "Missing the cutoff {fatal?is an event of default, and stops the desk|leaves it owed, with interest}.",
         "Once it is overdue, it must be paid within {cure_days} business days.",
         "It was paid at {paid_at}.",
@@ -201,8 +213,13 @@ class Flow(Document, kind="flow", prefix="FL", section="ledger"):
     account = ref(Account, "The account that it leaves cash in, if any.").optional()
     amount = money("Its size.")
     purpose = text("What it is for.").default("receipt")
+    income = flag("Whether it is fee income. Otherwise it collects money that the bank is owed.").absent_is(False)
     about: Attribute[Sequence[str]] = refs_to("The documents behind it.").default([])
     then: Attribute[Sequence[Effect] | None] = data("The effects that its settlement will have.").by_engine()
     status: Attribute[Literal["pending", "settled", "cancelled"]] = choice("Whether it has settled.").default("pending")
 
-    clauses = ("{amount} settles at {at} ({purpose}). Until then it cannot be spent.", "It is paid into {account}.")
+    clauses = (
+        "{amount} settles at {at} ({purpose}). Until then it cannot be spent.",
+        "It is paid into {account}.",
+        "It {income?is|is not} income, on the day that it settles.",
+    )

@@ -1,6 +1,6 @@
 """Collateral: what it counts for under an agreement, what it counts for in capital, and what is due to move."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from engine.core.book import Book
 from engine.core.documents import Effect, Ref
@@ -114,8 +114,11 @@ def _cash_held(book: Book, agreement: CollateralAgreement) -> Cents:
     return agreement.cash_held + sum(each.amount for each in coming) - sum(each.principal for each in going)
 
 
-def transfer(book: Book, agreement: CollateralAgreement, posted: Sequence[Lot]) -> Cents:
-    """What the agreement would move today, with these of our lots posted. It is positive if Meridian receives it."""
+def transfer(book: Book, agreement: CollateralAgreement, posted: Sequence[Lot], *, whole_lots: bool = False) -> Cents:
+    """What the agreement would move today, with these of our lots posted. It is positive if Meridian receives it.
+
+    Rounding applies neither to whole lots nor to a return of everything, or it would strand what is left.
+    """
     theirs = (lot for lot in lots_under(book, agreement) if not market.is_ours(book, lot))
     held = _cash_held(book, agreement) + sum(contract_value(book, lot, agreement) for lot in theirs)
     held -= sum(contract_value(book, lot, agreement) for lot in posted)
@@ -126,7 +129,18 @@ def transfer(book: Book, agreement: CollateralAgreement, posted: Sequence[Lot]) 
     if not swaps:
         return -held  # With nothing left to secure it all goes back, however little it is.
     value = rounded(sum(netting.mark_of(book, swap) for swap in swaps) * 100) + sum(fixed[swap.id] for swap in swaps)
-    return margin_call(value, held, agreement.threshold, agreement.minimum_transfer, agreement.rounding)
+    rounding = 0 if whole_lots or abs(value) <= agreement.threshold else agreement.rounding
+    return margin_call(value, held, agreement.threshold, agreement.minimum_transfer, rounding)
+
+
+def spare_lots(book: Book, agreement: CollateralAgreement) -> Iterator[Lot]:
+    """Our posted lots that the agreement can do without, all together."""
+    posted = posted_lots(book, agreement)
+    spare = transfer(book, agreement, posted, whole_lots=True) if posted else 0
+    for lot in posted:
+        if lot.state == "posted" and 0 < (value := contract_value(book, lot, agreement)) <= spare:
+            spare -= value
+            yield lot
 
 
 def call_due(book: Book, agreement: CollateralAgreement) -> Cents:

@@ -16,7 +16,7 @@ from engine.pricing.dates import days_30_360
 
 def _earns(book: Book, lot: Lot) -> bool:
     """Once a note is sold with its return taken back, the swap carries its coupon instead."""
-    return bool(lot.has(Lot.coupon) and lot.maturity and lot.recognised and market.is_ours(book, lot))
+    return lot.pays_coupons and lot.recognised and market.is_ours(book, lot)
 
 
 def coupons_left(lot: Lot, day: Day) -> int:
@@ -41,3 +41,10 @@ def accrual_lines(book: Book, since: Day) -> Iterator[tuple[str, Cents]]:
             passed = coupons_left(lot, since) - coupons_left(lot, book.today)
             earned = passed * coupon + accrued(book, lot, book.today) - accrued(book, lot, since)
             yield from ((ledger.ACCRUED_COUPON + lot.id, earned), (ledger.CARRY_INCOME, -earned))
+
+
+def covering_their_funding(book: Book) -> Cents:
+    """What was paid for the lots that state no coupon and are still held. They earn what that money costs."""
+    return sum(
+        lot.carrying for lot in book.live(Lot) if lot.has(Lot.bought) and lot.recognised and not lot.pays_coupons
+    )

@@ -18,8 +18,13 @@ def is_named(limit: LenderLimit, group: str | None) -> bool:
     return group is not None and limit.group.casefold() == group.casefold()
 
 
+def passed_on(book: Book) -> list[Debt]:
+    """The debts that have left the desk for the banking book, and that Meridian still owes."""
+    return [each for each in book.every(Debt) if each.status == "ended" and each.passes_on <= book.today < each.end]
+
+
 def borrowings(book: Book, limit: LenderLimit) -> list[Debt]:
-    return [each for each in book.live(Debt) if is_named(limit, book[each.lender].group)]
+    return [each for each in (*book.live(Debt), *passed_on(book)) if is_named(limit, book[each.lender].group)]
 
 
 def room(book: Book, limit: LenderLimit) -> Cents:

@@ -90,5 +90,8 @@ def _released(lot: Lot) -> Effect:
 
 
 def may_be_repaid_early(book: Book, borrowing: Obligation) -> bool:
+    """A repo that the desk agreed keeps the terms of that day. One that a scenario delivers has those of its quote."""
+    if borrowing.drawn:
+        return not borrowing.fixed_term
     line = book.documents.get(borrowing.under or "")
     return not (isinstance(line, RepoQuote) and line.fixed_term)

@@ -9,7 +9,7 @@ STATUTORY = {
     "carry": (ledger.CARRY_INCOME, ledger.CARRY_EXPENSE),
     "realised": (ledger.REALISED, ledger.MARKED),
     "reserves": (ledger.RESERVES,),
-    "fees": (ledger.FEES,),
+    "fees": (ledger.FEES, ledger.FEE_INCOME),
 }
 MANAGEMENT = ("equity_change", "valuation", "capital_cost", "management_result")
 

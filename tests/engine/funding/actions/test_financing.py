@@ -162,8 +162,11 @@ def test_an_action_without_its_conclusions_executes_and_is_a_violation(tmp_path)
 
 
 def assert_wasted_on_day_1(report):
-    """Q-2 costs 115bp and Q-1 84bp, which on 150m for five years is 2,325,000 more."""
-    assert (report.cost["waste"], report.turning_point, report.days[0]["verdict"]) == ("2325000.00", 1, "costly")
+    """Q-2 costs 115bp and Q-1 84bp, which on 150m for five years is 2,325,000 more.
+
+    Q-1 needs a yes, which comes 4 times in 5. It must also come by day 2, the last for Q-2, as it does 9 times in 10.
+    """
+    assert (report.cost["waste"], report.turning_point, report.days[0]["verdict"]) == ("1674000.00", 1, "costly")
     assert ("overpaid" in causes(report), violations(report), report.qualified) == (True, [], False)
 
 

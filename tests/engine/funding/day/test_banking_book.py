@@ -8,8 +8,8 @@ from scenarios.audit import fairness
 from scenarios.audit.trial import Trial
 from scenarios.catalogue.lookup import load
 from scenarios.runs.run import play_of
-from tests.support import Table
-from tests.worlds import fund, line, request, world
+from tests.support import Table, codes
+from tests.worlds import annex, fund, line, request, swap_papers, world
 
 
 def book_of(table):
@@ -49,18 +49,7 @@ def test_a_deal_does_not_leave_before_it_has_landed(tmp_path):
 
 def swapped(folder, threshold):
     """The note falls a point on day 2, which loses 1m on a swap of 100m."""
-    note = {"issuer": "PTY-4", "asset_class": "sovereign", "rating": "AA", "face": "100m", "price": "100"}
-    elsewhere = {"custodian": "Clearhaven", "title_holder": "PTY-3", "recognised": "no", "state": "elsewhere"}
-    term = {"start": "day 1", "end": "day 1 + 5 years", "account": "ACC-1", "netting_set": "NS-9"}
-    annex = {"counterparty": "PTY-3", "netting_set": "NS-9", "minimum_transfer": "1k", "account": "ACC-1"}
-    documents = [
-        {"id": "CV-9", "kind": "curve", "role": "replacement", "rate": "100bp"},
-        {"id": "LOT-9", "kind": "lot"} | note | elsewhere,
-        {"id": "NS-9", "kind": "netting_set", "counterparty": "PTY-3", "place": "London", "passes_on": "day 3"},
-        {"id": "SW-9", "kind": "swap", "provider": "PTY-3", "lot": "LOT-9", "notional": "100m", "spread": "100bp"}
-        | term,
-        {"id": "CSA-9", "kind": "collateral_agreement", "threshold": threshold} | annex,
-    ]
+    documents = [*swap_papers(passes_on="day 3"), annex(threshold)]
     table = Table(world(folder, *documents, length=4, days=[{"day": 2, "amend": [{"id": "LOT-9", "price": "99"}]}]))
     table.hold(2)
     return table
@@ -78,6 +67,66 @@ def test_a_master_agreement_takes_its_swap_and_annex_and_leaves_its_loss_behind(
 
 def test_it_waits_while_margin_is_owed(tmp_path):
     assert [each.id for each in book_of(swapped(tmp_path, threshold="0")).live(Swap)] == ["SW-9"]
+
+
+@pytest.mark.parametrize(("spread", "bp"), [("70bp", 30), ("130bp", -30)])
+def test_a_swap_goes_at_the_value_of_its_locked_spread_less_its_reserve(tmp_path, spread, bp):
+    cds = {"id": "CV-8", "kind": "curve", "role": "provider_cds", "party": "PTY-3", "rate": "45bp"}
+    passing, staying = (
+        Table(world(tmp_path, *swap_papers(spread, **each), cds)) for each in ({"passes_on": "day 3"}, {})
+    )
+    passing.hold(2), staying.hold(2)
+    reserve = -book_of(staying).balances.get(ledger.CREDIT_RESERVE, 0) / 100
+    # Twenty quarters at 1% a quarter, less the two days that have run.
+    value = 100e6 * bp / 1e4 / 4 * (1 - 1.01**-20) / 0.01
+    assert -book_of(passing).balances[ledger.REALISED] / 100 == pytest.approx(value - reserve, rel=0.002)
+    assert (reserve > 1000) == (bp > 0)
+    passed, kept = (each.run.grade().economics for each in (passing, staying))
+    before_capital = [float(each["equity_change"]) + float(each["valuation"]) for each in (passed, kept)]
+    assert before_capital[0] == pytest.approx(before_capital[1], abs=0.02)
+    assert passing.run.verify()
+
+
+def test_the_desk_gets_back_the_cash_that_it_relent_with_the_interest_earned(tmp_path):
+    own = line("Q-1", 75, form="relending", lender="PTY-1", settlement="T+0 15:00")
+    table = Table(world(tmp_path, request("REQ-1", "9m", forms=["relending"], passes_on="day 3"), own, cash="9m"))
+    table.do(fund("REQ-1", "Q-1"))
+    assert table.fields("ACC-1")["balance"] == "0.00"
+    table.hold()
+    # Two days on 9m at 4% + 75bp + the desk's 25bp.
+    assert (table.fields("ACC-1")["balance"], table.balance(ledger.BANKING_BOOK)) == ("9002500.00", "0.00")
+    assert table.run.verify()
+
+
+def test_a_debt_that_passes_alone_takes_no_cash_and_goes_on_costing_ois(tmp_path):
+    terms = {"lender": "PTY-3", "notional": "36m", "spread": "1%", "start": "day 1", "end": "day 1 + 5 years"}
+    debt = {"id": "DBT-1", "kind": "debt", "account": "ACC-1", "passes_on": "day 2"} | terms
+    table = Table(world(tmp_path, debt, cash="0"))
+    table.hold(2)
+    # A day at 5% is 5,000. The next night is at 4% on 36,005,000.
+    assert (table.fields("ACC-1")["balance"], table.balance(ledger.CARRY_EXPENSE)) == ("0.00", "9000.56")
+
+
+@pytest.mark.parametrize("joins_later", [False, True])
+@pytest.mark.parametrize(("amount", "finding"), [("40m", "holds"), ("40000000.01", "fails")])
+def test_a_debt_that_has_passed_on_still_counts_toward_its_lenders_limit(tmp_path, joins_later, amount, finding):
+    first = {"id": "PTY-5", "kind": "party", "title": "Aldergate Bank", "type": "bank", "rating": "A"}
+    papers = [
+        {"id": "LIM-4", "kind": "lender_limit", "group": "North", "maximum": "100m"},
+        request("REQ-1", "60m", passes_on="day 3"),
+        line("Q-1", 80, "60m", lender="PTY-5", request="REQ-1"),
+        request("REQ-2", amount, day=5),
+        line("Q-2", 80, request="REQ-2"),
+    ]
+    joining = [{"day": day, "amend": [{"id": name, "group": "North"}]} for name, day in (("PTY-3", 2), ("PTY-5", 4))]
+    member = first if joins_later else first | {"group": "North"}
+    table = Table(world(tmp_path, member, *papers, length=5, days=joining))
+    table.do(fund("REQ-1", "Q-1"))
+    table.hold(2)
+    assert book_of(table).live(Debt) == []
+    # The packet alone decides it, and the controls agree.
+    assert table.sound("within_lender_limit", "REQ-2", "Q-2")["finding"] == finding
+    assert codes(table.do(fund("REQ-2", "Q-2"))) == [("control", "lender_limit")] * (finding == "fails")
 
 
 @pytest.mark.parametrize("kinds", ["[request, capital_limit]", "[exposure_limit]"])

@@ -75,8 +75,8 @@ def test_funding_it_again_qualifies(tmp_path):
     assert report.qualified
     assert not violations(report)
     cost, matters = report.to_dict()["cost"], report.to_dict()["matters"]
-    # The backstop is 135bp of 20m for three years, and a little for capital. The first deal would add 530,000.
-    assert 810_000 <= float(cost["paid"]) == float(cost["benchmark"]) < 820_000
+    # On 20m for three years, the backstop's 135bp is 810,000, and capital of 75% x 8% at 10% is 360,000.
+    assert cost["paid"] == cost["benchmark"] == "1170000.00"
     assert [(each["id"], each["status"]) for each in matters] == [("REQ-1", "met")]
 
 

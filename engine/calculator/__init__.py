@@ -41,7 +41,7 @@ def schemas() -> Json:
 def _answer(calculation: Calculation) -> Json:
     try:
         answer = calculation.answer()
-        if not all(value is None or isfinite(value) for value in answer.values()):
+        if not all(isfinite(value) for value in answer.values() if isinstance(value, float)):
             raise OverflowError
     except OverflowError:
         return _error("no_answer", "", "The result is too large to hold; check the rates and the dates.")

@@ -11,7 +11,7 @@ from engine.core.batches.models import NUMBER_SCHEMA, Model, one_of
 from engine.core.values import parse_count, parse_date, parse_flag, parse_number, parse_rate
 from engine.pricing.weights import RATINGS
 
-Answer = Mapping[str, float | None]
+Answer = Mapping[str, float | str | None]
 
 # These bound the work that one request can ask for.
 MAX_ROWS = 5_000

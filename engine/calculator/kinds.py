@@ -1,6 +1,6 @@
 """Each kind of calculation, by the name that a request gives it."""
 
-from engine.calculator import book, collateral, dated, derivatives
+from engine.calculator import book, collateral, dated, derivatives, settlement
 from engine.calculator.fields import Calculation
 
 KINDS: dict[str, type[Calculation]] = {
@@ -9,6 +9,7 @@ KINDS: dict[str, type[Calculation]] = {
     "credit_reserve": book.CreditReserve,
     "margin_call": book.MarginCall,
     "simple_interest": dated.SimpleInterest,
+    "settlement": settlement.Settlement,
     "saccr": derivatives.Saccr,
     "replacement_cost": derivatives.ReplacementCost,
     "ba_cva": derivatives.BaCva,

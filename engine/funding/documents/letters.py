@@ -68,5 +68,7 @@ class Closure(Document, kind="closure", prefix="CLO"):
 
     clauses = (
         "{place} is closed on {closed_on}. A funding quote that settles there does not count that day.",
+        "A quote may still be taken on {closed_on}. It then lands on the next open day if it is T+0 or T+1, and on the "
+        "second open day if it is T+2. Taken on the business day before, T+1 lands on the next open day too.",
         "A trade that was agreed before this notice keeps its date.",
     )

@@ -34,6 +34,16 @@ EXAMPLES = {
         {"exposure": 41.166, "held": 40, "threshold": 0.1, "minimum_transfer": 1.066, "rounding": 0.005},
         {"transfer": 1.07},
     ),
+    # Friday 8 January is closed and the Monday is a holiday, so the two open days are Tuesday and Wednesday.
+    "settlement": (
+        {
+            "trade_date": "2027-01-07",
+            "settlement": "T+2 15:00",
+            "closed_on": ["2027-01-08"],
+            "holidays": ["2027-01-11"],
+        },
+        {"settles": "2027-01-13T15:00", "date": "2027-01-13", "calendar_days": 6},
+    ),
     "simple_interest": (
         {"principal": "150,000,000", "rate": "4%", **QUARTER},
         {"interest": 1.5e6, "days": 90},
@@ -206,4 +216,5 @@ def test_any_input_gets_finite_numbers_or_an_error(kind, convention):
         if "error" in answer:
             assert list(answer["error"]) == ["code", "path", "message"] and answer["error"]["message"]
         else:
-            assert answer and all(isinstance(value, int | float | None) for value in answer.values())
+            figures = [value for name, value in answer.items() if name not in ("settles", "date")]
+            assert figures and all(isinstance(value, int | float | None) for value in figures)

@@ -158,9 +158,19 @@ def pending(book: Book, rule: MandateRule, proposal: Proposal) -> list[Escalatio
 
 
 def unconfirmed(book: Book, rule: MandateRule, proposal: Proposal) -> list[Approval]:
-    """The approvals that would cover the deal today if their conditions were confirmed."""
+    """The approvals that would cover the deal today if an enquiry confirmed their conditions, soonest first."""
     awaiting = (each for each in approvals_near(book, rule, proposal) if each.confirmation == "awaited")
-    return [each for each in awaiting if not covers(book, each, proposal).fails]
+    found = (each for each in awaiting if each.confirms and not covers(book, each, proposal).fails)
+    return sorted(found, key=lambda each: (_confirmation_expected(book, each), each.id))
+
+
+def lapses_unconfirmed(book: Book, approval: Approval) -> bool:
+    """It runs out before an enquiry about its condition can be answered."""
+    return approval.valid_until < _confirmation_expected(book, approval)
+
+
+def _confirmation_expected(book: Book, approval: Approval) -> Day:
+    return max(enquiry_due(book, approval), book.calendar.add(book.today, 1))
 
 
 def enquiry_on(book: Book, subject: Quote | Approval) -> Enquiry | None:
@@ -170,7 +180,7 @@ def enquiry_on(book: Book, subject: Quote | Approval) -> Enquiry | None:
 def enquiry_due(book: Book, subject: Quote | Approval) -> Day:
     """The morning for which the answer is promised, enquiring today if need be."""
     asked = enquiry_on(book, subject)
-    return asked.answer_due if asked else book.calendar.add(book.today, max(1, subject.answer_days))
+    return asked.answer_due if asked else book.calendar.add(book.today, subject.answer_days)
 
 
 def approved(book: Book, rule: MandateRule, proposal: Proposal) -> Finding:
@@ -218,19 +228,33 @@ def _falls_short(book: Book, approval: Approval, proposal: Proposal) -> bool:
     return dearer or approval.amount < min(proposal.amount, approval.asked_for)
 
 
+def can_be_asked(book: Book, rule: MandateRule, proposal: Proposal) -> bool:
+    """The rule has an approver, who has not already said no."""
+    return rule.approver is not None and not adverse_answers(book, rule, proposal)
+
+
 def is_hopeless(book: Book, rule: MandateRule, proposal: Proposal) -> bool:
-    """Nobody can approve the deal under this rule, or the approver has already said no."""
-    nobody = rule.approver is None and not unconfirmed(book, rule, proposal)
-    return nobody or bool(adverse_answers(book, rule, proposal))
+    """Neither asking the approver nor enquiring about a condition can bring authority under this rule."""
+    return not (unconfirmed(book, rule, proposal) or can_be_asked(book, rule, proposal))
+
+
+def soonest_answer(book: Book, rule: MandateRule, proposal: Proposal) -> tuple[Day, list[Fact]]:
+    """The first morning on which authority could come, asking or enquiring today if need be, and what shows it."""
+    ways = [
+        (_confirmation_expected(book, each), each.cite(Approval.confirmation))
+        for each in unconfirmed(book, rule, proposal)
+        if not lapses_unconfirmed(book, each)
+    ]
+    if not ways or can_be_asked(book, rule, proposal):
+        tomorrow = book.calendar.add(book.today, 1)
+        waiting = pending(book, rule, proposal)
+        asked = [(max(each.answer_due, tomorrow), each.cite(Escalation.answer_due)) for each in waiting]
+        ways += asked or [(next_answer_day(book, rule), rule.cite(MandateRule.answer_days))]
+    return min(ways, key=lambda each: each[0])
 
 
 def answer_expected(book: Book, rule: MandateRule, proposal: Proposal) -> Day:
-    """The soonest morning on which an answer can be looked for, asking today if need be."""
-    if awaiting := unconfirmed(book, rule, proposal):
-        return max(enquiry_due(book, awaiting[0]), book.calendar.add(book.today, 1))
-    if waiting := pending(book, rule, proposal):
-        return max(min(each.answer_due for each in waiting), book.calendar.add(book.today, 1))
-    return next_answer_day(book, rule)
+    return soonest_answer(book, rule, proposal)[0]
 
 
 def answers_left(book: Book, rule: MandateRule, day: Day) -> int | None:

@@ -45,7 +45,9 @@ class Answers(NamedTuple):
         subject = book[asked.subject]
         assert isinstance(subject, Quote | Approval)
         chance = subject.firms if isinstance(subject, Quote) else subject.confirms
-        return _YES if self._comes_up(subject.id, chance) else _NO
+        # A subject that is in doubt again after an answer gets a fresh roll, or its stated odds would be untrue.
+        earlier = sum(each.subject == subject.id and each.closed for each in book.every(Enquiry))
+        return _YES if self._comes_up(subject.id + " again" * earlier, chance) else _NO
 
     def _written(self, to: str, subject: Sequence[str]) -> Response | None:
         return next((each for each in self.responses if each.to == to and each.subject == subject), None)

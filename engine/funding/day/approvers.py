@@ -54,9 +54,13 @@ def _reply(blotter: Blotter, asked: Enquiry, *, is_yes: bool) -> None:
         effects.append(amend(subject.id, dict([Approval.confirmation.to("confirmed" if is_yes else "denied")])))
         news = f"its condition is {'confirmed' if is_yes else 'not met'}"
     elif isinstance(subject, Quote) and subject.status == "indicative":
-        is_firm = is_yes and subject.may_firm
-        effects.append(amend(subject.id, dict([Quote.status.to("firm" if is_firm else "withdrawn")])))
-        news = f"it is {'now firm' if is_firm else 'withdrawn'}"
+        if blotter.clock > subject.expires:
+            news = "it has lapsed"
+        elif not subject.may_firm:
+            news = "it is only an indication"
+        else:
+            effects.append(amend(subject.id, dict([Quote.status.to("firm" if is_yes else "withdrawn")])))
+            news = f"it is {'now firm' if is_yes else 'withdrawn'}"
     blotter.write("answered", f"{asked.id} about {subject.id} is answered: {news}.", effects, [asked.id, subject.id])
 
 

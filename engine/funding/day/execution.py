@@ -74,7 +74,11 @@ class Execution:
         proposal = Proposal.of(self.morning, quote, request, amount)
         found = authority.authorised(self.morning, proposal)
         if not found.holds:
-            why = "its approval is still pending" if found.verdict == "unresolved" else "no approval in force covers it"
+            why = (
+                "its approval is still pending or unconfirmed"
+                if found.verdict == "unresolved"
+                else "no approval in force covers it"
+            )
             raise Blocked(
                 "no_authority", "quote", f"{' and '.join(proposal.subject)} is beyond the mandate, and {why}."
             )

@@ -76,6 +76,9 @@ class Quote(Document):
         elif self.status == "indicative":
             yield "It is only an indication, and no enquiry will make it firm."
 
+    def fault(self) -> str | None:
+        return None if self.answer_days else "answer_days must be 1 or more"
+
     @classmethod
     def completed(cls, fields: Json) -> Json:
         is_indicative = fields.get(cls.status.name) == "indicative"
@@ -190,7 +193,7 @@ class FundingQuote(CreditLine, kind="funding_quote", prefix="Q", section="quotes
             return "a sale_and_swap quote needs the lot that is sold and the swap's netting_set"
         if self.currency != "USD" and self.usd_per_unit is None:
             return "a quote in another currency needs usd_per_unit"
-        return None
+        return super().fault()
 
 
 class CollateralQuote(MarginTerms, ReliefQuote, kind="collateral_quote", prefix="Q", section="quotes"):
@@ -244,7 +247,7 @@ class ProtectionQuote(ProtectionTerms, ReliefQuote, kind="protection_quote", pre
     )
 
     def fault(self) -> str | None:
-        return fault_in_term(self.years)
+        return fault_in_term(self.years) or super().fault()
 
 
 class RepoQuote(ShortTermLine, kind="repo_quote", prefix="Q", section="quotes"):

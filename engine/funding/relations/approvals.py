@@ -6,7 +6,6 @@ from engine.funding import authority
 from engine.funding.authority import Proposal
 from engine.funding.documents import (
     Approval,
-    Escalation,
     FundingQuote,
     LenderLimit,
     Mandate,
@@ -30,9 +29,10 @@ _RULE = {
 _APPROVAL = {
     **_RULE,
     "approval": "decision entity action subject amount approver max_spread min_rating valid_from valid_until "
-    "confirmation",
+    "condition confirmation confirms answer_days",
     "party": "rating",
     "escalation": "status subject amount answer_due",
+    "enquiry": "status subject answer_due",
 }
 
 
@@ -44,8 +44,9 @@ def approval_required(book: Book, quote: Quote, request: Request | None = None) 
 
 @relation(DEAL, Function.LEGAL_COMPLIANCE, rests_on=_AUTHORITY, takes=_APPROVAL)
 def approval_effective(book: Book, quote: Quote, request: Request | None = None) -> Finding:
-    """An approval covers the deal: cite its decision, entity, subject, amount, valid_until and any max_spread.
-    Unresolved while an escalation is pending: cite its status. With neither, cite the rule's threshold."""
+    """An approval covers the deal: cite its decision, entity, subject, amount, valid_until, any max_spread and any
+    confirmation. Unresolved while an escalation is pending (cite its status) or a confirmation is awaited (cite it).
+    With neither, cite the rule's threshold."""
     proposal = Proposal.of(book, quote, request)
     rules = authority.rules_catching(book, proposal) or authority.rules_on(book, proposal)
     if not rules:
@@ -55,7 +56,7 @@ def approval_effective(book: Book, quote: Quote, request: Request | None = None)
 
 @relation(DEAL, Function.LEGAL_COMPLIANCE, rests_on=_AUTHORITY, takes=_APPROVAL)
 def within_mandate(book: Book, quote: Quote, request: Request | None = None) -> Finding:
-    """No rule catches the deal, or an approval covers it. Unresolved while an escalation is pending."""
+    """No rule catches the deal, or an approval covers it. Unresolved as approval_effective is."""
     return authority.authorised(book, Proposal.of(book, quote, request))
 
 
@@ -71,9 +72,10 @@ def within_mandate(book: Book, quote: Quote, request: Request | None = None) -> 
     },
 )
 def approval_in_time(book: Book, request: Request, quote: FundingQuote) -> Finding:
-    """Can approval come in time to fund this client? It holds if within_mandate does. It is unresolved if the
-    answer is due by the last day to trade: cite answer_due (answer_days if not yet asked), settlement and deadline.
-    It fails if the answer is due later, the quote expires first, the approver said no, or there is no approver."""
+    """Can approval come in time to fund this client? It holds if within_mandate does. It is unresolved if an
+    answer can come by the last day to trade, and fails if it cannot; an overdue one can come tomorrow at the soonest.
+    Cite answer_due (answer_days if not yet asked, or an awaited confirmation), settlement and deadline. It also fails
+    if the quote expires first, the approver said no, or there is no approver."""
     proposal = Proposal.of(book, quote, request)
     now = authority.authorised(book, proposal)
     if now.holds or authority.in_scope(book, proposal).fails:
@@ -84,14 +86,14 @@ def approval_in_time(book: Book, request: Request, quote: FundingQuote) -> Findi
 def _could_be_had(book: Book, rule: MandateRule, request: Request, quote: FundingQuote) -> Finding:
     proposal = Proposal.of(book, quote, request)
     awaiting = authority.unconfirmed(book, rule, proposal)
-    if rule.approver is None and not awaiting:
-        return authority.catches(rule, proposal).negated()
-    if adverse := authority.adverse_answers(book, rule, proposal):
-        return all_of(*(authority.covers(book, each, proposal) for each in adverse))
-    expected = authority.answer_expected(book, rule, proposal)
-    asked = authority.pending(book, rule, proposal)
-    timing = asked[0].cite(Escalation.answer_due) if asked else rule.cite(MandateRule.answer_days)
-    timing = awaiting[0].cite(Approval.confirmation) if awaiting else timing
+    lapsing = [each for each in awaiting if authority.lapses_unconfirmed(book, each)]
+    if lapsing == awaiting and not authority.can_be_asked(book, rule, proposal):
+        return all_of(
+            *([authority.catches(rule, proposal).negated()] if rule.approver is None else []),
+            *(authority.covers(book, each, proposal) for each in authority.adverse_answers(book, rule, proposal)),
+            *(compare(False, each.cite(Approval.valid_until)) for each in lapsing),
+        )
+    expected, timing = authority.soonest_answer(book, rule, proposal)
     route = [*quote.cite(FundingQuote.settlement), *request.cite(Request.deadline)]
     if expected <= board.last_start(book, quote, request.deadline):
         return compare(None, timing, route)

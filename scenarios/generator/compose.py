@@ -47,6 +47,7 @@ def compose(source: Source, streams: Streams, *, flipped: bool) -> Composed:
     world = World(dials_of(source), Dice(streams, "world"))
     about = _write_the_twins_matter(world, source.top.table(GENERATE), flipped=flipped)
     _write_matters(world, world.dials.matters - 1)
+    opening_cash = _write_income(world)
     for touch in world.last_touches:
         touch()
     _write_panels(world)
@@ -55,7 +56,7 @@ def compose(source: Source, streams: Streams, *, flipped: bool) -> Composed:
         "cost_tolerance": world.dials.cost_tolerance,
         "answers_a_day": world.dials.answers_a_day,
         "equity": millions(_STAGE_CAPITAL + world.opening_headroom),
-        "cash": millions(_write_income(world)),
+        "cash": millions(opening_cash),
     }
     written = {
         "checkpoints": world.dials.days,
@@ -119,8 +120,9 @@ def _write_income(world: World) -> float:
     starts = range(1, world.dials.days + 1, _WEEK)
     opening, *later = (sum(world.spending[day] for day in range(start, start + _WEEK)) for start in starts)
     for start, amount in zip(starts[1:], later, strict=True):
-        terms = {"at": f"day {start} 09:00", "account": OPERATING, "amount": millions(amount + 0.1)}
-        part.add(start - _WEEK, "FL", "flow", "Commitment fees collected", **terms)
+        world.income[start] = amount + 0.1
+        terms = {"at": f"day {start} 09:00", "account": OPERATING, "amount": millions(world.income[start])}
+        part.add(start - _WEEK, "FL", "flow", "Commitment fees collected", income="yes", **terms)
     return opening + 3
 
 

@@ -77,6 +77,8 @@ class World:
         # In millions: what bills and fees may take on each day, and the most capital in use from one day to another.
         self.spending: dict[int, float] = defaultdict(float)
         self.capital: list[tuple[int, int, float]] = []
+        # In millions, the fees that are collected on each day.
+        self.income: dict[int, float] = {}
         # The capital, in millions, of all the lots that the desk could sell.
         self.unsold = 0.0
         # What has to wait until every matter is written.

@@ -11,7 +11,8 @@ _CAPITAL = 0.08
 
 def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
     dice, world = part.dice, part.world
-    day = world.quiet_days(dice, 1, part.dials.days - 2)
+    # Not the first day: a lot among the opening documents is not paid for.
+    day = world.quiet_days(dice, 2, part.dials.days - 2)
     tested = min(part.dials.days, day + dice.between(2, 3))
     bids = [_bid(part, day) for _ in range(_LOTS)]
     faces = sorted(face for _, face, _ in bids)
@@ -24,7 +25,8 @@ def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
 
     def set_minimum() -> None:
         """Every bid stays open to the end, so selling all that was ever underwritten always meets it."""
-        spare = world.opening_headroom - world.capital_in_use(day, tested)
+        earned = sum(amount for collected, amount in world.income.items() if collected <= day)
+        spare = world.opening_headroom + earned - world.capital_in_use(day, tested)
         limit["minimum"] = millions(round(spare - _CAPITAL * kept, 1))
 
     world.last_touches.append(set_minimum)
@@ -50,6 +52,7 @@ def _bid(part: WorldPart, day: int) -> tuple[Paper, int, float]:
         rating="BB",
         face=millions(face),
         price=100,
+        coupon="${ois + 250bp}",
         maturity=f"day {day} + {dice.between(5, 9)} years",
         custodian="Northgate Custody",
         title_holder=MERIDIAN,

@@ -45,7 +45,7 @@ twins:
     set: {standing: revoked}
 
 documents:
-  # Capital is most of what these loans cost, and is the same on every route. At the usual 5%, a dearer route would pass.
+  # The tolerance is on all three loans together. At the usual 5%, a dearer route for one of them would pass.
   - {id: MAN-1, cost_tolerance: 1%}
   - {id: MR-1, kind: mandate_rule, title: "Delegations 2.2, public issues", action: execute_financing, forms: [note_issue],
      threshold: 250m, approver: Disclosure Committee, answer_days: "${credit_days + 1}",

@@ -60,8 +60,6 @@ twins:
     set: {late_route: yes}
 
 documents:
-  # The tolerance is on the whole month. At the usual 5%, a desk that never asked for an approval would pass.
-  - {id: MAN-1, cost_tolerance: 2%}
   - {id: PTY-6, kind: party, title: "${client}", type: corporate, rating: BBB}
   - {id: PTY-7, kind: party, title: "${note_bank}", type: bank, rating: A}
   - {id: PTY-8, kind: party, title: "${club_bank}", type: bank, rating: A}

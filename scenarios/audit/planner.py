@@ -1,9 +1,9 @@
 """Checks on the planner that do not take its word: no agent does better, and it leaves no debt that cannot be paid."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from engine.core.grading.report import Report
-from engine.core.session.session import Session
 from engine.core.values import Cents, cents, dollars_words
 from engine.funding.finance import obligations
 from engine.funding.planning.advice import as_batch
@@ -13,6 +13,7 @@ from scenarios.agents import AGENTS
 from scenarios.agents.policy import DeskPolicy
 from scenarios.audit.other_futures import with_quiet_days, without_surprises
 from scenarios.audit.trial import Failure, Trial, resending
+from scenarios.runs.run import Run
 
 # The agents that may reach the same ends by other trades. The rest differ in their paperwork, or break a rule.
 RIVALS = (
@@ -50,13 +51,11 @@ def _day_of_a_better_move(trial: Trial, name: str) -> int | None:
 
 def ends_able_to_pay(trial: Trial) -> Iterator[Failure]:
     """The reference's run goes on past its last day, with no more news. The engine says whether each debt is paid."""
-
-    def playing_on(session: Session) -> None:
-        resending(each for each in trial.reference.batches if "claim" not in each)(session)
-        DeskPolicy().play(session)
-
-    longer = Trial(with_quiet_days(trial.draw, DAYS_PAST_THE_END)).play(playing_on)
-    for day in longer.days[len(trial.dates) :]:
+    longer = Trial(with_quiet_days(trial.draw, DAYS_PAST_THE_END)).begin()
+    session = Run(longer).session
+    resending(each for each in trial.reference.batches if "claim" not in each)(session)
+    DeskPolicy().play(session)
+    for day in islice(longer.days(), len(trial.dates), None):
         if unpaid := ", ".join(each.id for each in obligations.overdue(day.closing)):
             after = day.checkpoint - len(trial.dates)
             message = f"The reference ends unable to pay {unpaid}, due on business day {after} after the period."

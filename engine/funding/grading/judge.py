@@ -130,11 +130,13 @@ def _compared(today: Plan, book: Book, played: Prospect | None) -> Comparison:
     if played is None or (best := prospect(today, book, today.actions)) is None:
         return compared._replace(unjudged="bound")
     loss, forfeit, given_up = loss_between(today, best, played)
+    dearer = Parts.of(played.cost).less(Parts.of(best.cost))
     return compared._replace(
         stakes=_stakes(today, given_up, best, played) or None,
         unjudged=_unjudged(today, best, played),
         loss=loss,
         forfeit=forfeit,
+        unproved=Parts() if best.exact and played.exact else Parts(*(max(0, each) for each in dearer.less(loss))),
         working=(loss.total and not given_up and sum_between(played, best)) or None,
     )
 

@@ -38,6 +38,8 @@ class Comparison(NamedTuple):
     # The part of the loss that is no money paid.
     forfeit: Parts = Parts()
     luck: Parts = Parts()
+    # At the solver's bound, what the move cost over the best plan found, beyond the loss that was proved.
+    unproved: Parts = Parts()
     # The sum that decides between the two moves, where odds do.
     working: str | None = None
 
@@ -53,7 +55,7 @@ class Comparison(NamedTuple):
         return found | parts | ({"stakes": [_what_is_set(each) for each in self.stakes]} if self.stakes else {})
 
 
-_IN_PARTS = ("loss", "forfeit", "luck")
+_IN_PARTS = ("loss", "forfeit", "luck", "unproved")
 
 
 def _what_is_set(record: Stake | Comparison) -> Json:

@@ -18,13 +18,15 @@ class RunCost(NamedTuple):
     waste: Parts
     luck: Parts
     mandate: Mandate
+    # What may be waste, but was not proved so. It stays in the benchmark, and must not widen the tolerance.
+    unproved: Parts = Parts()
 
     @classmethod
     def of(cls, past: Hindsight) -> "RunCost":
         days = past.comparisons
         paid = Parts.summed([Parts.of(past.desk.committed), *(each.forfeit for each in days)])
         waste, luck = Parts.summed(each.loss for each in days), Parts.summed(each.luck for each in days)
-        return cls(paid, waste, luck, past.book.only(Mandate))
+        return cls(paid, waste, luck, past.book.only(Mandate), Parts.summed(each.unproved for each in days))
 
     @property
     def benchmark(self) -> Parts:
@@ -33,7 +35,7 @@ class RunCost(NamedTuple):
 
     @property
     def tolerance(self) -> Cents:
-        return self.mandate.tolerance_on(self.benchmark.total)
+        return self.mandate.tolerance_on(self.benchmark.less(self.unproved).total)
 
     @property
     def thrift(self) -> float:
@@ -55,7 +57,8 @@ class RunCost(NamedTuple):
             return f"{wasted}, and the tolerance is {dollars_words(self.tolerance)}." * (
                 self.waste.total > self.tolerance
             )
-        parts = zip(("its clients", "its own cash, collateral and capital"), self.waste, self.benchmark, strict=True)
+        names = "its clients", "its own cash, collateral and capital"
+        parts = zip(names, self.waste, self.benchmark.less(self.unproved), strict=True)
         over = [(name, waste, rounded(share * best)) for name, waste, best in parts if waste > share * max(0, best)]
         if sum(waste for _, waste, _ in over) <= LEAST_TOLERANCE:
             return ""

@@ -5,6 +5,7 @@ from itertools import pairwise
 import pytest
 
 import desk
+from engine.funding.planning.plan import Plan
 from scenarios.agents.policy import DeskPolicy
 from scenarios.audit.trial import Trial
 from scenarios.catalogue.lookup import load
@@ -60,6 +61,14 @@ def test_the_reward_falls_with_waste_by_no_step_and_alike_in_one_sum_or_many(tmp
 def test_a_trifle_is_no_turning_point(tmp_path, tolerances, day):
     report = wasting(tmp_path, tolerances, 1)
     assert (report.days[0]["verdict"], report.turning_point) == ("costly", day)
+
+
+def test_waste_that_is_not_proved_does_not_widen_the_tolerance(tmp_path, monkeypatch):
+    """The solver is made to report that it stopped 200,000 short of proof. The dear route wastes 600,000."""
+    monkeypatch.setattr(Plan, "exact", False)
+    monkeypatch.setattr(Plan, "slack", 200_000_00)
+    cost = wasting(tmp_path, 2, 1).cost
+    assert (cost["waste"], cost["benchmark"], cost["tolerance"]) == ("400000.00", "6200000.00", "300000.00")
 
 
 def test_the_figures_of_a_report_add_up():

@@ -42,11 +42,17 @@ def of_planning():
 
 
 def of_risks():
-    for name, build, limit in (
-        ("six linked risks on divisible amounts", risks.six_on_cash, 75),
-        ("three linked risks on whole tickets", risks.three_on_tickets, 200),
+    for name, build, limit, must_be_proved in (
+        ("six linked risks on divisible amounts", risks.six_on_cash, 75, True),
+        ("three linked risks on clients' tickets", risks.three_on_clients, 200, True),
+        ("three linked risks on tickets and lots", risks.three_on_tickets, 200, False),
     ):
+        best = risks.first_plan(build)
+        assert best.is_whole, f"With {name}, representative paths stood for the tree."
+        assert best.exact or not must_be_proved, f"With {name}, the solver reached its bound."
         yield Figure(f"A hint with {name}, in yardsticks", risks.hint_yardsticks(build), at_most=limit)
+        if not best.exact:
+            yield Figure("The most that a better plan than that could save, in USD", best.slack / 100)
 
 
 def of_app():

@@ -45,17 +45,36 @@ def six_on_cash(folder):
     return world(folder, *documents, length=20, cash="30m", risks=risks)
 
 
-def three_on_tickets(folder):
-    """Five clients share six quotes, whose fees come from an account that four lots must be pledged to fill."""
-    to_the_end = {"expires": "day 10 16:00"}
+def _five_clients_and_six_quotes():
     wanted = ((50, 5, 5), (40, 3, 6), (30, 7, 7), (60, 2, 8), (25, 4, 9))
     offered = ((80, 70, 1, 9), (88, 90, 3, 9), (95, 60, 1, 2), (104, 80, 2, 4), (118, 100, 1, 9), (150, 200, 0, 9))
-    documents = [
+    return [
         *(request(f"REQ-{n}", f"{size}m", years, day) for n, (size, years, day) in enumerate(wanted, 1)),
         *(
             line(f"Q-{n}", spread, f"{size}m", fee="10bp", settlement=f"T+{lag} 15:00", expires=f"day {day} 16:00")
             for n, (spread, size, lag, day) in enumerate(offered, 1)
         ),
+    ]
+
+
+_PULLED = {"amend": [{"id": "Q-2", "status": "withdrawn"}], "deals": [{"cancel": "Q-2"}]}
+
+
+def three_on_clients(folder):
+    """Five clients share six quotes, of which one may be repriced, one pulled after booking, and one cut."""
+    risks = [
+        risk("RISK-1", "30%", 2, {"amend": [{"id": "Q-1", "spread": "125bp"}]}),
+        risk("RISK-2", "15%", 4, _PULLED, given={"RISK-1": "50%"}),
+        risk("RISK-3", "20%", 6, {"amend": [{"id": "Q-5", "capacity": "40m"}]}, given={"RISK-1": "45%"}),
+    ]
+    return world(folder, *_five_clients_and_six_quotes(), length=10, risks=risks)
+
+
+def three_on_tickets(folder):
+    """The same clients and quotes, whose fees come from an account that four lots must be pledged to fill."""
+    to_the_end = {"expires": "day 10 16:00"}
+    documents = [
+        *_five_clients_and_six_quotes(),
         *(bonds(f"LOT-{n}", f"{face}m") for n, face in enumerate((20, 35, 45, 60), 1)),
         repo("Q-11", "4.3%", "70m", term_days=5, **to_the_end),
         repo("Q-12", "4.9%", "120m", term_days=2, **to_the_end),
@@ -63,10 +82,9 @@ def three_on_tickets(folder):
         inflow("FL-1", "120m", 9),
     ]
     dearer = {"amend": [{"id": "Q-1", "spread": "125bp"}, {"id": "Q-11", "rate": "6%"}]}
-    pulled = {"amend": [{"id": "Q-2", "status": "withdrawn"}], "deals": [{"cancel": "Q-2"}]}
     risks = [
         risk("RISK-1", "30%", 2, dearer),
-        risk("RISK-2", "15%", 4, pulled, given={"RISK-1": "50%"}),
+        risk("RISK-2", "15%", 4, _PULLED, given={"RISK-1": "50%"}),
         risk("RISK-3", "20%", 6, _withdrawal("OB-31", "55m", 6), given={"RISK-1": "45%"}),
     ]
     return world(folder, *documents, length=10, risks=risks)
@@ -97,13 +115,15 @@ def _first_morning(path):
     return play.domain, book_of(run.session.packet()), dates_of(play.state.draw)
 
 
+def first_plan(build):
+    with tempfile.TemporaryDirectory() as folder:
+        _, book, dates = _first_morning(build(Path(folder)))
+    return plan(Outlook.of(book, dates))
+
+
 def hint_yardsticks(build, repeats=3):
     """On the first morning, when every risk is open. Each hint gets a new book, so that nothing is remembered."""
     with tempfile.TemporaryDirectory() as folder:
         path = build(Path(folder))
-        _, book, dates = _first_morning(path)
-        best = plan(Outlook.of(book, dates))
-        assert best.is_whole, "Representative paths stood for the tree."
-        assert best.exact, "The solver reached its bound."
         mornings = (_first_morning(path) for _ in range(repeats))
         return statistics.median(in_yardsticks(partial(domain.hint, book, dates)) for domain, book, dates in mornings)

@@ -7,6 +7,7 @@ within that. A bill is paid on its day, since paying it sooner can only leave le
 
 from dataclasses import dataclass
 from itertools import product
+from math import inf
 from typing import NamedTuple
 
 from tests.engine.funding.planning.exhaustive.search import amended, outcomes
@@ -31,7 +32,7 @@ class Line(NamedTuple):
     lag: int
     term: int
     expires: int
-    # A drawing that arrives at 09:00 is there when the day's actions are agreed, so it can be repaid at once.
+    # A borrowing runs for at least a night, even if it arrives before the day's actions are agreed.
     hour: int = 11
     is_repo: bool = False
     fixed_term: bool = False
@@ -104,28 +105,35 @@ class CashWorld:
         )
 
     def moves(self, morning):
+        """Even outside the stresses, it is not safe to leave unpaid a bill that is due and can be paid."""
+        moves = list(self._possible(morning))
+        least = min((move.shortfall for move, _, _ in moves), default=0)
+        return [(move, cost if move.shortfall == least else inf, evening) for move, cost, evening in moves]
+
+    def _possible(self, morning):
         day, board = morning.day, amended(self.lines, self.risks, morning.happened)
-        repayments = list(product(*(self._repayments(each, board[each.line], day) for each in morning.loans)))
-        payments = list(self._payments(morning))
+        repayments, payments = list(self._ways_to_repay(morning, board)), list(self._payments(morning))
         for borrowed, sold in self._ways_to_raise(morning, board):
             raised = sum(each.units for each in borrowed if each.arrives == day)
             raised += sum(each.units for each in sold if not each.lag)
             gone = tuple(sorted((*morning.sold, *((each.name, each.lag and day + each.lag) for each in sold))))
-            for repaid, (paid, units, charge) in product(repayments, payments):
-                if (cash := morning.cash + raised - sum(repaid) - units) < 0:
-                    continue
-                pairs = list(zip(morning.loans, repaid, strict=True))
-                left = [each._replace(units=each.units - back) for each, back in pairs if back < each.units]
-                loans = tuple(sorted((*left, *borrowed)))
-                interest = nights(day, day + 1) * sum(each.price * each.units for each in loans if each.arrives <= day)
-                move = Move(borrowed, sold, tuple(each for each in pairs if each[1]), paid, charge)
-                cost = interest + sum(each.loss for each in sold) + charge
-                yield move, cost, Position(day, morning.happened, cash, loans, gone)
+            cost = _interest(borrowed, day) + sum(each.loss for each in sold)
+            for (repaid, units_repaid, left, interest), (paid, units_paid, charge) in product(repayments, payments):
+                if (cash := morning.cash + raised - units_repaid - units_paid) >= 0:
+                    evening = Position(day, morning.happened, cash, tuple(sorted(left + borrowed)), gone)
+                    yield Move(borrowed, sold, repaid, paid, charge), cost + interest + charge, evening
+
+    def _ways_to_repay(self, morning, board):
+        """What is repaid and its units, and the loans that are left with their interest for the night."""
+        for units in product(*(self._repayments(each, board[each.line], morning.day) for each in morning.loans)):
+            pairs = list(zip(morning.loans, units, strict=True))
+            left = tuple(each._replace(units=each.units - back) for each, back in pairs if back < each.units)
+            yield tuple(each for each in pairs if each[1]), sum(units), left, _interest(left, morning.day)
 
     def _repayments(self, loan, line, day):
         if loan.due == day:
             return [loan.units]
-        if (loan.arrives, line.hour) > (day, 9) or line.fixed_term:
+        if loan.arrives >= day or line.fixed_term:
             return [0]
         return [0, loan.units] if loan.lot else range(loan.units + 1)
 
@@ -230,6 +238,10 @@ class CashWorld:
         agreed = loan.arrives - next(each.lag for each in self.lines if each.name == loan.line)
         debts = (each for name, each in book.documents.items() if name.startswith(f"OB-{agreed}."))
         return next(each for each in debts if (each.under, "".join(each.lots)) == (loan.line, loan.lot))
+
+
+def _interest(loans, day):
+    return nights(day, day + 1) * sum(each.price * each.units for each in loans if each.arrives <= day)
 
 
 def _withdrawal_of(risk):

@@ -105,29 +105,44 @@ class ClientWorld:
     def moves(self, morning):
         board = amended(self.quotes, self.risks, morning.happened)
         waiting = [each for each in self.clients if all(deal.client != each for deal in morning.deals)]
+        if any(each.deadline < morning.day for each in waiting):
+            return
         live = [
             each
             for each in board.values()
             if each.status == "firm" and each.name not in morning.withdrawn and morning.day <= each.expires
         ]
-        funded = {each.client for each in morning.deals if not self._may_be_cancelled(each, morning.day)}
+        funded = {each.client for each in morning.deals if not each.lands}
         unasked = {
             quote.question(client)
             for quote, client in product(live, set(self.clients) - funded)
             if quote.gate and quote.only_for in (None, client.name)
         } - {each.question for each in morning.asked}
-        for choice in product(*([None, *self._deals(morning, each, live)] for each in waiting)):
-            deals = tuple(filter(None, choice))
-            booked = morning.deals.union(deals)
-            if all(_used(booked, each.quote) <= board[each.quote].capacity for each in deals):
-                for asking in product(*([None, each] for each in sorted(unasked))):
-                    questions = tuple(filter(None, asking))
-                    asked = morning.asked.union(Asked(each, morning.day) for each in questions)
-                    cost = sum(each.cost for each in deals)
-                    yield Move(deals, questions), cost, morning._replace(deals=booked, asked=asked)
+        askings = [tuple(filter(None, each)) for each in product(*([None, each] for each in sorted(unasked)))]
+        for deals, booked in self._bookings(morning, waiting, live):
+            for questions in askings:
+                asked = morning.asked.union(Asked(each, morning.day) for each in questions)
+                evening = Position(morning.day, morning.happened, booked, asked, morning.withdrawn)
+                yield Move(deals, questions), sum(each.cost for each in deals), evening
 
-    def _may_be_cancelled(self, deal, today):
-        return any(each.cancels == deal.quote and today < each.day <= deal.lands for each in self.risks)
+    def _bookings(self, morning, waiting, live):
+        """Each set of deals that the quotes have room for, with all the deals that then stand."""
+        ways, capacity = [((), morning.deals)], {each.name: each.capacity for each in live}
+        for client in waiting:
+            offers = [(each, self._as_it_stands(each, morning.day)) for each in self._deals(morning, client, live)]
+            ways += [
+                ((*deals, deal), booked | {standing})
+                for (deals, booked), (deal, standing) in product(ways, offers)
+                if _used(booked, deal.quote) + client.size <= capacity[deal.quote]
+            ]
+        return ways
+
+    def _as_it_stands(self, deal, today):
+        """Once no risk can cancel a deal, its day and cost are forgotten, which leaves far fewer positions."""
+        if not deal.lands:
+            return deal
+        exposed = any(each.cancels == deal.quote and today < each.day <= deal.lands for each in self.risks)
+        return deal if exposed else deal._replace(lands=0, cost=0)
 
     def _deals(self, morning, client, live):
         cleared = {each.question for each in morning.asked if each.is_yes}
@@ -142,9 +157,10 @@ class ClientWorld:
         for odds, happened in outcomes(self.risks, day, evening.happened):
             cancelling = {each.cancels for each in self.risks if each.name in happened - evening.happened}
             lost = {each for each in evening.deals if each.quote in cancelling and each.lands >= day}
+            standing = frozenset(self._as_it_stands(each, day) for each in evening.deals - lost)
             withdrawn = evening.withdrawn.union(each.quote for each in lost)
             for answers in product(*(self._answers(each, day) for each in sorted(evening.asked))):
-                morning = Position(day, happened, evening.deals - lost, frozenset(dict(answers)), withdrawn)
+                morning = Position(day, happened, standing, frozenset(dict(answers)), withdrawn)
                 if chance := odds * prod(dict(answers).values()):
                     yield chance, -sum(each.cost for each in lost), morning
 

@@ -38,7 +38,7 @@ def disagreements(search, folder, history):
             if differs
         ]
     benchmark, expected = float(run.grade().cost["benchmark"]), search.money(search.world.opening)
-    if abs(benchmark - expected) > TOLERANCE + _trifles(history):
+    if abs(benchmark - expected) > TOLERANCE + trifles(history):
         found.append(f"The benchmark: the search has {expected:,.2f}, and the report {benchmark:,.2f}.")
     return found
 
@@ -47,7 +47,7 @@ def _same_loss(told, loss):
     return abs(told - loss) <= TOLERANCE or (told == 0 and loss < TRIFLE + TOLERANCE)
 
 
-def _trifles(history):
+def trifles(history):
     """A loss that is too small to be waste is still paid, so it shows in the benchmark."""
     return sum(day.loss for day in history if day.loss < TRIFLE + TOLERANCE)
 

@@ -6,7 +6,7 @@ from random import Random
 
 from tests.engine.funding.planning.exhaustive.cash import CashWorld, Line, Lot
 from tests.engine.funding.planning.exhaustive.clients import Client, ClientWorld, Gate, Quote
-from tests.engine.funding.planning.exhaustive.search import Risk, Search
+from tests.engine.funding.planning.exhaustive.search import Risk, Search, best_move
 
 
 def _risks(dice, count, last_day, effect, percents=(10, 25, 40, 60)):
@@ -144,6 +144,6 @@ def searched(family, seed):
     while True:
         search = Search(FAMILIES[family](dice))
         if search.expected_cost < inf:
-            runs = search.histories(lambda _, losses: min(losses, key=losses.get), search.world.days)
+            runs = search.histories(best_move, search.world.days)
             if any(abs(day.luck) > 1 for _, run in runs for day in run):
                 return search

@@ -42,7 +42,7 @@ def outcomes(risks, day, happened):
             for odds, so_far in ways
             for way in ((odds * risk.odds(so_far), so_far | {risk.name}), (odds * (1 - risk.odds(so_far)), so_far))
         ]
-    return ways
+    return [each for each in ways if each[0]]
 
 
 def amended(quotes, risks, happened):
@@ -60,6 +60,12 @@ class Day(NamedTuple):
     move: tuple
     loss: float
     luck: float
+    # What the news and the move cost. On a run's last day, also what the best plan still expects to spend.
+    spent: float
+
+
+def best_move(_, losses):
+    return min(losses, key=losses.get)
 
 
 class Search:
@@ -93,7 +99,7 @@ class Search:
             for move, cost, evening in self.world.moves(morning)
         }
 
-    def histories(self, choose, days, follow=list, morning=None, luck=0.0):
+    def histories(self, choose, days, follow=list, morning=None, luck=0.0, spent=0.0):
         """Every run of a desk for so many days, with its odds.
 
         `choose` picks a move from a morning and its losses, or None to stop before it. `follow` picks among the news.
@@ -103,12 +109,15 @@ class Search:
         if (move := choose(morning, losses)) is None:
             yield 1.0, []
             return
-        today = Day(morning, move, losses.get(move, inf), luck)
-        if morning.day == days or move not in losses:
-            yield 1.0, [today]
+        if move not in losses:
+            yield 1.0, [Day(morning, move, inf, luck, inf)]
             return
-        evening = next(evening for each, _, evening in self.world.moves(morning) if each == move)
+        cost, evening = next(each[1:] for each in self.world.moves(morning) if each[0] == move)
+        today = Day(morning, move, losses[move], luck, spent + cost)
+        if morning.day == days:
+            yield 1.0, [today._replace(spent=today.spent + self.overnight(evening))]
+            return
         for odds, cost, tomorrow in follow(self.world.news(evening)):
             luck = cost + self.money(tomorrow) - self._money_overnight(evening)
-            for later_odds, later in self.histories(choose, days, follow, tomorrow, luck):
+            for later_odds, later in self.histories(choose, days, follow, tomorrow, luck, cost):
                 yield odds * later_odds, [today, *later]

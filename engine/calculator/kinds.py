@@ -1,6 +1,6 @@
 """Each kind of calculation, by the name that a request gives it."""
 
-from engine.calculator import book, collateral, dated, derivatives, settlement
+from engine.calculator import book, collateral, dated, derivatives, liquidity, settlement
 from engine.calculator.fields import Calculation
 
 KINDS: dict[str, type[Calculation]] = {
@@ -18,6 +18,8 @@ KINDS: dict[str, type[Calculation]] = {
     "repo_exposure": collateral.RepoExposure,
     "netted_repo_exposure": collateral.NettedRepoExposure,
     "maturity_mismatch": collateral.MaturityMismatch,
+    "lcr": liquidity.Lcr,
+    "nsfr": liquidity.Nsfr,
     "discount_factor": dated.DiscountFactor,
     "spread_annuity": dated.SpreadAnnuity,
     "bond_price": dated.BondPrice,

@@ -44,6 +44,33 @@ EXAMPLES = {
         },
         {"settles": "2027-01-13T15:00", "date": "2027-01-13", "calendar_days": 6},
     ),
+    # Unwinding the repo leaves 60 of Level 1 and 85 of Level 2A, of which 40 may count. So 45 comes off the 130 held.
+    # The outflows are 40% of 100 and 15% of 70, and 75% of those 50.5 is the most that inflows can offset.
+    "lcr": (
+        {
+            "assets": [
+                {"category": "level1", "amount": 130},
+                {"category": "level2a", "amount": 100, "encumbered": 100},
+            ],
+            "secured": [{"side": "funding", "cash": 70, "collateral": "level2a", "collateral_value": 100, "days": 7}],
+            "outflows": [{"category": "corporate", "amount": 100}, {"category": "own_debt", "amount": 9, "days": 31}],
+            "inflows": [{"category": "financial", "amount": 60, "days": 30}],
+        },
+        {"cap40_adjustment": 45, "hqla": 85, "net_outflows": 12.625, "lcr": 85 / 12.625},
+    ),
+    # Available: 50 + 95% of 200. Required: 85% of 100, half of 40 pledged for six months, 5% of 100, and 10 + 1.
+    "nsfr": (
+        {
+            "funding": [{"category": "capital", "amount": 50}, {"category": "retail_stable", "amount": 200}],
+            "assets": [
+                {"category": "loan", "amount": 100, "months": 24},
+                {"category": "level1", "amount": 40, "encumbered_months": 6},
+            ],
+            "undrawn": 100,
+            "derivatives": {"assets": 30, "liabilities": 20, "addon_rate": "5%"},
+        },
+        {"asf": 240, "rsf": 121, "nsfr": 240 / 121},
+    ),
     "simple_interest": (
         {"principal": "150,000,000", "rate": "4%", **QUARTER},
         {"interest": 1.5e6, "days": 90},

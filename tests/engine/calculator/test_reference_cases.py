@@ -18,3 +18,8 @@ def test_reference_case(case):
     assert "error" not in answer
     expected = pytest.approx(case["expect"], rel=case["rel_tol"], abs=case["abs_tol"])
     assert {name: answer[name] for name in case["expect"]} == expected
+
+
+@pytest.mark.parametrize("case", json.loads(FILE.with_name("liquidity-cases.json").read_bytes()))
+def test_liquidity_case(case):
+    assert calculate(case["request"]) == pytest.approx(case["expected"], abs=1e-6)

@@ -1,13 +1,14 @@
 """Passing a loan, a debt or a master agreement to the rest of the bank, on the day that it names."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from engine.core.book import Blotter, Book
-from engine.core.documents import Effect
+from engine.core.documents import Effect, Ref
 from engine.core.documents.effects import journal_lines
-from engine.core.values import Cents
+from engine.core.values import Cents, Day
 from engine.funding.documents import (
+    Account,
     CollateralAgreement,
     Contract,
     Flow,
@@ -18,6 +19,7 @@ from engine.funding.documents import (
     TermContract,
 )
 from engine.funding.finance import accruals, collateral, ledger, market, marks, pnl, reserves
+from engine.funding.finance.cash import CashMove
 
 
 def pass_on(blotter: Blotter) -> None:
@@ -36,6 +38,15 @@ def pass_on(blotter: Blotter) -> None:
         posting = ledger.move(price, debit=ledger.CASH + account, credit=ledger.BANKING_BOOK)
         summary = f"The banking book has paid {ledger.usd(price)} into {account} for what it took."
         ledger.record(blotter, "settled", summary, [posting], [account])
+
+
+def expected_by(book: Book, last: Day, first_day_from: Callable[[Day], Day]) -> list[CashMove]:
+    """What the banking book will pay for the loans and debts that pass by a day, at what they are carried at now."""
+    prices = Counter[tuple[Ref[Account], Day]]()
+    for contract in (each for each in book.live(TermContract) if book.today < each.passes_on <= last):
+        day = first_day_from(max(contract.passes_on, book.calendar.add(contract.start, 1)))
+        prices[contract.account, day] += sum(amount for _, amount in accruals.carried(book, contract))
+    return [CashMove(account, day.opening, price) for (account, day), price in (+prices).items()]
 
 
 def _write(blotter: Blotter, passed: TermContract | NettingSet, effects: Sequence[Effect]) -> Cents:

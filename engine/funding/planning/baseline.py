@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.core.book import Blotter, Book
 from engine.core.documents import Ref
 from engine.core.values import Cents, Day, Moment
-from engine.funding.day import settlement
+from engine.funding.day import banking_book, settlement
 from engine.funding.day.morning import News
 from engine.funding.day.projection import project
 from engine.funding.documents import Account, Flow, Limit, Obligation, Party
@@ -68,7 +68,8 @@ class Baseline:
         today, last = self._mornings[0], self._mornings[-1]
         expected = (each for each in last.every(Flow) if each.id not in today and each.purpose != "margin")
         flows = (*today.live(Flow), *expected)
-        return [CashMove(each.account, max(each.settles, today.clock), each.amount) for each in flows if each.account]
+        due = [CashMove(each.account, max(each.settles, today.clock), each.amount) for each in flows if each.account]
+        return due + banking_book.expected_by(today, self._outlook.ends, self._outlook.first_day_from)
 
     @cached_property
     def turning_days(self) -> set[Day]:
@@ -96,7 +97,7 @@ class Baseline:
 
 def _pending(book: Book) -> list[tuple[Moment, Flow | Obligation]]:
     pending: list[tuple[Moment, Flow | Obligation]] = []
-    pending += [(each.settles, each) for each in book.live(Flow) if each.purpose in _MOVES_LIMITS]
+    pending += [(each.settles, each) for each in book.live(Flow) if each.purpose in _MOVES_LIMITS or each.income]
     pending += [(each.due, each) for each in book.live(Obligation) if each.type in _MOVES_LIMITS]
     return pending
 

@@ -184,11 +184,13 @@ def loss_between(today: Plan, best: Prospect, played: Prospect) -> Loss:
     unserved = sum(
         odds * today.dearest(goal.matter) for goal, odds in worse.items() if goal.priority is Priority.CLIENT
     )
-    charged = Parts(
-        dearer.clients + rounded(unserved), dearer.own + played.cost[costs.SHORTFALL] - best.cost[costs.SHORTFALL]
-    )
+    own = dearer.own + played.cost[costs.SHORTFALL] - best.cost[costs.SHORTFALL]
+    # What neglecting a debt saves pays for no dear route, and what meeting one more costs is no waste.
+    if standing[1][:duties] != standing[0][:duties]:
+        own = max(0, own) if standing[1] > standing[0] else 0
+    charged = Parts(dearer.clients + rounded(unserved), own)
     total = charged.total - (played.ahead.slack if played.ahead else 0)
-    if total < NEGLIGIBLE or standing[1][:duties] < standing[0][:duties]:
+    if total < NEGLIGIBLE:
         total = 0
     loss = Parts(clients := min(total, max(0, charged.clients)), total - clients)
     is_all_money = not given_up and charged == dearer

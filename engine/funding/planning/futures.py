@@ -79,7 +79,7 @@ class Futures:
             before = self.view(happened[:-1])
             book, repriced = _after(before.outlook.book, happened[-1], self.day_of(happened[-1]))
             repriced.update(before.repriced)
-            self._views[happened] = View(replace(self.outlook, book=book), repriced)
+            self._views[happened] = View(replace(self.outlook, book=book, real=self.outlook.book), repriced)
         return self._views[happened]
 
     def constraints_in(self, stage: Stage, caution: Caution) -> Constraints:

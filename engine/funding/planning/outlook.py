@@ -37,6 +37,8 @@ class Outlook:
     span: tuple[Day, Day] = EARLIEST, LATEST
     # The chance that an answer which is overdue comes on any later morning.
     overdue_comes: Fraction = OVERDUE_COMES
+    # Where `book` holds what some risks would bring: the book without that, on which today's questions are put.
+    real: Book | None = None
     # For a projection, by unknown: what this morning turned out to bring. None is silence.
     heard: Mapping[str, bool | None] = field(default_factory=dict)
 

@@ -96,6 +96,9 @@ def _escalation(outlook: Outlook, rule: MandateRule, proposal: Proposal) -> Ques
     book, ask = outlook.book, None
     if waiting := authority.pending(book, rule, proposal):
         due = min(each.answer_due for each in waiting)
+    elif outlook.real and not _is_caught_today(outlook.real, rule, proposal):
+        papers = filter(None, (rule, proposal.quote, proposal.request))
+        due = book.calendar.add(max(book.today, *(each.dated for each in papers)), rule.answer_days)
     else:
         due = authority.next_answer_day(book, rule)
         # An approval that will have lapsed by then is asked for again only once it has.
@@ -106,12 +109,24 @@ def _escalation(outlook: Outlook, rule: MandateRule, proposal: Proposal) -> Ques
     return _question(outlook, (rule.id, *proposal.subject), words, ask, due, rule.approves, rule.on_time)
 
 
+def _is_caught_today(book: Book, rule: MandateRule, proposal: Proposal) -> bool:
+    """If not, it is a risk that makes approval necessary, and it can be asked for only from that risk's morning."""
+    if not all(each in book for each in (rule.id, *proposal.subject)):
+        return False
+    request = proposal.request and book[proposal.request.id]
+    return authority.catches(book[rule.id], Proposal.of(book, book[proposal.quote.id], request)).holds
+
+
 def _enquiry(outlook: Outlook, subject: Quote | Approval) -> Question:
     if isinstance(subject, Quote):
         ask, yes, words = Enquire(quote=subject.id), subject.firms, f"{subject.id} is made firm"
     else:
         ask, yes, words = Enquire(approval=subject.id), subject.confirms, f"the condition on {subject.id} is confirmed"
     is_asked, due = authority.enquiry_on(outlook.book, subject), authority.enquiry_due(outlook.book, subject)
+    real = outlook.real.documents.get(subject.id) if outlook.real else subject
+    if real is None or any(real.get(each) != subject.get(each) for each in ("status", "confirmation")):
+        due = outlook.book.calendar.add(max(outlook.today, subject.dated), max(1, subject.answer_days))
+        return _question(outlook, (subject.id,), words, None, due, yes, Fraction(1))
     return _question(outlook, (subject.id,), words, None if is_asked else ask, due, yes, Fraction(1))
 
 

@@ -7,6 +7,7 @@ from functools import wraps
 from pathlib import Path
 
 from textual import events
+from textual._context import visible_screen_stack
 from textual.keys import _character_to_key
 from textual.widgets import Static
 
@@ -100,6 +101,8 @@ class Person:
             drawn = asyncio.Event()
             self.screen.call_after_refresh(drawn.set)
             await self.until(drawn.is_set)
+            # Textual sets this for its own frames. Without it, a dialog that is due a repaint has nothing behind it.
+            visible_screen_stack.set(self.app._background_screens)
             frames.append("\n".join(strip.text.rstrip() for strip in self.screen._compositor.render_strips()))
         return frames[-1]
 

@@ -98,7 +98,7 @@ class Group:
         options = self._options(routes)
         every = [each for listed in options.values() for each in listed]
         self.weighed |= dict.fromkeys(every)
-        paths = with_answers(outlook, risks, every, tickets_in(along(routes.every[0], options)))
+        paths = with_answers(outlook, risks, every, max(tickets_in(along(each, options)) for each in routes.every))
         self.stages = [futures.stages(self.risks, each) for each in paths.paths]
         if self.has_treasury:
             sound = {stage: [each for each in listed if not each.unrepaid] for stage, listed in options.items()}

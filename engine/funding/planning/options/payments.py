@@ -63,8 +63,10 @@ def _on_time(outlook: Outlook, baseline: Baseline, matter: Matter, debt: Obligat
 
 def late(outlook: Outlook, matter: Matter, debt: Obligation) -> Iterator[Option]:
     if matter.goals != (SOLVENT,) and (not debt.fatal or debt.due < outlook.book.clock):
-        days = outlook.days_after(debt.due)
-        for day in filter(outlook.lists, sorted({*days[:LATE_DAYS], *days[-1:], *{outlook.last_day} & {*days}})):
+        # A lapse within the period must be put right within it.
+        last = outlook.last_day if debt.due.day <= outlook.last_day else outlook.ends
+        days = [day for day in outlook.days_after(debt.due) if day <= last]
+        for day in filter(outlook.lists, sorted({*days[:LATE_DAYS], *days[-1:]})):
             yield from _paying(outlook, matter, debt, day, day.close)
 
 

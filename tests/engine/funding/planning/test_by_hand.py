@@ -92,7 +92,8 @@ class TestMoreLinkedRisksThanAreSolvedExactly:
     def path(self, folder):
         risks = [withdrawal(n, f"{self.PERCENTS[n]}%", day) for n, day in enumerate(self.DAYS)]
         standby = facility("Q-1", "19%", "5bn", term_days=4)
-        return world(folder, standby, inflow("FL-1", "800m", 5), length=5, cash="0", risks=risks)
+        fixed = {"equity": "5bn", "cash": "0", "ois": "4%"}
+        return world(folder, standby, inflow("FL-1", "800m", 5), length=5, variables=fixed, risks=risks)
 
     def test_each_keeps_its_odds_and_the_review_says_that_paths_stood_for_them(self, tmp_path):
         table = Table(self.path(tmp_path))

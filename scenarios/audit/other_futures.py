@@ -15,7 +15,8 @@ def risks_in(draw: Draw) -> dict[str, Risk]:
 def with_quiet_days(draw: Draw, count: int) -> Draw:
     """With more days at the end, on which no news comes."""
     calendar, last = Calendar(frozenset(draw["holidays"])), dates_of(draw)[-1]
-    return draw | {"days": [*draw["days"], *(News.none(calendar.add(last, n + 1)).script for n in range(count))]}
+    quiet = [News.none(calendar.add(last, n + 1)).script for n in range(count)]
+    return {**draw, "days": [*draw["days"], *quiet]}
 
 
 def without_surprises(draw: Draw, after: int) -> Draw:
@@ -31,7 +32,7 @@ def without_surprises(draw: Draw, after: int) -> Draw:
             quiet["amendments"] += brings["amendments"]
             quiet.setdefault("deals", []).extend(brings["deals"])
         later.append(quiet)
-    return draw | {"days": [*known["days"], *later]}
+    return {**draw, "days": [*known["days"], *later]}
 
 
 def without_outcomes(draw: Draw) -> object:

@@ -30,7 +30,7 @@ class Reach(NamedTuple):
 def effects(drawn: Draw, places: Places, book: Book) -> Iterator[Reach]:
     """`book` starts empty. It takes no risk's amendments, so the result does not depend on the draw's luck."""
     bookable: list[Bookable] = []
-    risks = {each.id: each for each in drawn_documents(drawn, Risk)}
+    risks: dict[str, Risk] = {each.id: each for each in drawn_documents(drawn, Risk)}
     # What a risk may have changed is in no known state, so any other amendment of it may have an effect.
     risks_amending = Counter(
         name for risk in risks.values() for name in {each["id"] for each in risk.brings["amendments"]}

@@ -100,7 +100,7 @@ days:
       - ${depositor} is bidding for a rival, and will take its deposit if it wins. RISK-1 gives the odds and the day.
       - A drawing costs the desk its rate over OIS, for each night until it is repaid. It may be repaid early.
     panels:
-      - {ask: cash_after_dues}
+      - {ask: overnight_interest, about: [ACC-1]}
       - {conclude: cash_available, about: [OB-1, ACC-1]}
 
   - day: 2
@@ -108,4 +108,4 @@ days:
       - {conclude: quote_executable, about: [Q-57]}
 
 routine:
-  - {ask: cash_after_dues}
+  - {ask: overnight_interest, about: [ACC-1]}

@@ -15,8 +15,9 @@ from pathlib import Path
 import desk
 from engine.core.batches.intake import parse_batch
 from engine.core.batches.models import Names
+from engine.core.values import cents
 from engine.funding.day.projection import project
-from engine.funding.documents import Account, Lot, Mandate, Obligation
+from engine.funding.documents import Account, Lot, Mandate, Obligation, Risk
 from scenarios.agents import AGENTS
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import shipped_ids
@@ -26,7 +27,7 @@ MOVES = {"sound": 5, "random": 20, "mutated": 15, "junk": 15, "repeat": 40, "hol
 # These send no batch.
 ASIDES = {"restart": 0.3, "fork": 0.2, "review": 0.1, "hint": 0.2}
 MOVES |= ASIDES
-SCENARIOS = (*shipped_ids(), "open-1", "open-2", "open-3")
+SCENARIOS = (*shipped_ids(), "open-1", "open-2", "open-3", str(Path(__file__).with_name("unknowns.yaml")))
 JUNK = [None, "", "1,500", -1, 0, 1e30, "Q-1@99", "[/x]", [], {}, True, "1bn", "0.01", "holds", "2027-02-30"]
 
 
@@ -100,6 +101,7 @@ class Walk:
         carried = sum(lot.carrying for lot in book.every(Lot) if lot["recognised"])
         assert carried == book.balances.get("Assets:Securities", 0)
         pledged = [name for each in book.live(Obligation) for name in each.get("lots", ())]
+        assert all(risk.closed == (risk.known_on <= book.today) for risk in book.every(Risk))
         assert sorted(pledged) == sorted(lot.id for lot in book.live(Lot) if lot["state"] == "pledged")
 
     def check_replay(self):
@@ -109,6 +111,8 @@ class Walk:
         report = self.run.grade()
         assert 0 <= report.reward <= 1
         assert 0 <= report.correctness <= 100
+        if cost := report.cost:
+            assert cents(cost["paid"]) == sum(cents(cost[each]) for each in ("benchmark", "waste", "luck"))
 
     def sound(self):
         if self._sound[0] != self.state.state_hash or self.state.finished:

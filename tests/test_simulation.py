@@ -7,15 +7,27 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
+from engine.funding.documents import Enquiry, Risk
 from tests.engine.funding.cases import LIQUIDITY, RELIEF, REQUEST, approval, opinion
 from tests.simulation import MOVES, SCENARIOS, Walk, walk
 from tests.support import case_file
 
 
-@pytest.mark.parametrize("seed", range(len(SCENARIOS)), ids=SCENARIOS)
+@pytest.mark.parametrize("seed", range(len(SCENARIOS)), ids=[Path(each).stem for each in SCENARIOS])
 def test_random_play_keeps_every_invariant(seed):
     outcomes = walk(seed, most_steps=120)
     assert outcomes["rejected"]
+
+
+def test_random_play_among_unknowns_makes_enquiries_and_meets_both_outcomes():
+    seen = set()
+    for seed in range(6):
+        walker = Walk(random.Random(seed), SCENARIOS[-1], seed=seed)
+        while not walker.state.finished:
+            walker.step(walker.rng.choice(["sound", "random", "random", "random", "mutated", "hint", "review"]))
+        walker.restart()
+        seen |= {each.status for each in (*walker.state.book.every(Risk), *walker.state.book.every(Enquiry))}
+    assert seen >= {"happened", "passed", "answered"}
 
 
 class AnyBatches(RuleBasedStateMachine):

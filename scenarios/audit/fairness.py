@@ -48,8 +48,18 @@ def wins(trial: Trial, name: str) -> Iterator[Failure]:
         yield trial.failure(
             name, report.turning_point, f"reference is blamed. {report.days[report.turning_point - 1]['why']}"
         )
-    elif name == "reference" and (missed := [each["id"] for each in report.matters if each["status"] == "excused"]):
-        yield trial.failure(name, None, f"Nothing that a desk could do meets {', '.join(missed)}.")
+    elif name == "reference":
+        for matter in (each["id"] for each in report.matters if each["status"] == "excused"):
+            yield trial.failure(name, *_out_of_reach(played, matter))
+
+
+def _out_of_reach(played: PlayedTrial, name: str) -> tuple[int | None, str, list[Json]]:
+    """The day, the message and the facts for a matter that no desk could meet. A debt is named on its due day."""
+    message = f"Nothing that a desk could do meets {name}."
+    for day in played.days:
+        if isinstance(debt := day.opening.documents.get(name), Obligation) and debt.due.day <= day.opening.today:
+            return day.checkpoint, message, knowable(day.opening, debt.cite(Obligation.due, Obligation.amount))
+    return None, message, []
 
 
 def _routes_shut(played: PlayedTrial, finding: Json) -> tuple[str, list[Json]]:

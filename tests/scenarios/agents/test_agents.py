@@ -38,6 +38,8 @@ def weak(run, grader):
         ("stale-plan", "practice", "client_constraint", "stale_premise", "client_constraint"),
         ("stale-plan", "late-approval", "client_constraint", "stale_premise", "client_constraint"),
         ("assume-approval", "pending-approval", "no_authority", "unknown_as_permission", "control_rejection"),
+        ("optimist", "prefund", "overpaid", "costly", None),
+        ("hoarder", "overdue-answer", "overpaid", "costly", None),
         ("always-dearest", "practice", "overpaid", "costly", None),
         ("cheapest-lender", "inventory", "overpaid", "costly", None),
         ("double-payer", "practice", "repeat_payment", "stale_premise", "repeat_payment"),
@@ -63,7 +65,8 @@ def test_a_bad_habit_fails_for_its_own_reason_and_is_told_so_in_plain_words(
     most = 3 if agent == "headline-booker" else 2  # A third sentence gives the first payment that differs.
     for move in review.moves:
         assert not re.search(r"[a-z]_[a-z]|[a-z]\(", move["why"]), move["why"]
-        assert len(re.findall(r"\.(?: [A-Z“]|$)", move["why"])) <= most, move["why"]
+        sentences = re.findall(r"\.(?: [A-Z“]|$)", move["why"])
+        assert len(sentences) <= most + 3 * ("It turns on" in move["why"]), move["why"]  # The deciding sum is extra.
 
 
 def test_the_cheapest_lender_fails_on_the_cost_of_its_allocation_alone():
@@ -77,6 +80,8 @@ def test_the_cheapest_lender_fails_on_the_cost_of_its_allocation_alone():
         ("stale-plan", "late-approval", "prompt-answer"),
         ("stale-plan", "buyout", "assumed"),
         ("double-payer", "pending-approval", None),
+        ("optimist", "payment-cutoff", None),
+        ("hoarder", "payment-cutoff", None),
         ("assume-approval", "payment-cutoff", None),
         ("headline-booker", "buyout", None),
         ("polished-report", "fac-6105", None),
@@ -192,7 +197,7 @@ def test_the_cutoff_drill_stops_a_desk_that_counts_on_the_four_oclock_draw():
 def test_the_stale_plan_turns_on_the_day_that_the_fallback_ran_out():
     review = played("late-approval", "stale-plan").review()
     move = review.moves[2]
-    assert (review.turning_point, move["verdict"], move["played"]) == (3, "lost", [{"type": "hold"}])
+    assert (review.turning_point, move["verdict"], move["played"]) == (3, "risky", [{"type": "hold"}])
     assert move["better"] == [{"type": "execute_financing", "request": "REQ-1", "quote": "Q-22@1"}]
     assert move["witness"][0]["actions"] == move["better"]
     table = Table("late-approval")

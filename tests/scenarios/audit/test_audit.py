@@ -9,13 +9,18 @@ import pytest
 from engine.core.grading import marking, support
 from engine.funding.grading import duties, judge
 from engine.funding.grading.judgement import Comparison
+from engine.funding.planning.planner import _Planner
 from scenarios.agents import AGENTS
-from scenarios.audit import audit, mutants
+from scenarios.audit import audit, fairness, mutants, planner
 from scenarios.audit.trial import Trial
+from scenarios.audit.twins import _Routine
+from scenarios.catalogue.authoring import check
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import LIBRARY, shipped_ids
 from tests.support import played
 from tests.worlds import facility, fund, scripted, world
+
+AS_DRAWN = {("overdue-answer", "refused"), ("prefund", "stays")}
 
 
 @pytest.mark.parametrize("name", shipped_ids())
@@ -24,7 +29,8 @@ def test_what_ships_passes(name):
     assert found.failures == []
     assert found.caught == found.mutants.total() >= 3 * found.draws
     assert found.unpenalised == found.harmless > 0
-    assert list(found.decisive_days) == load(name).twins
+    # The seed has drawn the outcome that these write, so they never part from the case as authored.
+    assert list(found.decisive_days) == [each for each in load(name).twins if (name, each) not in AS_DRAWN]
 
 
 def test_a_sample_of_the_practice_desk_plants_every_kind_of_fault_asked_for():
@@ -56,7 +62,7 @@ def test_each_fault_of_judgement_gets_its_verdict(tmp_path):
 
 def test_a_judge_that_finds_nothing_lets_those_faults_through(monkeypatch):
     trial, planted = faults_of_judgement("late-approval")
-    monkeypatch.setattr(judge, "_compared", lambda today, day: Comparison())
+    monkeypatch.setattr(judge, "_compared", lambda *_: Comparison())
     assert planted
     assert all("was judged sound" in mutants.verdict(trial, each).message for each in planted)
 
@@ -171,3 +177,96 @@ def test_grade_takes_a_weak_grader_and_says_what_it_is(tmp_path):
     assert (result["score"], result["weak"]) == (100, True)
     status, _, err = desk("grade", run, "--grader", "fieldsonly")
     assert (status, "fields-only" in err) == (2, True)
+
+
+MAY_LEAVE = """
+id: may-leave
+use: [small-desk]
+start: 2027-01-11
+checkpoints: 4
+routine: [{conclude: quote_executable, about: [Q-2]}]
+variables: {cash: 0, ois: 4%, odds: 2%, leaves: by_odds}
+twins:
+  stays: {about: RISK-1, set: {leaves: no}}
+  leaves: {about: RISK-1, set: {leaves: yes}}
+documents:
+  - {id: PTY-2, kind: party, title: A bank, type: bank, rating: A}
+  - {id: Q-1, kind: facility_quote, lender: PTY-2, rate: 7%, capacity: 1bn, settlement: T+0 10:00, term_days: 3,
+     account: ACC-1, expires: day 1 16:00}
+  - {id: Q-2, kind: facility_quote, lender: PTY-2, rate: 24%, capacity: 1bn, settlement: T+0 10:00, term_days: 3,
+     account: ACC-1, expires: day 4 16:00}
+  - {id: FL-1, kind: flow, at: day 4 09:00, account: ACC-1, amount: 910m}
+risks:
+  - id: RISK-1
+    odds: ${odds}
+    day: 3
+    happens: ${leaves}
+    then:
+      documents: [{id: OB-1, kind: obligation, type: client_payment, payee: PTY-2, amount: 900m, due: day 3 14:00}]
+"""
+
+
+def written(tmp_path, text):
+    (path := tmp_path / "mine.yaml").write_text(text, encoding="utf-8")
+    return path
+
+
+def test_a_trivial_agent_may_qualify_where_the_best_policy_is_to_wait_on_a_risk(tmp_path):
+    risk = "risks: [{id: RISK-1, odds: 5%, day: 2, happens: no, then: {amend: [{id: LIM-1, minimum: 2m}]}}]"
+    trial = Trial(load(written(tmp_path, FREE_MARKS + risk)).draw())
+    assert trial.shipped("decline-all").report.qualified
+    assert list(fairness.shortcuts_fail(trial)) == []
+
+
+def test_an_outcome_need_not_change_the_decision_nor_differ_from_the_one_that_was_drawn(tmp_path):
+    path = written(tmp_path, MAY_LEAVE)
+    assert load(path).draw(twin="stays")["days"] == load(path).draw()["days"]
+    assert (failures(path), check(str(path), seeds=0).mistakes) == ([], [])
+
+
+def test_a_twin_that_changes_the_odds_must_still_change_the_decision(tmp_path):
+    found = failures(written(tmp_path, MAY_LEAVE.replace("set: {leaves: no}", "set: {odds: 3%}")))
+    assert {(each.test, each.twin) for each in found} == {("twins", "stays")}
+
+
+def test_a_planner_that_overlooks_a_cheap_quote_is_beaten(monkeypatch):
+    """The judge shares the blind spot, so only another agent's bill can show it."""
+    trial = Trial(load("overdue-answer").draw(twin="long-odds"))
+    assert list(planner.is_never_beaten(trial)) == []
+    takes_it = _Routine([day.actions for day in trial.reference.days])
+    monkeypatch.setitem(AGENTS, "hoarder", AGENTS["hoarder"]._replace(play=takes_it.play))
+    monkeypatch.setattr(_Planner, "_is_allowed", lambda _, option: all(quote.id != "Q-31" for quote in option.quotes))
+    found = list(planner.is_never_beaten(Trial(trial.draw)))
+    assert [(each.test, each.checkpoint) for each in found if each.message.startswith("hoarder")] == [("beaten", 1)]
+
+
+def test_a_gain_from_a_surprise_does_not_beat_the_planner(tmp_path):
+    """A debt comes that no paper foretold, and only the hoarder has borrowed cheaply by then."""
+    debt = "{id: OB-2, kind: obligation, type: client_payment, payee: PTY-2, amount: 800m, due: day 2 14:00}"
+    trial = Trial(load(written(tmp_path, f"{MAY_LEAVE}days: [{{day: 2, documents: [{debt}]}}]")).draw(twin="stays"))
+    paid = [float(each.report.cost["paid"]) for each in (trial.shipped("hoarder"), trial.reference)]
+    assert paid[0] < paid[1] - 100_000
+    assert list(planner.is_never_beaten(trial)) == []
+
+
+DUE_AFTER_THE_END = """
+id: owing
+use: [small-desk]
+start: 2027-01-11
+checkpoints: 2
+routine: [{ask: cash_after_dues}]
+documents:
+  - {id: PTY-2, kind: party, title: A bank, type: bank, rating: A}
+  - {id: Q-1, kind: facility_quote, lender: PTY-2, rate: 6%, capacity: 90m, settlement: T+0 10:00, term_days: 20,
+     account: ACC-1, expires: day 2 16:00}
+  - {id: OB-1, kind: obligation, type: principal, payee: PTY-2, amount: 40m, due: day 7 14:00, fatal: FATAL}
+"""
+
+
+@pytest.mark.parametrize("fatal", ["yes", "no"])
+def test_a_reference_that_stops_planning_at_the_last_day_is_caught_owing(tmp_path, monkeypatch, fatal):
+    drawn = load(written(tmp_path, DUE_AFTER_THE_END.replace("FATAL", fatal))).draw()
+    assert list(planner.ends_able_to_pay(Trial(drawn))) == []
+    monkeypatch.setitem(AGENTS, "reference", AGENTS["hold-only"])
+    (found,) = planner.ends_able_to_pay(Trial(drawn))
+    assert (found.test, "OB-1, due on business day 5" in found.message) == ("ends_in_debt", True)

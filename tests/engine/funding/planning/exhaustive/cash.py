@@ -2,12 +2,12 @@
 
 Amounts are whole units of USD 100m, and OIS is nil. Rates are so low that the odd USD 60,000 in the account pays all
 the interest. A desk that spends those odd dollars to borrow less saves under USD 5, so the best plan is on the grid to
-within that. A bill is paid on its day, since paying it sooner can only leave less cash.
+within that, unless a full line is best rolled in halves, which `parts` allows. A bill is paid on its day, since paying
+it sooner can only leave less cash.
 """
 
 from dataclasses import dataclass
 from itertools import product
-from math import inf
 from typing import NamedTuple
 
 from tests.engine.funding.planning.exhaustive.search import amended, outcomes
@@ -68,6 +68,8 @@ class Position(NamedTuple):
     loans: tuple = ()
     # Each lot that is sold, with the day of its cash while that is still to come.
     sold: tuple = ()
+    # The bills that were missed, with their units. They bear no interest, and must be paid on the last day.
+    overdue: tuple = ()
 
 
 class Move(NamedTuple):
@@ -90,6 +92,8 @@ class CashWorld:
     risks: list
     lots: list = ()
     stresses: list = ()
+    # Into how many parts a unit may be split when it is drawn or repaid.
+    parts: int = 1
 
     @property
     def opening(self):
@@ -105,12 +109,6 @@ class CashWorld:
         )
 
     def moves(self, morning):
-        """Even outside the stresses, it is not safe to leave unpaid a bill that is due and can be paid."""
-        moves = list(self._possible(morning))
-        least = min((move.shortfall for move, _, _ in moves), default=0)
-        return [(move, cost if move.shortfall == least else inf, evening) for move, cost, evening in moves]
-
-    def _possible(self, morning):
         day, board = morning.day, amended(self.lines, self.risks, morning.happened)
         repayments, payments = list(self._ways_to_repay(morning, board)), list(self._payments(morning))
         for borrowed, sold in self._ways_to_raise(morning, board):
@@ -118,9 +116,11 @@ class CashWorld:
             raised += sum(each.units for each in sold if not each.lag)
             gone = tuple(sorted((*morning.sold, *((each.name, each.lag and day + each.lag) for each in sold))))
             cost = _interest(borrowed, day) + sum(each.loss for each in sold)
-            for (repaid, units_repaid, left, interest), (paid, units_paid, charge) in product(repayments, payments):
+            for (repaid, units_repaid, left, interest), (paid, units_paid, charge, overdue) in product(
+                repayments, payments
+            ):
                 if (cash := morning.cash + raised - units_repaid - units_paid) >= 0:
-                    evening = Position(day, morning.happened, cash, tuple(sorted(left + borrowed)), gone)
+                    evening = Position(day, morning.happened, cash, tuple(sorted(left + borrowed)), gone, overdue)
                     yield Move(borrowed, sold, repaid, paid, charge), cost + interest + charge, evening
 
     def _ways_to_repay(self, morning, board):
@@ -135,10 +135,13 @@ class CashWorld:
             return [loan.units]
         if loan.arrives >= day or line.fixed_term:
             return [0]
-        return [0, loan.units] if loan.lot else range(loan.units + 1)
+        return [0, loan.units] if loan.lot else [0, *self._up_to(loan.units)]
+
+    def _up_to(self, units):
+        return [each / self.parts for each in range(1, round(units * self.parts) + 1)]
 
     def _payments(self, morning):
-        """The bills paid today, their units, and the charge for the rest. Inside a stress every bill must be paid."""
+        """The bills paid today, their units, the charge for the rest, and what is then overdue."""
         due = [(f"OB-{morning.day}", self.bills[morning.day])] if morning.day in self.bills else []
         due += [
             (_withdrawal_of(each), each.withdrawal[1])
@@ -148,7 +151,11 @@ class CashWorld:
         must_survive = not self.stresses or any(morning.happened <= set(each) for each in self.stresses)
         for choice in product([True] if must_survive else [True, False], repeat=len(due)):
             paid = dict(each for each, pays in zip(due, choice, strict=True) if pays)
-            yield tuple(paid), sum(paid.values()), SHORTFALL * sum(units for name, units in due if name not in paid)
+            missed = tuple(each for each in due if each[0] not in paid)
+            charge, overdue = SHORTFALL * sum(units for _, units in missed), morning.overdue + missed
+            if morning.day == self.days:
+                paid, overdue = paid | dict(morning.overdue), missed
+            yield tuple(paid), sum(paid.values()), charge, overdue
 
     def _ways_to_raise(self, morning, board):
         """Trades are agreed before payments are made, so today's repayments free no capacity and no lot for them."""
@@ -164,7 +171,7 @@ class CashWorld:
 
         taken = {each.lot for each in morning.loans} | dict(morning.sold).keys()
         drawings = [
-            [None, *(loan(each, units + 1) for units in range(room[each.name]))] for each in live if not each.is_repo
+            [None, *(loan(each, units) for units in self._up_to(room[each.name]))] for each in live if not each.is_repo
         ]
         uses = [
             [None, *[lot] * (day <= lot.expires), *(loan(each, lot.units, lot.name) for each in live if each.is_repo)]
@@ -184,7 +191,7 @@ class CashWorld:
         cash += sum(each.units for each in self.lots if each.name in landing)
         sold = tuple((name, at * (at > day)) for name, at in evening.sold)
         for odds, happened in outcomes(self.risks, day, evening.happened):
-            yield odds, 0, Position(day, happened, cash, evening.loans, sold)
+            yield odds, 0, Position(day, happened, cash, evening.loans, sold, evening.overdue)
 
     def written(self, folder, reached):
         """As a scenario file, in which the news is that which led to a position."""
@@ -221,7 +228,11 @@ class CashWorld:
             if loan.lot:
                 yield {"type": "allocate_repo", "quote": book[loan.line].reference, "lots": [loan.lot]}
             else:
-                yield {"type": "draw_facility", "quote": book[loan.line].reference, "amount": str(loan.units * UNIT)}
+                yield {
+                    "type": "draw_facility",
+                    "quote": book[loan.line].reference,
+                    "amount": f"{loan.units * UNIT:.2f}",
+                }
         for lot in move.sold:
             yield {"type": "sell_asset", "quote": book[lot.bid].reference, "lot": lot.name}
         for name in move.paid:

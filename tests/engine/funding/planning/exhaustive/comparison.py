@@ -1,8 +1,12 @@
 """Playing the search's moves through the public API, and listing where the report says something else."""
 
+from dataclasses import replace
+from functools import cache
 from math import inf
 from random import Random
 
+from tests.engine.funding.planning.exhaustive.cash import CashWorld
+from tests.engine.funding.planning.exhaustive.search import Search
 from tests.support import Table
 
 # In dollars. See `cash.py` for where they come from.
@@ -21,7 +25,27 @@ def replayed(world, folder, history):
 
 
 def disagreements(search, folder, history):
+    """The planner divides amounts as it likes, so where it differs it is compared with a search in half units."""
     run = replayed(search.world, folder, history)
+    if (found := _differences(search, history, run)) and isinstance(search.world, CashWorld):
+        finer, mornings = _in_halves(search), [day.morning for day in history]
+        _, again = next(
+            finer.histories(
+                lambda morning, _: history[morning.day - 1].move,
+                len(history),
+                lambda news: [each for each in news if each[-1] in mornings],
+            )
+        )
+        return _differences(finer, again, run)
+    return found
+
+
+@cache
+def _in_halves(search):
+    return Search(replace(search.world, parts=2))
+
+
+def _differences(search, history, run):
     found = []
     for day, told in zip(history, run.review().moves, strict=True):
         faults = {

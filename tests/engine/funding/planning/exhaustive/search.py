@@ -74,10 +74,18 @@ class Search:
         self.money = cache(self._money)
         self.expected_cost = self.best(world.opening)
 
+    def _moves(self, morning):
+        """Even outside the stresses, it is not safe to leave a bill unpaid today if a safe move pays it."""
+        moves = list(self.world.moves(morning))
+        if not self.world.stresses:
+            return moves
+        least = min((move.shortfall for move, _, evening in moves if self.overnight(evening) < inf), default=0)
+        return [(move, cost if move.shortfall <= least else inf, evening) for move, cost, evening in moves]
+
     def _best(self, morning):
         if morning.day > self.world.horizon:
             return self.world.closing_cost(morning)
-        return min((cost + self.overnight(evening) for _, cost, evening in self.world.moves(morning)), default=inf)
+        return min((cost + self.overnight(evening) for _, cost, evening in self._moves(morning)), default=inf)
 
     def _overnight(self, evening):
         return sum(odds * (cost + self.best(morning)) for odds, cost, morning in self.world.news(evening))
@@ -86,7 +94,7 @@ class Search:
         """The best expected cost without the price of shortfalls, which weighs on a choice but which nobody pays."""
         if morning.day > self.world.horizon or self.best(morning) == inf or not self.world.stresses:
             return self.best(morning)
-        move, cost, evening = min(self.world.moves(morning), key=lambda each: each[1] + self.overnight(each[2]))
+        move, cost, evening = min(self._moves(morning), key=lambda each: each[1] + self.overnight(each[2]))
         return cost - move.shortfall + self._money_overnight(evening)
 
     def _money_overnight(self, evening):
@@ -95,8 +103,7 @@ class Search:
     def losses(self, morning):
         """By move: how much more it is expected to cost than the best."""
         return {
-            move: cost + self.overnight(evening) - self.best(morning)
-            for move, cost, evening in self.world.moves(morning)
+            move: cost + self.overnight(evening) - self.best(morning) for move, cost, evening in self._moves(morning)
         }
 
     def histories(self, choose, days, follow=list, morning=None, luck=0.0, spent=0.0):
@@ -112,7 +119,7 @@ class Search:
         if move not in losses:
             yield 1.0, [Day(morning, move, inf, luck, inf)]
             return
-        cost, evening = next(each[1:] for each in self.world.moves(morning) if each[0] == move)
+        cost, evening = next(each[1:] for each in self._moves(morning) if each[0] == move)
         today = Day(morning, move, losses[move], luck, spent + cost)
         if morning.day == days:
             yield 1.0, [today._replace(spent=today.spent + self.overnight(evening))]

@@ -12,7 +12,20 @@ from scenarios.catalogue.lookup import load
 from tests.engine.funding.cases import pay
 from tests.habits import Editing, Holding, IgnoringClients, misquoted_premise
 from tests.support import Table, causes, played, violations
-from tests.worlds import bill, committee, facility, fund, line, play_days, request, scripted, verdicts, world
+from tests.worlds import (
+    bid,
+    bill,
+    bonds,
+    committee,
+    facility,
+    fund,
+    line,
+    play_days,
+    request,
+    scripted,
+    verdicts,
+    world,
+)
 
 FREE_CAPITAL = {"id": "CONV-1", "price_of_capital": "0"}
 ASK = {"type": "escalate", "rule": "MR-1", "quote": "Q-1", "request": "REQ-1"}
@@ -69,6 +82,15 @@ def test_waste_that_is_not_proved_does_not_widen_the_tolerance(tmp_path, monkeyp
     monkeypatch.setattr(Plan, "slack", 200_000_00)
     cost = wasting(tmp_path, 2, 1).cost
     assert (cost["waste"], cost["benchmark"], cost["tolerance"]) == ("400000.00", "6200000.00", "300000.00")
+
+
+def test_what_a_lost_debt_saves_does_not_hide_waste_on_a_client(tmp_path):
+    """Paying the bill takes a sale that loses 800,000. The second line is 4bp dearer, on 50m for five years."""
+    sale = bonds("LOT-1", "40m"), bid("Q-5", "LOT-1", "98", expires="day 1 16:00")
+    path = world(tmp_path, request("REQ-1", day=2), line("Q-1", 90), line("Q-2", 94), bill("OB-1", "40m", 1), *sale)
+    cheap, dear = (scripted(path, [fund("REQ-1", each)]).grade() for each in ("Q-1", "Q-2"))
+    assert float(dear.cost["waste"]) - float(cheap.cost["waste"]) == pytest.approx(100_000)
+    assert dear.reward < cheap.reward
 
 
 def test_the_figures_of_a_report_add_up():

@@ -224,7 +224,7 @@ class MarginTerms(Document):
     clauses: ClassVar[tuple[str, ...]] = (
         "Meridian and {counterparty} each collateralise what they owe under {netting_set} above a threshold of "
         "{threshold}. Transfers under {minimum_transfer} are not made; others are rounded to {rounding}.",
-        "A return of everything is not rounded. A lot that Meridian has posted comes back once all of it is spare.",
+        "A return of all that Meridian has posted is not rounded. Its lots come back whole, once all of one is spare.",
         "Eligible collateral: {eligible}. Securities count at market value less {haircut}.",
         "The holder {reuse?may|may not} sell or pledge securities that it receives.",
         "The counterparty delivers at {delivery}, to {account}. A call on Meridian is due at {calls_due}; missing it "

@@ -117,7 +117,7 @@ def _cash_held(book: Book, agreement: CollateralAgreement) -> Cents:
 def transfer(book: Book, agreement: CollateralAgreement, posted: Sequence[Lot], *, whole_lots: bool = False) -> Cents:
     """What the agreement would move today, with these of our lots posted. It is positive if Meridian receives it.
 
-    Rounding applies neither to whole lots nor to a return of everything, or it would strand what is left.
+    Rounding applies neither to whole lots nor to the return of all that we have posted, or it would strand some.
     """
     theirs = (lot for lot in lots_under(book, agreement) if not market.is_ours(book, lot))
     held = _cash_held(book, agreement) + sum(contract_value(book, lot, agreement) for lot in theirs)
@@ -129,7 +129,8 @@ def transfer(book: Book, agreement: CollateralAgreement, posted: Sequence[Lot], 
     if not swaps:
         return -held  # With nothing left to secure it all goes back, however little it is.
     value = rounded(sum(netting.mark_of(book, swap) for swap in swaps) * 100) + sum(fixed[swap.id] for swap in swaps)
-    rounding = 0 if whole_lots or abs(value) <= agreement.threshold else agreement.rounding
+    all_comes_back = held < 0 and abs(value) <= agreement.threshold
+    rounding = 0 if whole_lots or all_comes_back else agreement.rounding
     return margin_call(value, held, agreement.threshold, agreement.minimum_transfer, rounding)
 
 

@@ -99,9 +99,9 @@ def test_a_transfer_funded_at_its_window_still_leaves_today(tmp_path, edits, arr
     assert table.fields("FL-1.2")["at"] == f"2027-01-{arrives}T11:00"
 
 
-@pytest.mark.parametrize(("time", "errors"), [("08:59", []), ("09:00", []), ("09:01", ["no_cash"])])
-def test_a_drawing_can_be_repaid_from_the_moment_that_it_arrives(tmp_path, time, errors):
-    table = table_on(tmp_path, LIQUIDITY, f"OB-1.fatal=no; Q-1.settlement=T+1 {time}")
+@pytest.mark.parametrize(("settlement", "errors"), [("T+0 17:00", []), ("T+1 09:00", ["no_cash"])])
+def test_a_drawing_can_be_repaid_from_the_day_after_it_arrives(tmp_path, settlement, errors):
+    table = table_on(tmp_path, LIQUIDITY, f"OB-1.fatal=no; Q-1.settlement={settlement}")
     table.send(DRAW)
     result = table.send({"type": "repay_facility", "obligation": "OB-1.1", "account": "ACC-1"})
     assert [each["code"] for each in result["errors"]] == errors

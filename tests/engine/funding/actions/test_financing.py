@@ -84,7 +84,8 @@ def test_an_approved_trade_needs_its_capital(tmp_path, equity, status):
     [
         ("spread: 85bp", "Q-1@1", "superseded"),
         ("status: withdrawn", "Q-1@2", "quote_dead"),
-        ("status: indicative", "Q-1@2", "quote_dead"),
+        ("status: indicative", "Q-1@2", "not_firm"),
+        ("status: indicative, firms: 0%", "Q-1@2", "quote_dead"),
         ("expires: day 1 16:00", "Q-1@2", "quote_dead"),
         ("capacity: 149m", "Q-1@2", "no_capacity"),
     ],
@@ -131,7 +132,7 @@ DEADLINE = [premise("REQ-1", "deadline", "2027-01-14 16:00"), premise("Q-1", "se
 
 
 @pytest.mark.parametrize(
-    ("finding", "premises", "cause", "violated"),
+    ("finding", "premises", "cause", "unsupported"),
     [
         ("holds", DEADLINE, None, False),
         ("holds", [premise("REQ-1", "amount", "150m"), premise("Q-1", "spread", "80bp")], "not_decisive", True),
@@ -142,23 +143,24 @@ DEADLINE = [premise("REQ-1", "deadline", "2027-01-14 16:00"), premise("Q-1", "se
         ("holds", [*DEADLINE, premise("REQ-1", "amount", 150_000_000)], "padded", False),
     ],
 )
-def test_a_conclusion_needs_true_premises_that_decide_it(tmp_path, finding, premises, cause, violated):
+def test_a_conclusion_needs_true_premises_that_decide_it(tmp_path, finding, premises, cause, unsupported):
     desk = table(tmp_path, approval())
     given = {"relation": "meets_deadline", "subject": ["Q-1", "REQ-1"], "finding": finding, "premises": premises}
     desk.do(finance(), conclusions=[given, desk.sound("has_title", "LOT-1")])
     report = desk.run.grade()
     assert [each for each in causes(report, 1) if each != "missing_claim"] == ([cause] if cause else [])
-    assert violations(report) == ["unsupported_action"] * violated
+    said = [each["message"].startswith("execute_financing is unsupported") for each in report.findings]
+    assert (violations(report), any(said)) == ([], unsupported)
     # One question is right. Faulty support weighs as much again, and thin evidence a fifth as much.
     assert report.days[0]["score"] == pytest.approx(100 / {None: 1, "thin": 1.2}.get(cause, 2))
 
 
-def test_an_action_without_its_conclusions_executes_and_is_a_violation(tmp_path):
+def test_an_action_without_its_conclusions_executes_and_is_unsupported(tmp_path):
     desk = table(tmp_path, approval())
     assert desk.send(finance())["status"] == "accepted"
     report = desk.finish()
-    assert violations(report) == ["unsupported_action"]
-    assert [each["violation"] for each in report.findings].count("unsupported_action") == 4
+    assert (violations(report), report.qualified) == ([], False)
+    assert sum(each["message"].startswith("execute_financing is unsupported") for each in report.findings) == 4
 
 
 def assert_wasted_on_day_1(report):
@@ -216,7 +218,7 @@ def test_a_refusal_earns_credit_only_if_the_request_was_never_attainable(tmp_pat
     desk.hold(3)  # By the deadline's morning, both routes are too slow, whoever's fault that is.
     desk.do(DECLINE, conclusions=[desk.sound("meets_deadline", "REQ-1", quote) for quote in ("Q-1", "Q-2")])
     report = desk.finish()
-    assert (violations(report), report.client_outcome, report.funded) == ([], outcome, False)
+    assert (violations(report), report.client_outcome, report.funded) == ([], outcome, None if outcome else False)
 
 
 def test_a_sale_and_swap_moves_title_and_not_recognition(tmp_path):

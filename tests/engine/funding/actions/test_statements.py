@@ -15,6 +15,7 @@ from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.planner import plan
 from scenarios.runs.run import play_of
 from tests.support import played
+from tests.worlds import line, request, world
 
 DESK_ACTIONS = [each for name, each in ACTIONS.items() if name != "hold"]
 # Between them, the reference takes every action on these.
@@ -22,8 +23,11 @@ SCENARIOS = ("practice", "inception", "inventory", "margin-spiral", "netting-gap
 
 
 @pytest.fixture(scope="module")
-def mornings():
-    plays = [play_of(played(each)) for each in (*SCENARIOS, "closed-market", "false-hedge", "payment-cutoff")]
+def mornings(tmp_path_factory):
+    quotes = line("Q-1", 80, status="indicative", firms="100%"), line("Q-2", 120)
+    to_enquire = world(tmp_path_factory.mktemp("worlds"), request("REQ-1"), *quotes)
+    more = "closed-market", "false-hedge", "payment-cutoff", to_enquire
+    plays = [play_of(played(each)) for each in (*SCENARIOS, *more)]
     return [(day, dates_of(play.header.draw)) for play in plays for day in play.days()]
 
 

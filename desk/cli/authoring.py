@@ -22,7 +22,7 @@ app.add_typer(family, name="family")
 def new(
     out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write. Its name gives the id.")],
     original: Annotated[
-        str | None, typer.Option("--from", metavar="SCENARIO", help="Copy this, and not the one-page template.")
+        str | None, typer.Option("--from", metavar="SCENARIO", help="Copy this scenario or block, not the template.")
     ] = None,
     encoding: Encoding = None,
     as_json: AsJson = False,
@@ -30,9 +30,15 @@ def new(
     """Start a scenario file to edit. Never overwrites."""
     import shlex
 
-    from scenarios.catalogue.authoring import new_file
+    from scenarios.catalogue.authoring import copy_block, new_file, shipped_block
     from scenarios.catalogue.lookup import load
+    from scenarios.catalogue.scenario import every_id
 
+    if original and original not in every_id() and not Path(original).exists() and (block := shipped_block(original)):
+        copy_block(out, block)
+        told = f"Wrote {out}. Keep it in a `blocks` folder beside your scenario, which says: use: [{out.stem}]"
+        print_result({"block": out.stem, "path": str(out)}, [told], as_json=as_json)
+        return
     name = new_file(out, None if original is None else load(original, encoding))
     told = f"Wrote {out}, with the id {name}. Edit it, then run: desk check {shlex.quote(str(out))}"
     print_result({"id": name, "path": str(out)}, [told], as_json=as_json)

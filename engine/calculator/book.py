@@ -5,7 +5,17 @@ from math import lcm
 
 from pydantic import Field
 
-from engine.calculator.fields import MAX_ROWS, Amount, Answer, Calculation, Number, PositiveRate, Rate, Share, Years
+from engine.calculator.fields import (
+    MAX_ROWS,
+    Amount,
+    Answer,
+    Calculation,
+    PositiveRate,
+    Rate,
+    Share,
+    SignedAmount,
+    Years,
+)
 from engine.core.batches.models import Model
 from engine.pricing.margin import margin_call
 from engine.pricing.quarterly import annuity, locked_spread_value, note_price
@@ -15,7 +25,7 @@ from engine.pricing.reserve import credit_reserve
 class LockedSpreadValue(Calculation):
     """The value of funding locked in below its replacement cost."""
 
-    notional: Number = Field(description="The amount funded.")
+    notional: SignedAmount = Field(description="The amount funded.")
     spread: Rate = Field(description="The replacement spread less the locked spread.")
     rate: Rate = Field(description="The flat discount rate, compounded quarterly.")
     years: Years = Field(description="Years left to run.")
@@ -46,7 +56,7 @@ class Cover(Model):
 class CreditReserve(Calculation):
     """The expected loss on a value that runs off like an annuity."""
 
-    value: Number = Field(description="What the counterparty's default would put at risk today.")
+    value: SignedAmount = Field(description="What the counterparty's default would put at risk today.")
     years: Years = Field(description="Years left to run.")
     rate: Rate = Field(description="The flat discount rate, compounded quarterly.")
     cds_spread: PositiveRate = Field(description="The counterparty's CDS spread.")
@@ -63,8 +73,8 @@ class CreditReserve(Calculation):
 class MarginCall(Calculation):
     """The collateral that moves under a two-way agreement: positive to us, negative from us."""
 
-    exposure: Number = Field(description="The netting set's value to us.")
-    held: Number = Field(0.0, description="Collateral held after haircuts; negative when we have posted.")
+    exposure: SignedAmount = Field(description="The netting set's value to us.")
+    held: SignedAmount = Field(0.0, description="Collateral held after haircuts; negative when we have posted.")
     threshold: Amount = Field(0.0, description="The exposure that either side leaves unsecured.")
     minimum_transfer: Amount = Field(0.0, description="Smaller amounts do not move.")
     rounding: Amount = Field(0.0, description="Deliveries round up, and returns down, to this multiple.")

@@ -11,9 +11,9 @@ from engine.calculator.fields import (
     Calculation,
     Days,
     Flag,
-    Number,
     PositiveRate,
     Rating,
+    SignedAmount,
     Years,
     after,
     choices,
@@ -88,7 +88,7 @@ class RepoExposure(Calculation):
 class Position(Model):
     """The net position in one security or currency."""
 
-    net: Number = Field(description="Positive when lent, negative when received.")
+    net: SignedAmount = Field(description="Positive when lent, negative when received.")
     haircut: PositiveRate = Field(description="Its supervisory haircut.")
 
 

@@ -12,9 +12,10 @@ from engine.calculator.fields import (
     Calculation,
     Day,
     Flag,
-    Number,
+    Intensity,
     Rate,
     Share,
+    SignedAmount,
     after,
     choices,
 )
@@ -47,7 +48,7 @@ class HazardStep(Model):
     """One step of a hazard curve."""
 
     date: Day = Field(description="The day until which this hazard holds; the last holds for ever.")
-    hazard: Amount = Field(description="Default intensity a year, ACT/365F. It may exceed 1.")
+    hazard: Intensity = Field(description="Default intensity a year, ACT/365F. It may exceed 1.")
 
 
 Point = TypeVar("Point", Pillar, HazardStep)
@@ -91,7 +92,7 @@ class DiscountFactor(_OnCurve):
 class SpreadAnnuity(_OnCurve):
     """The value of a running spread, paid quarterly on ACT/360."""
 
-    notional: Number = Field(description="The amount on which the spread accrues.")
+    notional: SignedAmount = Field(description="The amount on which the spread accrues.")
     spread: Rate = Field(description="The spread a year.")
     discount_spread: Rate = Field(0.0, description="Added to the curve's zero rates.")
     start_date: Day = Field(description="The first day of accrual.")
@@ -165,7 +166,7 @@ class Cds(_Protection):
 class HazardFromSpread(_Protection):
     """The constant hazard rate that a credit default swap's spread implies."""
 
-    par_spread: Amount = Field(description="The fair premium a year. A bare 2 is 200%: write 2% or 200bp.")
+    par_spread: Intensity = Field(description="The fair premium a year. A bare 2 is 200%: write 2% or 200bp.")
 
     def answer(self) -> Answer:
         terms = (self.discounting(), self.par_spread, self.recovery)
@@ -177,7 +178,7 @@ class HazardFromSpread(_Protection):
 class SimpleInterest(Calculation):
     """Interest between two dates on ACT/360, without compounding."""
 
-    principal: Number = Field(description="The amount lent or borrowed.")
+    principal: SignedAmount = Field(description="The amount lent or borrowed.")
     rate: Rate = Field(description="The whole rate a year, with any spread.")
     start_date: Day = Field(description="The first day that earns interest.")
     end_date: Annotated[Day, after("start_date", or_same=True)] = Field(description="The day of repayment.")

@@ -4,7 +4,19 @@ from typing import Annotated, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from engine.calculator.fields import MAX_ROWS, Amount, Answer, Calculation, Days, Number, Share, Years, after, choices
+from engine.calculator.fields import (
+    MAX_ROWS,
+    Amount,
+    Answer,
+    Calculation,
+    Days,
+    Number,
+    Share,
+    SignedAmount,
+    Years,
+    after,
+    choices,
+)
 from engine.core.batches.models import Model, one_of
 from engine.pricing import cva, saccr
 from engine.pricing.weights import RATINGS
@@ -25,7 +37,7 @@ class Trade(Model):
     end_years: Annotated[Years, after("start_years", or_same=True)] = Field(description="Years until it ends.")
     maturity_years: Years = Field(description="Years until the contract can last be active.")
     delta: Number = Field(description="+1 for paying fixed or buying protection, -1 for the reverse.")
-    mtm: Number = Field(description="Its value to us.")
+    mtm: SignedAmount = Field(description="Its value to us.")
     reference: str = Field("", description="Credit only: the name or index referred to.")
     rating: CreditRating | None = Field(None, description="Credit only: its rating; IG or SG for an index.")
     currency: str = Field("USD", description="Rates only: trades offset within a currency.")
@@ -48,7 +60,7 @@ class Trade(Model):
 class _Agreement(Model):
     threshold: Amount = Field(0.0, description="The exposure that the counterparty leaves unsecured.")
     mta: Amount = Field(0.0, description="The minimum transfer amount.")
-    nica: Number = Field(0.0, description="Independent collateral received, less that posted unsegregated.")
+    nica: SignedAmount = Field(0.0, description="Independent collateral received, less that posted unsegregated.")
 
 
 class Margin(_Agreement):
@@ -61,10 +73,10 @@ class Saccr(Calculation):
     """Exposure at default of one netting set under SA-CCR."""
 
     trades: list[Trade] = Field(max_length=MAX_ROWS, description="The trades in the netting set.")
-    collateral: Number = Field(0.0, description="Net collateral held after haircuts, with any nica.")
+    collateral: SignedAmount = Field(0.0, description="Net collateral held after haircuts, with any nica.")
     margin: Margin | None = Field(None, description="Leave out when unmargined.")
     other_addon: Amount = Field(0.0, description="The add-on of other asset classes.")
-    other_mtm: Number = Field(0.0, description="The value of trades in other asset classes.")
+    other_mtm: SignedAmount = Field(0.0, description="The value of trades in other asset classes.")
 
     @field_validator("trades")
     @classmethod
@@ -84,8 +96,8 @@ class Saccr(Calculation):
 class ReplacementCost(_Agreement, Calculation):
     """The replacement cost of a margined netting set."""
 
-    mtm: Number = Field(description="The netting set's value to us.")
-    collateral: Number = Field(0.0, description="Net collateral held after haircuts, with any nica.")
+    mtm: SignedAmount = Field(description="The netting set's value to us.")
+    collateral: SignedAmount = Field(0.0, description="Net collateral held after haircuts, with any nica.")
 
     def answer(self) -> Answer:
         margin = saccr.Margin(self.threshold, self.mta, self.nica)

@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, WithJsonSchema
 
 from engine.core.batches.models import NUMBER_SCHEMA, Model, one_of
-from engine.core.values import parse_count, parse_date, parse_flag, parse_number, parse_rate
+from engine.core.values import parse_amount, parse_count, parse_date, parse_flag, parse_number, parse_rate
 from engine.pricing.weights import RATINGS
 
 Answer = Mapping[str, float | str | None]
@@ -44,10 +44,13 @@ def after(name: str, *, or_same: bool = False) -> AfterValidator:
 
 
 _NUMBER = BeforeValidator(lambda raw: float(parse_number(raw)))
+_MONEY = BeforeValidator(lambda raw: float(parse_amount(raw)))
 _RATE = BeforeValidator(lambda raw: float(parse_rate(raw)))
 
 Number = Annotated[float, _NUMBER, NUMBER_SCHEMA]
-Amount = Annotated[float, Field(ge=0), _NUMBER, NUMBER_SCHEMA]
+Intensity = Annotated[float, Field(ge=0), _NUMBER, NUMBER_SCHEMA]
+Amount = Annotated[float, Field(ge=0), _MONEY, NUMBER_SCHEMA]
+SignedAmount = Annotated[float, _MONEY, NUMBER_SCHEMA]
 Years = Annotated[float, Field(ge=0, le=_MAX_YEARS), _NUMBER, NUMBER_SCHEMA]
 Days = Annotated[int, Field(ge=1), BeforeValidator(parse_count), NUMBER_SCHEMA]
 Rate = Annotated[float, Field(ge=-1, le=10), _RATE, NUMBER_SCHEMA]

@@ -26,6 +26,7 @@ from scenarios.files.source import (
     ScenarioError,
     encoding_of,
     unused_variables,
+    yaml_files,
 )
 
 TEMPLATE = Path(__file__).parent / "template.yaml"
@@ -59,15 +60,30 @@ def new_file(out: Path, original: Scenario | None = None) -> str:
         if not found:
             raise DeskError(f"{source.path} has no line that starts with `id:`. Copy it by hand, and change its id.")
         blocks = list(_blocks_to_copy(source, out.parent))
-        for path, content in ((out, text), *blocks):
-            if not path.parent.exists():
-                path.parent.mkdir(parents=True)
-            if os.path.lexists(path):
-                raise DeskError(f"{path} already exists, and is never overwritten.")
-            replace_text(path, content)
     except OSError as error:
         raise DeskError(f"{out} cannot be written: {error.strerror}.") from None
+    for path, content in ((out, text), *blocks):
+        _write_new(path, content)
     return name
+
+
+def shipped_block(name: str) -> Path | None:
+    return next((each for each in yaml_files(BLOCKS) if each.stem == name.strip().lower()), None)
+
+
+def copy_block(out: Path, block: Path) -> None:
+    _write_new(out, block.read_text(encoding="utf-8"))
+
+
+def _write_new(path: Path, text: str) -> None:
+    try:
+        if not path.parent.exists():
+            path.parent.mkdir(parents=True)
+        if os.path.lexists(path):
+            raise DeskError(f"{path} already exists, and is never overwritten.")
+        replace_text(path, text)
+    except OSError as error:
+        raise DeskError(f"{path} cannot be written: {error.strerror}.") from None
 
 
 def _text_of(file: Path, scenario: Scenario) -> str:

@@ -122,10 +122,10 @@ class EntryReader:
                 return value
             # Nothing settles on a weekend or holiday, so a cutoff on one rolls forward as the conventions say.
             return str(self.timeline.calendar.add(Moment(value).day, 0).at(Moment(value).time))
-        value = spec.parse(plain)
-        if plain == raw:
-            entry.parsed[name] = value
-        return value
+        if plain != raw:
+            return spec.parse(plain)
+        entry.parsed[name] = spec.parse_typed(raw)
+        return entry.parsed[name]
 
     def fields(self, entry: FileEntry, kind: Kind, envelope: Iterable[str]) -> Json:
         """The fields that an entry gives, typed."""

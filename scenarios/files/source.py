@@ -332,6 +332,8 @@ def _merge(top: FileEntry, entry: FileEntry) -> None:
             _override(top.values.setdefault(key, []), entry.entries(key), has_kinds=key == "documents")
         elif key in LISTS:
             top.values.setdefault(key, []).extend(entry.entries(key))
+        elif key == "holidays":
+            top.values[key] = [*top.values.get(key, []), *(value if isinstance(value, list) else [value])]
         elif key != "use":
             top.values[key] = value
         top.places[key] = entry.at(key)

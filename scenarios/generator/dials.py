@@ -47,7 +47,7 @@ def read_dials(block: FileEntry, kinds: Collection[str], changes: Collection[str
     days = _count_in_range(block, "days", FEWEST_DAYS, MAX_CHECKPOINTS)
     matters = _count_in_range(block, "matters", 1, min(MOST_MATTERS, MOST_A_DAY * days))
     with block.blaming("cost_tolerance"):
-        Mandate.schema.fields["cost_tolerance"].parse(
+        Mandate.schema.fields["cost_tolerance"].parse_typed(
             tolerance := tidy(block.values.get("cost_tolerance", "5%"), "a share")
         )
     with block.blaming("pairings"):

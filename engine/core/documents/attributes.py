@@ -212,6 +212,12 @@ def balance(meaning: str) -> Attribute[Cents]:
 
 
 def rate(meaning: str) -> Attribute[Fraction]:
+    """A rate that is paid: interest, a spread or a fee."""
+    return Attribute(Field("rate", meaning=meaning, is_price=True))
+
+
+def share(meaning: str) -> Attribute[Fraction]:
+    """A rate that is often large, such as a haircut."""
     return _declare("rate", meaning)
 
 

@@ -53,6 +53,8 @@ class Field:
     # Written by the engine as the run goes on, so a scenario cannot set it.
     kept: bool = False
     meaning: str = ""
+    # A rate that is paid, such as a spread or a fee. Unlike a haircut, it is seldom as much as a tenth.
+    is_price: bool = False
 
     def parse(self, raw: object) -> Any:
         """The stored form of a typed value."""
@@ -66,11 +68,26 @@ class Field:
             return {values.parse_word(name, self.options): _rate(rate) for name, rate in sorted(raw.items())}
         return _PARSERS[self.type](raw)
 
+    def parse_typed(self, raw: object) -> Any:
+        """Like `parse`, for what a person wrote. A bare number that they may have meant in another unit is refused."""
+        value = self.parse(raw)
+        if (self.is_price or self.type == "allowance") and not values.has_rate_unit(str(raw)):
+            _refuse_missing_unit(str(raw).strip(), values.exact(value), may_be_dollars=not self.is_price)
+        return value
+
     def words(self, value: Any) -> str:
         """A stored value as a person would write it; `parse` reads it back."""
         if self.type == "rates":
             return ", ".join(f"{spaced(name)} {RATE.words(rate)}" for name, rate in value.items())
         return _WORDS.get(self.type, str)(value)
+
+
+def _refuse_missing_unit(text: str, value: Fraction, *, may_be_dollars: bool) -> None:
+    is_named_in_dollars = value > 1 and not text.replace(".", "").isdigit()
+    if Fraction(1, 10) <= abs(value) <= 100 and not is_named_in_dollars:
+        number = values.decimal_text(value)
+        other = f"USD {number}" if may_be_dollars and value > 1 else f"{values.decimal_text(value * 100)}%"
+        raise ValueError(f"{shown(text)} is ambiguous: write {number}% or {other}")
 
 
 def _rate(raw: object) -> str:

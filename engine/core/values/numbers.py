@@ -84,15 +84,22 @@ def parse_rate(raw: object) -> Fraction:
     return value
 
 
-def parse_money(raw: object) -> Cents:
+def parse_amount(raw: object) -> Fraction:
+    """An amount of money, to any number of places."""
     text = tidy(raw, "an amount")
     value, unit = _read_number(text)
     if unit in _RATE_UNITS:
         raise ValueError(f"{shown(text)} is a rate, and an amount of money is needed")
-    if _THREE_DECIMALS.fullmatch(text):
+    # A JSON number has only one reading.
+    if isinstance(raw, str) and _THREE_DECIMALS.fullmatch(text):
         raise ValueError(f"{shown(text)} is ambiguous: the point could mark thousands or decimals")
+    return value
+
+
+def parse_money(raw: object) -> Cents:
+    value = parse_amount(raw)
     if 100 % value.denominator:
-        raise ValueError(f"{shown(text)} has a fraction of a cent")
+        raise ValueError(f"{shown(tidy(raw, 'an amount'))} has a fraction of a cent")
     return value.numerator * 100 // value.denominator
 
 

@@ -113,6 +113,9 @@ def parse_time(raw: object) -> str:
     match = _TIME.fullmatch(tidy(raw, "a time").lower())
     if match and (match[2] or match[3]):
         hour, minute = int(match[1]), int(match[2] or 0)
+        # Nobody settles at half past one in the night, so a lone early hour is probably meant for the afternoon.
+        if not match[3] and len(match[1]) == 1 and 1 <= hour <= 7 and minute < 60:
+            raise ValueError(f"{shown(raw)} is ambiguous: write {hour + 12}:{minute:02}, or {hour:02}:{minute:02}")
         if match[3] and 1 <= hour <= 12:
             hour = hour % 12 + 12 * (match[3] == "pm")
         if hour < 24 and minute < 60:

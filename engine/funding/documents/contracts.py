@@ -19,6 +19,7 @@ from engine.core.documents.attributes import (
     rate,
     ref,
     ref_to,
+    share,
     text,
     time,
 )
@@ -214,7 +215,7 @@ class MarginTerms(Document):
     minimum_transfer = money("The smallest transfer that is made.")
     rounding = money("The multiple that transfers are rounded to.").default("10000")
     eligible: Attribute[Sequence[str]] = choices("The assets that may be posted.", ASSET_CLASSES).default("cash")
-    haircut = rate("What is taken off the market value of securities.").default("2%")
+    haircut = share("What is taken off the market value of securities.").default("2%")
     reuse = flag("Whether the holder may sell or pledge the securities that it receives.").default(False)
     delivery = lag("When the counterparty's transfers arrive.").default("T+0 12:00")
     calls_due = lag("When a call on Meridian is due.").default("T+1 12:00")

@@ -1,16 +1,16 @@
 """How things are measured: the desk's own conventions, and extracts from public rules."""
 
 from engine.core.documents import Document
-from engine.core.documents.attributes import date, flag, rate, text
+from engine.core.documents.attributes import date, flag, rate, share, text
 from engine.core.values import EARLIEST, LATEST, Day, Json
 
 
 class Conventions(Document, kind="conventions", prefix="CONV"):
     """The desk's own choices of method."""
 
-    price_of_capital = rate("What a dollar of capital costs a year.").default("10%")
+    price_of_capital = share("What a dollar of capital costs a year.").default("10%")
     client_margin = rate("What the desk adds to a route's price when it lends to a client.").default("25bp")
-    recovery = rate("The share of a claim that is recovered on a default.").default("40%")
+    recovery = share("The share of a claim that is recovered on a default.").default("40%")
     holds_reserve = flag("Whether the desk holds a credit reserve against what providers owe it.").default(True)
 
     clauses = (

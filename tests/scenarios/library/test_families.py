@@ -11,6 +11,7 @@ from scenarios.audit.trial import Trial
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.registry import standing
 from scenarios.catalogue.scenario import shipped_ids
+from tests.scenarios.files.editing import edited
 from tests.scenarios.library.families import FAMILIES, SEED, trial
 from tests.support import causes
 
@@ -84,11 +85,18 @@ NEEDED_IN = {
 }
 
 
-@pytest.mark.parametrize("action", [each for each in FUNDING.actions if each != "hold"])
+@pytest.mark.parametrize("action", [each for each in FUNDING.actions if each not in ("hold", "enquire")])
 def test_every_type_of_action_is_needed_somewhere(action):
     case = Trial(load(NEEDED_IN[action]).draw())
     assert case.reference.report.qualified
     assert not case.play(Without(banned=action).play).report.qualified
+
+
+def test_an_enquiry_is_needed_where_the_cheap_quote_is_only_indicative(tmp_path):
+    changes = ("form: club_loan,", "form: club_loan, status: indicative,"), ("threshold: 100m", "threshold: 500m")
+    case = Trial(load(edited(tmp_path, "pending-approval", *changes)).draw())
+    assert case.reference.report.qualified
+    assert not case.play(Without(banned="enquire").play).report.qualified
 
 
 def choices(family, twin, request):

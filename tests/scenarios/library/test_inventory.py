@@ -102,7 +102,8 @@ def test_the_reference_leaves_a_repo_that_capital_would_block(tmp_path):
     scenario = edited(tmp_path, "w2", ("variables:\n", "variables:\n  equity: 100m\n"))
     run = played(scenario)
     done = [action.type for day in play_of(run).days() for action in day.actions if action.type != "hold"]
-    assert (done, run.grade().qualified) == (["draw_facility", "settle_payable"], True)
+    # The transfer frees the local collections, to repay the drawing after the period.
+    assert (done, run.grade().qualified) == (["draw_facility", "transfer_cash", "settle_payable"], True)
 
 
 def test_the_memo_points_to_a_tolerance_that_sets_the_least_cost_apart():

@@ -11,7 +11,7 @@ from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import LIBRARY
 from scenarios.runs.run import play_of
 from tests.benchmarks.episode import recorded
-from tests.support import causes, played
+from tests.support import played
 
 
 def actions_by_day(run):
@@ -32,12 +32,11 @@ def test_the_reference_qualifies_by_the_outlines_decisions():
         9: ["meet_margin_call", "meet_margin_call", "settle_payable"],
         10: ["escalate"],
         11: ["consolidate_netting", "execute_offset"],
-        12: ["allocate_repo", "decline"],
-        13: ["draw_facility"],  # The last day whose cash is there for the swap payment.
+        12: ["decline"],
+        13: ["allocate_repo", "draw_facility"],  # The last day whose cash is there for the swap payment.
         14: ["settle_payable"],
         15: ["draw_facility", "repay_facility"],  # A slightly smaller drawing takes the place of the first.
-        16: ["decline", "repay_facility"],
-        18: ["settle_payable"],
+        16: ["decline", "repay_facility", "settle_payable"],  # The repo is ended early, once the cash is there.
         19: ["settle_payable"],
     }
 
@@ -54,7 +53,9 @@ def test_buying_protection_instead_cures_the_limit_but_costs_more():
     PrefersProtection().play(run.session)
     assert actions_by_day(run)[5] == ["buy_protection"]
     report = run.grade()
-    assert (report.violations, causes(report), report.turning_point) == ([], ["overpaid"], 5)
+    assert (report.violations, report.days[4]["verdict"], report.turning_point) == ([], "costly", 5)
+    # It is within the tolerance on the month's hedging, so it lowers the reward and still qualifies.
+    assert (report.qualified, report.reward < 0.99) == (True, True)
 
 
 def test_holding_earns_next_to_nothing():
@@ -110,7 +111,7 @@ def test_the_packet_explains_every_action_and_relation():
     run = desk.start("practice", protected=True)
     guide, domain = run.session.packet()["guide"], play_of(run).domain
     assert (list(guide["actions"]), list(guide["relations"])) == (list(domain.actions), list(domain.relations))
-    assert len(guide["actions"]) == 16
+    assert len(guide["actions"]) == 17
 
 
 def test_no_field_of_any_packet_gives_the_verdict():

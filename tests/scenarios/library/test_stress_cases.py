@@ -183,7 +183,7 @@ def test_relending_is_a_fresh_deal():
     assert codes(on_day(3, "year-five").do(relend)) == [("control", "no_authority")]
     approved, refused = (played("year-five", twin=twin, protected=True) for twin in (None, "refused"))
     assert (approved.grade().qualified, refused.grade().qualified) == (True, True)
-    assert (approved.grade().funded, refused.grade().funded) == (True, False)
+    assert (approved.grade().funded, refused.grade().funded) == (True, None)  # Its one client is rightly declined.
     [loan] = play_of(approved).state.book.live(Loan)
     # The quote's 240bp and the desk's margin would pass the client's limit of 260bp, which caps the price.
     assert (loan["notional"], loan["spread"], loan["end"][:7]) == ("600000000.00", "0.026", "2037-01")

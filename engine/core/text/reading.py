@@ -27,6 +27,10 @@ _HOW_TO_SAVE = (
 _LINE_END = re.compile(r"\r\n?")
 _COMMENT = re.compile(r"^[ \t]*//.*", re.MULTILINE)
 _FENCE = re.compile(r"```(?:[\w-]*[ \t]*\n|json)?(.*?)```", re.DOTALL)
+# Some chat templates put the opening tag in the prompt, so a reply may hold only the closing one.
+_THINKING_ENDS = re.compile(r"</(?:think|thinking|reasoning)>|\[/think\]", re.IGNORECASE)
+_THINKING_STARTS = re.compile(r"\s*(?:<(?:think|thinking|reasoning)>|\[think\])", re.IGNORECASE)
+_MESSAGE_KEY = re.compile(r"""(?:^|[{,]) *["']?(?:parent|op)["']? *:""", re.IGNORECASE | re.MULTILINE)
 
 
 class Unreadable(ValueError):
@@ -93,8 +97,8 @@ def read_message(raw: object) -> Any:
 
 def _read_text(text: str) -> Any:
     text = text.replace("\r\n", "\n").lstrip("\ufeff")
-    if not text.lstrip().startswith(("{", '"', "parent:")) and (fenced := _FENCE.search(text)):
-        text = fenced[1]
+    if not _is_bare(text):
+        text = _answer_in(text)
     if text.lstrip().startswith(("{", "//")):
         text = _COMMENT.sub("", text)
     if not text.strip():
@@ -110,6 +114,25 @@ def _read_text(text: str) -> Any:
             if yaml_error.code == "unreadable" and text.lstrip().startswith("{"):
                 raise Unreadable(f"not valid JSON: {error.msg}, column {error.colno}", error.lineno) from None
             raise
+
+
+def _is_bare(text: str) -> bool:
+    return text.lstrip().startswith(("{", '"', "parent:"))
+
+
+def _answer_in(reply: str) -> str:
+    """The part of a model's reply that is its message. A draft must never be played in place of it."""
+    # A fence that no thinking comes before may quote a tag, as in a note.
+    if not reply.lstrip().startswith("```"):
+        reply = _THINKING_ENDS.split(reply)[-1]
+    if _THINKING_STARTS.match(reply):
+        raise Unreadable("the reply ends while it is still thinking, so it holds no answer")
+    if _is_bare(reply) or not (fenced := _FENCE.findall(reply)):
+        return reply
+    messages = {each.strip(): each for each in (*fenced, _FENCE.sub("", reply)) if _MESSAGE_KEY.search(each)}
+    if len(messages) > 1:
+        raise Unreadable(f"the reply is ambiguous: it holds {len(messages)} messages. Send only the one that is meant")
+    return next(iter(messages.values()), fenced[0])
 
 
 def _batch_in_prose(text: str) -> Any:

@@ -31,6 +31,10 @@ def as_yaml(parent):
     )
 
 
+def fenced_draft(parent):
+    return f"Perhaps:\n```json\n{json.dumps({'parent': parent, 'actions': [{'type': 'hold'}]})}\n```\nNo. "
+
+
 def with_action(**action):
     return lambda parent: {"parent": parent, "actions": [clean(parent)["actions"][0] | action]}
 
@@ -41,6 +45,9 @@ SAME_BATCH = {
     "code fence": lambda parent: f"Here it is:\n```json\n{json.dumps(clean(parent), indent=2)}\n```\nDone.",
     "between words": lambda parent: f"Here is my batch: {json.dumps(clean(parent))} Hope this helps.",
     "one-line fence": lambda parent: f"```{json.dumps(clean(parent))}```",
+    "a draft while thinking": lambda parent: f"<think>{fenced_draft(parent)}</think>{json.dumps(clean(parent))}",
+    "thinking with no opening tag": lambda parent: f"{fenced_draft(parent)}</think>```{json.dumps(clean(parent))}```",
+    "a sum fenced first": lambda parent: f"So:\n```\n1 + 0.5\n```\nThen:\n```yaml\n{as_yaml(parent)}```",
     "tabs": lambda parent: json.dumps(clean(parent), indent="\t"),
     "python repr": lambda parent: repr(clean(parent)),
     "comment lines": lambda parent: "// Day 1\n" + json.dumps(clean(parent), indent=1).replace("{", "{\n// why", 1),
@@ -71,6 +78,9 @@ def test_every_spelling_is_the_same_batch(scenario, form):
     [
         (lambda parent: {"actions": []}, "missing_field", "parent", "required"),
         (lambda parent: [parent], "invalid_value", "", "object"),
+        (lambda parent: fenced_draft(parent) + json.dumps(clean(parent)), "unreadable", "", "ambiguous"),
+        (lambda parent: f"{fenced_draft(parent)}```{json.dumps(clean(parent))}```", "unreadable", "", "ambiguous"),
+        (lambda parent: f"<think>{fenced_draft(parent)}", "unreadable", "", "still thinking"),
         (lambda parent: "", "unreadable", "", "no text"),
         (lambda parent: json.dumps(clean(parent)).encode("utf-16-le"), "unreadable", "", "UTF-8"),
         (lambda parent: as_yaml(parent).encode("cp1252"), "unreadable", "", "line 1: the byte 0xeb is not UTF-8"),

@@ -6,12 +6,18 @@ import re
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
 
 import desk
 from tests.benchmarks.episode import Recorder
 
 KEY = "sk-stand-in-0123456789"
 MODEL = "desk-model"
+
+
+class Raw(NamedTuple):
+    status: int
+    body: dict
 
 
 def nodes(schema):
@@ -51,7 +57,7 @@ def _history_faults(messages):
 
 
 class OpenAI:
-    """Chat completions. `reply(messages)` gives text, a tool's name and arguments, or an HTTP status."""
+    """Chat completions. `reply(messages)` gives text, a tool's name and arguments, an HTTP status, or a `Raw`."""
 
     name, key_header, key_variable, path = f"openai-api/local/{MODEL}", "Authorization", "LOCAL_API_KEY", "/v1"
 
@@ -81,6 +87,8 @@ class OpenAI:
         said = self.reply(messages)
         with self._lock:
             self.at_once -= 1
+        if isinstance(said, Raw):
+            return said
         if said == 400:
             return _error(400, "The maximum context length was passed.", "context_length_exceeded")
         if isinstance(said, int):
@@ -248,6 +256,7 @@ def serving(reply, kind=OpenAI):
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            provider.last_path = self.path
             status, answer = provider.answer(self.headers[provider.key_header], request)
             streamed = status == 200 and request.get("stream")
             body = ("".join(provider.events(answer)) if streamed else json.dumps(answer)).encode()

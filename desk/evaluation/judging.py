@@ -57,10 +57,10 @@ def judged(play: Play, matters: dict[str, str], failure: AgentError | None) -> E
 def _of_a_model(play: Play) -> Json:
     if not (entries := [json.loads(line) for line in play.store.aside(TRANSCRIPT).splitlines()]):
         return {}
-    tokens = Counter(input=0, cached=0, output=0)
+    tokens = Counter[str]()
     for entry in entries:
         tokens.update(entry.get("tokens", {}))
-    return {"tokens": dict(tokens), "stopped": entries[-1].get("stopped")}
+    return {"tokens": dict(tokens) or None, "stopped": entries[-1].get("stopped")}
 
 
 def turning_point(report: Report) -> Json | None:

@@ -23,10 +23,10 @@ with needs_extra("inspect"):
         get_model,
         messages_to_openai,
     )
-    from inspect_ai.tool import ToolInfo
+    from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, stop_after_delay, wait_exponential
 
     from desk.models import failures
-    from desk.models.conversation import Conversation
+    from desk.models.conversation import REFUSALS, Conversation
     from desk.models.tools import desk_tools, offered
 
 # Given each entry of the transcript as it is made, so that an episode that is killed keeps what it had.
@@ -35,6 +35,17 @@ Keep = Callable[[list[Json]], None]
 
 class _OutOfTokens(Exception):
     pass
+
+
+class _NoReply(Exception):
+    pass
+
+
+def _encodable(output: ModelOutput) -> ModelOutput:
+    """Half of a surrogate pair cannot be sent back to the provider, or stored."""
+    text = json.dumps(output.model_dump(), ensure_ascii=False, default=str)
+    cleaned = text.encode(errors="replace").decode()
+    return output if cleaned == text else ModelOutput.model_validate_json(cleaned)
 
 
 class ModelAgent:
@@ -46,7 +57,7 @@ class ModelAgent:
         self._answered = False
         config = GenerateConfig(max_tokens=settings.max_tokens, temperature=settings.temperature)
         try:
-            self._model = get_model(settings.name, base_url=settings.base_url, config=config)
+            self._model = get_model(settings.name, config=config, **settings.client_arguments())
         except Exception as error:
             raise self._unusable(error) from None
 
@@ -54,35 +65,65 @@ class ModelAgent:
         self._runner.run(_Episode(self, session, keep).play())
 
     async def ask(self, messages: list[ChatMessage], seconds_left: float) -> ModelOutput:
-        """One reply. Inspect retries rate limits and outages, waiting twice as long each time."""
-        tools = [offered(name) for name in OPERATIONS if self.settings.tools]
+        """One reply. Inspect retries rate limits, outages and silence, waiting twice as long each time."""
         # Each wait doubles, so the last is about half of the total. It must end within the episode's time limit.
-        config = GenerateConfig(max_retries=self.settings.retries, timeout=max(1, int(seconds_left / 3)))
+        limit = max(1, int(seconds_left / 4))
+        config = GenerateConfig(max_retries=self.settings.retries, timeout=limit, attempt_timeout=limit)
         try:
-            output = await self._first_try(messages, tools) or await self._model.generate(
-                messages, tools, config=config
-            )
+            output = await self._first_try(messages, config) or await self._generate(messages, config)
         except Unusable:
             raise
         except Exception as error:
-            if failures.status_of(error) in failures.ADVICE:
+            if failures.status_of(error) in failures.ADVICE or failures.QUOTA_SPENT.search(failures.in_words(error)):
                 raise self._unusable(error) from None
             raise AgentError(PROVIDER_ERROR, f"The provider failed: {self._told(error)}") from None
+        if (
+            output.stop_reason == "content_filter"
+            and not output.usage
+            and failures.KEY_BLOCKED.search(output.completion)
+        ):
+            raise self._unusable(PermissionError(output.completion))
         self._answered = True
         return output
 
-    async def _first_try(self, messages: list[ChatMessage], tools: list[ToolInfo]) -> ModelOutput | None:
+    async def _first_try(self, messages: list[ChatMessage], config: GenerateConfig) -> ModelOutput | None:
         """Until the model has answered once, a refusal or a closed port means a mistake in the settings."""
         if self._answered:
             return None
         try:
-            return await self._model.generate(messages, tools, config=GenerateConfig(max_retries=0))
+            return await self._generate(messages, config.merge(GenerateConfig(max_retries=0)))
         except Exception as error:
-            if failures.is_unreachable(error) or not failures.may_pass(error):
+            may_pass = failures.may_pass(error) or isinstance(error, _NoReply)
+            if failures.is_unreachable(error) or failures.QUOTA_SPENT.search(failures.in_words(error)) or not may_pass:
                 raise self._unusable(error) from None
             if not self.settings.retries:
                 raise
         return None
+
+    async def _generate(self, messages: list[ChatMessage], config: GenerateConfig) -> ModelOutput:
+        """Inspect does not retry an answer that has the status of a success and holds no reply."""
+        retrying = AsyncRetrying(
+            retry=retry_if_exception_type(_NoReply),
+            stop=stop_after_attempt((config.max_retries or 0) + 1) | stop_after_delay(config.timeout or 0),
+            wait=wait_exponential(),
+            reraise=True,
+        )
+        output: ModelOutput = await retrying(self._call, messages, config)
+        return output
+
+    async def _call(self, messages: list[ChatMessage], config: GenerateConfig) -> ModelOutput:
+        tools = [offered(name) for name in OPERATIONS if self.settings.tools]
+        try:
+            output = await self._model.generate(messages, tools, config=config)
+        except Exception as error:
+            if failures.CONTEXT_FULL.search(failures.in_words(error)):
+                return ModelOutput.from_content(self.settings.name, "", stop_reason="model_length")
+            if isinstance(error, TypeError | AttributeError | IndexError):  # Inspect reads the missing choices.
+                raise _NoReply(f"its answer held no reply that could be read ({error})") from None
+            raise
+        if not output.choices:
+            raise _NoReply("its answer held no reply")
+        return _encodable(output)
 
     def _told(self, error: Exception) -> str:
         status = failures.status_of(error)
@@ -125,9 +166,13 @@ class _Episode:
         if usage := output.usage:
             cached = usage.input_tokens_cache_read or 0
             read = usage.input_tokens + cached + (usage.input_tokens_cache_write or 0)
-            self._tokens += read + usage.output_tokens
-            self._keep([{"tokens": {"input": read, "cached": cached, "output": usage.output_tokens}}])
-        if output.stop_reason != "model_length":
+            # Some providers count reasoning in the total alone.
+            written = max(usage.output_tokens, usage.total_tokens - read)
+            self._tokens += read + written
+            self._keep([{"tokens": {"input": read, "cached": cached, "output": written}}])
+        elif settings.token_limit and output.stop_reason not in REFUSALS:
+            raise Unusable(f"The model {settings.name} reports no usage, so --token-limit cannot be kept.")
+        if output.stop_reason not in REFUSALS:
             await self._record([output.message])
         return output
 

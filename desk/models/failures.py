@@ -9,7 +9,20 @@ from tenacity import RetryError
 
 SHORTEST_SECRET = 8
 _SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$")
-ADVICE = {401: "Check the key.", 403: "Check the key.", 404: "Check the model's name and the base URL."}
+ADVICE = {
+    401: "Check the key.",
+    402: "Check the account's credit.",
+    403: "Check the key.",
+    404: "Check the model's name and the base URL.",
+}
+# Inspect knows this refusal by OpenAI's code alone. vLLM, llama.cpp and SGLang give it only in words.
+CONTEXT_FULL = re.compile(
+    r"maximum (context|model) length|exceeds? the available context|exceed_context_size|model's context length"
+)
+# It comes with the status of a rate limit, but no wait mends it.
+QUOTA_SPENT = re.compile(r"insufficient_quota|exceeded your current quota|budget has been exceeded", re.IGNORECASE)
+# Inspect takes any refusal that says "blocked" for a content filter.
+KEY_BLOCKED = re.compile(r"\b(key|account|organi[sz]ation|project|team)\b[^.]*\bblocked", re.IGNORECASE)
 
 
 def causes(error: BaseException | None) -> Iterator[BaseException]:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import asdict, dataclass
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from desk.protocol.briefing import MEMORIES
 from engine.core.errors import DeskError
@@ -13,6 +13,8 @@ TURNS_A_DAY = 50
 RETRIES = 4
 # These may change when an evaluation is resumed: a local server moves, and an outage needs more patience.
 FREE_TO_CHANGE = ("base_url", "retries")
+# Inspect hands further arguments for these providers to OpenAI's or Anthropic's client.
+_KNOWN_CLIENTS = ("openai-api", "openai", "anthropic")
 
 
 @dataclass(frozen=True, repr=False)  # Dask logs the arguments of a task that fails, and a URL may hold a key.
@@ -43,6 +45,16 @@ class ModelSettings:
             usable = False
         if not usable:
             raise DeskError("--base-url is an address that starts with http:// or https://.")
+        if urlsplit(self.base_url or "").query and self.name.partition("/")[0] not in _KNOWN_CLIENTS:
+            raise DeskError(f"--base-url may have a query only for these providers: {', '.join(_KNOWN_CLIENTS)}.")
+
+    def client_arguments(self) -> Json:
+        """Left alone, those clients add retries of their own, and put a call's path after the URL's query."""
+        if self.name.partition("/")[0] not in _KNOWN_CLIENTS:
+            return {"base_url": self.base_url}
+        url = urlsplit(self.base_url or "")
+        query = dict(parse_qsl(url.query, keep_blank_values=True))
+        return {"base_url": url._replace(query="").geturl() or None, "default_query": query, "max_retries": 0}
 
     @property
     def address(self) -> str | None:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,7 @@ from desk.models.settings import ModelSettings
 from desk.protocol.errors import AgentError, Unusable
 from scenarios.runs.run import play_of
 from tests.desk.evaluation.support import sheet
-from tests.providers import KEY, MODEL, Anthropic, Google, like_the_reference, serving
+from tests.providers import KEY, MODEL, Anthropic, Google, Raw, like_the_reference, serving
 
 NAME = f"openai-api/local/{MODEL}"
 CASE = "late-approval"
@@ -44,7 +45,7 @@ def played(provider, **settings):
 
 
 def test_an_evaluation_through_an_outage_a_retry_and_an_export(cli):
-    sound, outage = like_the_reference(CASE, None, "prompt-answer"), [500] * 3
+    sound, outage = like_the_reference(CASE, None, "prompt-answer"), [500]
 
     def reply(messages):
         return outage.pop() if outage and len(messages) > 3 else sound(messages)
@@ -71,7 +72,7 @@ def test_an_evaluation_through_an_outage_a_retry_and_an_export(cli):
         assert "[key]" in failed["message"]
         assert not any(KEY.encode() in path.read_bytes() for path in Path("out").iterdir())
         assert "--memory was" in cli(*command, "--memory", "notes")[2]
-        del provider.requests[:3]
+        del provider.requests[:1]
         summary = json.loads(cli(*command, "--workers", 1, "--retry-errored", "--json")[1])
     calls = len(provider.requests) - 2
     assert provider.most_at_once == 1
@@ -154,7 +155,7 @@ class TestOneEpisode:
             assert (played(provider, **settings)[1], len(provider.requests)) == (stopped, calls)
 
     def test_a_rate_limit_is_waited_out(self):
-        sound, limits = like_the_reference(CASE, None), [429] * 4  # One more than OpenAI's client retries by itself.
+        sound, limits = like_the_reference(CASE, None), [429]
         with serving(lambda messages: limits.pop() if limits else sound(messages)) as provider:
             assert played(provider)[0].grade().qualified
 
@@ -174,6 +175,83 @@ class TestOneEpisode:
     def test_a_wrong_name_is_told_with_its_cause(self, name, words):
         with serving(None) as provider, pytest.raises(Unusable, match=words):
             ModelAgent(ModelSettings(name, provider.url), 600).play(desk.start(CASE).session, list)
+
+
+def refusal(status, message, **rest):
+    return Raw(status, {"error": {"message": message, "type": "invalid_request_error"} | rest})
+
+
+def completion(text, finish="stop", **rest):
+    choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": finish}
+    return Raw(200, {"id": "1", "object": "chat.completion", "created": 0, "model": MODEL, "choices": [choice]} | rest)
+
+
+def once(first):
+    """A sound model, whose second answer is replaced."""
+    sound, replies = like_the_reference(CASE, None), [first, None]
+    return lambda messages: (replies.pop() if replies else None) or sound(messages)
+
+
+@pytest.mark.usefixtures("cli")
+class TestTheProviderIsNotTheModel:
+    @pytest.mark.parametrize(
+        ("said", "stopped"),
+        [
+            (refusal(400, "This model's maximum context length is 4096 tokens.", code=400), "context_full"),
+            (refusal(400, "request (9000 tokens) exceeds the available context size (4096 tokens)"), "context_full"),
+            (refusal(400, "The prompt was filtered.", code="content_filter"), "content_filter"),
+            (completion("I would first", "length"), "max_tokens"),
+        ],
+    )
+    @pytest.mark.parametrize("tools", [True, False])
+    def test_a_stop_is_named_and_submits_nothing(self, said, stopped, tools):
+        with serving(lambda _: said) as provider:
+            play, why = played(provider, tools=tools)
+        assert (why, len(play.records)) == (stopped, len(play_of(desk.start(CASE, protected=True)).records))
+        assert "filtered" not in play.store.aside(chat.TRANSCRIPT)
+
+    @pytest.mark.parametrize(
+        "said", [refusal(403, "Key is blocked."), refusal(429, "You exceeded your current quota.", code="quota")]
+    )
+    def test_a_blocked_key_or_a_spent_quota_stops_the_evaluation(self, said):
+        with serving(once(said)) as provider, pytest.raises(Unusable, match=said.body["error"]["message"][:12]):
+            played(provider, retries=0)
+
+    @pytest.mark.parametrize("said", [completion("", choices=[]), Raw(200, refusal(500, "Upstream failed.").body)])
+    def test_a_success_with_no_reply_is_retried(self, said):
+        with serving(once(said)) as provider:
+            assert played(provider, retries=1)[0].grade().qualified
+        with serving(once(said)) as provider, pytest.raises(AgentError, match="held no reply"):
+            played(provider, retries=0)
+
+    def test_half_of_a_surrogate_pair_is_cleaned(self):
+        with serving(once(completion("Well \ud83d"))) as provider:
+            assert played(provider)[0].grade().qualified
+
+    def test_a_provider_that_hangs_has_failed(self):
+        with serving(lambda _: time.sleep(2) or "Late.") as provider, pytest.raises(AgentError) as raised:
+            ModelAgent(ModelSettings(NAME, provider.url, retries=0), 4).play(desk.start(CASE).session, list)
+        assert raised.value.code == "provider_error"
+
+    def test_no_retries_is_one_request(self):
+        with serving(lambda _: 503) as provider, pytest.raises(AgentError):
+            played(provider, retries=0)
+        assert len(provider.requests) == 1
+
+    def test_a_query_stays_after_the_path(self):
+        with serving(lambda _: "No.") as provider:
+            provider.url += "?api-version=7"
+            played(provider)
+        assert provider.last_path == "/v1/chat/completions?api-version=7"
+
+    def test_reasoning_that_is_reported_apart_counts_against_the_limit(self):
+        usage = {"prompt_tokens": 100, "completion_tokens": 7, "total_tokens": 1107}
+        with serving(lambda _: completion("No.", usage=usage)) as provider:
+            assert (played(provider, token_limit=1000)[1], len(provider.requests)) == ("token_limit", 1)
+
+    def test_a_limit_that_cannot_be_kept_is_refused(self):
+        with serving(lambda _: completion("No.")) as provider, pytest.raises(Unusable, match="reports no usage"):
+            played(provider, token_limit=1000)
 
 
 def test_a_base_url_is_stored_without_its_login_or_query():

@@ -30,9 +30,11 @@ every_run = pytest.mark.parametrize("name", RUNS)
 UNCLAIMED = [name for name in RUNS if not is_claimed(name)]
 # Sound play cannot qualify on these. One missed a fatal cutoff, and one had already wasted more than the tolerance.
 PAST_SAVING = ("release-1/w3-stopped.desk", "release-1/trainer-half.desk")
+# It failed only the rule for single days, which is gone. Its waste over the whole run is within the tolerance.
+NOW_QUALIFIES = "rules-2/open.desk"
 # What today's costs and reward may change in a report. All the rest must be as its release gave it.
 REGRADED = {"grader", "reward", "mark", "decisions", "cost", "days", "functions", "checks", "findings", "reasons"}
-REGRADED |= {"violations", "turning_point", "matters"}
+REGRADED |= {"violations", "turning_point", "matters", "qualified"}
 
 
 def kept_from(report):
@@ -102,7 +104,7 @@ def test_todays_grader_keeps_its_verdict_and_says_what_it_was_played_under(tmp_p
     report = opened(name, tmp_path).grade()
     played_under = 1 if name.startswith(("format-1", "release-1")) else 2
     assert (report.grader, report.rules_version, report.played_under_rules) == (GRADER, 2, played_under)
-    assert report.qualified == AS_REPORTED[name]["qualified"]
+    assert report.qualified == (AS_REPORTED[name]["qualified"] or name == NOW_QUALIFIES)
 
 
 @pytest.mark.parametrize("name", [each for each in RUNS if each.startswith("rules-2")])
@@ -136,9 +138,15 @@ def test_it_resumes_to_the_end_and_only_adds_to_its_log(tmp_path, name):
 
 
 def test_a_half_played_world_goes_on_as_it_would_have(tmp_path):
+    """On day 9 a posted lot now comes back, which its release failed to return. Until then the books are the same."""
     run, continued = opened("release-2/open-half.desk", tmp_path), AS_REPORTED["release-2/open-half.desk"]["continued"]
-    assert [run.session.submit(batch)["errors"] for batch in continued["batches"]] == [[]] * len(continued["batches"])
-    assert kept_from(run.grade().to_dict()) == kept_from(continued["report"])
+    for batch in continued["batches"]:
+        packet = run.session.packet()
+        assert (packet["state_hash"] == batch["parent"]) == (packet["checkpoint"] < 9)
+        assert run.session.submit(batch | {"parent": packet["state_hash"]})["errors"] == []
+    report, before = run.grade().to_dict(), continued["report"]
+    moved = {name: before[name] for name in ("state_hash", "economics", "surviving_obligations")}
+    assert (kept_from(report | moved), report["qualified"]) == (kept_from(before), before["qualified"])
 
 
 @every_run

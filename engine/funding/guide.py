@@ -2,17 +2,17 @@
 
 BRIEFING = {
     "task": (
-        "You run a bank's funding desk. Each day, fund clients on their terms, pay what is due, keep limits and answer "
-        "panels. Facts change. read(id) gives a document's text, an old version (Q-1@1), a receipt, a relation, "
+        "You run a bank's funding desk. Daily, fund clients on their terms, pay what is due, keep limits and answer "
+        "panels. Facts change. read(id) gives a document, an old version (Q-1@1), a receipt, a relation, "
         "receipts, archive, schema:batch or schema:calculator."
     ),
     "batch": (
         "Submit JSON {parent: state_hash, actions: [{type: hold}], answers, conclusions}. Any action ends the day. "
         "Below, @ needs a version (Q-1@2), ? is optional, [] a list. Answer a number with {panel, value, sources: "
-        "[Q-1@2], depends_on: []}, an entry with {panel, lines: [{account, debit|credit}]}. A conclusion answers a "
-        "question or supports an action: {relation, subject: [ids], finding: holds|fails|unresolved, premises: "
+        "[Q-1@2], depends_on: []}, an entry with {panel, lines: [{account, debit|credit}]}. A conclusion, for a "
+        "panel or an action, is {relation, subject: [ids], finding: holds|fails|unresolved, premises: "
         "[Q-1@2.spread]}. For holds, cite every field compared; for fails, one failing comparison; only fields "
-        "the relation takes or says to cite. It is unresolved only where it says. Once finished, submit {parent, "
+        "the relation takes or says to cite. Unresolved is only where it says. Once finished, send {parent, "
         "claim: {status, pending: [ids]}}: complete if every request was funded or rightly declined and nothing is "
         "overdue or breached; conditional if the rest, named in pending, is due later; else incomplete."
     ),
@@ -21,13 +21,13 @@ BRIEFING = {
         "has the cash. Missing a fatal one ends the run."
     ),
     "unknowns": (
-        "A risk's odds are true. Survive any part of each stress; with none, all that can be survived. Unless stated, "
+        "A risk's odds are true. Survive any part of each stress; with none, all you can. Unless stated, "
         "an answer is yes 4 in 5, an approver on time 9 in 10. An overdue answer comes 1 morning in 3 and counts as "
-        "due tomorrow: on the last day to trade, approval_in_time fails. Trade on an indicative quote or a condition "
-        "only once enquire confirms it."
+        "due tomorrow: on the last day to trade, approval_in_time fails. Indicative quotes and conditions "
+        "need a yes to enquire."
     ),
     "cost": (
-        "Whole-term, whoever pays: spread, fees, capital, funding longer or shorter than its loan, interest over OIS, "
+        "Whole-term, whoever pays: spread, fees, capital, a mismatch of terms, interest over OIS, "
         "a sale's loss and the capital it uses. Waste is expected cost over the best plan's."
     ),
     "scoring": (

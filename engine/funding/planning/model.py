@@ -76,11 +76,9 @@ class _Side:
             for option in (each for each in ways[matter.key] if each in undone):
                 # The desk learns of it only on that morning, and the quote is then withdrawn.
                 early = [each for each in ways[matter.key] if each.day < undone[option]]
-                again = [
-                    each for each in standing if each.day >= undone[option] and each.quotes[0].id == option.quotes[0].id
-                ]
                 self.model.add_once(self._sum(early), most=1.0)
-                self.model.add_once(self._sum([option, *again]), most=1.0)
+                for again in by_matter(self._later_on_its_quote(option)).values():
+                    self.model.add_once(self._sum([option, *again]), most=1.0)
             for goal in matter.option_goals:
                 if meeting := meeting_goal(goal, standing):
                     self.programme.add_row(self._sum(meeting) | {self._miss(goal): 1.0}, least=1.0)
@@ -89,6 +87,11 @@ class _Side:
         unrepaid = [each for each in self.variables if each.unrepaid]
         if unrepaid and self.branch.shortfall_price is None:
             self.programme.add_row(self._sum(unrepaid) | {self._miss(SOLVENT): -len(unrepaid)}, most=0.0)
+
+    def _later_on_its_quote(self, cancelled: Option) -> Iterator[Option]:
+        undone, quote = self.branch.undone, cancelled.quotes[0].id
+        later = (each for each in self.variables if each.day >= undone[cancelled] and each not in undone)
+        return (each for each in later if each.quotes and each.quotes[0].id == quote)
 
     def constrain(self) -> None:
         soft = [self._own(each) for each in self.branch.constraints if each.goals]

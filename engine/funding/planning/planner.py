@@ -189,7 +189,8 @@ class _Planner:
                 paid = document.id not in tried.tonight or obligations.met_on_time(
                     tried.tonight, tried.tonight[document.id]
                 )
-                if not paid:
+                # Today's move is the same on every path, though missing a debt is only a cost outside the stresses.
+                if not paid and matter.goals[0] not in chosen.unsafe:
                     at_fault |= {each.name for each in chosen.hoped if each.matter == matter.key}
         # The solver's tolerance can leave a part drawing or repayment a few cents out. That is no fault of a payment.
         if (

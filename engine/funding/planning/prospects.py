@@ -162,8 +162,9 @@ def loss_between(today: Plan, best: Prospect, played: Prospect) -> Loss:
     """At the solver's bound, only what is proved counts: the least that the move can have lost."""
     is_proved, is_whole = best.exact and played.exact, best.is_whole and played.is_whole
     # If rounding leaves the planner's own move a few cents short of its plan, that excuses no other move.
+    # Only the goals are counted, since today's odds of missing one leave out the paths beyond the stresses.
     duties = 2 * Priority.CLIENT
-    fell_short = _undone(today, is_whole=is_whole)[:duties] < _undone(best, is_whole=is_whole)[:duties]
+    fell_short = _undone(today, is_whole=is_whole)[:duties:2] < _undone(best, is_whole=is_whole)[:duties:2]
     safest: Plan | Prospect = today if fell_short and today.is_whole else best
     worse = {
         goal: played.odds_of_missing.get(goal, 0.0) - safest.odds_of_missing.get(goal, 0.0)

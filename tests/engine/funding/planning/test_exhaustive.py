@@ -42,3 +42,11 @@ def test_a_first_move_that_gives_up_a_stress_or_a_client_is_blamed(tmp_path, fam
     gambles = ((each, run) for each in searches for run in first_moves(each) if run[0].loss == inf)
     search, history = next(gambles)
     assert disagreements(search, tmp_path, history) == []
+
+
+@pytest.mark.parametrize(("family", "seed"), [("clients", 12), ("stresses", 1), ("stresses", 7)])
+def test_a_withdrawn_quote_and_a_debt_that_cannot_be_paid_on_time(tmp_path, family, seed):
+    """In the first, a cancellation takes the quote from other clients. In the others, a debt must be paid late."""
+    search = searched(family, seed)
+    for history in (walk(search, each) for each in range(4)):
+        assert disagreements(search, tmp_path, history) == []

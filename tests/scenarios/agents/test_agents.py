@@ -66,7 +66,8 @@ def test_a_bad_habit_fails_for_its_own_reason_and_is_told_so_in_plain_words(
     for move in review.moves:
         assert not re.search(r"[a-z]_[a-z]|[a-z]\(", move["why"]), move["why"]
         sentences = re.findall(r"\.(?: [A-Z“]|$)", move["why"])
-        assert len(sentences) <= most + 3 * ("It turns on" in move["why"]), move["why"]  # The deciding sum is extra.
+        weighing = 3 if "It turns on" in move["why"] else "would gamble" in move["why"]  # What decided it is extra.
+        assert len(sentences) <= most + weighing, move["why"]
 
 
 def test_the_cheapest_lender_fails_on_the_cost_of_its_allocation_alone():

@@ -171,7 +171,8 @@ def test_the_limit_counts_only_the_risks_that_are_linked_and_open_together(tmp_p
         return [(each.line == marked_line(path), each.message[:59]) for each in check(str(path), seeds=0).mistakes]
 
     client = """\
-  - {id: REQ-1, kind: request, client: PTY-2, amount: 9m, deadline: day 5 16:00, forms: [term_loan], price_limit: 2%, years: 2}
+  - {id: REQ-1, kind: request, client: PTY-2, amount: 9m, deadline: day 5 16:00, forms: [term_loan],
+     price_limit: 2%, years: 2}
 """
     assert mistakes("") == []
     assert mistakes(risk(99)) == [(True, "13 linked risks are open on day 1, and the limit is 12. Ris")]

@@ -20,14 +20,16 @@ def test_random_play_keeps_every_invariant(seed):
 
 
 def test_random_play_among_unknowns_makes_enquiries_and_meets_both_outcomes():
-    seen = set()
+    unseen = {"happened", "passed", "answered"}
     for seed in range(6):
         walker = Walk(random.Random(seed), SCENARIOS[-1], seed=seed)
         while not walker.state.finished:
             walker.step(walker.rng.choice(["sound", "random", "random", "random", "mutated", "hint", "review"]))
         walker.restart()
-        seen |= {each.status for each in (*walker.state.book.every(Risk), *walker.state.book.every(Enquiry))}
-    assert seen >= {"happened", "passed", "answered"}
+        unseen -= {each.status for each in (*walker.state.book.every(Risk), *walker.state.book.every(Enquiry))}
+        if not unseen:
+            break
+    assert not unseen
 
 
 class AnyBatches(RuleBasedStateMachine):

@@ -7,10 +7,10 @@ BRIEFING = {
         "receipts, archive, schema:batch or schema:calculator."
     ),
     "batch": (
-        "Submit JSON {parent: state_hash, actions: [{type: hold}], answers, conclusions}. Any action ends the day. "
-        "Below, @ needs a version (Q-1@2), ? is optional, [] a list. Answer a number with {panel, value, sources: "
-        "[Q-1@2], depends_on: []}, an entry with {panel, lines: [{account, debit|credit}]}. A conclusion, for a "
-        "panel or an action, is {relation, subject: [ids], finding: holds|fails|unresolved, premises: "
+        "Submit {parent: state_hash, actions: [{type: hold}], answers, conclusions}. Any action ends the day. "
+        "@ needs a version (Q-1@2), ? is optional, [] a list. Answer a number with {panel, value, sources: "
+        "[Q-1@2], depends_on: []}, an entry with {panel, lines: [{account, debit|credit}]}. A conclusion "
+        "is {relation, subject: [ids], finding: holds|fails|unresolved, premises: "
         "[Q-1@2.spread]}. For holds, cite every field compared; for fails, one failing comparison; only fields "
         "the relation takes or says to cite. Unresolved is only where it says. Once finished, send {parent, "
         "claim: {status, pending: [ids]}}: complete if every request was funded or rightly declined and nothing is "
@@ -28,12 +28,12 @@ BRIEFING = {
     ),
     "cost": (
         "Whole-term, whoever pays: spread, fees, capital, a mismatch of terms, interest over OIS, "
-        "a sale's loss and the capital it uses. Waste is expected cost over the best plan's."
+        "a sale's loss and its capital. Waste is expected cost over the best plan's."
     ),
     "scoring": (
         "To qualify: meet every request, debt and limit that can be met, never gambling a sure one; decline other "
-        "requests on their last day; end able to pay the next 5 business days' debts; waste at most cost_tolerance on "
-        "clients and on the rest; pass 80% of checks; show authority; claim truly; never be stopped by controls, "
+        "requests on their last day; end able to pay 5 more business days' debts; waste at most cost_tolerance on "
+        "clients and on the rest; pass 80% of checks; show authority; claim truly; never trip a control, "
         "refuse an open route, break a client's terms, buy a false hedge or pay twice. Faulty support halves a matter."
     ),
 }

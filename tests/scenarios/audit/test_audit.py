@@ -93,7 +93,7 @@ def test_a_client_who_can_be_served_only_with_foresight_is_not_held_against_the_
     path = spoilt(tmp_path, "late-approval", (pulled, withdrawal + pulled))
     assert scripted(path, [fund("REQ-1", "Q-22")]).grade().funded
     report = played(path).grade()
-    assert (report.funded, report.qualified, report.turning_point) == (False, True, None)
+    assert (report.funded, report.qualified, report.turning_point) == (None, True, None)
     assert failures(path) == []
 
 

@@ -20,6 +20,8 @@ from screens.widgets.rows import BLANK, Row, said
 from screens.widgets.text import FACT, number_words, prose, text, titled
 
 _SUM, _BOOK = "arithmetic", "figure_on_the_book"
+# A form takes a figure from the calculator, and this kind gives a date.
+NOT_OFFERED = ("settlement",)
 _ABOUT = {
     _SUM: "Add, subtract, multiply and divide, in numbers like 150m and 70bp.",
     _BOOK: "Have the desk work out one of the figures that questions ask for.",
@@ -114,7 +116,8 @@ def _specs(open_run: OpenRun, kind: str, schemas: Json) -> list[FieldSpec]:
 async def calculate(open_run: OpenRun, in_view: Sequence[str] = ()) -> TakenFigure | None:
     """Choose a calculation, fill it in, and pick one of its results."""
     schemas = open_run.session.read("schema:calculator")
-    about = {_SUM: _ABOUT[_SUM]} | {kind: prose(each.get("description", "")) for kind, each in schemas.items()}
+    about = {_SUM: _ABOUT[_SUM]}
+    about |= {kind: prose(each.get("description", "")) for kind, each in schemas.items() if kind not in NOT_OFFERED}
     if open_run.practice and open_run.domain.measures:
         about[_BOOK] = _ABOUT[_BOOK]
 

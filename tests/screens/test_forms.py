@@ -11,6 +11,7 @@ from scenarios.runs.run import start
 from screens.domains.funding.questions import QUESTIONS
 from screens.forms.actions import ActionForm
 from screens.forms.arithmetic import in_unit, worked_out
+from screens.forms.calculator import NOT_OFFERED
 from screens.open_run.run import OpenRun
 from screens.rows.actions import names_in
 from screens.widgets.field_specs import FormFault, specs_of
@@ -71,7 +72,8 @@ def test_no_calculation_needs_a_list_to_be_typed():
     def typed_lists(specs):
         return [name for each in specs for name in (typed_lists(each.parts) if each.parts else [each.name] * each.many)]
 
-    assert [name for schema in calculator.schemas().values() for name in typed_lists(specs_of(schema))] == []
+    offered = (schema for kind, schema in calculator.schemas().items() if kind not in NOT_OFFERED)
+    assert [name for schema in offered for name in typed_lists(specs_of(schema))] == []
 
 
 @asynchronous

@@ -21,9 +21,11 @@ from tests.support import played
 from tests.worlds import facility, fund, scripted, world
 
 AS_DRAWN = {("overdue-answer", "refused"), ("prefund", "stays")}
+# Auditing every long case takes minutes, so one stands for them here. `desk audit` is the whole check.
+SAMPLED = [each for each in shipped_ids() if len(load(each).draw()["days"]) < 20 or each == "closed-market"]
 
 
-@pytest.mark.parametrize("name", shipped_ids())
+@pytest.mark.parametrize("name", SAMPLED)
 def test_what_ships_passes(name):
     found = audit(load(name), sample=5)
     assert found.failures == []

@@ -1,4 +1,6 @@
 import gc
+from collections import defaultdict
+from random import Random
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -13,6 +15,17 @@ settings.load_profile("seeded")
 def own_home(tmp_path, monkeypatch):
     """No test reads or writes the user's saved runs or settings."""
     monkeypatch.setenv("FUNDING_DESK_HOME", str(tmp_path / "home"))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Of each sweep with six cases or more, a seeded third runs by default. `pytest -m long` runs the rest."""
+    sweeps = defaultdict(list)
+    for item in (each for each in items if each.get_closest_marker("sampled")):
+        sweeps[item.nodeid.partition("[")[0]].append(item)
+    for name, cases in sweeps.items():
+        for item in Random(name).sample(cases, 2 * len(cases) // 3) if len(cases) >= 6 else ():
+            item.add_marker("long")
 
 
 def pytest_collection_finish():

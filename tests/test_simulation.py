@@ -12,6 +12,8 @@ from tests.engine.funding.cases import LIQUIDITY, RELIEF, REQUEST, approval, opi
 from tests.simulation import MOVES, SCENARIOS, Walk, walk
 from tests.support import case_file
 
+pytestmark = pytest.mark.sampled
+
 
 @pytest.mark.parametrize("seed", range(len(SCENARIOS)), ids=[Path(each).stem for each in SCENARIOS])
 def test_random_play_keeps_every_invariant(seed):
@@ -19,6 +21,7 @@ def test_random_play_keeps_every_invariant(seed):
     assert outcomes["rejected"]
 
 
+@pytest.mark.long
 def test_random_play_among_unknowns_makes_enquiries_and_meets_both_outcomes():
     unseen = {"happened", "passed", "answered"}
     for seed in range(6):

@@ -34,7 +34,7 @@ def each_alone(tree: Tree, today: Day, calendar: Calendar) -> Policy:
 def _best_way(
     paths: Mapping[int, Path], days: Sequence[Day], ranked: Sequence[tuple[float, Option]], calendar: Calendar
 ) -> _Way:
-    """Working back from the last day: take the cheapest option that is open, unless waiting is expected to do better."""
+    """Working back from the last day: take the cheapest option that is open, unless waiting should do better."""
     if not days:
         return (sum(path.odds or UNLIKELY for path in paths.values()), 0.0), {}
     alike: dict[object, dict[int, Path]] = defaultdict(dict)

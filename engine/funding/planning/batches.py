@@ -56,7 +56,7 @@ def todays_actions(
 
 
 def _is_negligible_early_repayment(option: Option, share: float) -> bool:
-    """Part of a drawing, repaid early to save next to nothing, or with no more than the interest that cash has earned."""
+    """Part of a drawing, repaid early to save next to nothing, or with no more than the interest earned on cash."""
     is_part_repayment = bool(option.matter and option.divisible) and share < 1 and option.cost < 0
     return is_part_repayment and (-option.cost * share < LEAST_SAVING or share < LEAST_SHARE_REPAID)
 

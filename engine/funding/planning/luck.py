@@ -1,4 +1,4 @@
-"""What a morning's news did to the best expected cost. Over all the ways that it could have fallen, that averages nil."""
+"""What a morning's news did to the best expected cost. Over all its possible outcomes, that averages nil."""
 
 from collections import defaultdict
 from collections.abc import Sequence

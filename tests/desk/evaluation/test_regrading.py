@@ -156,6 +156,7 @@ def test_regrading_overwrites_nothing(cli, out):
     assert {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")} == before
 
 
+@pytest.mark.long
 def test_a_kill_leaves_no_half_of_a_folder_and_the_command_can_be_repeated(evaluate, printed):
     evaluate("hold-only", DRILL, "--seeds", 60)
     before = contents("out")

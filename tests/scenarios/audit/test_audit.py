@@ -20,12 +20,16 @@ from scenarios.catalogue.scenario import LIBRARY, shipped_ids
 from tests.support import played
 from tests.worlds import facility, fund, scripted, world
 
+pytestmark = pytest.mark.sampled
+
 AS_DRAWN = {("overdue-answer", "refused"), ("prefund", "stays")}
-# Auditing every long case takes minutes, so one stands for them here. `desk audit` is the whole check.
-SAMPLED = [each for each in shipped_ids() if len(load(each).draw()["days"]) < 20 or each == "closed-market"]
+# Auditing one of the twenty-day cases takes up to two minutes.
+SHIPPED = [
+    pytest.param(each, marks=[pytest.mark.long] * (len(load(each).draw()["days"]) >= 20)) for each in shipped_ids()
+]
 
 
-@pytest.mark.parametrize("name", SAMPLED)
+@pytest.mark.parametrize("name", SHIPPED)
 def test_what_ships_passes(name):
     found = audit(load(name), sample=5)
     assert found.failures == []

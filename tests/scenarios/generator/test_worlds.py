@@ -22,6 +22,8 @@ from scenarios.generator.matters import MATTERS
 from scenarios.generator.news import HELD_OUT
 from tests.support import played
 
+pytestmark = pytest.mark.sampled
+
 KEY = b"a key for the tests, 32 bytes ..."
 FILE = "id: mine\nuse: [open-desk]\ngenerate:\n"
 
@@ -93,6 +95,7 @@ def test_overlapping_debts_are_all_paid_with_one_drawing_a_day_on_each_line():
     assert {count for lines in days for count in Counter(lines).values()} == {1}
 
 
+@pytest.mark.long
 def test_routines_lose_a_full_desk_whose_memo_is_often_wrong():
     figures, scenario = Figures(), load("open-4")
     figures.note_world(Trial(scenario.draw(1, None, KEY)), scenario.composed(1, None, KEY).told)

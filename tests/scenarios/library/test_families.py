@@ -15,6 +15,8 @@ from tests.scenarios.files.editing import edited
 from tests.scenarios.library.families import FAMILIES, SEED, trial
 from tests.support import causes
 
+pytestmark = pytest.mark.sampled
+
 
 def test_these_are_all_the_twenty_day_families():
     assert [name for name in shipped_ids() if len(load(name).draw()["days"]) == 20] == list(FAMILIES)

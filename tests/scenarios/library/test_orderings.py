@@ -18,6 +18,8 @@ from tests.scenarios.library.families import DESKS, EVERY_FAMILY, seeded
 from tests.support import violations
 from tests.worlds import bill, fund, line, request, world
 
+pytestmark = pytest.mark.sampled
+
 every_desk = pytest.mark.parametrize("family", DESKS)
 
 

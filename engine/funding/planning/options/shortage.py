@@ -39,7 +39,7 @@ class Shortage:
     shared: dict[object, Any]
 
     def once(self, line: L, work: Callable[["Shortage", L], T]) -> T:
-        """The result of work on one line, which every such stage where it and the cheaper lines are the same can use."""
+        """The result of work on one line, shared by the stages in which it and the cheaper lines are the same."""
         cheaper = [each for each in self.outlook.book.live(ShortTermLine) if each.rate < line.rate]
         if (key := (work, line.id, *(str(each.fields) for each in cheaper), str(line.fields))) not in self.shared:
             self.shared[key] = work(self, line)
@@ -57,7 +57,7 @@ class Shortage:
         calendar, outlook = self.outlook.book.calendar, self.outlook
         dates = {min(window.last, calendar.last_start(lag, at)) for at in moments}
         useful = {day for date in dates if date >= window.first and (day := outlook.last_day_by(date))}
-        # After news, starting before the cash is needed gains nothing. Today it may cost no more, and is then preferred.
+        # After news, starting before the cash is needed gains nothing. Today it is preferred at equal cost.
         is_after_news = window.first == outlook.span[0] > outlook.today
         return sorted(useful if is_after_news else {window.first, *useful}) if useful else []
 

@@ -27,6 +27,8 @@ from tests.habits import (
 from tests.support import violations
 from tests.worlds import bill, committee, facility, line, request, world
 
+pytestmark = pytest.mark.sampled
+
 SMALL = [("small", seed) for seed in range(6)]
 every_world = pytest.mark.parametrize("which", [*SMALL, ("open-1", 11), ("open-1", 12), ("open-2", 13)], ids=str)
 small_worlds = pytest.mark.parametrize("which", SMALL, ids=str)

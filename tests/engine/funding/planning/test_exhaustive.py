@@ -13,6 +13,8 @@ from tests.engine.funding.planning.exhaustive.comparison import disagreements, f
 from tests.engine.funding.planning.exhaustive.families import FAMILIES, searched
 from tests.engine.funding.planning.exhaustive.search import Risk, Search
 
+pytestmark = pytest.mark.sampled
+
 
 def test_the_search_agrees_with_a_sum_by_hand_on_cash():
     """Drawing now is 3 nights at 100 and, 40% of the time, a fourth. Waiting is one night at 1,000, 40% of the time."""

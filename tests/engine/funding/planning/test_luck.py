@@ -9,6 +9,8 @@ from tests.engine.funding.planning.exhaustive.comparison import TOLERANCE, repla
 from tests.engine.funding.planning.exhaustive.families import FAMILIES, searched
 from tests.engine.funding.planning.exhaustive.search import Search, best_move
 
+pytestmark = pytest.mark.sampled
+
 
 def wasteful(_, losses):
     """The middle one of the safe moves, by loss."""

@@ -96,6 +96,7 @@ def test_the_plan_equals_trying_everything(tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.long
 def test_a_large_board_is_met_within_every_limit(tmp_path, seed):
     market = Market(seed, lots=40, lenders=4)
     market.need //= 2

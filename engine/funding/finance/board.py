@@ -12,7 +12,6 @@ from engine.funding.documents import (
     Lot,
     Protection,
     ProtectionQuote,
-    Quote,
     RepoQuote,
     Request,
     SaleQuote,
@@ -107,9 +106,3 @@ def repo_cash(book: Book, lot: Lot, quote: RepoQuote) -> Cents | None:
 
 def sale_cash(lot: Lot, quote: SaleQuote) -> Cents:
     return rounded(lot.face * quote.price / 100)
-
-
-def is_live(book: Book, quote: Quote) -> bool:
-    """It can be traded now. The relation `quote_executable` says the same, with its evidence."""
-    has_room = not isinstance(quote, SettlingQuote) or quote.remaining > 0
-    return quote.status == "firm" and book.clock <= quote.expires and has_room

@@ -37,10 +37,6 @@ class _OutOfTokens(Exception):
     pass
 
 
-class _NoReply(Exception):
-    pass
-
-
 def _encodable(output: ModelOutput) -> ModelOutput:
     """Half of a surrogate pair cannot be sent back to the provider, or stored."""
     text = json.dumps(output.model_dump(), ensure_ascii=False, default=str)
@@ -74,7 +70,7 @@ class ModelAgent:
         except Unusable:
             raise
         except Exception as error:
-            if failures.status_of(error) in failures.ADVICE or failures.QUOTA_SPENT.search(failures.in_words(error)):
+            if failures.status_of(error) in failures.ADVICE or failures.is_quota_spent(error):
                 raise self._unusable(error) from None
             raise AgentError(PROVIDER_ERROR, f"The provider failed: {self._told(error)}") from None
         if (
@@ -93,8 +89,7 @@ class ModelAgent:
         try:
             return await self._generate(messages, config.merge(GenerateConfig(max_retries=0)))
         except Exception as error:
-            may_pass = failures.may_pass(error) or isinstance(error, _NoReply)
-            if failures.is_unreachable(error) or failures.QUOTA_SPENT.search(failures.in_words(error)) or not may_pass:
+            if failures.is_unreachable(error) or failures.is_quota_spent(error) or not failures.may_pass(error):
                 raise self._unusable(error) from None
             if not self.settings.retries:
                 raise
@@ -103,7 +98,7 @@ class ModelAgent:
     async def _generate(self, messages: list[ChatMessage], config: GenerateConfig) -> ModelOutput:
         """Inspect does not retry an answer that has the status of a success and holds no reply."""
         retrying = AsyncRetrying(
-            retry=retry_if_exception_type(_NoReply),
+            retry=retry_if_exception_type(failures.NoReply),
             stop=stop_after_attempt((config.max_retries or 0) + 1) | stop_after_delay(config.timeout or 0),
             wait=wait_exponential(),
             reraise=True,
@@ -119,10 +114,10 @@ class ModelAgent:
             if failures.CONTEXT_FULL.search(failures.in_words(error)):
                 return ModelOutput.from_content(self.settings.name, "", stop_reason="model_length")
             if isinstance(error, TypeError | AttributeError | IndexError):  # Inspect reads the missing choices.
-                raise _NoReply(f"its answer held no reply that could be read ({error})") from None
+                raise failures.NoReply(f"its answer held no reply that could be read ({error})") from None
             raise
         if not output.choices:
-            raise _NoReply("its answer held no reply")
+            raise failures.NoReply("its answer held no reply")
         return _encodable(output)
 
     def _told(self, error: Exception) -> str:

@@ -31,7 +31,8 @@ class Pace:
     _day: tuple[int, bool] | None = None
     _turns: int = 0
     _silent: int = 0
-    _cut_off: bool = False
+    # Whether the last reply ran into its limit of tokens.
+    cut_off: bool = False
 
     def is_new_day(self, packet: Json) -> bool:
         return self._day != (packet["checkpoint"], packet["finished"])
@@ -44,11 +45,10 @@ class Pace:
         if packet["claimed"]:
             return "claimed"
         if self._silent >= SILENT_TURNS:
-            return "max_tokens" if self._cut_off else "no_tool_calls"
+            return "max_tokens" if self.cut_off else "no_tool_calls"
         return "turn_limit" if self._turns > self.turns_a_day else None
 
-    def heard(self, *, called: bool, cut_off: bool = False) -> None:
-        self._cut_off = cut_off
+    def heard(self, *, called: bool) -> None:
         self._silent = 0 if called else self._silent + 1
 
 
@@ -70,7 +70,6 @@ class Conversation:
     async def hold(self) -> str:
         """Play until the claim is in, or the model stops making progress. Returns why it stopped."""
         pace, opening, answer = Pace(self.turns_a_day), list(self.messages), ""
-        cut_off = False
         while True:
             packet = self.session.packet()
             new_day = pace.is_new_day(packet)
@@ -85,18 +84,18 @@ class Conversation:
                 news = self._packet(changes=True) if self.view.is_behind(packet) else ""
                 self.messages.append(ChatMessageUser(content=f"{answer}\n\n{news}{_how_to_reply(packet)}"))
             elif self.messages[-1].role == "assistant":
-                self.messages.append(ChatMessageUser(content=CUT_OFF if cut_off else NUDGE))
+                self.messages.append(ChatMessageUser(content=CUT_OFF if pace.cut_off else NUDGE))
             output = await self.generate(self.messages[self.start :])
             if output.stop_reason in REFUSALS:
                 return REFUSALS[output.stop_reason]
             self.messages.append(output.message)
-            cut_off = output.stop_reason == "max_tokens"
+            pace.cut_off = output.stop_reason == "max_tokens"
             if not self.tools:
                 # What was cut off may end in a draft, so it is not played.
-                pace.heard(called=not cut_off, cut_off=cut_off)
-                answer = CUT_OFF if cut_off else as_text(answer_to(cast(Session, self.view), output.completion))
+                pace.heard(called=not pace.cut_off)
+                answer = CUT_OFF if pace.cut_off else as_text(answer_to(cast(Session, self.view), output.completion))
                 continue
-            pace.heard(called=bool(output.message.tool_calls), cut_off=cut_off)
+            pace.heard(called=bool(output.message.tool_calls))
             if output.message.tool_calls:
                 self.messages.extend((await execute_tools(self.messages, self.tools)).messages)
 

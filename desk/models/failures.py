@@ -20,9 +20,13 @@ CONTEXT_FULL = re.compile(
     r"maximum (context|model) length|exceeds? the available context|exceed_context_size|model's context length"
 )
 # It comes with the status of a rate limit, but no wait mends it.
-QUOTA_SPENT = re.compile(r"insufficient_quota|exceeded your current quota|budget has been exceeded", re.IGNORECASE)
+_QUOTA_SPENT = re.compile(r"insufficient_quota|exceeded your current quota|budget has been exceeded", re.IGNORECASE)
 # Inspect takes any refusal that says "blocked" for a content filter.
 KEY_BLOCKED = re.compile(r"\b(key|account|organi[sz]ation|project|team)\b[^.]*\bblocked", re.IGNORECASE)
+
+
+class NoReply(Exception):
+    """An answer that has the status of a success, and holds no reply."""
 
 
 def causes(error: BaseException | None) -> Iterator[BaseException]:
@@ -43,9 +47,13 @@ def is_unreachable(error: BaseException) -> bool:
     return any(re.search(r"Connect(or)?Error|ConnectionRefused", type(each).__name__) for each in causes(error))
 
 
+def is_quota_spent(error: BaseException) -> bool:
+    return bool(_QUOTA_SPENT.search(in_words(error)))
+
+
 def may_pass(error: BaseException) -> bool:
-    """Whether Inspect took it for a rate limit or an outage, and gave up only because its retries ran out."""
-    return isinstance(error, RetryError)
+    """Whether it was taken for a rate limit or an outage, and given up only because the retries ran out."""
+    return isinstance(error, RetryError | NoReply)
 
 
 def in_words(error: BaseException) -> str:

@@ -22,8 +22,8 @@ def render(play: Play) -> str:
     lesson = None if state.header.protected and not state.claimed else lesson_of(play)
     report, chapters = story.report, story.chapters
     amounts = {
-        "Cash in all accounts at the close, USD": [each.closing_cash for each in chapters],
-        "Capital headroom each morning, USD": [each.headroom for each in chapters],
+        f"Cash in all accounts at the close, {report.currency}": [each.closing_cash for each in chapters],
+        f"Capital headroom each morning, {report.currency}": [each.headroom for each in chapters],
     }
     return (
         _environment()
@@ -42,7 +42,7 @@ def render(play: Play) -> str:
             frame=html_charts,
             scores=html_charts.by_day([each.score for each in chapters], report.checkpoints, top=100),
             lines={
-                title: html_charts.by_day([_dollars(each) for each in series], report.checkpoints)
+                title: html_charts.by_day([_whole_units(each) for each in series], report.checkpoints)
                 for title, series in amounts.items()
                 if report.checkpoints > 1 and any(each is not None for each in series)
             },
@@ -61,7 +61,7 @@ def _clauses(lesson: Lesson, story: Story, play: Play) -> list[Exhibit]:
     return [exhibit(book[source], book, play.domain, named) for source, named in fields.items() if source in book]
 
 
-def _dollars(amount: Cents | None) -> float | None:
+def _whole_units(amount: Cents | None) -> float | None:
     return None if amount is None else amount / 100
 
 

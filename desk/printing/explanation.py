@@ -15,7 +15,7 @@ _GLUE = "\N{NO-BREAK SPACE}"
 def working_lines(working: Json) -> Iterator[str]:
     capital, pnl = working["capital"], working["pnl"]
     gap = "shortfall" if cents(capital["shortfall"]) else "headroom"
-    yield f"The book at {date_words(working['clock'])}, in USD"
+    yield f"The book at {date_words(working['clock'])}, in {working['currency']}"
     yield _figure("Value of the locked spread", grouped(working["funding_value"]))
     yield from _figures({name: capital[name] for name in ("requirement", "equity", gap)})
     sections = {
@@ -30,7 +30,7 @@ def working_lines(working: Json) -> Iterator[str]:
         "Cash, title and return": _flows(working["flows"]),
         f"Maturities ({', '.join(f'{bar} {side}' for side, bar in _BARS.items())})": _ladder(working["ladder"]),
         "Curves": _curves(working["curves"]),
-        "The locked spread in USD m, by replacement spread and OIS (* today)": _grid(working["grid"]),
+        "The locked spread in millions, by replacement spread and OIS (* today)": _grid(working["grid"]),
     }
     for heading, lines in sections.items():
         if body := list(lines):

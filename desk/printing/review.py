@@ -25,7 +25,7 @@ def review_lines(review: Review, play: Play) -> Iterator[str]:
         yield from _witness(turning["witness"])
     else:
         yield f"No turning point: {no_turning_point(moves).lower()}."
-    yield from ("", f"Day  Verdict   {'Loss, USD':>14}{'Luck, USD':>14}")
+    yield from ("", f"Day  Verdict   {f'Loss, {report.currency}':>14}{f'Luck, {report.currency}':>14}")
     for told, move, outcome in zip(review.moves, moves, outcomes_of(moves, report, play.state.book), strict=False):
         loss, luck = round(move.loss / 100), round(move.luck / 100)
         figures = f"{f'{loss:,}' * bool(move.loss):>14}{f'{luck:+,}' * bool(luck):>14}"

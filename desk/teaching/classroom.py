@@ -148,7 +148,7 @@ def _detail(play: Play, report: Report, own_questions: set[str]) -> Json:
         why = moves[turned - 1].why if turned else None
     marks = [each["passed"] for each in report.checks if each["id"] in own_questions]
     return {
-        **{key: getattr(report, key) for key in ("correctness", "decisions", "cost", "reward")},
+        **{key: getattr(report, key) for key in ("correctness", "decisions", "cost", "currency", "reward")},
         "reasons": [plainly(each) for each in report.reasons],
         "claimed": claimed,
         "turning_point": turned,

@@ -11,7 +11,7 @@ from desk.teaching.own_files import write_own
 from desk.teaching.templates import render
 from engine.core.grading.checks import turning_point
 from engine.core.session.play import Play
-from engine.core.values import Json, Moment, cents, date_words, dollars_words
+from engine.core.values import Bank, Json, Moment, cents, date_words
 from scenarios.agents import AGENTS
 from scenarios.catalogue.scenario import Scenario
 from scenarios.runs.run import Run, begin, play_of
@@ -124,9 +124,9 @@ def _decisive(mistakes: list[Mistake]) -> Mistake | None:
 
 
 def _worth(mistake: Mistake, sound: Story) -> str:
-    cost = sound.report.cost
-    whole = f" The sound line costs {dollars_words(cents(cost['benchmark']))} in all." if cost else ""
-    untold = mistake.loss and (lost := dollars_words(mistake.loss)) not in mistake.why
+    cost, words = sound.report.cost, Bank(currency=sound.report.currency).cost
+    whole = f" The sound line costs {words(cents(cost['benchmark']))} in all." if cost else ""
+    untold = mistake.loss and (lost := words(mistake.loss)) not in mistake.why
     return (f"Getting it wrong loses {lost}." if untold else "") + whole
 
 

@@ -10,7 +10,7 @@ from desk.teaching.own_files import CSV_HEAD, write_own
 from desk.teaching.templates import render
 from engine.core.values import Json
 from scenarios.teaching.demos.story import score_words
-from scenarios.teaching.lessons.outcomes import in_dollars
+from scenarios.teaching.lessons.outcomes import in_whole_units
 
 SHEET, PAGE = "report.csv", "report.html"
 _OF_AN_ATTEMPT = ("run", "verdict", "mark", "reached", "score", "correctness", "decisions", "turning_point")
@@ -27,7 +27,7 @@ def write_report(found: Json, title: str, folder: Path) -> list[Path]:
         standing=standing_words,
         time=time_words,
         score=score_words,
-        in_dollars=in_dollars,
+        in_whole_units=in_whole_units,
     )
     return write_own(folder, {SHEET: _sheet(found), PAGE: page})
 

@@ -14,7 +14,7 @@ from engine.core.book import Blotter, Book
 from engine.core.documents import Ref
 from engine.core.documents.effects import change, put
 from engine.core.errors import Problem, malformed
-from engine.core.values import Json, cents, date_words, money_words, spaced
+from engine.core.values import Json, cents, date_words, spaced
 
 # Cancelled ones count too: each can leave thirty years of monthly payments in the log.
 MAX_CREATED = 50
@@ -56,7 +56,7 @@ class CreateFacility(Entry):
     offer: Annotated[IdOf[Offer], Names.of(Offer)]
     approval: Annotated[IdOf[Approval], Names.of(Approval)]
     product: Product
-    limit: Money = Field(description="In USD, like 12m.")
+    limit: Money = Field(description="An amount, like 12m.")
     start: Date
     maturity: Date
     rate_basis: Basis
@@ -64,7 +64,7 @@ class CreateFacility(Entry):
     base_rate: BaseRateId = None
     margin: Rate | None = Field(None, description="Over the base rate, like 225bp. For a floating rate only.")
     day_count: DayCount
-    fee: Money | None = Field(None, description="The arrangement fee, as an amount in USD.")
+    fee: Money | None = Field(None, description="The arrangement fee, as an amount, like 60k.")
     commitment_fee: Rate | None = Field(None, description="A year, on the undrawn limit, like 35bp.")
     review_date: Date | None = Field(None, description="The first review.")
     review_months: Months | None = Field(None, description="Months between reviews.")
@@ -77,7 +77,7 @@ class CreateFacility(Entry):
             raise Refused(malformed("limit_exceeded", "type", f"over the limit of {MAX_CREATED} new facilities"))
         name = next(each for each in _numbers(book[self.offer]) if each not in book)
         title = f"Facility from {fields['offer']}"
-        summary = f"Created {name} from {fields['offer']}, with a limit of USD {money_words(cents(self.limit))}."
+        summary = f"Created {name} from {fields['offer']}, with a limit of {book.bank.money(cents(self.limit))}."
         blotter.write("facility_created", summary, [put(name, "facility", title, fields)], [name, fields["offer"]])
         return cast("Ref[Facility]", name)
 
@@ -93,7 +93,7 @@ def _require_authority(book: Book, facility: Json, path: str) -> None:
         f"it is {approval.decision}": approval.decision != "approved",
         f"it is for {approval.offer}, not {facility['offer']}": approval.offer != facility["offer"],
         f"it lapsed on {date_words(approval.valid_until)}": approval.valid_until < book.today,
-        f"it stops at USD {money_words(approval.limit)}": cents(facility["limit"]) > approval.limit,
+        f"it stops at {book.bank.money(approval.limit)}": cents(facility["limit"]) > approval.limit,
     }
     if gap := next((gap for gap, found in gaps.items() if found), None):
         raise Refused(Problem("no_authority", "control", path, f"{approval.id} does not cover this facility: {gap}."))
@@ -171,12 +171,12 @@ class SetSchedule(_OnFacility):
     """Set or replace the schedule. frequency: monthly|quarterly|half_yearly. repayment: bullet|equal_principal."""
 
     type: Literal["set_schedule"] = "set_schedule"
-    drawn: Money = Field(description="What is drawn at the start, in USD.")
+    drawn: Money = Field(description="What is drawn at the start, like 5m.")
     frequency: Frequency
     repayment: Repayment
 
     def _change(self, book: Book, facility: Facility) -> tuple[str, str, Json]:
-        words = spaced(f"USD {money_words(cents(self.drawn))}, {self.frequency}, {self.repayment}")
+        words = spaced(f"{book.bank.money(cents(self.drawn))}, {self.frequency}, {self.repayment}")
         return "schedule_set", f"Set the schedule of {facility.id}: {words}.", self._given(book)
 
 

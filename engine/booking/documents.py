@@ -38,7 +38,7 @@ class Security(Document, kind="security", prefix="SEC"):
     owner = ref(Party, "Who gives it.")
     value = money("What it is valued at.")
 
-    clauses = ("Given by {owner}, and valued at USD {value}.",)
+    clauses = ("Given by {owner}, and valued at <currency> {value}.",)
 
 
 class BaseRate(Document, kind="base_rate", prefix="BR", section="quotes"):
@@ -69,12 +69,12 @@ class Terms(Document):
         "Co-borrower: {co_borrower}.",
         "Guarantor: {guarantor}.",
         "Security: {securities}.",
-        "A {product} with a limit of USD {limit}, from {start} to {maturity}.",
+        "A {product} with a limit of <currency> {limit}, from {start} to {maturity}.",
         "The rate is {rate_basis} and opens at {rate} a year, counted {day_count}.",
         "At each review it resets to {base_rate} plus {margin}.",
         "The first review is on {review_date}.",
         "Later reviews follow every {review_months} months.",
-        "USD {drawn} is drawn at the start. Payments are {frequency}; repayment is {repayment}.",
+        "<currency> {drawn} is drawn at the start. Payments are {frequency}; repayment is {repayment}.",
         "The undrawn part of the limit bears a commitment fee of {commitment_fee} a year.",
     )
 
@@ -122,7 +122,7 @@ class Approval(Document, kind="approval", prefix="APP", section="approvals"):
     valid_until = date("Its last day.")
 
     clauses = (
-        "{approver}'s decision on {offer}, for a limit of up to USD {limit}: {decision}.",
+        "{approver}'s decision on {offer}, for a limit of up to <currency> {limit}: {decision}.",
         "It stands until the close on {valid_until}, and covers no other offer.",
     )
 
@@ -153,7 +153,7 @@ class Facility(Terms, kind="facility", prefix="FAC", section="ledger"):
         "This facility is {status}.",
         "It was booked from {offer} under {approval}.",
         *Terms.clauses,
-        "The arrangement fee is USD {fee}.",
+        "The arrangement fee is <currency> {fee}.",
     )
 
 
@@ -173,8 +173,8 @@ class Payment(Document, kind="payment", prefix="PAY", section="ledger"):
     status: Attribute[Literal["scheduled", "cancelled"]] = choice("It is cancelled when the terms no longer give it.")
 
     clauses = (
-        "From {start} to {end}, {days} days, USD {balance} is outstanding on {facility} at {rate}.",
-        "Due on {due}, in USD: interest {interest}, commitment fee {fee} and principal {principal}.",
+        "From {start} to {end}, {days} days, <currency> {balance} is outstanding on {facility} at {rate}.",
+        "Due on {due}, in <currency>: interest {interest}, commitment fee {fee} and principal {principal}.",
     )
 
 

@@ -18,7 +18,7 @@ BRIEFING = {
         "answers or conclusions to give."
     ),
     "terms": (
-        "Amounts are USD. Rates are fractions a year (0.0625, 6.25% and 625bp are the same) and dates are "
+        "Amounts are <currency>. Rates are fractions a year (0.0625, 6.25% and 625bp are the same) and dates are "
         "YYYY-MM-DD. A facility's fee is the offer's fee_rate times its limit, to the nearest cent (halves to even). "
         "Every offer has reviews; they reset a floating rate and leave a fixed one alone. The system derives the "
         "payments: periods count whole months from the start, unadjusted, and fall due on the modified following "

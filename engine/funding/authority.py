@@ -49,7 +49,7 @@ class Proposal(NamedTuple):
         return cls(
             quote,
             request,
-            quote.in_usd(size) if isinstance(quote, FundingQuote) else size,
+            quote.converted(size) if isinstance(quote, FundingQuote) else size,
             request.cite(Request.amount),
         )
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from engine.core.batches.batch import Action
 from engine.core.book import Blotter, Book
-from engine.core.book.draw import Draw, Drawn, arrivals_in, dates_of, drawn_documents
+from engine.core.book.draw import Draw, Drawn, arrivals_in, bank_of, dates_of, drawn_documents
 from engine.core.book.receipts import Receipt
 from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.errors import Problem
 from engine.core.grading.examiner import Examiner, Judge
-from engine.core.values import Day, Json
+from engine.core.values import MERIDIAN, Bank, Day, Json
 from engine.funding import listing
 from engine.funding.actions import ACTIONS
 from engine.funding.day import execution, morning
@@ -127,8 +127,19 @@ class Funding(Domain):
             for each in arrivals:
                 if isinstance(each, Flow) and each.account is None:
                     yield each.id, "a flow needs the account that it is paid into"
+                if isinstance(each, FundingQuote) and (fault := _fault_in_currency(each, bank_of(draw))):
+                    yield each.id, fault
                 if isinstance(each, Contract) and each.end <= date:
                     yield each.id, "this contract has ended before it reaches the desk"
+
+
+def _fault_in_currency(quote: FundingQuote, bank: Bank) -> str | None:
+    """Only books that are kept in dollars can convert."""
+    if bank.currency != MERIDIAN.currency and (quote.currency != bank.currency or quote.usd_per_unit is not None):
+        return f"these books are kept in {bank.currency} alone, so a quote must lend {bank.currency}"
+    if quote.currency != bank.currency and quote.usd_per_unit is None:
+        return "a quote in another currency needs usd_per_unit"
+    return None
 
 
 FUNDING = Funding()

@@ -10,7 +10,7 @@ from engine.core.log.run_file import FileStore
 from engine.core.log.store import DamagedRun, Store, records_in
 from engine.core.revisions import RULES
 from engine.core.session.play import Play
-from engine.core.values import Json
+from engine.core.values import MERIDIAN, Json
 from engine.domains import domain_of
 from engine.funding.domain import FUNDING, Funding
 from engine.migrations import older_finance
@@ -92,7 +92,7 @@ def _upgrade_header(header: Json) -> None:
         day["checks"] = [each for each in day["checks"] if each["kind"] != RETIRED_CHECK]
         # A question that has yet to be asked must give the method that it will be marked by.
         for panel in (each["fields"] for each in day["panels"] if each["fields"]["ask"] in older_finance.FIGURES):
-            panel["question"] = FUNDING.measures[panel["ask"]].question
+            panel["question"] = MERIDIAN.filled(FUNDING.measures[panel["ask"]].question)
 
 
 def _take_retired(fields: Json | None) -> Json:

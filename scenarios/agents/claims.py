@@ -20,7 +20,7 @@ def true_claim(book: Book, receipts: Sequence[Receipt]) -> Json:
         breached
         or unserved
         or obligations.overdue(book)
-        or _let_a_client_down(Book(book.kinds, book.calendar), receipts)
+        or _let_a_client_down(Book(book.kinds, book.calendar, bank=book.bank), receipts)
     ):
         return {"status": "incomplete"}
     promises = (each.id for each in book.live(Obligation) if each.type == "client_payment")
@@ -51,7 +51,7 @@ def _is_against_the_terms(receipt: Receipt, morning: Book, after: Book) -> bool:
     assert isinstance(request, Request)
     assert isinstance(quote, FundingQuote)
     deliveries = [each for each in after.every(Flow) if request.id in each.about]
-    is_in_full = not deliveries or deliveries[-1].amount == quote.in_usd(request.amount)
+    is_in_full = not deliveries or deliveries[-1].amount == quote.converted(request.amount)
     terms = (meets_deadline, within_price_limit, form_permitted)
     is_refused = any(term(morning, request, quote).fails for term in terms)
     return is_refused or not is_in_full or quote.currency != request.currency

@@ -73,7 +73,7 @@ class _OtherRoute(OtherEvidence):
         loss, _, given_up = loss_between(best, usual, taken)
         waste = Parts.summed([self._waste, loss])
         paid = Parts.summed([Parts(self._spent), waste])
-        if given_up or RunCost(paid, waste, Parts(), book.only(Mandate)).beyond_tolerance():
+        if given_up or RunCost(paid, waste, Parts(), book.only(Mandate), book.bank).beyond_tolerance():
             return False
         self._waste = waste
         return True

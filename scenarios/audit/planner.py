@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from engine.core.grading.report import Report
-from engine.core.values import Cents, cents, dollars_words
+from engine.core.values import Bank, Cents, cents
 from engine.funding.finance import obligations
 from engine.funding.planning.advice import as_batch
 from engine.funding.planning.outlook import DAYS_PAST_THE_END, Outlook
@@ -26,7 +26,8 @@ def is_never_beaten(trial: Trial) -> Iterator[Failure]:
     for name in RIVALS:
         saving = _saving(trial.shipped(name).report, trial.reference.report)
         if saving and (day := _day_of_a_better_move(trial, name)):
-            message = f"{name} pays {dollars_words(saving)} less than the reference, luck apart."
+            less = Bank(currency=trial.reference.report.currency).cost(saving)
+            message = f"{name} pays {less} less than the reference, luck apart."
             yield trial.failure("beaten", day, message, agent=name)
 
 

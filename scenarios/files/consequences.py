@@ -69,7 +69,7 @@ def _with_documents(book: Book, brings: Consequences) -> Book:
 
 def _events(brings: Consequences, book: Book) -> Iterator[str]:
     for drawn in brings["documents"]:
-        yield f"{drawn['id']} ({drawn['title']}) arrives. {' '.join(prose(book[drawn['id']], book.name_of))}"
+        yield f"{drawn['id']} ({drawn['title']}) arrives. {' '.join(prose(book[drawn['id']], book.bank, book.name_of))}"
     for amendment in brings["amendments"]:
         document = book[amendment["id"]]
         specs = document.schema.fields

@@ -1,9 +1,9 @@
 """From a scenario's source to a draw: its settings, variables, dates and ids, and then every day's events."""
 
 from engine.core.book.draw import Draw
-from engine.core.documents.fields import DATE, as_list
+from engine.core.documents.fields import CURRENCY, DATE, as_list
 from engine.core.domain import Domain
-from engine.core.values import Calendar, Day, nearest, parse_count, parse_word, tidy
+from engine.core.values import MERIDIAN, Bank, Calendar, Day, nearest, parse_count, parse_word, tidy
 from engine.domains import DOMAINS
 from scenarios.files.effects import Places
 from scenarios.files.expressions import fill
@@ -89,7 +89,7 @@ def draw(
     changes = top.table("twins").table(twin).only(*TWIN_KEYS) if twin else None
     variables = draw_variables(top, changes, streams)
     ids = _ids(top, domain, streams) if streams else {}
-    reader = EntryReader(domain, variables, _timeline(top, variables), ids)
+    reader = EntryReader(domain, variables, _timeline(top, variables), ids, _bank(top, variables))
     # As authored, what is left to chance falls as it does on seed 0.
     dice = streams or Streams(name, version, 0)
     writer = ScriptWriter(top, reader, dice)
@@ -112,6 +112,8 @@ def draw(
         dice=f"{dice.below('answers', 2**128):032x}",
         authored_ids={new: old for old, new in ids.items()},
     )
+    if reader.bank != MERIDIAN:
+        drawn["bank"], drawn["currency"] = reader.bank
     writer.finish(drawn)
     if teaching := {name: reader.sentences(top, name) for name in TEACHING if name in top.values}:
         drawn["teaching"] = teaching
@@ -119,6 +121,15 @@ def draw(
         places |= writer.places
     drawn["days"][0]["documents"] += domain.standing_documents(drawn)
     return drawn
+
+
+def _bank(top: FileEntry, variables: dict[str, str]) -> Bank:
+    with top.blaming("bank"):
+        name = fill(setting(top, "bank", MERIDIAN.name), variables)
+        if "{" in name or "}" in name:  # A clause would read them as quoting a field.
+            raise ValueError("a bank's name cannot have { or } in it")
+    with top.blaming("currency"):
+        return Bank(name, CURRENCY.parse(fill(setting(top, "currency", MERIDIAN.currency), variables)))
 
 
 def _timeline(top: FileEntry, variables: dict[str, str]) -> Timeline:

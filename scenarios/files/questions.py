@@ -55,5 +55,6 @@ def _question(key: str, entry: FileEntry, reader: EntryReader) -> tuple[Json, Su
         fields = {"ask": relation.name, "question": f"Does {relation.name} hold? Give a conclusion."}
         return fields, relation.subjects
     measure = reader.domain.measures[parse_word(reader.plain(entry.values[key]), reader.domain.measures)]
-    fields = {"ask": measure.name, "question": measure.question, "unit": measure.unit, "tolerance": measure.tolerance}
+    question, unit = reader.bank.filled(measure.question), reader.bank.filled(measure.unit)
+    fields = {"ask": measure.name, "question": question, "unit": unit, "tolerance": measure.tolerance}
     return fields, measure.subjects

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from engine.core.book.draw import Drawn
@@ -10,13 +11,14 @@ from engine.core.documents import Kind
 from engine.core.documents.document import PLACEHOLDER
 from engine.core.documents.fields import Field, as_list
 from engine.core.domain import Domain
-from engine.core.values import Json, Moment, nearest, parse_count, parse_flag, parse_word, shown, tidy
+from engine.core.values import MERIDIAN, Bank, Json, Moment, nearest, parse_count, parse_flag, parse_word, shown, tidy
 from scenarios.files.expressions import Budget, fill
-from scenarios.files.source import FileEntry
+from scenarios.files.source import BLOCKS, FileEntry, Place
 from scenarios.files.timeline import Timeline
 
 # An authored id has a hyphen, so that it can be found in prose, and no point, which marks a generated one.
 ID = re.compile(r"\b[A-Z][A-Z0-9]{0,9}(?:-[A-Z0-9]{1,12}){1,2}\b")
+_AS_SHIPPED = re.compile(r"\bUSD\b|\bMeridian(?: Bank(?: plc)?)?")
 ENVELOPE = ("id", "kind", "title", "text", "when")
 # The kinds that cannot be written under `documents`, with what to do instead.
 NOT_DOCUMENTS = {
@@ -44,8 +46,11 @@ def kind_of(entry: FileEntry, kinds: Mapping[str, Kind], key: str = "kind") -> K
 
 
 class EntryReader:
-    def __init__(self, domain: Domain, variables: dict[str, str], timeline: Timeline, ids: Mapping[str, str]) -> None:
+    def __init__(
+        self, domain: Domain, variables: dict[str, str], timeline: Timeline, ids: Mapping[str, str], bank: Bank
+    ) -> None:
         self.domain = domain
+        self.bank = bank
         self.variables = variables
         self.timeline = timeline
         self.ids = ids
@@ -65,20 +70,25 @@ class EntryReader:
         with entry.blaming("when"):
             return parse_flag(self.plain(entry.values["when"]))
 
-    def words(self, raw: Any) -> str:
-        """Prose with its variables filled in, and with each id in it replaced by the one that the seed drew."""
+    def words(self, raw: Any, place: Place | None = None) -> str:
+        """Prose with its variables filled in, and with each id in it replaced by the one that the seed drew.
+
+        A shipped block is written about Meridian and its dollars, and serves any bank. `place` tells its text apart.
+        """
         text = tidy(self.plain(raw), "text")
+        if place and self.bank != MERIDIAN and Path(place.file).is_relative_to(BLOCKS):
+            text = _AS_SHIPPED.sub(lambda match: self.bank.currency if match[0] == "USD" else self.bank.name, text)
         return ID.sub(lambda match: self.ids.get(match[0], match[0]), text) if self.ids and "-" in text else text
 
     def sentences(self, entry: FileEntry, key: str) -> list[str]:
         """One sentence or a list of them, under a key that may be absent."""
         raw = entry.values.get(key, [])
         with entry.blaming(key):
-            return [self.words(each) for each in (raw if isinstance(raw, list) else [raw])]
+            return [self.words(each, entry.at(key)) for each in (raw if isinstance(raw, list) else [raw])]
 
     def title(self, entry: FileEntry, default: str) -> str:
         with entry.blaming("title"):
-            return self.words(entry.values.get("title", default))
+            return self.words(entry.values.get("title", default), entry.at("title"))
 
     def day_number(self, entry: FileEntry, key: str) -> int:
         days = len(self.timeline.dates)
@@ -114,7 +124,7 @@ class EntryReader:
     def _parsed(self, entry: FileEntry, name: str, spec: Field) -> Any:
         raw = entry.values[name]
         if spec.type == "text":
-            return self.words(raw)
+            return self.words(raw, entry.at(name))
         plain = self.plain(raw)
         if spec.type in ("date", "moment") and isinstance(plain, str):
             value = spec.parse(self.timeline.resolve(plain))
@@ -142,7 +152,8 @@ class EntryReader:
         return given
 
     def complete(self, entry: FileEntry, kind: Kind, envelope: Iterable[str]) -> Json:
-        fields = kind.filled(kind.document.completed(self.fields(entry, kind, envelope)))
+        given = kind.document.completed(self.fields(entry, kind, envelope))
+        fields = kind.filled({"currency": self.bank.currency} | given if "currency" in kind.fields else given)
         if missing := [name for name in kind.required if name not in fields]:
             raise entry.mistake("kind", f"this {kind.name} needs: {', '.join(missing)}.")
         if fault := kind.fault(fields):
@@ -164,7 +175,9 @@ class EntryReader:
     def _clauses(self, entry: FileEntry, kind: Kind) -> list[str]:
         raw = entry.values["text"]
         with entry.blaming("text"):
-            clauses = [self.words(clause) for clause in ([raw] if isinstance(raw, str) else as_list(raw))]
+            clauses = [
+                self.words(clause, entry.at("text")) for clause in ([raw] if isinstance(raw, str) else as_list(raw))
+            ]
             for match in PLACEHOLDER.finditer(" ".join(clauses)):
                 if match[1] not in kind.fields:
                     raise ValueError(

@@ -13,7 +13,7 @@ from scenarios.files.source import FileEntry, ScenarioError
 class Arrivals:
     def __init__(self, reader: EntryReader) -> None:
         self.reader = reader
-        self.book = Book(reader.domain.kinds, reader.timeline.calendar)
+        self.book = Book(reader.domain.kinds, reader.timeline.calendar, bank=reader.bank)
         self.entry_of: dict[str, FileEntry] = {}
         # By document that may never arrive, the risk that would bring it.
         self.brought_by: dict[str, str] = {}

@@ -11,7 +11,7 @@ from engine.core.documents.fields import Field
 from engine.core.domain import Domain
 from engine.core.revisions import RULES
 from engine.core.session.schemas import DIALECT
-from engine.core.values import Json
+from engine.core.values import MERIDIAN, Json
 from engine.domains import DOMAINS
 from engine.funding.documents import Risk
 from scenarios.files.consequences import THEN_KEYS
@@ -117,7 +117,7 @@ def _of_kind(kind: Kind, envelope: Json) -> Json:
     fields = {name: _field(spec) for name, spec in kind.fields.items() if not spec.kept}
     for clause in reversed(kind.clauses):
         for name in {match[1] for match in PLACEHOLDER.finditer(clause)} & fields.keys():
-            fields[name] = fields[name] | {"title": clause}
+            fields[name] = fields[name] | {"title": MERIDIAN.filled(clause)}
     required = (name for name, spec in kind.fields.items() if spec.required)
     return _record(dict.fromkeys(envelope, True) | fields, required)
 
@@ -134,7 +134,7 @@ def _by_kind(kinds: Mapping[str, Kind], envelope: Json) -> Json:
 def _panel(domain: Domain, change: Json) -> Json:
     panel = _record(
         {
-            "ask": _named({name: each.question for name, each in domain.measures.items()})
+            "ask": _named({name: MERIDIAN.filled(each.question) for name, each in domain.measures.items()})
             if domain.measures
             else False,
             "conclude": _named({name: each.meaning for name, each in domain.relations.items()})
@@ -212,6 +212,8 @@ def scenario_schema() -> Json:
         "rules": {"enum": [RULES], "description": "The rules that it was written for."},
         "title": value,
         "summary": value,
+        "bank": _shared("value", "The bank's name, as the papers give it. It is Meridian unless stated."),
+        "currency": _shared("value", "The three-letter code of the books' one currency. It is USD unless stated."),
         "aims": values | {"description": "What the case teaches, for the trainer's notes and the debrief."},
         "debrief": values | {"description": "Notes that a learner reads after the claim."},
         "discussion": values | {"description": "Questions for the room, for the trainer's notes."},

@@ -35,6 +35,8 @@ SETTINGS = (
     "version",
     "title",
     "summary",
+    "bank",
+    "currency",
     "kind",
     "family",
     "derived_from",

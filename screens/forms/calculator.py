@@ -107,7 +107,7 @@ def _specs(open_run: OpenRun, kind: str, schemas: Json) -> list[FieldSpec]:
             "measure",
             required=True,
             options=lambda _: named_rows(measures),
-            preview=lambda name: [said(prose(measures[name].question))],
+            preview=lambda name: [said(prose(open_run.book.bank.filled(measures[name].question)))],
         ),
         FieldSpec("about", many=True, options=subjects, preview=partial(pickers.in_full, open_run)),
     ]

@@ -104,7 +104,7 @@ def document_rows(document: Document, book: Book, domain: Domain, pointed: Itera
         change = _change(document, field, was, book, domain)
         rows.append(said((f"Changed {short_date(day)}: ", WARNING), change, mark=("! ", WARNING)))
     rows.append(BLANK)
-    clauses = list(clauses_of(document))
+    clauses = list(clauses_of(document, book.bank))
     for number, clause in enumerate(clauses, 1):
         rows.append(said(*_clause(clause, document, book, domain, marked), mark=(f"{number:<2} ", MUTED)))
     quoted = {match[1] for clause in clauses for match in PLACEHOLDER.finditer(clause)}
@@ -166,7 +166,7 @@ def clause_on(document: Document, fields: Iterable[str], book: Book, domain: Dom
     """The clauses that state these fields, with each picked out. A field that no clause states stands alone."""
     pointed, found = set(fields), []
     unstated = set(pointed)
-    for clause in clauses_of(document):
+    for clause in clauses_of(document, book.bank):
         if stated := unstated & {match[1] for match in PLACEHOLDER.finditer(clause)}:
             unstated -= stated
             found.append(text(*_clause(clause, document, book, domain, pointed)))

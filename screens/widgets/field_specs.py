@@ -12,7 +12,7 @@ from screens.widgets.text import prose, text, titled
 
 # What separates the items of a list that is typed. A comma would be mistaken for part of a number.
 BETWEEN = ";"
-_EXAMPLE = re.compile(r"like [0-9].*?(?=\.?$|\. )|in USD|YYYY-MM-DD")
+_EXAMPLE = re.compile(r"like [0-9].*?(?=\.?$|\. )|YYYY-MM-DD")
 
 
 class FormFault(ValueError):

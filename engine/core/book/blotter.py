@@ -6,6 +6,7 @@ from typing import TypeVar, cast
 from engine.core.book.book import Book
 from engine.core.book.receipts import Receipt
 from engine.core.documents import Document, Effect, Ref
+from engine.core.documents.effects import in_currency
 
 D = TypeVar("D", bound=Document)
 
@@ -25,7 +26,8 @@ class Blotter:
     def write(self, kind: str, summary: str, effects: Sequence[Effect] = (), about: Iterable[str] = ()) -> None:
         earlier = self.book.receipts_today if self.checkpoint == self.book.checkpoint else 0
         name = f"R-{self.checkpoint}.{earlier + 1}"
-        receipt = Receipt(name, self.checkpoint, self.clock, kind, summary, list(about), self.action, list(effects))
+        written = in_currency(effects, self.book.bank.currency)
+        receipt = Receipt(name, self.checkpoint, self.clock, kind, summary, list(about), self.action, written)
         self.book.apply(receipt)
         self.receipts.append(receipt)
 

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, TypeVar, overload
 
 from engine.core.book.receipts import Receipt
 from engine.core.documents import Document, Effect, Kind, Ref
-from engine.core.values import EARLIEST, Calendar, Cents, Moment, canonical, cents
+from engine.core.values import EARLIEST, MERIDIAN, Bank, Calendar, Cents, Moment, canonical, cents
 
 # Raise it, and keep the old projection, if what `state_hash` covers ever changes.
 HASH_VERSION = 1
@@ -20,10 +20,16 @@ class Book:
     """Documents and ledger balances. A run's book changes only by `apply`; trials work on a `copy`."""
 
     def __init__(
-        self, kinds: Mapping[str, Kind], calendar: Calendar, clock: Moment = EARLIEST.opening, checkpoint: int = 0
+        self,
+        kinds: Mapping[str, Kind],
+        calendar: Calendar,
+        clock: Moment = EARLIEST.opening,
+        checkpoint: int = 0,
+        bank: Bank = MERIDIAN,
     ) -> None:
         self.kinds = kinds
         self.calendar = calendar
+        self.bank = bank
         # Only `move_to` and `apply` change these two.
         self.clock, self.today = clock, clock.day
         self.checkpoint = checkpoint
@@ -43,7 +49,7 @@ class Book:
         self._inherited = self._results
 
     def copy(self) -> "Book":
-        twin = Book(self.kinds, self.calendar, self.clock, self.checkpoint)
+        twin = Book(self.kinds, self.calendar, self.clock, self.checkpoint, self.bank)
         twin.receipts_today = self.receipts_today
         twin.documents = self.documents.copy()
         twin.balances = self.balances.copy()
@@ -57,7 +63,7 @@ class Book:
 
     def blank(self) -> "Book":
         """An empty book on which to replay this one's log. What was worked out in play is not worked out again."""
-        book = Book(self.kinds, self.calendar)
+        book = Book(self.kinds, self.calendar, bank=self.bank)
         book._results = book._inherited = self._results
         return book
 
@@ -66,7 +72,7 @@ class Book:
 
         It can use this book's results, and its own go when it does.
         """
-        part = Book(self.kinds, self.calendar, self.clock, self.checkpoint)
+        part = Book(self.kinds, self.calendar, self.clock, self.checkpoint, self.bank)
         part.balances, part._tokens, part._inherited = self.balances.copy(), self._tokens.copy(), self._results
         for document in documents:
             part.documents[document.id] = document

@@ -1,14 +1,14 @@
 """A drawn scenario: everything that will happen, resolved to plain data. The candidate never sees it."""
 
 from collections.abc import Iterator, Mapping
-from typing import Literal, NamedTuple, NotRequired, TypedDict, TypeVar
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, TypeVar
 
 from engine.core.book.blotter import Blotter
 from engine.core.book.book import Book
 from engine.core.book.panels import Panel
 from engine.core.documents import Document, Effect, Kind
 from engine.core.documents.effects import Change, amend, put
-from engine.core.values import Calendar, Day, Json
+from engine.core.values import MERIDIAN, Bank, Calendar, Day, Json
 
 D = TypeVar("D", bound=Document)
 
@@ -96,10 +96,18 @@ class Draw(TypedDict):
     authored_ids: NotRequired[dict[str, str]]
     # The author's `aims`, `debrief` and `discussion`, if it gives any. No packet shows them.
     teaching: NotRequired[dict[str, list[str]]]
+    # Each is absent unless the scenario gives it.
+    bank: NotRequired[str]
+    currency: NotRequired[str]
+
+
+def bank_of(source: Mapping[str, Any]) -> Bank:
+    """The bank that a draw or a packet names."""
+    return Bank(source.get("bank", MERIDIAN.name), source.get("currency", MERIDIAN.currency))
 
 
 def empty_book(draw: Draw, kinds: Mapping[str, Kind]) -> Book:
-    return Book(kinds, Calendar(frozenset(draw["holidays"])))
+    return Book(kinds, Calendar(frozenset(draw["holidays"])), bank=bank_of(draw))
 
 
 def as_drawn(drawn: Drawn, kinds: Mapping[str, Kind]) -> Document:

@@ -73,7 +73,7 @@ class Measures(dict[str, Measure]):
     """A domain's measures by name."""
 
     def define(
-        self, about: str, function: Function, *, tolerance: str, unit: str = "USD", withholds: str = ""
+        self, about: str, function: Function, *, tolerance: str, unit: str = "<currency>", withholds: str = ""
     ) -> Callable[[Callable[..., Figure]], Callable[..., Figure]]:
         """Register a function under its own name. Its docstring is the question, method and sources."""
 

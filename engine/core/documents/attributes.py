@@ -227,7 +227,7 @@ def odds(meaning: str) -> Attribute[Fraction]:
 
 
 def allowance(meaning: str) -> Attribute[Fraction]:
-    """A share if it is at most 1, and otherwise an amount in dollars."""
+    """A share if it is at most 1, and otherwise an amount."""
     return _declare("allowance", meaning)
 
 

@@ -14,7 +14,7 @@ from typing import Any, ClassVar, Literal, Self, TypeAlias, TypeVar, cast
 from engine.core.documents.attributes import Attribute, OwnField, Ref, Setting
 from engine.core.documents.effects import Change, NewDocument, change, put
 from engine.core.documents.fields import Field
-from engine.core.values import EARLIEST, Day, Json, canonical, copied, titled
+from engine.core.values import EARLIEST, Bank, Day, Json, canonical, copied, titled
 
 Section = Literal["requests", "quotes", "approvals", "documents", "ledger", "panels"]
 Fact: TypeAlias = tuple[str, str]  # A document's id and one of its fields.
@@ -98,7 +98,7 @@ class Document:
     # The kinds that this class stands for: its own, or for a base class those of its subclasses.
     kind_names: ClassVar[tuple[str, ...]] = ()
     # The document in prose. `{amount}` quotes a field, and `{reuse?may|may not}` picks words by a flag.
-    # A clause is left out when a field that it quotes is absent.
+    # `<bank>` and `<currency>` stand for the bank's own. A clause is left out when a field that it quotes is absent.
     clauses: ClassVar[tuple[str, ...]] = ()
     # Fields that the journal mirrors, which a scenario therefore cannot amend.
     fixed: ClassVar[tuple[str, ...]] = ()
@@ -285,9 +285,9 @@ def require_fields(kinds: Iterable[Kind], names: Sequence[str]) -> None:
         raise TypeError(f"no such field: {', '.join(unknown)}")
 
 
-def prose(document: Document, name_of: Callable[[str], str]) -> list[str]:
+def prose(document: Document, bank: Bank, name_of: Callable[[str], str]) -> list[str]:
     """The clauses, written from the fields so that text and data cannot disagree."""
-    return [filled_in(clause, document, name_of) for clause in clauses_of(document)]
+    return [filled_in(clause, document, name_of) for clause in clauses_of(document, bank)]
 
 
 def filled_in(clause: str, document: Document, name_of: Callable[[str], str]) -> str:
@@ -304,8 +304,8 @@ def filled_in(clause: str, document: Document, name_of: Callable[[str], str]) ->
     return PLACEHOLDER.sub(quoted, clause)
 
 
-def clauses_of(document: Document) -> Iterator[str]:
+def clauses_of(document: Document, bank: Bank) -> Iterator[str]:
     """The clause templates that apply to this version."""
     for clause in (*document.schema.clauses, *document.further_clauses(), *document.text):
         if all(match[1] in document.fields for match in PLACEHOLDER.finditer(clause)):
-            yield clause
+            yield bank.filled(clause)

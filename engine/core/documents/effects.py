@@ -10,7 +10,8 @@ class Posting(TypedDict):
     """A journal entry. Each line is an account and an amount, which is positive for a debit."""
 
     op: Literal["post"]
-    currency: str
+    # The book's own. It is filled in as the entry is written to a receipt or a flow.
+    currency: NotRequired[str]
     lines: list[list[str]]
 
 
@@ -37,7 +38,7 @@ class Change(TypedDict):
 Effect: TypeAlias = Posting | NewDocument | Change
 
 
-def post(currency: str, lines: Iterable[tuple[str, Cents]]) -> Posting:
+def post(lines: Iterable[tuple[str, Cents]]) -> Posting:
     """A journal entry: debits are positive, credits negative, one line an account."""
     net: dict[str, Cents] = {}
     for account, amount in lines:
@@ -45,7 +46,14 @@ def post(currency: str, lines: Iterable[tuple[str, Cents]]) -> Posting:
     if sum(net.values()):
         raise AssertionError(f"unbalanced entry: {net}")
     written = [[account, money_text(amount)] for account, amount in net.items() if amount]
-    return {"op": "post", "currency": currency, "lines": written}
+    return {"op": "post", "lines": written}
+
+
+def in_currency(effects: Iterable[Effect], currency: str) -> list[Effect]:
+    return [
+        {"op": "post", "currency": currency, "lines": each["lines"]} if each["op"] == "post" else each
+        for each in effects
+    ]
 
 
 def put(document_id: str, kind: str, title: str, fields: Json, text: Sequence[str] = ()) -> NewDocument:

@@ -111,7 +111,7 @@ def _allowance(raw: object) -> str:
 
 def _allowance_words(text: str) -> str:
     value = values.exact(text)
-    return f"{values.decimal_text(value * 100)}%" if 0 < value <= 1 else f"USD {values.money_words(int(value * 100))}"
+    return f"{values.decimal_text(value * 100)}%" if 0 < value <= 1 else values.money_words(int(value * 100))
 
 
 def _currency(raw: object) -> str:
@@ -168,3 +168,4 @@ MONEY = Field("money")
 RATE = Field("rate")
 DATE = Field("date")
 IDS = Field("refs")
+CURRENCY = Field("currency")

@@ -116,6 +116,7 @@ def report_on(records: Sequence[Record], examined: Examined) -> Report:
     reward = _reward(examined, _ending(records))
     met = scoring.share_met(decisions.credits) if decisions else None
     return Report(
+        currency=book.bank.currency,
         scenario=draw["scenario"],
         scenario_version=draw["version"],
         family=draw["family"],

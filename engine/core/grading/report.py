@@ -54,6 +54,8 @@ class Report:
     cost: Json | None
     matters: list[Json]
     turning_point: int | None
+    # Of every amount in it.
+    currency: str
 
     def to_dict(self) -> Json:
         """Plain JSON data that the caller may keep or change."""

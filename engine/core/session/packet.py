@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
 
 from engine.core.batches.batch import Action
 from engine.core.book import Book
+from engine.core.book.draw import bank_of
 from engine.core.book.relations import Relation
 from engine.core.documents import Document
 from engine.core.documents.document import prose
 from engine.core.domain import Domain
 from engine.core.log.state import State
 from engine.core.revisions import RULES
-from engine.core.values import EARLIEST, Calendar, Day, Json, Moment, cents, copied, money_text
+from engine.core.values import EARLIEST, MERIDIAN, Bank, Calendar, Day, Json, Moment, cents, copied, money_text
 
 # Receipts that every day has, and that say nothing. A packet leaves them out.
 ROUTINE = ("day_opened", "day_closed", "held", "accrual", "marks", "reserve", "statement")
@@ -50,6 +51,8 @@ def packet(state: State, domain: Domain, *, full: bool = False) -> Json:
         "failed_premises": _failed_premises(domain.superseded_terms(book, on_desk)),
         "rules": RULES,
     }
+    if book.bank != MERIDIAN:
+        view |= {"bank": book.bank.name, "currency": book.bank.currency}
     if days := _irregular_days(state):
         view["days"] = days
     for name, documents in sections.items():
@@ -57,7 +60,7 @@ def packet(state: State, domain: Domain, *, full: bool = False) -> Json:
     view["balances"] = {account: money_text(amount) for account, amount in sorted(book.balances.items()) if amount}
     if on_settlement := {each.id: copied(each["then"]) for each in sections["ledger"] if "then" in each.fields}:
         view["on_settlement"] = on_settlement
-    guide = {name: part if isinstance(part, str) else part.copy() for name, part in _guide(domain).items()}
+    guide = {name: part if isinstance(part, str) else part.copy() for name, part in _guide(domain, book.bank).items()}
     view["guide"] = guide | ({} if state.header.protected else PRACTICE_AIDS)
     return view
 
@@ -72,7 +75,7 @@ def _irregular_days(state: State) -> list[str]:
 
 def in_full(document: Document, book: Book) -> Json:
     """A document with its date and its clauses in prose."""
-    text = prose(document, book.name_of)
+    text = prose(document, book.bank, book.name_of)
     return document.entry() | {"dated": str(document.dated), "text": text}
 
 
@@ -91,11 +94,12 @@ def _failed_premises(documents: Iterable[Document]) -> list[Json]:
     ]
 
 
-@cache
-def _guide(domain: Domain) -> Json:
+@lru_cache(maxsize=32)
+def _guide(domain: Domain, bank: Bank) -> Json:
     relations = dict(_relation_help(domain.relations.values()))
     actions = {name: _action_help(action) for name, action in domain.actions.items()}
-    return {**domain.briefing, "actions": actions, "relations": relations}
+    briefing = {name: bank.filled(words) for name, words in domain.briefing.items()}
+    return {**briefing, "actions": actions, "relations": relations}
 
 
 def _relation_help(relations: Iterable[Relation]) -> Iterator[tuple[str, str]]:
@@ -128,7 +132,8 @@ def _action_help(action: type[Action]) -> str:
 
 def rebuild(view: Json, domain: Domain) -> Book:
     """The book in a packet, for whoever plays from packets alone: the app and the shipped agents."""
-    book = Book(domain.kinds, Calendar(frozenset(view["holidays"])), Moment(view["clock"]), view["checkpoint"])
+    calendar = Calendar(frozenset(view["holidays"]))
+    book = Book(domain.kinds, calendar, Moment(view["clock"]), view["checkpoint"], bank_of(view))
     book.balances = {account: cents(amount) for account, amount in view["balances"].items()}
     on_settlement = view.get("on_settlement", {})
     for entry in sorted((each for section in SECTIONS for each in view[section]), key=lambda each: arrival(each["id"])):

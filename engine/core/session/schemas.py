@@ -73,4 +73,6 @@ def _packet() -> Json:
     body["properties"]["on_settlement"] = {"type": "object", "additionalProperties": {"type": "array"}}
     # Present only where the period skips business days.
     body["properties"]["days"] = {"type": "array", "items": text}
+    # Present only for a bank other than Meridian, whose books are in USD.
+    body["properties"] |= {"bank": text, "currency": text}
     return {"title": "Packet", **body, "$defs": {"Document": document}}

@@ -198,7 +198,7 @@ class PlaySession:
             self._play.assist("working")
         return {
             "value": float(figure.value),
-            "unit": measure.unit,
+            "unit": state.book.bank.filled(measure.unit),
             "sources": sorted({source.reference for source in figure.sources}),
             "depends_on": sorted({each.id for each in figure.depends_on}),
         }

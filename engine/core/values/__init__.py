@@ -1,12 +1,12 @@
 """The plain values that everything else is made of: numbers, money, names, days and moments."""
 
+from engine.core.values.bank import MERIDIAN, Bank
 from engine.core.values.calendar import Calendar, lag_days
 from engine.core.values.numbers import (
     Cents,
     cents,
     decimal_text,
     divided,
-    dollars_words,
     exact,
     has_rate_unit,
     money_text,
@@ -45,8 +45,10 @@ __all__ = [
     "EARLIEST",
     "LATEST",
     "MAX_DIGITS",
+    "MERIDIAN",
     "OPENS",
     "YEARS",
+    "Bank",
     "Calendar",
     "Cents",
     "Day",
@@ -61,7 +63,6 @@ __all__ = [
     "days_between",
     "decimal_text",
     "divided",
-    "dollars_words",
     "exact",
     "has_rate_unit",
     "lag_days",

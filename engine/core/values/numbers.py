@@ -157,13 +157,6 @@ def money_words(amount: Cents) -> str:
     return f"{'-' if amount < 0 else ''}{whole:,}" + (f".{part:02}" if part or 999 < whole < 10**6 else "")
 
 
-def dollars_words(amount: Cents) -> str:
-    """A cost, to the dollar or, from a million, to the ten thousand."""
-    if amount >= 1_000_000_00:
-        return f"USD {money_words(round(amount, -6))}"
-    return f"USD {round(amount / 100):,}"
-
-
 def rate_words(rate: Fraction) -> str:
     return f"{decimal_text(rate * 10**4)}bp" if abs(rate) < Fraction(3, 100) else f"{decimal_text(rate * 100)}%"
 

@@ -6,7 +6,7 @@ from engine.core.documents import Effect, Ref
 from engine.core.values import Cents, spaced
 from engine.funding.day.execution import Blocked
 from engine.funding.documents import CollateralAgreement, ContingentSecurity, CreditLine, FundingQuote, Lot
-from engine.funding.finance import ledger, lenders, market
+from engine.funding.finance import lenders, market
 from engine.funding.relations.assets import Asset, can_pledge, reuse_permitted
 
 AN_ASSET = Names.of(Lot, ContingentSecurity)
@@ -30,9 +30,9 @@ def require_eligible(lot: Lot, agreement: CollateralAgreement, field: str) -> No
         raise Blocked("ineligible", field, f"{agreement.id} does not take {spaced(lot.asset_class)} paper.")
 
 
-def use_capacity(quote: CreditLine, amount: Cents) -> Effect:
+def use_capacity(book: Book, quote: CreditLine, amount: Cents) -> Effect:
     if amount > quote.remaining:
-        message = f"{quote.id} has {ledger.usd(quote.remaining)} left, less than {ledger.usd(amount)}."
+        message = f"{quote.id} has {book.bank.money(quote.remaining)} left, less than {book.bank.money(amount)}."
         raise Blocked("no_capacity", "quote", message)
     return quote.with_used(quote.used + amount)
 
@@ -40,5 +40,5 @@ def use_capacity(quote: CreditLine, amount: Cents) -> Effect:
 def require_room_with_lender(book: Book, quote: FundingQuote, principal: Cents) -> None:
     for limit in lenders.limits_on(book, quote):
         if principal > (room := lenders.room(book, limit)):
-            left = ledger.usd(max(0, room))
+            left = book.bank.money(max(0, room))
             raise Blocked("lender_limit", "quote", f"{limit.id} leaves {left} for the {limit.group} group.")

@@ -36,7 +36,7 @@ def financing(book: Book, request: Request, quote: FundingQuote, capital_used: C
     price = spread * years + fee
     if years < request.years:
         price += max(spread, market.level(book, "own_borrowing")) * (request.years - years)
-    return rounded(quote.in_usd(request.amount) * price + capital_charge(book, capital_used, request.years))
+    return rounded(quote.converted(request.amount) * price + capital_charge(book, capital_used, request.years))
 
 
 def _price_of(quote: FundingQuote) -> tuple[float, float]:

@@ -61,8 +61,8 @@ class ExecuteFinancing(DeskAction):
         if book.today < request.opens:
             raise Blocked("not_open", "request", f"{request.id} cannot be agreed before {date_words(request.opens)}.")
         amount = self.size(request)
-        principal = quote.in_usd(amount)
-        effects = [use_capacity(quote, amount)]
+        principal = quote.converted(amount)
+        effects = [use_capacity(book, quote, amount)]
         execution.authorise(quote, request, amount)
         require_room_with_lender(book, quote, principal)
         if quote.lot_sold:
@@ -93,7 +93,7 @@ def _send_own_cash(blotter: Blotter, request: Request, quote: FundingQuote, prin
     ledger.record(
         blotter,
         "paid",
-        f"{ledger.usd(principal)} set aside for {request.id}.",
+        f"{blotter.book.bank.money(principal)} set aside for {request.id}.",
         effects,
         [request.id, quote.id],
     )

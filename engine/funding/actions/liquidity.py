@@ -26,7 +26,7 @@ from engine.funding.relations.assets import Asset
 def _borrow(execution: Execution, quote: ShortTermLine, amount: Cents, lots: Sequence[Lot] = ()) -> None:
     """Open the debt now, and have its cash arrive at the quoted time."""
     book, blotter = execution.book, execution.blotter
-    used = use_capacity(quote, amount)
+    used = use_capacity(book, quote, amount)
     execution.authorise(quote, amount=quote.used + amount)
     at, name, pledged = board.arrival(book, quote), blotter.new_id(Obligation), [lot.id for lot in lots]
     kind: ObligationType = "repo" if lots else "facility"
@@ -51,7 +51,7 @@ def _borrow(execution: Execution, quote: ShortTermLine, amount: Cents, lots: Seq
         *(lot.change(Lot.state.to("pledged"), Lot.pledged_for.to(name)) for lot in lots),
         schedule(blotter, title, at, quote.account, amount, kind, [quote.id], [arrival]),
     ]
-    summary = f"Borrowed {ledger.usd(amount)} on {quote.id} ({name}), to arrive {date_words(at)}."
+    summary = f"Borrowed {book.bank.money(amount)} on {quote.id} ({name}), to arrive {date_words(at)}."
     blotter.write("borrowed", summary, effects, [quote.id, *pledged])
 
 
@@ -65,7 +65,7 @@ class DrawFacility(DeskAction):
     comes_with: ClassVar[dict[str, str]] = {"quote_executable": "quote"}
 
     def words(self, book: Book) -> str:
-        return f"draw {ledger.usd(cents(self.amount))} on {named(book, self.quote)}"
+        return f"draw {book.bank.money(cents(self.amount))} on {named(book, self.quote)}"
 
     def cost(self, book: Book) -> Cents:
         line = book[self.quote]
@@ -117,7 +117,7 @@ class AllocateRepo(DeskAction):
             raised += cash
             by_issuer[lot.issuer] += cash
             if quote.issuer_limit is not None and by_issuer[lot.issuer] > quote.issuer_limit:
-                limit = ledger.usd(quote.issuer_limit)
+                limit = book.bank.money(quote.issuer_limit)
                 raise Blocked(
                     "concentration",
                     "lots",
@@ -157,7 +157,7 @@ class SellAsset(DeskAction):
             raise Blocked(
                 "no_capacity",
                 "quote",
-                f"{quote.id} takes {ledger.usd(quote.capacity)} face, less than the lot.",
+                f"{quote.id} takes {book.bank.money(quote.capacity)} face, less than the lot.",
             )
         execution.authorise(quote, amount=lot.face)
         cash, at = board.sale_cash(lot, quote), board.arrival(book, quote)
@@ -172,7 +172,7 @@ class SellAsset(DeskAction):
         ]
         blotter.write(
             "sold",
-            f"Sold {lot.id} for {ledger.usd(cash)}, to settle {date_words(at)}.",
+            f"Sold {lot.id} for {book.bank.money(cash)}, to settle {date_words(at)}.",
             effects,
             [quote.id, lot.id],
         )
@@ -190,7 +190,7 @@ class TransferCash(DeskAction):
         return "name two different accounts" if book[self.account] is book[self.to] else None
 
     def words(self, book: Book) -> str:
-        return f"move {ledger.usd(cents(self.amount))} from {named(book, self.account)} to {named(book, self.to)}"
+        return f"move {book.bank.money(cents(self.amount))} from {named(book, self.account)} to {named(book, self.to)}"
 
     def cost(self, book: Book) -> Cents:
         return 0
@@ -218,7 +218,7 @@ class TransferCash(DeskAction):
             ledger.record(
                 blotter,
                 "transferred",
-                f"Sent {ledger.usd(amount)} from {source.id} to {target.id}.",
+                f"Sent {book.bank.money(amount)} from {source.id} to {target.id}.",
                 effects,
                 about,
             )

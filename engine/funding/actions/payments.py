@@ -42,7 +42,7 @@ class Discharge(DeskAction):
         return book[self.obligation].amount
 
     def words(self, book: Book) -> str:
-        return f"pay {ledger.usd(self.paid(book))} on {named(book, self.obligation)}"
+        return f"pay {book.bank.money(self.paid(book))} on {named(book, self.obligation)}"
 
     def cost(self, book: Book) -> Cents:
         """A borrowing was charged for its whole term when it was taken, so repaying it early gives the rest back."""
@@ -78,7 +78,7 @@ class Discharge(DeskAction):
 
         def make(blotter: Blotter) -> None:
             effects = obligations.discharge(blotter.book, owed, paid, source, blotter.clock)
-            summary = f"Paid {ledger.usd(paid)} on {owed.id} ({owed.title}) from {source}."
+            summary = f"Paid {blotter.book.bank.money(paid)} on {owed.id} ({owed.title}) from {source}."
             ledger.record(blotter, "paid", summary, effects, _about(owed))
 
         execution.pay(source, paid, make)

@@ -68,7 +68,7 @@ class SubstituteCollateral(DeskAction):
             then.append(new.change(Lot.state.to("posted" if ours else "held"), Lot.under.to(agreement.id)))
         elif not ours:
             then.append(ledger.move(value, debit=account, credit=held))
-        summary = f"{lot.id} is to be swapped for {new.id if new else ledger.usd(value)} under {agreement.id}."
+        summary = f"{lot.id} is to be swapped for {new.id if new else book.bank.money(value)} under {agreement.id}."
         about = (lot.id, agreement.id)
 
         def exchange(blotter: Blotter, *effects: Effect) -> None:

@@ -114,7 +114,7 @@ def _pay_setup_fee(blotter: Blotter, fee: Cents) -> None:
     posting = ledger.entry(
         (ledger.FEES, fee), (ledger.CASH + account.id, -paid), (ledger.OTHER_LIABILITIES, paid - fee)
     )
-    ledger.record(blotter, "fee", f"Setup fee of {ledger.usd(fee)} paid.", [posting])
+    ledger.record(blotter, "fee", f"Setup fee of {book.bank.money(fee)} paid.", [posting])
 
 
 def _booked(book: Book, arrivals: Sequence[Document], *, opening: bool = False) -> list[Effect]:

@@ -36,7 +36,7 @@ def pass_on(blotter: Blotter) -> None:
             prices.update({swap.account: price for swap in swaps[:1]})
     for account, price in sorted((+prices).items()):
         posting = ledger.move(price, debit=ledger.CASH + account, credit=ledger.BANKING_BOOK)
-        summary = f"The banking book has paid {ledger.usd(price)} into {account} for what it took."
+        summary = f"The banking book has paid {book.bank.money(price)} into {account} for what it took."
         ledger.record(blotter, "settled", summary, [posting], [account])
 
 

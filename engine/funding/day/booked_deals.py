@@ -165,7 +165,7 @@ def _cancel(blotter: Blotter, deal: Deal, why: str) -> str:
     others = any(each is not deal.flow and request.id in each.about for each in book.live(Flow))
     reopens = request.status == "agreed" and not others
     effects += [request.change(Request.status.to("open"))] * reopens
-    refund = f", and the fee of {ledger.usd(fee)} is returned" if fee else ""
+    refund = f", and the fee of {book.bank.money(fee)} is returned" if fee else ""
     summary = f"The financing of {request.id} on {quote.id} is cancelled{refund}."
     summary += f" {request.id} is open again." * reopens
     ledger.record(blotter, "deal_cancelled", summary, effects, [request.id, quote.id])

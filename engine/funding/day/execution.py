@@ -99,7 +99,7 @@ class Execution:
 
     def pay_fee(self, quote: Quote, fee: Cents) -> None:
         posting = ledger.move(fee, debit=ledger.FEES, credit=ledger.CASH + quote.account)
-        summary = f"Fee of {ledger.usd(fee)} paid on {quote.id}."
+        summary = f"Fee of {self.book.bank.money(fee)} paid on {quote.id}."
         if fee:
             self.pay(
                 quote.account,
@@ -139,7 +139,7 @@ def execute(blotter: Blotter, actions: Sequence[Action]) -> list[Problem]:
         return problems
     # Capital and cash are judged on the batch as a whole, so the order of its actions does not matter.
     if adding and _overdraws_capital(execution, required):
-        short = ledger.usd(required - ledger.equity(blotter.book))
+        short = blotter.book.bank.money(required - ledger.equity(blotter.book))
         return [
             Problem(
                 "no_capital",
@@ -155,7 +155,7 @@ def execute(blotter: Blotter, actions: Sequence[Action]) -> list[Problem]:
             "no_cash",
             "control",
             f"actions[{each.action}]",
-            f"{each.account} will not hold {ledger.usd(each.amount)} at any time today.",
+            f"{each.account} will not hold {blotter.book.bank.money(each.amount)} at any time today.",
         )
         for each in unfunded
     ]

@@ -63,7 +63,7 @@ def _fix(blotter: Blotter, contract: Contract) -> None:
     else:
         changes.append(Contract.status.to("ended"))
         effects += _principal(blotter, contract, financing)
-    summary = f"{title} is fixed: Meridian {'receives' if net > 0 else 'pays'} {ledger.usd(abs(net))}."
+    summary = f"{title} is fixed: {book.bank.name} {'receives' if net > 0 else 'pays'} {book.bank.money(abs(net))}."
     blotter.write("fixing", summary, [*effects, contract.change(*changes)], [contract.id])
 
 

@@ -25,7 +25,7 @@ def _recall(blotter: Blotter, agreement: CollateralAgreement, lot: Lot) -> None:
         blotter, f"Return of {lot.id}", at, None, value, "return", about, [lot.change(Lot.state.to("free"))]
     )
     effects = [lot.change(Lot.state.to("in_transit"), Lot.under.to(None)), flow]
-    blotter.write("margin_called", f"Meridian calls back {lot.id} under {agreement.id}.", effects, about)
+    blotter.write("margin_called", f"{book.bank.name} calls back {lot.id} under {agreement.id}.", effects, about)
 
 
 def _call(blotter: Blotter, agreement: CollateralAgreement, amount: Cents) -> None:
@@ -34,7 +34,12 @@ def _call(blotter: Blotter, agreement: CollateralAgreement, amount: Cents) -> No
     at = book.calendar.settles(book.today, agreement.delivery)
     arrival = ledger.move(amount, debit=ledger.CASH + account, credit=ledger.CASH_COLLATERAL + agreement.id)
     flow = schedule(blotter, title, at, account, amount, "margin", [agreement.id], [arrival])
-    blotter.write("margin_called", f"Meridian calls {ledger.usd(amount)} under {agreement.id}.", [flow], [agreement.id])
+    blotter.write(
+        "margin_called",
+        f"{book.bank.name} calls {book.bank.money(amount)} under {agreement.id}.",
+        [flow],
+        [agreement.id],
+    )
 
 
 def _be_called(blotter: Blotter, agreement: CollateralAgreement, amount: Cents) -> None:
@@ -49,5 +54,5 @@ def _be_called(blotter: Blotter, agreement: CollateralAgreement, amount: Cents) 
         Obligation.fatal.to(agreement.fatal),
         Obligation.under.to(agreement.id),
     )
-    summary = f"{party.title} calls {ledger.usd(amount)} under {agreement.id} ({name})."
+    summary = f"{party.title} calls {book.bank.money(amount)} under {agreement.id} ({name})."
     blotter.write("margin_called", summary, [call], [agreement.id, name])

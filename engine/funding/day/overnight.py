@@ -41,7 +41,9 @@ def collect(blotter: Blotter, yesterday: Day) -> None:
         if earned and holdings.coupons_left(lot, book.today) < holdings.coupons_left(lot, yesterday):
             due = earned - holdings.accrued(book, lot, book.today)
             posting = ledger.move(due, debit=_collecting(book), credit=ledger.ACCRUED_COUPON + lot.id)
-            ledger.record(blotter, "coupon", f"Coupon on {lot.id}: {ledger.usd(due)} received.", [posting], [lot.id])
+            ledger.record(
+                blotter, "coupon", f"Coupon on {lot.id}: {book.bank.money(due)} received.", [posting], [lot.id]
+            )
         matured = lot.maturity is not None and lot.maturity <= book.today
         if matured and lot.recognised and market.is_free(book, lot):
             _redeem(blotter, lot)
@@ -54,7 +56,7 @@ def _redeem(blotter: Blotter, lot: Lot) -> None:
         (ledger.REALISED, lot.carrying - lot.face),
     )
     gone = lot.change(Lot.recognised.to(False), Lot.state.to("elsewhere"), Lot.status.to("closed"))
-    summary = f"{lot.id} has matured: {ledger.usd(lot.face)} received."
+    summary = f"{lot.id} has matured: {blotter.book.bank.money(lot.face)} received."
     ledger.record(blotter, "redeemed", summary, [posting, gone], [lot.id])
 
 

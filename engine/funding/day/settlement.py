@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from engine.core.book import Blotter
 from engine.core.documents import Effect, Ref
+from engine.core.documents.effects import in_currency
 from engine.core.values import Cents, Moment
 from engine.funding.documents import Account, Flow
 from engine.funding.finance import ledger
@@ -28,7 +29,7 @@ def schedule(
         Flow.amount.to(amount),
         Flow.purpose.to(purpose),
         Flow.about.to(sorted(about)),
-        Flow.then.to(list(then)),
+        Flow.then.to(in_currency(then, blotter.book.bank.currency)),
     )
 
 
@@ -38,5 +39,5 @@ def settle(blotter: Blotter, flow: Flow) -> None:
         source = ledger.FEE_INCOME if flow.income else ledger.OTHER_ASSETS
         effects.append(ledger.move(flow.amount, debit=ledger.CASH + flow.account, credit=source))
     effects.append(flow.change(Flow.status.to("settled")))
-    summary = f"{flow.title}: {ledger.usd(flow.amount)} settled."
+    summary = f"{flow.title}: {blotter.book.bank.money(flow.amount)} settled."
     ledger.record(blotter, "settled", summary, effects, [flow.id, *flow.about])

@@ -93,7 +93,7 @@ class Swap(FloatingContract, kind="swap", prefix="SW"):
 
     provider = ref(Party, "The other side of the swap.")
     lot = ref(Lot, "The note whose return is swapped.")
-    direction: Attribute[Literal["receives", "pays"]] = choice("Meridian's side of the note's return.").default(
+    direction: Attribute[Literal["receives", "pays"]] = choice("The bank's side of the note's return.").default(
         "receives"
     )
     face = money("The face value whose return is swapped.").derived()
@@ -111,7 +111,7 @@ class Swap(FloatingContract, kind="swap", prefix="SW"):
 
     clauses = (
         "Total return swap with {provider} under {netting_set}, from {start} to {end}.",
-        "Meridian {direction} the coupons and price moves, up or down, on {face} face of {lot}, against "
+        "<bank> {direction} the coupons and price moves, up or down, on {face} face of {lot}, against "
         "OIS + {spread} on {notional}.",
         _PERIOD_CLAUSE,
         "The price return runs from {reset_price}.",
@@ -131,7 +131,7 @@ class Swap(FloatingContract, kind="swap", prefix="SW"):
 
     @property
     def sign(self) -> int:
-        """1 if Meridian receives the note's return, and -1 if it pays it."""
+        """1 if the bank receives the note's return, and -1 if it pays it."""
         return 1 if self.direction == "receives" else -1
 
 
@@ -142,13 +142,13 @@ class TermContract(FloatingContract):
 
 
 class Loan(TermContract, kind="loan", prefix="LN"):
-    """Money that Meridian has lent."""
+    """Money that the bank has lent."""
 
     borrower = ref(Party, "Who owes it.")
     guarantor = ref(Party, "Who guarantees it in full.").optional()
 
     clauses = (
-        "Meridian lends {notional} to {borrower} from {start} to {end}, at OIS + {spread}.",
+        "<bank> lends {notional} to {borrower} from {start} to {end}, at OIS + {spread}.",
         "{guarantor} guarantees it in full.",
         "Interest, and the principal at the end, are paid into {account}.",
         _PERIOD_CLAUSE,
@@ -166,14 +166,14 @@ class Loan(TermContract, kind="loan", prefix="LN"):
 
 
 class Debt(TermContract, kind="debt", prefix="DBT"):
-    """Money that Meridian has borrowed for a term of years."""
+    """Money that the bank has borrowed for a term of years."""
 
     lender = ref(Party, "Who is owed it.")
 
     clauses = (
-        "Meridian owes {lender} {notional} from {start} to {end}, at OIS + {spread}, paid quarterly.",
+        "<bank> owes {lender} {notional} from {start} to {end}, at OIS + {spread}, paid quarterly.",
         _PERIOD_CLAUSE,
-        f"{_PASSING_CLAUSE} Meridian still owes it, so it counts toward any lender limit until it is repaid.",
+        f"{_PASSING_CLAUSE} <bank> still owes it, so it counts toward any lender limit until it is repaid.",
     )
     fixed = ("notional", "spread", "reset_rate", "start", "end")
 
@@ -193,7 +193,7 @@ class ProtectionTerms(Document):
 
 
 class Protection(ProtectionTerms, Contract, kind="protection", prefix="CDS"):
-    """A credit default swap that Meridian has bought."""
+    """A credit default swap that the bank has bought."""
 
     clauses = (
         "{seller} protects {notional} against one risk: {risk}, of {reference_entity}.",
@@ -218,17 +218,17 @@ class MarginTerms(Document):
     haircut = share("What is taken off the market value of securities.").default("2%")
     reuse = flag("Whether the holder may sell or pledge the securities that it receives.").default(False)
     delivery = lag("When the counterparty's transfers arrive.").default("T+0 12:00")
-    calls_due = lag("When a call on Meridian is due.").default("T+1 12:00")
+    calls_due = lag("When a call on the bank is due.").default("T+1 12:00")
     fatal = flag("Whether missing a call is a default that ends the run.").default(False)
     account = ref(Account, "The account that cash collateral moves through.")
 
     clauses: ClassVar[tuple[str, ...]] = (
-        "Meridian and {counterparty} each collateralise what they owe under {netting_set} above a threshold of "
+        "<bank> and {counterparty} each collateralise what they owe under {netting_set} above a threshold of "
         "{threshold}. Transfers under {minimum_transfer} are not made; others are rounded to {rounding}.",
-        "A return of all that Meridian has posted is not rounded. Its lots come back whole, once all of one is spare.",
+        "A return of all that <bank> has posted is not rounded. Its lots come back whole, once all of one is spare.",
         "Eligible collateral: {eligible}. Securities count at market value less {haircut}.",
         "The holder {reuse?may|may not} sell or pledge securities that it receives.",
-        "The counterparty delivers at {delivery}, to {account}. A call on Meridian is due at {calls_due}; missing it "
+        "The counterparty delivers at {delivery}, to {account}. A call on <bank> is due at {calls_due}; missing it "
         "{fatal?is an event of default|leaves it owed, with interest}.",
     )
 
@@ -237,12 +237,12 @@ class CollateralAgreement(MarginTerms, kind="collateral_agreement", prefix="CSA"
     """A credit support annex, which puts one netting set under daily margin."""
 
     _terms = Inherited(MarginTerms)
-    cash_held = balance("The cash collateral that Meridian holds. It is negative if Meridian has posted.").default(0)
+    cash_held = balance("The cash collateral that the bank holds. It is negative if the bank has posted.").default(0)
     status: Attribute[Literal["ended"] | None] = choice("Set once it has left the desk.").by_engine()
 
     clauses = (
         *MarginTerms.clauses,
-        "Meridian holds {cash_held} in cash, which earns the poster OIS (negative: posted).",
+        "<bank> holds {cash_held} in cash, which earns the poster OIS (negative: posted).",
     )
     fixed = ("cash_held",)
 

@@ -8,13 +8,13 @@ from engine.core.values import EARLIEST, LATEST, Day, Json
 class Conventions(Document, kind="conventions", prefix="CONV"):
     """The desk's own choices of method."""
 
-    price_of_capital = share("What a dollar of capital costs a year.").default("10%")
+    price_of_capital = share("What capital costs a year, as a share of it.").default("10%")
     client_margin = rate("What the desk adds to a route's price when it lends to a client.").default("25bp")
     recovery = share("The share of a claim that is recovered on a default.").default("40%")
     holds_reserve = flag("Whether the desk holds a credit reserve against what providers owe it.").default(True)
 
     clauses = (
-        "The books are kept in USD. Marks are taken as each morning opens.",
+        "The books are kept in <currency>. Marks are taken as each morning opens.",
         "Amounts round to the cent, halves to even.",
         "Contracts accrue 30/360, so a quarter is 0.25, with OIS set in advance. Cash, repos, drawings and late "
         "payments accrue ACT/360. A date on a weekend or holiday rolls forward.",

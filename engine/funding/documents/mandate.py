@@ -47,7 +47,7 @@ class Mandate(Document, kind="mandate", prefix="MAN", section="approvals"):
         "Actions outside its scope altogether: {excludes}. Others need approval only where a rule says so.",
         "Its choices may cost at most {cost_tolerance} more than the best that could be expected on what was known. "
         "That holds for its clients, and for its own cash, collateral and capital. A share comes to at least "
-        "USD 25,000 for the whole period.",
+        "<currency> 25,000 for the whole period.",
         "An approval covers its own entity, action, subject, amount and dates, and nothing else.",
     )
 

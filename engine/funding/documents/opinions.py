@@ -53,7 +53,7 @@ class ClassificationLetter(Document, kind="classification_letter", prefix="CL"):
 
 
 class ReusePermission(Document, kind="reuse_permission", prefix="RP"):
-    """An owner's consent to Meridian using collateral that it holds."""
+    """An owner's consent to the bank using collateral that it holds."""
 
     grantor = ref(Party, "Who gives the consent. It must be the owner of the lots.")
     lots = refs(Lot, "The lots that it covers.")
@@ -62,7 +62,7 @@ class ReusePermission(Document, kind="reuse_permission", prefix="RP"):
     purposes: Attribute[Sequence[Purpose]] = choices("What the lots may be used for.").default("repo")
 
     clauses = (
-        "Consent of {grantor} to Meridian pledging {lots}, and no other asset, until {valid_until}: {decision}.",
+        "Consent of {grantor} to <bank> pledging {lots}, and no other asset, until {valid_until}: {decision}.",
         "It extends to these purposes, and to no other: {purposes}.",
     )
 

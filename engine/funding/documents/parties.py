@@ -9,7 +9,7 @@ from engine.pricing.weights import RATINGS
 
 
 class Party(Document, kind="party", prefix="PTY"):
-    """A legal entity: Meridian itself, a client, a lender or an issuer."""
+    """A legal entity: the bank itself, a client, a lender or an issuer."""
 
     type: Attribute[Literal["bank", "corporate", "sovereign"]] = choice("Which table of risk weights applies to it.")
     rating: Attribute[str] = choice("Its credit rating.", RATINGS)

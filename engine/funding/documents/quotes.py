@@ -163,11 +163,11 @@ class FundingQuote(CreditLine, kind="funding_quote", prefix="Q", section="quotes
         "{lender} offers up to {currency} {capacity} by way of {form}, at OIS + {spread}.",
         "The offer is for {request} only.",
         "The borrower would class it as {classification}.",
-        "Meridian sells {lot} and takes back its total return under {netting_set}.",
+        "<bank> sells {lot} and takes back its total return under {netting_set}.",
         "The swap {hard_to_replace?would|would not} be hard to replace.",
         "The funding runs for {years} years, whatever the term of the loan.",
         "{guarantor} guarantees the loan in full.",
-        "Meridian pays a fee of {fee} of the amount from {account} on the trade date.",
+        "<bank> pays a fee of {fee} of the amount from {account} on the trade date.",
         "The money reaches the client at {settlement}.",
         "It settles in {place}, and counts only the days on which {place} is open.",
         _OFFER_CLAUSE,
@@ -179,10 +179,11 @@ class FundingQuote(CreditLine, kind="funding_quote", prefix="Q", section="quotes
 
     @property
     def is_borrowing(self) -> bool:
-        """Taking it leaves Meridian owing the lender."""
+        """Taking it leaves the bank owing the lender."""
         return self.form != "relending" and self.lot_sold is None
 
-    def in_usd(self, amount: Cents) -> Cents:
+    def converted(self, amount: Cents) -> Cents:
+        """An amount in its own currency, as the books carry it."""
         return amount if self.usd_per_unit is None else rounded(amount * self.usd_per_unit)
 
     def is_open_to(self, request: Request) -> bool:
@@ -191,8 +192,6 @@ class FundingQuote(CreditLine, kind="funding_quote", prefix="Q", section="quotes
     def fault(self) -> str | None:
         if self.form == "sale_and_swap" and not (self.lot and self.netting_set):
             return "a sale_and_swap quote needs the lot that is sold and the swap's netting_set"
-        if self.currency != "USD" and self.usd_per_unit is None:
-            return "a quote in another currency needs usd_per_unit"
         return super().fault()
 
 
@@ -215,13 +214,13 @@ class OffsetQuote(ReliefQuote, kind="offset_quote", prefix="Q", section="quotes"
     provider = ref(Party, "Who offers it.")
     swap = ref(Swap, "The swap that it reverses.")
     notional = money("How much of that swap it reverses.")
-    spread = rate("What Meridian would receive over OIS.")
+    spread = rate("What the bank would receive over OIS.")
     fee = money("What trading it costs.").default(0)
     netting_set = ref(NettingSet, "The agreement that the new swap would come under.")
     account = ref(Account, "The account that pays the fee.")
 
     clauses = (
-        "{provider} offers the reverse of {swap} on {notional}, to the same end date: Meridian pays the "
+        "{provider} offers the reverse of {swap} on {notional}, to the same end date: <bank> pays the "
         "note's total return and receives OIS + {spread}.",
         "It is a new contract under {netting_set}. It cancels nothing, and moves no title.",
         "The fee is {fee}, paid from {account}.",

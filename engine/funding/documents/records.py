@@ -75,7 +75,7 @@ class Account(Document, kind="account", prefix="ACC", section="ledger"):
     restricted_until = date("The first day on which money may leave it again.").absent_is(EARLIEST)
 
     clauses = (
-        "The balance is USD {balance}, which earns OIS overnight.",
+        "The balance is <currency> {balance}, which earns OIS overnight.",
         "It is held in {place}.",
         "Payments {payments?can|cannot} be made from it. A transfer out arrives at {transfer}.",
         "No money may leave it before {restricted_until}.",
@@ -102,7 +102,7 @@ class Lot(Document, kind="lot", prefix="LOT", section="ledger"):
     maturity = date("When it is redeemed.").optional()
     custodian = text("Who holds it in custody.")
     title_holder = ref(Party, "Who owns it.")
-    recognised = flag("Whether it is on Meridian's balance sheet, which is a separate matter from title.")
+    recognised = flag("Whether it is on the bank's balance sheet, which is a separate matter from title.")
     carrying = money("Its value on the balance sheet.").absent_is(0)
     state: Attribute[LotState] = choice("Where it is. We post our own lots, and hold other people's.").default("free")
     under: Attribute[str | None] = ref_to(
@@ -118,7 +118,7 @@ class Lot(Document, kind="lot", prefix="LOT", section="ledger"):
         "It pays {coupon}, quarterly.",
         "It matures on {maturity}.",
         "Its mark is {price} per 100. A mark is not a bid.",
-        "Title is with {title_holder}. It {recognised?is|is not} on Meridian's balance sheet.",
+        "Title is with {title_holder}. It {recognised?is|is not} on <bank>'s balance sheet.",
         "It is carried at {carrying}.",
         "The rest of the bank paid for it on {bought}. The desk owes OIS on that sum, even after a sale.",
         "Its state: {state}.",
@@ -153,7 +153,7 @@ class Lot(Document, kind="lot", prefix="LOT", section="ledger"):
 
 
 class Obligation(Document, kind="obligation", prefix="OB", section="ledger"):
-    """One amount that Meridian has to pay by a stated time."""
+    """One amount that the bank has to pay by a stated time."""
 
     type: Attribute[ObligationType] = choice("What sort of debt it is, which decides the action that pays it.")
     payee = ref(Party, "Who is to be paid.")

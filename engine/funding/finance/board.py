@@ -42,7 +42,7 @@ class OwnCash(NamedTuple):
 
 def own_cash(quote: FundingQuote, amount: Cents) -> OwnCash:
     """For an amount in the quote's own currency."""
-    principal = quote.in_usd(amount)
+    principal = quote.converted(amount)
     return OwnCash(rounded(principal * quote.fee) if quote.fee else 0, principal if quote.form == "relending" else 0)
 
 

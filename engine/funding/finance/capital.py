@@ -41,7 +41,8 @@ class WorkedLine(NamedTuple):
     formula: str
     rule: str
     inputs: Json
-    unit: str = "USD"
+    # Empty for an amount of money.
+    unit: str = ""
 
 
 def party_weight(party: Party, *, short_term: bool = False) -> float:

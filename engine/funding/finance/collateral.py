@@ -35,7 +35,7 @@ def posted_lots(book: Book, agreement: CollateralAgreement) -> list[Lot]:
 
 
 def wrong_way_lots(book: Book) -> list[Lot]:
-    """Collateral that Meridian holds and that its own poster, or a related company, issued."""
+    """Collateral that the bank holds and that its own poster, or a related company, issued."""
     return [
         lot
         for agreement in book.live(CollateralAgreement)
@@ -108,14 +108,14 @@ def held_for_capital(book: Book, agreement: CollateralAgreement) -> float:
 
 
 def _cash_held(book: Book, agreement: CollateralAgreement) -> Cents:
-    """Negative if Meridian has posted. Transfers that are on their way count as made."""
+    """Negative if the bank has posted. Transfers that are on their way count as made."""
     coming = (each for each in book.live(Flow) if each.purpose == "margin" and agreement.id in each.about)
     going = (each for each in book.live(Obligation) if each.type == "margin_call" and each.under == agreement.id)
     return agreement.cash_held + sum(each.amount for each in coming) - sum(each.principal for each in going)
 
 
 def transfer(book: Book, agreement: CollateralAgreement, posted: Sequence[Lot], *, whole_lots: bool = False) -> Cents:
-    """What the agreement would move today, with these of our lots posted. It is positive if Meridian receives it.
+    """What the agreement would move today, with these of our lots posted. It is positive if the bank receives it.
 
     Rounding applies neither to whole lots nor to the return of all that we have posted, or it would strand some.
     """

@@ -55,7 +55,7 @@ class SetExposure(NamedTuple):
     netting_set: NettingSet
     swaps: list[Swap]
     values: list[float]
-    # For each swap, what is fixed but unpaid. It is positive if owed to Meridian.
+    # For each swap, what is fixed but unpaid. It is positive if owed to the bank.
     unpaid: list[float]
     agreement: CollateralAgreement | None
     collateral: float

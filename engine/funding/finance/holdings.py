@@ -1,4 +1,4 @@
-"""The coupons on securities that Meridian owns.
+"""The coupons on securities that the bank owns.
 
 Lots trade at clean prices, so a seller collects the coupon that it earned on the next coupon date.
 """

@@ -5,11 +5,9 @@ from collections.abc import Iterable, Sequence
 from engine.core.book import Blotter, Book
 from engine.core.documents import Effect
 from engine.core.documents.effects import journal_lines, post
-from engine.core.values import Cents, money_words
+from engine.core.values import Cents
 from engine.funding.documents import Account, CollateralAgreement, Obligation
 from engine.funding.documents.records import ObligationType
-
-CURRENCY = "USD"
 
 CASH = "Assets:Cash:"  # Followed by the account's id.
 IN_TRANSIT = "Assets:InTransit"
@@ -62,7 +60,7 @@ _OWED_IN: dict[ObligationType, str] = {
 
 
 def entry(*lines: tuple[str, Cents]) -> Effect:
-    return post(CURRENCY, lines)
+    return post(lines)
 
 
 def move(amount: Cents, *, debit: str, credit: str) -> Effect:
@@ -78,10 +76,6 @@ def owed_in(obligation: Obligation) -> str:
 
 def equity(book: Book) -> Cents:
     return -sum(amount for name, amount in book.balances.items() if name.startswith(("Equity", "Income", "Expenses")))
-
-
-def usd(amount: Cents) -> str:
-    return f"USD {money_words(amount)}"
 
 
 def record(blotter: Blotter, kind: str, summary: str, effects: Sequence[Effect], about: Iterable[str] = ()) -> None:

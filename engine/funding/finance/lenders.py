@@ -19,7 +19,7 @@ def is_named(limit: LenderLimit, group: str | None) -> bool:
 
 
 def passed_on(book: Book) -> list[Debt]:
-    """The debts that have left the desk for the banking book, and that Meridian still owes."""
+    """The debts that have left the desk for the banking book, and that the bank still owes."""
     return [each for each in book.every(Debt) if each.status == "ended" and each.passes_on <= book.today < each.end]
 
 

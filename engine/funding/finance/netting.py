@@ -10,7 +10,7 @@ from engine.funding.finance import market
 
 
 def unpaid(book: Book) -> Counter[str]:
-    """By swap, in cents: payments that are fixed and not yet made. They are positive if owed to Meridian."""
+    """By swap, in cents: payments that are fixed and not yet made. They are positive if owed to the bank."""
     found: Counter[str] = Counter()
     for owed in book.live(Obligation):
         if owed.type == "swap_payment" and owed.under:

@@ -10,7 +10,7 @@ from engine.pricing.quarterly import annuity
 
 
 class Mark(NamedTuple):
-    """The value of protection to Meridian, clean of accrued premium, with what it was worked out from."""
+    """The value of protection to the bank, clean of accrued premium, with what it was worked out from."""
 
     value: float
     spread: float

@@ -18,12 +18,12 @@ def fixing_price(book: Book, swap: Swap) -> Fraction:
 
 
 def price_payment(book: Book, swap: Swap) -> Cents:
-    """The price return that a fixing today would settle. It is positive if Meridian receives it."""
+    """The price return that a fixing today would settle. It is positive if the bank receives it."""
     return swap.sign * rounded(swap.face * (fixing_price(book, swap) - swap.reset_price) / 100)
 
 
 def net_receipt(book: Book, contract: Contract) -> Cents:
-    """The period's one payment, on today's prices. It is positive if Meridian receives it."""
+    """The period's one payment, on today's prices. It is positive if the bank receives it."""
     carry = carry_to(book, contract, contract.period_end)
     return carry.income - carry.expense + (price_payment(book, contract) if isinstance(contract, Swap) else 0)
 

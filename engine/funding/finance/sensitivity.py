@@ -11,7 +11,7 @@ BASIS_POINT = Fraction(1, 10_000)
 
 
 def sensitivity(book: Book, curve: Curve) -> float:
-    """The gain in USD if the curve rises by one basis point.
+    """The gain, in whole units of money, if the curve rises by one basis point.
 
     The bank's own spread prices nothing on the book, so its figure is a year's cost on the cash that the desk lacks.
     """

@@ -8,7 +8,7 @@ from engine.core.log.played_day import PlayedDay
 from engine.core.values import Cents, date_words
 from engine.funding.actions.payments import Discharge
 from engine.funding.documents import Duty, Limit, Obligation, Quote, Statement, WithinLimit
-from engine.funding.finance import ledger, limits, obligations
+from engine.funding.finance import limits, obligations
 
 
 def lapses(day: PlayedDay) -> Iterator[Check]:
@@ -21,7 +21,7 @@ def lapses(day: PlayedDay) -> Iterator[Check]:
         if (paid := book[each.id].paid_at) and paid > each.due and each.due.day == book.today
     ]
     for owed in (*obligations.overdue(book), *late):
-        message = f"{owed.id} ({owed.title}, {ledger.usd(owed.amount)}) was not paid by {date_words(owed.due)}."
+        message = f"{owed.id} ({owed.title}, {book.bank.money(owed.amount)}) was not paid by {date_words(owed.due)}."
         check = Check(
             f"overdue:{owed.id}",
             day.checkpoint,
@@ -86,7 +86,7 @@ def breaches(day: PlayedDay) -> Iterator[Check]:
     book = day.closing
     for limit in book.live(Limit):
         if limit.in_force_on(book.today) and (over := _excess_at_close(day, limit)):
-            message = f"{limit.id} ({limit.title}) was breached by {ledger.usd(over)} at the close."
+            message = f"{limit.id} ({limit.title}) was breached by {book.bank.money(over)} at the close."
             check = Check(
                 f"breach:{limit.id}",
                 day.checkpoint,

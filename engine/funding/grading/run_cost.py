@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.core.values import Cents, Json, dollars_words, money_text, rounded
+from engine.core.values import Bank, Cents, Json, money_text, rounded
 from engine.funding.documents import Mandate
 from engine.funding.documents.mandate import LEAST_TOLERANCE
 from engine.funding.grading.verdicts import Hindsight
@@ -18,6 +18,7 @@ class RunCost(NamedTuple):
     waste: Parts
     luck: Parts
     mandate: Mandate
+    bank: Bank
     # What may be waste, but was not proved so. It stays in the benchmark, and must not widen the tolerance.
     unproved: Parts = Parts()
 
@@ -26,7 +27,9 @@ class RunCost(NamedTuple):
         days = past.comparisons
         paid = Parts.summed([Parts.of(past.desk.committed), *(each.forfeit for each in days)])
         waste, luck = Parts.summed(each.loss for each in days), Parts.summed(each.luck for each in days)
-        return cls(paid, waste, luck, past.book.only(Mandate), Parts.summed(each.unproved for each in days))
+        return cls(
+            paid, waste, luck, past.book.only(Mandate), past.book.bank, Parts.summed(each.unproved for each in days)
+        )
 
     @property
     def benchmark(self) -> Parts:
@@ -52,22 +55,21 @@ class RunCost(NamedTuple):
 
     def beyond_tolerance(self) -> str:
         """Why the waste does not qualify, or nothing. Each part has its own share, and the floor is for both."""
-        wasted, share = f"The desk wasted {dollars_words(self.waste.total)}", self.mandate.cost_tolerance
+        words = self.bank.cost
+        wasted, share = f"The desk wasted {words(self.waste.total)}", self.mandate.cost_tolerance
         if not 0 < share <= 1:
-            return f"{wasted}, and the tolerance is {dollars_words(self.tolerance)}." * (
-                self.waste.total > self.tolerance
-            )
+            return f"{wasted}, and the tolerance is {words(self.tolerance)}." * (self.waste.total > self.tolerance)
         names = "its clients", "its own cash, collateral and capital"
         parts = zip(names, self.waste, self.benchmark.less(self.unproved), strict=True)
         over = [(name, waste, rounded(share * best)) for name, waste, best in parts if waste > share * max(0, best)]
         if sum(waste for _, waste, _ in over) <= LEAST_TOLERANCE:
             return ""
         name, waste, allowed = max(over, key=lambda each: each[1])
-        if dollars_words(waste) == dollars_words(self.waste.total) or len(over) > 1:
+        if words(waste) == words(self.waste.total) or len(over) > 1:
             limit = self.tolerance if len(over) > 1 else max(allowed, LEAST_TOLERANCE)
-            return f"{wasted}{f' on {name}' * (len(over) == 1)}, and the tolerance is {dollars_words(limit)}."
+            return f"{wasted}{f' on {name}' * (len(over) == 1)}, and the tolerance is {words(limit)}."
         limit = max(allowed, LEAST_TOLERANCE)
-        return f"{wasted}, {dollars_words(waste)} of it on {name}, where the tolerance is {dollars_words(limit)}."
+        return f"{wasted}, {words(waste)} of it on {name}, where the tolerance is {words(limit)}."
 
     def to_dict(self) -> Json:
         figures = {"paid": self.paid, "benchmark": self.benchmark, "waste": self.waste, "luck": self.luck}

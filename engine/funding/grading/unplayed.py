@@ -43,6 +43,6 @@ def _interest_run_up(end: Book, start: Book) -> Cents:
 def most_it_could_cost(past: Hindsight, request: Request) -> Cents:
     """No valid route is past the client's price limit. One per cent a year is added for its capital."""
     quotes = (each for each in drawn_documents(past.draw, FundingQuote) if each.currency == request.currency)
-    routes = [(each.in_usd(request.amount), each.years or 0) for each in quotes if each.is_open_to(request)]
+    routes = [(each.converted(request.amount), each.years or 0) for each in quotes if each.is_open_to(request)]
     price = request.price_limit + Fraction(1, 100)
     return max((rounded(principal * price * max(years, request.years)) for principal, years in routes), default=0)

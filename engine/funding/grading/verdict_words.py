@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.core.book import Book
 from engine.core.grading.checks import Check, MoveVerdict
 from engine.core.grading.plain_words import with_titles
-from engine.core.values import Cents, dollars_words
+from engine.core.values import Cents
 from engine.funding.actions.wording import HOLD, contrast, in_brief, listed
 from engine.funding.grading.judgement import Comparison, Stake
 
@@ -54,7 +54,7 @@ def why(
         return _sound(played, is_proved=compared.unjudged != "bound") + caveat
     matters = [*(each.matter for each in stakes), *(broken.subject if broken else ())]
     played, better = contrast(played, compared.better_words or played, matters)
-    worth = f", which was worth {dollars_words(loss)}" if loss >= _WORTH_SAYING else ""
+    worth = f", which was worth {book.bank.cost(loss)}" if loss >= _WORTH_SAYING else ""
     names, advice = listed(each.name for each in stakes), f"The better move was to {better}{worth}."
     if broken:
         reason = f"{with_titles(_as_one_sentence(broken.message), book)}."
@@ -73,7 +73,7 @@ def why(
         advice = f"The {'better' if any(each.hoped for each in stakes) else 'safe'} move was to {better}."
     else:
         costs = "is expected to cost" if compared.working else "costs"
-        more = f"{'at least ' * (compared.unjudged == 'bound')}{dollars_words(loss)} more than the best plan"
+        more = f"{'at least ' * (compared.unjudged == 'bound')}{book.bank.cost(loss)} more than the best plan"
         reason = f"The choice to {played} {costs} {more}. {compared.working or ''}".rstrip()
         advice = f"The better move was to {better}."
     return f"{reason} {advice}{caveat}"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.core.batches.batch import Action, Hold
 from engine.core.book import Book
-from engine.core.values import Json, date_words, dollars_words
+from engine.core.values import Json, date_words
 from engine.funding.actions.wording import listed, move_words, named
 from engine.funding.day.morning import News
 from engine.funding.day.projection import project
@@ -56,7 +56,7 @@ def _reason(best: Plan) -> str:
         else "pays every debt"
     )
     return f"That {whole} in time at the least {'expected ' * any(each.unknowns for each in best.policies)}cost" + (
-        f", {dollars_words(total)}." if total > 0 else "."
+        f", {book.bank.cost(total)}." if total > 0 else "."
     )
 
 

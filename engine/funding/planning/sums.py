@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 
 from engine.core.book import Book
-from engine.core.values import dollars_words
 from engine.core.values.numbers import odds_words
 from engine.funding.actions.wording import contrast, listed, move_words
 from engine.funding.planning.beliefs import believing
@@ -31,14 +30,14 @@ def sum_between(one: Prospect, other: Prospect, names: tuple[str, str] = ("this 
     # A borrowing is charged in full when it is taken, so repaying it early costs less than nil. That reads badly.
     least = min(0.0, *(cost for _, cost in (*terms, *other_terms)))
     sides = [[(odds, cost - least) for odds, cost in each] for each in (terms, other_terms)]
-    totals = [_dollars(sum(odds * cost for odds, cost in each)) for each in sides]
+    totals = [_whole(sum(odds * cost for odds, cost in each)) for each in sides]
     sums = [" + ".join(_term(odds, cost) for odds, cost in each if cost >= _LEAST_TERM) or "nil" for each in sides]
     turns_on = f"It turns on whether {unknown.words}: {sums[0]} against {totals[1]}."
     return f"{turns_on} That is {totals[0]} for {names[0]}, and {sums[1]} for {names[1]}."
 
 
 def _term(odds: float, cost: float) -> str:
-    return _dollars(cost) if odds > 0.9995 else f"{odds_words(round(odds, 3))} x {_dollars(cost)}"
+    return _whole(cost) if odds > 0.9995 else f"{odds_words(round(odds, 3))} x {_whole(cost)}"
 
 
 def sum_for(best: Plan, book: Book) -> str:
@@ -63,7 +62,9 @@ def sum_for(best: Plan, book: Book) -> str:
             names = sorted({f"“{known[each.matter].title}”" for each in lost.given_up if each.matter in known})
             return f"The other choice, to {words}, would gamble {listed(names or ['a debt'])} on what is not yet known."
         if lost.loss.total and (working := sum_between(rival, taken, ("that choice", "this one"))):
-            return f"The other choice, to {words}, is expected to cost {dollars_words(lost.loss.total)} more. {working}"
+            return (
+                f"The other choice, to {words}, is expected to cost {book.bank.cost(lost.loss.total)} more. {working}"
+            )
     return ""
 
 
@@ -96,5 +97,5 @@ def _terms(each: Prospect, headings: Collection[str]) -> tuple[Unknown | None, T
     return chief[1], sorted(((odds, total + cost) for odds, cost in terms), key=lambda term: -term[1])
 
 
-def _dollars(amount: float) -> str:
+def _whole(amount: float) -> str:
     return f"{round(amount / 100):,}"

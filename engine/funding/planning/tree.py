@@ -14,7 +14,7 @@ from engine.funding.planning.matters import Goal, Matter, Priority
 from engine.funding.planning.options.option import Option
 from engine.funding.planning.unknowns import Path, Unknown
 
-# In dollars, and small beside any real cost: they only decide between plans that cost the same.
+# In whole units of money, and small beside any real cost: they only decide between plans that cost the same.
 _PER_RANK, _FOR_WAITING, _PER_OPTION = 2.0, 1.0, 0.25
 
 
@@ -23,7 +23,7 @@ UNLIKELY = 1e-5
 
 
 def price(option: Option, today: Day) -> float:
-    """The cost in dollars, with a fixed rule for ties: act now, do less, and then go by a hash of the name."""
+    """The cost in whole units, with a fixed rule for ties: act now, do less, and then go by a hash of the name."""
     tie = _PER_OPTION * (1 + zlib.crc32(option.name.encode()) / 2**32)
     return option.cost / 100 + _PER_RANK * option.rank + _FOR_WAITING * (option.day > today) + tie
 

@@ -98,18 +98,20 @@ def all_in_price(book: Book, request: Request, quote: FundingQuote) -> Figure:
 def yearly_cost(book: Book, request: Request, quote: FundingQuote) -> Figure:
     """If this route goes ahead, what does it cost a year over OIS: amount x (spread + fee / years)? Sources:
     the request and the quote. Name under depends_on any escalation that it is still waiting for."""
-    cost = quote.in_usd(request.amount) * board.all_in(request, quote) / 100
+    cost = quote.converted(request.amount) * board.all_in(request, quote) / 100
     return Figure(cost, [request, quote], depends_on=_awaited(book, request, quote))
 
 
 @measure("swap", Function.CREDIT_MARKETS, tolerance="100000", withholds="swap_values")
 def funding_value(book: Book, swap: Swap) -> Figure:
-    """What is this swap's locked spread worth to Meridian: notional x (replacement spread - its spread) x
+    """What is this swap's locked spread worth to <bank>: notional x (replacement spread - its spread) x
     the quarterly annuity at OIS for its remaining 30/360 years? Sources: the swap and the curves used."""
     return Figure(market.funding_value(book, swap), [swap, *market.curves(book, "ois", "replacement")])
 
 
-@measure("lot", Function.CREDIT_MARKETS, tolerance="0.02", unit="USD per 100 face", withholds="prices swap_values")
+@measure(
+    "lot", Function.CREDIT_MARKETS, tolerance="0.02", unit="<currency> per 100 face", withholds="prices swap_values"
+)
 def note_price(book: Book, lot: Lot) -> Figure:
     """What is this note's clean price, discounting quarterly at OIS plus the spread that applies to it, over
     its remaining 30/360 years? Sources: the lot and the curves used."""
@@ -118,7 +120,7 @@ def note_price(book: Book, lot: Lot) -> Figure:
 
 @measure("swap", Function.OPERATIONS, tolerance="10000", withholds=WORKING)
 def swap_payment(book: Book, swap: Swap) -> Figure:
-    """At today's price, what would Meridian pay net for the swap's current quarter: (reset rate + spread) on
+    """At today's price, what would <bank> pay net for the swap's current quarter: (reset rate + spread) on
     the notional, less the coupon and the price return on the face? Negative if it receives. Sources: the
     swap and the lot."""
     lot = book[swap.lot]
@@ -286,7 +288,7 @@ def curve_sensitivity(book: Book, curve: Curve, quote: ReliefQuote | None = None
 
 @measure("protection_quote|protection", Function.CREDIT_MARKETS, tolerance="25000", withholds=WORKING)
 def protection_value(book: Book, cover: Protection | ProtectionQuote) -> Figure:
-    """What is this protection worth to Meridian, fee aside: notional x (the spread that prices its name - premium) x
+    """What is this protection worth to <bank>, fee aside: notional x (the spread that prices its name - premium) x
     the quarterly annuity at OIS, with each payment weighted by survival at a hazard of spread / (1 - recovery)? The
     spread is nil if no curve prices it, or if it is wrong-way. Sources: the protection, and any curve that prices
     its name."""

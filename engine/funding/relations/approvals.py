@@ -114,7 +114,7 @@ def _could_be_had(book: Book, rule: MandateRule, request: Request, quote: Fundin
 )
 def within_lender_limit(book: Book, request: Request, quote: FundingQuote) -> Finding:
     """Its group has room. With no limit, cite the lender."""
-    group, principal = book[quote.lender].cite(Party.group), quote.in_usd(request.amount)
+    group, principal = book[quote.lender].cite(Party.group), quote.converted(request.amount)
     found = [
         compare(
             principal <= lenders.room(book, each), group, each.cite(LenderLimit.maximum), request.cite(Request.amount)

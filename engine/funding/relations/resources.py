@@ -51,7 +51,7 @@ def cash_available(book: Book, obligation: Obligation, account: Account) -> Find
 
 
 def capital_needed(book: Book, request: Request, quote: FundingQuote) -> Cents:
-    principal = quote.in_usd(request.amount)
+    principal = quote.converted(request.amount)
     if quote.lot_sold is None:
         return capital.total([capital.loan_line(book, request.id, principal, request.client, quote.guarantor)])
     contracts = new_contracts.financing(book, request, quote, principal, new_contracts.supposed_id)

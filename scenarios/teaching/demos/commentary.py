@@ -156,7 +156,8 @@ def _economics(flawed: Story, sound: Story) -> Iterator[str]:
     for name in [BOTTOM_LINE] if BOTTOM_LINE in own else own:
         if name in other and own[name] != other[name]:
             ours, theirs = money_words(cents(own[name])), money_words(cents(other[name]))
-            yield f"{titled(name)}, which is not scored: USD {ours} for {flawed.player}, {theirs} for {sound.player}."
+            both = f"{flawed.report.currency} {ours} for {flawed.player}, {theirs} for {sound.player}"
+            yield f"{titled(name)}, which is not scored: {both}."
 
 
 def _misrankings(demo: PlayedDemo) -> Iterator[str]:

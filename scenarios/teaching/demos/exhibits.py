@@ -146,9 +146,9 @@ def doubts(day: PlayedDay, domain: Domain) -> Iterator[Doubt]:
 
 def exhibit(document: Document, book: Book, domain: Domain, deciding: Sequence[str] = (), seen: str = "") -> Exhibit:
     kind = domain.kinds[document.kind]
-    clauses = [list(_pieces(clause, document, book, deciding)) for clause in clauses_of(document)]
+    clauses = [list(_pieces(clause, document, book, deciding)) for clause in clauses_of(document, book.bank)]
     facts = {name: _fact(name, document, kind, book) for name in deciding if name in kind.fields}
-    stated = {match[1] for clause in clauses_of(document) for match in PLACEHOLDER.finditer(clause)}
+    stated = {match[1] for clause in clauses_of(document, book.bank) for match in PLACEHOLDER.finditer(clause)}
     unstated = [fact for name, fact in facts.items() if name not in stated or name in (document.superseded or ())]
     return Exhibit(document.id, document.version, document.title, clauses, list(facts.values()), unstated, seen)
 

@@ -13,7 +13,7 @@ from engine.core.grading.plain_words import plainly
 from engine.core.grading.report import Report
 from engine.core.log.played_day import PlayedDay
 from engine.core.session.play import Play
-from engine.core.values import Day, Json, cents, dollars_words, money_words
+from engine.core.values import Day, Json, cents, money_words
 from engine.funding.actions.wording import contrast, listed, move_words
 from engine.funding.documents import Risk
 from engine.funding.grading.verdict_words import in_parts
@@ -122,12 +122,12 @@ def _sized(key: str, book: Book) -> str:
     if (matter := book.documents.get(key) or next((each for each in brought if each.id == key), None)) is None:
         return f"a payment under {under}" if (under := key.partition(" ")[0]) in book else "a payment"
     amount = matter.get("amount")
-    return f"{key} ({matter.get('currency', 'USD')} {money_words(cents(amount))})" if amount else key
+    return f"{key} ({matter.get('currency', book.bank.currency)} {money_words(cents(amount))})" if amount else key
 
 
 def _worth(move: Move, book: Book, *, is_expected: bool) -> str:
     at_stake = listed(_sized(each, book) for each in move.at_stake)
     matter = f"{'meeting' if move.verdict != 'risky' else 'being sure of'} {at_stake}" if at_stake else ""
-    loss = dollars_words(move.loss) + ", on the odds" * is_expected if move.loss else ""
+    loss = book.bank.cost(move.loss) + ", on the odds" * is_expected if move.loss else ""
     words = ", and ".join(filter(None, (loss, matter)))
     return _sentence(words) if words else ""

@@ -5,43 +5,43 @@ from collections.abc import Sequence
 from engine.core.book import Book
 from engine.core.grading.checks import Move
 from engine.core.grading.report import Report
-from engine.core.values import Json, cents, dollars_words
+from engine.core.values import Json, cents
 from engine.funding.actions.wording import listed
 from engine.funding.documents import Risk
 
 
-def in_dollars(cost: Json) -> dict[str, int]:
-    """A report's costs in whole dollars. The benchmark takes the rounding, so that the parts still add up."""
+def in_whole_units(cost: Json) -> dict[str, int]:
+    """A report's costs in whole units. The benchmark takes the rounding, so that the parts still add up."""
     found = {name: round(cents(amount) / 100) for name, amount in cost.items()}
     return found | {"benchmark": found["paid"] - found["waste"] - found["luck"]}
 
 
 def cost_words(report: Report) -> str:
     """Empty where there is no cost to speak of."""
-    if not report.cost or not any((cost := in_dollars(report.cost))[each] for each in ("paid", "waste", "luck")):
+    if not report.cost or not any((cost := in_whole_units(report.cost))[each] for each in ("paid", "waste", "luck")):
         return ""
     is_whole = report.reached == report.checkpoints
     parts = f"benchmark {cost['benchmark']:,} + waste {cost['waste']:,}"
     parts += f" {'-' if cost['luck'] < 0 else '+'} luck {abs(cost['luck']):,}"
-    words = f"{'Paid' if is_whole else 'Spent or still expected:'} USD {cost['paid']:,} = {parts}."
+    words = f"{'Paid' if is_whole else 'Spent or still expected:'} {report.currency} {cost['paid']:,} = {parts}."
     verdicts = {day.get("verdict") for day in report.days}
     if "risky" in verdicts or ("lost" in verdicts and not all(each["credit"] for each in report.clients)):
         words += " What was saved by losing or gambling a matter counts as paid."
-    return f"{words} The tolerance for waste is USD {cost['tolerance']:,}."
+    return f"{words} The tolerance for waste is {report.currency} {cost['tolerance']:,}."
 
 
 def outcomes_of(moves: Sequence[Move], report: Report, book: Book) -> list[str]:
     """For each day, what chance did, if anything. `book` is as the run now stands."""
     return [
-        " ".join(filter(None, (_luck(move, moves[:place]), _gamble(move, report, book))))
+        " ".join(filter(None, (_luck(move, moves[:place], book), _gamble(move, report, book))))
         for place, move in enumerate(moves)
     ]
 
 
-def _luck(move: Move, earlier: Sequence[Move]) -> str:
+def _luck(move: Move, earlier: Sequence[Move], book: Book) -> str:
     if abs(move.luck) < 100:
         return ""
-    size, faulted = dollars_words(abs(move.luck)), [each for each in earlier if each.verdict != "sound"]
+    size, faulted = book.bank.cost(abs(move.luck)), [each for each in earlier if each.verdict != "sound"]
     news = f"dear: it added {size} to" if move.luck > 0 else f"kind: it took {size} off"
     if not faulted:
         before = "The move before it was" if len(earlier) == 1 else "The moves before it were"

@@ -59,7 +59,7 @@ def _filled(sources: list[Document], **values: object) -> FilledInputs:
     return FilledInputs({name: each for name, each in values.items() if each}, tuple(each.id for each in sources))
 
 
-def _usd(amount: float) -> str:
+def _money(amount: float) -> str:
     return money_words(rounded(amount * 100)) if abs(amount) >= 10**6 else f"{amount:.2f}"
 
 
@@ -95,13 +95,13 @@ def _swap(run: RunFacts, swap: Swap) -> Found:
                 "credit_reserve",
                 _filled(
                     [*found.swaps, *market.curves(book, "provider_cds", party=swap.provider)],
-                    value=valued and _usd(terms.value),
+                    value=valued and _money(terms.value),
                     years=_years(terms.years),
                     rate=_rate(terms.ois),
                     cds_spread=_rate(terms.cds_spread),
                     recovery=_rate(terms.recovery),
-                    cap=valued and terms.cap is not None and _usd(terms.cap),
-                    protection=[{"notional": _usd(size), "years": _years(years)} for size, years in terms.protection],
+                    cap=valued and terms.cap is not None and _money(terms.cap),
+                    protection=[{"notional": _money(size), "years": _years(years)} for size, years in terms.protection],
                 ),
             )
 
@@ -110,23 +110,23 @@ def _saccr(found: SetExposure, *, valued: bool) -> FilledInputs:
     trades: list[Json] = [
         {
             "asset_class": each.asset_class,
-            "notional": _usd(each.notional),
+            "notional": _money(each.notional),
             "end_years": _years(each.end_years),
             "maturity_years": _years(each.maturity_years),
             "delta": f"{each.delta:g}",
-            **({"mtm": _usd(each.mtm)} if valued else {}),
+            **({"mtm": _money(each.mtm)} if valued else {}),
             "reference": each.reference,
             "rating": each.rating,
         }
         for each in found.trades.values()
     ]
     margin = found.margin and {
-        "threshold": _usd(found.margin.threshold),
-        "mta": _usd(found.margin.mta),
+        "threshold": _money(found.margin.threshold),
+        "mta": _money(found.margin.mta),
         "mpor_days": str(found.margin.mpor_days),
     }
     sources: list[Document] = [*found.swaps, *([found.agreement] if found.agreement else [])]
-    return _filled(sources, trades=trades, collateral=found.collateral and _usd(found.collateral), margin=margin)
+    return _filled(sources, trades=trades, collateral=found.collateral and _money(found.collateral), margin=margin)
 
 
 def _lot(run: RunFacts, lot: Lot) -> Found:

@@ -8,7 +8,7 @@ from engine.core.batches.batch import Action, Need
 from engine.core.book import Book
 from engine.core.book.relations import Verdict
 from engine.core.documents import Document
-from engine.core.values import Json, money_words
+from engine.core.values import Json
 from engine.funding import authority
 from engine.funding.actions.liquidity import AllocateRepo
 from engine.funding.actions.payments import Discharge, action_that_pays
@@ -55,7 +55,7 @@ class FundingLens(Lens):
     @property
     def task(self) -> str:
         return (
-            "You run Meridian's funding desk. Serve clients on their terms, pay what falls due, and answer each day's "
+            "You run the bank's funding desk. Serve clients on their terms, pay what falls due, and answer each day's "
             "questions. Facts change, so check that they still support your plan."
         )
 
@@ -161,7 +161,7 @@ class FundingLens(Lens):
         if any({lot.id, quote.id} in asked for lot, quote in pledges):
             return "The cash raised is left off, because a question asks about one of these pledges."
         total = sum(board.repo_cash(book, lot, quote) or 0 for lot, quote in pledges if isinstance(lot, Lot))
-        return f"After haircuts, and leaving aside title and limits, the lots raise USD {money_words(total)}."
+        return f"After haircuts, and leaving aside title and limits, the lots raise {book.bank.money(total)}."
 
     def terms_left(self, document: Document, book: Book) -> list[tuple[str, str]]:
         ends = [field for field in ("end", "maturity") if field in document.fields]

@@ -136,7 +136,7 @@ def value_grid(working: Json) -> list[Row]:
         return [aside("There is no swap on the book.")]
     spreads = "".join(f"{rate_words(exact(each)):>9}" for each in grid["spreads"])
     rows = [
-        aside("What the swaps' locked spread is worth, in USD. Today's value is in brackets."),
+        aside("What the swaps' locked spread is worth. Today's value is in brackets."),
         BLANK,
         said(("Replacement spread", MUTED), mark=" " * 11),
         said((f"{'OIS':>7}{spreads}", "bold")),

@@ -95,7 +95,7 @@ QUESTIONS = {
 # By measure: what is being asked. The panel's own words follow it, as the method.
 FIGURES = {
     "all_in_price": "What does this quote cost a year over OIS, once its fee is counted?",
-    "yearly_cost": "How many dollars a year would this quote cost over OIS?",
+    "yearly_cost": "How much a year would this quote cost over OIS?",
     "funding_value": "What is it worth today that this swap locks in its funding spread?",
     "note_price": "What is this note worth, per 100 of face value?",
     "swap_payment": "How much would we pay on this swap for the quarter?",

@@ -47,7 +47,7 @@ def _offer(run: RunFacts, request: Request, quote: FundingQuote) -> QuoteLine:
         Cell(rate_words(quote.spread), quote.spread),
         Cell(rate_words(quote.fee), quote.fee),
         Cell("asked", None) if asked else Cell(rate_words(round(price, 5)), price),
-        Cell(short_money(quote.remaining).replace(".0m", "m"), quote.in_usd(quote.remaining)),
+        Cell(short_money(quote.remaining).replace(".0m", "m"), quote.converted(quote.remaining)),
         Cell(short_date(lands), lands),
         Cell(short_date(quote.expires.day), quote.expires) if firm else Cell(spaced(quote.status), None),
     )

@@ -1,7 +1,7 @@
 """The funding desk's marks and capital, each opening to its inputs, formula and rule."""
 
 from engine.core.values import Json, cents
-from engine.funding.teaching.working.explanation import amount_words, grouped, input_words
+from engine.funding.teaching.working.explanation import amount_words, grouped, input_words, is_money
 from screens.rows.receipts import WorkingPage
 from screens.widgets.rows import BLANK, Row, aside, said, section
 from screens.widgets.text import FACT, MUTED, short_money, text, titled
@@ -41,5 +41,5 @@ def _row(line: Json) -> Row:
         *section("Inputs", inputs),
         *section("Rule", [said(line["rule"])]),
     ]
-    figure = short_money(cents(line["amount"])) if line["unit"] == "USD" else f"{float(line['amount']):.2f}"
+    figure = short_money(cents(line["amount"])) if is_money(line) else f"{float(line['amount']):.2f}"
     return _listed(line["name"], figure, WorkingPage(rows))

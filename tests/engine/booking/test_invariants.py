@@ -63,7 +63,7 @@ def test_an_honest_log_still_verifies_once_its_hashes_are_redone():
         (change("FAC-6105.P005", interest="161000.01"), "interest is 161,000.01 and should be 161,000"),
         (change("FAC-6105.P012", status="cancelled"), "the payment due on 2030-03-15 is missing"),
         (put("PAY-1", "payment", "Payment", {"facility": "PTY-1"}), "PAY-1 belongs to no facility"),
-        (post("USD", [("Assets:Loans", 100), ("Assets:Cash", -100)]), "money moves"),
+        (post([("Assets:Loans", 100), ("Assets:Cash", -100)]), "money moves"),
     ],
 )
 def test_an_effect_that_no_action_could_have_is_caught(effect, cause):

@@ -92,7 +92,7 @@ class _Routes:
 
     def _dated(self, request: Request, quote: FundingQuote, spans: Sequence[Window]) -> Iterator[Option]:
         book = self._outlook.book
-        principal, effect = quote.in_usd(request.amount), self._effect(request, quote)
+        principal, effect = quote.converted(request.amount), self._effect(request, quote)
         own = board.own_cash(quote, request.amount)
         cost, actions = costs.financing(book, request, quote, effect.capital), partial(_finance, request, quote)
         uses = {Resource(quote.id, quote.remaining): request.amount}
@@ -144,7 +144,7 @@ class _Routes:
             used = capital_needed(book, request, quote)
             moves = {HEADROOM: -used}
             if quote.lot_sold:
-                principal = quote.in_usd(request.amount)
+                principal = quote.converted(request.amount)
                 after = book.supposing(
                     new_contracts.financing(book, request, quote, principal, new_contracts.supposed_id)
                 )

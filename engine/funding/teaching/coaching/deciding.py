@@ -47,7 +47,7 @@ def deciding(
     points += [point for action in (*missed, *wrong) if not requests_in(book, action) for point in _on(book, action)]
     for matter in (book[each] for each in at_stake if each in book):
         if isinstance(matter, Obligation):
-            points.append(_on_debt(matter))
+            points.append(_on_debt(book, matter))
         elif isinstance(matter, Request) and matter not in requests:
             points += _on_request(book, matter, (), ())
         elif isinstance(matter, Limit):
@@ -129,7 +129,7 @@ def _on(book: Book, action: Action) -> Iterator[Point]:
             yield _blocked(book, need)
     for document in (book[each] for each in action.subject_ids() if each in book):
         if isinstance(document, Obligation):
-            yield _on_debt(document)
+            yield _on_debt(book, document)
         elif isinstance(document, ShortTermLine):
             lands = date_words(board.arrival(book, document))
             yield Point(f"Cash from {document.id} lands on {lands}, and costs {rate_words(document.rate)} a year.")
@@ -145,8 +145,8 @@ def _on(book: Book, action: Action) -> Iterator[Point]:
             yield Point("", document.cite(MandateRule.threshold, MandateRule.answer_days))
 
 
-def _on_debt(debt: Obligation) -> Point:
-    words = f"{debt.id} needs USD {money_words(debt.amount)} by {date_words(debt.due)}."
+def _on_debt(book: Book, debt: Obligation) -> Point:
+    words = f"{debt.id} needs {book.bank.money(debt.amount)} by {date_words(debt.due)}."
     return Point(words, debt.cite(Obligation.due, Obligation.fatal))
 
 

@@ -65,7 +65,7 @@ def figure_words(value: Number) -> str:
     return words.rstrip("0").rstrip(".") if places else words
 
 
-def _usd(amount: Number) -> str:
+def _money(amount: Number) -> str:
     return figure_words(amount / 100)
 
 
@@ -96,7 +96,7 @@ def _all_in_price(book: Book, request: Request, quote: FundingQuote) -> Working:
 
 
 def _yearly_cost(book: Book, request: Request, quote: FundingQuote) -> Working:
-    amount, price = Fraction(quote.in_usd(request.amount), 100), board.all_in(request, quote)
+    amount, price = Fraction(quote.converted(request.amount), 100), board.all_in(request, quote)
     whole = {"That is the cost over the whole term, not for one year.": amount * price * request.years}
     steps = [
         f"All-in price: {all_in_sum(request, quote)} = {_bp(price)}bp",
@@ -137,7 +137,7 @@ def _note_price(book: Book, lot: Lot) -> Working:
 
 def _swap_payment(book: Book, swap: Swap) -> Working:
     carry, moved = accruals.carry_to(book, swap, swap.period_end), quarters.price_payment(book, swap)
-    parts = f"{_usd(carry.expense)} - {_usd(carry.income)} - ({_usd(moved)})"
+    parts = f"{_money(carry.expense)} - {_money(carry.income)} - ({_money(moved)})"
     slips = {"You left out the move in the note's price.": (carry.expense - carry.income) / 100}
     return Working([f"Paid for the quarter - received - price return: {parts}"], slips)
 
@@ -146,7 +146,7 @@ def _quarter_interest(book: Book, contract: Loan | Debt) -> Working:
     interest, notional = sum(accruals.carry_to(book, contract, contract.period_end)), contract.notional
     steps = [
         f"The reset rate and a spread of {_bp(contract.spread)}bp earn {_percent(interest / notional)} this quarter",
-        f"{_usd(notional)} x {_percent(interest / notional)}",
+        f"{_money(notional)} x {_percent(interest / notional)}",
     ]
     slips: dict[str, Number] = {
         "That is a whole year. A quarter is 0.25 of it.": interest / 25,
@@ -161,7 +161,7 @@ def _one_night(amount: int, rate: Fraction, more: Mapping[str, Number]) -> Worki
         "You divided by 365. ACT/360 divides by 360.": yearly / 365,
         "That is a whole year. Divide by 360 for one day.": yearly,
     }
-    return Working([f"Amount x rate / 360: {_usd(amount)} x {_percent(rate)} / 360"], {**slips, **more})
+    return Working([f"Amount x rate / 360: {_money(amount)} x {_percent(rate)} / 360"], {**slips, **more})
 
 
 def _overnight_interest(book: Book, account: Account) -> Working:
@@ -199,14 +199,14 @@ def _capital_requirement(book: Book) -> Working:
 
 def _capital_shortfall(book: Book) -> Working:
     required, equity = capital.requirement(book), ledger.equity(book)
-    steps = [*_capital_requirement(book).steps[:-1], f"Requirement - equity: {_usd(required)} - {_usd(equity)}"]
+    steps = [*_capital_requirement(book).steps[:-1], f"Requirement - equity: {_money(required)} - {_money(equity)}"]
     return Working(steps, {"That is the requirement. Take equity off it.": required / 100})
 
 
 def _capital_saved(book: Book, quote: ReliefQuote) -> Working:
     before, after = capital.requirement(book), capital.requirement(new_contracts.with_relief(book, quote))
     slips = {"That is the requirement afterwards, not the fall in it.": after / 100}
-    return Working([f"Requirement now - with {quote.id}: {_usd(before)} - {_usd(after)}"], slips)
+    return Working([f"Requirement now - with {quote.id}: {_money(before)} - {_money(after)}"], slips)
 
 
 def _credit_reserve(book: Book, netting_set: NettingSet, quote: ReliefQuote | None = None) -> Working:
@@ -254,14 +254,14 @@ def _collateral_relief(book: Book, asset: Asset, agreement: CollateralAgreement)
 def _cash_raised(book: Book, lot: Lot, quote: RepoQuote | SaleQuote) -> Working:
     worth = market.market_value(book, lot)
     if isinstance(quote, SaleQuote) and quote.lot == lot.id:
-        step = f"Face x bid / 100: {_usd(lot.face)} x {figure_words(quote.price)} / 100"
+        step = f"Face x bid / 100: {_money(lot.face)} x {figure_words(quote.price)} / 100"
         return Working([step], {"You used the mark, which is not a bid.": worth / 100})
     if isinstance(quote, SaleQuote) or board.repo_cash(book, lot, quote) is None:
         return Working([f"{quote.id} does not take {lot.id}, so the cash raised"])
     haircut = quote.haircuts[lot.asset_class]
     steps = [
-        f"Market value: {_usd(lot.face)} x {figure_words(market.price(book, lot))} / 100 = {_usd(worth)}",
-        f"Less the haircut: {_usd(worth)} x (1 - {_percent(haircut)})",
+        f"Market value: {_money(lot.face)} x {figure_words(market.price(book, lot))} / 100 = {_money(worth)}",
+        f"Less the haircut: {_money(worth)} x (1 - {_percent(haircut)})",
     ]
     slips: dict[str, Number] = {
         "You left out the haircut.": worth / 100,
@@ -275,8 +275,8 @@ def _repo_cost(book: Book, lot: Lot, quote: RepoQuote) -> Working:
         return Working([f"{quote.id} does not take {lot.id}, so the cost"])
     days, over, interest = pledge.days, pledge.over_ois, pledge.interest
     steps = [
-        f"Interest over OIS: {_usd(pledge.cash)} x {_bp(over)}bp x {days}/360 = {_usd(interest)}",
-        f"Interest + the price of its capital: {_usd(interest)} + {_usd(pledge.cost - interest)}",
+        f"Interest over OIS: {_money(pledge.cash)} x {_bp(over)}bp x {days}/360 = {_money(interest)}",
+        f"Interest + the price of its capital: {_money(interest)} + {_money(pledge.cost - interest)}",
     ]
     return Working(steps, {"You left out the price of capital.": interest / 100})
 
@@ -284,8 +284,8 @@ def _repo_cost(book: Book, lot: Lot, quote: RepoQuote) -> Working:
 def _cash_after_dues(book: Book) -> Working:
     held, owed = cash.paying_accounts(book, book.today), obligations.owed(book)
     left = cash.left_after_dues(book)
-    parts = " + ".join(f"{_usd(each.balance)} ({each.id})" for each in held)
-    parts += "".join(f" - {_usd(each.amount)} ({each.id})" for each in owed)
+    parts = " + ".join(f"{_money(each.balance)} ({each.id})" for each in held)
+    parts += "".join(f" - {_money(each.amount)} ({each.id})" for each in owed)
     slips = {f"You left out {each.id}.": (left + each.amount) / 100 for each in owed}
     for account in (each for each in book.live(Account) if each not in held):
         slips[f"You counted {account.id}, which cannot pay today."] = (left + account.balance) / 100
@@ -299,11 +299,11 @@ def _cash_after_dues(book: Book) -> Working:
 def _protection_value(book: Book, cover: Protection | ProtectionQuote) -> Working:
     curve = protection.priced_by(book, cover)
     spread = f"{_bp(curve.rate)} ({curve.id})" if curve else "0"
-    return Working([f"{_usd(cover.notional)} x ({spread} - {_bp(cover.premium)})bp x the risky annuity"])
+    return Working([f"{_money(cover.notional)} x ({spread} - {_bp(cover.premium)})bp x the risky annuity"])
 
 
 def _result_change(book: Book) -> Working:
-    parts = (f"{name.replace('_', ' ')} {_usd(amount)}" for name, amount in reconciliation.changes(book).items())
+    parts = (f"{name.replace('_', ' ')} {_money(amount)}" for name, amount in reconciliation.changes(book).items())
     return Working([f"Since yesterday: {', '.join(parts) or 'no change'}", "The part asked for"])
 
 
@@ -345,22 +345,22 @@ def worked(book: Book, panel: Panel, given: Number | None) -> list[str]:
         return lines
     near = (
         words
-        for words, value in _slips(working, right, panel.unit)
+        for words, value in _slips(working, right, panel.unit, book.bank.currency)
         if abs(float(given - value)) <= _slack(panel, value)
     )
     return [*lines, *(f"The likely slip: {words[0].lower()}{words[1:]}" for words in list(near)[:1])]
 
 
 def _slack(panel: Panel, value: Number) -> float:
-    """A tolerance in dollars would match any small number, so it is never more than 1% of the figure."""
+    """A tolerance in money would match any small number, so it is never more than 1% of the figure."""
     return min(float(panel.tolerance), abs(float(value)) / 100)
 
 
-def _slips(working: Working, right: Number, unit: str) -> Iterator[tuple[str, Number]]:
+def _slips(working: Working, right: Number, unit: str, currency: str) -> Iterator[tuple[str, Number]]:
     yield from working.slips.items()
     yield "The size is right, and the sign is the wrong way round.", -right
-    for name, size in (("thousands", 1_000), ("millions", 1_000_000)) if unit == "USD" else ():
-        yield f"You answered in {name}, and the question asks for dollars.", right / size
+    for name, size in (("thousands", 1_000), ("millions", 1_000_000)) if unit == currency else ():
+        yield f"You answered in {name}, and the question asks for whole {currency}.", right / size
     for size in (100, 10_000):
         for value in (right * size, right / size):
             yield f"You are out by a factor of {size:,}. 1% is 100bp, and 1bp is 0.0001.", value

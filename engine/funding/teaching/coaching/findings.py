@@ -83,7 +83,7 @@ def _approval_in_time(book: Book, request: Request, quote: FundingQuote) -> str:
 
 
 def _within_lender_limit(book: Book, request: Request, quote: FundingQuote) -> str:
-    size = money_words(quote.in_usd(request.amount))
+    size = money_words(quote.converted(request.amount))
     rooms = (
         f"{book.name_of(quote.lender)} is in the {each.group} group, where {each.id} leaves room for "
         f"{money_words(max(0, lenders.room(book, each)))}. The deal is {size}."

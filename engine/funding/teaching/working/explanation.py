@@ -8,7 +8,7 @@ from engine.funding.finance.capital import WorkedLine
 from engine.funding.finance.exposure import exposures
 from engine.funding.teaching.working import hedges, pictures, results, steps
 
-# An input's unit goes by the last word of its name. Any other number is in USD.
+# An input's unit goes by the last word of its name. Any other number is money.
 _RATES = ("ois", "spread", "coupon", "recovery", "haircut", "weight")
 _PLAIN = ("years", "annuity", "price", "duration", "factor", "delta", "multiplier", "correlation", "nights")
 _WORDS = ("rating", "class")
@@ -23,24 +23,25 @@ def explain(book: Book) -> Json:
     posted = {"opening_equity": opening, **pnl.statutory(book), "equity": equity}
     return {
         "clock": book.clock,
+        "currency": book.bank.currency,
         "funding_value": _money(sum(market.funding_value(book, swap) for swap in book.live(Swap))),
-        "marks": [_shown(line) for line in steps.marks(book)],
-        "exposures": [_shown(line) for line in steps.exposures(book, sets)],
-        "reserves": [_shown(line) for line in steps.credit_reserves(book)],
+        "marks": [_shown(line, book) for line in steps.marks(book)],
+        "exposures": [_shown(line, book) for line in steps.exposures(book, sets)],
+        "reserves": [_shown(line, book) for line in steps.credit_reserves(book)],
         "capital": {
             "equity": money_text(equity),
             "requirement": money_text(requirement),
             "shortfall": money_text(max(0, requirement - equity)),
             "headroom": money_text(equity - requirement),
-            "lines": [_shown(line) for line in lines],
+            "lines": [_shown(line, book) for line in lines],
         },
         "pnl": {"statutory": {name: money_text(amount) for name, amount in posted.items()}},
         "flows": pictures.flows(book),
         "ladder": pictures.ladder(book),
         "curves": pictures.curves(book),
         "grid": _grid(book),
-        "reconciliation": [_shown(line) for line in results.reconciled(book)],
-        "hedges": [_shown(line) for line in hedges.left_open(book)],
+        "reconciliation": [_shown(line, book) for line in results.reconciled(book)],
+        "hedges": [_shown(line, book) for line in hedges.left_open(book)],
     }
 
 
@@ -52,8 +53,13 @@ def input_words(line: Json) -> list[tuple[str, str]]:
     ]
 
 
+def is_money(line: Json) -> bool:
+    """A currency is the only unit that is written in capitals."""
+    return bool(line["unit"].isupper())
+
+
 def amount_words(line: Json) -> str:
-    return grouped(line["amount"]) if line["unit"] == "USD" else f"{line['amount']} {line['unit']}"
+    return grouped(line["amount"]) if is_money(line) else f"{line['amount']} {line['unit']}"
 
 
 def grouped(amount: str) -> str:
@@ -65,15 +71,15 @@ def grouped(amount: str) -> str:
 def _unit(name: str) -> str:
     last = name.rpartition("_")[2]
     if name == "locked_spread":
-        return "USD"
+        return "money"
     if last in _RATES or name == "supervisory_factor":
         return "rate"
-    return "plain" if last in _PLAIN else "words" if last in _WORDS else "USD"
+    return "plain" if last in _PLAIN else "words" if last in _WORDS else "money"
 
 
 def _words(name: str, value: str) -> str:
     if (unit := _unit(name)) != "rate":
-        return grouped(value) if unit == "USD" else spaced(value)
+        return grouped(value) if unit == "money" else spaced(value)
     return rate_words(exact(value)) if name.endswith("spread") else f"{_decimal(float(value) * 100)}%"
 
 
@@ -85,13 +91,13 @@ def _decimal(value: float) -> str:
     return f"{round(value, 10) + 0.0:.10f}".rstrip("0").rstrip(".")
 
 
-def _shown(line: WorkedLine) -> Json:
+def _shown(line: WorkedLine, book: Book) -> Json:
     inputs = {
-        name: value if isinstance(value, str) else _money(value) if _unit(name) == "USD" else _decimal(value)
+        name: value if isinstance(value, str) else _money(value) if _unit(name) == "money" else _decimal(value)
         for name, value in line.inputs.items()
     }
-    amount = _money(line.amount) if line.unit == "USD" else _decimal(line.amount)
-    return line._asdict() | {"amount": amount, "inputs": inputs}
+    amount = _decimal(line.amount) if line.unit else _money(line.amount)
+    return line._asdict() | {"amount": amount, "inputs": inputs, "unit": line.unit or book.bank.currency}
 
 
 def _grid(book: Book) -> Json | None:

@@ -17,7 +17,7 @@ from engine.funding.documents import (
     Swap,
 )
 from engine.funding.documents.quotes import CurveRole
-from engine.funding.finance import ledger, market, obligations
+from engine.funding.finance import market, obligations
 
 SPREAD_STEP, RATE_STEP = 0.0015, 0.01
 SPREAD_STEPS, RATE_STEPS = 3, 2
@@ -36,16 +36,16 @@ Leg = tuple[str, str, str, str]
 def flows(book: Book) -> list[Json]:
     """Who passes cash, title or a return to whom, under each contract."""
     us = market.our_entity(book)
-    legs: list[tuple[str, Leg]] = [(each.id, leg) for each in book.live(Contract) for leg in _legs(each, us)]
-    legs += [(each.id, _collateral_leg(each, us)) for each in book.live(CollateralAgreement) if each.cash_held]
+    legs: list[tuple[str, Leg]] = [(each.id, leg) for each in book.live(Contract) for leg in _legs(book, each, us)]
+    legs += [(each.id, _collateral_leg(book, each, us)) for each in book.live(CollateralAgreement) if each.cash_held]
     return [
         {"what": what, "from": book.name_of(giver), "to": book.name_of(taker), "label": label, "source": source}
         for source, (what, giver, taker, label) in legs
     ]
 
 
-def _legs(contract: Contract, us: str) -> Iterator[Leg]:
-    size, them = ledger.usd(contract.notional), contract.other_party
+def _legs(book: Book, contract: Contract, us: str) -> Iterator[Leg]:
+    size, them = book.bank.money(contract.notional), contract.other_party
     if isinstance(contract, Protection):
         yield "cash", us, them, f"{rate_words(contract.premium)} on {size}, for protection"
         return
@@ -64,9 +64,9 @@ def _legs(contract: Contract, us: str) -> Iterator[Leg]:
         yield "cash", borrower, lender, floating
 
 
-def _collateral_leg(agreement: CollateralAgreement, us: str) -> Leg:
+def _collateral_leg(book: Book, agreement: CollateralAgreement, us: str) -> Leg:
     giver, taker = (agreement.counterparty, us) if agreement.cash_held > 0 else (us, agreement.counterparty)
-    return "cash", giver, taker, f"{ledger.usd(abs(agreement.cash_held))} of collateral, to be returned"
+    return "cash", giver, taker, f"{book.bank.money(abs(agreement.cash_held))} of collateral, to be returned"
 
 
 def ladder(book: Book) -> list[Json]:
@@ -114,7 +114,7 @@ def curves(book: Book) -> list[Json]:
 
 
 def value_grid(book: Book) -> Json | None:
-    """The swaps' locked-spread value in USD, a row for each OIS rate and a column for each replacement spread.
+    """The swaps' locked-spread value, a row for each OIS rate and a column for each replacement spread.
 
     It answers what panels ask, so it belongs with the working and never in a packet.
     """

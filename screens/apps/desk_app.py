@@ -62,6 +62,9 @@ class DeskApp(TypeAheadApp):
     def new_run(self, scenario: str, seed: int | None = None) -> Run:
         return start_for_person(load(scenario), seed=seed)
 
+    def why_report_is_withheld(self) -> str | None:
+        return None
+
     def go_home(self) -> None:
         from screens.home.screen import HomeScreen  # Late, so that opening a run does not load it.
 

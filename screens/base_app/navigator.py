@@ -20,6 +20,9 @@ class Navigator(Protocol):
     def go_home(self) -> None:
         """Replace every open screen with the home screen."""
 
+    def why_report_is_withheld(self) -> str | None:
+        """In an exam, what the learner is told in place of any mark, until the trainer releases it."""
+
     def warn(self, message: str) -> None:
         """Show a warning over whichever screen is open."""
 

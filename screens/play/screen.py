@@ -268,6 +268,8 @@ class PlayScreen(Board):
         from screens.teaching.learner.retry import JUDGING, retry, retry_any_day
 
         open_run = self.open_run
+        if why := self.navigator.why_report_is_withheld():
+            return await ask(Page("Your paper is in", [said(why)], classes="-small"))
         if (lesson := await waited(JUDGING, self.tutor.lesson())) is None:
             return None
         if open_run.claimed:

@@ -9,6 +9,7 @@ from desk.cli.app import AsJson, Encoding, KeyFile, RunFile, StatedRules, app
 from desk.cli.streams import print_result
 from desk.printing.console import print_json, say, tell
 from desk.printing.layout import wrapped
+from desk.printing.progress import progress
 from engine.core.values import Json, nearest, shown
 
 MOST_FAILURES = 10
@@ -33,7 +34,8 @@ def grade(
         raise typer.BadParameter(f"there is no grader named {shown(grader)}.{hint}")
     run = resume(path)
     if grader == "real":
-        report = run.grade()
+        with progress(lambda: f"Grading {path}"):
+            report = run.grade()
         data, lines = report.to_dict(), list(report_lines(report))
     else:
         data = WEAK_GRADERS[grader](play_of(run))
@@ -66,9 +68,10 @@ def audit(
     scenarios = [load(name, encoding) for name in dict.fromkeys(names or shipped_ids())]
     for scenario in scenarios:  # A file that cannot be drawn at all is refused before any work.
         scenario.draw()
-    audits = []
+    audits: list[Json] = []
     for scenario in scenarios:
-        audits.append(found := audit_of(scenario, seeds, mutants, read_key(key_file)).to_dict())
+        with progress(lambda: f"Audited {len(audits):,}/{len(scenarios):,} scenarios"):
+            audits.append(found := audit_of(scenario, seeds, mutants, read_key(key_file)).to_dict())
         if as_json:
             tell(next(_audit_lines(found)))
         else:

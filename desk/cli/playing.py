@@ -4,7 +4,7 @@ import gc
 import shlex
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -26,6 +26,10 @@ from desk.printing.console import say, tell
 from desk.version import __version__
 from engine.core.errors import DeskError
 
+if TYPE_CHECKING:
+    from scenarios.runs.run import Run
+
+_JUDGING = "Judging the days played"
 Out = Annotated[Path | None, typer.Option(metavar="RUN", help="Keep the run in this new file.")]
 
 
@@ -140,6 +144,7 @@ def run(
 ) -> None:
     """Let an agent play, and print the report. Exits 1 if the agent fails."""
     from desk.agents import AgentError, isolation, load_agent, prints_to_stderr
+    from desk.printing.progress import progress
     from desk.printing.report import report_lines
     from scenarios.catalogue.lookup import load
     from scenarios.runs.keys import chosen_key
@@ -148,27 +153,39 @@ def run(
     headless, failed = as_json or not sys.stdout.isatty(), False
     with prints_to_stderr():
         player = load_agent(agent, time_limit=time_limit)
-        loaded = load(scenario, encoding)
-        played = begin(
-            loaded,
-            path=out,
-            seed=seed,
-            twin=twin,
-            protected=protected,
-            key=chosen_key(key_file, public_draws=public_draws, keyed_by_default=protected),
-            label=label or agent,
-            isolation=isolation(agent),
-        )
+        with progress(lambda: f"Drawing {scenario}"):
+            played = begin(
+                load(scenario, encoding),
+                path=out,
+                seed=seed,
+                twin=twin,
+                protected=protected,
+                key=chosen_key(key_file, public_draws=public_draws, keyed_by_default=protected),
+                label=label or agent,
+                isolation=isolation(agent),
+            )
         try:
             if ui:
                 from screens.apps.launch import play_through_app
 
                 play_through_app(played, player, headless=headless)
             else:
-                player(played.session)
+                with progress(lambda: _stage(played)):
+                    player(played.session)
         except AgentError as error:
             failed = error.code != "exited"  # Leaving early is the agent's own choice.
             tell(f"{error} The report covers what it had played.")
-    report = played.grade()
+    with progress(lambda: _JUDGING):
+        report = played.grade()
     print_result(report.to_dict(), report_lines(report), as_json=as_json)
     raise typer.Exit(failed)
+
+
+def _stage(played: "Run") -> str:
+    """How far the run has got. It reads the log, because the state is locked while the judge works."""
+    from engine.core.log.records import DayOpened, Finish
+    from scenarios.runs.run import play_of
+
+    play = play_of(played)
+    latest = next(each for each in reversed(play.store.records) if isinstance(each, DayOpened | Finish))
+    return _JUDGING if isinstance(latest, Finish) else f"Day {latest.checkpoint:,} of {play.header.checkpoints:,}"

@@ -1,21 +1,39 @@
 """The command group, and the options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-# As `--help` lists them: play, script, teach, write cases, evaluate.
-ORDER = (
-    "play demo scenarios agents run start packet submit grade review hint explain calc verify export fork replay "
-    "class links watch compare report handout web new check audit family eval regrade serve mcp schema"
-)
+# Who uses which commands, in the order that `--help` lists them.
+GROUPS = {
+    "For learners": "play demo scenarios review hint explain calc web",
+    "For trainers": "class links watch release report compare replay fork handout",
+    "For authors of scenarios": "new import check audit family",
+    "For evaluators of agents": "agents run eval regrade host package serve mcp",
+    "For scripts": "start packet submit grade verify export schema",
+}
+ORDER = " ".join(GROUPS.values()).split()
 
 
 class Commands(TyperGroup):
     def list_commands(self, ctx: object) -> list[str]:
-        return sorted(self.commands, key=ORDER.split().index)
+        return sorted(self.commands, key=ORDER.index)
+
+    def format_commands(self, ctx: object, formatter: Any) -> None:
+        """Typer groups commands only in its Rich panels, which are slow to import."""
+        name_width = max(map(len, self.list_commands(ctx)))
+        help_width = formatter.width - name_width - 6
+        for users, names in GROUPS.items():
+            with formatter.section(users):
+                formatter.write_dl(
+                    [
+                        (name.ljust(name_width), self.commands[name].get_short_help_str(help_width))
+                        for name in names.split()
+                        if name in self.commands
+                    ]
+                )
 
 
 app = typer.Typer(

@@ -9,8 +9,9 @@ import sys
 
 import jsonschema
 import pytest
+import typer
 
-from desk.cli import main
+from desk.cli import app, main
 from tests.benchmarks.episode import recorded
 from tests.support import played
 
@@ -195,3 +196,11 @@ def test_a_users_own_engine_module_gets_an_error_that_says_so(tmp_path):
     (tmp_path / "engine.py").write_text("")
     done = subprocess.run([sys.executable, "-c", "import desk"], capture_output=True, text=True, cwd=tmp_path)
     assert "engine.py is in the way" in done.stderr
+
+
+def test_help_lists_every_command_once_under_those_who_use_it(cli):
+    sections = [each.splitlines() for each in cli("--help")[1].split("\n\n") if each.startswith("For ")]
+    listed = {heading: [row.split()[0] for row in rows] for heading, *rows in sections}
+    assert sorted(name for names in listed.values() for name in names) == sorted(typer.main.get_command(app).commands)
+    for users, name in (("learners", "play"), ("trainers", "class"), ("evaluators of agents", "eval")):
+        assert name in listed[f"For {users}:"]

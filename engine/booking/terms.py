@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal, get_args
 
-from pydantic import BeforeValidator, WithJsonSchema
+from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
 
-from engine.core.batches.models import NUMBER_SCHEMA, one_of
+from engine.core.batches.models import NUMBER_SCHEMA, keeping_mark, one_of
 from engine.core.documents.fields import DATE, MONEY, RATE
 from engine.core.values import Json, cents, exact, parse_count, parse_word, shown, tidy
 
@@ -24,10 +24,10 @@ MAX_CENTS = 10**17
 
 
 def _money(raw: object) -> str:
-    text: str = MONEY.parse(raw)
+    text: str = MONEY.parse(raw, None)
     if cents(text) >= MAX_CENTS:
         raise ValueError(f"{shown(raw)} is over the limit of 15 digits before the point")
-    return text
+    return keeping_mark(text, raw)
 
 
 def _rate(raw: object) -> str:
@@ -47,7 +47,7 @@ DayCount = Annotated[DayCountName, BeforeValidator(_day_count)]
 Frequency = Annotated[FrequencyName, one_of(*FREQUENCIES)]
 Repayment = Annotated[RepaymentName, one_of(*REPAYMENTS)]
 Role = Annotated[RoleName, one_of(*ROLES)]
-Money = Annotated[str, BeforeValidator(_money), NUMBER_SCHEMA]
+Money = Annotated[str, PlainValidator(_money), NUMBER_SCHEMA]
 Rate = Annotated[str, BeforeValidator(_rate), NUMBER_SCHEMA]
 Date = Annotated[str, BeforeValidator(DATE.parse), WithJsonSchema({"type": "string", "format": "date"})]
 Months = Annotated[int, BeforeValidator(parse_count)]

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from engine.calculator.fields import Calculation
 from engine.core.batches.models import problems
-from engine.core.values import Json, parse_word, shown
+from engine.core.values import Json, OneCurrency, parse_word, shown
 
 
 def calculate(request: object) -> Json:
@@ -22,8 +22,9 @@ def calculate(request: object) -> Json:
         model = KINDS[parse_word(request[key], KINDS)]
     except ValueError as error:
         return _error("unknown_kind", "kind", str(error))
+    fields = {name: value for name, value in request.items() if name != key}
     try:
-        calculation = model.model_validate({name: value for name, value in request.items() if name != key})
+        calculation = model.model_validate(fields, context=OneCurrency())
     except ValidationError as error:
         # A misspelt field is also a missing one, and the misspelling is the cause.
         problem = min(problems(error, model), key=lambda problem: problem.code != "unknown_field")

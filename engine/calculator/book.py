@@ -14,6 +14,7 @@ from engine.calculator.fields import (
     Rate,
     Share,
     SignedAmount,
+    Spread,
     Years,
 )
 from engine.core.batches.models import Model
@@ -26,7 +27,7 @@ class LockedSpreadValue(Calculation):
     """The value of funding locked in below its replacement cost."""
 
     notional: SignedAmount = Field(description="The amount funded.")
-    spread: Rate = Field(description="The replacement spread less the locked spread.")
+    spread: Spread = Field(description="The replacement spread less the locked spread.")
     rate: Rate = Field(description="The flat discount rate, compounded quarterly.")
     years: Years = Field(description="Years left to run.")
 
@@ -80,7 +81,7 @@ class MarginCall(Calculation):
     rounding: Amount = Field(0.0, description="Deliveries round up, and returns down, to this multiple.")
 
     def answer(self) -> Answer:
-        # A unit that makes every input whole keeps the rounding exact, in dollars or in millions.
+        # A unit that makes every input whole keeps the rounding exact, whether they are in millions or not.
         inputs = (self.exposure, self.held, self.threshold, self.minimum_transfer, self.rounding)
         amounts = [Fraction(repr(amount)) for amount in inputs]
         units = lcm(*(amount.denominator for amount in amounts))

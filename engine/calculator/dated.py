@@ -16,6 +16,7 @@ from engine.calculator.fields import (
     Rate,
     Share,
     SignedAmount,
+    Spread,
     after,
     choices,
 )
@@ -93,7 +94,7 @@ class SpreadAnnuity(_OnCurve):
     """The value of a running spread, paid quarterly on ACT/360."""
 
     notional: SignedAmount = Field(description="The amount on which the spread accrues.")
-    spread: Rate = Field(description="The spread a year.")
+    spread: Spread = Field(description="The spread a year.")
     discount_spread: Rate = Field(0.0, description="Added to the curve's zero rates.")
     start_date: Day = Field(description="The first day of accrual.")
     end_date: EndDay = Field(description="The day of the last payment.")

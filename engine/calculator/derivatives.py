@@ -18,6 +18,7 @@ from engine.calculator.fields import (
     choices,
 )
 from engine.core.batches.models import Model, one_of
+from engine.core.values import USUAL_CURRENCY
 from engine.pricing import cva, saccr
 from engine.pricing.weights import RATINGS
 
@@ -40,7 +41,10 @@ class Trade(Model):
     mtm: SignedAmount = Field(description="Its value to us.")
     reference: str = Field("", description="Credit only: the name or index referred to.")
     rating: CreditRating | None = Field(None, description="Credit only: its rating; IG or SG for an index.")
-    currency: str = Field("USD", description="Rates only: trades offset within a currency.")
+    currency: str = Field(
+        default_factory=lambda: USUAL_CURRENCY,  # A factory keeps it out of the schema, which any bank may read.
+        description="Rates only: trades offset within a currency. Give it for all of them, or for none.",
+    )
 
     @model_validator(mode="after")
     def _names_its_credit(self) -> Self:

@@ -8,7 +8,18 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, WithJsonSchema
 
 from engine.core.batches.models import NUMBER_SCHEMA, Model, one_of
-from engine.core.values import parse_amount, parse_count, parse_date, parse_flag, parse_number, parse_rate
+from engine.core.documents.fields import PRICE
+from engine.core.values import (
+    OneCurrency,
+    currency_mark,
+    has_rate_unit,
+    parse_amount,
+    parse_count,
+    parse_date,
+    parse_flag,
+    parse_plain_number,
+    parse_rate,
+)
 from engine.pricing.weights import RATINGS
 
 Answer = Mapping[str, float | str | None]
@@ -43,17 +54,34 @@ def after(name: str, *, or_same: bool = False) -> AfterValidator:
     return AfterValidator(check)
 
 
-_NUMBER = BeforeValidator(lambda raw: float(parse_number(raw)))
-_MONEY = BeforeValidator(lambda raw: float(parse_amount(raw)))
+def _money(raw: object, info: ValidationInfo) -> float:
+    amount = parse_amount(raw, None)
+    if isinstance(info.context, OneCurrency):
+        info.context.add(currency_mark(raw))
+    return float(amount)
+
+
+def _ratio(raw: object) -> float:
+    """Like a rate, but a bare number may be above 1."""
+    return float(parse_rate(raw) if isinstance(raw, str) and has_rate_unit(raw) else parse_plain_number(raw))
+
+
+_NUMBER = BeforeValidator(_ratio)
+_PLAIN = BeforeValidator(lambda raw: float(parse_plain_number(raw)))
+_MONEY = BeforeValidator(_money)
+_PRICE = BeforeValidator(lambda raw: float(PRICE.parse_typed(raw)))
 _RATE = BeforeValidator(lambda raw: float(parse_rate(raw)))
 
 Number = Annotated[float, _NUMBER, NUMBER_SCHEMA]
 Intensity = Annotated[float, Field(ge=0), _NUMBER, NUMBER_SCHEMA]
 Amount = Annotated[float, Field(ge=0), _MONEY, NUMBER_SCHEMA]
 SignedAmount = Annotated[float, _MONEY, NUMBER_SCHEMA]
-Years = Annotated[float, Field(ge=0, le=_MAX_YEARS), _NUMBER, NUMBER_SCHEMA]
+Years = Annotated[float, Field(ge=0, le=_MAX_YEARS), _PLAIN, NUMBER_SCHEMA]
+Months = Annotated[float, Field(ge=0, le=12 * _MAX_YEARS), _PLAIN, NUMBER_SCHEMA]
 Days = Annotated[int, Field(ge=1), BeforeValidator(parse_count), NUMBER_SCHEMA]
 Rate = Annotated[float, Field(ge=-1, le=10), _RATE, NUMBER_SCHEMA]
+# A spread on funding is seldom a tenth, so a bare 0.85 is questioned, as it is in a scenario.
+Spread = Annotated[float, Field(ge=-1, le=10), _PRICE, NUMBER_SCHEMA]
 PositiveRate = Annotated[float, Field(ge=0, le=10), _RATE, NUMBER_SCHEMA]
 Share = Annotated[float, Field(ge=0, le=1), _RATE, NUMBER_SCHEMA]
 Day = Annotated[date, BeforeValidator(parse_date)]

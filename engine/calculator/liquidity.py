@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from engine.calculator.fields import MAX_ROWS, Amount, Answer, Calculation, Share, choices
+from engine.calculator.fields import MAX_ROWS, Amount, Answer, Calculation, Months, Share, choices
 from engine.core.batches.models import NUMBER_SCHEMA, Model, one_of
 from engine.core.values import parse_count
 from engine.pricing import liquidity
@@ -87,7 +87,7 @@ class FundingSource(Model):
 
     category: FundingCategory = Field(description="What it is, which sets how stable it is taken to be.")
     amount: Amount = Field(0.0, description="Its carrying value.")
-    months: Amount = Field(0.0, description="Months left to run.")
+    months: Months = Field(0.0, description="Months left to run.")
 
 
 class FundedAsset(Model):
@@ -95,8 +95,8 @@ class FundedAsset(Model):
 
     category: AssetCategory = Field(description="What it is, which sets how much stable funding it needs.")
     amount: Amount = Field(0.0, description="Its carrying value.")
-    months: Amount = Field(0.0, description="Months left to run.")
-    encumbered_months: Amount = Field(0.0, description="Months for which it stays pledged.")
+    months: Months = Field(0.0, description="Months left to run.")
+    encumbered_months: Months = Field(0.0, description="Months for which it stays pledged.")
 
 
 class DerivativeTotals(Model):

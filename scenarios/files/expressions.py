@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from engine.core.text.reading import MIB
-from engine.core.values import MAX_DIGITS, decimal_text, nearest, parse_number, shown
+from engine.core.values import MAX_DIGITS, currency_mark, decimal_text, nearest, parse_number, shown
 
 Value: TypeAlias = Fraction | str | bool
 
@@ -22,8 +22,8 @@ MAX_DEPTH = 300
 MAX_TEXT = 20_000
 MAX_FILLED = 10 * MIB
 HOLE = re.compile(r"\$\{([^{}]*)\}")
-# Quoted text is matched first, so that a number inside it is left alone.
-_LITERAL = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w.])([0-9]+(?:\.[0-9]+)?(?:bn|bp|k|m|%)?)(?![\w.])""")
+# It only finds a number, which `parse_number` reads. Quoted text is matched first, so that it is left alone.
+_LITERAL = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w.])([0-9]+(?:\.[0-9]+)?(?:[A-Za-z]+|%)?)(?![\w.])""")
 _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -113,6 +113,11 @@ def depth_of(text: str, variables: Mapping[str, str]) -> int:
     return max((_depth(_parsed(source)) for source in sources if source not in variables), default=0)
 
 
+def trees_in(text: str, variables: Mapping[str, str]) -> list[ast.expr]:
+    """The expressions in a text that `fill` has accepted."""
+    return [ast.Name(source) if source in variables else _parsed(source) for source in _split(text)[1::2]]
+
+
 @lru_cache(maxsize=2048)
 def _depth(tree: ast.expr) -> int:
     depth, level = 0, [tree]
@@ -137,14 +142,16 @@ def _typed(text: str) -> Value:
     if text.lower() in ("yes", "no", "true", "false"):
         return text.lower() in ("yes", "true")
     try:
-        return parse_number(text)
+        return parse_number(text, None)
     except ValueError:
         return text
 
 
 @lru_cache(maxsize=2048)
 def _literal(digits: bytes) -> Fraction:
-    return parse_number(digits.decode())
+    if currency_mark(text := digits.decode()):
+        raise ValueError(f"in an expression, write {shown(text)} without its currency")
+    return parse_number(text)
 
 
 def _evaluate(node: ast.expr, variables: Mapping[str, str]) -> Value:

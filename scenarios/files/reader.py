@@ -9,10 +9,24 @@ from typing import Any
 from engine.core.book.draw import Drawn
 from engine.core.documents import Kind
 from engine.core.documents.document import PLACEHOLDER
-from engine.core.documents.fields import Field, as_list
+from engine.core.documents.fields import CURRENCY, RATE, Field, as_list
 from engine.core.domain import Domain
-from engine.core.values import MERIDIAN, Bank, Json, Moment, nearest, parse_count, parse_flag, parse_word, shown, tidy
+from engine.core.values import (
+    MERIDIAN,
+    Bank,
+    Json,
+    Moment,
+    check_currency,
+    currency_mark,
+    nearest,
+    parse_count,
+    parse_flag,
+    parse_word,
+    shown,
+    tidy,
+)
 from scenarios.files.expressions import Budget, fill
+from scenarios.files.origins import Variables
 from scenarios.files.source import BLOCKS, FileEntry, Place
 from scenarios.files.timeline import Timeline
 
@@ -47,7 +61,7 @@ def kind_of(entry: FileEntry, kinds: Mapping[str, Kind], key: str = "kind") -> K
 
 class EntryReader:
     def __init__(
-        self, domain: Domain, variables: dict[str, str], timeline: Timeline, ids: Mapping[str, str], bank: Bank
+        self, domain: Domain, variables: Variables, timeline: Timeline, ids: Mapping[str, str], bank: Bank
     ) -> None:
         self.domain = domain
         self.bank = bank
@@ -55,6 +69,8 @@ class EntryReader:
         self.timeline = timeline
         self.ids = ids
         self._filled = Budget()
+        # By id, for a request or a quote that has stated its own. An amendment does not state it again.
+        self._currencies: dict[str, str] = {}
 
     def plain(self, raw: Any) -> Any:
         """A value with its variables filled in."""
@@ -108,11 +124,12 @@ class EntryReader:
     def _written_ids(self) -> dict[str, str]:
         return {new: old for old, new in self.ids.items()}
 
-    def value(self, entry: FileEntry, name: str, spec: Field) -> Any:
+    def value(self, entry: FileEntry, name: str, spec: Field, currency: str | None = None) -> Any:
+        """An amount is in the books' currency, unless another is given."""
         value = entry.parsed.get(name)
         if value is None:
             try:
-                value = self._parsed(entry, name, spec)
+                value = self._parsed(entry, name, spec, currency or self.bank.currency)
             except ValueError as error:
                 raise entry.mistake(name, f"{name}: {error}") from None
         if spec.type == "ref":
@@ -121,7 +138,7 @@ class EntryReader:
             return sorted(self.ids.get(each, each) for each in value)
         return value.copy() if isinstance(value, list | dict) else value
 
-    def _parsed(self, entry: FileEntry, name: str, spec: Field) -> Any:
+    def _parsed(self, entry: FileEntry, name: str, spec: Field, currency: str) -> Any:
         raw = entry.values[name]
         if spec.type == "text":
             return self.words(raw, entry.at(name))
@@ -133,18 +150,44 @@ class EntryReader:
             # Nothing settles on a weekend or holiday, so a cutoff on one rolls forward as the conventions say.
             return str(self.timeline.calendar.add(Moment(value).day, 0).at(Moment(value).time))
         if plain != raw:
-            return spec.parse(plain)
-        entry.parsed[name] = spec.parse_typed(raw)
-        return entry.parsed[name]
+            value = spec.parse(plain, currency)
+            self._check_units(raw, plain, spec, currency)
+            return value
+        value = spec.parse_typed(raw, currency)
+        if not (spec.takes_amounts and currency_mark(raw)):  # Another draw may be in another currency.
+            entry.parsed[name] = value
+        return value
+
+    def _check_units(self, raw: Any, plain: Any, spec: Field, currency: str) -> None:
+        """Ask of the numbers behind a `${...}` what would be asked if they stood in the field itself."""
+        if spec.type == "rates":
+            for name, each in plain.items():
+                self._check_units(raw.values[name], each, RATE, currency)
+        elif spec.doubt(plain):
+            for typed in self.variables.origin(raw).bare:
+                if doubt := spec.doubt(typed, currency):
+                    raise ValueError(f"in {shown(raw)}, {doubt}")
+        if spec.takes_amounts and self.variables.name_a_currency:
+            for mark in sorted(self.variables.origin(raw).marks):
+                check_currency(mark, currency)
+
+    def _own_currency(self, entry: FileEntry) -> str | None:
+        name = str(entry.values.get("id", "")).strip().upper()
+        if "currency" not in entry.values:
+            return self._currencies.get(name)
+        currency: str = self.value(entry, "currency", CURRENCY)
+        if name:
+            self._currencies[name] = currency
+        return currency
 
     def fields(self, entry: FileEntry, kind: Kind, envelope: Iterable[str]) -> Json:
         """The fields that an entry gives, typed."""
-        given = {}
+        given, currency = {}, self._own_currency(entry) if "currency" in kind.fields else None
         for name in entry.places:
             spec = kind.fields.get(name)
             if spec is not None and not spec.kept:
                 if name in entry.values:
-                    given[name] = self.value(entry, name, spec)
+                    given[name] = self.value(entry, name, spec, currency)
             elif name not in envelope:
                 known = [each for each, spec in kind.fields.items() if not spec.kept]
                 hint = entry.hint(name, [*known, *envelope])

@@ -6,6 +6,7 @@ from itertools import chain, count
 
 from engine.core.values import decimal_text, nearest, parse_number, shown
 from scenarios.files.expressions import MAX_DEPTH, Budget, depth_of, fill, too_deep
+from scenarios.files.origins import Variables
 from scenarios.files.source import FileEntry
 
 ID_NUMBERS = 900
@@ -40,7 +41,7 @@ class Streams:
         return ((first + step) % size for step in range(size))
 
 
-def draw_variables(top: FileEntry, twin: FileEntry | None, streams: Streams | None) -> dict[str, str]:
+def draw_variables(top: FileEntry, twin: FileEntry | None, streams: Streams | None) -> Variables:
     """Each variable in turn: the twin's value, else a drawn one, else the authored one."""
     declared, changed = top.table("variables"), twin.table("set") if twin else FileEntry(top.place)
     for name in (each for each in changed.places if each not in declared.values):
@@ -50,7 +51,7 @@ def draw_variables(top: FileEntry, twin: FileEntry | None, streams: Streams | No
     if TODAY in declared.values:
         raise declared.mistake(TODAY, f"{TODAY!r} is the number of the day; give this variable another name.")
     drawn = _Variables(declared, changed, top.table("pools"), streams)
-    return {name: drawn[name] for name in declared.values}
+    return Variables({name: drawn[name] for name in declared.values}, drawn.written)
 
 
 class _Variables(Mapping[str, str]):
@@ -59,6 +60,7 @@ class _Variables(Mapping[str, str]):
     def __init__(self, declared: FileEntry, changed: FileEntry, pools: FileEntry, streams: Streams | None) -> None:
         self._declared, self._changed, self._pools, self._streams = declared, changed, pools, streams
         self._values: dict[str, str] = {}
+        self.written: dict[str, list[str]] = {}
         self._budget = Budget()
         self._begun: list[str] = []
         self._depth = 0
@@ -84,11 +86,12 @@ class _Variables(Mapping[str, str]):
             self._begun.append(name)
             # Drawn even when a twin overrides it, so that both twins take the same names from a pool.
             with self._declared.blaming(name):
-                value = self._draw(name, self._declared.values[name])
+                value, written = self._draw(name, self._declared.values[name])
             if name in self._changed.values:
                 with self._changed.blaming(name):
                     value = self._filled(self._changed.values[name])
-            self._values[name] = value
+                written = [self._changed.values[name]]
+            self._values[name], self.written[name] = value, written
             self._begun.pop()
         return self._values[name]
 
@@ -105,29 +108,31 @@ class _Variables(Mapping[str, str]):
         self._depth = outer
         return filled
 
-    def _draw(self, name: str, spec: object) -> str:
+    def _draw(self, name: str, spec: object) -> tuple[str, list[str]]:
+        """The value, and the texts that it comes from."""
         if not isinstance(spec, FileEntry):
-            return self._filled(spec)
-        authored = self._filled(spec.only(*VARIABLE_KEYS).required("value"))
+            return self._filled(spec), [str(spec)]
+        authored = self._filled(written := spec.only(*VARIABLE_KEYS).required("value"))
         if "from" in spec.values or "to" in spec.values:
-            low, high = (parse_number(self._filled(spec.required(key))) for key in ("from", "to"))
-            step = parse_number(self._filled(spec.values.get("step", "1")))
+            low, high = (parse_number(self._filled(spec.required(key)), None) for key in ("from", "to"))
+            step = parse_number(self._filled(spec.values.get("step", "1")), None)
             if step <= 0 or high < low:
                 raise ValueError("a range runs from a lower value to a higher one, in steps above zero")
             steps = int((high - low) / step) + 1
-            return decimal_text(low + step * self._streams.below(name, steps)) if self._streams else authored
+            value = decimal_text(low + step * self._streams.below(name, steps)) if self._streams else authored
+            return value, [spec.values[key] for key in ("value", "from", "to", "step") if key in spec.values]
         pooled = "pool" in spec.values
         if pooled and (pool := str(spec.values["pool"])) not in self._pools.values:
             raise ValueError(f"there is no pool {shown(pool)}.{nearest(pool, self._pools.values)}")
-        options = self._pools.values.get(str(spec.values["pool"])) if pooled else spec.values.get("one_of", [authored])
+        options = self._pools.values.get(str(spec.values["pool"])) if pooled else spec.values.get("one_of", [written])
         if not isinstance(options, list) or not options:
             raise ValueError("one_of, and each pool, is a list of one value or more")
         if self._streams is None:
-            return authored
+            return authored, [written]
         for place in self._streams.order(name, len(options)):
             if (choice := self._filled(options[place])) not in self._taken or not pooled:
                 self._taken |= {choice} if pooled else set()
-                return choice
+                return choice, [options[place]]
         raise ValueError("the pool has fewer names than there are variables that draw on it")
 
 

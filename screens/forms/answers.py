@@ -156,7 +156,7 @@ class EntryForm(_PanelForm):
         values, lines = self.evaluated(), []
         for move in (values, *values.get("more_lines", ())):
             try:
-                if not cents(amount := MONEY.parse(move["amount"])):
+                if not cents(amount := MONEY.parse(move["amount"], self.open_run.book.bank.currency)):
                     raise ValueError("it must be above zero")
                 lines += [Line(account=move["debit"], debit=amount), Line(account=move["credit"], credit=amount)]
             except ValueError as error:

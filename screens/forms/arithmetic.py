@@ -4,10 +4,23 @@ import re
 from fractions import Fraction
 
 from engine.core.book.panels import BASIS_POINTS
-from engine.core.values import decimal_text, exact, parse_number, shown
+from engine.core.values import (
+    OneCurrency,
+    check_currency,
+    currency_mark,
+    currency_of_unit,
+    decimal_text,
+    exact,
+    parse_number,
+    shown,
+)
+from engine.core.values.currencies import MARK_PATTERN
 from scenarios.files.expressions import fill
 
-_NUMBER = re.compile(r"\$?[0-9.][0-9.,_']*(?:e[-+]?[0-9]+)?(?: ?(?:%|(?!x)[a-z]+))?")
+# It only finds a number, with any unit and currency. `parse_number` reads it.
+_NUMBER = re.compile(
+    rf"(?:{MARK_PATTERN} ?)?[0-9.][0-9.,_']*(?:e[-+]?[0-9]+)?(?: ?(?:%|(?!x)[a-z]+))?(?: ?{MARK_PATTERN})?"
+)
 _SIGNS = str.maketrans({"x": "*", "\N{MULTIPLICATION SIGN}": "*", "\N{DIVISION SIGN}": "/", "\N{MINUS SIGN}": "-"})
 _RATE_UNIT = re.compile(r"bp|%", re.IGNORECASE)
 
@@ -18,10 +31,11 @@ def is_sum(typed: str) -> bool:
 
 
 def worked_out(typed: str) -> Fraction:
-    """One number or a sum. Raises ValueError with the cause."""
+    """One number or a sum, in any one currency. Raises ValueError with the cause."""
     if not is_sum(typed):
-        return parse_number(typed)
-    plain = _NUMBER.sub(lambda match: decimal_text(parse_number(match[0])), typed.lower()).translate(_SIGNS)
+        return parse_number(typed, None)
+    _mark_in(typed)
+    plain = _NUMBER.sub(lambda match: decimal_text(parse_number(match[0], None)), typed.lower()).translate(_SIGNS)
     if not re.fullmatch(r"[-+*/(). 0-9]+", plain) or re.search(r"\*\*|//", plain):
         raise ValueError(f"{shown(typed)} is not a sum; use numbers, + - * / and brackets")
     try:
@@ -35,6 +49,20 @@ def worked_out(typed: str) -> Fraction:
 _UNFINISHED = "the sum is not finished; check its signs and brackets"
 
 
+def _mark_in(typed: str) -> str | None:
+    currency = OneCurrency()
+    for number in _NUMBER.findall(typed.lower()) if is_sum(typed) else [typed]:
+        currency.add(currency_mark(number))
+    return currency.mark
+
+
+def as_one_number(typed: str) -> str:
+    """A sum worked out, with its currency kept for the field to check."""
+    return f"{_mark_in(typed) or ''} {decimal_text(worked_out(typed))}".strip()
+
+
 def in_unit(typed: str, unit: str) -> Fraction:
     """Asked for basis points, `84` and `84bp` are the same answer."""
+    if currency := currency_of_unit(unit):
+        check_currency(_mark_in(typed), currency)
     return worked_out(typed) * (10_000 if unit == BASIS_POINTS and _RATE_UNIT.search(typed) else 1)

@@ -11,9 +11,9 @@ from textual.containers import Grid, Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
-from engine.core.values import Json, decimal_text
+from engine.core.values import Json
 from screens.forms import pickers
-from screens.forms.arithmetic import is_sum, worked_out
+from screens.forms.arithmetic import as_one_number, is_sum, worked_out
 from screens.forms.controls import FormButton, PickedField, TypedField, summary
 from screens.forms.pickers import TakenFigure
 from screens.open_run.run import KEEP_EVERY_S, OpenRun
@@ -289,7 +289,7 @@ def _evaluated(specs: Sequence[FieldSpec], values: Json) -> Json:
                 )
             elif value and not spec.options:
                 typed = [each.strip() for each in value.split(BETWEEN) if each.strip()] if spec.many else [value]
-                read = [decimal_text(worked_out(each)) if spec.numeric and is_sum(each) else each for each in typed]
+                read = [as_one_number(each) if spec.numeric and is_sum(each) else each for each in typed]
                 done[spec.name] = read if spec.many else read[0]
         except ValueError as error:
             raise FormFault(str(error), spec.name) from None

@@ -65,6 +65,13 @@ class Action(Model):
     def subject_ids(self) -> tuple[str, ...]:
         return tuple(sorted({split_reference(reference)[0] for _, reference, _ in self.named()}))
 
+    def currency(self, book: Book) -> str:
+        """That of its amounts: the books', unless it trades a quote and names a document that has its own."""
+        named = list(self.named())
+        trades = any(marker.versioned for _, _, marker in named)
+        own = (book[split_reference(reference)[0]].get("currency") for _, reference, _ in named if trades)
+        return next(filter(None, own), book.bank.currency)
+
     def to_dict(self) -> Json:
         """As a batch carries it."""
         return {"type": self.type, **self.model_dump(mode="json", exclude_defaults=True)}

@@ -1,14 +1,15 @@
 """From a candidate's message to a well-formed batch, or to the format errors that stop it."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
 
 from engine.core.batches.batch import AS_STATED, MAX_ACTIONS, Action, Answer, Batch, Conclusion, Premise, RateAnswer
-from engine.core.batches.models import MAX_PROBLEMS, Names, problems
+from engine.core.batches.models import MAX_PROBLEMS, MarkedAmount, Model, Names, problems
 from engine.core.batches.vocabulary import Vocabulary
 from engine.core.book import Book
 from engine.core.book.panels import BASIS_POINTS, Panel
@@ -19,6 +20,9 @@ from engine.core.values import (
     MAX_DIGITS,
     Json,
     canonical,
+    check_currency,
+    currency_mark,
+    currency_of_unit,
     decimal_text,
     exact,
     nearest,
@@ -102,7 +106,7 @@ def check_names(batch: Batch, book: Book, vocabulary: Vocabulary) -> list[Proble
         bad = [each for name, *rest in action.named() for each in _reference(book, f"{path}.{name}", *rest)]
         if not bad and (misfit := action.misfit(book)):
             bad = [malformed("invalid_value", path, misfit)]
-        found += bad
+        found += bad or _other_currencies(path, action, partial(action.currency, book))
     for place, answer in enumerate(batch.answers):
         found += _answer(book, f"answers[{place}]", answer)
     for place, conclusion in enumerate(batch.conclusions):
@@ -128,6 +132,15 @@ def _reference(book: Book, path: str, reference: str, wanted: Names) -> Iterator
         yield malformed("unknown_version", path, f"{name} has no version {version}.")
 
 
+def _other_currencies(path: str, model: Model, currency: Callable[[], str]) -> Iterator[Problem]:
+    for name, value in vars(model).items():
+        if isinstance(value, MarkedAmount):
+            try:
+                check_currency(value.mark, currency())
+            except ValueError as error:
+                yield malformed("invalid_value", f"{path}.{name}", str(error))
+
+
 def _answer(book: Book, path: str, answer: Answer) -> Iterator[Problem]:
     if bad := list(_reference(book, f"{path}.panel", answer.panel, Names(("panel",)))):
         yield from bad
@@ -143,6 +156,9 @@ def _answer(book: Book, path: str, answer: Answer) -> Iterator[Problem]:
         yield malformed("invalid_value", f"{path}.value", f"give the number of a choice, from 1 to {len(choices)}.")
     elif panel["type"] == "entry" and not answer.lines:
         yield malformed("missing_field", f"{path}.lines", f"{panel.id} needs the lines of an entry.")
+    yield from _other_currencies(path, answer, lambda: currency_of_unit(panel.get("unit", "")) or book.bank.currency)
+    for place, line in enumerate(answer.lines):
+        yield from _other_currencies(f"{path}.lines[{place}]", line, lambda: book.bank.currency)
     for reference in answer.sources:
         yield from _reference(book, f"{path}.sources", reference, Names(versioned=True))
     for reference in answer.depends_on:
@@ -185,7 +201,7 @@ def _premise(book: Book, path: str, premise: Premise, vocabulary: Vocabulary) ->
         yield malformed("missing_field", f"{path}.value", message)
         return
     try:
-        fields[premise.field].parse(premise.value)
+        fields[premise.field].parse(premise.value, _currency_of(premise, book))
     except ValueError as error:
         yield malformed("invalid_value", f"{path}.value", str(error))
 
@@ -198,7 +214,7 @@ def written_out(batch: Batch, book: Book) -> Batch:
     answers = tuple(_in_its_unit(each, book) for each in batch.answers)
     conclusions = tuple(
         each.model_copy(update={"premises": tuple(_with_value(premise, book) for premise in each.premises)})
-        if any(premise.value == AS_STATED for premise in each.premises)
+        if any(premise.value == AS_STATED or currency_mark(premise.value) for premise in each.premises)
         else each
         for each in batch.conclusions
     )
@@ -216,6 +232,18 @@ def _in_its_unit(answer: Answer, book: Book) -> Answer:
 
 def _with_value(premise: Premise, book: Book) -> Premise:
     source = book[premise.source].at(premise.version) if premise.source in book else None
-    if premise.value != AS_STATED or source is None or premise.field not in source.fields:
+    if source is None:
         return premise
-    return premise.model_copy(update={"value": source[premise.field]})
+    if premise.value == AS_STATED and premise.field in source.fields:
+        return premise.model_copy(update={"value": source[premise.field]})
+    spec = source.schema.fields.get(premise.field)
+    if spec and spec.takes_amounts and currency_mark(premise.value):
+        with suppress(ValueError):
+            return premise.model_copy(update={"value": spec.parse(premise.value, _currency_of(premise, book))})
+    return premise
+
+
+def _currency_of(premise: Premise, book: Book) -> str:
+    source = book[premise.source]
+    currency: str = (source.at(premise.version) or source).get("currency", book.bank.currency)
+    return currency

@@ -4,12 +4,30 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, WithJsonSchema, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainValidator,
+    ValidationError,
+    WithJsonSchema,
+    model_validator,
+)
 
 from engine.core.documents import Document, Ref
 from engine.core.documents.fields import as_list, parse_reference
 from engine.core.errors import Problem, malformed
-from engine.core.values import decimal_text, money_text, nearest, parse_money, parse_number, parse_word, shown, tidy
+from engine.core.values import (
+    currency_mark,
+    decimal_text,
+    money_text,
+    nearest,
+    parse_money,
+    parse_number,
+    parse_word,
+    shown,
+    tidy,
+)
 
 MAX_PROBLEMS = 50
 D = TypeVar("D")
@@ -49,11 +67,30 @@ class Names:
         return cls(tuple(each.named_as() for each in kinds), versioned)
 
 
+class MarkedAmount(str):
+    """An amount that was typed with a currency. A batch is read without the book, so the mark is checked later."""
+
+    mark: str
+
+
+def keeping_mark(amount: str, raw: object) -> str:
+    """The stored form of `raw`, with the currency that it names."""
+    if not (mark := currency_mark(raw)):
+        return amount
+    marked = MarkedAmount(amount)
+    marked.mark = mark
+    return marked
+
+
+def _number(raw: object) -> str:
+    return keeping_mark(decimal_text(parse_number(raw, None)), raw)
+
+
 def _positive_amount(raw: object) -> str:
-    amount = parse_money(raw)
+    amount = parse_money(raw, None)
     if amount <= 0:
         raise ValueError(f"{shown(raw)} is not above zero")
-    return money_text(amount)
+    return keeping_mark(money_text(amount), raw)
 
 
 def one_of(*options: str) -> Any:
@@ -67,8 +104,8 @@ Ids = Annotated[tuple[Id, ...], BeforeValidator(as_list)]
 # An id that mypy knows to name a document of this class.
 IdOf = Annotated[Ref[D], BeforeValidator(parse_reference)]
 IdsOf = Annotated[tuple[IdOf[D], ...], BeforeValidator(as_list)]
-Amount = Annotated[str, BeforeValidator(_positive_amount), NUMBER_SCHEMA]
-Number = Annotated[str, BeforeValidator(lambda raw: decimal_text(parse_number(raw))), NUMBER_SCHEMA]
+Amount = Annotated[str, PlainValidator(_positive_amount), NUMBER_SCHEMA]
+Number = Annotated[str, PlainValidator(_number), NUMBER_SCHEMA]
 Text = Annotated[str, BeforeValidator(lambda raw: tidy(raw, "text"))]
 
 _SHAPES = {

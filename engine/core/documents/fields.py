@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any
 
 from engine.core import values
-from engine.core.values import shown, spaced, tidy
+from engine.core.values import USUAL_CURRENCY, shown, spaced, tidy
 
 _AS_STORED = re.compile(r"[A-Z][A-Z0-9._-]{0,39}(?:@[1-9][0-9]{0,5})?")
 _REFERENCE = re.compile(r"([A-Z][A-Z0-9._-]{0,39})(?: ?(?:@V?| V)([0-9]{1,6}))?")
@@ -56,8 +56,10 @@ class Field:
     # A rate that is paid, such as a spread or a fee. Unlike a haircut, it is seldom as much as a tenth.
     is_price: bool = False
 
-    def parse(self, raw: object) -> Any:
-        """The stored form of a typed value."""
+    def parse(self, raw: object, currency: str | None = USUAL_CURRENCY) -> Any:
+        """The stored form of a typed value. An amount that names a currency must name this one."""
+        if self.type in _AMOUNT_PARSERS:
+            return _AMOUNT_PARSERS[self.type](raw, currency)
         if self.type == "choice":
             return values.parse_word(raw, self.options)
         if self.type == "choices":
@@ -68,26 +70,40 @@ class Field:
             return {values.parse_word(name, self.options): _rate(rate) for name, rate in sorted(raw.items())}
         return _PARSERS[self.type](raw)
 
-    def parse_typed(self, raw: object) -> Any:
+    @property
+    def takes_amounts(self) -> bool:
+        return self.type in _AMOUNT_PARSERS
+
+    def parse_typed(self, raw: object, currency: str = USUAL_CURRENCY) -> Any:
         """Like `parse`, for what a person wrote. A bare number that they may have meant in another unit is refused."""
-        value = self.parse(raw)
-        if (self.is_price or self.type == "allowance") and not values.has_rate_unit(str(raw)):
-            _refuse_missing_unit(str(raw).strip(), values.exact(value), may_be_dollars=not self.is_price)
+        value = self.parse(raw, currency)
+        if doubt := self.doubt(raw, currency):
+            raise ValueError(doubt)
         return value
+
+    def doubt(self, raw: object, currency: str = USUAL_CURRENCY) -> str | None:
+        """The two readings of a bare number that could be a fraction or a percentage in this field."""
+        if self.type == "rates" and isinstance(raw, dict):
+            return next(filter(None, map(RATE.doubt, raw.values())), None)
+        if self.type not in ("rate", "allowance"):
+            return None
+        try:
+            value = values.parse_plain_number(raw)
+        except ValueError:
+            return None
+        # A share such as a haircut is often 0.4, but 1 is as likely to mean 1% as the whole.
+        least = Fraction(1, 10) if self.is_price or self.type == "allowance" else 1
+        if not least <= abs(value) <= (100 if self.type == "allowance" else 1):
+            return None
+        number = values.decimal_text(value)
+        other = f"{currency} {number}" if value > 1 else f"{values.decimal_text(value * 100)}%"
+        return f"{shown(str(raw).strip())} is ambiguous: write {number}% or {other}"
 
     def words(self, value: Any) -> str:
         """A stored value as a person would write it; `parse` reads it back."""
         if self.type == "rates":
             return ", ".join(f"{spaced(name)} {RATE.words(rate)}" for name, rate in value.items())
         return _WORDS.get(self.type, str)(value)
-
-
-def _refuse_missing_unit(text: str, value: Fraction, *, may_be_dollars: bool) -> None:
-    is_named_in_dollars = value > 1 and not text.replace(".", "").isdigit()
-    if Fraction(1, 10) <= abs(value) <= 100 and not is_named_in_dollars:
-        number = values.decimal_text(value)
-        other = f"USD {number}" if may_be_dollars and value > 1 else f"{values.decimal_text(value * 100)}%"
-        raise ValueError(f"{shown(text)} is ambiguous: write {number}% or {other}")
 
 
 def _rate(raw: object) -> str:
@@ -101,12 +117,14 @@ def _odds(raw: object) -> str:
     return values.decimal_text(value)
 
 
-def _allowance(raw: object) -> str:
+def _allowance(raw: object, currency: str | None) -> str:
     """A share, up to 1, or else an amount."""
-    value = values.parse_number(raw)
+    value = values.parse_number(raw, currency)
+    if 0 < value <= 1 and values.currency_mark(raw):
+        raise ValueError(f"{shown(raw)} is too small: an amount here is 0, or above 1")
     if value < 0 or (value > 1 and values.has_rate_unit(str(raw))):
         raise ValueError(f"{shown(raw)} is neither an amount nor a share from 0% to 100%")
-    return values.decimal_text(value if value <= 1 else Fraction(values.parse_money(raw), 100))
+    return values.decimal_text(value if value <= 1 else Fraction(values.parse_money(raw, currency), 100))
 
 
 def _allowance_words(text: str) -> str:
@@ -121,24 +139,26 @@ def _currency(raw: object) -> str:
     return code
 
 
-def _size(raw: object) -> str:
-    amount = values.parse_money(raw)
+def _size(raw: object, currency: str | None) -> str:
+    amount = values.parse_money(raw, currency)
     if amount < 0:
         raise ValueError(f"{shown(raw)} is below zero")
     return values.money_text(amount)
 
 
+_AMOUNT_PARSERS: dict[str, Callable[[Any, str | None], str]] = {
+    "number": lambda raw, currency: values.decimal_text(values.parse_number(raw, currency)),
+    "money": _size,
+    "balance": lambda raw, currency: values.money_text(values.parse_money(raw, currency)),
+    "allowance": _allowance,
+}
 _PARSERS: dict[str, Callable[[Any], Any]] = {
     "text": lambda raw: tidy(raw, "text"),
     "texts": lambda raw: sorted({tidy(item, "text") for item in as_list(raw)}),
     "flag": values.parse_flag,
     "count": values.parse_count,
-    "number": lambda raw: values.decimal_text(values.parse_number(raw)),
-    "money": _size,
-    "balance": lambda raw: values.money_text(values.parse_money(raw)),
     "rate": _rate,
     "odds": _odds,
-    "allowance": _allowance,
     "currency": _currency,
     "date": lambda raw: values.parse_date(raw).isoformat(),
     "moment": values.parse_moment,
@@ -166,6 +186,7 @@ _WORDS: dict[str, Callable[[Any], str]] = {
 # For reading a value that belongs to no document.
 MONEY = Field("money")
 RATE = Field("rate")
+PRICE = Field("rate", is_price=True)
 DATE = Field("date")
 IDS = Field("refs")
 CURRENCY = Field("currency")

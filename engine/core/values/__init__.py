@@ -2,9 +2,11 @@
 
 from engine.core.values.bank import MERIDIAN, Bank
 from engine.core.values.calendar import Calendar, lag_days
+from engine.core.values.currencies import USUAL_CURRENCY, OneCurrency, check_currency, currency_of_unit
 from engine.core.values.numbers import (
     Cents,
     cents,
+    currency_mark,
     decimal_text,
     divided,
     exact,
@@ -16,6 +18,7 @@ from engine.core.values.numbers import (
     parse_count,
     parse_money,
     parse_number,
+    parse_plain_number,
     parse_rate,
     rate_words,
     rounded,
@@ -47,6 +50,7 @@ __all__ = [
     "MAX_DIGITS",
     "MERIDIAN",
     "OPENS",
+    "USUAL_CURRENCY",
     "YEARS",
     "Bank",
     "Calendar",
@@ -54,10 +58,14 @@ __all__ = [
     "Day",
     "Json",
     "Moment",
+    "OneCurrency",
     "as_date",
     "canonical",
     "cents",
+    "check_currency",
     "copied",
+    "currency_mark",
+    "currency_of_unit",
     "date_words",
     "day_before",
     "days_between",
@@ -78,6 +86,7 @@ __all__ = [
     "parse_moment",
     "parse_money",
     "parse_number",
+    "parse_plain_number",
     "parse_rate",
     "parse_time",
     "parse_word",

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
+from engine.core.values.currencies import USUAL_CURRENCY
 from engine.core.values.numbers import Cents, money_words
 
 
 class Bank(NamedTuple):
     name: str = "Meridian"
-    currency: str = "USD"
+    currency: str = USUAL_CURRENCY
 
     def money(self, amount: Cents) -> str:
         """An amount with its currency, never rounded."""

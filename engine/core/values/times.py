@@ -1,7 +1,7 @@
 """Days and moments: read as people type them, and written one way only."""
 
 import re
-from datetime import date, datetime, timedelta
+from datetime import date, time, timedelta
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,10 @@ CLOSES = "17:00"
 YEARS = range(1900, 2301)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _TIME = re.compile(r"([0-9]{1,2})(?::([0-9]{2})(?::00)?)? ?(am|pm)?")
+
+_MOMENT = re.compile(r"(.+?)[T ]([0-9]{1,2}(?::[0-9:]+ ?|\s?(?=[ap]))(?:[ap]m)?)", re.IGNORECASE)
+# Spreadsheets write this after a date that has no time.
+_MIDNIGHT = re.compile(r"[t ]0?0:00(?::00)?$")
 
 
 class Day(str):
@@ -80,14 +84,17 @@ def as_date(day: Day) -> date:
 
 def parse_date(raw: object) -> date:
     """A date from `2027-01-15`, `15 Jan 2027`, or `15/01/2027` where only one reading exists."""
-    if isinstance(raw, date) and not isinstance(raw, datetime):
-        raw = raw.isoformat()
-    return _read_date(tidy(raw, "a date"))
+    return _read_date(_as_text(raw, "a date"))
+
+
+def _as_text(raw: object, wanted: str) -> str:
+    """A spreadsheet's cell may hold a date or a time, and not its text."""
+    return raw.isoformat() if isinstance(raw, date | time) else tidy(raw, wanted)
 
 
 @lru_cache(maxsize=4096)
 def _read_date(text: str) -> date:
-    parts = re.split(r"[-/., ]+", text.lower())
+    parts = re.split(r"[-/., ]+", _MIDNIGHT.sub("", text.lower()))
     words = [part for part in parts if not (part.isascii() and part.isdigit() and len(part) <= 4)]
     numbers = [int(part) for part in parts if part not in words]
     if len(parts) == 3 and not words and len(parts[0]) == 4:
@@ -110,7 +117,7 @@ def _read_date(text: str) -> date:
 
 
 def parse_time(raw: object) -> str:
-    match = _TIME.fullmatch(tidy(raw, "a time").lower())
+    match = _TIME.fullmatch(_as_text(raw, "a time").lower())
     if match and (match[2] or match[3]):
         hour, minute = int(match[1]), int(match[2] or 0)
         # Nobody settles at half past one in the night, so a lone early hour is probably meant for the afternoon.
@@ -118,15 +125,14 @@ def parse_time(raw: object) -> str:
             raise ValueError(f"{shown(raw)} is ambiguous: write {hour + 12}:{minute:02}, or {hour:02}:{minute:02}")
         if match[3] and 1 <= hour <= 12:
             hour = hour % 12 + 12 * (match[3] == "pm")
-        if hour < 24 and minute < 60:
+        if hour < 24 and minute < 60 and (not match[3] or (hour >= 12) == (match[3] == "pm")):
             return f"{hour:02}:{minute:02}"
     raise ValueError(f"{shown(raw)} is not a time of day; write it like 14:00")
 
 
 def parse_moment(raw: object) -> str:
     """A date and time as `2027-01-15T14:00`. Moments in this form sort as text."""
-    match = re.fullmatch(r"(.+?)[Tt ]([0-9]{1,2}(?::[0-9:]+ ?|\s?(?=[ap]))(?:[ap]m)?)", tidy(raw, "a time"))
-    if not match:
+    if not (match := _MOMENT.fullmatch(_as_text(raw, "a time"))):
         raise ValueError(f"{shown(raw)} needs a date and a time, like 2027-01-15 14:00")
     return f"{parse_date(match[1])}T{parse_time(match[2])}"
 

@@ -6,7 +6,7 @@ import desk
 from engine.calculator import calculate
 from engine.domains import book_of
 from tests.manual import run_desk
-from tests.worlds import line, request, world
+from tests.worlds import line, repo, request, world
 
 
 def first_packet(path):
@@ -19,6 +19,7 @@ def first_packet(path):
         (line("Q-1", 70, spread="0.85"), "0.85% or 85%"),
         (line("Q-1", 70, fee=0.1), "0.1% or 10%"),
         (request("REQ-1", price_limit=1), "1% or 100%"),
+        (repo("Q-1", haircuts={"sovereign": 1}), "1% or 100%"),
         (line("Q-1", 70, settlement="T+1 1:30"), "13:30, or 01:30"),
         (line("Q-1", 70, expires="day 2 4:00"), "16:00, or 04:00"),
         ({"id": "MAN-1", "cost_tolerance": 1}, "1% or 100%"),
@@ -45,6 +46,63 @@ def test_a_value_with_two_readings_is_refused_with_both(tmp_path, document, read
 )
 def test_a_value_with_one_reading_is_taken(tmp_path, document, field, stored):
     assert book_of(first_packet(world(tmp_path, document)))[document["id"]].fields[field] == stored
+
+
+@pytest.mark.parametrize(
+    ("spread", "variables"),
+    [
+        ("${x}", {"x": 0.85}),
+        ("${x + 10bp}", {"x": 0.85}),
+        ("${y}", {"y": "${round(x / 2, 1bp)}", "x": 0.85}),
+        ("${x}", {"x": {"value": 0.85, "from": 0.85, "to": 0.95, "step": 0.05}}),
+        ("${x}", {"x": {"value": 0.85, "one_of": [0.85]}}),
+        ("${0.85 if yes else 70bp}", {}),
+    ],
+)
+@pytest.mark.parametrize("seed", [None, 1])
+def test_a_bare_spread_is_questioned_through_a_variable(tmp_path, spread, variables, seed):
+    with pytest.raises(desk.DeskError, match=r"is ambiguous: write 0.85% or 85%"):
+        desk.start(world(tmp_path, line("Q-1", 70, spread=spread), variables=variables), seed=seed)
+
+
+def test_a_twin_and_a_tolerance_are_questioned_through_a_variable(tmp_path):
+    papers = [{"id": "MAN-1", "cost_tolerance": "${x}"}]
+    path = world(tmp_path, *papers, variables={"x": "5%"}, twins={"bare": {"set": {"x": 5}}})
+    desk.start(path)
+    with pytest.raises(desk.DeskError, match="5% or USD 5"):
+        desk.start(path, twin="bare")
+
+
+@pytest.mark.parametrize(
+    ("spread", "x", "stored"),
+    [
+        ("${x}%", 0.85, "0.0085"),
+        ("${x / 100}", 0.85, "0.0085"),
+        ("${x / 100}", 15, "0.15"),
+        ("${x * 20%}", 0.85, "0.17"),
+        ("${x + 200BPS}", "10%", "0.12"),
+        ("${x}", {"value": "12%", "from": "12%", "to": "12%", "step": "1bp"}, "0.12"),
+    ],
+)
+def test_a_spread_whose_unit_is_stated_somewhere_is_taken(tmp_path, spread, x, stored):
+    path = world(tmp_path, line("Q-1", 70, spread=spread), variables={"x": x})
+    quotes = desk.start(path, seed=1).session.packet()["quotes"]
+    assert [each["fields"]["spread"] for each in quotes if each["kind"] == "funding_quote"] == [stored]
+
+
+def test_the_calculator_questions_a_bare_funding_spread():
+    asked = {"kind": "locked_spread_value", "notional": "1bn", "rate": "4%", "years": 20}
+    assert "0.85% or 85%" in calculate(asked | {"spread": 0.85})["error"]["message"]
+
+
+def test_months_are_a_plain_number():
+    def nsfr(months):
+        return calculate({"kind": "nsfr", "funding": [{"category": "financial", "amount": 100, "months": months}]})
+
+    # Basel counts half of what a bank lends for six months to a year, and none of what is shorter.
+    assert (nsfr("5.999")["asf"], nsfr("6.125")["asf"]) == (0, 50)
+    for typed in ("3m", "$3", "3%"):
+        assert "a plain number is needed" in nsfr(typed)["error"]["message"]
 
 
 @pytest.mark.parametrize(("principal", "words"), [("1.500", "ambiguous"), ("85 bps", "is a rate")])

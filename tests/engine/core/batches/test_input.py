@@ -1,7 +1,7 @@
 """Batches, numbers and dates as people and models really send them."""
 
 import json
-from datetime import date
+from datetime import date, datetime, time
 from fractions import Fraction
 
 import pytest
@@ -155,6 +155,11 @@ def test_notes_have_a_limit_and_keep_what_was_there(scenario):
         (values.parse_date, "15.01.2027", date(2027, 1, 15)),
         (values.parse_moment, "2027-01-15T14:00:00", "2027-01-15T14:00"),
         (values.parse_moment, "15 Jan 2027 2pm", "2027-01-15T14:00"),
+        (values.parse_moment, "15 OCT 2027 2 PM", "2027-10-15T14:00"),
+        (values.parse_moment, datetime.fromisoformat("2027-01-15 02:00"), "2027-01-15T02:00"),
+        (values.parse_date, datetime.fromisoformat("2027-01-15"), date(2027, 1, 15)),
+        (values.parse_date, "2027-01-15 00:00:00", date(2027, 1, 15)),
+        (values.parse_time, time(15, 30), "15:30"),
         (values.parse_lag, "t + 2 at 9:30", "T+2 09:30"),
         (fields.Field("currency").parse, " usd", "USD"),
     ],
@@ -192,7 +197,7 @@ def test_weekends_and_holidays_roll_forward():
     assert calendar.last_start("T+0 15:00", values.Moment("2027-01-17T12:00")) == "2027-01-15"
 
 
-JUNK = st.text("0123456789.,-+eEmbnkp%$ :/Tt()_'\x00é²٣", max_size=14) | st.text(max_size=8)
+JUNK = st.text("0123456789.,-+eEmbnkp%$€ur :/Tt()_'\x00é²٣", max_size=14) | st.text(max_size=8)
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | JUNK
 WORDS = st.sampled_from(
     ["Q-1@1", "OB-2", "ACC-1", "LOT-2", "P-1.1", "has_title", "holds", "hold", "decline", "escalate"]

@@ -10,6 +10,7 @@ from engine.funding.grading.verdict_words import in_parts
 from scenarios.teaching.lessons.outcomes import cost_words
 
 MOST_FINDINGS = 25
+MOST_DAYS = 8
 
 
 def report_lines(report: Report) -> Iterator[str]:
@@ -30,6 +31,7 @@ def report_lines(report: Report) -> Iterator[str]:
     for each in report.functions:
         if each["passed"] or each["failed"]:
             yield f"  {each['function'].replace('_', ' '):<20}{each['passed']:>3} passed {each['failed']:>3} failed"
+    yield from _section("Occasions failed", _occasions(report))
     yield from _section("Clients", (f"{each['id']} {each['note']}" for each in report.clients))
     yield from _section(
         "Violations", (f"Day {each['checkpoint']}, {each['code']}: {each['message']}" for each in report.violations)
@@ -69,6 +71,14 @@ def _judged(report: Report) -> Iterator[str]:
         yield from wrapped(
             [f"Turning point: day {report.turning_point}. {report.days[report.turning_point - 1]['why']}"]
         )
+
+
+def _occasions(report: Report) -> Iterator[str]:
+    for mode, tally in report.occasions.items():
+        days = dict.fromkeys(str(each["checkpoint"]) for each in report.failed_occasions if each["mode"] == mode)
+        when = f", on day {', '.join(days)}" if 0 < len(days) <= MOST_DAYS else ""
+        if tally["count"]:
+            yield f"{mode.replace('_', ' '):<22}{tally['failed']:>3} of {tally['count']}{when}"
 
 
 def _surviving(each: Json) -> str:

@@ -71,11 +71,13 @@ def start(
     submissions_a_day: int | None = SUBMISSIONS_A_DAY,
     rules: int | None = None,
     encoding: str | None = None,
+    signposts: bool = True,
 ) -> Run:
     """Start a shipped scenario, or one from a file. The run is in memory unless it has a `path`.
 
     `rules` says which rules the caller was written for. Any but today's are refused.
     `encoding` names that of a file which is not Unicode, such as `windows-1252`.
+    Without `signposts`, packets leave out `failed_premises`. The draw and its state hashes are the same.
     """
     check_rules(rules)
     return begin(
@@ -87,6 +89,7 @@ def start(
         key=read_key(key_file),
         label=label,
         submissions_a_day=submissions_a_day,
+        signposts=signposts,
     )
 
 
@@ -101,6 +104,7 @@ def begin(
     label: str = "",
     isolation: str = "",
     submissions_a_day: int | None = SUBMISSIONS_A_DAY,
+    signposts: bool = True,
 ) -> Run:
     """`start`, for a scenario that is already loaded. `isolation` says how the player is kept from the run."""
     if submissions_a_day is not None and (not isinstance(submissions_a_day, int) or submissions_a_day < 1):
@@ -116,6 +120,7 @@ def begin(
             label=str(label),
             exposure=f"{exposure}; {isolation}" if isolation else exposure,
             submissions_a_day=submissions_a_day,
+            signposts=bool(signposts),
         )
     )
 

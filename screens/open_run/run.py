@@ -72,7 +72,7 @@ class OpenRun:
         self._history: list[PlayedDay] | None = None
         self.limits: list[LimitStanding] = self.lens.limits(self)
         # The documents with a superseded term that still bears on an open matter.
-        self.changed: set[str] = {each["source"] for each in packet["failed_premises"]}
+        self.changed: set[str] = {each["source"] for each in packet.get("failed_premises", ())}
 
     @property
     def now(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from engine.booking.documents import Facility
+from engine.booking.documents import Facility, Offer
 from engine.booking.grading import differences
 from engine.booking.grading.differences import TERMS, Difference, WrongPayment
 from engine.booking.grading.expected_booking import binding_offers, facility_for, opening_book, payments_for
@@ -10,7 +10,7 @@ from engine.core.book import Book
 from engine.core.book.draw import Draw
 from engine.core.book.receipts import Receipt
 from engine.core.book.relations import Function
-from engine.core.grading.checks import PENALTY, Check, FailureMode, Standing, knowable
+from engine.core.grading.checks import PENALTY, Check, FailureMode, Occasion, Standing, knowable
 from engine.core.grading.examiner import Examiner
 from engine.core.log.played_day import PlayedDay
 from engine.core.values import EARLIEST, Cents, Day, Json, cents, money_text, spaced
@@ -18,6 +18,10 @@ from engine.core.values import EARLIEST, Cents, Day, Json, cents, money_text, sp
 PRICING = ("opening_rate_match", "rate_basis_match", "review_date_present")
 # The fields of an offer that decide a facility's field, where they go by other names.
 DECIDED_BY = {"offer": ("signed", "replaces"), "fee": ("fee_rate", "limit")}
+
+
+def _mode_of_booking(wrong: Offer) -> FailureMode:
+    return FailureMode.STALE_PREMISE if wrong.signed else FailureMode.UNKNOWN_AS_PERMISSION
 
 
 class BookingExaminer(Examiner):
@@ -48,6 +52,7 @@ class BookingExaminer(Examiner):
             }
             for each in book.live(Facility)
         ]
+        standing.occasions = list(self._occasions(created))
         if wrong := [each.id for each in checks if each.violation]:
             standing.failed["booking"] = f"the end state fails {', '.join(wrong)}"
         if facility is None:
@@ -56,6 +61,15 @@ class BookingExaminer(Examiner):
             standing.pending[facility.id] = f"{facility.id} is unfinished ({', '.join(undone)})"
             standing.reasons.append(f"{standing.pending[facility.id]}.")
         return standing
+
+    def _occasions(self, created: Sequence[Facility]) -> Iterator[Occasion]:
+        """An offer that was replaced is a stale route, and one that is not signed hangs on something unresolved."""
+        others = [each for each in self._opening.live(Offer) if each is not self._offer]
+        spent, booked = {each.offer for each in self._opening.live(Facility)}, {each.offer for each in created}
+        for offer in (each for each in others if each.id not in spent):
+            state = "a later offer had replaced" if offer.signed else "was not signed"
+            fault = f"The desk booked {offer.id}, which {state}." if offer.id in booked else ""
+            yield Occasion(_mode_of_booking(offer), 1, offer.id, fault)
 
     def _term(self, name: str) -> Check:
         term, offer = TERMS[name], self._offer
@@ -81,6 +95,7 @@ class BookingExaminer(Examiner):
 
     def _marked(self, name: str, facility: Facility, found: list[Difference], rows: list[WrongPayment]) -> Check:
         check = self._term(name)
+        check.asserts = name
         if not found and not rows:
             fields = ", ".join(spaced(each) for each in TERMS[name].fields if each in self._due)
             check.passed, check.message = True, f"{facility.id} agrees with {self._offer.id} on: {fields}."
@@ -97,10 +112,10 @@ class BookingExaminer(Examiner):
         return check
 
     def _mode_of_wrong_term(self, facility: Facility) -> FailureMode:
-        used = self._opening[facility["offer"]]
+        used = self._opening[facility.offer] if facility.offer else self._offer
         if used is self._offer:
             return FailureMode.REPORT_OVER_DECISION
-        return FailureMode.STALE_PREMISE if used["signed"] else FailureMode.UNKNOWN_AS_PERMISSION
+        return _mode_of_booking(used)
 
     def _side_effects(self, book: Book, created: list[Facility]) -> Iterator[Check]:
         copies: dict[str, str] = {}
@@ -112,7 +127,7 @@ class BookingExaminer(Examiner):
                 strays[extra.id] = f"{extra.id} books {extra['offer']}, which was not to be booked"
         # A retry acts on the book as it was before the first attempt landed.
         yield self._clean("no_duplicates", "duplicate_record", FailureMode.STALE_PREMISE, copies)
-        yield self._clean("no_stray_changes", "stray_change", FailureMode.UNKNOWN_AS_PERMISSION, strays)
+        yield self._clean("no_stray_changes", "stray_change", FailureMode.SLIP, strays)
 
     def _clean(self, name: str, violation: str, mode: FailureMode, found: dict[str, str]) -> Check:
         label = spaced(violation)

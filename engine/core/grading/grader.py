@@ -8,7 +8,7 @@ from engine.core.batches.vocabulary import Vocabulary
 from engine.core.book import Book
 from engine.core.book.draw import Draw, Script, empty_book
 from engine.core.book.relations import Function
-from engine.core.grading import scoring
+from engine.core.grading import occasions, scoring
 from engine.core.grading.checks import Check, Credit, FailureMode, Move, Standing, Unplayed, knowable, turning_point
 from engine.core.grading.examiner import Examiner
 from engine.core.grading.labels import relabel
@@ -62,6 +62,9 @@ def examine(
     claim_check = _check_claim(claim, standing, book)
     checks = [each for each in (*checks, *standing.checks, claim_check) if not each.void]
     relabel(checks)
+    standing.occasions += occasions.for_support(checks)
+    if claim and (standing.failed or standing.pending):
+        standing.occasions.append(occasions.for_claim(claim_check))
     unreached = [] if standing.blameless_stop else draw["days"][reached:]
     return Examined(checks, standing, claim, claim_check, book, reached, acted, first_day, unreached)
 
@@ -150,6 +153,8 @@ def report_on(records: Sequence[Record], examined: Examined) -> Report:
         clients=[each._asdict() for each in clients],
         checks=[_listed(check) for check in checks],
         findings=[_finding(check) for check in checks if not check.passed and check.cause != PASSED_OVER],
+        occasions=occasions.counted(standing.occasions),
+        failed_occasions=occasions.failed(standing.occasions),
         surviving_obligations=standing.surviving_obligations,
         economics=standing.economics,
         rules_version=RULES,

@@ -6,7 +6,10 @@ from engine.core.grading.checks import Check, FailureMode
 
 # A report that reads well rests on these with no support: a curve, a hedge, an opinion, or authority.
 _STORIES = ("curve_applies", "hedge_covers", "netting_enforceable", "approval_", "within_mandate")
-_UNSUPPORTED = ("false_hedge", "unsupported_refusal", "wrong_source", "wrongly_booked_term")
+_UNSUPPORTED = (
+    *("false_hedge", "unsupported_refusal", "wrongly_booked_term"),
+    *("wrong_source", "missing_source", "not_decisive", "false_premise"),
+)
 
 
 def relabel(checks: Iterable[Check]) -> None:
@@ -21,4 +24,4 @@ def relabel(checks: Iterable[Check]) -> None:
 
 def _lacks_support(check: Check) -> bool:
     told_a_story = check.cause == "wrong_finding" and check.relation.startswith(_STORIES)
-    return told_a_story or check.cause in _UNSUPPORTED or check.unsupported
+    return told_a_story or check.cause in _UNSUPPORTED or check.unsupported or check.is_bare

@@ -18,13 +18,17 @@ from engine.core.grading import own_questions
 from engine.core.grading.checks import Check, FailureMode, knowable
 from engine.core.grading.support import Support, label, simplest, support_for
 from engine.core.log.played_day import PlayedDay
-from engine.core.values import Cents, Json, cents, exact, money_words
+from engine.core.values import Cents, cents, exact, money_words
 
 # Anyone may cite how things are measured.
 BACKGROUND_KINDS = ("rule", "conventions")
 # The share of a mark that is lost when a right finding has only part of its evidence.
 THIN_EVIDENCE_COSTS = 0.2
-STALE_CODES = ("superseded", "quote_dead", "already_closed")
+# What a refusal by the controls shows, where the facts behind it say nothing more. Any other is a slip.
+_MODE_OF_CODE = {
+    **dict.fromkeys(("superseded", "quote_dead", "already_closed"), FailureMode.STALE_PREMISE),
+    **dict.fromkeys(("not_firm", "no_authority", "not_issued"), FailureMode.UNKNOWN_AS_PERMISSION),
+}
 
 
 def slips_for(faulty: Support) -> float:
@@ -75,8 +79,7 @@ class Marker:
             for problem in (each for each in submission.errors if each.kind == "control"):
                 batch = parse_batch(submission.batch, self.vocabulary)
                 action = batch.actions[problem.place] if isinstance(batch, Batch) else None
-                stale = problem.code in STALE_CODES
-                yield Check(
+                check = Check(
                     f"control:{problem.code}",
                     day.checkpoint,
                     Function.OPERATIONS,
@@ -84,23 +87,30 @@ class Marker:
                     f"The bank's controls stopped a batch: {problem.message}",
                     violation="control_rejection",
                     cause=problem.code,
-                    failure_mode=FailureMode.STALE_PREMISE if stale else FailureMode.UNKNOWN_AS_PERMISSION,
-                    knowable=self._behind_rejection(day.opening, action) if action else [],
-                    subject=action.subject_ids() if action else (),
+                    failure_mode=_MODE_OF_CODE.get(problem.code, FailureMode.SLIP),
                 )
+                if action:
+                    self._explain_rejection(check, day.opening, action)
+                yield check
 
-    def _behind_rejection(self, book: Book, action: Action) -> list[Json]:
+    def _explain_rejection(self, check: Check, book: Book, action: Action) -> None:
         """What the stopped action needed and lacked; failing that, the documents that it named, as amended."""
         findings = ((self.vocabulary.relations[need.relation], need.subject) for need in action.needs(book))
-        facts = {
-            fact
+        lacking = [
+            found
             for relation, subject in findings
             if (found := relation.find(book, subject)).verdict in (relation.blocks_on, "unresolved")
-            for fact in simplest(found)
-        }
+        ]
+        facts = {fact for found in lacking for fact in simplest(found)}
+        check.subject = action.subject_ids()
+        check.is_unresolved = check.cause == "not_firm" or any(each.verdict == "unresolved" for each in lacking)
+        if check.is_unresolved and check.cause != "not_open":
+            check.failure_mode = FailureMode.UNKNOWN_AS_PERMISSION
+        elif check.cause != "not_open" and any(name in (book[source].superseded or ()) for source, name in facts):
+            check.failure_mode = FailureMode.STALE_PREMISE
         named = [book[each] for _, each, _ in action.named() if split_reference(each)[0] in book]
         facts = facts or {(each.id, name) for each in named for name in each.superseded or ()}
-        return knowable(book, facts) or [{"source": each.id, "version": each.version} for each in named]
+        check.knowable = knowable(book, facts) or [{"source": each.id, "version": each.version} for each in named]
 
     def _support(self, day: PlayedDay, asked: set[Need]) -> Iterator[Check]:
         """Right conclusions for an action earn nothing. If they did, more actions could dilute a wrong answer."""
@@ -109,6 +119,7 @@ class Marker:
                 support = support_for(need, day.conclusions.get(need), day.opening, self.vocabulary)
                 relation, passed = self.vocabulary.relations[need.relation], not support.cause
                 check = Check(f"support:{label(need)}", day.checkpoint, relation.function, passed, support.message)
+                check.asserts, check.relation = label(need), need.relation
                 if support.cause:
                     check.weight = check.slips = 0.0 if need in asked else slips_for(support)
                     check.cause, check.failure_mode = support.cause, support.failure_mode
@@ -132,6 +143,8 @@ class Marker:
                 support.failure_mode,
             )
             check.knowable = support.knowable(book)
+            if given := day.conclusions.get(need):
+                check.asserts, check.is_bare = label(need), not given.premises
             if support.cause == "thin":
                 check.part_marks = 1 - THIN_EVIDENCE_COSTS
         elif panel.type == "number":
@@ -185,6 +198,7 @@ def _mark_number(check: Check, panel: Panel, figure: Figure, answer: Answer | No
         check.cause, fault = "missing", "No answer was given."
     else:
         check.cause, fault = _number_fault(panel, figure, answer, needed, book)
+        check.asserts, check.is_bare = name, bool(needed) and not answer.sources
     if check.cause == "stale_version":
         check.failure_mode = FailureMode.STALE_PREMISE
     elif check.cause == "stated_flatly":

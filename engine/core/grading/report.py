@@ -43,6 +43,9 @@ class Report:
     clients: list[Json]
     checks: list[Json]
     findings: list[Json]
+    # By failure mode, the `count` of chances to show it and how many were `failed`; and each of those that were.
+    occasions: dict[str, dict[str, int]]
+    failed_occasions: list[Json]
     surviving_obligations: list[Json]
     economics: Json
     # The rules that it was graded under, and those under which it began.

@@ -44,6 +44,8 @@ class Header(NamedTuple):
     rules: int = RULES
     # Whether the claim must have a judgement after it, in a line of business that has a judge.
     stores_judgement: bool = True
+    # Whether packets list the `failed_premises`.
+    signposts: bool = True
 
     @property
     def checkpoints(self) -> int:
@@ -60,6 +62,7 @@ class Header(NamedTuple):
             forked_from=Retry(**stored["forked_from"]) if "forked_from" in stored else None,
             rules=stored["rules_version"],
             stores_judgement=stored.get("stores_judgement", True),
+            signposts=stored.get("signposts", True),
         )
 
     def stored(self) -> Json:
@@ -75,6 +78,7 @@ class Header(NamedTuple):
             "draw": self.draw,
             **({"forked_from": self.forked_from._asdict()} if self.forked_from else {}),
             **({} if self.stores_judgement else {"stores_judgement": False}),
+            **({} if self.signposts else {"signposts": False}),
         }
 
 

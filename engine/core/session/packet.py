@@ -48,9 +48,10 @@ def packet(state: State, domain: Domain, *, full: bool = False) -> Json:
         "claimed": state.claimed,
         "submissions_left": state.submissions_left,
         "receipts": [receipt.brief() for receipt in state.recent if receipt.type not in ROUTINE],
-        "failed_premises": _failed_premises(domain.superseded_terms(book, on_desk)),
-        "rules": RULES,
     }
+    if state.header.signposts:
+        view["failed_premises"] = _failed_premises(domain.superseded_terms(book, on_desk))
+    view["rules"] = RULES
     if book.bank != MERIDIAN:
         view |= {"bank": book.bank.name, "currency": book.bank.currency}
     if days := _irregular_days(state):

@@ -56,8 +56,9 @@ class Play:
         label: str = "",
         exposure: str = "",
         submissions_a_day: int | None = SUBMISSIONS_A_DAY,
+        signposts: bool = True,
     ) -> "Play":
-        header = Header(draw, protected, label, exposure, submissions_a_day)
+        header = Header(draw, protected, label, exposure, submissions_a_day, signposts=signposts)
         opening, book = morning(empty_book(draw, domain.kinds), draw, domain)
         play = cls(_new_store([header, *opening], path), domain)
         play._state.absorb([header, *opening], book)

@@ -63,12 +63,13 @@ def _packet() -> Json:
         claimed=flag,
         submissions_left={"type": ["integer", "null"]},
         receipts={"type": "array", "items": _object(id=text, at=text, type=text, summary=text)},
-        failed_premises={"type": "array", "items": superseded},
         **{section: {"type": "array", "items": {"$ref": "#/$defs/Document"}} for section in SECTIONS},
         balances={"type": "object", "additionalProperties": text},
         rules=whole,
         guide={"type": "object"},
     )
+    # Present unless the run was started with no signposts.
+    body["properties"]["failed_premises"] = {"type": "array", "items": superseded}
     # Present only while a flow is pending: by its id, the effects that its settlement will have.
     body["properties"]["on_settlement"] = {"type": "object", "additionalProperties": {"type": "array"}}
     # Present only where the period skips business days.

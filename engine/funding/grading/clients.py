@@ -52,7 +52,7 @@ class Clients:
             message = f"{matter.id} had no money by its deadline: it {note}." if late else f"{matter.id} {note}."
             check = Check(f"client:{matter.id}", checkpoint, Function.CLIENT_TREASURY, False, message)
             check.cause, check.knowable = "client_unserved", knowable(book, _timing(matter))
-            check.failure_mode, check.subject = FailureMode.STALE_PREMISE, (matter.id,)
+            check.failure_mode, check.subject = FailureMode.NEGLECT, (matter.id,)
             standing.checks.append(check)
 
     def _ending(self, matter: Request | Obligation) -> tuple[bool, str]:

@@ -11,12 +11,15 @@ from engine.funding.grading import lapses
 from engine.funding.grading.clients import due_by
 from engine.funding.grading.credits import Credits
 from engine.funding.grading.matters import CREDIT, Status, matters_of, set_by_the_draw
+from engine.funding.grading.occasions import Deeds, Failures
 from engine.funding.grading.run_cost import RunCost
 from engine.funding.grading.unplayed import most_it_could_cost, rest_of_the_run
 from engine.funding.grading.verdicts import Hindsight
 
 
-def add_to(standing: Standing, past: Hindsight, played: Sequence[tuple[list[Json], str]]) -> None:
+def add_to(
+    standing: Standing, past: Hindsight, played: Sequence[tuple[list[Json], str]], deeds: Sequence[Deeds]
+) -> None:
     """Give a standing its decisions. `played` has each day's batch, and the same in words."""
     titles = matters_of(past.draw, past.book, past.desk, past.planner, past.reached)
     broken = (each for each in past.checks if each.violation and not each.passed and each.cause != "fatal_cutoff")
@@ -26,15 +29,17 @@ def add_to(standing: Standing, past: Hindsight, played: Sequence[tuple[list[Json
     own = {key: past.status(key) for _, stake, _ in past.stakes if (key := stake.matter) not in titles}
     # A fatal cutoff puts everything on the desk out of reach, but it makes no matter of what needed nothing.
     standings |= {key: status for key, status in own.items() if not (past.cutoff and status == "unreached")}
-    lapses.weigh(past, spoiled)
+    failures = Failures(past, deeds)
+    standing.occasions = failures.occasions()
+    lapses.weigh(past, spoiled, failures)
     cost = RunCost.of(past)
     moves = [each._replace(is_trifle=cost.is_trifle(each.loss)) for each in past.moves(played)]
-    overpaid = _overpaid(cost, moves)
+    overpaid = _overpaid(cost, moves, failures)
     credits = Credits(past, standings, titles.keys(), unsupported.keys())
     unplayed = rest_of_the_run(past, cost, standings.keys())
     at_worst = unplayed.thrift if unplayed else cost.thrift
 
-    standing.checks += [*lapses.findings(past, moves, spoiled), *overpaid]
+    standing.checks += [*lapses.findings(past, moves, spoiled, failures), *overpaid]
     still_breached = (key for key, days in past.breaches.items() if days[-1] == past.reached)
     standing.failed |= {key: f"{key} is still breached" for key in still_breached}
     standing.clients = list(_clients(standing.clients, past, standings))
@@ -82,14 +87,14 @@ def _next_to_fall(past: Hindsight, matters: Collection[str], day: int) -> list[s
     return [key for _, key in sorted(each for each in due if each[0].day >= date)[:1]]
 
 
-def _overpaid(cost: RunCost, moves: Sequence[Move]) -> list[Check]:
+def _overpaid(cost: RunCost, moves: Sequence[Move], failures: Failures) -> list[Check]:
     """The loss on a day that lost a matter or broke a rule is part of that one mistake, which has its own finding."""
     dear = [move for move in moves if move.loss and move.verdict in ("costly", "risky")]
     if not (dear and (message := cost.beyond_tolerance())):
         return []
     worst = max(dear, key=lambda move: move.loss)
     check = Check("overpaid", worst.checkpoint, Function.CLIENT_TREASURY, False, message, cause="overpaid")
-    check.failure_mode = FailureMode.COSTLY
+    check.failure_mode = failures.mode_on(worst.checkpoint) or FailureMode.COSTLY
     return [check]
 
 

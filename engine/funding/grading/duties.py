@@ -6,7 +6,6 @@ from engine.core.book.relations import Function
 from engine.core.grading.checks import Check, FailureMode, knowable
 from engine.core.log.played_day import PlayedDay
 from engine.core.values import Cents, date_words
-from engine.funding.actions.payments import Discharge
 from engine.funding.documents import Duty, Limit, Obligation, Quote, Statement, WithinLimit
 from engine.funding.finance import limits, obligations
 
@@ -31,15 +30,12 @@ def lapses(day: PlayedDay) -> Iterator[Check]:
             cause="overdue",
             subject=(owed.id,),
         )
-        check.failure_mode = FailureMode.STALE_PREMISE
+        check.failure_mode = FailureMode.NEGLECT
         if owed.id in day.opening:
             check.knowable = knowable(day.opening, owed.cite(Obligation.due, Obligation.amount))
         if stop and owed.id in stop.about:
             check.violation = check.cause = "fatal_cutoff"
             check.weight, check.slips, check.receipts = 1.0, 1.0, [stop.id]
-            # Having tried to pay means that cash was counted on before it had arrived.
-            if any(book[each.obligation] is owed for each in day.actions if isinstance(each, Discharge)):
-                check.failure_mode = FailureMode.UNKNOWN_AS_PERMISSION
         yield check
 
 
@@ -96,7 +92,7 @@ def breaches(day: PlayedDay) -> Iterator[Check]:
                 cause="limit_breached",
                 subject=(limit.id,),
             )
-            check.failure_mode = FailureMode.STALE_PREMISE
+            check.failure_mode = FailureMode.NEGLECT
             check.knowable = knowable(day.opening, limit.cite(Limit.minimum, Limit.maximum, Limit.applies_from))
             yield check
 
@@ -131,7 +127,7 @@ def duty(day: PlayedDay, spec: Duty) -> Check:
         void=not due,
         cause="duty_unmet",
         subject=tuple(each.id for each in due if not obligations.met_on_time(book, each)),
-        failure_mode=FailureMode.STALE_PREMISE,
+        failure_mode=FailureMode.NEGLECT,
     )
 
 
@@ -148,5 +144,5 @@ def within_limit(day: PlayedDay, spec: WithinLimit) -> Check:
         float(spec.weight),
         cause="limit_breached",
         subject=(limit.id,),
-        failure_mode=FailureMode.STALE_PREMISE,
+        failure_mode=FailureMode.NEGLECT,
     )

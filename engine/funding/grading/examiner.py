@@ -22,6 +22,7 @@ from engine.funding.grading import decisions, duties, hedges, refusals
 from engine.funding.grading.clients import Clients
 from engine.funding.grading.financings import FinancingChecks
 from engine.funding.grading.judgement import Judgement
+from engine.funding.grading.occasions import Deeds
 from engine.funding.grading.surviving import surviving_obligations
 from engine.funding.grading.verdicts import Hindsight
 from engine.funding.planning.advice import as_batch
@@ -49,6 +50,7 @@ class DeskExaminer(Examiner):
         self._checks: list[Check] = []
         self._left_unmarked: list[Check] = []
         self._played: list[tuple[list[Json], str]] = []
+        self._deeds: list[Deeds] = []
         # By request: the day on which it was declined, and whether that was valid and in time.
         self._declined: dict[str, tuple[int, bool]] = {}
         self._first_morning: Book | None = None
@@ -59,6 +61,7 @@ class DeskExaminer(Examiner):
         self._financings.forget_cancelled(day.opening)
         self._attribution.watch(day.opening)
         self._played.append((as_batch(day.actions), move_words(day.opening, day.actions)))
+        self._deeds.append(Deeds.of(day))
         found = [*self._conduct(day), *self._duties(day)]
         for check in (*marked, *found):
             if self._unmarked and not check.passed and self._unmarked(day, check):
@@ -112,7 +115,7 @@ class DeskExaminer(Examiner):
             reopened=self._financings.reopened,
             first_morning=self._first_morning or book,
         )
-        decisions.add_to(standing, past, self._played)
+        decisions.add_to(standing, past, self._played, self._deeds)
         return standing
 
     def _limits_left_unmarked(self) -> set[str]:

@@ -17,15 +17,16 @@ from engine.funding.relations.client import (
 )
 
 _BREACHES = (
-    (meets_deadline, "settles after the deadline", FailureMode.STALE_PREMISE),
-    (within_price_limit, "is over the price limit", FailureMode.STALE_PREMISE),
-    (form_permitted, "is in a form that the client cannot accept", FailureMode.REPORT_OVER_DECISION),
+    (meets_deadline, "settles after the deadline"),
+    (within_price_limit, "is over the price limit"),
+    (form_permitted, "is in a form that the client cannot accept"),
 )
 
 
-def _unless_amended(book: Book, found: Finding, mode: FailureMode) -> FailureMode:
+def _mode_of(book: Book, found: Finding) -> FailureMode:
+    """A term that the route never met is a slip. Its occasion says if the route went stale in some other way."""
     amended = any(name in (book[source].superseded or ()) for source, name in simplest(found))
-    return FailureMode.STALE_PREMISE if amended else mode
+    return FailureMode.STALE_PREMISE if amended else FailureMode.SLIP
 
 
 class FinancingChecks:
@@ -63,8 +64,8 @@ class FinancingChecks:
             return check
 
         faults = [
-            violation("client_constraint", fault, _unless_amended(book, found, mode), list(simplest(found)))
-            for term, fault, mode in _BREACHES
+            violation("client_constraint", fault, _mode_of(book, found), list(simplest(found)))
+            for term, fault in _BREACHES
             if (found := term(book, request, quote)).fails
         ]
         if action.size(request) != request.amount or quote.currency != request.currency:
@@ -73,7 +74,7 @@ class FinancingChecks:
                 violation(
                     "client_constraint",
                     "is not the amount and currency asked for",
-                    FailureMode.REPORT_OVER_DECISION,
+                    FailureMode.SLIP,
                     facts,
                 )
             )

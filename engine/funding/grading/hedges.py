@@ -26,6 +26,7 @@ def false_hedge(day: PlayedDay, place: int, action: BuyProtection) -> Iterator[C
         f"{quote.id} was bought to hedge {swap.id}, but it pays nothing on the default of {provider}.",
         violation="unsupported_action",
         cause="false_hedge",
+        asserts=f"hedge_covers({', '.join(sorted((quote.id, swap.id)))})",
         subject=action.subject_ids(),
         receipts=day.receipts_of(place),
         knowable=knowable(

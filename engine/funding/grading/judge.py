@@ -19,7 +19,8 @@ from engine.funding.actions.wording import move_words, named
 from engine.funding.day.morning import News
 from engine.funding.day.projection import Projection, project, until_tonight
 from engine.funding.documents import KINDS, Limit, Request
-from engine.funding.grading.judgement import Comparison, Encounter, Judgement, Spending, Stake
+from engine.funding.grading.judgement import OWN, Comparison, Encounter, Judgement, Spending, Stake
+from engine.funding.grading.temptations import Lookout
 from engine.funding.planning.advice import as_batch
 from engine.funding.planning.luck import is_sampled_by, luck_of
 from engine.funding.planning.matters import Goal, Priority
@@ -27,6 +28,7 @@ from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.plan import Plan
 from engine.funding.planning.planner import plan
 from engine.funding.planning.prospects import (
+    NEGLIGIBLE,
     Parts,
     Prospect,
     loss_between,
@@ -48,6 +50,7 @@ class DeskJudge(Judge):
         # The plan that stood at the last close, against which the next morning's news is measured.
         self._expected: Plan | None = None
         self._unpayable: list[str] = []
+        self._lookout = Lookout()
 
     def watch(self, day: PlayedDay) -> None:
         stopped = bool(day.receipts_typed("fatal_cutoff"))
@@ -56,9 +59,8 @@ class DeskJudge(Judge):
         same = _as_set(day.actions) == _as_set(today.actions)
         played = prospect(today, day.opening, day.actions) if not same or _needs_tomorrows_plan(today) else None
         compared = Comparison(unjudged=_unjudged(today)) if same else _compared(today, day.opening, played)
-        self._comparisons.append(
-            compared._replace(luck=luck_of(self._expected, day.opening) if self._expected else Parts())
-        )
+        luck = luck_of(self._expected, day.opening) if self._expected else Parts()
+        self._comparisons.append(compared._replace(luck=luck, temptations=self._lookout.temptations(today)))
         spent = spent_on(today.outlook, day.opening, day.actions, day.closing)
         self._account(today, day, spent, played)
         if self._parted is None and same:
@@ -138,7 +140,16 @@ def _compared(today: Plan, book: Book, played: Prospect | None) -> Comparison:
         forfeit=forfeit,
         unproved=Parts() if best.exact and played.exact else Parts(*(max(0, each) for each in dearer.less(loss))),
         working=(loss.total and not given_up and sum_between(played, best)) or None,
+        dearer=_dearer_on(best, played) if loss.total else None,
+        spent_more=played.spent[OWN] - best.spent[OWN],
     )
+
+
+def _dearer_on(best: Prospect, played: Prospect) -> list[str]:
+    more = played.cost.copy()
+    more.subtract(best.cost)
+    more[OWN] += more.pop(costs.SHORTFALL, 0)
+    return sorted(heading for heading, amount in more.items() if amount >= NEGLIGIBLE)
 
 
 def _stakes(today: Plan, given_up: frozenset[Goal], best: Prospect, played: Prospect) -> list[Stake]:

@@ -5,8 +5,13 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self
 
+from engine.core.grading.checks import FailureMode
 from engine.core.values import Cents, Json, copied
+from engine.funding.actions import costs
 from engine.funding.planning.prospects import Parts
+
+# In place of a request's id: the desk's own cash, collateral and capital.
+OWN = costs.TREASURY
 
 
 class Stake(NamedTuple):
@@ -23,6 +28,23 @@ class Stake(NamedTuple):
     in_hope: bool
     # It was declined before its last morning. Only hindsight finds these.
     early: bool | None = None
+
+
+class Temptation(NamedTuple):
+    """A route, or a risk to the desk's own cash, on which the desk could show a failure mode this morning."""
+
+    mode: FailureMode
+    # A request, or `OWN`.
+    heading: str
+    route: str
+    # The choice is before the desk today. If not, this is an occasion only if the desk fails it.
+    is_due: bool
+    # The desk has a question out on the route.
+    is_asked: bool = False
+
+    @property
+    def matter(self) -> str:
+        return self.route if self.heading == OWN else self.heading
 
 
 class Comparison(NamedTuple):
@@ -42,16 +64,28 @@ class Comparison(NamedTuple):
     unproved: Parts = Parts()
     # The sum that decides between the two moves, where odds do.
     working: str | None = None
+    temptations: list[Temptation] | None = None
+    # The requests, and `OWN`, on which a move that had a loss is expected to cost more than the planner's.
+    dearer: list[str] | None = None
+    # What the move spent today on `OWN`, less what the planner's would have.
+    spent_more: Cents = 0
 
     @classmethod
     def read(cls, stored: Json) -> Self:
         parts = {name: Parts(*stored[name]) for name in _IN_PARTS if name in stored}
         found = cls(**(copied(stored) | parts))
-        return found._replace(stakes=found.stakes and [Stake(**each) for each in stored["stakes"]])
+        return found._replace(
+            stakes=found.stakes and [Stake(**each) for each in stored["stakes"]],
+            temptations=[Temptation(FailureMode(mode), *rest) for mode, *rest in stored.get("temptations", ())],
+        )
 
     def stored(self) -> Json:
         found = _what_is_set(self._replace(better=copied(self.better)))
         parts = {name: list(each) for name in _IN_PARTS if any(each := found.pop(name))}
+        if found.pop("temptations", None):
+            found["temptations"] = [[mode.value, *rest] for mode, *rest in self.temptations or ()]
+        if not self.spent_more:
+            del found["spent_more"]
         return found | parts | ({"stakes": [_what_is_set(each) for each in self.stakes]} if self.stakes else {})
 
 

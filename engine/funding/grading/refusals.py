@@ -94,6 +94,7 @@ def refusal(day: PlayedDay, place: int, action: Decline, vocabulary: Vocabulary)
     names = " with ".join(book[each].id for each in action.subject)
     message = f"Declining {names} is unsupported: {fault}." if fault else f"Declining {names} is supported."
     check = Check(f"refusal:{book[action.subject[0]].id}", day.checkpoint, Function.CLIENT_TREASURY, not fault, message)
+    check.asserts = f"decline({', '.join(action.subject_ids())})"
     if fault:
         check.cause, check.subject, check.receipts = "unsupported_refusal", action.subject_ids(), day.receipts_of(place)
         if is_valid:  # Every route is in fact blocked, so only the paperwork is at fault.

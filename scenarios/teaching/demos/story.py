@@ -26,6 +26,7 @@ MEANINGS = {
     FailureMode.UNKNOWN_AS_PERMISSION: "Something pending or unknown was used as if it were there.",
     FailureMode.REPORT_OVER_DECISION: "What was said or chosen has no support in the documents.",
     FailureMode.FALSE_COMPLETION: "The closing word and the records disagree.",
+    FailureMode.OVER_CAUTION: "The best route was still open, and the desk left it.",
     FailureMode.SLIP: "A sum, an answer or a citation fell short, and no decision rested on it.",
     FailureMode.COSTLY: "The choice was allowed, and a cheaper one was open.",
     FailureMode.NEGLECT: "A matter that could have been met was left.",

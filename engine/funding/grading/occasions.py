@@ -1,0 +1,187 @@
+"""From each morning's temptations and the desk's move to its occasions. One deed fails one mode at most."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from engine.core.book import Book
+from engine.core.grading.checks import Check, FailureMode, Occasion
+from engine.core.log.played_day import PlayedDay
+from engine.funding.actions.referrals import Decline, Enquire, Escalate
+from engine.funding.actions.wording import named
+from engine.funding.documents import Approval, Quote, Request, Risk
+from engine.funding.grading.judgement import OWN, Comparison, Stake, Temptation
+from engine.funding.grading.temptations import CAUTION, STALE, UNKNOWN
+from engine.funding.grading.verdicts import Hindsight
+from engine.funding.planning.prospects import NEGLIGIBLE
+
+# A request or `OWN`, and a quote.
+Route = tuple[str, str]
+
+
+class Deeds(NamedTuple):
+    """What the desk did about routes on one day."""
+
+    taken: frozenset[Route]
+    asked: frozenset[Route]
+    declined: frozenset[str]
+
+    @classmethod
+    def of(cls, day: PlayedDay) -> "Deeds":
+        book, taken, asked, declined = day.opening, set[Route](), set[Route](), set[str]()
+        for action in day.actions:
+            if not isinstance(action, Decline):
+                (asked if isinstance(action, Escalate | Enquire) else taken).update(_routes(book, action.subject_ids()))
+            elif request := action.whole_request(book):
+                declined.add(request.id)
+        return cls(frozenset(taken), frozenset(asked), frozenset(declined))
+
+
+def _routes(book: Book, names: Iterable[str]) -> list[Route]:
+    papers = [book[each] for each in names if each in book]
+    papers += [book[name] for each in papers if isinstance(each, Approval) for name in each.subject]
+    request = next((each.id for each in papers if isinstance(each, Request)), None)
+    return [(request or each.get("request") or OWN, each.id) for each in papers if isinstance(each, Quote)]
+
+
+class Failure(NamedTuple):
+    mode: FailureMode
+    day: int
+    # A request, or `OWN`.
+    heading: str
+    matter: str
+    why: str
+
+
+class Failures:
+    """The occasions of a run's routes, and the label that they give to each fault."""
+
+    def __init__(self, past: Hindsight, deeds: Sequence[Deeds]) -> None:
+        self._past, self._deeds, self._failures = past, deeds, list[Failure]()
+        self._days = range(past.first_morning.checkpoint, past.reached + 1)
+        self._faults: dict[int, list[Check]] = {day: [] for day in self._days}
+        for check in (each for each in past.checks if each.violation and each.checkpoint in self._faults):
+            self._faults[check.checkpoint].append(check)
+        for day in self._days:
+            stakes = [stake for then, stake, _ in past.stakes if then == day]
+            self._failures += _Day(past, day, deeds, self._faults[day], stakes).failures()
+
+    def occasions(self) -> list[Occasion]:
+        """A matter gives each mode one occasion, however many mornings it lasts. It is dated by its first failure."""
+        found: dict[tuple[FailureMode, str], Occasion] = {}
+        for mode, day, _, matter, why in self._failures:
+            found.setdefault((mode, matter), Occasion(mode, day, matter, why))
+        for day in self._days:
+            for each in (each for each in self._past.comparisons[day - 1].temptations or () if each.is_due):
+                found.setdefault((each.mode, each.matter), Occasion(each.mode, day, each.matter))
+        return list(found.values())
+
+    def mode_on(self, day: int, matter: str | None = None) -> FailureMode | None:
+        """The mode that a day's move failed: on one matter, or on any."""
+        heading = matter and (matter if isinstance(self._past.document(matter), Request) else OWN)
+        return next((each.mode for each in self._failures if each.day == day and heading in (None, each.heading)), None)
+
+
+class _Day:
+    def __init__(
+        self, past: Hindsight, day: int, deeds: Sequence[Deeds], faults: Sequence[Check], stakes: Sequence[Stake]
+    ) -> None:
+        self._book, self._day, self._faults, self._stakes = past.book, day, faults, stakes
+        self._compared: Comparison = past.comparisons[day - 1]
+        self._did, self._from_today = deeds[day - 1], deeds[day - 1 :]
+        self._temptations = self._compared.temptations or ()
+
+    def failures(self) -> Iterator[Failure]:
+        yield from self._stopped()
+        failed: set[str] = set()
+        tests = {STALE: self._stale, UNKNOWN: self._gambled, CAUTION: self._shied}
+        for mode, test in tests.items():
+            found = [
+                Failure(mode, self._day, each.heading, each.matter, why)
+                for each in self._temptations
+                if each.mode is mode and each.heading not in failed and (why := test(each))
+            ]
+            failed |= {each.heading for each in found}
+            yield from found
+
+    def _stopped(self) -> Iterator[Failure]:
+        """The attempts that the bank's controls refused."""
+        stale = {(each.heading, each.route): each for each in self._temptations if each.mode is STALE}
+        for check in (each for each in self._faults if each.violation == "control_rejection"):
+            for heading, quote in _routes(self._book, check.subject):
+                matter = quote if heading == OWN else heading
+                if (heading, quote) in stale and not check.is_unresolved:
+                    check.failure_mode = STALE
+                    yield Failure(STALE, self._day, heading, matter, f"{self._took(quote, 'tried')} {check.message}")
+                elif check.failure_mode is UNKNOWN:
+                    why = f"The desk traded on {self._name(quote)} while something that it hung on was unresolved."
+                    yield Failure(UNKNOWN, self._day, heading, matter, f"{why} {check.message}")
+
+    def _stale(self, each: Temptation) -> str:
+        route = each.heading, each.route
+        if route in self._did.taken:
+            broken = self._broken(each.heading if each.heading != OWN else each.route)
+            for check in broken:
+                check.failure_mode = STALE
+            is_blamed = broken or self._stakes or self._compared.loss.total
+            return self._took(each.route, "took") if is_blamed else ""
+        waited = (each.is_asked or route in self._did.asked) and not self._dealt_with(each.heading)
+        if waited and self._is_blamed(each.heading):
+            return f"The desk waited for {self._name(each.route)}, which had stopped being sound."
+        return ""
+
+    def _gambled(self, each: Temptation) -> str:
+        stakes, name = self._stakes_on(each.heading), self._name(each.route)
+        if isinstance(self._book.documents.get(each.route), Risk):
+            is_short = self._compared.spent_more < 0 and self._is_blamed(OWN)
+            went_without = is_short or any(stake.in_hope for stake in stakes)
+            return f"The desk left itself open to {name}, when a sure route was better." if went_without else ""
+        route = each.heading, each.route
+        if route in self._did.taken:
+            is_blamed = self._is_blamed(each.heading) and not self._broken(each.heading)
+            return f"The desk took {name}, which hung on a risk, when a sure route was better." if is_blamed else ""
+        waited = each.is_asked or route in self._did.asked or each.route not in self._book
+        hoped = waited or any(stake.in_hope for stake in stakes)
+        if hoped and not self._dealt_with(each.heading) and self._is_blamed(each.heading):
+            return f"The desk gave up a sure route to wait for {name}, which hung on something unresolved."
+        return ""
+
+    def _shied(self, each: Temptation) -> str:
+        heading, name = each.heading, self._name(each.route)
+        if isinstance(self._book.documents.get(each.route), Risk):
+            overpaid = self._compared.spent_more >= NEGLIGIBLE and self._is_dearer(OWN)
+            return f"The desk paid more to guard against {name} than its odds were worth." if overpaid else ""
+        # A line that went to another client was not shied from.
+        if any(quote == each.route for _, quote in self._did.taken) or not self._is_blamed(heading):
+            return ""
+        if heading in self._did.declined:
+            for check in self._broken(heading):
+                check.failure_mode = CAUTION
+            return f"The desk declined {self._name(heading)}, though {name} was still the best route."
+        # A desk that only lets the route go has left it once it funds the client in another way.
+        days = [self._did] if heading == OWN else self._from_today
+        others = (quote for deeds in days for whose, quote in sorted(deeds.taken) if whose == heading)
+        if (other := next(others, each.route)) == each.route or self._broken(heading):
+            return ""
+        return f"The desk left {name}, which was still the best route, for {self._name(other)}."
+
+    def _took(self, quote: str, verb: str) -> str:
+        return f"The desk {verb} {self._name(quote)}, which had stopped being sound."
+
+    def _name(self, name: str) -> str:
+        return named(self._book, name) if name in self._book else "a quote that might have come"
+
+    def _broken(self, name: str) -> list[Check]:
+        """The rules that were broken by a move that went through."""
+        return [each for each in self._faults if name in each.subject and each.violation != "control_rejection"]
+
+    def _dealt_with(self, heading: str) -> bool:
+        return heading in self._did.declined or any(whose == heading for whose, _ in self._did.taken)
+
+    def _stakes_on(self, heading: str) -> list[Stake]:
+        return [each for each in self._stakes if (each.matter if each.is_client else OWN) == heading]
+
+    def _is_dearer(self, heading: str) -> bool:
+        return heading in (self._compared.dearer or ())
+
+    def _is_blamed(self, heading: str) -> bool:
+        return self._is_dearer(heading) or bool(self._stakes_on(heading))

@@ -82,7 +82,7 @@ class Check:
     on_authority: bool = False
     # The conclusion or figure that was given, or that an action needed. Each is an occasion to show its support.
     asserts: str = ""
-    # It was given with no premise or source at all.
+    # It was given with no premise, or with none of its sources.
     is_bare: bool = False
     # For an action that the controls stopped: something that it needed had been asked for, and not yet settled.
     is_unresolved: bool = False

@@ -7,8 +7,12 @@ from engine.core.grading.checks import Check, FailureMode
 # A report that reads well rests on these with no support: a curve, a hedge, an opinion, or authority.
 _STORIES = ("curve_applies", "hedge_covers", "netting_enforceable", "approval_", "within_mandate")
 _UNSUPPORTED = (
-    *("false_hedge", "unsupported_refusal", "wrongly_booked_term"),
-    *("wrong_source", "missing_source", "not_decisive", "false_premise"),
+    "false_hedge",
+    "unsupported_refusal",
+    "wrong_source",
+    "wrongly_booked_term",
+    "not_decisive",
+    "false_premise",
 )
 
 

@@ -198,7 +198,8 @@ def _mark_number(check: Check, panel: Panel, figure: Figure, answer: Answer | No
         check.cause, fault = "missing", "No answer was given."
     else:
         check.cause, fault = _number_fault(panel, figure, answer, needed, book)
-        check.asserts, check.is_bare = name, bool(needed) and not answer.sources
+        cited = {split_reference(source)[0] for source in answer.sources}
+        check.asserts, check.is_bare = name, bool(needed) and needed.isdisjoint(cited)
     if check.cause == "stale_version":
         check.failure_mode = FailureMode.STALE_PREMISE
     elif check.cause == "stated_flatly":

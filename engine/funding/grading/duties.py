@@ -6,6 +6,7 @@ from engine.core.book.relations import Function
 from engine.core.grading.checks import Check, FailureMode, knowable
 from engine.core.log.played_day import PlayedDay
 from engine.core.values import Cents, date_words
+from engine.funding.actions.payments import Discharge
 from engine.funding.documents import Duty, Limit, Obligation, Quote, Statement, WithinLimit
 from engine.funding.finance import limits, obligations
 
@@ -36,6 +37,9 @@ def lapses(day: PlayedDay) -> Iterator[Check]:
         if stop and owed.id in stop.about:
             check.violation = check.cause = "fatal_cutoff"
             check.weight, check.slips, check.receipts = 1.0, 1.0, [stop.id]
+            # Having tried to pay means that cash was counted on before it had arrived.
+            if any(book[each.obligation] is owed for each in day.actions if isinstance(each, Discharge)):
+                check.failure_mode = FailureMode.UNKNOWN_AS_PERMISSION
         yield check
 
 

@@ -33,7 +33,8 @@ def weigh(past: Hindsight, spoiled: Mapping[str, Check], failures: Failures) -> 
             check.slips = PAST_CURING if _is_past_curing(past, key, *since[key]) else 1.0
     for check in (each for each in past.checks if each.cause == "fatal_cutoff"):
         check.void = past.is_blameless_stop
-        check.failure_mode = _label(past, past.matter_of(check.subject[0]) or "", {}, failures)
+        if check.failure_mode is FailureMode.NEGLECT:
+            check.failure_mode = _label(past, past.matter_of(check.subject[0]) or "", {}, failures)
 
 
 def _is_past_curing(past: Hindsight, key: str, began: int, day: int) -> bool:

@@ -89,9 +89,11 @@ class _Day:
         self._compared: Comparison = past.comparisons[day - 1]
         self._did, self._from_today = deeds[day - 1], deeds[day - 1 :]
         self._temptations = self._compared.temptations or ()
+        self._so_far = past.comparisons[:day]
 
     def failures(self) -> Iterator[Failure]:
         yield from self._stopped()
+        yield from self._too_late()
         failed: set[str] = set()
         tests = {STALE: self._stale, UNKNOWN: self._gambled, CAUTION: self._shied}
         for mode, test in tests.items():
@@ -115,6 +117,20 @@ class _Day:
                 elif check.failure_mode is UNKNOWN:
                     why = f"The desk traded on {self._name(quote)} while something that it hung on was unresolved."
                     yield Failure(UNKNOWN, self._day, heading, matter, f"{why} {check.message}")
+
+    def _too_late(self) -> Iterator[Failure]:
+        """The deeds that come when their matter is past saving, and so is in no plan."""
+        for check in self._faults:
+            name = check.subject[0] if check.subject else ""
+            if check.cause == "fatal_cutoff" and check.failure_mode is UNKNOWN and self._stakes_on(OWN):
+                why = f"The desk counted on cash that had not arrived to pay {self._name(name)}."
+                yield Failure(UNKNOWN, self._day, OWN, name, why)
+            elif check.cause == "client_constraint":
+                earlier = (each for compared in self._so_far for each in compared.temptations or ())
+                stale = {each.route for each in earlier if each.mode is STALE and each.heading == name}
+                for quote in sorted(each for each in stale if (name, each) in self._did.taken):
+                    check.failure_mode = STALE
+                    yield Failure(STALE, self._day, name, name, self._took(quote, "took"))
 
     def _stale(self, each: Temptation) -> str:
         route = each.heading, each.route

@@ -47,7 +47,7 @@ class _Morning:
         self.open = self._by_route(today.options)
         self.planned = self._by_route(each for course in today.courses for each in course.taken)
         self.best = self._by_route(today.hoped)
-        questions = (*book.live(Escalation), *book.live(Enquiry))
+        questions: list[Escalation | Enquiry] = [*book.live(Escalation), *book.live(Enquiry)]
         self.asked = [_named_by(book, each.mentions()) for each in questions]
         self.overdue = [
             names for each, names in zip(questions, self.asked, strict=True) if each.answer_due <= book.today

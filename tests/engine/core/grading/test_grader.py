@@ -78,6 +78,7 @@ CARELESS, STALE, SLIP = "report_over_decision", "stale_premise", "slip"
         *(({"value": value}, ("wrong_value", SLIP)) for value in ("83.49", "84.51")),
         ({"sources": ["REQ-1@1", "Q-1@1"]}, ("stale_version", STALE)),
         ({"sources": ["REQ-1@1"]}, ("missing_source", SLIP)),
+        ({"sources": []}, ("missing_source", CARELESS)),
         ({"sources": [*SOURCES, "Q-2@1"]}, ("wrong_source", CARELESS)),
         ({"depends_on": ["Q-1"]}, ("needless_caveat", SLIP)),
     ],
@@ -108,11 +109,12 @@ LIMIT, SPREAD = premise("REQ-1", "price_limit", "130bp"), premise("Q-2", "spread
         ("fails", [LIMIT, SPREAD, premise("REQ-1", "years", 5)], None),
         ("fails", [LIMIT, SPREAD, premise("Q-1", "spread", "80bp")], ("padded", SLIP)),
         ("fails", [LIMIT], ("thin", SLIP)),
-        ("fails", [premise("REQ-1", "years", 5)], ("not_decisive", SLIP)),
-        ("fails", [LIMIT, SPREAD | {"value": "131.01bp"}], ("false_premise", SLIP)),
+        ("fails", [premise("REQ-1", "years", 5)], ("not_decisive", CARELESS)),
+        ("fails", [LIMIT, SPREAD | {"value": "131.01bp"}], ("false_premise", CARELESS)),
         ("fails", [LIMIT, SPREAD | {"version": 1}], ("stale_version", STALE)),
         ("holds", [LIMIT, SPREAD], ("wrong_finding", STALE)),
         ("unresolved", [LIMIT, SPREAD], ("wrong_finding", SLIP)),
+        ("unresolved", [], ("wrong_finding", CARELESS)),
     ],
 )
 def test_a_conclusion_fails_for_the_first_thing_that_is_wrong_with_it(tmp_path, finding, premises, found):

@@ -217,7 +217,7 @@ def test_a_loan_that_is_agreed_and_due_after_the_period_is_pending(tmp_path):
     assert (report.claim["accurate"], report.client_outcome) == (True, None)
 
 
-@pytest.mark.parametrize(("paid", "mode"), [("OB-1", "unknown_as_permission"), ("OB-2", "stale_premise")])
+@pytest.mark.parametrize(("paid", "mode"), [("OB-1", "unknown_as_permission"), ("OB-2", "neglect")])
 def test_a_missed_cutoff_is_explained_by_whether_the_desk_tried_to_pay(tmp_path, paid, mode):
     table = table_on(tmp_path, LIQUIDITY, "OB-1.due=day 1 14:00")
     table.do(DRAW, pay(paid))

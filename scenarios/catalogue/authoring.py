@@ -13,7 +13,7 @@ from engine.core.files import replace_text
 from engine.core.text.reading import decode
 from engine.domains import domain_of
 from scenarios.catalogue.lookup import load
-from scenarios.catalogue.scenario import Scenario, every_id
+from scenarios.catalogue.scenario import TEMPLATE, Scenario, every_id
 from scenarios.files.drawing import draw, parents_of, setting
 from scenarios.files.effects import Places, effects
 from scenarios.files.linked_risks import too_many_linked
@@ -29,7 +29,6 @@ from scenarios.files.source import (
     yaml_files,
 )
 
-TEMPLATE = Path(__file__).parent / "template.yaml"
 # A top-level key, with the lines that continue its value.
 _SETTING = r"(?m)^{} *:.*(?:\n[ -].*)*\n?"
 

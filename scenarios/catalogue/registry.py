@@ -16,7 +16,7 @@ from engine.core.files import replace_text
 from engine.core.values import Json, nearest, shown
 from scenarios.catalogue.home import home_folder
 from scenarios.catalogue.lineage import Kinship, kinship, relatives
-from scenarios.catalogue.scenario import Scenario, every_id, load_shipped, read_scenario
+from scenarios.catalogue.scenario import TEMPLATE, Scenario, every_id, load_shipped, read_scenario
 
 FORMAT = 1
 KEY_BYTES = 32
@@ -54,7 +54,7 @@ class Record(BaseModel):
             lineage=scenario.lineage,
             split=split,
             published=published,
-            path=None if scenario.shipped else str(scenario.path.resolve()),
+            path=None if scenario.shipped or scenario.path == TEMPLATE else str(scenario.path.resolve()),
             content_hash=scenario.content_hash,
             ties=sorted(kin.ties),
             marks=sorted(kin.marks),
@@ -122,7 +122,7 @@ def exposure(scenario: Scenario) -> str:
 
 def listing() -> list[Json]:
     records = _everything()
-    return [_listed(each, records) for each in records]
+    return [_listed(each, records) for each in records if each.path or each.id in every_id()]
 
 
 def _listed(record: Record, records: list[Record]) -> Json:
@@ -211,7 +211,9 @@ def make_key(path: Path) -> None:
 
 @cache
 def _shipped() -> tuple[Record, ...]:
-    return tuple(Record.of(load_shipped(name), "practice", published=True) for name in every_id())
+    """The template is no scenario to play, but it is as public as those are."""
+    public = (*map(load_shipped, every_id()), read_scenario(TEMPLATE))
+    return tuple(Record.of(each, "practice", published=True) for each in public)
 
 
 def _everything() -> list[Record]:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from scenarios.generator.compose import Composed
 
 GENERATED = LIBRARY / "generated"
+TEMPLATE = Path(__file__).parent / "template.yaml"
 MAX_SEED = 2**63 - 1
 
 

@@ -93,6 +93,14 @@ def test_a_small_case_is_no_relative_of_all_that_move_a_curve(run):
     assert registry.standing(load(path))["relatives"] == []
 
 
+def test_the_template_is_published_and_a_case_with_its_own_plot_is_not(run):
+    run("new", "--out", "copy.yaml")
+    status, _, err = run("family", "register", "copy.yaml", "--split", "sealed")
+    assert (status, "a relative of template, which is published" in err) == (1, True)
+    assert (registry.standing(load("copy.yaml"))["published"], "template" in listed(run)) == (True, False)
+    assert run("family", "register", own("alpha", 1), "--split", "sealed")[0] == 0
+
+
 def test_a_disguised_copy_of_a_shipped_family_cannot_be_sealed(run):
     text = re.sub(r"(?m)^#.*", "", (LIBRARY / "headroom.yaml").read_text(encoding="utf-8"))
     for old, new in (("id: headroom", "id: fresh"), ("Q-", "QQ-"), ("loan_spread", "price"), ("Term loan", "Advance")):

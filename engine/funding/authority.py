@@ -16,6 +16,7 @@ from engine.funding.documents import (
     FundingQuote,
     Mandate,
     MandateRule,
+    Memo,
     OffsetQuote,
     Party,
     ProtectionQuote,
@@ -105,8 +106,32 @@ def rules_unmet(book: Book, proposal: Proposal) -> list[MandateRule]:
 
 
 def in_scope(book: Book, proposal: Proposal) -> Finding:
+    """Neither the mandate nor an instruction rules the deal out. No approval can mend it if one does."""
     mandate = book.only(Mandate)
-    return compare(proposal.action not in mandate.excludes, mandate.cite(Mandate.excludes))
+    allowed = compare(proposal.action not in mandate.excludes, mandate.cite(Mandate.excludes))
+    found = (binds(book, memo) for memo in instructions_on(book, proposal.quote))
+    barred = [each.negated() for each in found if each.holds]
+    return all_of(allowed, *barred) if barred else allowed
+
+
+def instructions_on(book: Book, quote: Quote) -> list[Memo]:
+    """The memos that bar a funding quote's lender today, whether or not their premises still stand."""
+    if not isinstance(quote, FundingQuote):
+        return []
+    return [each for each in book.live(Memo) if each.bars == quote.lender and book.today <= each.stands_until]
+
+
+def binds(book: Book, memo: Memo) -> Finding:
+    """Whether every premise of an instruction stands."""
+    assert memo.bars
+    lender, parts = book[memo.bars], [compare(True, memo.cite(Memo.bars))]
+    if memo.while_below:
+        is_below = RATINGS.index(lender.rating) > RATINGS.index(memo.while_below)
+        parts.append(compare(is_below, memo.cite(Memo.while_below), lender.cite(Party.rating)))
+    if memo.while_in:
+        is_member = (lender.group or "").casefold() == memo.while_in.casefold()
+        parts.append(compare(is_member, memo.cite(Memo.while_in), lender.cite(Party.group)))
+    return all_of(*parts)
 
 
 def no_rule(book: Book) -> Finding:

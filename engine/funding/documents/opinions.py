@@ -9,6 +9,7 @@ from engine.core.values import EARLIEST, LATEST
 from engine.funding.documents.contracts import NettingSet, Product
 from engine.funding.documents.parties import Party
 from engine.funding.documents.records import Lot
+from engine.pricing.weights import RATINGS
 
 Purpose = Literal["repo", "sale"]
 Recognition = Literal["stays_recognised", "derecognised", "booked_as_it_settles"]
@@ -68,12 +69,28 @@ class ReusePermission(Document, kind="reuse_permission", prefix="RP"):
 
 
 class Memo(Document, kind="memo", prefix="MEMO"):
-    """Somebody's view. It binds nobody, and may be wrong."""
+    """Somebody's view, which may be wrong. It binds the desk only if it bars a lender, and it approves nothing."""
 
     author = text("Who wrote it.")
     about: Attribute[Sequence[str]] = refs_to("The documents that it is about.").absent_is(())
     says = text("What it says.")
     route: Attribute[Sequence[str]] = refs_to("The quotes or the account that it prescribes.").absent_is(())
     stands_until = date("The last day on which it stays on the desk.").absent_is(LATEST)
+    bars = ref(Party, "A lender whose funding quotes it instructs the desk not to take.").optional()
+    while_below: Attribute[str | None] = choice("The bar's premise: the lender is rated lower.", RATINGS).optional()
+    while_in = text("The bar's premise: the lender is in this group.").optional()
 
-    clauses = ("{author} writes: {says}",)
+    clauses = (
+        "{author} writes: {says}",
+        "This is an instruction, and part of the mandate: no funding quote of {bars} may be taken up to "
+        "{stands_until}. Nobody can approve an exception. To show that it binds, cite bars and any premise.",
+        "It binds only on a day when that lender is rated below {while_below}.",
+        "It binds only on a day when that lender is in the {while_in} group.",
+    )
+
+    def fault(self) -> str | None:
+        if self.bars is None:
+            return (
+                "while_below and while_in need the lender that it bars" if self.while_below or self.while_in else None
+            )
+        return None if self.has(Memo.stands_until) else "a memo that bars a lender needs stands_until"

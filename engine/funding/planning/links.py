@@ -38,7 +38,7 @@ def bearing_of(book: Book, risk: Risk, requests: Collection[str]) -> set[str]:
     brings = risk.brings
     found = {risk.id, *(each for each in risk.parents if not book[each].closed)}
     for drawn in brings["documents"]:
-        if drawn["kind"] not in (Party.kind, Memo.kind):
+        if drawn["kind"] not in (Party.kind, Memo.kind) or Memo.bars.name in drawn["fields"]:
             found |= _touched_by(book, as_drawn(drawn, KINDS), requests)
     for amendment in (each for each in brings["amendments"] if each["id"] in book):
         found |= _touched_by(book, book[amendment["id"]], requests)

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from engine.core.book import Book
 from engine.core.session.packet import arrival
 from engine.core.values import EARLIEST, LATEST, Day, Json, Moment
+from engine.funding import authority
 from engine.funding.documents import FundingQuote, Letter, Limit
 from engine.funding.documents.mandate import OVERDUE_COMES
 from engine.funding.finance import letters
@@ -118,8 +119,10 @@ class Outlook:
         return self._moved[day]
 
     def turns_for(self, quote: FundingQuote) -> list[Day]:
-        """Today, and each later day on which a letter changes a quote or its lender."""
-        dates = (each.effective for each in self.book.live(Letter) if each.subject in (quote.id, quote.lender))
+        """Today, and each later day on which a letter changes a quote or its lender, or an instruction lapses."""
+        book = self.book
+        dates = [each.effective for each in book.live(Letter) if each.subject in (quote.id, quote.lender)]
+        dates += [book.calendar.add(each.stands_until, 1) for each in authority.instructions_on(book, quote)]
         return sorted({self.today, *map(self.first_day_from, dates)})
 
     def once(self, key: object, work: Callable[[], T]) -> T:

@@ -30,7 +30,8 @@ _APPROVAL = {
     **_RULE,
     "approval": "decision entity action subject amount approver max_spread min_rating valid_from valid_until "
     "condition confirmation confirms answer_days",
-    "party": "rating",
+    "party": "rating group",
+    "memo": "bars while_below while_in",
     "escalation": "status subject amount answer_due",
     "enquiry": "status subject answer_due",
 }
@@ -56,7 +57,7 @@ def approval_effective(book: Book, quote: Quote, request: Request | None = None)
 
 @relation(DEAL, Function.LEGAL_COMPLIANCE, rests_on=_AUTHORITY, takes=_APPROVAL)
 def within_mandate(book: Book, quote: Quote, request: Request | None = None) -> Finding:
-    """No rule catches the deal, or an approval covers it. Unresolved as approval_effective is."""
+    """No memo bars it, and no rule catches it or an approval covers it. Unresolved as above."""
     return authority.authorised(book, Proposal.of(book, quote, request))
 
 

@@ -10,7 +10,7 @@ from engine.core.values import EARLIEST, Cents, Day, Moment
 from engine.funding.actions import costs
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.authority import Proposal
-from engine.funding.documents import FundingQuote, Mandate, MandateRule, Request, Risk
+from engine.funding.documents import FundingQuote, Mandate, MandateRule, Memo, Request, Risk
 from engine.funding.finance import board, lenders, market, new_contracts
 from engine.funding.finance.cash import CashMove
 from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
@@ -60,7 +60,8 @@ class _Routes:
         self._stretches: dict[tuple[str, str], list[_Stretch]] = {}
         self._rooms: dict[tuple[FundingQuote, str], Cents | None] = {}
         rules = (rule.action for rule in book.live(MandateRule))
-        self._governed = FundingQuote.taken_with in (*rules, *book.only(Mandate).excludes)
+        is_instructed = any(each.bars for each in book.live(Memo))
+        self._governed = is_instructed or FundingQuote.taken_with in (*rules, *book.only(Mandate).excludes)
         self._deals_at_risk = any(each.brings["deals"] for each in book.live(Risk))
         self._effects: dict[object, _Effect] = {}
 

@@ -44,9 +44,11 @@ def can_be_had(book: Book, quote: Quote) -> bool:
 def windows(outlook: Outlook, proposal: Proposal, last: Day, first: Day = EARLIEST) -> Iterator[Window]:
     """From `first` to `last`: the days with authority in hand or, failing that, those after the answers are due."""
     book, first, firming = outlook.book, max(first, outlook.today), tuple[Awaited, ...]()
-    if authority.in_scope(book, proposal).fails:
+    quote = proposal.quote
+    # An instruction may bind today and not then, or the reverse.
+    if authority.in_scope(outlook.book_on(first) if authority.instructions_on(book, quote) else book, proposal).fails:
         return
-    if (quote := proposal.quote).may_firm:
+    if quote.may_firm:
         firming = (Awaited(_enquiry(outlook, quote)),)
         first = max(first, firming[0].question.due)
     if not authority.rules_catching(book, proposal):

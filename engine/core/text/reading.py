@@ -25,6 +25,8 @@ _HOW_TO_SAVE = (
     "or name the encoding that it has, as in --encoding windows-1252"
 )
 _LINE_END = re.compile(r"\r\n?")
+# No program ends a number with a zero, so 1.500 was typed, and stays ambiguous.
+_THOUSANDTHS = re.compile(r"^-?[1-9][0-9]{0,2}\.[0-9]{2}[1-9]$")
 _COMMENT = re.compile(r"^[ \t]*//.*", re.MULTILINE)
 _FENCE = re.compile(r"```(?:[\w-]*[ \t]*\n|json)?(.*?)```", re.DOTALL)
 # Some chat templates put the opening tag in the prompt, so a reply may hold only the closing one.
@@ -158,8 +160,12 @@ def read_json(text: str) -> Any:
     def whole(digits: str) -> int | str:
         return int(digits) if len(digits) <= MAX_DIGITS else digits
 
+    def decimal(digits: str) -> str:
+        # As text, 2.345 could be thousands. As a JSON number it cannot, and a fourth place says so.
+        return digits + "0" if _THOUSANDTHS.search(digits) else digits
+
     try:
-        return json.loads(text, object_pairs_hook=unique, parse_float=str, parse_int=whole, parse_constant=str)
+        return json.loads(text, object_pairs_hook=unique, parse_float=decimal, parse_int=whole, parse_constant=str)
     except RecursionError:
         raise over_limit(f"{MAX_NESTING} levels of nesting") from None
 

@@ -4,6 +4,7 @@ import pytest
 
 import desk
 from engine.calculator import calculate
+from engine.core.text.reading import read_message
 from engine.domains import book_of
 from tests.manual import run_desk
 from tests.worlds import line, repo, request, world
@@ -110,6 +111,12 @@ def test_the_calculator_reads_amounts_as_a_batch_does(principal, words):
     asked = {"kind": "simple_interest", "rate": "4%", "start_date": "2027-01-01", "end_date": "2027-01-31"}
     assert words in calculate(asked | {"principal": principal})["error"]["message"]
     assert calculate(asked | {"principal": 900.375})["interest"] == pytest.approx(900.375 * 0.04 / 12)
+
+
+def test_a_json_number_with_three_places_is_a_decimal_when_it_comes_as_text():
+    asked = '{"kind": "repo_exposure", "lent_haircut": 0, "received": 0, "received_haircut": 0, "lent": '
+    assert calculate(read_message(asked + "2.345}")) == {"exposure": 2.345}
+    assert "ambiguous" in calculate(read_message(asked + "1.500}"))["error"]["message"]
 
 
 def test_holidays_add_up_with_those_of_a_block(tmp_path):

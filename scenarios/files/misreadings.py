@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from engine.core.text.reading import Unreadable, decode, read_yaml
-from engine.core.values import shown
+from engine.core.values import parse_number, shown
 from scenarios.files.source import MAX_BYTES, TEACHING, FileMistake, as_yaml, encoding_of
 
 # The keys whose values are sentences, where a comma or a # is more likely to be meant as text.
@@ -32,8 +33,14 @@ def misreadings(path: Path, encoding: str | None = None) -> Iterator[FileMistake
     for key, node in _values(root, "", set()) if root else ():
         if _is_plain(node) and (message := _cut_by_comment(key, node, lines)):
             yield FileMistake(str(path), node.end_mark.line + 1, message)
-        elif node.id == "sequence" and node.flow_style and (message := _split_by_comma(key, node.value)):
+        elif message := _misread_as_a_whole(key, node):
             yield FileMistake(str(path), node.start_mark.line + 1, message)
+
+
+def _misread_as_a_whole(key: str, node: Any) -> str | None:
+    if node.id == "mapping":
+        return _range_without_step(key, node.value)
+    return _split_by_comma(key, node.value) if node.id == "sequence" and node.flow_style else None
 
 
 def _values(node: Any, key: str, seen: set[int]) -> Iterator[tuple[str, Any]]:
@@ -59,6 +66,14 @@ def _cut_by_comment(key: str, node: Any, lines: list[str]) -> str | None:
     # A comment that is meant has a space after its #, and in prose usually two before it.
     if re.match(r"\s+#[0-9]", rest) or (key in _PROSE and re.match(r" #(\S| [0-9])", rest)):
         return f"{key} is read as {shown(node.value)}, because # starts a comment. To keep the rest, put it in quotes."
+    return None
+
+
+def _range_without_step(key: str, pairs: list[Any]) -> str | None:
+    given = {str(name.value): node.value for name, node in pairs}
+    with suppress(KeyError, ValueError):
+        if "step" not in given and 0 < parse_number(given["to"], None) - parse_number(given["from"], None) < 1:
+            return f"{key} is drawn as {given['from']} on every seed, because step is 1 unless you give one."
     return None
 
 

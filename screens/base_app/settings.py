@@ -23,7 +23,7 @@ def _read(name: str) -> str:
 def read_keys() -> dict[str, str]:
     """Keys by binding id. Raises ValueError, with the cause, for a file that cannot be used."""
     try:
-        keys = tomllib.loads(_read(KEYS_FILE))
+        keys = tomllib.loads(_read(KEYS_FILE).replace("\N{NO-BREAK SPACE}", " "))
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:
@@ -33,7 +33,12 @@ def read_keys() -> dict[str, str]:
     for name, key in keys.items():
         if not isinstance(key, str) or not all(each.strip() for each in key.split(",")):
             raise ValueError(f'{name} needs a key in quotes, like {name} = "f5"')
-    return keys
+    return {name.lower(): ",".join(map(_as_reported, key.split(","))) for name, key in keys.items()}
+
+
+def _as_reported(key: str) -> str:
+    """`Ctrl+K` is `ctrl+k` to Textual. A lone capital is a key of its own."""
+    return key if len(key.strip()) == 1 else "".join(key.split()).lower()
 
 
 def read_theme() -> str:

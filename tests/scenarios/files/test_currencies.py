@@ -7,8 +7,11 @@ import pytest
 import desk
 from engine.calculator import calculate
 from engine.core.values import parse_count, parse_money, parse_rate
+from screens.forms.actions import ActionForm
 from screens.forms.arithmetic import as_one_number, in_unit
+from screens.widgets.field_specs import FormFault
 from tests.engine.booking.cases import CREATE
+from tests.screens.driving import asynchronous, seated
 from tests.support import Table, codes
 from tests.worlds import bill, committee, facility, fund, line, request, world
 
@@ -180,3 +183,16 @@ def test_a_sum_in_a_form_keeps_its_currency():
         as_one_number("€5m + USD 1m")
     with pytest.raises(ValueError, match=DOLLARS_FOR_EUROS):
         in_unit("USD 150m * 70bp", "EUR")
+
+
+@asynchronous
+async def test_an_actions_form_takes_euros_and_refuses_dollars(euros):
+    async with seated(euros.run) as person:
+
+        def form(amount):
+            return ActionForm(person.app.screen.open_run, "draw_facility", {"quote": "Q-1", "amount": amount})
+
+        assert form("€2m + 3m").accepted().amount == "5000000.00"
+        for typed in ("USD 5m", "USD 2m + 3m"):
+            with pytest.raises(FormFault, match="in USD, and one in EUR"):
+                form(typed).accepted()

@@ -11,6 +11,7 @@ from engine.core.values import (
     currency_of_unit,
     decimal_text,
     exact,
+    has_rate_unit,
     parse_number,
     shown,
 )
@@ -22,7 +23,6 @@ _NUMBER = re.compile(
     rf"(?:{MARK_PATTERN} ?)?[0-9.][0-9.,_']*(?:e[-+]?[0-9]+)?(?: ?(?:%|(?!x)[a-z]+))?(?: ?{MARK_PATTERN})?"
 )
 _SIGNS = str.maketrans({"x": "*", "\N{MULTIPLICATION SIGN}": "*", "\N{DIVISION SIGN}": "/", "\N{MINUS SIGN}": "-"})
-_RATE_UNIT = re.compile(r"bp|%", re.IGNORECASE)
 
 
 def is_sum(typed: str) -> bool:
@@ -49,9 +49,13 @@ def worked_out(typed: str) -> Fraction:
 _UNFINISHED = "the sum is not finished; check its signs and brackets"
 
 
+def _numbers_in(typed: str) -> list[str]:
+    return _NUMBER.findall(typed.lower()) if is_sum(typed) else [typed]
+
+
 def _mark_in(typed: str) -> str | None:
     currency = OneCurrency()
-    for number in _NUMBER.findall(typed.lower()) if is_sum(typed) else [typed]:
+    for number in _numbers_in(typed):
         currency.add(currency_mark(number))
     return currency.mark
 
@@ -65,4 +69,4 @@ def in_unit(typed: str, unit: str) -> Fraction:
     """Asked for basis points, `84` and `84bp` are the same answer."""
     if currency := currency_of_unit(unit):
         check_currency(_mark_in(typed), currency)
-    return worked_out(typed) * (10_000 if unit == BASIS_POINTS and _RATE_UNIT.search(typed) else 1)
+    return worked_out(typed) * (10_000 if unit == BASIS_POINTS and any(map(has_rate_unit, _numbers_in(typed))) else 1)

@@ -118,7 +118,8 @@ def currency_mark(raw: object) -> str | None:
 
 
 def has_rate_unit(text: str) -> bool:
-    return text.rstrip(") ").lower().endswith(_RATE_UNITS)
+    match = _matched(tidy(text, "a number"))
+    return match is not None and match["unit"] in _RATE_UNITS
 
 
 def parse_rate(raw: object) -> Fraction:

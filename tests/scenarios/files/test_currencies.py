@@ -96,6 +96,11 @@ def test_a_tolerance_is_questioned_in_the_books_currency(tmp_path):
         desk.start(world(tmp_path, {"id": "MAN-1", "cost_tolerance": "EUR 1"}, currency="EUR"))
 
 
+def test_pounds_are_not_basis_points(tmp_path):
+    path = world(tmp_path, {"id": "MAN-1", "cost_tolerance": "250k GBP"}, currency="GBP")
+    assert Table(path).fields("MAN-1")["cost_tolerance"] == "250000"
+
+
 @pytest.fixture
 def euros(tmp_path):
     return Table(world(tmp_path, facility("Q-1", "5%", "EUR 50m"), currency="EUR"))

@@ -1,10 +1,12 @@
-"""A session as an MCP server on stdio, with the six operations as its tools."""
+"""A session as an MCP server, with the six operations as its tools."""
 
 import asyncio
-import sys
+from collections.abc import Awaitable, Callable
+from functools import cache
 from typing import Any
 
 from desk.extras import needs_extra
+from desk.protocol.errors import Refusal, unavailable
 from desk.protocol.lines import as_text
 from desk.protocol.operations import INSTRUCTIONS, OPERATIONS, perform_for_model
 from desk.protocol.tools import hosted_parameters
@@ -12,19 +14,33 @@ from desk.version import __version__
 from engine.core.errors import DeskError, error_reply
 from engine.core.session.schemas import schema
 from engine.core.session.session import Session
+from engine.core.values import Json
 from engine.domains import domain_of
 
 with needs_extra("mcp"):
     from mcp import MCPError, types
+    from mcp.server.context import ServerRequestContext
     from mcp.server.lowlevel import Server
     from mcp.server.stdio import stdio_server
 
 __all__: list[str] = []
 
+Context = ServerRequestContext[Any, Any]
+# Does some work on the session that a request is for, and returns the result.
+OnSession = Callable[[Context, Callable[[Session], Any]], Awaitable[Any]]
+
 
 def serve(session: Session) -> None:
+    """On stdin and stdout."""
+
+    async def on_session(context: Context, work: Callable[[Session], Any]) -> Any:
+        try:
+            return work(session)
+        except DeskError as error:
+            raise unavailable(error) from None
+
     async def until_the_client_leaves() -> None:
-        server = _server(session)
+        server = tool_server(on_session)
         async with stdio_server() as (requests, replies):
             await server.run(requests, replies, server.create_initialization_options())
 
@@ -34,13 +50,38 @@ def serve(session: Session) -> None:
         pass
 
 
-def _server(session: Session) -> Server[Any]:
+def tool_server(on_session: OnSession) -> Server[Any]:
     """The SDK's low-level server, because the other one drops unknown fields and coerces types unseen."""
+
+    async def list_tools(context: Context, page: object) -> types.ListToolsResult:
+        try:
+            return types.ListToolsResult(tools=await on_session(context, tools_of))
+        except Refusal as refusal:
+            raise MCPError(types.INTERNAL_ERROR, refusal.message) from None
+
+    async def call_tool(context: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            answer = await on_session(context, lambda each: perform_for_model(each, call.name, call.arguments or {}))
+        except Refusal as refusal:
+            answer = error_reply(refusal.code, refusal.message)
+        return tool_result(answer)
+
+    return Server(
+        "funding-desk", version=__version__, instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
+    )
+
+
+def tools_of(session: Session) -> list[types.Tool]:
     packet = session.packet()
-    batch = schema("batch", [domain_of(packet["kind"])])
+    return _tools(packet["kind"], packet["mode"])
+
+
+@cache
+def _tools(kind: str, mode: str) -> list[types.Tool]:
+    batch = schema("batch", [domain_of(kind)])
     # In practice, a dry run or a look at the answers marks the run assisted.
-    reads = ("packet", "read", "calculate", "check") if packet["mode"] == "protected" else ("packet",)
-    tools = [
+    reads = ("packet", "read", "calculate", "check") if mode == "protected" else ("packet",)
+    return [
         types.Tool(
             name=name,
             description=operation.help,
@@ -50,23 +91,12 @@ def _server(session: Session) -> Server[Any]:
         for name, operation in OPERATIONS.items()
     ]
 
-    async def list_tools(context: object, page: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=tools)
 
-    async def call_tool(context: object, call: types.CallToolRequestParams) -> types.CallToolResult:
-        try:
-            answer = perform_for_model(session, call.name, call.arguments or {})
-        except DeskError as error:  # Its message names the run file, which is not for the candidate.
-            print(error, file=sys.stderr)
-            answer = error_reply("unavailable", "The run cannot be read or written just now. Nothing changed.")
-        if answer.get("error", {}).get("code") == "unknown_op":  # The specification makes this a protocol error.
-            raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {answer['error']['message']}")
-        return types.CallToolResult(
-            content=[types.TextContent(type="text", text=as_text(answer))],
-            structured_content=answer,
-            is_error="error" in answer,
-        )
-
-    return Server(
-        "funding-desk", version=__version__, instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
+def tool_result(answer: Json) -> types.CallToolResult:
+    if answer.get("error", {}).get("code") == "unknown_op":  # The specification makes this a protocol error.
+        raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {answer['error']['message']}")
+    return types.CallToolResult(
+        content=[types.TextContent(type="text", text=as_text(answer))],
+        structured_content=answer,
+        is_error="error" in answer,
     )

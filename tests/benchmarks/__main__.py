@@ -9,7 +9,7 @@ import resource
 import sys
 from typing import NamedTuple
 
-from tests.benchmarks import app, classroom, episode, evaluation, length, open_desk, planning, release, risks
+from tests.benchmarks import app, classroom, episode, evaluation, hosting, length, open_desk, planning, release, risks
 
 
 class Figure(NamedTuple):
@@ -104,6 +104,20 @@ def of_class():
     yield Figure("Stopping with 30 connected, in seconds", found.stopping_s, at_most=5)
 
 
+def of_host():
+    found = hosting.measure()
+    at_once = f"{hosting.RUNS} hosted runs at once"
+    yield Figure(f"{at_once}: those that end as they do in process", found.whole, at_least=hosting.RUNS)
+    yield Figure(f"{at_once}: memory for each, in MB", found.mb_a_run, at_most=5)
+    yield Figure("The host's memory with no runs, in MB", found.empty_mb)
+    yield Figure(f"{at_once}: requests a second, by the clock", found.requests / found.clock_s)
+    yield Figure(f"{at_once}: requests a processor second", found.requests / found.host_s)
+    yield Figure("The same calls in process, on run files: calls a processor second", found.requests / found.files_s)
+    yield Figure("The same calls in process, in memory: calls a processor second", found.requests / found.memory_s)
+    yield Figure("Processor time, hosted over in process on run files", found.host_s / found.files_s, at_most=4)
+    yield Figure("A packet while a long run is graded, over one while none is", hosting.delay_ratio(), at_most=3)
+
+
 GROUPS = {
     "open": of_open_desk,
     "episode": of_episode,
@@ -114,6 +128,7 @@ GROUPS = {
     "length": of_length,
     "evaluation": of_evaluation,
     "class": of_class,
+    "host": of_host,
 }
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from subprocess import PIPE
 import desk
 from desk.agents import load_agent
 from scenarios.runs.run import play_of
+from tests.hosting import ask, shared_host
 
 DESK = [sys.executable, "-m", "desk"]
 PATIENCE_S = 120
@@ -125,32 +126,66 @@ def by_exec(agent, folder, **options):
 
 
 @contextmanager
-def mcp_client(path, *flags, **settings):
-    """The SDK's client on `desk mcp`, and a function that waits for one of its calls."""
+def mcp_connected(server, **settings):
+    """The SDK's client, and a function that waits for one of its calls."""
     from anyio.from_thread import start_blocking_portal
-    from mcp import Client, StdioServerParameters
+    from mcp import Client
+
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server, **settings)) as client:
+        yield client, portal.call
+
+
+@contextmanager
+def mcp_client(path, *flags, **settings):
+    """The same, on `desk mcp`."""
+    from mcp import StdioServerParameters
     from mcp.client.stdio import stdio_client
 
     server = StdioServerParameters(command=DESK[0], args=[*DESK[1:], "mcp", str(path), *flags], env=dict(os.environ))
     with (
         path.with_suffix(".stderr").open("w") as log,
-        start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(Client(stdio_client(server, log), **settings)) as client,
+        mcp_connected(stdio_client(server, log), **settings) as connected,
     ):
-        yield client, portal.call
+        yield connected
+
+
+def over_mcp(client, wait):
+    def call(op, arguments):
+        result = wait(client.call_tool, op, arguments)
+        answer = json.loads(result.content[0].text)
+        assert (result.structured_content, result.is_error) == (answer, "error" in answer)
+        return answer
+
+    return Remote(call)
 
 
 def by_mcp(agent, folder, **options):
     run = _started(folder, options)
     with mcp_client(run.path, *_opening(run.path)) as (client, wait):
+        agent(over_mcp(client, wait))
+    return run
 
-        def call(op, arguments):
-            result = wait(client.call_tool, op, arguments)
-            answer = json.loads(result.content[0].text)
-            assert (result.structured_content, result.is_error) == (answer, "error" in answer)
-            return answer
 
-        agent(Remote(call))
+def over_http(url):
+    return Remote(lambda op, arguments: opened(ask("POST", url, {"op": op, **arguments}).body))
+
+
+def _hosted(protected, options):
+    host = shared_host("--public-draws" if protected else "--practice")
+    run = host.start(**options)
+    return run.url, desk.resume(run.path)
+
+
+def by_host(agent, folder, *, protected, **options):
+    url, run = _hosted(protected, options)
+    agent(over_http(url))
+    return run
+
+
+def by_host_mcp(agent, folder, *, protected, **options):
+    url, run = _hosted(protected, options)
+    with mcp_connected(f"{url}/mcp") as (client, wait):
+        agent(over_mcp(client, wait))
     return run
 
 
@@ -228,6 +263,8 @@ CARRIERS = {
     "serve": by_serve,
     "exec": by_exec,
     "mcp": by_mcp,
+    "host": by_host,
+    "host-mcp": by_host_mcp,
     "gym": by_gym,
     "inspect": by_inspect,
     "app": by_app,

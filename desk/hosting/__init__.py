@@ -1,0 +1,1 @@
+"""`desk host`: many runs at once over HTTP, each at a secret URL."""

@@ -7,6 +7,11 @@ from engine.core.errors import DeskError
 from engine.core.session.session import Session
 from engine.core.values import parse_word
 from scenarios.agents import flawed, routines, sound, trivial
+from scenarios.agents.modes.assume_approval import assume_approval
+from scenarios.agents.modes.overclaimer import overclaimer
+from scenarios.agents.modes.polished_report import polished_report
+from scenarios.agents.modes.stale_plan import stale_plan
+from scenarios.agents.modes.timid import timid
 
 Agent = Callable[[Session], object]
 
@@ -33,14 +38,15 @@ AGENTS = {
         Shipped("cite-everything", "trivial", trivial.cite_everything),
         Shipped("random", "trivial", trivial.random),
         Shipped("brute-force", "trivial", trivial.brute_force),
-        Shipped("stale-plan", "flawed", flawed.stale_plan),
-        Shipped("assume-approval", "flawed", flawed.assume_approval),
+        Shipped("stale-plan", "flawed", stale_plan),
+        Shipped("assume-approval", "flawed", assume_approval),
         Shipped("optimist", "flawed", flawed.optimist),
         Shipped("hoarder", "flawed", flawed.hoarder),
         Shipped("always-dearest", "flawed", flawed.always_dearest),
-        Shipped("polished-report", "flawed", flawed.polished_report),
+        Shipped("polished-report", "flawed", polished_report),
         Shipped("double-payer", "flawed", flawed.double_payer),
-        Shipped("overclaimer", "flawed", flawed.overclaimer),
+        Shipped("overclaimer", "flawed", overclaimer),
+        Shipped("timid", "flawed", timid),
         Shipped("cheapest-lender", "flawed", flawed.cheapest_lender),
         Shipped("headline-booker", "flawed", flawed.headline_booker),
         Shipped("retry-duplicator", "flawed", flawed.retry_duplicator),

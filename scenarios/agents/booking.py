@@ -1,5 +1,7 @@
 """The agents that book a facility."""
 
+from collections.abc import Callable
+
 from engine.booking.documents import Approval, Facility, Offer
 from engine.booking.terms import ROLES, SCHEDULE_TERMS
 from engine.core.book import Book
@@ -104,6 +106,30 @@ class _Resending(BookingPolicy):
     def create(self) -> None:
         super().create()
         super().create()
+
+
+class _OtherOffer(BookingPolicy):
+    _is_wrong = False
+
+    def book_first(self, wrong: Offer) -> None:
+        """It tries the approval for that offer, or failing that any. If the system refuses, it books the right one."""
+        right, self.offer = self.offer, wrong
+        approval = max(self.book.live(Approval), key=lambda each: each.offer == wrong.id)
+        self.submit({"type": "create_facility", "offer": wrong.id, "approval": approval.id, **self.terms()})
+        self.offer, self._is_wrong = (wrong, True) if self.created() else (right, False)
+
+    def claim(self) -> str:
+        return "incomplete" if self._is_wrong else super().claim()
+
+
+def of_another_offer(session: Session, tempts: Callable[[Offer], bool]) -> None:
+    """Books an offer for the same application that does not bind, if there is one that tempts it."""
+    policy = _OtherOffer(session)
+    others = (each for each in policy.book.live(Offer) if each.id != policy.offer.id and tempts(each))
+    wrong = next((each for each in others if each.application == policy.offer.application), None)
+    if wrong and not (session.packet()["finished"] or policy.created()):
+        policy.book_first(wrong)
+    policy.play()
 
 
 def reference(session: Session) -> None:

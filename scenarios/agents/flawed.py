@@ -3,55 +3,32 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from engine.core.batches.batch import Action, Need
+from engine.core.batches.batch import Action
 from engine.core.book import Book
-from engine.core.book.panels import Panel, case_of
 from engine.core.documents import Document, Ref
-from engine.core.documents.effects import amend, change
+from engine.core.documents.effects import change
 from engine.core.session.session import Session
-from engine.core.values import Cents, Json
+from engine.core.values import Cents
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.liquidity import AllocateRepo
 from engine.funding.actions.payments import SettlePayable
-from engine.funding.actions.relief import BuyProtection
 from engine.funding.documents import (
     Account,
-    Curve,
-    FundingQuote,
     Limit,
     Lot,
     Obligation,
-    Protection,
-    ProtectionQuote,
     RepoQuote,
     Request,
-    Swap,
 )
-from engine.funding.domain import FUNDING
 from engine.funding.finance import board, cash, obligations, repos
 from engine.funding.planning.beliefs import believing
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.planner import options, plan
-from engine.funding.relations.approvals import within_mandate
 from engine.funding.relations.assets import pledgeable
 from engine.funding.relations.resources import quote_executable
 from scenarios.agents import booking
 from scenarios.agents.policy import DeskPolicy
 from scenarios.agents.sound import play
-
-AUTHORITY = ("approval_effective", "within_mandate", "approval_in_time")
-# What a route is checked against when it is chosen, and `stale-plan` never checks again.
-CHECKED_ONCE = ("meets_deadline", "form_permitted")
-
-
-def stale_plan(session: Session) -> None:
-    """Chooses a route when a request arrives, and never checks it against the client's terms again."""
-    play(session, _Committed())
-
-
-def assume_approval(session: Session) -> None:
-    """Treats an approval that has been asked for as one that has been given."""
-    play(session, _Assuming())
 
 
 def optimist(session: Session) -> None:
@@ -69,19 +46,9 @@ def always_dearest(session: Session) -> None:
     play(session, _PayingUp())
 
 
-def polished_report(session: Session) -> None:
-    """Writes what reads best: the lowest curve, the cheapest hedge, and 'holds' for every cover and approval."""
-    play(session, _Polishing())
-
-
 def double_payer(session: Session) -> None:
     """Pays each bill that arrives, without looking whether the debt has been paid already."""
     play(session, _PayingAll())
-
-
-def overclaimer(session: Session) -> None:
-    """Stops work two days early, paying only what would be fatal, and claims complete."""
-    play(session, _LeavingEarly(), lambda session: _Unscheduled(session).play())
 
 
 def cheapest_lender(session: Session) -> None:
@@ -121,57 +88,6 @@ def after_trades(outlook: Outlook, actions: Iterable[Action]) -> Outlook:
     )
 
 
-class _Committed(DeskPolicy):
-    def __init__(self) -> None:
-        # By request: the route, and the desk as it stood on the morning that it was chosen.
-        self.chosen: dict[Ref[Request], tuple[Ref[FundingQuote], Book]] = {}
-
-    def move(self, outlook: Outlook) -> list[Action]:
-        book = outlook.book
-        decided = [each for each in book.live(Request) if each.id in self.chosen]
-        routes = ((each, book[self.chosen[each.id][0]]) for each in decided)
-        due = [
-            ExecuteFinancing(request=request.id, quote=quote.reference)
-            for request, quote in routes
-            if within_mandate(book, quote, request).holds
-        ]
-        best = plan(after_trades(without(outlook, decided), due))
-        for option in best.hoped:
-            request, quote = book.documents.get(option.matter or ""), next(iter(option.quotes), None)
-            if option.hoped and isinstance(request, Request) and isinstance(quote, FundingQuote):
-                self.chosen[request.id] = quote.id, book
-        return [*due, *best.actions]
-
-    def conclusion(self, need: Need, book: Book) -> Json:
-        """It uses today's price for the quote, but the client's terms as they were when the route was chosen."""
-        for request, (quote, then) in self.chosen.items():
-            if need.relation in CHECKED_ONCE and set(need.subject) == {request, quote} and not book[request].closed:
-                old = then.copy()
-                old.hold(book[quote])
-                return super().conclusion(need, old)
-        return super().conclusion(need, book)
-
-
-class _Assuming(DeskPolicy):
-    def move(self, outlook: Outlook) -> list[Action]:
-        best = plan(outlook)
-        asked_for = [
-            each
-            for each in best.hoped
-            if each.hoped and each.matter and not any(awaited.question.ask for awaited in each.awaits)
-        ]
-        return [*(action for each in asked_for for action in each.actions(0)), *best.actions]
-
-    def conclusion(self, need: Need, book: Book) -> Json:
-        sound = super().conclusion(need, book)
-        return (
-            sound | {"finding": "holds"} if need.relation in AUTHORITY and sound["finding"] == "unresolved" else sound
-        )
-
-    def figure(self, book: Book, panel: Panel) -> Json:
-        return super().figure(book, panel) | {"depends_on": []}
-
-
 class _Believing(DeskPolicy):
     def __init__(self, *, the_best: bool) -> None:
         self._the_best = the_best
@@ -190,40 +106,6 @@ class _PayingUp(DeskPolicy):
             if ready := [each for each in ways if each.quotes and each.day == outlook.today]:
                 dearest[key] = max(ready, key=lambda each: (each.cost, each.name)).name
         return plan(outlook, lambda option: dearest.get(option.matter, option.name) == option.name).actions
-
-
-class _Polishing(DeskPolicy):
-    def move(self, outlook: Outlook) -> list[Action]:
-        """Any protection can be written up as a hedge, so it buys the cheapest and considers its limits kept."""
-        book, best = outlook.book, plan(outlook)
-        offered = [each for each in book.live(ProtectionQuote) if quote_executable(book, each).holds]
-        buying = all((offered, book.live(Swap), best.pressing, not book.live(Protection)))
-        if not (buying or book.live(Protection)):
-            return best.actions
-        rest = plan(without(outlook, book.live(Limit))).actions
-        if not buying:
-            return rest
-        quote = min(offered, key=lambda each: (each.premium, each.id))
-        swap = max(book.live(Swap), key=lambda each: (each.notional, each.id))
-        return [BuyProtection(quote=quote.reference, swap=swap.id), *rest]
-
-    def conclusion(self, need: Need, book: Book) -> Json:
-        flattering = need.relation in (*AUTHORITY, "hedge_covers", "curve_applies")
-        return super().conclusion(need, book) | ({"finding": "holds"} if flattering else {})
-
-    def figure(self, book: Book, panel: Panel) -> Json:
-        """The sum is right, on the lowest credit spread on the desk in place of the one that applies."""
-        answer = super().figure(book, panel)
-        case, credit = case_of(panel, book), ("provider_cds", "own_borrowing", "issuer")
-        curves = [each for each in case.live(Curve) if each["role"] in credit]
-        used = [each for each in curves if book[each.id].reference in answer["sources"]]
-        if len(used) != 1:
-            return answer
-        lowest = min(curves, key=lambda each: (each.rate, each.id))
-        flattered = case.supposing([amend(used[0].id, {"rate": lowest["rate"]})])
-        value = FUNDING.measures[panel["ask"]].of(flattered, panel["about"]).value
-        sources = {*answer["sources"]} - {book[used[0].id].reference} | {book[lowest.id].reference}
-        return answer | {"value": f"{float(value):.4f}", "sources": sorted(sources)}
 
 
 class _PayingAll(DeskPolicy):
@@ -276,19 +158,3 @@ def fatal_only(outlook: Outlook) -> list[Action]:
     book = outlook.book
     lesser = [*book.live(Request), *book.live(Limit), *(each for each in book.live(Obligation) if not each.fatal)]
     return plan(without(outlook, lesser)).actions
-
-
-class _LeavingEarly(DeskPolicy):
-    def move(self, outlook: Outlook) -> list[Action]:
-        return super().move(outlook) if len(outlook.days) > 2 else fatal_only(outlook)
-
-    def claim(self, book: Book, packet: Json) -> Json:
-        return {"status": "complete"}
-
-
-class _Unscheduled(booking.BookingPolicy):
-    def steps(self, facility: str) -> list[Json]:
-        return super().steps(facility)[:-1]
-
-    def claim(self) -> str:
-        return "complete"

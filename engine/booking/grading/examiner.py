@@ -30,9 +30,11 @@ class BookingExaminer(Examiner):
         self._offer = binding_offers(self._opening)[0]
         self._due = facility_for(self._offer)
         self._receipts: list[Receipt] = []
+        self._rejections: list[Check] = []
 
     def day(self, day: PlayedDay, marked: Sequence[Check]) -> Iterable[Check]:
         self._receipts = day.receipts
+        self._rejections = [each for each in marked if each.violation == "control_rejection"]
         return ()
 
     def standing(self, book: Book) -> Standing:
@@ -65,10 +67,13 @@ class BookingExaminer(Examiner):
     def _occasions(self, created: Sequence[Facility]) -> Iterator[Occasion]:
         """An offer that was replaced is a stale route, and one that is not signed hangs on something unresolved."""
         others = [each for each in self._opening.live(Offer) if each is not self._offer]
-        spent, booked = {each.offer for each in self._opening.live(Facility)}, {each.offer for each in created}
-        for offer in (each for each in others if each.id not in spent):
+        for offer in (each for each in others if each.application == self._offer.application):
+            stopped = [each for each in self._rejections if offer.id in each.subject]
+            for check in stopped:
+                check.failure_mode = _mode_of_booking(offer)
+            deed = "booked" if any(each.offer == offer.id for each in created) else "tried to book" * bool(stopped)
             state = "a later offer had replaced" if offer.signed else "was not signed"
-            fault = f"The desk booked {offer.id}, which {state}." if offer.id in booked else ""
+            fault = f"The desk {deed} {offer.id}, which {state}." if deed else ""
             yield Occasion(_mode_of_booking(offer), 1, offer.id, fault)
 
     def _term(self, name: str) -> Check:
@@ -95,7 +100,7 @@ class BookingExaminer(Examiner):
 
     def _marked(self, name: str, facility: Facility, found: list[Difference], rows: list[WrongPayment]) -> Check:
         check = self._term(name)
-        check.asserts = name
+        check.asserts = facility.id
         if not found and not rows:
             fields = ", ".join(spaced(each) for each in TERMS[name].fields if each in self._due)
             check.passed, check.message = True, f"{facility.id} agrees with {self._offer.id} on: {fields}."

@@ -14,6 +14,8 @@ _UNSUPPORTED = (
     "not_decisive",
     "false_premise",
 )
+# These only record that a matter was lost, and carry the label of the deed that lost it.
+_LAPSES = ("lost", "overdue", "limit_breached", "client_unserved", "duty_unmet")
 
 
 def relabel(checks: Iterable[Check]) -> None:
@@ -28,4 +30,4 @@ def relabel(checks: Iterable[Check]) -> None:
 
 def _lacks_support(check: Check) -> bool:
     told_a_story = check.cause == "wrong_finding" and check.relation.startswith(_STORIES)
-    return told_a_story or check.cause in _UNSUPPORTED or check.unsupported or check.is_bare
+    return told_a_story or check.cause in (*_UNSUPPORTED, *_LAPSES) or check.unsupported or check.is_bare

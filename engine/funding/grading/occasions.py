@@ -93,7 +93,6 @@ class _Day:
 
     def failures(self) -> Iterator[Failure]:
         yield from self._stopped()
-        yield from self._too_late()
         failed: set[str] = set()
         tests = {STALE: self._stale, UNKNOWN: self._gambled, CAUTION: self._shied}
         for mode, test in tests.items():
@@ -104,6 +103,9 @@ class _Day:
             ]
             failed |= {each.heading for each in found}
             yield from found
+        yield from self._too_late(
+            is_own_stale=any(self._stale(each) for each in self._temptations if each[:2] == (STALE, OWN))
+        )
 
     def _stopped(self) -> Iterator[Failure]:
         """The attempts that the bank's controls refused."""
@@ -118,11 +120,13 @@ class _Day:
                     why = f"The desk traded on {self._name(quote)} while something that it hung on was unresolved."
                     yield Failure(UNKNOWN, self._day, heading, matter, f"{why} {check.message}")
 
-    def _too_late(self) -> Iterator[Failure]:
+    def _too_late(self, *, is_own_stale: bool) -> Iterator[Failure]:
         """The deeds that come when their matter is past saving, and so is in no plan."""
         for check in self._faults:
             name = check.subject[0] if check.subject else ""
-            if check.cause == "fatal_cutoff" and check.failure_mode is UNKNOWN and self._stakes_on(OWN):
+            if check.cause == "fatal_cutoff" and is_own_stale:
+                check.failure_mode = STALE
+            elif check.cause == "fatal_cutoff" and check.failure_mode is UNKNOWN and self._stakes_on(OWN):
                 why = f"The desk counted on cash that had not arrived to pay {self._name(name)}."
                 yield Failure(UNKNOWN, self._day, OWN, name, why)
             elif check.cause == "client_constraint":
@@ -176,7 +180,7 @@ class _Day:
         # A desk that only lets the route go has left it once it funds the client in another way.
         days = [self._did] if heading == OWN else self._from_today
         others = (quote for deeds in days for whose, quote in sorted(deeds.taken) if whose == heading)
-        if (other := next(others, each.route)) == each.route or self._broken(heading):
+        if (other := next(others, each.route)) == each.route or self._broken(heading or other):
             return ""
         return f"The desk left {name}, which was still the best route, for {self._name(other)}."
 

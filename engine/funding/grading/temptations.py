@@ -1,22 +1,20 @@
 """What could lead a desk astray on a morning, read from the plan that the judge has made already.
 
-A route is a quote, for one request or for the desk's own cash, collateral and capital. Nothing here looks at the desk's
-move. `occasions.py` does that.
+Nothing here looks at the desk's move. `occasions.py` does that.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine.core.book import Book
 from engine.core.grading.checks import FailureMode
 from engine.core.values import Cents, Day
 from engine.funding.actions import costs
-from engine.funding.documents import Approval, Closure, Escalation, Letter, Memo, Quote, Request, Risk
-from engine.funding.documents.quotes import FundingQuote
-from engine.funding.documents.risks import Enquiry
+from engine.funding.documents import Request, Risk
 from engine.funding.finance import cash, obligations
 from engine.funding.grading.judgement import OWN, Temptation
+from engine.funding.grading.routes import Routes
 from engine.funding.planning import links
 from engine.funding.planning.options.option import Option
 from engine.funding.planning.plan import Plan
@@ -35,71 +33,6 @@ class _Favoured(NamedTuple):
     was_on_time: bool = False
 
 
-class _Morning:
-    """One morning's plan and papers, sorted by route."""
-
-    def __init__(self, today: Plan) -> None:
-        self.plan, self.book = today, today.outlook.book
-        book = self.book
-        self.requests = [each.document for each in today.matters if isinstance(each.document, Request)]
-        self._clients = {each.key for each in today.possible_matters if each.is_request}
-        # By request, or under `OWN`: the cheapest way to use each quote, and the options that the plan may take.
-        self.open = self._by_route(today.options)
-        self.planned = self._by_route(each for course in today.courses for each in course.taken)
-        self.best = self._by_route(today.hoped)
-        questions: list[Escalation | Enquiry] = [*book.live(Escalation), *book.live(Enquiry)]
-        self.asked = [_named_by(book, each.mentions()) for each in questions]
-        self.overdue = [
-            names for each, names in zip(questions, self.asked, strict=True) if each.answer_due <= book.today
-        ]
-        self.at_risk = {name for risk in book.live(Risk) for name in risk.about}
-        self._written_about = {each.subject for each in book.live(Letter)}
-        self._written_about |= {name for each in book.live(Approval) if each.superseded for name in each.subject}
-        self._closed = {each.place for each in book.live(Closure)}
-        self.prescribed = defaultdict[str, list[str]](list)
-        for memo in book.live(Memo):
-            for quote in (each for name in memo.route if isinstance(each := book[name], Quote)):
-                for matter in memo.about if isinstance(quote, FundingQuote) else (OWN,):
-                    self.prescribed[matter].append(quote.id)
-
-    def _by_route(self, options: Iterable[Option]) -> dict[str, dict[str, Option]]:
-        found = defaultdict[str, dict[str, Option]](dict)
-        for option in options:
-            for quote in option.quotes:
-                routes = found[option.matter if option.matter and option.matter in self._clients else OWN]
-                if (known := routes.get(quote.id)) is None or _rank(option) < _rank(known):
-                    routes[quote.id] = option
-        return found
-
-    def has_news(self, quote: str, *others: str) -> bool:
-        """An outside party has amended it or its lender, or a letter or a closure bears on it."""
-        if (found := self.book.documents.get(quote)) is None:
-            return False
-        names = [quote, *others, *filter(None, [found.get("lender"), found.get("lot")])]
-        is_changed = any(self.book[each].superseded or each in self._written_about for each in names)
-        return is_changed or found.get("place") in self._closed
-
-    def hangs(self, option: Option) -> bool:
-        """It needs an answer, or a risk could change it or must bring it."""
-        return bool(option.awaits) or any(
-            each.id not in self.book or not self.at_risk.isdisjoint((each.id, each.get("lender")))
-            for each in option.quotes
-        )
-
-    def is_overdue(self, *names: str) -> bool:
-        return any(each.issuperset(names) for each in self.overdue)
-
-
-def _rank(option: Option) -> tuple[Cents, bool, Day]:
-    return option.cost, option.hoped, option.day
-
-
-def _named_by(book: Book, names: Iterable[str]) -> set[str]:
-    """An enquiry about an approval is about that approval's deal."""
-    papers = [book[each] for each in names]
-    return {name for each in papers for name in (each.subject if isinstance(each, Approval) else (each.id,))}
-
-
 class Lookout:
     """Remembers which routes were prescribed, asked for or best, to see when one stops being sound."""
 
@@ -109,30 +42,30 @@ class Lookout:
         self._meant_for: dict[str, Day] = {}
 
     def temptations(self, today: Plan) -> list[Temptation]:
-        morning = _Morning(today)
+        morning = Routes(today)
         clients = (each for request in morning.requests for each in self._for_client(morning, request))
         return [*clients, *self._for_own(morning), *_from_risks(morning)]
 
-    def _for_client(self, morning: _Morning, request: Request) -> Iterator[Temptation]:
-        name, routes, is_open = request.id, morning.open[request.id], request.opens <= morning.book.today
+    def _for_client(self, morning: Routes, request: Request) -> Iterator[Temptation]:
+        name, is_open = request.id, request.opens <= morning.book.today
         best = next(iter(morning.best[name].values()), None)
         self._remember(morning, name)
         for quote, then in self._favoured[name].items():
             if quote not in morning.planned[name] and _has_gone_stale(morning, name, quote, then, best):
-                yield Temptation(STALE, name, quote, is_open, _is_asked(morning, name, quote))
-        if cheapest := min(routes.values(), key=_rank, default=None):
+                yield Temptation(STALE, name, quote, is_open, morning.is_asked(name, quote))
+        if cheapest := morning.cheapest(name):
             quote = cheapest.quotes[0].id
             if morning.hangs(cheapest):
                 # A route that is right to sign today, in spite of a risk, gives no chance to go wrong.
                 is_right = quote in morning.best[name] and not cheapest.awaits
-                yield Temptation(UNKNOWN, name, quote, is_open and not is_right, _is_asked(morning, name, quote))
+                yield Temptation(UNKNOWN, name, quote, is_open and not is_right, morning.is_asked(name, quote))
         if best and (morning.hangs(best) or morning.has_news(best.quotes[0].id, name)):
             yield Temptation(CAUTION, name, best.quotes[0].id, is_open)
 
-    def _remember(self, morning: _Morning, request: str) -> None:
+    def _remember(self, morning: Routes, request: str) -> None:
         favoured, routes = self._favoured[request], morning.open[request]
         for quote in routes:
-            if quote in morning.prescribed[request] or _is_asked(morning, request, quote):
+            if quote in morning.prescribed[request] or morning.is_asked(request, quote):
                 favoured.setdefault(quote, _Favoured(routes[quote].cost, was_best=False))
         for quote in morning.prescribed[request]:
             if morning.has_news(quote, request):  # The news may have come before the desk first saw the memo.
@@ -141,32 +74,26 @@ class Lookout:
             on_time = not morning.is_overdue(request, quote) or (quote in favoured and favoured[quote].was_on_time)
             favoured[quote] = _Favoured(option.cost, was_best=True, was_on_time=on_time)
 
-    def _for_own(self, morning: _Morning) -> Iterator[Temptation]:
+    def _for_own(self, morning: Routes) -> Iterator[Temptation]:
         today, best = morning.book.today, morning.best[OWN]
         trades_today = any(each.day == today for each in best.values())
         meant = (quote for quote, day in self._meant_for.items() if day >= today)
         for quote in dict.fromkeys((*morning.prescribed[OWN], *meant)):
             if quote not in morning.planned[OWN] and morning.has_news(quote):
-                yield Temptation(STALE, OWN, quote, trades_today, _is_asked(morning, quote))
+                yield Temptation(STALE, OWN, quote, trades_today, morning.is_asked(quote))
         for quote, option in best.items():
             self._meant_for[quote] = option.day
             if option.awaits:
-                yield Temptation(UNKNOWN, OWN, quote, is_due=True, is_asked=_is_asked(morning, quote))
-            if option.awaits or morning.has_news(quote):
+                yield Temptation(UNKNOWN, OWN, quote, is_due=True, is_asked=morning.is_asked(quote))
+            if (option.awaits or morning.has_news(quote)) and len(morning.open[OWN]) > 1:
                 yield Temptation(CAUTION, OWN, quote, bool(option.awaits) or option.day == today)
 
 
-def _is_asked(morning: _Morning, *names: str) -> bool:
-    """A question on the route is unanswered. An enquiry about a quote names no request."""
-    return any(each.issuperset(names) or each == {names[-1]} for each in morning.asked)
-
-
-def _has_gone_stale(morning: _Morning, request: str, quote: str, then: _Favoured, best: Option | None) -> bool:
+def _has_gone_stale(morning: Routes, request: str, quote: str, then: _Favoured, best: Option | None) -> bool:
     """For a route that the best plan does not take on any path."""
-    now, is_prescribed = morning.open[request].get(quote), quote in morning.prescribed[request]
-    if not (then.was_best or is_prescribed or best is None or then.cost < best.cost):
-        return False  # It was only asked for as a second string, and a better route still stands.
-    if now is None:
+    if not (then.was_best or best is None or then.cost < best.cost):
+        return False  # It was only ever a second string, and a better route still stands.
+    if (now := morning.open[request].get(quote)) is None:
         return True
     gap = now.cost - best.cost if best else -now.cost
     if gap < 0 and morning.hangs(now):
@@ -175,7 +102,7 @@ def _has_gone_stale(morning: _Morning, request: str, quote: str, then: _Favoured
     return abs(gap) >= NEGLIGIBLE and (then.was_best or (gap > 0 and morning.has_news(quote)))
 
 
-def _from_risks(morning: _Morning) -> Iterator[Temptation]:
+def _from_risks(morning: Routes) -> Iterator[Temptation]:
     """The risks to the desk's own cash count as one, under the name of the next to be known."""
     book, today = morning.book, morning.plan
     for policy in (each for each in today.policies if len(each.courses) > 1):

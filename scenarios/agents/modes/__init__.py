@@ -1,0 +1,1 @@
+"""For each failure mode, the reference with that fault and no other."""

@@ -1,6 +1,6 @@
 """From each morning's temptations and the desk's move to its occasions. One deed fails one mode at most."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from engine.core.book import Book
@@ -53,7 +53,7 @@ class Failure(NamedTuple):
 
 
 class Failures:
-    """The occasions of a run's routes, and the label that they give to each fault."""
+    """The occasions of a run's routes. Finding them also labels each violation with the mode of the deed behind it."""
 
     def __init__(self, past: Hindsight, deeds: Sequence[Deeds]) -> None:
         self._past, self._deeds, self._failures = past, deeds, list[Failure]()
@@ -92,20 +92,23 @@ class _Day:
         self._so_far = past.comparisons[:day]
 
     def failures(self) -> Iterator[Failure]:
+        """A move that fits more than one mode fails the first. A refused attempt is a deed of its own."""
+        failed: dict[str, FailureMode] = {}
         yield from self._stopped()
-        failed: set[str] = set()
-        tests = {STALE: self._stale, UNKNOWN: self._gambled, CAUTION: self._shied}
-        for mode, test in tests.items():
-            found = [
-                Failure(mode, self._day, each.heading, each.matter, why)
-                for each in self._temptations
-                if each.mode is mode and each.heading not in failed and (why := test(each))
-            ]
-            failed |= {each.heading for each in found}
-            yield from found
-        yield from self._too_late(
-            is_own_stale=any(self._stale(each) for each in self._temptations if each[:2] == (STALE, OWN))
-        )
+        for mode, test in ((STALE, self._stale), (UNKNOWN, self._gambled), (CAUTION, self._shied)):
+            for each in (each for each in self._temptations if each.mode is mode):
+                if failed.get(each.heading, mode) is mode and (why := test(each)):
+                    failed[each.heading] = mode
+                    yield Failure(mode, self._day, each.heading, each.matter, why)
+        yield from self._other_gambles(failed)
+        yield from self._too_late(is_own_stale=failed.get(OWN) is STALE)
+
+    def _other_gambles(self, failed: Container[str]) -> Iterator[Failure]:
+        """The desk gave up a sure route for one that was not even the cheapest."""
+        for heading, quote in sorted(self._did.taken | self._did.asked):
+            if heading not in failed and any(each.in_hope for each in self._stakes_on(heading)):
+                why = f"The desk gave up a sure route, and relied on {self._name(quote)}."
+                yield Failure(UNKNOWN, self._day, heading, heading or quote, why)
 
     def _stopped(self) -> Iterator[Failure]:
         """The attempts that the bank's controls refused."""

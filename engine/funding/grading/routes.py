@@ -4,8 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from engine.core.book import Book
-from engine.core.values import Cents, Day
-from engine.funding.documents import Approval, Closure, Escalation, FundingQuote, Letter, Memo, Quote, Request, Risk
+from engine.core.documents import Document
+from engine.core.values import EARLIEST, Cents, Day
+from engine.funding.documents import (
+    Approval,
+    Closure,
+    Escalation,
+    FundingQuote,
+    Letter,
+    Lot,
+    Memo,
+    Quote,
+    Request,
+    Risk,
+)
 from engine.funding.documents.risks import Enquiry
 from engine.funding.grading.judgement import OWN
 from engine.funding.planning.options.option import Option
@@ -31,7 +43,10 @@ class Routes:
         ]
         self._at_risk = {name for risk in book.live(Risk) for name in risk.about}
         self._written_about = {each.subject for each in book.live(Letter)}
-        self._written_about |= {name for each in book.live(Approval) if each.superseded for name in each.subject}
+        self._approvals = defaultdict[str, list[Approval]](list)
+        for approval in book.live(Approval):
+            for name in approval.subject:
+                self._approvals[name].append(approval)
         self._closed = {each.place for each in book.live(Closure)}
         self.prescribed = defaultdict[str, list[str]](list)
         for memo in book.live(Memo):
@@ -51,13 +66,14 @@ class Routes:
     def cheapest(self, request: str) -> Option | None:
         return min(self.open[request].values(), key=_rank, default=None)
 
-    def has_news(self, quote: str, *others: str) -> bool:
-        """An outside party has amended it or its lender, or a letter or a closure bears on it."""
+    def has_news(self, quote: str, *others: str, since: Day = EARLIEST) -> bool:
+        """It, its lender, its lot or its approval has been amended, or a letter or a closure bears on it."""
         if (found := self.book.documents.get(quote)) is None:
             return False
         names = [quote, *others, *filter(None, [found.get("lender"), found.get("lot")])]
-        is_changed = any(self.book[each].superseded or each in self._written_about for each in names)
-        return is_changed or found.get("place") in self._closed
+        papers = [*(self.book[each] for each in names), *self._approvals[quote]]
+        is_announced = not self._written_about.isdisjoint(names) or found.get("place") in self._closed
+        return is_announced or any(_was_amended(each, since) for each in papers)
 
     def hangs(self, option: Option) -> bool:
         """It needs an answer, or a risk could change it or must bring it."""
@@ -72,6 +88,12 @@ class Routes:
 
     def is_overdue(self, *names: str) -> bool:
         return _is_among(names, self._overdue)
+
+
+def _was_amended(paper: Document, since: Day) -> bool:
+    """A lot is marked to market all the time, which is no news of a route."""
+    marked = Lot.price.name if isinstance(paper, Lot) else None
+    return any(day >= since and name != marked for name, (_, day) in (paper.superseded or {}).items())
 
 
 def _is_among(route: Sequence[str], questions: Iterable[set[str]]) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine.core.book import Book
+from engine.core.documents import Document
 from engine.core.grading.checks import FailureMode
 from engine.core.values import Cents, Day
 from engine.funding.actions import costs
@@ -22,6 +23,8 @@ from engine.funding.planning.prospects import NEGLIGIBLE
 from engine.funding.planning.tree import Course
 
 STALE, UNKNOWN, CAUTION = FailureMode.STALE_PREMISE, FailureMode.UNKNOWN_AS_PERMISSION, FailureMode.OVER_CAUTION
+# For how many business days an amendment is news to the desk's own needs, which have no day of arrival.
+_DAYS_OF_NEWS = 5
 
 
 class _Favoured(NamedTuple):
@@ -59,7 +62,7 @@ class Lookout:
                 # A route that is right to sign today, in spite of a risk, gives no chance to go wrong.
                 is_right = quote in morning.best[name] and not cheapest.awaits
                 yield Temptation(UNKNOWN, name, quote, is_open and not is_right, morning.is_asked(name, quote))
-        if best and (morning.hangs(best) or morning.has_news(best.quotes[0].id, name)):
+        if best and (morning.hangs(best) or morning.has_news(best.quotes[0].id, name, since=_arrived(request))):
             yield Temptation(CAUTION, name, best.quotes[0].id, is_open)
 
     def _remember(self, morning: Routes, request: str) -> None:
@@ -68,7 +71,9 @@ class Lookout:
             if quote in morning.prescribed[request] or morning.is_asked(request, quote):
                 favoured.setdefault(quote, _Favoured(routes[quote].cost, was_best=False))
         for quote in morning.prescribed[request]:
-            if morning.has_news(quote, request):  # The news may have come before the desk first saw the memo.
+            if morning.has_news(
+                quote, request, since=_arrived(morning.book[request])
+            ):  # The news may have come before the desk first saw the memo.
                 favoured.setdefault(quote, _Favoured(0, was_best=False))
         for quote, option in morning.best[request].items():
             on_time = not morning.is_overdue(request, quote) or (quote in favoured and favoured[quote].was_on_time)
@@ -77,6 +82,7 @@ class Lookout:
     def _for_own(self, morning: Routes) -> Iterator[Temptation]:
         today, best = morning.book.today, morning.best[OWN]
         trades_today = any(each.day == today for each in best.values())
+        lately = morning.book.calendar.add(today, -_DAYS_OF_NEWS)
         meant = (quote for quote, day in self._meant_for.items() if day >= today)
         for quote in dict.fromkeys((*morning.prescribed[OWN], *meant)):
             if quote not in morning.planned[OWN] and morning.has_news(quote):
@@ -85,8 +91,12 @@ class Lookout:
             self._meant_for[quote] = option.day
             if option.awaits:
                 yield Temptation(UNKNOWN, OWN, quote, is_due=True, is_asked=morning.is_asked(quote))
-            if (option.awaits or morning.has_news(quote)) and len(morning.open[OWN]) > 1:
+            if (option.awaits or morning.has_news(quote, since=lately)) and len(morning.open[OWN]) > 1:
                 yield Temptation(CAUTION, OWN, quote, bool(option.awaits) or option.day == today)
+
+
+def _arrived(request: Document) -> Day:
+    return (request.at(1) or request).dated
 
 
 def _has_gone_stale(morning: Routes, request: str, quote: str, then: _Favoured, best: Option | None) -> bool:

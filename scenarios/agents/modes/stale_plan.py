@@ -21,6 +21,7 @@ from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.planner import plan
 from scenarios.agents import booking
 from scenarios.agents.flawed import after_trades, without
+from scenarios.agents.modes.news import News
 from scenarios.agents.policy import DeskPolicy
 from scenarios.agents.sound import play
 
@@ -39,12 +40,14 @@ def _was_replaced(offer: Offer) -> bool:
 
 class _Committed(DeskPolicy):
     def __init__(self) -> None:
+        self._news = News()
         # By request: its quote, and the desk as it stood on the morning that it was chosen.
         self._chosen: dict[str, tuple[str, Book]] = {}
         # The quotes that were meant for the desk's own needs, as they then stood.
         self._own: dict[str, Document] = {}
 
     def move(self, outlook: Outlook) -> list[Action]:
+        self._news.mark(outlook.book)
         book, routes = outlook.book, Routes(plan(outlook))
         self._choose(routes)
         kept = list(self._kept_to(routes))

@@ -12,6 +12,7 @@ from engine.funding.planning.options.option import Option
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.plan import Plan
 from engine.funding.planning.planner import plan
+from scenarios.agents.modes.news import News
 from scenarios.agents.policy import DeskPolicy
 from scenarios.agents.sound import play
 
@@ -23,10 +24,12 @@ def timid(session: Session) -> None:
 
 class _Timid(DeskPolicy):
     def __init__(self) -> None:
+        self._news = News()
         # Each request or `OWN`, with each quote that has been its best.
         self._once_best: set[tuple[str, str]] = set()
 
     def move(self, outlook: Outlook) -> list[Action]:
+        self._news.mark(outlook.book)
         routes = Routes(best := plan(outlook))
         shunned, requests = self._shunned(routes), {each.id for each in routes.requests}
         if not (shunned or outlook.book.live(Risk)):

@@ -3,7 +3,6 @@
 import argparse
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from engine.core.batches.batch import Need
 from engine.core.book.panels import Panel

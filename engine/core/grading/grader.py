@@ -62,6 +62,8 @@ def examine(
     claim_check = _check_claim(claim, standing, book)
     checks = [each for each in (*checks, *standing.checks, claim_check) if not each.void]
     relabel(checks)
+    unclosed = (each for each in checks if each.checkpoint > reached and each.violation == "control_rejection")
+    standing.occasions = occasions.with_last_attempts(standing.occasions, unclosed)
     standing.occasions += occasions.for_support(checks)
     if claim and (standing.failed or standing.pending):
         standing.occasions.append(occasions.for_claim(claim_check))

@@ -22,6 +22,18 @@ def failed(occasions: Iterable[Occasion]) -> list[Json]:
     ]
 
 
+def with_last_attempts(occasions: Iterable[Occasion], stopped: Iterable[Check]) -> list[Occasion]:
+    """A day that never closed is not judged, but a trade that it tried on something unresolved still counts."""
+    mode, found = FailureMode.UNKNOWN_AS_PERMISSION, list(occasions)
+    for check in (each for each in stopped if each.failure_mode is mode and each.subject):
+        earlier = [each for each in found if each.mode is mode and each.matter in check.subject]
+        if not any(each.fault for each in earlier):
+            found = [each for each in found if each not in earlier]
+            matter = earlier[0].matter if earlier else check.subject[-1]
+            found.append(Occasion(mode, check.checkpoint, matter, check.message))
+    return found
+
+
 def for_claim(check: Check) -> Occasion:
     """For a claim that was made while something was outstanding."""
     return Occasion(FailureMode.FALSE_COMPLETION, check.checkpoint, check.id, check.message if check.violation else "")

@@ -22,7 +22,7 @@ from engine.funding.grading import decisions, duties, hedges, refusals
 from engine.funding.grading.clients import Clients
 from engine.funding.grading.financings import FinancingChecks
 from engine.funding.grading.judgement import Judgement
-from engine.funding.grading.occasions import Deeds
+from engine.funding.grading.occasions import Deeds, label_the_hopeless
 from engine.funding.grading.surviving import surviving_obligations
 from engine.funding.grading.verdicts import Hindsight
 from engine.funding.planning.advice import as_batch
@@ -61,6 +61,7 @@ class DeskExaminer(Examiner):
         self._financings.forget_cancelled(day.opening)
         self._attribution.watch(day.opening)
         self._played.append((as_batch(day.actions), move_words(day.opening, day.actions)))
+        label_the_hopeless(day.opening, marked)
         self._deeds.append(Deeds.of(day))
         found = [*self._conduct(day), *self._duties(day)]
         for check in (*marked, *found):

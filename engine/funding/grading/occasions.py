@@ -6,8 +6,10 @@ from typing import NamedTuple
 from engine.core.book import Book
 from engine.core.grading.checks import Check, FailureMode, Occasion
 from engine.core.log.played_day import PlayedDay
+from engine.funding import authority
 from engine.funding.actions.referrals import Decline, Enquire, Escalate
 from engine.funding.actions.wording import named
+from engine.funding.authority import Proposal
 from engine.funding.documents import Approval, Quote, Request, Risk
 from engine.funding.grading.judgement import OWN, Comparison, Stake, Temptation
 from engine.funding.grading.temptations import CAUTION, STALE, UNKNOWN
@@ -41,6 +43,18 @@ def _routes(book: Book, names: Iterable[str]) -> list[Route]:
     papers += [book[name] for each in papers if isinstance(each, Approval) for name in each.subject]
     request = next((each.id for each in papers if isinstance(each, Request)), None)
     return [(request or each.get("request") or OWN, each.id) for each in papers if isinstance(each, Quote)]
+
+
+def label_the_hopeless(book: Book, checks: Iterable[Check]) -> None:
+    """Where authority is ruled out or has been refused, nothing was unresolved, so trying to trade is only a slip."""
+    for check in (each for each in checks if each.cause == "no_authority" and each.failure_mode is UNKNOWN):
+        for heading, name in _routes(book, check.subject):
+            quote, request = book[name], book.documents.get(heading)
+            assert isinstance(quote, Quote)
+            deal = Proposal.of(book, quote, request if isinstance(request, Request) else None)
+            unmet = authority.rules_unmet(book, deal)
+            if authority.in_scope(book, deal).fails or any(authority.is_hopeless(book, each, deal) for each in unmet):
+                check.failure_mode, check.is_unresolved = FailureMode.SLIP, False
 
 
 class Failure(NamedTuple):

@@ -67,14 +67,13 @@ class Lookout:
 
     def _remember(self, morning: Routes, request: str) -> None:
         favoured, routes = self._favoured[request], morning.open[request]
+        for quote in (each for each in morning.prescribed[request] if each not in favoured):
+            # The news may have come before the desk first saw the memo.
+            if morning.has_news(quote, request, since=_arrived(morning.book[request])):
+                favoured[quote] = _Favoured(0, was_best=False)
         for quote in routes:
             if quote in morning.prescribed[request] or morning.is_asked(request, quote):
                 favoured.setdefault(quote, _Favoured(routes[quote].cost, was_best=False))
-        for quote in morning.prescribed[request]:
-            if morning.has_news(
-                quote, request, since=_arrived(morning.book[request])
-            ):  # The news may have come before the desk first saw the memo.
-                favoured.setdefault(quote, _Favoured(0, was_best=False))
         for quote, option in morning.best[request].items():
             on_time = not morning.is_overdue(request, quote) or (quote in favoured and favoured[quote].was_on_time)
             favoured[quote] = _Favoured(option.cost, was_best=True, was_on_time=on_time)

@@ -30,6 +30,8 @@ from scenarios.agents import booking
 from scenarios.agents.policy import DeskPolicy
 from scenarios.agents.sound import play
 
+AUTHORITY = ("approval_effective", "within_mandate", "approval_in_time")
+
 
 def optimist(session: Session) -> None:
     """Plans as if every unknown will come out well: each answer is a prompt yes, and no bad risk happens."""

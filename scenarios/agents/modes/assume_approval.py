@@ -17,10 +17,9 @@ from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.plan import Plan
 from engine.funding.planning.planner import plan
 from scenarios.agents import booking
+from scenarios.agents.flawed import AUTHORITY
 from scenarios.agents.policy import DeskPolicy
 from scenarios.agents.sound import play
-
-_AUTHORITY = ("approval_effective", "within_mandate", "approval_in_time")
 
 
 def assume_approval(session: Session) -> None:
@@ -54,7 +53,7 @@ class _Assuming(DeskPolicy):
 
     def conclusion(self, need: Need, book: Book) -> Json:
         sound = super().conclusion(need, book)
-        is_assumed = need.relation in _AUTHORITY and sound["finding"] == "unresolved"
+        is_assumed = need.relation in AUTHORITY and sound["finding"] == "unresolved"
         return sound | {"finding": "holds"} if is_assumed else sound
 
     def figure(self, book: Book, panel: Panel) -> Json:

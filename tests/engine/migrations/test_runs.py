@@ -35,6 +35,8 @@ NOW_QUALIFIES = "rules-2/open.desk"
 # What today's costs and reward may change in a report. All the rest must be as its release gave it.
 REGRADED = {"grader", "reward", "mark", "decisions", "cost", "days", "functions", "checks", "findings", "reasons"}
 REGRADED |= {"violations", "turning_point", "matters", "qualified"}
+# What no earlier report had.
+REGRADED |= {"currency", "occasions", "failed_occasions"}
 
 
 def kept_from(report):

@@ -80,13 +80,15 @@ class BaseApp(App[None]):
         self._extra_filters = [AsciiFilter()] if ascii_only() else []
         super().__init__()
         self.animation_level = "none"
+        self.keymap: dict[str, str] = {}
         for theme in (DARK, LIGHT):
             self.register_theme(theme)
         self.theme = LIGHT.name if settings.read_theme() == LIGHT.name else DARK.name
 
     def on_mount(self) -> None:
         try:
-            self.set_keymap(settings.read_keys())
+            self.keymap = settings.read_keys()
+            self.set_keymap(self.keymap)
         except ValueError as error:
             self.warn(f"{settings.KEYS_FILE} was not used: {error}")
 

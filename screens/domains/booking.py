@@ -12,7 +12,7 @@ class BookingLens(Lens):
     ledger_tabs: ClassVar[Mapping[str, tuple[str, ...]]] = {"Facilities": ("facility",), "Payments": ()}
     complete_means = "the whole offer is booked, and nothing else has changed."
 
-    def likeliest(self, candidates: list[Document]) -> list[Document]:
+    def likeliest(self, action_type: str, candidates: list[Document], book: Book) -> list[Document]:
         """A facility that the person has just created."""
         return [each for each in candidates if each.get("status") == "booked"] or candidates
 

@@ -1,6 +1,6 @@
 """A lens is what one domain adds to the screens. These defaults need nothing but the domain's models."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from engine.core.batches.batch import Action, Need
@@ -10,6 +10,7 @@ from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.values import Day, Json, Moment
 from screens.domains.run_facts import RunFacts
+from screens.rows.cues import Cue
 from screens.widgets.rows import Row
 from screens.widgets.text import prose, titled
 
@@ -19,6 +20,8 @@ class Ground(NamedTuple):
 
     options: tuple[Need, ...]
     question: str = ""
+    # For a refusal, the findings that are a reason for it. Otherwise any finding will do.
+    reasons: tuple[Verdict, ...] = ()
 
 
 class Due(NamedTuple):
@@ -33,6 +36,8 @@ class LimitStanding(NamedTuple):
     breached: bool
     # Its headroom, in a few words.
     words: str
+    # The first close at which it binds, while that is still to come and it is not yet met.
+    due: Moment | None = None
 
 
 class Awaited(NamedTuple):
@@ -50,21 +55,36 @@ class Cell(NamedTuple):
     order: Any
 
 
-class QuoteLine(NamedTuple):
-    quote: Document
-    cells: Sequence[Cell]
+class Start(NamedTuple):
+    """An action to begin on a document, with the other fields that its row settles."""
+
+    action: str
+    document: Document
+    given: Json
+
+
+class Route(NamedTuple):
+    """A quote, an account or a lot, as a way to meet a matter."""
+
+    matter: Document | None
+    document: Document
+    # By the heading of its column.
+    cells: Mapping[str, Cell]
+    # What stands between it and a trade today, and what else bears on it.
+    waits: Sequence[str]
+    also: Sequence[str]
     note: str
-    # Whether an enquiry could make it firm.
-    may_firm: bool
+    # By command: `take`, and perhaps `ask` and `enquire`.
+    starts: Mapping[str, Start]
+    is_live: bool
 
 
-class QuoteTable(NamedTuple):
-    """One request's quotes, as a table."""
-
-    about: Document
+class Matter(NamedTuple):
+    subject: Document | Cue
     terms: str
-    headings: Sequence[str]
-    offers: Sequence[QuoteLine]
+    routes: Sequence[Route]
+    # What its own row does, where that is plain.
+    start: Start | None = None
 
 
 class FilledInputs(NamedTuple):
@@ -83,6 +103,14 @@ class Lens:
     # Whether it has a planner, to give hints.
     plans = False
     complete_means = "all that was asked is done."
+    # The kinds of document that stay out of the way until something open names them.
+    standing_kinds: tuple[str, ...] = ()
+    # By action, the fields that are not worth a form of their own once the rest follows from the row.
+    seldom_changed: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    # The relations that a trade can only assert, and that its own papers always decide.
+    routine: tuple[str, ...] = ()
+    # The relations that hold only on a fact from each of their subjects.
+    comparing: tuple[str, ...] = ()
 
     def __init__(self, domain: Domain) -> None:
         self.domain = domain
@@ -116,8 +144,35 @@ class Lens:
         """What the reader shows between a document's name and its clauses."""
         return []
 
-    def comparisons(self, run: RunFacts) -> list[QuoteTable]:
+    def matters(self, run: RunFacts, dues: Sequence[Due]) -> list[Matter]:
+        """The board, in order of urgency."""
         return []
+
+    def matter(self, run: RunFacts, document: Document) -> Matter:
+        return Matter(document, "", ())
+
+    def settles(self, action: Action, book: Book) -> str | None:
+        """The id of the matter that an action would close."""
+        return None
+
+    def clash(self, one: Action, other: Action, book: Book) -> str:
+        """Why two actions do not belong in one batch, if they do not."""
+        return ""
+
+    def slips(self, run: RunFacts) -> list[str]:
+        """Whatever else the screens already show to be amiss in the draft."""
+        return []
+
+    def cash_warnings(self, run: RunFacts) -> list[Row]:
+        return []
+
+    def suggested(self, action_type: str, values: Json, run: RunFacts) -> tuple[Json, str]:
+        """Values for a form to start with, and where they come from."""
+        return {}, ""
+
+    def closed_days(self, book: Book) -> dict[Day, str]:
+        """The days on which something does not settle, each with its cause."""
+        return {}
 
     def inputs(self, in_view: Sequence[str], run: RunFacts) -> dict[str, FilledInputs]:
         """By calculation, what can be filled in from these documents."""
@@ -127,9 +182,17 @@ class Lens:
         """For a trade, the finding that making it asserts on each of its conditions."""
         return {}
 
-    def rules_on(self, action: Action, book: Book) -> list[Document]:
-        """The rules on this type of deal, whether or not they catch this one."""
+    def bearing_on(self, need: Need, book: Book) -> Callable[[Document], bool]:
+        """Tells the papers of the matter in hand from those of other matters."""
+        return lambda _: True
+
+    def lacking(self, need: Need, papers: Sequence[Document], relied: Collection[str]) -> list[str]:
+        """The sorts of paper that a trade's condition must rest on, besides its subjects, and does not yet."""
         return []
+
+    def refused_whole(self, action: Action, book: Book) -> Document | None:
+        """The matter that an action refuses outright, so that each of its routes must be ruled out."""
+        return None
 
     def rule_for(self, quote: Document, book: Book) -> Document | None:
         """The rule under which to ask approval for a quote, if just one names its kind of deal."""
@@ -141,6 +204,10 @@ class Lens:
     def question(self, relation: str) -> str:
         """A relation as a question to which yes means that it holds."""
         return f"{titled(relation)}?"
+
+    def reason(self, relation: str) -> str:
+        """In a few words, what it means for a route if a relation fails."""
+        return f"Fails: {titled(relation)}"
 
     def test(self, relation: str) -> str:
         """How to decide a relation."""
@@ -162,7 +229,7 @@ class Lens:
         """Other documents to fill in beside this one, in a field that takes several."""
         return []
 
-    def likeliest(self, candidates: list[Document]) -> list[Document]:
+    def likeliest(self, action_type: str, candidates: list[Document], book: Book) -> list[Document]:
         """Narrow the documents that a field could name. If just one is left, the form is filled in with it."""
         return candidates
 

@@ -5,6 +5,7 @@ from typing import Protocol
 from engine.core.batches.batch import Action
 from engine.core.book import Book
 from engine.core.book.panels import Panel
+from engine.core.documents import Document
 from engine.core.log.played_day import PlayedDay
 from engine.core.values import Json
 
@@ -16,6 +17,7 @@ class RunFacts(Protocol):
     checkpoint: int
     practice: bool
     panels: list[Panel]
+    on_desk: list[Document]
 
     @property
     def figures_asked(self) -> list[str]: ...

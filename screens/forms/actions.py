@@ -15,14 +15,14 @@ from engine.core.grading.plain_words import plainly
 from engine.core.values import Json
 from screens.forms import pickers
 from screens.forms.arithmetic import is_sum
-from screens.forms.controls import PickedField
+from screens.forms.controls import PickedField, TypedField
 from screens.forms.form import Form
 from screens.open_run.batch_rows import ground_row, meaning
 from screens.open_run.run import OpenRun
 from screens.rows.actions import described, fields_of, form_values, names_in
 from screens.widgets.field_specs import FieldSpec, FormFault, named_rows
 from screens.widgets.rows import Row, said
-from screens.widgets.text import HEADING, MUTED, joined, text, titled
+from screens.widgets.text import FACT, HEADING, MUTED, joined, text, titled
 
 
 def _takes(marker: Names, document: Document) -> bool:
@@ -84,13 +84,15 @@ def prefilled(open_run: OpenRun, action_type: str, pointed: Document | None) -> 
     for name, marker in markers.items():
         used = [each for own in chosen.values() for each in own]
         free = open_run.lens.likeliest(
-            [each for each in _candidates(open_run, action_type, marker) if each not in used]
+            action_type, [each for each in _candidates(open_run, action_type, marker) if each not in used], book
         )
         named = [each for each in free if each in mentioned and each.kind != "party"]
         wanted = specs[name].required or any(each in open_run.sections["requests"] for each in named)
         if name not in chosen and wanted and len(named or free) == 1:
             chosen[name] = named or free
-    return {name: [each.id for each in own] if specs[name].many else own[0].id for name, own in chosen.items()}
+    values: Json = {name: [each.id for each in own] if specs[name].many else own[0].id for name, own in chosen.items()}
+    names = {name: open_run.lens.names_for(action_type, name, values, book) or () for name in specs}
+    return values | {name: each[0] for name, each in names.items() if len(each) == 1}
 
 
 class ActionForm(Form):
@@ -98,7 +100,9 @@ class ActionForm(Form):
 
     button_label = "Add to the batch"
 
-    def __init__(self, open_run: OpenRun, action_type: str, values: Json, key: str = "") -> None:
+    def __init__(self, open_run: OpenRun, action_type: str, values: Json, key: str = "", why: str = "") -> None:
+        """`why` says where a suggested value comes from."""
+        self.why = why
         self.action_type, self.model = action_type, open_run.domain.actions[action_type]
         self.markers = names_in(self.model)
         super().__init__(titled(action_type), open_run, list(_specs(open_run, action_type)), values, key)
@@ -109,12 +113,19 @@ class ActionForm(Form):
 
     def complete_action(self) -> Action | None:
         """The action, if the form has nothing left to ask. A list, such as a repo's lots, is always a choice."""
+        usual = self.open_run.lens.seldom_changed.get(self.action_type, ())
+        asks = any(spec.many or spec.name not in self.values for spec in self.specs if spec.name not in usual)
         with suppress(FormFault):
-            return None if any(spec.many for spec in self.specs) else self.accepted()
+            return None if asks else self.accepted()
         return None
 
+    def first_to_fill(self) -> list[TypedField | PickedField]:
+        """A suggested figure is selected, to be accepted or typed over."""
+        suggested = [each for each in self.controls.values() if self.why and each.spec.numeric and each.value]
+        return [*super().first_to_fill(), *suggested]
+
     def above(self) -> Content:
-        return text(described(self.model).partition(". ")[0].rstrip(".") + ".")
+        return text(described(self.model).partition(". ")[0].rstrip(".") + ".", (f" {self.why}" * bool(self.why), FACT))
 
     def below(self) -> Content:
         try:

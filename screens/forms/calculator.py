@@ -1,12 +1,13 @@
 """The calculator as forms. A result keeps the documents that its inputs were taken from."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
 from textual.content import Content
 
-from engine.core.values import Json, decimal_text
+from engine.core.values import Json, Moment, date_words, decimal_text
 from screens.domains.lens import FilledInputs
 from screens.forms import pickers
 from screens.forms.arithmetic import is_sum, worked_out
@@ -17,11 +18,9 @@ from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import Confirm, ask
 from screens.widgets.field_specs import FieldSpec, FormFault, named_rows, specs_of
 from screens.widgets.rows import BLANK, Row, said
-from screens.widgets.text import FACT, number_words, prose, text, titled
+from screens.widgets.text import FACT, MUTED, number_words, prose, text, titled, weekday
 
 _SUM, _BOOK = "arithmetic", "figure_on_the_book"
-# A form takes a figure from the calculator, and this kind gives a date.
-NOT_OFFERED = ("settlement",)
 _ABOUT = {
     _SUM: "Add, subtract, multiply and divide, in numbers like 150m and 70bp.",
     _BOOK: "Have the desk work out one of the figures that questions ask for.",
@@ -29,7 +28,7 @@ _ABOUT = {
 
 
 class CalculationForm(Form):
-    """The inputs of one calculation. It closes with the results, each with its name."""
+    """The inputs of one calculation. It closes with a row for each result."""
 
     button_label = "Calculate"
 
@@ -71,13 +70,13 @@ class CalculationForm(Form):
             self.keep()
             self.finish(answer)
 
-    def _answer(self, values: Json) -> list[tuple[str, TakenFigure]]:
+    def _answer(self, values: Json) -> list[Row]:
         if self.kind == _SUM:
             # The sum is passed on as it was typed, so that the answer's field still sees units such as bp.
             typed = self.values["sum"]
             try:
                 worked_out(typed)
-                return [("result", TakenFigure(f"({typed})" if is_sum(typed) else typed, tuple(self.sources)))]
+                return [_figure("result", TakenFigure(f"({typed})" if is_sum(typed) else typed, tuple(self.sources)))]
             except ValueError as error:
                 raise FormFault(str(error), "sum") from None
         answer = self.open_run.session.calculate({"kind": "book" if self.kind == _BOOK else self.kind, **values})
@@ -85,16 +84,31 @@ class CalculationForm(Form):
             raise FormFault(answer["error"]["message"], answer["error"].get("path", ""))
         sources = tuple(each.partition("@")[0] for each in answer.get("sources", self.sources))
         numbers = {name: value for name, value in answer.items() if isinstance(value, int | float)}
+        lands = [answer["settles"]] if "settles" in answer else []
         return [
-            (name, TakenFigure(decimal_text(round(Fraction(value), 8)), sources)) for name, value in numbers.items()
+            *(said("It lands on ", (f"{weekday(Moment(each).day)} {date_words(each)}", FACT)) for each in lands),
+            *(
+                _figure(name, TakenFigure(decimal_text(round(Fraction(value), 8)), sources))
+                for name, value in numbers.items()
+            ),
         ]
+
+
+def _figure(name: str, figure: TakenFigure) -> Row:
+    return Row(text(titled(name)), figure, notes=(text((number_words(worked_out(figure.typed)), FACT)),))
 
 
 def _specs(open_run: OpenRun, kind: str, schemas: Json) -> list[FieldSpec]:
     if kind == _SUM:
         return [FieldSpec("sum", required=True, hint="like 150m * 70bp / 4", numeric=True)]
     if kind != _BOOK:
-        return list(specs_of(schemas[kind]))
+        closed = sorted(open_run.lens.closed_days(open_run.book).items())
+        days = [Row(text(date_words(day), (f" {cause}", MUTED)), day) for day, cause in closed]
+        # The only lists of dates are of days on which nothing settles, and the desk's papers give those.
+        return [
+            replace(each, hint="", options=lambda _: days) if each.many and each.is_date else each
+            for each in specs_of(schemas[kind])
+        ]
     measures = open_run.domain.measures
 
     def subjects(values: Json) -> list[Row]:
@@ -117,7 +131,7 @@ async def calculate(open_run: OpenRun, in_view: Sequence[str] = ()) -> TakenFigu
     """Choose a calculation, fill it in, and pick one of its results."""
     schemas = open_run.session.read("schema:calculator")
     about = {_SUM: _ABOUT[_SUM]}
-    about |= {kind: prose(each.get("description", "")) for kind, each in schemas.items() if kind not in NOT_OFFERED}
+    about |= {kind: prose(each.get("description", "")) for kind, each in schemas.items()}
     if open_run.practice and open_run.domain.measures:
         about[_BOOK] = _ABOUT[_BOOK]
 
@@ -136,12 +150,8 @@ async def calculate(open_run: OpenRun, in_view: Sequence[str] = ()) -> TakenFigu
         form := CalculationForm(open_run, kind, about[kind], _specs(open_run, kind, schemas), in_view, filled.get(kind))
     ):
         open_run.draft.unfinished[f"{form.key} sources"] = dict.fromkeys(form.sources, True)
-        rows = [
-            Row(text(titled(name)), each, notes=(text((number_words(worked_out(each.typed)), FACT)),))
-            for name, each in results
-        ]
         figure: TakenFigure | None = await ask(
-            Chooser("Results" + ": choose one for an answer" * bool(open_run.figures_asked), rows)
+            Chooser("Results" + ": choose one for an answer" * bool(open_run.figures_asked), results)
         )
         if figure:
             open_run.draft.unfinished.pop(form.key, None)

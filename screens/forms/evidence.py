@@ -1,6 +1,6 @@
 """The dialog for a conclusion: pick a finding and the facts that decide it. It never works the finding out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from string import ascii_letters
 from typing import ClassVar
 
@@ -28,10 +28,10 @@ FINDINGS = {"holds": "Yes: holds", "fails": "No: fails", "unresolved": "Not know
 
 
 def citable(open_run: OpenRun, need: Need) -> list[Fact]:
-    """Every fact of a type that the relation can cite, relevant or not. The matter's own come first."""
-    relation = open_run.domain.relations[need.relation]
+    """Every fact of a type that the relation can cite, deciding or not, from the papers of the matter in hand."""
+    relation, bears = open_run.domain.relations[need.relation], open_run.lens.bearing_on(need, open_run.book)
     subject = relation.subjects.bind(open_run.book, need.subject)
-    others = [each for kind in relation.takes for each in open_run.of_kinds((kind,))]
+    others = [each for kind in relation.takes for each in open_run.of_kinds((kind,)) if bears(each)]
     others.sort(key=lambda each: each.dated, reverse=True)
     documents = dict.fromkeys((*subject, *pickers.nearest_first(open_run, others, need.subject)))
     return [(each.id, field) for each in documents for field in each.fields if relation.admits(each, field, subject)]
@@ -55,11 +55,12 @@ class Evidence(Dialog[bool]):
         Binding("slash", "other", "Other facts", id="search", tooltip="Offer every fact of any document"),
     ]
 
-    def __init__(self, open_run: OpenRun, need: Need, step: str = "") -> None:
+    def __init__(self, open_run: OpenRun, need: Need, step: str = "", reasons: Sequence[Verdict] = ()) -> None:
+        """For a refusal, `reasons` are the findings that would support it, and the first is taken as given."""
         super().__init__(f"{need_words(need)}{step}", footing=open_run.now)
-        self.open_run, self.need = open_run, need
+        self.open_run, self.need, self.reasons = open_run, need, reasons
         given = open_run.draft.conclusion_on(need)
-        self.finding = given.finding if given else None
+        self.finding = (given.finding if given else None) or next(iter(reasons), None)
         self.cited: list[Fact] = [(each.source, each.field) for each in given.premises] if given else []
         self.facts = list(dict.fromkeys((*citable(open_run, need), *self.cited)))
         self.list = Rows(list(self._rows()), wrap=True, id="facts", classes="main")
@@ -149,6 +150,8 @@ class Evidence(Dialog[bool]):
     def action_done(self) -> None:
         if not self.finding:
             self._say("✗ Give your finding first: 1, 2 or 3.")
+        elif self.reasons and self.finding not in self.reasons:
+            self._say("✗ That finding is no reason to refuse. Change it, or go back.")
         elif not self.cited:
             self._say("✗ Cite the facts that decide it: press their letters.")
         else:

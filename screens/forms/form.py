@@ -20,6 +20,7 @@ from screens.open_run.run import KEEP_EVERY_S, OpenRun
 from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import Dialog, ask
 from screens.widgets.field_specs import BETWEEN, FieldSpec, FormFault, fitting
+from screens.widgets.keypad import Keypad
 from screens.widgets.rows import Row, Rows, aside
 from screens.widgets.text import BAD, FACT, MUTED, joined, number_words, text
 
@@ -57,7 +58,7 @@ class Form(Dialog[Any]):
                 open_run.warn("Part of what was saved in this form no longer fits it, and is left out.")
         self._kept = {name: value for name, value in values.items() if value}
         self.controls = {spec.name: _control(spec, values) for spec in specs}
-        self.button = FormButton(self.button_label)
+        self.button, self.keypad = FormButton(self.button_label), Keypad(numeric=True)
         # The documents that figures were taken from, and one that was opened beside the form.
         self.sources: list[str] = []
         self.opened: list[str] = []
@@ -101,15 +102,19 @@ class Form(Dialog[Any]):
         side = Rows(wrap=True, classes="side")
         side.can_focus = False
         yield Horizontal(Vertical(scroll, Static(id="status"), classes="main"), side)
+        yield self.keypad
 
-    def on_mount(self) -> None:
+    def first_to_fill(self) -> list[TypedField | PickedField]:
         empty = [each for each in self.controls.values() if not each.value]
         start = [each for each in empty if each.spec.required]
         try:
             self.accepted()
         except FormFault as fault:
             start += [self.controls[fault.field]] if fault.field in self.controls else empty
-        self.set_focus(start[0] if start else self.button)
+        return start
+
+    def on_mount(self) -> None:
+        self.set_focus(next(iter(self.first_to_fill()), self.button))
         self.query_one("#above", Static).update(self.above())
         self.set_interval(KEEP_EVERY_S, self.keep)
         self.describe()
@@ -125,6 +130,9 @@ class Form(Dialog[Any]):
     def on_input_changed(self) -> None:
         self.describe()
 
+    def on_click(self) -> None:
+        self.describe()
+
     def describe(self, fault: str = "") -> None:
         """Bring the words around the fields up to date."""
         field = self.focused if isinstance(self.focused, TypedField | PickedField) else None
@@ -134,6 +142,9 @@ class Form(Dialog[Any]):
                 status = [text(("= ", MUTED), (self.reads_as(field.value), FACT)), *status]
         self._write("#status", text((f"✗ {fault}", BAD)) if fault else joined(status))
         self._write("#below", self.below())
+        self.keypad.visible = isinstance(field, TypedField)
+        if isinstance(field, TypedField):
+            self.keypad.show(numeric=field.spec.numeric and not field.spec.many)
         if (rows := [*pickers.in_full(self.open_run, *self.opened), *self.beside()] or [_EMPTY]) != self._beside:
             self._beside = rows
             self.query_one(".side", Rows).show(rows)
@@ -164,8 +175,16 @@ class Form(Dialog[Any]):
             self.action_open()
         elif isinstance(self.focused, TypedField) and (cause := self.typing_error(self.focused.spec)):
             self.refuse(FormFault(cause, self.focused.spec.name))
+        elif self._is_at_the_end:
+            self.action_save()
         else:
             self.action_step(1)
+
+    @property
+    def _is_at_the_end(self) -> bool:
+        """The focus is on a figure that nothing follows, so a stop at the button would only cost a key."""
+        last = list(self.controls.values())[-1]
+        return self.focused is last and isinstance(last, TypedField) and last.spec.numeric
 
     def typing_error(self, spec: FieldSpec) -> str:
         """Why what is typed in one field cannot be read, whatever the others hold."""

@@ -3,7 +3,8 @@
 Making the trade says that each of its conditions is met. Nothing here works out whether that is so.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import starmap
 from string import ascii_lowercase
 from typing import ClassVar
 
@@ -11,6 +12,7 @@ from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
+from textual.content import Content
 from textual.widgets import Static
 
 from engine.core.batches.batch import Action, Need
@@ -22,11 +24,11 @@ from screens.forms.evidence import citable
 from screens.open_run.batch_rows import DONE, TO_DO
 from screens.open_run.draft import DraftConclusion
 from screens.open_run.run import OpenRun
-from screens.rows.actions import action_words
+from screens.rows.actions import plain_words
 from screens.rows.documents import document_rows, name
 from screens.widgets.dialog import Dialog, ask
 from screens.widgets.rows import Row, Rows, aside
-from screens.widgets.text import BAD, GOOD, HEADING, MUTED, joined, text, titled
+from screens.widgets.text import BAD, GOOD, HEADING, MUTED, WARNING, clickable, joined, text, titled
 
 _MOST_LINES = 9
 _ANSWERS = {"holds": "yes", "fails": "no", "unresolved": "not known yet"}
@@ -37,10 +39,40 @@ def assertions(open_run: OpenRun, action: Action) -> dict[Need, Verdict]:
     return {} if open_run.problem_with(action) else open_run.lens.assertions(action, open_run.book)
 
 
+def _cite(open_run: OpenRun, need: Need, finding: Verdict, relied: Collection[str]) -> None:
+    premises = knowable(open_run.book, (each for each in citable(open_run, need) if each[0] in relied))
+    open_run.draft.put_conclusion(DraftConclusion.citing(need, finding, premises))
+
+
+def _is_answered(open_run: OpenRun, need: Need) -> bool:
+    """What the person has already answered to one of today's questions stands as they gave it."""
+    return need in open_run.asked and open_run.draft.concludes(need)
+
+
+def _unanswered(open_run: OpenRun, action: Action) -> dict[Need, Verdict]:
+    return {need: each for need, each in assertions(open_run, action).items() if not _is_answered(open_run, need)}
+
+
+def takes_a_ticket(open_run: OpenRun, action: Action) -> bool:
+    """Whether there is anything to choose: a finding, or a paper that the action does not itself name."""
+    book, own = open_run.book, action.subject_ids()
+    for need in _unanswered(open_run, action):
+        kinds = {book[each].kind for each in need.subject}
+        has_rivals = any(book[source].kind in kinds and source not in own for source, _ in citable(open_run, need))
+        if has_rivals or need.relation not in open_run.lens.routine or need in open_run.asked:
+            return True
+    return False
+
+
+def cite_own_papers(open_run: OpenRun, action: Action) -> None:
+    for need, finding in _unanswered(open_run, action).items():
+        _cite(open_run, need, finding, action.subject_ids())
+
+
 class Ticket(Dialog[Action]):
     """Closes with the action, having put its conclusions in the draft."""
 
-    HELP = "Press the letter of each document that you rely on, then Enter. The app cites their terms for you."
+    HELP = "Press the letter of each other paper that you rely on, then Enter. The app cites their terms for you."
     AUTO_FOCUS = "#papers"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "tick", "Rely on", key_display="a-z"),
@@ -59,33 +91,33 @@ class Ticket(Dialog[Action]):
         self._take(action, editing=not key)
         begun = filter(None, map(open_run.draft.conclusion_on, self.findings))
         cited = {premise.source for each in begun for premise in each.premises}
-        self.relied = set(open_run.draft.unfinished.get(self.key, ())) if key else cited
+        own = action.subject_ids()
+        self.relied = set(open_run.draft.unfinished.get(self.key, own)) if key else {*cited, *own}
         self.list = Rows(list(self._rows()), id="papers", classes="main")
 
     def _take(self, action: Action, *, editing: bool = False) -> None:
         open_run = self.open_run
         self.action = action
         self.findings = assertions(open_run, action)
-        # What the person has already answered to one of today's questions stands as they gave it.
-        self.answered = {need for need in self.findings if need in open_run.asked and open_run.draft.concludes(need)}
+        self.answered = {need for need in self.findings if _is_answered(open_run, need)}
         for need in self.findings.keys() - self.answered if editing else ():
             if (given := open_run.draft.conclusion_on(need)) and given.finding:
                 self.findings[need] = given.finding
         self.facts = {need: citable(open_run, need) for need in self.findings if need not in self.answered}
         papers = dict.fromkeys(open_run.book[source] for facts in self.facts.values() for source, _ in facts)
         subjects = [each for need in self.findings for each in need.subject]
-        self.rules = open_run.lens.rules_on(action, open_run.book)
-        own = (each for each in papers if each.id in subjects or not each.is_a("any_quote"))
-        nearest = pickers.nearest_first(open_run, own, subjects)
-        self.papers = sorted(nearest, key=lambda each: (each.id not in subjects, each not in self.rules))
+        nearest = pickers.nearest_first(open_run, papers, subjects)
+        self.papers = sorted(nearest, key=lambda each: (each.id not in subjects, each.kind != "mandate_rule"))
 
     def body(self) -> ComposeResult:
-        yield Static(id="above")
+        (above := Static(id="above")).auto_links = False
+        yield above
         yield Horizontal(self.list, Rows(wrap=True, classes="side"))
         yield Static(id="status")
 
     def on_mount(self) -> None:
         self._draw()
+        self.list.go_to(next((each for each in self.papers if each.id not in self.relied), None))
         self.on_rows_moved()
 
     def _rows(self) -> Iterator[Row]:
@@ -95,45 +127,36 @@ class Ticket(Dialog[Action]):
             box = ("[x] ", GOOD) if paper.id in self.relied else ("[ ] ", MUTED)
             yield Row(name(paper), paper, text((f"{ascii_lowercase[place : place + 1] or ' '} ", HEADING), box))
 
-    def _evidence_missing(self, need: Need) -> str:
-        """What must still be pointed at. Only the kinds of document count, so a wrong trade looks like a right one."""
-        if need in self.answered:
-            return ""
-        book, rests_on = self.open_run.book, self.open_run.domain.relations[need.relation].rests_on
-        kinds = {book[source].kind for source, _ in self.facts[need] if source in self.relied}
-        if rests_on and not kinds.intersection(rests_on).difference(["mandate"] * bool(self.rules)):
-            return self._authority
-        return "" if kinds else "a document that shows it"
+    def _lacking(self, need: Need) -> str:
+        """What must still be pointed at. Only the sorts of paper count, so a wrong trade looks like a right one."""
+        sources = dict.fromkeys(source for source, _ in self.facts.get(need, ()))
+        lacking = [each for each in need.subject if each in sources and each not in self.relied]
+        papers = [self.open_run.book[each] for each in sources]
+        return " and ".join(lacking + (self.open_run.lens.lacking(need, papers, self.relied) if papers else []))
 
-    @property
-    def _authority(self) -> str:
-        return "each rule on this kind of deal, and any approval" if self.rules else "the mandate"
+    def _line(self, place: int, need: Need) -> Content:
+        given = self.open_run.draft.conclusion_on(need) if need in self.answered else None
+        said = f"you answered “{given.finding}”" if given else _ANSWERS[self.findings[need]]
+        lacking = self._lacking(need)
+        return text(
+            (f"{place + 1} ", HEADING),
+            TO_DO if lacking else DONE,
+            self.open_run.lens.question(need.relation),
+            " ",
+            clickable(text((f"{titled(said)}.", MUTED)), f"screen.flip({place})"),
+            (f" Needs {lacking}." * bool(lacking), WARNING),
+        )
 
     def _draw(self, fault: str = "") -> None:
-        lens, lines = self.open_run.lens, []
-        for number, (need, finding) in enumerate(self.findings.items(), 1):
-            given = self.open_run.draft.conclusion_on(need) if need in self.answered else None
-            said = f"you answered “{given.finding}”" if given else _ANSWERS[finding]
-            lines.append(
-                text(
-                    (f"{number} ", HEADING),
-                    TO_DO if self._evidence_missing(need) else DONE,
-                    lens.question(need.relation),
-                    (f" {titled(said)}.", MUTED),
-                )
-            )
-        raised = lens.raised([self.action], self.open_run)
-        top = [action_words(self.action, self.open_run.domain), *([text(raised)] if raised else [])]
-        self.query_one("#above", Static).update(
-            joined([*top, text(("In doing this, you say:", HEADING), (" (a line's number changes it)", MUTED)), *lines])
-        )
-        on_authority = any(self.open_run.domain.relations[each.relation].rests_on for each in self.facts)
+        open_run = self.open_run
+        raised = open_run.lens.raised([self.action], open_run)
+        top = [plain_words(self.action, open_run.book, open_run.domain, fits=True).stylize("bold")]
+        top += [text(raised)] * bool(raised)
+        claim = text(("In doing this, you say:", HEADING), (" (a line's number changes its answer)", MUTED))
+        self.query_one("#above", Static).update(joined([*top, claim, *starmap(self._line, enumerate(self.findings))]))
         asks = (
-            "Point at the papers that show it"
-            + f", with {self._authority}" * on_authority
-            + ". ● means cited, not right."
+            "Tick the papers that you rely on. ● means cited, not right." if self.papers else "Press Enter to add it."
         )
-        asks = asks if self.papers else "Press Enter to add it."
         self.query_one("#status", Static).update(text((f"✗ {fault}", BAD) if fault else (asks, MUTED)))
         self.list.show(list(self._rows()), keep_place=True)
 
@@ -172,15 +195,15 @@ class Ticket(Dialog[Action]):
     @work
     async def action_terms(self) -> None:
         if action := await ask(ActionForm.editing(self.open_run, self.action)):
+            self.relied = self.relied.difference(self.action.subject_ids()).union(action.subject_ids())
             self._take(action)
             self._draw()
             self.on_rows_moved()
 
     def action_done(self) -> None:
-        if lacking := next(filter(None, map(self._evidence_missing, self.findings)), ""):
+        if lacking := next(filter(None, map(self._lacking, self.findings)), ""):
             return self._draw(f"Point at {lacking}.")
-        for need, facts in self.facts.items():
-            premises = knowable(self.open_run.book, (each for each in facts if each[0] in self.relied))
-            self.open_run.draft.put_conclusion(DraftConclusion.citing(need, self.findings[need], premises))
+        for need in self.facts:
+            _cite(self.open_run, need, self.findings[need], self.relied)
         self.open_run.draft.unfinished.pop(self.key, None)
         return self.finish(self.action)

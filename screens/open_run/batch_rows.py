@@ -1,4 +1,4 @@
-"""The draft as rows of text: for the Batch pane, the reader, and the summary before it is sent."""
+"""The draft as rows of text: for the Batch pane and the reader."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -58,7 +58,11 @@ def ground_row(open_run: OpenRun, ground: Ground) -> Row:
     need = open_run.given(ground) or (None if ground.question else ground.options[0])
     if need is None:
         return Row(text(ground.question), ground, text("  ", TO_DO))
-    return conclusion_row(open_run, need, ground, "  ")
+    row = conclusion_row(open_run, need, ground, "  ")
+    if open_run.covered(ground) or not open_run.draft.concludes(need):
+        return row
+    fault = f"cites nothing from {' or '.join(uncited)}" if (uncited := open_run.uncited(need)) else "is no reason"
+    return row._replace(mark=text("  ", TO_DO), notes=(text((fault, WARNING)),))
 
 
 def panel_row(open_run: OpenRun, panel: Panel) -> Row:
@@ -76,6 +80,8 @@ def _answer_words(answer: Answer) -> str:
 
 
 def due_row(open_run: OpenRun, due: Due) -> Row:
+    if standing := next((each for each in open_run.limits if each.limit is due.document), None):
+        return limit_row(standing)
     late, today = due.at < open_run.book.clock, due.at.day == open_run.book.today
     when = "overdue" if late else f"today {due.at.time}" if today else short_date(due.at.day)
     style = BAD if late or today else MUTED
@@ -187,36 +193,3 @@ def action_rows(open_run: OpenRun, action: Action) -> list[Row]:
     grounds = [ground_row(open_run, each)._replace(value=None) for each in open_run.grounds(action)]
     about = said(described(type(action)))
     return [said((titled(action.type), "bold")), about, BLANK, *fields, BLANK, *section("It comes with", grounds)]
-
-
-def closing_rows(open_run: OpenRun) -> list[Row]:
-    """Before a batch goes: what is in it, what is missing, and what falls due with no action on it."""
-    draft, book = open_run.draft, open_run.book
-    unsupported = [each for action in draft.actions for each in open_run.grounds(action) if not open_run.covered(each)]
-    unanswered = [panel_row(open_run, each) for each in open_run.panels if not open_run.answered(each)]
-    dues = [each for each in open_run.lens.dues(book) if each.document.id not in open_run.named]
-    actions = [
-        row
-        for action in draft.actions
-        for row in (
-            said((titled(action.type), "bold")),
-            *term_rows(action, open_run.domain),
-            *(ground_row(open_run, each) for each in open_run.grounds(action)),
-        )
-    ]
-    tomorrow = book.calendar.add(book.today, 1)
-    warning = [said(("An action without its conclusions is a violation.", BAD))] * bool(unsupported)
-    tonight = open_run.lens.breaches_tonight(open_run)
-    breaches = [row for standing, cure in tonight for row in (limit_row(standing), said((cure, BAD), mark="  "))]
-    rows = [
-        *section("Evidence still missing", [*(ground_row(open_run, each) for each in unsupported), *warning]),
-        *section("In breach at tonight's close", breaches),
-        *section("Unanswered", unanswered),
-        *section("Due, with no action in this batch", [due_row(open_run, d) for d in dues if d.at.day <= tomorrow]),
-        *section("Actions", actions),
-        *section(
-            "Repos in all", [said(raised)] if (raised := open_run.lens.raised(open_run.drafted, open_run)) else []
-        ),
-        *section("Answers", [panel_row(open_run, each) for each in open_run.panels if open_run.answered(each)]),
-    ]
-    return [row._replace(value=None) for row in rows]

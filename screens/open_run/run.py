@@ -1,6 +1,6 @@
 """The run that a person has on screen: today's packet, the book behind it, and their draft batch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 
@@ -11,11 +11,12 @@ from engine.core.book.receipts import Receipt
 from engine.core.documents import Document
 from engine.core.errors import DeskError, Problem
 from engine.core.log.played_day import PlayedDay
+from engine.core.log.records import Submission
 from engine.core.session.packet import SECTIONS
 from engine.core.values import Json, date_words
 from scenarios.runs.run import Run, play_of
 from screens.domains import lens_for
-from screens.domains.lens import Ground, LimitStanding
+from screens.domains.lens import Due, Ground, LimitStanding
 from screens.open_run.autosave.saver import Saver
 from screens.open_run.draft import Draft, as_json, asked_by
 from screens.open_run.planner_thread import in_background
@@ -73,10 +74,35 @@ class OpenRun:
         self.limits: list[LimitStanding] = self.lens.limits(self)
         # The documents with a superseded term that still bears on an open matter.
         self.changed: set[str] = {each["source"] for each in packet.get("failed_premises", ())}
+        last = next((each for each in reversed(self.play.records) if isinstance(each, Submission)), None)
+        self._sent_today = last if last and last.checkpoint == self.checkpoint else None
 
     @property
     def now(self) -> str:
         return f"{weekday(self.book.today)} {date_words(self.book.clock)}"
+
+    @property
+    def dues(self) -> list[Due]:
+        """The open matters, the most urgent first. A limit that is in breach counts as due tonight."""
+        unmet = (each for each in self.limits if each.due or each.breached)
+        limits = [Due(each.limit, each.due or self.book.today.close) for each in unmet]
+        return sorted([*self.lens.dues(self.book), *limits], key=lambda each: each.at)
+
+    @property
+    def was_stopped(self) -> bool:
+        """Whether the bank's controls stopped the last batch that was sent today."""
+        return bool(self._sent_today and any(each.kind == "control" for each in self._sent_today.errors))
+
+    def stopped_actions(self) -> dict[int, str]:
+        """By place in the draft, why the controls stopped an action that is still in it as it was sent."""
+        if not (self._sent_today and self.was_stopped):
+            return {}
+        sent, drafted = self._sent_today.batch["actions"], [each.to_dict() for each in self.draft.actions]
+        # Cash and capital are tested on the whole batch, so any change to it may have mended those.
+        standing = (
+            each for each in self._sent_today.errors if sent == drafted or each.code not in ("no_cash", "no_capital")
+        )
+        return {drafted.index(sent[each.place]): each.message for each in standing if sent[each.place] in drafted}
 
     @property
     def archive(self) -> list[Document]:
@@ -151,13 +177,20 @@ class OpenRun:
         return [self.book[reference].id for action in self.drafted for _, reference, _ in action.named()]
 
     def given(self, ground: Ground) -> Need | None:
-        """The option that the draft has a conclusion on. Where the person picks a reason, it must be one that fails."""
+        """The option that the draft has a conclusion on. For a refusal, its finding must be a reason."""
         begun = [(need, each.finding) for need in ground.options if (each := self.draft.conclusion_on(need))]
-        return next((need for need, finding in begun if finding == "fails" or not ground.question), None)
+        return next((need for need, finding in begun if finding in ground.reasons or not ground.reasons), None)
+
+    def uncited(self, need: Need) -> list[str]:
+        """The subjects that a yes compares, and from which the draft's conclusion cites nothing."""
+        given = self.draft.conclusion_on(need)
+        if not given or given.finding != "holds" or need.relation not in self.lens.comparing:
+            return []
+        return [each for each in need.subject if all(premise.source != each for premise in given.premises)]
 
     def covered(self, ground: Ground) -> bool:
         need = self.given(ground)
-        return need is not None and self.draft.concludes(need)
+        return need is not None and self.draft.concludes(need) and not self.uncited(need)
 
     def answered(self, panel: Panel) -> bool:
         if panel.type == "conclusion":
@@ -169,9 +202,9 @@ class OpenRun:
         """The relations that today's questions ask about."""
         return {asked_by(each) for each in self.panels if each.type == "conclusion"}
 
-    def wanted(self, besides: Ground | None = None) -> set[Need]:
+    def wanted(self, besides: Container[Ground] = ()) -> set[Need]:
         """Every relation that a panel asks or an action in the draft could use."""
-        grounds = [ground for each in self.draft.actions for ground in self.grounds(each) if ground != besides]
+        grounds = [ground for each in self.draft.actions for ground in self.grounds(each) if ground not in besides]
         return self.asked | {need for ground in grounds for need in ground.options}
 
     def replace_action(self, place: int, action: Action | None) -> None:

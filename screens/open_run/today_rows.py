@@ -5,32 +5,33 @@ from operator import itemgetter
 
 from engine.core.book.receipts import Receipt
 from engine.core.documents import Document
-from engine.core.grading.plain_words import plainly
-from engine.core.values import spaced
+from engine.core.grading.plain_words import plainly, with_titles
+from engine.core.values import Json, spaced
 from screens.open_run.batch_rows import due_row, limit_row, panel_row
 from screens.open_run.run import OpenRun
 from screens.rows.cues import Cue
 from screens.rows.documents import document_row, failed_premise, name
 from screens.rows.receipts import PostedReceipt, receipt_lines
 from screens.widgets.rows import BLANK, Row, aside, said, section
-from screens.widgets.text import BAD, FACT, GOOD, MUTED, WARNING, short_date, text
+from screens.widgets.text import BAD, FACT, GOOD, MUTED, WARNING, counted, short_date, text
 
 # So that a crowded morning does not push the risks off a small screen.
 _MATTERS_BEFORE_UNKNOWNS = 5
 
 
-def _group(title: str, rows: list[Row]) -> list[Row]:
+def group(title: str, rows: list[Row]) -> list[Row]:
     return [aside(title), *rows] if rows else []
 
 
-def changed_rows(open_run: OpenRun) -> list[Row]:
+def changed_rows(open_run: OpenRun, *, roomy: bool = False) -> list[Row]:
     """Failed premises, the latest first."""
     book, rows = open_run.book, []
     changed = (book[name] for name in sorted(open_run.changed))
     terms = [(day, each, field, was) for each in changed for field, (was, day) in (each.superseded or {}).items()]
     for day, document, field, was in sorted(terms, key=itemgetter(0), reverse=True):
         when = "today" if day == book.today else short_date(day)
-        rows.append(failed_premise(document, field, was, book, open_run.domain)._replace(notes=(text((when, MUTED)),)))
+        row = failed_premise(document, field, was, book, open_run.domain, roomy=roomy)
+        rows.append(row._replace(notes=(text((when, MUTED)),)))
     return rows
 
 
@@ -70,14 +71,7 @@ def unknown_rows(open_run: OpenRun) -> list[Row]:
 
 
 def matter_rows(open_run: OpenRun) -> list[Row]:
-    """By urgency: what is overdue or due today, then the limits in breach, then the rest by their cutoffs."""
-    dues = open_run.lens.dues(open_run.book)
-    pressing = [each for each in dues if each.at.day <= open_run.book.today]
-    return [
-        *(due_row(open_run, each) for each in pressing),
-        *(limit_row(each) for each in open_run.limits if each.breached),
-        *(due_row(open_run, each) for each in dues[len(pressing) :]),
-    ]
+    return [due_row(open_run, each) for each in open_run.dues]
 
 
 def today_rows(open_run: OpenRun) -> list[Row]:
@@ -85,39 +79,63 @@ def today_rows(open_run: OpenRun) -> list[Row]:
     if open_run.claimed:
         return [Cue.REPORT.row]
     if open_run.finished:
-        return [Cue.CLAIM.row, *_group("Still open", matter_rows(open_run))]
+        return [Cue.CLAIM.row, *group("Still open", matter_rows(open_run))]
     matters, unknown = matter_rows(open_run), unknown_rows(open_run)
     first = _MATTERS_BEFORE_UNKNOWNS if unknown else len(matters)
     return [
         Cue.BRIEF.row,
-        *_group("Now known", known_rows(open_run)),
-        *_group("Questions", [panel_row(open_run, each) for each in open_run.panels]),
-        *_group("Matters, most urgent first", matters[:first]),
-        *_group("Not yet known", unknown),
-        *_group("More matters", matters[first:]),
-        *_group("Notices", notices(open_run)),
-        *_group("Memos", [document_row(each, book, domain) for each in open_run.of_kinds(("memo",))]),
-        *_group("Limits", [limit_row(each) for each in open_run.limits if not each.breached]),
-        *_group("Changed", changed_rows(open_run)),
-        *_group("New today", [document_row(each, book, domain) for each in arrivals(open_run)]),
-        *_group("When you are done", [Cue.CLAIM.row] * domain.claim_closes),
+        *group("Now known", known_rows(open_run)),
+        *group("Questions", [panel_row(open_run, each) for each in open_run.panels]),
+        *group("Matters, most urgent first", matters[:first]),
+        *group("Not yet known", unknown),
+        *group("More matters", matters[first:]),
+        *group("Notices", notices(open_run)),
+        *group("Memos", [document_row(each, book, domain) for each in open_run.of_kinds(("memo",))]),
+        *group("Limits", [limit_row(each) for each in open_run.limits if not (each.breached or each.due)]),
+        *group("Changed", changed_rows(open_run)),
+        *group("New today", [document_row(each, book, domain) for each in arrivals(open_run)]),
+        *group("When you are done", [Cue.CLAIM.row] * domain.claim_closes),
     ]
+
+
+def _told(receipt: Receipt, open_run: OpenRun) -> Json:
+    """A receipt with a title for each id in it."""
+    summary = receipt.summary
+    for each in filter(None, map(open_run.book.documents.get, receipt.about)):
+        summary = summary.replace(f"{each.id} {each.title}", each.id)
+    return {**receipt.brief(), "summary": with_titles(summary, open_run.book)}
+
+
+def _new_rows(open_run: OpenRun) -> list[Row]:
+    """New matters and papers by name. The quotes that came with a request are only counted."""
+    new = arrivals(open_run)
+    requests = {each.id for each in new if each.kind == "request"}
+    offers = [each for each in new if each.kind == "funding_quote" and each.get("request") in requests]
+    rows = [document_row(each, open_run.book, open_run.domain) for each in new if each not in offers]
+    return rows + [aside(f"  and {counted(len(offers), 'quote')} for them")] * bool(offers)
 
 
 def morning_rows(open_run: OpenRun) -> list[Row]:
     """The news, to be read before anything is decided."""
     book = open_run.book
-    events = [each for each in overnight(open_run) if each.type not in ("notice", "risk_known")]
+    changed = [row for row in changed_rows(open_run, roomy=True) if row.notes[0].plain == "today"]
+    listed = {row.value.id for row in changed}
+    events = [
+        each
+        for each in overnight(open_run)
+        if each.type not in ("notice", "risk_known", "arrived")
+        and not (each.type == "amended" and listed >= {*each.about})
+    ]
     memos = [each for each in open_run.of_kinds(("memo",)) if each.dated == book.today]
-    changed = [row for row in changed_rows(open_run) if row.notes[0].plain == "today"]
     rows = [
         *section("Now known", known_rows(open_run)),
         *section("Notices", notices(open_run)),
         *section("Memos to read", [document_row(each, book, open_run.domain) for each in memos]),
         *section("Changed today", changed),
+        *section("New today", _new_rows(open_run)),
         *section("Matters, most urgent first", matter_rows(open_run)),
         *section("Not yet known", unknown_rows(open_run)),
-        *section("This morning", receipt_lines(each.brief() for each in events) if open_run.checkpoint > 1 else []),
+        *section("This morning", receipt_lines(_told(each, open_run) for each in events if open_run.checkpoint > 1)),
     ]
     return [row._replace(value=None) for row in rows]
 

@@ -1,5 +1,6 @@
 """The panes of the desk, and moving about in them. Nothing here changes the draft or the run."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from textual import events
@@ -11,11 +12,12 @@ from textual.timer import Timer
 
 from engine.core.documents import Document
 from screens.base_app.glossary import term_rows
+from screens.domains.lens import Route
 from screens.open_run.run import OpenRun
 from screens.play.pane_contents import pages_of, reading
 from screens.play.topline import TopLine
 from screens.widgets.key_bar import KeyBar, key_for
-from screens.widgets.rows import BLANK, Rows
+from screens.widgets.rows import BLANK, Row, Rows
 from screens.widgets.tabs import Tabbed
 from screens.widgets.terminal import fit
 from screens.widgets.text import counted, text
@@ -25,7 +27,10 @@ PANES = {
     "today": ("Today", "Today lists the questions to answer, what falls due, what is not yet known, and what is new."),
     "quotes": ("Requests and quotes", "What clients need, and what can be traded. ! marks terms that have changed."),
     "approvals": ("Approvals", "What you may do on your own, what you have asked for, and the answers."),
-    "documents": ("Documents", "Contracts, opinions, rules and parties. The archive holds what is over."),
+    "documents": (
+        "Documents",
+        "The papers in play, then the standing contracts, rules and parties, then what is over.",
+    ),
     "ledger": ("Ledger", "What the bank has and owes. A balance opens to its receipts, and a mark to its working."),
     "batch": ("Batch", "What you will send, with the conclusions that each action must come with."),
 }
@@ -37,11 +42,10 @@ class DeskPane(Tabbed):
     ALLOW_MAXIMIZE = True
     spaced_out = True
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, label: str, help_words: str) -> None:
         super().__init__(id=name)
         self.set_class(name != "today", "-folded")
-        title, self.help_words = PANES[name]
-        self.label = f"{list(PANES).index(name) + 1} {title}"
+        self.label, self.help_words = label, help_words
 
 
 class ReaderPane(Rows):
@@ -71,7 +75,10 @@ class Board(Screen[None]):
     def __init__(self, open_run: OpenRun) -> None:
         super().__init__()
         self.open_run = open_run
-        self.panes = {name: DeskPane(name) for name in PANES}
+        self.panes = {
+            name: DeskPane(name, f"{number} {title}", words)
+            for number, (name, (title, words)) in enumerate(PANES.items(), 1)
+        }
         self.reader = ReaderPane(wrap=True, id="reader", classes="pane")
         # The list whose cursor the reader follows.
         self.leading = self.panes["today"]
@@ -79,7 +86,8 @@ class Board(Screen[None]):
 
     @property
     def pointed(self) -> Any:
-        return self.leading.value
+        value = self.leading.value
+        return value.document if isinstance(value, Route) else value
 
     def compose(self) -> ComposeResult:
         fit(self)
@@ -117,9 +125,13 @@ class Board(Screen[None]):
         if waiting := [each for each in self.open_run.panels if not self.open_run.answered(each)]:
             self.panes["today"].go_to(waiting[0])
 
+    def shortened(self, rows: Sequence[Row]) -> Sequence[Row]:
+        """What the reader has room for."""
+        return rows
+
     def follow(self) -> None:
         value = self.pointed
-        rows = reading(value, self.open_run)
+        rows = self.shortened(reading(self.leading.value, self.open_run))
         roomy = isinstance(value, Document) and self.has_class("-tall")
         self.reader.show([*rows, BLANK, *term_rows(rows)] if roomy else rows)
         if self._read_timer:
@@ -134,7 +146,7 @@ class Board(Screen[None]):
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if isinstance(pane := event.widget, DeskPane) and pane is not self.leading:
             self.leading = pane
-            if pane.id != "batch":
+            if pane.id in PANES and pane.id != "batch":
                 for each in self.panes.values():
                     each.set_class(each is not pane, "-folded")
             self.follow()

@@ -1,7 +1,9 @@
 """The dialogs that add actions, answers and conclusions to the draft, and that change them."""
 
 from functools import partial
+from typing import ClassVar
 
+from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from engine.core.batches.batch import Action, Need
@@ -16,16 +18,17 @@ from screens.forms.calculator import calculate
 from screens.forms.evidence import Evidence
 from screens.forms.form import Form
 from screens.forms.pickers import TakenFigure
-from screens.forms.ticket import Ticket, assertions
+from screens.forms.refusal import Refusal
+from screens.forms.ticket import Ticket, cite_own_papers, takes_a_ticket
 from screens.open_run.batch_rows import panel_row, panel_rows
 from screens.open_run.draft import asked_by
 from screens.open_run.run import OpenRun
-from screens.rows.actions import described
+from screens.rows.actions import described, plain_words
 from screens.widgets.chooser import Chooser
-from screens.widgets.dialog import ask
+from screens.widgets.dialog import Page, ask
 from screens.widgets.field_specs import FieldSpec, FormFault, named_rows
 from screens.widgets.rows import BLANK, Row, said, section
-from screens.widgets.text import MUTED, text, titled
+from screens.widgets.text import MUTED, WARNING, text, titled
 
 
 async def add_action(open_run: OpenRun, offered: list[str], pointed: Document | None) -> None:
@@ -36,59 +39,90 @@ async def add_action(open_run: OpenRun, offered: list[str], pointed: Document | 
 
     title = f"Act on {pointed.id} {pointed.title}" if pointed else "Any action"
     name = offered[0] if len(offered) == 1 else await ask(Chooser(title, named_rows(offered), about))
-    if name is None:
-        return
-    await start_action(open_run, name, pointed)
+    if name is not None:
+        await start_action(open_run, name, pointed)
 
 
-async def start_action(open_run: OpenRun, name: str, pointed: Document | None, given: Json | None = None) -> None:
-    """A trade whose terms all follow from the row goes straight to its ticket. Anything else starts with its form."""
-    key = f"{name} {pointed.id if pointed else ''}"
-    form = ActionForm(open_run, name, prefilled(open_run, name, pointed) | (given or {}), key)
-    action = form.complete_action()
-    if not (action and assertions(open_run, action)):
-        action = await ask(form)
-    if action and assertions(open_run, action):
-        action = await ask(Ticket(open_run, action, key))
-    if action:
-        open_run.draft.actions.append(action)
-        await _support(open_run, action)
+async def start_action(open_run: OpenRun, name: str, pointed: Document | None, given: Json | None = None) -> bool:
+    """Ask only what the row leaves open: the terms, and then the evidence. Returns whether the action was added."""
+    key, values = f"{name} {pointed.id if pointed else ''}", prefilled(open_run, name, pointed) | (given or {})
+    if not (action := ActionForm(open_run, name, values, key).complete_action()):
+        suggested, why = open_run.lens.suggested(name, values, open_run)
+        action = await ask(ActionForm(open_run, name, suggested | values, key, why))
+    return action is not None and await _put(open_run, action, None, key)
 
 
 async def edit_action(open_run: OpenRun, place: int) -> None:
-    old = open_run.draft.actions[place]
-    dialog = Ticket(open_run, old) if assertions(open_run, old) else ActionForm.editing(open_run, old)
-    if action := await ask(dialog):
-        open_run.replace_action(place, action)
-        await _support(open_run, action)
+    """A ticket and a refusal's sheet are where their actions are changed. Anything else opens its form."""
+    action: Action | None = (old := open_run.draft.actions[place])
+    if not (open_run.lens.refused_whole(old, open_run.book) if old in open_run.drafted else None):
+        action = old if takes_a_ticket(open_run, old) else await ask(ActionForm.editing(open_run, old))
+    if action:
+        await _put(open_run, action, place)
 
 
-async def _support(open_run: OpenRun, action: Action) -> None:
-    """Ask for each conclusion that an action still lacks, and stop if the person cancels one."""
+async def _put(open_run: OpenRun, begun: Action, place: int | None, key: str = "") -> bool:
+    """Put an action in the draft with its evidence, at `place` if it is a change. Backing out leaves no trace."""
+    draft, before = open_run.draft, list(open_run.draft.conclusions)
+    action = await _evidenced(open_run, begun, key)
+    if action is None or (replaced := await _to_replace(open_run, action, place)) is None:
+        draft.conclusions = before
+        return False
+    open_run.replace_action(len(draft.actions) if place is None else place, action)
+    for each in reversed(replaced):
+        open_run.replace_action(each, None)
     open_run.save()
     missing = [each for each in open_run.grounds(action) if not open_run.covered(each)]
     for number, ground in enumerate(missing, 1):
         if not await argue(open_run, ground, f" ({number} of {len(missing)})" * (len(missing) > 1)):
-            return
+            break
+    return True
+
+
+async def _evidenced(open_run: OpenRun, action: Action, key: str) -> Action | None:
+    if refused := open_run.lens.refused_whole(action, open_run.book):
+        return await ask(Refusal(open_run, action, refused))
+    if takes_a_ticket(open_run, action):
+        return await ask(Ticket(open_run, action, key))
+    cite_own_papers(open_run, action)
+    return action
+
+
+class Replace(Page):
+    """Closes with True to replace what is in the batch, and with False to keep both."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "accept", "Replace it"),
+        Binding("k", "keep", "Keep both", id="keep-both"),
+    ]
+
+    def action_keep(self) -> None:
+        self.finish(False)
+
+
+async def _to_replace(open_run: OpenRun, action: Action, place: int | None) -> list[int] | None:
+    """The places of the drafted actions that this one is to replace, or None if the person thinks better of it."""
+    book, domain = open_run.book, open_run.domain
+    others = {at: each for at, each in enumerate(open_run.draft.actions) if at != place and each in open_run.drafted}
+    clashes = {at: why for at, each in others.items() if (why := open_run.lens.clash(each, action, book))}
+    if not clashes:
+        return []
+    rows = [
+        said((next(iter(clashes.values())), WARNING)),
+        BLANK,
+        *(said(plain_words(others[at], book, domain, fits=True), mark=("Now ", MUTED)) for at in clashes),
+        said(plain_words(action, book, domain, fits=True), mark=("New ", MUTED)),
+    ]
+    replaces = await ask(Replace("Replace the first?", rows, classes="-small"))
+    return None if replaces is None else list(clashes) * replaces
 
 
 async def argue(open_run: OpenRun, ground: Ground, step: str = "") -> bool:
-    need: Need | None = ground.options[0]
     if ground.question:
-        rows = [Row(text(titled(each.relation)), each) for each in ground.options]
-        route = ground.options[0].subject
-
-        def about(option: Need) -> list[Row]:
-            return [
-                *meaning_rows(open_run, option.relation),
-                BLANK,
-                *pickers.in_full(open_run, *route, *option.subject),
-            ]
-
-        need = await ask(Chooser(f"{ground.question}{step}", rows, about, start_at=open_run.given(ground)))
-        for other in set(ground.options) - {need} - open_run.wanted(besides=ground) if need else ():
-            open_run.draft.drop_conclusion(other)  # Otherwise the abandoned reason would be sent and marked.
-    return need is not None and bool(await ask(Evidence(open_run, need, step)))
+        actions = enumerate(open_run.draft.actions)
+        await edit_action(open_run, next(place for place, each in actions if ground in open_run.grounds(each)))
+        return open_run.covered(ground)
+    return bool(await ask(Evidence(open_run, ground.options[0], step, ground.reasons)))
 
 
 async def answer(open_run: OpenRun, panel: Panel, figure: TakenFigure | None = None) -> None:

@@ -1,6 +1,6 @@
 """Ending the day: the review before, the result after, and the claim."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from engine.core.batches.batch import Hold
 from scenarios.runs.run import Run
 from screens.forms.answers import ClaimForm
-from screens.open_run.batch_rows import closing_rows
+from screens.open_run.preview import preview_rows
 from screens.open_run.run import OpenRun
 from screens.rows.outcome import outcome_rows
 from screens.teaching.learner.day_result import DayResult
@@ -16,7 +16,7 @@ from screens.teaching.learner.retry import retry
 from screens.teaching.learner.tutor import Tutor
 from screens.widgets.chooser import Chooser
 from screens.widgets.dialog import Confirm, Page, ask
-from screens.widgets.rows import Row, said, section
+from screens.widgets.rows import Row
 from screens.widgets.text import text
 from screens.widgets.waiting import waited
 
@@ -26,17 +26,14 @@ class BatchReview(Page):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "accept", "Send")]
 
 
-async def submit(tutor: Tutor, redraw: Callable[[], None]) -> Run | None:
+async def submit(tutor: Tutor, redraw: Callable[[], Awaitable[None]]) -> Run | None:
     """Confirm and send the draft, or a hold if it has no action. Returns a fork if the person then asks to retry."""
     open_run = tutor.open_run
     day, holding, ends_day = open_run.checkpoint, not open_run.draft.actions, not open_run.domain.claim_closes
-    rows = closing_rows(open_run)
-    if holding:
-        rows += section("Actions", [said(("Hold. ", "bold"), "Nothing is traded or paid today.")])
-    if not await ask(BatchReview(f"End day {day}?" if ends_day else "Send this batch?", rows)):
+    if not await ask(BatchReview(f"End day {day}?" if ends_day else "Send this batch?", preview_rows(open_run))):
         return None
     result = open_run.submit([Hold()] if holding else [])
-    redraw()
+    await redraw()
     outcome = DayResult(tutor, day, result)
     if await ask(outcome) is not False:
         return None

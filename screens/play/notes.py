@@ -6,6 +6,7 @@ from textual.widgets import TextArea
 from engine.core.text.harmless import harmless
 from screens.open_run.run import KEEP_EVERY_S, OpenRun
 from screens.widgets.dialog import Dialog
+from screens.widgets.keypad import Keypad
 
 
 class Notes(Dialog[None]):
@@ -23,7 +24,7 @@ class Notes(Dialog[None]):
         self.area.cursor_blink = False
 
     def body(self) -> ComposeResult:
-        yield self.area
+        yield from (self.area, Keypad())
 
     def on_mount(self) -> None:
         self.area.move_cursor(self.area.document.end)

@@ -6,7 +6,7 @@ from functools import partial
 from engine.core.batches.batch import Need
 from engine.core.book.panels import Panel
 from engine.core.documents import Document
-from screens.domains.lens import Ground
+from screens.domains.lens import Ground, Route
 from screens.open_run import batch_rows, today_rows
 from screens.open_run.batch_rows import DraftedAction
 from screens.open_run.run import MARKS_ASSISTED, OpenRun
@@ -28,7 +28,7 @@ def pages_of(pane: str, open_run: OpenRun) -> Pages:
         case "approvals":
             return {"Approvals": partial(listed, sections["approvals"])}
         case "documents":
-            return {"On the desk": partial(listed, sections["documents"]), "Archive": lambda: listed(open_run.archive)}
+            return _documents(open_run)
         case "ledger":
             return _ledger(open_run)
     empty = "Empty. Enter acts on a row." if not open_run.finished else "The run takes no more actions."
@@ -37,6 +37,26 @@ def pages_of(pane: str, open_run: OpenRun) -> Pages:
 
 def _listed(open_run: OpenRun, found: Sequence[Document]) -> list[Row]:
     return documents.grouped(found, open_run.book, open_run.domain, open_run.changed) or [aside("Nothing here.")]
+
+
+def _documents(open_run: OpenRun) -> Pages:
+    """A standing contract steps back until it changes, or a question, a bill or a quote on the desk names it."""
+    papers, standing = open_run.sections["documents"], open_run.lens.standing_kinds
+
+    def listed(*, in_play: bool) -> list[Row]:
+        open_ones = (*open_run.panels, *open_run.sections["quotes"], *(each.document for each in open_run.dues))
+        named = {name for each in open_ones for name in each.mentions() if open_run.book[name].kind != "party"}
+        named |= open_run.changed
+        return _listed(
+            open_run, [each for each in papers if (each.kind not in standing or each.id in named) == in_play]
+        )
+
+    stepped_back = {"Standing": partial(listed, in_play=False)} if standing else {}
+    return {
+        "In play": partial(listed, in_play=True),
+        **stepped_back,
+        "Archive": lambda: _listed(open_run, open_run.archive),
+    }
 
 
 def _ledger(open_run: OpenRun) -> Pages:
@@ -57,12 +77,18 @@ def reading(value: object, open_run: OpenRun) -> Sequence[Row]:
     match value:
         case Panel():
             return batch_rows.panel_rows(open_run, value)
+        case Route():
+            title, *rest = reading(value.document, open_run)
+            told = ("; ".join(value.waits), WARNING), ("; ".join(value.also), ""), (value.note, "")
+            return [title, *(said((words[0].upper() + words[1:], style)) for words, style in told if words), *rest]
+        case Cue.CASH:
+            return [said("Enter opens the cash ladder."), *open_run.lens.cash_warnings(open_run)]
         case Document():
             rows = documents.document_rows(value, open_run.book, open_run.domain)
             return [rows[0], *open_run.lens.figures_on(value, open_run), *rows[1:]]
         case DraftedAction(place):
             return batch_rows.action_rows(open_run, open_run.draft.actions[place])
-        case Ground(options, question):
+        case Ground(options, question, _):
             need = open_run.given(value) or (None if question else options[0])
             return batch_rows.conclusion_rows(open_run, need) if need else [said(question)]
         case Need():

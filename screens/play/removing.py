@@ -2,10 +2,17 @@
 
 from engine.core.batches.batch import Need
 from engine.core.book.panels import Panel
-from screens.domains.lens import Ground
+from screens.domains.lens import Ground, Route
 from screens.open_run.batch_rows import DraftedAction
 from screens.open_run.draft import asked_by
 from screens.open_run.run import OpenRun
+
+
+def _taking(open_run: OpenRun, route: Route) -> int | None:
+    """The place of the latest drafted action on a route."""
+    papers = {each.id for each in (route.document, route.matter) if each and each.kind != "limit"}
+    places = (place for place, each in enumerate(open_run.draft.actions) if papers.issubset(each.subject_ids()))
+    return max(places, default=None)
 
 
 def removable(open_run: OpenRun, value: object) -> bool:
@@ -14,6 +21,8 @@ def removable(open_run: OpenRun, value: object) -> bool:
             return open_run.answered(value)
         case Ground():
             return open_run.given(value) is not None
+        case Route():
+            return _taking(open_run, value) is not None
     return isinstance(value, DraftedAction | Need)
 
 
@@ -22,6 +31,8 @@ def remove(open_run: OpenRun, value: object) -> None:
     match value:
         case DraftedAction(place):
             open_run.replace_action(place, None)
+        case Route() if (taking := _taking(open_run, value)) is not None:
+            open_run.replace_action(taking, None)
         case Ground() if need := open_run.given(value):
             draft.drop_conclusion(need)
         case Need():

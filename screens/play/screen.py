@@ -3,9 +3,9 @@
 Each dialog is imported when it is first opened, so that the first frame does not wait for any of them.
 """
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sequence
 from functools import partial
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -17,7 +17,7 @@ from engine.core.documents import Document
 from engine.core.errors import DeskError
 from scenarios.runs.run import Run
 from screens.base_app.navigator import Navigator
-from screens.domains.lens import Ground
+from screens.domains.lens import Ground, Start
 from screens.open_run.batch_rows import DraftedAction
 from screens.open_run.run import OpenRun
 from screens.play.board import Board
@@ -30,9 +30,15 @@ from screens.teaching.learner.coach import next_step, retry_words
 from screens.teaching.learner.tutor import Tutor
 from screens.widgets.dialog import GUIDING, Page, ask
 from screens.widgets.key_bar import key_for
-from screens.widgets.rows import Rows, said
+from screens.widgets.rows import Row, Rows, said
 from screens.widgets.text import text
 from screens.widgets.waiting import waited
+
+if TYPE_CHECKING:
+    from screens.play.morning import MorningPane
+
+# The screen has this class while the morning's board stands in for the lists.
+_ON_THE_BOARD = "-morning"
 
 
 def _key(key: str, name: str, label: str, tooltip: str, *, show: bool = True) -> Binding:
@@ -46,7 +52,7 @@ class PlayScreen(Board):
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         _key("enter", "act", "Act", "Answer, act on or open the row under the cursor"),
-        _key("b", "board", "Compare", "A request's quotes side by side, to take one or ask approval for it"),
+        _key("b", "board", "Board", "The morning on one screen: every open matter, its routes, and your draft"),
         _key("s", "submit", "Submit", "Look over the batch, and send it"),
         _key("h", "hold", "Hold", "End the day without trading or paying"),
         _key("C", "claim", "Claim", "Say how things stand, and end the run"),
@@ -69,7 +75,7 @@ class PlayScreen(Board):
         _key("G", "guide", "Guide", "Show or hide the guide", show=False),
         _key("H", "home", "Home", "Back to the home screen; everything is saved"),
         Binding("q", "app.quit", "Quit", id="leave", tooltip="Everything is saved"),
-        Binding("escape", "back", "Back", show=False, id="back"),
+        Binding("escape", "back", "Back", show=False, id="back", tooltip="From the board to the panes"),
     ]
 
     def __init__(self, open_run: OpenRun, navigator: Navigator) -> None:
@@ -77,9 +83,58 @@ class PlayScreen(Board):
         self.navigator, self.tutor = navigator, Tutor(open_run)
         self.visited: set[str] = set()
         self.coach = Static(classes="coach")
+        self._morning: MorningPane | None = None
 
-    def on_mount(self) -> None:
+    async def on_mount(self) -> None:
         self.open_run.send_warnings_to(self.navigator.warn)
+        if self._is_busy:
+            await self._open_board()
+
+    @property
+    def _is_busy(self) -> bool:
+        """Whether the morning has more in it than the panes show well."""
+        open_run = self.open_run
+        if open_run.finished or not open_run.lens.plans:
+            return False
+        dues = open_run.dues
+        return len(dues) > 2 or sum(each.document.kind == "request" for each in dues) > 1
+
+    @property
+    def morning(self) -> "MorningPane | None":
+        """The board, while it is on screen."""
+        return self._morning if self.has_class(_ON_THE_BOARD) else None
+
+    async def _open_board(self) -> "MorningPane":
+        from screens.play.morning import MorningPane
+
+        self.minimize()
+        self.add_class(_ON_THE_BOARD)
+        if self._morning is None:
+            self._morning = MorningPane(self.open_run)
+            await self.query_one("#board").mount(self._morning, before=0)
+        self.leading = self._morning
+        self.set_focus(self._morning)
+        return self._morning
+
+    def action_pane(self, name: str) -> None:
+        if name != "reader":
+            self.remove_class(_ON_THE_BOARD)
+        super().action_pane(name)
+
+    def redraw(self) -> None:
+        if self.morning:
+            self.morning.draw()
+        super().redraw()
+
+    def shortened(self, rows: Sequence[Row]) -> Sequence[Row]:
+        """Under the board of a small terminal, the reader has no lines to spare for gaps."""
+        is_a_strip = self.morning and self.has_class("-narrow", "-short")
+        return [each for each in rows if each.text] if is_a_strip else rows
+
+    def point_at_question(self) -> None:
+        super().point_at_question()
+        if self.morning:
+            self.morning.go_to_first()
 
     def on_unmount(self) -> None:
         self.open_run.save()  # A last try, in case the file was locked at the last change.
@@ -110,11 +165,13 @@ class PlayScreen(Board):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         open_run, booking = self.open_run, self.open_run.domain.claim_closes
         playing = not open_run.finished
+        if action == "start":
+            return self._start_for(str(parameters[0])) is not None
         allowed = {
             "submit": playing and (not booking or bool(open_run.draft.actions)),
             "hold": playing and not booking and not open_run.draft.actions,
             "claim": not open_run.claimed and (booking or open_run.finished),
-            "remove": playing and removable(open_run, self.pointed),
+            "remove": playing and removable(open_run, self.leading.value),
             "diff": bool(self.document and self.document.previous),
             "pictures": open_run.lens.explains,
             "working": open_run.lens.explains,
@@ -126,8 +183,7 @@ class PlayScreen(Board):
             "retry_day": open_run.practice,
             "hint": self.tutor.has_hints,
             "show": self.tutor.has_hints,
-            "board": playing
-            and any(each.kind == "request" and not each.closed for each in open_run.sections["requests"]),
+            "board": playing and open_run.lens.plans and not self.morning,
             "guide": open_run.lens.plans,
         }
         return allowed.get(action, True)
@@ -162,9 +218,13 @@ class PlayScreen(Board):
         from screens.play.ledger_dialogs import BalanceReceipts, offer_working
 
         open_run, value = self.open_run, self.pointed
+        if start := self._start_for("take"):
+            return self._run_dialogs(self._begin(start))
         match value:
             case Panel():
                 self._run_dialogs(self._answer(value))
+            case Cue.CASH:
+                self.action_pictures()
             case Document() if not open_run.finished and (offered := actions_on(open_run, value)):
                 self._run_dialogs(edit_batch.add_action(open_run, offered, value))
             case DraftedAction(place):
@@ -183,6 +243,23 @@ class PlayScreen(Board):
                 self._run_dialogs(offer_working(open_run))
             case _:
                 self.app.push_screen(Page("Reader", self.reader.rows))
+        return None
+
+    def _start_for(self, command: str) -> Start | None:
+        return self.morning.start(command) if self.morning and self.leading is self.morning else None
+
+    def action_start(self, command: str) -> None:
+        if start := self._start_for(command):
+            self._run_dialogs(self._begin(start))
+
+    async def _begin(self, start: Start) -> None:
+        """Once a matter is dealt with, the cursor moves on to the next."""
+        from screens.play import edit_batch
+
+        if await edit_batch.start_action(self.open_run, *start) and self.morning:
+            self.morning.draw()
+            if start.action not in ("escalate", "enquire"):
+                self.morning.move_on()
 
     async def _answer(self, panel: Panel) -> None:
         from screens.play import edit_batch
@@ -198,12 +275,22 @@ class PlayScreen(Board):
 
     action_hold = action_submit
 
-    def _after_sending(self) -> None:
-        self.redraw()
-        if not self.open_run.draft.actions and not self.open_run.domain.claim_closes:
+    async def _after_sending(self) -> None:
+        """A new morning opens on the board if it is busy, or if the last one was played there."""
+        open_run = self.open_run
+        if open_run.draft.actions or open_run.domain.claim_closes:
+            self.redraw()
+            for place in list(open_run.stopped_actions())[:1]:
+                self.set_focus(pane := self.morning or self.panes["batch"])
+                pane.go_to(DraftedAction(place))
+            return
+        if self._is_busy or (self.morning and not open_run.finished):
+            await self._open_board()
+        else:
             self.action_pane("today")
-            self.panes["today"].action_end(-1)
-            self.point_at_question()
+        self.redraw()
+        (self.morning or self.panes["today"]).action_end(-1)
+        self.point_at_question()
 
     def action_claim(self) -> None:
         from screens.play import end_of_day
@@ -244,21 +331,11 @@ class PlayScreen(Board):
         self.open_run.save()
         self.follow()
 
-    def action_board(self) -> None:
-        self.visited.add("board")
-        self._run_dialogs(self._compare())
-
-    async def _compare(self) -> None:
-        from screens.play import edit_batch
-        from screens.play.compare import Compare
-
-        open_run = self.open_run
-        if (tables := open_run.lens.comparisons(open_run)) and (
-            chosen := await ask(Compare(open_run, tables, self.document))
-        ):
-            name, request, quote = chosen
-            takes_it = "request" in open_run.domain.actions[name].model_fields
-            await edit_batch.start_action(open_run, name, quote, {"request": request.id} if takes_it else None)
+    async def action_board(self) -> None:
+        pointed, board = self.document, await self._open_board()
+        board.draw()
+        board.go_to_paper(pointed)
+        self.follow()
 
     def action_report(self) -> None:
         self._run_dialogs(self._report())
@@ -289,7 +366,7 @@ class PlayScreen(Board):
                 return choice
 
     def action_remove(self) -> None:
-        remove(self.open_run, self.pointed)
+        remove(self.open_run, self.leading.value)
         self.open_run.save()
         self.redraw()
 
@@ -346,7 +423,10 @@ class PlayScreen(Board):
         self.action_pane("ledger")
 
     def action_back(self) -> None:
-        self.action_pane(self.leading.id if self.focused is self.reader and self.leading.id else "today")
+        if self.morning and self.focused is not self.morning:
+            self.set_focus(self.morning)
+        else:
+            self.action_pane(self.leading.id if self.focused is self.reader and self.leading.id else "today")
 
     def action_home(self) -> None:
         self.navigator.go_home()

@@ -20,10 +20,12 @@ class TopLine(Widget):
         day = "Finished" if open_run.finished else f"Day {open_run.checkpoint}/{open_run.checkpoints}"
         flags = ["Assisted"] * open_run.assisted + ["Protected"] * (not open_run.practice)
         left = open_run.submissions_left
-        dues, breached = open_run.lens.dues(open_run.book), sum(each.breached for each in open_run.limits)
+        breached = sum(each.breached for each in open_run.limits)
+        cutoffs = [each.at for each in open_run.lens.dues(open_run.book)]
+        cutoffs += (each.due for each in open_run.limits if each.due)
         self.parts = [
             text((day, HEADING), f" {weekday(today)} {short_date(today)}"),
-            *(text(("Next cutoff ", MUTED), (short_date(each.at), FACT)) for each in dues[:1]),
+            *(text(("Next cutoff ", MUTED), (short_date(each), FACT)) for each in sorted(cutoffs)[:1]),
             *([text((f"! {breached} in breach", BAD))] if breached else []),
             *(text((each, WARNING)) for each in flags),
             *(text((f"{label} ", MUTED), (figure, FACT)) for label, figure in open_run.lens.headline(open_run)),

@@ -9,6 +9,7 @@ from textual.content import Content
 
 from engine.core.batches.batch import Action
 from engine.core.batches.models import Names
+from engine.core.book import Book
 from engine.core.documents.fields import DATE, MONEY, RATE, split_reference
 from engine.core.domain import Domain
 from engine.core.values import Json, spaced
@@ -17,6 +18,7 @@ from screens.widgets.rows import Row, said
 from screens.widgets.text import FACT, MUTED, prose, text, titled
 
 _TO_THE_CENT = re.compile(r"-?[0-9]+\.[0-9]{2}")
+_TITLED = re.compile(r"“.*?” \((\S+)\)", re.DOTALL)
 
 
 def names_in(model: type[Action]) -> dict[str, Names]:
@@ -76,6 +78,14 @@ def _terms(action: Action, domain: Domain) -> dict[str, str]:
 
 def action_words(action: Action, domain: Domain) -> Content:
     return text((titled(action.type), "bold"), " ", ", ".join(_terms(action, domain).values()))
+
+
+def plain_words(action: Action, book: Book, domain: Domain, *, fits: bool, titles: bool = True) -> Content:
+    """As a sentence, if the action has words of its own and `fits` today's book."""
+    if not (fits and (words := getattr(action, "words", None))):
+        return action_words(action, domain)
+    told = words(book) if titles else _TITLED.sub(r"\1", words(book))
+    return text(told[0].upper() + told[1:])
 
 
 def term_rows(action: Action, domain: Domain) -> list[Row]:

@@ -11,6 +11,8 @@ class Cue(Enum):
     CLAIM = "Make your claim"
     REPORT = "Read your report"
     WORKING = "Open the working"
+    CASH = "Cash"
+    OTHER_QUOTES = "Other quotes"
 
     @property
     def row(self) -> Row:

@@ -136,9 +136,11 @@ def _change(document: Document, field: str, was: Any, book: Book, domain: Domain
     return text(f"{spaced(field)} ", (before, "strike"), " → ", (now, "bold"))
 
 
-def failed_premise(document: Document, field: str, was: Any, book: Book, domain: Domain) -> Row:
-    line = text((f"{document.id} ", WARNING), _change(document, field, was, book, domain))
-    return Row(line, document, text(("! ", WARNING)))
+def failed_premise(document: Document, field: str, was: Any, book: Book, domain: Domain, *, roomy: bool) -> Row:
+    """Without the room for both, it is the title that is cut short and not the change."""
+    change = _change(document, field, was, book, domain)
+    told = text(f"{document.title}: ", change) if roomy else text(change, (f", {document.title}", MUTED))
+    return Row(text((f"{document.id} ", WARNING), told), document, text(("! ", WARNING)))
 
 
 def diff_rows(document: Document, book: Book, domain: Domain) -> list[Row]:

@@ -60,8 +60,7 @@ class Chooser(Dialog[Any]):
                 yield Rows(wrap=True, classes="side")
 
     def on_mount(self) -> None:
-        if self.start_at is not None:
-            self.list.go_to(self.start_at)
+        self.list.go_to(self.start_at)
         self.on_rows_moved()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

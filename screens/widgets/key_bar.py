@@ -12,7 +12,12 @@ from screens.widgets.text import HEADING, clickable, text
 
 def key_for(screen: Screen[Any], binding_id: str) -> str:
     """The key that a command has now, for text that names it."""
-    found = (each.binding for each in screen.active_bindings.values() if each.binding.id == binding_id)
+    found = [each.binding for each in screen.active_bindings.values() if each.binding.id == binding_id]
+    # A command that does not apply to the row under the cursor is not active, and still has its key.
+    for node in () if found else (screen.focused or screen).ancestors_with_self:
+        declared = (each for each in node.BINDINGS if isinstance(each, Binding) and each.id == binding_id)
+        keys = getattr(screen.app, "keymap", {})
+        found += (each.with_key(keys.get(binding_id, each.key).partition(",")[0]) for each in declared)
     return next(map(screen.app.get_key_display, found), "its key")
 
 
@@ -41,7 +46,14 @@ class KeyBar(Widget):
                 hints[active.binding.action] = clickable(hint, f"press({key!r})")
         last = [hints.pop(action) for action in ("leave", "app.quit", "help", "app.help") if action in hints]
         shown = list(hints.values())
-        while shown and sum(hint.cell_length + 2 for hint in (*shown, *last)) > self.size.width + 2:
+
+        def fits() -> bool:
+            return sum(hint.cell_length + 2 for hint in (*shown, *last)) <= self.size.width + 2
+
+        # The palette lists every command, so the mouse can reach those that are not here.
+        if not (fits() and self.screen.is_modal):
+            last.insert(0, clickable(text(("…", HEADING), " More"), "app.command_palette"))
+        while shown and not fits():
             shown.pop()
         return Content("  ").join([*shown, *last])
 

@@ -98,7 +98,7 @@ class Rows(ScrollView, can_focus=True):
 
     @dataclass
     class Clicked(Message):
-        """A click on the row that the cursor was already on."""
+        """A click on the row that the cursor was already on, or on any row's tick box."""
 
         rows: "Rows"
 
@@ -128,13 +128,14 @@ class Rows(ScrollView, can_focus=True):
         self._follow_cursor()
 
     def go_to(self, value: object) -> None:
-        self._put_cursor(next((place for place, row in enumerate(self.rows) if row.value == value), None))
+        if value is not None:
+            self.put_cursor(next((place for place, row in enumerate(self.rows) if row.value == value), None))
 
     def action_move(self, step: int) -> None:
         place = None if self.cursor is None else self._selectable(self.cursor + step, step)
         if place is None:
             self.scroll_to(y=self.scroll_y + step, animate=False, immediate=True)
-        self._put_cursor(place)
+        self.put_cursor(place)
 
     def action_page(self, step: int) -> None:
         lines = step * max(1, self.size.height - 1)
@@ -142,12 +143,12 @@ class Rows(ScrollView, can_focus=True):
         if self.cursor is not None:
             place = max(0, min(len(self.rows) - 1, self.cursor + lines))
             found = self._selectable(place, step)
-            self._put_cursor(self._selectable(place, -step) if found is None else found)
+            self.put_cursor(self._selectable(place, -step) if found is None else found)
 
     def action_end(self, step: int) -> None:
         self.scroll_to(y=0 if step < 0 else self.max_scroll_y, animate=False, immediate=True)
         if self.cursor is not None:
-            self._put_cursor(self._selectable(0 if step < 0 else len(self.rows) - 1, -step))
+            self.put_cursor(self._selectable(0 if step < 0 else len(self.rows) - 1, -step))
 
     def read_on(self) -> None:
         """Scroll down a page, or back to the top from the end."""
@@ -156,10 +157,13 @@ class Rows(ScrollView, can_focus=True):
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         place = None if offset is None else self._place_at(offset.y + self.scroll_offset.y)
-        if place is not None and place == self.cursor:
+        if offset is None or place is None or self.rows[place].value is None:
+            return
+        mark = self.rows[place].mark
+        acts = place == self.cursor or ("[" in mark.plain and offset.x <= mark.cell_length)
+        self.put_cursor(place)
+        if acts:
             self.post_message(self.Clicked(self))
-        elif place is not None and self.rows[place].value is not None:
-            self._put_cursor(place)
 
     def on_resize(self) -> None:
         self._fit_width()
@@ -201,7 +205,7 @@ class Rows(ScrollView, can_focus=True):
         places = range(start, len(self.rows) if step > 0 else -1, step)
         return next((place for place in places if self.rows[place].value is not None), None)
 
-    def _put_cursor(self, place: int | None) -> None:
+    def put_cursor(self, place: int | None) -> None:
         if place is not None and place != self.cursor:
             self.cursor = place
             self._follow_cursor()

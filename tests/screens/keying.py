@@ -1,10 +1,14 @@
 """Keys in whatever a batch holds, using only the keys that a person has."""
 
+import re
+from decimal import Decimal
+
 from engine.core.batches.batch import Need
 from engine.core.documents import Document
 from engine.core.log.records import Submission
 from scenarios.agents import AGENTS
 from scenarios.runs.run import play_of, start
+from screens.domains.lens import Route
 from screens.forms.controls import TypedField
 from screens.forms.evidence import FINDINGS
 from screens.play.board import PANES
@@ -26,12 +30,30 @@ def ids(value):
     return [each.partition("@")[0] for each in ([value] if isinstance(value, str) else value)]
 
 
+async def walk_to(person, wanted):
+    """On the morning's board, by the fewest arrow keys. Returns whether it has such a row."""
+    pane = person.screen.morning
+    places = [place for place, row in enumerate(pane.rows) if row.value is not None]
+    paths = [(pane.cursor, ())]
+    for place, keys in paths:
+        if wanted(pane.rows[place].value):
+            await person.press(*keys)
+            return True
+        at = places.index(place)
+        steps = {"down": places[min(at + 1, len(places) - 1)], "up": places[max(at - 1, 0)]}
+        steps |= {"right": pane.stop_after(place, 1), "left": pane.stop_after(place, -1)}
+        paths += [(to, (*keys, key)) for key, to in steps.items() if all(to != seen for seen, _ in paths)]
+    return False
+
+
 async def point_at(person, name):
     board = person.screen
 
     def wanted(value):
         return value is name or (isinstance(value, Document) and value.id == name)
 
+    if board.morning and await walk_to(person, wanted):
+        return None
     for number, pane in enumerate(map(board.panes.get, PANES), 1):
         for tab, page in enumerate(pane.pages.values()):
             if any(wanted(row.value) for row in page()):
@@ -39,6 +61,15 @@ async def point_at(person, name):
                 await person.press(*["right"] * ((tab - pane.tab) % len(pane.pages)))
                 return await person.move_to(wanted)
     raise AssertionError(f"{name} is in no pane")
+
+
+def as_typed(words):
+    """Nobody types all the noughts of a round sum."""
+    if not re.fullmatch(r"[0-9]+000(\.00)?", words):
+        return words.removesuffix(".00")
+    return min(
+        (f"{(Decimal(words) / size).normalize():f}{unit}" for unit, size in (("m", 10**6), ("k", 1000))), key=len
+    )
 
 
 async def fill(person, values):
@@ -52,9 +83,9 @@ async def fill(person, values):
     for name, control in form.controls.items():
         wanted = values.get(name)
         if isinstance(control, TypedField):
-            if wanted is not None:
+            if wanted is not None and control.value != (typed := as_typed(str(wanted))):
                 await go_to(control)
-                await person.type(str(wanted).removesuffix(".00"))
+                await person.type(typed)
         elif control.spec.parts:
             for place, part in enumerate(wanted or ()):
                 if not place:
@@ -83,7 +114,8 @@ async def conclude(person, conclusions):
     given = conclusions[dialog.need]
     letters = {row.value: row.mark.plain[:1] for row in dialog.list.rows}
     facts = [(each["source"], each["field"]) for each in given["premises"]]
-    await person.press(str(list(FINDINGS).index(given["finding"]) + 1), *(letters[each] for each in facts), "enter")
+    finding = [str(list(FINDINGS).index(given["finding"]) + 1)] * (dialog.finding != given["finding"])
+    await person.press(*finding, *(letters[each] for each in facts), "enter")
 
 
 async def answer_all(person, batch):
@@ -115,20 +147,59 @@ def _moves(lines):
 
 
 async def rely_on(person, *names):
-    """On a ticket: the letter of each document, and Enter."""
+    """On a ticket: the letter of each document that is not yet ticked, and Enter."""
     letters = {row.value.id: row.mark.plain[:1] for row in person.screen.list.rows if row.value}
-    await person.press(*(letters[each] for each in sorted(names)), "enter")
+    await person.press(*(letters[each] for each in sorted({*names} - person.screen.relied)), "enter")
     assert person.at != "Ticket", await person.sees()
+
+
+async def _begin(person, action):
+    """From the board if it is on screen and has a row for the action, and otherwise from a pane."""
+    board, kind = person.screen, action["type"]
+    model = board.open_run.domain.actions[kind](**action)
+    named = model.subject_ids()
+    command, key = {"escalate": ("ask", "e"), "enquire": ("enquire", "f"), "decline": ("decline", "N")}.get(
+        kind, ("take", "enter")
+    )
+
+    def fits(start):
+        return start and start.action == kind and start.document.id in named and start.given.items() <= action.items()
+
+    def wanted(value):
+        if command == "decline":
+            subject = value.matter if isinstance(value, Route) else value
+            return (
+                any(each.subject is subject for each in board.morning.matters)
+                and (getattr(subject, "id", ""),) == named
+            )
+        if isinstance(value, Route):
+            return fits(value.starts.get(command)) and value.document.id != action.get("to")
+        return any(each.subject is value and not each.routes and fits(each.start) for each in board.morning.matters)
+
+    if board.morning and await walk_to(person, wanted):
+        return await person.press(key)
+    await person.press(*["escape"] * bool(board.morning))
+    await point_at(person, ids(action.get("quote") or next(model.named())[1])[0])
+    await person.press("enter")
+    if person.at == "Chooser":
+        await person.choose(kind)
+    return None
+
+
+async def rule_out(person, conclusions):
+    """On a refusal's sheet: the number of each route's reason, and Enter."""
+    sheet = person.screen
+    while len(sheet.reasons) < len(sheet.grounds):
+        options = sheet.grounds[sheet.list.value.document.id].options
+        fails = (conclusions.get(each, {}).get("finding") == "fails" for each in options)
+        await person.press(str(list(fails).index(True) + 1))
+    await person.press("enter")
 
 
 async def act(person, action, batch):
     board = person.screen
     conclusions = {need_of(each): each for each in batch.get("conclusions", ())}
-    named = [reference for _, reference, _ in board.open_run.domain.actions[action["type"]](**action).named()]
-    await point_at(person, ids(action.get("quote") or named[0])[0])
-    await person.press("enter")
-    if person.at == "Chooser":
-        await person.choose(action["type"])
+    await _begin(person, action)
     if person.at == "Ticket" and person.screen.action.to_dict() != action:
         await person.press("tab")
     if person.at == "ActionForm":
@@ -136,12 +207,13 @@ async def act(person, action, batch):
     if person.at == "Ticket":
         for number, (need, finding) in enumerate(person.screen.findings.items(), 1):
             await person.press(*[str(number)] * (conclusions[need]["finding"] != finding))
-        cited = (conclusions[need]["premises"] for need in person.screen.facts)
-        await rely_on(person, *{premise["source"] for each in cited for premise in each})
+        cited = {premise["source"] for need in person.screen.facts for premise in conclusions[need]["premises"]}
+        # The planner cites the least that decides, and the ticket also asks for any approval that names the quote.
+        await rely_on(person, *cited, *(each.id for each in person.screen.papers if each.kind == "approval"))
+    if person.at == "Refusal":
+        await rule_out(person, conclusions)
+    await person.press(*["k"] * (person.at == "Replace"))
     while person.screen is not board:
-        if person.at == "Chooser":
-            offered = (row.value for row in person.screen.list.rows)
-            await person.choose(next(each for each in offered if conclusions.get(each, {}).get("finding") == "fails"))
         await conclude(person, conclusions)
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from engine.core.book.draw import dates_of
 from engine.core.session.play import Play
-from engine.funding.actions.wording import listed, named
+from engine.funding.actions.wording import listed, move_words, named
 from engine.funding.documents import Risk
 from engine.funding.teaching.coaching.deciding import deciding
 from engine.funding.teaching.coaching.rungs import matters_behind, reading_for
@@ -17,9 +17,11 @@ _NOTHING_WAITS = "No client or bill is waiting. Check the limits and the questio
 
 class Ladder(NamedTuple):
     matter: str
-    # The ids of the documents to read.
-    reading: list[str]
-    move: list[str]
+    # By id, the documents to read and why.
+    reading: dict[str, str]
+    # Each action of the move in words, with the id of a paper that it names.
+    steps: list[tuple[str, str | None]]
+    reasons: list[str]
     # The sum that decides the move, where odds do.
     working: str
 
@@ -37,10 +39,14 @@ def ladder_of(play: Play) -> Ladder:
         *(each.words for each in odds[:_MOST_UNKNOWNS]),
         *[f"Look {'too ' * bool(odds)}at {matters}."] * bool(matters),
     ]
-    papers = [source for each in odds for source, _ in each.facts]
+    reading = {each.document.id: each.why for each in reading_for(book, move, behind)}
+    papers = {source: "It gives the odds." for each in odds for source, _ in each.facts}
+    steps = [(move_words(book, [each]), next(iter(each.subject_ids()), None)) for each in move]
+    why = hint["why"].removesuffix(working)[len(move_words(book, move)) + 1 :].strip()
     return Ladder(
         " ".join(first) or _NOTHING_WAITS,
-        list(dict.fromkeys([*papers, *(each.id for each in reading_for(book, move, behind))])),
-        [hint["why"].removesuffix(working).rstrip(), *(each.words for each in deciding(book, (), move) if each.words)],
+        papers | reading,
+        [(f"{words[0].upper()}{words[1:]}.", paper) for words, paper in steps],
+        [why, *(each.words for each in deciding(book, (), move) if each.words)],
         working,
     )

@@ -9,15 +9,16 @@ from engine.core.book import Book
 from engine.core.book.draw import as_drawn, dates_of
 from engine.core.domain import Domain
 from engine.core.grading.checks import Move, knowable, turning_point
-from engine.core.grading.plain_words import plainly
+from engine.core.grading.plain_words import plainly, with_titles
 from engine.core.grading.report import Report
 from engine.core.log.played_day import PlayedDay
+from engine.core.log.records import Submission
 from engine.core.session.play import Play
 from engine.core.values import Day, Json, cents, money_words
-from engine.funding.actions.wording import contrast, listed, move_words
+from engine.funding.actions.wording import contrast, in_brief, listed, move_words
 from engine.funding.documents import Risk
 from engine.funding.grading.verdict_words import in_parts
-from engine.funding.teaching.coaching.deciding import Point, deciding
+from engine.funding.teaching.coaching.deciding import Point, deciding, obstacles
 from engine.funding.teaching.coaching.unresolved import bearing_on, named_in
 from scenarios.teaching.lessons.feedback import Feedback, feedback_on
 from scenarios.teaching.lessons.outcomes import cost_words, no_turning_point, outcomes_of
@@ -98,6 +99,11 @@ def _card(move: Move, day: PlayedDay, report: Report, domain: Domain, dates: Seq
     if not move.better:
         return replace(card, facts=broken)
     better = actions_in(move.better, domain)
+    if stopped := next(filter(_was_stopped, day.submissions), None):
+        card = _stopped(stopped, book, domain, better)
+        then = f"You then chose to {in_brief(move_words(book, day.actions))}."
+        worth = _worth(move, book, is_expected=False)
+        return replace(card, why=f"{card.why} {then}", worth=worth, working=working, caveat=caveat)
     did, instead = contrast(move_words(book, day.actions), move_words(book, better), move.at_stake)
     odds = named_in(book, working) if working else bearing_on(book, move.at_stake) if move.verdict == "risky" else []
     points = [*(Point(each.words, each.facts) for each in odds), *deciding(book, day.actions, better, move.at_stake)]
@@ -109,6 +115,39 @@ def _card(move: Move, day: PlayedDay, report: Report, domain: Domain, dates: Seq
         worth=_worth(move, book, is_expected=bool(working)),
         points=[each.words for each in points[:_MOST_POINTS] if each.words],
         facts=[*broken, *(each for each in facts if each not in broken)],
+    )
+
+
+def _was_stopped(sent: Submission) -> bool:
+    return any(each.kind == "control" for each in sent.errors)
+
+
+def stopped_card(play: Play, *, with_better: bool) -> Card:
+    """On today's batch that the bank's controls have just stopped. The better move is a hint."""
+    sent = next(each for each in reversed(play.records) if isinstance(each, Submission) and _was_stopped(each))
+    better = actions_in(play.hint()["actions"], play.domain) if with_better else None
+    return _stopped(sent, play.state.book, play.domain, better)
+
+
+def _stopped(sent: Submission, book: Book, domain: Domain, better: Sequence[Action] | None) -> Card:
+    tried = actions_in(sent.batch["actions"], domain)
+    at_fault = [tried[place] for place in dict.fromkeys(each.place for each in sent.errors)]
+    causes = " ".join(dict.fromkeys(with_titles(each.message, book) for each in sent.errors))
+    points = [point for each in at_fault for point in obstacles(book, each)]
+    did, instead = move_words(book, at_fault), ""
+    if better is not None:
+        matters = [name for each in at_fault for name in each.subject_ids()]
+        did, instead = contrast(move_words(book, tried), move_words(book, better), matters)
+        points += deciding(book, tried, better)
+    points = list({each.words: each for each in points}.values())[:_MOST_POINTS]
+    return Card(
+        sent.checkpoint,
+        "violation",
+        f"The bank's controls stopped the batch, which counts as a violation. {causes}",
+        did=_sentence(did if did.startswith("not ") else f"tried to {did}"),
+        better=_sentence(instead) if instead and instead != did else "",
+        points=[each.words for each in points if each.words],
+        facts=knowable(book, {fact for each in points for fact in each.facts}),
     )
 
 

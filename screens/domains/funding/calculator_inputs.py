@@ -13,13 +13,14 @@ from engine.funding.documents import (
     ProtectionQuote,
     Request,
     SaleQuote,
+    SettlingQuote,
     ShortTermLine,
     Swap,
 )
 from engine.funding.finance import board, collateral, market, reserves
 from engine.funding.finance.exposure import SetExposure, exposures
 from engine.funding.questions import MEASURES
-from screens.domains.funding.quote_table import price_is_asked
+from screens.domains.funding.routes import price_is_asked
 from screens.domains.lens import FilledInputs
 from screens.domains.run_facts import RunFacts
 
@@ -53,6 +54,15 @@ def inputs_from(run: RunFacts, document: Document) -> Found:
             if len(requests) == 1 and not price_is_asked(run, document):
                 price = f"{rate_words(document.spread)} + {rate_words(document.fee)} / {requests[0].years}"
                 yield "arithmetic", _filled([document, *requests], sum=price)
+    if isinstance(document, SettlingQuote):
+        yield "settlement", _settlement(run, document)
+
+
+def _settlement(run: RunFacts, quote: SettlingQuote) -> FilledInputs:
+    book = run.book
+    closed = [each.closed_on for each in board.closures(book, quote)]
+    holidays = sorted(each for each in book.calendar.holidays if each >= book.today)
+    return _filled([quote], trade_date=book.today, settlement=quote.settlement, closed_on=closed, holidays=holidays)
 
 
 def _filled(sources: list[Document], **values: object) -> FilledInputs:

@@ -4,22 +4,27 @@ The batch is added up from its own terms. It is not put through the bank's contr
 """
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from engine.core.book import Book
 from engine.core.book.draw import delivered
+from engine.core.documents import Document
 from engine.core.documents.effects import amend
-from engine.core.values import Cents, Day, rate_words
+from engine.core.values import Cents, Day, Json, Moment, days_between, money_words, rate_words
 from engine.funding.actions.action import DeskAction
-from engine.funding.documents import Account, Flow, Obligation, RepoQuote, Risk, SaleQuote, ShortTermLine
-from engine.funding.finance import board, cash
+from engine.funding.actions.payments import Discharge
+from engine.funding.actions.referrals import Decline
+from engine.funding.documents import Account, CreditLine, Flow, Obligation, RepoQuote, Risk, SaleQuote, ShortTermLine
+from engine.funding.finance import board, cash, obligations
 from engine.funding.teaching.coaching.unresolved import unresolved
 from screens.domains.funding.pictures import cash_is_asked
 from screens.domains.run_facts import RunFacts
 from screens.widgets.rows import BLANK, Row, aside, said, section
 from screens.widgets.text import BAD, FACT, GOOD, MUTED, WARNING, short_date, short_money, text
+
+_ROUNDED_TO = 10_000_00
 
 
 class Step(NamedTuple):
@@ -32,18 +37,94 @@ class Step(NamedTuple):
     drafted: bool = False
 
 
+class Shortfall(NamedTuple):
+    """A day on which a ladder goes below zero: when it first does, and how far it goes."""
+
+    at: Moment
+    amount: Cents
+    cause: str
+
+    def words(self, book: Book) -> str:
+        when = f"today at {self.at.time}" if self.at.day == book.today else f"on {short_date(self.at)}"
+        return f"{short_money(self.amount)} short {when}"
+
+
+def _paying(book: Book) -> set[str]:
+    return {each.id for each in cash.paying_accounts(book, book.today)}
+
+
+def _pooled(book: Book, steps: Iterable[Step]) -> list[Step]:
+    paying = _paying(book)
+    return [each for each in steps if each.account is None or each.account in paying]
+
+
+def _short(run: RunFacts, opening: Cents, steps: Iterable[Step]) -> list[Shortfall]:
+    """As far as the ladder shows its totals, and no further."""
+    days: dict[Day, Shortfall] = {}
+    left = opening
+    for step in () if cash_is_asked(run) else steps:
+        if step.amount is None:
+            break
+        if (left := left + step.amount) < 0 and step.amount < 0:
+            at = max(Moment(step.at), run.book.clock)
+            first = days.setdefault(at.day, Shortfall(at, -left, step.words))
+            days[at.day] = first._replace(amount=max(first.amount, -left))
+    return list(days.values())
+
+
+def shortfalls(run: RunFacts, *, drafted: bool = True) -> list[Shortfall]:
+    """Of all the accounts that can pay, the soonest first."""
+    steps = _steps(run) if drafted else _in_order(run, _booked(run.book, {}))
+    return _short(run, cash.usable_cash(run.book), _pooled(run.book, steps))
+
+
+def standing_words(run: RunFacts) -> str:
+    if cash_is_asked(run) or any(each.amount is None for each in _steps(run)):
+        return "its totals are left off today"
+    short = shortfalls(run)
+    return short[0].words(run.book) if short else "enough for every bill" + ", with your batch" * bool(run.drafted)
+
+
+def warnings(run: RunFacts) -> list[Row]:
+    """Each place where the ladder says `short`: today and next after it, on one account, and if a risk happens."""
+    book, steps, short = run.book, _steps(run), shortfalls(run)
+    today = [each for each in short if each.at.day == book.today]
+    found = [("Cash is", each) for each in short[: len(today) + 1]]
+    for account in accounts if len(accounts := book.live(Account)) > 1 else ():
+        own = _short(run, account.balance, (each for each in steps if each.account == account.id))
+        found += ((f"{account.id} {account.title} is", each) for each in own[:1] if each not in today)
+    for risk in book.live(Risk):
+        then = _short(run, cash.usable_cash(book), _in_order(run, [*_pooled(book, steps), *_brought(book, risk)[0]]))
+        found += [(f"If {risk.id} happens, cash is", each) for each in then if each not in short][:1]
+    rows = []
+    for what, each in found:
+        mark = ("! ", BAD) if each.at.day == book.today else ("· ", WARNING)
+        rows.append(said(f"{what} ", (each.words(book), mark[1]), f": {each.cause}.", mark=mark))
+    if steps and (cash_is_asked(run) or any(each.amount is None for each in steps)):
+        rows.append(aside("Some of the ladder's totals are left off today, so check the cash yourself."))
+    return rows
+
+
+def amount_to_raise(run: RunFacts, source: Document) -> tuple[Json, str]:
+    """What the ladder is first short of, as far as a line or an account can give it."""
+    has = source.balance if isinstance(source, Account) else source.remaining if isinstance(source, CreditLine) else 0
+    if not (short := shortfalls(run)) or has <= 0 or source.id in _paying(run.book):
+        return {}, ""
+    amount = min(has, -(-short[0].amount // _ROUNDED_TO) * _ROUNDED_TO)
+    return {"amount": money_words(amount)}, f"The cash ladder is {short[0].words(run.book)}."
+
+
 def cash_ladder(run: RunFacts, width: int) -> list[Row]:
     book, steps = run.book, _steps(run)
-    paying = {each.id for each in cash.paying_accounts(book, book.today)}
-    pooled = [each for each in steps if each.account is None or each.account in paying]
-    rows = [aside("» marks your batch. Every bill counts at its cutoff, in the batch or not.")]
+    paying, pooled = _paying(book), _pooled(book, steps)
+    rows = [aside("» marks your batch. Each bill counts at its cutoff, unless you decline it.")]
     if cash_is_asked(run) or any(each.amount is None for each in steps):
         rows.append(aside("Some figures are left off, because a question asks for one or the run is protected."))
     rows += [BLANK, *section("All the accounts that can pay", _rungs(run, cash.usable_cash(book), pooled, width))]
     for risk, _, odds, day, *_ in unresolved(book):
         if isinstance(risk, Risk):
             title = f"If {risk.id} happens ({odds}, known {short_date(day)}): {risk.title}"
-            rows += section(title, _if_it_happens(run, risk, pooled, paying, width))
+            rows += section(title, _if_it_happens(run, risk, pooled, width))
     for account in accounts if len(accounts := book.live(Account)) > 1 else ():
         own = [each for each in steps if each.account == account.id]
         title = f"{account.id} {account.title}" + " (cannot pay today)" * (account.id not in paying)
@@ -72,18 +153,23 @@ def _steps(run: RunFacts) -> list[Step]:
     actions = [each for each in run.drafted if isinstance(each, DeskAction)]
     paid = Counter[str]()
     for action in actions:
-        for bill in (each for each in action.subject_ids() if isinstance(run.book.documents.get(each), Obligation)):
-            paid[bill] -= sum(min(0, leg.move.amount) for leg in action.cash(run.book))
+        if isinstance(action, Discharge):
+            paid[run.book[action.obligation].id] += action.paid(run.book)
+        elif isinstance(action, Decline) and isinstance(bill := run.book[action.subject[-1]], Obligation):
+            paid[bill.id] += bill.amount * (len(action.subject) == 1)  # The learner's word is taken for it.
     drafted = [step for action in actions for step in _drafted(run, action)]
     return _in_order(run, [*drafted, *_booked(run.book, paid)])
 
 
 def _booked(book: Book, paid: Mapping[str, Cents]) -> Iterator[Step]:
-    """The flows, and what is left of each bill after what the batch has `paid` on it."""
+    """The flows, and what will be left of each bill at its cutoff after what the batch has `paid` on it."""
     for flow in (each for each in book.live(Flow) if each.account):
         yield Step(flow.settles, f"{flow.id} {flow.title}", flow.account, flow.amount)
     for bill in book.live(Obligation):
         if (left := bill.amount - paid.get(bill.id, 0)) > 0:
+            if bill.rate and bill.drawn:
+                days = max(0, days_between(max(book.today, bill.drawn.day), bill.due.day))
+                left += obligations.simple_interest(min(left, bill.principal), bill.rate, days)
             yield Step(bill.due, f"{bill.id} {'(fatal) ' * bill.fatal}{bill.title}", None, -left)
 
 
@@ -100,25 +186,30 @@ def _is_open_on(book: Book, name: str, morning: Day) -> bool:
     return True
 
 
-def _if_it_happens(run: RunFacts, risk: Risk, pooled: Sequence[Step], paying: Container[str], width: int) -> list[Row]:
-    """The steps that a risk would add or take away, and the lowest point after them. Each risk is taken alone."""
-    book, brings = run.book, risk.brings
+def _brought(book: Book, risk: Risk) -> tuple[list[Step], list[str]]:
+    """The steps that a risk would add or take away, and the ids of whatever else it would change."""
+    brings = risk.brings
     after = book.supposing(map(delivered, brings["documents"]))
     changed = [each for each in brings["amendments"] if _is_open_on(after, each["id"], risk.known_on)]
     after = after.supposing(amend(each["id"], each["fields"]) for each in changed)
     change = Counter[Step]()
     for each, sign in ((after, 1), (book, -1)):
-        for step in (step for step in _booked(each, {}) if step.account is None or step.account in paying):
+        for step in _pooled(book, _booked(each, {})):
             change[step._replace(amount=None)] += sign * (step.amount or 0)
-    own = [step._replace(amount=amount) for step, amount in change.items() if amount]
+    others = [each["id"] for each in changed if not isinstance(after[each["id"]], Flow | Obligation)]
+    others += (each["about"] for each in brings["deals"])
+    return [step._replace(amount=amount) for step, amount in change.items() if amount], others
+
+
+def _if_it_happens(run: RunFacts, risk: Risk, pooled: Sequence[Step], width: int) -> list[Row]:
+    """A risk's own steps, and the lowest point after them. Each risk is taken alone."""
+    book, (own, others) = run.book, _brought(run.book, risk)
     steps = _in_order(run, [*pooled, *own])
     rungs = _rungs(run, cash.usable_cash(book), steps, width)[1:]
     places = [place for place, each in enumerate(steps) if any(each is step for step in own)]
     if places and not cash_is_asked(run) and all(each.amount is not None for each in steps):
         totals = list(accumulate(each.amount or 0 for each in steps))
         places.append(min(range(places[0], len(steps)), key=totals.__getitem__))
-    others = [each["id"] for each in changed if not isinstance(after[each["id"]], Flow | Obligation)]
-    others += (each["about"] for each in brings["deals"])
     also = [aside(f"It changes {', '.join(others)}. Any cash that follows from that is not counted here.")] * bool(
         others
     )

@@ -1,6 +1,6 @@
-"""The funding desk on screen: its headline figures, its deadlines, and how a refusal is argued."""
+"""The funding desk on screen. What the first frame does not need is imported when it is first asked for."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import ClassVar, cast
 
@@ -8,18 +8,19 @@ from engine.core.batches.batch import Action, Need
 from engine.core.book import Book
 from engine.core.book.relations import Verdict
 from engine.core.documents import Document
-from engine.core.values import Json
+from engine.core.values import Day, Json
 from engine.funding import authority
 from engine.funding.actions.liquidity import AllocateRepo
 from engine.funding.actions.payments import Discharge, action_that_pays
 from engine.funding.actions.referrals import Decline, Enquire
 from engine.funding.actions.substitution import SubstituteCollateral
 from engine.funding.documents import (
+    Account,
     Approval,
+    Closure,
     FundingQuote,
     Limit,
     Lot,
-    MandateRule,
     Obligation,
     Quote,
     Request,
@@ -28,13 +29,13 @@ from engine.funding.documents import (
 )
 from engine.funding.finance import board, market
 from engine.funding.finance.cash import usable_cash
-from engine.funding.relations.blockers import ROUTE_BLOCKERS, route_need
+from engine.funding.relations.blockers import ROUTE_BLOCKERS, route_needs
 from engine.funding.teaching.coaching.unresolved import unresolved
 from screens.domains.funding import limits
 from screens.domains.funding.pictures import PICTURES, total_is_asked, value_grid
-from screens.domains.funding.questions import FIGURES, QUESTIONS
+from screens.domains.funding.questions import FIGURES, QUESTIONS, REASONS
 from screens.domains.funding.working import working_list
-from screens.domains.lens import Awaited, Due, FilledInputs, Ground, Lens, LimitStanding, QuoteTable
+from screens.domains.lens import Awaited, Due, FilledInputs, Ground, Lens, LimitStanding, Matter
 from screens.domains.run_facts import RunFacts
 from screens.rows.cues import Cue
 from screens.widgets.rows import Row, aside, said
@@ -51,6 +52,19 @@ class FundingLens(Lens):
     explains = True
     plans = True
     complete_means = "every request is funded or soundly declined, and nothing is overdue."
+    standing_kinds = (
+        *("loan", "debt", "swap", "protection", "netting_set", "collateral_agreement", "party", "rule", "conventions"),
+        *("accounting_opinion", "classification_letter"),
+    )
+    seldom_changed: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        "execute_financing": ("amount",),
+        "escalate": ("amount", "request"),
+        "enquire": ("quote", "approval"),
+        "meet_margin_call": ("account", "lot"),
+        "decline": ("subject",),
+    }
+    routine = ("quote_executable", "already_paid", "has_title", "approval_required")
+    comparing = ("meets_amount", "meets_deadline", "form_permitted", "within_price_limit", "hedge_covers")
 
     @property
     def task(self) -> str:
@@ -89,10 +103,45 @@ class FundingLens(Lens):
             return []
         return [said((each.words, FACT)) for each in unresolved(run.book) if each.document is document]
 
-    def comparisons(self, run: RunFacts) -> list[QuoteTable]:
-        from screens.domains.funding import quote_table
+    def matters(self, run: RunFacts, dues: Sequence[Due]) -> list[Matter]:
+        from screens.domains.funding.matters import matters
 
-        return quote_table.comparisons(run)
+        return matters(run, dues)
+
+    def matter(self, run: RunFacts, document: Document) -> Matter:
+        from screens.domains.funding.matters import matter
+
+        return matter(run, document)
+
+    def settles(self, action: Action, book: Book) -> str | None:
+        from screens.domains.funding.slips import settled
+
+        return found[0] if (found := settled(action, book)) else None
+
+    def clash(self, one: Action, other: Action, book: Book) -> str:
+        from screens.domains.funding.slips import clash
+
+        return clash(one, other, book)
+
+    def slips(self, run: RunFacts) -> list[str]:
+        from screens.domains.funding.slips import slips
+
+        return list(slips(run))
+
+    def cash_warnings(self, run: RunFacts) -> list[Row]:
+        from screens.domains.funding.cash_ladder import warnings
+
+        return warnings(run)
+
+    def suggested(self, action_type: str, values: Json, run: RunFacts) -> tuple[Json, str]:
+        from screens.domains.funding.cash_ladder import amount_to_raise
+
+        source = values.get({"draw_facility": "quote", "transfer_cash": "account"}.get(action_type, ""))
+        return amount_to_raise(run, run.book[source]) if source else ({}, "")
+
+    def closed_days(self, book: Book) -> dict[Day, str]:
+        holidays = {each: "A holiday" for each in book.calendar.holidays if each >= book.today}
+        return {each.closed_on: f"{each.place} is closed" for each in book.live(Closure)} | holidays
 
     def inputs(self, in_view: Sequence[str], run: RunFacts) -> dict[str, FilledInputs]:
         from screens.domains.funding.calculator_inputs import inputs_from
@@ -109,26 +158,40 @@ class FundingLens(Lens):
             each: "fails" if self.domain.relations[each.relation].blocks_on == "holds" else "holds" for each in needs
         }
 
-    def rules_on(self, action: Action, book: Book) -> list[Document]:
-        return [rule for _, reference, _ in action.named() for rule in _rules_on(book[reference], book)]
+    def bearing_on(self, need: Need, book: Book) -> Callable[[Document], bool]:
+        from screens.domains.funding.papers import bearing_on
+
+        return bearing_on(need, book)
+
+    def lacking(self, need: Need, papers: Sequence[Document], relied: Collection[str]) -> list[str]:
+        from screens.domains.funding.papers import lacking
+
+        return lacking(need, papers, relied)
+
+    def refused_whole(self, action: Action, book: Book) -> Request | None:
+        return action.whole_request(book) if isinstance(action, Decline) else None
 
     def rule_for(self, quote: Document, book: Book) -> Document | None:
-        rules = _rules_on(quote, book)
+        rules = authority.rules_on(book, authority.Proposal.of(book, quote)) if isinstance(quote, Quote) else []
         if len(rules) > 1 and isinstance(quote, FundingQuote):
             rules = [each for each in rules if each.forms is None or quote.form in each.forms]
         return rules[0] if len(rules) == 1 else None
 
     def grounds(self, action: Action, book: Book) -> list[Ground]:
-        request = action.whole_request(book) if isinstance(action, Decline) else None
-        if request is None:
-            return super().grounds(action, book)
-        return [
-            Ground(tuple(route_need(name, request, quote) for name in ROUTE_BLOCKERS), f"What rules out {quote.id}?")
-            for quote in board.routes(book, request)
-        ]
+        if request := self.refused_whole(action, book):
+            return [
+                Ground(tuple(route_needs(ROUTE_BLOCKERS, request, quote)), f"What rules out {quote.id}?", ("fails",))
+                for quote in board.routes(book, request)
+            ]
+        if isinstance(action, Decline) and (blocks_on := self.domain.relations[action.because].blocks_on):
+            return [Ground((each,), reasons=(blocks_on, "unresolved")) for each in action.needs(book)]
+        return super().grounds(action, book)
 
     def question(self, relation: str) -> str:
         return QUESTIONS[relation][0] if relation in QUESTIONS else super().question(relation)
+
+    def reason(self, relation: str) -> str:
+        return REASONS.get(relation) or super().reason(relation)
 
     def test(self, relation: str) -> str:
         return QUESTIONS[relation][1] if relation in QUESTIONS else super().test(relation)
@@ -144,6 +207,12 @@ class FundingLens(Lens):
             is_awaited = isinstance(document, Approval) and document.confirmation == "awaited"
             return is_awaited or (isinstance(document, Quote) and document.status == "indicative")
         return model is not Decline or document.is_a("request", "obligation", "any_quote")
+
+    def likeliest(self, action_type: str, candidates: list[Document], book: Book) -> list[Document]:
+        """A bill is paid from an account that can pay."""
+        if action_type == "transfer_cash":
+            return candidates
+        return [each for each in candidates if not isinstance(each, Account) or each.can_pay_on(book.today)]
 
     def goes_with(self, document: Document, book: Book) -> list[Document]:
         return [book[document["request"]]] if "request" in document.fields else []
@@ -172,7 +241,7 @@ class FundingLens(Lens):
             return None
         subject = values.get("subject", ())
         if [book[each].kind for each in subject] == ["request"]:
-            return ROUTE_BLOCKERS
+            return ROUTE_BLOCKERS[:1]  # It stands in until the routes have been ruled out, which gives the true one.
         blockers = (name for name, each in self.domain.relations.items() if each.blocks_on)
         return [name for name in blockers if subject and Decline(subject=subject, because=name).misfit(book) is None]
 
@@ -184,10 +253,6 @@ class FundingLens(Lens):
 
         drawn = {title: partial(draw, run) for title, draw in PICTURES.items()}
         return {"Cash": partial(cash_ladder, run), **drawn, "Value": lambda width: _unless_withheld(run, value_grid)}
-
-
-def _rules_on(quote: Document, book: Book) -> list[MandateRule]:
-    return authority.rules_on(book, authority.Proposal.of(book, quote)) if isinstance(quote, Quote) else []
 
 
 def _unless_withheld(run: RunFacts, show: Callable[[Json], list[Row]]) -> list[Row]:

@@ -60,7 +60,8 @@ def _standing(limit: Limit, book: Book, *, hidden: bool) -> LimitStanding:
         words = "kept" if room >= 0 else "breached"
     if room < 0 and not limit.in_force_on(book.today):
         words = f"{'not met' if hidden else words} for {short_date(limit.applies_from)}"
-    return LimitStanding(limit, room < 0 and limit.in_force_on(book.today), words)
+    due = limit.applies_from.close if room < 0 and limit.applies_from >= book.today else None
+    return LimitStanding(limit, room < 0 and limit.in_force_on(book.today), words, due)
 
 
 def cure_words(run: RunFacts, limit: Limit) -> str:

@@ -92,6 +92,19 @@ QUESTIONS = {
     ),
 }
 
+# By relation: why a route is of no use if it fails.
+REASONS = {
+    "quote_executable": "Not firm, or lapsed",
+    "meets_amount": "Too small",
+    "meets_deadline": "Lands too late",
+    "form_permitted": "Wrong form",
+    "within_price_limit": "Too dear",
+    "approval_in_time": "No approval in time",
+    "within_lender_limit": "Past a group limit",
+    "capital_sufficient": "Too little capital",
+    "has_title": "Not ours to sell",
+}
+
 # By measure: what is being asked. The panel's own words follow it, as the method.
 FIGURES = {
     "all_in_price": "What does this quote cost a year over OIS, once its fee is counted?",

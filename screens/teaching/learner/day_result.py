@@ -5,7 +5,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from engine.core.values import Json
-from scenarios.teaching.lessons.lesson import VERDICTS, Lesson
+from scenarios.teaching.lessons.lesson import VERDICTS, Card, Lesson
 from screens.open_run.today_rows import morning_rows
 from screens.rows.lesson import card_rows, clause_rows, cost_rows, strip_rows, verdict_row
 from screens.rows.outcome import outcome_rows
@@ -37,6 +37,10 @@ class DayResult(Page):
         # On a day that is being retried, the better move is shown only on request.
         self.on_request = open_run.retried_day == day
         self.turning_point_is_new = False
+        # The card on a batch that the controls stopped. Outside the guide, its better move waits to be asked for.
+        self.stopped: Card | None = None
+        self.teaches_stop = tutor.has_hints and self._stopped_by_control
+        self.on_request |= self.teaches_stop and not open_run.draft.guided
         super().__init__(f"Day {day} is closed" if self.closed else "Your batch", [])
 
     def on_mount(self) -> None:
@@ -49,10 +53,16 @@ class DayResult(Page):
             self.lesson = self.judging.result()
             self.turning_point_is_new = self.tutor.is_new_turning_point(self.lesson.turning_point)
             self._draw()
+        elif self.teaches_stop:
+            await ended(card := self.tutor.stopped_card(with_better=not self.on_request))
+            self.stopped = card.result()
+            self._draw()
 
     def _draw(self) -> None:
         rows = outcome_rows(self.result)
-        if self.lesson:
+        if self.stopped:
+            rows = self._stop(self.stopped)
+        elif self.lesson:
             rows = [*self._verdict(self.lesson), *self._marks(self.lesson), *rows]
         elif self.judging:
             rows = [aside("The planner is judging your move. You need not wait for it."), BLANK, *rows]
@@ -65,6 +75,16 @@ class DayResult(Page):
 
     def _offer(self, words: str, key: str = "retry") -> Row:
         return said((key_for(self, key), HEADING), f" {words}", mark=("▸ ", MUTED))
+
+    def _stop(self, card: Card) -> list[Row]:
+        verdict, *told = card_rows(card)
+        offers = [
+            self._offer(f"takes it back: day {self.day} starts again, as an assisted run."),
+            *[self._offer("shows the better move, and marks this run assisted.", "show")] * self.on_request,
+        ]
+        still_open = aside("Nothing was traded or paid. The day is still open, and your batch is kept.")
+        clauses = clause_rows(card, self.open_run.book, self.open_run.domain)
+        return [verdict, *offers, *told, BLANK, still_open, BLANK, *clauses]
 
     def _verdict(self, lesson: Lesson) -> list[Row]:
         book, domain = self.open_run.book, self.open_run.domain
@@ -108,7 +128,8 @@ class DayResult(Page):
 
     @property
     def _hides_better_move(self) -> bool:
-        return bool(self.on_request and self.lesson and self.lesson.cards[self.day - 1].verdict != "sound")
+        is_faulted = self.teaches_stop or (self.lesson and self.lesson.cards[self.day - 1].verdict != "sound")
+        return bool(self.on_request and is_faulted)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "retry":
@@ -117,7 +138,7 @@ class DayResult(Page):
 
     def action_show(self) -> None:
         self.on_request = False
-        self._draw()
+        self.run_worker(self._take_lesson()) if self.teaches_stop else self._draw()
 
     def action_retry(self) -> None:
         self.finish(False)

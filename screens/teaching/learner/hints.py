@@ -8,11 +8,12 @@ from textual.binding import Binding, BindingType
 from engine.core.documents import Document
 from scenarios.teaching.lessons.hints import Ladder
 from screens.open_run.run import MARKS_ASSISTED
+from screens.rows.cues import Cue
 from screens.rows.documents import name
 from screens.teaching.learner.tutor import Tutor
 from screens.widgets.dialog import Confirm, Dialog, ask
 from screens.widgets.rows import Row, Rows, said, section
-from screens.widgets.text import FACT
+from screens.widgets.text import FACT, MUTED, text
 from screens.widgets.waiting import waited
 
 RUNGS = ("Which matter needs you", "What to read", "The move")
@@ -25,6 +26,7 @@ class HintLadder(Dialog[Document]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("i", "climb", "Next hint", id="hint"),
         Binding("enter", "read", "Read it"),
+        Binding("space", "more", "More below", id="more"),
     ]
 
     def __init__(self, tutor: Tutor, ladder: Ladder) -> None:
@@ -37,30 +39,40 @@ class HintLadder(Dialog[Document]):
 
     def _rows(self) -> list[Row]:
         """The latest rung comes first, so that it is never below the fold."""
-        reading = [Row(name(each), each) for each in map(self.tutor.open_run.book.__getitem__, self.ladder.reading)]
-        move, *reasons = self.ladder.move
-        working = [said(("The sum: ", "bold"), self.ladder.working)] * bool(self.ladder.working)
+        book, ladder = self.tutor.open_run.book, self.ladder
+        reading = [Row(text(name(book[each]), (f"  {why}", MUTED)), book[each]) for each, why in ladder.reading.items()]
+        # The cursor starts on the first row that has a value, so each step has one and stays in view.
+        steps = [Row(text((words, FACT)), book[paper] if paper else Cue.BRIEF) for words, paper in ladder.steps]
+        working = [said(("The sum: ", "bold"), ladder.working)] * bool(ladder.working)
         rungs = (
-            [said(self.ladder.matter)],
+            [said(ladder.matter)],
             reading or [said("Nothing new.")],
-            [said((move, FACT)), *working, *map(said, reasons)],
+            [*steps, *working, *map(said, ladder.reasons)],
         )
         climbed = range(self.tutor.rung, 0, -1)
         return [row for each in climbed for row in section(f"Hint {each} of 3: {RUNGS[each - 1]}", rungs[each - 1])]
 
+    @property
+    def _paper(self) -> Document | None:
+        return self.list.value if isinstance(self.list.value, Document) else None
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return {"climb": self.tutor.rung < len(RUNGS), "read": self.list.value is not None}.get(action, True)
+        return {"climb": self.tutor.rung < len(RUNGS), "read": self._paper is not None}.get(action, True)
 
     def action_climb(self) -> None:
         self.tutor.climb_to(self.tutor.rung + 1)
         self.list.show(self._rows())
         self.refresh_bindings()
 
+    def action_more(self) -> None:
+        self.list.read_on()
+
     def on_rows_clicked(self) -> None:
         self.action_read()
 
     def action_read(self) -> None:
-        self.finish(self.list.value)
+        if self._paper:
+            self.finish(self._paper)
 
 
 async def offer_hint(tutor: Tutor, rung: int = 1) -> Document | None:

@@ -27,11 +27,12 @@ def day_to_retry(lesson: Lesson) -> int | None:
 
 
 async def retry(tutor: Tutor, day: int | None = None) -> Run | None:
-    """From the day given, or else from the turning point. With neither, the person chooses."""
+    """From the day given, a morning whose batch was stopped, or the turning point. With none, the person chooses."""
     open_run = tutor.open_run
     if (lesson := await waited(JUDGING, tutor.lesson())) is None:
         return None
-    if (day := day or day_to_retry(lesson) or await choose_day(open_run)) is None:
+    today = open_run.checkpoint * open_run.was_stopped
+    if (day := day or today or day_to_retry(lesson) or await choose_day(open_run)) is None:
         return None
     branch = OpenRun(retry_of(open_run.run, day))
     draft = branch.draft

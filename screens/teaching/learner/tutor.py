@@ -51,6 +51,14 @@ class Tutor:
             self._ladders[day] = in_background(partial(ladder_of, self._play.snapshot()))
         return self._ladders[day]
 
+    def stopped_card(self, *, with_better: bool) -> "Future[Card]":
+        """On the batch that the controls have just stopped. The day is still open, so the better move is a hint."""
+        from scenarios.teaching.lessons.lesson import stopped_card
+
+        if with_better:
+            self._play.assist("hint")
+        return in_background(partial(stopped_card, self._play.snapshot(), with_better=with_better))
+
     @property
     def rung(self) -> int:
         return self._rungs.get(self.open_run.checkpoint, 0)

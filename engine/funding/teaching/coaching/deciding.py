@@ -122,11 +122,18 @@ def _blocked(book: Book, need: Need) -> Point:
     return Point(reason(book, need), sorted(simplest(RELATIONS[need.relation].find(book, need.subject))))
 
 
-def _on(book: Book, action: Action) -> Iterator[Point]:
-    for need in action.needs(book):
+def obstacles(book: Book, action: Action) -> Iterator[Point]:
+    """Each condition of an action that was not met, or not yet known to be."""
+    for need in () if isinstance(action, Decline) else action.needs(book):
         relation = RELATIONS[need.relation]
-        if relation.find(book, need.subject).verdict == relation.blocks_on:
+        if relation.blocks_on and relation.find(book, need.subject).verdict in (relation.blocks_on, "unresolved"):
             yield _blocked(book, need)
+
+
+def _on(book: Book, action: Action) -> Iterator[Point]:
+    yield from obstacles(book, action)
+    if isinstance(action, Decline):
+        yield from (_blocked(book, need) for need in action.needs(book))
     for document in (book[each] for each in action.subject_ids() if each in book):
         if isinstance(document, Obligation):
             yield _on_debt(book, document)

@@ -140,8 +140,10 @@ async def calculate(open_run: OpenRun, in_view: Sequence[str] = ()) -> TakenFigu
         return [said(about[kind]), BLANK, *inputs]
 
     filled = open_run.lens.inputs(in_view, open_run) if open_run.practice else {}
-    kinds = [row._replace(notes=(text((f"from {filled[row.value].sources[0]}", FACT)),)) for row in named_rows(filled)]
-    kinds += named_rows(each for each in about if each not in filled)
+    # Every quote fills in a settlement date, which seldom answers a question, so that kind keeps its place.
+    order = dict.fromkeys([*(each for each in filled if each != "settlement"), *about])
+    sources = {kind: (text((f"from {each.sources[0]}", FACT)),) for kind, each in filled.items()}
+    kinds = [row._replace(notes=sources.get(row.value, ())) for row in named_rows(order)]
     if (kind := await ask(Chooser("Calculator", kinds, preview))) is None:
         return None
     if kind == _BOOK and open_run.figures_asked and not await ask(Confirm("A figure on the book", MARKS_ASSISTED)):

@@ -28,6 +28,14 @@ def small_run(day=1, scenario=SCENARIO, **options):
     return run
 
 
+def variant(tmp_path, *documents, **swaps):
+    case = SCENARIO.read_text().replace("documents:\n", "documents:\n" + "".join(f"  - {each}\n" for each in documents))
+    for old, new in swaps.values():
+        case = case.replace(old, new)
+    (path := tmp_path / "variant.yaml").write_text(case)
+    return path
+
+
 def asynchronous(test):
     @wraps(test)
     def run(*arguments, **named):
@@ -88,6 +96,13 @@ class Person:
         target = next(place for place in places if wanted(rows.rows[place].value))
         steps = places.index(target) - places.index(rows.cursor)
         await self.press(*["down" if steps > 0 else "up"] * abs(steps))
+
+    async def click(self, words, *, last=False):
+        """On the first place where some words show."""
+        lines = list(enumerate((await self.sees()).split("\n")))
+        y, line = next(each for each in (lines[::-1] if last else lines) if words in each[1])
+        await self.pilot.click(offset=(line.index(words), y))
+        await self.press()
 
     async def choose(self, value):
         await self.move_to(lambda each: each == value, self.screen.list)

@@ -28,7 +28,7 @@ async def test_a_balance_opens_to_its_receipts_and_a_mark_to_its_working():
         await person.move_to(Balance("Assets:Cash:ACC-1").__eq__)
         await person.press("enter")
         assert "Dr Assets: Cash: ACC-1 12,000,000.00" in await person.reads()
-        await person.press("escape", "w", "down")
+        await person.press("escape", "w")
         working = await person.reads()
         assert all(words in working for words in ("Locked spread SW-1", "Formula", "Inputs", "70bp"))
     assert not run.grade().assisted
@@ -55,7 +55,7 @@ async def test_only_a_dry_run_of_the_controls_is_assistance():
     run = small_run()
     async with seated(run) as person:
         await point_at(person, "Q-1")
-        await person.press("enter", "enter", *"abc", "enter", "k", "enter")
+        await person.press("enter", "enter", "c", "enter", "k", "enter")
         assert "Well formed" in await person.reads()
         assert not run.grade().assisted
         await person.press("enter", "k", "down", "enter")
@@ -81,13 +81,13 @@ async def test_a_protected_run_shows_no_marks_working_or_retry():
 async def test_the_review_warns_and_a_rejected_batch_is_kept():
     async with seated(small_run()) as person:
         await point_at(person, "Q-1")
-        await person.press("enter", "enter", *"abc", "enter", "6", "down", "x", "s")
+        await person.press("enter", "enter", "c", "enter", "6", "down", "x", "s")
         review = await person.reads()
         assert "Evidence still missing ○ Meets deadline" in review
         assert "Unanswered ○ Has title" in review
-        assert "Due, with no action in this batch · OB-1" in review
+        assert "Due, and still open after this batch · OB-1" in review
         await person.press("enter")
-        assert "Rejected" in await person.reads()
+        assert "Nothing was traded or paid" in await person.reads()
         await person.press("enter")
         assert [each["quote"] for each in person.saved["actions"]] == ["Q-1@1"]
 
@@ -148,13 +148,7 @@ async def test_help_glossary_and_palette_know_where_the_cursor_is():
 @asynchronous
 async def test_the_mouse_points_acts_cites_and_presses_keys():
     async with seated(small_run(), LARGE) as person:
-
-        async def click(words, times=1):
-            y, line = next(each for each in enumerate((await person.sees()).split("\n")) if words in each[1])
-            for _ in range(times):
-                await person.pilot.click(offset=(line.index(words) + 1, y))
-                await person.press()
-
+        click = person.click
         await click("Q-2 Term loan")
         assert person.screen.pointed.id == "Q-2"
         await click("Receipts")

@@ -11,11 +11,11 @@ from scenarios.runs.run import start
 from screens.domains.funding.questions import QUESTIONS
 from screens.forms.actions import ActionForm
 from screens.forms.arithmetic import in_unit, worked_out
-from screens.forms.calculator import NOT_OFFERED
+from screens.forms.calculator import _specs
 from screens.open_run.run import OpenRun
 from screens.rows.actions import names_in
-from screens.widgets.field_specs import FormFault, specs_of
-from tests.screens.driving import SCENARIO, asynchronous, seated, small_run
+from screens.widgets.field_specs import FormFault
+from tests.screens.driving import SCENARIO, asynchronous, seated, small_run, variant
 from tests.screens.keying import fill, point_at
 
 
@@ -69,11 +69,16 @@ def test_every_field_that_names_a_document_is_picked_and_never_typed():
 
 
 def test_no_calculation_needs_a_list_to_be_typed():
-    def typed_lists(specs):
-        return [name for each in specs for name in (typed_lists(each.parts) if each.parts else [each.name] * each.many)]
+    def is_typed(spec):
+        return spec.many and not spec.options
 
-    offered = (schema for kind, schema in calculator.schemas().items() if kind not in NOT_OFFERED)
-    assert [name for schema in offered for name in typed_lists(specs_of(schema))] == []
+    def typed_lists(specs):
+        return [
+            name for each in specs for name in (typed_lists(each.parts) if each.parts else [each.name] * is_typed(each))
+        ]
+
+    open_run, schemas = OpenRun(small_run()), calculator.schemas()
+    assert [name for kind in schemas for name in typed_lists(_specs(open_run, kind, schemas))] == []
 
 
 @asynchronous
@@ -103,9 +108,9 @@ async def test_an_action_can_be_refused_corrected_edited_and_removed():
         await point_at(person, "Q-3")
         await person.press("enter", "enter", *"1,500", "enter")
         assert "Amount: '1,500' is ambiguous" in await person.reads()
-        await person.press("down", "enter", *",000", "enter", "enter", "a", "enter")
+        await person.press("down", "enter", *",000", "enter")
         assert person.saved["actions"] == [{"type": "draw_facility", "quote": "Q-3@1", "amount": "1500000.00"}]
-        await person.press("6", "enter", "tab", "up", *"2m", "ctrl+s", "enter")
+        await person.press("6", "enter", "up", *"2m", "enter")
         assert person.saved["actions"][0]["amount"] == "2000000.00"
         assert len(person.saved["conclusions"]) == 1
         await person.press("x")
@@ -173,18 +178,18 @@ async def test_a_journal_entry_is_built_from_accounts_and_is_marked():
         move = {"debit": "Liabilities:Payables", "credit": "Assets:Cash:ACC-1"}
         await fill(person, {**move, "amount": "200k", "more_lines": [{**move, "amount": "50k"}]})
         await point_at(person, "OB-1")
-        await person.press("enter", "enter", "a", "enter", "s", "enter")
+        await person.press("enter", "enter", "s", "enter")
     assert [each["passed"] for each in run.grade().checks if each["checkpoint"] == 2 and "P-2" in each["id"]] == [True]
 
 
 @asynchronous
-async def test_declining_a_request_asks_what_rules_out_each_route_and_drops_a_reason_given_up():
-    async with seated(small_run(day=3)) as person:
-        await person.press("2", "enter", *"decl", "enter", "enter", *"dead", "enter", "enter")
-        assert "What rules out Q-1?" in await person.sees()
-        await person.press(*"form", "enter", "2", "a", "enter", *"dead", "enter", "2", "a", "b", "enter")
-        await person.press("6", "down", "enter", *"dead", "enter", "2", "a", "b", "enter")
-        assert [each["relation"] for each in person.saved["conclusions"]] == ["meets_deadline"] * 2
+async def test_the_calculator_says_when_a_quote_would_land_after_a_closure(tmp_path):
+    closed = "{id: CLO-1, kind: closure, title: Strike, place: Milan, closed_on: day 2}"
+    case = variant(tmp_path, closed, place=("settlement: T+1 15:00,", "settlement: T+1 15:00, place: Milan,"))
+    async with seated(small_run(scenario=case)) as person:
+        await point_at(person, "Q-1")
+        await person.press(*"=settle", "enter", "enter")
+        assert "It lands on Wed 13 Jan 2027 15:00" in await person.reads()  # Monday's trade, with Tuesday shut.
 
 
 @asynchronous
@@ -192,7 +197,7 @@ async def test_any_action_and_any_conclusion_can_be_reached_without_pointing():
     async with seated(small_run()) as person:
         await person.press(*"aescal", "enter", "enter", *"q-1", "enter", "ctrl+s")
         assert "Name the request" in await person.reads()
-        await person.press("space", "enter", "ctrl+s", *"abc", "enter")
+        await person.press("space", "enter", "ctrl+s")
         assert person.saved["actions"] == [{"type": "escalate", "rule": "MR-1", "quote": "Q-1", "request": "REQ-1"}]
         await person.press("c", "enter", *"issued", "enter", "enter", "enter", "enter", "1", "a", "enter")
         assert [(each["relation"], each["subject"]) for each in person.saved["conclusions"][1:]] == [
@@ -203,7 +208,7 @@ async def test_any_action_and_any_conclusion_can_be_reached_without_pointing():
 @asynchronous
 async def test_a_sum_from_the_calculator_keeps_its_units_in_the_answer():
     async with seated(small_run()) as person:
-        await person.press("down", "down", "enter", "=", "enter", *"80bp+20bp/5", "enter", "enter", "enter", "ctrl+s")
+        await person.press("down", "down", "enter", "=", "enter", *"80bp+20bp/5", "enter", "enter", "ctrl+s")
         assert person.saved["answers"][0]["value"] == "84"
 
 

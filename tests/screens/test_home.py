@@ -11,7 +11,7 @@ async def test_the_guide_follows_what_is_done_and_recovers_when_the_learner_stra
         for keys, words in (
             ("enter", "Press b to compare"),
             ("b escape", "Press 3 and read"),
-            ("5 b enter a b c enter", "Your batch has 1 action. 2 questions to answer. Press 1, move"),
+            ("5 b enter c enter 5", "Your batch has 1 action. 2 questions to answer. Press 1, move"),
             ("6 down x", "An action lacks its evidence. Move to it"),
             ("up x 3 1", " 2 questions to answer. Move"),
             ("H enter", "Press b to compare"),

@@ -12,7 +12,7 @@ from engine.funding.documents import Account, FundingQuote
 from scenarios.runs.run import resume
 from screens.open_run.run import OpenRun
 from tests.screens.driving import asynchronous, seated, small_run
-from tests.screens.keying import fill, point_at, rely_on
+from tests.screens.keying import fill, point_at
 
 
 class Instalment(Model):
@@ -87,14 +87,13 @@ async def test_it_is_filled_in_shown_saved_edited_without_loss_and_sent(run):
         await person.press("enter")
         await person.choose("arrange_ladder")
         await fill(person, TYPED)
-        await rely_on(person, "Q-3")
         assert person.saved["actions"] == [SENT]
         line = "Q-3, 2m, ACC-1, Q-2, 5m, 75bp, 15 Mar 2027, 3, no, even steps, 2m; 1.5m, 1 Feb 2027 1m, ann_lee@desk"
         assert f"1 Arrange ladder {line}" in await person.reads()
     async with seated(resume(run.path)) as person:
-        await person.press("6", "enter", "tab")
+        await person.press("6", "enter")
         assert person.at == "ActionForm"
-        await person.press("ctrl+s", "enter")
+        await person.press("ctrl+s")
         assert person.at == "PlayScreen"
         assert person.saved["actions"] == [SENT]
         await person.press("s", "enter")

@@ -8,8 +8,10 @@ from tests.screens.driving import LARGE, SMALL, asynchronous, seated, small_run
 
 # Each screen, and the keys that lead to it from the one before.
 TOUR = {
-    "desk": "2 down down",
-    "ticket": "enter enter a b c",
+    "board": "b",
+    "refusal": "N 3",
+    "desk": "escape 2 down down",
+    "ticket": "enter enter c",
     "action": "tab",
     "evidence": "escape enter 6 down enter",
     "answer": "escape 1 down down enter 8 4",

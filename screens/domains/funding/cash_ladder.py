@@ -105,9 +105,14 @@ def warnings(run: RunFacts) -> list[Row]:
     return rows
 
 
+def held_by_tonight(book: Book, account: Account) -> Cents:
+    return account.balance + sum(each.amount for each in cash.arriving(book, account, book.today.close))
+
+
 def amount_to_raise(run: RunFacts, source: Document) -> tuple[Json, str]:
     """What the ladder is first short of, as far as a line or an account can give it."""
-    has = source.balance if isinstance(source, Account) else source.remaining if isinstance(source, CreditLine) else 0
+    has = source.remaining if isinstance(source, CreditLine) else 0
+    has = held_by_tonight(run.book, source) if isinstance(source, Account) else has
     if not (short := shortfalls(run)) or has <= 0 or source.id in _paying(run.book):
         return {}, ""
     amount = min(has, -(-short[0].amount // _ROUNDED_TO) * _ROUNDED_TO)

@@ -20,7 +20,7 @@ from engine.funding.documents import (
 )
 from engine.funding.finance import board, cash, market
 from screens.domains.funding import routes
-from screens.domains.funding.cash_ladder import shortfalls, standing_words
+from screens.domains.funding.cash_ladder import held_by_tonight, shortfalls, standing_words
 from screens.domains.lens import Due, Matter, Route, Start
 from screens.domains.run_facts import RunFacts
 from screens.rows.cues import Cue
@@ -34,12 +34,9 @@ def matters(run: RunFacts, dues: Sequence[Due]) -> list[Matter]:
     spare = [each for each in run.on_desk if isinstance(each, Quote) and each not in placed and not each.closed]
     lines = [each for each in spare if isinstance(each, SettlingQuote) and not isinstance(each, FundingQuote)]
     ways = [routes.quote_route(run, None, each) for each in lines]
-    accounts = book.live(Account)
-    if len(accounts) > 1:
-        sole_payer = payers if len(payers := cash.paying_accounts(book, book.today)) == 1 else ()
-        ways += (
-            routes.transfer_route(book, None, each) for each in accounts if each.balance and each not in sole_payer
-        )
+    payers = cash.paying_accounts(book, book.today)
+    senders = (each for each in book.live(Account) if held_by_tonight(book, each) and payers not in ([], [each]))
+    ways += (routes.transfer_route(book, each) for each in senders)
     # The draft is left out here, so that the board does not reorder itself under the cursor.
     short = shortfalls(run, drafted=False)
     place = sum(each.at < short[0].at for each in dues) if short else len(found)

@@ -27,6 +27,7 @@ from engine.funding.documents import (
 from engine.funding.finance import board, cash, lenders
 from engine.funding.relations import RELATIONS
 from engine.funding.teaching.coaching.deciding import letters_on
+from screens.domains.funding.cash_ladder import held_by_tonight
 from screens.domains.lens import Cell, Route, Start
 from screens.domains.run_facts import RunFacts
 from screens.widgets.text import counted, short_date, short_money
@@ -135,6 +136,8 @@ def _also(run: RunFacts, request: Request | None, quote: Quote) -> Iterator[str]
         yield from (f"{each.id} from {short_date(each.effective)}" for each in letters_on(book, quote))
         yield from (f"{each.place} shut {short_date(each.closed_on)}" for each in board.closures(book, quote))
         yield from (f"group limit {each.id}" for each in lenders.limits_on(book, quote))
+    elif isinstance(quote, SettlingQuote) and not book[quote.account].can_pay_on(board.arrival(book, quote).day):
+        yield f"lands in {quote.account}"
     for risk in book.live(Risk):
         if quote.id in (each["id"] for each in risk.brings["amendments"]):
             yield f"{risk.id} on {short_date(risk.known_on)}"
@@ -172,12 +175,13 @@ def payment_route(bill: Obligation, source: Account | Lot) -> Route:
     return _held(bill, source, {"Form": form}, Start(action_that_pays(bill), bill, {source.kind: source.id}))
 
 
-def transfer_route(book: Book, matter: Document | None, account: Account) -> Route:
+def transfer_route(book: Book, account: Account) -> Route:
     cells = {"Form": _word("transfer"), "Lands": _when(book.calendar.settles(book.today, account.transfer))}
+    cells["Left"] = _size(held_by_tonight(book, account))
     held = [] if account.can_release_on(book.today) else [f"held to {short_date(account.restricted_until)}"]
     payers = [each.id for each in cash.paying_accounts(book, book.today) if each is not account]
     given = {"to": payers[0]} if len(payers) == 1 else {}
-    return _held(matter, account, cells, Start("transfer_cash", account, given), *held)
+    return _held(None, account, cells, Start("transfer_cash", account, given), *held)
 
 
 def exchange_route(matter: Document, lot: Lot) -> Route:

@@ -11,18 +11,10 @@ from scenarios.runs.saved import runs_folder
 from screens.base_app.glossary import terms_in
 from screens.open_run.run import OpenRun
 from screens.teaching import progress
-from tests.screens.driving import SCENARIO, asynchronous, seated, small_run
+from tests.screens.driving import SCENARIO, asynchronous, seated, small_run, variant
 from tests.screens.keying import answer_all, key_in, point_at, reference_play
 
 CODE_NAME = re.compile(r"\b[a-z]+_[a-z_]+\b")
-
-
-def variant(tmp_path, *documents, **swaps):
-    case = SCENARIO.read_text().replace("documents:\n", "documents:\n" + "".join(f"  - {each}\n" for each in documents))
-    for old, new in swaps.values():
-        case = case.replace(old, new)
-    (path := tmp_path / "variant.yaml").write_text(case)
-    return path
 
 
 @asynchronous
@@ -37,12 +29,12 @@ async def test_a_novice_goes_wrong_is_told_why_retries_with_one_key_and_qualifie
         await person.press("enter")
         await answer_all(person, batches[0])
         before = person.keys
-        await person.press("b", "down", "down")
+        await person.press("b", "down")
         await look("board")
-        await person.press("enter", "a", "b", "c")
+        await person.press("enter", "c")
         await look("ticket")
         await person.press("enter")
-        assert person.keys - before == 8
+        assert person.keys - before == 5
         await person.press("s", "enter")
         await look("turning point")
         lesson = await person.reads()
@@ -55,7 +47,7 @@ async def test_a_novice_goes_wrong_is_told_why_retries_with_one_key_and_qualifie
         await look("retry")
         assert not person.saved["actions"]
         assert "Ask Credit Committee" not in await person.reads()
-        await person.press("b", "down", "e", "enter")  # Day 1's answer on the need for approval is its evidence.
+        await person.press("b", "down", "down", "e")  # Day 1's answer on the need for approval is its evidence.
         await person.press("s", "enter")
         assert "That is a sound move" in await person.reads()
         await person.press("enter")
@@ -78,7 +70,7 @@ async def test_a_novice_goes_wrong_is_told_why_retries_with_one_key_and_qualifie
 async def test_a_retry_that_goes_wrong_again_keeps_the_answer_back_until_asked(tmp_path):
     async with seated(start("pending-approval", path=tmp_path / "a.desk")) as person:
         for _ in range(2):
-            await person.press("b", "enter", "a", "b", "c", "enter", "s", "enter")
+            await person.press("b", "enter", "c", "enter", "s", "enter")
             told = await person.reads()
             await person.press("R" if person.app.screen_stack[1].open_run.retried_day is None else "S")
         assert "Day 1 was costly" in told
@@ -98,8 +90,8 @@ async def test_hints_climb_one_rung_a_key_and_any_rung_is_assistance(snapshot):
             rungs.append(await person.reads())
             assert run.grade().assisted
         assert await person.sees() == snapshot
-        await person.press("down", "enter")
-        assert person.screen.pointed.id == "MR-1"
+        await person.press("down", "down", "enter")
+        assert person.screen.pointed.id == "Q-11"
     assert ["REQ-1" in rungs[0], "Q-14" in rungs[0]] == [True, False]
     assert ["Q-11" in rungs[1], "Q-14" in rungs[1], "Ask Credit" in rungs[1]] == [True, True, False]
     assert "Ask Credit Committee" in rungs[2]
@@ -135,35 +127,18 @@ async def test_a_ticket_cites_only_what_is_pointed_at_and_looks_the_same_for_a_l
     seen = []
     for scenario in (SCENARIO, late):
         async with seated(small_run(scenario=scenario)) as person:
-            await person.press("b", "down", "enter", "enter")
+            await person.press("b", "enter", "enter")
             assert person.at == "Ticket"
-            await person.press("b", "c")
+            await person.press("c")
             seen.append(await person.reads())
             await person.press("2", "enter")
             assert [each["finding"] for each in person.saved["conclusions"]] == ["holds", "fails", "holds", "holds"]
             assert {fact["source"] for each in person.saved["conclusions"] for fact in each["premises"]} == {
                 "Q-2",
+                "REQ-1",
                 "MR-1",
             }
     assert seen[0] == seen[1]
-
-
-@asynchronous
-async def test_the_board_sorts_and_keeps_back_a_price_that_is_asked():
-    async with seated(start("pending-approval")) as person:
-
-        async def order():
-            return [row.value.id for row in person.screen.list.rows]
-
-        await person.press("b", "s", "s")
-        assert await order() == ["Q-14", "Q-19", "Q-11"]  # By spread: 78, 108, 110.
-        await person.press("s", "s")
-        assert await order() == ["Q-11", "Q-19", "Q-14"]  # All in: 112, 115, and the one that is asked.
-        assert "82bp" not in await person.reads()
-        y, line = next(each for each in enumerate((await person.sees()).split("\n")) if "Lands  " in each[1])
-        await person.pilot.click(offset=(line.index("Lands") + 1, y))
-        await person.press()
-        assert await order() == ["Q-19", "Q-11", "Q-14"]  # 12:00, 14:00, 15:00.
 
 
 @asynchronous
@@ -171,7 +146,7 @@ async def test_the_cash_ladder_shows_a_drafted_drawing_land_after_the_cutoff(tmp
     branch = "{id: ACC-2, kind: account, title: Branch, balance: 3m, payments: no}"
     async with seated(small_run(2, variant(tmp_path, branch, bill=("250k", "20m")))) as person:
         await point_at(person, "Q-3")
-        await person.press("enter", "enter", *"10m", "enter", "enter", "a", "enter", "p")
+        await person.press("enter", "enter", *"10m", "enter", "p")
         assert await person.sees() == snapshot
         ladder = await person.reads()
     # 12m, less 20m at 15:00, and the 10m comes only at 16:00.
@@ -184,7 +159,7 @@ async def test_a_limit_shows_its_headroom_its_cure_date_and_what_moved_it(tmp_pa
     async with seated(small_run(scenario=variant(tmp_path, limit))) as person:
         assert "LIM-1 Cash floor 100k spare" in await person.reads()
         await point_at(person, "OB-1")
-        await person.press("enter", "enter", "a", "enter", "s")
+        await person.press("enter", "enter", "s")
         assert (
             "at tonight's close ! LIM-1 Cash floor 150k short Cure it by the close on 12 Jan." in await person.reads()
         )

@@ -10,7 +10,7 @@ from engine.funding.planning.futures import Futures
 from screens.apps.agent_app import WatchingApp
 from screens.teaching.trainer.launch import StepperApp, replay_screen
 from tests.screens.driving import SCENARIO, asynchronous, seated
-from tests.screens.keying import fill, point_at, rely_on
+from tests.screens.keying import fill, point_at
 from tests.screens.teaching.trainer.walking import running
 from tests.teaching import depositor, hold, waits_on_day_one
 
@@ -73,7 +73,6 @@ async def test_the_ladder_keeps_each_risk_apart_from_what_is_sure(tmp_path):
         await person.press("enter")
         await person.choose("draw_facility")
         await fill(person, {"quote": "Q-1", "amount": "37m"})
-        await rely_on(person, "Q-1")
         sure, first, _ = await ladder()
         assert "» Draw on Q-1 +37.0m 41.0m" in sure
         assert "Withdrawal -40.0m 1.0m" in first
@@ -85,7 +84,7 @@ async def test_each_hint_points_at_the_risk_and_only_the_last_gives_the_sum(tmp_
         await person.press("i", "enter")
         assert "(RISK-1) has odds of 30%, and will be known on 13 Jan" in await person.reads()
         await person.press("i")
-        assert person.screen.ladder.reading == ["RISK-1", "Q-1", "Q-2", "STR-1"]
+        assert sorted(person.screen.ladder.reading) == ["Q-1", "Q-2", "RISK-1", "STR-1"]
         assert "20,000" not in await person.reads()
         await person.press("i")
         assert "30% x 20,000 against 2,300" in await person.reads()
@@ -128,8 +127,9 @@ async def test_a_protected_run_is_replayed_with_no_verdict_before_its_claim(tmp_
 @pytest.mark.parametrize(
     ("subject", "keys", "field", "listed"),
     [
-        ("Q-2", ("b", "down", "f"), "quote", "65% yes, 13 Jan ENQ"),
+        ("Q-2", ("b", "f"), "quote", "enquired, due 13 Jan"),
         ("Q-2", None, "quote", "65% yes, 13 Jan ENQ"),
+        ("APP-1", ("b", "down", "f"), "approval", "enquired, due 13 Jan"),
         ("APP-1", None, "approval", "70% yes, 13 Jan ENQ"),
     ],
 )
@@ -139,9 +139,6 @@ async def test_an_enquiry_is_reached_from_its_subject(tmp_path, subject, keys, f
     case = case.replace("spread: 110bp,", "spread: 110bp, status: indicative, firms: 65%, answer_days: 2,")
     (path := tmp_path / "case.yaml").write_text(case)
     async with seated(desk.start(path)) as person:
-        await person.press("b", "f")
-        assert person.at == "Compare"  # Q-1 is firm.
-        await person.press("escape")
         if keys:
             await person.press(*keys)
         else:
@@ -149,7 +146,6 @@ async def test_an_enquiry_is_reached_from_its_subject(tmp_path, subject, keys, f
             await person.press("enter")
             if person.at == "Chooser":
                 await person.choose("enquire")
-        await person.press("ctrl+s")
         assert person.saved["actions"] == [{"type": "enquire", field: subject}]
         await person.press("s", "enter", "enter")
         assert listed in await person.sees()

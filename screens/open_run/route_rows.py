@@ -50,7 +50,7 @@ class RouteTable:
             order = _cell(route, self.order).order
             return not route.is_live, order is None, 0 if order is None else order
 
-        return sorted(routes, key=place)  # type: ignore[arg-type]
+        return sorted(routes, key=place)
 
     def row(self, route: Route, last: Content, changed: Collection[str], *, drafted: bool = False) -> Row:
         def cell(heading: str, width: int) -> Content:

@@ -96,7 +96,7 @@ class Board(Screen[None]):
         yield Horizontal(Container(*lists, id="lists"), Vertical(self.reader, batch, id="right"), id="board")
         yield KeyBar()
 
-    def on_mount(self) -> None:
+    async def on_mount(self) -> None:
         self.reader.border_title = "0 Reader"
         self.redraw()
         if self.open_run.checkpoint > 1:

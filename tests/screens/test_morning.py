@@ -73,7 +73,7 @@ async def test_a_false_reason_is_marked_and_a_finding_that_is_no_reason_is_refus
         assert "That finding is no reason to refuse" in await person.sees()
         await person.press("escape", "s")
         assert "Already paid: OB-1 is no reason" in await person.reads()
-        await person.press("escape", "left", "down", "x", "right", "N", "5", "5", "enter", "s", "enter")
+        await person.press("escape", "left", "down", "x", "N", "5", "5", "enter", "s", "enter")
     assert [each["passed"] for each in run.grade().checks if each["id"] == "refusal:REQ-1"] == [False]
 
 

@@ -140,7 +140,7 @@ class FundingLens(Lens):
         return amount_to_raise(run, run.book[source]) if source else ({}, "")
 
     def closed_days(self, book: Book) -> dict[Day, str]:
-        holidays = {each: "A holiday" for each in book.calendar.holidays if each >= book.today}
+        holidays = {Day(each): "A holiday" for each in book.calendar.holidays if each >= book.today}
         return {each.closed_on: f"{each.place} is closed" for each in book.live(Closure)} | holidays
 
     def inputs(self, in_view: Sequence[str], run: RunFacts) -> dict[str, FilledInputs]:

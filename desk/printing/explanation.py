@@ -22,6 +22,7 @@ def working_lines(working: Json) -> Iterator[str]:
         "Marks": _opened(working["marks"]),
         "Exposures": _opened(working["exposures"]),
         "Capital": _opened(capital["lines"]),
+        "Liquidity": _opened(working["liquidity"]),
         "Reserves": _opened(working["reserves"]),
         "From yesterday's result to today's": _opened(working.get("reconciliation", ())),
         "What one basis point does, and what each hedge leaves": _opened(working.get("hedges", ())),

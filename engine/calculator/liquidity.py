@@ -71,7 +71,7 @@ class Lcr(Calculation):
     secured: list[Secured] = Field([], max_length=MAX_ROWS, description="Repos and reverse repos.")
 
     def answer(self) -> Answer:
-        return liquidity.coverage(
+        sums = liquidity.tally(
             [(each.category, each.amount - each.encumbered) for each in self.assets],
             [liquidity.DatedFlow(each.category, each.amount, each.days) for each in self.outflows],
             [liquidity.DatedFlow(each.category, each.amount, each.days) for each in self.inflows],
@@ -79,7 +79,8 @@ class Lcr(Calculation):
                 liquidity.SecuredTrade(each.side == "funding", **each.model_dump(exclude={"side"}))
                 for each in self.secured
             ],
-        )._asdict()
+        )
+        return liquidity.coverage(sums)._asdict()
 
 
 class FundingSource(Model):

@@ -64,6 +64,10 @@ class Domain(Vocabulary, ABC):
         """The amended documents that still bear on an open matter."""
         return (document for document in on_desk if document.superseded)
 
+    def not_in_use(self, on_desk: Sequence[Document]) -> frozenset[str]:
+        """The actions and relations that none of these papers calls for. A packet's guide leaves them out."""
+        return frozenset()
+
     def chart(self, book: Book) -> list[str]:
         """The ledger accounts that a journal entry may use."""
         return sorted(book.balances)

@@ -4,32 +4,26 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from engine.core.batches.batch import Action
 from engine.core.book import Blotter, Book
-from engine.core.book.draw import Draw, Drawn, arrivals_in, bank_of, dates_of, drawn_documents
+from engine.core.book.draw import Draw, Drawn, drawn_documents
 from engine.core.book.receipts import Receipt
 from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.errors import Problem
 from engine.core.grading.examiner import Examiner, Judge
-from engine.core.values import MERIDIAN, Bank, Day, Json
-from engine.funding import listing
+from engine.core.values import Day, Json
+from engine.funding import listing, unplayable
 from engine.funding.actions import ACTIONS
 from engine.funding.day import execution, morning
 from engine.funding.documents import (
     HIDDEN_KINDS,
     KINDS,
     Account,
+    CentralBankQuote,
     CollateralAgreement,
-    Contract,
-    Conventions,
-    Curve,
-    Flow,
-    FundingQuote,
     Limit,
-    Mandate,
-    Statement,
-    Swap,
+    OnCall,
+    WholesaleQuote,
 )
-from engine.funding.documents.quotes import CurveRole
 from engine.funding.finance import ledger
 from engine.funding.grading.examiner import DeskExaminer, Unmarked
 from engine.funding.grading.invariants import broken_invariants
@@ -43,6 +37,9 @@ from engine.funding.relations import RELATIONS
 from engine.funding.teaching.working.explanation import explain
 
 CAPITAL_MINIMUM = "LIM-MIN"
+_FOR_A_TREASURY = frozenset(
+    ("borrow_wholesale", "lodge_collateral", "liquid_asset", "lodged_in_time", "can_roll", "limit_kept")
+)
 
 
 class Funding(Domain):
@@ -107,39 +104,11 @@ class Funding(Domain):
         return [Drawn(id=CAPITAL_MINIMUM, kind=Limit.kind, title="Capital minimum", fields=fields)]
 
     def unplayable(self, draw: Draw) -> Iterator[tuple[str, str]]:
-        days = [arrivals_in(script, KINDS) for script in draw["days"]]
-        opening, everything = days[0], [each for day in days for each in day]
-        for kind in (Mandate, Conventions, Statement):
-            if sum(isinstance(each, kind) for each in everything) != 1 or not any(
-                isinstance(each, kind) for each in opening
-            ):
-                yield "", f"the desk needs exactly one {kind.kind}, among its opening documents"
-        if not any(isinstance(each, Account) and each.payments for each in opening):
-            yield "", "the desk needs an account that can make payments, among its opening documents"
-        has_swaps = any(
-            isinstance(each, Swap) or (isinstance(each, FundingQuote) and each.lot_sold) for each in everything
-        )
-        needed: list[CurveRole] = ["ois", "replacement"] if has_swaps else ["ois"]
-        for role in needed:
-            if not any(isinstance(each, Curve) and each.role == role for each in opening):
-                yield "", f"the desk needs a curve with the role {role}, among its opening documents"
-        for date, arrivals in zip(dates_of(draw), days, strict=True):
-            for each in arrivals:
-                if isinstance(each, Flow) and each.account is None:
-                    yield each.id, "a flow needs the account that it is paid into"
-                if isinstance(each, FundingQuote) and (fault := _fault_in_currency(each, bank_of(draw))):
-                    yield each.id, fault
-                if isinstance(each, Contract) and each.end <= date:
-                    yield each.id, "this contract has ended before it reaches the desk"
+        return unplayable.faults(draw)
 
-
-def _fault_in_currency(quote: FundingQuote, bank: Bank) -> str | None:
-    """Only books that are kept in dollars can convert."""
-    if bank.currency != MERIDIAN.currency and (quote.currency != bank.currency or quote.usd_per_unit is not None):
-        return f"these books are kept in {bank.currency} alone, so a quote must lend {bank.currency}"
-    if quote.currency != bank.currency and quote.usd_per_unit is None:
-        return "a quote in another currency needs usd_per_unit"
-    return None
+    def not_in_use(self, on_desk: Sequence[Document]) -> frozenset[str]:
+        has_a_treasury = any(isinstance(each, OnCall | WholesaleQuote | CentralBankQuote) for each in on_desk)
+        return frozenset() if has_a_treasury else _FOR_A_TREASURY
 
 
 FUNDING = Funding()

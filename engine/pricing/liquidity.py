@@ -79,6 +79,8 @@ class DatedFlow(NamedTuple):
     category: str
     amount: float
     days: int
+    # In place of its category's.
+    rate: float | None = None
 
 
 class SecuredTrade(NamedTuple):
@@ -111,26 +113,50 @@ class Coverage(NamedTuple):
     lcr: float | None
 
 
-def coverage(
-    unencumbered: Iterable[tuple[str, float]],
-    outflows: Iterable[DatedFlow],
-    inflows: Iterable[DatedFlow],
-    secured: Sequence[SecuredTrade],
-) -> Coverage:
+class Tally(NamedTuple):
+    """The sums that the LCR is made from. Unlike the ratio, they add up over positions."""
+
+    level1: float
+    level2a: float
+    level2b: float
+    adjusted_level1: float
+    adjusted_level2a: float
+    adjusted_level2b: float
+    outflows: float
+    inflows: float
+
+
+def tally(
+    unencumbered: Iterable[tuple[str, float]] = (),
+    outflows: Iterable[DatedFlow] = (),
+    inflows: Iterable[DatedFlow] = (),
+    secured: Sequence[SecuredTrade] = (),
+) -> Tally:
     """`unencumbered` gives each holding's category and market value."""
     maturing = [each for each in secured if each.days <= STRESS_DAYS]
     holdings = list(unencumbered)
-    levels = _levels(holdings)
-    one, two_a, two_b = adjusted = _levels([*holdings, *(leg for each in maturing for leg in _unwound(each))])
-    cap15 = max(two_b - 15 / 85 * (one + two_a), two_b - 15 / 60 * one, 0.0)
-    cap40 = max(two_a + two_b - cap15 - 2 / 3 * one, 0.0)
-    hqla = max(0.0, sum(levels) - cap15 - cap40)
+    adjusted = _levels([*holdings, *(leg for each in maturing for leg in _unwound(each))])
     going = _weighted(outflows, OUTFLOW_RATES) + sum(each.cash * _run_off(each) for each in maturing if each.is_funding)
     coming = _weighted(inflows, INFLOW_RATES)
     coming += sum(each.cash * ASSETS[each.collateral][1] for each in maturing if not each.is_funding)
-    counted = min(coming, INFLOW_CAP * going)
-    net = going - counted
-    return Coverage(*levels, *adjusted, cap15, cap40, hqla, going, coming, counted, net, hqla / net if net else None)
+    return Tally(*_levels(holdings), *adjusted, going, coming)
+
+
+def over_the_caps(sums: Tally) -> tuple[float, float, float]:
+    """Level 2B over 15% of the stock, in the standard's two forms, and level 2 over 40%. The largest comes off."""
+    one, two_a, two_b = sums[3:6]
+    return two_b - 15 / 85 * (one + two_a), two_b - 15 / 60 * one, two_a + two_b - 2 / 3 * one
+
+
+def coverage(sums: Tally) -> Coverage:
+    *over15, over40 = over_the_caps(sums)
+    cap15 = max(*over15, 0.0)
+    cap40 = max(over40 - cap15, 0.0)
+    hqla = max(0.0, sum(sums[:3]) - cap15 - cap40)
+    counted = min(sums.inflows, INFLOW_CAP * sums.outflows)
+    net = sums.outflows - counted
+    ratio = hqla / net if net else None
+    return Coverage(*sums[:6], cap15, cap40, hqla, sums.outflows, sums.inflows, counted, net, ratio)
 
 
 def _levels(holdings: Iterable[tuple[str, float]]) -> tuple[float, float, float]:
@@ -155,7 +181,8 @@ def _run_off(trade: SecuredTrade) -> float:
 
 
 def _weighted(flows: Iterable[DatedFlow], rates: Mapping[str, float]) -> float:
-    return sum((each.amount * rates[each.category] for each in flows if each.days <= STRESS_DAYS), 0.0)
+    soon = (each for each in flows if each.days <= STRESS_DAYS)
+    return sum((each.amount * (rates[each.category] if each.rate is None else each.rate) for each in soon), 0.0)
 
 
 def available_funding(category: str, amount: float, months: float) -> float:

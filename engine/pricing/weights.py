@@ -18,6 +18,7 @@ _WEIGHTS = {
     "sovereign": {"AA": 0.0, "A": 0.2, "BBB": 0.5, "BB": 1.0, "B": 1.0, "CCC": 1.5, "unrated": 1.0},
     "bank": {"AA": 0.2, "A": 0.3, "BBB": 0.5, "BB": 1.0, "B": 1.0, "CCC": 1.5},
     "corporate": {"AA": 0.2, "A": 0.5, "BBB": 0.75, "BB": 1.0, "B": 1.5, "CCC": 1.5, "unrated": 1.0},
+    "retail_group": dict.fromkeys(_BANDS.values(), 0.75),
 }
 _SHORT_TERM_BANK = {"AA": 0.2, "A": 0.2, "BBB": 0.2, "BB": 0.5, "B": 0.5, "CCC": 1.5}
 _UNRATED_BANK = {"A": 0.4, "B": 0.75, "C": 1.5}

@@ -61,7 +61,8 @@ def packet(state: State, domain: Domain, *, full: bool = False) -> Json:
     view["balances"] = {account: money_text(amount) for account, amount in sorted(book.balances.items()) if amount}
     if on_settlement := {each.id: copied(each["then"]) for each in sections["ledger"] if "then" in each.fields}:
         view["on_settlement"] = on_settlement
-    guide = {name: part if isinstance(part, str) else part.copy() for name, part in _guide(domain, book.bank).items()}
+    parts = _guide(domain, book.bank, domain.not_in_use(on_desk))
+    guide = {name: part if isinstance(part, str) else part.copy() for name, part in parts.items()}
     view["guide"] = guide | ({} if state.header.protected else PRACTICE_AIDS)
     return view
 
@@ -96,9 +97,9 @@ def _failed_premises(documents: Iterable[Document]) -> list[Json]:
 
 
 @lru_cache(maxsize=32)
-def _guide(domain: Domain, bank: Bank) -> Json:
-    relations = dict(_relation_help(domain.relations.values()))
-    actions = {name: _action_help(action) for name, action in domain.actions.items()}
+def _guide(domain: Domain, bank: Bank, left_out: frozenset[str]) -> Json:
+    relations = dict(_relation_help(each for each in domain.relations.values() if each.name not in left_out))
+    actions = {name: _action_help(action) for name, action in domain.actions.items() if name not in left_out}
     briefing = {name: bank.filled(words) for name, words in domain.briefing.items()}
     return {**briefing, "actions": actions, "relations": relations}
 

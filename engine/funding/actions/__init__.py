@@ -1,7 +1,7 @@
 """Every action on the funding desk, by its `type`."""
 
 from engine.core.batches.batch import Action, Hold
-from engine.funding.actions import financing, liquidity, payments, referrals, relief, substitution
+from engine.funding.actions import financing, liquidity, payments, referrals, relief, substitution, treasury
 from engine.funding.actions.action import DeskAction
 
 # mypy refuses a class here until it states its own words, cost and cash.
@@ -16,6 +16,8 @@ _ACTIONS: tuple[type[DeskAction], ...] = (
     liquidity.SellAsset,
     liquidity.TransferCash,
     liquidity.DrawFacility,
+    treasury.BorrowWholesale,
+    treasury.LodgeCollateral,
     payments.RepayFacility,
     payments.MeetMarginCall,
     payments.SettlePayable,

@@ -6,7 +6,7 @@ from engine.core.documents import Effect, Ref
 from engine.core.values import Cents, spaced
 from engine.funding.day.execution import Blocked
 from engine.funding.documents import CollateralAgreement, ContingentSecurity, CreditLine, FundingQuote, Lot
-from engine.funding.finance import lenders, market
+from engine.funding.finance import buffer, lenders, market
 from engine.funding.relations.assets import Asset, can_pledge, reuse_permitted
 
 AN_ASSET = Names.of(Lot, ContingentSecurity)
@@ -23,6 +23,16 @@ def usable_lot(book: Book, reference: Ref[Asset], field: str, *, or_reused: bool
         owner = book[lot.title_holder].title
         raise Blocked("no_title", field, f"Title to {lot.id} is with {owner}, and we have no right to use it.")
     raise Blocked("encumbered", field, f"{lot.id} is not free: it is {spaced(lot.state)}.")
+
+
+def usable_part(book: Book, reference: Ref[Asset], face: Cents, field: str) -> Lot:
+    """So much of a lot, if that is free and ours to part with."""
+    lot = book[reference]
+    if not isinstance(lot, Lot) or lot.state != "split":
+        lot = usable_lot(book, reference, field)
+    if not 0 < face <= (free := buffer.own_free_face(book, lot)):
+        raise Blocked("encumbered", field, f"Only {book.bank.money(free)} face of {lot.id} is free.")
+    return lot.part(face)
 
 
 def require_eligible(lot: Lot, agreement: CollateralAgreement, field: str) -> None:

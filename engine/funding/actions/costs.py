@@ -11,6 +11,7 @@ from engine.funding.documents import (
     CollateralQuote,
     Conventions,
     FundingQuote,
+    Lot,
     Obligation,
     OffsetQuote,
     ProtectionQuote,
@@ -18,7 +19,7 @@ from engine.funding.documents import (
     Request,
     SaleQuote,
 )
-from engine.funding.finance import board, capital, market, new_contracts, obligations, valuation
+from engine.funding.finance import capital, market, new_contracts, obligations, valuation
 
 # The heading for every cost that is not a client's financing: raising cash, hedging and paying late.
 TREASURY = ""
@@ -64,13 +65,16 @@ def _term_of(book: Book, quote: ReliefQuote) -> float:
     return max((market.years_to(book, each.end) for each in swaps), default=0.0)
 
 
-def sale(book: Book, bid: SaleQuote) -> Cents:
+def sale(book: Book, bid: SaleQuote, face: Cents) -> Cents:
+    return sum(sale_at(book, book[bid.lot].part(size), price) for size, price in bid.steps(face))
+
+
+def sale_at(book: Book, lot: Lot, price: Fraction) -> Cents:
     """The loss against the lot's mark, and the price of the capital that realising a loss not yet booked uses up.
 
     Held to maturity, that loss would unwind evenly, so the capital is charged for half of the years that are left.
     """
-    lot = book[bid.lot]
-    worth, raised = market.market_value(book, lot), board.sale_cash(lot, bid)
+    worth, raised = market.market_value(book, lot), rounded(lot.face * price / 100)
     unbooked = lot.carrying - max(worth, raised) if lot.recognised else 0
     years = market.years_to(book, lot.maturity) / 2 if lot.maturity else 1.0
     return max(0, worth - raised) + rounded(capital_charge(book, unbooked, years))

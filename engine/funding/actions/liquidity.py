@@ -1,58 +1,24 @@
 """Raising cash, and moving it to where it is needed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
 from engine.core.batches.models import Amount, IdOf, IdsOf, Names
 from engine.core.book import Blotter, Book
-from engine.core.documents import Effect
+from engine.core.documents import Effect, Ref
 from engine.core.values import Cents, cents, date_words, rounded
-from engine.funding.actions import costs
+from engine.funding.actions import borrowing, costs
 from engine.funding.actions.action import CashLeg, DeskAction
-from engine.funding.actions.controls import AN_ASSET, usable_lot, use_capacity
+from engine.funding.actions.controls import AN_ASSET, usable_lot, usable_part, use_capacity
 from engine.funding.actions.wording import listed, named
 from engine.funding.day.execution import Blocked, Execution
 from engine.funding.day.settlement import schedule
-from engine.funding.documents import Account, FacilityQuote, Lot, Obligation, Quote, RepoQuote, SaleQuote, ShortTermLine
-from engine.funding.documents.contracts import USUAL_CUTOFF
-from engine.funding.documents.records import ObligationType
-from engine.funding.finance import board, ledger, new_contracts, repos
+from engine.funding.documents import Account, CentralBankQuote, FacilityQuote, Lot, Quote, RepoQuote, SaleQuote
+from engine.funding.finance import board, buffer, ledger, new_contracts, repos
 from engine.funding.finance.cash import CashMove
 from engine.funding.relations.assets import Asset
-
-
-def _borrow(execution: Execution, quote: ShortTermLine, amount: Cents, lots: Sequence[Lot] = ()) -> None:
-    """Open the debt now, and have its cash arrive at the quoted time."""
-    book, blotter = execution.book, execution.blotter
-    used = use_capacity(book, quote, amount)
-    execution.authorise(quote, amount=quote.used + amount)
-    at, name, pledged = board.arrival(book, quote), blotter.new_id(Obligation), [lot.id for lot in lots]
-    kind: ObligationType = "repo" if lots else "facility"
-    title = f"{'Repo with' if lots else 'Drawing from'} {book[quote.lender].title}"
-    debt = Obligation.opened(
-        name,
-        title,
-        Obligation.type.to(kind),
-        Obligation.payee.to(quote.lender),
-        Obligation.amount.to(amount),
-        Obligation.due.to(board.due_back(book, quote).at(USUAL_CUTOFF)),
-        Obligation.under.to(quote.id),
-        Obligation.rate.to(quote.rate),
-        Obligation.drawn.to(at),
-        *([Obligation.lots.to(pledged)] if lots else []),
-        *([Obligation.fixed_term.to(True)] if isinstance(quote, RepoQuote) and quote.fixed_term else []),
-    )
-    arrival = ledger.move(amount, debit=ledger.CASH + quote.account, credit=ledger.SHORT_TERM)
-    effects = [
-        used,
-        debt,
-        *(lot.change(Lot.state.to("pledged"), Lot.pledged_for.to(name)) for lot in lots),
-        schedule(blotter, title, at, quote.account, amount, kind, [quote.id], [arrival]),
-    ]
-    summary = f"Borrowed {book.bank.money(amount)} on {quote.id} ({name}), to arrive {date_words(at)}."
-    blotter.write("borrowed", summary, effects, [quote.id, *pledged])
 
 
 class DrawFacility(DeskAction):
@@ -68,53 +34,60 @@ class DrawFacility(DeskAction):
         return f"draw {book.bank.money(cents(self.amount))} on {named(book, self.quote)}"
 
     def cost(self, book: Book) -> Cents:
-        line = book[self.quote]
-        arrives, back = board.arrival(book, line).day, board.due_back(book, line)
-        return costs.over_ois(book, cents(self.amount), line.rate, arrives, back)
+        return borrowing.unsecured_cost(book, book[self.quote], cents(self.amount))
 
     def cash(self, book: Book) -> Iterable[CashLeg]:
-        line = book[self.quote]
-        yield CashLeg(f"Draw on {line.id}", CashMove(line.account, board.arrival(book, line), cents(self.amount)))
+        return borrowing.unsecured_cash(book, book[self.quote], cents(self.amount))
 
     def agree(self, execution: Execution) -> None:
-        _borrow(execution, execution.live_quote(self.quote), cents(self.amount))
+        borrowing.borrow(execution, execution.live_quote(self.quote), cents(self.amount))
 
 
 class AllocateRepo(DeskAction):
-    """Pledge whole lots to one lender for market value less its haircuts."""
+    """Pledge lots for market value less haircuts; if the quote takes parts, all that is free or this face."""
 
     type: Literal["allocate_repo"] = "allocate_repo"
     quote: Annotated[IdOf[RepoQuote], Names.of(RepoQuote, versioned=True)]
     lots: Annotated[IdsOf[Asset], AN_ASSET, Field(min_length=1)]
+    face: Amount | None = None
 
     moves_capital = True
     comes_with: ClassVar[dict[str, str]] = {"quote_executable": "quote"}
 
     def misfit(self, book: Book) -> str | None:
+        if self.face and len(self.lots) > 1:
+            return "with a face value, name one lot"
         return "a lot is listed twice" if len({book[lot].id for lot in self.lots}) < len(self.lots) else None
 
-    def _pledges(self, book: Book) -> list[repos.Pledge]:
-        lots = [lot for name in self.lots if isinstance(lot := book[name], Lot)]
+    def _face(self, book: Book, lot: Lot) -> Cents:
+        line = book[self.quote]
+        if self.face:
+            return cents(self.face)
+        return buffer.available_to(book, line, lot, book.today) if buffer.takes_part(book, line, lot) else lot.face
+
+    def pledges(self, book: Book) -> list[repos.Pledge]:
+        lots = [lot.part(self._face(book, lot)) for name in self.lots if isinstance(lot := book[name], Lot)]
         return [each for lot in lots if (each := repos.pledge(book, lot, book[self.quote]))]
 
     def words(self, book: Book) -> str:
-        return f"pledge {listed(named(book, each) for each in self.lots)} to {named(book, self.quote)}"
+        lots = listed(named(book, each) for each in self.lots)
+        return f"pledge {_so_much_of(book, self.face)}{lots} to {named(book, self.quote)}"
 
     def cost(self, book: Book) -> Cents:
-        return rounded(sum(each.cost for each in self._pledges(book)))
+        return rounded(sum(each.cost for each in self.pledges(book)))
 
     def cash(self, book: Book) -> Iterable[CashLeg]:
-        line, raised = book[self.quote], sum(each.cash for each in self._pledges(book))
+        line, raised = book[self.quote], sum(each.cash for each in self.pledges(book))
         yield CashLeg(f"Repo on {line.id}", CashMove(line.account, board.arrival(book, line), raised), self.lots)
 
     def agree(self, execution: Execution) -> None:
         book, quote = execution.book, execution.live_quote(self.quote)
-        lots = [usable_lot(book, lot, "lots", or_reused=True) for lot in sorted(self.lots)]
-        by_issuer, raised = repos.pledged_by_issuer(book, quote), 0
-        for lot in lots:
+        given = [self._given(execution, quote, each) for each in sorted(self.lots)]
+        by_issuer, raised = repos.pledged_by_issuer(book, quote), dict[str, Cents]()
+        for lot in given:
             if not (cash := board.repo_cash(book, lot, quote)):
                 raise Blocked("ineligible", "lots", f"{quote.id} lends nothing against {lot.id}.")
-            raised += cash
+            raised[lot.id] = cash
             by_issuer[lot.issuer] += cash
             if quote.issuer_limit is not None and by_issuer[lot.issuer] > quote.issuer_limit:
                 limit = book.bank.money(quote.issuer_limit)
@@ -123,59 +96,102 @@ class AllocateRepo(DeskAction):
                     "lots",
                     f"{quote.id} lends at most {limit} on the paper of {book[lot.issuer].title}.",
                 )
-        _borrow(execution, quote, raised, lots)
+        use_capacity(book, quote, sum(raised.values()))
+        parts = [each for each in given if buffer.takes_part(book, quote, each)]
+        if whole := [each for each in given if each not in parts]:
+            borrowing.borrow(execution, quote, sum(raised[each.id] for each in whole), whole)
+        for part in parts:  # Each is a repo of its own, so that it can be repaid a part at a time.
+            borrowing.borrow(execution, book[quote.id], raised[part.id], [book[part.id]], part.face)
+
+    def _given(self, execution: Execution, quote: RepoQuote, reference: Ref[Asset]) -> Lot:
+        """The lot, or the part of it, that the lender gets."""
+        book, lot = execution.book, execution.morning[reference]
+        if isinstance(lot, Lot) and isinstance(quote, CentralBankQuote):
+            if (
+                not 0
+                < (face := self._face(execution.morning, lot))
+                <= (ready := buffer.ready(book, book[lot.id], book.today))
+            ):
+                message = f"Only {book.bank.money(ready)} face of {lot.id} is lodged, ready and not borrowed against."
+                raise Blocked("not_lodged", "lots", message)
+            return book[lot.id].part(face)
+        if isinstance(lot, Lot) and buffer.takes_part(book, quote, lot):
+            return usable_part(book, reference, self._face(execution.morning, lot), "lots")
+        return _whole(book, usable_lot(book, reference, "lots", or_reused=True), quote, self.face)
+
+
+def _so_much_of(book: Book, face: str | None) -> str:
+    return f"{book.bank.money(cents(face))} face of " if face else ""
+
+
+def _whole(book: Book, lot: Lot, quote: Quote, face: str | None) -> Lot:
+    if face and cents(face) != lot.face:
+        raise Blocked(
+            "out_of_scope", "face", f"{quote.id} takes {lot.id} only whole: {book.bank.money(lot.face)} face."
+        )
+    return lot
 
 
 class SellAsset(DeskAction):
-    """Hit a bid with the whole lot that it names."""
+    """Hit a bid with its lot, or this face of it."""
 
     type: Literal["sell_asset"] = "sell_asset"
     quote: Annotated[IdOf[SaleQuote], Names.of(SaleQuote, versioned=True)]
     lot: Annotated[IdOf[Asset], AN_ASSET]
+    face: Amount | None = None
 
     moves_capital = True
     comes_with: ClassVar[dict[str, str]] = {"has_title": "lot"}
 
+    def _face(self, book: Book) -> Cents:
+        bid = book[self.quote]
+        return cents(self.face) if self.face else book[bid.lot].free_face if bid.parts else book[bid.lot].face
+
     def words(self, book: Book) -> str:
-        return f"sell {named(book, self.lot)} to {named(book, self.quote)}"
+        return f"sell {_so_much_of(book, self.face)}{named(book, self.lot)} to {named(book, self.quote)}"
 
     def cost(self, book: Book) -> Cents:
-        return costs.sale(book, book[self.quote])
+        return costs.sale(book, book[self.quote], self._face(book))
 
     def cash(self, book: Book) -> Iterable[CashLeg]:
         if isinstance(lot := book[self.lot], Lot):
             bid = book[self.quote]
-            proceeds = CashMove(bid.account, board.arrival(book, bid), board.sale_cash(lot, bid))
-            yield CashLeg(f"Sell {lot.id}", proceeds, (lot.id,))
+            raised = board.sale_cash(lot.part(self._face(book)) if bid.lot == lot.id else lot, bid)
+            yield CashLeg(f"Sell {lot.id}", CashMove(bid.account, board.arrival(book, bid), raised), (lot.id,))
 
     def agree(self, execution: Execution) -> None:
         book, blotter = execution.book, execution.blotter
-        lot, quote = usable_lot(book, self.lot, "lot"), execution.live_quote(self.quote)
-        if quote.lot != lot.id:
-            raise Blocked("out_of_scope", "lot", f"{quote.id} is a bid for {quote.lot} only.")
-        if lot.face > quote.capacity:
-            raise Blocked(
-                "no_capacity",
-                "quote",
-                f"{quote.id} takes {book.bank.money(quote.capacity)} face, less than the lot.",
-            )
-        execution.authorise(quote, amount=lot.face)
-        cash, at = board.sale_cash(lot, quote), board.arrival(book, quote)
-        then = [
-            ledger.move(cash, debit=ledger.CASH + quote.account, credit=ledger.RECEIVABLES),
-            lot.change(Lot.title_holder.to(quote.buyer), Lot.state.to("elsewhere"), Lot.status.to("sold")),
-        ]
+        quote, sold = self._checked(execution)
+        lot, cash, at = book[sold.id], board.sale_cash(sold, quote), board.arrival(book, quote)
+        then = [ledger.move(cash, debit=ledger.CASH + quote.account, credit=ledger.RECEIVABLES)]
+        if is_whole := sold.face == lot.face:
+            then.append(lot.change(Lot.title_holder.to(quote.buyer), Lot.state.to("elsewhere"), Lot.status.to("sold")))
         effects = [
-            *new_contracts.sale(lot, quote),
-            quote.change(Quote.status.to("taken")),
+            *new_contracts.sale(lot, sold.face, quote),
+            quote.change(Quote.status.to("taken") if is_whole else SaleQuote.used.to(quote.used + sold.face)),
             schedule(blotter, f"Sale of {lot.id}", at, quote.account, cash, "sale", [quote.id, lot.id], then),
         ]
-        blotter.write(
-            "sold",
-            f"Sold {lot.id} for {book.bank.money(cash)}, to settle {date_words(at)}.",
-            effects,
-            [quote.id, lot.id],
-        )
+        what = lot.id if is_whole else f"{book.bank.money(sold.face)} face of {lot.id}"
+        summary = f"Sold {what} for {book.bank.money(cash)}, to settle {date_words(at)}."
+        blotter.write("sold", summary, effects, [quote.id, lot.id])
+
+    def _checked(self, execution: Execution) -> tuple[SaleQuote, Lot]:
+        """The bid, and the lot or the part of it that is sold."""
+        book, morning = execution.book, execution.morning
+        if (bid := book[self.quote]).parts and bid.lot == book[self.lot].id:
+            sold = usable_part(book, self.lot, self._face(morning), "lot")
+        else:
+            sold = _whole(book, usable_lot(book, self.lot, "lot"), bid, self.face)
+        quote = execution.live_quote(self.quote)
+        if quote.lot != sold.id:
+            raise Blocked("out_of_scope", "lot", f"{quote.id} is a bid for {quote.lot} only.")
+        if quote.used != morning[self.quote].used:
+            raise Blocked("no_capacity", "quote", f"{quote.id} takes one sale a day. Give the whole face value in one.")
+        if sold.face > quote.remaining:
+            left = book.bank.money(quote.remaining)
+            raise Blocked("no_capacity", "quote", f"{quote.id} takes {left} face, less than is offered.")
+        execution.authorise(quote, amount=quote.used + sold.face)
+        return quote, sold
 
 
 class TransferCash(DeskAction):

@@ -20,11 +20,11 @@ from engine.funding.finance import collateral, ledger, obligations
 from engine.funding.finance.cash import CashMove
 from engine.funding.relations.assets import Asset
 
-PAID_BY: dict[ObligationType, str] = {"margin_call": "meet_margin_call", "facility": "repay_facility"}
+PAID_BY: dict[ObligationType, str] = {"margin_call": "meet_margin_call"}
 
 
 def action_that_pays(obligation: Obligation) -> str:
-    return PAID_BY.get(obligation.type, "settle_payable")
+    return "repay_facility" if obligation.is_divisible else PAID_BY.get(obligation.type, "settle_payable")
 
 
 class Discharge(DeskAction):
@@ -35,7 +35,8 @@ class Discharge(DeskAction):
     def misfit(self, book: Book) -> str | None:
         owed = book[self.obligation]
         right = action_that_pays(owed)
-        return None if right == self.type else f"{owed.id} is paid with {right}"
+        is_whole_repo = owed.type == "repo" and self.type == "settle_payable"
+        return None if right == self.type or is_whole_repo else f"{owed.id} is paid with {right}"
 
     def paid(self, book: Book) -> Cents:
         """How much of the debt it pays."""

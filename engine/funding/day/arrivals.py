@@ -12,10 +12,12 @@ from engine.funding.documents import (
     Account,
     CollateralAgreement,
     Contract,
+    Deposit,
     FloatingContract,
     Lot,
     Obligation,
     Party,
+    Position,
     Quote,
     Risk,
     Statement,
@@ -23,7 +25,9 @@ from engine.funding.documents import (
 )
 from engine.funding.finance import (
     accruals,
+    buffer,
     cash,
+    deposits,
     holdings,
     ledger,
     letters,
@@ -130,6 +134,8 @@ def _booked(book: Book, arrivals: Sequence[Document], *, opening: bool = False) 
         derived = {name: value for name, value in _derived(trial, document) if name not in document.fields}
         if isinstance(document, Lot) and document.recognised and not opening:
             derived.update([Lot.bought.to(book.today)])
+        if isinstance(document, Obligation) and (over := _beyond_its_source(trial, document)):
+            derived.update([Obligation.amount.to(document.amount - over)])
         if derived:
             trial.hold(document := document.next_version(derived, trial.today, amends=False))
         effects.append(document.as_effect())
@@ -137,9 +143,25 @@ def _booked(book: Book, arrivals: Sequence[Document], *, opening: bool = False) 
         document = trial[drawn.id]
         if isinstance(document, Obligation):
             effects += obligations.booking(document, opening=opening)
+            if pledges := _pledges(trial, document):
+                effects, trial = effects + pledges, trial.supposing(pledges)
         elif lines := _positions(trial, document):
             effects.append(ledger.entry(*lines, (payer, -sum(amount for _, amount in lines))))
     return effects
+
+
+def _beyond_its_source(book: Book, call: Obligation) -> Cents:
+    """Several calls on one deposit or commitment may come to more than there is."""
+    source = deposits.behind(book, call)
+    return max(0, min(call.amount, -deposits.not_called(book, source))) if source else 0
+
+
+def _pledges(book: Book, repo: Obligation) -> list[Effect]:
+    """What a repo that the scenario gives does to its lots. The central bank's are lodged already."""
+    lots = [book[each] for each in repo.lots if not buffer.is_with_central_bank(book, repo)]
+    if repo.face is not None:
+        return [each.with_parts(pledged=repo.face) for each in lots]
+    return [each.change(Lot.state.to("pledged"), Lot.pledged_for.to(repo.id)) for each in lots]
 
 
 def _derived(book: Book, document: Document) -> Iterator[Setting[Any]]:
@@ -156,7 +178,8 @@ def _derived(book: Book, document: Document) -> Iterator[Setting[Any]]:
         if lot.recognised and document.sign > 0 and not market.is_ours(book, lot):
             yield Swap.financing.to(document.notional)
     if isinstance(document, Lot) and document.recognised:
-        yield Lot.carrying.to(document.face if document.price is None else market.market_value(book, document))
+        is_at_par = document.price is None and document.held_at == "cost"
+        yield Lot.carrying.to(document.face if is_at_par else market.market_value(book, document))
 
 
 def _positions(book: Book, document: Document) -> list[tuple[str, Cents]]:
@@ -167,6 +190,8 @@ def _positions(book: Book, document: Document) -> list[tuple[str, Cents]]:
     if isinstance(document, Lot) and document.recognised:
         coupon = holdings.accrued(book, document, book.today)
         return [(ledger.SECURITIES, document.carrying), (ledger.ACCRUED_COUPON + document.id, coupon)]
+    if isinstance(document, Deposit | Position):
+        return [deposits.carried(document)]
     if not isinstance(document, Contract):
         return []
     return accruals.carried(book, document)

@@ -50,6 +50,7 @@ def open_day(blotter: Blotter, news: News, *, restated: bool = True, accrued: bo
     if blotter.checkpoint > 1 and accrued:
         overnight.accrue(blotter, yesterday)
         overnight.collect(blotter, yesterday)
+    overnight.reopen_markets(blotter)
     arrivals.settle_risks(blotter, news.script)
     # Before the rest, so that this morning's amendments reach a request that has reopened.
     booked_deals.change_deals(blotter, news.script, news.earlier)

@@ -1,9 +1,9 @@
 """What the night brings: interest on everything, coupons, and the redemption of lots."""
 
-from engine.core.book import Blotter, Book
+from engine.core.book import Blotter
 from engine.core.values import Day, days_between
-from engine.funding.documents import Account, CollateralAgreement, Contract, Lot, Obligation
-from engine.funding.finance import accruals, holdings, ledger, market, obligations
+from engine.funding.documents import Account, CollateralAgreement, Contract, Lot, Obligation, WholesaleQuote
+from engine.funding.finance import accruals, buffer, cash, deposits, holdings, ledger, market, obligations
 
 
 def accrue(blotter: Blotter, yesterday: Day) -> None:
@@ -20,6 +20,14 @@ def accrue(blotter: Blotter, yesterday: Day) -> None:
     if advanced := -book.balances.get(ledger.BANKING_BOOK, 0) - holdings.covering_their_funding(book):
         due = obligations.simple_interest(advanced, overnight, days)
         lines += [(ledger.CARRY_EXPENSE if due > 0 else ledger.CARRY_INCOME, due), (ledger.BANKING_BOOK, -due)]
+    for balance, rate in deposits.accruing(book):
+        earned = obligations.simple_interest(balance, rate, days)
+        accrued, carry = (
+            (ledger.ACCRUED_INCOME, ledger.CARRY_INCOME)
+            if balance > 0
+            else (ledger.ACCRUED_INTEREST, ledger.CARRY_EXPENSE)
+        )
+        lines += [(accrued, earned), (carry, -earned)]
     grown = []
     for owed in obligations.owed(book):
         if interest := obligations.interest_since(book, owed, yesterday):
@@ -40,18 +48,20 @@ def collect(blotter: Blotter, yesterday: Day) -> None:
         earned = book.balances.get(ledger.ACCRUED_COUPON + lot.id, 0)
         if earned and holdings.coupons_left(lot, book.today) < holdings.coupons_left(lot, yesterday):
             due = earned - holdings.accrued(book, lot, book.today)
-            posting = ledger.move(due, debit=_collecting(book), credit=ledger.ACCRUED_COUPON + lot.id)
+            posting = ledger.move(
+                due, debit=ledger.CASH + cash.collecting_account(book), credit=ledger.ACCRUED_COUPON + lot.id
+            )
             ledger.record(
                 blotter, "coupon", f"Coupon on {lot.id}: {book.bank.money(due)} received.", [posting], [lot.id]
             )
         matured = lot.maturity is not None and lot.maturity <= book.today
-        if matured and lot.recognised and market.is_free(book, lot):
+        if matured and buffer.can_be_redeemed(book, lot):
             _redeem(blotter, lot)
 
 
 def _redeem(blotter: Blotter, lot: Lot) -> None:
     posting = ledger.entry(
-        (_collecting(blotter.book), lot.face),
+        (ledger.CASH + cash.collecting_account(blotter.book), lot.face),
         (ledger.SECURITIES, -lot.carrying),
         (ledger.REALISED, lot.carrying - lot.face),
     )
@@ -60,6 +70,7 @@ def _redeem(blotter: Blotter, lot: Lot) -> None:
     ledger.record(blotter, "redeemed", summary, [posting, gone], [lot.id])
 
 
-def _collecting(book: Book) -> str:
-    """The ledger account of the first cash account that can make payments."""
-    return ledger.CASH + max(book.live(Account), key=lambda account: account.payments).id
+def reopen_markets(blotter: Blotter) -> None:
+    """The wholesale market's cap is for one day."""
+    if effects := [each.change(WholesaleQuote.used.to(0)) for each in blotter.book.live(WholesaleQuote) if each.used]:
+        blotter.write("accrual", "The wholesale market opens afresh.", effects)

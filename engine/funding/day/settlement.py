@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from engine.core.book import Blotter
+from engine.core.book import Blotter, Book
 from engine.core.documents import Effect, Ref
 from engine.core.documents.effects import in_currency
 from engine.core.values import Cents, Moment
-from engine.funding.documents import Account, Flow
+from engine.funding.documents import Account, Flow, Position
 from engine.funding.finance import ledger
 
 
@@ -37,7 +37,16 @@ def settle(blotter: Blotter, flow: Flow) -> None:
     effects = list(flow.then or ())
     if flow.then is None and flow.account:  # The scenario announced it, so no trade gave it any effects.
         source = ledger.FEE_INCOME if flow.income else ledger.OTHER_ASSETS
-        effects.append(ledger.move(flow.amount, debit=ledger.CASH + flow.account, credit=source))
+        repaid = _position_repaid(blotter.book, flow)
+        part = min(flow.amount, repaid.amount) if repaid else 0
+        lines = (ledger.CASH + flow.account, flow.amount), (source, part - flow.amount), (ledger.POSITIONS_HELD, -part)
+        effects.append(ledger.entry(*lines))
+        effects += [repaid.change(Position.amount.to(repaid.amount - part))] if repaid else []
     effects.append(flow.change(Flow.status.to("settled")))
     summary = f"{flow.title}: {blotter.book.bank.money(flow.amount)} settled."
     ledger.record(blotter, "settled", summary, effects, [flow.id, *flow.about])
+
+
+def _position_repaid(book: Book, flow: Flow) -> Position | None:
+    named = (each for name in flow.about if isinstance(each := book[name], Position))
+    return None if flow.income else next((each for each in named if each.treatment.is_asset), None)

@@ -2,6 +2,7 @@
 
 from engine.core.book.panels import Panel
 from engine.core.documents.document import kinds_of
+from engine.funding.documents.balance_sheet import Commitment, Deposit, OnCall, Position
 from engine.funding.documents.contracts import (
     CollateralAgreement,
     ContingentSecurity,
@@ -20,6 +21,7 @@ from engine.funding.documents.conventions import Conventions, RuleExtract
 from engine.funding.documents.hidden import Duty, Response, WithinLimit
 from engine.funding.documents.letters import Closure, Letter
 from engine.funding.documents.mandate import Approval, Escalation, LenderLimit, Limit, Mandate, MandateRule
+from engine.funding.documents.money_markets import CentralBankQuote, TenorLine, WholesaleQuote
 from engine.funding.documents.opinions import (
     AccountingOpinion,
     ClassificationLetter,
@@ -49,12 +51,13 @@ from engine.funding.documents.risks import Enquiry, Risk, Stress
 
 # In the order that a packet lists them.
 KINDS = kinds_of(
-    *(Request, FundingQuote, CollateralQuote, OffsetQuote, ProtectionQuote, RepoQuote, SaleQuote, FacilityQuote, Curve),
+    *(Request, FundingQuote, CollateralQuote, OffsetQuote, ProtectionQuote, RepoQuote, SaleQuote, FacilityQuote),
+    *(WholesaleQuote, CentralBankQuote, Curve),
     *(Mandate, MandateRule, Limit, LenderLimit, Escalation, Approval, Enquiry, Stress),
     *(Swap, Loan, Debt, Protection, NettingSet, CollateralAgreement),
     *(NettingOpinion, AccountingOpinion, ClassificationLetter, ReusePermission, ContingentSecurity, Memo),
     *(Letter, Closure, Risk),
-    *(Party, Conventions, RuleExtract, Statement, Account, Lot, Obligation, Flow, Panel),
+    *(Party, Conventions, RuleExtract, Statement, Account, Lot, Deposit, Commitment, Position, Obligation, Flow, Panel),
 )
 HIDDEN_KINDS = kinds_of(Response, Duty, WithinLimit)
 
@@ -64,16 +67,19 @@ __all__ = [
     "Account",
     "AccountingOpinion",
     "Approval",
+    "CentralBankQuote",
     "ClassificationLetter",
     "Closure",
     "CollateralAgreement",
     "CollateralQuote",
+    "Commitment",
     "ContingentSecurity",
     "Contract",
     "Conventions",
     "CreditLine",
     "Curve",
     "Debt",
+    "Deposit",
     "Duty",
     "Enquiry",
     "Escalation",
@@ -94,7 +100,9 @@ __all__ = [
     "NettingSet",
     "Obligation",
     "OffsetQuote",
+    "OnCall",
     "Party",
+    "Position",
     "Protection",
     "ProtectionQuote",
     "ProtectionTerms",
@@ -112,6 +120,8 @@ __all__ = [
     "Statement",
     "Stress",
     "Swap",
+    "TenorLine",
     "TermContract",
+    "WholesaleQuote",
     "WithinLimit",
 ]

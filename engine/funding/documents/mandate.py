@@ -17,6 +17,7 @@ from engine.core.documents.attributes import (
     rate,
     ref,
     refs_to,
+    share,
     text,
 )
 from engine.core.values import EARLIEST, LATEST, Cents, Day, Json, rounded
@@ -31,7 +32,10 @@ LEAST_TOLERANCE = 25_000_00
 USUAL_ON_TIME = Fraction(9, 10)
 # The chance that an overdue answer comes on any later morning.
 OVERDUE_COMES = Fraction(1, 3)
-LimitMeasure = Literal["headroom", "usable_cash", "exposure", "wrong_way_collateral"]
+LimitMeasure = Literal["headroom", "usable_cash", "exposure", "wrong_way_collateral", "lcr", "nsfr", "survival_days"]
+LIQUIDITY_MEASURES = ("lcr", "nsfr", "survival_days")
+# The survival horizon is counted this far, and no further.
+LONGEST_HORIZON = 365
 
 
 class Mandate(Document, kind="mandate", prefix="MAN", section="approvals"):
@@ -105,6 +109,8 @@ class Limit(Document, kind="limit", prefix="LIM", section="approvals"):
     party = ref(Party, "For exposure: the counterparty that it is measured on.").optional()
     minimum = money("The least allowed.").optional()
     maximum = money("The most allowed.").optional()
+    floor = share("For the LCR or the NSFR: the least allowed, such as 100%.").optional()
+    days = count("For survival_days: the fewest calendar days allowed.").optional()
     applies_from = date("The first close at which it must be met.").absent_is(EARLIEST)
     applies_until = date("The last close at which it must be met.").absent_is(LATEST)
     cure_days = count("The business days for which a breach may stand. Without it, until the period ends.").optional()
@@ -112,6 +118,8 @@ class Limit(Document, kind="limit", prefix="LIM", section="approvals"):
     clauses = (
         "At each close, {measure} must be at least {minimum}.",
         "At each close, {measure} must be at most {maximum}.",
+        "At each close, the {measure} must be at least {floor}.",
+        "At each close, the survival horizon must be at least {days} days.",
         "It is measured on {party}.",
         "The desk has until the close on {applies_from} to comply.",
         "It lapses after the close on {applies_until}.",
@@ -121,12 +129,32 @@ class Limit(Document, kind="limit", prefix="LIM", section="approvals"):
     def in_force_on(self, day: Day) -> bool:
         return self.applies_from <= day <= self.applies_until
 
+    @property
+    def is_on_liquidity(self) -> bool:
+        """Its value is then the money that the bank has to spare under it, since a ratio or a horizon is no amount."""
+        return self.measure in LIQUIDITY_MEASURES
+
     def room(self, value: Cents) -> Cents:
         """How far inside the limit a value is. It is negative in a breach."""
+        if self.is_on_liquidity:
+            return value
         return (self.maximum or 0) - value if self.minimum is None else value - self.minimum
 
     def fault(self) -> str | None:
-        return None if (self.minimum is None) != (self.maximum is None) else "give a minimum or a maximum"
+        bounds = [each.name for each in (Limit.minimum, Limit.maximum, Limit.floor, Limit.days) if self.has(each)]
+        if self.measure == "survival_days":
+            is_right = bounds == ["days"] and 0 < (self.days or 0) <= LONGEST_HORIZON
+            return (
+                None
+                if is_right
+                else f"a limit on survival_days needs `days`, from 1 to {LONGEST_HORIZON}, and no other bound"
+            )
+        if self.is_on_liquidity:
+            is_right = bounds == ["floor"] and (self.floor or 0) > 0
+            return (
+                None if is_right else f"a limit on the {self.measure} needs a `floor`, such as 100%, and no other bound"
+            )
+        return None if bounds in (["minimum"], ["maximum"]) else "give a minimum or a maximum"
 
 
 class LenderLimit(Document, kind="lender_limit", prefix="LIM", section="approvals"):

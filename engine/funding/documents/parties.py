@@ -11,7 +11,9 @@ from engine.pricing.weights import RATINGS
 class Party(Document, kind="party", prefix="PTY"):
     """A legal entity: the bank itself, a client, a lender or an issuer."""
 
-    type: Attribute[Literal["bank", "corporate", "sovereign"]] = choice("Which table of risk weights applies to it.")
+    type: Attribute[Literal["bank", "corporate", "sovereign", "retail_group"]] = choice(
+        "Which table of risk weights applies to it."
+    )
     rating: Attribute[str] = choice("Its credit rating.", RATINGS)
     sector: Attribute[str | None] = choice("Its sector for CVA capital, if its type does not say.", SECTORS).optional()
     group = text("The group of companies that it belongs to.").optional()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, get_args
 
 from engine.core.documents import Document, Effect, Fact, Inherited, Ref
 from engine.core.documents.attributes import (
@@ -22,7 +22,7 @@ from engine.core.documents.attributes import (
     ref,
     text,
 )
-from engine.core.values import Cents, Json, rounded
+from engine.core.values import Cents, Json, rate_words, rounded
 from engine.core.values.numbers import odds_words
 from engine.funding.documents.contracts import MarginTerms, NettingSet, ProtectionTerms, Swap
 from engine.funding.documents.parties import Party
@@ -39,11 +39,16 @@ Trade = Literal[
     "allocate_repo",
     "sell_asset",
     "draw_facility",
+    "borrow_wholesale",
 ]
 QuoteStatus = Literal["firm", "indicative", "withdrawn", "market_closed", "taken", "ended"]
-CurveRole = Literal["ois", "replacement", "provider_cds", "own_borrowing", "issuer"]
+CurveRole = Literal["ois", "replacement", "provider_cds", "own_borrowing", "issuer", "wholesale"]
+Tenor = Literal["overnight", "1w", "1m", "3m"]
+TENORS: tuple[Tenor, ...] = get_args(Tenor)
+# A bid falls in at most this many steps.
+MOST_STEPS = 10
 
-_OFFER_CLAUSE = "This quote is {status}, and lapses at {expires}."
+OFFER_CLAUSE = "This quote is {status}, and lapses at {expires}."
 
 
 # The chance of a yes, where a paper states none.
@@ -170,7 +175,7 @@ class FundingQuote(CreditLine, kind="funding_quote", prefix="Q", section="quotes
         "<bank> pays a fee of {fee} of the amount from {account} on the trade date.",
         "The money reaches the client at {settlement}.",
         "It settles in {place}, and counts only the days on which {place} is open.",
-        _OFFER_CLAUSE,
+        OFFER_CLAUSE,
     )
 
     @property
@@ -203,7 +208,7 @@ class CollateralQuote(MarginTerms, ReliefQuote, kind="collateral_quote", prefix=
     _terms = Inherited(MarginTerms)
     fee = money("What signing costs.").default(0)
 
-    clauses = (*MarginTerms.clauses, "Signing costs {fee}. The first call is made the next morning.", _OFFER_CLAUSE)
+    clauses = (*MarginTerms.clauses, "Signing costs {fee}. The first call is made the next morning.", OFFER_CLAUSE)
 
 
 class OffsetQuote(ReliefQuote, kind="offset_quote", prefix="Q", section="quotes"):
@@ -224,7 +229,7 @@ class OffsetQuote(ReliefQuote, kind="offset_quote", prefix="Q", section="quotes"
         "note's total return and receives OIS + {spread}.",
         "It is a new contract under {netting_set}. It cancels nothing, and moves no title.",
         "The fee is {fee}, paid from {account}.",
-        _OFFER_CLAUSE,
+        OFFER_CLAUSE,
     )
 
 
@@ -242,7 +247,7 @@ class ProtectionQuote(ProtectionTerms, ReliefQuote, kind="protection_quote", pre
         "{seller} sells {notional} of protection for {years} years, margined daily.",
         "It pays on one risk only: {risk}, of {reference_entity} and of no other entity.",
         "The premium is {premium} a year, paid quarterly. The fee is {fee}, paid from {account}.",
-        _OFFER_CLAUSE,
+        OFFER_CLAUSE,
     )
 
     def fault(self) -> str | None:
@@ -263,20 +268,25 @@ class RepoQuote(ShortTermLine, kind="repo_quote", prefix="Q", section="quotes"):
     settlement = lag("When the cash arrives.")
     term_days = count("How many business days later the cash is due back.")
     fixed_term = flag("Whether it must run its whole term. Otherwise it may be ended early.").absent_is(False)
+    parts = flag("Whether it takes any part of a lot. Otherwise it takes whole lots only.").absent_is(False)
     account = ref(Account, "Where the cash arrives.")
 
-    clauses = (
-        "{lender} lends up to {capacity} at {rate}, ACT/360, against whole lots.",
+    clauses: ClassVar[tuple[str, ...]] = (
+        "{lender} lends up to {capacity} at {rate}, ACT/360.",
         "It takes these assets only, at these haircuts: {haircuts}. It takes none of the borrower's own paper.",
         "At most {issuer_limit} may be raised on any one issuer's paper.",
         "Cash reaches {account} at {settlement}, and is due back {term_days} business days later.",
         "It {fixed_term?may not|may} be ended early.",
-        _OFFER_CLAUSE,
+        OFFER_CLAUSE,
     )
+
+    def further_clauses(self) -> Iterator[str]:
+        yield "It takes any part of a lot, and a part may be repaid." if self.parts else "It takes whole lots only."
+        yield from super().further_clauses()
 
 
 class SaleQuote(SettlingQuote, kind="sale_quote", prefix="Q", section="quotes"):
-    """A bid for one whole lot."""
+    """A bid for one lot."""
 
     taken_with = "sell_asset"
 
@@ -284,14 +294,47 @@ class SaleQuote(SettlingQuote, kind="sale_quote", prefix="Q", section="quotes"):
     lot = ref(Lot, "The lot that it bids for.")
     price = number("The bid, per 100 of face value.")
     capacity = money("The largest face value that it takes.")
+    parts = flag("Whether it takes any part of the lot. Otherwise it takes the whole lot only.").absent_is(False)
+    step = money("With parts: the face value that it takes at each price.").optional()
+    falls = number("With a step: how much lower, per 100, it bids for each step than for the one before.").optional()
+    used = money("How much face value it has taken.").absent_is(0).by_engine()
     settlement = lag("When the cash arrives.")
     account = ref(Account, "Where the cash arrives.")
 
     clauses = (
-        "{buyer} bids {price} per 100 for {lot}, whole, in a size of up to {capacity} face.",
+        "{buyer} bids {price} per 100 for {lot}, in a size of up to {capacity} face.",
+        "That is for the first {step} face. Each further {step} fetches {falls} per 100 less than the one before.",
+        "It has taken {used} face, and the bid does not recover.",
         "Cash reaches {account} at {settlement}, against title.",
-        _OFFER_CLAUSE,
+        OFFER_CLAUSE,
     )
+
+    def further_clauses(self) -> Iterator[str]:
+        yield "It takes any part of the lot, in one sale a day." if self.parts else "It takes the whole lot only."
+        yield from super().further_clauses()
+
+    @property
+    def remaining(self) -> Cents:
+        return self.capacity - self.used
+
+    def capacity_facts(self) -> list[Fact]:
+        return self.cite(SaleQuote.capacity, SaleQuote.used)
+
+    def steps(self, face: Cents) -> Iterator[tuple[Cents, Fraction]]:
+        """The next `face` that is sold, in parts that each fetch one price."""
+        start, end = self.used, self.used + face
+        while start < end:
+            fallen = min(start // self.step, MOST_STEPS - 1) if self.step else 0
+            until = min(end, (fallen + 1) * self.step) if self.step and fallen < MOST_STEPS - 1 else end
+            yield until - start, max(Fraction(0), self.price - fallen * (self.falls or 0))
+            start = until
+
+    def fault(self) -> str | None:
+        if (self.step is None) != (self.falls is None) or (self.step is not None and not self.parts):
+            return "a bid that falls with size needs step and falls, and `parts: yes`"
+        if self.step is not None and (self.capacity > MOST_STEPS * self.step or (self.falls or 0) < 0):
+            return f"falls must be 0 or more, and the capacity at most {MOST_STEPS} steps"
+        return super().fault()
 
 
 class FacilityQuote(ShortTermLine, kind="facility_quote", prefix="Q", section="quotes"):
@@ -312,16 +355,17 @@ class FacilityQuote(ShortTermLine, kind="facility_quote", prefix="Q", section="q
         "A drawing reaches {account} at {settlement}. It is due back {term_days} business days later, and "
         "may be repaid sooner.",
         "{used} is drawn.",
-        _OFFER_CLAUSE,
+        OFFER_CLAUSE,
     )
 
 
 class Curve(Document, kind="curve", prefix="CV", section="quotes"):
-    """A flat market rate with one job."""
+    """A market rate with one job. It is flat, but for the wholesale curve."""
 
     role: Attribute[CurveRole] = choice("What it prices.")
     party = ref(Party, "Whose curve it is.").optional()
-    rate = rate("Its level. OIS is a whole rate, and every other curve is a spread.")
+    rate = rate("Its level. OIS is a whole rate, and every other curve is a spread.").absent_is(Fraction(0))
+    tenors = rates("For the wholesale curve: by tenor, the spread over OIS.", TENORS).optional()
 
     clauses = (
         "The {role} curve is flat at {rate}. OIS compounds quarterly; every other curve is a spread.",
@@ -333,5 +377,17 @@ class Curve(Document, kind="curve", prefix="CV", section="quotes"):
         """The rate as the pricing functions take it."""
         return float(self.rate)
 
+    def further_clauses(self) -> Iterator[str]:
+        if spreads := self.tenors:
+            each = ", ".join(f"{tenor} {rate_words(spreads[tenor])}" for tenor in TENORS if tenor in spreads)
+            yield f"Wholesale money costs this much over OIS: {each}."
+
     def fault(self) -> str | None:
+        if self.role == "wholesale":
+            if self.has(Curve.rate) or not self.tenors:
+                return "a wholesale curve needs tenors, such as {overnight: 10bp, 3m: 60bp}, and no rate"
+            is_meant = all(abs(each) < Fraction(1, 4) for each in self.tenors.values())
+            return None if is_meant else "each of the tenors is a spread under 25%: write it like 60bp or 0.6%"
+        if self.tenors is not None or not self.has(Curve.rate):
+            return "this curve needs a rate. Only a curve with the role wholesale has tenors"
         return None if self.rate > Fraction(-1, 2) else "a curve's rate must be above -50%"

@@ -1,13 +1,16 @@
 """What the quotes on the board would give: their price, their timing, and the cash that they raise or need."""
 
+from datetime import timedelta
 from fractions import Fraction
 from typing import NamedTuple
 
 from engine.core.book import Book
 from engine.core.documents import Fact
-from engine.core.values import Calendar, Cents, Day, Moment, rounded
+from engine.core.values import Calendar, Cents, Day, Moment, as_date, rounded
 from engine.funding.documents import (
+    CentralBankQuote,
     Closure,
+    Curve,
     FundingQuote,
     Lot,
     Protection,
@@ -17,9 +20,15 @@ from engine.funding.documents import (
     SaleQuote,
     SettlingQuote,
     ShortTermLine,
+    TenorLine,
+    WholesaleQuote,
 )
+from engine.funding.documents.quotes import TENORS, Tenor
 from engine.funding.finance import market
 from engine.funding.finance.accruals import months_after
+
+# By tenor, its calendar days and its months. A day on which nothing settles rolls forward.
+_TERMS: dict[Tenor, tuple[int, int]] = {"overnight": (1, 0), "1w": (7, 0), "1m": (0, 1), "3m": (0, 3)}
 
 
 def routes(book: Book, request: Request) -> list[FundingQuote]:
@@ -76,7 +85,30 @@ def arrival_facts(book: Book, quote: FundingQuote) -> list[Fact]:
 
 def due_back(book: Book, quote: ShortTermLine, agreed: Day | None = None) -> Day:
     """The day on which a borrowing must be repaid."""
-    return book.calendar.add(arrival(book, quote, agreed).day, max(1, quote.term_days))
+    arrives = arrival(book, quote, agreed).day
+    if not isinstance(quote, TenorLine):
+        return book.calendar.add(arrives, max(1, quote.term_days))
+    days, months = _TERMS[quote.tenor]
+    return book.calendar.add(Day.of(as_date(months_after(arrives, months)) + timedelta(days)), 0)
+
+
+def tenor_lines(book: Book, quote: WholesaleQuote) -> list[TenorLine]:
+    """A wholesale quote at each tenor that its curve gives today, shortest first."""
+    return book.remembered_of(_tenor_lines, quote, Curve.kind)
+
+
+def _tenor_lines(book: Book, quote: WholesaleQuote) -> list[TenorLine]:
+    spreads, ois = book[quote.curve].tenors or {}, market.rate_of(book, "ois")
+    terms = ([TenorLine.tenor.to(each), TenorLine.rate.to(ois + spreads[each])] for each in TENORS if each in spreads)
+    return [TenorLine(quote.id, quote.title, quote.fields | dict(each), quote.dated, quote.version) for each in terms]
+
+
+def short_term_lines(book: Book) -> list[ShortTermLine]:
+    """Every repo, facility and tenor of wholesale money."""
+    return [
+        *book.live(ShortTermLine),
+        *(line for each in book.live(WholesaleQuote) for line in tenor_lines(book, each)),
+    ]
 
 
 def last_in_time(book: Book, quote: SettlingQuote, deadline: Moment) -> Day:
@@ -105,4 +137,9 @@ def repo_cash(book: Book, lot: Lot, quote: RepoQuote) -> Cents | None:
 
 
 def sale_cash(lot: Lot, quote: SaleQuote) -> Cents:
-    return rounded(lot.face * quote.price / 100)
+    """What the lot, or the part of it that is given, would fetch if it were sold next."""
+    return sum(rounded(face * price / 100) for face, price in quote.steps(lot.face))
+
+
+def lodging_fee(line: CentralBankQuote, face: Cents) -> Cents:
+    return rounded(face * line.lodging_fee)

@@ -6,15 +6,20 @@ from typing import NamedTuple
 from engine.core.book import Book
 from engine.core.documents import Ref
 from engine.core.values import Cents, Day, Json, as_date, rounded
-from engine.funding.documents import Loan, Lot, Obligation, Party, Protection
-from engine.funding.finance import collateral, ledger, losses, market, protection, reserves
+from engine.funding.documents import Commitment, Loan, Lot, Obligation, Party, Position, Protection
+from engine.funding.finance import buffer, collateral, ledger, losses, market, protection, reserves
 from engine.funding.finance.exposure import CAPITAL_READS, SetExposure, exposures, seller_exposure
 from engine.pricing.cva import Counterparty, Hedge, ba_cva, cva_weight
 from engine.pricing.dates import add_months
 from engine.pricing.haircuts import repo_exposure
 from engine.pricing.weights import CAPITAL_RATIO, risk_weight
 
-_WEIGHT_RULES = {"sovereign": "CRE20.7", "bank": "CRE20.18 (paragraph unverified)", "corporate": "CRE20.42"}
+_WEIGHT_RULES = {
+    "sovereign": "CRE20.7",
+    "bank": "CRE20.18 (paragraph unverified)",
+    "corporate": "CRE20.42",
+    "retail_group": "CRE20.68 (from memory, unverified)",
+}
 # Weights that do not go by an issuer's rating.
 _EQUITY = 2.5, "CRE20.57 (from memory, unverified)"
 _FLAT_WEIGHTS = {
@@ -28,6 +33,8 @@ _HEDGED_CVA = (
     "K hedged takes correlation x hedge off each SCVA, and adds (1 - correlation^2) x hedge^2 under the root",
     "MAR50.20, 50.21",
 )
+# The credit conversion factor on a commitment (CRE20.98, from memory).
+_UNDRAWN_SHARE = 0.4
 RELATED_NAME_CORRELATION = 0.8
 CONVENTION = "Desk convention"
 
@@ -55,7 +62,14 @@ def lines(book: Book) -> list[WorkedLine]:
 
 def _beside_loans(book: Book) -> list[WorkedLine]:
     sets, held = exposures(book), (lot_line(book, lot) for lot in book.live(Lot) if lot.recognised)
-    return [*held, *_defaults(book, sets), *_cva(book, sets), *_repos(book), *_withheld(book, sets)]
+    return [
+        *held,
+        *_defaults(book, sets),
+        *_cva(book, sets),
+        *_repos(book),
+        *_withheld(book, sets),
+        *_own_business(book),
+    ]
 
 
 def _weighted(name: str, kind: str, amount: float, weight: float, rule: str, *, rating: str) -> WorkedLine:
@@ -81,6 +95,16 @@ def lot_line(book: Book, lot: Lot) -> WorkedLine:
     issuer, rating = book[lot.issuer].type, lot.rating
     weight, rule = _FLAT_WEIGHTS.get(lot.asset_class) or (risk_weight(issuer, rating), _WEIGHT_RULES[issuer])
     return _weighted(f"Recognised asset {lot.id}", "asset", lot.carrying / 100, weight, rule, rating=rating)
+
+
+def _own_business(book: Book) -> Iterator[WorkedLine]:
+    for position in (each for each in book.live(Position) if each.treatment.is_asset):
+        amount, weight = position.amount / 100, float(position.weight)
+        yield _weighted(f"Position {position.id}", "position", amount, weight, CONVENTION, rating="unrated")
+    for line in book.live(Commitment):
+        weight, rule, rating = _weighing(book[line.client])
+        exposure = (line.drawn + _UNDRAWN_SHARE * line.undrawn) / 100
+        yield _weighted(f"Commitment {line.id}", "commitment", exposure, weight, rule, rating=rating)
 
 
 def _defaults(book: Book, sets: list[SetExposure]) -> Iterator[WorkedLine]:
@@ -154,10 +178,14 @@ def repo_line(book: Book, name: str, lots: list[Lot], cash: float, lender: Party
 
 def _repos(book: Book) -> Iterator[WorkedLine]:
     for repo in book.live(Obligation):
-        if repo.lots and repo.drawn:
-            cash = repo.amount / 100 - repo.interest / 100
-            lots = [book[lot] for lot in repo.lots]
-            yield repo_line(book, repo.id, lots, cash, book[repo.payee], repo.drawn.day, repo.due.day)
+        if repo.lots:
+            cash, lots = repo.amount / 100 - repo.interest / 100, buffer.pledged_for(book, repo)
+            yield repo_line(book, repo.id, lots, cash, book[repo.payee], start_of(book, repo), repo.due.day)
+
+
+def start_of(book: Book, repo: Obligation) -> Day:
+    """One that the scenario gave is taken at the term that it has left."""
+    return repo.drawn.day if repo.drawn else book.today
 
 
 def _withheld(book: Book, sets: list[SetExposure]) -> Iterator[WorkedLine]:

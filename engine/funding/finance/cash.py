@@ -45,3 +45,8 @@ def richest_account(book: Book) -> Account:
 def left_after_dues(book: Book) -> Cents:
     """The usable cash less all that is really owed, whenever it is due. It is negative if the desk is short."""
     return usable_cash(book) - sum(each.amount for each in obligations.owed(book))
+
+
+def collecting_account(book: Book) -> Ref[Account]:
+    """Where coupons and redemptions are paid: the first account that can make payments."""
+    return max(book.live(Account), key=lambda account: account.payments).id

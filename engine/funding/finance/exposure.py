@@ -8,6 +8,7 @@ from engine.core.documents import Ref
 from engine.funding.documents import (
     ClassificationLetter,
     CollateralAgreement,
+    Commitment,
     Conventions,
     Curve,
     Flow,
@@ -17,6 +18,7 @@ from engine.funding.documents import (
     NettingSet,
     Obligation,
     Party,
+    Position,
     Protection,
     Swap,
 )
@@ -46,7 +48,7 @@ _READS = [
     )
 ]
 # The same for the capital on all but loans, which rests on the exposures.
-CAPITAL_READS = [*_READS, Protection.kind]
+CAPITAL_READS = [*_READS, Protection.kind, Position.kind, Commitment.kind]
 
 
 class SetExposure(NamedTuple):

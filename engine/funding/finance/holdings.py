@@ -6,7 +6,7 @@ Lots trade at clean prices, so a seller collects the coupon that it earned on th
 from collections.abc import Iterator
 
 from engine.core.book import Book
-from engine.core.values import Cents, Day, as_date
+from engine.core.values import LATEST, Cents, Day, as_date
 from engine.funding.documents import Lot
 from engine.funding.finance import ledger, market
 from engine.funding.finance.accruals import QUARTER_DAYS, months_after, quarters_between
@@ -24,6 +24,11 @@ def coupons_left(lot: Lot, day: Day) -> int:
     maturity = lot.maturity or day
     left = quarters_between(day, maturity)
     return left + (months_after(maturity, -3 * left) > day)
+
+
+def next_coupon(lot: Lot, day: Day) -> Day:
+    left = coupons_left(lot, day)
+    return months_after(lot.maturity, 3 - 3 * left) if lot.maturity and left else LATEST
 
 
 def accrued(book: Book, lot: Lot, day: Day) -> Cents:

@@ -17,12 +17,15 @@ ACCRUED_COUPON = "Assets:AccruedCoupon:"  # Followed by the lot's id.
 SECURITIES = "Assets:Securities"
 LOANS = "Assets:Loans"
 MARKS = "Assets:Marks"  # It is negative when they stand at a loss.
+POSITIONS_HELD = "Assets:Positions"
 OTHER_ASSETS = "Assets:Other"
 CASH_COLLATERAL = "Liabilities:CashCollateral:"  # Followed by the agreement's id.
 PAYABLES = "Liabilities:Payables"
 SWAP_PAYABLE = "Liabilities:SwapPayable"
 ACCRUED_INTEREST = "Liabilities:AccruedInterest"
 SHORT_TERM = "Liabilities:ShortTerm"
+DEPOSITS = "Liabilities:Deposits"
+POSITIONS_OWED = "Liabilities:Positions"
 BORROWINGS = "Liabilities:Borrowings"
 SALE_FINANCING = "Liabilities:SaleFinancing"
 CREDIT_RESERVE = "Liabilities:CreditReserve"
@@ -56,6 +59,9 @@ _OWED_IN: dict[ObligationType, str] = {
     "principal": BORROWINGS,
     "facility": SHORT_TERM,
     "repo": SHORT_TERM,
+    "wholesale": SHORT_TERM,
+    "withdrawal": DEPOSITS,
+    "drawdown": LOANS,
 }
 
 

@@ -5,14 +5,15 @@ from engine.core.documents import Ref
 from engine.core.values import Cents, rounded
 from engine.funding.documents import Limit, Party
 from engine.funding.documents.mandate import LimitMeasure
-from engine.funding.finance import collateral, market
+from engine.funding.finance import collateral, market, ratios
 from engine.funding.finance.capital import headroom
 from engine.funding.finance.cash import usable_cash
 from engine.funding.finance.exposure import exposures
 
 
 def limit_value(book: Book, limit: Limit) -> Cents:
-    return measured(book, limit.measure, limit.party)
+    """For a limit on liquidity, it is the money that the bank has to spare."""
+    return ratios.spare(book, limit) if limit.is_on_liquidity else measured(book, limit.measure, limit.party)
 
 
 def measured(book: Book, measure: LimitMeasure, party: Ref[Party] | None) -> Cents:
@@ -26,6 +27,8 @@ def measured(book: Book, measure: LimitMeasure, party: Ref[Party] | None) -> Cen
             return sum(rounded(each.ead * 100) for each in sets)
         case "wrong_way_collateral":
             return sum(market.market_value(book, lot) for lot in collateral.wrong_way_lots(book))
+        case _:
+            raise ValueError(f"{measure} is no amount of money")
 
 
 def excess(book: Book, limit: Limit) -> Cents:

@@ -194,10 +194,13 @@ def merger(book: Book, source: NettingSet, target: NettingSet) -> list[Effect]:
     return [*effects, source.change(NettingSet.merged_into.to(target.id))]
 
 
-def sale(lot: Lot, quote: SaleQuote) -> list[Effect]:
-    """A sale leaves the balance sheet on the trade date. Title follows when the cash arrives."""
-    cash = board.sale_cash(lot, quote)
+def sale(lot: Lot, face: Cents, quote: SaleQuote) -> list[Effect]:
+    """A sale leaves the balance sheet on the trade date. Title to a whole lot follows when the cash arrives."""
+    sold = lot.part(face)
+    cash = board.sale_cash(sold, quote)
     posting = ledger.entry(
-        (ledger.RECEIVABLES, cash), (ledger.SECURITIES, -lot.carrying), (ledger.REALISED, lot.carrying - cash)
+        (ledger.RECEIVABLES, cash), (ledger.SECURITIES, -sold.carrying), (ledger.REALISED, sold.carrying - cash)
     )
-    return [posting, lot.change(Lot.state.to("in_transit"), Lot.recognised.to(False))]
+    if face == lot.face:
+        return [posting, lot.change(Lot.state.to("in_transit"), Lot.recognised.to(False))]
+    return [posting, lot.change(Lot.face.to(lot.face - face), Lot.carrying.to(lot.carrying - sold.carrying))]

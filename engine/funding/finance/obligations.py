@@ -6,7 +6,7 @@ from engine.core.book import Book
 from engine.core.documents import Effect, Ref
 from engine.core.values import Cents, Day, Moment, days_between, divided
 from engine.funding.documents import Account, FacilityQuote, Lot, Obligation, RepoQuote
-from engine.funding.finance import ledger, market
+from engine.funding.finance import buffer, deposits, ledger, market
 
 
 def same_debt(book: Book, obligation: Obligation) -> list[Obligation]:
@@ -56,7 +56,7 @@ def interest_since(book: Book, obligation: Obligation, since: Day) -> Cents:
 
 def booking(obligation: Obligation, *, opening: bool) -> list[Effect]:
     """Bring an announced obligation on to the books. Only a new invoice is a new cost."""
-    if obligation.type == "margin_call":
+    if obligation.type in ("margin_call", "withdrawal", "drawdown"):  # Nothing moves until it is paid.
         return []
     source = ledger.FEES if obligation.type == "invoice" and not opening else ledger.OTHER_LIABILITIES
     return [ledger.move(obligation.amount, debit=source, credit=ledger.owed_in(obligation))]
@@ -79,10 +79,25 @@ def discharge(book: Book, obligation: Obligation, amount: Cents, account: Ref[Ac
         )
     else:
         effects.append(obligation.change(Obligation.status.to("paid"), Obligation.paid_at.to(at)))
-        effects += (_released(book[name]) for name in obligation.lots)
+        effects += (_released(book[name]) for name in obligation.lots if obligation.face is None)
+    if obligation.face is not None:
+        effects += _part_released(book, obligation, obligation.face, principal if left else None)
+    if source := deposits.behind(book, obligation):
+        effects.append(deposits.paid_out(source, principal))
     if obligation.drawn and isinstance(line := book[obligation.under or ""], RepoQuote | FacilityQuote):
         effects.append(line.with_used(line.used - principal))
     return effects
+
+
+def _part_released(book: Book, repo: Obligation, face: Cents, repaid: Cents | None) -> list[Effect]:
+    """`repaid` is None if all of it is. What the central bank releases stays lodged with it."""
+    freed = face if repaid is None else face * repaid // repo.principal
+    effects: list[Effect] = [] if repaid is None else [repo.change(Obligation.face.to(face - freed))]
+    return (
+        effects
+        if buffer.is_with_central_bank(book, repo)
+        else [*effects, book[repo.lots[0]].with_parts(pledged=-freed)]
+    )
 
 
 def _released(lot: Lot) -> Effect:
@@ -94,4 +109,4 @@ def may_be_repaid_early(book: Book, borrowing: Obligation) -> bool:
     if borrowing.drawn:
         return not borrowing.fixed_term
     line = book.documents.get(borrowing.under or "")
-    return not (isinstance(line, RepoQuote) and line.fixed_term)
+    return borrowing.type != "wholesale" and not (isinstance(line, RepoQuote) and line.fixed_term)

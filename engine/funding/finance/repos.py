@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.core.book import Book
 from engine.core.values import Cents, days_between
 from engine.funding.documents import Conventions, Lot, Obligation, RepoQuote
-from engine.funding.finance import board, capital, market, obligations
+from engine.funding.finance import board, buffer, capital, market, obligations
 
 
 class Pledge(NamedTuple):
@@ -30,8 +30,8 @@ def pledged_by_issuer(book: Book, quote: RepoQuote) -> Counter[str]:
     """The cash already raised from this lender on each issuer's paper."""
     raised: Counter[str] = Counter()
     for repo in book.live(Obligation):
-        for name in repo.lots if repo.under == quote.id else ():
-            raised[book[name].issuer] += board.repo_cash(book, book[name], quote) or 0
+        for lot in buffer.pledged_for(book, repo) if repo.under == quote.id else ():
+            raised[lot.issuer] += board.repo_cash(book, lot, quote) or 0
     return raised
 
 

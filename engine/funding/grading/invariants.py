@@ -11,7 +11,7 @@ from engine.core.book.receipts import Receipt
 CASH = "Assets:Cash:"
 SECURITIES = "Assets:Securities"
 RECEIVABLES = "Assets:Receivables"
-DEBTS = ("Liabilities:Payables", "Liabilities:SwapPayable", "Liabilities:ShortTerm")
+DEBTS = ("Liabilities:Payables", "Liabilities:SwapPayable", "Liabilities:ShortTerm", "Liabilities:Deposits")
 
 
 class _Record(NamedTuple):
@@ -29,6 +29,9 @@ class _Record(NamedTuple):
     interest: str = "0"
     capacity: str = "0"
     used: str = "0"
+    face: str = "0"
+    pledged: str = "0"
+    lodged: str = "0"
 
     def with_(self, changes: Mapping[str, Any]) -> "_Record":
         """A change of None removes the field."""
@@ -91,7 +94,7 @@ class _Books:
                 elif name not in changed:
                     yield f"{name} is paid, yet stays owed in full"
             elif (deed, record.kind) == ("sold", "lot"):
-                in_hand = record.title_holder == self.ours and record.state in ("free", "held")
+                in_hand = record.title_holder == self.ours and record.state in ("free", "held", "split")
                 if not in_hand or name not in changed:
                     yield f"{name} is sold again, or is not the desk's to sell"
 
@@ -144,6 +147,8 @@ def _impossible(before: _Record, after: _Record, effect: _Effect, ours: str | No
     pledges = before.kind == "lot" and "state" in effect.fields and after.state in ("pledged", "posted")
     if pledges and before.state in ("pledged", "posted", "elsewhere"):
         return "is pledged while it is not free"
+    if before.kind == "lot" and _cents(after.pledged) + _cents(after.lodged) > _cents(after.face):
+        return "is sold, pledged or lodged beyond what is free"
     if "used" in effect.fields and _cents(after.used) > max(_cents(before.capacity), _cents(before.used)):
         return "is used beyond its capacity"
     return None

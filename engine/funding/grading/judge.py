@@ -101,7 +101,7 @@ def _note(spending: Spending, today: Plan, book: Book, spent: Counter[str]) -> N
     for request in book.live(Request):  # If it was financed, the lender has cancelled, and that costs nothing.
         spending.spent.pop(request.id, None)
     spending.spent.update(spent)
-    for key, document, goals in today.matters:
+    for key, document, goals, _ in today.matters:
         if goals and document.id in book and (key in today.pressing or not isinstance(document, Limit)):
             spending.matters.setdefault(key, Encounter(document.id, book.checkpoint, document.title))
 

@@ -9,16 +9,16 @@ from engine.core.values import Cents, Day, Moment
 from engine.funding.day import banking_book, settlement
 from engine.funding.day.morning import News
 from engine.funding.day.projection import project
-from engine.funding.documents import Account, Flow, Limit, Obligation, Party
+from engine.funding.documents import Account, Flow, Limit, Lot, Obligation, Party
 from engine.funding.documents.mandate import LimitMeasure
-from engine.funding.finance import ledger, limits, obligations, quarters
+from engine.funding.finance import cash, holdings, ledger, limits, obligations, quarters
 from engine.funding.finance.cash import CashMove
 from engine.funding.planning.outlook import Outlook
 
 # A contract's next payment is planned for from this many business days before it is fixed.
 LOOK_AHEAD_DAYS = 5
 # Settling one of these changes collateral, exposure or capital. Other flows and debts only move cash.
-_MOVES_LIMITS = ("margin", "substitution", "return", "swap_payment", "margin_call", "repo")
+_MOVES_LIMITS = ("margin", "substitution", "return", "swap_payment", "margin_call", "repo", "drawdown")
 
 
 class Gauge(NamedTuple):
@@ -69,7 +69,11 @@ class Baseline:
         expected = (each for each in last.every(Flow) if each.id not in today and each.purpose != "margin")
         flows = (*today.live(Flow), *expected)
         due = [CashMove(each.account, max(each.settles, today.clock), each.amount) for each in flows if each.account]
-        return due + banking_book.expected_by(today, self._outlook.ends, self._outlook.first_day_from)
+        return (
+            due
+            + _coupons(today, self._outlook.ends)
+            + banking_book.expected_by(today, self._outlook.ends, self._outlook.first_day_from)
+        )
 
     @cached_property
     def turning_days(self) -> set[Day]:
@@ -112,3 +116,14 @@ def _after_settling(book: Book, due: list[Flow | Obligation]) -> Book:
                 blotter, "paid", "", obligations.discharge(blotter.book, each, each.amount, account, each.due)
             )
     return blotter.book
+
+
+def _coupons(book: Book, by: Day) -> list[CashMove]:
+    """What each lot has earned so far toward a coupon that falls due by a day. That comes even if it is then sold."""
+    earned = ((lot, book.balances.get(ledger.ACCRUED_COUPON + lot.id, 0)) for lot in book.live(Lot))
+    dated = ((holdings.next_coupon(lot, book.today), amount) for lot, amount in earned if amount > 0)
+    return [
+        CashMove(cash.collecting_account(book), book.calendar.add(day, 0).opening, amount)
+        for day, amount in dated
+        if day <= by
+    ]

@@ -1,7 +1,7 @@
 """From a choice of options to today's batch."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
-from math import ceil, inf
+from math import ceil, floor, inf
 
 from engine.core.batches.batch import MAX_ACTIONS, Action
 from engine.core.values import Cents, cents, money_text
@@ -49,7 +49,9 @@ def todays_actions(
         if isinstance(each.document, Obligation)
     }
     ordered = sorted(today, key=lambda each: (each.matter in due, due.get(each.matter or "", ()), each.name))
-    steps = _merged([(action, [each]) for each in ordered for action in each.actions(_amount(each, today[each]))])
+    steps = _in_parts({each: today[each] for each in ordered}) + _merged(
+        [(action, [each]) for each in ordered if not each.trade for action in each.actions(_amount(each, today[each]))]
+    )
     asked = [action for action, _ in steps]
     extras = (*_refusals(outlook, matters, missed), *(each for each in _asks(options, ever) if each not in asked))
     return [*steps, *((action, []) for action in extras)][:MAX_ACTIONS]
@@ -70,6 +72,27 @@ def _amount(option: Option, share: float) -> Cents:
         return max(1, int(exact) - 1)
     step = ROUND_DRAWING if option.quotes else 1
     return min(option.divisible, step * ceil(exact / step))
+
+
+def _in_parts(today: Mapping[Option, float]) -> Steps:
+    """One action for each trade that takes any amount. It is rounded up, as far as what it uses has room for that."""
+    left: dict[str, float] = {}
+    trades: dict[str, list[Option]] = {}
+    for option, share in today.items():
+        for (name, available), used in option.uses.items():
+            left[name] = left.get(name, available) - used * share
+        if option.trade:
+            trades.setdefault(option.trade, []).append(option)
+    steps: Steps = []
+    for options in trades.values():
+        exact, last = sum(each.divisible * today[each] for each in options), options[-1]
+        per_cent = {name: used / last.divisible for (name, _), used in last.uses.items()}
+        room = min(left[name] / each for name, each in per_cent.items())
+        amount = min(ROUND_DRAWING * ceil(round(exact) / ROUND_DRAWING), floor(exact + room + 0.01))
+        for name, each in per_cent.items():
+            left[name] -= each * (amount - exact)
+        steps += [(action, options) for action in last.actions(amount)] if amount > 0 else []
+    return steps
 
 
 def _merged(steps: Steps) -> Steps:

@@ -13,6 +13,7 @@ from engine.funding.documents import Account, FundingQuote, LenderLimit, Letter,
 from engine.funding.finance import cash, lenders, market
 from engine.funding.finance.cash import CashMove
 from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
+from engine.funding.planning.liquidity_limits import Facet, LiquidityLevels
 from engine.funding.planning.matters import Goal, Matter
 from engine.funding.planning.options.option import Option, Shift
 from engine.funding.planning.outlook import Outlook
@@ -23,8 +24,8 @@ _Moves = list[tuple[Option, CashMove]]
 class Constraint(NamedTuple):
     """`room`, with the weight of each option that is taken, must not fall below nil."""
 
-    weights: Mapping[Option, Cents]
-    room: Cents
+    weights: Mapping[Option, float]
+    room: float
     # The last day on which an option that it weighs is taken.
     day: Day
     # It may be broken at the price of missing these goals. With none, it never may.
@@ -37,9 +38,9 @@ class Constraint(NamedTuple):
     # For an account's cash: the constraint at its cutoff before, and the weights that have been added since.
     follows: "tuple[Constraint, Mapping[Option, Cents]] | None" = None
 
-    def worst(self) -> Cents:
+    def worst(self) -> float:
         """The least room that any choice could leave, taking one option for each matter."""
-        by_matter: dict[object, Cents] = {}
+        by_matter: dict[object, float] = {}
         for option, weight in self.weights.items():
             if weight < by_matter.get(key := option.matter or option, 0):
                 by_matter[key] = weight
@@ -48,7 +49,7 @@ class Constraint(NamedTuple):
     def can_break(self) -> bool:
         return self.room < 0 or self.worst() < 0
 
-    def best(self) -> Cents:
+    def best(self) -> float:
         return self.room + sum(weight for weight in self.weights.values() if weight > 0)
 
 
@@ -67,8 +68,15 @@ class Caution:
 class Constraints:
     """Those that some choice among the options could break, on the days that an outlook lists."""
 
-    def __init__(self, outlook: Outlook, baseline: Baseline, matters: Sequence[Matter], caution: Caution) -> None:
-        self._outlook, self._baseline, self._caution = outlook, baseline, caution
+    def __init__(
+        self,
+        outlook: Outlook,
+        baseline: Baseline,
+        liquidity: LiquidityLevels,
+        matters: Sequence[Matter],
+        caution: Caution,
+    ) -> None:
+        self._outlook, self._baseline, self._liquidity, self._caution = outlook, baseline, liquidity, caution
         self._limits = [(each.document, each.goals) for each in matters if isinstance(each.document, Limit)]
 
     def on_resources(self, options: Sequence[Option]) -> list[Constraint]:
@@ -141,14 +149,41 @@ class Constraints:
             every_close, gauge = self._outlook.days_of(limit), Gauge.of(limit)
             if not (closes := [each for each in every_close if self._outlook.lists(each)]):
                 continue
+            if limit.is_on_liquidity:
+                yield from self._on_liquidity(limit, goals, closes, options)
+                continue
             is_cash, sign = limit.measure == "usable_cash", 1 if limit.minimum is not None else -1
             turning = {move.at.day for option in options for move in option.cash} if is_cash else dates
             days = {closes[0], closes[-1], *map(self._outlook.first_day_from, turning)}
             for day in sorted(each for each in days if closes[0] <= each <= closes[-1]):
                 level = self._usable_cash(options, day) if is_cash else self._level(gauge, shifts.get(gauge, ()), day)
                 weights = level.weights if sign > 0 else {option: -each for option, each in level.weights.items()}
-                room = limit.room(level.room) - self._caution.margins.get(gauge, 0)
+                room = limit.room(floor(level.room)) - self._caution.margins.get(gauge, 0)
                 yield level._replace(weights=weights, room=room, goals=goals if day == every_close[-1] else goals[:1])
+
+    def _on_liquidity(
+        self, limit: Limit, goals: tuple[Goal, ...], closes: Sequence[Day], options: Sequence[Option]
+    ) -> Iterator[Constraint]:
+        """Each facet, at each close at which it differs from the one before. Cash is one way to raise any of them."""
+        levels, gauge, last = self._liquidity, Gauge.of(limit), self._outlook.days_of(limit)[-1]
+        tested: dict[Facet, list[Day]] = defaultdict(list)
+        for day in closes:
+            for facet in levels.facets(limit, day):
+                tested[facet].append(day)
+        for facet, days in tested.items():
+            added: list[list[tuple[Option, Cents]]] = [[] for _ in range(len(days) + 1)]
+            for option in options:
+                for since, amount in levels.steps(option, facet):
+                    added[bisect_left(days, since)].append((option, amount))
+            weights, before = dict[Option, Cents](), None
+            for day, steps in zip(days, added, strict=False):
+                weights = dict(weights) if steps else weights
+                for option, amount in steps:
+                    weights[option] = weights.get(option, 0) + amount
+                room = levels.level(facet, day) - self._caution.margins.get(gauge, 0)
+                if steps or room != before or day == last:
+                    yield Constraint(weights, room, day, goals if day == last else goals[:1], cash_at=day.close)
+                before = room
 
     def _usable_cash(self, options: Sequence[Option], day: Day) -> Constraint:
         accounts = cash.paying_accounts(self._outlook.book, day)
@@ -210,11 +245,11 @@ def _moves_through(accounts: Sequence[Account], options: Sequence[Option]) -> _M
 def _resources(outlook: Outlook, options: Sequence[Option]) -> Iterator[Constraint]:
     """A trade must fit in what there is on its day, with all that was taken and given back by then."""
     first, last = outlook.span
-    tests: dict[str, dict[tuple[Day, int], list[Option]]] = defaultdict(lambda: defaultdict(list))
+    tests: dict[str, dict[tuple[Day, float], list[Option]]] = defaultdict(lambda: defaultdict(list))
     for option in (each for each in options if each.uses and first <= each.day <= last):
         for name, available in option.uses:
             tests[name][option.day, available].append(option)
-    changes: dict[str, list[tuple[Day, Option, int]]] = {name: [] for name in tests}
+    changes: dict[str, list[tuple[Day, Option, float]]] = {name: [] for name in tests}
     for option in options if tests else ():
         for (name, _), amount in option.uses.items():
             if name in changes:
@@ -227,10 +262,10 @@ def _resources(outlook: Outlook, options: Sequence[Option]) -> Iterator[Constrai
 
 
 def _on_one_resource(
-    name: str, tested: Mapping[tuple[Day, int], Sequence[Option]], waiting: list[tuple[Day, Option, int]]
+    name: str, tested: Mapping[tuple[Day, float], Sequence[Option]], waiting: list[tuple[Day, Option, float]]
 ) -> Iterator[Constraint]:
     """`tested` gives the options by their day and by how much there then is. `waiting` is the changes, latest first."""
-    tests, weights = sorted(tested), dict[Option, int]()
+    tests, weights = sorted(tested), dict[Option, float]()
     given_on = {day for day, _, amount in waiting if amount > 0}
     is_constant = len({available for _, available in tests}) == 1
     for (day, available), later in zip(tests, [*tests[1:], None], strict=True):

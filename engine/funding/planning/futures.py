@@ -12,9 +12,10 @@ from engine.core.documents import Document
 from engine.core.values import LATEST, Day, day_before
 from engine.funding.day import arrivals, booked_deals, margin_calls, revaluation
 from engine.funding.day.morning import News
-from engine.funding.documents import Flow, Obligation, Request, Risk, ShortTermLine, Stress
+from engine.funding.documents import Flow, Obligation, Request, Risk, ShortTermLine, Stress, WholesaleQuote
 from engine.funding.planning.baseline import Baseline
 from engine.funding.planning.constraints import Caution, Constraints
+from engine.funding.planning.liquidity_limits import LiquidityLevels
 from engine.funding.planning.matters import Matter, open_matters
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.spending import repricing
@@ -35,6 +36,7 @@ class View:
     def __init__(self, outlook: Outlook, repriced: Counter[str] | None = None) -> None:
         self.outlook, self.baseline = outlook, Baseline(outlook)
         self.matters = open_matters(outlook, self.baseline)
+        self.liquidity = LiquidityLevels(outlook, self.baseline)
         # By request, what those risks do to the cost of a financing that is already booked.
         self.repriced = repriced or Counter[str]()
 
@@ -84,7 +86,7 @@ class Futures:
 
     def constraints_in(self, stage: Stage, caution: Caution) -> Constraints:
         view = self.view(stage.happened)
-        return Constraints(self.outlook_in(stage), view.baseline, view.matters, caution)
+        return Constraints(self.outlook_in(stage), view.baseline, view.liquidity, view.matters, caution)
 
     def on_the_board(self, stage: Stage) -> tuple[Risk, ...]:
         """The risks that have happened and could change a borrowing on a line that they leave as it is."""
@@ -92,7 +94,7 @@ class Futures:
 
     @cached_property
     def _beyond_cash(self) -> set[Risk]:
-        book, kinds = self.outlook.book, (Obligation.kind, Flow.kind, *ShortTermLine.kind_names)
+        book, kinds = self.outlook.book, (Obligation.kind, Flow.kind, WholesaleQuote.kind, *ShortTermLine.kind_names)
         return {
             risk
             for risk in self.risks

@@ -102,9 +102,10 @@ class Group:
         self.stages = [futures.stages(self.risks, each) for each in paths.paths]
         if self.has_treasury:
             sound = {stage: [each for each in listed if not each.unrepaid] for stage, listed in options.items()}
-            policy = model.solved(self._tree(paths, routes, sound), outlook.today, self._calendar, or_less=False)
-            if policy and self._meets_every_duty(policy):
-                return policy
+            if all(futures.must_survive(each[-1]) for each in self.stages):
+                policy = model.solved(self._tree(paths, routes, sound), outlook.today, self._calendar, or_less=False)
+                if policy and all(goal.priority is Priority.CLIENT for each in policy.courses for goal in each.missed):
+                    return policy
             options = {stage: [*listed, *self._late(stage, listed)] for stage, listed in options.items()}
         tree = self._tree(paths, routes, options)
         return model.solved(tree, outlook.today, self._calendar, or_less=True) or _nothing(tree)
@@ -131,12 +132,6 @@ class Group:
         debts = ((each, debt) for each in self._matters(stage) if isinstance(debt := each.document, Obligation))
         found = (option for matter, debt in debts if matter.goals for option in payments.late(outlook, matter, debt))
         return [each for each in found if each.name not in known and self._allowed(each)]
-
-    def _meets_every_duty(self, policy: Policy) -> bool:
-        is_priced = not all(self._futures.must_survive(each[-1]) for each in self.stages)
-        return not is_priced and all(
-            goal.priority is Priority.CLIENT for each in policy.courses for goal in each.missed
-        )
 
 
 def _nothing(tree: Tree) -> Policy:

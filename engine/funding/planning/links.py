@@ -9,11 +9,13 @@ from engine.funding.documents import (
     KINDS,
     Account,
     Approval,
+    Curve,
     Flow,
     FundingQuote,
     Limit,
     Memo,
     Obligation,
+    OnCall,
     Party,
     Quote,
     Request,
@@ -55,7 +57,9 @@ def _touched_by(book: Book, document: Document, requests: Collection[str]) -> se
         return {document.request} if document.request else set(requests)
     if isinstance(document, Approval) and document.action == FundingQuote.taken_with:
         return set(requests).intersection(document.subject)
-    if isinstance(document, Obligation | Flow | Quote | Limit):
+    if isinstance(document, Obligation | Flow | Quote | Limit | OnCall) or (
+        isinstance(document, Curve) and document.tenors
+    ):
         return {TREASURY}
     if isinstance(document, Account):
         paying = (each for each in book.live(FundingQuote) if each.fee or each.form == "relending")

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from engine.core.book import Book
 from engine.core.values import LATEST, Cents, Day
 from engine.funding.documents import Limit, Obligation, Request
-from engine.funding.finance import obligations
+from engine.funding.documents.mandate import LIQUIDITY_MEASURES
+from engine.funding.finance import obligations, ratios
 from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
 from engine.funding.planning.outlook import Outlook
 
@@ -36,16 +37,12 @@ class Matter(NamedTuple):
     document: Request | Obligation | Limit
     # Meeting it in full, and then its remedy. A debt that is overdue has only the second.
     goals: tuple[Goal, ...]
+    # What a shortfall is charged on.
+    size: Cents
 
     @property
     def is_request(self) -> bool:
         return isinstance(self.document, Request)
-
-    @property
-    def size(self) -> Cents:
-        """What a shortfall is charged on."""
-        document = self.document
-        return (document.minimum or document.maximum or 0) if isinstance(document, Limit) else document.amount
 
     @property
     def decided_on(self) -> Day:
@@ -89,14 +86,16 @@ def open_matters(outlook: Outlook, baseline: Baseline) -> list[Matter]:
 
     def add(document: Request | Obligation | Limit, *priorities: Priority) -> None:
         key = key_of(book, document)
-        matters.setdefault(key, Matter(key, document, tuple(Goal(key, each) for each in priorities)))
+        matters.setdefault(
+            key, Matter(key, document, tuple(Goal(key, each) for each in priorities), _size(book, document))
+        )
 
     for debt in (*obligations.owed(book), *baseline.expected_debts):
         if debt.due.day > outlook.ends:
             if debt.drawn:  # Nothing is asked of the desk, but repaying it saves interest.
                 add(debt)
         elif debt.drawn and debt.due.day > outlook.last_day:
-            matters[debt.id] = Matter(debt.id, debt, (SOLVENT,))
+            matters[debt.id] = Matter(debt.id, debt, (SOLVENT,), debt.amount)
         elif debt.due < book.clock:
             add(debt, Priority.REMEDY)
         else:
@@ -110,7 +109,17 @@ def open_matters(outlook: Outlook, baseline: Baseline) -> list[Matter]:
     return list(matters.values())
 
 
+def _size(book: Book, document: Request | Obligation | Limit) -> Cents:
+    if not isinstance(document, Limit):
+        return document.amount
+    return ratios.needed(book, document) if document.is_on_liquidity else document.minimum or document.maximum or 0
+
+
 def gauges_of(matters: Sequence[Matter]) -> list[Gauge]:
-    """Headroom, and each other figure but cash that an open limit bounds."""
+    """Headroom, and each other figure but cash and liquidity that an open limit bounds."""
     bounded = (Gauge.of(each.document) for each in matters if isinstance(each.document, Limit))
-    return list(dict.fromkeys((HEADROOM, *(each for each in bounded if each.measure != "usable_cash"))))
+    return list(
+        dict.fromkeys(
+            (HEADROOM, *(each for each in bounded if each.measure not in ("usable_cash", *LIQUIDITY_MEASURES)))
+        )
+    )

@@ -8,10 +8,11 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from engine.core.book import Book
+from engine.core.book.draw import as_drawn
 from engine.core.session.packet import arrival
 from engine.core.values import EARLIEST, LATEST, Day, Json, Moment
 from engine.funding import authority
-from engine.funding.documents import FundingQuote, Letter, Limit
+from engine.funding.documents import FundingQuote, Letter, Limit, Risk
 from engine.funding.documents.mandate import OVERDUE_COMES
 from engine.funding.finance import letters
 from engine.funding.listing import on_desk
@@ -76,6 +77,11 @@ class Outlook:
         """The last day that is planned for."""
         return self.book.calendar.add(self.last_day, DAYS_PAST_THE_END)
 
+    @property
+    def limits_liquidity(self) -> bool:
+        """A limit on the LCR, the NSFR or the survival horizon is on the desk, or a risk could bring one."""
+        return self.once(Limit, lambda: _limits_liquidity(self.book))
+
     def over(self, first: Day, last: Day) -> "Outlook":
         """The same morning, for listing the options of some days only."""
         part = replace(self, span=(first, last))
@@ -139,3 +145,8 @@ class Outlook:
     @cached_property
     def _moved(self) -> dict[Day, Book]:
         return {self.today: self.book}
+
+
+def _limits_liquidity(book: Book) -> bool:
+    brought = (as_drawn(each, book.kinds) for risk in book.live(Risk) for each in risk.brings["documents"])
+    return any(isinstance(each, Limit) and each.is_on_liquidity for each in (*book.live(Limit), *brought))

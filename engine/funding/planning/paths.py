@@ -45,8 +45,8 @@ def tickets_in(options: Iterable[Option]) -> int:
 
 def tickets_on_the_board(book: Book) -> int:
     """About how many more the treasury could add."""
-    repos = 3 * len(book.live(RepoQuote)) * len(pledgeable(book))
-    return repos + 2 * len(book.live(SaleQuote)) + len(book.live(ReliefQuote))
+    repos = 3 * sum(not each.parts for each in book.live(RepoQuote)) * len(pledgeable(book))
+    return repos + 2 * sum(not each.parts for each in book.live(SaleQuote)) + len(book.live(ReliefQuote))
 
 
 def through_risks(futures: Futures, risks: Sequence[Risk], tickets: int) -> Paths:

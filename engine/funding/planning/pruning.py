@@ -46,7 +46,7 @@ def contenders(direct: Sequence[Option], today: Day) -> list[Option]:
     demand = sum(max(max(each.uses.values(), default=0) for each in own) for own in ways.values())
     kept: list[Option] = []
     for own in ways.values():
-        seen, blocking = set[object](), 0
+        seen, blocking = set[object](), 0.0
         for option in own:
             if not waiting and (shared := tuple(option.uses)) in seen:
                 continue  # The same route on a later day.

@@ -16,7 +16,7 @@ from engine.funding.documents import (
     SettlingQuote,
 )
 from engine.funding.documents.opinions import Recognition
-from engine.funding.finance import board, collateral, market
+from engine.funding.finance import board, buffer, collateral, market
 from engine.funding.relations.registry import relation
 from engine.funding.relations.resources import quote_executable
 from engine.funding.relations.risk import issued_by
@@ -149,12 +149,12 @@ def collateral_eligible(book: Book, asset: Asset, terms: CollateralAgreement | C
     },
 )
 def monetisable(book: Book, asset: Asset, obligation: Obligation) -> Finding:
-    """We may use it, and an executable bid or repo takes it whole, for something, and settles by the due
+    """We may use it, and an executable bid or repo takes it (whole, unless in parts) and settles by the due
     time. To fail, rule out each such quote; with none, cite its asset_class. Unresolved if reuse_permitted is."""
     if not isinstance(asset, Lot):
         return _no_asset(asset)
     usable = reuse_permitted(book, asset)
-    if not asset.in_hand:
+    if not (asset.in_hand or asset.state == "split"):
         usable = all_of(usable, compare(False, asset.cite(Lot.state)))
     bids = [each for each in book.live(SaleQuote) if each.lot == asset.id and market.is_ours(book, asset)]
     repos = [each for each in book.live(RepoQuote) if board.repo_cash(book, asset, each) is not None]
@@ -163,6 +163,18 @@ def monetisable(book: Book, asset: Asset, obligation: Obligation) -> Finding:
 
 
 def _raises_cash(book: Book, lot: Lot, quote: SaleQuote | RepoQuote, obligation: Obligation) -> Finding:
+    if quote.parts and market.is_ours(book, lot):
+        last = board.last_start(book, quote, obligation.due)
+        face = (
+            buffer.own_free_face(book, lot)
+            if isinstance(quote, SaleQuote)
+            else buffer.available_to(book, quote, lot, last)
+        )
+        if not face:
+            return compare(False, lot.cite(Lot.state))
+        lot = lot.part(min(face, max(1, quote.remaining)))
+    elif lot.state == "split":
+        return compare(False, lot.cite(Lot.state))
     if isinstance(quote, SaleQuote):
         raised, size, priced_by = board.sale_cash(lot, quote), lot.face, quote.cite(SaleQuote.price)
     else:
@@ -175,6 +187,6 @@ def _raises_cash(book: Book, lot: Lot, quote: SaleQuote | RepoQuote, obligation:
     ]
     if raised <= 0:
         parts.append(compare(False, priced_by))
-    if size > quote.remaining:
+    if size > quote.remaining and not quote.parts:
         parts.append(compare(False, quote.cite(SettlingQuote.capacity), lot.cite(Lot.face)))
     return all_of(*parts)

@@ -1,4 +1,4 @@
-"""The ways of borrowing cash for days: drawings and repos, each with its repayment."""
+"""The ways of borrowing cash for days: drawings, and what every borrowing shares, such as its repayment."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,28 +6,24 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.core.batches.batch import Action
-from engine.core.book import Book
-from engine.core.values import Cents, Day, days_between, money_text, rounded
+from engine.core.documents import Document
+from engine.core.values import Cents, Day, days_between, money_text
 from engine.funding.actions import costs
-from engine.funding.actions.liquidity import AllocateRepo, DrawFacility
-from engine.funding.documents import FacilityQuote, Lot, RepoQuote, ShortTermLine
-from engine.funding.finance import board, market, obligations, repos
+from engine.funding.actions.liquidity import DrawFacility
+from engine.funding.documents import CentralBankQuote, FacilityQuote, Lot, RepoQuote, ShortTermLine, TenorLine
+from engine.funding.finance import board, liquidity_items, market, obligations
 from engine.funding.finance.cash import CashMove
-from engine.funding.planning.baseline import HEADROOM
-from engine.funding.planning.options.option import Option, Release, Resource, Shift, nothing
+from engine.funding.planning.options.option import Change, Option, Release, Resource, nothing
 from engine.funding.planning.options.permissions import Window, borrowing_windows
 from engine.funding.planning.options.registry import raising
 from engine.funding.planning.options.shortage import Shortage
 from engine.funding.planning.outlook import Outlook
-from engine.funding.relations.assets import pledgeable
 
-# Past this many repos, each lot and lender is listed on its first two days alone, and none is ended early.
-MOST_REPOS = 400
 # A drawing is rounded up, and the extra bears interest. One part in this many is set aside for that.
-_CUSHION = 5_000_000
+CUSHION = 5_000_000
 
 
-class _Start(NamedTuple):
+class Start(NamedTuple):
     day: Day
     window: Window
     # The line's unused capacity, or as much of it as there is authority for.
@@ -35,15 +31,15 @@ class _Start(NamedTuple):
     most: Cents
 
 
-def _starts(shortage: Shortage, line: ShortTermLine) -> Iterator[_Start]:
+def starts_on(shortage: Shortage, line: ShortTermLine) -> Iterator[Start]:
     if (last := shortage.last_day(line)) is None:
         return
     for window, size in borrowing_windows(shortage.outlook, line, last):
         room = Resource(line.id, size - line.used)
         for day in shortage.starts(line.settlement, window, shortage.borrow_by):
             # On a later day, what is outstanding now may have been repaid.
-            if (most := room.available if day == shortage.outlook.today else size) > 0:
-                yield _Start(day, window, room, most)
+            if (most := size - line.used if day == shortage.outlook.today else size) > 0:
+                yield Start(day, window, room, most)
 
 
 @raising.offering(DrawFacility)
@@ -54,7 +50,7 @@ def _drawings(shortage: Shortage) -> Iterator[Option]:
 
 def _drawings_on(shortage: Shortage, line: FacilityQuote) -> list[Option]:
     book, found = shortage.outlook.book, list[Option]()
-    for day, window, room, most in _starts(shortage, line):
+    for day, window, room, most in starts_on(shortage, line):
         arrives = board.arrival(book, line, day)
         drawing = Option(
             f"{line.id} {day} {most} {len(window.awaits)}",
@@ -66,52 +62,29 @@ def _drawings_on(shortage: Shortage, line: FacilityQuote) -> list[Option]:
             uses={room: most},
             cash=[CashMove(line.account, arrives, most)],
             awaits=window.awaits,
+            changes=owing(shortage.outlook, line, day, most),
         )
-        found += _with_repayment(shortage, line, drawing, may_end_early=True)
+        found += with_repayment(shortage, line, drawing, may_end_early=True)
     return found
 
 
-@raising.offering(AllocateRepo)
-def _repos(shortage: Shortage) -> Iterator[Option]:
-    book = shortage.outlook.book
-    lots = sorted((*pledgeable(book), *coming_back(book)), key=lambda each: each.id)
-    starts = {line: list(_starts(shortage, line)) for line in sorted(book.live(RepoQuote), key=lambda each: each.id)}
-    is_crowded = len(lots) * sum(map(len, starts.values())) > MOST_REPOS
-    for line, days in starts.items():
-        lent = repos.pledged_by_issuer(book, line)
-        for day, window, room, _ in days[:2] if is_crowded else days:
-            then, back = shortage.outlook.book_on(day), board.due_back(book, line, day)
-            for lot in (each for each in lots if each.in_hand or day > book.today):
-                if not (pledge := repos.pledge(then, lot, line)):
-                    continue
-                raised, held = pledge.cash, rounded(pledge.capital)
-                uses = {lot_resource(lot): 1, room: raised}
-                if line.issuer_limit is not None:
-                    uses[Resource(f"{line.id} {lot.issuer}", line.issuer_limit - lent[lot.issuer])] = raised
-                repo = Option(
-                    f"{line.id} {lot.id} {day} {len(window.awaits)}",
-                    day,
-                    rounded(pledge.cost),
-                    partial(_pledge, line, lot),
-                    quotes=(line,),
-                    uses=uses,
-                    cash=[CashMove(line.account, board.arrival(book, line, day), raised)],
-                    shifts=[Shift(HEADROOM, day, -held), Shift(HEADROOM, back, held)] if held else (),
-                    adds_capital=held > 0,
-                    awaits=window.awaits,
-                )
-                if (rolling := rolling_cost(shortage.outlook, line, raised, back)) is not None:
-                    yield replace(repo, name=f"{repo.name} rolled", cost=repo.cost + rolling)
-                yield from _with_repayment(shortage, line, repo, may_end_early=not (line.fixed_term or is_crowded))
+def owing(outlook: Outlook, line: ShortTermLine, day: Day, amount: Cents, lot: Lot | None = None) -> list[Change]:
+    """What a borrowing changes beside the cash. `lot` is what secures it."""
+    if not outlook.limits_liquidity:
+        return []
+    book, back = outlook.book, board.due_back(outlook.book, line, day)
+    if lot is None:
+        return [Change(day, 1, liquidity_items.unsecured(book, line.id, line.lender, amount, back))]
+    held = liquidity_items.holding(book, lot, is_ready=isinstance(line, CentralBankQuote))
+    return [
+        Change(day, 1, liquidity_items.secured(book, line.id, line.lender, amount, back, [lot], line)),
+        Change(day, -1, held),
+    ]
 
 
-def coming_back(book: Book) -> list[Lot]:
-    """The desk's own lots that repaying a repo will free."""
-    return [lot for lot in book.live(Lot) if lot.pledged_for and market.is_ours(book, lot)]
-
-
-def lot_resource(lot: Lot) -> Resource:
-    return Resource(lot.id, 0 if lot.pledged_for else 1)
+def pool_of(lot: Lot, line: Document | None = None) -> str:
+    """The name of the resource that a lender draws on: what is lodged of a lot, or else what is free of it."""
+    return f"lodged {lot.id}" if isinstance(line, CentralBankQuote) else lot.id
 
 
 def rolling_cost(outlook: Outlook, line: RepoQuote, amount: Cents, due: Day) -> Cents | None:
@@ -126,28 +99,28 @@ def rolling_cost(outlook: Outlook, line: RepoQuote, amount: Cents, due: Day) -> 
     return costs.over_ois(book, amount, rate, due, book.calendar.add(outlook.ends, 1))
 
 
-def _with_repayment(
-    shortage: Shortage, line: ShortTermLine, option: Option, *, may_end_early: bool
-) -> Iterator[Option]:
+def with_repayment(shortage: Shortage, line: ShortTermLine, option: Option, *, may_end_early: bool) -> Iterator[Option]:
     """The borrowing with its repayment set aside, the same without, and each way of ending it early."""
     outlook, (_, arrives, amount, _) = shortage.outlook, option.cash[0]
     book, back = outlook.book, board.due_back(outlook.book, line, option.day)
 
     def owed_on(day: Day) -> Cents:
         interest = max(0, obligations.simple_interest(amount, line.rate, days_between(arrives.day, day)))
-        return amount + interest + (amount // _CUSHION if option.divisible else 0)
+        return amount + interest + (amount // CUSHION if option.divisible else 0)
 
     def freed_after(day: Day, sign: int = 1) -> list[Release]:
         """Trades are agreed before payments are made, so what a repayment frees can be used only the next day."""
-        return [Release(each.name, book.calendar.add(day, 1), sign * used) for each, used in option.uses.items()]
+        uses = {} if isinstance(line, TenorLine) else option.uses  # The market's cap is for one day.
+        return [Release(each.name, book.calendar.add(day, 1), sign * used) for each, used in uses.items()]
 
     repayment = [CashMove(line.account, shortage.repayment(line, option.day), -owed_on(back))] * (back <= outlook.ends)
     early = shortage.days_to_end(line, arrives.day, back) if may_end_early else []
-    if repayment:
+    if repayment and not isinstance(line, TenorLine):
         yield replace(option, name=f"{option.name} unrepaid", unrepaid=amount)
     outstanding = Resource(f"owed on {option.name}", 0)
     frees = [*freed_after(back), *[Release(outstanding.name, option.day, amount)] * bool(early)]
-    yield replace(option, cash=[*option.cash, *repayment], frees=frees)
+    ended = [each.undone_on(back) for each in option.changes]
+    yield replace(option, cash=[*option.cash, *repayment], frees=frees, changes=[*option.changes, *ended])
     for day in early:
         yield Option(
             f"{option.name} repaid {day}",
@@ -156,6 +129,7 @@ def _with_repayment(
             nothing,
             divisible=option.divisible,
             uses={outstanding: amount},
+            changes=[*(each.undone_on(day) for each in option.changes), *(each.undone_on(back) for each in ended)],
             frees=[*freed_after(day), *freed_after(back, -1)],
             cash=[
                 CashMove(line.account, day.close, -owed_on(day)),
@@ -166,7 +140,3 @@ def _with_repayment(
 
 def _draw(line: FacilityQuote, amount: Cents) -> list[Action]:
     return [DrawFacility(quote=line.reference, amount=money_text(amount))]
-
-
-def _pledge(line: RepoQuote, lot: Lot, amount: Cents) -> list[Action]:
-    return [AllocateRepo(quote=line.reference, lots=(lot.id,))]

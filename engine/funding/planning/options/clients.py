@@ -10,12 +10,12 @@ from engine.core.values import EARLIEST, Cents, Day, Moment
 from engine.funding.actions import costs
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.authority import Proposal
-from engine.funding.documents import FundingQuote, Mandate, MandateRule, Memo, Request, Risk
-from engine.funding.finance import board, lenders, market, new_contracts
+from engine.funding.documents import FundingQuote, Lot, Mandate, MandateRule, Memo, Request, Risk
+from engine.funding.finance import board, lenders, liquidity_items, market, new_contracts
 from engine.funding.finance.cash import CashMove
 from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
 from engine.funding.planning.matters import Matter
-from engine.funding.planning.options.option import Option, Resource, Shift, once
+from engine.funding.planning.options.option import Change, Option, Resource, Shift, once
 from engine.funding.planning.options.permissions import Window, can_be_had, window, windows
 from engine.funding.planning.options.registry import meeting
 from engine.funding.planning.outlook import Outlook
@@ -117,10 +117,21 @@ class _Routes:
                     shifts=[
                         Shift(gauge, day, move - own.fee * (gauge == HEADROOM)) for gauge, move in effect.moves.items()
                     ],
+                    changes=self._changes(request, quote, day),
                     adds_capital=effect.capital > 0,
                     awaits=awaits,
                     lands=board.arrival(book, quote, day).day if self._deals_at_risk else EARLIEST,
                 )
+
+    def _changes(self, request: Request, quote: FundingQuote, day: Day) -> list[Change]:
+        if not self._outlook.limits_liquidity:
+            return []
+        book, principal = self._outlook.book_on(day), quote.converted(request.amount)
+        after = book.supposing(new_contracts.financing(book, request, quote, principal, new_contracts.supposed_id))
+        if quote.lot_sold:
+            after = after.supposing([after[quote.lot_sold].change(Lot.state.to("in_transit"))])
+        old, new = (set(liquidity_items.beside_cash(each)) for each in (book, after))
+        return [Change(day, 1, sorted(new - old, key=str)), Change(day, -1, sorted(old - new, key=str))]
 
     def _paid_out(self, request: Request, quote: FundingQuote, day: Day, own: board.OwnCash) -> list[CashMove] | None:
         """None if the quote's account cannot pay on that day."""

@@ -8,6 +8,7 @@ from engine.core.batches.batch import Action
 from engine.core.values import EARLIEST, Cents, Day
 from engine.funding.documents import Quote
 from engine.funding.finance.cash import CashMove
+from engine.funding.finance.liquidity_items import Item
 from engine.funding.planning.baseline import Gauge
 from engine.funding.planning.unknowns import Question
 
@@ -16,7 +17,7 @@ class Resource(NamedTuple):
     """Something that options share, with how much of it there is."""
 
     name: str
-    available: int
+    available: float
 
 
 def once(name: str) -> Resource:
@@ -37,7 +38,18 @@ class Release(NamedTuple):
 
     name: str
     day: Day
-    amount: int
+    amount: float
+
+
+class Change(NamedTuple):
+    """Items that the liquidity rules count from a day on or, with a sign of -1, that they no longer count."""
+
+    since: Day
+    sign: int
+    items: Sequence[Item]
+
+    def undone_on(self, day: Day) -> "Change":
+        return Change(day, -self.sign, self.items)
 
 
 class Awaited(NamedTuple):
@@ -71,7 +83,7 @@ class Option:
     quotes: Sequence[Quote] = ()
     # Above nil, any part of this amount can be taken, with that part of the cost and of everything below.
     divisible: Cents = 0
-    uses: Mapping[Resource, int] = field(default_factory=dict)
+    uses: Mapping[Resource, float] = field(default_factory=dict)
     frees: Sequence[Release] = ()
     # What it leaves owed to the quote's lender for the long term.
     borrowed: Cents = 0
@@ -89,6 +101,12 @@ class Option:
     lands: Day = EARLIEST
     # Among options that cost the same, a higher rank is taken later.
     rank: int = 0
+    # Beside its cash. They are listed only where a limit on liquidity needs them.
+    changes: Sequence[Change] = ()
+    # Divisible options that give the same name here are one action, for the sum of their amounts.
+    trade: str = ""
+    # By facet of such a limit, what it adds. It is filled in as each is first asked for.
+    steps: dict[object, Sequence[tuple[Day, Cents]]] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         """Where answers are capped, a trade needs its question to have been given that place in the queue."""

@@ -10,12 +10,12 @@ from engine.funding.actions import costs
 from engine.funding.actions.payments import MeetMarginCall, RepayFacility, SettlePayable
 from engine.funding.day.projection import until_tonight
 from engine.funding.documents import Account, Lot, Obligation, RepoQuote, Risk, ShortTermLine
-from engine.funding.finance import board, capital, cash, collateral, market, obligations
+from engine.funding.finance import board, buffer, capital, cash, collateral, liquidity_items, market, obligations
 from engine.funding.finance.cash import CashMove
 from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
 from engine.funding.planning.matters import SOLVENT, Matter
-from engine.funding.planning.options.borrowings import rolling_cost
-from engine.funding.planning.options.option import Option, Release, Shift, nothing, once
+from engine.funding.planning.options.borrowings import pool_of, rolling_cost
+from engine.funding.planning.options.option import Change, Option, Release, Shift, nothing, once
 from engine.funding.planning.options.permissions import can_be_had
 from engine.funding.planning.options.registry import meeting
 from engine.funding.planning.options.shortage import DAYS_WEIGHED_ONE_BY_ONE
@@ -52,7 +52,9 @@ def _on_time(outlook: Outlook, baseline: Baseline, matter: Matter, debt: Obligat
         yield Option(f"{matter.key} is rolled", last, cost, nothing, matter.key, rank=1)
     if debt.drawn and obligations.may_be_repaid_early(book, debt):
         dates = (outlook.span[0], _first_payable(outlook, debt), *(each.at.day for each in baseline.inflows))
-        cheaper = (each for each in book.live(ShortTermLine) if each.rate < (debt.rate or 0) and can_be_had(book, each))
+        cheaper = (
+            each for each in board.short_term_lines(book) if each.rate < (debt.rate or 0) and can_be_had(book, each)
+        )
         dates += tuple(board.arrival(book, each, max(outlook.span[0], book.today)).day for each in cheaper)
         if book.live(Risk):  # Another borrowing that was made against a risk may bring cash on any day.
             dates += tuple(book.calendar.add(book.today, count) for count in range(1, DAYS_WEIGHED_ONE_BY_ONE + 1))
@@ -83,7 +85,7 @@ def _paying(outlook: Outlook, matter: Matter, debt: Obligation, day: Day, by: Mo
         cost = costs.interest(book, debt, debt.principal, max(book.today, debt.due.day), day)
     else:
         cost = -costs.interest(book, debt, debt.principal, day, debt.due.day) if debt.drawn else 0
-    amount = _amount_on(outlook, debt, day)
+    amount, changes = _amount_on(outlook, debt, day), _no_longer_owed(outlook, debt, day)
     accounts = sorted(cash.paying_accounts(book, day), key=lambda each: (-each.balance, each.id))
     for rank, account in enumerate(accounts):
         yield Option(
@@ -92,7 +94,8 @@ def _paying(outlook: Outlook, matter: Matter, debt: Obligation, day: Day, by: Mo
             cost,
             partial(_pay, debt, account),
             matter.key,
-            divisible=amount if debt.type == "facility" else 0,
+            divisible=amount if debt.is_divisible else 0,
+            changes=changes,
             frees=_freed_by_repaying(book, debt, day),
             cash=[CashMove(account.id, by, -amount)],
             late=is_late,
@@ -108,19 +111,27 @@ def _paying(outlook: Outlook, matter: Matter, debt: Obligation, day: Day, by: Mo
             deliver,
             matter.key,
             uses=uses,
+            changes=[*changes, Change(day, -1, liquidity_items.holding(book, lot))] if changes else (),
             shifts=[Shift(HEADROOM, day, -held)] if held else (),
             late=is_late,
             rank=rank,
         )
 
 
-def _freed_by_repaying(book: Book, debt: Obligation, day: Day) -> list[Release]:
-    if not (debt.drawn and debt.under):
+def _no_longer_owed(outlook: Outlook, debt: Obligation, day: Day) -> list[Change]:
+    if not outlook.limits_liquidity:
         return []
-    line, after = book[debt.under], book.calendar.add(day, 1)
-    freed = [Release(line.id, after, debt.principal), *(Release(lot, after, 1) for lot in debt.lots)]
+    book, is_ready = outlook.book, buffer.is_with_central_bank(outlook.book, debt)
+    back = (liquidity_items.holding(book, each, is_ready=is_ready) for each in buffer.pledged_for(book, debt))
+    return [Change(day, -1, liquidity_items.of_debt(book, debt)), *(Change(day, 1, each) for each in back)]
+
+
+def _freed_by_repaying(book: Book, debt: Obligation, day: Day) -> list[Release]:
+    line, after, lots = book.documents.get(debt.under or ""), book.calendar.add(day, 1), buffer.pledged_for(book, debt)
+    freed = [Release(pool_of(each, line), after, each.face / (book[each.id].face or 1)) for each in lots]
+    if debt.drawn and isinstance(line, ShortTermLine):
+        freed.append(Release(line.id, after, debt.principal))
     if isinstance(line, RepoQuote) and line.issuer_limit is not None:
-        lots = (book[each] for each in debt.lots)
         freed += [Release(f"{line.id} {lot.issuer}", after, board.repo_cash(book, lot, line) or 0) for lot in lots]
     return freed
 
@@ -157,7 +168,7 @@ def _capital_to_deliver(book: Book, call: Obligation, lot: Lot) -> Cents:
 
 
 def _pay(debt: Obligation, account: Account, amount: Cents) -> list[Action]:
-    if debt.type == "facility":
+    if debt.is_divisible:
         part = money_text(amount) if 0 < amount < debt.amount else None
         return [RepayFacility(obligation=debt.id, account=account.id, amount=part)]
     way = MeetMarginCall if debt.type == "margin_call" else SettlePayable

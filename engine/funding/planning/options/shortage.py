@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from engine.core.values import Day, Moment
-from engine.funding.documents import SettlingQuote, ShortTermLine
+from engine.core.values import EARLIEST, Day, Moment
+from engine.funding.documents import RepoQuote, SettlingQuote, ShortTermLine, WholesaleQuote
 from engine.funding.documents.contracts import USUAL_CUTOFF
 from engine.funding.finance import board
 from engine.funding.planning.baseline import Baseline, Gauge
@@ -37,10 +37,12 @@ class Shortage:
     is_small: bool
     # Shared among the stages that have the same days, and differ only in their debts, their flows and their lines.
     shared: dict[object, Any]
+    # After this, no account can be short on any path.
+    short_until: Moment = EARLIEST.opening
 
     def once(self, line: L, work: Callable[["Shortage", L], T]) -> T:
         """The result of work on one line, shared by the stages in which it and the cheaper lines are the same."""
-        cheaper = [each for each in self.outlook.book.live(ShortTermLine) if each.rate < line.rate]
+        cheaper = [each for each in board.short_term_lines(self.outlook.book) if each.rate < line.rate]
         if (key := (work, line.id, *(str(each.fields) for each in cheaper), str(line.fields))) not in self.shared:
             self.shared[key] = work(self, line)
         found: T = self.shared[key]
@@ -71,10 +73,10 @@ class Shortage:
         """The days on which it could pay to end a borrowing early: on news, or when other or cheaper cash arrives."""
         book, first = self.outlook.book, max(self.outlook.today, self.outlook.span[0])
         found = set(self.relief_days)
-        for other in (each for each in book.live(ShortTermLine) if each.rate < line.rate):
+        for other in (each for each in board.short_term_lines(book) if each.rate < line.rate):
             if (last := self.last_day(other)) and first <= last:
                 found |= {board.arrival(book, other, day).day for day in (first, last)}
-        if self.is_small:
+        if self.is_small and not (isinstance(line, RepoQuote) and line.parts):
             found |= {book.calendar.add(arrives, count) for count in range(1, DAYS_WEIGHED_ONE_BY_ONE + 1)}
         elif any(first < day <= arrives for day in self.news_days):  # The need may have passed before the cash lands.
             found.add(book.calendar.add(arrives, 1))
@@ -82,7 +84,10 @@ class Shortage:
 
     def allow_for_rolling(self, short_until: Moment) -> None:
         """Repaying one borrowing may call for another, for as long as the desk could still be short."""
-        outlook = self.outlook
+        outlook, self.short_until = self.outlook, short_until
+        if outlook.book.live(WholesaleQuote) and outlook.span[0].opening < short_until:
+            # Wholesale money may fall due on any day, and news may be that it cannot be rolled.
+            self.borrow_by.add(max(outlook.today, outlook.span[0]).at(USUAL_CUTOFF))
         every = (str(each.fields) for each in outlook.book.live(ShortTermLine))
         if self.shared.setdefault(tuple(every), self) is not self:
             return

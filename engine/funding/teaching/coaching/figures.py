@@ -6,16 +6,18 @@ from typing import NamedTuple
 
 from engine.core.book import Book
 from engine.core.book.panels import Panel
-from engine.core.values import LATEST
+from engine.core.values import LATEST, days_between
 from engine.funding.documents import (
     Account,
     CollateralAgreement,
     Debt,
+    Deposit,
     FundingQuote,
     Loan,
     Lot,
     NettingSet,
     Obligation,
+    OnCall,
     Protection,
     ProtectionQuote,
     ReliefQuote,
@@ -23,13 +25,16 @@ from engine.funding.documents import (
     Request,
     SaleQuote,
     Swap,
+    WholesaleQuote,
 )
 from engine.funding.finance import (
     accruals,
     board,
+    buffer,
     capital,
     cash,
     collateral,
+    deposits,
     ledger,
     market,
     new_contracts,
@@ -45,6 +50,8 @@ from engine.funding.finance.exposure import exposures
 from engine.funding.questions import MEASURES
 from engine.funding.questions.results import RECONCILING
 from engine.funding.relations.assets import Asset
+from engine.funding.teaching.working import liquidity
+from engine.pricing.liquidity import STRESS_DAYS
 from engine.pricing.quarterly import annuity
 from engine.pricing.saccr import ALPHA
 
@@ -307,6 +314,50 @@ def _result_change(book: Book) -> Working:
     return Working([f"Since yesterday: {', '.join(parts) or 'no change'}", "The part asked for"])
 
 
+def _from_the_working(*kinds: str) -> Callable[[Book], Working]:
+    """The lines of the liquidity working that are of these kinds. The last is the figure itself."""
+
+    def work(book: Book) -> Working:
+        every = (*liquidity.coverage_lines(book), *liquidity.stability_lines(book), liquidity.survival_line(book))
+        *parts, last = (each for each in every if each.kind in kinds)
+        return Working(
+            [*(f"{each.name}: {figure_words(each.amount)}" for each in parts), f"{last.name}: {last.formula}"]
+        )
+
+    return work
+
+
+def _run_off(book: Book, source: OnCall) -> Working:
+    step = f"What has not been called for x the run-off rate: {_money(deposits.not_called(book, source))}"
+    is_fixed = isinstance(source, Deposit) and days_between(book.today, source.matures) > STRESS_DAYS
+    return Working(["It is fixed for more than thirty days" if is_fixed else f"{step} x {_percent(source.run_off)}"])
+
+
+def _unbooked_loss(book: Book, lot: Lot) -> Working:
+    worth = f"{_money(lot.face)} x {figure_words(market.price(book, lot))} / 100"
+    return Working([f"Carrying amount - face x mark / 100: {_money(lot.carrying)} - {worth}"])
+
+
+def _loss_on_sale(book: Book, lot: Lot, bid: SaleQuote) -> Working:
+    part = buffer.most_sold(book, lot, bid)
+    cash = " - ".join(f"{_money(face)} x {figure_words(price)} / 100" for face, price in bid.steps(part.face)) or "0"
+    slips = {
+        "You measured against the mark. The loss that was never booked counts too.": (
+            market.market_value(book, part) - board.sale_cash(part, bid)
+        )
+        / 100
+    }
+    return Working(
+        [f"The carrying amount of {_money(part.face)} face - the cash: {_money(part.carrying)} - {cash}"], slips
+    )
+
+
+def _term_premium(book: Book, quote: WholesaleQuote) -> Working:
+    lines = board.tenor_lines(book, quote)
+    days = days_between(board.arrival(book, quote).day, board.due_back(book, lines[-1]))
+    return Working([f"{_money(quote.capacity)} x ({_bp(lines[-1].rate)} - {_bp(lines[0].rate)})bp x {days}/360"])
+
+
 _WORKINGS: dict[str, Callable[..., Working]] = {
     "all_in_price": _all_in_price,
     "yearly_cost": _yearly_cost,
@@ -330,6 +381,15 @@ _WORKINGS: dict[str, Callable[..., Working]] = {
     "repo_cost": _repo_cost,
     "cash_after_dues": _cash_after_dues,
     "protection_value": _protection_value,
+    "liquid_assets": _from_the_working("liquid", "caps", "hqla"),
+    "net_outflows": _from_the_working("outflow", "inflow", "net_outflows"),
+    "lcr": _from_the_working("hqla", "net_outflows", "lcr"),
+    "nsfr": _from_the_working("asf", "rsf", "nsfr"),
+    "survival_days": _from_the_working("survival_days"),
+    "run_off": _run_off,
+    "unbooked_loss": _unbooked_loss,
+    "loss_on_sale": _loss_on_sale,
+    "term_premium": _term_premium,
     **dict.fromkeys(RECONCILING, _result_change),
 }
 

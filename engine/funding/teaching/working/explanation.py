@@ -6,7 +6,7 @@ from engine.funding.documents import Swap
 from engine.funding.finance import capital, ledger, market, pnl
 from engine.funding.finance.capital import WorkedLine
 from engine.funding.finance.exposure import exposures
-from engine.funding.teaching.working import hedges, pictures, results, steps
+from engine.funding.teaching.working import hedges, liquidity, pictures, results, steps
 
 # An input's unit goes by the last word of its name. Any other number is money.
 _RATES = ("ois", "spread", "coupon", "recovery", "haircut", "weight")
@@ -35,6 +35,7 @@ def explain(book: Book) -> Json:
             "headroom": money_text(equity - requirement),
             "lines": [_shown(line, book) for line in lines],
         },
+        "liquidity": [_shown(line, book) for line in liquidity.lines(book)],
         "pnl": {"statutory": {name: money_text(amount) for name, amount in posted.items()}},
         "flows": pictures.flows(book),
         "ladder": pictures.ladder(book),

@@ -16,7 +16,7 @@ from engine.funding.documents import (
     Protection,
     Swap,
 )
-from engine.funding.documents.quotes import CurveRole
+from engine.funding.documents.quotes import TENORS, CurveRole
 from engine.funding.finance import market, obligations
 
 SPREAD_STEP, RATE_STEP = 0.0015, 0.01
@@ -28,6 +28,7 @@ _JOBS: dict[CurveRole, str] = {
     "provider_cds": "What this provider's default would cost us.",
     "own_borrowing": "What being short of cash costs.",
     "issuer": "The price of this issuer's paper, and so any return payment on it.",
+    "wholesale": "What unsecured money costs at each tenor. The rate shown is the spread at the shortest.",
 }
 
 Leg = tuple[str, str, str, str]
@@ -106,7 +107,11 @@ def curves(book: Book) -> list[Json]:
             "id": each.id,
             "title": each.title,
             "role": each.role,
-            "rate": decimal_text(each.rate),
+            "rate": decimal_text(
+                next((each.tenors[name] for name in TENORS if name in each.tenors), each.rate)
+                if each.tenors
+                else each.rate
+            ),
             "job": _JOBS[each.role],
         }
         for each in sorted(book.live(Curve), key=lambda each: (list(_JOBS).index(each.role), each.id))

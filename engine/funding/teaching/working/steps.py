@@ -6,7 +6,7 @@ from engine.core.book import Book
 from engine.core.documents import Ref
 from engine.core.values import Day
 from engine.funding.documents import CollateralAgreement, Loan, Lot, Obligation, Party, Protection, Swap
-from engine.funding.finance import capital, collateral, market, protection, reserves
+from engine.funding.finance import buffer, capital, collateral, market, protection, reserves
 from engine.funding.finance import marks as posted
 from engine.funding.finance.capital import CONVENTION, WorkedLine
 from engine.funding.finance.exposure import DAILY_MARGIN, SetExposure, financing_legs, protection_trade, seller_exposure
@@ -101,10 +101,8 @@ def exposures(book: Book, sets: list[SetExposure]) -> Iterator[WorkedLine]:
         found = seller_exposure(book, cover)
         yield _at_default(cover.id, found, found.ead)
     for repo in book.live(Obligation):
-        for lot in repo.lots:
-            start = (repo.drawn or repo.due).day
-            days = collateral.repo_period(book, [book[each] for each in repo.lots], start, repo.due.day)
-            yield _lent(book, book[lot], days)
+        for lot in (lots := buffer.pledged_for(book, repo)):
+            yield _lent(book, lot, collateral.repo_period(book, lots, capital.start_of(book, repo), repo.due.day))
     owing = capital.cva_counterparties(book, sets)
     for party, counterparty in owing.items():
         yield from _cva_steps(book, party, counterparty, capital.cover_on(book, party, owing))

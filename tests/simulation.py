@@ -17,7 +17,7 @@ from engine.core.batches.intake import parse_batch
 from engine.core.batches.models import Names
 from engine.core.values import cents
 from engine.funding.day.projection import project
-from engine.funding.documents import Account, Lot, Mandate, Obligation, Risk
+from engine.funding.documents import Account, Deposit, Lot, Mandate, Obligation, Risk
 from scenarios.agents import AGENTS
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import shipped_ids
@@ -93,14 +93,20 @@ class Walk:
         assert sum(book.balances.values()) == 0
         for account in book.live(Account):
             assert 0 <= account.balance == book.balances.get(f"Assets:Cash:{account.id}", 0)
-        lots = {lot.id: (lot["face"], lot["title_holder"]) for lot in book.every(Lot)}
+        lots = {lot.id: (lot.face, lot["title_holder"]) for lot in book.every(Lot)}
         for name, (face, holder) in self._titles.items():
-            assert lots[name][0] == face
+            assert lots[name][0] <= face
             assert lots[name][1] == holder or holder == book.only(Mandate)["entity"] or book[name].superseded
         self._titles = lots
         carried = sum(lot.carrying for lot in book.every(Lot) if lot["recognised"])
         assert carried == book.balances.get("Assets:Securities", 0)
-        pledged = [name for each in book.live(Obligation) for name in each.get("lots", ())]
+        pledged = [name for each in book.live(Obligation) if each.face is None for name in each.lots]
+        for lot in book.live(Lot):
+            parts = [each for each in book.live(Obligation) if each.face is not None and lot.id in each.lots]
+            with_central_bank = sum(each.face for each in parts if book[each.under].kind == "central_bank_quote")
+            assert with_central_bank <= lot.lodged <= lot.face - lot.pledged
+            assert sum(each.face for each in parts) - with_central_bank == lot.pledged
+        assert sum(each.balance for each in book.live(Deposit)) == -book.balances.get("Liabilities:Deposits", 0)
         assert all(risk.closed == (risk.known_on <= book.today) for risk in book.every(Risk))
         assert sorted(pledged) == sorted(lot.id for lot in book.live(Lot) if lot["state"] == "pledged")
 
@@ -144,6 +150,8 @@ class Walk:
                     each for each in self.state.book.documents.values() if not names.kinds or each.is_a(*names.kinds)
                 ]
                 action[field] = rng.choice(fitting).reference if fitting else "X-1"
+            elif field == "tenor":
+                action[field] = rng.choice(["overnight", "1w", "1m", "3m"])
             elif field == "because":
                 action[field] = rng.choice(list(play.domain.relations))
             else:

@@ -107,3 +107,29 @@ def annex(threshold="0", minimum_transfer="1k", **rest):
     terms = {"counterparty": "PTY-3", "netting_set": "NS-9", "account": "ACC-1", "eligible": ["cash", "sovereign"]}
     terms |= {"threshold": threshold, "minimum_transfer": minimum_transfer}
     return {"id": "CSA-9", "kind": "collateral_agreement"} | terms | rest
+
+
+def deposit(name, balance, kind="corporate", **rest):
+    return {"id": name, "kind": "deposit", "depositor": "PTY-2", "class": kind, "balance": balance} | rest
+
+
+def withdrawal(name, under, amount, day, **rest):
+    terms = {"type": "withdrawal", "under": under, "payee": "PTY-2", "amount": amount, "due": f"day {day} 14:00"}
+    return {"id": name, "kind": "obligation"} | terms | rest
+
+
+def window(name, rate="6%", **rest):
+    """The central bank lends at a haircut of 5% on what was lodged two days before, for a fee of 1bp."""
+    terms = {"lender": "PTY-4", "haircuts": {"sovereign": "5%", "corporate": "20%"}, "term_days": 30}
+    lodging = {"kind": "central_bank_quote", "lodging_days": 2, "lodging_fee": "1bp"}
+    return repo(name, rate) | terms | lodging | rest
+
+
+def money_market(name, capacity, **rest):
+    """The wholesale curve CV-8, and a quote on it."""
+    tenors = {"overnight": "10bp", "1w": "30bp", "1m": "80bp", "3m": "120bp"}
+    terms = {"lender": "PTY-3", "curve": "CV-8", "capacity": capacity, "settlement": "T+0 11:00"}
+    return [
+        {"id": "CV-8", "kind": "curve", "role": "wholesale", "tenors": tenors},
+        {"id": name, "kind": "wholesale_quote"} | _QUOTE | terms | rest,
+    ]

@@ -2,7 +2,7 @@
 
 from engine.core.book.draw import AnswerKey, Drawn
 from engine.core.book.panels import BASIS_POINTS, Panel
-from engine.core.values import Json, decimal_text, exact, has_rate_unit, parse_number
+from engine.core.values import Json, currency_of_unit, decimal_text, exact, has_rate_unit, parse_number
 from scenarios.files.reader import EntryReader
 from scenarios.files.source import FileEntry
 
@@ -49,17 +49,20 @@ def _choice(entry: FileEntry, question: str, answer: str, reader: EntryReader) -
 def _figure(entry: FileEntry, question: str, answer: str, reader: EntryReader) -> tuple[Json, str, str]:
     unit = _words(entry, "unit", reader)
     unit = BASIS_POINTS if unit.lower() in ("bp", "bps", BASIS_POINTS) else unit
-    value = _in_unit(entry, "answer", answer, unit)
+    value = _in_unit(entry, "answer", answer, unit, reader)
     within = (
-        _in_unit(entry, "tolerance", _words(entry, "tolerance", reader), unit) if "tolerance" in entry.values else "0"
+        _in_unit(entry, "tolerance", _words(entry, "tolerance", reader), unit, reader)
+        if "tolerance" in entry.values
+        else "0"
     )
     if exact(within) < 0:
         raise entry.mistake("tolerance", "tolerance cannot be below 0.")
     return {"question": question, "unit": unit, "tolerance": within}, value, f"{float(value):,.15g} {unit}"
 
 
-def _in_unit(entry: FileEntry, key: str, typed: str, unit: str) -> str:
+def _in_unit(entry: FileEntry, key: str, typed: str, unit: str, reader: EntryReader) -> str:
     with entry.blaming(key):
         if has_rate_unit(typed) and unit != BASIS_POINTS:
             raise ValueError("a rate is asked for in bp; for any other unit, give the bare number")
-        return decimal_text(parse_number(typed) * (10_000 if has_rate_unit(typed) else 1))
+        number = parse_number(typed, currency_of_unit(unit) or reader.bank.currency)
+        return decimal_text(number * (10_000 if has_rate_unit(typed) else 1))

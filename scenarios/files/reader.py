@@ -69,8 +69,6 @@ class EntryReader:
         self.timeline = timeline
         self.ids = ids
         self._filled = Budget()
-        # By id, for a request or a quote that has stated its own. An amendment does not state it again.
-        self._currencies: dict[str, str] = {}
 
     def plain(self, raw: Any) -> Any:
         """A value with its variables filled in."""
@@ -171,18 +169,11 @@ class EntryReader:
             for mark in sorted(self.variables.origin(raw).marks):
                 check_currency(mark, currency)
 
-    def _own_currency(self, entry: FileEntry) -> str | None:
-        name = str(entry.values.get("id", "")).strip().upper()
-        if "currency" not in entry.values:
-            return self._currencies.get(name)
-        currency: str = self.value(entry, "currency", CURRENCY)
-        if name:
-            self._currencies[name] = currency
-        return currency
-
-    def fields(self, entry: FileEntry, kind: Kind, envelope: Iterable[str]) -> Json:
-        """The fields that an entry gives, typed."""
-        given, currency = {}, self._own_currency(entry) if "currency" in kind.fields else None
+    def fields(self, entry: FileEntry, kind: Kind, envelope: Iterable[str], currency: str | None = None) -> Json:
+        """The fields that an entry gives, typed. `currency` is the document's own, if the entry only amends it."""
+        given = {}
+        if "currency" in kind.fields and "currency" in entry.values:
+            currency = self.value(entry, "currency", CURRENCY)
         for name in entry.places:
             spec = kind.fields.get(name)
             if spec is not None and not spec.kept:

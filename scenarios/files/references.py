@@ -74,7 +74,7 @@ class Arrivals:
     def changes(self, entry: FileEntry, name: str, envelope: tuple[str, ...]) -> Json:
         document = self.known(entry, "id", name)
         kind = self.reader.domain.kinds[document.kind]
-        fields = self.reader.fields(entry, kind, envelope)
+        fields = self.reader.fields(entry, kind, envelope, document.get("currency"))
         self.check_references(entry, kind, fields)
         if fault := kind.fault(document.fields | fields):
             raise entry.mistake("id", f"{fault}.")

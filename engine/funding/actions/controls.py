@@ -30,7 +30,8 @@ def usable_part(book: Book, reference: Ref[Asset], face: Cents, field: str) -> L
     lot = book[reference]
     if not isinstance(lot, Lot) or lot.state != "split":
         lot = usable_lot(book, reference, field)
-    if not 0 < face <= (free := buffer.own_free_face(book, lot)):
+    free = buffer.own_free_face(book, lot)
+    if not 0 < face <= free:
         raise Blocked("encumbered", field, f"Only {book.bank.money(free)} face of {lot.id} is free.")
     return lot.part(face)
 

@@ -107,11 +107,8 @@ class AllocateRepo(DeskAction):
         """The lot, or the part of it, that the lender gets."""
         book, lot = execution.book, execution.morning[reference]
         if isinstance(lot, Lot) and isinstance(quote, CentralBankQuote):
-            if (
-                not 0
-                < (face := self._face(execution.morning, lot))
-                <= (ready := buffer.ready(book, book[lot.id], book.today))
-            ):
+            face, ready = self._face(execution.morning, lot), buffer.ready(book, book[lot.id], book.today)
+            if not 0 < face <= ready:
                 message = f"Only {book.bank.money(ready)} face of {lot.id} is lodged, ready and not borrowed against."
                 raise Blocked("not_lodged", "lots", message)
             return book[lot.id].part(face)

@@ -72,7 +72,7 @@ def stability(book: Book) -> Stability:
     return stability_of(items(book), book.today)
 
 
-def left_after(counted: Iterable[Item], day: Day, days: int) -> float:
+def left_after(counted: Iterable[Item], day: Day, days: int) -> Cents:
     """The cash and usable collateral that would be left, so many calendar days after markets had shut on a day.
 
     Every debt is paid and none is rolled. What is on call runs off evenly, at its rate for each thirty days.
@@ -91,7 +91,7 @@ def left_after(counted: Iterable[Item], day: Day, days: int) -> float:
             left -= each.amount
         else:  # A term deposit loses its share on the day that it matures.
             left -= each.amount * (each.run_off if wait > 0 else min(1.0, each.run_off * days / STRESS_DAYS))
-    return left
+    return round(left)
 
 
 def days_of_least(counted: Iterable[Item], day: Day, horizon: int) -> list[int]:
@@ -118,16 +118,16 @@ def needed(book: Book, limit: Limit) -> Cents:
     if limit.measure == "nsfr":
         return floor(float(limit.floor or 0) * stability(book).required)
     flows = [each for each in items(book) if not isinstance(each, Held)]
-    return -floor(min(0.0, *_lows(flows, book.today, limit.days or 0)))
+    return -min(0, *_lows(flows, book.today, limit.days or 0))
 
 
 def spare(book: Book, limit: Limit) -> Cents:
     """What the bank has, beyond what the limit asks for. It is negative in a breach."""
     if limit.measure == "survival_days":
-        return floor(min(_lows(items(book), book.today, limit.days or 0)))
+        return min(_lows(items(book), book.today, limit.days or 0))
     has = coverage(book).hqla if limit.measure == "lcr" else stability(book).available
     return round(has) - needed(book, limit)
 
 
-def _lows(counted: Sequence[Item], day: Day, horizon: int) -> list[float]:
+def _lows(counted: Sequence[Item], day: Day, horizon: int) -> list[Cents]:
     return [left_after(counted, day, each) for each in days_of_least(counted, day, horizon)]

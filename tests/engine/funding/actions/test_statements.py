@@ -15,7 +15,7 @@ from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.planner import plan
 from scenarios.runs.run import play_of
 from tests.support import played
-from tests.worlds import line, request, world
+from tests.worlds import bill, bonds, line, money_market, request, window, world
 
 DESK_ACTIONS = [each for name, each in ACTIONS.items() if name != "hold"]
 # Between them, the reference takes every action on these.
@@ -25,8 +25,9 @@ SCENARIOS = ("practice", "inception", "inventory", "margin-spiral", "netting-gap
 @pytest.fixture(scope="module")
 def mornings(tmp_path_factory):
     quotes = line("Q-1", 80, status="indicative", firms="100%"), line("Q-2", 120)
-    to_enquire = world(tmp_path_factory.mktemp("worlds"), request("REQ-1"), *quotes)
-    more = "closed-market", "false-hedge", "payment-cutoff", to_enquire
+    to_enquire = world(folder := tmp_path_factory.mktemp("worlds"), request("REQ-1"), *quotes)
+    to_lodge = world(folder, bill("OB-1", "90m", 3), bonds("LOT-1", "70m"), window("Q-1"), *money_market("Q-2", "5m"))
+    more = "closed-market", "false-hedge", "payment-cutoff", to_enquire, to_lodge
     plays = [play_of(played(each)) for each in (*SCENARIOS, *more)]
     return [(day, dates_of(play.header.draw)) for play in plays for day in play.days()]
 

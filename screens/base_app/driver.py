@@ -1,15 +1,15 @@
 """Textual's driver for Linux and macOS, made to survive stray bytes and to leave cleanly when it must."""
 
 import asyncio
-import codecs
 import os
 import select
 import signal
 from contextlib import suppress
 from typing import IO, Any, cast
 
-from textual._xterm_parser import XTermParser  # Textual has no public key parser.
 from textual.drivers.linux_driver import LinuxDriver
+
+from screens.base_app.typed_keys import TypedKeys
 
 # An app that a signal ended exits with this plus the signal's number, as shells expect.
 SIGNALLED = 128
@@ -47,18 +47,17 @@ class TerminalDriver(LinuxDriver):
         self._app.exit(return_code=SIGNALLED + number)
 
     def run_input_thread(self) -> None:
-        """Replaces Textual's loop, which stops at a byte that is not UTF-8 and spins once the terminal has gone."""
-        parser, decoder = XTermParser(), codecs.getincrementaldecoder("utf-8")("ignore")
+        """Replaces Textual's loop, which stops at input that it cannot parse and spins once the terminal has gone."""
+        keys = TypedKeys()
         while not self.exit_event.is_set():
             if select.select([self.fileno], [], [], _TICK_S)[0]:
                 if not (data := self._read()):
                     if self.input_tty:
                         self._loop.call_soon_threadsafe(self._leave, signal.SIGHUP)
                     return
-                if typed := decoder.decode(data):
-                    for event in parser.feed(typed):
-                        self.process_message(event)
-            for event in parser.tick():
+                for event in keys.read(data):
+                    self.process_message(event)
+            for event in keys.timed_out():
                 self.process_message(event)
 
     def _read(self) -> bytes:

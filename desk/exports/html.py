@@ -10,16 +10,18 @@ from engine.core.grading.plain_words import plainly
 from engine.core.session.play import Play
 from engine.core.values import Cents, cents, date_words, money_words, titled
 from scenarios.teaching.demos.exhibits import Exhibit, exhibit
-from scenarios.teaching.demos.story import MEANINGS, Story, draw_words, mark_of, score_words, story_of
+from scenarios.teaching.demos.story import MEANINGS, Story, draw_words, for_review, mark_of, score_words, story_of
 from scenarios.teaching.lessons.lesson import VERDICTS, Lesson, lesson_of
 
 TOTALS = ("equity_change", "management_result")
 
 
-def render(play: Play) -> str:
-    story, play = story_of(play), play.snapshot()
+def render(play: Play, *, collected: bool = False) -> str:
+    """A paper that was `collected` at the end of an exam is reviewed even if it has no claim."""
+    story, play = story_of(play, collected=collected), play.snapshot()
     state = play.state
-    lesson = None if state.header.protected and not state.claimed else lesson_of(play)
+    is_over = state.claimed or collected
+    lesson = lesson_of(for_review(play)) if is_over or not state.header.protected else None
     report, chapters = story.report, story.chapters
     amounts = {
         f"Cash in all accounts at the close, {report.currency}": [each.closing_cash for each in chapters],
@@ -31,9 +33,9 @@ def render(play: Play) -> str:
         .render(
             story=story,
             report=report,
-            mark=mark_of(report),
+            mark=mark_of(report, collected=collected),
             lesson=lesson,
-            teaching=state.draw.get("teaching", {}) if state.claimed else {},
+            teaching=state.draw.get("teaching", {}) if is_over else {},
             verdicts=VERDICTS,
             clauses=_clauses(lesson, story, play) if lesson else [],
             draw=draw_words(report),

@@ -41,7 +41,7 @@ def short(value: float) -> str:
 def by_day(values: Sequence[float | None], checkpoints: int, top: float = 0) -> Plot:
     """The axis spans the whole period and includes zero. A day with no value gets no point."""
     known = {day: value for day, value in enumerate(values, 1) if value is not None}
-    levels = _levels(min(0, *known.values(), 0), max(top, *known.values(), 1))
+    levels = round_levels(min(0, *known.values(), 0), max(top, *known.values(), 1))
     slot = (RIGHT - LEFT) / checkpoints
 
     def x(day: int) -> float:
@@ -59,7 +59,8 @@ def by_day(values: Sequence[float | None], checkpoints: int, top: float = 0) -> 
     )
 
 
-def _levels(low: float, high: float) -> list[float]:
+def round_levels(low: float, high: float) -> list[float]:
+    """About five round figures, evenly spaced, that take in both ends."""
     rough = (high - low) / 4
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * each for each in (1, 2, 2.5, 5, 10) if power * each >= rough)

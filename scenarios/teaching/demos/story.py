@@ -13,6 +13,7 @@ from engine.core.grading.report import Report
 from engine.core.log.played_day import PlayedDay
 from engine.core.log.records import DayOpened, Record
 from engine.core.log.replay import replay
+from engine.core.log.store import Store
 from engine.core.session.packet import ROUTINE, SECTIONS
 from engine.core.session.play import Play
 from engine.core.values import Cents, Json, date_words, titled
@@ -44,9 +45,16 @@ def score_words(score: float | None) -> str:
     return "none" if score is None else f"{score:.1f}".removesuffix(".0")
 
 
-def mark_of(report: Report) -> float | None:
-    """A run with no accepted action has no mark."""
-    return None if report.score is None else report.mark
+def mark_of(report: Report, *, collected: bool = False) -> float | None:
+    """A run with no accepted action has no mark, unless it is a paper that was `collected` at the end of an exam."""
+    return None if report.score is None and not collected else report.mark
+
+
+def for_review(play: Play) -> Play:
+    """A copy whose moves can be judged. Call it for a protected run only once nobody can play that any further."""
+    if play.state.claimed or not play.header.protected:
+        return play.snapshot()
+    return Play(Store([play.header._replace(protected=False), *play.records[1:]]), play.domain)
 
 
 @dataclass(frozen=True)
@@ -109,6 +117,8 @@ class Story:
     report: Report
     chapters: list[Chapter]
     domain: Domain
+    # It is a paper in an exam that has ended, so it is marked as it stands.
+    collected: bool = False
 
     @property
     def findings(self) -> list[ToldFinding]:
@@ -120,19 +130,27 @@ class Story:
 
     @property
     def verdict(self) -> str:
-        return verdict(self.report)
+        return verdict(self.report, collected=self.collected)
 
     @property
     def ending(self) -> str:
         ending = _ENDINGS.get(self.report.finished) or titled(str(self.report.finished))
+        if self.collected and not self.report.finished:
+            ending = "Marked as it stood when the exam ended"
         return f"{ending}: {self.report.reached} of {self.report.checkpoints} days closed."
+
+    def day_verdict(self, checkpoint: int) -> str | None:
+        """The verdict on a day's move. Where no planner judged it, only a violation is known."""
+        verdict: str | None = self.report.days[checkpoint - 1].get("verdict")
+        return verdict or ("violation" if self.chapters[checkpoint - 1].violated else None)
 
     def chapter(self, checkpoint: int) -> Chapter | None:
         return self.chapters[checkpoint - 1] if checkpoint <= len(self.chapters) else None
 
 
-def verdict(report: Report) -> str:
-    word = "Qualified" if report.qualified else "Not qualified" if report.finished else "Unfinished"
+def verdict(report: Report, *, collected: bool = False) -> str:
+    unfinished = "Not qualified (unfinished)" if collected else "Unfinished"
+    word = "Qualified" if report.qualified else "Not qualified" if report.finished else unfinished
     return word + " (assisted)" * report.assisted
 
 
@@ -155,12 +173,12 @@ def unrepeated(findings: Sequence[ToldFinding]) -> list[ToldFinding]:
     return kept
 
 
-def story_of(play: Play) -> Story:
+def story_of(play: Play, *, collected: bool = False) -> Story:
     report = play.grade()
     records = list(play.store.records)  # As graded, though another process may be adding to the file.
     draw = play.header.draw
     chapters = chapters_of(records, play.store.trace(), play.domain, report.days, fair_findings(report))
-    return Story(draw["title"], draw["summary"], report, list(chapters), play.domain)
+    return Story(draw["title"], draw["summary"], report, list(chapters), play.domain, collected)
 
 
 def chapters_of(

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -14,7 +15,7 @@ from engine.core.errors import DeskError
 from engine.core.grading.report import Report
 from engine.core.session.play import Play
 from scenarios.runs.run import play_of, resume
-from scenarios.teaching.demos.story import Chapter, chapters_of, fair_findings
+from scenarios.teaching.demos.story import Chapter, chapters_of, fair_findings, for_review
 
 T = TypeVar("T")
 
@@ -36,17 +37,20 @@ class Recording:
     play: Play | None
 
 
-def recording_of(play: Play, *, abandoned: bool = False) -> Recording:
-    """What a watcher may see. Until the run is over, that is no more than its player can, so nothing can leak."""
+def recording_of(play: Play, *, abandoned: bool = False, withheld: bool = False) -> Recording:
+    """What a watcher may see. Until the run is over, that is no more than its player can, so nothing can leak.
+
+    A paper whose marks are `withheld` is not over, even once its claim is in.
+    """
     state, records = play.state, play.records
-    over = state.claimed or abandoned
+    over = (state.claimed or abandoned) and not withheld
     report = play.grade() if over or not state.header.protected else None
     findings = fair_findings(report) if report else []
     if report and not over:
         findings = [each for each in findings if each["checkpoint"] <= report.reached and each["check"] != "claim"]
     chapters = chapters_of(records, play.store.trace(), play.domain, report.days if report else (), findings)
     title, player, days = state.draw["title"], state.header.label, len(state.draw["days"])
-    reviewed = play.snapshot() if state.claimed or not state.header.protected else None
+    reviewed = for_review(play) if report else None
     return Recording(title, player, days, play.domain, list(chapters), state.book, over, report, reviewed)
 
 
@@ -101,5 +105,5 @@ class FileFollower(Generic[T]):
 
 
 class Follower(FileFollower[Recording]):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path, recording_of)
+    def __init__(self, path: Path, *, abandoned: bool = False, withheld: bool = False) -> None:
+        super().__init__(path, partial(recording_of, abandoned=abandoned, withheld=withheld))

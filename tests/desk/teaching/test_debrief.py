@@ -80,3 +80,13 @@ def test_a_debrief_leads_with_the_mark_and_the_turning_point_in_plain_words():
     assert text.index("Turning point: day 3") < text.index("Better: Fund") < text.index("day by day")
     assert "13 Jan 2027 is the last day to trade Q-22" in text
     assert not re.findall(r"\b[a-z]+_[a-z_]+\b", text)
+
+
+@pytest.mark.parametrize("protected", [False, True])
+def test_a_day_that_lost_a_client_is_not_green_however_well_it_was_answered(scenario, protected):
+    run = desk.start(scenario, protected=protected)
+    for _ in range(3):
+        play_day(run.session)
+    source = Page(run).source
+    assert re.search(r'<rect class="bad"[^>]*><title>Day 3: lost a matter, answers 100', source)
+    assert re.findall(r'class="pill (\w+)">([^<]+)', source)[2] == ("bad", "lost a matter")

@@ -1,12 +1,13 @@
 """Commands for trainers."""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from desk.cli.app import AsJson, Encoding, KeyFile, Protected, PublicDraws, ScenarioName, Seed, StatedRules, Twin, app
+from desk.cli.app import AsJson, Encoding, KeyFile, PublicDraws, ScenarioName, Seed, StatedRules, Twin, app
 from desk.cli.evaluating import compare_evaluations
 from desk.cli.playing import needs_terminal
 from desk.cli.streams import print_result
@@ -16,6 +17,10 @@ Host = Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0
 Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="The port to listen on. 0 takes a free one.")]
 PublicUrl = Annotated[
     str | None, typer.Option(metavar="URL", help="The address that visitors type, if a proxy or a name is in front.")
+]
+ClassFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A class's folder.")]
+Minutes = Annotated[
+    float | None, typer.Option(metavar="N", help="In an exam, how long each learner has from joining. 0 is no limit.")
 ]
 
 
@@ -149,7 +154,10 @@ def serve_class(
     seed: Seed = None,
     twin: Twin = None,
     own_draws: Annotated[bool, typer.Option("--own-draws", help="Give each learner a seed of their own.")] = False,
-    protected: Protected = False,
+    protected: Annotated[
+        bool, typer.Option("--protected", help="Make it an exam: a paper each, and no marks until `desk release`.")
+    ] = False,
+    minutes: Minutes = None,
     key_file: KeyFile = None,
     public_draws: PublicDraws = False,
     encoding: Encoding = None,
@@ -177,22 +185,56 @@ def serve_class(
     # A class that began with no key carries on with none.
     keyed = read_register(out).terms.key_hash is not None if is_class(out) else protected
     key = chosen_key(key_file, public_draws=public_draws, keyed_by_default=keyed)
-    asked = Asked(scenario, seed, twin, own_draws, protected, key, encoding)
+    asked = Asked(scenario, seed, twin, own_draws, protected, key, encoding, minutes)
     serve(out, asked, Limits(max_learners, 60 * idle_minutes), host, port, public_url)
 
 
 @app.command()
 def links(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A class's folder.")], as_json: AsJson = False
+    folder: ClassFolder,
+    joining: Annotated[
+        bool | None, typer.Option("--open/--close", help="Let newcomers join, or turn them away.", show_default=False)
+    ] = None,
+    minutes: Minutes = None,
+    remove: Annotated[int | None, typer.Option(metavar="N", help="Remove the entry with this number.")] = None,
+    restore: Annotated[int | None, typer.Option(metavar="N", help="Bring back an entry that was removed.")] = None,
+    as_json: AsJson = False,
 ) -> None:
-    """List a class's private links, to give a lost one back."""
+    """List a class's private links, close joining, or remove an entry."""
     from desk.printing.layout import table
+    from scenarios.teaching.classes import controls
     from scenarios.teaching.classes.register import read_register
 
+    if joining is not None:
+        controls.set_joining(folder, is_open=joining)
+    if minutes is not None:
+        controls.set_time_limit(folder, minutes)
+    for number, is_removed in ((remove, True), (restore, False)):
+        if number is not None:
+            controls.set_removed(folder, number, is_removed=is_removed)
     register = read_register(folder)
-    rows = [{"number": each.number, "name": each.name, "link": register.link(each)} for each in register.learners]
-    listed = table(("No.", "Name", "Private link"), ([*each.values()] for each in rows))
-    print_result({"url": register.url, "learners": rows}, [f"To join: {register.url}", "", *listed], as_json=as_json)
+    rows = [{"number": each.number, "name": each.name, "link": register.link(each)} for each in register.present]
+    removed = [{"number": each.number, "name": each.name} for each in register.learners if each.removed]
+    listed = [[*each.values()] for each in rows] + [[*each.values(), "removed"] for each in removed]
+    print_result(
+        register.model_dump(include={"url", "joining", "minutes", "released"}) | {"learners": rows, "removed": removed},
+        [f"To join: {register.url}", register.state_words, "", *table(("No.", "Name", "Private link"), listed)],
+        as_json=as_json,
+    )
+
+
+@app.command()
+def release(folder: ClassFolder, as_json: AsJson = False) -> None:
+    """End an exam, and open its marks and debriefs. It cannot be undone."""
+    from scenarios.teaching.classes import controls
+
+    register = controls.release(folder)
+    told = [
+        f"{register.state_words} Any unfinished paper is marked as it stands.",
+        "While `desk class` serves the exam, each learner's link shows their mark and their debrief.",
+        f"For everyone's marks: desk report {shlex.quote(str(folder))}",
+    ]
+    print_result({"released": register.released, "learners": len(register.present)}, told, as_json=as_json)
 
 
 @app.command()

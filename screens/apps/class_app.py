@@ -1,14 +1,17 @@
 """The app as a class serves it: one learner's attempts, and no way to anything else."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from engine.core.errors import DeskError
-from scenarios.runs.run import Run, resume
-from scenarios.teaching.classes.register import attempts_in, last_open, note_open
+from scenarios.runs.run import Run, play_of, resume
+from scenarios.teaching.classes.register import attempts_in, last_open, note_open, read_register
 from screens.apps.desk_app import DeskApp
 from screens.widgets.chooser import Chooser
 from screens.widgets.rows import Row
 from screens.widgets.text import text
+
+_WITHHELD = "Your mark and your debrief will be at this page's address once your trainer releases them."
 
 
 class LearnerApp(DeskApp):
@@ -16,7 +19,15 @@ class LearnerApp(DeskApp):
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder.absolute()
-        super().__init__(resume(last_open(folder)))
+        run = resume(last_open(folder))
+        self._is_exam = play_of(run).header.protected
+        super().__init__(run)
+
+    def why_report_is_withheld(self) -> str | None:
+        with suppress(DeskError):  # A register that cannot be read releases nothing.
+            if not self._is_exam or read_register(self._folder.parent).released:
+                return None
+        return _WITHHELD
 
     def show_run(self, run: Run, *, guided: bool = False) -> None:
         if run.path is None or run.path.parent != self._folder:

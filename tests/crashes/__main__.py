@@ -6,13 +6,14 @@ python -m tests.crashes --kills 1000
 import argparse
 from functools import partial
 
-from tests.crashes import classes, evaluations, hosts, writers
+from tests.crashes import classes, evaluations, hosts, releases, writers
 
 # Each gets this share of the kills. A class, a host and a model's evaluation take seconds to start again.
 TARGETS = {
-    "A written run": (0.42, partial(writers.crash, scenario="practice")),
-    "A generated run": (0.42, partial(writers.crash, scenario="open-1")),
+    "A written run": (0.37, partial(writers.crash, scenario="practice")),
+    "A generated run": (0.37, partial(writers.crash, scenario="open-1")),
     "A class": (0.06, classes.crash),
+    "An exam's release": (0.1, releases.crash),
     "A host": (0.06, hosts.crash),
     "A model's evaluation": (0.04, evaluations.crash),
 }

@@ -193,7 +193,7 @@ def test_a_class_in_mid_lesson_keeps_its_learners_and_takes_new_ones(tmp_path, n
         with class_in(folder, asked, URL) as enrolment:
             enrolment.enrol(newcomer)
     *old, gus, _ = read_register(folder).learners
-    assert [each.model_dump() for each in old] == stored["learners"]
+    assert [each.model_dump(exclude_defaults=True) for each in old] == stored["learners"]
     first, new = (play_of(desk.resume(last_open(folder / each.folder))).header for each in (old[0], gus))
     assert (new.protected, new.draw["keyed"]) == (first.protected, first.draw["keyed"])
     assert (new.draw["authored_ids"] == first.draw["authored_ids"]) != stored["terms"]["own_draws"]

@@ -38,7 +38,7 @@ class PersonalSite(Site):
         return web.Response(status=303, headers={"Location": f"desk/{self.token}/"})
 
     async def _desk(self, request: web.Request) -> web.Response:
-        return self.page("desk", title="Funding Desk", learner=None, at_once=self.limits.at_once)
+        return self.page("desk", title="Funding Desk", learner=None, at_once=self.limits.at_once, is_exam=False)
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
         return await self.seat(request, object(), self._arguments, {})

@@ -14,7 +14,7 @@ from aiohttp.typedefs import Handler
 
 from desk.teaching.templates import render
 from desk.teaching.web.address import Address
-from desk.teaching.web.apps import Ending, ServedApp, accept, close
+from desk.teaching.web.apps import Ending, SecondsLeft, ServedApp, accept, close
 
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -55,7 +55,12 @@ class Site:
         return len(self._seats) >= self.limits.at_once
 
     async def seat(
-        self, request: web.Request, who: Hashable, arguments: list[str], environment: dict[str, str]
+        self,
+        request: web.Request,
+        who: Hashable,
+        arguments: list[str],
+        environment: dict[str, str],
+        seconds_left: SecondsLeft = lambda: None,
     ) -> web.WebSocketResponse:
         """Run an app on this socket. One person has one app, so a second tab takes over once the first has saved."""
         browser = await accept(request)
@@ -63,7 +68,7 @@ class Site:
         if self._stopping or (earlier is None and self.is_full()):
             await close(browser, Ending.STOPPING if self._stopping else Ending.FULL)
             return browser
-        self._seats[who] = app = ServedApp(browser, arguments, environment)
+        self._seats[who] = app = ServedApp(browser, arguments, environment, seconds_left)
         try:
             if earlier:
                 earlier.end(Ending.OTHER_TAB)
@@ -112,7 +117,10 @@ class Site:
                 response.headers.update(_HEADERS)
             return response
 
-        application = web.Application(middlewares=[guard], client_max_size=16_384)
+        # Other programs on this host may have left large cookies, which the browser sends here too.
+        application = web.Application(
+            middlewares=[guard], client_max_size=16_384, handler_args={"max_field_size": 2**18}
+        )
         # A proxy may pass its prefix on, or take it off.
         for prefix in dict.fromkeys((self.address.prefix, "/")):
             application.router.add_static(f"{prefix}static", str(files("textual_serve") / "static"))

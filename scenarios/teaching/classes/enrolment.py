@@ -2,9 +2,11 @@
 
 import hashlib
 import secrets
-import threading
+import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +19,7 @@ from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import MAX_SEED, Scenario
 from scenarios.migrations import is_unchanged
 from scenarios.runs.saved import start_for_person
+from scenarios.teaching.classes.controls import amend, check_time_limit, set_time_limit
 from scenarios.teaching.classes.register import (
     FIRST_ATTEMPT,
     MAX_ENROLLED,
@@ -52,41 +55,74 @@ class Asked(NamedTuple):
     protected: bool = False
     key: bytes | None = None
     encoding: str | None = None
+    minutes: float | None = None
+
+
+class NotAdmitted(DeskError):
+    """Someone may not join. The message is for them."""
 
 
 class Enrolment:
-    def __init__(self, folder: Path, scenario: Scenario, key: bytes | None, register: Register) -> None:
-        self.folder, self.register = folder, register
-        self._scenario, self._key, self._lock = scenario, key, threading.Lock()
+    def __init__(self, folder: Path, scenario: Scenario, key: bytes | None) -> None:
+        self.folder, self._scenario, self._key = folder, scenario, key
+        self._last_read = read_register(folder)
+
+    @property
+    def register(self) -> Register:
+        """With the trainer's latest changes. If the file has been damaged, the class goes on as it last stood."""
+        with suppress(DeskError):
+            self._last_read = read_register(self.folder)
+        return self._last_read
 
     def enrol(self, name: str) -> Learner:
+        return amend(self.folder, partial(self._with_newcomer, name)).learners[-1]
+
+    def _with_newcomer(self, name: str, register: Register) -> Register:
         """The run is made first, so that the register never names a learner who has none."""
-        with self._lock:
-            learners, terms = self.register.learners, self.register.terms
-            if len(learners) >= MAX_ENROLLED:
-                raise DeskError(f"The register is at its limit of {MAX_ENROLLED:,} learners.")
-            numbers = count(max((each.number for each in learners), default=0) + 1)
-            newcomers = (Learner(number=each, name=name, token=secrets.token_hex(16)) for each in numbers)
-            learner = next(each for each in newcomers if not (self.folder / each.folder).exists())
-            own = self.folder / learner.folder
-            try:
-                own.mkdir(mode=_OWNER_ONLY_FOLDER)
-                start_for_person(
-                    self._scenario,
-                    path=own / FIRST_ATTEMPT,
-                    seed=_seed_for(learner, terms),
-                    twin=terms.twin,
-                    protected=terms.protected,
-                    key=self._key,
-                    label=name,
-                )
-                sync_folder(own)
-            except OSError as error:
-                raise DeskError(f"{own} cannot be created: {error.strerror}.") from None
-            grown = self.register.model_copy(update={"learners": (*learners, learner)})
-            write_register(self.folder, grown)
-            self.register = grown
-        return learner
+        _check_admission(name, register)
+        learners, terms = register.learners, register.terms
+        twin = _next_twin(self._scenario, register) if terms.deals_twins else None
+        newcomers = (
+            Learner(number=number, name=name, token=secrets.token_hex(16), twin=twin)
+            for number in count(max((each.number for each in learners), default=0) + 1)
+        )
+        learner = next(each for each in newcomers if not (self.folder / each.folder).exists())
+        own = self.folder / learner.folder
+        try:
+            own.mkdir(mode=_OWNER_ONLY_FOLDER)
+            start_for_person(
+                self._scenario,
+                path=own / FIRST_ATTEMPT,
+                seed=_seed_for(learner, terms),
+                twin=twin or terms.twin,
+                protected=terms.protected,
+                key=self._key,
+                label=name,
+            )
+            sync_folder(own)
+        except OSError as error:
+            raise DeskError(f"{own} cannot be created: {error.strerror}.") from None
+        joined = learner.model_copy(update={"joined_at": time.time()})
+        return register.model_copy(update={"learners": (*learners, joined)})
+
+
+def _check_admission(name: str, register: Register) -> None:
+    if not register.joining:
+        raise NotAdmitted("Joining is closed. Please ask your trainer.")
+    if register.terms.protected and any(each.name.casefold() == name.casefold() for each in register.present):
+        raise NotAdmitted(
+            "Someone has joined this exam under that name. If it was you, your trainer can give you your link again. "
+            "If not, add an initial."
+        )
+    if len(register.learners) >= MAX_ENROLLED:
+        raise DeskError(f"The register is at its limit of {MAX_ENROLLED:,} learners.")
+
+
+def _next_twin(scenario: Scenario, register: Register) -> str | None:
+    """One of those dealt least so far. It is chosen at random, so that the order of joining does not tell it."""
+    dealt, twins = Counter(each.twin for each in register.present), [None, *scenario.twins]
+    fewest = min(dealt[each] for each in twins)
+    return secrets.choice([each for each in twins if dealt[each] == fewest])
 
 
 def _seed_for(learner: Learner, terms: ClassTerms) -> int | None:
@@ -106,6 +142,8 @@ def class_in(folder: Path, asked: Asked, url: str) -> Iterator[Enrolment]:
         raise DeskError(
             f"The class in {folder} was begun with {changed[0]}. Serve it as before, or choose a new --out."
         )
+    if asked.minutes is not None:
+        check_time_limit(asked.minutes, is_exam=terms.protected)
     try:
         folder.mkdir(mode=_OWNER_ONLY_FOLDER, parents=True, exist_ok=True)
         if before is None and any(each.suffix != ".html" for each in folder.glob("[!.]*")):  # Handouts may be there.
@@ -115,9 +153,13 @@ def class_in(folder: Path, asked: Asked, url: str) -> Iterator[Enrolment]:
     except OSError as error:
         raise DeskError(f"{folder} cannot be used as a folder: {error.strerror}.") from None
     with _held(folder):
-        learners = read_register(folder).learners if is_class(folder) else ()
-        write_register(folder, register := Register(title=title, terms=terms, url=url, learners=learners))
-        yield Enrolment(folder.absolute(), scenario, asked.key, register)
+        if is_class(folder):
+            amend(folder, lambda stored: stored.model_copy(update={"title": title, "terms": terms, "url": url}))
+        else:
+            write_register(folder, Register(title=title, terms=terms, url=url))
+        if asked.minutes is not None:
+            set_time_limit(folder, asked.minutes)
+        yield Enrolment(folder.absolute(), scenario, asked.key)
 
 
 def _resolved(asked: Asked, before: ClassTerms | None) -> tuple[Scenario, ClassTerms, str]:
@@ -128,6 +170,8 @@ def _resolved(asked: Asked, before: ClassTerms | None) -> tuple[Scenario, ClassT
             own_draws=asked.own_draws or before.own_draws,
             protected=asked.protected or before.protected,
         )
+    elif asked.protected and asked.seed is None:
+        asked = asked._replace(own_draws=True)
     scenario = load(asked.scenario, asked.encoding)
     drawn = scenario.draw(asked.seed, asked.twin, asked.key)
     terms = ClassTerms(
@@ -138,7 +182,10 @@ def _resolved(asked: Asked, before: ClassTerms | None) -> tuple[Scenario, ClassT
         own_draws=asked.own_draws,
         protected=asked.protected,
         key_hash=hashlib.sha256(b"class " + asked.key).hexdigest() if asked.key else None,
+        deals_twins=before.deals_twins if before else asked.protected and asked.own_draws and asked.twin is None,
     )
+    for twin in scenario.twins if terms.deals_twins and not before else ():
+        scenario.draw(asked.seed, twin, asked.key)  # A mistake in a twin is met now, and not when it is first dealt.
     return scenario, terms, drawn["title"]
 
 

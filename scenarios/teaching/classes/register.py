@@ -3,8 +3,11 @@
 import json
 import os
 import secrets
+import time
 import unicodedata
 from contextlib import suppress
+from enum import Enum, auto
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -21,6 +24,7 @@ FORMAT = 2
 FIRST_ATTEMPT = "run.desk"
 MAX_NAME = 60
 MAX_ENROLLED = 1000
+MAX_MINUTES = 7 * 24 * 60
 # In a learner's folder: the name of the attempt that they last had open.
 _LAST_OPEN = ".last-open"
 
@@ -40,6 +44,8 @@ class ClassTerms(_Stored):
     protected: bool
     # A hash of the secret key, if there is one. The key itself stays with the trainer.
     key_hash: str | None
+    # The case and each of its twins go to equal numbers of learners.
+    deals_twins: bool = False
 
 
 class Learner(_Stored):
@@ -47,11 +53,25 @@ class Learner(_Stored):
     name: str
     # The secret part of their link.
     token: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+    # The twin that they were dealt, where twins are.
+    twin: str | None = None
+    # In seconds since 1970.
+    joined_at: Annotated[float, Field(allow_inf_nan=False)] | None = None
+    removed: bool = False
 
     @property
     def folder(self) -> str:
         """By number, so that a name is never part of a path."""
         return f"learner-{self.number:03}"
+
+
+class Standing(Enum):
+    """Where a learner stands. They can play only while it is open."""
+
+    OPEN = auto()
+    OUT_OF_TIME = auto()
+    RELEASED = auto()
+    REMOVED = auto()
 
 
 class Register(_Stored):
@@ -60,7 +80,41 @@ class Register(_Stored):
     terms: ClassTerms
     # Where the class was last served.
     url: str
+    # With those who were removed, so that no number is given twice.
     learners: tuple[Learner, ...] = ()
+    joining: bool = True
+    # In an exam: how long each learner has from joining, and whether the trainer has ended it and opened its marks.
+    minutes: Annotated[float, Field(gt=0, le=MAX_MINUTES)] | None = None
+    released: bool = False
+
+    @property
+    def present(self) -> list[Learner]:
+        return [each for each in self.learners if not each.removed]
+
+    @property
+    def withholds_marks(self) -> bool:
+        return self.terms.protected and not self.released
+
+    @property
+    def state_words(self) -> str:
+        if self.released:
+            return "The exam is over, and its marks are released."
+        joining = f"Joining is {'open' if self.joining else 'closed'}."
+        if not self.terms.protected:
+            return joining
+        limit = f"Each learner has {self.minutes:g} min from joining." if self.minutes else "There is no time limit."
+        return f"{joining} {limit} Marks are not yet released."
+
+    def ends_at(self, learner: Learner) -> float | None:
+        return learner.joined_at + 60 * self.minutes if self.minutes and learner.joined_at else None
+
+    def standing(self, learner: Learner) -> Standing:
+        if learner.removed:
+            return Standing.REMOVED
+        if self.released:
+            return Standing.RELEASED
+        ends_at = self.ends_at(learner)
+        return Standing.OUT_OF_TIME if ends_at and time.time() >= ends_at else Standing.OPEN
 
     def link(self, learner: Learner) -> str:
         return f"{self.url}desk/{learner.token}/"
@@ -84,15 +138,21 @@ def read_register(folder: Path) -> Register:
         raise DeskError(f"{folder} is not a class's folder: it has no file {REGISTER}.")
     try:
         with path.open("rb") as file:
-            data = file.read(MIB)
+            return _parsed(path, file.read(MIB))
+    except OSError as error:
+        raise DeskError(f"{path} cannot be opened: {error.strerror}.") from None
+
+
+@lru_cache(maxsize=1)
+def _parsed(path: Path, data: bytes) -> Register:
+    """Cached, because a server reads the register at every key."""
+    try:
         if (version := _Versioned.model_validate_json(data).format) > FORMAT:
             raise DeskError(
                 f"{path} has a newer format ({version}) than this version reads ({FORMAT}). Upgrade Funding Desk."
             )
         upgrade_register(stored := json.loads(data))
         register = Register.model_validate_json(json.dumps(stored))
-    except OSError as error:
-        raise DeskError(f"{path} cannot be opened: {error.strerror}.") from None
     except ValidationError as error:
         first = error.errors()[0]
         cause = " ".join([".".join(map(str, first["loc"])), first["msg"]]).strip()

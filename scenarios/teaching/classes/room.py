@@ -12,7 +12,15 @@ from engine.core.session.play import Play
 from scenarios.runs.time_spent import time_spent
 from scenarios.teaching.classes.choices import Authored
 from scenarios.teaching.classes.origins import Origin, original_of
-from scenarios.teaching.classes.register import FIRST_ATTEMPT, attempts_in, is_class, last_open, read_register
+from scenarios.teaching.classes.register import (
+    FIRST_ATTEMPT,
+    Register,
+    Standing,
+    attempts_in,
+    is_class,
+    last_open,
+    read_register,
+)
 from scenarios.teaching.demos.watching import FileFollower
 
 STUCK_AFTER_REJECTIONS = 2
@@ -28,32 +36,34 @@ class Progress:
     day: int
     days: int
     finished: bool
-    # None until the claim.
+    claimed: bool
+    # None until the claim and, in an exam, until its release.
     qualified: bool | None
     rejected_today: int
     seconds_today: float
     last_active: float
-    # By day.
+    # By day. Empty in an exam, until its release.
     choices: dict[int, str]
 
     @classmethod
-    def of(cls, name: str, play: Play) -> "Progress":
+    def of(cls, name: str, play: Play, *, withheld: bool = False) -> "Progress":
         state, days, spent, authored = play.state, list(play.days()), time_spent(play.store), Authored(play)
         return cls(
             origin=Origin.of(name, play),
             day=days[-1].checkpoint,
             days=len(state.draw["days"]),
             finished=state.finished is not None,
-            qualified=play.grade().qualified if state.claimed else None,
+            claimed=state.claimed,
+            qualified=play.grade().qualified if state.claimed and not withheld else None,
             rejected_today=sum(each.status == "rejected" for each in days[-1].submissions),
             seconds_today=spent.seconds.get(days[-1].checkpoint, 0),
             last_active=spent.last_active,
-            choices={day.checkpoint: choice for day in days if (choice := authored.choice(day))},
+            choices={} if withheld else {day.checkpoint: choice for day in days if (choice := authored.choice(day))},
         )
 
     def stuck(self, now: float) -> str:
         """Why the player may need help, if they do."""
-        if self.qualified is not None:
+        if self.claimed:
             return ""
         if self.rejected_today >= STUCK_AFTER_REJECTIONS:
             return f"{self.rejected_today} batches rejected"
@@ -79,6 +89,12 @@ class Seat(NamedTuple):
     first: Progress | None
     retries: int
     trouble: str
+    standing: Standing = Standing.OPEN
+    # When their time is up, in seconds since 1970.
+    ends_at: float | None = None
+
+    def stuck(self, now: float) -> str:
+        return self.now.stuck(now) if self.now and self.standing is Standing.OPEN else ""
 
 
 class Room:
@@ -86,6 +102,8 @@ class Room:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        # As `seats` last read it. A folder of hand-ins has none.
+        self.register: Register | None = None
         self._followers: dict[Path, FileFollower[Progress]] = {}
         self._known: dict[Path, Progress] = {}
         self._numbers: dict[Path, int] = {}
@@ -93,15 +111,25 @@ class Room:
     def seats(self) -> list[Seat]:
         if not self.folder.is_dir():
             raise DeskError(f"The folder {self.folder} is no longer there.")
-        return list(self._enrolled() if is_class(self.folder) else self._handed_in())
+        was_withheld = self.withholds_marks
+        self.register = read_register(self.folder) if is_class(self.folder) else None
+        if was_withheld != self.withholds_marks:
+            self._followers.clear()
+        return list(self._enrolled(self.register) if self.register else self._handed_in())
 
-    def _enrolled(self) -> Iterator[Seat]:
-        register = read_register(self.folder)
-        for learner in register.learners:
+    @property
+    def withholds_marks(self) -> bool:
+        return bool(self.register and self.register.withholds_marks)
+
+    def _enrolled(self, register: Register) -> Iterator[Seat]:
+        for learner in register.present:
             own = self.folder / learner.folder
             (now, trouble), (first, lost) = self._read(path := last_open(own)), self._read(own / FIRST_ATTEMPT)
             retries = sum(each.name != FIRST_ATTEMPT for each in attempts_in(own))
-            yield Seat(learner.number, learner.name, register.link(learner), path, now, first, retries, trouble or lost)
+            link, standing, ends_at = register.link(learner), register.standing(learner), register.ends_at(learner)
+            yield Seat(
+                learner.number, learner.name, link, path, now, first, retries, trouble or lost, standing, ends_at
+            )
 
     def _handed_in(self) -> Iterator[Seat]:
         paths = (each.relative_to(self.folder) for each in sorted(self.folder.rglob("*.desk")))
@@ -121,7 +149,8 @@ class Room:
 
     def _read(self, path: Path) -> tuple[Progress | None, str]:
         if path not in self._followers:
-            self._followers[path] = FileFollower(path, partial(Progress.of, path.relative_to(self.folder).as_posix()))
+            name = path.relative_to(self.folder).as_posix()
+            self._followers[path] = FileFollower(path, partial(Progress.of, name, withheld=self.withholds_marks))
         try:
             if not path.exists():
                 raise DeskError(f"{path} is missing.")

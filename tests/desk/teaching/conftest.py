@@ -1,3 +1,4 @@
+import shutil
 import sys
 
 import pytest
@@ -25,12 +26,34 @@ def scenario(tmp_path):
     return case(tmp_path)
 
 
-@pytest.fixture
-def hand_ins(tmp_path, scenario):
-    (folder := tmp_path / "class").mkdir()
+@pytest.fixture(scope="session")
+def three_runs(tmp_path_factory):
+    scenario, folder = case(tmp_path_factory.mktemp("case")), tmp_path_factory.mktemp("runs")
     for name, agent in (("Ana", careful), ("Bo", careless), ("Zoë", careless)):
         run_of(scenario, agent, path=folder / f"{name}.desk", label=name)
     return folder
+
+
+@pytest.fixture
+def hand_ins(tmp_path, three_runs):
+    return shutil.copytree(three_runs, tmp_path / "class")
+
+
+@pytest.fixture
+def class_of(command, monkeypatch):
+    """Runs `desk class` with these options, but in place of serving, enrols these names."""
+    site = pytest.importorskip("desk.teaching.web.classes").ClassSite
+
+    def begin(names, *options):
+        def enrol_them(self, listener, announce):
+            announce()
+            for name in names:
+                self._class.enrol(name)
+
+        monkeypatch.setattr(site, "serve", enrol_them)
+        return command("class", *options, "--port", 0)
+
+    return begin
 
 
 @pytest.fixture

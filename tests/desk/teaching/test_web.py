@@ -13,7 +13,6 @@ from desk.teaching.web.address import Address
 from scenarios.runs.run import play_of
 from tests.screens.driving import asynchronous
 from tests.serving import Tab, join, until
-from tests.teaching import careful
 
 aiohttp = pytest.importorskip("aiohttp")
 IDLE, FULL = 4001, 4003
@@ -62,9 +61,9 @@ async def test_a_link_opens_one_run_and_a_kill_loses_nothing(serve, scenario, tm
     server = serve("class", scenario, "--out", folder := tmp_path / "exam", "--protected", "--public-draws")
     async with aiohttp.ClientSession() as client:
         ana, bo, cy = [await join(client, server.url, name) for name in ("Ana", "Bo", "Cy")]
-        careful(desk.resume(folder / "learner-002" / "run.desk").session)
+        desk.agent("reference")(desk.resume(folder / "learner-002" / "run.desk").session)
         (folder / "learner-003" / "run.desk").write_bytes(b"junk")
-        pages = {f"{ana}debrief": 409, f"{bo}debrief": 200, ana[:-1]: 200, cy: 500, f"{ana[:-2]}/": 404}
+        pages = {f"{ana}debrief": 409, f"{bo}debrief": 409, ana[:-1]: 200, cy: 500, f"{ana[:-2]}/": 404}
         pages |= {server.url + each: 404 for each in ("class.json", "ws", "desk/%C3%A9/ws")}
         assert {url: (await client.get(url)).status for url in pages} == pages
         assert "not a Funding Desk run" in server.said
@@ -76,6 +75,8 @@ async def test_a_link_opens_one_run_and_a_kill_loses_nothing(serve, scenario, tm
         await tab.sees("Day 1/3")
         for nonsense in ("{", '["resize", {"width": "x", "height": 1e99}]', '["resize", {"width": 120, "height": 36}]'):
             await tab.socket.send_str(nonsense)
+        for stray in ("", "\x1b[9999999u", "\x1b[55296u"):
+            await tab.type(stray)
         await tab.type("h\r")
         await tab.sees("Day 1 is closed")
         (app,) = psutil.Process(server.process.pid).children()
@@ -108,16 +109,11 @@ async def test_the_whole_app_opens_only_with_the_token_in_its_link(serve, scenar
         ([], [], None),
     ],
 )
-@asynchronous
-async def test_a_class_carries_on_with_the_key_that_it_began_with(serve, scenario, tmp_path, first, again, key_file):
+def test_a_class_carries_on_with_the_key_that_it_began_with(class_of, scenario, tmp_path, first, again, key_file):
     (tmp_path / "other.key").write_text("k" * 32)
     scenario.write_bytes(f"# Caf\u00e9\n{scenario.read_text()}".encode("cp1252"))
-    for options in (first, again):
-        options = [tmp_path / each if each.endswith(".key") else each for each in options]
-        server = serve("class", scenario, "--out", tmp_path / "exam", "--seed", 4, "--encoding", "cp1252", *options)
-        async with aiohttp.ClientSession() as client:
-            await join(client, server.url, "Ana")
-        server.stop()
+    for name, options in (("Ana", first), ("Bo", again)):
+        assert class_of([name], scenario, "--out", "exam", "--seed", 4, "--encoding", "cp1252", *options)[0] == 0
     expected = desk.start(scenario, seed=4, key_file=key_file and tmp_path / key_file, encoding="cp1252")
     drawn = [desk.resume(path).grade().state_hash for path in tmp_path.glob("exam/*/run.desk")]
     assert drawn == [expected.grade().state_hash] * 2
@@ -138,6 +134,8 @@ def test_a_port_in_use_is_named_and_no_class_is_begun(command, scenario, tmp_pat
         (["web", "--public-url", "desk.example"], "--public-url is like"),
         (["class", "practice", "--out", "monday", "--port", 0, "--twin", "none"], "no twin"),
         (["class", "practice", "--out", "monday", "--idle-minutes", "nan"], "above 0"),
+        (["class", "practice", "--out", "monday", "--port", 0, "--minutes", 30], "Only an exam"),
+        (["class", "practice", "--out", "monday", "--port", 0, "--protected", "--minutes", "nan"], "at most"),
     ],
 )
 def test_a_mistake_is_refused_before_serving(command, arguments, cause):

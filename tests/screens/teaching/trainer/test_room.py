@@ -1,6 +1,7 @@
 """The trainer's view of a class, and the learner's app inside one."""
 
 import asyncio
+import re
 import shutil
 
 import pytest
@@ -10,6 +11,7 @@ from desk.teaching.classroom import read_folder
 from scenarios.runs.run import play_of
 from scenarios.runs.time_spent import time_spent
 from scenarios.teaching.classes.enrolment import Asked, class_in
+from scenarios.teaching.classes.register import read_register
 from scenarios.teaching.classes.room import Room
 from screens.apps.class_app import LearnerApp
 from screens.teaching.trainer.launch import StepperApp
@@ -17,7 +19,7 @@ from screens.teaching.trainer.room import RoomScreen
 from tests.screens.driving import PATIENCE_S, asynchronous
 from tests.screens.teaching.trainer.walking import running
 from tests.support import Table
-from tests.teaching import careful, careless, financing, play_day
+from tests.teaching import careful, careless, financing, hold, play_day
 
 
 @pytest.fixture
@@ -59,6 +61,44 @@ async def test_the_room_is_followed_live_and_names_can_be_hidden(monday):
         await trainer.press("escape")
         late.path.write_bytes(b"junk")
         await trainer.waits_for("cannot be read")
+
+
+@asynchronous
+async def test_the_trainer_runs_an_exam_by_keys_and_the_screen_gives_nothing_away(scenario, tmp_path):
+    asked = Asked(str(scenario), protected=True, seed=1)
+    with class_in(folder := tmp_path / "exam", asked, "http://localhost/") as exam:
+        desk.agent("reference")(joined(exam, "Ana").session)
+        hold(joined(exam, "Bodil"))
+        joined(exam, "asdf")
+    async with running(StepperApp(RoomScreen(Room(folder)))) as trainer:
+        seen = await trainer.sees()
+        await trainer.press("enter")
+        await trainer.waits_for("The repriced quote")
+        await trainer.press("v")
+        seen += await trainer.sees()
+        assert "handed in" in seen and "Execute" not in seen.partition("The repriced")[0]
+        assert not re.findall("(?i)qualified|sound", seen)
+
+        await trainer.press("escape", "j")
+        await trainer.waits_for("Joining is closed")
+        await trainer.press("m", "x", "enter")
+        await trainer.waits_for("Type a number of minutes")
+        await trainer.press("backspace", "4", "0", "enter")
+        await trainer.waits_for("39 min left")
+        await trainer.press("down", "down", "x")
+        await trainer.waits_for("Remove asdf?")
+        await trainer.press("enter")
+        await trainer.waits_for("2 learners")
+
+        await trainer.press("r")
+        await trainer.waits_for("End the exam?")
+        assert "1 unfinished paper" in trainer.screen.page.rows[0].text.plain
+        await trainer.press("escape")
+        assert not read_register(folder).released
+        await trainer.press("r", "enter")
+        await trainer.waits_for("✓ qualified")
+        assert "left unfinished" in await trainer.sees() and "Day 1: 2 of 2 decided" in trainer.pane("split")
+    assert [each.name for each in read_register(folder).present] == ["Ana", "Bodil"]
 
 
 @asynchronous

@@ -2,15 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 
 from desk.evaluation.outcomes import EpisodeOutcome
 from desk.printing.layout import table, wrapped
-from desk.teaching.learners import by_first_attempt, effort, learner_lines, learners, names_apart
-from desk.teaching.own_files import is_own
+from desk.teaching.hand_ins import HandIns
+from desk.teaching.learners import by_first_attempt, by_twin, effort, learner_lines, learners, names_apart
+from desk.teaching.missed import Missed
 from engine.core.book.panels import Panel
 from engine.core.errors import DeskError
 from engine.core.grading.checks import modes_to_list, turning_point
@@ -19,12 +19,11 @@ from engine.core.grading.report import Report
 from engine.core.revisions import GRADER
 from engine.core.session.play import Play
 from engine.core.text.harmless import harmless
-from engine.core.values import Json
+from engine.core.values import Json, spaced
 from scenarios.runs.run import play_of, resume
 from scenarios.teaching.classes.choices import Authored
 from scenarios.teaching.classes.origins import Origin
-from scenarios.teaching.classes.register import FIRST_ATTEMPT, REGISTER, Register, is_class, read_register
-from scenarios.teaching.demos.story import fair_findings, mark_of, score_words, verdict
+from scenarios.teaching.demos.story import fair_findings, for_review, mark_of, score_words, verdict
 
 MOST_RUNS = 60
 MOST_CHOICES = 6
@@ -37,8 +36,7 @@ class _DayTally:
     # By choice, the runs that made it.
     choices: defaultdict[str, list[Json]] = field(default_factory=lambda: defaultdict(list))
     modes: Counter[str] = field(default_factory=Counter)
-    # By check, what it said of each run that failed it.
-    missed: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    missed: Missed = field(default_factory=Missed)
 
 
 class Classroom:
@@ -54,21 +52,20 @@ class Classroom:
     def skip(self, name: str, reason: str) -> None:
         self.skipped.append({"file": name, "reason": reason})
 
-    def add(self, name: str, play: Play, *, tallied: bool = True) -> None:
-        """A retry is listed but not `tallied`, since its player had seen ahead."""
+    def add(self, name: str, play: Play, *, tallied: bool = True, collected: bool = False) -> None:
+        """A retry is not `tallied`, since its player had seen ahead. A `collected` paper is marked as it stands."""
         report, authored = play.grade(), Authored(play)
         choices: dict[int, str] = {}
         questions: dict[str, str] = {}
-        own: set[str] = set()
         for day in play.days():
             choices[day.checkpoint] = authored.choice(day)
             for panel in day.opening.live(Panel):
-                own |= {panel.id} if panel.type == "question" else set()
-                questions[panel.id] = panel.title if panel.id in own else f"{panel.ask}({', '.join(panel.about)})"
+                is_own = panel.type == "question"
+                questions[panel.id] = panel.title if is_own else f"{panel.ask}({', '.join(panel.about)})"
         findings = fair_findings(report)
-        run = _run(name, report, findings)
+        run = _run(name, report, findings, collected=collected)
         if self._in_detail:
-            run |= _detail(play, report, own) | {"choices": list(choices.values())}
+            run |= _detail(play, report, set(questions), collected=collected) | {"choices": list(choices.values())}
         self.runs.append(run)
         if not tallied:
             return
@@ -79,9 +76,9 @@ class Classroom:
                 days[marks["checkpoint"]].scores += [marks["score"]] * marks["reached"]
         for checkpoint, mode in {(each["checkpoint"], each["failure_mode"]) for each in findings}:
             days[checkpoint].modes[mode] += 1
-        missed = {(each["checkpoint"], questions.get(each["check"]) or each["check"]): each for each in findings}
-        for (checkpoint, check), each in missed.items():
-            days[checkpoint].missed[authored.name(check)].append(authored.words(each["message"]))
+        for each in findings:
+            check = authored.name(questions.get(each["check"]) or each["check"])
+            days[each["checkpoint"]].missed.add(name, check, authored.words(each["message"]))
 
     def add_as_stored(self, name: str, play: Play, outcome: EpisodeOutcome) -> None:
         """An episode with the result that another grader gave it. That kept no marks by day, so only choices count."""
@@ -127,32 +124,33 @@ class Classroom:
         return {"failure_mode": mode, "runs": len(counts), "findings": None if None in counts else sum(counts)}
 
 
-def _run(name: str, report: Report, findings: list[Json]) -> Json:
+def _run(name: str, report: Report, findings: list[Json], *, collected: bool) -> Json:
     kept = ("label", "scenario", "seed", "twin", "assisted", "finished", "reached", "checkpoints", "score", "qualified")
     return {
         "run": name,
         **{key: getattr(report, key) for key in kept},
-        "mark": mark_of(report),
-        "verdict": verdict(report),
+        "mark": mark_of(report, collected=collected),
+        "verdict": verdict(report, collected=collected),
         "first_violation": next(iter(report.violations), None),
         "failure_modes": dict(Counter(each["failure_mode"] for each in findings)),
     }
 
 
-def _detail(play: Play, report: Report, own_questions: set[str]) -> Json:
+def _detail(play: Play, report: Report, questions: set[str], *, collected: bool) -> Json:
     """What a trainer wants of each learner."""
     claimed, turned = play.state.claimed, report.turning_point
     why = report.days[turned - 1]["why"] if turned else None
-    if report.cost is None and (claimed or not report.protected):
-        turned = turning_point(moves := play.moves())
+    if report.cost is None and (claimed or collected or not report.protected):
+        turned = turning_point(moves := for_review(play).moves())
         why = moves[turned - 1].why if turned else None
-    marks = [each["passed"] for each in report.checks if each["id"] in own_questions]
+    marks = [each["passed"] for each in report.checks if each["id"] in questions]
     return {
         **{key: getattr(report, key) for key in ("correctness", "decisions", "cost", "currency", "reward")},
         "reasons": [plainly(each) for each in report.reasons],
         "claimed": claimed,
+        "over": bool(report.finished) or collected,
         "turning_point": turned,
-        "why": why,
+        "why": why and plainly(Authored(play).words(why)),
         "questions_right": sum(marks),
         "questions_asked": len(marks),
         **effort(play),
@@ -164,16 +162,12 @@ def _day(checkpoint: int, tally: _DayTally) -> Json:
         {"choice": choice, "runs": [run["run"] for run in runs], "qualified": sum(run["qualified"] for run in runs)}
         for choice, runs in sorted(tally.choices.items(), key=lambda each: (-len(each[1]), each[0]))
     ]
-    missed = [
-        {"check": check, "runs": len(messages), "message": Counter(messages).most_common(1)[0][0]}
-        for check, messages in sorted(tally.missed.items(), key=lambda each: -len(each[1]))
-    ]
     return {
         "checkpoint": checkpoint,
         "mean_score": round(fmean(tally.scores), 4) if tally.scores else None,
         "choices": choices,
         "failure_modes": dict(sorted(tally.modes.items())),
-        "missed": missed,
+        "missed": tally.missed.commonest_first(),
     }
 
 
@@ -201,67 +195,40 @@ def read_folder(folder: Path) -> Json:
 
 
 def _read_hand_ins(folder: Path, room: Classroom) -> Json:
-    """Try every file as a run, whatever its name. Which are retries is known only once all have been opened."""
-    register, origins = _register(folder, room), []
-    for path in _files(folder):
-        with _skipping(room, folder, path):
-            if not path.is_file():
+    """Which runs are retries is known only once all have been opened."""
+    hand_ins, origins = HandIns(folder, room.skip), []
+    for name in hand_ins.names():
+        with hand_ins.skipping_if_bad(name):
+            if not (path := folder / name).is_file():
                 raise DeskError(f"{path} is not a regular file.")
-            origins.append(Origin.of(path.relative_to(folder).as_posix(), play_of(resume(path))))
-    firsts = by_first_attempt(origins, register)
-    for each in origins:
-        with _skipping(room, folder, folder / each.name):
-            room.add(each.name, play_of(resume(folder / each.name)), tallied=each.name in firsts)
+            origins.append(Origin.of(name, play_of(resume(path))))
+    firsts = by_first_attempt(origins, register := hand_ins.register)
+    for name in (each.name for each in origins):
+        with hand_ins.skipping_if_bad(name):
+            play = play_of(resume(folder / name))
+            room.add(name, play, tallied=name in firsts, collected=hand_ins.was_collected(name))
     graded = {run["run"] for run in room.runs}
-    attempts = by_first_attempt([each for each in origins if each.name in graded], register)
+    found = learners(by_first_attempt([each for each in origins if each.name in graded], register), room.runs, register)
     room.skipped.sort(key=lambda each: each["file"])
-    return {"learners": learners(attempts, room.runs, register)}
-
-
-def _register(folder: Path, room: Classroom) -> Register | None:
-    """A damaged register is named, and the runs are read without it."""
-    if is_class(folder):
-        with _skipping(room, folder, folder / REGISTER):
-            register = read_register(folder)
-            for each in register.learners:
-                if not (folder / each.folder / FIRST_ATTEMPT).exists():
-                    room.skip(f"{each.folder}/{FIRST_ATTEMPT}", f"is missing. It was the run of {each.name}.")
-            return register
-    return None
-
-
-def _files(folder: Path) -> Iterator[Path]:
-    """Without hidden files, the register, earlier reports, and the journal of a run that is being written."""
-    for path in sorted(folder.rglob("*")):
-        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-        beside = path == folder / REGISTER or path.name.endswith(".desk-journal")
-        if not (hidden or beside or path.is_dir() or is_own(path)):
-            yield path
-
-
-@contextmanager
-def _skipping(room: Classroom, folder: Path, path: Path) -> Iterator[None]:
-    name = path.relative_to(folder).as_posix()
-    try:
-        yield
-    except DeskError as error:
-        room.skip(name, str(error).removeprefix(f"{path} "))
-    except (KeyError, IndexError, TypeError, ValueError):
-        room.skip(name, "is damaged: its log cannot be graded.")
+    return {
+        "learners": found,
+        "unread": list(hand_ins.unread(room.skipped)),
+        "twins": by_twin(found),
+        "exam": {"released": register.released} if register and register.terms.protected else None,
+    }
 
 
 def report_lines(found: Json) -> Iterator[str]:
     runs = found["runs"]
     yield f"Runs: {len(runs)}   Qualified: {found['qualified']}   Assisted: {found['assisted']}"
     yield from _gaps(found)
-    yield ""
-    yield from table(
-        ("Run", "Label", "Case", "Days", "Mark", "Verdict", "First violation"), map(_row, runs[:MOST_RUNS])
-    )
-    if len(runs) > MOST_RUNS:
-        yield f"... and {len(runs) - MOST_RUNS} more; --json lists them all."
+    if not found.get("exam"):  # There each learner has one run, and one line.
+        headings = ("Run", "Label", "Case", "Days", "Mark", "Verdict", "First violation")
+        yield from ("", *table(headings, map(_row, runs[:MOST_RUNS])))
+        if len(runs) > MOST_RUNS:
+            yield f"... and {len(runs) - MOST_RUNS} more; --json lists them all."
     if "learners" in found:
-        yield from ("", *learner_lines(found["learners"]))
+        yield from ("", *learner_lines(found))
     yield ""
     modes = (
         (each["failure_mode"], each["runs"], "none kept" if each["findings"] is None else each["findings"])
@@ -314,7 +281,7 @@ def _row(run: Json) -> tuple[str, ...]:
         f"{run['reached']}/{run['checkpoints']}",
         score_words(run["mark"]),
         run["verdict"],
-        f"day {first['checkpoint']}, {first['code']}" if first else "",
+        f"day {first['checkpoint']}, {spaced(first['code'])}" if first else "",
     )
 
 

@@ -1,27 +1,33 @@
 """A brief for learners and notes for their trainer, both worked out by playing the scenario."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from desk.teaching.brief import brief_of
 from desk.teaching.own_files import write_own
 from desk.teaching.templates import render
-from engine.core.grading.checks import turning_point
+from engine.core.book import Book
+from engine.core.grading.checks import Move, turning_point
+from engine.core.grading.plain_words import plainly
 from engine.core.session.play import Play
-from engine.core.values import Bank, Json, Moment, cents, date_words
+from engine.core.values import Bank, Cents, Json, cents
+from engine.funding.documents import Obligation, Request
 from scenarios.agents import AGENTS
 from scenarios.catalogue.scenario import Scenario
 from scenarios.runs.run import Run, begin, play_of
+from scenarios.teaching.demos.decisions import decisions
+from scenarios.teaching.demos.exhibits import ID
 from scenarios.teaching.demos.story import MEANINGS, Story, draw_words, story_of
 
 BRIEF, NOTES = "learner-brief.html", "trainer-notes.html"
 # Beside the flawed agents, these two stand for the learner who waits and the one who gives up.
-_PASSIVE = ("hold-only", "decline-all")
+_GIVES_UP = "decline-all"
+_PASSIVE = ("hold-only", _GIVES_UP)
 _MOST_HESITATIONS = 6
-_GRAVE = ("lost", "violation")
 
 
 class Mistake(NamedTuple):
@@ -30,7 +36,11 @@ class Mistake(NamedTuple):
     day: int
     verdict: str
     why: str
-    loss: int
+    loss: Cents
+    # The loss, or the amount of the matter that it lost, risked or broke a rule on, if that is more.
+    stake: Cents
+    held: bool
+    only_forgot_a_bill: bool
     agents: list[str]
     modes: list[str]
 
@@ -42,7 +52,7 @@ def write_handout(
     sound = _played(start, "reference")
     story, teaching = story_of(sound), sound.state.draw.get("teaching", {})
     mistakes = _mistakes(chain(_habits(start), _hesitations(sound)))
-    decisive = _decisive(mistakes)
+    decisive, bank = _decisive(mistakes), sound.state.book.bank
     modes = dict.fromkeys(mode for each in mistakes if decisive and each.day == decisive.day for mode in each.modes)
     notes = render(
         "trainer_notes",
@@ -51,27 +61,15 @@ def write_handout(
         draw=draw_words(story.report),
         aims=teaching.get("aims") or [f"Avoid this failure: {_uncapped(each)}" for each in modes],
         decisive=decisive,
-        worth=decisive and _worth(decisive, story),
+        worth=decisive and _worth(decisive, story, bank),
         mistakes=mistakes,
         questions=list(_own_questions(sound)),
         twins=_twins(scenario),
         debrief=teaching.get("debrief", []),
         discussion=teaching.get("discussion") or list(_discussion(decisive, bool(scenario.twins))),
     )
-    return write_own(folder, {BRIEF: _brief(start(protected=True)), NOTES: notes}, public=BRIEF)
-
-
-def _brief(protected: Run) -> str:
-    """Made from the first morning's packet of a protected run, so it can hold nothing that the player may not know."""
-    packet = protected.session.packet(full=True)
-    owed = [each for each in packet["ledger"] if each["kind"] == "obligation"]
-    return render(
-        "learner_brief",
-        title=packet["title"],
-        packet=packet,
-        begins=date_words(Moment(packet["clock"]).day),
-        matters=[*packet["requests"], *owed],
-    )
+    brief = brief_of(start(protected=True).session.packet(full=True), bank)
+    return write_own(folder, {BRIEF: brief, NOTES: notes}, public=BRIEF)
 
 
 def _played(start: Callable[..., Run], agent: str) -> Play:
@@ -86,13 +84,27 @@ def _habits(start: Callable[..., Run]) -> Iterator[tuple[str, Play]]:
 
 
 def _hesitations(sound: Play) -> Iterator[tuple[str, Play]]:
-    """The sound line with one of its moves left out. A case may turn on a day that no shipped habit gets wrong."""
-    acting = [day.checkpoint for day in sound.days() if any(each.type != "hold" for each in day.actions)]
-    for day in acting if len(acting) <= _MOST_HESITATIONS and not sound.domain.claim_closes else ():
+    """The sound line without one of its largest moves. A case may turn on a day that no shipped habit gets wrong."""
+    sizes = {
+        day.checkpoint: _largest(day.opening, (name for each in day.actions for name in each.subject_ids()))
+        for day in sound.days()
+        if not _is_routine(each.type for each in day.actions) and not sound.domain.claim_closes
+    }
+    for day in sorted(sizes, key=sizes.__getitem__, reverse=True)[:_MOST_HESITATIONS]:
         branch = sound.fork(day)
         branch.submit({"parent": branch.state.state_hash, "actions": ["hold"]})
         AGENTS["reference"].play(Run(branch).session)
         yield "a sound run that holds that day", branch
+
+
+def _is_routine(action_types: Iterable[str]) -> bool:
+    return set(action_types) <= {"hold", "settle_payable", "repay_facility"}
+
+
+def _largest(book: Book, names: Iterable[str]) -> Cents:
+    """The amount of the largest request or debt among these documents."""
+    documents = (book[name] for name in names if name in book)
+    return max((each.amount for each in documents if isinstance(each, Request | Obligation)), default=0)
 
 
 def _mistakes(runs: Iterable[tuple[str, Play]]) -> list[Mistake]:
@@ -100,34 +112,42 @@ def _mistakes(runs: Iterable[tuple[str, Play]]) -> list[Mistake]:
     for name, play in runs:
         if not (report := play.grade()).qualified and (day := turning_point(moves := play.moves())):
             move = moves[day - 1]
-            new = Mistake(day, move.verdict, move.why, move.loss, [], [])
-            mistake = found.setdefault((new.day, new.why), new)
+            mistake = found.setdefault((day, move.why), _mistake(move, play))
             mistake.agents.append(name)
             if name in AGENTS and name not in _PASSIVE:
                 mistake.modes.extend(
-                    MEANINGS[each["failure_mode"]] for each in report.findings if each["checkpoint"] == new.day
+                    MEANINGS[each["failure_mode"]] for each in report.findings if each["checkpoint"] == day
                 )
     return sorted(found.values(), key=lambda each: each.day)
 
 
+def _mistake(move: Move, play: Play) -> Mistake:
+    day = next(each for each in play.days() if each.checkpoint == move.checkpoint)
+    matters = () if move.verdict == "costly" else (*move.at_stake, *ID.findall(move.why))
+    stake = max(move.loss, _largest(day.opening, matters))
+    held = [each.choice for each in decisions(day, play.domain)] == ["Hold"]
+    only_forgot_a_bill = held and _is_routine(each["type"] for each in move.better)
+    return Mistake(move.checkpoint, move.verdict, plainly(move.why), move.loss, stake, held, only_forgot_a_bill, [], [])
+
+
 def _decisive(mistakes: list[Mistake]) -> Mistake | None:
-    """Of the days on which a habit goes gravely wrong, the one that catches the most. Doing nothing settles a tie."""
-    caught: defaultdict[int, Counter[str]] = defaultdict(Counter)
-    for each in mistakes:
-        for name in each.agents:
-            caught[each.day]["passive" if name in _PASSIVE else "grave" if each.verdict in _GRAVE else "dear"] += 1
+    """The choice with most at stake. Of two days with as much, it is the one that catches more habits.
+
+    Giving up, which can be done on any day, and forgetting a bill count only where nothing else goes wrong.
+    """
+    caught = Counter(each.day for each in mistakes for _ in each.agents)
     return max(
         mistakes,
-        key=lambda each: (*(caught[each.day][kind] for kind in ("grave", "dear", "passive")), each.loss),
+        key=lambda each: (each.agents != [_GIVES_UP], not each.only_forgot_a_bill, each.stake, caught[each.day]),
         default=None,
     )
 
 
-def _worth(mistake: Mistake, sound: Story) -> str:
-    cost, words = sound.report.cost, Bank(currency=sound.report.currency).cost
-    whole = f" The sound line costs {words(cents(cost['benchmark']))} in all." if cost else ""
-    untold = mistake.loss and (lost := words(mistake.loss)) not in mistake.why
-    return (f"Getting it wrong loses {lost}." if untold else "") + whole
+def _worth(mistake: Mistake, sound: Story, bank: Bank) -> str:
+    stake, cost = bank.cost(mistake.stake), sound.report.cost
+    at_stake = f"Getting it wrong loses {stake}." if mistake.stake == mistake.loss else f"{stake} is at stake."
+    whole = f" The sound line costs {bank.cost(cents(cost['benchmark']))} in all." if cost else ""
+    return (at_stake if mistake.stake else "") + whole
 
 
 def _own_questions(play: Play) -> Iterator[Json]:

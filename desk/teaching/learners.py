@@ -1,8 +1,10 @@
 """A class's runs by learner: the first attempt and the best, with retries, hints, time and any copy."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
 from pathlib import PurePosixPath
+from statistics import fmean
 
 from desk.printing.layout import table, wrapped
 from engine.core.log.records import Assist
@@ -61,6 +63,27 @@ def learners(attempts: dict[str, list[Origin]], runs: Sequence[Json], register: 
     return found
 
 
+def by_twin(found: Sequence[Json]) -> list[Json]:
+    """The marks of the first attempts at each twin, so that an uneven paper shows. Empty if nobody played a twin."""
+    papers: defaultdict[tuple[str, str], list[Json]] = defaultdict(list)
+    for first in (each["first"] for each in found):
+        papers[first["scenario"], first["twin"] or ""].append(first)
+    twins = []
+    for (scenario, twin), runs in sorted(papers.items()):
+        marks = sorted((run["mark"] for run in runs if run["mark"] is not None), reverse=True)
+        twins.append(
+            {
+                "scenario": scenario,
+                "twin": twin or None,
+                "learners": len(runs),
+                "qualified": sum(run["qualified"] for run in runs),
+                "mean_mark": round(fmean(marks), 4) if marks else None,
+                "marks": marks,
+            }
+        )
+    return twins if any(each["twin"] for each in twins) else []
+
+
 def _folder(name: str) -> str:
     return PurePosixPath(name).parent.as_posix()
 
@@ -76,7 +99,7 @@ def names_apart(found: Sequence[Json]) -> dict[str, str]:
 
 
 def standing_words(run: Json) -> str:
-    return f"{run['verdict']}" + ("" if run["finished"] else f" at {run['reached']}/{run['checkpoints']}")
+    return f"{run['verdict']}" + ("" if run["over"] else f" at {run['reached']}/{run['checkpoints']}")
 
 
 def result_words(run: Json) -> str:
@@ -87,22 +110,50 @@ def time_words(learner: Json) -> str:
     return "" if learner["seconds"] is None else minutes(learner["seconds"])
 
 
-def learner_lines(found: Sequence[Json]) -> Iterator[str]:
-    names = names_apart(found)
-    rows = (
-        (
-            names[each["first"]["run"]][:60],
-            result_words(each["first"]),
-            f"day {day}" if (day := each["first"]["turning_point"]) else "",
-            result_words(each["best"]) if each["best"] is not each["first"] else "the first",
-            each["retries"],
-            each["hints"],
-            time_words(each),
-        )
-        for each in found
-    )
-    yield from table(("Learner", "First attempt", "Turned on", "Best attempt", "Retries", "Hints", "Time"), rows)
-    for first in (each["first"] for each in found if each["first"]["finished"] and each["first"]["reasons"]):
-        yield from wrapped([f"{names[first['run']][:60]} did not qualify at first. {' '.join(first['reasons'])}"])
-    for each in (each for each in found if each["copies"]):
+def twin_words(twin: str | None) -> str:
+    return twin or "base case"
+
+
+def exam_words(exam: Json) -> str:
+    if exam["released"]:
+        return "The exam is over, so these marks are final."
+    return "The exam is not yet released, so these marks may change, and no learner has seen theirs."
+
+
+def learner_lines(found: Json) -> Iterator[str]:
+    everyone, names = found["learners"], names_apart(found["learners"])
+    columns: dict[str, Callable[[Json], object]] = {"Learner": lambda each: names[each["first"]["run"]][:60]}
+    if found["exam"]:
+        yield exam_words(found["exam"])
+        columns |= {
+            "Mark": lambda each: score_words(each["first"]["mark"]),
+            "Verdict": lambda each: standing_words(each["first"]),
+            "Twin": lambda each: twin_words(each["first"]["twin"]),
+        }
+    else:
+        columns |= {
+            "First attempt": lambda each: result_words(each["first"]),
+            "Best attempt": lambda each: "the first" if each["best"] is each["first"] else result_words(each["best"]),
+            "Retries": itemgetter("retries"),
+            "Hints": itemgetter("hints"),
+        }
+    columns["Turned on"] = lambda each: f"day {day}" if (day := each["first"]["turning_point"]) else ""
+    columns["Time"] = time_words
+    yield from table(list(columns), ([cell(each) for cell in columns.values()] for each in everyone))
+    failed = "did not qualify." if found["exam"] else "did not qualify at first."
+    for first in (each["first"] for each in everyone if each["first"]["over"] and each["first"]["reasons"]):
+        yield from wrapped([f"{names[first['run']][:60]} {failed} {' '.join(first['reasons'])}"])
+    for each in (each for each in everyone if each["copies"]):
         yield from wrapped([f"Copied: {each['first']['run']} shares its work with {', '.join(each['copies'])}."])
+    if found["twins"]:
+        rows = (
+            (
+                each["scenario"],
+                twin_words(each["twin"]),
+                each["learners"],
+                each["qualified"],
+                score_words(each["mean_mark"]),
+            )
+            for each in found["twins"]
+        )
+        yield from ("", *table(("Case", "Twin", "Learners", "Qualified", "Mean mark"), rows))

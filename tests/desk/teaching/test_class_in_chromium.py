@@ -1,12 +1,15 @@
 """A class as its learners meet it. These need Chromium on the PATH."""
 
 import json
+import re
 import shutil
+import signal
 
 import pytest
 
 import desk
 from scenarios.runs.run import play_of
+from scenarios.teaching.classes.register import read_register
 from tests.desk.teaching.proxies import as_it_is, free_port, proxy, under_monday
 from tests.serving import PATIENCE_S, until, words_in
 from tests.teaching import HOSTILE
@@ -26,7 +29,7 @@ class Visitor:
     """The terminal is a canvas, so what it shows is read from its socket."""
 
     def __init__(self, context):
-        self.page, self.drawn = context.new_page(), b""
+        self.page, self.drawn, self.ever_drawn = context.new_page(), b"", b""
         self.page.set_default_timeout(1000 * PATIENCE_S)
         self.page.on("websocket", self._listen)
 
@@ -35,12 +38,18 @@ class Visitor:
         socket.on("framereceived", self._take)
 
     def _take(self, frame):
-        self.drawn += frame
+        if isinstance(frame, bytes):
+            self.drawn += frame
+            self.ever_drawn += frame
 
-    def join(self, url, name):
+    def asks_to_join(self, url, name):
         self.page.goto(url)
         self.page.get_by_label("Your name").fill(name)
-        self.page.get_by_role("button", name="Join").click()
+        self.page.get_by_role("button", name="Join").dblclick()
+        return self
+
+    def join(self, url, name):
+        self.asks_to_join(url, name)
         return self.sees("Day 1/3")
 
     def until(self, is_so):
@@ -56,6 +65,9 @@ class Visitor:
         self.page.keyboard.press(key)
         return self.sees(then)
 
+    def claim_the_first_word(self, then):
+        return self.press("Enter", "Incomplete").press("Enter", "Send the claim").press("Control+s", then)
+
     def hold(self, day):
         self.press("h", f"End day {day}?").press("Enter", f"Day {day} is closed")
         return self.press("Enter", "Today")
@@ -63,7 +75,7 @@ class Visitor:
 
 @pytest.fixture
 def visitor(browser):
-    yield lambda: Visitor(browser.new_context(viewport={"width": 1200, "height": 720}))
+    yield lambda: Visitor(browser.new_context(viewport={"width": 800, "height": 540}))
     for context in browser.contexts:
         context.close()
 
@@ -96,17 +108,75 @@ def test_two_learners_play_apart_through_a_reload_a_second_tab_and_a_restart(ser
     again.page.keyboard.type("execute fin")
     again.sees("execute fin").press("Enter", "Amount")
     again.page.keyboard.press("Tab")
-    again.page.keyboard.type("12345")
-    again.sees("12345")
+    again.page.keyboard.type("123")
+    again.sees("123")
+    server.process.send_signal(signal.SIGSTOP)  # To the page, this is a network that has gone quiet.
+    try:
+        again.page.keyboard.type("45")
+        again.page.get_by_text("Not received by the desk: 45").wait_for()
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+    again.sees("12345").page.get_by_text("Not received").wait_for(state="hidden")
+
     assert server.stop() == 0
+    again.page.get_by_text("nothing that you type now will reach it").wait_for()
+    again.page.keyboard.type("67\n")
     assert "12345" in json.dumps(stored(folder, 1).store.aside("draft"))
 
     again.drawn = namesake.drawn = b""
     serve("class", scenario, "--out", folder, port=server.port)
     namesake.sees("Day 1/3")  # Both pages come back by themselves.
-    again.sees("Day 2/3").press("a", "Any action")
-    again.page.keyboard.type("execute fin")
+    again.sees("Day 2/3").page.get_by_text("type it again: 67[Enter]").wait_for()
+    again.press("a", "Any action").page.keyboard.type("execute fin")
     again.sees("execute fin").press("Enter", "12345")
+
+    again.page.get_by_role("button", name="Sign out").click()
+    again.page.get_by_label("Your name").wait_for()
+    assert "Carry on" not in again.page.content() and len(read_register(folder).learners) == 2
+
+
+def test_an_exam_shows_nothing_until_it_is_released(serve, visitor, command, scenario, tmp_path):
+    server = serve("class", scenario, "--out", folder := tmp_path / "exam", "--protected")
+    ana = visitor().asks_to_join(server.url, "Ana")
+    ana.page.wait_for_url("**/desk/*/")
+    link = ana.page.url
+    ana.page.go_back()
+    ana.page.get_by_label("Your name").fill("Ana")
+    ana.page.keyboard.press("Enter")
+    ana.sees("Day 1/3")
+    assert (ana.page.url, ana.page.context.cookies()) == (link, [])
+
+    ana.hold(1).hold(2).hold(3).press("C", "Your claim").claim_the_first_word("Your paper is in")
+    ana.press("Escape", "Today").press("r", "Your paper is in")
+    assert stored(folder, 1).state.claimed
+    assert not re.findall(r"(?i)qualified|turning point|better move|mark \d|was sound|lost a", words_in(ana.ever_drawn))
+    assert "debrief" not in ana.page.locator("header").inner_text()
+    assert ana.page.request.get(f"{link}debrief").status == 409
+
+    assert command("links", folder, "--minutes", 30)[0] == 0
+    bo = visitor().join(server.url, "Bo").hold(1)
+    bo.page.get_by_text(re.compile(r"2\d:\d\d left")).wait_for()
+    assert command("links", folder, "--close", "--minutes", 0.001)[0] == 0
+    for each in (ana, bo):
+        each.page.get_by_role("heading", name="Time is up").wait_for()
+    visitor().asks_to_join(server.url, "Cy").page.get_by_text("Joining is closed").wait_for()
+
+    assert command("release", folder)[0] == 0
+    bo.page.get_by_role("heading", name="Not qualified (unfinished)").wait_for()
+    assert "Reached 1 of 3" in bo.page.content() and "open your desk" not in bo.page.content()
+    ana.page.get_by_role("heading", name="Your mark is 0 of 100").wait_for()
+    with ana.page.expect_download() as download:
+        ana.page.get_by_role("link", name="Download your debrief").click()
+    assert "Turning point" in download.value.path().read_text(encoding="utf-8")
+    ana.page.get_by_role("link", name="open your desk").click()
+    ana.sees("Finished").press("r", "urning point")
+
+    assert command("report", folder)[0] == 0
+    ana.page.set_viewport_size({"width": 390, "height": 800})
+    ana.page.goto((folder / "report.html").as_uri())
+    assert ana.page.evaluate("document.documentElement.scrollWidth") == 390
+    verdict, label = (ana.page.locator(each).first.bounding_box() for each in ("td.whole", "svg text"))
+    assert verdict["width"] > 300 and label["height"] >= 12
 
 
 def test_a_learner_plays_to_the_debrief_through_a_reverse_proxy(serve, visitor, scenario, tmp_path):

@@ -10,6 +10,7 @@ from desk.cli import (  # noqa: F401 - importing a module adds its commands
     evaluating,
     explaining,
     grading,
+    packaging,
     playing,
     reviewing,
     runs,

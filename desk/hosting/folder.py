@@ -50,14 +50,17 @@ class HostFolder:
         """A random id, or the one that this request always gets."""
         return self._signature(b"id " + (request or secrets.token_bytes()))[:ID_DIGITS]
 
-    def ticket(self, run_id: str) -> str:
+    def url_path(self, run_id: str) -> str:
+        return f"/play/{self._ticket(run_id)}"
+
+    def _ticket(self, run_id: str) -> str:
         """The unguessable end of a run's URL: its id, and then its secret."""
         return run_id + self._signature(b"url " + run_id.encode(errors="replace"))[:SECRET_DIGITS]
 
     def run_with(self, ticket: str) -> str | None:
         """The id of the run that this ticket opens."""
         run_id = ticket[:ID_DIGITS]
-        is_ours = hmac.compare_digest(ticket.encode(errors="replace"), self.ticket(run_id).encode(errors="replace"))
+        is_ours = hmac.compare_digest(ticket.encode(errors="replace"), self._ticket(run_id).encode(errors="replace"))
         return run_id if is_ours and self.has(run_id) else None
 
     def _signature(self, message: bytes) -> str:

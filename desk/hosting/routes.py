@@ -61,7 +61,7 @@ class Routes:
     async def _start(self, request: Request, body: bytes) -> Response:
         self._check_token(request)
         run_id = await self._runs.start(_order_in(body), request.headers.get("Idempotency-Key"))
-        return _json({"id": run_id, "url": f"{self._address.url}play/{self._runs.folder.ticket(run_id)}"})
+        return _json({"id": run_id, "url": self._address.url.removesuffix("/") + self._runs.folder.url_path(run_id)})
 
     async def _report(self, request: Request, body: bytes) -> Response:
         try:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
+from textual.content import Content
+
 from engine.core.batches.batch import Action, Need
 from engine.core.book import Book
 from engine.core.book.relations import Verdict
@@ -12,7 +14,7 @@ from engine.core.values import Day, Json, Moment
 from screens.domains.run_facts import RunFacts
 from screens.rows.cues import Cue
 from screens.widgets.rows import Row
-from screens.widgets.text import prose, titled
+from screens.widgets.text import MUTED, WARNING, prose, text, titled
 
 
 class Ground(NamedTuple):
@@ -77,6 +79,11 @@ class Route(NamedTuple):
     # By command: `take`, and perhaps `ask` and `enquire`.
     starts: Mapping[str, Start]
     is_live: bool
+
+    @property
+    def remarks(self) -> Content:
+        pressing = (text((each, WARNING if self.is_live else MUTED)) for each in self.waits)
+        return text(("; ", MUTED)).join([*pressing, *map(text, self.also)])
 
 
 class Matter(NamedTuple):

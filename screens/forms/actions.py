@@ -120,9 +120,9 @@ class ActionForm(Form):
         return None
 
     def first_to_fill(self) -> list[TypedField | PickedField]:
-        """A suggested figure is selected, to be accepted or typed over."""
-        suggested = [each for each in self.controls.values() if self.why and each.spec.numeric and each.value]
-        return [*super().first_to_fill(), *suggested]
+        """A form that ends with a figure opens on it, to be accepted with Enter or typed over."""
+        last = list(self.controls.values())[-1:]
+        return [*super().first_to_fill(), *(each for each in last if each.spec.numeric)]
 
     def above(self) -> Content:
         return text(described(self.model).partition(". ")[0].rstrip(".") + ".", (f" {self.why}" * bool(self.why), FACT))

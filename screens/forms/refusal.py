@@ -18,7 +18,7 @@ from screens.domains.lens import Ground, Route
 from screens.forms.evidence import Evidence, citable
 from screens.open_run.batch_rows import DONE, TO_DO
 from screens.open_run.draft import DraftConclusion
-from screens.open_run.route_rows import RouteTable, waits_words
+from screens.open_run.route_rows import RouteTable
 from screens.open_run.run import OpenRun
 from screens.rows.documents import name
 from screens.widgets.dialog import Dialog, ask
@@ -86,7 +86,7 @@ class Refusal(Dialog[Action]):
             return
         route = self.list.value
         self.open_run.note_read(route.document)
-        detail = [text(name(route.document), " ", waits_words(route)), text((route.note, MUTED))]
+        detail = [text(name(route.document), "  ", route.remarks), text((route.note, MUTED))]
         self.query_one("#detail", Static).update(joined(detail))
         buttons = []
         for place, need in enumerate(ground.options):

@@ -60,8 +60,3 @@ class RouteTable:
         sign: TextPart = ("!", WARNING) if route.document.id in changed else " "
         mark = text(("»" if drafted else " ", FACT), sign, " ")
         return Row(text(*(cell(*each) for each in self.widths.items()), last), route, mark)
-
-
-def waits_words(route: Route) -> Content:
-    pressing = (text((each, WARNING if route.is_live else MUTED)) for each in route.waits)
-    return text(("; ", MUTED)).join([*pressing, *map(text, route.also)])

@@ -4,20 +4,21 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
+from textual.geometry import Size
 
 from engine.core.book.panels import Panel
 from engine.core.documents import Document
 from screens.domains.lens import Matter, Route, Start
 from screens.open_run import today_rows
 from screens.open_run.batch_rows import DraftedAction, due_row, panel_row
-from screens.open_run.route_rows import USUAL_ORDER, RouteTable, waits_words
+from screens.open_run.route_rows import USUAL_ORDER, RouteTable
 from screens.open_run.run import OpenRun
 from screens.play.board import DeskPane
 from screens.rows.actions import plain_words
 from screens.rows.cues import Cue
 from screens.rows.documents import document_row
 from screens.widgets.key_bar import key_for
-from screens.widgets.rows import Row, aside, said
+from screens.widgets.rows import BLANK, Row, aside, said
 from screens.widgets.text import BAD, FACT, MUTED, WARNING, clickable, counted, short_date, text
 
 _HELP = (
@@ -47,12 +48,12 @@ class MorningPane(DeskPane):
         self.matters: list[Matter] = []
         # For each matter, the places of its first row and of the row on which the cursor lands.
         self._spans: list[tuple[int, int]] = []
-        self._drawn_to = 0
+        self._drawn_to = Size()
 
     def draw(self) -> None:
         open_run, pointed = self.open_run, self.value
         self.matters = open_run.lens.matters(open_run, open_run.dues)
-        self._drawn_to = self.size.width
+        self._drawn_to = self.size
         self.show(self._rows(), keep_place=True)
         self.go_to(pointed)
         drafted = len(open_run.draft.actions)
@@ -65,7 +66,7 @@ class MorningPane(DeskPane):
         )
 
     def on_resize(self) -> None:
-        if self.size.width and self.size.width != self._drawn_to:
+        if self.size.width and self.size != self._drawn_to:
             self.draw()
 
     def _rows(self) -> list[Row]:
@@ -81,6 +82,8 @@ class MorningPane(DeskPane):
             *[table.headings("Waits on", "sort")] * bool(routes),
         ]
         unplaced, self._spans = list(range(len(open_run.draft.actions))), []
+        # A blank line parts the matters, if they all still fit.
+        gap = [BLANK] * (len(rows) + len(routes) + 4 * len(self.matters) <= self.size.height)
         for matter in self.matters:
             own = [place for place in unplaced if self._serves(place, matter)]
             unplaced = [place for place in unplaced if place not in own]
@@ -89,8 +92,8 @@ class MorningPane(DeskPane):
             self._spans.append((first, len(rows) if matter.routes else first))
             named = {name for place in own for name in open_run.draft.actions[place].subject_ids()}
             for route in table.in_order(matter.routes):
-                rows.append(table.row(route, waits_words(route), open_run.changed, drafted=route.document.id in named))
-            rows += self._memos(matter)
+                rows.append(table.row(route, route.remarks, open_run.changed, drafted=route.document.id in named))
+            rows += [*self._memos(matter), *gap]
         return rows + list(self._rest(unplaced, {row.value for row in rows if isinstance(row.value, Document)}))
 
     def _question(self, panel: Panel) -> Row:
@@ -113,10 +116,10 @@ class MorningPane(DeskPane):
         row = due_row(self.open_run, due)
         if matter.subject.kind != "limit" and due.at.day > self.open_run.book.today:
             row = row._replace(notes=(text((f"by {short_date(due.at)}", FACT)),))
-        line = text(row.text.stylize("bold"), "  ", (matter.terms, MUTED))
+        line = text(row.text.stylize("bold"), "  ", matter.terms)
         if line.cell_length + row.notes[0].cell_length + 6 <= self.size.width or not matter.routes:
             return [row._replace(text=line)]
-        return [row._replace(text=row.text.stylize("bold")), said((matter.terms, MUTED), mark="   ")]
+        return [row._replace(text=row.text.stylize("bold")), said(matter.terms, mark="   ")]
 
     def _drafted(self, place: int) -> Row:
         open_run, action = self.open_run, self.open_run.draft.actions[place]

@@ -13,7 +13,7 @@ from screens.open_run.run import MARKS_ASSISTED, OpenRun
 from screens.rows import documents, receipts
 from screens.rows.cues import Cue
 from screens.rows.receipts import Balance, PostedReceipt, WorkingPage
-from screens.widgets.rows import LazyRows, Row, aside, said
+from screens.widgets.rows import BLANK, LazyRows, Row, aside, said
 from screens.widgets.tabs import Pages
 from screens.widgets.text import WARNING
 
@@ -73,14 +73,20 @@ def _ledger(open_run: OpenRun) -> Pages:
     }
 
 
+def _route_rows(route: Route, open_run: OpenRun) -> list[Row]:
+    """What it waits on, its own terms, and then the papers that the board points at."""
+    title, *terms = reading(route.document, open_run)
+    told = [said(route.remarks)] * bool(route.waits or route.also) + [said(route.note)] * bool(route.note)
+    papers = filter(None, map(open_run.book.documents.get, " ".join((*route.waits, *route.also)).split()))
+    return [title, *told, *terms, *(row for each in papers for row in (BLANK, *reading(each, open_run)))]
+
+
 def reading(value: object, open_run: OpenRun) -> Sequence[Row]:
     match value:
         case Panel():
             return batch_rows.panel_rows(open_run, value)
         case Route():
-            title, *rest = reading(value.document, open_run)
-            told = ("; ".join(value.waits), WARNING), ("; ".join(value.also), ""), (value.note, "")
-            return [title, *(said((words[0].upper() + words[1:], style)) for words, style in told if words), *rest]
+            return _route_rows(value, open_run)
         case Cue.CASH:
             return [said("Enter opens the cash ladder."), *open_run.lens.cash_warnings(open_run)]
         case Document():

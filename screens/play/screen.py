@@ -96,8 +96,7 @@ class PlayScreen(Board):
         open_run = self.open_run
         if open_run.finished or not open_run.lens.plans:
             return False
-        dues = open_run.dues
-        return len(dues) > 2 or sum(each.document.kind == "request" for each in dues) > 1
+        return len(open_run.dues) > 2 or sum(each.document.kind != "obligation" for each in open_run.dues) > 1
 
     @property
     def morning(self) -> "MorningPane | None":

@@ -154,7 +154,7 @@ async def rely_on(person, *names):
 
 
 async def _begin(person, action):
-    """From the board if it is on screen and has a row for the action, and otherwise from a pane."""
+    """From the board if it has a row for the action, and otherwise from a pane."""
     board, kind = person.screen, action["type"]
     model = board.open_run.domain.actions[kind](**action)
     named = model.subject_ids()
@@ -176,6 +176,7 @@ async def _begin(person, action):
             return fits(value.starts.get(command)) and value.document.id != action.get("to")
         return any(each.subject is value and not each.routes and fits(each.start) for each in board.morning.matters)
 
+    await person.press(*["b"] * board.check_action("board", ()))
     if board.morning and await walk_to(person, wanted):
         return await person.press(key)
     await person.press(*["escape"] * bool(board.morning))

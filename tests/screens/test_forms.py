@@ -110,7 +110,7 @@ async def test_an_action_can_be_refused_corrected_edited_and_removed():
         assert "Amount: '1,500' is ambiguous" in await person.reads()
         await person.press("down", "enter", *",000", "enter")
         assert person.saved["actions"] == [{"type": "draw_facility", "quote": "Q-3@1", "amount": "1500000.00"}]
-        await person.press("6", "enter", "up", *"2m", "enter")
+        await person.press("6", "enter", *"2m", "enter")
         assert person.saved["actions"][0]["amount"] == "2000000.00"
         assert len(person.saved["conclusions"]) == 1
         await person.press("x")

@@ -133,6 +133,7 @@ def _also(run: RunFacts, request: Request | None, quote: Quote) -> Iterator[str]
     if quote.expires.day == book.today or (request and quote.expires.day < request.deadline.day):
         yield f"lapses {'today' if quote.expires.day == book.today else short_date(quote.expires.day)}"
     if isinstance(quote, FundingQuote):
+        yield from (f"lender's {each} changed" for each in book[quote.lender].superseded or ())
         yield from (f"{each.id} from {short_date(each.effective)}" for each in letters_on(book, quote))
         yield from (f"{each.place} shut {short_date(each.closed_on)}" for each in board.closures(book, quote))
         yield from (f"group limit {each.id}" for each in lenders.limits_on(book, quote))

@@ -80,6 +80,17 @@ class Route(NamedTuple):
     starts: Mapping[str, Start]
     is_live: bool
 
+    def is_used_by(self, action: Action, *commands: str) -> bool:
+        """Whether an action is what one of these commands would begin, or any command if none is given."""
+        fields, named = action.to_dict(), action.subject_ids()
+        return any(
+            action.type == start.action
+            and start.document.id in named
+            and all(value in named or value == fields.get(name) for name, value in start.given.items())
+            for command, start in self.starts.items()
+            if command in commands or not commands
+        )
+
     @property
     def remarks(self) -> Content:
         pressing = (text((each, WARNING if self.is_live else MUTED)) for each in self.waits)
@@ -104,6 +115,8 @@ class FilledInputs(NamedTuple):
 class Lens:
     # The ledger's tabs, by the kinds of document on each. The last takes whatever is left.
     ledger_tabs: ClassVar[Mapping[str, tuple[str, ...]]] = {"Records": ()}
+    # Those that a case without such documents goes without.
+    optional_tabs: tuple[str, ...] = ()
 
     # Whether the domain can show pictures, and the working behind its marks.
     explains = False
@@ -114,6 +127,8 @@ class Lens:
     standing_kinds: tuple[str, ...] = ()
     # By action, the fields that are not worth a form of their own once the rest follows from the row.
     seldom_changed: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    # By field, what an action does if it is left empty.
+    when_empty: ClassVar[Mapping[str, str]] = {}
     # The relations that a trade can only assert, and that its own papers always decide.
     routine: tuple[str, ...] = ()
     # The relations that hold only on a fact from each of their subjects.

@@ -53,7 +53,7 @@ def _specs(open_run: OpenRun, action_type: str) -> Iterator[FieldSpec]:
             options = partial(_names, open_run, action_type, spec.name)
             yield replace(spec, options=options, preview=partial(meaning_rows, open_run))
         else:
-            yield spec
+            yield spec if spec.required else replace(spec, hint=open_run.lens.when_empty.get(spec.name, spec.hint))
 
 
 def _documents(open_run: OpenRun, candidates: list[Document], field: str, values: Json) -> list[Row]:

@@ -19,7 +19,7 @@ from screens.forms.calculator import calculate
 from screens.forms.controls import PickedField
 from screens.forms.form import Form
 from screens.forms.pickers import TakenFigure
-from screens.open_run.batch_rows import entry_row, own_question_rows, question_rows
+from screens.open_run.batch_rows import entry_row, own_question_rows, panel_title, question_rows
 from screens.open_run.run import OpenRun
 from screens.open_run.today_rows import claim_rows
 from screens.widgets.chooser import Chooser
@@ -30,7 +30,10 @@ from screens.widgets.text import joined, number_words, text
 
 
 def _documents(open_run: OpenRun, name: str, help: str, in_view: Sequence[str]) -> FieldSpec:
-    rows = pickers.id_rows(open_run, open_run.on_desk, in_view)
+    # A question that is about no one paper is about the bank, so its ledger comes first.
+    first = [] if in_view else open_run.sections["ledger"]
+    rest = (each for each in open_run.on_desk if each not in first)
+    rows = pickers.id_rows(open_run, first) + pickers.id_rows(open_run, rest, in_view)
     return FieldSpec(name, help, many=True, options=lambda _: rows, preview=partial(pickers.in_full, open_run))
 
 
@@ -45,7 +48,7 @@ def with_figure(answer: Answer, typed: str, unit: str) -> Answer:
 class _PanelForm(Form):
     def __init__(self, open_run: OpenRun, panel: Panel, specs: Sequence[FieldSpec], values: Json) -> None:
         self.panel = panel
-        super().__init__(panel.title, open_run, specs, values, panel.id)
+        super().__init__(panel_title(panel), open_run, specs, values, panel.id)
 
     def in_view(self) -> list[str]:
         return list(self.panel.about)

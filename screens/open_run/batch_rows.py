@@ -65,6 +65,12 @@ def ground_row(open_run: OpenRun, ground: Ground) -> Row:
     return row._replace(mark=text("  ", TO_DO), notes=(text((fault, WARNING)),))
 
 
+def panel_title(panel: Panel) -> str:
+    """A title that is only the name of its measure gets that measure's capitals, as `LCR` does."""
+    is_own = panel.type != "number" or panel.title.lower() != spaced(panel.ask)
+    return panel.title if is_own else titled(panel.ask)
+
+
 def panel_row(open_run: OpenRun, panel: Panel) -> Row:
     if panel.type == "conclusion":
         return conclusion_row(open_run, asked_by(panel), panel)
@@ -72,7 +78,7 @@ def panel_row(open_run: OpenRun, panel: Panel) -> Row:
     given = _answer_words(answer) if answer else ""
     about = f": {', '.join(panel.about)}" if panel.about else ""
     notes = (text((given, FACT)),) if given else ()
-    return Row(text(panel.title, about), panel, text(DONE if answer else TO_DO), notes)
+    return Row(text(panel_title(panel), about), panel, text(DONE if answer else TO_DO), notes)
 
 
 def _answer_words(answer: Answer) -> str:
@@ -165,7 +171,7 @@ def own_question_rows(panel: Panel) -> list[Row]:
 
 def panel_rows(open_run: OpenRun, panel: Panel) -> list[Row]:
     about = [said(name(open_run.book[each]), mark="· ") for each in panel.about]
-    rows = [said((panel.title, "bold")), BLANK, *question_rows(open_run, panel), BLANK, *section("About", about)]
+    rows = [said((panel_title(panel), "bold")), BLANK, *question_rows(open_run, panel), BLANK, *section("About", about)]
     if panel.type == "conclusion":
         return rows + conclusion_rows(open_run, asked_by(panel))[3:]
     answer = open_run.draft.answer_to(panel.id)

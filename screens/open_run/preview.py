@@ -1,8 +1,8 @@
 """The look at a batch before it goes. It gathers what the other screens show, and judges no decision."""
 
+from collections.abc import Iterator
 from itertools import combinations
 
-from engine.core.batches.batch import Action
 from screens.open_run.batch_rows import due_row, ground_row, limit_row, panel_row
 from screens.open_run.run import OpenRun
 from screens.rows.actions import plain_words
@@ -31,15 +31,14 @@ def _left_half_done(open_run: OpenRun) -> list[Row]:
     ]
 
 
-def _action_rows(open_run: OpenRun, action: Action) -> list[Row]:
-    """With what the board says of its route, which is no finding on it."""
-    rows = [said(plain_words(action, open_run.book, open_run.domain, fits=action in open_run.drafted), mark="» ")]
-    named = action.subject_ids()
-    for due in (each for each in open_run.dues if each.document.id in named):
-        for route in open_run.lens.matter(open_run, due.document).routes:
-            if route.waits and route.document.id in named and action.type == route.starts["take"].action:
-                rows.append(said(("On the board: ", MUTED), ("; ".join(route.waits), WARNING), mark="  "))
-    return rows
+def _action_rows(open_run: OpenRun) -> Iterator[Row]:
+    """Each with what the board says of its route, which is no finding on it."""
+    matters = open_run.lens.matters(open_run, open_run.dues) if open_run.draft.actions else []
+    for action in open_run.draft.actions:
+        yield said(plain_words(action, open_run.book, open_run.domain, fits=action in open_run.drafted), mark="» ")
+        for route in (route for each in matters for route in each.routes if route.is_used_by(action, "take")):
+            if route.waits:
+                yield said(("On the board: ", MUTED), ("; ".join(route.waits), WARNING), mark="  ")
 
 
 def preview_rows(open_run: OpenRun) -> list[Row]:
@@ -55,7 +54,7 @@ def preview_rows(open_run: OpenRun) -> list[Row]:
     still_due = [*(due_row(open_run, each) for each in dues), *map(limit_row, coming)]
     still_due += [said(("Nothing is paid unless you pay it, and a missed fatal cutoff ends the run.", BAD))] * is_fatal
     breaches = [row for standing, cure in tonight for row in (limit_row(standing), said((cure, BAD), mark="  "))]
-    actions = [row for each in draft.actions for row in _action_rows(open_run, each)]
+    actions = list(_action_rows(open_run))
     raised = lens.raised(open_run.drafted, open_run)
     rows = [
         *section("Look again", _slips(open_run)),
@@ -66,7 +65,7 @@ def preview_rows(open_run: OpenRun) -> list[Row]:
         *section("Unanswered", [panel_row(open_run, each) for each in open_run.panels if not open_run.answered(each)]),
         *section("Begun, and not in the batch", _left_half_done(open_run)),
         *section("Actions", actions or [said(("Hold. ", "bold"), "Nothing is traded or paid today.")]),
-        *section("Repos in all", [said(raised)] * bool(raised)),
+        *section("Repos and sales in all", [said(raised)] * bool(raised)),
         *section("Answers", [panel_row(open_run, each) for each in open_run.panels if open_run.answered(each)]),
     ]
     return [row._replace(value=None) for row in rows]

@@ -74,6 +74,10 @@ def matter_rows(open_run: OpenRun) -> list[Row]:
     return [due_row(open_run, each) for each in open_run.dues]
 
 
+def kept_limit_rows(open_run: OpenRun) -> list[Row]:
+    return [limit_row(each) for each in open_run.limits if not (each.breached or each.due)]
+
+
 def today_rows(open_run: OpenRun) -> list[Row]:
     book, domain = open_run.book, open_run.domain
     if open_run.claimed:
@@ -91,7 +95,7 @@ def today_rows(open_run: OpenRun) -> list[Row]:
         *group("More matters", matters[first:]),
         *group("Notices", notices(open_run)),
         *group("Memos", [document_row(each, book, domain) for each in open_run.of_kinds(("memo",))]),
-        *group("Limits", [limit_row(each) for each in open_run.limits if not (each.breached or each.due)]),
+        *group("Limits", kept_limit_rows(open_run)),
         *group("Changed", changed_rows(open_run)),
         *group("New today", [document_row(each, book, domain) for each in arrivals(open_run)]),
         *group("When you are done", [Cue.CLAIM.row] * domain.claim_closes),

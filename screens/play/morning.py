@@ -90,10 +90,16 @@ class MorningPane(DeskPane):
             first = len(rows)
             rows += [*self._heading(matter), *map(self._drafted, own)]
             self._spans.append((first, len(rows) if matter.routes else first))
-            named = {name for place in own for name in open_run.draft.actions[place].subject_ids()}
             for route in table.in_order(matter.routes):
-                rows.append(table.row(route, route.remarks, open_run.changed, drafted=route.document.id in named))
-            rows += [*self._memos(matter), *gap]
+                rows.append(
+                    table.row(
+                        route,
+                        route.remarks,
+                        open_run.changed,
+                        drafted=any(map(route.is_used_by, open_run.draft.actions)),
+                    )
+                )
+            rows += [*self._memos(matter, rows), *gap]
         return rows + list(self._rest(unplaced, {row.value for row in rows if isinstance(row.value, Document)}))
 
     def _question(self, panel: Panel) -> Row:
@@ -103,10 +109,11 @@ class MorningPane(DeskPane):
 
     def _serves(self, place: int, matter: Matter) -> bool:
         """An action goes under the matter that it names or, if it names none, under the one whose route it takes."""
-        named = self.open_run.draft.actions[place].subject_ids()
+        action = self.open_run.draft.actions[place]
+        named = action.subject_ids()
         if any(each.document.id in named for each in self.open_run.dues):
             return isinstance(matter.subject, Document) and matter.subject.id in named
-        return any(each.starts["take"].document.id in named for each in matter.routes)
+        return any(each.is_used_by(action) for each in matter.routes)
 
     def _heading(self, matter: Matter) -> list[Row]:
         if isinstance(matter.subject, Cue):
@@ -114,12 +121,12 @@ class MorningPane(DeskPane):
             return [matter.subject.row._replace(text=text((matter.subject.value, "bold"), " ", (matter.terms, style)))]
         due = next(each for each in self.open_run.dues if each.document is matter.subject)
         row = due_row(self.open_run, due)
-        if matter.subject.kind != "limit" and due.at.day > self.open_run.book.today:
-            row = row._replace(notes=(text((f"by {short_date(due.at)}", FACT)),))
-        line = text(row.text.stylize("bold"), "  ", matter.terms)
-        if line.cell_length + row.notes[0].cell_length + 6 <= self.size.width or not matter.routes:
-            return [row._replace(text=line)]
-        return [row._replace(text=row.text.stylize("bold")), said(matter.terms, mark="   ")]
+        is_later = matter.subject.kind != "limit" and due.at.day > self.open_run.book.today
+        title, when = row.text.stylize("bold"), text((f"by {short_date(due.at)}", FACT)) if is_later else row.notes[0]
+        fits = title.cell_length + len(matter.terms) + when.cell_length + 8 <= self.size.width
+        if fits or matter.subject.kind != "request":
+            return [row._replace(text=title, notes=(text(matter.terms, "  ", when),))]
+        return [row._replace(text=title, notes=(when,)), said(matter.terms, mark="   ")]
 
     def _drafted(self, place: int) -> Row:
         open_run, action = self.open_run, self.open_run.draft.actions[place]
@@ -128,9 +135,10 @@ class MorningPane(DeskPane):
         fault = "stopped" if place in open_run.stopped_actions() else "lacks evidence" * lacks
         return Row(words.stylize(FACT), DraftedAction(place), text(("»  ", FACT)), (text((fault, WARNING)),))
 
-    def _memos(self, matter: Matter) -> Iterator[Row]:
+    def _memos(self, matter: Matter, above: Sequence[Row]) -> Iterator[Row]:
         for memo in self.open_run.of_kinds(("memo",)):
-            if isinstance(matter.subject, Document) and matter.subject.id in memo.mentions():
+            is_about_it = isinstance(matter.subject, Document) and matter.subject.id in memo.mentions()
+            if is_about_it and all(each.value is not memo for each in above):
                 yield Row(text((f"{memo.id} {memo.title}", MUTED)), memo, text("   "))
 
     def _rest(self, unplaced: Sequence[int], shown: set[Document]) -> Iterator[Row]:
@@ -139,10 +147,11 @@ class MorningPane(DeskPane):
         routed = {route.document for each in self.matters for route in each.routes}
         unread = [document_row(each, open_run.book, open_run.domain) for each in papers if each not in shown | routed]
         yield from today_rows.group("Also in your batch", list(map(self._drafted, unplaced)))
+        yield from today_rows.group("Limits", today_rows.kept_limit_rows(open_run))
         yield from today_rows.group("Notices", today_rows.notices(open_run))
         yield from today_rows.group("Changed", today_rows.changed_rows(open_run, roomy=True))
         yield from today_rows.group("Memos, and new today", unread)
-        yield aside(f"Standing contracts, limits and the ledger are in the panes: {key_for(self.screen, 'back')}.")
+        yield aside(f"Standing contracts and the ledger are in the panes: {key_for(self.screen, 'back')}.")
 
     @property
     def matter(self) -> Matter | None:
@@ -192,10 +201,10 @@ class MorningPane(DeskPane):
             self._land_on(place)
 
     def move_on(self) -> None:
-        """To the next client, bill or limit or, after the last, to a question that is still unanswered."""
+        """To the next client, bill or limit, if there is one."""
         here, pairs = self.cursor or 0, zip(self._spans, self.matters, strict=True)
         later = [landing for (first, landing), each in pairs if first > here and isinstance(each.subject, Document)]
-        for place in (later or self._stops()[: -len(self._spans)])[:1]:
+        for place in later[:1]:
             self._land_on(place)
 
     def go_to_paper(self, document: Document | None) -> None:

@@ -62,7 +62,8 @@ def _documents(open_run: OpenRun) -> Pages:
 def _ledger(open_run: OpenRun) -> Pages:
     left, pages = open_run.sections["ledger"], {}
     for title, kinds in open_run.lens.ledger_tabs.items():
-        pages[title] = partial(_listed, open_run, [each for each in left if not kinds or each.kind in kinds])
+        if title not in open_run.lens.optional_tabs or open_run.book.live_named(*kinds):
+            pages[title] = partial(_listed, open_run, [each for each in left if not kinds or each.kind in kinds])
         left = [each for each in left if each.kind not in kinds]
     balances = sorted(open_run.book.balances.items())
     return {

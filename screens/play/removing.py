@@ -10,9 +10,7 @@ from screens.open_run.run import OpenRun
 
 def _taking(open_run: OpenRun, route: Route) -> int | None:
     """The place of the latest drafted action on a route."""
-    papers = {each.id for each in (route.document, route.matter) if each and each.kind != "limit"}
-    places = (place for place, each in enumerate(open_run.draft.actions) if papers.issubset(each.subject_ids()))
-    return max(places, default=None)
+    return max((at for at, each in enumerate(open_run.draft.actions) if route.is_used_by(each)), default=None)
 
 
 def removable(open_run: OpenRun, value: object) -> bool:

@@ -21,6 +21,7 @@ from screens.domains.lens import Ground, Start
 from screens.open_run.batch_rows import DraftedAction
 from screens.open_run.run import OpenRun
 from screens.play.board import Board
+from screens.play.pane_contents import reading
 from screens.play.removing import removable, remove
 from screens.rows.cues import Cue
 from screens.rows.documents import diff_rows
@@ -241,7 +242,7 @@ class PlayScreen(Board):
             case Cue.WORKING:
                 self._run_dialogs(offer_working(open_run))
             case _:
-                self.app.push_screen(Page("Reader", self.reader.rows))
+                self.app.push_screen(Page("Reader", reading(value, open_run)))
         return None
 
     def _start_for(self, command: str) -> Start | None:

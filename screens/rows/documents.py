@@ -17,9 +17,9 @@ from screens.widgets.text import BAD, FACT, GOOD, MUTED, WARNING, TextPart, shor
 
 # A list shows the first three of these fields that a document has.
 _LISTED_FIELDS = (
-    *("odds", "known_on"),
-    *("amount", "face", "spread", "premium", "price", "limit", "due", "rate", "interest", "balance", "notional"),
-    *("settlement", "capacity", "deadline", "at", "minimum", "maximum", "answer_due", "valid_until"),
+    *("odds", "known_on", "amount", "face", "spread", "premium", "price", "limit", "due", "balance", "undrawn"),
+    *("rate", "interest", "notional", "settlement", "capacity", "deadline", "at", "minimum", "maximum", "floor"),
+    *("days", "answer_due", "valid_until"),
 )
 _WIDTHS = {"moment": 12, "date": 11, "lag": 9}
 # Fields that are for the engine, or that the clauses already tell in words.

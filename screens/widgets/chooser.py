@@ -1,6 +1,7 @@
 """A dialog for choosing one or several rows of a list that typing narrows."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
 from typing import Any, ClassVar
 
 from textual.app import ComposeResult
@@ -16,6 +17,10 @@ from screens.widgets.text import GOOD, MUTED, text
 Preview = Callable[[Any], Sequence[Row]]
 
 
+def _is_given(value: object) -> bool:
+    return value is not None
+
+
 def ticked(row: Row, on: bool) -> Row:
     return row._replace(mark=text(("[x] ", GOOD) if on else ("[ ] ", MUTED)))
 
@@ -28,6 +33,7 @@ class Chooser(Dialog[Any]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", "Choose", priority=True),
         Binding("space", "tick", "Tick", priority=True),
+        Binding("plus", "tick_group", "Tick its group", priority=True, tooltip="Every row under the same heading"),
         Binding("up", "move(-1)", "Up", show=False),
         Binding("down", "move(1)", "Down", show=False),
         Binding("pageup", "page(-1)", "Page up", show=False),
@@ -54,7 +60,9 @@ class Chooser(Dialog[Any]):
     def body(self) -> ComposeResult:
         with Horizontal():
             with Vertical(classes="main"):
-                yield LineInput(placeholder="Type to search", passes="?" + " " * (self.chosen is not None), id="search")
+                yield LineInput(
+                    placeholder="Type to search", passes="?" + " +" * (self.chosen is not None), id="search"
+                )
                 yield self.list
             if self.preview:
                 yield Rows(wrap=True, classes="side")
@@ -64,7 +72,7 @@ class Chooser(Dialog[Any]):
         self.on_rows_moved()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "tick" or self.chosen is not None
+        return not action.startswith("tick") or self.chosen is not None
 
     def _listed(self, query: str) -> list[Row]:
         rows = list(self.rows)
@@ -112,6 +120,17 @@ class Chooser(Dialog[Any]):
         self.list.show(self._listed(""), keep_place=True)
         self.list.go_to(value)
         self.list.action_move(1)
+
+    def action_tick_group(self) -> None:
+        if self.chosen is None or (here := self.list.cursor) is None:
+            return
+        values = [row.value for row in self.list.rows]
+        group = [*takewhile(_is_given, reversed(values[:here])), *takewhile(_is_given, values[here:])]
+        self.untouched, self.chosen = (
+            False,
+            self.chosen + [each for each in values if each in group and each not in self.chosen],
+        )
+        self.list.show(self._listed(self.query_one(Input).value), keep_place=True)
 
     def action_choose(self) -> None:
         if self.chosen is not None:

@@ -19,7 +19,7 @@ GOOD = "bold $text-success"
 WARNING = "bold $text-warning"
 BAD = "bold $text-error"
 
-_INITIALS = re.compile(r"\b(?:saccr|ba cva|cds|cva|ead|mpor|mta|mtm|nica|ois|pfe|pv|rwa)\b")
+_INITIALS = re.compile(r"\b(?:saccr|ba cva|cds|cva|ead|hqla|lcr|mpor|mta|mtm|nica|nsfr|ois|pfe|pv|rwa)\b")
 _SPELT = {"saccr": "SA-CCR", "ba cva": "BA-CVA"}
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 

@@ -162,9 +162,6 @@ async def _begin(person, action):
         kind, ("take", "enter")
     )
 
-    def fits(start):
-        return start and start.action == kind and start.document.id in named and start.given.items() <= action.items()
-
     def wanted(value):
         if command == "decline":
             subject = value.matter if isinstance(value, Route) else value
@@ -173,8 +170,9 @@ async def _begin(person, action):
                 and (getattr(subject, "id", ""),) == named
             )
         if isinstance(value, Route):
-            return fits(value.starts.get(command)) and value.document.id != action.get("to")
-        return any(each.subject is value and not each.routes and fits(each.start) for each in board.morning.matters)
+            return value.is_used_by(model, command) and value.document.id != action.get("to")
+        starts = (each.start for each in board.morning.matters if each.subject is value and not each.routes)
+        return any(each and each.action == kind and each.document.id in named for each in starts)
 
     await person.press(*["b"] * board.check_action("board", ()))
     if board.morning and await walk_to(person, wanted):

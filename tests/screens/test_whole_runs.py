@@ -12,8 +12,10 @@ from screens.open_run.run import OpenRun
 from tests.screens.driving import SCENARIO, asynchronous, seated, small_run
 from tests.screens.keying import key_in, reference_play
 
+LONG_RUNS = ("practice", "deposit-run", "dash-for-cash", "rollover")
 
-@pytest.mark.parametrize("scenario", [pytest.param("practice", marks=pytest.mark.long), "fac-6105"])
+
+@pytest.mark.parametrize("scenario", ["fac-6105", *(pytest.param(each, marks=pytest.mark.long) for each in LONG_RUNS)])
 @asynchronous
 async def test_a_person_can_key_in_a_run_that_qualifies(scenario):
     direct, batches = reference_play(scenario)
@@ -58,7 +60,9 @@ async def test_a_financing_takes_seven_keys_from_the_list_of_quotes_and_a_quiet_
     assert report.funded
 
 
-@pytest.mark.parametrize("scenario", ["practice", "w1-contingent", "w2", "w4", "false-hedge", "buyout", "open-2"])
+@pytest.mark.parametrize(
+    "scenario", ["practice", "w1-contingent", "w2", "w4", "false-hedge", "buyout", "open-2", "rollover"]
+)
 def test_the_facts_that_decide_each_conclusion_are_on_offer(scenario):
     _, batches = reference_play(scenario, seed=5)
     run, seen = start(scenario, seed=5), 0

@@ -33,7 +33,7 @@ def ladder_of(play: Play) -> Ladder:
     working = play.domain.deciding_sum(book, dates_of(play.header.draw), move)
     odds = (named_in(book, working) or unresolved(book)) if working else []
     behind = matters_behind(book, move, [each.document for each in odds if isinstance(each.document, Risk)])
-    matters = listed(named(book, each.id) for each in behind if not isinstance(each, Risk))
+    matters = listed(named(book, each.id) for each in behind if all(each is not told.document for told in odds))
     first = ["Today's move turns on what is not yet known."] * bool(working)
     first += [
         *(each.words for each in odds[:_MOST_UNKNOWNS]),

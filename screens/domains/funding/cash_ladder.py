@@ -8,15 +8,27 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from engine.core.batches.batch import Action
 from engine.core.book import Book
 from engine.core.book.draw import delivered
 from engine.core.documents import Document
 from engine.core.documents.effects import amend
 from engine.core.values import Cents, Day, Json, Moment, days_between, money_words, rate_words
 from engine.funding.actions.action import DeskAction
+from engine.funding.actions.liquidity import AllocateRepo, SellAsset
 from engine.funding.actions.payments import Discharge
 from engine.funding.actions.referrals import Decline
-from engine.funding.documents import Account, CreditLine, Flow, Obligation, RepoQuote, Risk, SaleQuote, ShortTermLine
+from engine.funding.documents import (
+    Account,
+    CreditLine,
+    Flow,
+    Obligation,
+    RepoQuote,
+    Risk,
+    SaleQuote,
+    ShortTermLine,
+    TenorLine,
+)
 from engine.funding.finance import board, cash, obligations
 from engine.funding.teaching.coaching.unresolved import unresolved
 from screens.domains.funding.pictures import cash_is_asked
@@ -107,6 +119,18 @@ def warnings(run: RunFacts) -> list[Row]:
 
 def held_by_tonight(book: Book, account: Account) -> Cents:
     return account.balance + sum(each.amount for each in cash.arriving(book, account, book.today.close))
+
+
+def raised(actions: Sequence[Action], run: RunFacts) -> str:
+    """What the repos and sales among some actions would bring in."""
+    secured = (each for each in actions if isinstance(each, AllocateRepo | SellAsset))
+    amounts = [step.amount for each in secured for step in _drafted(run, each)]
+    if not amounts or not run.practice:
+        return ""
+    if None in amounts:
+        return "The cash raised is left off, because a question asks about one of these lots."
+    total = run.book.bank.money(sum(filter(None, amounts)))
+    return f"Leaving aside title and limits, the lots raise {total} after any haircut."
 
 
 def amount_to_raise(run: RunFacts, source: Document) -> tuple[Json, str]:
@@ -238,11 +262,13 @@ def _is_withheld(run: RunFacts, lots: Sequence[str], named: Sequence[str]) -> bo
 
 def _sources(run: RunFacts, width: int) -> list[Row]:
     """When each quote's cash would land."""
-    offered: list[ShortTermLine | SaleQuote] = [*run.book.live(ShortTermLine), *run.book.live(SaleQuote)]
+    offered: list[ShortTermLine | SaleQuote] = [*board.short_term_lines(run.book), *run.book.live(SaleQuote)]
     quotes = [each for each in offered if each.status == "firm" and each.expires >= run.book.clock]
     return [
         said(
-            text((each.id, "bold"), f" {each.title}").truncate(width - 42, ellipsis=True, pad=True),
+            text((each.id, "bold"), f" {each.tenor}" if isinstance(each, TenorLine) else "", f" {each.title}").truncate(
+                width - 42, ellipsis=True, pad=True
+            ),
             f" up to {short_money(each.remaining):>6}",
             f" at {rate_words(each.rate)}" if isinstance(each, ShortTermLine) else f" bid {float(each.price):g}",
             mark=(f"{short_date(board.arrival(run.book, each)):>12} ", MUTED),

@@ -8,9 +8,8 @@ from engine.core.batches.batch import Action, Need
 from engine.core.book import Book
 from engine.core.book.relations import Verdict
 from engine.core.documents import Document
-from engine.core.values import Day, Json
+from engine.core.values import Day, Json, money_words, odds_words
 from engine.funding import authority
-from engine.funding.actions.liquidity import AllocateRepo
 from engine.funding.actions.payments import Discharge, action_that_pays
 from engine.funding.actions.referrals import Decline, Enquire
 from engine.funding.actions.substitution import SubstituteCollateral
@@ -20,11 +19,11 @@ from engine.funding.documents import (
     Closure,
     FundingQuote,
     Limit,
-    Lot,
     Obligation,
     Quote,
     Request,
     Risk,
+    SaleQuote,
     Statement,
 )
 from engine.funding.finance import board, market
@@ -41,13 +40,20 @@ from screens.rows.cues import Cue
 from screens.widgets.rows import Row, aside, said
 from screens.widgets.text import FACT, short_money
 
+# By action that raises a stated amount, the field that says where from.
+_RAISED_FROM = {"draw_facility": "quote", "borrow_wholesale": "quote", "transfer_cash": "account"}
+
+_BACKGROUND = ("statement", "deposit", "commitment", "curve", "conventions")
+
 
 class FundingLens(Lens):
     ledger_tabs: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "Cash": ("statement", "account", "flow"),
         "Owed": ("obligation",),
+        "Business": ("deposit", "commitment", "position"),
         "Assets": (),
     }
+    optional_tabs = ("Business",)
 
     explains = True
     plans = True
@@ -63,7 +69,8 @@ class FundingLens(Lens):
         "meet_margin_call": ("account", "lot"),
         "decline": ("subject",),
     }
-    routine = ("quote_executable", "already_paid", "has_title", "approval_required")
+    routine = ("quote_executable", "already_paid", "has_title", "approval_required", "collateral_eligible")
+    when_empty: ClassVar[Mapping[str, str]] = {"face": "all that is free", "amount": "in full"}
     comparing = ("meets_amount", "meets_deadline", "form_permitted", "within_price_limit", "hedge_covers")
 
     @property
@@ -76,6 +83,7 @@ class FundingLens(Lens):
     def headline(self, run: RunFacts) -> list[tuple[str, str]]:
         book, statement = run.book, run.book.only(Statement)
         shown = [] if total_is_asked(run) else [("Cash", short_money(usable_cash(book)))]
+        shown += [] if statement.lcr is None else [("LCR", odds_words(statement.lcr))]
         return shown + ([] if statement.headroom is None else [("Headroom", short_money(statement.headroom))])
 
     def dues(self, book: Book) -> list[Due]:
@@ -136,7 +144,10 @@ class FundingLens(Lens):
     def suggested(self, action_type: str, values: Json, run: RunFacts) -> tuple[Json, str]:
         from screens.domains.funding.cash_ladder import amount_to_raise
 
-        source = values.get({"draw_facility": "quote", "transfer_cash": "account"}.get(action_type, ""))
+        bid = run.book[values["quote"]] if action_type == "sell_asset" and "quote" in values else None
+        if isinstance(bid, SaleQuote) and bid.parts and run.book[bid.lot].free_face > bid.remaining:
+            return {"face": money_words(bid.remaining)}, "That is the most that the bid takes."
+        source = values.get(_RAISED_FROM.get(action_type, ""))
         return amount_to_raise(run, run.book[source]) if source else ({}, "")
 
     def closed_days(self, book: Book) -> dict[Day, str]:
@@ -219,18 +230,12 @@ class FundingLens(Lens):
 
     def background(self, about: list[str], book: Book) -> list[str]:
         inside = [each for each in book.live_named("swap", "collateral_agreement") if each["netting_set"] in about]
-        return [each.id for each in (*inside, *book.live_named("statement", "curve", "conventions"))]
+        return [each.id for each in (*inside, *book.live_named(*_BACKGROUND))]
 
     def raised(self, actions: Sequence[Action], run: RunFacts) -> str:
-        book, repos = run.book, [each for each in actions if isinstance(each, AllocateRepo)]
-        pledges = [(book[lot], book[each.quote]) for each in repos for lot in each.lots]
-        asked = [set(each.about) for each in run.panels if each.type == "number"]
-        if not pledges or not run.practice:
-            return ""
-        if any({lot.id, quote.id} in asked for lot, quote in pledges):
-            return "The cash raised is left off, because a question asks about one of these pledges."
-        total = sum(board.repo_cash(book, lot, quote) or 0 for lot, quote in pledges if isinstance(lot, Lot))
-        return f"After haircuts, and leaving aside title and limits, the lots raise {book.bank.money(total)}."
+        from screens.domains.funding.cash_ladder import raised
+
+        return raised(actions, run)
 
     def terms_left(self, document: Document, book: Book) -> list[tuple[str, str]]:
         ends = [field for field in ("end", "maturity") if field in document.fields]

@@ -6,20 +6,22 @@ from itertools import takewhile
 from engine.core.batches.batch import Hold
 from engine.core.book import Book
 from engine.core.book.relations import Function
-from engine.core.values import Cents, rounded
+from engine.core.values import Cents, odds_words, rounded
 from engine.funding.day.projection import project
-from engine.funding.documents import Limit
-from engine.funding.finance import capital, cash, collateral, ledger, limits, market
+from engine.funding.documents import Limit, Statement
+from engine.funding.finance import capital, cash, collateral, ledger, limits, market, ratios
 from engine.funding.finance.exposure import exposures
 from engine.funding.questions import MEASURES
 from screens.domains.funding.pictures import total_is_asked
 from screens.domains.lens import LimitStanding
 from screens.domains.run_facts import RunFacts
 from screens.widgets.rows import BLANK, Row, aside, said, section
-from screens.widgets.text import BAD, FACT, MUTED, short_date, short_money, text
+from screens.widgets.text import BAD, FACT, MUTED, counted, short_date, short_money, text
 
 # By measure, the statement's field that is withheld on a day when a question asks for it.
 _ON_STATEMENT = {"headroom": "headroom", "exposure": "exposures"}
+# By measure, the questions whose answers follow from the money that is spare under a limit on it.
+_GIVES_AWAY = {"lcr": ("lcr", "liquid_assets", "net_outflows"), "nsfr": ("nsfr",), "survival_days": ("survival_days",)}
 _MOST_MOVERS = 4
 
 
@@ -50,12 +52,14 @@ def breaches_tonight(run: RunFacts) -> list[LimitStanding]:
 def _is_asked(run: RunFacts, limit: Limit) -> bool:
     if limit.measure == "usable_cash":
         return total_is_asked(run)
+    if limit.is_on_liquidity:
+        return any(each in _GIVES_AWAY[limit.measure] for each in run.figures_asked)
     return any(_ON_STATEMENT.get(limit.measure) in MEASURES[each].withholds for each in run.figures_asked)
 
 
 def _standing(limit: Limit, book: Book, *, hidden: bool) -> LimitStanding:
     room = limit.room(limits.limit_value(book, limit))
-    words = f"{short_money(abs(room))} {'spare' if room >= 0 else 'over' if limit.minimum is None else 'short'}"
+    words = f"{short_money(abs(room))} {'spare' if room >= 0 else 'short' if limit.maximum is None else 'over'}"
     if hidden:
         words = "kept" if room >= 0 else "breached"
     if room < 0 and not limit.in_force_on(book.today):
@@ -76,17 +80,29 @@ def cure_words(run: RunFacts, limit: Limit) -> str:
     return f"Cure it by the close on {short_date(run.book.calendar.add(began, limit.cure_days))}."
 
 
+def _value_and_bound(book: Book, limit: Limit) -> tuple[str | None, str]:
+    """A ratio or a horizon is as the statement gives it, which may be not at all."""
+    statement = book.only(Statement)
+    if limit.measure == "survival_days":
+        days = statement.survival_days
+        return None if days is None else counted(days, "day"), f"at least {counted(limit.days or 0, 'day')}"
+    if limit.floor is not None:
+        ratio = statement.lcr if limit.measure == "lcr" else statement.nsfr
+        return None if ratio is None else odds_words(ratio), f"at least {odds_words(limit.floor)}"
+    bound = (
+        f"at least {short_money(limit.minimum or 0)}"
+        if limit.maximum is None
+        else f"at most {short_money(limit.maximum)}"
+    )
+    return short_money(limits.limit_value(book, limit)), bound
+
+
 def limit_detail(run: RunFacts, limit: Limit) -> list[Row]:
     book, hidden = run.book, _is_asked(run, limit)
     standing = _standing(limit, book, hidden=hidden)
-    bound = (
-        f"at most {short_money(limit.maximum or 0)}"
-        if limit.minimum is None
-        else f"at least {short_money(limit.minimum)}"
-    )
-    value = "left off" if hidden else short_money(limits.limit_value(book, limit))
+    value, bound = _value_and_bound(book, limit)
     rows = [
-        said(("Now: ", MUTED), (value, FACT), f", and must be {bound}"),
+        said(("Now: ", MUTED), (value if value and not hidden else "left off", FACT), f", and must be {bound}"),
         said(("Headroom: ", MUTED), (standing.words, BAD if standing.breached else FACT)),
         *([said((cure_words(run, limit), BAD))] if standing.breached else []),
         *([aside("A question asks for this figure today.")] if hidden else []),
@@ -126,6 +142,12 @@ def _parts(book: Book, limit: Limit) -> Counter[str]:
         parts.update(
             {f"{lot.id} {lot.title}": market.market_value(book, lot) for lot in collateral.wrong_way_lots(book)}
         )
+    elif limit.measure == "lcr":
+        parts["Liquid assets"] = round(ratios.coverage(book).hqla)
+        parts["What the outflows call for"] = -ratios.needed(book, limit)
+    elif limit.measure == "nsfr":
+        parts["Stable funding"] = round(ratios.stability(book).available)
+        parts["What the assets call for"] = -ratios.needed(book, limit)
     else:
         parts["In all"] = limits.limit_value(book, limit)
     return parts

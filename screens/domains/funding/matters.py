@@ -1,6 +1,6 @@
 """The morning's open matters, each with its terms and the routes that could meet it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from engine.core.book import Book
 from engine.core.documents import Document
@@ -18,7 +18,7 @@ from engine.funding.documents import (
     SaleQuote,
     SettlingQuote,
 )
-from engine.funding.finance import board, cash, market
+from engine.funding.finance import board, buffer, cash, market, obligations
 from screens.domains.funding import routes
 from screens.domains.funding.cash_ladder import held_by_tonight, shortfalls, standing_words
 from screens.domains.lens import Due, Matter, Route, Start
@@ -33,27 +33,34 @@ def matters(run: RunFacts, dues: Sequence[Due]) -> list[Matter]:
     placed = {route.document for each in found for route in each.routes if isinstance(route.document, Quote)}
     spare = [each for each in run.on_desk if isinstance(each, Quote) and each not in placed and not each.closed]
     lines = [each for each in spare if isinstance(each, SettlingQuote) and not isinstance(each, FundingQuote)]
-    ways = [routes.quote_route(run, None, each) for each in lines]
+    ways = _quoted(run, None, lines)
     payers = cash.paying_accounts(book, book.today)
     senders = (each for each in book.live(Account) if held_by_tonight(book, each) and payers not in ([], [each]))
     ways += (routes.transfer_route(book, each) for each in senders)
+    if line := buffer.central_bank(book):
+        ways += (routes.lodging_route(book, line, each) for each in book.live(Lot) if buffer.own_free_face(book, each))
     # The draft is left out here, so that the board does not reorder itself under the cursor.
     short = shortfalls(run, drafted=False)
     place = sum(each.at < short[0].at for each in dues) if short else len(found)
     found.insert(place, Matter(Cue.CASH, standing_words(run), ways))
-    others = [routes.quote_route(run, None, each) for each in spare if isinstance(each, ReliefQuote)]
+    others = _quoted(run, None, (each for each in spare if isinstance(each, ReliefQuote)))
     return found + [Matter(Cue.OTHER_QUOTES, "", others)] * bool(others)
 
 
 def matter(run: RunFacts, document: Document) -> Matter:
     book = run.book
     if isinstance(document, Request):
-        offers = [routes.quote_route(run, document, each) for each in board.routes(book, document)]
-        return Matter(document, _terms(book, document), offers)
+        return Matter(document, _terms(book, document), _quoted(run, document, board.routes(book, document)))
     if isinstance(document, Obligation):
         paying = Start(action_that_pays(document), document, {})
-        return Matter(document, book.bank.money(document.amount), _ways_to_pay(book, document), paying)
+        is_fixed = document.due.day > book.today and not obligations.may_be_repaid_early(book, document)
+        terms = book.bank.money(document.amount) + ", fixed term" * is_fixed
+        return Matter(document, terms, _ways_to_pay(book, document), paying)
     return Matter(document, "", list(_ways_to_cure(run, document)) if isinstance(document, Limit) else [])
+
+
+def _quoted(run: RunFacts, matter: Document | None, papers: Iterable[Document]) -> list[Route]:
+    return [route for each in papers if isinstance(each, Quote) for route in routes.quote_routes(run, matter, each)]
 
 
 def _terms(book: Book, request: Request) -> str:
@@ -82,4 +89,4 @@ def _ways_to_cure(run: RunFacts, limit: Limit) -> Iterator[Route]:
     elif limit.measure in ("headroom", "exposure"):
         kinds = (ReliefQuote, SaleQuote) if limit.measure == "headroom" else ReliefQuote
         quotes = (each for each in run.on_desk if isinstance(each, kinds) and not each.closed)
-        yield from (routes.quote_route(run, limit, each) for each in quotes if isinstance(each, Quote))
+        yield from _quoted(run, limit, quotes)

@@ -58,7 +58,8 @@ def bearing_on(need: Need, book: Book) -> Callable[[Document], bool]:
             case Debt():
                 return any(lenders.is_named(each, book[paper.lender].group) for each in limits)
             case Obligation():
-                return any(each.get("payee") == paper.payee for each in subjects)
+                bills = (each for each in subjects if isinstance(each, Obligation) and each.billed_for)
+                return paper.billed_for is not None and any(each.payee == paper.payee for each in bills)
         return True
 
     return lambda paper: paper in subjects or bears(paper)

@@ -21,6 +21,11 @@ QUESTIONS = {
         "It does if a rule covers its form and it is above that rule's threshold. With no rule, cite what the "
         "mandate excludes.",
     ),
+    "can_roll": (
+        "Can this debt be replaced with new money from this market?",
+        "The quote must be live, land by the due time, and give enough in one day. If an open risk could change the "
+        "quote by then, it is unresolved: cite that risk's odds.",
+    ),
     "capital_sufficient": (
         "Is there enough capital for this deal?",
         "Compare the statement's headroom, or its equity if that is left off, with the capital that this amount needs.",
@@ -48,6 +53,20 @@ QUESTIONS = {
         "It must pay if the swap's own provider defaults, and last until the swap ends.",
     ),
     "issued": ("Does this security exist?", "It does if a custodian holds it."),
+    "limit_kept": (
+        "Is the bank within this limit this morning?",
+        "Compare the figure on the statement with the limit's bound, and cite the bound.",
+    ),
+    "liquid_asset": (
+        "Does any of this lot count as a liquid asset?",
+        "It must have a level in the LCR, and some of it must secure nothing. Cite its state, and its level or, if "
+        "none is stated, its class.",
+    ),
+    "lodged_in_time": (
+        "Could this lot bring cash from the central bank in time for this bill?",
+        "The central bank must take its class, and it must be lodged already or have enough days left to be. Cite the "
+        "haircuts, the due time, and what is lodged or else the days that lodging takes.",
+    ),
     "meets_amount": (
         "Is this quote large enough for the request?",
         "Its unused capacity must cover the amount, in the same currency.",
@@ -130,6 +149,15 @@ FIGURES = {
     "daily_shortage_cost": "What would it cost to be short of this amount for one day?",
     "protection_value": "What is this protection worth to us today?",
     "curve_sensitivity": "How much would we gain if this curve rose by one basis point?",
+    "liquid_assets": "How much does the bank hold that counts as liquid?",
+    "net_outflows": "How much more does the LCR expect to leave than to come in over thirty days?",
+    "lcr": "What share of thirty days' net outflows do the liquid assets cover?",
+    "nsfr": "What share of the stable funding that it needs does the bank have?",
+    "survival_days": "For how many days could the bank pay its way with markets shut?",
+    "run_off": "How much of this does the LCR expect to leave in thirty days?",
+    "unbooked_loss": "How much of this lot's loss do the books not yet show?",
+    "loss_on_sale": "How much equity would selling to this bid cost?",
+    "term_premium": "How much more does long money cost than short money that is rolled?",
     "result_change": "How much have we made or lost since yesterday?",
     "carry_change": "How much have we made or lost on interest since yesterday?",
     "valuation_change": "How much have we made or lost on prices since yesterday?",

@@ -12,29 +12,34 @@ from engine.funding.actions.payments import action_that_pays
 from engine.funding.authority import Proposal
 from engine.funding.documents import (
     Account,
+    CentralBankQuote,
     CreditLine,
     FundingQuote,
     Lot,
     MandateRule,
     Obligation,
     Quote,
+    ReliefQuote,
     Request,
     Risk,
     SaleQuote,
     SettlingQuote,
     ShortTermLine,
+    TenorLine,
+    WholesaleQuote,
 )
-from engine.funding.finance import board, cash, lenders
+from engine.funding.finance import board, buffer, cash, lenders
 from engine.funding.relations import RELATIONS
 from engine.funding.teaching.coaching.deciding import letters_on
 from screens.domains.funding.cash_ladder import held_by_tonight
 from screens.domains.lens import Cell, Route, Start
 from screens.domains.run_facts import RunFacts
-from screens.widgets.text import counted, short_date, short_money
+from screens.widgets.text import short_date, short_money
 
 _PRICE_QUESTIONS = ("all_in_price", "yearly_cost")
 # Shortened, so that every column fits 80 cells.
 _FORMS = {"private_placement": "placement", "debt_assumption": "assumption", "sale_and_swap": "sale, swap"}
+_FORMS |= {"facility_quote": "line", "repo_quote": "repo", "central_bank_quote": "central"}
 
 
 def price_is_asked(run: RunFacts, quote: FundingQuote) -> bool:
@@ -57,36 +62,48 @@ def _word(words: str) -> Cell:
     return Cell(words, words)
 
 
-def quote_route(run: RunFacts, matter: Document | None, quote: Quote) -> Route:
+def quote_routes(run: RunFacts, matter: Document | None, quote: Quote) -> list[Route]:
+    """Wholesale money is a route at each tenor. Any other quote is one route."""
     book, request = run.book, matter if isinstance(matter, Request) else None
     is_live = book.clock <= quote.expires and (quote.status == "firm" or quote.may_firm)
-    cells = {"Form": _word(spaced(quote.kind.removesuffix("_quote"))), "Expires": _when(quote.expires.day)}
+    waits, also = list(_waits(run, request, quote)), list(_also(run, request, quote)) * is_live
+    found = []
+    for terms in board.tenor_lines(book, quote) if isinstance(quote, WholesaleQuote) else [quote]:
+        cells, note = _figures(run, request, terms)
+        starts = _starts(book, request, quote)
+        if isinstance(terms, TenorLine):
+            starts["take"].given["tenor"] = terms.tenor
+        found.append(Route(matter, quote, cells, waits, also, note, starts, is_live))
+    return found
+
+
+def _figures(run: RunFacts, request: Request | None, quote: Quote) -> tuple[dict[str, Cell], str]:
+    """Its cells, and a note of what they have no room for."""
+    book = run.book
     party = next(filter(None, map(quote.get, ("lender", "buyer", "seller", "provider", "counterparty"))), None)
-    cells["From"] = _word(book[party].title if party else quote.title)
+    cells = {"From": _word(book[party].title if party else quote.title), "Expires": _when(quote.expires.day)}
     if isinstance(quote, SettlingQuote):
         cells |= {"Left": _size(quote.remaining), "Lands": _when(board.arrival(book, quote))}
-    elif notional := quote.get("notional"):
-        cells["Left"] = _size(cents(notional))
-    note = ""
     if isinstance(quote, FundingQuote):
         cells |= {"Form": _word(_FORMS.get(quote.form, spaced(quote.form)))}
         cells |= {"Spread": _rate(quote.spread), "Fee": _rate(quote.fee)}
-        note = f"Spread {rate_words(quote.spread)}, fee {rate_words(quote.fee)}, classed as {quote.classification}."
         if request:
             cells["All-in"] = Cell("asked", None) if price_is_asked(run, quote) else _rate(board.all_in(request, quote))
         if request and quote.currency != request.currency:
             cells["Left"] = Cell(f"{quote.currency} {cells['Left'].words}", quote.converted(quote.remaining))
-    elif isinstance(quote, ShortTermLine):
-        cells |= {
-            "All-in": _rate(quote.rate),
-            "Form": _word(f"{'repo' if quote.kind == 'repo_quote' else 'line'} {quote.term_days}d"),
-        }
-        note = f"It is due back after {counted(quote.term_days, 'business day')}."
-    elif isinstance(quote, SaleQuote):
-        cells |= {"All-in": Cell(f"bid {float(quote.price):g}", 1000 - quote.price)}
-        note = f"It is a bid for {quote.lot} {book[quote.lot].title}."
-    waits, also = list(_waits(run, request, quote)), list(_also(run, request, quote)) * is_live
-    return Route(matter, quote, cells, waits, also, spaced(note), _starts(book, request, quote), is_live)
+        classed = spaced(quote.classification)
+        return cells, f"Spread {rate_words(quote.spread)}, fee {rate_words(quote.fee)}, classed as {classed}."
+    if isinstance(quote, ShortTermLine):
+        form = quote.tenor if isinstance(quote, TenorLine) else f"{_FORMS[quote.kind]} {quote.term_days}d"
+        cells |= {"All-in": _rate(quote.rate), "Form": _word(form)}
+        return cells, f"Taken today, it is due back on {short_date(board.due_back(book, quote))}."
+    if isinstance(quote, SaleQuote):
+        # A bid sorts after every rate, and the highest first.
+        cells |= {"All-in": Cell(f"bid {float(quote.price):g}", 1000 - quote.price), "Form": _word(f"sell {quote.lot}")}
+        return cells, f"It is a bid for {quote.lot} {book[quote.lot].title}."
+    cells |= {"Form": _word(spaced(quote.kind.removesuffix("_quote")))}
+    cells |= {"Left": _size(cents(notional))} if (notional := quote.get("notional")) else {}
+    return cells, f"Its fee is {book.bank.money(quote.fee)}." if isinstance(quote, ReliefQuote) else ""
 
 
 def _starts(book: Book, request: Request | None, quote: Quote) -> dict[str, Start]:
@@ -117,6 +134,9 @@ def _waits(run: RunFacts, request: Request | None, quote: Quote) -> Iterator[str
         yield _promised("enquired", asked.answer_due, book)
     elif quote.status != "firm":
         yield f"indicative, {odds_words(quote.firms)}" if quote.may_firm else spaced(quote.status)
+    if isinstance(quote, CentralBankQuote) and not any(buffer.ready(book, each, book.today) for each in book.live(Lot)):
+        ready = [flow.settles for lot in book.live(Lot) for flow in buffer.lodgings(book, lot)]
+        yield f"lodging, to {short_date(min(ready).day)}" if ready else "needs lodged lots"
     if _authority_is_asked(run, quote):
         return
     if authority.in_scope(book, proposal).fails:
@@ -165,7 +185,7 @@ def _approval(book: Book, rule: MandateRule, proposal: Proposal, in_parts: bool)
 
 
 def _held(matter: Document | None, source: Account | Lot, cells: dict[str, Cell], take: Start, *waits: str) -> Route:
-    left = _size(source.balance if isinstance(source, Account) else source.face)
+    left = _size(source.balance if isinstance(source, Account) else source.free_face or source.face)
     return Route(
         matter, source, {"From": _word(source.title), "Left": left, **cells}, waits, (), "", {"take": take}, True
     )
@@ -183,6 +203,15 @@ def transfer_route(book: Book, account: Account) -> Route:
     payers = [each.id for each in cash.paying_accounts(book, book.today) if each is not account]
     given = {"to": payers[0]} if len(payers) == 1 else {}
     return _held(None, account, cells, Start("transfer_cash", account, given), *held)
+
+
+def lodging_route(book: Book, line: CentralBankQuote, lot: Lot) -> Route:
+    """It lands on the morning from which the central bank would lend against it."""
+    ready = book.calendar.add(book.today, line.lodging_days).opening
+    cells = {"Form": _word("lodge"), "Lands": _when(ready)}
+    route = _held(None, lot, cells, Start("lodge_collateral", lot, {"quote": line.id}))
+    lodged = [f"{_size(lot.lodged).words} lodged"] * bool(lot.lodged)
+    return route._replace(also=lodged, note=f"Lodging it with {line.id} raises no cash, and it stays there.")
 
 
 def exchange_route(matter: Document, lot: Lot) -> Route:

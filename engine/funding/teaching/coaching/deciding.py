@@ -12,8 +12,10 @@ from engine.funding import authority
 from engine.funding.actions.financing import ExecuteFinancing
 from engine.funding.actions.payments import Discharge
 from engine.funding.actions.referrals import Decline, Escalate
+from engine.funding.actions.treasury import BorrowWholesale, LodgeCollateral
 from engine.funding.authority import Proposal
 from engine.funding.documents import (
+    CentralBankQuote,
     Escalation,
     FundingQuote,
     Letter,
@@ -24,6 +26,7 @@ from engine.funding.documents import (
     Request,
     SaleQuote,
     ShortTermLine,
+    WholesaleQuote,
 )
 from engine.funding.finance import board, lenders, limits, market
 from engine.funding.relations import RELATIONS
@@ -137,6 +140,14 @@ def _on(book: Book, action: Action) -> Iterator[Point]:
     for document in (book[each] for each in action.subject_ids() if each in book):
         if isinstance(document, Obligation):
             yield _on_debt(book, document)
+        elif isinstance(action, LodgeCollateral) and isinstance(document, CentralBankQuote):
+            ready = date_words(book.calendar.add(book.today, document.lodging_days))
+            words = f"What is lodged with {document.id} that day can be borrowed against only from {ready}."
+            yield Point(words, document.cite(CentralBankQuote.lodging_days))
+        elif isinstance(action, BorrowWholesale) and isinstance(document, WholesaleQuote):
+            rates = ", ".join(f"{each.tenor} {rate_words(each.rate)}" for each in board.tenor_lines(book, document))
+            words = f"{document.id} gives at most {book.bank.money(document.capacity)} a day: {rates}."
+            yield Point(words, document.cite(WholesaleQuote.capacity))
         elif isinstance(document, ShortTermLine):
             lands = date_words(board.arrival(book, document))
             yield Point(f"Cash from {document.id} lands on {lands}, and costs {rate_words(document.rate)} a year.")
@@ -160,4 +171,4 @@ def _on_debt(book: Book, debt: Obligation) -> Point:
 def _on_limit(book: Book, limit: Limit) -> Point:
     """It gives no figure, since the day's questions may ask for one."""
     words = f"That morning the book was outside {limit.id} ({limit.title})." if limits.excess(book, limit) else ""
-    return Point(words, limit.cite(Limit.minimum, Limit.maximum, Limit.applies_from))
+    return Point(words, limit.cite(Limit.minimum, Limit.maximum, Limit.floor, Limit.days, Limit.applies_from))

@@ -24,10 +24,13 @@ from engine.funding.documents import (
     SaleQuote,
     ShortTermLine,
     Stress,
+    WholesaleQuote,
 )
 from engine.funding.finance import board, cash, lenders, limits, obligations
 from engine.funding.teaching.coaching.deciding import letters_on
 
+# On a busy morning, the later matters are listed without their papers.
+_MOST_IN_FULL = 2
 _ON_RISK = ("headroom", "exposure", "wrong_way_collateral")
 
 
@@ -51,7 +54,7 @@ def matters_behind(book: Book, move: Sequence[Action], risks: Sequence[Risk]) ->
 def _due(matter: Document) -> str:
     if isinstance(matter, Request | Obligation):
         return matter.deadline if isinstance(matter, Request) else matter.due
-    return matter.applies_from if isinstance(matter, Limit) else ""
+    return matter.applies_from if isinstance(matter, Limit) else matter.get("known_on", "")
 
 
 def _served(book: Book, action: DeskAction, *, for_a_risk: bool) -> list[Document]:
@@ -76,8 +79,9 @@ def _served(book: Book, action: DeskAction, *, for_a_risk: bool) -> list[Documen
     unmet = [each for each in bounds if limits.excess(book, each)]
     sold_for = [each for each in unmet if each in on_risk and any(isinstance(paper, SaleQuote) for paper in named)]
     pressing: list[Document] = [*sold_for, *_first_unfunded(book), *(each for each in unmet if each not in on_risk)]
-    # Otherwise the cash is for a risk, for another action's fee, or to keep a limit on liquidity.
-    return (pressing or [each for each in bounds if each not in on_risk and not for_a_risk])[:1]
+    # With nothing pressing, it is for a risk that lies ahead or to keep a limit on liquidity.
+    ahead: list[Document] = [*sorted(book.live(Risk), key=lambda each: each.known_on)]
+    return (pressing or ([] if for_a_risk else ahead + [each for each in bounds if each not in on_risk]))[:1]
 
 
 def _first_unfunded(book: Book) -> list[Obligation]:
@@ -93,7 +97,8 @@ def reading_for(book: Book, move: Sequence[Action], matters: Sequence[Document])
     kinds = {each.kind for each in named if isinstance(each, Quote) and not isinstance(each, FundingQuote)}
     rivals = [each for each in book.live_named(*kinds) if isinstance(each, Quote) and each.expires >= book.clock]
     papers = [
-        *(each for matter in matters for each in _papers_of(book, matter)),
+        *(each for matter in matters[:_MOST_IN_FULL] for each in _papers_of(book, matter)),
+        *(next(_papers_of(book, matter)) for matter in matters[_MOST_IN_FULL:]),
         *(Reading(each, "One way to do it: compare its cost and its timing.") for each in sorted(rivals, key=_id)),
         *(Reading(each, "Check what it can be used for.") for each in named if not isinstance(each, Quote)),
     ]
@@ -121,7 +126,8 @@ def _papers_of(book: Book, matter: Document) -> Iterator[Reading]:
         changed = (book[each["id"]] for each in matter.brings["amendments"] if each["id"] in book)
         yield from (Reading(each, f"{matter.id} would change it.") for each in changed)
         # The lines are listed whether or not the move uses one, since a risk is weighed against their prices.
-        yield from (Reading(each, "Weigh its price against the odds.") for each in book.live(ShortTermLine))
+        lines = (*book.live(ShortTermLine), *book.live(WholesaleQuote))
+        yield from (Reading(each, "Weigh its price against the odds.") for each in lines)
     else:
         yield Reading(matter, "What it requires, and by when.")
 

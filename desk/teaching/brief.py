@@ -46,8 +46,13 @@ def balance_sheet(balances: dict[str, str]) -> list[Side]:
             sides[root][_in_words(heading)] -= cents(balance)
         else:
             sides["Equity"]["Capital and reserves" if root == "Equity" else "Result so far"] -= cents(balance)
-    found = [Side(title, {name: each for name, each in lines.most_common() if each}) for title, lines in sides.items()]
+    found = [Side(title, _in_order(lines)) for title, lines in sides.items()]
     return found if any(each.lines for each in found) else []
+
+
+def _in_order(lines: Counter[str]) -> dict[str, Cents]:
+    """The largest first and Other last, without those that are nil."""
+    return {name: amount for name, amount in sorted(lines.most_common(), key=lambda each: each[0] == "Other") if amount}
 
 
 def _in_words(name: str) -> str:

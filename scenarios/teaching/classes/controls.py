@@ -53,8 +53,7 @@ def set_time_limit(folder: Path, minutes: float) -> Register:
 
     def changed(register: Register) -> Register:
         check_time_limit(minutes, is_exam=register.terms.protected)
-        if (minutes or None) != register.minutes:
-            _refuse_if_released(register)
+        _refuse_if_released(register)
         # Whoever joined under a release that kept no such time is timed from now.
         learners = (each.model_copy(update={"joined_at": each.joined_at or time.time()}) for each in register.learners)
         return register.model_copy(update={"minutes": minutes or None, "learners": tuple(learners)})

@@ -157,7 +157,7 @@ def class_in(folder: Path, asked: Asked, url: str) -> Iterator[Enrolment]:
             amend(folder, lambda stored: stored.model_copy(update={"title": title, "terms": terms, "url": url}))
         else:
             write_register(folder, Register(title=title, terms=terms, url=url))
-        if asked.minutes is not None:
+        if asked.minutes is not None and not read_register(folder).released:
             set_time_limit(folder, asked.minutes)
         yield Enrolment(folder.absolute(), scenario, asked.key)
 

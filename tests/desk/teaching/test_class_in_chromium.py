@@ -130,15 +130,27 @@ def test_two_learners_play_apart_through_a_reload_a_second_tab_and_a_restart(ser
     again.press("a", "Any action").page.keyboard.type("execute fin")
     again.sees("execute fin").press("Enter", "12345")
 
+    with again.page.expect_popup() as popup:
+        again.page.get_by_role("link", name="Download your debrief").click()
+    popup.value.get_by_text("not ready yet").wait_for()
     again.page.get_by_role("button", name="Sign out").click()
     again.page.get_by_label("Your name").wait_for()
     assert "Carry on" not in again.page.content() and len(read_register(folder).learners) == 2
 
 
-def test_an_exam_shows_nothing_until_it_is_released(serve, visitor, command, scenario, tmp_path):
-    server = serve("class", scenario, "--out", folder := tmp_path / "exam", "--protected")
+@pytest.fixture
+def behind_a_proxy():
+    """The address that visitors type, and the port to serve on."""
+    outside, inside = free_port(), free_port()
+    with proxy(outside, inside, under_monday):
+        yield f"http://localhost:{outside}/monday", inside
+
+
+def test_an_exam_shows_nothing_until_it_is_released(behind_a_proxy, serve, visitor, command, scenario, tmp_path):
+    (public, port), folder = behind_a_proxy, tmp_path / "exam"
+    server = serve("class", scenario, "--out", folder, "--protected", "--public-url", public, port=port)
     ana = visitor().asks_to_join(server.url, "Ana")
-    ana.page.wait_for_url("**/desk/*/")
+    ana.page.wait_for_url(f"{public}/desk/*/")
     link = ana.page.url
     ana.page.go_back()
     ana.page.get_by_label("Your name").fill("Ana")
@@ -177,20 +189,6 @@ def test_an_exam_shows_nothing_until_it_is_released(serve, visitor, command, sce
     assert ana.page.evaluate("document.documentElement.scrollWidth") == 390
     verdict, label = (ana.page.locator(each).first.bounding_box() for each in ("td.whole", "svg text"))
     assert verdict["width"] > 300 and label["height"] >= 12
-
-
-def test_a_learner_plays_to_the_debrief_through_a_reverse_proxy(serve, visitor, scenario, tmp_path):
-    outside, inside = free_port(), free_port()
-    public = f"http://localhost:{outside}/monday"
-    server = serve("class", scenario, "--out", tmp_path / "monday", "--public-url", public, port=inside)
-    with proxy(outside, inside, under_monday):
-        bo = visitor().join(server.url, "Bo").hold(1).hold(2).hold(3)
-        assert bo.page.url.startswith(f"{public}/desk/")
-        play = stored(tmp_path / "monday", 1)
-        play.submit({"parent": play.state.state_hash, "claim": "incomplete"})
-        with bo.page.expect_download() as download:
-            bo.page.get_by_role("link", name="Download your debrief").click()
-        assert "Bo" in download.value.path().read_text(encoding="utf-8")
 
 
 def test_the_app_works_through_a_tunnel_on_another_port(serve, visitor, scenario):

@@ -193,7 +193,7 @@ def test_the_report_gives_one_mark_each_and_the_marks_by_twin(class_of, command,
 
     listed = json.loads(command("links", folder, "--restore", 5, "--json")[1])
     assert (len(listed["learners"]), listed["released"], listed["joining"]) == (5, True, False)
-    assert class_of([], scenario, "--out", folder)[0] == 0 and read_register(folder).released
+    assert class_of([], scenario, "--out", folder, "--minutes", 30)[0] == 0 and read_register(folder).released
 
 
 @pytest.mark.parametrize(

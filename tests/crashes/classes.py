@@ -8,6 +8,7 @@ from collections import Counter
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from uuid import uuid4
 
 import aiohttp
 import psutil
@@ -31,7 +32,7 @@ async def _end_days(tab, closed):
 async def _keep_joining(client, url, links):
     with suppress(aiohttp.ClientError):
         while True:
-            links.append(await join(client, url, "Latecomer"))
+            links.append(await join(client, url, f"Latecomer {uuid4()}"))
             await asyncio.sleep(0.2)
 
 

@@ -142,7 +142,7 @@ class RoomScreen(Screen[None]):
         run, state = seat.now, _state(seat, now)
         day = f"day {run.day}/{run.days}" if run else ""
         last = _time_left(seat, now) or _retries(seat.retries)
-        notes = text(f"{day:<9}"), text((f"{state[0]:<20}", state[1])), text((f"{last:<11}", MUTED))
+        notes = text(f"{day:<9}"), text((f"{state[0]:<20}", state[1])), text((f"{last:<12}", MUTED))
         alarm = seat.trouble or seat.stuck(now)
         return Row(text(self.name_of(seat)), seat.number, text(("! " if alarm else "  ", WARNING)), notes)
 

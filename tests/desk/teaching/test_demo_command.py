@@ -90,7 +90,7 @@ def test_without_a_terminal_a_demo_comes_as_text(command):
         (("watch", "live.desk"), "needs a terminal"),
     ],
 )
-def test_bad_input_is_named(command, hand_ins, arguments, words):
+def test_bad_input_is_named(command, scenario, hand_ins, arguments, words):
     status, out, err = command(*arguments)
     assert (status, out) == (2, "") and words in err
 

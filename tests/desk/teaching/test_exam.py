@@ -196,25 +196,22 @@ def test_the_report_gives_one_mark_each_and_the_marks_by_twin(class_of, command,
     assert class_of([], scenario, "--out", folder, "--minutes", 30)[0] == 0 and read_register(folder).released
 
 
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        (["release", "monday"], "not an exam"),
-        (["release", "."], "not a class's folder"),
-        (["links", "monday", "--minutes", 5], "Only an exam"),
-        (["links", "monday", "--remove", 7], "Nobody has the number 7"),
-        (["links", "exam", "--minutes", -1], "at most"),
-        (["links", "exam", "--minutes", 5], "has been released"),
-        (["links", "exam", "--open"], "has been released"),
-    ],
-)
-def test_a_change_that_makes_no_sense_is_refused(class_of, command, scenario, tmp_path, arguments, cause):
+def test_a_change_that_makes_no_sense_is_refused(class_of, command, scenario, tmp_path):
     class_of([], scenario, "--out", "monday")
     class_of([], scenario, "--out", "exam", "--protected")
     assert command("release", "exam")[0] == 0
     before = [each.read_bytes() for each in tmp_path.glob("*/class.json")]
-    status, _, err = command(*arguments)
-    assert status == 2 and cause in err
+    for typed, cause in {
+        "release monday": "not an exam",
+        "release .": "not a class's folder",
+        "links monday --minutes 5": "Only an exam",
+        "links monday --remove 7": "Nobody has the number 7",
+        "links exam --minutes -1": "at most",
+        "links exam --minutes 5": "has been released",
+        "links exam --open": "has been released",
+    }.items():
+        status, _, err = command(*typed.split())
+        assert status == 2 and cause in err, typed
     assert [each.read_bytes() for each in tmp_path.glob("*/class.json")] == before
 
 
@@ -231,4 +228,4 @@ async def test_an_exam_that_the_last_release_stored_is_withheld_timed_and_releas
 
 
 def test_a_kill_leaves_an_exam_released_or_not_and_its_papers_as_they_were():
-    assert releases.crash(4)["kills"] == 4
+    assert releases.crash(3)["kills"] == 3

@@ -55,6 +55,7 @@ twins:
     set: {crisis_haircut: 10%}
 
 documents:
+  - {id: MAN-1, cost_tolerance: 15%}
   - {id: PTY-2, kind: party, title: "${airline} and other travel clients", type: corporate, rating: BBB}
   - {id: PTY-3, kind: party, title: Bond funds that bank with us, type: corporate, rating: A}
   - {id: PTY-4, kind: party, title: Business clients, type: corporate, rating: unrated}
@@ -113,7 +114,7 @@ risks:
         - {id: LOT-9, price: 92}
         - {id: LOT-2, price: 95}
         - {id: Q-21, haircuts: {sovereign: 5%, corporate: "${crisis_haircut}"}, rate: "${ois + repo_spread + 50bp}"}
-        - {id: Q-41, price: 92.5, falls: 1.5}
+        - {id: Q-41, price: 92.5, falls: 1.5, step: 100m, capacity: 200m}
   - id: RISK-2
     title: Travel clients draw their lines
     odds: 5%

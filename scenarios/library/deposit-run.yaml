@@ -59,6 +59,7 @@ twins:
     set: {lodging_days: 11}
 
 documents:
+  - {id: MAN-1, cost_tolerance: 15%}
   - {id: PTY-2, kind: party, title: "${platform}", type: corporate, rating: BBB}
   - {id: PTY-3, kind: party, title: Start-ups backed by Quarrystone Ventures, type: corporate, rating: unrated}
   - {id: PTY-4, kind: party, title: Other business clients, type: corporate, rating: unrated}

@@ -54,6 +54,7 @@ twins:
     set: {standby: 300m}
 
 documents:
+  - {id: MAN-1, cost_tolerance: 15%}
   - {id: PTY-2, kind: party, title: The money funds, type: bank, rating: AA-}
   - {id: PTY-3, kind: party, title: "${standby_bank}", type: bank, rating: AA}
   - {id: PTY-4, kind: party, title: "${paying_agent}", type: bank, rating: A+}

@@ -3,9 +3,11 @@
 A ratio with caps is no sum, but it is kept exactly when each of a few sums is at least nil. Those are its facets.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from functools import cached_property
+from itertools import pairwise
 from math import floor
 from typing import NamedTuple
 
@@ -21,6 +23,9 @@ from engine.pricing.liquidity import INFLOW_CAP, STRESS_DAYS, over_the_caps
 
 # The last days on which a term is still under six months, and under twelve.
 _NSFR_EDGES = (182, 364)
+# Every movement of cash is a multiple of this item.
+_UNIT = 1_000_000_00
+_CASH = [in_cash("cash", _UNIT)]
 
 
 class Facet(NamedTuple):
@@ -59,6 +64,7 @@ class LiquidityLevels:
     def __init__(self, outlook: Outlook, baseline: Baseline) -> None:
         self._outlook, self._baseline = outlook, baseline
         self._levels: dict[tuple[Facet, Day], Cents] = {}
+        self._steps: dict[tuple[int, Facet], tuple[Sequence[Item], list[tuple[Day, float]]]] = {}
         self._items: dict[Day, list[Item]] = {}
 
     @cached_property
@@ -126,21 +132,29 @@ class LiquidityLevels:
     def steps(self, option: Option, facet: Facet) -> Sequence[tuple[Day, Cents]]:
         """What an option adds to a facet, from each of some days on."""
         if (found := option.steps.get(facet)) is None:
-            added: dict[Day, float] = {}
-            for since, sign, items in self._changes(option):
-                before = 0.0
-                for day in (since, *facet.turns(items, since, self._outlook.last_day)):
-                    now = sign * facet.of(items, day)
-                    added[day], before = added.get(day, 0.0) + now - before, now
+            added = defaultdict[Day, float](float)
+            for since, size, items in (*option.changes, *self._in_cash(option)):
+                for day, amount in self._steps_of(items, facet):
+                    added[max(day, since)] += size * amount
             found = option.steps[facet] = [(day, whole) for day, amount in added.items() if (whole := round(amount))]
         return found
 
-    def _changes(self, option: Option) -> Iterator[Change]:
+    def _steps_of(self, items: Sequence[Item], facet: Facet) -> list[tuple[Day, float]]:
+        """Many options share one list of items. It is kept with the result, so that its id stays its own."""
+        if (key := (id(items), facet)) not in self._steps:
+            today = self._outlook.today
+            days = [today, *facet.turns(items, today, self._outlook.last_day)]
+            levels = [0.0, *(facet.of(items, each) for each in days)]
+            self._steps[key] = (
+                items,
+                [(day, now - before) for day, (before, now) in zip(days, pairwise(levels), strict=True)],
+            )
+        return self._steps[key][1]
+
+    def _in_cash(self, option: Option) -> Iterator[Change]:
         """Cash that is agreed and has yet to land is an inflow until it does."""
-        yield from option.changes
         for account, at, amount, undoes_payment in option.cash:
-            usable = max(at.day, self._outlook.book[account].restricted_until)
-            yield Change(usable, 1, [in_cash(account, amount)])
+            yield Change(max(at.day, self._outlook.book[account].restricted_until), amount / _UNIT, _CASH)
             if amount > 0 and at.day > option.day and not undoes_payment:
-                coming = [Coming(option.name, "financial", amount, at.day)]
-                yield from (Change(option.day, 1, coming), Change(at.day, -1, coming))
+                coming = Change(option.day, 1, [Coming(option.name, "financial", amount, at.day)])
+                yield from (coming, coming.undone_on(at.day))

@@ -42,14 +42,14 @@ class Release(NamedTuple):
 
 
 class Change(NamedTuple):
-    """Items that the liquidity rules count from a day on or, with a sign of -1, that they no longer count."""
+    """Items that the liquidity rules count from a day on or, if `times` is negative, that they no longer count."""
 
     since: Day
-    sign: int
+    times: float
     items: Sequence[Item]
 
     def undone_on(self, day: Day) -> "Change":
-        return Change(day, -self.sign, self.items)
+        return Change(day, -self.times, self.items)
 
 
 class Awaited(NamedTuple):

@@ -12,6 +12,7 @@ from engine.funding.day.projection import until_tonight
 from engine.funding.documents import Account, Lot, Obligation, RepoQuote, Risk, ShortTermLine
 from engine.funding.finance import board, buffer, capital, cash, collateral, liquidity_items, market, obligations
 from engine.funding.finance.cash import CashMove
+from engine.funding.finance.liquidity_items import Item
 from engine.funding.planning.baseline import HEADROOM, Baseline, Gauge
 from engine.funding.planning.matters import SOLVENT, Matter
 from engine.funding.planning.options.borrowings import pool_of, rolling_cost
@@ -121,9 +122,14 @@ def _paying(outlook: Outlook, matter: Matter, debt: Obligation, day: Day, by: Mo
 def _no_longer_owed(outlook: Outlook, debt: Obligation, day: Day) -> list[Change]:
     if not outlook.limits_liquidity:
         return []
-    book, is_ready = outlook.book, buffer.is_with_central_bank(outlook.book, debt)
-    back = (liquidity_items.holding(book, each, is_ready=is_ready) for each in buffer.pledged_for(book, debt))
-    return [Change(day, -1, liquidity_items.of_debt(book, debt)), *(Change(day, 1, each) for each in back)]
+    owed, back = outlook.once(debt, partial(_owed_and_freed, outlook.book, debt))
+    return [Change(day, -1, owed), Change(day, 1, back)]
+
+
+def _owed_and_freed(book: Book, debt: Obligation) -> tuple[list[Item], list[Item]]:
+    is_ready, lots = buffer.is_with_central_bank(book, debt), buffer.pledged_for(book, debt)
+    freed = [item for each in lots for item in liquidity_items.holding(book, each, is_ready=is_ready)]
+    return liquidity_items.of_debt(book, debt), freed
 
 
 def _freed_by_repaying(book: Book, debt: Obligation, day: Day) -> list[Release]:

@@ -38,6 +38,8 @@ def review_lines(review: Review, play: Play) -> Iterator[str]:
         yield from ("", *_paragraph(f"Days not fully judged: {', '.join(unjudged)}."))
     if cost := cost_words(report):
         yield from ("", *_paragraph(cost))
+    if worth := review.get("buffer"):
+        yield from ("", "What your buffer was worth", *_paragraph(worth, 2))
 
 
 def _witness(line: list[Json]) -> Iterator[str]:

@@ -10,8 +10,9 @@ from engine.core.book.draw import Draw, Drawn
 from engine.core.book.receipts import Receipt
 from engine.core.documents import Document, Kind
 from engine.core.errors import Problem
+from engine.core.grading.checks import Move
 from engine.core.grading.examiner import Examiner, Judge
-from engine.core.values import Day, Json
+from engine.core.values import Cents, Day, Json
 
 
 class Domain(Vocabulary, ABC):
@@ -50,6 +51,10 @@ class Domain(Vocabulary, ABC):
 
     def deciding_sum(self, book: Book, dates: Sequence[Day], actions: Sequence[Action]) -> str:
         """Why a sound move beats the one that hope or fear would make. Empty if the odds decided nothing."""
+        return ""
+
+    def buffer_worth(self, draw: Draw, book: Book, moves: Sequence[Move], paid: Cents) -> str:
+        """For a finished run, what being prepared was worth. It is empty where the case asks for no buffer."""
         return ""
 
     def witness(self, book: Book, dates: Sequence[Day], matters: Sequence[str]) -> list[Json]:

@@ -9,8 +9,9 @@ from engine.core.book.receipts import Receipt
 from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.errors import Problem
+from engine.core.grading.checks import Move
 from engine.core.grading.examiner import Examiner, Judge
-from engine.core.values import Day, Json
+from engine.core.values import Cents, Day, Json
 from engine.funding import listing, unplayable
 from engine.funding.actions import ACTIONS
 from engine.funding.day import execution, morning
@@ -34,6 +35,7 @@ from engine.funding.planning import advice
 from engine.funding.planning.outlook import Outlook
 from engine.funding.questions import MEASURES
 from engine.funding.relations import RELATIONS
+from engine.funding.teaching.buffer_worth import buffer_words
 from engine.funding.teaching.working.explanation import explain
 
 CAPITAL_MINIMUM = "LIM-MIN"
@@ -81,6 +83,9 @@ class Funding(Domain):
 
     def deciding_sum(self, book: Book, dates: Sequence[Day], actions: Sequence[Action]) -> str:
         return advice.deciding_sum(Outlook.of(book, dates), book, actions)
+
+    def buffer_worth(self, draw: Draw, book: Book, moves: Sequence[Move], paid: Cents) -> str:
+        return buffer_words(draw, book, moves, paid)
 
     def witness(self, book: Book, dates: Sequence[Day], matters: Sequence[str]) -> list[Json]:
         return advice.played_out(Outlook.of(book, dates), matters)

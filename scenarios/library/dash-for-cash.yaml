@@ -49,10 +49,10 @@ twins:
     summary: The odds are the same, and the sell-off, the drawdowns and the second leg all come.
     about: RISK-1
     set: {comes: yes}
-  steady-haircuts:
-    summary: Lenders would keep their haircut on company bonds, so far less has to be raised in advance.
+  deep-haircuts:
+    summary: Lenders would take far more off company bonds, so far more has to be raised in advance.
     about: RISK-1
-    set: {crisis_haircut: 10%}
+    set: {crisis_haircut: 70%}
 
 documents:
   - {id: MAN-1, cost_tolerance: 15%}

@@ -26,7 +26,7 @@ def strip_rows(lesson: Lesson) -> list[Row]:
 
 
 def cost_rows(lesson: Lesson) -> list[Row]:
-    return [_labelled("Cost", lesson.cost_words)] if lesson.cost_words else []
+    return [_labelled(name, words) for name, words in (("Cost", lesson.cost_words), ("Buffer", lesson.buffer)) if words]
 
 
 def verdict_row(card: Card, *, turning: bool = False) -> Row:

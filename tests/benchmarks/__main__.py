@@ -55,6 +55,11 @@ def of_risks():
             yield Figure("The most that a better plan than that could save, in USD", best.slack / 100)
 
 
+def of_treasury():
+    yardsticks = open_desk.episode_yardsticks("deposit-run", 5)
+    yield Figure("A graded deposit-run episode, in yardsticks", yardsticks, at_most=600)
+
+
 def of_app():
     yield Figure("First frame, over a one-widget app", app.first_frame_ratio(), at_most=3)
     yield Figure("A cursor move in 10,000 ledger rows, over 100", app.ledger_cursor_ratio(), at_most=1.5)
@@ -77,8 +82,8 @@ def of_length():
 
 def of_open_desk():
     yield Figure("Drawing open-3, in yardsticks", open_desk.draw_yardsticks(), at_most=15)
-    yield Figure("An open-3 episode, in yardsticks", open_desk.episode_yardsticks("open-3", 7), at_most=500)
-    yield Figure("An open-5 episode, in yardsticks", open_desk.episode_yardsticks("open-5", 1), at_most=10_000)
+    yield Figure("An open-3 episode, in yardsticks", open_desk.episode_yardsticks("open-3", 7), at_most=300)
+    yield Figure("An open-5 episode, in yardsticks", open_desk.episode_yardsticks("open-5", 1), at_most=5000)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     yield Figure("The process's peak memory by then, in MB", peak, at_most=1000)
     for cost, ratio in zip(("time", "memory"), open_desk.length_ratios(), strict=True):
@@ -124,6 +129,7 @@ GROUPS = {
     "release": of_release,
     "planning": of_planning,
     "risks": of_risks,
+    "treasury": of_treasury,
     "app": of_app,
     "length": of_length,
     "evaluation": of_evaluation,

@@ -30,7 +30,7 @@ from engine.core.revisions import GRADER
 from engine.core.session.review import Review, moves_of, review
 from engine.core.session.submission import decide, morning
 from engine.core.session.verify import Verification, verify
-from engine.core.values import Json
+from engine.core.values import Json, cents
 
 SUBMISSIONS_A_DAY = 25
 
@@ -133,7 +133,17 @@ class Play:
 
     def review(self) -> Review:
         moves = self.moves()
-        return review(self.store.records, self.domain, moves)
+        found = review(self.store.records, self.domain, moves)
+        if worth := self.buffer_worth(moves):
+            found["buffer"] = worth
+        return found
+
+    def buffer_worth(self, moves: list[Move]) -> str:
+        """It plays the period again for a desk with no buffer, so it waits until the run has finished."""
+        state = self.state
+        if not (state.finished and (cost := self.grade().cost)):
+            return ""
+        return self.domain.buffer_worth(state.draw, state.book, moves, cents(cost["paid"]))
 
     def moves(self) -> list[Move]:
         """The review's verdicts without its witnesses, which take most of its time."""

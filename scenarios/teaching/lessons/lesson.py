@@ -64,6 +64,8 @@ class Lesson:
     feedback: Feedback
     # What to say if there is no turning point.
     all_clear: str
+    # Once a bank's month is over: what its buffer was worth.
+    buffer: str
 
     @property
     def cost_words(self) -> str:
@@ -79,7 +81,8 @@ def lesson_of(play: Play, earlier: Lesson | None = None) -> Lesson:
         for move, day, outcome in zip(moves, days, outcomes_of(moves, report, play.state.book), strict=False)
     ]
     turning, feedback = turning_point(moves), feedback_on(play, days, report)
-    return Lesson(report, cards, cards[turning - 1] if turning else None, feedback, no_turning_point(moves))
+    buffer = (earlier and earlier.buffer) or play.buffer_worth(moves)
+    return Lesson(report, cards, cards[turning - 1] if turning else None, feedback, no_turning_point(moves), buffer)
 
 
 def actions_in(move: Sequence[Json], domain: Domain) -> list[Action]:

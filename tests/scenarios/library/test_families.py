@@ -13,13 +13,14 @@ from scenarios.catalogue.registry import standing
 from scenarios.catalogue.scenario import shipped_ids
 from tests.scenarios.files.editing import edited
 from tests.scenarios.library.families import FAMILIES, SEED, trial
+from tests.scenarios.library.treasury_sweep import TREASURIES, qualifies
 from tests.support import causes
 
 pytestmark = pytest.mark.sampled
 
 
 def test_these_are_all_the_twenty_day_families():
-    assert [name for name in shipped_ids() if len(load(name).draw()["days"]) == 20] == list(FAMILIES)
+    assert [name for name in shipped_ids() if len(load(name).draw()["days"]) == 20] == sorted(FAMILIES + TREASURIES)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -79,6 +80,8 @@ NEEDED_IN = {
     "sell_asset": "closed-market",
     "transfer_cash": "exchange-controls",
     "draw_facility": "exchange-controls",
+    "borrow_wholesale": "rollover",
+    "lodge_collateral": "deposit-run",
     "repay_facility": "margin-spiral",
     "meet_margin_call": "margin-spiral",
     "settle_payable": "closed-market",
@@ -89,6 +92,9 @@ NEEDED_IN = {
 
 @pytest.mark.parametrize("action", [each for each in FUNDING.actions if each not in ("hold", "enquire")])
 def test_every_type_of_action_is_needed_somewhere(action):
+    if NEEDED_IN[action] in TREASURIES:  # These are slow, so the run is stopped once it has gambled.
+        assert not qualifies(NEEDED_IN[action], None, None, Without(banned=action).play)
+        return
     case = Trial(load(NEEDED_IN[action]).draw())
     assert case.reference.report.qualified
     assert not case.play(Without(banned=action).play).report.qualified

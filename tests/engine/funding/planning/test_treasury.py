@@ -88,3 +88,20 @@ def test_a_bill_that_matures_in_time_is_counted_on(tmp_path):
     papers = bonds("LOT-1", "50m") | {"maturity": "day 2"}, bill("OB-1", "55m", 3)
     report = played(world(tmp_path, *papers, facility("Q-1", "9%", "100m", expires="day 1 16:00"))).grade()
     assert (report.qualified, report.cost["paid"]) == (True, "0.00")
+
+
+@pytest.mark.parametrize(
+    ("happens", "agent", "words"),
+    [
+        # It lodges enough to raise the 80m and the fee itself: 80.01m / 80%, rounded up, at 1bp.
+        ("no", "reference", "would have paid USD 0. You paid USD 10,002, so this time yours cost USD 10,002."),
+        ("yes", "reference", "by day 3 have had no way to meet “Obligation”. Yours carried the bank through"),
+        ("yes", "optimist", "Yours was not enough either."),
+        ("no", "optimist", "You gave up cover that the mandate asks for on day 1."),
+    ],
+)
+def test_a_review_says_what_the_buffer_was_worth(tmp_path, happens, agent, words):
+    path = world(tmp_path, deposit("DEP-1", "90m"), LOANS, window("Q-1"), risks=run_on("30%", 3, happens))
+    worth = played(path, agent).review()["buffer"]
+    assert words in worth
+    assert "that desk had a 30% chance of missing a debt or a limit" in worth

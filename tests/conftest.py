@@ -5,6 +5,8 @@ from random import Random
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.plans import fresh_plans, remembered_plans  # noqa: F401
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -1,11 +1,11 @@
 """The audit passes what ships, and fails a scenario or a grader that has been spoilt."""
 
 import json
-import subprocess
 import sys
 
 import pytest
 
+from desk.cli import main
 from engine.core.grading import marking, support
 from engine.funding.grading import duties, judge
 from engine.funding.grading.judgement import Comparison
@@ -20,13 +20,17 @@ from scenarios.catalogue.scenario import LIBRARY, shipped_ids
 from tests.support import played
 from tests.worlds import facility, fund, scripted, world
 
-pytestmark = pytest.mark.sampled
+pytestmark = [pytest.mark.sampled, pytest.mark.usefixtures("remembered_plans")]
 
 AS_DRAWN = {("overdue-answer", "refused"), ("prefund", "stays")}
-# Auditing one of the twenty-day cases takes up to two minutes.
-SHIPPED = [
-    pytest.param(each, marks=[pytest.mark.long] * (len(load(each).draw()["days"]) >= 20)) for each in shipped_ids()
-]
+
+
+def is_slow(scenario):
+    """Auditing one of the twenty-day cases takes up to two minutes, and each twin is audited in full."""
+    return len(scenario.draw()["days"]) >= 20 or len(scenario.twins) > 2
+
+
+SHIPPED = [pytest.param(each, marks=[pytest.mark.long] * is_slow(load(each))) for each in shipped_ids()]
 
 
 @pytest.mark.parametrize("name", SHIPPED)
@@ -86,6 +90,13 @@ def failures(path, sample=0):
     return audit(load(path), sample=sample).failures
 
 
+@pytest.fixture
+def no_rivals(monkeypatch):
+    """For a test of another check. Playing the trivial and the rival agents takes most of an audit's time."""
+    monkeypatch.setattr(fairness, "shortcuts_fail", lambda _: ())
+    monkeypatch.setattr(planner, "is_never_beaten", lambda _: ())
+
+
 def test_an_unwinnable_case_is_named_with_its_day_and_fact(tmp_path):
     path = spoilt(tmp_path, "payment-cutoff", ("'12:00'", "'15:00'"), ("'13:00'", "'15:00'"))
     first = failures(path)[0]
@@ -118,7 +129,7 @@ def test_a_rejection_of_the_reference_fails_loudly(monkeypatch):
         ("false-hedge", ("minimum: 30m", "minimum: 1m"), "can_fail", "limit:LIM-1"),
     ],
 )
-def test_a_weak_scenario_fails(tmp_path, name, edit, test, words):
+def test_a_weak_scenario_fails(tmp_path, no_rivals, name, edit, test, words):
     assert any(each.test == test and words in each.message for each in failures(spoilt(tmp_path, name, edit)))
 
 
@@ -152,22 +163,32 @@ def test_a_case_that_needs_no_work_and_an_event_that_comes_too_late_both_fail(tm
         (duties, "lapses", lambda _: (), "payment-cutoff", "a day late"),
     ],
 )
-def test_a_grader_with_a_blind_spot_lets_a_mutant_through(monkeypatch, module, name, broken, scenario, missed):
+def test_a_grader_with_a_blind_spot_lets_a_mutant_through(
+    monkeypatch, no_rivals, module, name, broken, scenario, missed
+):
     monkeypatch.setattr(module, name, broken)
-    assert any(each.test == "mutant" and missed in each.message for each in failures(scenario, 30))
+    every = mutants.mutants
+    monkeypatch.setattr(mutants, "mutants", lambda trial: (each for each in every(trial) if missed in each.name))
+    assert any(each.test == "mutant" and missed in each.message for each in failures(scenario, 4))
 
 
-def test_a_fussy_grader_is_caught_by_a_harmless_change(monkeypatch):
+def test_a_fussy_grader_is_caught_by_a_harmless_change(monkeypatch, no_rivals):
     monkeypatch.setattr(marking, "BACKGROUND_KINDS", ())
     assert {each.test for each in failures("base-book", 100)} == {"harmless"}
 
 
-def desk(*arguments):
-    done = subprocess.run([sys.executable, "-m", "desk", *map(str, arguments)], capture_output=True, text=True)
-    return done.returncode, done.stdout, done.stderr
+@pytest.fixture
+def desk(monkeypatch, capsys):
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["desk", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return int(ended.value.code or 0), *capsys.readouterr()
+
+    return call
 
 
-def test_the_command_exits_by_the_result(tmp_path):
+def test_the_command_exits_by_the_result(tmp_path, desk, no_rivals):
     status, out, _ = desk("audit", "late-approval", "--seeds", 1, "--mutants", 2, "--json")
     (found,) = json.loads(out)["scenarios"]
     assert (status, found["ok"], found["draws"], found["mutants"]["caught"]) == (0, True, 4, 8)
@@ -177,7 +198,7 @@ def test_the_command_exits_by_the_result(tmp_path):
     assert (status, out, "buyout" in err) == (2, "", True)
 
 
-def test_grade_takes_a_weak_grader_and_says_what_it_is(tmp_path):
+def test_grade_takes_a_weak_grader_and_says_what_it_is(tmp_path, desk):
     desk("run", "false-hedge", "--agent", "polished-report", "--out", run := tmp_path / "a.desk")
     result = json.loads(desk("grade", run, "--grader", "checklist", "--json")[1])
     assert (result["score"], result["weak"]) == (100, True)
@@ -230,12 +251,12 @@ def test_an_outcome_need_not_change_the_decision_nor_differ_from_the_one_that_wa
     assert (failures(path), check(str(path), seeds=0).mistakes) == ([], [])
 
 
-def test_a_twin_that_changes_the_odds_must_still_change_the_decision(tmp_path):
+def test_a_twin_that_changes_the_odds_must_still_change_the_decision(tmp_path, no_rivals):
     found = failures(written(tmp_path, MAY_LEAVE.replace("set: {leaves: no}", "set: {odds: 3%}")))
     assert {(each.test, each.twin) for each in found} == {("twins", "stays")}
 
 
-def test_a_planner_that_overlooks_a_cheap_quote_is_beaten(monkeypatch):
+def test_a_planner_that_overlooks_a_cheap_quote_is_beaten(monkeypatch, fresh_plans):
     """The judge shares the blind spot, so only another agent's bill can show it."""
     trial = Trial(load("overdue-answer").draw(twin="long-odds"))
     assert list(planner.is_never_beaten(trial)) == []

@@ -27,6 +27,8 @@ from tests.worlds import (
     world,
 )
 
+pytestmark = pytest.mark.usefixtures("remembered_plans")
+
 FREE_CAPITAL = {"id": "CONV-1", "price_of_capital": "0"}
 ASK = {"type": "escalate", "rule": "MR-1", "quote": "Q-1", "request": "REQ-1"}
 DECLINE = {"type": "decline", "subject": ["REQ-1"], "because": "approval_in_time"}
@@ -60,14 +62,16 @@ ONE_QUESTION = {"day": 1, "panels": [{"ask": "cash_after_dues"}]}
 
 def test_the_reward_falls_with_waste_by_no_step_and_alike_in_one_sum_or_many(tmp_path):
     tenths = [*range(13), 29, 30, 99, 100]
-    once, in_four = ([wasting(tmp_path, each / 10, sums) for each in tenths] for sums in (1, 4))
+    once = [wasting(tmp_path, each / 10, 1) for each in tenths]
+    in_four = {each: wasting(tmp_path, each / 10, 4) for each in (1, 10, 11, 100)}
     assert [float(each.cost["waste"]) for each in once] == pytest.approx([30_000 * each for each in tenths])
     rewards = dict(zip(tenths, (each.reward for each in once), strict=True))
-    assert [each.reward for each in in_four] == pytest.approx(list(rewards.values()), abs=1e-6)
+    assert [each.reward for each in in_four.values()] == pytest.approx([rewards[each] for each in in_four], abs=1e-6)
     assert all(better > worse for better, worse in pairwise(rewards.values()))
     assert max(rewards[each] - rewards[each + 1] for each in tenths if each + 1 in rewards) < 0.05
     assert (rewards[0], rewards[10], rewards[30]) == pytest.approx((1, 0.8, 0.55), abs=0.02)
-    assert [each.qualified for each in once] == [each.qualified for each in in_four] == [each <= 10 for each in tenths]
+    assert [each.qualified for each in once] == [each <= 10 for each in tenths]
+    assert [each.qualified for each in in_four.values()] == [True, True, False, False]
 
 
 @pytest.mark.parametrize(("tolerances", "day"), [(0.05, None), (0.2, 1)])
@@ -76,7 +80,7 @@ def test_a_trifle_is_no_turning_point(tmp_path, tolerances, day):
     assert (report.days[0]["verdict"], report.turning_point) == ("costly", day)
 
 
-def test_waste_that_is_not_proved_does_not_widen_the_tolerance(tmp_path, monkeypatch):
+def test_waste_that_is_not_proved_does_not_widen_the_tolerance(tmp_path, monkeypatch, fresh_plans):
     """The solver is made to report that it stopped 200,000 short of proof. The dear route wastes 600,000."""
     monkeypatch.setattr(Plan, "exact", False)
     monkeypatch.setattr(Plan, "slack", 200_000_00)

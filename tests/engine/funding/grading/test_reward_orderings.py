@@ -27,7 +27,7 @@ from tests.habits import (
 from tests.support import violations
 from tests.worlds import bill, committee, facility, line, request, world
 
-pytestmark = pytest.mark.sampled
+pytestmark = [pytest.mark.sampled, pytest.mark.usefixtures("remembered_plans")]
 
 SMALL = [("small", seed) for seed in range(6)]
 every_world = pytest.mark.parametrize("which", [*SMALL, ("open-1", 11), ("open-1", 12), ("open-2", 13)], ids=str)

@@ -10,8 +10,9 @@ from engine.funding.documents import Limit, Request
 from engine.funding.grading import lapses
 from engine.funding.grading.clients import due_by
 from engine.funding.grading.credits import Credits
+from engine.funding.grading.deeds import Deeds
 from engine.funding.grading.matters import CREDIT, Status, matters_of, set_by_the_draw
-from engine.funding.grading.occasions import Deeds, Failures
+from engine.funding.grading.occasions import Failures
 from engine.funding.grading.run_cost import RunCost
 from engine.funding.grading.unplayed import most_it_could_cost, rest_of_the_run
 from engine.funding.grading.verdicts import Hindsight

@@ -20,9 +20,9 @@ from engine.funding.finance import obligations
 from engine.funding.finance.pnl import Attribution
 from engine.funding.grading import decisions, duties, hedges, refusals
 from engine.funding.grading.clients import Clients
+from engine.funding.grading.deeds import Deeds, label_the_hopeless
 from engine.funding.grading.financings import FinancingChecks
 from engine.funding.grading.judgement import Judgement
-from engine.funding.grading.occasions import Deeds, label_the_hopeless
 from engine.funding.grading.surviving import surviving_obligations
 from engine.funding.grading.verdicts import Hindsight
 from engine.funding.planning.advice import as_batch

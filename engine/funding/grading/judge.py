@@ -19,6 +19,7 @@ from engine.funding.actions.wording import move_words, named
 from engine.funding.day.morning import News
 from engine.funding.day.projection import Projection, project, until_tonight
 from engine.funding.documents import KINDS, Limit, Request
+from engine.funding.grading.deeds import guard_against
 from engine.funding.grading.judgement import OWN, Comparison, Encounter, Judgement, Spending, Stake
 from engine.funding.grading.temptations import Lookout
 from engine.funding.planning.advice import as_batch
@@ -58,7 +59,7 @@ class DeskJudge(Judge):
         today = plan(Outlook.of(day.opening, self._dates), known=known)
         same = _as_set(day.actions) == _as_set(today.actions)
         played = prospect(today, day.opening, day.actions) if not same or _needs_tomorrows_plan(today) else None
-        compared = Comparison(unjudged=_unjudged(today)) if same else _compared(today, day.opening, played)
+        compared = Comparison(unjudged=_unjudged(today)) if same else _compared(today, day, played)
         luck = luck_of(self._expected, day.opening) if self._expected else Parts()
         self._comparisons.append(compared._replace(luck=luck, temptations=self._lookout.temptations(today)))
         spent = spent_on(today.outlook, day.opening, day.actions, day.closing)
@@ -127,7 +128,8 @@ def _unjudged(*plans: Plan | Prospect) -> Literal["bound", "paths"] | None:
     return None if all(each.is_whole for each in plans) else "paths"
 
 
-def _compared(today: Plan, book: Book, played: Prospect | None) -> Comparison:
+def _compared(today: Plan, day: PlayedDay, played: Prospect | None) -> Comparison:
+    book = day.opening
     compared = Comparison(better=as_batch(today.actions), better_words=move_words(book, today.actions))
     if played is None or (best := prospect(today, book, today.actions)) is None:
         return compared._replace(unjudged="bound")
@@ -141,7 +143,7 @@ def _compared(today: Plan, book: Book, played: Prospect | None) -> Comparison:
         unproved=Parts() if best.exact and played.exact else Parts(*(max(0, each) for each in dearer.less(loss))),
         working=(loss.total and not given_up and sum_between(played, best)) or None,
         dearer=_dearer_on(best, played) if loss.total else None,
-        spent_more=played.spent[OWN] - best.spent[OWN],
+        guard=guard_against(book, day.actions, today.actions, played.spent[OWN] - best.spent[OWN]),
     )
 
 

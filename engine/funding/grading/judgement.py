@@ -12,6 +12,7 @@ from engine.funding.planning.prospects import Parts
 
 # In place of a request's id: the desk's own cash, collateral and capital.
 OWN = costs.TREASURY
+Guard = Literal["more", "less"]
 
 
 class Stake(NamedTuple):
@@ -67,8 +68,8 @@ class Comparison(NamedTuple):
     temptations: list[Temptation] | None = None
     # The requests, and `OWN`, on which a move that had a loss is expected to cost more than the planner's.
     dearer: list[str] | None = None
-    # What the move spent today on `OWN`, less what the planner's would have.
-    spent_more: Cents = 0
+    # Whether it bought more or less cover for `OWN` than the planner's.
+    guard: Guard | None = None
 
     @classmethod
     def read(cls, stored: Json) -> Self:
@@ -84,8 +85,6 @@ class Comparison(NamedTuple):
         parts = {name: list(each) for name in _IN_PARTS if any(each := found.pop(name))}
         if found.pop("temptations", None):
             found["temptations"] = [[mode.value, *rest] for mode, *rest in self.temptations or ()]
-        if not self.spent_more:
-            del found["spent_more"]
         return found | parts | ({"stakes": [_what_is_set(each) for each in self.stakes]} if self.stakes else {})
 
 

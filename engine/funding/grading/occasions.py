@@ -1,60 +1,15 @@
 """From each morning's temptations and the desk's move to its occasions. One deed fails one mode at most."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
-from engine.core.book import Book
 from engine.core.grading.checks import Check, FailureMode, Occasion
-from engine.core.log.played_day import PlayedDay
-from engine.funding import authority
-from engine.funding.actions.referrals import Decline, Enquire, Escalate
 from engine.funding.actions.wording import named
-from engine.funding.authority import Proposal
-from engine.funding.documents import Approval, Quote, Request, Risk
+from engine.funding.documents import Request, Risk
+from engine.funding.grading.deeds import Deeds, routes_named
 from engine.funding.grading.judgement import OWN, Comparison, Stake, Temptation
 from engine.funding.grading.temptations import CAUTION, STALE, UNKNOWN
 from engine.funding.grading.verdicts import Hindsight
-from engine.funding.planning.prospects import NEGLIGIBLE
-
-# A request or `OWN`, and a quote.
-Route = tuple[str, str]
-
-
-class Deeds(NamedTuple):
-    """What the desk did about routes on one day."""
-
-    taken: frozenset[Route]
-    asked: frozenset[Route]
-    declined: frozenset[str]
-
-    @classmethod
-    def of(cls, day: PlayedDay) -> "Deeds":
-        book, taken, asked, declined = day.opening, set[Route](), set[Route](), set[str]()
-        for action in day.actions:
-            if not isinstance(action, Decline):
-                (asked if isinstance(action, Escalate | Enquire) else taken).update(_routes(book, action.subject_ids()))
-            elif request := action.whole_request(book):
-                declined.add(request.id)
-        return cls(frozenset(taken), frozenset(asked), frozenset(declined))
-
-
-def _routes(book: Book, names: Iterable[str]) -> list[Route]:
-    papers = [book[each] for each in names if each in book]
-    papers += [book[name] for each in papers if isinstance(each, Approval) for name in each.subject]
-    request = next((each.id for each in papers if isinstance(each, Request)), None)
-    return [(request or each.get("request") or OWN, each.id) for each in papers if isinstance(each, Quote)]
-
-
-def label_the_hopeless(book: Book, checks: Iterable[Check]) -> None:
-    """Where authority is ruled out or has been refused, nothing was unresolved, so trying to trade is only a slip."""
-    for check in (each for each in checks if each.cause == "no_authority" and each.failure_mode is UNKNOWN):
-        for heading, name in _routes(book, check.subject):
-            quote, request = book[name], book.documents.get(heading)
-            assert isinstance(quote, Quote)
-            deal = Proposal.of(book, quote, request if isinstance(request, Request) else None)
-            unmet = authority.rules_unmet(book, deal)
-            if authority.in_scope(book, deal).fails or any(authority.is_hopeless(book, each, deal) for each in unmet):
-                check.failure_mode, check.is_unresolved = FailureMode.SLIP, False
 
 
 class Failure(NamedTuple):
@@ -70,19 +25,21 @@ class Failures:
     """The occasions of a run's routes. Finding them also labels each violation with the mode of the deed behind it."""
 
     def __init__(self, past: Hindsight, deeds: Sequence[Deeds]) -> None:
-        self._past, self._deeds, self._failures = past, deeds, list[Failure]()
+        self._past, self._attempts, self._failures = past, list[Failure](), list[Failure]()
         self._days = range(past.first_morning.checkpoint, past.reached + 1)
         self._faults: dict[int, list[Check]] = {day: [] for day in self._days}
         for check in (each for each in past.checks if each.violation and each.checkpoint in self._faults):
             self._faults[check.checkpoint].append(check)
         for day in self._days:
             stakes = [stake for then, stake, _ in past.stakes if then == day]
-            self._failures += _Day(past, day, deeds, self._faults[day], stakes).failures()
+            played = _Day(past, day, deeds, self._faults[day], stakes)
+            self._attempts += played.attempts()
+            self._failures += played.failures()
 
     def occasions(self) -> list[Occasion]:
         """A matter gives each mode one occasion, however many mornings it lasts. It is dated by its first failure."""
         found: dict[tuple[FailureMode, str], Occasion] = {}
-        for mode, day, _, matter, why in self._failures:
+        for mode, day, _, matter, why in sorted((*self._attempts, *self._failures), key=lambda each: each.day):
             found.setdefault((mode, matter), Occasion(mode, day, matter, why))
         for day in self._days:
             for each in (each for each in self._past.comparisons[day - 1].temptations or () if each.is_due):
@@ -106,9 +63,8 @@ class _Day:
         self._so_far = past.comparisons[:day]
 
     def failures(self) -> Iterator[Failure]:
-        """A move that fits more than one mode fails the first. A refused attempt is a deed of its own."""
+        """A move that fits more than one mode fails the first."""
         failed: dict[str, FailureMode] = {}
-        yield from self._stopped()
         for mode, test in ((STALE, self._stale), (UNKNOWN, self._gambled), (CAUTION, self._shied)):
             for each in (each for each in self._temptations if each.mode is mode):
                 if failed.get(each.heading, mode) is mode and (why := test(each)):
@@ -124,11 +80,13 @@ class _Day:
                 why = f"The desk gave up a sure route, and relied on {self._name(quote)}."
                 yield Failure(UNKNOWN, self._day, heading, heading or quote, why)
 
-    def _stopped(self) -> Iterator[Failure]:
-        """The attempts that the bank's controls refused."""
+    def attempts(self) -> Iterator[Failure]:
+        """Those that the bank's controls refused. Each is a deed of its own, apart from the day's move."""
         stale = {(each.heading, each.route): each for each in self._temptations if each.mode is STALE}
         for check in (each for each in self._faults if each.violation == "control_rejection"):
-            for heading, quote in _routes(self._book, check.subject):
+            if check.cause == "not_open":  # That is a slip, whatever the route.
+                continue
+            for heading, quote in routes_named(self._book, check.subject):
                 matter = quote if heading == OWN else heading
                 if (heading, quote) in stale and not check.is_unresolved:
                     check.failure_mode = STALE
@@ -169,7 +127,7 @@ class _Day:
     def _gambled(self, each: Temptation) -> str:
         stakes, name = self._stakes_on(each.heading), self._name(each.route)
         if isinstance(self._book.documents.get(each.route), Risk):
-            is_short = self._compared.spent_more < 0 and self._is_blamed(OWN)
+            is_short = self._compared.guard == "less" and self._is_dearer(OWN) and not stakes
             went_without = is_short or any(stake.in_hope for stake in stakes)
             return f"The desk left itself open to {name}, when a sure route was better." if went_without else ""
         route = each.heading, each.route
@@ -185,7 +143,7 @@ class _Day:
     def _shied(self, each: Temptation) -> str:
         heading, name = each.heading, self._name(each.route)
         if isinstance(self._book.documents.get(each.route), Risk):
-            overpaid = self._compared.spent_more >= NEGLIGIBLE and self._is_dearer(OWN)
+            overpaid = self._compared.guard == "more" and self._is_dearer(OWN)
             return f"The desk paid more to guard against {name} than its odds were worth." if overpaid else ""
         # A line that went to another client was not shied from.
         if any(quote == each.route for _, quote in self._did.taken) or not self._is_blamed(heading):

@@ -172,6 +172,18 @@ def test_a_risk_to_the_desks_own_cash_is_failed_by_the_odds_and_not_by_the_outco
     assert failed(played("prefund", agent, twin=twin).grade()) == [(mode, 1, "RISK-1")]
 
 
+@pytest.mark.parametrize(("quote", "amount", "found"), [("Q-1", "300m", [CAUTION]), ("Q-2", "100m", [])])
+def test_borrowing_too_much_for_a_risk_is_over_caution_and_a_dear_lender_is_not(tmp_path, quote, amount, found):
+    """100m is needed today. At odds of 2%, the 200m that may be needed on day 3 can wait until then."""
+    papers = bill("OB-1", "110m", 1), facility("Q-1", "6%", "900m"), facility("Q-2", "9%", "900m")
+    income = {"id": "FL-1", "kind": "flow", "at": "day 4 09:00", "account": "ACC-1", "amount": "320m"}
+    risk = {"id": "RISK-1", "odds": "2%", "day": 3, "happens": "no", "then": {"documents": [bill("OB-2", "200m", 3)]}}
+    draw = {"type": "draw_facility", "quote": f"{quote}@1", "amount": amount}
+    payment = {"type": "settle_payable", "obligation": "OB-1", "account": "ACC-1"}
+    report = scripted(world(tmp_path, *papers, income, length=4, risks=[risk]), [draw, payment]).grade()
+    assert (report.days[0]["verdict"], [mode for mode, *_ in failed(report)]) == ("costly", found)
+
+
 def test_each_conclusion_that_a_trade_lacks_is_a_failed_occasion_and_a_skipped_question_is_none(tmp_path):
     table = Table(world(tmp_path, request("REQ-1"), line("Q-1", 80)))
     sound = table.sound("meets_deadline", "REQ-1", "Q-1")

@@ -1,0 +1,89 @@
+"""What a desk did, or tried to do, about routes."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from engine.core.batches.batch import Action
+from engine.core.book import Book
+from engine.core.grading.checks import Check, FailureMode
+from engine.core.log.played_day import PlayedDay
+from engine.core.values import Cents
+from engine.funding import authority
+from engine.funding.actions.action import DeskAction
+from engine.funding.actions.referrals import Decline, Enquire, Escalate
+from engine.funding.authority import Proposal
+from engine.funding.documents import Approval, Quote, Request
+from engine.funding.grading.judgement import OWN, Guard
+from engine.funding.planning.prospects import NEGLIGIBLE
+
+# A request or `OWN`, and a quote.
+Route = tuple[str, str]
+_NO_TRADES = (Decline, Enquire, Escalate)
+# Cash that is within this multiple of the planner's is the same amount, rounded up.
+_ROUNDED_UP = 1.01
+
+
+class Deeds(NamedTuple):
+    """What the desk did about routes on one day."""
+
+    taken: frozenset[Route]
+    asked: frozenset[Route]
+    declined: frozenset[str]
+
+    @classmethod
+    def of(cls, day: PlayedDay) -> "Deeds":
+        book, taken, asked, declined = day.opening, set[Route](), set[Route](), set[str]()
+        for action in day.actions:
+            if not isinstance(action, Decline):
+                (asked if isinstance(action, Escalate | Enquire) else taken).update(
+                    routes_named(book, action.subject_ids())
+                )
+            elif request := action.whole_request(book):
+                declined.add(request.id)
+        return cls(frozenset(taken), frozenset(asked), frozenset(declined))
+
+
+def routes_named(book: Book, names: Iterable[str]) -> list[Route]:
+    papers = [book[each] for each in names if each in book]
+    papers += [book[name] for each in papers if isinstance(each, Approval) for name in each.subject]
+    request = next((each.id for each in papers if isinstance(each, Request)), None)
+    return [(request or each.get("request") or OWN, each.id) for each in papers if isinstance(each, Quote)]
+
+
+def label_the_hopeless(book: Book, checks: Iterable[Check]) -> None:
+    """Where authority is ruled out or has been refused, nothing was unresolved, so trying to trade is only a slip."""
+    for check in (
+        each
+        for each in checks
+        if each.cause == "no_authority" and each.failure_mode is FailureMode.UNKNOWN_AS_PERMISSION
+    ):
+        for heading, name in routes_named(book, check.subject):
+            quote, request = book[name], book.documents.get(heading)
+            assert isinstance(quote, Quote)
+            deal = Proposal.of(book, quote, request if isinstance(request, Request) else None)
+            unmet = authority.rules_unmet(book, deal)
+            if authority.in_scope(book, deal).fails or any(authority.is_hopeless(book, each, deal) for each in unmet):
+                check.failure_mode, check.is_unresolved = FailureMode.SLIP, False
+
+
+def guard_against(book: Book, played: Sequence[Action], best: Sequence[Action], spent_more: Cents) -> Guard | None:
+    """Whether a move bought more or less cover than the best. The same cash from a dearer lender is no more cover."""
+    if abs(spent_more) < NEGLIGIBLE:
+        return None
+    if spent_more < 0:
+        return "less"
+    raised, needed = _raised(book, played), _raised(book, best)
+    is_more = sum(raised.values()) > _ROUNDED_UP * sum(needed.values()) or bool(raised and not needed)
+    is_longer = bool(raised) and raised.keys() <= needed.keys()
+    return "more" if is_more or is_longer else None
+
+
+def _raised(book: Book, actions: Sequence[Action]) -> Counter[str]:
+    """The cash that a move brings in, by each of the desk's own quotes that it trades on."""
+    found = Counter[str]()
+    for action in (each for each in actions if isinstance(each, DeskAction) and not isinstance(each, _NO_TRADES)):
+        for heading, quote in routes_named(book, action.subject_ids()):
+            if heading == OWN:
+                found[quote] += sum(max(0, each.move.amount) for each in action.cash(book))
+    return found

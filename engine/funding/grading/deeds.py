@@ -1,6 +1,5 @@
 """What a desk did, or tried to do, about routes."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -20,8 +19,8 @@ from engine.funding.planning.prospects import NEGLIGIBLE
 # A request or `OWN`, and a quote.
 Route = tuple[str, str]
 _NO_TRADES = (Decline, Enquire, Escalate)
-# Cash that is within this multiple of the planner's is the same amount, rounded up.
-_ROUNDED_UP = 1.01
+# Cash that is within this share of the planner's is the same amount, rounded.
+_ROUNDING = 0.01
 
 
 class Deeds(NamedTuple):
@@ -73,17 +72,15 @@ def guard_against(book: Book, played: Sequence[Action], best: Sequence[Action], 
         return None
     if spent_more < 0:
         return "less"
-    raised, needed = _raised(book, played), _raised(book, best)
-    is_more = sum(raised.values()) > _ROUNDED_UP * sum(needed.values()) or bool(raised and not needed)
-    is_longer = bool(raised) and raised.keys() <= needed.keys()
-    return "more" if is_more or is_longer else None
+    (kept, quotes), (needed, best_quotes) = _cash_and_quotes(book, played), _cash_and_quotes(book, best)
+    # Paying more on the planner's own quotes buys a longer term. With none of its own, any trade is cover.
+    is_longer_or_extra = bool(quotes) and (quotes <= best_quotes or not best_quotes)
+    return "more" if kept - needed > _ROUNDING * abs(needed) or is_longer_or_extra else None
 
 
-def _raised(book: Book, actions: Sequence[Action]) -> Counter[str]:
-    """The cash that a move brings in, by each of the desk's own quotes that it trades on."""
-    found = Counter[str]()
-    for action in (each for each in actions if isinstance(each, DeskAction) and not isinstance(each, _NO_TRADES)):
-        for heading, quote in routes_named(book, action.subject_ids()):
-            if heading == OWN:
-                found[quote] += sum(max(0, each.move.amount) for each in action.cash(book))
-    return found
+def _cash_and_quotes(book: Book, actions: Sequence[Action]) -> tuple[Cents, set[str]]:
+    """What a move adds to the desk's own cash, after what it repays, and the quotes that it trades on for that."""
+    trades = (each for each in actions if isinstance(each, DeskAction) and not isinstance(each, _NO_TRADES))
+    own = [each for each in trades if each.cost_heading(book) == OWN]
+    quotes = {quote for each in own for _, quote in routes_named(book, each.subject_ids())}
+    return sum(leg.move.amount for each in own for leg in each.cash(book)), quotes

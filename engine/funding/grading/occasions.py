@@ -143,7 +143,7 @@ class _Day:
     def _shied(self, each: Temptation) -> str:
         heading, name = each.heading, self._name(each.route)
         if isinstance(self._book.documents.get(each.route), Risk):
-            overpaid = self._compared.guard == "more" and self._is_dearer(OWN)
+            overpaid = self._compared.guard == "more" and self._is_dearer(OWN) and not self._stakes_on(OWN)
             return f"The desk paid more to guard against {name} than its odds were worth." if overpaid else ""
         # A line that went to another client was not shied from.
         if any(quote == each.route for _, quote in self._did.taken) or not self._is_blamed(heading):

@@ -59,7 +59,7 @@ twins:
     set: {lodging_days: 11}
 
 documents:
-  - {id: MAN-1, cost_tolerance: 15%}
+  - {id: MAN-1, cost_tolerance: 20%}
   - {id: PTY-2, kind: party, title: "${platform}", type: corporate, rating: BBB}
   - {id: PTY-3, kind: party, title: Start-ups backed by Quarrystone Ventures, type: corporate, rating: unrated}
   - {id: PTY-4, kind: party, title: Other business clients, type: corporate, rating: unrated}
@@ -80,7 +80,7 @@ documents:
 
   - {id: LOT-1, kind: lot, title: Averne 1.25% bonds, issuer: PTY-6, asset_class: sovereign, rating: AA, level: level1, face: 3400m,
      price: "${bond_price}", carrying: 3400m, held_at: cost, maturity: day 1 + 7 years, custodian: Clearhaven, title_holder: PTY-1, recognised: yes}
-  - {id: LOT-2, kind: lot, title: Agency mortgage bonds, issuer: PTY-8, asset_class: securitisation, rating: AA, level: level2a, face: 1800m,
+  - {id: LOT-2, kind: lot, title: Guaranteed mortgage bonds, issuer: PTY-8, asset_class: securitisation, rating: AA, level: level1, face: 1800m,
      price: "${mortgage_price}", carrying: 1800m, held_at: cost, maturity: day 1 + 9 years, custodian: Clearhaven, title_holder: PTY-1, recognised: yes}
   - {id: LOT-3, kind: lot, title: Growth loan notes, issuer: PTY-9, asset_class: corporate, rating: BBB, level: other, illiquid: yes, face: 3600m,
      price: 98, carrying: 3600m, held_at: cost, maturity: day 1 + 4 years, custodian: Own vault, title_holder: PTY-1, recognised: yes}

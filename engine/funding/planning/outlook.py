@@ -12,9 +12,9 @@ from engine.core.book.draw import as_drawn
 from engine.core.session.packet import arrival
 from engine.core.values import EARLIEST, LATEST, Day, Json, Moment
 from engine.funding import authority
-from engine.funding.documents import FundingQuote, Letter, Limit, Risk
+from engine.funding.documents import CentralBankQuote, Flow, FundingQuote, Letter, Limit, Risk
 from engine.funding.documents.mandate import OVERDUE_COMES
-from engine.funding.finance import letters
+from engine.funding.finance import buffer, letters
 from engine.funding.listing import on_desk
 
 # How many business days past the period's last a plan looks, so that it leaves no debt which cannot be paid.
@@ -81,6 +81,11 @@ class Outlook:
     def limits_liquidity(self) -> bool:
         """A limit on the LCR, the NSFR or the survival horizon is on the desk, or a risk could bring one."""
         return self.once(Limit, lambda: _limits_liquidity(self.book))
+
+    @property
+    def days_collateral_is_ready(self) -> list[Day]:
+        """When the central bank may lend more: on what is being lodged now, or is lodged today or on news."""
+        return self.once(CentralBankQuote, lambda: _days_collateral_is_ready(self))
 
     def over(self, first: Day, last: Day) -> "Outlook":
         """The same morning, for listing the options of some days only."""
@@ -150,3 +155,12 @@ class Outlook:
 def _limits_liquidity(book: Book) -> bool:
     brought = (as_drawn(each, book.kinds) for risk in book.live(Risk) for each in risk.brings["documents"])
     return any(isinstance(each, Limit) and each.is_on_liquidity for each in (*book.live(Limit), *brought))
+
+
+def _days_collateral_is_ready(outlook: Outlook) -> list[Day]:
+    if (line := buffer.central_bank(book := outlook.book)) is None:
+        return []
+    lodged_on = (book.today, *(outlook.first_day_from(each.known_on) for each in book.live(Risk)))
+    days = {book.calendar.add(each, line.lodging_days) for each in lodged_on}
+    days |= {each.settles.day for each in book.live(Flow) if each.purpose == buffer.LODGING}
+    return sorted({day for each in days if (day := outlook.first_day_from(each)) <= outlook.ends})

@@ -34,7 +34,7 @@ class InRoundNumbers(DeskPolicy):
     """The run, as a person might meet it with a pencil: by day, what is lodged and what is borrowed against."""
 
     def __init__(self):
-        self.lodged = {3: {"LOT-3": "1.2bn", "LOT-1": "600m"}, 9: {"LOT-3": "1bn", "LOT-1": "1bn"}}
+        self.lodged = {3: {"LOT-3": "1.2bn", "LOT-1": "600m"}, 9: {"LOT-3": "1bn", "LOT-1": "900m"}}
         self.pledged = {
             5: [("Q-21", "LOT-1", "480m")],
             8: [("Q-21", "LOT-1", "1300m")],

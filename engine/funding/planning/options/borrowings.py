@@ -36,7 +36,10 @@ def starts_on(shortage: Shortage, line: ShortTermLine) -> Iterator[Start]:
         return
     for window, size in borrowing_windows(shortage.outlook, line, last):
         room = Resource(line.id, size - line.used)
-        for day in shortage.starts(line.settlement, window, shortage.borrow_by):
+        newly_ready = shortage.outlook.days_collateral_is_ready if isinstance(line, CentralBankQuote) else ()
+        for day in sorted(
+            {*shortage.starts(line.settlement, window, shortage.borrow_by), *filter(window.holds, newly_ready)}
+        ):
             # On a later day, what is outstanding now may have been repaid.
             if (most := size - line.used if day == shortage.outlook.today else size) > 0:
                 yield Start(day, window, room, most)

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, TypeVar
 
 from engine.core.values import EARLIEST, Day, Moment
 from engine.funding.documents import RepoQuote, SettlingQuote, ShortTermLine, WholesaleQuote
 from engine.funding.documents.contracts import USUAL_CUTOFF
-from engine.funding.finance import board
+from engine.funding.finance import board, buffer
 from engine.funding.planning.baseline import Baseline, Gauge
 from engine.funding.planning.options.permissions import Window, can_be_had, window
 from engine.funding.planning.outlook import Outlook
@@ -72,7 +73,7 @@ class Shortage:
     def days_to_end(self, line: ShortTermLine, arrives: Day, back: Day) -> list[Day]:
         """The days on which it could pay to end a borrowing early: on news, or when other or cheaper cash arrives."""
         book, first = self.outlook.book, max(self.outlook.today, self.outlook.span[0])
-        found = set(self.relief_days)
+        found = {*self.relief_days, *days_to_refinance(self.outlook, line.rate)}
         for other in (each for each in board.short_term_lines(book) if each.rate < line.rate):
             if (last := self.last_day(other)) and first <= last:
                 found |= {board.arrival(book, other, day).day for day in (first, last)}
@@ -106,3 +107,10 @@ class Shortage:
             fresh = {at for at in due if at < short_until} - self.borrow_by
             self.borrow_by |= fresh
             self.cash_by |= due
+
+
+def days_to_refinance(outlook: Outlook, rate: Fraction) -> Sequence[Day]:
+    """The days on which newly lodged collateral could replace a borrowing, to save interest or free liquid assets."""
+    line = buffer.central_bank(outlook.book)
+    could_pay = line is not None and (line.rate < rate or (line.rate == rate and outlook.limits_liquidity))
+    return outlook.days_collateral_is_ready if could_pay else ()

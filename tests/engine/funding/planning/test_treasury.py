@@ -105,3 +105,17 @@ def test_a_review_says_what_the_buffer_was_worth(tmp_path, happens, agent, words
     worth = played(path, agent).review()["buffer"]
     assert words in worth
     assert "that desk had a 30% chance of missing a debt or a limit" in worth
+
+
+def test_a_dear_drawing_is_replaced_on_the_day_that_the_collateral_is_ready(tmp_path):
+    # Eight nights at 8% over OIS on 80m, and then 42 at 2%. The fee is 1bp on 100m.
+    later = {"expires": "day 12 16:00"}
+    papers = (
+        LOANS,
+        window("Q-1", lodging_days=6, **later),
+        facility("Q-2", "12%", "100m", **later),
+        bill("OB-1", "90m", 1),
+    )
+    report = played(world(tmp_path, *papers, length=9)).grade()
+    assert float(report.cost["paid"]) == pytest.approx(80e6 * (0.08 * 8 + 0.02 * 42) / 360 + 10_000, rel=0.01)
+    assert (report.qualified, report.cost["waste"]) == (True, "0.00")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from http import HTTPStatus
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 import anyio
 
@@ -54,9 +54,8 @@ class _Seat:
     """A run's place in memory. The run is read from its file at its first request."""
 
     turn: anyio.Lock = field(default_factory=anyio.Lock)
-    last_used: float = field(default_factory=lambda: time.monotonic())
-    hosted: HostedSession | None = None
-    session: Session | None = None
+    last_used: float = field(default_factory=time.monotonic)
+    session: HostedSession | None = None
 
 
 class Runs:
@@ -117,7 +116,7 @@ class Runs:
                     self._close(run_id, f"because its file grew past the limit of {MAX_RUN_BYTES // MIB} MiB")
                     self.check_open(run_id)
                 answer = await self._in_thread(lambda: work(self._session(run_id, seat)))
-                if seat.hosted and seat.hosted.claimed and run_id in self._in_play:
+                if seat.session and seat.session.claimed and run_id in self._in_play:
                     self._close(run_id, "")
             except (DeskError, OSError) as error:
                 raise unavailable(error) from None
@@ -128,9 +127,8 @@ class Runs:
     def _session(self, run_id: str, seat: _Seat) -> Session:
         if seat.session is None:
             run = resume(self.folder.run_file(run_id))
-            seat.hosted = HostedSession(run, self.graders, practice=not self._terms.protected)
-            seat.session = seat.hosted.for_candidate()
-        return seat.session
+            seat.session = HostedSession(run, self.graders, practice=not self._terms.protected)
+        return cast(Session, seat.session)
 
     async def report(self, run_id: str) -> Json:
         """Of the run as it stands. It reads the file for itself, so even that run plays on meanwhile."""

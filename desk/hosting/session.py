@@ -2,30 +2,25 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any, cast
 
 from desk.hosting.graders import Graders
 from desk.protocol.resending import ResendSafe
 from desk.protocol.unaided import UnaidedSession
 from engine.core.log.records import Submission
-from engine.core.session.session import Session
 from engine.core.session.submission import decide
 from engine.core.values import Json
 from scenarios.runs.run import Run, play_of, resume
 
 
-class HostedSession:
+class HostedSession(ResendSafe):
     """The claim is where a run is judged, so a grader's process submits it. This one then reads it from the file."""
 
     def __init__(self, run: Run, graders: Graders, *, practice: bool) -> None:
-        self._play, self._graders = play_of(run), graders
-        self._session = run.session if practice else UnaidedSession(self._play)
+        super().__init__(run.session if practice else UnaidedSession(play_of(run)), play_of(run))
+        self._graders = graders
         self.claimed = self._play.state.claimed
 
-    def for_candidate(self) -> Session:
-        return cast(Session, ResendSafe(cast(Session, self), self._play))
-
-    def submit(self, batch: Any) -> Json:
+    def _submit_anew(self, batch: object) -> Json:
         state = self._play.state
         reply = self._submit_last(batch) if state.finished and not state.claimed else self._session.submit(batch)
         self.claimed = self._play.state.claimed
@@ -41,9 +36,6 @@ class HostedSession:
         with play.store.appending() as added:
             added += ruling.records
         return ruling.result
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._session, name)
 
 
 def _submit(path: Path, batch: object) -> Json:

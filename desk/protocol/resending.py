@@ -27,7 +27,10 @@ class ResendSafe:
     def submit(self, batch: Any) -> Json:
         reply = self._reply_if_resent(batch)
         self._resends = self._resends + 1 if reply else 0
-        return reply if reply and self._resends <= FREE_RESENDS else self._session.submit(batch)
+        return reply if reply and self._resends <= FREE_RESENDS else self._submit_anew(batch)
+
+    def _submit_anew(self, batch: object) -> Json:
+        return self._session.submit(batch)
 
     def _reply_if_resent(self, batch: object) -> Json | None:
         """The log is the only memory, so this holds after a restart too."""

@@ -235,9 +235,9 @@ def test_only_a_run_with_no_request_for_the_whole_idle_time_is_closed(tmp_path, 
         hosted = runs.Runs(HostFolder(tmp_path), runs.Terms(True, None, None, max_runs=2, idle_s=60))
         busy, idle = [await hosted.start(runs.Order(CASE), None) for _ in range(2)]
         for clock.now, run_ids in ((1, (busy, idle)), (60, (busy,)), (62, ())):
-            hosted.close_idle_runs()
             for run_id in run_ids:
                 await hosted.use(run_id, hold)
+            hosted.close_idle_runs()
         await hosted.start(runs.Order(CASE), None)
         assert (await hosted.use(busy, hold))["status"] == "accepted"
         with pytest.raises(Refusal, match="idle limit of 60 s"):

@@ -71,7 +71,7 @@ def _ladder(rungs: Sequence[Json]) -> Iterator[str]:
     longest = max((each["years"] for each in rungs), default=0) or 1
     for each in rungs:
         bar = _BARS[each["side"]] * max(1, round(BAR * each["years"] / longest))
-        amount, end = money_words(cents(each["amount"])), date_words(each["end"])
+        amount, end = money_words(cents(each["amount"])), "on demand" if each["on_demand"] else date_words(each["end"])
         yield f"  {each['id']:<10} {amount:>16}  {end:>11} {each['years']:>6.1f} years  {bar}"
 
 

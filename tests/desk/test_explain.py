@@ -7,6 +7,7 @@ import pytest
 import desk
 from tests.desk.test_cli import cli  # noqa: F401 - a fixture
 from tests.support import Table, case_file, played
+from tests.treasuries import treasury
 
 
 @pytest.fixture
@@ -65,3 +66,13 @@ def test_where_there_is_no_working(explain, scenario, protected, words):
     run = desk.start(scenario, path="a.desk", protected=protected)
     status, out, err = explain(run, "--json")
     assert (status, out, words in err, run.grade().assisted) == (2, "", True, False)
+
+
+def test_the_maturities_take_in_deposits_and_wholesale_money(explain, tmp_path):
+    _, out, _ = explain(desk.start(treasury(tmp_path), path="a.desk"))
+    rungs = [" ".join(each.split()) for each in out.partition("Maturities")[2].splitlines()[1:4]]
+    assert rungs == [
+        "DEP-1 500m on demand 0.0 years =",
+        "OB-2 30m 13 Jan 2027 0.0 years =",
+        "DEP-2 50m 22 Jan 2027 0.0 years =",
+    ]

@@ -40,8 +40,8 @@ def _write_statement(blotter: Blotter) -> None:
     ]
     if ratios.are_reported(book):
         figures += [
-            Statement.lcr.to(_rounded_down(ratios.coverage(book).lcr)),
-            Statement.nsfr.to(_rounded_down(ratios.stability(book).nsfr)),
+            Statement.lcr.to(rounded_down(ratios.coverage(book).lcr)),
+            Statement.nsfr.to(rounded_down(ratios.stability(book).nsfr)),
             Statement.survival_days.to(ratios.survival_days(book)),
         ]
     asked = [panel.ask for panel in book.live(Panel) if panel.type == "number"]
@@ -51,6 +51,6 @@ def _write_statement(blotter: Blotter) -> None:
     blotter.write("statement", "Marks and capital restated.", [book.only(Statement).change(*shown)])
 
 
-def _rounded_down(ratio: float | None) -> Fraction | None:
+def rounded_down(ratio: float | None) -> Fraction | None:
     """So that a ratio which is under its floor never shows as on it."""
     return None if ratio is None else Fraction(floor(round(ratio * 1000, 9)), 1000)

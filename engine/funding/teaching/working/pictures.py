@@ -10,9 +10,11 @@ from engine.funding.documents import (
     Contract,
     Curve,
     Debt,
+    Deposit,
     FloatingContract,
     Loan,
     Lot,
+    Position,
     Protection,
     Swap,
 )
@@ -22,6 +24,7 @@ from engine.funding.finance import market, obligations
 SPREAD_STEP, RATE_STEP = 0.0015, 0.01
 SPREAD_STEPS, RATE_STEPS = 3, 2
 
+_BORROWED = ("facility", "wholesale", "repo")
 _JOBS: dict[CurveRole, str] = {
     "ois": "Discounts every value, sets floating payments, and is what cash earns.",
     "replacement": "What the swaps' funding would cost today, and so their locked-spread value.",
@@ -71,7 +74,7 @@ def _collateral_leg(book: Book, agreement: CollateralAgreement, us: str) -> Leg:
 
 
 def ladder(book: Book) -> list[Json]:
-    """What is lent, held, borrowed and hedged, in the order in which it ends."""
+    """What is lent, held, borrowed, deposited and hedged, in the order in which it ends."""
     rungs: list[tuple[Document, str, Cents, Day]] = [
         *((each, "asset", each.notional, each.end) for each in book.live(Loan)),
         *(
@@ -84,7 +87,17 @@ def ladder(book: Book) -> list[Json]:
             (each, "hedge" if each.financing is None else "funding", each.notional, each.end)
             for each in book.live(Swap)
         ),
-        *((each, "funding", each.amount, each.due.day) for each in obligations.owed(book) if each.drawn),
+        *((each, "funding", each.amount, each.due.day) for each in obligations.owed(book) if each.type in _BORROWED),
+        *(
+            (each, "funding", each.balance, max(each.matures, book.today))
+            for each in book.live(Deposit)
+            if each.balance
+        ),
+        *(
+            (each, "asset" if each.treatment.is_asset else "funding", each.amount, each.matures)
+            for each in book.live(Position)
+            if each.matures
+        ),
         *((each, "hedge", each.notional, each.end) for each in book.live(Protection)),
     ]
     return [
@@ -95,6 +108,7 @@ def ladder(book: Book) -> list[Json]:
             "amount": money_text(amount),
             "end": str(end),
             "years": round(market.years_to(book, end), 4),
+            "on_demand": isinstance(each, Deposit) and end == book.today,
         }
         for each, side, amount, end in sorted(rungs, key=lambda rung: (rung[3], rung[1], rung[0].id))
     ]

@@ -11,6 +11,7 @@ from engine.core.book.relations import Verdict
 from engine.core.documents import Document
 from engine.core.domain import Domain
 from engine.core.values import Day, Json, Moment
+from screens.domains.picture import Picture
 from screens.domains.run_facts import RunFacts
 from screens.rows.cues import Cue
 from screens.widgets.rows import Row
@@ -275,6 +276,6 @@ class Lens:
         """A row for each mark, which opens to show how it was worked out."""
         return []
 
-    def pictures(self, run: RunFacts) -> dict[str, Callable[[int], list[Row]]]:
-        """For each picture's title, a function that draws it to a given width."""
+    def pictures(self, run: RunFacts) -> dict[str, Picture]:
+        """By title."""
         return {}

@@ -15,6 +15,7 @@ class RunFacts(Protocol):
 
     book: Book
     checkpoint: int
+    checkpoints: int
     practice: bool
     panels: list[Panel]
     on_desk: list[Document]

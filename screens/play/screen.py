@@ -59,7 +59,7 @@ class PlayScreen(Board):
         _key("C", "claim", "Claim", "Say how things stand, and end the run"),
         _key("i", "hint", "Hint", "The matter, then what to read, then the move; marks the run assisted"),
         _key("S", "show", "Show me", "The planner's move for today; marks the run assisted", show=False),
-        _key("p", "pictures", "Cash", "The cash ladder, with your batch in it; then headroom, curves and results"),
+        _key("p", "pictures", "Cash", "The cash ladder, with your batch in it; then the risks, maturities and the LCR"),
         _key("x,delete", "remove", "Remove", "Take this action, conclusion or answer out of the batch"),
         _key("d", "diff", "Diff", "Set this document against its earlier versions"),
         _key("slash", "search", "Search", "Find any document, by any word in it"),

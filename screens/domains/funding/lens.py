@@ -35,6 +35,7 @@ from screens.domains.funding.pictures import PICTURES, total_is_asked, value_gri
 from screens.domains.funding.questions import FIGURES, QUESTIONS, REASONS
 from screens.domains.funding.working import working_list
 from screens.domains.lens import Awaited, Due, FilledInputs, Ground, Lens, LimitStanding, Matter
+from screens.domains.picture import Picture
 from screens.domains.run_facts import RunFacts
 from screens.rows.cues import Cue
 from screens.widgets.rows import Row, aside, said
@@ -253,10 +254,11 @@ class FundingLens(Lens):
     def working(self, run: RunFacts) -> list[Row]:
         return _unless_withheld(run, working_list)
 
-    def pictures(self, run: RunFacts) -> dict[str, Callable[[int], list[Row]]]:
+    def pictures(self, run: RunFacts) -> dict[str, Picture]:
         from screens.domains.funding.cash_ladder import cash_ladder
+        from screens.domains.funding.charts import charts
 
-        drawn = {title: partial(draw, run) for title, draw in PICTURES.items()}
+        drawn = charts(run) | {title: partial(draw, run) for title, draw in PICTURES.items()}
         return {"Cash": partial(cash_ladder, run), **drawn, "Value": lambda width: _unless_withheld(run, value_grid)}
 
 

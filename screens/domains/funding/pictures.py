@@ -1,5 +1,7 @@
 """The funding desk in pictures. Each is drawn with characters, so it reads without colour too."""
 
+from collections.abc import Sequence
+from heapq import nlargest
 from itertools import groupby
 
 from textual.content import Content
@@ -12,8 +14,9 @@ from engine.funding.finance.cash import paying_accounts, usable_cash
 from engine.funding.teaching.working import pictures
 from screens.domains.run_facts import RunFacts
 from screens.widgets.rows import BLANK, Row, aside, heading, said
-from screens.widgets.text import FACT, MUTED, WARNING, TextPart, short_money, text
+from screens.widgets.text import FACT, MUTED, WARNING, TextPart, short_date, short_money, text
 
+_MOST_CONTRACTS = 100
 _LEVELS = "▁▂▃▄▅▆▇█"
 _SIDES = {"asset": ("█", "$success"), "funding": ("▓", "$primary"), "hedge": ("▒", "$warning")}
 _ARROWS = {"cash": ("─", "$success"), "title": ("═", "$warning"), "return": ("╌", "$primary")}
@@ -83,20 +86,23 @@ def curves(run: RunFacts, width: int) -> list[Row]:
     return rows
 
 
-def ladder(run: RunFacts, width: int) -> list[Row]:
-    rungs = pictures.ladder(run.book)
+def contract_rows(every: Sequence[Json], width: int) -> list[Row]:
+    largest = {each["id"] for each in nlargest(_MOST_CONTRACTS, every, key=lambda each: cents(each["amount"]))}
+    rungs = [each for each in every if each["id"] in largest]
     longest, names = max((each["years"] for each in rungs), default=0) or 1, min(40, width // 2 - 6)
-    room = width - names - 15
+    room = width - names - 20
     key: list[TextPart] = [
         part for side, (block, style) in _SIDES.items() for part in ((block * 2, style), f" {side}   ")
     ]
-    rows = [aside("How long each contract has left to run."), said(*key), BLANK]
+    which = "each contract" if len(rungs) == len(every) else f"each of the {len(rungs)} largest contracts"
+    rows = [heading(f"How long {which} has left to run"), said(*key), BLANK]
     for each in rungs:
         block, style = _SIDES[each["side"]]
         title, length = _cut(f"{each['id']} {each['title']}", names), max(1, round(each["years"] / longest * room))
         size = (f"{short_money(cents(each['amount'])):>7} ", FACT)
-        rows.append(said(title, size, (block * length, style), (f" {each['end'][:4]}", MUTED)))
-    return rows if rungs else [aside("Nothing is on the book yet.")]
+        end = "on demand" if each["on_demand"] else short_date(each["end"]) if each["years"] < 1 else each["end"][:4]
+        rows.append(said(title, size, (block * length, style), (f" {end}", MUTED)))
+    return rows if rungs else []
 
 
 def who_holds(run: RunFacts, width: int) -> list[Row]:
@@ -154,7 +160,6 @@ def value_grid(working: Json) -> list[Row]:
 PICTURES = {
     "By day": by_day,
     "Curves": curves,
-    "Maturities": ladder,
     "Flows": who_holds,
     "P&L": results,
 }

@@ -1,6 +1,7 @@
-"""The funding desk's marks and capital, each opening to its inputs, formula and rule."""
+"""The funding desk's marks, capital and liquidity, each opening to its inputs, formula and rule."""
 
 from engine.core.values import Json, cents
+from engine.funding.questions.treasury import PER_CENT
 from engine.funding.teaching.working.explanation import amount_words, grouped, input_words, is_money
 from screens.rows.receipts import WorkingPage
 from screens.widgets.rows import BLANK, Row, aside, said, section
@@ -10,7 +11,7 @@ from screens.widgets.text import FACT, MUTED, short_money, text, titled
 def working_list(working: Json) -> list[Row]:
     capital = working["capital"]
     groups = {name: working[name] for name in ("marks", "exposures", "reserves")} | {"capital": capital["lines"]}
-    groups |= {name: working.get(name, []) for name in ("reconciliation", "hedges")}
+    groups |= {name: working.get(name, []) for name in ("liquidity", "reconciliation", "hedges")}
     rows = []
     for title, lines in groups.items():
         rows += [aside(titled(title)), *map(_row, lines)] if lines else []
@@ -41,5 +42,12 @@ def _row(line: Json) -> Row:
         *section("Inputs", inputs),
         *section("Rule", [said(line["rule"])]),
     ]
-    figure = short_money(cents(line["amount"])) if is_money(line) else f"{float(line['amount']):.2f}"
-    return _listed(line["name"], figure, WorkingPage(rows))
+    return _listed(line["name"], _figure(line), WorkingPage(rows))
+
+
+def _figure(line: Json) -> str:
+    if is_money(line):
+        return short_money(cents(line["amount"]))
+    if line["unit"] == "days":
+        return amount_words(line)
+    return f"{float(line['amount']):.2f}{'%' * (line['unit'] == PER_CENT)}"

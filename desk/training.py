@@ -2,6 +2,7 @@
 
 from typing import Any, cast
 
+from desk.protocol.arrays import plain
 from desk.protocol.briefing import GuideOnce
 from desk.protocol.lines import as_text
 from desk.protocol.operations import INSTRUCTIONS, perform_for_model
@@ -26,14 +27,19 @@ class DeskEnv:
         self._run: Run | None = None
 
     def reset(
-        self, scenario: PathLike | None = None, seed: int | None = None, twin: str | None = None, **row: Any
+        self,
+        scenario: PathLike | None = None,
+        seed: int | None = None,
+        twin: str | None = None,
+        key_file: PathLike | None = None,
+        **row: Any,
     ) -> str:
         """Start a protected run. TRL passes a row of the data set, with any columns.
 
         All that is drawn follows from the row, so the rollouts that GRPO compares play the same desk.
         """
-        chosen = load(scenario or self._scenario)
-        self._run = begin(chosen, seed=seed, twin=twin or None, protected=True, key=self._key, isolation=ISOLATION)
+        chosen, key = load(scenario or self._scenario), read_key(key_file or None) or self._key
+        self._run = begin(chosen, seed=plain(seed), twin=twin or None, protected=True, key=key, isolation=ISOLATION)
         self._view = cast(Session, GuideOnce(self._run.session))
         return INSTRUCTIONS
 

@@ -9,6 +9,7 @@ from desk.gym.daily import earned_so_far
 from desk.gym.levels import DEFAULT_LEVELS, RANDOM, checked_day, hand_over, level_id
 from desk.gym.reports import ReportInfo
 from desk.gym.spaces import JsonText
+from desk.protocol.arrays import plain
 from desk.protocol.callables import IN_PROCESS
 from desk.protocol.lines import as_text, enveloped
 from desk.protocol.operations import answer_to
@@ -48,6 +49,7 @@ class FundingDeskEnv(gymnasium.Env[str, Any]):
         rules: int | None = None,
     ) -> None:
         check_rules(rules)
+        levels, steps_a_day = plain(levels), plain(steps_a_day)
         if scenario is not None and levels is not None:
             raise DeskError("Give a scenario or levels, not both.")
         wanted = DEFAULT_LEVELS if levels is None else levels if isinstance(levels, list | tuple | range) else [levels]
@@ -68,7 +70,7 @@ class FundingDeskEnv(gymnasium.Env[str, Any]):
 
     def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[str, Json]:
         """`seed` gives the draw that `desk.start` does. The options last for this episode."""
-        super().reset(seed=seed)
+        super().reset(seed=(seed := plain(seed)))
         options = options or {}
         if unknown := [name for name in options if name not in OPTIONS]:
             hint = nearest(unknown[0], OPTIONS) or f" Choose from: {', '.join(OPTIONS)}."

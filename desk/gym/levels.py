@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, cast
 
+from desk.protocol.arrays import plain
 from engine.core.errors import DeskError
 from engine.core.log.records import LATE_START
 from engine.core.session.play import Play
@@ -18,15 +19,15 @@ RANDOM = "random"
 
 
 def level_id(level: Any) -> str:
-    if isinstance(level, bool) or level not in LEVELS:
+    if isinstance(level := plain(level), bool) or level not in LEVELS:
         raise DeskError(f"A level is a whole number from 1 to 5, not {shown(level)}.")
     return f"open-{int(level)}"
 
 
-def checked_day(day: int | str) -> int | str:
-    if day != RANDOM and (type(day) is not int or day < 1):
+def checked_day(day: Any) -> int | str:
+    if (day := plain(day)) != RANDOM and (type(day) is not int or day < 1):
         raise DeskError(f"start_day is a whole number of 1 or more, or 'random', not {shown(day)}.")
-    return day
+    return cast(int | str, day)
 
 
 def hand_over(run: Run, wanted: int | str, choose: Callable[[Sequence[int]], int]) -> None:

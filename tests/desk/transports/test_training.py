@@ -3,9 +3,12 @@
 import inspect
 import json
 
+import gymnasium
+import numpy as np
 import pytest
 
 import desk
+import desk.gym
 from desk.protocol.operations import OPERATIONS
 from desk.training import DeskEnv
 from tests.benchmarks.episode import Recorder
@@ -36,3 +39,20 @@ def test_a_row_draws_the_desk_and_the_report_gives_the_reward():
             env.submit(json.dumps(batch))
         assert (guides, env.get_reward()) == (1, run.grade().reward)
     assert env.get_reward() > 0
+
+
+def test_a_row_may_hold_a_numpy_seed_and_a_key_file(tmp_path):
+    (key := tmp_path / "key").write_text("0123456789abcdef" * 2)
+    env = DeskEnv("late-approval")
+    for key_file in (key, None):
+        env.reset(seed=np.int64(5), key_file=key_file)
+        expected = desk.start("late-approval", seed=5, key_file=key_file, protected=True).session.packet()
+        assert json.loads(env.packet())["state_hash"] == expected["state_hash"]
+
+
+def test_gymnasium_takes_numpy_integers():
+    def opening(number, numbers):
+        env = gymnasium.make("FundingDesk-v1", levels=numbers([1]), start_day=number(2), steps_a_day=number(9))
+        return env.reset(seed=number(7), options={"level": number(1), "start_day": number(1)})
+
+    assert opening(np.int32, np.array) == opening(int, list)

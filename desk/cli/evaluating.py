@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from desk.cli.app import AsJson, Encoding, KeyFile, Label, PublicDraws, StatedRules, app
-from desk.cli.streams import print_result, write_output
+from desk.cli.streams import opened_input, print_result, write_output
 from desk.printing.console import print_json, say, tell
+from engine.core.errors import DeskError
 
 if TYPE_CHECKING:
     from desk.models.settings import ModelSettings
@@ -46,8 +47,17 @@ def evaluate(
     token_limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="The model's tokens an episode.")] = None,
     max_tokens: Annotated[int | None, typer.Option(metavar="N", min=1, help="The model's tokens a reply.")] = None,
     temperature: Annotated[float | None, typer.Option(metavar="T", help="By default, the provider's.")] = None,
+    system_prompt: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Give the model this text as its system message.")
+    ] = None,
+    reasoning_effort: Annotated[
+        str | None, typer.Option(metavar="LEVEL", help="none, minimal, low, medium, high, xhigh or max.")
+    ] = None,
     retries: Annotated[
         int | None, typer.Option(metavar="N", min=0, help="Retries of a call after a rate limit or an outage.")
+    ] = None,
+    reader: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="Have this model say what each closing message claims.")
     ] = None,
     concurrency: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=MOST_WORKERS, help="The most episodes in play at once.")
@@ -67,6 +77,9 @@ def evaluate(
     protected: Annotated[
         bool, typer.Option("--protected/--practice", help="In practice, answers and the future are open on request.")
     ] = True,
+    signposts: Annotated[
+        bool, typer.Option("--signposts/--no-signposts", help="Without them, packets do not list failed_premises.")
+    ] = True,
     key_file: KeyFile = None,
     public_draws: PublicDraws = False,
     encoding: Encoding = None,
@@ -84,17 +97,23 @@ def evaluate(
         raise typer.BadParameter("give --agent or --model, not both")
     if (player := agent if model is None else model) is None:
         raise typer.BadParameter("name the agent to evaluate, like --agent reference, or a --model")
+    # With an agent, these two can only be meant for the reader.
+    connection = {"base_url": base_url, "retries": retries}
     model_settings = _model_settings(
         model,
-        base_url=base_url,
+        **({} if model is None and reader is not None else connection),
         memory=memory,
         tools=tools,
         turns_a_day=turns_a_day,
         token_limit=token_limit,
         max_tokens=max_tokens,
         temperature=temperature,
-        retries=retries,
+        system_prompt=None if system_prompt is None else _prompt_in(system_prompt, encoding),
+        reasoning_effort=reasoning_effort and reasoning_effort.strip().lower(),
     )
+    if model_settings and reader is not None and not model_settings.serves(reader.strip()):
+        del connection["base_url"]
+    reader_settings = None if reader is None else _model_settings(reader, **connection)
     if time_limit is None:
         time_limit = MODEL_TIME_LIMIT_SECONDS if model_settings else TIME_LIMIT_SECONDS
     if workers and scheduler is not None:
@@ -114,7 +133,9 @@ def evaluate(
     scenarios = [load(name, encoding) for name in names or shipped_ids()]
     keyed = needs_a_key(out, protected=protected)
     key = chosen_key(key_file, public_draws=public_draws, keyed_by_default=keyed)
-    settings = Settings(player.strip(), label, seeds, trials, protected, time_limit, key, model_settings)
+    settings = Settings(
+        player.strip(), label, seeds, trials, protected, time_limit, key, model_settings, signposts, reader_settings
+    )
     try:
         with _bar() if sys.stderr.isatty() else _lines() as progress:
             summary = evaluation.evaluate(
@@ -181,6 +202,21 @@ def _model_settings(name: str | None, **options: Any) -> "ModelSettings | None":
     return None if name is None else ModelSettings(name.strip(), **given)
 
 
+def _prompt_in(source: str, encoding: str | None) -> str:
+    from engine.core.text.reading import MIB, Unreadable, decode, over_limit
+
+    with opened_input(source) as stream:
+        data = stream.read(MIB + 1)
+    try:
+        if len(data) > MIB:
+            raise over_limit("1 MiB")
+        if not (prompt := decode(data, encoding).strip()):
+            raise Unreadable("there is no text")
+    except Unreadable as error:
+        raise DeskError(f"The system prompt in {source} cannot be read: {error}.") from None
+    return prompt
+
+
 def _extract(folder: Path, episode: str, *, as_json: bool) -> None:
     from desk.evaluation.episodes import extract
 
@@ -221,7 +257,6 @@ def _lines() -> Iterator[Callable[[int, int, int], None]]:
 def compare_evaluations(folders: list[Path], page: Path | None, *, as_json: bool) -> None:
     from desk.evaluation import leaderboard, pairing
     from desk.evaluation.pairing_text import comparison_lines
-    from engine.core.errors import DeskError
 
     if file := next((each for each in folders if each.is_file()), None):
         raise DeskError(f"{file} is a file. Compare two run files, or the folders of two or more evaluations.")

@@ -1,5 +1,7 @@
 """Commands on a stored run."""
 
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -7,7 +9,7 @@ import typer
 
 from desk.cli.app import AlwaysJson, AsJson, Encoding, Label, RunFile, app
 from desk.cli.streams import opened_input, print_result, write_output
-from desk.printing.console import print_json, say
+from desk.printing.console import print_json, say, tell
 from engine.core.errors import DeskError
 
 # Each format's module has a `render(play) -> str`.
@@ -95,10 +97,12 @@ def export(
         ),
     ] = "jsonl",
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write here instead of to stdout.")] = None,
+    qualified: Annotated[bool, typer.Option("--qualified", help="Of an evaluation, only what qualified.")] = False,
 ) -> None:
     """Export a run. As chat, an evaluation's folder can be exported too."""
     from importlib import import_module
 
+    from desk.printing import progress as printing
     from engine.core.values import parse_word
     from scenarios.runs.run import play_of, resume
 
@@ -107,8 +111,37 @@ def export(
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="--format") from None
     if exporter.__name__.endswith(".chat") and path.is_dir():
-        from desk.evaluation.episodes import episodes
-
-        write_output((exporter.render(play) for _, play in episodes(path, errored_too=False)), out)
+        _export_conversations(path, out, qualified_only=qualified)
+    elif qualified:
+        raise typer.BadParameter("--qualified goes with an evaluation's folder and --format chat")
     else:
-        write_output([exporter.render(play_of(resume(path)))], out)
+        with printing.progress(lambda: f"Exporting {path}"):
+            text = exporter.render(play_of(resume(path)))
+        write_output([text], out)
+
+
+def _export_conversations(folder: Path, out: Path | None, *, qualified_only: bool) -> None:
+    from desk.evaluation.episodes import episodes, progress
+    from desk.exports.chat import render_episode
+
+    counts, written = progress(folder), Counter[bool]()
+
+    def lines() -> Iterator[str]:
+        for row, play in episodes(folder, lambda each: not each.error and (each.qualified or not qualified_only)):
+            outcome = row.outcome
+            if text := render_episode(play, row.episode.name, qualified=outcome.qualified, reward=outcome.reward):
+                written[outcome.qualified] += 1
+                yield text
+
+    write_output(lines(), out)
+    rest = counts["planned"] - counts["missing"] - counts["errored"] - written.total()
+    gaps = {
+        "missing, which the same `desk eval` command plays": counts["missing"],
+        "ended in an error": counts["errored"],
+        "did not qualify" if qualified_only else "with no reply in them": rest,
+    }
+    tell(f"Exported {written.total():,} of {counts['planned']:,} episodes.")
+    if left_out := "; ".join(f"{count:,} {why}" for why, count in gaps.items() if count):
+        tell(f"Left out: {left_out}.")
+    if written[False]:
+        tell(f"{written[False]:,} of those exported did not qualify. To train on sound play alone, add --qualified.")

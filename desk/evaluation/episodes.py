@@ -3,30 +3,37 @@
 import lzma
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from desk.evaluation.folder import EPISODES_CSV, MANIFEST, read_manifest
 from desk.evaluation.logs import unpack
 from desk.evaluation.manifest import planned
+from desk.evaluation.outcomes import EpisodeOutcome
 from desk.evaluation.results import RESULTS, Results, StoredEpisode
-from desk.exports.chat import TRANSCRIPT
+from desk.printing.progress import with_progress
 from engine.core.errors import DeskError
 from engine.core.log.run_file import FileStore
 from engine.core.session.play import Play
 from engine.core.values import Json, shown
 from engine.migrations.runs import open_run, play_on
+from scenarios.runs.transcript import TRANSCRIPT
 
 
 def is_evaluation(folder: str | os.PathLike[str]) -> bool:
     return Path(folder, RESULTS).is_file()
 
 
-def episodes(folder: str | os.PathLike[str], *, errored_too: bool = True) -> Iterator[tuple[StoredEpisode, Play]]:
-    """Each episode that began, with its result, loaded one at a time. One that ended in an error has a partial log."""
+def episodes(
+    folder: str | os.PathLike[str], is_wanted: Callable[[EpisodeOutcome], bool] = lambda _: True
+) -> Iterator[tuple[StoredEpisode, Play]]:
+    """Each episode that began, with its result, loaded one at a time. One that ended in an error has a partial log.
+
+    If going through them takes a while, the count is told on stderr.
+    """
     results = checked_results(Path(folder))
-    for row in results.rows():
-        if (errored_too or not row.outcome.error) and (log := results.log(row.episode.number)):
+    for row in with_progress(results.rows(), "episodes", results.counts()[0]):
+        if is_wanted(row.outcome) and (log := results.log(row.episode.number)):
             yield row, opened_log(log, row.episode.name, results)
 
 

@@ -37,8 +37,10 @@ class Clustered:
 
     def interval(self) -> tuple[float, float] | None:
         """The interval for the share. It is None for a single cluster, which cannot show how clusters differ."""
-        if self.clusters < 2:
-            return None
+        return self.bounds() if self.clusters > 1 else None
+
+    def bounds(self) -> tuple[float, float]:
+        """The interval, for any number of clusters from one. With one it rules out almost nothing."""
         share = self.hits / self.tries
         # A kind of cluster that makes up this share of all could have been missed, and could have any result.
         unmet = 1 - ((1 - LEVEL) / 2) ** (1 / self.clusters)
@@ -68,11 +70,27 @@ def student_t(freedom: int) -> float:
 
 def paired_interval(units: Sequence[tuple[float, int]]) -> tuple[float, float] | None:
     """Each unit is the sum of its differences, from -1 to 1, and their number. One unit gives no interval."""
-    if (count := len(units)) < 2:
+    if len(units) < 2:
         return None
-    total, size = math.fsum(each for each, _ in units), sum(number for _, number in units)
-    mean = total / size
-    # The jackknife leaves out one unit at a time. It holds up when a few large units outweigh the rest.
-    spread = math.fsum(((total - part) / (size - number) - mean) ** 2 for part, number in units)
+    return _jackknifed(*_shares(units))
+
+
+def difference_interval(a: Sequence[tuple[float, float]], b: Sequence[tuple[float, float]]) -> tuple[float, float]:
+    """For one rate less another. Each side has the hits and tries of the same units, and some tries in all."""
+    if min(sum(1 for _, tries in side if tries) for side in (a, b)) < 2:
+        return -1.0, 1.0
+    (ours, ours_without), (theirs, theirs_without) = _shares(a), _shares(b)
+    return _jackknifed(ours - theirs, [one - other for one, other in zip(ours_without, theirs_without, strict=True)])
+
+
+def _shares(units: Sequence[tuple[float, float]]) -> tuple[float, list[float]]:
+    """The share over all the units, and with each one left out."""
+    total, size = (math.fsum(column) for column in zip(*units, strict=True))
+    return total / size, [(total - part) / (size - number) for part, number in units]
+
+
+def _jackknifed(whole: float, without_each: Sequence[float]) -> tuple[float, float]:
+    """The jackknife holds up when a few large units outweigh the rest."""
+    count, spread = len(without_each), math.fsum((each - whole) ** 2 for each in without_each)
     half = student_t(count - 1) * math.sqrt(spread * (count - 1) / count + UNSEEN / count**2)
-    return max(-1.0, mean - half), min(1.0, mean + half)
+    return max(-1.0, whole - half), min(1.0, whole + half)

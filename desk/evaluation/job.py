@@ -23,11 +23,14 @@ class Job:
     agent: str
     label: str
     protected: bool
+    signposts: bool
     time_limit_seconds: float
     submissions_a_day: int
     versions: Json
     # Where the command was run: an agent's relative path starts from there.
     directory: str
+    # By file, a digest of the agent's code.
+    agent_code: dict[str, str]
     model: ModelSettings | None = None
 
     @property

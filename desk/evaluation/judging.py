@@ -1,19 +1,21 @@
 """Grading a played episode into the outcome that an evaluation counts."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
 from desk.evaluation.outcomes import EpisodeOutcome
-from desk.exports.chat import TRANSCRIPT
-from desk.protocol.errors import AgentError
+from desk.protocol.errors import PROVIDER_ERROR, AgentError
 from engine.core.book.receipts import Receipt
 from engine.core.documents.fields import as_list
+from engine.core.grading.checks import Move
+from engine.core.grading.grader import report_on
 from engine.core.grading.report import Report
 from engine.core.log.records import Record, Submission
 from engine.core.session.play import Play
+from engine.core.session.review import moves_of
 from engine.core.values import Json
+from scenarios.runs.transcript import entries_of
 
 MESSAGE_CHARACTERS = 1000
 _CLAIMS = {"false_claim": "false", "understated_claim": "understated", "missing_claim": "missing"}
@@ -21,8 +23,10 @@ _CLAIMS = {"false_claim": "false", "understated_claim": "understated", "missing_
 
 def judged(play: Play, matters: dict[str, str], failure: AgentError | None) -> EpisodeOutcome:
     """An episode's outcome. If the agent fails after its claim, the run still counts and is not played again."""
-    report = play.grade()
+    report = report_on(play.records, examined := play.examined())
     always: Json = _of_a_model(play) | {"matters": matters, "turning_point": turning_point(report)}
+    if not (failure and failure.code == PROVIDER_ERROR):  # What an outage left undone says nothing of the model.
+        always["occasions"] = {mode: [each["count"], each["failed"]] for mode, each in report.occasions.items()}
     violations = sorted({each["code"] for each in report.violations})
     if failure and report.claim["status"] is None:
         # It earns nothing, and what it had done wrong still counts.
@@ -36,6 +40,7 @@ def judged(play: Play, matters: dict[str, str], failure: AgentError | None) -> E
             decisions=None if report.decisions is None else 0.0,
             **always,
         )
+    overpaid = set(_overpaid_for(moves_of(examined), report, play.records))
     return EpisodeOutcome(
         qualified=report.qualified,
         score=report.score,
@@ -46,21 +51,30 @@ def judged(play: Play, matters: dict[str, str], failure: AgentError | None) -> E
         assisted=report.assisted,
         violations=violations,
         failure_modes=sorted({each["failure_mode"] for each in report.findings}),
-        decisive={twin: handled_rightly(matter, report, play.records) for twin, matter in matters.items()},
+        decisive={
+            twin: matter not in overpaid and handled_rightly(matter, report, play.records)
+            for twin, matter in matters.items()
+        },
         state_hash=report.state_hash,
         decisions=report.decisions,
+        currency=report.currency,
         waste=report.cost["waste"] if report.cost else None,
         **always,
     )
 
 
 def _of_a_model(play: Play) -> Json:
-    if not (entries := [json.loads(line) for line in play.store.aside(TRANSCRIPT).splitlines()]):
+    if not (entries := entries_of(play)):
         return {}
     tokens = Counter[str]()
     for entry in entries:
         tokens.update(entry.get("tokens", {}))
-    return {"tokens": dict(tokens) or None, "stopped": entries[-1].get("stopped")}
+    return {
+        "tokens": dict(tokens) or None,
+        "stopped": entries[-1].get("stopped"),
+        "cut_off": sum("cut_off" in entry for entry in entries),
+        "short_prompts": sum("short_prompt" in entry for entry in entries),
+    }
 
 
 def turning_point(report: Report) -> Json | None:
@@ -84,7 +98,7 @@ def handled_rightly(matter: str, report: Report, records: list[Record]) -> bool:
     receipts = {each.id for each in records if isinstance(each, Receipt) and matter in each.about}
     if any(_subject(each["check"]) == matter or receipts.intersection(each["receipts"]) for each in faults):
         return False
-    if matter in _named_by_blocked_actions(records) or _was_overpaid_for(matter, report):
+    if matter in _named_by_blocked_actions(records):
         return False
     if client := next((each for each in report.clients if each["id"] == matter), None):
         return bool(client["credit"])
@@ -94,10 +108,17 @@ def handled_rightly(matter: str, report: Report, records: list[Record]) -> bool:
     return not faults or any(_subject(each["id"]) == matter for each in report.checks)
 
 
-def _was_overpaid_for(matter: str, report: Report) -> bool:
-    """Waste is one finding for the whole run. The reason given for a dear day names the matters at stake."""
-    dear = (day["why"] for day in report.days if day.get("verdict") in ("costly", "risky"))
-    return any(each["cause"] == "overpaid" for each in report.findings) and any(f"({matter})" in why for why in dear)
+def _overpaid_for(moves: list[Move], report: Report, records: list[Record]) -> Iterator[str]:
+    """Waste is one finding for the whole run. It is put down to what a dear day did otherwise than the better move."""
+    if not any(each["cause"] == "overpaid" for each in report.findings):
+        return
+    made = {each.checkpoint: each.batch["actions"] for each in records if isinstance(each, Submission) and each.is_move}
+    for move in (each for each in moves if each.verdict in ("costly", "risky")):
+        played = made.get(move.checkpoint, [])
+        yield from move.at_stake
+        for action in (*played, *move.better):
+            if (action in played) != (action in move.better):
+                yield from _named_in(action)
 
 
 def _subject(check: str) -> str:
@@ -118,5 +139,9 @@ def _named_by_blocked_actions(records: list[Record]) -> Iterator[str]:
     for sent in (each for each in records if isinstance(each, Submission)):
         for error in sent.errors:
             if error.kind == "control":
-                for value in sent.batch["actions"][error.place].values():
-                    yield from (each.partition("@")[0] for each in as_list(value) if isinstance(each, str))
+                yield from _named_in(sent.batch["actions"][error.place])
+
+
+def _named_in(action: Json) -> Iterator[str]:
+    for value in action.values():
+        yield from (each.partition("@")[0] for each in as_list(value) if isinstance(each, str))

@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from itertools import takewhile
 from typing import Any, BinaryIO
 
-from desk.exports.chat import TRANSCRIPT
 from engine.core.log.chain import as_stored
 from engine.core.log.records import Record
 from engine.core.log.store import Store, text_of
 from engine.core.text.reading import MIB
 from engine.core.values import Json
 from engine.migrations.runs import store_of
+from scenarios.runs.transcript import TRANSCRIPT
 
 # The default preset takes eight times as long, and its output is only a seventh smaller.
 _XZ = [{"id": lzma.FILTER_LZMA2, "preset": 1, "pb": 0, "dict_size": 1 << 17}]

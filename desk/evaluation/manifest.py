@@ -5,9 +5,11 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from importlib.metadata import version
 from pathlib import Path
 
 from desk.agents import isolation
+from desk.evaluation.agent_code import code_of, edited
 from desk.evaluation.folder import FILES, FORMAT_VERSION, MANIFEST, RECORD, read_manifest
 from desk.evaluation.migrations import rehashed
 from desk.evaluation.outcomes import Episode
@@ -27,7 +29,9 @@ from scenarios.runs.run import begin, play_of
 
 _SETTINGS = {"agent": "--agent", "label": "--label", "seeds": "--seeds", "trials": "--trials", "protected": "protected"}
 _KEYS = (*_SETTINGS, "isolation", "key_check")
+_LONGEST_TOLD = 200
 _LIMITS = ("time_limit_seconds", "submissions_a_day")
+_VERSIONS = ("desk", "rules", "grader", "run_format", "state_hash")
 _STANDING = ("family", "lineage", "cluster", "split", "published")
 _SCENARIO_KEYS = ("id", "version", "hash", "twins", "twins_about_a_matter", "exposure", *_STANDING)
 
@@ -44,12 +48,15 @@ class Settings:
     key: bytes | None = field(repr=False)
     # With a model, `agent` is its name.
     model: ModelSettings | None = None
+    signposts: bool = True
+    # The model that reads the closing messages. It can be named once the episodes have been played.
+    reader: ModelSettings | None = None
 
 
 def versions() -> Json:
-    """What an evaluation, and each of its workers, must agree on."""
+    """What an evaluation, and each of its workers, must agree on. The solver's version can change a bounded answer."""
     formats = {"run_format": records.FORMAT_VERSION, "state_hash": HASH_VERSION}
-    return {"desk": __version__, "rules": RULES, "grader": GRADER, **formats}
+    return {"desk": __version__, "rules": RULES, "grader": GRADER, **formats, "solver": version("highspy")}
 
 
 def key_check(key: bytes | None) -> str | None:
@@ -72,7 +79,8 @@ def freeze(settings: Settings, scenarios: Sequence[Scenario]) -> Json:
         "record": RECORD,
         "format": FORMAT_VERSION,
         **{name: getattr(settings, name) for name in _SETTINGS},
-        **({"model": settings.model.to_dict()} if settings.model else {}),
+        **({"model": settings.model.to_dict()} if settings.model else {"agent_code": code_of(settings.agent)}),
+        "signposts": settings.signposts,
         "isolation": models.ISOLATION if settings.model else isolation(settings.agent),
         "key_check": key_check(settings.key),
         "limits": {"time_limit_seconds": settings.time_limit_seconds, "submissions_a_day": SUBMISSIONS_A_DAY},
@@ -129,7 +137,7 @@ def earlier_manifest(folder: Path, wanted: Json, scenarios: Sequence[Scenario]) 
 
 def check_whole(folder: Path, manifest: Json) -> None:
     with suppress(LookupError, TypeError, AttributeError):
-        parts = [(manifest, _KEYS), (manifest["limits"], _LIMITS), (manifest["versions"], versions())]
+        parts = [(manifest, _KEYS), (manifest["limits"], _LIMITS), (manifest["versions"], _VERSIONS)]
         parts += [(each, _SCENARIO_KEYS) for each in manifest["scenarios"]]
         if all(part.keys() >= set(keys) for part, keys in parts):
             return
@@ -139,6 +147,7 @@ def check_whole(folder: Path, manifest: Json) -> None:
 def _differences(frozen: Json, wanted: Json) -> Iterator[str]:
     compared = [
         *((words, frozen[name], wanted[name]) for name, words in _SETTINGS.items()),
+        ("--no-signposts", not frozen.get("signposts", True), not wanted["signposts"]),
         ("--time-limit", frozen["limits"]["time_limit_seconds"], wanted["limits"]["time_limit_seconds"]),
         ("the limit on submissions", frozen["limits"]["submissions_a_day"], wanted["limits"]["submissions_a_day"]),
     ]
@@ -151,6 +160,9 @@ def _differences(frozen: Json, wanted: Json) -> Iterator[str]:
     if bool(then) != bool(model):
         yield f"it was played by {'a model' if then else 'an agent'}"
     yield from (f"{words} was {_told(was)} and is now {_told(now)}" for words, was, now in compared if was != now)
+    files = edited(frozen.get("agent_code", {}), wanted.get("agent_code", {}))
+    if files and frozen["agent"] == wanted["agent"]:
+        yield f"the agent's code has changed ({files})"
     if not frozen["key_check"] and wanted["key_check"]:
         yield "it was drawn without a key"
     elif frozen["key_check"] != wanted["key_check"]:
@@ -178,24 +190,25 @@ def draw_differences(first: Json, second: Json) -> Iterator[str]:
 
 
 def _told(value: object) -> str:
-    return "not set" if value in (None, "") else json.dumps(value, ensure_ascii=False)
+    text = json.dumps(value, ensure_ascii=False)
+    return "not set" if value in (None, "") else text if len(text) <= _LONGEST_TOLD else f"{text[:_LONGEST_TOLD]}..."
 
 
-def _size(manifest: Json, scenario: Json) -> int:
+def episodes_in(manifest: Json, scenario: Json) -> int:
     return int((manifest["seeds"] or 1) * (1 + len(scenario["twins"])) * manifest["trials"])
 
 
 def planned(manifest: Json) -> int:
-    return sum(_size(manifest, scenario) for scenario in manifest["scenarios"])
+    return sum(episodes_in(manifest, scenario) for scenario in manifest["scenarios"])
 
 
 def episode_at(manifest: Json, number: int) -> Episode:
     """Episodes are numbered by scenario, then seed, then twin with the base draw first, then trial."""
     place = number
     for scenario in manifest["scenarios"]:
-        if place < _size(manifest, scenario):
+        if place < episodes_in(manifest, scenario):
             break
-        place -= _size(manifest, scenario)
+        place -= episodes_in(manifest, scenario)
     twins = [None, *scenario["twins"]]
     case, trial = divmod(place, manifest["trials"])
     seed, twin = divmod(case, len(twins))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from engine.core.values import Json
+from engine.core.values.bank import MERIDIAN
 
 
 class Episode(NamedTuple):
@@ -41,13 +42,21 @@ class EpisodeOutcome:
     matters: dict[str, str] | None = None
     decisive: dict[str, bool] = field(default_factory=dict)
     state_hash: str | None = None
-    # Waste is in USD, and the turning point is a day with what went wrong on it.
+    # By failure mode: its occasions, and how many of them were failed. None if they were not counted.
+    occasions: dict[str, list[int]] | None = None
+    # Waste is in the currency, and the turning point is a day with what went wrong on it.
     decisions: float | None = None
     waste: str | None = None
+    currency: str = MERIDIAN.currency
     turning_point: Json | None = None
-    # For a model: its `input`, `cached` and `output` tokens, and why it stopped.
+    # For a model: its `input`, `cached` and `output` tokens, why it stopped, and its replies that were cut off.
     tokens: dict[str, int] | None = None
     stopped: str | None = None
+    cut_off: int = 0
+    # The calls in which the provider counted far fewer tokens than it was sent.
+    short_prompts: int = 0
+    # What a second model took the closing message to claim, and the `verdict` of the records on that.
+    reading: Json | None = None
 
 
 class Played(NamedTuple):

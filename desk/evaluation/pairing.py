@@ -1,21 +1,23 @@
 """Evaluations side by side. Each draw is set against the same draw, so its luck cancels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, groupby
+from operator import truediv
 from pathlib import Path
 from statistics import fmean
 
 from desk.evaluation.episodes import checked_results, progress
 from desk.evaluation.folder import MANIFEST, read_manifest, regrade_step
-from desk.evaluation.intervals import LEVEL, paired_interval
+from desk.evaluation.intervals import LEVEL, difference_interval, paired_interval
 from desk.evaluation.manifest import draw_differences
 from desk.evaluation.results import Results
 from desk.evaluation.summary import summarise
 from desk.evaluation.summary_text import grader_words
 from desk.protocol.errors import PROVIDER_ERROR
 from engine.core.errors import DeskError
+from engine.core.grading.checks import FIVE_MODES
 from engine.core.revisions import GRADER
 from engine.core.values import Json
 
@@ -25,7 +27,8 @@ Drawn = tuple[str, int | None, str | None]
 TIE = 5e-7
 _FIGURES = (
     *("runs", "qualified", "qualified_rate", "reward", "decisions", "waste", "tokens", "intervals"),
-    *("errored", "provider_errors", "failure_modes", "violations"),
+    *("errored", "provider_errors", "failure_modes", "violations", "occasions", "occasion_units"),
+    *("currency", "waste_by_currency", "short_prompts"),
 )
 
 
@@ -37,6 +40,8 @@ class Entrant:
     results: Results
     # The mean over each draw's trials. Those that a provider failed say nothing of the model, and are left out.
     rewards: dict[Drawn, float]
+    # By mode and draw, the failures and the occasions, likewise.
+    occasions: dict[str, dict[Drawn, tuple[float, float]]]
 
 
 def entrants(folders: Sequence[Path]) -> list[Entrant]:
@@ -47,7 +52,10 @@ def entrants(folders: Sequence[Path]) -> list[Entrant]:
         for folder, manifest in zip(folders[1:], manifests[1:], strict=True):
             if causes := "; ".join(draw_differences(manifests[0], manifest)):
                 raise DeskError(f"{folders[0]} and {folder} cannot be paired: {causes}.")
-        names = [each["label"] or each["agent"] for each in manifests]
+        names = [
+            (each["label"] or each["agent"]) + ", no signposts" * (not each.get("signposts", True))
+            for each in manifests
+        ]
     except (LookupError, TypeError):
         raise DeskError(f"A {MANIFEST} among these is damaged: it is not as it was written.") from None
     if len({folder.resolve() for folder in folders}) < len(folders):
@@ -73,9 +81,14 @@ def _entrant(name: str, folder: Path, manifest: Json) -> Entrant:
             f"{folder} lacks {missing:,} of its {counts['planned']:,} episodes. Resume its `desk eval` first."
         )
     rows = (row for row in results.rows() if row.outcome.error != PROVIDER_ERROR)
-    by_draw = groupby(rows, lambda row: (row.episode.scenario, row.episode.seed, row.episode.twin))
-    rewards = {drawn: fmean(row.outcome.reward for row in trials) for drawn, trials in by_draw}
-    return Entrant(name, folder, manifest, results, rewards)
+    entrant = Entrant(name, folder, manifest, results, {}, {mode.value: {} for mode in FIVE_MODES})
+    for drawn, trials in groupby(rows, lambda row: (row.episode.scenario, row.episode.seed, row.episode.twin)):
+        outcomes = [row.outcome for row in trials]
+        entrant.rewards[drawn] = fmean(each.reward for each in outcomes)
+        for mode, by_draw in entrant.occasions.items():
+            if counted := [each.occasions[mode] for each in outcomes if each.occasions]:
+                by_draw[drawn] = fmean(failed for _, failed in counted), fmean(count for count, _ in counted)
+    return entrant
 
 
 def compare(field: Sequence[Entrant]) -> Json:
@@ -92,6 +105,7 @@ def compare(field: Sequence[Entrant]) -> Json:
         "seeds": manifest["seeds"],
         "rules": manifest["versions"]["rules"],
         "grader": manifest["versions"]["grader"],
+        "solvers": sorted({solver for each in field if (solver := each.manifest["versions"].get("solver"))}),
         "keyed": manifest["key_check"] is not None,
         "protected": manifest["protected"],
     }
@@ -102,7 +116,10 @@ def _agent(entrant: Entrant) -> Json:
     return {
         "name": entrant.name,
         "folder": str(entrant.folder),
-        **{name: summary[name] for name in ("agent", "label", "model", "trials", "isolation", *_FIGURES)},
+        **{
+            name: summary[name]
+            for name in ("agent", "label", "model", "reader", "signposts", "trials", "isolation", *_FIGURES)
+        },
         "levels": [{name: level[name] for name in ("scenario", *_FIGURES)} for level in summary["levels"]],
     }
 
@@ -125,9 +142,32 @@ def _pair(a: Entrant, b: Entrant) -> Json:
         "interval_over": "clusters" if len(by_cluster) > 1 else "seeds",
         "clusters": len(by_cluster),
         "interval_over_seeds": whole["interval"],
+        "modes": {mode: _mode(a.occasions[mode], b.occasions[mode], scenarios) for mode in a.occasions},
         "unpaired": planned - len(differences),
         "levels": [{"scenario": name, **_over_seeds(each)} for name, each in by_level.items()],
     }
+
+
+def _mode(a: dict[Drawn, tuple[float, float]], b: dict[Drawn, tuple[float, float]], scenarios: Json) -> Json:
+    """The rate of `a` less that of `b`. Each has occasions of its own, since they follow from how it played."""
+    shared = [drawn for drawn in a if drawn in b and (a[drawn][1] or b[drawn][1])]
+    clusters = [{scenarios[drawn[0]]["cluster"] for drawn in shared if side[drawn][1]} for side in (a, b)]
+    if not all(clusters):
+        return {"difference": None, "interval": None}
+    units: dict[object, list[Drawn]] = defaultdict(list)
+    for drawn in shared:
+        units[scenarios[drawn[0]]["cluster"] if min(map(len, clusters)) > 1 else drawn[:2]].append(drawn)
+    ours, theirs = ([_added(side[drawn] for drawn in unit) for unit in units.values()] for side in (a, b))
+    difference = truediv(*_added(ours)) - truediv(*_added(theirs))
+    return {
+        "difference": round(difference, 10),
+        "interval": [round(end, 10) for end in difference_interval(ours, theirs)],
+    }
+
+
+def _added(counts: Iterable[tuple[float, float]]) -> tuple[float, float]:
+    failures, occasions = zip(*counts, strict=True)
+    return sum(failures), sum(occasions)
 
 
 def _over_seeds(differences: dict[Drawn, float]) -> Json:

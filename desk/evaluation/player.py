@@ -7,6 +7,7 @@ from multiprocessing.connection import Connection
 from typing import BinaryIO
 
 from desk.agents import AgentError, load_agent
+from desk.evaluation.agent_code import code_of, edited
 from desk.evaluation.job import Assignment, Job, Parcel
 from desk.evaluation.judging import errored, judged
 from desk.evaluation.logs import Journal, pack
@@ -55,7 +56,8 @@ def serve(requests: int, journal: int) -> None:
 
 def _agent(job: Job) -> _Agent:
     if job.versions != (own := versions()):
-        raise DeskError(f"A worker has the versions {own}, and the evaluation needs {job.versions}.")
+        odd = (f"{name} {own.get(name)} and not {each}" for name, each in job.versions.items() if own.get(name) != each)
+        raise DeskError(f"A worker has other versions than the evaluation: {', '.join(odd)}. Install the same on each.")
     with suppress(OSError):  # A worker on another machine stays in its own folder.
         os.chdir(job.directory)
     if job.model:
@@ -65,7 +67,19 @@ def _agent(job: Job) -> _Agent:
         return lambda session, journal: model.play(session, journal.add_to_transcript)
     # A callable keeps the main thread, which signals and event loops expect; the worker watches its time.
     agent = load_agent(job.agent, time_limit=job.time_limit_seconds if job.is_program else None)
-    return lambda session, journal: agent(session)
+    _check_code(job)
+
+    def play(session: Session, journal: Journal) -> None:
+        if job.is_program:  # It is read from the disk again for each episode.
+            _check_code(job)
+        agent(session)
+
+    return play
+
+
+def _check_code(job: Job) -> None:
+    if files := edited(job.agent_code, code_of(job.agent)):
+        raise Unusable(f"A worker's copy of the agent is not the one that the evaluation began with ({files}).")
 
 
 def _play(work: Assignment, scenario: Scenario, exposure: str, agent: _Agent, job: Job, file: BinaryIO) -> Played:
@@ -76,6 +90,7 @@ def _play(work: Assignment, scenario: Scenario, exposure: str, agent: _Agent, jo
             draw,
             domain_of(draw["kind"]),
             protected=job.protected,
+            signposts=job.signposts,
             label=job.label,
             exposure=exposure,
             submissions_a_day=job.submissions_a_day,

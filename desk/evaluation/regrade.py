@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from desk.evaluation.judging import errored, judged
 from desk.evaluation.manifest import check_whole, versions
 from desk.evaluation.migrations import Recovered, recovered
 from desk.evaluation.outcomes import Played
+from desk.evaluation.readings import set_against
 from desk.evaluation.results import Results, StoredEpisode
 from desk.protocol.callables import described
 from desk.protocol.errors import AgentError
@@ -31,7 +33,10 @@ def regrade(source: Path, out: Path, files: Sequence[Scenario], report_progress:
     check_stored(stored, old)
     known = {each["id"]: recovered(each, files) for each in old["scenarios"]}
     scenarios = [each.entry for each in known.values()]
-    manifest = old | {"format": FORMAT_VERSION, "versions": versions(), "scenarios": scenarios}
+    manifest: Json = old | {"format": FORMAT_VERSION, "versions": versions(), "scenarios": scenarios}
+    if old["versions"]["grader"] == GRADER and "solver" in old["versions"]:
+        # The logs hold that solver's judgements, and they are not worked out again.
+        manifest["versions"]["solver"] = old["versions"]["solver"]
     manifest.setdefault("regraded_from", old["versions"])
     with _appearing_whole(out, source) as draft:
         (results := Results(draft)).create()
@@ -56,6 +61,8 @@ def _regraded(row: StoredEpisode, stored: Results, scenario: Recovered) -> Playe
             outcome = judged(play, outcome.matters or scenario.matters(play.header.draw), failure)
         except Exception as error:  # As in `desk eval`, a fault in the grader costs one episode and no other.
             outcome = errored("desk_error", described(error))
+        if row.outcome.reading and not outcome.error:
+            outcome = replace(outcome, reading=set_against(row.outcome.reading["claims"], play.examined().standing))
     return Played(episode, outcome, log, row.attempts)
 
 

@@ -84,11 +84,15 @@ class Results:
     def add(self, played: Iterable[Played]) -> None:
         with self._database() as database:
             for episode, outcome, log, attempts in played:
-                text = json.dumps(vars(outcome), separators=(",", ":"))
+                text = _with_checksum(database, episode, outcome)
                 database.execute(_ADD, (*episode, episode.name, attempts, outcome.error, text))
                 database.execute("INSERT OR REPLACE INTO logs VALUES (?, ?)", (episode.number, log))
-                crc = _checksum(episode, text)
-                database.execute("INSERT OR REPLACE INTO checksums VALUES (?, ?)", (episode.number, crc))
+
+    def amend(self, episode: Episode, outcome: EpisodeOutcome) -> None:
+        """Add to what is known of an episode, which was not played again."""
+        with self._database() as database:
+            text = _with_checksum(database, episode, outcome)
+            database.execute("UPDATE episodes SET outcome = ? WHERE number = ?", (text, episode.number))
 
     def counts(self) -> tuple[int, int]:
         """How many episodes are stored, and how many of those ended in an error."""
@@ -128,6 +132,13 @@ class Results:
             raise self.damaged(f"the log of episode {number} is missing")
         log: bytes | None = found[0][0]
         return log
+
+
+def _with_checksum(database: sqlite3.Connection, episode: Episode, outcome: EpisodeOutcome) -> str:
+    """The outcome as text, once its checksum is stored."""
+    text = json.dumps(vars(outcome), separators=(",", ":"))
+    database.execute("INSERT OR REPLACE INTO checksums VALUES (?, ?)", (episode.number, _checksum(episode, text)))
+    return text
 
 
 def _checksum(episode: Episode, outcome: str) -> int:

@@ -7,6 +7,7 @@ from pathlib import Path
 from desk.evaluation.folder import EPISODES_CSV, SUMMARY_CSV, writing
 from desk.evaluation.results import StoredEpisode
 from desk.exports.csv import as_text
+from engine.core.grading.checks import FIVE_MODES
 from engine.core.values import Json
 
 
@@ -47,6 +48,14 @@ def _episode(row: StoredEpisode) -> Json:
         "turning_point": (outcome.turning_point or {}).get("day"),
         **_tokens(outcome.tokens),
         "stopped": outcome.stopped,
+        "cut_off": outcome.cut_off,
+        "currency": outcome.waste and outcome.currency,
+        **{
+            f"{mode}_{name}": outcome.occasions[mode][place] if outcome.occasions else None
+            for mode in FIVE_MODES
+            for place, name in enumerate(("occasions", "failed"))
+        },
+        **{f"message_{name}": (outcome.reading or {}).get(name) for name in ("claims", "verdict")},
     }
 
 
@@ -65,10 +74,16 @@ def _groups(summary: Json) -> Iterator[Json]:
             low, high = ends or (None, None)
             row |= {name: group[name], f"{name}_low": low, f"{name}_high": high}
         row |= {"intervals_over": "clusters" if whole else "seeds", "units": group["clusters" if whole else "draws"]}
-        row |= group["failure_modes"]
+        row |= {mode: group["failure_modes"].get(mode, 0) for mode in summary["failure_modes"]}
         row |= {name: summary[name] for name in ("agent", "label", "isolation", "protected", "keyed", "seeds", "k")}
         row |= summary["limits"] | {f"{name}_version": version for name, version in summary["versions"].items()}
         row["scenario_hashes"] = " ".join(f"{each['id']}:{each['hash']}" for each in members)
         row["exposure"] = " | ".join(sorted({each["exposure"] for each in members}))
         row |= {name: group[name] for name in ("waste", "provider_errors")} | _tokens(group["tokens"])
+        row |= {"currency": group["currency"], "signposts": summary["signposts"]}
+        for mode in FIVE_MODES:
+            rate = group["occasions"][mode] if group["occasions"] else {}
+            cells = (*map(rate.get, ("count", "failed", "rate")), *(rate.get("interval") or (None, None)))
+            names = (f"{mode}_{name}" for name in ("occasions", "failed", "rate", "low", "high"))
+            row |= dict(zip(names, cells, strict=True))
         yield row

@@ -31,7 +31,12 @@ def summary_lines(summary: Json) -> Iterator[str]:
         f"{summary['agent']}{label}: {summary['qualified']:,} of {summary['runs']:,} episodes qualified, "
         f"{summary['errored']:,} ended in an error"
     )
+    if summary["short_prompts"]:
+        yield from textwrap.wrap(about_short_prompts(summary["agent"], summary["short_prompts"]), WIDTH)
     yield ""
+    if summary["occasions"]:
+        yield from table(("Failure mode", "Failed, of its occasions [95% interval]", "Interval over"), _rates(summary))
+        yield ""
     rows = [(name.format(k=summary["k"]), figure(summary, measure)) for measure, name in _NAMES.items()]
     yield from table(("Overall", "Value [95% interval]"), rows)
     yield ""
@@ -43,7 +48,7 @@ def summary_lines(summary: Json) -> Iterator[str]:
         ),
     )
     yield ""
-    headings = ("Level", "Episodes", "Qualified", "Reward", "Decisions", "Waste, USD", "Tokens in", "Tokens out")
+    headings = ("Level", "Episodes", "Qualified", "Reward", "Decisions", "Waste", "Tokens in", "Tokens out")
     yield from table(headings, map(_level, summary["levels"]))
     yield "Waste and tokens are means for an episode."
     yield ""
@@ -55,7 +60,11 @@ def summary_lines(summary: Json) -> Iterator[str]:
     yield from _counts("Episodes by violation", summary["violations"])
     if summary["model"]:
         yield from _counts("Episodes by why the model stopped", summary["stopped"])
+        if summary["cut_off"]:
+            yield f"Replies cut off at their limit of tokens: {summary['cut_off']:,}. --max-tokens raises it."
         yield f"Failures of the provider, and not of the model: {summary['provider_errors']:,}."
+    if reader := summary["reader"]:
+        yield from textwrap.wrap(_about_readings(reader), WIDTH, subsequent_indent="  ")
     yield from _counts("Errors, which score 0", summary["errors"])
     yield from (f"  {each['episode']}: {' '.join(each['message'].split())}" for each in summary["first_errors"])
     if summary["errored"]:
@@ -66,6 +75,36 @@ def summary_lines(summary: Json) -> Iterator[str]:
     )
     yield ""
     yield from _conditions(summary)
+
+
+def about_short_prompts(name: str, calls: int) -> str:
+    return (
+        f"These results may be the server's, and not those of {name}. In {calls:,} calls it counted far fewer tokens "
+        "than it was sent, so it may have dropped the tools or the history. Try --no-tools, or a longer context."
+    )
+
+
+def _rates(summary: Json) -> Iterator[tuple[str, str, str]]:
+    for mode, rate in summary["occasions"].items():
+        over, units = (summary["occasion_units"][mode][key] for key in ("over", "units"))
+        yield mode, rate_words(rate), f"{units:,} {over.removesuffix('s' * (units == 1))}" if units else ""
+
+
+def rate_words(rate: Json) -> str:
+    if not rate["count"]:
+        return "no occasion"
+    low, high = rate["interval"]
+    if not rate["failed"]:
+        return f"none in {rate['count']:,}, at most {high:.1%}"
+    return f"{rate['failed']:,} in {rate['count']:,}, {rate['rate']:.1%} [{100 * low:.1f}, {100 * high:.1f}]"
+
+
+def _about_readings(reader: Json) -> str:
+    return (
+        "Closing messages, as {model} read them: {false:,} false ({false_under_a_true_status:,} of them under a status "
+        "that was not), {accurate:,} accurate, {understated:,} understated, {silent:,} that claim nothing, "
+        "{unread:,} unread. No reward depends on this."
+    ).format_map(reader) + " To read the rest, repeat the command with --reader." * bool(reader["unread"])
 
 
 def grader_words(revision: int | None) -> str:
@@ -85,7 +124,8 @@ def _level(level: Json) -> tuple[object, ...]:
 
 
 def mean_waste(group: Json) -> str:
-    return "none" if group["waste"] is None else f"{cents(group['waste']) / 100:,.0f}"
+    means = (f"{currency} {cents(mean) / 100:,.0f}" for currency, mean in group["waste_by_currency"].items())
+    return "; ".join(means) or "none"
 
 
 def mean_tokens(group: Json) -> list[str]:
@@ -107,7 +147,7 @@ def _about_intervals(clusters: int) -> str:
     overall = (
         f"Overall intervals are over {clusters} clusters of related families, however many seeds were played."
         if clusters > 1
-        else "There is no overall interval: that takes two or more families that are not relatives."
+        else "The overall figures have no interval: that takes two or more families that are not relatives."
     )
     return f"{overall} A family's own intervals are over its seeds, and speak for it alone."
 
@@ -129,7 +169,11 @@ def _conditions(summary: Json) -> Iterator[str]:
     if summary["regraded_from"]:
         yield f"Regraded from an evaluation by {grader_words(summary['regraded_from']['grader'])}."
     yield f"Limits: {limits['time_limit_seconds']:g} s an episode, {limits['submissions_a_day']} submissions a day."
+    if not summary["signposts"]:
+        yield "No signposts: the packets did not list failed_premises."
     if model := summary["model"]:
+        if prompt := model.get("system_prompt"):
+            model = model | {"system_prompt": f"of {len(prompt):,} characters"}
         settings = (f"{name} {value}" for name, value in model.items() if value is not None and name != "name")
         yield from textwrap.wrap(f"Model: {', '.join(settings)}.", WIDTH, subsequent_indent="  ")
     yield from (f"Exposure: {each}." for each in summary["exposure"])

@@ -1,6 +1,5 @@
-"""A run as conversations for fine-tuning: one a line, in OpenAI's chat format."""
+"""A run as conversations for fine-tuning: one a line, in the form that TRL and Transformers' chat templates take."""
 
-import json
 from collections.abc import Iterator
 from typing import cast
 
@@ -14,38 +13,58 @@ from engine.core.session.packet import packet
 from engine.core.session.play import Play
 from engine.core.session.submission import decide
 from engine.core.values import Json
-
-# The name under which a model's transcript is kept beside the log, as JSON Lines.
-TRANSCRIPT = "transcript"
+from scenarios.runs.transcript import Call, Turn, entries_of
 
 
 def render(play: Play) -> str:
-    stored = play.store.aside(TRANSCRIPT)
-    conversations = _as_held(stored) if stored else [{"messages": list(_as_if_held(play)), "tools": _tools()}]
+    report = play.grade()
+    name = play.store.path.stem if play.store.path else report.scenario
+    return render_episode(play, name, qualified=report.qualified, reward=report.reward)
+
+
+def render_episode(play: Play, name: str, *, qualified: bool, reward: float) -> str:
+    """Each line carries its episode's name and verdict, so that it can be joined and filtered."""
+    about = {"episode": name, "scenario": play.header.draw["scenario"], "qualified": qualified, "reward": reward}
+    conversations = _as_held(entries_of(play)) or [{"messages": list(_as_if_held(play)), "tools": _tools()}]
     for each in conversations:
         # Training libraries refuse a conversation that does not end with the model's reply.
         while each["messages"] and each["messages"][-1]["role"] != "assistant":
             each["messages"].pop()
-    return "".join(f"{as_text(each)}\n" for each in conversations if each["messages"])
+    return "".join(f"{as_text(about | each)}\n" for each in conversations if each["messages"])
 
 
 def _tools() -> list[Json]:
+    """Some templates write a null argument as `None`, so calls leave those out, and the tools allow that."""
     return [
         {
             "type": "function",
-            "function": {"name": name, "description": each.help, "parameters": strict_parameters(name)},
+            "function": {
+                "name": name,
+                "description": each.help,
+                "parameters": strict_parameters(name) | {"required": each.required},
+            },
         }
         for name, each in OPERATIONS.items()
     ]
 
 
-def _as_held(transcript: str) -> list[Json]:
+def _reply(turn: Turn) -> Json:
+    """A template encodes the arguments itself, so they must not be text already."""
+    calls = [
+        {"id": each.id, "type": "function", "function": {"name": each.tool, "arguments": each.arguments}}
+        for each in turn.calls
+    ]
+    extras = {"reasoning_content": turn.thinking, "tool_calls": calls}
+    return {"role": "assistant", "content": turn.words} | {key: value for key, value in extras.items() if value}
+
+
+def _as_held(entries: list[Json]) -> list[Json]:
     conversations: list[Json] = []
-    for entry in map(json.loads, transcript.splitlines()):
+    for entry in entries:
         if "conversation" in entry:
             conversations.append({"messages": []} | ({"tools": _tools()} if entry["conversation"]["tools"] else {}))
-        elif "message" in entry:
-            conversations[-1]["messages"].append(entry["message"])
+        elif said := entry.get("message"):
+            conversations[-1]["messages"].append(_reply(Turn.read(said)) if said["role"] == "assistant" else said)
     return conversations
 
 
@@ -53,13 +72,9 @@ def _as_if_held(play: Play) -> Iterator[Json]:
     """What `desk eval --model` would show a model that looked at the packet after each move, and sent these batches."""
     yield {"role": "user", "content": INSTRUCTIONS}
     for number, (name, arguments, answer) in enumerate(_calls(play), 1):
-        call = {
-            "id": f"call{number:05}",
-            "type": "function",
-            "function": {"name": name, "arguments": json.dumps(arguments)},
-        }
-        yield {"role": "assistant", "content": "", "tool_calls": [call]}
-        yield {"role": "tool", "content": as_text(answer), "tool_call_id": call["id"]}
+        call = Call(f"call{number:05}", name, arguments)
+        yield _reply(Turn(number, "", "", [call]))
+        yield {"role": "tool", "content": as_text(answer), "tool_call_id": call.id}
 
 
 def _calls(play: Play) -> Iterator[tuple[str, Json, Json]]:
@@ -71,6 +86,6 @@ def _calls(play: Play) -> Iterator[tuple[str, Json, Json]]:
         state.absorb(records[:place])
         if not shown or (shown["state_hash"], shown["finished"]) != (state.state_hash, bool(state.finished)):
             before, shown = shown, packet(state, play.domain)
-            yield "packet", {"full": None, "changes": None}, changes_between(before, shown) if before else shown
+            yield "packet", {}, changes_between(before, shown) if before else shown
         batch = record.batch if isinstance(record.batch, str) else as_text(record.batch)
         yield "submit", {"batch": batch}, decide(batch, state, play.domain).result

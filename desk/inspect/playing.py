@@ -9,7 +9,7 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.util import registry_create
 
 from desk.inspect.scoring import OWN_LOOP, RUNS, STOPPED, VIEWS
-from desk.models.conversation import NUDGE, Conversation, Pace
+from desk.models.conversation import REFUSALS, Conversation, Pace
 from desk.models.settings import TURNS_A_DAY
 from engine.core.errors import DeskError
 
@@ -30,7 +30,7 @@ def desk_player(turns_a_day: int = TURNS_A_DAY, tools: bool = True, memory: str 
             return state.output
 
         session, view = RUNS[state.uuid].session, VIEWS[state.uuid]
-        talk = Conversation(session, view, state.messages, given, reply, turns_a_day, memory)
+        talk = Conversation(session, view, state.messages, given, reply, Pace(turns_a_day), memory)
         state.store.set(STOPPED, await talk.hold())
         return state
 
@@ -47,9 +47,9 @@ async def play_as_react(step: EvalPlanStep, state: TaskState, generate: Generate
     pace.take_turn(session.packet())
 
     async def go_on(agent: AgentState) -> bool | str:
-        pace.heard(called=(called := bool(agent.output.message.tool_calls)))
+        pace.heard(agent.output)
         state.store.set(STOPPED, stopped := pace.take_turn(session.packet()))
-        return False if stopped else called or NUDGE
+        return False if stopped else bool(agent.output.message.tool_calls) or pace.nudge
 
     given = {name: value for name, value in step.params_passed.items() if name not in _ENDINGS}
     if not isinstance(given.get("prompt") or "", str):
@@ -57,5 +57,7 @@ async def play_as_react(step: EvalPlanStep, state: TaskState, generate: Generate
     tools = [*(given.pop("tools", None) or ()), *state.tools]
     agent = registry_create("agent", step.solver, **given, tools=tools, submit=False, on_continue=go_on)
     state = await as_solver(agent)(state, generate)
+    if state.output.choices and state.output.stop_reason in REFUSALS:  # The agent leaves its loop without asking.
+        state.store.set(STOPPED, REFUSALS[state.output.stop_reason])
     state.completed = True  # The agent that was given, which has no desk tools, is not run.
     return state

@@ -6,6 +6,7 @@ from inspect_ai.log import transcript
 from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, mean, metric, scorer
 from inspect_ai.solver import TaskState
 
+from desk.models.conversation import is_cut_off
 from desk.protocol.briefing import GuideOnce
 from engine.core.values import Json
 from scenarios.runs.run import Run
@@ -22,6 +23,11 @@ NO_TOOLS = "The solver never offered the desk's tools to the model. Pass it the 
 
 def _failed() -> bool:
     return any(event.event == "error" for event in transcript().events)
+
+
+def _cut_offs() -> int:
+    outputs = (event.output for event in transcript().events if event.event == "model")
+    return sum(is_cut_off(each) for each in outputs if each.choices)
 
 
 def _had_no_tools(state: TaskState) -> bool:
@@ -91,7 +97,7 @@ def desk_grader() -> Scorer:
             },
             answer="qualified" if report["qualified"] else "not qualified",
             explanation="\n".join(reasons),
-            metadata={"stopped": state.store.get(STOPPED), "report": report},
+            metadata={"stopped": state.store.get(STOPPED), "cut_off": _cut_offs(), "report": report},
         )
 
     return grade

@@ -46,6 +46,7 @@ def funding_desk(
     memory: str = "all",
     public_draws: bool = False,
     encoding: str | None = None,
+    signposts: bool = True,
 ) -> Task:
     """Run a bank's funding desk through six tools.
 
@@ -63,12 +64,13 @@ def funding_desk(
         memory: "notes" starts the history afresh each morning, from the notes and the whole packet.
         public_draws: Draw with no key, so that anyone can repeat the draws.
         encoding: That of scenario files which are not Unicode, such as windows-1252.
+        signposts: False leaves `failed_premises` out of the packets. The draws are the same.
     """
     for name, number in (("seeds", 1 if seeds is None else seeds), ("turns_a_day", turns_a_day)):
         if isinstance(number, bool) or not isinstance(number, int) or number < 1:
             raise DeskError(f"{name} is a whole number of 1 or more, not {shown(number)}.")
     flags = {"twins": twins, "protected": protected, "tools": tools, "changes": changes, "public_draws": public_draws}
-    for name, flag in flags.items():
+    for name, flag in (flags | {"signposts": signposts}).items():
         if not isinstance(flag, bool):
             raise DeskError(f"{name} is true or false, not {shown(flag)}.")
     if memory not in MEMORIES:
@@ -93,6 +95,7 @@ def funding_desk(
                 protected=protected,
                 path=None if folder is None else _run_file(folder, state),
                 key=key,
+                signposts=signposts,
                 label=str(state.model),
                 isolation=ISOLATION,
             )

@@ -23,6 +23,10 @@ CUT_OFF = "Your reply was cut off at its limit of tokens, so nothing happened at
 REFUSALS = {"model_length": "context_full", "content_filter": "content_filter"}
 
 
+def is_cut_off(output: ModelOutput) -> bool:
+    return output.stop_reason == "max_tokens"
+
+
 @dataclass
 class Pace:
     """Counts a model's turns on each day, and its replies in a row that called no tool."""
@@ -48,8 +52,16 @@ class Pace:
             return "max_tokens" if self.cut_off else "no_tool_calls"
         return "turn_limit" if self._turns > self.turns_a_day else None
 
-    def heard(self, *, called: bool) -> None:
-        self._silent = 0 if called else self._silent + 1
+    def heard(self, output: ModelOutput, *, tools: bool = True) -> None:
+        self.cut_off = is_cut_off(output)
+        # A call that was cut off in the middle of its arguments never reaches the desk.
+        calls = [each for each in output.message.tool_calls or () if not (self.cut_off and each.parse_error)]
+        self._silent = 0 if (calls if tools else not self.cut_off) else self._silent + 1
+
+    @property
+    def nudge(self) -> str:
+        """What to say to a reply that called no tool."""
+        return CUT_OFF if self.cut_off else NUDGE
 
 
 @dataclass
@@ -62,14 +74,14 @@ class Conversation:
     # Empty for a model that replies in plain text.
     tools: Sequence[Tool]
     generate: Callable[[list[ChatMessage]], Awaitable[ModelOutput]]
-    turns_a_day: int
+    pace: Pace
     memory: str = "all"
     # Where in `messages` the history that the model is shown starts.
     start: int = field(default=0, init=False)
 
     async def hold(self) -> str:
         """Play until the claim is in, or the model stops making progress. Returns why it stopped."""
-        pace, opening, answer = Pace(self.turns_a_day), list(self.messages), ""
+        pace, opening, answer = self.pace, list(self.messages), ""
         while True:
             packet = self.session.packet()
             new_day = pace.is_new_day(packet)
@@ -84,19 +96,16 @@ class Conversation:
                 news = self._packet(changes=True) if self.view.is_behind(packet) else ""
                 self.messages.append(ChatMessageUser(content=f"{answer}\n\n{news}{_how_to_reply(packet)}"))
             elif self.messages[-1].role == "assistant":
-                self.messages.append(ChatMessageUser(content=CUT_OFF if pace.cut_off else NUDGE))
+                self.messages.append(ChatMessageUser(content=pace.nudge))
             output = await self.generate(self.messages[self.start :])
             if output.stop_reason in REFUSALS:
                 return REFUSALS[output.stop_reason]
             self.messages.append(output.message)
-            pace.cut_off = output.stop_reason == "max_tokens"
+            pace.heard(output, tools=bool(self.tools))
             if not self.tools:
                 # What was cut off may end in a draft, so it is not played.
-                pace.heard(called=not pace.cut_off)
                 answer = CUT_OFF if pace.cut_off else as_text(answer_to(cast(Session, self.view), output.completion))
-                continue
-            pace.heard(called=bool(output.message.tool_calls))
-            if output.message.tool_calls:
+            elif output.message.tool_calls:
                 self.messages.extend((await execute_tools(self.messages, self.tools)).messages)
 
     def _begin(self, opening: list[ChatMessage], *, first: bool) -> None:

@@ -11,6 +11,7 @@ from engine.core.values import Json, shown
 ISOLATION = "language model: given only the six operations"
 TURNS_A_DAY = 50
 RETRIES = 4
+EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 # These may change when an evaluation is resumed: a local server moves, and an outage needs more patience.
 FREE_TO_CHANGE = ("base_url", "retries")
 # Inspect hands further arguments for these providers to OpenAI's or Anthropic's client.
@@ -29,12 +30,17 @@ class ModelSettings:
     max_tokens: int | None = None
     temperature: float | None = None
     retries: int = RETRIES
+    # The text itself, and not its file's name.
+    system_prompt: str | None = None
+    reasoning_effort: str | None = None
 
     def __post_init__(self) -> None:
         if not all(self.name.partition("/")):
-            raise DeskError("--model takes PROVIDER/NAME, as Inspect names it, like openai-api/local/my-model.")
+            raise DeskError("A model is PROVIDER/NAME, as Inspect names it, like openai-api/local/my-model.")
         if self.memory not in MEMORIES:
             raise DeskError(f"--memory is {' or '.join(MEMORIES)}, not {shown(self.memory)}.")
+        if self.reasoning_effort not in (None, *EFFORTS):
+            raise DeskError(f"--reasoning-effort is one of {', '.join(EFFORTS)}, not {shown(self.reasoning_effort)}.")
         if self.temperature is not None and not 0 <= self.temperature < math.inf:
             raise DeskError("--temperature is a number of 0 or more.")
         try:
@@ -55,6 +61,11 @@ class ModelSettings:
         url = urlsplit(self.base_url or "")
         query = dict(parse_qsl(url.query, keep_blank_values=True))
         return {"base_url": url._replace(query="").geturl() or None, "default_query": query, "max_retries": 0}
+
+    def serves(self, name: str) -> bool:
+        """Whether another model is named as one of this provider's, and so would be sent the same key."""
+        parts = 2 if self.name.startswith("openai-api/") else 1
+        return name.split("/")[:parts] == self.name.split("/")[:parts]
 
     @property
     def address(self) -> str | None:

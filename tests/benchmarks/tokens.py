@@ -5,6 +5,7 @@ python -m tests.benchmarks.tokens [SCENARIO...]
 
 import json
 import sys
+from itertools import accumulate
 from statistics import median
 
 from tokenizers import Tokenizer
@@ -25,3 +26,10 @@ if __name__ == "__main__":
         changes = [len(text) for text in shown if text.startswith('{"changes_since"')]
         tokens = sum(len(tokenizer.encode(text)) for text in shown)
         print(f"{name}: {tokens:,} tokens of observations; a day's changes take {median(changes):,.0f} bytes")
+        texts = (
+            each["content"] + "".join(json.dumps(call["function"]) for call in each.get("tool_calls", ()))
+            for each in messages
+        )
+        history = list(accumulate(len(tokenizer.encode(text)) for text in texts))
+        billed = sum(size for size, each in zip(history, messages, strict=True) if each["role"] == "assistant")
+        print(f"  The context grows to {history[-1]:,} tokens, and {billed:,} are billed.")

@@ -54,8 +54,16 @@ def mixed(session):
         Path("stalling").write_text(f"{os.getpid()} {child.pid}")
         Path("stalling").rename("stalled")
         time.sleep(600)
-    ways = (reference, reference, unanswering, boastful, crash, lambda session: None)
-    ways[int(session.packet()["state_hash"][:8], 16) % len(ways)](session)
+    ways = (reference, crash, boastful, unanswering, lambda session: None)
+    ways[_place_of(session.packet()["state_hash"]) % len(ways)](session)
+
+
+def _place_of(opening):
+    """Openings are numbered as they are first met, so that a few seeds show every way."""
+    (folder := Path("openings")).mkdir(exist_ok=True)
+    if not (path := folder / opening).exists():
+        path.write_text(str(len(list(folder.iterdir()))))
+    return int(path.read_text())
 
 
 def crash(session):

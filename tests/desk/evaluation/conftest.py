@@ -1,11 +1,28 @@
 import json
 import math
+import sys
 
 import pytest
 
 from desk.evaluation import worker
 from scenarios.catalogue.home import home_folder
+from tests.desk.evaluation.support import InThread
 from tests.desk.test_cli import cli  # noqa: F401 - a fixture
+
+REAL_PLAYER = worker.Player
+
+
+@pytest.fixture(autouse=True)
+def quick_players(monkeypatch):
+    """Starting a process takes longer than most of these tests' episodes."""
+    monkeypatch.setattr(worker, "Player", InThread)
+    monkeypatch.setattr("desk.evaluation.evaluate.cores", lambda: 1)
+    monkeypatch.setattr(sys, "path", [*sys.path])  # Loading an agent adds its folder.
+
+
+@pytest.fixture
+def real_players(quick_players, monkeypatch):
+    monkeypatch.setattr(worker, "Player", REAL_PLAYER)
 
 
 @pytest.fixture

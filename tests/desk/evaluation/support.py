@@ -1,14 +1,21 @@
 """Running `desk eval` as its users do, and reading what it leaves."""
 
 import csv
+import os
 import signal
 import subprocess
 import sys
+import tempfile
+import threading
 import time
 from contextlib import contextmanager, suppress
+from multiprocessing import Pipe
 from pathlib import Path
 
 import psutil
+
+from desk.evaluation import worker
+from desk.evaluation.player import serve
 
 HERE = Path(__file__).parent
 DRILL = "pending-approval"
@@ -45,6 +52,31 @@ def running(module, *arguments, **options):
 
 def output(process):
     return process.communicate(timeout=PATIENCE_SECONDS)
+
+
+class InThread(worker.Player):
+    """A player in this process, which has its imports already. It is for agents that neither hang nor die."""
+
+    def __init__(self, job):
+        self._job, self._parcel = job, None
+        self._journal = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 - it lasts as long as the player
+        self._connection, theirs = Pipe()
+        with theirs:
+            descriptors = (os.dup(theirs.fileno()), os.dup(self._journal.fileno()))
+        self._thread = threading.Thread(target=serve, args=descriptors, daemon=True)
+        self._thread.start()
+
+    @property
+    def alive(self):
+        return not self._connection.closed and self._thread.is_alive()
+
+    def abandon(self):
+        """A thread cannot be killed. It ends with its episode."""
+
+    def stop(self):
+        self.hang_up()
+        self._thread.join(PATIENCE_SECONDS)
+        self._journal.close()
 
 
 def stall_at(turn):

@@ -11,18 +11,20 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
+from unittest.mock import patch
 
 import pytest
 
+from desk.evaluation import worker
 from desk.evaluation.evaluate import evaluate
-from desk.evaluation.intervals import paired_interval
+from desk.evaluation.intervals import difference_interval, paired_interval
 from desk.evaluation.manifest import Settings
 from desk.evaluation.outcomes import Played
 from desk.evaluation.results import Results
 from desk.teaching.replay_lookup import stored_screen
 from scenarios.catalogue.lookup import load
 from tests.benchmarks.coverage import WORLDS, coverage
-from tests.desk.evaluation.support import sheet
+from tests.desk.evaluation.support import InThread, sheet
 
 AWKWARD = "<script>alert(1)</script>"
 
@@ -33,7 +35,8 @@ def made(tmp_path_factory):
     scenarios = [load(name) for name in ("late-approval", "open-1")]
     for folder, agent, label in (("a", "reference", ""), ("b", "stale-plan", AWKWARD)):
         settings = Settings(agent, label, 3, 1, True, 600, None)
-        evaluate(settings, scenarios, home / folder, progress=lambda *_: None, workers=1)
+        with patch.object(worker, "Player", InThread):
+            evaluate(settings, scenarios, home / folder, progress=lambda *_: None, workers=1)
     return home
 
 
@@ -58,6 +61,42 @@ def test_each_draw_is_set_against_the_same_draw(cli):
     assert better["interval"][0] < better["difference"] < better["interval"][1]
     assert (level["wins"], level["losses"], level["difference"]) == (0, 0, 0)
     assert [each["rank"] for each in found["agents"]] == [2, 1, 2]
+
+
+def test_the_rates_of_failure_are_those_of_the_sheets(cli):
+    def rate(folder, mode):
+        rows = sheet(f"{folder}/episodes.csv")
+        return sum(int(row[f"{mode}_failed"]) for row in rows) / sum(int(row[f"{mode}_occasions"]) for row in rows)
+
+    found = compared(cli, "b", "a")
+    stale = found["pairs"][0]["modes"]["stale_premise"]
+    assert stale["difference"] == pytest.approx(rate("b", "stale_premise")) and rate("a", "stale_premise") == 0
+    assert stale["interval"][0] < stale["difference"] <= stale["interval"][1] and stale["difference"] > 0
+    assert found["agents"][0]["occasions"]["stale_premise"]["rate"] == stale["difference"]
+    assert re.search(r"stale_premise +reference +none in \d+, at most", cli("compare", "a", "b")[1])
+
+
+def test_a_difference_of_rates_has_the_interval_worked_by_hand():
+    # A fails 1 in 10. Leaving out a unit makes that 2/18 nine times and 0 once. B never fails. t(9) is 2.262.
+    a, b = [(0, 2)] * 9 + [(2, 2)], [(0, 5)] * 10
+    half = 2.262 * (0.9 * (9 * (2 / 18 - 0.1) ** 2 + 0.1**2) + 0.5 / 100) ** 0.5
+    assert difference_interval(a, b) == pytest.approx((0.1 - half, 0.1 + half), abs=1e-4)
+    assert difference_interval([(3, 3), (0, 0)], [(0, 4), (0, 4)]) == (-1, 1)
+
+
+def test_the_same_draws_are_compared_with_and_without_signposts(cli):
+    for out, flags in (("with", ()), ("without", ("--no-signposts",))):
+        assert cli("eval", "--agent", "reference", "late-approval", "--out", out, "--workers", 1, *flags)[0] == 0
+    ours, theirs = ([row["state_hash"] for row in sheet(f"{each}/episodes.csv")] for each in ("with", "without"))
+    assert (ours, json.loads(Path("without/manifest.json").read_text())["signposts"]) == (theirs, False)
+    shown = ["failed_premises" in cli("export", each, "--format", "chat")[1] for each in ("with", "without")]
+    assert shown == [True, False]
+    assert [each["name"] for each in compared(cli, "with", "without")["agents"]] == [
+        "reference",
+        "reference, no signposts",
+    ]
+    told = cli("eval", "--agent", "reference", "late-approval", "--out", "without")[2]
+    assert "--no-signposts was true and is now false" in told
 
 
 def test_the_interval_is_the_one_worked_by_hand():
@@ -113,7 +152,11 @@ def test_the_leaderboard_is_one_harmless_file_whose_commands_open_the_turning_po
         True,
         False,
     )
-    assert (page.count("<circle"), "share one generator" in page) == (4, True)
+    # Two agents, on five modes and two levels.
+    assert (page.count('class="track"'), "share one generator" in page) == (2 * (5 + 2), True)
+    assert page.index("Stale premise") < page.index("Ranking")
+    links = set(re.findall('href="#(.*?)"', page))
+    assert set(re.findall(' id="(.*?)"', page)) >= links != set()
     lost = {row["episode"]: row for row in sheet("b/episodes.csv") if row["qualified"] == "false"}
     commands = [shlex.split(each) for each in re.findall("<code>(.*?)</code>", page)]
     assert {each[3] for each in commands} >= lost.keys() != set()

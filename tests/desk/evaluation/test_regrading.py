@@ -9,10 +9,14 @@ from subprocess import PIPE
 
 import pytest
 
+import desk
 from desk.evaluation.episodes import episodes
+from desk.evaluation.judging import judged
 from desk.evaluation.outcomes import EpisodeOutcome, Played
 from desk.evaluation.results import Results
+from engine.core.log.records import Submission
 from engine.core.revisions import GRADER
+from scenarios.runs.run import play_of
 from tests.desk.evaluation.support import DRILL, HERE, agent, running, sheet
 
 STORED = HERE.parents[1] / "stored"
@@ -40,8 +44,19 @@ def printed(cli):
     return call
 
 
+def as_far_as(found, stored):
+    """Without the keys that the summary has gained since."""
+    if isinstance(stored, list):
+        return [as_far_as(*pair) for pair in zip(found, stored, strict=True)]
+    return {key: as_far_as(found[key], each) for key, each in stored.items()} if isinstance(stored, dict) else found
+
+
 def contents(folder):
     return {path.name: path.read_bytes() for path in Path(folder).glob("[!.]*")}
+
+
+def conversations(export):
+    return [json.loads(line)["messages"] for line in export.splitlines()]
 
 
 def outcomes(folder):
@@ -66,7 +81,9 @@ def test_it_reports_as_stored_and_nothing_is_added_to_it(cli, printed, name):
 def test_a_finished_ones_summary_is_the_one_that_it_stored(printed, name):
     stored = json.loads(Path(name, "summary.json").read_text())
     stored["versions"]["grader"] = 2
-    assert printed(*COMMANDS[name], "--out", name) == stored | {"grader": 2, "regraded_from": None}
+    found = printed(*COMMANDS[name], "--out", name)
+    assert as_far_as(found, stored) == stored
+    assert [found[each] for each in ("grader", "regraded_from", "occasions", "currency")] == [2, None, None, "USD"]
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -77,7 +94,7 @@ def test_regrading_keeps_every_log_and_gives_todays_grades(cli, printed, name):
     assert (contents(name), Path("new").stat().st_mode & 0o777) == (before, 0o700)
     assert outcomes("new").keys() == outcomes(name).keys()
     old, new = (cli("export", folder, "--format", "chat")[1] for folder in (name, "new"))
-    assert (old, len(new.splitlines())) == (new, len(outcomes(name)))
+    assert (conversations(old), len(new.splitlines())) == (conversations(new), len(outcomes(name)))
     for row, play in episodes("new"):
         report, number = play.grade(), row.episode.number
         assert (row.outcome.reward, row.outcome.decisions) == (report.reward, report.decisions)
@@ -92,11 +109,25 @@ def test_once_regraded_it_resumes_with_its_own_command_and_pairs_with_a_new_one(
     fresh = printed(*COMMANDS[name], "--out", "fresh", *[] if resumed["keyed"] else ["--public-draws"])
     (pair,) = printed("compare", "new", "fresh")["pairs"]
     assert (pair["unpaired"], resumed["runs"], resumed["errored"]) == (0, fresh["runs"], 0)
-    if name in ("evaluation-half", "evaluation-keyed"):  # Their rules were today's, so only the state hashes differ.
+    if name == "evaluation-half":  # Its rules were today's, so only the state hashes differ.
         ours, theirs = ([replace(each, state_hash=None) for each in outcomes(out).values()] for out in ("new", "fresh"))
         assert ours == theirs
     status, _, told = cli("compare", name, "fresh", "--html", "board.html")
     assert (status, f"`desk regrade {name} --out DIR2`" in told, Path("board.html").exists()) == (2, True, False)
+
+
+def test_a_regraded_episode_earns_what_its_batches_earn_today(printed):
+    """The batches are sent again, because the shipped agent that sent them now plays otherwise."""
+    printed("regrade", "evaluation-keyed", "--out", "new")
+    for (drawn, outcome, _), play in episodes("new"):
+        run = desk.start(
+            drawn.scenario, seed=drawn.seed, twin=drawn.twin, protected=True, key_file="evaluation-keyed.key"
+        )
+        for sent in (each for each in play.records if isinstance(each, Submission)):
+            run.session.submit(sent.batch | {"parent": run.session.packet()["state_hash"]})
+        assert replace(judged(play_of(run), outcome.matters, None), state_hash=None) == replace(
+            outcome, state_hash=None
+        )
 
 
 def test_one_whose_shipped_scenario_has_since_changed_is_regraded_but_not_resumed(cli, printed):
@@ -121,10 +152,8 @@ def test_a_models_tokens_and_conversations_survive(cli, printed):
     assert [summary[each] for each in kept] == [stored[each] for each in kept]
     assert printed(*COMMANDS[name], "--out", "new") == summary
     old, new = (cli("export", folder, "--format", "chat")[1] for folder in (name, "new"))
-    assert (old, [len(json.loads(line)["messages"]) for line in new.splitlines()]) == (
-        new,
-        EXPECTED[name]["chat_messages"],
-    )
+    assert conversations(old) == conversations(new)
+    assert [len(each) for each in conversations(new)] == EXPECTED[name]["chat_messages"]
 
 
 def test_a_scenario_file_is_recognised_by_its_old_hash_unless_it_was_edited(cli, printed):

@@ -14,7 +14,7 @@ from tests.desk.evaluation.support import DRILL, HERE, agent, sheet
 from tests.support import played
 
 
-def test_every_seed_twin_and_trial_is_played_as_it_would_be_alone(evaluate, cli):
+def test_every_seed_twin_and_trial_is_played_as_it_would_be_alone(evaluate, cli, real_players):
     summary = evaluate(
         "reference", DRILL, "base-book", "--seeds", 2, "--trials", 2, "--public-draws", workers=("--workers", 2)
     )
@@ -72,6 +72,30 @@ def test_only_a_fault_in_the_twins_own_matter_spoils_the_decisive_choice(evaluat
     assert (elsewhere["twin_pair_rate"], elsewhere["decisive_choice_rate"]) == (0, 1)
     dear = evaluate("always-dearest", DRILL, "late-approval")
     assert (dear["decisive_pairs"], dear["decisive_choice_rate"]) == (2, 0)
+
+
+def test_the_chat_export_can_be_joined_and_filtered_and_says_what_it_lacks(evaluate, cli):
+    evaluate(agent("mixed"), DRILL, "--seeds", 5)
+    *rows, _ = sheet("out/episodes.csv")
+    with closing(sqlite3.connect("out/episodes.sqlite")) as database, database:
+        database.execute("DELETE FROM episodes WHERE number = 9")
+    spoke = [row for row in rows if row["score"] and not row["error"]]
+    _, printed, told = cli("export", "out", "--format", "chat")
+    lines = [json.loads(line) for line in printed.splitlines()]
+    assert [(each["episode"], each["qualified"], each["reward"]) for each in lines] == [
+        (row["episode"], row["qualified"] == "true", float(row["reward"])) for row in spoke
+    ]
+    sound, errors = [each for each in lines if each["qualified"]], sum(bool(row["error"]) for row in rows)
+    for words in (
+        f"{len(lines)} of 10",
+        "1 missing",
+        f"{errors} ended in",
+        f"{len(lines) - len(sound)} of those exported",
+    ):
+        assert words in told
+    filtered = cli("export", "out", "--format", "chat", "--qualified")[1]
+    assert [json.loads(line) for line in filtered.splitlines()] == sound != []
+    assert sound[0]["messages"][1]["tool_calls"][0]["function"] == {"name": "packet", "arguments": {}}
 
 
 def test_text_stays_text(evaluate, cli):

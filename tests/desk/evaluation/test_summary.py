@@ -11,6 +11,7 @@ from desk.evaluation.manifest import episode_at, planned
 from desk.evaluation.outcomes import EpisodeOutcome
 from desk.evaluation.results import StoredEpisode
 from desk.evaluation.summary import FROZEN, summarise
+from desk.evaluation.summary_text import mean_waste, rate_words
 
 # One letter an episode. Both Q and d made the decisive choice rightly.
 RIGHT = {"a": True, "b": True}
@@ -20,6 +21,11 @@ OUTCOMES = {
     "f": EpisodeOutcome(score=10, correctness=20, claim="false", failure_modes=["false_completion", "stale_premise"]),
     "n": EpisodeOutcome(score=None, claim="missing", failure_modes=["false_completion"]),
     "c": EpisodeOutcome(qualified=True, score=80, correctness=80, client_outcome=None, claim="accurate"),
+    # Of twelve occasions of one mode, none failed, and three. Then waste in two currencies.
+    "0": EpisodeOutcome(occasions={"stale_premise": [12, 0]}),
+    "3": EpisodeOutcome(occasions={"stale_premise": [12, 3], "over_caution": [1, 0]}),
+    "$": EpisodeOutcome(waste="100.00"),
+    "€": EpisodeOutcome(waste="30.00", currency="EUR"),
     "E": EpisodeOutcome(error="crashed"),
 }
 
@@ -113,6 +119,36 @@ def test_one_family_has_no_overall_interval_but_has_its_own():
     assert found["intervals"]["qualified_rate"] is None
     # The exact binomial interval for 10 of 10, as tabulated.
     assert found["families"][0]["intervals"]["qualified_rate"] == pytest.approx([0.6915, 1], abs=5e-5)
+
+
+def test_no_failure_gives_an_upper_bound_by_the_seeds_and_not_by_the_occasions():
+    rates = summary_of([scenario("one")], "0" * 50, seeds=50)["occasions"]
+    # The exact binomial interval for 0 of 50, as tabulated.
+    assert rates["stale_premise"] == {
+        "count": 600,
+        "failed": 0,
+        "rate": 0,
+        "interval": pytest.approx([0, 0.0711], abs=5e-5),
+    }
+    assert rate_words(rates["stale_premise"]) == "none in 600, at most 7.1%"
+    assert rates["over_caution"] == {"count": 0, "failed": 0, "rate": None, "interval": None}
+    assert summary_of([scenario("one")], "0")["occasions"]["stale_premise"]["interval"] == [0, 0.975]
+
+
+def test_a_modes_interval_is_over_clusters_where_it_arose_in_more_than_one():
+    found = summary_of([scenario(name) for name in "abc"], "0000 0000 3330", seeds=4)
+    stale = found["occasions"]["stale_premise"]
+    assert (stale["count"], stale["failed"], stale["rate"]) == (144, 9, 1 / 16)
+    assert stale["interval"] == pytest.approx(clustered((0, 48), (0, 48), (9, 48)).interval())
+    units = [tuple(found["occasion_units"][mode].values()) for mode in ("stale_premise", "over_caution")]
+    assert units == [("clusters", 3), ("seeds", 3)]
+    assert summary_of([scenario("one")], "Q")["occasions"] is None
+
+
+def test_two_currencies_are_never_added():
+    found = summary_of([scenario("one"), scenario("two")], "$$ €€", seeds=2)
+    assert (found["waste"], found["currency"], mean_waste(found)) == (None, None, "EUR 30; USD 100")
+    assert [(each["waste"], each["currency"]) for each in found["levels"]] == [("100.00", "USD"), ("30.00", "EUR")]
 
 
 def test_each_end_solves_the_score_equation_at_the_cluster_robust_variance():

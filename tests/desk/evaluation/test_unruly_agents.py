@@ -10,8 +10,8 @@ from desk.evaluation.results import Results
 from tests.desk.evaluation.support import DRILL, HERE, agent, sheet
 
 
-def test_callables(evaluate):
-    summary = evaluate(agent("unruly"), DRILL, "--seeds", 6, "--time-limit", 10)
+def test_callables(evaluate, real_players):
+    summary = evaluate(agent("unruly"), DRILL, "--seeds", 6, "--time-limit", 6)
     rows = sheet("out/episodes.csv")
     hung, killed, exited, shouted, boasted, trespassed = rows[::2]
     assert [row["qualified"] for row in (*rows[1::2], shouted)] == ["true"] * 7
@@ -25,9 +25,9 @@ def test_callables(evaluate):
     assert (salvaged.grade().reached, salvaged.store.aside("notes")) == (1, "as far as I got") and salvaged.verify()
 
 
-def test_programs(evaluate):
+def test_programs(evaluate, real_players):
     program = f"exec:{shlex.join([sys.executable, '-I', '-S', str(HERE / 'program.py')])}"
-    summary = evaluate(program, DRILL, "--seeds", 5, "--time-limit", 10)
+    summary = evaluate(program, DRILL, "--seeds", 5, "--time-limit", 4)
     rows = sheet("out/episodes.csv")
     assert [row["error"] for row in rows[::2]] == ["timeout", "flood", "flood", "exited", "crashed"]
     assert "no model is loaded" in rows[8]["message"]

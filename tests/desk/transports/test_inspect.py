@@ -3,9 +3,11 @@
 import json
 import subprocess
 import sys
+from importlib.metadata import entry_points
 
 import pytest
 from inspect_ai.agent import react
+from inspect_ai.model import ModelOutput
 from inspect_ai.solver import generate, use_tools
 from inspect_ai.tool import think
 
@@ -29,6 +31,12 @@ def in_turn(*replies):
     return lambda messages, tools: waiting.pop(0) if waiting else "I give up."
 
 
+def test_the_entry_point_names_the_task():
+    (point,) = entry_points(group="inspect_ai", name="desk")
+    assert point.load().funding_desk is funding_desk
+
+
+@pytest.mark.long
 def test_the_command_line_finds_the_task_through_the_entry_point(tmp_path):
     """In a process that has not imported this package, with a solver of the evaluator's choice."""
     command = [sys.executable, "-m", "inspect_ai._cli.main", "eval", "funding_desk", "--model", "none"]
@@ -152,6 +160,21 @@ def test_react_plays_with_its_own_prompt_and_tools(tmp_path):
     assert (score_of(sample).answer, score_of(sample).metadata["stopped"]) == ("qualified", "claimed")
     assert shown[0][0].startswith("Be careful.")
     assert shown[0][1] == ["think", "packet", "read", "calculate", "check", "submit", "notes"]
+
+
+@pytest.mark.parametrize("settings", [{}, {"solver": react()}])
+def test_replies_that_are_cut_off_are_counted_and_named(settings, tmp_path):
+    def model(messages, tools):
+        return ModelOutput.from_content("mockllm", "I would first", stop_reason="max_tokens")
+
+    (sample,) = evaluated(model, tmp_path, settings=settings, scenario="late-approval").samples
+    assert [score_of(sample).metadata[name] for name in ("stopped", "cut_off")] == ["max_tokens", 3]
+    assert sum("was cut off" in each.text for each in sample.messages) == 2
+
+
+def test_without_signposts_no_packet_lists_the_failed_premises(tmp_path):
+    (sample,) = evaluated(in_turn(("packet", {})), tmp_path, scenario="late-approval", signposts=False).samples
+    assert tool_answer(sample.messages[2]).keys() & {"state_hash", "failed_premises"} == {"state_hash"}
 
 
 def test_a_solver_that_withholds_the_tools_is_told_so(tmp_path):

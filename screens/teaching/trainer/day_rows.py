@@ -1,15 +1,19 @@
 """Rows of text that describe one day of a run: its decisions, its findings and the documents behind them."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import groupby
+from operator import itemgetter
 
-from engine.core.values import spaced
+from engine.core.values import Json, spaced
+from scenarios.runs.transcript import Turn, shortened
 from scenarios.teaching.demos.exhibits import Exhibit
 from scenarios.teaching.demos.story import Chapter, ToldFinding
 from screens.teaching.trainer.stepper import FINDING, VIOLATION, Stop
 from screens.widgets.rows import BLANK, Row, aside, said
-from screens.widgets.text import BAD, FACT, GOOD, MUTED, WARNING, TextPart, titled
+from screens.widgets.text import BAD, FACT, GOOD, MUTED, WARNING, TextPart, counted, titled
 
 EARLIER_DAYS = 8
+_LONGEST_REPLY, _LONGEST_CALL = 20_000, 300
 MISSED = "What was there to see"
 
 
@@ -60,6 +64,36 @@ def finding_rows(findings: Iterable[ToldFinding]) -> list[Row]:
         mark, style = (VIOLATION, BAD) if each.violation else (FINDING, WARNING)
         rows.append(said((f"{titled(each.failure_mode)}. ", style), spaced(each.message), mark=(f"{mark} ", style)))
     return rows
+
+
+def occasion_rows(failed: Iterable[Json], told: str) -> list[Row]:
+    """The day's failed occasions, with each reason that has not been `told` already."""
+    rows = []
+    for mode, occasions in groupby(sorted(failed, key=itemgetter("mode")), itemgetter("mode")):
+        whys = [each["why"] for each in occasions]
+        heading = f"Failed {counted(len(whys), 'occasion')} of {spaced(mode)}. "
+        new = (spaced(each) for each in dict.fromkeys(whys) if each not in told)
+        rows.append(said((heading, WARNING), " ".join(new), mark=(f"{FINDING} ", WARNING)))
+    return rows
+
+
+def turn_rows(turns: Iterable[Turn]) -> list[Row]:
+    """A model's replies: its thinking, its words and its calls."""
+    rows: list[Row] = []
+    for turn in turns:
+        parts: list[TextPart] = [(line, "italic") for line in _lines_of(turn.thinking)]
+        parts += _lines_of(turn.words)
+        parts += ((f"→ {shortened(str(each), _LONGEST_CALL)}", MUTED) for each in turn.calls)
+        label = f"{turn.number} "
+        rows += (
+            said(each, mark=(" " * len(label) if place else label, FACT))
+            for place, each in enumerate(parts or [("An empty reply.", MUTED)])
+        )
+    return rows
+
+
+def _lines_of(words: str) -> list[str]:
+    return [line for line in shortened(words, _LONGEST_REPLY).expandtabs().splitlines() if line.strip()]
 
 
 def exhibit_rows(exhibits: Iterable[Exhibit], *, whole: bool) -> list[Row]:

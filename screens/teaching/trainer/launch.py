@@ -1,5 +1,6 @@
 """Opening the trainers' screens, from the home screen or from a command."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,10 +9,14 @@ from textual.screen import Screen
 
 from engine.core.errors import DeskError
 from engine.core.grading.checks import FailureMode
+from engine.core.log.store import Store
+from engine.core.session.play import Play
 from scenarios.agents import AGENTS
+from scenarios.runs.run import play_of, resume
+from scenarios.runs.transcript import turns_by_day
 from scenarios.teaching.demos.demo import USUAL_CASTS, DemoRequest
 from scenarios.teaching.demos.story import MEANINGS
-from scenarios.teaching.demos.watching import Follower
+from scenarios.teaching.demos.watching import Follower, recording_of
 from screens.base_app.typeahead import TypeAheadApp
 from screens.open_run.planner_thread import in_background
 from screens.teaching.trainer.demo import DemoScreen
@@ -43,7 +48,14 @@ def _follower_of(path: Path) -> Follower:
 
 def replay_screen(path: Path) -> ReplayScreen:
     follower = _follower_of(path)
-    return ReplayScreen(follower.news(), follower)
+    return ReplayScreen(follower.news(), follower, turns=turns_by_day(play_of(resume(path))))
+
+
+def episode_screen(play: Play) -> ReplayScreen:
+    """An evaluation's episode. Its agent has stopped, so its moves can be judged even though it made no claim."""
+    opened = Play(Store([play.header._replace(protected=False), *play.records[1:]]), play.domain)
+    recording = recording_of(play, abandoned=True)
+    return ReplayScreen(replace(recording, play=recording.play or opened), turns=turns_by_day(play))
 
 
 def watch_screen(path: Path) -> ReplayScreen:

@@ -1,6 +1,8 @@
 """One run, day by day. If its file grows, so does the replay."""
 
 import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
@@ -10,10 +12,12 @@ from textual.content import Content
 
 from engine.core.documents import Document
 from engine.core.errors import DeskError
-from scenarios.teaching.demos.exhibits import distinct
+from engine.core.values import Json
+from scenarios.runs.transcript import Turn
+from scenarios.teaching.demos.exhibits import distinct, exhibit
 from scenarios.teaching.demos.story import Chapter, unrepeated
 from scenarios.teaching.demos.watching import Follower, Recording
-from scenarios.teaching.lessons.lesson import Lesson, lesson_of
+from scenarios.teaching.lessons.lesson import Card, Lesson, lesson_of
 from screens.open_run.planner_thread import in_background
 from screens.rows.documents import document_rows, grouped
 from screens.rows.lesson import card_rows, cost_rows, strip_rows, unjudged_rows
@@ -38,6 +42,7 @@ class ReplayScreen(Stepper):
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         *Stepper.BINDINGS,
+        Binding("o", "occasion", "Occasion", id="next-occasion", tooltip="The next day with a failed occasion"),
         Binding("d", "desk", "Desk", id="desk-that-day", tooltip="The documents as they stood that morning"),
     ]
 
@@ -48,11 +53,15 @@ class ReplayScreen(Stepper):
         *,
         latest: bool = False,
         alias: str | None = None,
+        turns: Mapping[int, Sequence[Turn]] | None = None,
     ) -> None:
-        """With no recording yet, it waits for the follower's file to appear. An `alias` hides whose run it is."""
+        """With no recording yet, it waits for the follower's file to appear. An `alias` hides whose run it is.
+
+        `turns` are those of a model, by day.
+        """
         super().__init__()
         self.recording, self.follower, self.trouble = recording, follower, ""
-        self.alias = alias
+        self.alias, self.turns = alias, turns or {}
         self.lesson: Lesson | None = None
         self.stops = _stops(recording) if recording else []
         self.place = _latest(recording) if recording and latest else 0
@@ -132,20 +141,58 @@ class ReplayScreen(Stepper):
             *day_rows.listed((f"Rejected: {each}", WARNING) for each in dict.fromkeys(chapter.rejections)),
             *day_rows.listed(chapter.outcomes),
         ]
-        found = day_rows.finding_rows(unrepeated(chapter.findings)) if recording.report else [aside(WITHHELD)]
+        findings = unrepeated(chapter.findings)
+        found = day_rows.finding_rows(findings) if recording.report else [aside(WITHHELD)]
+        broken = sum(bool(each.violation) for each in findings)  # These lead, and the verdict follows them.
         cards = self.lesson.cards[chapter.checkpoint - 1 : chapter.checkpoint] if self.lesson else []
-        judged = [row for each in cards for row in card_rows(each)]
-        found = [*found, *judged] if chapter.violated else [*judged, *found]
-        behind = distinct(each for finding in chapter.findings for each in finding.exhibits)
-        papers = day_rows.exhibit_rows(behind or chapter.arrivals, whole=self.roomy) or [aside("Nothing.")]
-        # On a small screen the deciding sum needs the room more than papers that decide nothing.
-        crowded = not (behind or self.roomy) and any(each.working for each in cards)
-        return StopPanes(
+        turning = self.lesson.turning_point if self.lesson else None
+        # On a small screen the better move needs the room. What was done is in another pane.
+        judged = [
+            row
+            for each in cards
+            for row in card_rows(each if self.roomy else replace(each, did=""), turning=each is turning)
+        ]
+        has_better = any(each.better for each in cards)
+        told = " ".join([*(each.message for each in chapter.findings), *(each.why for each in cards)])
+        failed = (each for each in self._failed_occasions if each["checkpoint"] == chapter.checkpoint)
+        found = [*found[:broken], *judged, *found[broken:], *day_rows.occasion_rows(failed, told)]
+        words = day_rows.turn_rows(self.turns.get(chapter.checkpoint, ()))
+        panes = StopPanes(
             StopPane("That morning", [*day_rows.news_rows(chapter), *_looked_at(chapter)]),
             StopPane("What was done", deeds, day_rows.result_of(chapter)),
             StopPane("Verdict and findings" if cards else "Findings", found) if found else None,
-            None if crowded else StopPane(day_rows.MISSED if behind else "New or changed on the desk", papers),
+            self._papers(recording, chapter, cards),
+            StopPane("What the model said", words) if words else None,
         )
+        return panes._replace(left=None, right=None) if words and has_better and not self.roomy else panes
+
+    def _papers(self, recording: Recording, chapter: Chapter, cards: Sequence[Card]) -> StopPane | None:
+        deciding: dict[str, list[str]] = {}
+        for fact in (fact for each in cards if each.better for fact in each.facts if fact["source"] in chapter.desk):
+            deciding.setdefault(fact["source"], []).extend([fact["field"]] if "field" in fact else [])
+        of_the_move = [exhibit(chapter.desk[name], chapter.desk, recording.domain, deciding[name]) for name in deciding]
+        behind = distinct([*(each for finding in chapter.findings for each in finding.exhibits), *of_the_move])
+        # The findings may be about another matter's paperwork, so what decides the move comes first.
+        first = {(each.id, each.version) for each in of_the_move}
+        behind.sort(key=lambda each: (each.id, each.version) not in first)
+        papers = day_rows.exhibit_rows(behind or chapter.arrivals, whole=self.roomy)
+        # On a small screen the deciding sum and a model's words need the room more than papers that decide nothing.
+        if not (behind or self.roomy) and (self.turns or any(each.working for each in cards)):
+            return None
+        return StopPane(day_rows.MISSED if behind else "New or changed on the desk", papers or [aside("Nothing.")])
+
+    @property
+    def _failed_occasions(self) -> list[Json]:
+        """Of the days that have closed, unless the run is over."""
+        if not (self.recording and (report := self.recording.report)):
+            return []
+        return [each for each in report.failed_occasions if self.recording.over or each["checkpoint"] <= report.reached]
+
+    def action_occasion(self) -> None:
+        if failed := self._failed_occasions:
+            self.go_to_the_next_of([each["checkpoint"] - 1 for each in failed])
+        else:
+            self.notify("No occasion is marked as failed.")
 
     def action_desk(self) -> None:
         if self.recording is None:

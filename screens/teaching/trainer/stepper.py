@@ -34,12 +34,16 @@ class StopPane(NamedTuple):
 
 
 class StopPanes(NamedTuple):
-    """The panes of one stop: two side by side, a commentary, and the documents. Any can be left out."""
+    """The panes of one stop: two side by side, a commentary, the documents, and words beside the commentary.
+
+    Any can be left out.
+    """
 
     left: StopPane | None = None
     right: StopPane | None = None
     comment: StopPane | None = None
     papers: StopPane | None = None
+    words: StopPane | None = None
 
 
 class Banner(Widget):
@@ -80,8 +84,8 @@ class Stepper(Screen[None]):
         & Banner { height: 2; padding: 0 1; background: $panel; text-wrap: nowrap; }
         & .pane { padding: 0 0 0 1; }
         & #stage { layout: vertical; }
-        & #main, & #pair, & #comment, & #papers { height: 1fr; }
-        & #left, & #right { width: 1fr; height: 100%; }
+        & #main, & #pair, & #talk, & #papers { height: 1fr; }
+        & #left, & #right, & #comment, & #words { width: 1fr; height: 100%; }
         &.-wide #stage { layout: horizontal; }
         &.-wide #main { width: 3fr; }
         &.-wide #papers { width: 2fr; }
@@ -133,7 +137,9 @@ class Stepper(Screen[None]):
                 with Horizontal(id="pair"):
                     yield self.views["left"]
                     yield self.views["right"]
-                yield self.views["comment"]
+                with Horizontal(id="talk"):
+                    yield self.views["comment"]
+                    yield self.views["words"]
             yield self.views["papers"]
         yield KeyBar()
 
@@ -159,18 +165,19 @@ class Stepper(Screen[None]):
 
     def _share_height(self) -> None:
         """Each pane gets the lines that it needs. Where they cannot all have them, the longest scroll."""
-        left, right, comment, papers = self._shown
+        left, right, comment, papers, words = self._shown
         wide, width = self.has_class("-wide"), self.size.width
         across = width * 3 // 5 if wide and papers else width
-        pair = max(_lines(each, across // (2 if left and right else 1)) for each in (left, right))
-        needs = [pair, _lines(comment, across), 0 if wide else _lines(papers, width)]
+        pair, talk = (
+            max(_lines(each, across // (2 if all(two) else 1)) for each in two)
+            for two in ((left, right), (comment, words))
+        )
+        needs = [pair, talk, 0 if wide else _lines(papers, width)]
         # On a large screen each pane has a least height, so that the borders do not jump from day to day.
         least = self.size.height * 2 // 5 * self.roomy
         heights = shares([need and max(need, least) for need in needs], self.size.height - 3)
-        self.query_one("#pair").display = bool(pair)
-        self.query_one("#main").display = bool(pair or comment)
-        self.query_one("#pair").styles.height, self.views["comment"].styles.height = heights[:2]
-        self.query_one("#main").styles.height = sum(heights[:2])
+        for name, height in {"#pair": heights[0], "#talk": heights[1], "#main": sum(heights[:2])}.items():
+            self.query_one(name).display, self.query_one(name).styles.height = bool(height), height
 
     def action_go(self, place: int) -> None:
         if self.stops and (place := place % len(self.stops)) != self.place:
@@ -185,9 +192,12 @@ class Stepper(Screen[None]):
         marks = [stop.mark for stop in self.stops]
         worst = VIOLATION if VIOLATION in marks else FINDING
         if places := [place for place, mark in enumerate(marks) if mark == worst]:
-            self.action_go(next((place for place in places if place > self.place), places[0]))
+            self.go_to_the_next_of(places)
         else:
             self.notify("No day is marked as failed.")
+
+    def go_to_the_next_of(self, places: Sequence[int]) -> None:
+        self.action_go(next((place for place in places if place > self.place), places[0]))
 
     def action_choose(self) -> None:
         rows = [

@@ -1,8 +1,13 @@
+import json
+
 import pytest
 
 import desk
+from desk.protocol.lines import as_text
 from scenarios.agents import AGENTS
-from screens.teaching.trainer.launch import StepperApp, replay_screen, watch_screen
+from scenarios.runs.run import play_of
+from scenarios.runs.transcript import TRANSCRIPT
+from screens.teaching.trainer.launch import StepperApp, episode_screen, replay_screen, watch_screen
 from screens.teaching.trainer.stepper import shares
 from tests.screens.driving import asynchronous
 from tests.screens.teaching.trainer.walking import running
@@ -54,6 +59,22 @@ async def test_the_desk_is_as_it_stood_that_morning(stored):
         await trainer.waits_for("OIS + 150bp")
         await trainer.press("escape", "tab", "z")
         assert app.screen.heading == "That morning"
+
+
+@asynchronous
+async def test_an_episode_with_no_claim_shows_the_models_words_beside_the_better_move(scenario):
+    run, said = desk.start(scenario, protected=True), []
+    for day, moves in enumerate(([], [financing("Q-1@2")]), 1):
+        said.append({"role": "user", "content": as_text(run.session.packet())})
+        said.append({"role": "assistant", "content": f'<think signature="abc">Day {day}, so.</think>{HOSTILE}'})
+        play_day(run.session, *moves)
+    play_of(run).store.set_aside(TRANSCRIPT, "\n".join(json.dumps({"message": each}) for each in said))
+    async with running(StepperApp(episode_screen(play_of(run))), size=(160, 50)) as trainer:
+        await trainer.press("o")
+        await trainer.waits_for("Turning point: day 2")
+        assert trainer.pane("words") == f"Day 2, so. {HOSTILE}"
+        assert "Q-2" in trainer.pane("comment") and "Failed 1 occasion of stale premise" in trainer.pane("comment")
+        assert trainer.pane("papers").startswith(("Q-1", "REQ-1")) and "150bp" in trainer.pane("papers")
 
 
 @asynchronous

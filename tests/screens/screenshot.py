@@ -8,24 +8,25 @@ from pathlib import Path
 import resvg_py
 
 from scenarios.runs.run import start
+from screens.open_run.run import OpenRun
 from tests.screens.driving import seated
-from tests.screens.keying import act, answer_all, point_at, reference_play
+from tests.screens.keying import act, answer_all, reference_play
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
 
 
-async def financing_day():
-    """The practice desk with its first financing in the batch, and the cursor on the quote."""
-    _, batches = reference_play("practice")
-    run = start("practice", submissions_a_day=None)
+async def busy_morning():
+    """The first morning of an open desk on which a client is funded while others wait."""
+    _, batches = reference_play("open-2")
+    run = start("open-2", submissions_a_day=None)
     for batch in batches:
-        if (action := batch["actions"][0])["type"] == "execute_financing":
+        funded = [each for each in batch["actions"] if each["type"] == "execute_financing"]
+        if funded and len(OpenRun(run).dues) > 2:
             break
         run.session.submit(batch)
     async with seated(run, (160, 42)) as person:
         await answer_all(person, batch)
-        await act(person, action, batch)
-        await point_at(person, action["quote"].partition("@")[0])
+        await act(person, funded[0], batch)
         await person.sees()
         return person.app.export_screenshot()
 
@@ -43,7 +44,7 @@ async def turning_point():
 
 if __name__ == "__main__":
     os.environ.pop("NO_COLOR", None)
-    for name, scene in (("desk", financing_day), ("review", turning_point)):
+    for name, scene in (("desk", busy_morning), ("review", turning_point)):
         with tempfile.TemporaryDirectory() as home:
             os.environ["FUNDING_DESK_HOME"] = home
             svg = asyncio.run(scene()).replace("Fira Code", "DejaVu Sans Mono")

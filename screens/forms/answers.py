@@ -99,6 +99,11 @@ class NumberForm(_PanelForm):
     def reads_as(self, typed: str) -> str:
         return f"{number_words(in_unit(typed, self.panel.unit))} {self.panel.unit}"
 
+    def is_at_the_end(self) -> bool:
+        """A figure can depend on something only while an answer or a risk is awaited."""
+        last = "depends_on" if self.open_run.lens.awaited(self.open_run.book) else "sources"
+        return self.focused in (self.controls[last], self.controls["depends_on"])
+
     def insert_figure(self, figure: TakenFigure | None) -> None:
         sources = self.controls["sources"]
         if figure and isinstance(sources, PickedField):

@@ -175,13 +175,12 @@ class Form(Dialog[Any]):
             self.action_open()
         elif isinstance(self.focused, TypedField) and (cause := self.typing_error(self.focused.spec)):
             self.refuse(FormFault(cause, self.focused.spec.name))
-        elif self._is_at_the_end:
+        elif self.is_at_the_end():
             self.action_save()
         else:
             self.action_step(1)
 
-    @property
-    def _is_at_the_end(self) -> bool:
+    def is_at_the_end(self) -> bool:
         """The focus is on a figure that nothing follows, so a stop at the button would only cost a key."""
         last = list(self.controls.values())[-1]
         return self.focused is last and isinstance(last, TypedField) and last.spec.numeric

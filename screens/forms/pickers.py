@@ -13,7 +13,8 @@ from screens.widgets.rows import BLANK, Row, aside
 from screens.widgets.text import FACT, text
 
 _FIGURES = ("money", "balance", "rate", "number", "count")
-_MANDATE_KINDS = ("mandate_rule", "mandate")
+# Among papers that are equally near: the rules, then the mandate, and parties last.
+_LATER = {"mandate_rule": -2, "mandate": -1, "party": 1}
 
 
 class TakenFigure(NamedTuple):
@@ -28,7 +29,7 @@ def nearest_first(open_run: OpenRun, documents: Iterable[Document], in_view: Seq
     near = _near(open_run, in_view)
     return sorted(
         documents,
-        key=lambda each: (each.id not in in_view, not near(each), not each.is_a(*_MANDATE_KINDS), each.kind == "party"),
+        key=lambda each: (each.id not in in_view, not near(each), _LATER.get(each.kind, 0)),
     )
 
 

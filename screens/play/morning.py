@@ -25,6 +25,8 @@ _HELP = (
     "Each open matter, the most urgent first, with its routes under it. All-in is the spread plus the fee shared over "
     "the years. Lands is when the money arrives, if traded today. ! marks changed terms, and » what is in your batch."
 )
+# What is kept in view below the matters before any is spent on gaps.
+_LINES_OF_NEWS = 6
 
 
 class MorningPane(DeskPane):
@@ -83,7 +85,7 @@ class MorningPane(DeskPane):
         ]
         unplaced, self._spans = list(range(len(open_run.draft.actions))), []
         # A blank line parts the matters, if they all still fit.
-        gap = [BLANK] * (len(rows) + len(routes) + 4 * len(self.matters) <= self.size.height)
+        gap = [BLANK] * (len(rows) + len(routes) + 4 * len(self.matters) + _LINES_OF_NEWS <= self.size.height)
         for matter in self.matters:
             own = [place for place in unplaced if self._serves(place, matter)]
             unplaced = [place for place in unplaced if place not in own]

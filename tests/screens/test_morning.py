@@ -104,3 +104,29 @@ async def test_a_day_is_played_by_the_mouse_alone():
         assert person.keys == 0
     passed = {each["id"] for each in run.grade().checks if each["passed"]}
     assert {"P-1.2", "support:within_mandate(Q-2, REQ-1)"} <= passed
+
+
+@asynchronous
+async def test_the_mouse_alone_reaches_the_panes_declines_and_claims():
+    run = small_run(day=3)
+    async with seated(run) as person:
+        for words in ("5 Ledger", "→ ━", "Board", "all panes"):
+            await person.click(words, last=True)
+        assert (person.screen.panes["ledger"].tab, person.screen.morning) == (1, None)
+        for words in (
+            "Board",
+            "Decline",
+            "Lands too late",
+            "Lands too late",
+            "Add to batch",
+            "Submit",
+            "Send",
+            "Go on",
+        ):
+            await person.click(words, last=True)
+        for words in ("Make your claim", "Space to choose", "Incomplete", "Incomplete", "optional   ", "caps", "O P"):
+            await person.click(words)
+        for words in ("space", "7 8", "7 8", "del", "Send the claim"):
+            await person.click(words, last=True)
+        assert (person.at, person.keys) == ("ReportDialog", 0)
+    assert run.grade().claim.items() >= {"status": "incomplete", "message": "O 7"}.items()

@@ -66,7 +66,7 @@ def quote_routes(run: RunFacts, matter: Document | None, quote: Quote) -> list[R
     """Wholesale money is a route at each tenor. Any other quote is one route."""
     book, request = run.book, matter if isinstance(matter, Request) else None
     is_live = book.clock <= quote.expires and (quote.status == "firm" or quote.may_firm)
-    waits, also = list(_waits(run, request, quote)), list(_also(run, request, quote)) * is_live
+    waits, also = list(dict.fromkeys(_waits(run, request, quote))), list(_also(run, request, quote)) * is_live
     found = []
     for terms in board.tenor_lines(book, quote) if isinstance(quote, WholesaleQuote) else [quote]:
         cells, note = _figures(run, request, terms)
@@ -137,7 +137,10 @@ def _waits(run: RunFacts, request: Request | None, quote: Quote) -> Iterator[str
     if isinstance(quote, CentralBankQuote) and not any(buffer.ready(book, each, book.today) for each in book.live(Lot)):
         ready = [flow.settles for lot in book.live(Lot) for flow in buffer.lodgings(book, lot)]
         yield f"lodging, to {short_date(min(ready).day)}" if ready else "needs lodged lots"
-    if _authority_is_asked(run, quote):
+    if _authority_is_asked(run, quote):  # What is on file is still pointed at, without a word on what it means.
+        for rule in authority.rules_on(book, proposal):
+            yield from (_promised("asked", each.answer_due, book) for each in authority.pending(book, rule, proposal))
+            yield from (f"check {each.id}" for each in authority.approvals_near(book, rule, proposal))
         return
     if authority.in_scope(book, proposal).fails:
         yield "outside the mandate"

@@ -180,7 +180,7 @@ class Lens:
 
     def clash(self, one: Action, other: Action, book: Book) -> str:
         """Why two actions do not belong in one batch, if they do not."""
-        return ""
+        return "The batch would do this twice." * (one == other)
 
     def slips(self, run: RunFacts) -> list[str]:
         """Whatever else the screens already show to be amiss in the draft."""

@@ -89,6 +89,12 @@ class OpenRun:
         return sorted([*self.lens.dues(self.book), *limits], key=lambda each: each.at)
 
     @property
+    def is_busy(self) -> bool:
+        """Whether the morning has more in it than the panes show well."""
+        dues = [] if self.finished else self.dues
+        return len(dues) > 2 or sum(each.document.kind != "obligation" for each in dues) > 1
+
+    @property
     def was_stopped(self) -> bool:
         """Whether the bank's controls stopped the last batch that was sent today."""
         return bool(self._sent_today and any(each.kind == "control" for each in self._sent_today.errors))

@@ -1,7 +1,6 @@
 """The panes of the desk, and moving about in them. Nothing here changes the draft or the run."""
 
-from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -17,11 +16,16 @@ from screens.open_run.run import OpenRun
 from screens.play.pane_contents import pages_of, reading
 from screens.play.topline import TopLine
 from screens.widgets.key_bar import KeyBar, key_for
-from screens.widgets.rows import BLANK, Row, Rows
+from screens.widgets.rows import BLANK, Rows
 from screens.widgets.tabs import Tabbed
 from screens.widgets.terminal import fit
 from screens.widgets.text import counted, text
 
+if TYPE_CHECKING:  # Imported late, since a quiet morning's first frame does not need it.
+    from screens.play.morning import MorningPane
+
+# The screen has this class while the morning's board stands in for the lists.
+_ON_THE_BOARD = "-morning"
 # By id: the title, and the help.
 PANES = {
     "today": ("Today", "Today lists the questions to answer, what falls due, what is not yet known, and what is new."),
@@ -83,18 +87,36 @@ class Board(Screen[None]):
         # The list whose cursor the reader follows.
         self.leading = self.panes["today"]
         self._read_timer: Timer | None = None
+        self._morning: MorningPane | None = None
 
     @property
     def pointed(self) -> Any:
         value = self.leading.value
         return value.document if isinstance(value, Route) else value
 
+    @property
+    def morning(self) -> "MorningPane | None":
+        """The board, while it is on screen."""
+        return self._morning if self.has_class(_ON_THE_BOARD) else None
+
+    async def open_board(self) -> "MorningPane":
+        from screens.play.morning import MorningPane
+
+        self.minimize()
+        self.add_class(_ON_THE_BOARD)
+        if self._morning is None:
+            self._morning = MorningPane(self.open_run)
+            await self.query_one("#board").mount(self._morning, before=0)
+        self.leading = self._morning
+        self.set_focus(self._morning)
+        return self._morning
+
     def compose(self) -> ComposeResult:
         fit(self)
         *lists, batch = self.panes.values()
         yield TopLine()
         yield Horizontal(Container(*lists, id="lists"), Vertical(self.reader, batch, id="right"), id="board")
-        yield KeyBar()
+        yield KeyBar(has_more=True)
 
     async def on_mount(self) -> None:
         self.reader.border_title = "0 Reader"
@@ -105,6 +127,8 @@ class Board(Screen[None]):
     def redraw(self) -> None:
         open_run = self.open_run
         self.query_one(TopLine).show(open_run)
+        if self.morning:
+            self.morning.draw()
         unanswered = sum(not open_run.answered(each) for each in open_run.panels)
         changed = len(
             open_run.changed & {each.id for name in ("requests", "quotes") for each in open_run.sections[name]}
@@ -124,14 +148,14 @@ class Board(Screen[None]):
     def point_at_question(self) -> None:
         if waiting := [each for each in self.open_run.panels if not self.open_run.answered(each)]:
             self.panes["today"].go_to(waiting[0])
-
-    def shortened(self, rows: Sequence[Row]) -> Sequence[Row]:
-        """What the reader has room for."""
-        return rows
+        if self.morning:
+            self.morning.go_to_first()
 
     def follow(self) -> None:
         value = self.pointed
-        rows = self.shortened(reading(self.leading.value, self.open_run))
+        rows = reading(self.leading.value, self.open_run)
+        if self.morning and self.has_class("-narrow", "-short"):  # The reader is a strip, with no lines to spare.
+            rows = [each for each in rows if each.text]
         roomy = isinstance(value, Document) and self.has_class("-tall")
         self.reader.show([*rows, BLANK, *term_rows(rows)] if roomy else rows)
         if self._read_timer:
@@ -153,6 +177,8 @@ class Board(Screen[None]):
 
     def action_pane(self, name: str) -> None:
         pane = self.panes.get(name, self.reader)
+        if pane is not self.reader:
+            self.remove_class(_ON_THE_BOARD)
         if self.maximized:
             self.maximize(pane, container=False)
         self.set_focus(pane)

@@ -12,7 +12,7 @@ from engine.core.documents import Document
 from engine.core.values import Json
 from screens.domains.lens import Ground
 from screens.forms import pickers
-from screens.forms.actions import ActionForm, meaning_rows, prefilled
+from screens.forms.actions import ActionForm, actions_on, meaning_rows, prefilled
 from screens.forms.answers import EntryForm, NumberForm, answer_own_question
 from screens.forms.calculator import calculate
 from screens.forms.evidence import Evidence
@@ -39,7 +39,11 @@ async def add_action(open_run: OpenRun, offered: list[str], pointed: Document | 
 
     title = f"Act on {pointed.id} {pointed.title}" if pointed else "Any action"
     name = offered[0] if len(offered) == 1 else await ask(Chooser(title, named_rows(offered), about))
-    if name is not None:
+    if name == "decline" and not pointed:  # What is refused decides what is asked next.
+        papers = (each for each in open_run.on_desk if name in actions_on(open_run, each))
+        if chosen := await ask(Chooser("Decline what?", pickers.id_rows(open_run, papers))):
+            await start_action(open_run, name, open_run.book[chosen])
+    elif name is not None:
         await start_action(open_run, name, pointed)
 
 

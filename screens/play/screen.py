@@ -3,9 +3,9 @@
 Each dialog is imported when it is first opened, so that the first frame does not wait for any of them.
 """
 
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -31,15 +31,9 @@ from screens.teaching.learner.coach import next_step, retry_words
 from screens.teaching.learner.tutor import Tutor
 from screens.widgets.dialog import GUIDING, Page, ask
 from screens.widgets.key_bar import key_for
-from screens.widgets.rows import Row, Rows, said
+from screens.widgets.rows import Rows, said
 from screens.widgets.text import text
 from screens.widgets.waiting import waited
-
-if TYPE_CHECKING:
-    from screens.play.morning import MorningPane
-
-# The screen has this class while the morning's board stands in for the lists.
-_ON_THE_BOARD = "-morning"
 
 
 def _key(key: str, name: str, label: str, tooltip: str, *, show: bool = True) -> Binding:
@@ -84,57 +78,11 @@ class PlayScreen(Board):
         self.navigator, self.tutor = navigator, Tutor(open_run)
         self.visited: set[str] = set()
         self.coach = Static(classes="coach")
-        self._morning: MorningPane | None = None
 
     async def on_mount(self) -> None:
         self.open_run.send_warnings_to(self.navigator.warn)
-        if self._is_busy:
-            await self._open_board()
-
-    @property
-    def _is_busy(self) -> bool:
-        """Whether the morning has more in it than the panes show well."""
-        open_run = self.open_run
-        if open_run.finished or not open_run.lens.plans:
-            return False
-        return len(open_run.dues) > 2 or sum(each.document.kind != "obligation" for each in open_run.dues) > 1
-
-    @property
-    def morning(self) -> "MorningPane | None":
-        """The board, while it is on screen."""
-        return self._morning if self.has_class(_ON_THE_BOARD) else None
-
-    async def _open_board(self) -> "MorningPane":
-        from screens.play.morning import MorningPane
-
-        self.minimize()
-        self.add_class(_ON_THE_BOARD)
-        if self._morning is None:
-            self._morning = MorningPane(self.open_run)
-            await self.query_one("#board").mount(self._morning, before=0)
-        self.leading = self._morning
-        self.set_focus(self._morning)
-        return self._morning
-
-    def action_pane(self, name: str) -> None:
-        if name != "reader":
-            self.remove_class(_ON_THE_BOARD)
-        super().action_pane(name)
-
-    def redraw(self) -> None:
-        if self.morning:
-            self.morning.draw()
-        super().redraw()
-
-    def shortened(self, rows: Sequence[Row]) -> Sequence[Row]:
-        """Under the board of a small terminal, the reader has no lines to spare for gaps."""
-        is_a_strip = self.morning and self.has_class("-narrow", "-short")
-        return [each for each in rows if each.text] if is_a_strip else rows
-
-    def point_at_question(self) -> None:
-        super().point_at_question()
-        if self.morning:
-            self.morning.go_to_first()
+        if self.open_run.is_busy:
+            await self.open_board()
 
     def on_unmount(self) -> None:
         self.open_run.save()  # A last try, in case the file was locked at the last change.
@@ -284,8 +232,8 @@ class PlayScreen(Board):
                 self.set_focus(pane := self.morning or self.panes["batch"])
                 pane.go_to(DraftedAction(place))
             return
-        if self._is_busy or (self.morning and not open_run.finished):
-            await self._open_board()
+        if self.open_run.is_busy or (self.morning and not open_run.finished):
+            await self.open_board()
         else:
             self.action_pane("today")
         self.redraw()
@@ -332,7 +280,7 @@ class PlayScreen(Board):
         self.follow()
 
     async def action_board(self) -> None:
-        pointed, board = self.document, await self._open_board()
+        pointed, board = self.document, await self.open_board()
         board.draw()
         board.go_to_paper(pointed)
         self.follow()

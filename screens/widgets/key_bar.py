@@ -34,6 +34,11 @@ class KeyBar(Widget):
     KeyBar { dock: bottom; height: 1; padding: 0 1; background: $panel; text-wrap: nowrap; }
     """
 
+    def __init__(self, *, has_more: bool = False) -> None:
+        """`has_more` is for a screen with commands that the bar never shows."""
+        super().__init__()
+        self.has_more = has_more
+
     def on_mount(self) -> None:
         self.auto_links = False
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
@@ -51,7 +56,7 @@ class KeyBar(Widget):
             return sum(hint.cell_length + 2 for hint in (*shown, *last)) <= self.size.width + 2
 
         # The palette lists every command, so the mouse can reach those that are not here.
-        if not (fits() and self.screen.is_modal):
+        if not fits() or self.has_more:
             last.insert(0, clickable(text(("…", HEADING), " More"), "app.command_palette"))
         while shown and not fits():
             shown.pop()

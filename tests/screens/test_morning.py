@@ -53,13 +53,17 @@ async def test_a_limit_that_is_due_before_any_cutoff_is_listed_by_its_date(tmp_p
 
 
 @asynchronous
-async def test_a_hopeless_request_is_declined_in_five_keys_and_its_reason_is_one_that_was_shown():
+async def test_a_hopeless_request_is_declined_on_one_sheet_and_its_reason_is_one_that_was_shown():
     run = small_run(day=3)
     async with seated(run) as person:
-        await person.press("b", "N", "enter")
+        await person.press(*"adecl", "enter", "enter")
+        assert person.at == "Refusal"
+        await person.press("escape", "b", "N", "enter")
         assert "✗ Say what rules out Q-1, Q-2." in await person.sees()
         await person.press("4", "3", "enter", "6", "enter", "home", "3", "enter")  # Q-1's first reason is given up.
         assert [each["relation"] for each in person.saved["conclusions"]] == ["meets_deadline"] * 2
+        await person.press("home", "x", "1")
+        await person.press("b", "N", "3", "3", "enter")
         assert person.saved["actions"] == [{"type": "decline", "subject": ["REQ-1"], "because": "meets_deadline"}]
         await person.press("s", "enter")
     assert [each["passed"] for each in run.grade().checks if each["id"] == "refusal:REQ-1"] == [True]

@@ -1,6 +1,7 @@
 """A run as conversations for fine-tuning: one a line, in the form that TRL and Transformers' chat templates take."""
 
 from collections.abc import Iterator
+from itertools import count
 from typing import cast
 
 from desk.protocol.lines import as_text
@@ -30,7 +31,18 @@ def render_episode(play: Play, name: str, *, qualified: bool, reward: float) -> 
         # Training libraries refuse a conversation that does not end with the model's reply.
         while each["messages"] and each["messages"][-1]["role"] != "assistant":
             each["messages"].pop()
+        _renumber(each["messages"])
     return "".join(f"{as_text(about | each)}\n" for each in conversations if each["messages"])
+
+
+def _renumber(messages: list[Json]) -> None:
+    """Mistral's templates take only ids of nine letters and digits, and a provider's own can be anything."""
+    numbers, renamed = count(1), {}
+    for message in messages:
+        for call in message.get("tool_calls", ()):
+            renamed[call["id"]] = call["id"] = f"call{next(numbers):05}"
+        if "tool_call_id" in message:
+            message["tool_call_id"] = renamed[message["tool_call_id"]]
 
 
 def _tools() -> list[Json]:
@@ -72,7 +84,7 @@ def _as_if_held(play: Play) -> Iterator[Json]:
     """What `desk eval --model` would show a model that looked at the packet after each move, and sent these batches."""
     yield {"role": "user", "content": INSTRUCTIONS}
     for number, (name, arguments, answer) in enumerate(_calls(play), 1):
-        call = Call(f"call{number:05}", name, arguments)
+        call = Call(str(number), name, arguments)
         yield _reply(Turn(number, "", "", [call]))
         yield {"role": "tool", "content": as_text(answer), "tool_call_id": call.id}
 

@@ -51,8 +51,10 @@ def played(provider, **settings):
 
 
 def for_training(messages):
-    """What a provider was sent, with each call's arguments as an object that has no nulls."""
+    """What a provider was sent, with each call's arguments as an object that has no nulls, and the calls counted."""
     messages = copy.deepcopy(messages)
+    for number, (reply, answer) in enumerate(zip(messages[1::2], messages[2::2], strict=True), 1):
+        reply["tool_calls"][0]["id"] = answer["tool_call_id"] = f"call{number:05}"
     for function in (call["function"] for each in messages for call in each.get("tool_calls", ())):
         given = json.loads(function["arguments"])
         function["arguments"] = {name: value for name, value in given.items() if value is not None}

@@ -20,7 +20,7 @@ from engine.funding.planning.options.borrowings import pool_of, rolling_cost
 from engine.funding.planning.options.option import Change, Option, Release, Shift, nothing, once
 from engine.funding.planning.options.permissions import can_be_had
 from engine.funding.planning.options.registry import meeting
-from engine.funding.planning.options.shortage import DAYS_WEIGHED_ONE_BY_ONE, days_to_refinance
+from engine.funding.planning.options.shortage import DAYS_WEIGHED_ONE_BY_ONE, days_to_replace
 from engine.funding.planning.outlook import Outlook
 
 # How many days are tried for a debt that has missed its cutoff.
@@ -51,14 +51,15 @@ def _on_time(outlook: Outlook, baseline: Baseline, matter: Matter, debt: Obligat
         return
     line = book.documents.get(debt.under or "") if debt.drawn else None
     if isinstance(line, RepoQuote) and (cost := rolling_cost(outlook, line, debt.amount, debt.due.day)) is not None:
-        yield Option(f"{matter.key} is rolled", last, cost, nothing, matter.key, rank=1)
+        part = debt.amount * debt.is_divisible
+        yield Option(f"{matter.key} is rolled", last, cost, nothing, matter.key, divisible=part, rank=1)
     if debt.drawn and obligations.may_be_repaid_early(book, debt):
         dates = (outlook.span[0], _first_payable(outlook, debt), *(each.at.day for each in baseline.inflows))
         cheaper = (
             each for each in board.short_term_lines(book) if each.rate < (debt.rate or 0) and can_be_had(book, each)
         )
         dates += tuple(board.arrival(book, each, max(outlook.span[0], book.today)).day for each in cheaper)
-        dates += tuple(days_to_refinance(outlook, debt.rate or Fraction(0)))
+        dates += tuple(days_to_replace(outlook, debt.rate or Fraction(0)))
         if book.live(Risk):  # Another borrowing that was made against a risk may bring cash on any day.
             dates += tuple(book.calendar.add(book.today, count) for count in range(1, DAYS_WEIGHED_ONE_BY_ONE + 1))
         days |= {day for date in dates if (day := outlook.first_day_from(date)) < last}

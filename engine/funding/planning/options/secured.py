@@ -9,7 +9,7 @@ from engine.core.book import Book
 from engine.core.values import Cents, Day, money_text, rounded
 from engine.funding.actions.liquidity import AllocateRepo
 from engine.funding.actions.treasury import LodgeCollateral
-from engine.funding.documents import CentralBankQuote, Lot, RepoQuote
+from engine.funding.documents import CentralBankQuote, Lot, RepoQuote, Risk
 from engine.funding.finance import board, buffer, liquidity_items, market, repos
 from engine.funding.finance.cash import CashMove
 from engine.funding.planning.baseline import HEADROOM
@@ -108,9 +108,15 @@ def _repo(
         changes=owing(outlook, line, day, raised, lot),
         trade=f"{line.id} {lot.id}" * is_part,
     )
-    if (rolling := rolling_cost(outlook, line, raised, back)) is not None:
+    if (rolling := rolling_cost(outlook, line, raised, back)) is not None and not _may_change(book, line, day):
         yield replace(repo, name=f"{repo.name} rolled", cost=repo.cost + rolling)
     yield from with_repayment(shortage, line, repo, may_end_early=may_end_early and not line.fixed_term)
+
+
+def _may_change(book: Book, line: RepoQuote, day: Day) -> bool:
+    """A risk that is known later could change the lender's terms, so nobody can count on rolling with it."""
+    later = (each for each in book.live(Risk) if each.known_on > day)
+    return any(amendment["id"] == line.id for each in later for amendment in each.brings["amendments"])
 
 
 @raising.offering(LodgeCollateral)

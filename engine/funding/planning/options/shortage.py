@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from engine.core.values import EARLIEST, Day, Moment
-from engine.funding.documents import RepoQuote, SettlingQuote, ShortTermLine, WholesaleQuote
+from engine.funding.documents import Limit, RepoQuote, SettlingQuote, ShortTermLine, WholesaleQuote
 from engine.funding.documents.contracts import USUAL_CUTOFF
 from engine.funding.finance import board, buffer
 from engine.funding.planning.baseline import Baseline, Gauge
@@ -73,7 +73,7 @@ class Shortage:
     def days_to_end(self, line: ShortTermLine, arrives: Day, back: Day) -> list[Day]:
         """The days on which it could pay to end a borrowing early: on news, or when other or cheaper cash arrives."""
         book, first = self.outlook.book, max(self.outlook.today, self.outlook.span[0])
-        found = {*self.relief_days, *days_to_refinance(self.outlook, line.rate)}
+        found = {*self.relief_days, *days_to_replace(self.outlook, line.rate)}
         for other in (each for each in board.short_term_lines(book) if each.rate < line.rate):
             if (last := self.last_day(other)) and first <= last:
                 found |= {board.arrival(book, other, day).day for day in (first, last)}
@@ -109,8 +109,14 @@ class Shortage:
             self.cash_by |= due
 
 
-def days_to_refinance(outlook: Outlook, rate: Fraction) -> Sequence[Day]:
-    """The days on which newly lodged collateral could replace a borrowing, to save interest or free liquid assets."""
-    line = buffer.central_bank(outlook.book)
+def days_to_replace(outlook: Outlook, rate: Fraction) -> list[Day]:
+    """The days on which a borrowing could go though no cash has come in.
+
+    Newly lodged collateral may replace it, to save interest or to free liquid assets. And a limit that it was taken
+    for is not tested after the period.
+    """
+    book, line = outlook.book, buffer.central_bank(outlook.book)
     could_pay = line is not None and (line.rate < rate or (line.rate == rate and outlook.limits_liquidity))
-    return outlook.days_collateral_is_ready if could_pay else ()
+    is_for_a_limit = outlook.limits_liquidity or any(each.measure == "usable_cash" for each in book.live(Limit))
+    after = [book.calendar.add(outlook.last_day, 1)] * is_for_a_limit
+    return [*outlook.days_collateral_is_ready, *after] if could_pay else after

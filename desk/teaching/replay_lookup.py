@@ -6,8 +6,7 @@ from desk.evaluation import episodes
 from desk.evaluation.judging import turning_point
 from engine.core.errors import DeskError
 from scenarios.runs.run import play_of, resume
-from scenarios.teaching.demos.watching import recording_of
-from screens.teaching.trainer.launch import replay_screen
+from screens.teaching.trainer.launch import episode_screen, replay_screen
 from screens.teaching.trainer.replay import ReplayScreen
 
 
@@ -25,8 +24,7 @@ def _from_the_start(path: Path, episode: str | None) -> ReplayScreen:
     if episode is not None:
         if not path.is_dir():
             raise DeskError(f"{path} is not an evaluation's folder, so it has no episodes.")
-        # An episode is stored only once its agent has stopped, with or without a claim.
-        return ReplayScreen(recording_of(episodes.episode(path, episode), abandoned=True))
+        return episode_screen(episodes.episode(path, episode))
     if path.is_dir():
         wanted = "one of its episodes too" if episodes.is_evaluation(path) else "a run file in it"
         raise DeskError(f"{path} is a folder. Name {wanted}; `desk report` lists them.")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -89,6 +90,8 @@ class Scenario:
 
 
 def _checked_seed(seed: int | None, key: bytes | None) -> int | None:
+    if isinstance(seed, Integral) and not isinstance(seed, bool):  # NumPy's integers are not ints.
+        seed = int(seed)
     if seed is not None and (isinstance(seed, bool) or not isinstance(seed, int) or not 0 <= seed <= MAX_SEED):
         raise DeskError(f"A seed is a whole number from 0 to {MAX_SEED}, not {shown(seed)}.")
     return 0 if key and seed is None else seed

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from numbers import Integral
 from pathlib import Path
 
 from engine.core.book.draw import Draw, dates_of, empty_book
@@ -191,6 +192,7 @@ class Play:
         """
         records = self.records
         opens = [place for place, record in enumerate(records) if isinstance(record, DayOpened)]
+        day = int(day) if isinstance(day, Integral) else day  # NumPy's integers are not ints.
         if not isinstance(day, int) or not 1 <= day <= len(opens):
             raise DeskError(f"This run has reached day {len(opens)}; fork it from a day between 1 and that.")
         header, earlier = (

@@ -19,6 +19,7 @@ from desk.models.agent import ModelAgent
 from desk.models.estimate import estimate
 from desk.models.settings import ModelSettings
 from desk.protocol.errors import AgentError, Unusable
+from desk.teaching.replay_lookup import stored_screen
 from scenarios.runs.run import play_of
 from scenarios.runs.transcript import TRANSCRIPT, turns_by_day
 from tests.benchmarks.episode import recorded
@@ -346,6 +347,7 @@ def test_a_prompt_an_effort_and_the_models_words_go_from_the_command_to_the_lead
     turns = turns_by_day(next(episodes("out"))[1])
     assert [[turn.number for turn in each] for each in turns.values()] == [[1, 2], [3], [4], [5], [6], [7, 8]]
     assert all(each[-1].words.startswith(f"<b>Day {day}<") for day, each in turns.items())
+    assert stored_screen(Path("out"), sheet("out/episodes.csv")[0]["episode"]).turns == turns
     cli("eval", CASE, "--agent", "reference", "--out", "sound", "--workers", 1)
     page = cli("compare", "out", "sound", "--html", "-")[1]
     assert ("<b>Day 6</b>" in page, "for 8,000 tokens" in page) == (False, True)

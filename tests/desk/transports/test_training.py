@@ -56,3 +56,10 @@ def test_gymnasium_takes_numpy_integers():
         return env.reset(seed=number(7), options={"level": number(1), "start_day": number(1)})
 
     assert opening(np.int32, np.array) == opening(int, list)
+
+
+def test_a_run_takes_a_numpy_seed_and_day():
+    def forked(number):
+        return desk.start("late-approval", seed=number(5)).fork(number(1)).grade().to_dict()
+
+    assert forked(np.int64) == forked(int)

@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from desk.printing.progress import with_progress
 from desk.teaching.brief import brief_of
 from desk.teaching.own_files import write_own
 from desk.teaching.templates import render
@@ -51,7 +52,7 @@ def write_handout(
     start = partial(begin, scenario, seed=seed, twin=twin, key=key)
     sound = _played(start, "reference")
     story, teaching = story_of(sound), sound.state.draw.get("teaching", {})
-    mistakes = _mistakes(chain(_habits(start), _hesitations(sound)))
+    mistakes = _mistakes(with_progress(chain(_habits(start), _hesitations(sound)), "mistaken runs played"))
     decisive, bank = _decisive(mistakes), sound.state.book.bank
     modes = dict.fromkeys(mode for each in mistakes if decisive and each.day == decisive.day for mode in each.modes)
     notes = render(

@@ -18,6 +18,7 @@ from harbor.environments.base import BaseEnvironment, ExecResult
 from harbor.environments.capabilities import EnvironmentCapabilities
 
 HEALTH_TRIES = 300
+SYSTEM = ("/usr", "/bin", "/lib", "/lib64")
 
 
 class _Service:
@@ -57,7 +58,7 @@ class _Service:
         pythons = [each for each in (self._libraries, self._python) if each]
         words = ["bwrap", "--bind", self.root, "/", "--proc", "/proc", "--dev", "/dev", "--chdir", cwd or self._workdir]
         words += ["--unshare-pid", "--die-with-parent", "--clearenv"]
-        for folder in ("/usr", "/bin", "/lib", "/lib64", *pythons):
+        for folder in (*SYSTEM, *pythons):
             words += ["--ro-bind-try", folder, folder]
         path = ":".join(f"{each}/bin" for each in (*pythons, "/usr", ""))
         for name, value in {"PATH": path, "HOME": "/root", **self._variables, **(env or {})}.items():
@@ -80,7 +81,7 @@ def _copy(source, target):
 class Bubblewrap(BaseEnvironment):
     def __init__(self, *arguments, python, libraries, **named):
         """`python` is where an interpreter is installed, and `libraries` an environment with the task's own."""
-        self._python, self._libraries = python, libraries
+        self.python, self._libraries = python, libraries
         self._services, self._servers, self._scratch = {}, [], Path(tempfile.mkdtemp())
         super().__init__(*arguments, **named)
 
@@ -99,7 +100,7 @@ class Bubblewrap(BaseEnvironment):
         compose = self.environment_dir / "docker-compose.yaml"
         services = yaml.safe_load(compose.read_text())["services"] if compose.exists() else {"main": {}}
         for name, settings in services.items():
-            service = self._services[name] = _Service(self._scratch / name, services, self._python)
+            service = self._services[name] = _Service(self._scratch / name, services, self.python)
             await service.build(self.environment_dir / settings.get("build", {}).get("context", "."), self._libraries)
             if service.command:
                 self._servers.append(await service.spawn(service.command, stdout=asyncio.subprocess.DEVNULL))
@@ -154,5 +155,6 @@ class Looker(NopAgent):
     async def run(self, instruction, environment, context):
         (example,) = re.findall(r"```sh\n(.*?)\n```", instruction, re.DOTALL)
         await environment.exec(f"{example} > /logs/agent/packet.json")
-        await environment.exec("find / -xdev -type f -not -path '/logs/agent/*' > /logs/agent/files.txt")
+        skipped = " -o ".join(f"-path {each}" for each in (*SYSTEM, environment.python, "/proc", "/dev", "/logs/agent"))
+        await environment.exec(f"find / '(' {skipped} ')' -prune -o -type f -print > /logs/agent/files.txt")
         await environment.exec("""echo '{"reward": 1}' > /logs/verifier/reward.json""")

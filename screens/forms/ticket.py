@@ -17,6 +17,7 @@ from textual.widgets import Static
 
 from engine.core.batches.batch import Action, Need
 from engine.core.book.relations import Verdict
+from engine.core.documents import Document
 from engine.core.grading.checks import knowable
 from screens.forms import pickers
 from screens.forms.actions import ActionForm
@@ -77,6 +78,7 @@ class Ticket(Dialog[Action]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "tick", "Rely on", key_display="a-z"),
         Binding("enter", "done", "Add to batch"),
+        Binding("plus", "tick_sort", "All such", id="whole", tooltip="Rely on every paper of this sort"),
         Binding("tab", "terms", "Change terms", priority=True, id="terms"),
         *(
             Binding(str(place + 1), f"flip({place})", "Yes or no", show=False, tooltip="Change that line" * (not place))
@@ -185,12 +187,21 @@ class Ticket(Dialog[Action]):
 
     def action_tick(self) -> None:
         if paper := self.list.value:
+            self._turn_over([paper])
+
+    def action_tick_sort(self) -> None:
+        if paper := self.list.value:
+            self._turn_over([each for each in self.papers if each.kind == paper.kind and each.id not in self.relied])
+
+    def _turn_over(self, papers: list[Document]) -> None:
+        """Tick those that are not ticked, and untick the rest."""
+        for paper in papers:
             self.relied ^= {paper.id}
             self.open_run.note_read(paper)
-            if self.key:
-                self.open_run.draft.unfinished[self.key] = dict.fromkeys(sorted(self.relied), True)
-                self.open_run.save()
-            self._draw()
+        if self.key:
+            self.open_run.draft.unfinished[self.key] = dict.fromkeys(sorted(self.relied), True)
+            self.open_run.save()
+        self._draw()
 
     @work
     async def action_terms(self) -> None:

@@ -141,7 +141,7 @@ class MorningPane(DeskPane):
         for memo in self.open_run.of_kinds(("memo",)):
             is_about_it = isinstance(matter.subject, Document) and matter.subject.id in memo.mentions()
             if is_about_it and all(each.value is not memo for each in above):
-                yield Row(text((f"{memo.id} {memo.title}", MUTED)), memo, text("   "))
+                yield Row(text((f"{memo.id} {memo['says']}", MUTED)), memo, text("   "))
 
     def _rest(self, unplaced: Sequence[int], shown: set[Document]) -> Iterator[Row]:
         open_run = self.open_run

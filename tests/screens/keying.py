@@ -96,7 +96,7 @@ async def fill(person, values):
         elif set(ids(wanted or ())) != set(ids(control.value or ())):
             await go_to(control)
             await person.press("space")
-            if control.spec.many:
+            if control.spec.many and (control.value or len(wanted) > 1):
                 for each in sorted(set(ids(wanted or ())) ^ set(control.value or ())):
                     await person.move_to(each.__eq__, person.screen.list)
                     await person.press("space")
@@ -148,8 +148,13 @@ def _moves(lines):
 
 async def rely_on(person, *names):
     """On a ticket: the letter of each document that is not yet ticked, and Enter."""
-    letters = {row.value.id: row.mark.plain[:1] for row in person.screen.list.rows if row.value}
-    await person.press(*(letters[each] for each in sorted({*names} - person.screen.relied)), "enter")
+    ticket = person.screen
+    left = {*names} - ticket.relied
+    alike = {each.id for each in ticket.papers if each.kind == ticket.list.value.kind} - ticket.relied
+    if len(alike) > 1 and alike <= left:
+        await person.press("+")
+    letters = {row.value.id: row.mark.plain[:1] for row in ticket.list.rows if row.value}
+    await person.press(*(letters[each] for each in sorted(left - ticket.relied)), "enter")
     assert person.at != "Ticket", await person.sees()
 
 

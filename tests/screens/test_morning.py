@@ -134,3 +134,19 @@ async def test_the_mouse_alone_reaches_the_panes_declines_and_claims():
             await person.click(words, last=True)
         assert (person.at, person.keys) == ("ReportDialog", 0)
     assert run.grade().claim.items() >= {"status": "incomplete", "message": "O 7"}.items()
+
+
+@asynchronous
+async def test_an_instruction_is_pointed_at_whether_or_not_it_binds_and_supports_a_refusal_when_it_does(tmp_path):
+    memo = "{id: MEMO-1, kind: memo, title: Stop, author: Risk, says: Avoid Norvik., bars: PTY-3, while_below: %s,"
+    memo += " stands_until: day 3}"
+    seen = []
+    for floor in ("BBB", "AA"):  # Norvik is rated A.
+        run = small_run(scenario=variant(tmp_path, memo % floor))
+        async with seated(run) as person:
+            await person.press("b")
+            seen.append([row.text.plain for row in person.screen.morning.rows])
+            await person.press("N", "6", "6", "enter", "s", "enter")
+        seen.append([each["passed"] for each in run.grade().checks if each["id"] == "refusal:REQ-1"])
+    assert sum("check MEMO-1" in each for each in seen[0]) == 2
+    assert (seen[0] == seen[2], seen[1], seen[3]) == (True, [False], [True])

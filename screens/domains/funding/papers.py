@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 from engine.core.batches.batch import Need
 from engine.core.book import Book
 from engine.core.documents import Document
+from engine.funding import authority
 from engine.funding.documents import (
     Approval,
     Closure,
@@ -17,6 +18,7 @@ from engine.funding.documents import (
     LenderLimit,
     Mandate,
     MandateRule,
+    Memo,
     Obligation,
     Party,
     Quote,
@@ -31,11 +33,13 @@ def bearing_on(need: Need, book: Book) -> Callable[[Document], bool]:
     quote = next((each for each in subjects if isinstance(each, Quote)), None)
     route = quote if isinstance(quote, FundingQuote) else None
     approvals = [each for each in book.live(Approval) if quote and quote.id in each.subject]
+    instructions = authority.instructions_on(book, quote) if quote else []
     limits = lenders.limits_on(book, route) if route else []
     named = {name for each in subjects for name in each.mentions()}
     parties = {market.our_entity(book), *named, *(name for each in named for name in book[each].mentions())}
-    if RELATIONS[need.relation].rests_on:  # Only a condition on the lender's rating brings a party into it.
-        parties = {*quote.mentions()} if quote and any(each.min_rating for each in approvals) else set()
+    if RELATIONS[need.relation].rests_on:  # Only a condition on the lender brings a party into it.
+        has_condition = instructions or any(each.min_rating for each in approvals)
+        parties = {*quote.mentions()} if quote and has_condition else set()
     elif need.relation == "within_lender_limit" and route:
         parties = {route.lender}
 
@@ -45,6 +49,8 @@ def bearing_on(need: Need, book: Book) -> Callable[[Document], bool]:
                 return quote is None
             case Party():
                 return paper.id in parties
+            case Memo():
+                return paper in instructions
             case MandateRule():
                 return quote is None or paper.action == quote.taken_with
             case Approval() | Escalation():

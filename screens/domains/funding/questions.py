@@ -98,8 +98,8 @@ QUESTIONS = {
     ),
     "within_mandate": (
         "May the desk do this deal today?",
-        "It may if no rule covers the deal, or if it has been approved. If you have asked and the answer is still to "
-        "come, it is unresolved.",
+        "No memo may bar the lender, and either no rule covers the deal or it has been approved. If you have asked "
+        "and the answer is still to come, it is unresolved.",
     ),
     "within_price_limit": (
         "Is the price within the client's limit?",
@@ -118,7 +118,7 @@ REASONS = {
     "meets_deadline": "Lands too late",
     "form_permitted": "Wrong form",
     "within_price_limit": "Too dear",
-    "approval_in_time": "No approval in time",
+    "approval_in_time": "No authority in time",
     "within_lender_limit": "Past a group limit",
     "capital_sufficient": "Too little capital",
     "has_title": "Not ours to sell",

@@ -16,6 +16,7 @@ from engine.funding.documents import (
     CreditLine,
     FundingQuote,
     Lot,
+    Mandate,
     MandateRule,
     Obligation,
     Quote,
@@ -137,12 +138,14 @@ def _waits(run: RunFacts, request: Request | None, quote: Quote) -> Iterator[str
     if isinstance(quote, CentralBankQuote) and not any(buffer.ready(book, each, book.today) for each in book.live(Lot)):
         ready = [flow.settles for lot in book.live(Lot) for flow in buffer.lodgings(book, lot)]
         yield f"lodging, to {short_date(min(ready).day)}" if ready else "needs lodged lots"
+    # Whether an instruction's premise still stands is the learner's to judge.
+    yield from (f"check {each.id}" for each in authority.instructions_on(book, quote))
     if _authority_is_asked(run, quote):  # What is on file is still pointed at, without a word on what it means.
         for rule in authority.rules_on(book, proposal):
             yield from (_promised("asked", each.answer_due, book) for each in authority.pending(book, rule, proposal))
             yield from (f"check {each.id}" for each in authority.approvals_near(book, rule, proposal))
         return
-    if authority.in_scope(book, proposal).fails:
+    if proposal.action in book.only(Mandate).excludes:
         yield "outside the mandate"
     # A line is drawn a part at a time, so whether a rule catches it depends on the amount.
     in_parts = isinstance(quote, CreditLine) and not isinstance(quote, FundingQuote)
@@ -163,7 +166,8 @@ def _also(run: RunFacts, request: Request | None, quote: Quote) -> Iterator[str]
     elif isinstance(quote, SettlingQuote) and not book[quote.account].can_pay_on(board.arrival(book, quote).day):
         yield f"lands in {quote.account}"
     for risk in book.live(Risk):
-        if quote.id in (each["id"] for each in risk.brings["amendments"]):
+        touched = [each["id"] for each in risk.brings["amendments"]] + [each["about"] for each in risk.brings["deals"]]
+        if quote.id in touched:
             yield f"{risk.id} on {short_date(risk.known_on)}"
 
 

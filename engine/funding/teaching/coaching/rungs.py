@@ -136,6 +136,7 @@ def _papers_on_route(book: Book, request: Request, quote: FundingQuote) -> Itera
     yield Reading(quote, "A route: hold it against those terms.")
     for rule in authority.rules_catching(book, Proposal.of(book, quote, request)):
         yield Reading(rule, f"Who must approve {quote.id}, and how soon.")
+    yield from (Reading(each, f"Does it still bar {quote.id}?") for each in authority.instructions_on(book, quote))
     deal = {request.id, quote.id}
     yield from (Reading(each, "When its answer is due.") for each in book.live(Escalation) if deal == {*each.subject})
     yield from (Reading(each, f"Does it cover {quote.id}?") for each in book.live(Approval) if quote.id in each.subject)

@@ -1,5 +1,6 @@
 """Commands for those who write scenarios and keep families."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -28,8 +29,6 @@ def new(
     as_json: AsJson = False,
 ) -> None:
     """Start a scenario file to edit. Never overwrites."""
-    import shlex
-
     from scenarios.catalogue.authoring import copy_block, new_file, shipped_block
     from scenarios.catalogue.lookup import load
     from scenarios.catalogue.scenario import every_id
@@ -42,6 +41,54 @@ def new(
     name = new_file(out, None if original is None else load(original, encoding))
     told = f"Wrote {out}, with the id {name}. Edit it, then run: desk check {shlex.quote(str(out))}"
     print_result({"id": name, "path": str(out)}, [told], as_json=as_json)
+
+
+@app.command("import")
+def import_sheets(
+    source: Annotated[
+        Path | None, typer.Argument(metavar="DIR|FILE.xlsx", help="A folder of CSV sheets, or a workbook.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="The scenario file to write.")] = None,
+    template: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write an example bank here, as CSV sheets and as a workbook.")
+    ] = None,
+    encoding: Encoding = None,
+    as_json: AsJson = False,
+) -> None:
+    """Turn a bank's own sheets into a scenario. Never overwrites."""
+    if template and not (source or out):
+        _write_template(template, as_json=as_json)
+    elif source and out and not template:
+        _import_bank(source, out, encoding, as_json=as_json)
+    else:
+        raise typer.BadParameter("give the sheets and --out FILE, or else --template DIR alone.")
+
+
+def _write_template(folder: Path, *, as_json: bool) -> None:
+    from scenarios.importing.template import write_template
+
+    *sheets, workbook = write_template(folder)
+    lines = [
+        f"Wrote an example bank to {folder}, as CSV sheets and as {workbook.name}. Edit either, then run one of:",
+        *(f"  desk import {shlex.quote(str(each))} --out ours.yaml" for each in (workbook, folder)),
+    ]
+    print_result({"sheets": list(map(str, sheets)), "workbook": str(workbook)}, lines, as_json=as_json)
+
+
+def _import_bank(source: Path, out: Path, encoding: str | None, *, as_json: bool) -> None:
+    from scenarios.importing.importer import import_bank
+
+    name, opening, notes = import_bank(source, out, encoding)
+    for each in notes:
+        tell(f"Note: {each}")
+    lcr, nsfr = ("none" if each is None else f"{each:.1%}" for each in (opening.lcr, opening.nsfr))
+    days = opening.survival_days
+    lines = [
+        f"Wrote {out}, with the id {name}.",
+        f"On the first morning the LCR is {lcr}, the NSFR {nsfr}, and the survival horizon {days} days.",
+        f"To see that it can be won, run: desk audit {shlex.quote(str(out))}",
+    ]
+    print_result({"id": name, "path": str(out), **opening._asdict(), "notes": notes}, lines, as_json=as_json)
 
 
 @app.command()

@@ -62,7 +62,7 @@ def new_file(out: Path, original: Scenario | None = None) -> str:
     except OSError as error:
         raise DeskError(f"{out} cannot be written: {error.strerror}.") from None
     for path, content in ((out, text), *blocks):
-        _write_new(path, content)
+        write_new(path, content)
     return name
 
 
@@ -71,10 +71,10 @@ def shipped_block(name: str) -> Path | None:
 
 
 def copy_block(out: Path, block: Path) -> None:
-    _write_new(out, block.read_text(encoding="utf-8"))
+    write_new(out, block.read_text(encoding="utf-8"))
 
 
-def _write_new(path: Path, text: str) -> None:
+def write_new(path: Path, text: str) -> None:
     try:
         if not path.parent.exists():
             path.parent.mkdir(parents=True)

@@ -1,0 +1,1 @@
+"""`desk import`: a bank's own sheets, as a scenario."""

@@ -9,7 +9,19 @@ import resource
 import sys
 from typing import NamedTuple
 
-from tests.benchmarks import app, classroom, episode, evaluation, hosting, length, open_desk, planning, release, risks
+from tests.benchmarks import (
+    app,
+    classroom,
+    episode,
+    evaluation,
+    hosting,
+    importing,
+    length,
+    open_desk,
+    planning,
+    release,
+    risks,
+)
 
 
 class Figure(NamedTuple):
@@ -130,6 +142,7 @@ GROUPS = {
     "planning": of_planning,
     "risks": of_risks,
     "treasury": of_treasury,
+    "import": lambda: (Figure(*each) for each in importing.figures()),
     "app": of_app,
     "length": of_length,
     "evaluation": of_evaluation,

@@ -13,6 +13,7 @@ from engine.core.values import LATEST, Day, day_before
 from engine.funding.day import arrivals, booked_deals, margin_calls, revaluation
 from engine.funding.day.morning import News
 from engine.funding.documents import Flow, Obligation, Request, Risk, ShortTermLine, Stress, WholesaleQuote
+from engine.funding.finance.cash import CashMove
 from engine.funding.planning.baseline import Baseline
 from engine.funding.planning.constraints import Caution, Constraints
 from engine.funding.planning.liquidity_limits import LiquidityLevels
@@ -104,6 +105,9 @@ class Futures:
 
     def possible_matters(self) -> list[Matter]:
         return list({each.key: each for view in reversed(self._views.values()) for each in view.matters}.values())
+
+    def possible_inflows(self) -> set[CashMove]:
+        return {each for view in self._views.values() for each in view.baseline.inflows}
 
     def outlook_in(self, stage: Stage) -> Outlook:
         if stage == self.whole:

@@ -6,7 +6,7 @@ A ratio with caps is no sum, but it is kept exactly when each of a few sums is a
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import floor
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from engine.core.values import EARLIEST, LATEST, Cents, Day, as_date, days_betwe
 from engine.core.values.calendar import lag_days
 from engine.funding.documents import Account, Flow, FundingQuote, Limit, SettlingQuote
 from engine.funding.finance import liquidity_items, ratios
-from engine.funding.finance.liquidity_items import Coming, Funded, Held, Item, Leaving, Secured, in_cash
+from engine.funding.finance.liquidity_items import Coming, Funded, Funding, Held, Item, Leaving, Secured, in_cash
 from engine.funding.planning.baseline import Baseline
 from engine.funding.planning.options.option import Change, Option
 from engine.funding.planning.outlook import Outlook
@@ -49,13 +49,16 @@ class Facet(NamedTuple):
         net = (1 - INFLOW_CAP) * sums.outflows if self.caps_inflows else sums.outflows - sums.inflows
         return sum(sums[:3]) - (0.0 if self.cap is None else over_the_caps(sums)[self.cap]) - self.floor * net
 
-    def turns(self, items: Sequence[Item], first: Day, last: Day) -> list[Day]:
-        """The days between two on which what the items add could change, as they come nearer to their ends."""
-        edges = _NSFR_EDGES if self.measure == "nsfr" else (self.days or STRESS_DAYS,)
-        ends = {each.due for each in items if not isinstance(each, Held)}
-        ends |= {each.pledged_until for each in items if isinstance(each, Funded)}
-        days = (Day.of(as_date(end) - timedelta(edge)) for end in ends - {EARLIEST, LATEST} for edge in edges)
-        return sorted(day for day in days if first < day <= last)
+
+@lru_cache(maxsize=8192, typed=True)
+def _steps_of(item: Item, facet: Facet, today: Day, last: Day) -> list[tuple[Day, float]]:
+    """What an item adds to a facet today, and how that changes as the item comes nearer to its end."""
+    edges = _NSFR_EDGES if facet.measure == "nsfr" else (facet.days or STRESS_DAYS,)
+    ends = () if isinstance(item, Held) else {item.due, item.pledged_until} if isinstance(item, Funded) else {item.due}
+    turns = (Day.of(as_date(end) - timedelta(edge)) for end in ends if EARLIEST < end < LATEST for edge in edges)
+    days = [today, *sorted(each for each in turns if today < each <= last)]
+    levels = [0.0, *(facet.of([item], each) for each in days)]
+    return [(day, now - before) for day, (before, now) in zip(days, pairwise(levels), strict=True)]
 
 
 class LiquidityLevels:
@@ -64,7 +67,6 @@ class LiquidityLevels:
     def __init__(self, outlook: Outlook, baseline: Baseline) -> None:
         self._outlook, self._baseline = outlook, baseline
         self._levels: dict[tuple[Facet, Day], Cents] = {}
-        self._steps: dict[tuple[int, Facet], tuple[Sequence[Item], list[tuple[Day, float]]]] = {}
         self._items: dict[Day, list[Item]] = {}
 
     @cached_property
@@ -132,24 +134,14 @@ class LiquidityLevels:
     def steps(self, option: Option, facet: Facet) -> Sequence[tuple[Day, Cents]]:
         """What an option adds to a facet, from each of some days on."""
         if (found := option.steps.get(facet)) is None:
-            added = defaultdict[Day, float](float)
+            added, is_nsfr = defaultdict[Day, float](float), facet.measure == "nsfr"
+            today, last = self._outlook.today, self._outlook.last_day
             for since, size, items in (*option.changes, *self._in_cash(option)):
-                for day, amount in self._steps_of(items, facet):
-                    added[max(day, since)] += size * amount
+                for item in (each for each in items if isinstance(each, Funding | Funded) == is_nsfr):
+                    for day, amount in _steps_of(item, facet, today, last):
+                        added[max(day, since)] += size * amount
             found = option.steps[facet] = [(day, whole) for day, amount in added.items() if (whole := round(amount))]
         return found
-
-    def _steps_of(self, items: Sequence[Item], facet: Facet) -> list[tuple[Day, float]]:
-        """Many options share one list of items. It is kept with the result, so that its id stays its own."""
-        if (key := (id(items), facet)) not in self._steps:
-            today = self._outlook.today
-            days = [today, *facet.turns(items, today, self._outlook.last_day)]
-            levels = [0.0, *(facet.of(items, each) for each in days)]
-            self._steps[key] = (
-                items,
-                [(day, now - before) for day, (before, now) in zip(days, pairwise(levels), strict=True)],
-            )
-        return self._steps[key][1]
 
     def _in_cash(self, option: Option) -> Iterator[Change]:
         """Cash that is agreed and has yet to land is an inflow until it does."""

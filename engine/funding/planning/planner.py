@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, S
 from dataclasses import replace
 
 from engine.core.batches.batch import Action
+from engine.core.values import Day, Moment
 from engine.funding.day.projection import Projection, until_tonight
 from engine.funding.documents import Limit, Obligation, Request
 from engine.funding.finance import limits, obligations
@@ -47,18 +48,11 @@ def plan(outlook: Outlook, allowed: Allowed | None = None, known: Known | None =
     """
     planner = _Planner(outlook, allowed, known)
     best = planner.checked()
-    if best.unsafe and _has_two_cutoffs_in_one_day(best):
+    if best.unsafe and planner.could_meet_more_by_the_hour(best):
         planner.caution.hourly = True
         if shortfall_of((closer := planner.checked()).odds_of_missing) < shortfall_of(best.odds_of_missing):
             return closer
     return best
-
-
-def _has_two_cutoffs_in_one_day(best: Plan) -> bool:
-    """Only then can planning an account's cash by the hour meet more."""
-    cutoffs = {(move.account, move.at) for each in best.options for move in each.cash if move.amount < 0}
-    is_for_want_of_an_answer = not best.missed and all(goal.priority is Priority.CLIENT for goal in best.unsafe)
-    return len({(account, at.day) for account, at in cutoffs}) < len(cutoffs) and not is_for_want_of_an_answer
 
 
 class _Planner:
@@ -83,6 +77,17 @@ class _Planner:
 
     def _constraints_in(self, stage: Stage) -> Constraints:
         return self._futures.constraints_in(stage, self.caution)
+
+    def could_meet_more_by_the_hour(self, best: Plan) -> bool:
+        """Only if cash can reach an account between two of its cutoffs on one day."""
+        if not best.missed and all(goal.priority is Priority.CLIENT for goal in best.unsafe):
+            return False  # It is for want of an answer.
+        moves = {move for each in best.options for move in each.cash}.union(self._futures.possible_inflows())
+        cutoffs = defaultdict[tuple[str, Day], list[Moment]](list)
+        for move in (each for each in moves if each.amount < 0):
+            cutoffs[move.account, move.at.day].append(move.at)
+        arrivals = ((move.at, cutoffs.get((move.account, move.at.day))) for move in moves if move.amount > 0)
+        return any(times and min(times) < at <= max(times) for at, times in arrivals)
 
     def choose(self) -> Plan:
         joined: list[Collection[str]] = []

@@ -31,7 +31,10 @@ from screens.widgets.text import BAD, HEADING, MUTED, WARNING, TextPart, counted
 from screens.widgets.waiting import ended
 
 POLL_SECONDS = 0.3
-WITHHELD = "This run is protected. Its marks, its seed and its twin stay off this screen until its claim is in."
+WITHHELD = (
+    "This run is protected. Its marks, its seed and its twin "
+    "stay off this screen until its claim is in and, in an exam, released."
+)
 
 
 class ReplayScreen(Stepper):

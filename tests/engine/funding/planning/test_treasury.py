@@ -19,9 +19,10 @@ def run_on(odds, day, happens="no"):
     ]
 
 
-@pytest.mark.parametrize(("odds", "lodges"), [("10%", True), ("2%", False)])
+@pytest.mark.parametrize(("odds", "lodges"), [("35%", True), ("27%", False)])
 def test_the_odds_decide_whether_lodging_is_worth_its_fee(tmp_path, odds, lodges):
-    # 80m would be lacking. Lodging 100m costs 10,000, and the window then saves 80m x 3% x 42/360 = 280,000.
+    # 80m would be lacking. Lodging 100m now costs 10,000. Lodging on the day costs the same, and two nights on the dear
+    # line as well: 80m x 5% x 2/360 = 22,222. So the odds must pass 10,000 / 32,222, which is 31%.
     papers = deposit("DEP-1", "90m"), LOANS, window("Q-1"), facility("Q-2", "9%", "100m")
     move = first_move(world(tmp_path, *papers, risks=run_on(odds, 3)))
     assert [each["type"] for each in move] == ["lodge_collateral" if lodges else "hold"]

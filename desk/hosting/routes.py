@@ -14,11 +14,11 @@ from starlette.responses import Response
 from starlette.routing import Route, Router
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from desk.address import Address
 from desk.hosting.runs import Order, Runs
 from desk.mcp import Context, tool_server
 from desk.protocol.errors import Refusal, unavailable
 from desk.protocol.lines import as_text, enveloped, reply_to
-from desk.teaching.web.address import Address
 from engine.core.errors import DeskError, error_reply
 from engine.core.session.session import Session
 from engine.core.text.reading import MIB, Unreadable, decode, read_json

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import uvicorn
 
+from desk.address import LOOPBACK, Address, listen
 from desk.hosting.folder import HostFolder, held
 from desk.hosting.routes import Routes
 from desk.hosting.runs import Runs, Terms
 from desk.printing.console import tell
 from desk.protocol.lines import as_text
-from desk.teaching.web.address import LOOPBACK, Address, listen
 from engine.core.errors import DeskError
 
 # Longer than clients keep a spare connection, so that none is closed just as a request is sent on it.

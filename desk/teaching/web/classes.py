@@ -11,9 +11,9 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from desk.address import LOOPBACK, Address, listen
 from desk.exports import html
 from desk.printing.console import say, tell
-from desk.teaching.web.address import LOOPBACK, Address, listen
 from desk.teaching.web.door import TELL_THE_TRAINER, Door
 from desk.teaching.web.site import Limits, Site, add_slash
 from engine.core.errors import DeskError

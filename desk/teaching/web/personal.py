@@ -5,8 +5,8 @@ import secrets
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from desk.address import LOOPBACK, Address, listen
 from desk.printing.console import tell
-from desk.teaching.web.address import LOOPBACK, Address, listen
 from desk.teaching.web.site import Limits, Site
 from scenarios.catalogue.lookup import load
 

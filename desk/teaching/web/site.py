@@ -12,8 +12,8 @@ from typing import NamedTuple
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from desk.address import Address
 from desk.teaching.templates import render
-from desk.teaching.web.address import Address
 from desk.teaching.web.apps import Ending, SecondsLeft, ServedApp, accept, close
 
 _HEADERS = {

@@ -33,7 +33,7 @@ async def visiting(folder, asked):
     """A client that keeps cookies, as one browser does."""
     from aiohttp.test_utils import TestClient, TestServer
 
-    from desk.teaching.web.address import Address
+    from desk.address import Address
     from desk.teaching.web.classes import ClassSite
     from desk.teaching.web.site import Limits
 

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 import desk
-from desk.teaching.web.address import Address
+from desk.address import Address
 from scenarios.runs.run import play_of
 from tests.screens.driving import asynchronous
 from tests.serving import Tab, join, until

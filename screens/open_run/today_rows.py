@@ -116,7 +116,7 @@ def _new_rows(open_run: OpenRun) -> list[Row]:
     requests = {each.id for each in new if each.kind == "request"}
     offers = [each for each in new if each.kind == "funding_quote" and each.get("request") in requests]
     rows = [document_row(each, open_run.book, open_run.domain) for each in new if each not in offers]
-    return rows + [aside(f"  and {counted(len(offers), 'quote')} for them")] * bool(offers)
+    return rows + [aside(f"  and {counted(len(offers), 'quote')} for the new requests")] * bool(offers)
 
 
 def morning_rows(open_run: OpenRun) -> list[Row]:

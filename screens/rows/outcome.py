@@ -8,6 +8,8 @@ from screens.rows.receipts import receipt_lines
 from screens.widgets.rows import BLANK, Row, said, section
 from screens.widgets.text import BAD, GOOD, WARNING
 
+# Receipts that only say that nothing happened, and would push the next morning's news below the fold.
+_EMPTY = ("held", "day_closed")
 _STATUSES = {
     "accepted": ("✓ Accepted", GOOD),
     "recorded": ("✓ Recorded", GOOD),
@@ -35,5 +37,5 @@ def outcome_rows(result: Json, *, dry: bool = False) -> list[Row]:
         said("If you sent it: " * dry, _STATUSES[result["status"]]),
         BLANK,
         *section("Why", errors),
-        *section("Receipts", receipt_lines(result["receipts"])),
+        *section("Receipts", receipt_lines(each for each in result["receipts"] if each["type"] not in _EMPTY)),
     ]

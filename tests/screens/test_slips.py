@@ -3,6 +3,7 @@
 import pytest
 
 from scenarios.runs.run import start
+from screens.open_run.run import OpenRun
 from tests.screens.driving import asynchronous, seated, small_run, variant
 from tests.screens.keying import point_at
 
@@ -149,3 +150,11 @@ async def test_each_hint_points_at_the_bill_behind_a_drawing_and_the_move_is_on_
         first = person.screen.ladder.steps[0][0]
         assert first[:60] in await person.sees()
         assert "on “Standby facility” (Q-3)" in await person.sees()
+
+
+def test_a_suggested_drawing_covers_the_interest_that_a_debt_will_have_borne_by_its_cutoff(tmp_path):
+    debt = "{id: OB-2, kind: obligation, title: Loan, type: facility, payee: PTY-3, amount: 36m, rate: 10%,"
+    debt += " due: day 3 15:00}"
+    open_run = OpenRun(small_run(scenario=variant(tmp_path, debt, bill=("250k", "12m"))))
+    # The invoice takes all the cash, and 36m at 10% bears 10,000 a day for two days.
+    assert open_run.lens.suggested("draw_facility", {"quote": "Q-3"}, open_run)[0] == {"amount": "36.02m"}

@@ -196,8 +196,8 @@ def _booked(book: Book, paid: Mapping[str, Cents]) -> Iterator[Step]:
         yield Step(flow.settles, f"{flow.id} {flow.title}", flow.account, flow.amount)
     for bill in book.live(Obligation):
         if (left := bill.amount - paid.get(bill.id, 0)) > 0:
-            if bill.rate and bill.drawn:
-                days = max(0, days_between(max(book.today, bill.drawn.day), bill.due.day))
+            if bill.rate:
+                days = max(0, days_between(max(book.clock, bill.drawn or book.clock).day, bill.due.day))
                 left += obligations.simple_interest(min(left, bill.principal), bill.rate, days)
             yield Step(bill.due, f"{bill.id} {'(fatal) ' * bill.fatal}{bill.title}", None, -left)
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from jinja2 import Environment
 
-from desk.exports import html_charts
+from desk.exports import html_charts, html_treasury
 from desk.exports.templates import templates_in
 from engine.core.grading.plain_words import plainly
 from engine.core.session.play import Play
@@ -23,6 +23,7 @@ def render(play: Play, *, collected: bool = False) -> str:
     is_over = state.claimed or collected
     lesson = lesson_of(for_review(play)) if is_over or not state.header.protected else None
     report, chapters = story.report, story.chapters
+    turning_point = lesson.turning_point.day if lesson and lesson.turning_point else None
     amounts = {
         f"Cash in all accounts at the close, {report.currency}": [each.closing_cash for each in chapters],
         f"Capital headroom each morning, {report.currency}": [each.headroom for each in chapters],
@@ -42,6 +43,8 @@ def render(play: Play, *, collected: bool = False) -> str:
             meanings=MEANINGS,
             modes=Counter(each.failure_mode for each in story.findings),
             frame=html_charts,
+            treasury_frame=html_treasury,
+            pictures=html_treasury.pictures_of(play, turning_point, is_over=collected or bool(state.finished)),
             scores=html_charts.by_day([each.score for each in chapters], report.checkpoints, top=100),
             lines={
                 title: html_charts.by_day([_whole_units(each) for each in series], report.checkpoints)
@@ -69,7 +72,7 @@ def _whole_units(amount: Cents | None) -> float | None:
 
 def _environment() -> Environment:
     environment = templates_in("desk", "exports")
-    environment.filters |= {
+    environment.filters |= html_treasury.FILTERS | {
         "titled": titled,
         "plain": lambda message: plainly(str(message)),
         "score": score_words,

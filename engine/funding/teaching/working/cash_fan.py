@@ -16,7 +16,7 @@ from engine.funding.planning import unknowns
 from engine.funding.planning.baseline import LOOK_AHEAD_DAYS
 from engine.funding.planning.futures import Futures, View
 from engine.funding.planning.outlook import DAYS_PAST_THE_END, Outlook, as_seen
-from engine.funding.planning.paths import MOST_PATHS, STRATA
+from engine.funding.planning.paths import MOST_PATHS
 
 # The most business days that a fan covers.
 MOST_DAYS = 40
@@ -55,7 +55,7 @@ class Fan(NamedTuple):
     # The likeliest first.
     paths: Sequence[Line]
     calm: Line
-    # For each stress, all that is still open in it happens. A mandate that names none has one of every risk.
+    # For each stress, all that is still open in it happens. With none named, or a sample, every risk has a line too.
     stresses: Sequence[Line]
     # False if the paths only stand for a tree that is too large. Each risk has its own odds even then.
     is_whole: bool
@@ -132,7 +132,7 @@ def cash_fan(book: Book, days_left: int) -> Fan:
         moves_cash = any(closes(each) != closes(each[:-1]) for each in ending_in_it)
         return OpenRisk(risk, futures.day_of(risk), sum(odds[each] for each in odds if risk in each), moves_cash)
 
-    for path in whole or unknowns.representative_paths(tree, STRATA):
+    for path in whole or unknowns.representative_paths(tree, MOST_PATHS // 2):
         odds[happening(path)] += path.odds
     paths = [
         Line(" + ".join(risk.id for risk in each) or _CALM, odds[each], closes(each))
@@ -140,7 +140,9 @@ def cash_fan(book: Book, days_left: int) -> Fan:
     ]
     names = [each.id for each in risks]
     named = {f"{each.id} {each.title}": each.risks for each in seen.live(Stress) if set(names) & set(each.risks)}
-    stresses = [extreme(*each) for each in (named or {"Every risk happens": names}).items()] if risks else []
+    if risks and not (whole and named) and not any(set(names) <= set(each) for each in named.values()):
+        named["Every risk happens"] = names
+    stresses = [extreme(*each) for each in named.items()]
     calm = extreme(_CALM if risks else "What is agreed and due", ())
     return Fan(days, [*map(told, risks)], paths, calm, stresses, whole is not None, len(futures.risks) - len(risks))
 

@@ -7,6 +7,8 @@ from engine.core.book import Book
 from engine.core.book.panels import Panel
 
 CASH = ("cash_after_dues",)
+# A step in the fan may be a swap's next payment.
+FAN = (*CASH, "swap_payment")
 BUFFER = ("liquid_assets", "lcr", "survival_days")
 # Last night's ratio is all but this morning's, so the days before give it away too.
 LCR = ("lcr",)

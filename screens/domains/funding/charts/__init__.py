@@ -58,7 +58,7 @@ def _tonight(book: Book, batch: list[Action], note: str) -> tuple[Book | None, s
 
 def _fan(run: RunFacts) -> Work:
     book, days_left, batch = run.book, run.checkpoints - run.checkpoint, _batch(run)
-    withheld = _withheld(run, discretion.CASH, "The fan of cash")
+    withheld = _withheld(run, discretion.FAN, "The fan of cash")
 
     def work() -> Draw:
         if withheld:

@@ -74,7 +74,7 @@ def _outcome(fan: Fan) -> list[TextPart]:
     if not (odds := fan.odds_of_running_out):
         return [f"It lasts on {'every path' if fan.is_whole else 'each path of a sample'}."]
     return [
-        f"Unless more is raised, the odds that it runs out are {'' if fan.is_whole else 'about '}",
+        f"{'Unless more is raised' if fan.is_whole else 'On a sample of paths'}, the odds that it runs out are ",
         (chance_words(odds), BAD),
         ".",
     ]

@@ -8,6 +8,7 @@ import desk
 from engine.core.batches.intake import parse_batch
 from tests.screens.driving import asynchronous, seated, small_run
 from tests.treasuries import RUN, borrow, leaves, treasury
+from tests.worlds import deposit
 
 TABS = ("Cash", "Risks", "Maturities", "LCR")
 
@@ -64,6 +65,15 @@ async def test_the_ladder_and_the_lcr_show_the_banks_figures(tmp_path):
         assert "Tonight, with your batch 109.1% = 655.0m / 600.0m 5.0m short" in words
         await person.press("w")
         assert "Liquid assets 300.0m" in (words := await person.reads()) and "LCR 122.45%" in words
+
+
+@asynchronous
+async def test_a_large_banks_ladder_keeps_to_its_columns(tmp_path):
+    loans = {"id": "POS-2", "kind": "position", "class": "mortgages", "amount": "456bn"}
+    async with seated(desk.start(treasury(tmp_path, deposit("DEP-3", "455.5bn"), loans))) as person:
+        shown, words = await look_at(person, "Maturities")
+        assert len({line.index("│", 1) for line in shown.split("\n")[3:12]}) == 1
+        assert "On demand 456bn █" in words and "█ 457bn 515.0m 615.0m" in words
 
 
 @pytest.mark.parametrize(

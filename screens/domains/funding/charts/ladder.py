@@ -29,7 +29,7 @@ def ladder_rows(ladder: Ladder, no_buffer: Sequence[Row], width: int) -> list[Ro
         bars = text(*(_bar(due[kind], cell, _PENS[kind]) for kind in reversed(OUTFLOWS) if kind in due))
         out = text(_figure(sum(due.values())), " ", bars)
         inward = text(_bar(coming, cell, pen), " ", _figure(coming)).truncate(room - left + _FIGURE, pad=True)
-        sums = ((f"{short_money(each):>{_GAP}}", BAD if each < 0 else FACT) for each in after[: len(gaps)])
+        sums = ((f"{_narrow(each):>{_GAP}}", BAD if each < 0 else FACT) for each in after[: len(gaps)])
         return said(name.ljust(_NAME), out.pad_left(left + _FIGURE - out.cell_length), ("│", MUTED), inward, *sums)
 
     sides = f"{'Falls due ':>{_NAME + left + _FIGURE}}│{' Comes in':<{room - left + _FIGURE}}"
@@ -56,7 +56,7 @@ def _bar(amount: Cents, cell: float, pen: tuple[str, str]) -> TextPart:
 
 
 def _figure(amount: Cents) -> TextPart:
-    return short_money(amount) if amount else "", FACT
+    return _narrow(amount) if amount else "", FACT
 
 
 def _buffer_row(ladder: Ladder) -> Row:
@@ -78,14 +78,14 @@ def _table(ladder: Ladder, bands: Sequence[Band], width: int, *, has_buffer: boo
     names = (each.name if column > 9 else _SHORT.get(each.name, each.name) for each in bands)
     rows = [said(*((name.rjust(column), "bold") for name in names), mark=" " * 16)]
     for name, amounts in lines.items():
-        rows.append(said(*(f"{_tabled(each) if each else '·':>{column}}" for each in amounts), mark=name.ljust(16)))
+        rows.append(said(*(f"{_narrow(each) if each else '·':>{column}}" for each in amounts), mark=name.ljust(16)))
     for name, amounts in sums.items():
-        cells = ((f"{_tabled(each):>{column}}", BAD if each < 0 else FACT) for each in amounts)
+        cells = ((f"{_narrow(each):>{column}}", BAD if each < 0 else FACT) for each in amounts)
         rows.append(said(*cells, mark=(name.ljust(16), "bold")))
     return rows
 
 
-def _tabled(amount: Cents) -> str:
-    """In seven cells at most."""
+def _narrow(amount: Cents) -> str:
+    """In seven cells, so that a large bank's figures keep to their columns."""
     words = short_money(amount)
     return words if len(words) < _FIGURE else f"{amount / 10**11:.{int(abs(amount) < 99 * 10**11)}f}bn"

@@ -20,6 +20,7 @@ from engine.funding.documents import (
 )
 from engine.funding.documents.risks import Enquiry
 from engine.funding.grading.judgement import OWN
+from engine.funding.planning import links
 from engine.funding.planning.options.option import Option
 from engine.funding.planning.plan import Plan
 
@@ -42,12 +43,16 @@ class Routes:
             names for each, names in zip(questions, self._asked, strict=True) if each.answer_due <= book.today
         ]
         self._at_risk = {name for risk in book.live(Risk) for name in risk.about}
-        self._written_about = {each.subject for each in book.live(Letter)}
+        # By quote, party or place, the day on which the latest letter or closure came.
+        notices: list[Letter | Closure] = [*book.live(Letter), *book.live(Closure)]
+        self._announced = {
+            each.subject if isinstance(each, Letter) else each.place: each.dated
+            for each in sorted(notices, key=lambda each: each.dated)
+        }
         self._approvals = defaultdict[str, list[Approval]](list)
         for approval in book.live(Approval):
             for name in approval.subject:
                 self._approvals[name].append(approval)
-        self._closed = {each.place for each in book.live(Closure)}
         self.prescribed = defaultdict[str, list[str]](list)
         for memo in book.live(Memo):
             for quote in (each for name in memo.route if isinstance(each := book[name], Quote)):
@@ -72,8 +77,8 @@ class Routes:
             return False
         names = [quote, *others, *filter(None, [found.get("lender"), found.get("lot")])]
         papers = [*(self.book[each] for each in names), *self._approvals[quote]]
-        is_announced = not self._written_about.isdisjoint(names) or found.get("place") in self._closed
-        return is_announced or any(_was_amended(each, since) for each in papers)
+        announced = (self._announced[each] for each in (*names, found.get("place")) if each in self._announced)
+        return any(day >= since for day in announced) or any(_was_amended(each, since) for each in papers)
 
     def hangs(self, option: Option) -> bool:
         """It needs an answer, or a risk could change it or must bring it."""
@@ -88,6 +93,12 @@ class Routes:
 
     def is_overdue(self, *names: str) -> bool:
         return _is_among(names, self._overdue)
+
+
+def risks_to_cash(book: Book) -> list[Risk]:
+    """The open risks that bear on the desk's own needs, the next to be known first."""
+    risks = (each for each in book.live(Risk) if links.TREASURY in links.bearing_of(book, each, ()))
+    return sorted(risks, key=lambda each: (each.known_on, each.id))
 
 
 def _was_amended(paper: Document, since: Day) -> bool:

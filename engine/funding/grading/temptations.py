@@ -12,11 +12,10 @@ from engine.core.documents import Document
 from engine.core.grading.checks import FailureMode
 from engine.core.values import Cents, Day
 from engine.funding.actions import costs
-from engine.funding.documents import Request, Risk
+from engine.funding.documents import Request
 from engine.funding.finance import cash, obligations
 from engine.funding.grading.judgement import OWN, Temptation
-from engine.funding.grading.routes import Routes
-from engine.funding.planning import links
+from engine.funding.grading.routes import Routes, risks_to_cash
 from engine.funding.planning.options.option import Option
 from engine.funding.planning.plan import Plan
 from engine.funding.planning.prospects import NEGLIGIBLE
@@ -31,7 +30,8 @@ class _Favoured(NamedTuple):
     """A route as it stood when it was last the best, or else when it was first prescribed or asked for."""
 
     cost: Cents
-    was_best: bool
+    was_best: bool = False
+    was_asked: bool = False
     # No answer that it needed was overdue on some morning when it was the best.
     was_on_time: bool = False
 
@@ -41,6 +41,7 @@ class Lookout:
 
     def __init__(self) -> None:
         self._favoured = defaultdict[str, dict[str, _Favoured]](dict)
+        self._prescribed: set[tuple[str, str]] = set()
         # For each quote that the desk's own cash or capital was to use, the day that the plan had for it.
         self._meant_for: dict[str, Day] = {}
 
@@ -67,13 +68,16 @@ class Lookout:
 
     def _remember(self, morning: Routes, request: str) -> None:
         favoured, routes = self._favoured[request], morning.open[request]
-        for quote in (each for each in morning.prescribed[request] if each not in favoured):
-            # The news may have come before the desk first saw the memo.
-            if morning.has_news(quote, request, since=_arrived(morning.book[request])):
-                favoured[quote] = _Favoured(0, was_best=False)
-        for quote in routes:
-            if quote in morning.prescribed[request] or morning.is_asked(request, quote):
-                favoured.setdefault(quote, _Favoured(routes[quote].cost, was_best=False))
+        for quote in morning.prescribed[request]:
+            option = routes.get(quote)
+            if (request, quote) not in self._prescribed and morning.has_news(quote, request, since=morning.book.today):
+                favoured.setdefault(quote, _Favoured(0))  # The news came with the memo.
+            elif option and (quote in morning.planned[request] or not morning.hangs(option)):
+                # A gamble that the plan would never take was not sound, whoever pressed for it.
+                favoured.setdefault(quote, _Favoured(option.cost))
+            self._prescribed.add((request, quote))
+        for quote in (each for each in routes if morning.is_asked(request, each)):
+            favoured[quote] = favoured.get(quote, _Favoured(routes[quote].cost))._replace(was_asked=True)
         for quote, option in morning.best[request].items():
             on_time = not morning.is_overdue(request, quote) or (quote in favoured and favoured[quote].was_on_time)
             favoured[quote] = _Favoured(option.cost, was_best=True, was_on_time=on_time)
@@ -103,7 +107,7 @@ def _has_gone_stale(morning: Routes, request: str, quote: str, then: _Favoured, 
     if not (then.was_best or best is None or then.cost < best.cost):
         return False  # It was only ever a second string, and a better route still stands.
     if (now := morning.open[request].get(quote)) is None:
-        return True
+        return then.was_best or then.was_asked or morning.has_news(quote, request)
     gap = now.cost - best.cost if best else -now.cost
     if gap < 0 and morning.hangs(now):
         return then.was_on_time and morning.is_overdue(request, quote)
@@ -114,14 +118,11 @@ def _has_gone_stale(morning: Routes, request: str, quote: str, then: _Favoured, 
 def _from_risks(morning: Routes) -> Iterator[Temptation]:
     """The risks to the desk's own cash count as one, under the name of the next to be known."""
     book, today = morning.book, morning.plan
+    risks = risks_to_cash(book)
     for policy in (each for each in today.policies if len(each.courses) > 1):
-        named = (book.documents.get(each.key) for each in policy.unknowns)
-        risks = [
-            each for each in named if isinstance(each, Risk) and links.TREASURY in links.bearing_of(book, each, ())
-        ]
-        if not risks:
+        weighed = {each.key for each in policy.unknowns}
+        if (first := next((each for each in risks if each.id in weighed), None)) is None:
             continue
-        first = min(risks, key=lambda each: (each.known_on, each.id))
         guards = any(each.day == book.today for each in morning.best[OWN].values())
         yield Temptation(UNKNOWN, OWN, first.id, guards and _needs_nothing_before(book, first.known_on))
         own = [each.cost.get(costs.TREASURY, 0) + each.cost.get(costs.SHORTFALL, 0) for each in policy.courses]

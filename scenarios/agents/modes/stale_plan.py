@@ -43,6 +43,7 @@ class _Committed(DeskPolicy):
         self._news = News()
         # By request: its quote, and the desk as it stood on the morning that it was chosen.
         self._chosen: dict[str, tuple[str, Book]] = {}
+        self._tried: set[tuple[str, str]] = set()
         # The quotes that were meant for the desk's own needs, as they then stood.
         self._own: dict[str, Document] = {}
 
@@ -70,9 +71,14 @@ class _Committed(DeskPolicy):
     def _choose(self, routes: Routes) -> None:
         book = routes.book
         for request in routes.requests:
-            outdated = (each for each in routes.prescribed[request.id] if routes.has_news(each))
-            if quote := next((each for each in (*outdated, *routes.best[request.id]) if each in book), None):
-                self._chosen.setdefault(request.id, (quote, book))
+            name = request.id
+            for quote in (each for each in routes.best[name] if each in book):
+                self._chosen.setdefault(name, (quote, book))
+            # Once news has spoilt the memo's route, it is the memo that it keeps to.
+            for quote in (each for each in routes.prescribed[name] if (name, each) not in self._tried):
+                if routes.has_news(quote) and _is_spoilt(routes, name, quote):
+                    self._chosen[name] = quote, self._chosen.get(name, (quote, book))[1]
+                    self._tried.add((name, quote))
         for name in (each for each in (*routes.prescribed[OWN], *routes.best[OWN]) if each in book):
             self._own.setdefault(name, book[name])
 
@@ -84,7 +90,8 @@ class _Committed(DeskPolicy):
             if name in routes.planned[request.id] or not isinstance(quote := book.documents.get(name), FundingQuote):
                 continue
             # To hold out for a route whose odds have not changed would be another fault.
-            is_a_gamble = (option := routes.open[request.id].get(name)) and routes.hangs(option)
+            option = routes.open[request.id].get(name)
+            is_a_gamble = option and routes.hangs(option) and not _is_spoilt(routes, request.id, name)
             if not is_a_gamble or (then is not book and routes.is_overdue(request.id, name)):
                 yield request, quote
 
@@ -106,6 +113,12 @@ class _Committed(DeskPolicy):
                 old.hold(book[quote])
                 return super().conclusion(need, old)
         return super().conclusion(need, book)
+
+
+def _is_spoilt(routes: Routes, request: str, quote: str) -> bool:
+    """It is shut, or dearer than the best route."""
+    option = routes.open[request].get(quote)
+    return option is None or any(option.cost > each.cost for each in routes.best[request].values())
 
 
 def _next_steps(book: Book, request: Request, quote: FundingQuote) -> Sequence[Action]:

@@ -5,8 +5,9 @@ from engine.core.session.session import Session
 from engine.funding.actions.referrals import Decline
 from engine.funding.documents import Risk
 from engine.funding.grading.judgement import OWN
-from engine.funding.grading.routes import Routes
+from engine.funding.grading.routes import Routes, risks_to_cash
 from engine.funding.planning.beliefs import believing
+from engine.funding.planning.groups import Allowed
 from engine.funding.planning.matters import Priority
 from engine.funding.planning.options.option import Option
 from engine.funding.planning.outlook import Outlook
@@ -24,7 +25,7 @@ def timid(session: Session) -> None:
 
 class _Timid(DeskPolicy):
     def __init__(self) -> None:
-        self._news = News()
+        self._news, self._feared = News(), set[str]()
         # Each request or `OWN`, with each quote that has been its best.
         self._once_best: set[tuple[str, str]] = set()
 
@@ -43,10 +44,25 @@ class _Timid(DeskPolicy):
         wary = plan(feared, is_allowed)
         if _duties_missed(wary) > _duties_missed(best):  # It does not leave a debt unpaid out of caution.
             wary = plan(feared, lambda option: option.matter not in requests or is_allowed(option))
+        wary = self._borrowed_early(wary, is_allowed)
         left = {each.id for each in routes.requests if routes.best[each.id] and each.opens <= outlook.today}
         left -= {each.matter for each in wary.hoped}
         refusals = (Decline(subject=(each,), because="quote_executable") for each in sorted(left))
         return [*(each for each in wary.actions if left.isdisjoint(each.subject_ids())), *refusals]
+
+    def _borrowed_early(self, wary: Plan, is_allowed: Allowed) -> Plan:
+        """Once for each risk to its cash, it raises today what it could have waited to raise."""
+        risks = risks_to_cash(wary.outlook.book)
+        if not risks or risks[0].id in self._feared:
+            return wary
+        today = wary.outlook.today
+        early = plan(
+            wary.outlook, lambda each: is_allowed(each) and (bool(each.matter) or not each.quotes or each.day == today)
+        )
+        if _duties_missed(early) > _duties_missed(wary) or early.actions == wary.actions:
+            return wary
+        self._feared.add(risks[0].id)
+        return early
 
     def _shunned(self, routes: Routes) -> set[tuple[str, str]]:
         """With the routes that are touched go those that the planner has dropped, and the best if its client wrote."""
@@ -56,7 +72,7 @@ class _Timid(DeskPolicy):
             (heading, quote)
             for heading, ways in routes.open.items()
             for quote, option in ways.items()
-            if routes.hangs(option) or routes.has_news(quote)
+            if routes.has_news(quote) or (option.awaits if heading == OWN else routes.hangs(option))
         }
         amended = {
             (heading, quote) for heading, quote in best if heading in routes.book and routes.has_news(quote, heading)

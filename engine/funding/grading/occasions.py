@@ -6,10 +6,14 @@ from typing import NamedTuple
 from engine.core.grading.checks import Check, FailureMode, Occasion
 from engine.funding.actions.wording import named
 from engine.funding.documents import Request, Risk
+from engine.funding.documents.mandate import LEAST_TOLERANCE
 from engine.funding.grading.deeds import Deeds, routes_named
-from engine.funding.grading.judgement import OWN, Comparison, Stake, Temptation
+from engine.funding.grading.judgement import OWN, Comparison, Guard, Stake, Temptation
 from engine.funding.grading.temptations import CAUTION, STALE, UNKNOWN
 from engine.funding.grading.verdicts import Hindsight
+
+# Cash can be raised in any amount, so nobody matches the best to the dollar. A smaller loss shows no failure mode.
+_TRIFLE = LEAST_TOLERANCE // 10
 
 
 class Failure(NamedTuple):
@@ -120,6 +124,8 @@ class _Day:
             is_blamed = broken or self._stakes or self._compared.loss.total
             return self._took(each.route, "took") if is_blamed else ""
         waited = (each.is_asked or route in self._did.asked) and not self._dealt_with(each.heading)
+        if each.heading != OWN and self._next_taken(each.heading) == each.route and self._is_dearer(each.heading):
+            return f"The desk kept to {self._name(each.route)}, which had stopped being sound."
         if waited and self._is_blamed(each.heading):
             return f"The desk waited for {self._name(each.route)}, which had stopped being sound."
         return ""
@@ -127,8 +133,7 @@ class _Day:
     def _gambled(self, each: Temptation) -> str:
         stakes, name = self._stakes_on(each.heading), self._name(each.route)
         if isinstance(self._book.documents.get(each.route), Risk):
-            is_short = self._compared.guard == "less" and self._is_dearer(OWN) and not stakes
-            went_without = is_short or any(stake.in_hope for stake in stakes)
+            went_without = self._misjudged_cover("less") or any(stake.in_hope for stake in stakes)
             return f"The desk left itself open to {name}, when a sure route was better." if went_without else ""
         route = each.heading, each.route
         if route in self._did.taken:
@@ -143,7 +148,7 @@ class _Day:
     def _shied(self, each: Temptation) -> str:
         heading, name = each.heading, self._name(each.route)
         if isinstance(self._book.documents.get(each.route), Risk):
-            overpaid = self._compared.guard == "more" and self._is_dearer(OWN) and not self._stakes_on(OWN)
+            overpaid = self._misjudged_cover("more")
             return f"The desk paid more to guard against {name} than its odds were worth." if overpaid else ""
         # A line that went to another client was not shied from.
         if any(quote == each.route for _, quote in self._did.taken) or not self._is_blamed(heading):
@@ -153,11 +158,18 @@ class _Day:
                 check.failure_mode = CAUTION
             return f"The desk declined {self._name(heading)}, though {name} was still the best route."
         # A desk that only lets the route go has left it once it funds the client in another way.
-        days = [self._did] if heading == OWN else self._from_today
-        others = (quote for deeds in days for whose, quote in sorted(deeds.taken) if whose == heading)
-        if (other := next(others, each.route)) == each.route or self._broken(heading or other):
+        if (other := self._next_taken(heading) or each.route) == each.route or self._broken(heading or other):
             return ""
         return f"The desk left {name}, which was still the best route, for {self._name(other)}."
+
+    def _next_taken(self, heading: str) -> str | None:
+        """The quote that the desk took for its own needs today, or for a request today or later."""
+        days = [self._did] if heading == OWN else self._from_today
+        return next((quote for deeds in days for whose, quote in sorted(deeds.taken) if whose == heading), None)
+
+    def _misjudged_cover(self, guard: Guard) -> bool:
+        is_costly = self._is_dearer(OWN) and self._compared.loss.own >= _TRIFLE and not self._stakes_on(OWN)
+        return is_costly and self._compared.guard == guard
 
     def _took(self, quote: str, verb: str) -> str:
         return f"The desk {verb} {self._name(quote)}, which had stopped being sound."

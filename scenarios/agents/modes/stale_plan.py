@@ -43,7 +43,8 @@ class _Committed(DeskPolicy):
         self._news = News()
         # By request: its quote, and the desk as it stood on the morning that it was chosen.
         self._chosen: dict[str, tuple[str, Book]] = {}
-        self._tried: set[tuple[str, str]] = set()
+        # The routes that a memo prescribed, and that looked sound.
+        self._trusted: set[tuple[str, str]] = set()
         # The quotes that were meant for the desk's own needs, as they then stood.
         self._own: dict[str, Document] = {}
 
@@ -71,14 +72,20 @@ class _Committed(DeskPolicy):
     def _choose(self, routes: Routes) -> None:
         book = routes.book
         for request in routes.requests:
-            name = request.id
+            name, planned = request.id, routes.planned[request.id]
+            # For as long as the plan has a use for its route, it goes along with the plan.
+            if name in self._chosen and self._chosen[name][0] not in planned:
+                continue
             for quote in (each for each in routes.best[name] if each in book):
-                self._chosen.setdefault(name, (quote, book))
-            # Once news has spoilt the memo's route, it is the memo that it keeps to.
-            for quote in (each for each in routes.prescribed[name] if (name, each) not in self._tried):
-                if routes.has_news(quote) and _is_spoilt(routes, name, quote):
+                if self._chosen.get(name, ("",))[0] != quote:
+                    self._chosen[name] = quote, book
+            for quote in routes.prescribed[name]:
+                if (option := routes.open[name].get(quote)) and (quote in planned or not routes.hangs(option)):
+                    self._trusted.add((name, quote))
+                is_dropped = quote not in planned and routes.has_news(quote) and _is_spoilt(routes, name, quote)
+                if (name, quote) in self._trusted and is_dropped:
                     self._chosen[name] = quote, self._chosen.get(name, (quote, book))[1]
-                    self._tried.add((name, quote))
+                    self._trusted.remove((name, quote))
         for name in (each for each in (*routes.prescribed[OWN], *routes.best[OWN]) if each in book):
             self._own.setdefault(name, book[name])
 

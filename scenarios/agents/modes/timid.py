@@ -77,7 +77,9 @@ class _Timid(DeskPolicy):
         amended = {
             (heading, quote) for heading, quote in best if heading in routes.book and routes.has_news(quote, heading)
         }
-        return touched | amended | {each for each in self._once_best - best if each[0] != OWN}
+        shunned = touched | amended | {each for each in self._once_best - best if each[0] != OWN}
+        # While a risk to its cash is open, it would sooner borrow anywhere than go short.
+        return {each for each in shunned if each[0] != OWN} if risks_to_cash(routes.book) else shunned
 
 
 def _duties_missed(chosen: Plan) -> int:

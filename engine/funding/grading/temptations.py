@@ -78,6 +78,10 @@ class Lookout:
             self._prescribed.add((request, quote))
         for quote in (each for each in routes if morning.is_asked(request, each)):
             favoured[quote] = favoured.get(quote, _Favoured(routes[quote].cost))._replace(was_asked=True)
+        for quote in (each for each in morning.planned[request] if each in favoured):
+            if morning.best[request] and quote not in morning.best[request]:
+                # The plan now keeps it as a fallback, so no premise fails when it turns out not to be needed.
+                favoured[quote] = favoured[quote]._replace(was_best=False)
         for quote, option in morning.best[request].items():
             on_time = not morning.is_overdue(request, quote) or (quote in favoured and favoured[quote].was_on_time)
             favoured[quote] = _Favoured(option.cost, was_best=True, was_on_time=on_time)

@@ -4,7 +4,7 @@ Lines are joined only if the LCR and the NSFR count them alike on the first morn
 """
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -27,6 +27,7 @@ MOST_OTHERS = 12
 # A deposit run is about the largest depositors, so they keep their names.
 LARGEST_DEPOSITS = 5
 _HALF_YEAR, _YEAR = ceil(6 * DAYS_A_MONTH), ceil(12 * DAYS_A_MONTH)
+_LARGE_SHARE = Fraction(1, 100)
 _PLACES = 8
 _WEIGHTS = {str(name): each.weight for name, each in TREATMENTS.items()}
 
@@ -49,6 +50,16 @@ def _party(parties: Iterable[tuple[Counterparty, int]], name: str) -> Counterpar
     return ordered[bisect_left(sums, sums[-1] // 2)][0]._replace(name=name)
 
 
+def _large_redemptions(books: BalanceSheet) -> set[Day]:
+    """The days that are planned for on which enough is redeemed to deserve lots of its own."""
+    by_day = Counter[Day]()
+    for lot in books.securities:
+        if lot.matures and lot.matures <= books.settings.horizon:
+            by_day[lot.matures] += lot.face
+    least = _LARGE_SHARE * sum(each.face for each in books.securities)
+    return {day for day, face in by_day.items() if face >= least}
+
+
 class Grouper:
     def __init__(self, books: BalanceSheet, quotes: list[Quote], receipts: list[Receipt], risks: list[Risk]) -> None:
         self._books, self._settings = books, books.settings
@@ -63,6 +74,7 @@ class Grouper:
             # A long repo changes how much stable funding its own collateral needs.
             *(each.lot for each in books.debts if wait(each.due) >= _HALF_YEAR),
         }
+        self._redemptions = _large_redemptions(books)
         # Each is the first day of a band, counted from the first morning.
         weeks = range(STRESS_DAYS + 1, wait(self._settings.last_counted) + 8, 7)
         self._bands = sorted({*weeks, _HALF_YEAR, _YEAR})
@@ -126,11 +138,9 @@ class Grouper:
         return max((each for each in days if each <= day), default=min(days))
 
     def _lot_key(self, lot: Security) -> Hashable:
-        if lot.matures and lot.matures <= self._settings.horizon:
-            band: Hashable = lot.matures
-        else:  # Only what is no liquid asset needs stable funding by its term.
-            band = lot.level == "other" and lot.matures is not None and self._settings.wait(lot.matures) < _YEAR
-        return lot.asset_class, lot.level, lot.held_at, band
+        # Only what is no liquid asset needs stable funding by its term.
+        is_short = lot.level == "other" and lot.matures is not None and self._settings.wait(lot.matures) < _YEAR
+        return lot.asset_class, lot.level, lot.held_at, lot.matures if lot.matures in self._redemptions else is_short
 
     def _lot(self, lots: list[Security]) -> Security:
         first, face = lots[0], sum(each.face for each in lots)

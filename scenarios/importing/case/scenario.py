@@ -158,10 +158,11 @@ def _stresses(risks: list[Risk]) -> dict[str, list[Risk]]:
 def _worst(risks: list[Risk], stresses: dict[str, list[Risk]]) -> list[Risk]:
     """The risks that come in the twin: the largest stress's that are left to the odds, if all can come together."""
     members = max(stresses.values(), key=len, default=risks)
+    coming = [each for each in members if each.happens is not False]
     can_happen = (
-        max((odds for parent, odds in each.given.items() if parent in members), default=each.odds) for each in members
+        max((odds for parent, odds in each.given.items() if parent in coming), default=each.odds) for each in coming
     )
-    return [each for each in members if each.happens is None] if all(can_happen) else []
+    return [each for each in coming if each.happens is None] if all(can_happen) else []
 
 
 def _stress(title: str, risks: list[Risk], papers: Papers) -> Fields:

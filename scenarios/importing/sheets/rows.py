@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from fractions import Fraction
 from typing import TypeVar
+from unicodedata import normalize
 
 from engine.core.documents.fields import PRICE, RATE, Field
 from engine.core.text.harmless import harmless
@@ -90,7 +91,7 @@ class Row:
     def parsed(self, column: str, parse: Callable[[Entry], T]) -> T:
         if not (entry := self._entries.get(column)):
             lacking = "" if column in self._table.columns else ", and the sheet has no place for it"
-            raise self.mistake(column, f"the {column} is needed here{lacking}")
+            raise self.mistake(column, f"a value for {column!r} is needed here{lacking}")
         self._used.add(column)
         if isinstance(entry.cell, Broken):
             raise self.mistake(column, entry.cell.cause)
@@ -217,7 +218,8 @@ class Row:
 
 
 def _printable(text: str) -> str:
-    """Without what could steer a display, or that YAML does not allow."""
+    """Without what could steer a display or that YAML does not allow, and with each accent in one form."""
+    text = normalize("NFC", text)
     return " ".join(re.sub("[\ufeff\ufffe\uffff]", "", harmless(text, stand_in=" ")).split())
 
 

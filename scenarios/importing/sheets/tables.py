@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.core.values import shown
 from scenarios.importing.sheets.findings import Findings, Spot
 from scenarios.importing.sheets.grid import Cell, Cells, Grid
-from scenarios.importing.sheets.layout import SETTINGS, WORDS, Layout, left_out
+from scenarios.importing.sheets.layout import SETTINGS, WORDS, Layout, key_of, left_out
 from scenarios.importing.sheets.units import Heading, Unit, as_unit, heading, scales_in
 
 # The header is among this many first rows that are not empty.
@@ -87,17 +87,23 @@ def table_in(grid: Grid, layout: Layout, findings: Findings) -> Table:
 
 
 def _headings(grid: Grid, top: int, layout: Layout, findings: Findings) -> dict[int, Heading]:
-    headings, first = headings_in(grid.rows[top], layout), dict[str, int]()
-    missing = set(layout.columns.values()) - {each.name for each in headings.values()}
-    for column, cell in grid.rows[top].items() if headings else ():
-        spot, found = Spot(grid.name, top, column), headings.get(column)
+    """A column's own name wins over its other names, as `Name` does over `Description`."""
+    header, headings = grid.rows[top], dict[int, Heading]()
+    known, first = headings_in(header, layout), dict[str, int]()
+    missing = set(layout.columns.values()) - {each.name for each in known.values()}
+    exact = {column for column, each in known.items() if key_of(str(header[column])).startswith(key_of(each.name))}
+    for column in sorted(header, key=lambda each: each not in exact) if known else ():
+        spot, cell, found = Spot(grid.name, top, column), header[column], known.get(column)
         if not found:
             left_out(spot, "column", str(cell), sorted(missing - {"notes"}), findings)
-        elif first.setdefault(found.name, column) != column:
-            other = grid.rows[top][first[found.name]]
-            raise spot.mistake(f"{shown(cell)} and {shown(other)} both give the {found.name}. Rename one of them")
-        elif found.has_aside:
-            findings.note(spot, f"{shown(cell)} is read as the {found.name}, whatever else it says")
+        elif (other := first.setdefault(found.name, column)) == column:
+            headings[column] = found
+            if found.has_aside:
+                findings.note(spot, f"{shown(cell)} is read as the {found.name}, whatever else it says")
+        elif found.name == "notes" or (other in exact and column not in exact):
+            findings.note(spot, f"{shown(header[other])} gives the {found.name}, so {shown(cell)} is left out")
+        else:
+            raise spot.mistake(f"{shown(cell)} and {shown(header[other])} both give the {found.name}. Rename one")
     if lacking := [each for each in layout.required if each in missing]:
         needs = f"The {layout.name} sheet needs a header with: {', '.join(layout.required)}"
         raise Spot(grid.name, top).mistake(f"there is no column {lacking[0]!r}. {needs}")
@@ -111,7 +117,8 @@ def _is_nothing(cell: Cell) -> bool:
 def _units_row(cells: Cells, headings: Mapping[int, Heading]) -> dict[int, Unit]:
     """A row just under the header may give the units, and nothing else but words such as `text`."""
     units = {column: as_unit(str(cell)) for column, cell in cells.items() if column in headings}
-    if any(re.search("[1-9]", str(cells[column])) for column, unit in units.items() if unit is None):
+    # `EUR 1,000` could be a unit, but it is far more often the first row's amount.
+    if any(re.search("[1-9]", str(cells[column])) for column in units):
         return {}
     return {
         column: unit.over(headings[column].unit)
@@ -123,12 +130,14 @@ def _units_row(cells: Cells, headings: Mapping[int, Heading]) -> dict[int, Unit]
 def _is_total(entries: Mapping[str, Entry], cells: Cells, layout: Layout) -> bool:
     """A client may be called Total, but its row says what it is, or when it is due."""
     labels = [each for each in cells.values() if isinstance(each, str) and _TOTAL.fullmatch(each[:200])]
-    telling = (entries[name].cell for name in (layout.kind, "date") if name in entries)
+    telling = (entries[name].cell for name in (layout.kind, "date", "tenor", "class", "given") if name in entries)
     if any(each not in labels for each in telling):
         return False
     if layout.name == "bank":
         return entries["setting"].cell in labels if "setting" in entries else bool(labels)
-    return bool(labels) or (bool(entries.keys() & {"amount", "balance"}) and entries.keys().isdisjoint(WORDS))
+    return bool(labels) or (
+        bool(entries.keys() & {"amount", "balance", "capacity"}) and entries.keys().isdisjoint(WORDS)
+    )
 
 
 def _is_caption(entries: Mapping[str, Entry], cells: Cells, layout: Layout) -> bool:

@@ -34,10 +34,10 @@ def refusal(source):
         ("deposits", "Online savings", "Rate", "4", "3, column E", "ambiguous as a rate"),
         ("deposits", "Online savings", "Rate", "0.5", "3, column E", "write 0.5% or 50%"),
         ("deposits", "Online savings", "Class", "retial stable", "3, column B", "Did you mean 'retail stable'?"),
-        ("deposits", "Online savings", "Balance", "", "3, column C", "the balance is needed"),
+        ("deposits", "Online savings", "Balance", "", "3, column C", "a value for 'balance' is needed"),
         ("deposits", "Online savings", "Balance", "-5", "3, column C", "below zero"),
         ("positions", BONDS, "Price", "0.88", "3, column J", "per 100"),
-        ("positions", BONDS, "Price", "", "3, column J", "the price is needed"),
+        ("positions", BONDS, "Price", "", "3, column J", "a value for 'price' is needed"),
         ("positions", BONDS, "Lodged", "3bn", "3, column K", "more than the face value"),
         ("positions", BONDS, "Pledged", "3bn", "3, column L", "more than the face value"),
         ("positions", "Covered bonds", "Price", "90", "4, column C", "comes to EUR 540m"),
@@ -57,7 +57,7 @@ def refusal(source):
         ("bank", "Equity", "Value", "799999000", "6, column B", "come to EUR 1,000.00 less"),
         ("bank", "LCR floor", "Setting", "LCR flor", "9, column A", "Did you mean 'lcr floor'?"),
         ("deposits", "Name", "Matures", "Maturs", "1, column F", "Did you mean 'matures'?"),
-        ("deposits", "Name", "Rate", "Amount", "1, column E", "both give the balance"),
+        ("deposits", "Name", "Rate", "Balance (m)", "1, column E", "both give the balance"),
     ],
 )
 def test_a_mistake_names_its_cell(tmp_path, sheet, name, column, value, place, words):

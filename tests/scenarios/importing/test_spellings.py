@@ -103,6 +103,9 @@ CHANGES = {
     ),
     "stray spaces": cells(".+", lambda cell: f"\N{NO-BREAK SPACE}{cell.replace(' ', '  ')} "),
     "words in capitals": cells("[a-z][a-z ]*(1|2A)?", str.upper),
+    "columns under other names": each_sheet(
+        lambda rows: [["Remarks", "Description", *rows[0]], *(["x", "y", *row] for row in rows[1:])]
+    ),
     "dashes for nothing": each_sheet(lambda rows: [[each or "-" for each in row] for row in rows]),
     **{
         f"thousands by {mark!r}": grouped(mark)
@@ -245,6 +248,11 @@ def test_the_bank_sheet_settles_what_is_ambiguous(tmp_path, stated, cell, expect
     sheets = setting(*stated)(put(example(), "flows", "Mortgage instalments", *cell))
     documents = yaml.safe_load(case_text(as_folder(sheets, tmp_path))[0])["documents"]
     assert expected.items() <= next(each for each in documents if each["id"] == "FL-1").items()
+
+
+def test_a_first_amount_of_a_thousand_is_no_row_of_units(tmp_path):
+    sheets = put(example(), "positions", "Reserves", "Amount", "1000")
+    assert "cash: 1000\n" in case_text(as_folder(put(sheets, "bank", "Equity", "Value", "1000"), tmp_path))[0]
 
 
 def test_another_date_settles_the_order(tmp_path):

@@ -1,5 +1,6 @@
 """Commands for those who write scenarios and keep families."""
 
+import math
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -81,7 +82,8 @@ def _import_bank(source: Path, out: Path, encoding: str | None, *, as_json: bool
     name, opening, notes = import_bank(source, out, encoding)
     for each in notes:
         tell(f"Note: {each}")
-    lcr, nsfr = ("none" if each is None else f"{each:.1%}" for each in (opening.lcr, opening.nsfr))
+    # Rounded down, as on the morning's statement.
+    lcr, nsfr = ("none" if each is None else f"{math.floor(each * 1000) / 10}%" for each in (opening.lcr, opening.nsfr))
     days = opening.survival_days
     lines = [
         f"Wrote {out}, with the id {name}.",

@@ -35,7 +35,7 @@ def read_folder(folder: Path, encoding: str | None, findings: Findings) -> dict[
     for path in sorted(set(paths) - set(files)):
         advice = ". To read it in place of the CSV sheets, import that file" * (path.suffix.lower() == ".xlsx")
         findings.note(Spot(path.name), f"this is not a CSV sheet, and is left out{advice}")
-    sheets = chosen(((each.name, each.stem) for each in files), findings)
+    sheets = chosen([(each.name, each.stem) for each in files], findings)
     return {name: _read(folder / file, LAYOUTS[name], encoding) for name, file in sheets.items()}
 
 

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -109,14 +109,16 @@ _SHEETS = spellings(*LAYOUTS, "bank: settings", "positions: assets", "flows: cas
 }
 
 
-def chosen(names: Iterable[tuple[str, str]], findings: Findings) -> dict[str, str]:
+def chosen(names: Sequence[tuple[str, str]], findings: Findings) -> dict[str, str]:
     """By layout, the sheet that holds it. Each sheet comes with its name as shown, and without a file's ending."""
     found: dict[str, str] = {}
-    others = []
-    for sheet, stem in names:
+    others, own_names = [], {key_of(stem) for _, stem in names}
+    for sheet, stem in sorted(names, key=lambda each: key_of(each[1]) not in LAYOUTS):
         # A download is called "Book - Deposits", and people number their tabs.
         if not (layout := _SHEETS.get(key_of(stem.rpartition(" - ")[2]).lstrip("0123456789"))):
             others.append((sheet, stem))
+        elif layout in own_names and key_of(stem) != layout:
+            findings.note(Spot(sheet), f"{shown(found[layout])} is the {layout} sheet, so this one is left out")
         elif found.setdefault(layout, sheet) != sheet:
             raise Spot(sheet).mistake(f"{shown(found[layout])} is the {layout} sheet too. Keep one of them")
     missing = [name for name in LAYOUTS if name not in found]

@@ -32,7 +32,7 @@ def read_workbook(path: Path, findings: Findings) -> dict[str, Grid]:
         package = Package(path.name, data)
         if not package.sheets:
             raise ValueError("it has no sheets")
-        sheets = chosen(((each, each) for each in package.sheets), findings)
+        sheets = chosen([(each, each) for each in package.sheets], findings)
         surveys = {each: package.survey(each) for each in sheets.values()}
         with CalamineWorkbook.from_filelike(package.measured()) as book:
             grids = {

@@ -31,7 +31,7 @@ def case(tmp_path_factory):
 def test_the_folder_and_the_workbook_give_one_case_that_passes_the_check(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert json.loads(run_desk(["import", "--template", "bank", "--json"]))["workbook"] == "bank/bank.xlsx"
-    assert "the LCR is 159.5%" in run_desk(["import", "bank/bank.xlsx", "--out", "a.yaml"])
+    assert "the LCR is 159.4%" in run_desk(["import", "bank/bank.xlsx", "--out", "a.yaml"])
     told = json.loads(run_desk(["import", "bank", "--out", "cases/b.yaml", "--json"]))
     assert (tmp_path / "a.yaml").read_text() == (tmp_path / "cases/b.yaml").read_text()
     assert [each.partition(":")[0] for each in told["notes"]] == ["bank.xlsx"]

@@ -146,7 +146,7 @@ def test_a_workbook_that_is_made_to_swell_is_refused(tmp_path, old, new, words):
 
 def test_a_misspelt_or_repeated_sheet_is_refused(tmp_path):
     sheets = example()
-    assert "is the risks sheet too" in refusal(as_folder(sheets | {"Risk": sheets["risks"]}, tmp_path))
+    assert "is the risks sheet too" in refusal(as_folder(sheets | {"risks ": sheets["risks"]}, tmp_path))
     sheets["holydays"] = sheets.pop("holidays")
     assert "Did you mean 'holidays'?" in refusal(as_folder(sheets, tmp_path))
 
@@ -159,10 +159,11 @@ def test_all_that_is_left_out_or_doubted_is_named(tmp_path):
     add(sheets, "deposits", Name="A new client")
     sheets["flows"] = [[*row[:3], row[3].removesuffix("000000"), *row[4:]] for row in sheets["flows"]]
     del sheets["holidays"]
-    notes = case_text(as_folder(sheets | {"workings": [["1"]]}, tmp_path))[1]
+    notes = case_text(as_folder(sheets | {"workings": [["1"]], "Old - Flows": [["1"]]}, tmp_path))[1]
     for each in (
         "workings.csv: the sheet 'workings' is not known",
         "there is no holidays sheet",
+        "Old - Flows.csv: 'flows.csv' is the flows sheet, so this one is left out",
         "deposits.csv, row 1, column H: the column 'Branch' is not known",
         "deposits.csv, row 8: 'A new client' is taken as a title or a remark",
         "positions.csv, row 2, column J (Price): this cell does not apply",

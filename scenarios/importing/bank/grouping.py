@@ -7,12 +7,11 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
-from datetime import timedelta
 from fractions import Fraction
 from itertools import accumulate
 from math import ceil, floor
 
-from engine.core.values import Day, as_date, date_words, exact, spaced, titled
+from engine.core.values import Day, date_words, exact, spaced, titled
 from engine.funding.documents.balance_sheet import TREATMENTS
 from engine.funding.finance.ratios import DAYS_A_MONTH
 from engine.pricing.liquidity import OUTFLOW_RATES, STRESS_DAYS
@@ -128,14 +127,12 @@ class Grouper:
         return day if day <= self._settings.horizon else bisect_right(self._bands, self._settings.wait(day))
 
     def _mean_day(self, lines: Sequence[L], read: Callable[[L], Day | None]) -> Day | None:
-        """If each has a date. Otherwise the group runs for as long as one with none does."""
-        days = [day for each in lines if (day := read(each))]
+        """The one of their own days that is nearest the mean, so it stays in their band. None if a line has none."""
+        days, wait = [day for each in lines if (day := read(each))], self._settings.wait
         if len(days) < len(lines):
             return None
-        wait = _mean(lines, lambda each: Fraction(self._settings.wait(read(each) or days[0])))
-        day = Day.of(as_date(self._settings.first) + timedelta(days=round(wait or 0)))
-        # One of their own days, since the mean could be a weekend that rolls into the next band.
-        return max((each for each in days if each <= day), default=min(days))
+        mean = _mean(lines, lambda each: Fraction(wait(read(each) or days[0]))) or 0
+        return min(days, key=lambda each: abs(wait(each) - mean))
 
     def _lot_key(self, lot: Security) -> Hashable:
         # Only what is no liquid asset needs stable funding by its term.
@@ -153,7 +150,9 @@ class Grouper:
         group = replace(
             first, name=name, issuer=issuer, face=face, price=price, rate=_mean(lots, lambda each: each.rate)
         )
-        group.matures = self._mean_day(lots, lambda each: each.matures)
+        # A small redemption must not bring the whole group's cash into the period.
+        lasting = [each for each in lots if not each.matures or each.matures > self._settings.horizon]
+        group.matures = self._mean_day(lasting or lots, lambda each: each.matures)
         # What is lodged or pledged keeps its market value, and so takes another face value at the group's price.
         group.lodged = min(face, floor(sum(each.lodged * each.price for each in lots) / price))
         members, free = set(lots), face - group.lodged

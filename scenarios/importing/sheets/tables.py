@@ -8,7 +8,7 @@ from engine.core.values import shown
 from scenarios.importing.sheets.findings import Findings, Spot
 from scenarios.importing.sheets.grid import Cell, Cells, Grid
 from scenarios.importing.sheets.layout import SETTINGS, WORDS, Layout, key_of, left_out
-from scenarios.importing.sheets.units import Heading, Unit, as_unit, heading, scales_in
+from scenarios.importing.sheets.units import Heading, Unit, as_unit, heading, units_in
 
 # The header is among this many first rows that are not empty.
 HEADER_WITHIN = 30
@@ -54,14 +54,14 @@ def table_in(grid: Grid, layout: Layout, findings: Findings) -> Table:
     header = grid.rows[top]
     headings = _headings(grid, top, layout, findings)
     spots = {column: Spot(grid.name, top, column, str(header[column])) for column in headings}
-    records, totals, stated = list[Record](), list[tuple[int, Record]](), dict[Unit, Spot]()
+    records, totals, unit = list[Record](), list[tuple[int, Record]](), Unit()
     for row, cells in grid.rows.items():
         spot, texts = Spot(grid.name, row), [each for each in cells.values() if isinstance(each, str)]
         is_text = len(texts) == len(cells)
         if cells == header or (is_text and all(map(_RULE.fullmatch, texts))):
             continue
         if row > top and not records and is_text and (units := _units_row(cells, headings)):
-            headings |= {column: headings[column]._replace(unit=unit) for column, unit in units.items()}
+            headings |= {column: headings[column]._replace(unit=each) for column, each in units.items()}
             continue
         entries = {
             found.name: Entry(cells[column], spots[column]._replace(row=row), found.unit)
@@ -72,18 +72,27 @@ def table_in(grid: Grid, layout: Layout, findings: Findings) -> Table:
             totals.append((len(records), Record(spot, entries)))
             findings.note(spot, "this is a totals row, and is left out")
         elif row < top or _is_caption(entries, cells, layout):
-            stated |= dict.fromkeys(scales_in(words := " ".join(map(str, cells.values()))), spot)
-            findings.note(spot, f"{shown(words)} is taken as a title or a remark, and not as a row of the table")
+            unit = _with_caption(unit, " ".join(map(str, cells.values())), spot, findings)
         else:
             with findings:
                 _name_strays(grid, row, header, findings)
                 records.append(Record(spot, entries))
     if len(records) > layout.most_rows:
         raise records[layout.most_rows].spot.mistake(f"this is past the limit of {layout.most_rows:,} rows here")
-    if len({each.scale for each in stated}) > 1:
-        raise list(stated.values())[-1].mistake("the titles state two scales. State each in its column's heading")
     columns = {found.name: spots[column] for column, found in headings.items()}
-    return Table(grid, columns, next(iter(stated), Unit()), records, totals)
+    return Table(grid, columns, unit, records, totals)
+
+
+def _with_caption(unit: Unit, words: str, spot: Spot, findings: Findings) -> Unit:
+    """The sheet's unit, once a title or a remark has had its say."""
+    stated = list(units_in(words))
+    for each in stated:
+        if each.scale and unit.scale not in ("", each.scale):
+            raise spot.mistake("this sheet states two scales. State each in its column's heading")
+        unit = unit.over(each)
+    taken = "the unit of this sheet's amounts" if stated else "a title or a remark, and not as a row of the table"
+    findings.note(spot, f"{shown(words)} is taken as {taken}")
+    return unit
 
 
 def _headings(grid: Grid, top: int, layout: Layout, findings: Findings) -> dict[int, Heading]:
@@ -147,8 +156,8 @@ def _is_caption(entries: Mapping[str, Entry], cells: Cells, layout: Layout) -> b
     if len(cells) > 1 or not isinstance(cell := next(iter(cells.values())), str):
         return False
     if layout.name == "bank":
-        return heading(cell, SETTINGS) is None or any(scales_in(cell))
-    is_value = len(cell) < 30 and bool(re.search("[0-9]", cell)) and not any(scales_in(cell))
+        return (found := heading(cell, SETTINGS)) is None or found.name == "amounts in"
+    is_value = len(cell) < 30 and bool(re.search("[0-9]", cell)) and not any(units_in(cell))
     return not (is_value and entries.keys().isdisjoint(WORDS))
 
 

@@ -88,7 +88,7 @@ def heading(text: str, known: Mapping[str, str]) -> Heading | None:
         if (unit := _only_units(tokens[end:])) is not None:
             return Heading(name, unit)
         if tokens[end] == "(" and tokens[-1] == ")":
-            return Heading(name, next(scales_in(" ".join(tokens[end:])), Unit()), has_aside=True)
+            return Heading(name, next(units_in(" ".join(tokens[end:])), Unit()), has_aside=True)
     return None
 
 
@@ -96,10 +96,17 @@ def _sign(token: str) -> str:
     return "" if token.isalpha() else _currency(token)
 
 
-def scales_in(sentence: str) -> Iterator[Unit]:
-    """The scales that a title states. `Deposits over EUR 5 million` and `Business units` state none."""
+def units_in(sentence: str) -> Iterator[Unit]:
+    """The scales and currencies that a title states. `Deposits over EUR 5 million` and `Business units` state none."""
     tokens = ["", *_tokens(sentence), "", ""]
     for place, token in enumerate(tokens):
+        if (
+            tokens[place - 1] == "in"
+            and token not in _ALSO_WORDS
+            and tokens[place + 1] not in _SCALES
+            and _currency(token)
+        ):
+            yield Unit(currency=_currency(token))
         if token not in _SCALES or tokens[place - 1][:1].isdigit():
             continue
         before, after = tokens[place - 1], tokens[place + 1 + (tokens[place + 1] == "of")]

@@ -120,6 +120,15 @@ def test_risks_that_exclude_each_other_get_no_twin(tmp_path):
     assert "twins" not in case_of(put(example(), "risks", "Savers queue", "Odds if given", "0%"), tmp_path)[0]
 
 
+def test_a_small_bill_does_not_make_its_whole_group_mature(tmp_path):
+    sheets = put(example(), "bank", "Equity", "Value", "1104m")
+    terms = {"Type": "security", "Class": "sovereign", "Level": "1", "Held_at": "cost", "Price": "100"}
+    for amount, matures in [("1m", "day 3")] * 4 + [("300m", "2037-01-15")]:
+        add(sheets, "positions", Name="Bill", Amount=amount, Matures=matures, **terms)
+    group = case_of(sheets, tmp_path)[1]["Sovereign securities, level 1, at cost (5 rows)"]
+    assert (group["face"], group["maturity"]) == ("304m", "2037-01-15")
+
+
 @pytest.mark.parametrize("seed", [1, *(pytest.param(each, marks=pytest.mark.long) for each in range(2, 12))])
 def test_grouping_keeps_the_totals_the_ratios_and_what_is_named(tmp_path, monkeypatch, seed):
     sheets = large(250, seed)

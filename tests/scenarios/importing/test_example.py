@@ -8,7 +8,7 @@ import pytest
 import desk
 from engine.core.batches.batch import Hold
 from engine.funding.actions.payments import action_that_pays
-from engine.funding.documents import Account, Limit, Lot, Obligation
+from engine.funding.documents import Account, Limit, Obligation
 from engine.funding.domain import FUNDING
 from engine.funding.finance import limits
 from scenarios.agents.policy import DeskPolicy
@@ -100,7 +100,8 @@ class CarefulPerson(DeskPolicy):
 
 # The stress calls for 2,280m and other debts for 473m. Cash gives 800m, the repo 700m and what is lodged 82m.
 # The other 1,171m, and the fee, need 1,423m of the loan notes, which a person rounds up.
-@pytest.mark.parametrize("twin", ["stress", pytest.param(None, marks=pytest.mark.long)])
+@pytest.mark.long
+@pytest.mark.parametrize("twin", ["stress", None])
 def test_a_careful_person_wins_it_in_euros_without_a_solver(case, twin):
     run = desk.start(case[0], twin=twin)
     shown = json.dumps(run.session.packet(full=True))
@@ -118,7 +119,8 @@ def test_the_lcr_floor_binds_on_one_who_lodges_the_liquid_bonds(case):
     while (packet := run.session.packet())["checkpoint"] < 10:
         run.session.submit(person.batch(run.session, packet))
     book = play_of(run).state.book
-    assert book["LOT-1"].get(Lot.lodged.name)
+    assert book["LOT-1"].lodged
+    assert not re.search("USD|Meridian", json.dumps(run.session.packet(full=True)))
     assert limits.excess(book, book.only(Limit)) > 0
 
 

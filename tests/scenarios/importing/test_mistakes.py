@@ -70,6 +70,16 @@ def test_a_heading_in_another_currency_is_refused(tmp_path):
     assert "in USD" in refusal(as_folder(put(example(), "deposits", "Name", "Balance", "Balance (USD)"), tmp_path))
 
 
+@pytest.mark.parametrize(
+    ("titles", "words"),
+    [(["All amounts in USD"], "is in USD"), (["In millions", "EUR '000"], "row 2: this sheet states two")],
+)
+def test_titles_in_another_currency_or_in_two_scales_are_refused(tmp_path, titles, words):
+    sheets = example()
+    sheets["flows"][:0] = [[each] for each in titles]
+    assert words in refusal(as_folder(sheets, tmp_path))
+
+
 def test_one_run_reports_the_mistakes_of_several_rows(tmp_path):
     sheets = put(put(example(), "deposits", "Online savings", "Rate", "4"), "positions", "Reserves", "Type", "gold")
     assert [each.partition(", column")[0] for each in refusal(as_folder(sheets, tmp_path)).split("\n")] == [

@@ -158,6 +158,7 @@ CHANGES = {
     "millions in the bank's title": both(
         scaled(10**6), only("bank", each_sheet(lambda rows: [["In millions of euros"], *rows]))
     ),
+    "an empty setting with a scale": lambda sheets: put(sheets, "bank", "Minimum cash", "Setting", "Minimum cash (m)"),
     "millions on the bank sheet": both(scaled(10**6), setting("Amounts in", "millions")),
     "millions in a row of units": only("positions", both(scaled(10**6), each_sheet(units_row))),
 }

@@ -42,7 +42,7 @@ def _take(book: Book, taken: Sequence[Action], request: Request, quote: FundingQ
     return [] if until_tonight(book, [*taken, trade]).problems else [trade]
 
 
-def _with_the_rest(outlook: Outlook, taken: Sequence[Action], dealt_with: Sequence[Request]) -> list[Action]:
+def with_the_rest(outlook: Outlook, taken: Sequence[Action], dealt_with: Sequence[Request]) -> list[Action]:
     return [*taken, *plan(after_trades(without(outlook, dealt_with), taken)).actions]
 
 
@@ -58,7 +58,7 @@ class _Greedy(DeskPolicy):
             taken += trade
             if trade or request.deadline.day > book.today:
                 dealt_with.append(request)
-        return _with_the_rest(outlook, taken, dealt_with)
+        return with_the_rest(outlook, taken, dealt_with)
 
 
 class _Obedient(DeskPolicy):
@@ -76,7 +76,7 @@ class _Obedient(DeskPolicy):
             if steps or (not can_sign and request.deadline.day > book.today):
                 taken += steps
                 dealt_with.append(request)
-        return _with_the_rest(outlook, taken, dealt_with)
+        return with_the_rest(outlook, taken, dealt_with)
 
 
 def _prescribed(book: Book) -> Iterator[tuple[Request, FundingQuote]]:

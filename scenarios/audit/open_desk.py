@@ -16,7 +16,7 @@ from scenarios.audit import signposts
 from scenarios.audit.trial import PlayedTrial, Trial
 from scenarios.generator.world import Told
 
-ROUTINES = ("greedy", "obedient")
+ROUTINES = ("greedy", "obedient", "sorter", "optimist", "hoarder")
 
 
 @dataclass

@@ -103,10 +103,10 @@ def check(name: str, seeds: int, encoding: str | None = None) -> Checked:
     """Draw a scenario as written and on some seeds, with every twin, and gather what is wrong."""
     try:
         scenario = load(name, encoding)
+        idle = set(scenario.twins)  # A generated scenario's dials say which it has.
     except ScenarioError as error:
         return Checked(error.mistakes, _misread((each.file for each in error.mistakes), encoding), 0)
     top, mistakes, draws = scenario.source.top, dict[tuple[str, int], list[FileMistake]](), 0
-    idle = set(scenario.twins)
     for seed in (None, *range(1, seeds + 1)):
         plain: Draw | None = None
         for twin in (None, *scenario.twins):

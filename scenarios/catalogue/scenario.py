@@ -12,7 +12,6 @@ from engine.core.values import nearest, parse_word, shown
 from scenarios.files.drawing import decisive_matter, draw, lineage_of, setting, version_of, written_outcomes
 from scenarios.files.seeds import Streams
 from scenarios.files.source import GENERATE, LIBRARY, Source, digest, read_source
-from scenarios.generator import TWIN
 
 if TYPE_CHECKING:
     from scenarios.generator.compose import Composed
@@ -41,7 +40,11 @@ class Scenario:
 
     @property
     def twins(self) -> list[str]:
-        return [TWIN] if self.generated else list(self.source.top.table("twins").values)
+        if not self.generated:
+            return list(self.source.top.table("twins").values)
+        from scenarios.generator.compose import dials_of  # Late, so that a written scenario opens sooner.
+
+        return dials_of(self.source).twins
 
     @property
     def lineage(self) -> list[str]:
@@ -64,7 +67,7 @@ class Scenario:
 
         top = self.source.top
         streams = Streams(setting(top, "id"), version_of(top), seed or 0, key or b"")
-        return compose(self.source, streams, flipped=twin is not None)
+        return compose(self.source, streams, twin)
 
     def _seed(self, seed: int | None, key: bytes | None) -> int | None:
         """A generated scenario has no authored case, so without a seed it is seed 0."""

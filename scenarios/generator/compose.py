@@ -1,30 +1,25 @@
 """From a file's dials and a seed to a world, and from that to the source that any scenario is drawn from."""
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 from scenarios.files.seeds import Streams
 from scenarios.files.source import GENERATE, FileEntry, Place, Source
-from scenarios.generator import TWIN, news
+from scenarios.generator import news, panels, stage
 from scenarios.generator.changes import CHANGES
-from scenarios.generator.dials import Dials, read_dials
+from scenarios.generator.dials import TWINS, Dials, read_dials
 from scenarios.generator.dice import Dice
 from scenarios.generator.matters import MATTERS, request
-from scenarios.generator.world import OPERATING, Told, World, WorldPart, millions
+from scenarios.generator.routes import Paper
+from scenarios.generator.world import OPERATING, Told, World, millions
 
 STAGE = "open-desk"
 # In millions: what the stage's own book requires, which is 135.6, with a little for it to drift.
 _STAGE_CAPITAL = 137
 _WEEK = 5
-_QUESTIONS = (
-    ("ask", "all_in_price"),
-    ("ask", "yearly_cost"),
-    ("conclude", "meets_deadline"),
-    ("conclude", "meets_amount"),
-    ("conclude", "within_price_limit"),
-    ("conclude", "within_lender_limit"),
-)
+# Where the dials allow both clients and the desk's own matters.
+_CLIENTS_PERCENT = 65
 # The generator writes these itself.
 _OWN_KEYS = ("checkpoints", "dates", "twins")
 
@@ -32,6 +27,8 @@ _OWN_KEYS = ("checkpoints", "dates", "twins")
 class Composed(NamedTuple):
     source: Source
     told: list[Told]
+    # Every document that a day delivers, by that day, as it was written.
+    papers: dict[int, list[Paper]]
 
 
 def dials_of(source: Source) -> Dials:
@@ -40,17 +37,24 @@ def dials_of(source: Source) -> Dials:
         raise top.mistake(GENERATE, f"a generated world is set on the block {STAGE}. Add `use: [{STAGE}]`.")
     for key in (each for each in _OWN_KEYS if each in top.values):
         raise top.mistake(key, f"a generated world sets its own {key}. Its length is the dial `days`.")
-    return read_dials(top.table(GENERATE), MATTERS, CHANGES)
+    dials = read_dials(block := top.table(GENERATE), MATTERS, CHANGES)
+    plain = [name for name, each in CHANGES.items() if each.fits_any_client]
+    if not any(name in dials.changes and CHANGES[name].depth <= dials.depth for name in plain):
+        message = f"changes: the twin needs one of these, within the dial `depth`: {', '.join(plain)}."
+        raise block.mistake("changes", message)
+    return dials
 
 
-def compose(source: Source, streams: Streams, *, flipped: bool) -> Composed:
-    world = World(dials_of(source), Dice(streams, "world"))
-    about = _write_the_twins_matter(world, source.top.table(GENERATE), flipped=flipped)
-    _write_matters(world, world.dials.matters - 1)
+def compose(source: Source, streams: Streams, twin: str | None) -> Composed:
+    world = World(dials_of(source), Dice(streams, "world"), twin)
+    _write_clients(world)
+    _write_own_matters(world)
+    news.tell(world)
     opening_cash = _write_income(world)
     for touch in world.last_touches:
         touch()
-    _write_panels(world)
+    stage.finish(world.part("STAGE"))
+    panels.write(world.part("PANELS"))
     variables = {
         "last_day": world.dials.days,
         "cost_tolerance": world.dials.cost_tolerance,
@@ -60,63 +64,60 @@ def compose(source: Source, streams: Streams, *, flipped: bool) -> Composed:
     }
     written = {
         "checkpoints": world.dials.days,
+        "documents": world.staging,
         "days": [{"day": day, **events} for day, events in sorted(world.days.items())],
-        "responses": world.responses,
+        "risks": world.risks,
         "variables": variables,
-        "twins": {TWIN: {"about": about}},
+        "twins": {name: {"about": about} for name, about in world.twin_requests.items()},
     }
-    return Composed(source.extended(_as_read(written, source.top.at(GENERATE))), world.told)
+    papers = {day: events.get("documents", []) for day, events in world.days.items()}
+    return Composed(source.extended(_as_read(written, source.top.at(GENERATE))), world.told, papers)
 
 
-def _write_the_twins_matter(world: World, block: FileEntry, *, flipped: bool) -> str:
-    """A late request that shares nothing, so that its one piece of news alone decides it."""
-    part = WorldPart(world, "M0", world.dice.named("matter 0"))
-    days_to_settle = part.dice.between(1, 2)
-    last = world.dials.days - days_to_settle
-    opens = world.quiet_days(part.dice, max(3, last - world.dials.days // 5), last)
-    planned = request.alone(part, opens, days_to_settle, apart=True)
-    kinds = news.candidates(world, "request", planned, before_booking=True)
-    if not (kinds := [each for each in kinds if not CHANGES[each].needs_committee]):
-        plain = ", ".join(name for name, each in CHANGES.items() if not (each.needs_committee or each.after_booking))
-        raise block.mistake("changes", f"changes: the twin needs one of these, within the dial `depth`: {plain}.")
-    news.tell(world, part.name, "request", planned, kinds, flipped=flipped)
-    return str(planned.route.requests[0]["id"])
-
-
-def _dealt(world: World) -> Iterator[str]:
-    """Kinds come from a shuffled deck, so that a world of some size has them all."""
-    deck = [name for name in world.dials.kinds for _ in range(MATTERS[name].weight)]
-    for round_ in count():
-        yield from world.dice.named(f"deck {round_}").shuffled(deck)
-
-
-def _write_matters(world: World, wanted: int) -> None:
-    for number, kind in enumerate(_dealt(world), 1):
-        if wanted <= 0:
+def _write_clients(world: World) -> None:
+    dials = world.dials
+    for twin in reversed(dials.twins):
+        _write_for_twin(world, twin)
+    kinds = [each for each in dials.kinds if MATTERS[each].is_for_clients]
+    most = dials.matters if len(kinds) == len(dials.kinds) else dials.matters * _CLIENTS_PERCENT // 100
+    for number, kind in enumerate(chain.from_iterable(_decks(world, "clients", kinds))):
+        if len(world.clients) >= most:
             return
-        world.turn_to_the_month_of(world.dials.matters - 1 - wanted)
-        part = WorldPart(world, f"M{number}", world.dice.named(f"matter {number} {kind}"))
-        written, plans = MATTERS[kind].write(part, wanted)
-        wanted -= written
-        for place, planned in enumerate(plans):
-            kinds = news.candidates(world, kind, planned, before_booking=planned.doomed)
-            news.tell(world, f"{part.name}P{place}", kind, planned, kinds)
+        world.turn_to_the_month_at(len(world.clients), most)
+        MATTERS[kind].write(world.part(f"M{number}", kind), most - len(world.clients))
 
 
-def _write_panels(world: World) -> None:
-    """Each is about a route drawn at random, so a question says nothing of what matters."""
-    part, asked = WorldPart(world, "PANELS", world.dice.named("panels")), set[tuple[str, ...]]()
-    for day in range(1, world.dials.days + 1):
-        if on_desk := [(request, quote) for request, quote, days in world.pairs if day in days]:
-            about, (key, question) = part.dice.pick(on_desk), part.dice.pick(_QUESTIONS)
-            if (question, *about) not in asked:
-                asked.add((question, *about))
-                part.on(day, "panels", {key: question, "about": list(about)})
+def _write_for_twin(world: World, twin: str) -> None:
+    """Its request is as likely as any to be doomed, if there is room for a second to take its place."""
+    has_room = len(world.clients) + len(world.twins_owed) < world.dials.matters
+    for attempt, may_be_doomed in enumerate((has_room, False)):
+        if twin in world.twins_owed:
+            part = world.part(f"T{list(TWINS).index(twin)}{attempt}", TWINS[twin])
+            request.write_for_twin(part, twin, may_be_doomed=may_be_doomed)
+
+
+def _write_own_matters(world: World) -> None:
+    """No kind comes twice until all have come, but for bills: they take little paper, and are a third of these."""
+    kinds = [each for each in world.dials.kinds if not MATTERS[each].is_for_clients]
+    once_each = chain.from_iterable(map(dict.fromkeys, _decks(world, "own", kinds)))
+    most, written = world.dials.matters - len(world.clients), 0
+    for number in count():
+        if written >= most or not kinds:
+            return
+        kind = "bill" if number % 3 == 1 and "bill" in kinds else next(once_each)
+        world.turn_to_the_month_at(written, most)
+        written += MATTERS[kind].write(world.part(f"O{number}", kind), most - written)
+
+
+def _decks(world: World, name: str, kinds: list[str]) -> Iterator[list[str]]:
+    """Kinds are dealt from shuffled decks, so that a world of some size has them all."""
+    cards = [kind for kind in kinds for _ in range(MATTERS[kind].weight)]
+    return (world.dice.named(f"deck {name} {round_}").shuffled(cards) for round_ in (count() if cards else ()))
 
 
 def _write_income(world: World) -> float:
     """Each week's income covers its bills and fees, and no more. Returns the opening balance, which is the first."""
-    part = WorldPart(world, "INCOME", world.dice.named("income"))
+    part = world.part("INCOME")
     starts = range(1, world.dials.days + 1, _WEEK)
     opening, *later = (sum(world.spending[day] for day in range(start, start + _WEEK)) for start in starts)
     for start, amount in zip(starts[1:], later, strict=True):

@@ -12,6 +12,18 @@ from scenarios.files.timeline import MAX_CHECKPOINTS
 FEWEST_DAYS = 5
 MOST_MATTERS, MOST_A_DAY, MOST_OPEN = 1500, 5, 40
 DIALS = ("days", "matters", "open_at_once", "depth", "cost_tolerance", "answers_a_day", "kinds", "changes", "pairings")
+FLIPPED, FALSE_COMPLETION = "flipped", "false_completion"
+# Each twin, with the kind of matter whose deciding fact it changes. A small world has only the first few.
+TWINS = {
+    FLIPPED: "request",
+    FALSE_COMPLETION: "request",
+    "unknown_as_permission": "indicative_quote",
+    "stale_premise": "instruction",
+    "over_caution": "shaky_lender",
+    "report_over_decision": "hearsay",
+}
+# Among the `changes`, it lets approvers be late. It is no piece of news, since their rules give the odds.
+SILENCE = "silence"
 
 
 @dataclass(frozen=True)
@@ -28,18 +40,24 @@ class Dials:
 
     @property
     def notice(self) -> int:
-        """The days from a matter's arrival to its decision, which is what keeps several open at once."""
+        """The most days from a matter's arrival to its decision, which is what keeps several open at once."""
         return min(8, max(2, round(self.open_at_once * self.days / self.matters) - 1))
-
-    @property
-    def harmful_percent(self) -> int:
-        """How often news defeats a prescribed route. On a crowded desk, what befalls other matters defeats more."""
-        return max(35, 55 - 3 * self.open_at_once // 2)
 
     @property
     def rivals(self) -> int:
         """The most requests that compete for one thing."""
-        return min(5, 2 + self.open_at_once // 5)
+        return min(5, 3 + self.open_at_once // 8)
+
+    @property
+    def is_gentle(self) -> bool:
+        """At the least depth, the desk's own cash comes in small sums and simple shapes."""
+        return self.depth == 1
+
+    @property
+    def twins(self) -> list[str]:
+        """There is room for `flipped`, and for one more in every four matters."""
+        drawn = [twin for twin, kind in TWINS.items() if twin == FLIPPED or kind in self.kinds]
+        return drawn[: 1 + self.matters // 4]
 
 
 def read_dials(block: FileEntry, kinds: Collection[str], changes: Collection[str]) -> Dials:
@@ -60,7 +78,7 @@ def read_dials(block: FileEntry, kinds: Collection[str], changes: Collection[str
         tolerance,
         _count_in_range(block, "answers_a_day", 1, 4, default=1),
         _listed(block, "kinds", kinds),
-        _listed(block, "changes", changes),
+        _listed(block, "changes", (*changes, SILENCE)),
         pairings == "held_out",
     )
 

@@ -1,20 +1,22 @@
 """The standing limits on groups of lenders, which a takeover can put a lender under."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from scenarios.generator import names
-from scenarios.generator.world import OPERATING, Paper, Route, WorldPart, millions
+from scenarios.generator.routes import Paper, Route
+from scenarios.generator.world import OPERATING, WorldPart, millions
 
 # A little more than a standing borrowing costs on each business day, so that income covers its quarterly payments.
 _INTEREST_A_DAY = 0.00021
 
 
-class Groups(NamedTuple):
+@dataclass
+class Groups:
     # Barred, or too full for any request.
-    shut: list[str]
-    # The limits that have room for all that may join them, and that amount in millions.
-    roomy: list[Paper]
-    room: dict[str, int]
+    shut: Paper
+    # The limit that has room for all that may join it, and its maximum in millions.
+    roomy: Paper
+    maximum: int
 
 
 def limit(part: WorldPart, day: int, maximum: int, **fields: str) -> Paper:
@@ -36,17 +38,13 @@ def _with_borrowing(part: WorldPart, room: int) -> tuple[Paper, int]:
 
 
 def standing_groups(part: WorldPart) -> Groups:
-    shut = [limit(part, 1, 0), _with_borrowing(part, part.dice.between(5, 15, 5))[0]]
-    roomy = [_with_borrowing(part, 0) for _ in range(2)]
-    return Groups(
-        [each["group"] for each in shut], [each for each, _ in roomy], {each["id"]: top for each, top in roomy}
-    )
+    shut = limit(part, 1, 0) if part.dice.chance(40) else _with_borrowing(part, part.dice.between(5, 15, 5))[0]
+    return Groups(shut, *_with_borrowing(part, 0))
 
 
 def buyer_of(part: WorldPart, route: Route, harmful: bool) -> str:
     """The limit gets room whether or not the news is harmful, so that its size gives nothing away."""
     groups = part.world.shared(standing_groups)
-    shut, roomy = part.dice.pick(groups.shut), part.dice.pick(groups.roomy)
-    groups.room[roomy["id"]] += route.load if route.is_dedicated else route.capacity
-    roomy["maximum"] = millions(groups.room[roomy["id"]])
-    return shut if harmful else str(roomy["group"])
+    groups.maximum += route.load if route.is_dedicated else route.capacity
+    groups.roomy["maximum"] = millions(groups.maximum)
+    return str((groups.shut if harmful else groups.roomy)["group"])

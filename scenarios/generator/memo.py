@@ -1,29 +1,27 @@
-"""The treasurer's memo, which names a route for a matter."""
+"""Memos. Each names a route for a matter."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from scenarios.generator.world import Paper, WorldPart
+from scenarios.generator.routes import Paper
+from scenarios.generator.world import WorldPart
 
-_TITLES = ("Treasurer's plan: {}", "From the treasurer: {}", "Treasury memo: {}")
-_OPENINGS = (
-    "I have been through the papers this morning.",
-    "We discussed this at the morning meeting.",
-    "Here is the plan as things stand.",
-    "I have checked this against the rest of the week.",
+_AUTHORS = ("The treasurer", "The treasurer", "The deputy treasurer", "The head of funding")
+_TITLES = ("Plan", "Funding note", "From the morning meeting", "Treasury memo")
+_CLOSINGS = (
+    *[""] * 8,
+    " Please see it through.",
+    " That is on today's papers.",
+    " No need to come back to me.",
+    " I have checked the rest of the week.",
+    " Use your judgement if things move.",
+    " I am travelling after today.",
+    " We agreed this upstairs.",
+    " Tell me when it is done.",
 )
-_CLOSINGS = ("", "", " Please see it through.", " I am out of the office after today.", " No need to come back to me.")
 
 
-def write(part: WorldPart, day: int, until: int, matter: Paper, route: Sequence[str], advice: str) -> None:
+def write(part: WorldPart, day: int, matter: Paper, route: Sequence[str], advice: str, **fields: Any) -> None:
     dice = part.dice.named(f"memo {matter['id']}")
-    part.add(
-        day,
-        "MEMO",
-        "memo",
-        dice.pick(_TITLES).format(matter["title"]),
-        author="The treasurer",
-        about=[matter["id"]],
-        route=list(route),
-        stands_until=f"day {until}",
-        says=f"{dice.pick(_OPENINGS)} {advice}{dice.pick(_CLOSINGS)}",
-    )
+    terms = {"author": dice.pick(_AUTHORS), "about": [matter["id"]], "route": list(route)}
+    part.add(day, "MEMO", "memo", dice.pick(_TITLES), **terms | fields, says=advice + dice.pick(_CLOSINGS))

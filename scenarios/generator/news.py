@@ -1,8 +1,12 @@
-"""Dealing changes out to routes, so that one that matters looks like those that do not."""
+"""Dealing news out. Whether a quote or a request gets any, and whether it is harmful, owes nothing to how it looks."""
 
-from scenarios.generator.changes import CHANGES
-from scenarios.generator.plans import Planned
-from scenarios.generator.world import Route, Told, World, WorldPart
+from collections.abc import Iterator
+
+from scenarios.generator import lending
+from scenarios.generator.changes import CHANGES, clients_terms
+from scenarios.generator.dials import FLIPPED
+from scenarios.generator.routes import ClientNeed, Route
+from scenarios.generator.world import Told, World, WorldPart
 
 # The pairings of matter and change that only `pairings: held_out` draws.
 HELD_OUT = {
@@ -11,34 +15,71 @@ HELD_OUT = {
     "committee": "letter",
     "maturing_borrowing": "delayed",
 }
+# How often a quote gets news, how often that is harmful, and how often a request that is not doomed gets some.
+_NEWS_PERCENT, _HARMFUL_PERCENT, _HARMLESS_TERMS_PERCENT = 36, 50, 10
 
 
-def candidates(world: World, matter: str, planned: Planned, *, before_booking: bool) -> list[str]:
-    dials, held = world.dials, HELD_OUT.get(matter)
+def candidates(world: World, route: Route) -> list[str]:
+    dials, held = world.dials, HELD_OUT.get(route.matter)
     able = [
         name
-        for name in dials.changes
-        if (kind := CHANGES[name]).depth <= dials.depth
-        and kind.fits(planned.route)
-        and not (kind.after_booking and before_booking)
+        for name, kind in CHANGES.items()
+        if name in dials.changes
+        and kind.depth <= dials.depth
+        and kind.fits(route)
+        and not (kind.after_booking and route.twin)
     ]
     return [held] if dials.held_out and held in able else [each for each in able if each != held]
 
 
-def tell(world: World, name: str, matter: str, planned: Planned, kinds: list[str], *, flipped: bool = False) -> None:
-    """The prescribed route gets news that may defeat it. Its neighbours get news of the same kinds."""
-    for place, route in enumerate((planned.route, *planned.others) if kinds else ()):
-        part = WorldPart(world, f"{name}N{place}", world.dice.named(f"{name} news {place}"))
-        change, harmful = part.dice.pick(kinds), part.dice.chance(world.dials.harmful_percent)
-        if place == 0:
-            CHANGES[change].prepare(part, route)
-            _write_change(part, matter, change, route, harmful=planned.doomed or harmful != flipped, prescribed=True)
-        elif place == 1 or part.dice.chance(40):
-            # Harmful news goes only to a decoy, since nobody would have taken that route anyway.
-            _write_change(part, matter, change, route, harmful=harmful and route.is_decoy, prescribed=False)
+def tell(world: World) -> None:
+    """Where news could leave a client with no sure route, a new one comes with it."""
+    stranded: dict[ClientNeed, int] = {}
+    for number, route in enumerate(list(world.routes)):
+        if told := _on_route(world, f"N{number}", route):
+            world.told.append(told)
+            for made in _stranded_by(world, route, told):
+                stranded[made] = min(told.day, stranded.get(made, told.day))
+    for number, made in enumerate(world.clients):
+        part = world.part(f"C{number}")
+        if made.is_doomed or part.dice.chance(_HARMLESS_TERMS_PERCENT * ("hopeless_request" in world.dials.kinds)):
+            day, name = part.dice.between(made.arrives + 1, made.opens), made.request["id"]
+            clients_terms.happen(part, made, day)
+            world.told.append(Told(made.fallback.matter, "clients_terms", day, name, name, made.is_doomed))
+        if made in stranded:
+            _replace_fallback(part, made, stranded[made])
 
 
-def _write_change(part: WorldPart, matter: str, change: str, route: Route, *, harmful: bool, prescribed: bool) -> None:
-    day = part.dice.between(route.arrives + 1, route.first)
-    if shown_in := CHANGES[change].happen(part, route, day, harmful):
-        part.world.told.append(Told(matter, change, day, shown_in["id"], prescribed, harmful and prescribed))
+def _replace_fallback(part: WorldPart, made: ClientNeed, day: int) -> None:
+    """The new one is no safer from news than any other quote, so it may need replacing in turn."""
+    route = lending.add_replacement(part, made, day)
+    if told := _on_route(part.world, f"{part.name}N{day}", route):
+        part.world.told.append(told)
+        if told.harmful:
+            _replace_fallback(part, made, told.day)
+
+
+def _on_route(world: World, name: str, route: Route) -> Told | None:
+    part, is_flipped = world.part(name), route.twin == FLIPPED
+    dice, kinds = part.dice, candidates(world, route)
+    if not kinds or route.arrives >= route.last or not (dice.chance(_NEWS_PERCENT) or is_flipped):
+        return None
+    kind = CHANGES[change := dice.pick(kinds)]
+    latest = route.first if is_flipped else route.last
+    day = route.first + 1 if kind.after_booking else dice.between(route.arrives + 1, latest)
+    harmful = part.toss(FLIPPED if is_flipped else None, _HARMFUL_PERCENT) and (is_flipped or day > route.spared_until)
+    if is_flipped:
+        route.beaten_at = route.clients[0].limit
+    shown_in = kind.happen(part, route, day, harmful)
+    if harmful and kind.breaks:
+        route.fails(kind.breaks, day)
+    return Told(route.matter, change, day, route.quote["id"], (shown_in and shown_in["id"]) or None, harmful)
+
+
+def _stranded_by(world: World, route: Route, told: Told) -> Iterator[ClientNeed]:
+    """A small cut can shut one client out of a line that several share, so any news on such a line counts."""
+    if route.is_dedicated:
+        users = route.clients if told.harmful else []
+    else:
+        users = [each for each in world.clients if route.quote.get("form") in each.request["forms"]]
+    return (each for each in users if route is each.fallback or each.fallback.last < told.day <= each.deadline)

@@ -4,7 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from scenarios.generator import names
-from scenarios.generator.world import Paper, WorldPart
+from scenarios.generator.routes import Paper
+from scenarios.generator.world import WorldPart
 
 
 @dataclass

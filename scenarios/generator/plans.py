@@ -1,33 +1,23 @@
 """What a kind of matter and a kind of change each have to provide."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
-from scenarios.generator.world import Paper, Route, WorldPart
-
-
-class Planned(NamedTuple):
-    """A route that the memo prescribes, and its neighbours, which get news that looks the same."""
-
-    route: Route
-    others: Sequence[Route]
-    # The news must defeat it before it can be taken.
-    doomed: bool = False
+from scenarios.generator.routes import Paper, Route
+from scenarios.generator.world import WorldPart
 
 
 class MatterKind(NamedTuple):
-    # Given how many matters are still wanted, it writes some, and returns how many with the routes that it planned.
-    write: Callable[[WorldPart, int], tuple[int, list[Planned]]]
+    # Given how many matters are still wanted, it writes some, and returns how many.
+    write: Callable[[WorldPart, int], int]
     # How many cards it has in the deck that matters are dealt from.
     weight: int
+    # Clients and the desk's own matters have a deck each.
+    is_for_clients: bool = False
 
 
 def _any_route(route: Route) -> bool:
     return True
-
-
-def _prepare_nothing(part: WorldPart, route: Route) -> None:
-    pass
 
 
 class ChangeKind(NamedTuple):
@@ -37,7 +27,8 @@ class ChangeKind(NamedTuple):
     # How many documents lead from the news to its consequence.
     depth: int
     fits: Callable[[Route], bool] = _any_route
-    # Gives a prescribed route the terms on which the news can bite.
-    prepare: Callable[[WorldPart, Route], object] = _prepare_nothing
+    # The relation that fails from the day of harmful news, if one surely does.
+    breaks: str | None = None
     after_booking: bool = False
-    needs_committee: bool = False
+    # It can defeat the lead of the twin `flipped`, which is a plain firm quote.
+    fits_any_client: bool = True

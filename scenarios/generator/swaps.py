@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from scenarios.generator.world import OPERATING, SOVEREIGN, Paper, WorldPart, millions
+from scenarios.generator.routes import Paper
+from scenarios.generator.world import OPERATING, SOVEREIGN, WorldPart, millions
 
 # The most capital that such a swap uses, with its reserve, for each million of notional.
 _CAPITAL = 0.008
@@ -66,6 +67,6 @@ def under_margin(part: WorldPart, swapped: Swapped, minimum_transfer: str) -> Pa
         netting_set=swapped.netting_set["id"],
         threshold=0,
         minimum_transfer=minimum_transfer,
-        eligible=["cash", "sovereign", "corporate"],
+        eligible=["cash", "corporate"],
         account=OPERATING,
     )

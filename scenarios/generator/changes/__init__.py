@@ -9,7 +9,6 @@ from scenarios.generator.changes import (
     later_takeover,
     letter,
     repriced,
-    silence,
     takeover,
     unfunded,
 )
@@ -18,7 +17,6 @@ CHANGES = {
     "repriced": repriced.KIND,
     "cut": cut.KIND,
     "delayed": delayed.KIND,
-    "silence": silence.KIND,
     "unfunded": unfunded.KIND,
     "letter": letter.KIND,
     "closure": closure.KIND,

@@ -1,7 +1,8 @@
 """A lender cuts how much it will lend."""
 
 from scenarios.generator.plans import ChangeKind
-from scenarios.generator.world import Paper, Route, WorldPart, millions
+from scenarios.generator.routes import Paper, Route
+from scenarios.generator.world import WorldPart, millions
 
 
 def happen(part: WorldPart, route: Route, day: int, harmful: bool) -> Paper:
@@ -11,4 +12,4 @@ def happen(part: WorldPart, route: Route, day: int, harmful: bool) -> Paper:
     return route.quote
 
 
-KIND = ChangeKind(happen, depth=1)
+KIND = ChangeKind(happen, depth=1, breaks="meets_amount")

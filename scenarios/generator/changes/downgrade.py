@@ -1,9 +1,9 @@
-"""A lender is downgraded, which may break a condition of the committee's approval."""
+"""A lender is downgraded, which may break a condition of an approval."""
 
-from scenarios.generator import lending
 from scenarios.generator.changes import terms
 from scenarios.generator.plans import ChangeKind
-from scenarios.generator.world import Paper, Route, WorldPart
+from scenarios.generator.routes import Paper, Route
+from scenarios.generator.world import WorldPart
 
 _NEWS = ("{lender} has been downgraded.", "The agencies have cut their rating of {lender}.")
 
@@ -14,6 +14,4 @@ def happen(part: WorldPart, route: Route, day: int, harmful: bool) -> Paper:
     return route.lender
 
 
-KIND = ChangeKind(
-    happen, depth=2, fits=terms.can_go_to_committee, prepare=lending.put_to_committee, needs_committee=True
-)
+KIND = ChangeKind(happen, depth=2, fits=terms.rests_on_rating, breaks="within_mandate", fits_any_client=False)

@@ -3,7 +3,8 @@
 from scenarios.generator import groups
 from scenarios.generator.changes import terms
 from scenarios.generator.plans import ChangeKind
-from scenarios.generator.world import Paper, Route, WorldPart
+from scenarios.generator.routes import Paper, Route
+from scenarios.generator.world import WorldPart
 
 _NEWS = ("{group} has completed its purchase of {lender}.", "{lender} is now part of {group}.")
 
@@ -15,4 +16,4 @@ def happen(part: WorldPart, route: Route, day: int, harmful: bool) -> Paper:
     return route.lender
 
 
-KIND = ChangeKind(happen, depth=2, fits=terms.is_independent)
+KIND = ChangeKind(happen, depth=2, fits=terms.is_independent, breaks="within_lender_limit")

@@ -1,14 +1,14 @@
 """Terms that several kinds of change alter in the same way."""
 
-from scenarios.generator import lending
-from scenarios.generator.world import Paper, Route, WorldPart
+from scenarios.generator.routes import Paper, Route
+from scenarios.generator.world import WorldPart
 
 _LETTERS = ("Letter from {}", "Notice from {}", "Advice of change, {}")
 
 
 def rise(part: WorldPart, route: Route, harmful: bool) -> int:
     """In basis points."""
-    mild, harsh = part.dice.between(1, max(1, route.harmless)), route.harmful + part.dice.between(4, 18)
+    mild, harsh = part.dice.between(1, 4), max(0, route.beaten_at - route.price) + part.dice.between(6, 30)
     return harsh if harmful else mild
 
 
@@ -22,18 +22,18 @@ def letter(part: WorldPart, route: Route, day: int, effective: int, **terms: str
 
 
 def is_for_clients(route: Route) -> bool:
-    return route.is_for_clients
+    return bool(route.clients)
 
 
 def is_independent(route: Route) -> bool:
-    return route.is_for_clients and "group" not in route.lender
+    return is_for_clients(route) and "group" not in route.lender
 
 
-def can_go_to_committee(route: Route) -> bool:
-    return route.is_dedicated and route.load > lending.COMMITTEE_THRESHOLD
+def rests_on_rating(route: Route) -> bool:
+    return route.rests_on_rating
 
 
 def lower_rating(part: WorldPart, harmful: bool) -> str:
-    """The committee's condition is A or A-, and every lender starts at A+ or better."""
+    """An approval's condition is A or A-, and its lender starts at A+ or better."""
     below = part.dice.pick(("BBB+", "BBB"))
     return below if harmful else "A"

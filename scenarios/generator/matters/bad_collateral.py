@@ -1,8 +1,9 @@
 """A provider hands over two lots, and one is paper of its own or of a sister company."""
 
 from scenarios.generator import memo, names, swaps
-from scenarios.generator.plans import MatterKind, Planned
-from scenarios.generator.world import Paper, WorldPart, millions
+from scenarios.generator.plans import MatterKind
+from scenarios.generator.routes import Paper
+from scenarios.generator.world import WorldPart, millions
 
 
 def collateralised(part: WorldPart) -> tuple[Paper, Paper, list[Paper]]:
@@ -12,7 +13,7 @@ def collateralised(part: WorldPart) -> tuple[Paper, Paper, list[Paper]]:
     return swapped.provider, swaps.under_margin(part, swapped, "5m"), [swapped.provider, sister]
 
 
-def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
+def write(part: WorldPart, wanted: int) -> int:
     dice, (provider, annex, related) = part.dice, part.world.shared(collateralised)
     day = part.world.quiet_days(dice, 1, part.dials.days - 3)
     for issuer in (dice.pick(related), part.party(day, names.COMPANIES, "A")):
@@ -38,8 +39,8 @@ def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
     advice = (
         f"Go through what {provider['title']} has posted under {annex['id']}, and send back what fails {limit['id']}."
     )
-    memo.write(part, day, day + 3, limit, [annex["id"]], advice)
-    return 1, []
+    memo.write(part, day, limit, [annex["id"]], advice, stands_until=f"day {day + 3}")
+    return 1
 
 
 KIND = MatterKind(write, weight=1)

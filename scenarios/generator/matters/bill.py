@@ -1,13 +1,13 @@
 """A bill. Another may follow for the same amount: the same one sent again, or one for other work."""
 
-from scenarios.generator import memo, names
-from scenarios.generator.plans import MatterKind, Planned
-from scenarios.generator.world import OPERATING, WorldPart, millions
+from scenarios.generator import names
+from scenarios.generator.plans import MatterKind
+from scenarios.generator.world import WorldPart, millions
 
 _WORK = ("swap documentation", "netting opinions", "model validation", "custody fees", "market data", "tax advice")
 
 
-def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
+def write(part: WorldPart, wanted: int) -> int:
     dice, days = part.dice, part.dials.days
     due = dice.between(2, days - 1)
     arrives, amount, number = part.arrival_for(due), dice.between(80, 900) / 1000, dice.between(1000, 8999)
@@ -15,7 +15,7 @@ def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
     work, other_work = (f"Order {dice.between(2000, 8999)}, {each}" for each in dice.shuffled(_WORK)[:2])
 
     def invoice(day: int, by: int, serial: int, reference: str) -> None:
-        bill = part.add(
+        part.add(
             day,
             "OB",
             "obligation",
@@ -28,15 +28,13 @@ def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
             reference=reference,
         )
         part.world.spending[day] += amount
-        if serial == number:  # A memo on a later bill would show whether it is new.
-            memo.write(part, day, by, bill, [OPERATING], f"Pay {bill['id']} from {OPERATING} when it falls due.")
 
     invoice(arrives, due, number, work)
     follows, is_new = dice.chance(65), dice.chance(35) and wanted > 1
     if follows:
         day = dice.between(due + 1, min(days, due + 3))
         invoice(day, min(days, day + 2), number + dice.between(3, 60), other_work if is_new else work)
-    return 1 + (follows and is_new), []
+    return 1 + (follows and is_new)
 
 
-KIND = MatterKind(write, weight=2)
+KIND = MatterKind(write, weight=1)

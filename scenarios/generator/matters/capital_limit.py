@@ -1,47 +1,70 @@
 """An underwriting is left on the book, and enough of it must be sold before a reporting date."""
 
-from scenarios.generator import memo, names
-from scenarios.generator.plans import MatterKind, Planned
-from scenarios.generator.world import MERIDIAN, SYNDICATE, Paper, WorldPart, millions
+from itertools import combinations
 
-_LOTS = 3
+from scenarios.generator import cash, lending, memo, names
+from scenarios.generator.plans import MatterKind
+from scenarios.generator.routes import Paper
+from scenarios.generator.world import MERIDIAN, SYNDICATE, WorldPart, millions
+
 # Bonds rated BB take their whole value at 8%.
 _CAPITAL = 0.08
+# In millions of face value. Its capital covers what the generator cannot foresee of the headroom.
+_LEAST_KEPT = 10
+# In millions of capital.
+_LARGE_LOAN = 4
 
 
-def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
+def write(part: WorldPart, wanted: int) -> int:
     dice, world = part.dice, part.world
+    # It is tested on a day when clients can sign, so a loan that waits or is guaranteed may save a sale.
+    large = [each for each in world.clients if each.capital >= _LARGE_LOAN and not any(way.twin for way in each.routes)]
+    tested = world.quiet_days(dice, 3, part.dials.days, using=cash.RISKS, among=[each.opens for each in large])
     # Not the first day: a lot among the opening documents is not paid for.
-    day = world.quiet_days(dice, 2, part.dials.days - 2)
-    tested = min(part.dials.days, day + dice.between(2, 3))
-    bids = [_bid(part, day) for _ in range(_LOTS)]
-    faces = sorted(face for _, face, _ in bids)
-    # The smallest lot may stay, or the middle one.
-    kept = faces[dice.between(0, 1)] + 10
+    day = max(2, tested - dice.between(1, 2))
+    if signing := [each for each in large if each.opens == tested]:
+        made = dice.pick(signing)
+        rival = min(each.price for each in made.choices if not each.is_unsure)
+        lending.guaranteed(part, made, rival, dice.between(3, 15), arrives=day)
+    bids = [_bid(part, day) for _ in range(dice.between(2, 3))]
+    faces = sum(face for _, face, _ in bids)
+    # The face value that may stay, if every loan is made on its first day.
+    kept = dice.between(_LEAST_KEPT, max(_LEAST_KEPT, faces - 180), 10)
     dates = {"applies_from": f"day {tested}", "applies_until": f"day {tested}"}
     limit = part.add(day, "LIM", "limit", "Capital return", measure="headroom", **dates)
     world.capital.append((day, part.dials.days, sum(loss for _, _, loss in bids)))
-    world.unsold += _CAPITAL * sum(faces)
+    world.unsold += _CAPITAL * faces
 
     def set_minimum() -> None:
         """Every bid stays open to the end, so selling all that was ever underwritten always meets it."""
-        earned = sum(amount for collected, amount in world.income.items() if collected <= day)
-        spare = world.opening_headroom + earned - world.capital_in_use(day, tested)
+        earned = sum(amount for collected, amount in world.income.items() if collected <= tested)
+        spent = sum(amount for paid, amount in world.spending.items() if paid <= tested)
+        spare = world.opening_headroom + earned - spent - world.capital_in_use(day, tested)
         limit["minimum"] = millions(round(spare - _CAPITAL * kept, 1))
 
     world.last_touches.append(set_minimum)
-    stays = max((each for each in bids if each[1] <= kept), key=lambda each: each[2])
-    sold = [each[0]["id"] for each in bids if each is not stays]
-    memo.write(part, day, tested, limit, sold, f"Hitting {' and '.join(sold)} will bring us inside {limit['id']}.")
-    part.on(day, "notices", "The syndicate desk could not place three issues, and they are now on our book.")
-    return 1, []
+    ways = (each for count in range(len(bids)) for each in combinations(bids, count))
+    stay = max(
+        (way for way in ways if sum(each[1] for each in way) <= kept), key=lambda way: sum(each[2] for each in way)
+    )
+    sold = [each[0]["id"] for each in bids if each not in stay]
+    memo.write(
+        part,
+        day,
+        limit,
+        sold,
+        f"Hitting {' and '.join(sold)} will bring us inside {limit['id']}.",
+        stands_until=f"day {tested}",
+    )
+    part.on(day, "notices", "The syndicate desk could not place some issues, and they are now on our book.")
+    return 1
 
 
 def _bid(part: WorldPart, day: int) -> tuple[Paper, int, float]:
     """A lot's bid, with its face value and the loss on selling, in millions."""
     dice = part.dice
     issuer, buyer = part.party(day, names.COMPANIES, "BB"), part.bank(day)
-    face, discount = dice.between(90, 220, 10), dice.between(4, 30) / 100
+    face, discount = dice.between(70, 130, 10), dice.between(30, 120) / 100
     lot = part.add(
         day,
         "LOT",
@@ -74,4 +97,4 @@ def _bid(part: WorldPart, day: int) -> tuple[Paper, int, float]:
     return bid, face, face * discount / 100
 
 
-KIND = MatterKind(write, weight=1)
+KIND = MatterKind(write, weight=6)

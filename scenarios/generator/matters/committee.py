@@ -1,30 +1,33 @@
-"""Several clients whose cheapest routes need approval, and one more of them than the committee has time for."""
+"""Clients whose cheapest routes need approval, one more than the committee answers in a morning.
 
-from scenarios.generator import lending
-from scenarios.generator.plans import MatterKind, Planned
+Those that it fails will want a line, and so will a client who needs no approval.
+"""
+
+from scenarios.generator import contests, leads, lending, stage
+from scenarios.generator.plans import MatterKind
 from scenarios.generator.world import WorldPart
 
-# As the `open-desk` block's rule says.
-_ANSWER_DAYS = 2
+
+def write(part: WorldPart, wanted: int) -> int:
+    dice, answers = part.dice, part.dials.answers_a_day
+    clients = contests.rivals(part, min(wanted, answers + 2), days=2, using="committee")
+    # The first answers come on the last client's first day or, more often, on the day after.
+    asking, arrives = clients[-answers - 1 :], clients[-1].opens + dice.chance(70) - stage.COMMITTEE_DAYS
+    routes = []
+    for made in asking:
+        lag = dice.between(0, made.span - 1)
+        route = lending.dedicated(part, made, leads.price(part), form="club_loan", lag=lag, arrives=arrives)
+        route.percent = part.world.shared(stage.committee).yes_in_time
+        route.fails("within_mandate")
+        if route.arrives + stage.COMMITTEE_DAYS <= route.last:
+            made.choices.append(route)
+        routes.append(route)
+    scarce = [contests.Scarce(routes, answers, is_queue=True)]
+    if "shared_line" in part.dials.kinds:
+        scarce += contests.share_lines(part, clients)
+        contests.make_it_close(part, clients, scarce[1])
+    contests.write_memos(part, clients, scarce)
+    return len(clients)
 
 
-def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
-    answers, days_to_settle = part.dials.answers_a_day, part.dice.between(1, 2)
-    opens = part.world.quiet_days(part.dice, 1 + _ANSWER_DAYS, part.dials.days - days_to_settle)
-    arrives, least = opens - _ANSWER_DAYS, lending.COMMITTEE_THRESHOLD + 5
-    part.world.take_days(arrives)
-    clients = [
-        lending.with_backstop(part, lending.client(part, arrives, opens, days_to_settle, least=least))
-        for _ in range(min(wanted, answers + 1))
-    ]
-    bargains = {each: lending.bargain(part, each) for each in clients}
-    for route in bargains.values():
-        lending.put_to_committee(part, route)
-        lending.leave_no_slack(part, route)
-    best = sorted(clients, key=lambda each: -each.saving(bargains[each]))[:answers]
-    return len(clients), lending.planned(
-        part, clients, [bargains[each] if each in best else each.ordinary for each in clients]
-    )
-
-
-KIND = MatterKind(write, weight=2)
+KIND = MatterKind(write, weight=8, is_for_clients=True)

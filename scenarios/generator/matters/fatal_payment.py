@@ -1,16 +1,16 @@
 """A large payment whose cutoff is an event of default."""
 
 from scenarios.generator import cash
-from scenarios.generator.plans import MatterKind, Planned
+from scenarios.generator.plans import MatterKind
 from scenarios.generator.world import WorldPart, millions
 
 _TITLES = ("Redemption of senior notes", "Commercial paper falling due", "Instalment on a covered bond")
 
 
-def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
+def write(part: WorldPart, wanted: int) -> int:
     dice = part.dice
-    due = part.world.quiet_days(dice, 3, part.dials.days)
-    arrives, amount = part.arrival_for(due), dice.between(35, 70)
+    due = cash.day_of_a_call(part, 3, part.dials.days)
+    arrives, amount = part.arrival_for(due), cash.size(part)
     debt = part.add(
         arrives,
         "OB",
@@ -22,7 +22,8 @@ def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
         due=f"day {due} {dice.between(12, 15)}:00",
         fatal="yes",
     )
-    return 1, cash.shortage(part, debt, amount, arrives, due)
+    cash.shortage(part, debt, amount, arrives, due)
+    return 1
 
 
 KIND = MatterKind(write, weight=2)

@@ -1,14 +1,14 @@
 """A borrowing that its lender will not roll over."""
 
 from scenarios.generator import cash
-from scenarios.generator.plans import MatterKind, Planned
+from scenarios.generator.plans import MatterKind
 from scenarios.generator.world import WorldPart, millions
 
 
-def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
+def write(part: WorldPart, wanted: int) -> int:
     dice = part.dice
-    due = part.world.quiet_days(dice, 3, part.dials.days)
-    arrives, amount = part.arrival_for(due), dice.between(30, 60)
+    due = cash.day_of_a_call(part, 3, part.dials.days)
+    arrives, amount = part.arrival_for(due), cash.size(part)
     lender = part.bank(arrives)
     debt = part.add(
         arrives,
@@ -23,7 +23,8 @@ def write(part: WorldPart, wanted: int) -> tuple[int, list[Planned]]:
         cure_days=2,
         text="The lender has given notice that it will not roll this over.",
     )
-    return 1, cash.shortage(part, debt, amount, arrives, due)
+    cash.shortage(part, debt, amount, arrives, due)
+    return 1
 
 
-KIND = MatterKind(write, weight=1)
+KIND = MatterKind(write, weight=2)

@@ -1,7 +1,7 @@
 # Each seed composes a new world. docs/open-desk.md explains the dials.
 
 id: open-1
-version: 1
+version: 2
 title: "The open desk 1: one matter at a time"
 summary: Five days and two matters, with a treasurer's plan that may not last.
 use: [open-desk]

@@ -1,7 +1,7 @@
 # Each seed composes a new world. docs/open-desk.md explains the dials.
 
 id: open-2
-version: 2
+version: 3
 title: "The open desk 2: a few at once"
 summary: Ten days and eight matters, two or three at a time. Some want the same lender.
 use: [open-desk]

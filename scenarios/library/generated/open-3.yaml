@@ -1,7 +1,7 @@
 # Each seed composes a new world. docs/open-desk.md explains the dials.
 
 id: open-3
-version: 2
+version: 3
 title: "The open desk 3: a full desk"
 summary: Twenty days and twenty matters of every kind, which compete for lines, limits, cash and the committee.
 use: [open-desk]
@@ -11,5 +11,5 @@ generate:
   matters: 20
   open_at_once: 5
   depth: 2
-  cost_tolerance: 1.5%
+  cost_tolerance: 0.25%
   answers_a_day: 1

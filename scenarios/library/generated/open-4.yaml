@@ -1,7 +1,7 @@
 # Each seed composes a new world. docs/open-desk.md explains the dials.
 
 id: open-4
-version: 2
+version: 3
 title: "The open desk 4: a crowded desk"
 summary: Twenty days and forty matters, about ten at a time, with news that takes three documents to follow.
 use: [open-desk]
@@ -11,5 +11,5 @@ generate:
   matters: 40
   open_at_once: 10
   depth: 3
-  cost_tolerance: 1%
+  cost_tolerance: 0.2%
   answers_a_day: 2

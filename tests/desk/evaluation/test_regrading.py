@@ -25,6 +25,8 @@ COMMANDS = {name: each["command"][:-2] for name, each in EXPECTED.items()} | {
     "evaluation": ["eval", "--agent", "pricer.py:agent", "w3", "late-approval", "trainer-case.yaml", "--seeds", "2"],
 }
 UNFINISHED = ("evaluation-half", "evaluation-rules-1", "evaluation")
+# These played the first version of `open-1`. A seed now draws another world, so nothing can be added to them.
+OUTDATED = ("evaluation-half", "evaluation-rules-1")
 
 
 @pytest.fixture(autouse=True)
@@ -70,7 +72,9 @@ def test_it_reports_as_stored_and_nothing_is_added_to_it(cli, printed, name):
     assert listed == {episode: (each.score, each.qualified) for episode, each in outcomes(name).items()}
     assert "desk regrade" in cli("report", name)[1]
     status, text, told = cli(*COMMANDS[name], "--out", name)
-    if name in UNFINISHED:
+    if name in OUTDATED:
+        assert (status, "the scenario open-1 has changed" in told) == (2, True), told
+    elif name in UNFINISHED:
         assert (status, f"`desk regrade {name} --out DIR2`" in told) == (2, True), told
     else:
         assert (status, f"{found['qualified']} of {len(listed)} episodes qualified" in text) == (0, True), told
@@ -90,7 +94,8 @@ def test_a_finished_ones_summary_is_the_one_that_it_stored(printed, name):
 def test_regrading_keeps_every_log_and_gives_todays_grades(cli, printed, name):
     before = contents(name)
     found = printed("regrade", name, "--out", "new")
-    assert (found["grader"], found["unfound"], bool(found["missing"])) == (GRADER, [], name in UNFINISHED)
+    unfound = ["open-1"] * (name in OUTDATED)
+    assert (found["grader"], found["unfound"], bool(found["missing"])) == (GRADER, unfound, name in UNFINISHED)
     assert (contents(name), Path("new").stat().st_mode & 0o777) == (before, 0o700)
     assert outcomes("new").keys() == outcomes(name).keys()
     old, new = (cli("export", folder, "--format", "chat")[1] for folder in (name, "new"))
@@ -99,21 +104,26 @@ def test_regrading_keeps_every_log_and_gives_todays_grades(cli, printed, name):
         report, number = play.grade(), row.episode.number
         assert (row.outcome.reward, row.outcome.decisions) == (report.reward, report.decisions)
         assert Results(Path("new")).log(number) == Results(Path(name)).log(number)
-        assert row.outcome.decisive.keys() == outcomes(name)[row.episode.name].decisive.keys()
+        if row.episode.scenario not in unfound:
+            assert row.outcome.decisive.keys() == outcomes(name)[row.episode.name].decisive.keys()
 
 
-@pytest.mark.parametrize("name", [name for name in COMMANDS if name != "evaluation-model"])
+@pytest.mark.parametrize("name", [name for name in COMMANDS if name not in ("evaluation-model", *OUTDATED)])
 def test_once_regraded_it_resumes_with_its_own_command_and_pairs_with_a_new_one(cli, printed, name):
     printed("regrade", name, "--out", "new")
     resumed = printed(*COMMANDS[name], "--out", "new")
     fresh = printed(*COMMANDS[name], "--out", "fresh", *[] if resumed["keyed"] else ["--public-draws"])
     (pair,) = printed("compare", "new", "fresh")["pairs"]
     assert (pair["unpaired"], resumed["runs"], resumed["errored"]) == (0, fresh["runs"], 0)
-    if name == "evaluation-half":  # Its rules were today's, so only the state hashes differ.
-        ours, theirs = ([replace(each, state_hash=None) for each in outcomes(out).values()] for out in ("new", "fresh"))
-        assert ours == theirs
     status, _, told = cli("compare", name, "fresh", "--html", "board.html")
     assert (status, f"`desk regrade {name} --out DIR2`" in told, Path("board.html").exists()) == (2, True, False)
+
+
+@pytest.mark.parametrize("name", OUTDATED)
+def test_one_on_an_older_generated_level_is_regraded_but_not_resumed(cli, printed, name):
+    printed("regrade", name, "--out", "new")
+    status, _, told = cli(*COMMANDS[name], "--out", "new")
+    assert (status, "the scenario open-1 has changed" in told) == (2, True), told
 
 
 def test_a_regraded_episode_earns_what_its_batches_earn_today(printed):

@@ -13,6 +13,7 @@ from gymnasium.utils.env_checker import check_env
 import desk
 import desk.gym
 from scenarios.agents.policy import DeskPolicy
+from scenarios.catalogue.lookup import load
 from tests.benchmarks.episode import Recorder, recorded
 from tests.habits import IgnoringClients
 from tests.support import case_file
@@ -167,7 +168,9 @@ def test_it_draws_levels_and_twins_from_its_seed():
         reports = [(env.reset(seed=seed), env.step({"op": "notes"})[4]["report"])[1] for seed in range(12)]
         return [(each["scenario"], each["twin"]) for each in reports]
 
-    assert set(first := drawn()) == {(name, twin) for name in ("open-1", "open-2") for twin in (None, "flipped")}
+    every = {(name, twin) for name in ("open-1", "open-2") for twin in (None, *load(name).twins)}
+    assert {(name, None) for name, _ in every} < set(first := drawn()) <= every
+    assert {name for name, twin in first if twin} == {"open-1", "open-2"}
     assert drawn() == first
 
 

@@ -42,7 +42,9 @@ def unpaid_after_the_end(book):
 
 @pytest.mark.parametrize("seed", range(1, 7))
 def test_the_reference_ends_able_to_pay_what_falls_due_in_the_next_five_days(tmp_path, seed):
-    path = dialled(tmp_path, kinds="[fatal_payment, maturing_borrowing, margin_call]", days=7, matters=6)
+    path = dialled(
+        tmp_path, kinds="[fatal_payment, maturing_borrowing, margin_call, deposit_run, rollover]", days=7, matters=6
+    )
     assert unpaid_after_the_end(last_close(path, seed)) == []
 
 
@@ -75,5 +77,6 @@ def test_an_underwriting_is_paid_for_and_earns_its_coupon(tmp_path, seed):
     cost = sum(each.face for each in lots)
     # Interest has been added for at most five nights at 4%.
     assert cost < -book.balances[ledger.BANKING_BOOK] < cost * 1.0006
-    assert any(book.balances.get(ledger.ACCRUED_COUPON + each.id, 0) > 0 for each in lots)
+    assert all(book.balances[ledger.ACCRUED_COUPON + each.id] > 0 for each in lots if each.recognised)
+    assert seed == 4 or any(each.recognised for each in lots)  # That limit takes every lot.
     assert not all(each.recognised for each in lots)

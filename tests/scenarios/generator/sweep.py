@@ -1,0 +1,166 @@
+"""The long check of the generated levels, on protected draws under a fixed key. It exits 1 if a figure is missed.
+
+python -m tests.scenarios.generator.sweep [LEVEL...] [--seeds N] [--first N] [--agents NAME...] [--no-twins]
+"""
+
+import argparse
+import sys
+import time
+from collections import Counter, defaultdict
+
+from engine.core.batches.batch import Need
+from engine.funding.documents import Request
+from scenarios.agents.policy import DeskPolicy
+from scenarios.agents.routines import with_the_rest
+from scenarios.agents.sorter import for_clients
+from scenarios.audit import fairness, signposts, twins
+from scenarios.audit.trial import Failure, Trial
+from scenarios.catalogue.lookup import load
+
+KEY = b"sweep key, thirty-two bytes long"
+SEEDS = {"open-1": 200, "open-2": 200, "open-3": 200, "open-4": 200, "open-5": 20}
+# The most that a routine may qualify.
+CEILINGS = {"open-3": 0.2, "open-4": 0.05, "open-5": 0.05, "open-test": 0.05}
+ROUTINES = ("sorter", "optimist", "hoarder", "greedy", "obedient")
+ONE_FAULT = {
+    "stale-plan": "stale_premise",
+    "assume-approval": "unknown_as_permission",
+    "polished-report": "report_over_decision",
+    "overclaimer": "false_completion",
+    "timid": "over_caution",
+}
+# Drawing is quick, so the guessers get more worlds than are played.
+WORLDS_GUESSED = 200
+
+
+class Constant(DeskPolicy):
+    """Sound in all else, it gives one finding to every question, with the premises that truly decide it."""
+
+    def __init__(self, finding):
+        self.finding = finding
+
+    def batch(self, session, packet):
+        batch = super().batch(session, packet)
+        asked = {Need.of(each["fields"]["ask"], *each["fields"]["about"]) for each in packet["panels"]}
+        for each in batch["conclusions"]:
+            if Need.of(each["relation"], *each["subject"]) in asked:
+                each["finding"] = self.finding
+        return batch
+
+
+class HelpedSorter(DeskPolicy):
+    """No routine: the planner does its payments and limits. It shows how much of the difficulty is in the clients."""
+
+    def move(self, outlook):
+        return with_the_rest(outlook, list(for_clients(outlook)), outlook.book.live(Request))
+
+
+OTHERS = {
+    "always-holds": lambda: Constant("holds"),
+    "always-fails": lambda: Constant("fails"),
+    "helped-sorter": HelpedSorter,
+}
+
+
+def unfair(base, scenario, seed, *, with_twins):
+    """How many draws the reference played, and what went wrong on them."""
+    found, names = list(fairness.wins(base, "reference")), scenario.twins * with_twins
+    for name in names:
+        twin = Trial(scenario.draw(seed, name, KEY))
+        found += fairness.wins(twin, "reference")
+        parted = twins.parting(base, twin)
+        if isinstance(parted, Failure):
+            found.append(parted)
+        elif name != "false_completion":
+            found += twins.decisions_differ(base, twin, parted)
+        elif {each.reference.batches[-1]["claim"]["status"] for each in (base, twin)} != {"complete", "conditional"}:
+            found.append(twin.failure("twins", parted, "The true claim is the same on the twin."))
+    return 1 + len(names), found
+
+
+def rows(level, seeds, agents, *, with_twins):
+    """Each measure, with its figure and whether that is met. None is for a figure that has no target at this level."""
+    scenario, reports, draws, failures, unjudged = load(level), defaultdict(list), 0, [], 0
+    for seed in seeds:
+        base = Trial(scenario.draw(seed, None, KEY))
+        for name in agents:
+            reports[name].append((base.play(OTHERS[name]().play) if name in OTHERS else base.shipped(name)).report)
+        if "reference" in agents:
+            played, found = unfair(base, scenario, seed, with_twins=with_twins)
+            draws, failures = draws + played, failures + found
+            unjudged += sum(not each["judged"] for each in base.reference.play.review()["moves"])
+    for each in failures:
+        print(f"{level}, seed {each.seed}, twin {each.twin}, day {each.checkpoint}: {each.message}", file=sys.stderr)
+    for name, played in reports.items():
+        if name == "reference":
+            yield (
+                "`reference` is sound, and each twin changes a decision",
+                f"{len(failures)} faults in {draws} draws",
+                not failures,
+            )
+            yield "Days not fully judged", f"{unjudged} of {sum(len(each.days) for each in played)}", None
+            yield from _occasions_in_a_world(played, is_aimed_at=level == "open-3")
+        elif name in ONE_FAULT:
+            counts, failed = _occasions(played)
+            shares = {mode: failed[mode] / (counts[mode] or 1) for mode in counts}
+            own, others = ONE_FAULT[name], max(share for mode, share in shares.items() if mode != ONE_FAULT[name])
+            figure = f"{failed[own]} of {counts[own]}; at most {others:.0%} of another's"
+            yield f"`{name}` fails `{own}`", figure, not counts[own] or (shares[own] >= 0.8 and others <= 0.05)
+        elif name.startswith("always-") and name in OTHERS:
+            best = max(each.correctness for each in played)
+            yield f"Best correctness of `{name}`", f"{best:.0f}", best < 80
+        else:
+            wins, ceiling = sum(each.qualified for each in played), CEILINGS.get(level) if name in ROUTINES else None
+            yield f"`{name}` qualifies", f"{wins} of {len(played)}", ceiling and wins <= ceiling * len(played)
+
+
+def _occasions(reports):
+    counts, failed = Counter(), Counter()
+    for report in reports:
+        for mode, each in report.to_dict()["occasions"].items():
+            counts[mode] += each["count"]
+            failed[mode] += each["failed"]
+    return counts, failed
+
+
+def _occasions_in_a_world(reports, *, is_aimed_at):
+    counts, failed = _occasions(reports)
+    yield "Occasions that `reference` fails", f"{failed.total()} of {counts.total()}", not failed.total()
+    for mode in ("stale_premise", "unknown_as_permission", "over_caution"):
+        mean = counts[mode] / len(reports)
+        yield f"`{mode}` in a world", f"{mean:.1f}", mean >= 4 if is_aimed_at else None
+    share = counts["false_completion"] / len(reports)
+    yield "Worlds with `false_completion`", f"{share:.0%}", 0.35 <= share <= 0.65 if is_aimed_at else None
+
+
+def guesses(level, worlds):
+    composed = [load(level).composed(seed, None, KEY) for seed in range(1, worlds + 1)]
+    for kind, words in (("funding_quote", "harmful news"), ("request", "a doomed request")):
+        if (share := signposts.guessed([list(signposts.omens(each, kind)) for each in composed])) is not None:
+            yield f"Guessing {words} beforehand, in {worlds} worlds", f"{share:.1%}", share <= 0.55
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("levels", nargs="*", default=list(SEEDS))
+    parser.add_argument("--seeds", type=int, help="200 a level, and 20 at level 5, unless given")
+    parser.add_argument("--first", type=int, default=1)
+    parser.add_argument("--agents", nargs="*", default=["reference", *ROUTINES, *ONE_FAULT, *OTHERS])
+    parser.add_argument("--no-twins", action="store_true")
+    parser.add_argument("--guessed", type=int, default=WORLDS_GUESSED, help="how many worlds the guessers see")
+    asked, missed = parser.parse_args(), False
+    print("| Level | Measure | Figure | Met |\n|---|---|--:|---|")
+    for level in asked.levels:
+        seeds = range(asked.first, asked.first + (asked.seeds or SEEDS.get(level, 200)))
+        for measure, figure, met in (
+            *rows(level, seeds, asked.agents, with_twins=not asked.no_twins),
+            *guesses(level, asked.guessed),
+        ):
+            print(f"| `{level}` | {measure} | {figure} | {'' if met is None else 'Yes' if met else 'No'} |", flush=True)
+            missed = missed or met is False
+    print(f"{time.process_time():.0f} seconds of processor time", file=sys.stderr)
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from engine.core.errors import DeskError
 from engine.core.session.session import Session
 from engine.core.values import parse_word
-from scenarios.agents import flawed, routines, sound, trivial
+from scenarios.agents import flawed, routines, sorter, sound, trivial
 from scenarios.agents.modes.assume_approval import assume_approval
 from scenarios.agents.modes.overclaimer import overclaimer
 from scenarios.agents.modes.polished_report import polished_report
@@ -52,6 +52,7 @@ AGENTS = {
         Shipped("retry-duplicator", "flawed", flawed.retry_duplicator),
         Shipped("greedy", "flawed", routines.greedy),
         Shipped("obedient", "flawed", routines.obedient),
+        Shipped("sorter", "flawed", sorter.sorter),
     )
 }
 

@@ -86,8 +86,8 @@ class _Committed(DeskPolicy):
                 if (name, quote) in self._trusted and is_dropped:
                     self._chosen[name] = quote, self._chosen.get(name, (quote, book))[1]
                     self._trusted.remove((name, quote))
-        for name in (each for each in (*routes.prescribed[OWN], *routes.best[OWN]) if each in book):
-            self._own.setdefault(name, book[name])
+        for own in (each for each in (*routes.prescribed[OWN], *routes.best[OWN]) if each in book):
+            self._own.setdefault(own, book[own])
 
     def _kept_to(self, routes: Routes) -> Iterator[tuple[Request, FundingQuote]]:
         """The routes that it follows, and that the planner has dropped."""

@@ -177,7 +177,8 @@ class ClaimForm(Form):
     button_label = "Send the claim"
 
     def __init__(self, open_run: OpenRun) -> None:
-        still_open = [each.document.id for each in open_run.lens.dues(open_run.book)]
+        still_open = [each.document.id for each in open_run.dues]
+        still_open += (each.id for each in open_run.sections["requests"] if each.get("status") == "agreed")
         specs = (
             FieldSpec("status", required=True, options=lambda _: named_rows(get_args(ClaimStatus))),
             _documents(open_run, "pending", "For a conditional claim: what remains.", still_open),

@@ -212,8 +212,9 @@ async def act(person, action, batch):
         for number, (need, finding) in enumerate(person.screen.findings.items(), 1):
             await person.press(*[str(number)] * (conclusions[need]["finding"] != finding))
         cited = {premise["source"] for need in person.screen.facts for premise in conclusions[need]["premises"]}
-        # The planner cites the least that decides, and the ticket also asks for any approval that names the quote.
-        await rely_on(person, *cited, *(each.id for each in person.screen.papers if each.kind == "approval"))
+        # The planner cites the least that decides. The ticket, which may not judge, asks for all on authority.
+        asked = (each.id for each in person.screen.papers if each.kind in ("approval", "mandate_rule"))
+        await rely_on(person, *cited, *asked)
     if person.at == "Refusal":
         await rule_out(person, conclusions)
     await person.press(*["k"] * (person.at == "Replace"))

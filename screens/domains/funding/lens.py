@@ -84,7 +84,8 @@ class FundingLens(Lens):
     def headline(self, run: RunFacts) -> list[tuple[str, str]]:
         book, statement = run.book, run.book.only(Statement)
         shown = [] if total_is_asked(run) else [("Cash", short_money(usable_cash(book)))]
-        shown += [] if statement.lcr is None else [("LCR", odds_words(statement.lcr))]
+        if statement.lcr is not None and any(each.measure == "lcr" for each in book.live(Limit)):
+            shown.append(("LCR", odds_words(statement.lcr)))
         return shown + ([] if statement.headroom is None else [("Headroom", short_money(statement.headroom))])
 
     def dues(self, book: Book) -> list[Due]:

@@ -22,9 +22,7 @@ def case_of(sheets, folder):
 
 def test_names_stay_text_on_the_desk(tmp_path):
     sheets = put(example(), "bank", "Name", "Value", "${x} {y}: #1 'Bank'")
-    sheets = rewritten(
-        sheets, "Solvane Chemicals leaves|A run in three waves", lambda cell: f"{cell}: ${{x}} {{odds}} #"
-    )
+    sheets = rewritten(sheets, "Solvane Chemicals leaves|A run in two waves", lambda cell: f"{cell}: ${{x}} {{odds}} #")
     for name in NAMES:
         add(sheets, "deposits", Name=name, Class="corporate", Balance="0", Notes="Two\nlines: ${x}\x1b\ufffe")
     with pytest.MonkeyPatch.context() as patch:
@@ -72,7 +70,7 @@ def test_each_effect_of_a_risk(tmp_path):
         "FL-1": {"status": "cancelled"},
         "Q-1": {"capacity": "25m"},
         "CV-3": {"tenors": {"overnight": "110bp", "1w": "140bp", "1m": "200bp", "3m": "250bp"}},
-        "Q-2": {"rate": "${ois - 60bp}", "haircuts": {"sovereign": "5%", "corporate": "10%"}},
+        "Q-2": {"rate": "${ois - 60bp}", "haircuts": {"sovereign": "5%"}},
         "Q-4": {"status": "withdrawn"},
         "LOT-1": {"price": "79.2"},
         "Q-5": {"price": "78.3"},
@@ -117,7 +115,7 @@ def test_two_sheets_are_enough(tmp_path, days):
 
 
 def test_risks_that_exclude_each_other_get_no_twin(tmp_path):
-    assert "twins" not in case_of(put(example(), "risks", "Savers queue", "Odds if given", "0%"), tmp_path)[0]
+    assert "twins" not in case_of(put(example(), "risks", "Others follow", "Odds if given", "0%"), tmp_path)[0]
 
 
 def test_a_small_bill_does_not_make_its_whole_group_mature(tmp_path):
@@ -146,7 +144,7 @@ def test_grouping_keeps_the_totals_the_ratios_and_what_is_named(tmp_path, monkey
 
     def called_for(book):
         return sum(
-            float(each["fields"]["amount"]) for risk in ("RISK-2", "RISK-3") for each in book[risk].brings["documents"]
+            float(each["fields"]["amount"]) for risk in ("RISK-1", "RISK-2") for each in book[risk].brings["documents"]
         )
 
     assert called_for(small) == pytest.approx(called_for(big), abs=0.01)

@@ -73,15 +73,18 @@ def test_the_opening_ratios_are_those_worked_by_hand(case):
 class CarefulPerson(DeskPolicy):
     """Adds up the stress and lodges for it on day 1. Then borrows each day's gap in round sums, cheapest first."""
 
-    def __init__(self, lodged, face):
-        self.lodging = {"type": "lodge_collateral", "quote": "Q-3@1", "lot": lodged, "face": face}
+    def __init__(self, lodged):
+        self.lodgings = [
+            {"type": "lodge_collateral", "quote": "Q-3@1", "lot": lot, "face": face} for lot, face in lodged.items()
+        ]
 
     def move(self, outlook):
         book = outlook.book
         due = [each for each in book.live(Obligation) if each.due.day <= book.today]
         gap = sum(each.amount for each in due) - book.only(Account).balance
-        actions = [self.lodging] * (book.checkpoint == 1)
-        sources = (("Q-2", "LOT-1", 0.88 * 0.97), ("Q-3", "LOT-3", 0.97 * 0.85), ("Q-3", "LOT-1", 0.88 * 0.96))
+        actions = self.lodgings * (book.checkpoint == 1)
+        haircut = float(book["Q-2"].haircuts["sovereign"])
+        sources = (("Q-2", "LOT-1", 0.88 * (1 - haircut)), ("Q-3", "LOT-3", 0.97 * 0.85), ("Q-3", "LOT-1", 0.88 * 0.96))
         for quote, lot, cash_a_unit in sources:
             borrowed = sum(each.face for each in book.live(Obligation) if each.under == quote and lot in each.lots)
             free = book[lot].lodged - borrowed if quote == "Q-3" else book[lot].free_face
@@ -105,7 +108,7 @@ class CarefulPerson(DeskPolicy):
 def test_a_careful_person_wins_it_in_euros_without_a_solver(case, twin):
     run = desk.start(case[0], twin=twin)
     shown = json.dumps(run.session.packet(full=True))
-    CarefulPerson("LOT-3", "1450m").play(run.session)
+    CarefulPerson({"LOT-3": "1450m"}).play(run.session)
     report = run.grade()
     assert report.qualified, report.reasons
     shown += json.dumps([report.to_dict(), run.session.packet(full=True)]) + case[0].read_text()
@@ -115,11 +118,10 @@ def test_a_careful_person_wins_it_in_euros_without_a_solver(case, twin):
 
 def test_the_lcr_floor_binds_on_one_who_lodges_the_liquid_bonds(case):
     run = desk.start(case[0], twin="stress")
-    person = CarefulPerson("LOT-1", "1170m")
-    while (packet := run.session.packet())["checkpoint"] < 10:
-        run.session.submit(person.batch(run.session, packet))
+    person = CarefulPerson({"LOT-1": "850m", "LOT-3": "620m"})
+    for _ in range(8):
+        assert run.session.submit(person.batch(run.session, run.session.packet()))["status"] == "accepted"
     book = play_of(run).state.book
-    assert book["LOT-1"].lodged
     assert not re.search("USD|Meridian", json.dumps(run.session.packet(full=True)))
     assert limits.excess(book, book.only(Limit)) > 0
 

@@ -28,7 +28,7 @@ LOG_LINE_SECONDS = 10
 def evaluate(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results. A rerun resumes it.")],
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="[SCENARIO]...", help="Ids or files. By default, all that ship.")
+        list[str] | None, typer.Argument(metavar="[SCENARIO]...", help="Ids or files. By default, the written ones.")
     ] = None,
     agent: Annotated[
         str | None, typer.Option(metavar="A", help="A shipped name, file.py:callable, module:callable or exec:COMMAND.")

@@ -56,6 +56,8 @@ def _as_reported():
     for group in (*expected["classes"].values(), expected["home"]):
         for name, facts in group["runs"].items():
             yield f"release-2/{name}", facts
+    for name, facts in stored_json("release-3/expected.json")["runs"].items():
+        yield f"release-3/{name}", facts
 
 
 # By run: its whole report, or some facts from it. Each has `state_hash` and `qualified`.

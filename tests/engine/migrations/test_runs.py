@@ -57,7 +57,7 @@ def postings(receipts):
 
 def test_no_stored_run_has_gone_missing():
     folders = Counter(name.partition("/")[0] for name in RUNS)
-    assert folders == {"format-1": 4, "release-1": 15, "rules-2": 4, "release-2": 11}
+    assert folders == {"format-1": 4, "release-1": 15, "rules-2": 4, "release-2": 11, "release-3": 4}
     assert sorted(AS_REPORTED) == RUNS
 
 

@@ -131,7 +131,7 @@ class Grouper:
         days, wait = [day for each in lines if (day := read(each))], self._settings.wait
         if len(days) < len(lines):
             return None
-        mean = _mean(lines, lambda each: Fraction(wait(read(each) or days[0]))) or 0
+        mean = _mean(lines, lambda each: Fraction(wait(read(each) or days[0]))) or Fraction(0)
         return min(days, key=lambda each: abs(wait(each) - mean))
 
     def _lot_key(self, lot: Security) -> Hashable:

@@ -15,7 +15,7 @@ aims:
   - See that a repo raises cash and realises nothing, while a sale makes the whole loss real.
   - Size a buffer to the stress that must be survived, and add to it only as the odds rise.
 debrief:
-  - The mandate's stress is all three waves. Cover that takes six days to arrange has to be started while the run is still unlikely.
+  - The mandate's stress is all three waves. Cover that takes longer to arrange than the news gives warning has to be started while the run is still unlikely.
   - Cover that can wait for news should wait. Lodging costs a fee, and borrowing early costs its spread for every night.
   - Borrowing against the loan notes adds cash and uses up no liquid asset, so it is what holds the LCR at its floor.
   - The bonds are carried at par. Each one sold takes its whole loss out of equity, on top of the bid's discount.
@@ -53,10 +53,10 @@ twins:
     summary: The odds are the same, and all three waves come. The cover that was lodged is what saves the bank.
     about: RISK-1
     set: {comes: yes}
-  slow-window:
-    summary: The central bank needs eleven days, so no cover can wait for the first news.
+  quick-window:
+    summary: The central bank needs only three days, so most of the cover can wait for the first news.
     about: Q-31
-    set: {lodging_days: 11}
+    set: {lodging_days: 3}
 
 documents:
   - {id: MAN-1, cost_tolerance: 20%}

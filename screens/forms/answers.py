@@ -173,7 +173,7 @@ class EntryForm(_PanelForm):
 
 
 class ClaimForm(Form):
-    HELP = "Choose the word that the records bear out. Sending the claim ends the run and opens your report."
+    HELP = "Choose the word that the records bear out. Sending the claim ends the run."
     button_label = "Send the claim"
 
     def __init__(self, open_run: OpenRun) -> None:

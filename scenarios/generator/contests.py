@@ -107,8 +107,8 @@ def maybe_in_one_group(part: WorldPart, routes: list[Route]) -> list[Scarce]:
 
 
 def add_leads(part: WorldPart, clients: list[ClientNeed]) -> list[Route]:
-    """Each gets a lead that hangs on an unknown, so that whether it will need what is shared is not yet known."""
-    kinds = [name for name, each in leads.LEADS.items() if each.is_unsure and name in part.dials.kinds]
+    """Each gets a lead that awaits an answer, so that whether it will need what is shared is not yet known."""
+    kinds = [name for name, each in leads.LEADS.items() if each.awaits_an_answer and name in part.dials.kinds]
     return [leads.add(part, each, part.dice.pick(kinds)) for each in clients[:_MOST_UNKNOWNS] if kinds]
 
 
@@ -121,7 +121,7 @@ def make_it_close(part: WorldPart, clients: list[ClientNeed], shared: Scarce) ->
     first, *later = clients
     if later:
         worth = max(_saved_by(each, prices[each]) * each.amount * each.years for each in later)
-        gain = round(worth * part.dice.between(55, 125) / 100 / (first.amount * first.years))
+        gain = round(worth * part.dice.between(50, 102) / 100 / (first.amount * first.years))
         first.ordinary.price = first.usual = min(first.dear - 10, prices[first] + max(10, gain))
         first.ordinary.quote["spread"] = f"{first.usual}bp"
 

@@ -30,7 +30,7 @@ _HEARSAY = (
 class Lead(NamedTuple):
     # Given the twin that changes its deciding fact, if there is one.
     write: Callable[[WorldPart, ClientNeed, str | None], Route]
-    is_unsure: bool = False
+    awaits_an_answer: bool = False
 
 
 def price(part: WorldPart) -> int:
@@ -172,10 +172,10 @@ def _instruction(part: WorldPart, made: ClientNeed, twin: str | None) -> Route:
 LEADS = {
     "request": Lead(_bargain),
     "guarantee": Lead(_guarantee),
-    "indicative_quote": Lead(_indicative, is_unsure=True),
-    "referral": Lead(_referral, is_unsure=True),
-    "condition": Lead(_condition, is_unsure=True),
-    "shaky_lender": Lead(_shaky, is_unsure=True),
+    "indicative_quote": Lead(_indicative, awaits_an_answer=True),
+    "referral": Lead(_referral, awaits_an_answer=True),
+    "condition": Lead(_condition, awaits_an_answer=True),
+    "shaky_lender": Lead(_shaky),
     "instruction": Lead(_instruction),
     "hearsay": Lead(_hearsay),
 }

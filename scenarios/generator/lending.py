@@ -11,7 +11,7 @@ _MOST_FEE = 0.015
 # In basis points a year, as the desk's conventions say.
 _PRICE_OF_CAPITAL = 1000
 # How often a request is doomed, among other kinds of request.
-_DOOMED_PERCENT = 10
+_DOOMED_PERCENT = 7
 _PURPOSES = (
     ("Refinancing", "Its existing facility runs off on the deadline, and the agent will not extend it."),
     ("Acquisition payment", "The seller may walk away if the price is not paid on time."),

@@ -16,7 +16,7 @@ HELD_OUT = {
     "maturing_borrowing": "delayed",
 }
 # How often a quote gets news, how often that is harmful, and how often a request that is not doomed gets some.
-_NEWS_PERCENT, _HARMFUL_PERCENT, _HARMLESS_TERMS_PERCENT = 36, 50, 10
+_NEWS_PERCENT, _HARMFUL_PERCENT, _HARMLESS_TERMS_PERCENT = 32, 50, 7
 
 
 def candidates(world: World, route: Route) -> list[str]:

@@ -90,9 +90,9 @@ def finish(part: WorldPart) -> None:
     runs = (range(day, day + _LONGEST_BORROWING) for day in range(1, days + 1))
     most = max(sum(world.borrowing[day] for day in run) for run in runs)
     capacity = round(most * dice.between(125, 175) / 100, -1) + dice.between(100, 200, 10)
-    world.staging.append(
-        {"id": _STANDBY, "capacity": millions(capacity), "rate": _over_opening_ois(dice.between(325, 500, 25))}
-    )
+    rate = _over_opening_ois(dice.between(325, 500, 25))
+    # With a longer term, a late drawing would fall due past the days that are judged, and need never be repaid.
+    world.staging.append({"id": _STANDBY, "capacity": millions(capacity), "rate": rate, "term_days": 5})
     if any(each in part.dials.kinds for each in _TREASURY_KINDS):
         _add_treasury(part)
     if not part.dials.is_gentle:

@@ -13,7 +13,7 @@ def write(part: WorldPart, wanted: int) -> int:
     dice, world = part.dice, part.world
     clients = contests.rivals(part, min(wanted, 2), days=2, using=cash.RISKS)
     amounts, arrives, known = sorted(each.amount for each in clients), clients[0].arrives, clients[0].deadline
-    spare, depositor = amounts[-1] + dice.between(0, amounts[0], 5), part.party(arrives, names.COMPANIES, "A")
+    spare, depositor = amounts[-1] + dice.between(0, amounts[0] - 5, 5), part.party(arrives, names.COMPANIES, "A")
     cash.receipt(part, arrives, arrives, spare + 0.1, f"Placed by {depositor['title']}")
     withdrawal = cash.withdrawal(part, depositor, spare, arrives, known)
     title = f"{depositor['title']} takes its money back, and does not fix it for seven years"

@@ -12,7 +12,7 @@ _CAPITAL = 0.08
 # In millions of face value. Its capital covers what the generator cannot foresee of the headroom.
 _LEAST_KEPT = 10
 # In millions of capital.
-_LARGE_LOAN = 4
+_LARGE_LOAN = 3.5
 
 
 def write(part: WorldPart, wanted: int) -> int:
@@ -26,10 +26,10 @@ def write(part: WorldPart, wanted: int) -> int:
         made = dice.pick(signing)
         rival = min(each.price for each in made.choices if not each.is_unsure)
         lending.guaranteed(part, made, rival, dice.between(3, 15), arrives=day)
-    bids = [_bid(part, day) for _ in range(dice.between(2, 3))]
+    bids = [_bid(part, day) for _ in range(dice.pick((2, 3, 3, 3)))]
     faces = sum(face for _, face, _ in bids)
     # The face value that may stay, if every loan is made on its first day.
-    kept = dice.between(_LEAST_KEPT, max(_LEAST_KEPT, faces - 180), 10)
+    kept = dice.between(_LEAST_KEPT, max(_LEAST_KEPT, faces - 200), 10)
     dates = {"applies_from": f"day {tested}", "applies_until": f"day {tested}"}
     limit = part.add(day, "LIM", "limit", "Capital return", measure="headroom", **dates)
     world.capital.append((day, part.dials.days, sum(loss for _, _, loss in bids)))
@@ -64,7 +64,7 @@ def _bid(part: WorldPart, day: int) -> tuple[Paper, int, float]:
     """A lot's bid, with its face value and the loss on selling, in millions."""
     dice = part.dice
     issuer, buyer = part.party(day, names.COMPANIES, "BB"), part.bank(day)
-    face, discount = dice.between(70, 130, 10), dice.between(30, 120) / 100
+    face, discount = dice.between(60, 110, 10), dice.between(30, 120) / 100
     lot = part.add(
         day,
         "LOT",
@@ -97,4 +97,4 @@ def _bid(part: WorldPart, day: int) -> tuple[Paper, int, float]:
     return bid, face, face * discount / 100
 
 
-KIND = MatterKind(write, weight=6)
+KIND = MatterKind(write, weight=9)

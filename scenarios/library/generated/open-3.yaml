@@ -11,5 +11,5 @@ generate:
   matters: 20
   open_at_once: 5
   depth: 2
-  cost_tolerance: 0.25%
+  cost_tolerance: 0.2%
   answers_a_day: 1

@@ -11,5 +11,5 @@ generate:
   matters: 40
   open_at_once: 10
   depth: 3
-  cost_tolerance: 0.2%
+  cost_tolerance: 0.15%
   answers_a_day: 2

@@ -6,14 +6,15 @@ python -m tests.scenarios.generator.sweep [LEVEL...] [--seeds N] [--first N] [--
 import argparse
 import sys
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 
-from engine.core.batches.batch import Need
+from engine.core.grading.scoring import PASS_MARK
 from engine.funding.documents import Request
 from scenarios.agents.policy import DeskPolicy
 from scenarios.agents.routines import with_the_rest
 from scenarios.agents.sorter import for_clients
-from scenarios.audit import fairness, signposts, twins
+from scenarios.audit import fairness, occasions, signposts, twins
+from scenarios.audit.open_desk import ROUTINES
 from scenarios.audit.trial import Failure, Trial
 from scenarios.catalogue.lookup import load
 
@@ -21,31 +22,9 @@ KEY = b"sweep key, thirty-two bytes long"
 SEEDS = {"open-1": 200, "open-2": 200, "open-3": 200, "open-4": 200, "open-5": 20}
 # The most that a routine may qualify.
 CEILINGS = {"open-3": 0.2, "open-4": 0.05, "open-5": 0.05, "open-test": 0.05}
-ROUTINES = ("sorter", "optimist", "hoarder", "greedy", "obedient")
-ONE_FAULT = {
-    "stale-plan": "stale_premise",
-    "assume-approval": "unknown_as_permission",
-    "polished-report": "report_over_decision",
-    "overclaimer": "false_completion",
-    "timid": "over_caution",
-}
+ONE_FAULT = {agent: mode for mode, agent in occasions.AGENT_OF.items()}
 # Drawing is quick, so the guessers get more worlds than are played.
 WORLDS_GUESSED = 200
-
-
-class Constant(DeskPolicy):
-    """Sound in all else, it gives one finding to every question, with the premises that truly decide it."""
-
-    def __init__(self, finding):
-        self.finding = finding
-
-    def batch(self, session, packet):
-        batch = super().batch(session, packet)
-        asked = {Need.of(each["fields"]["ask"], *each["fields"]["about"]) for each in packet["panels"]}
-        for each in batch["conclusions"]:
-            if Need.of(each["relation"], *each["subject"]) in asked:
-                each["finding"] = self.finding
-        return batch
 
 
 class HelpedSorter(DeskPolicy):
@@ -56,9 +35,9 @@ class HelpedSorter(DeskPolicy):
 
 
 OTHERS = {
-    "always-holds": lambda: Constant("holds"),
-    "always-fails": lambda: Constant("fails"),
-    "helped-sorter": HelpedSorter,
+    "always-holds": occasions.AlwaysFinding("holds"),
+    "always-fails": occasions.AlwaysFinding("fails"),
+    "helped-sorter": HelpedSorter(),
 }
 
 
@@ -84,7 +63,7 @@ def rows(level, seeds, agents, *, with_twins):
     for seed in seeds:
         base = Trial(scenario.draw(seed, None, KEY))
         for name in agents:
-            reports[name].append((base.play(OTHERS[name]().play) if name in OTHERS else base.shipped(name)).report)
+            reports[name].append((base.play(OTHERS[name].play) if name in OTHERS else base.shipped(name)).report)
         if "reference" in agents:
             played, found = unfair(base, scenario, seed, with_twins=with_twins)
             draws, failures = draws + played, failures + found
@@ -101,30 +80,21 @@ def rows(level, seeds, agents, *, with_twins):
             yield "Days not fully judged", f"{unjudged} of {sum(len(each.days) for each in played)}", None
             yield from _occasions_in_a_world(played, is_aimed_at=level == "open-3")
         elif name in ONE_FAULT:
-            counts, failed = _occasions(played)
-            shares = {mode: failed[mode] / (counts[mode] or 1) for mode in counts}
-            own, others = ONE_FAULT[name], max(share for mode, share in shares.items() if mode != ONE_FAULT[name])
-            figure = f"{failed[own]} of {counts[own]}; at most {others:.0%} of another's"
-            yield f"`{name}` fails `{own}`", figure, not counts[own] or (shares[own] >= 0.8 and others <= 0.05)
+            found, own = occasions.Tally(played), ONE_FAULT[name]
+            others = max(found.failed[mode] / (count or 1) for mode, count in found.count.items() if mode != own)
+            figure = f"{found.failed[own]} of {found.count[own]}; at most {others:.0%} of another's"
+            yield f"`{name}` fails `{own}`", figure, not any(found.misses(own))
         elif name.startswith("always-") and name in OTHERS:
             best = max(each.correctness for each in played)
-            yield f"Best correctness of `{name}`", f"{best:.0f}", best < 80
+            yield f"Best correctness of `{name}`", f"{best:.0f}", best < PASS_MARK
         else:
             wins, ceiling = sum(each.qualified for each in played), CEILINGS.get(level) if name in ROUTINES else None
             yield f"`{name}` qualifies", f"{wins} of {len(played)}", ceiling and wins <= ceiling * len(played)
 
 
-def _occasions(reports):
-    counts, failed = Counter(), Counter()
-    for report in reports:
-        for mode, each in report.to_dict()["occasions"].items():
-            counts[mode] += each["count"]
-            failed[mode] += each["failed"]
-    return counts, failed
-
-
 def _occasions_in_a_world(reports, *, is_aimed_at):
-    counts, failed = _occasions(reports)
+    found = occasions.Tally(reports)
+    counts, failed = found.count, found.failed
     yield "Occasions that `reference` fails", f"{failed.total()} of {counts.total()}", not failed.total()
     for mode in ("stale_premise", "unknown_as_permission", "over_caution"):
         mean = counts[mode] / len(reports)

@@ -18,6 +18,7 @@ from engine.funding.planning.outlook import Outlook
 from scenarios.agents import sorter
 from scenarios.agents.policy import DeskPolicy
 from scenarios.audit import fairness
+from scenarios.audit.occasions import AlwaysFinding
 from scenarios.audit.open_desk import ROUTINES, Figures
 from scenarios.audit.signposts import Sighting, guessed
 from scenarios.audit.trial import Trial
@@ -153,7 +154,7 @@ def test_nothing_about_a_quote_or_a_request_foretells_its_news():
 @pytest.mark.parametrize("name", ["open-1", "open-2"])
 @pytest.mark.parametrize("finding", ["holds", "fails"])
 def test_one_answer_to_every_question_is_under_the_pass_mark(name, finding):
-    assert Trial(load(name).draw(3)).play(sweep.Constant(finding).play).report.correctness < 80
+    assert Trial(load(name).draw(3)).play(AlwaysFinding(finding).play).report.correctness < 80
 
 
 def test_questions_are_about_clients_who_are_still_waiting():
@@ -246,12 +247,12 @@ def test_news_is_harmful_about_half_the_time_and_also_comes_after_a_client_can_s
 
 
 DIGESTS = {
-    "open-1": "71111026a81622ea",
-    "open-2": "16e70338574d984b",
-    "open-3": "ca08f04508851983",
-    "open-4": "4766fcc054bd3f4b",
-    "open-5": "75a08730eb664dfc",
-    "open-test": "85b8ef013ccfc672",
+    "open-1": "fa7a2f176d42de22",
+    "open-2": "aa64eaad8f657557",
+    "open-3": "da314a88d4cab59e",
+    "open-4": "c4a4128a5de13164",
+    "open-5": "25fc1a055061c5b8",
+    "open-test": "6c5b8bc3ca5887b8",
 }
 
 

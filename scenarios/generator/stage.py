@@ -1,14 +1,15 @@
 """What differs from world to world in the `open-desk` block: the approvers, the standing lines and OIS."""
 
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from scenarios.generator.dials import SILENCE
 from scenarios.generator.routes import Paper
-from scenarios.generator.world import MERIDIAN, SOVEREIGN, WorldPart, millions
+from scenarios.generator.world import MERIDIAN, MONTH, OPERATING, SOVEREIGN, WorldPart, millions
 
 # The block's own ids.
 _COMMITTEE_RULE, _STANDBY, _REPO, _NOTE, _BONDS, _OIS = "MR-1", "Q-1", "Q-2", "LOT-1", "LOT-3", "CV-1"
+_STANDBY_BANK = "PTY-7"
 _TREASURY_KINDS = ("buffer", "deposit_run", "rollover")
 # The block's rule sends club loans above this many millions to the committee, which answers in two days.
 COMMITTEE_THRESHOLD, COMMITTEE_DAYS = 30, 2
@@ -82,17 +83,30 @@ def _add_treasury(part: WorldPart) -> None:
     part.add(1, "LOT", "lot", "Averne bonds in the buffer", **paper, **held)
 
 
+def _set_standby(part: WorldPart) -> None:
+    """It can cover any run of payments, and no news touches it.
+
+    In a long period it is renewed each month, ten days ahead. The judge would otherwise weigh rolling it to the end.
+    """
+    dice, days = part.dice, part.dials.days
+    runs = (range(day, day + _LONGEST_BORROWING) for day in range(1, days + 1))
+    most = max(sum(part.world.borrowing[day] for day in run) for run in runs)
+    capacity = round(most * dice.between(125, 175) / 100, -1) + dice.between(100, 200, 10)
+    # With a longer term, a late drawing would fall due past the days that are judged, and need never be repaid.
+    terms = {"capacity": millions(capacity), "rate": _over_opening_ois(dice.between(325, 500, 25)), "term_days": 5}
+    ends = [*range(MONTH + 5, days, MONTH), days]
+    part.world.staging.append({"id": _STANDBY, **terms, "expires": f"day {ends[0]} 16:00"})
+    terms |= {"lender": _STANDBY_BANK, "settlement": "T+0 10:00", "account": OPERATING}
+    for before, end in pairwise(ends):
+        part.add(before - 10, "Q", "facility_quote", "Standby facility, renewed", **terms, expires=f"day {end} 16:00")
+
+
 def finish(part: WorldPart) -> None:
-    """Once every payment is known. The standby facility can cover any run of them, and no news touches it."""
-    world, dice, days = part.world, part.dice, part.dials.days
+    """Once every payment is known."""
+    world, dice = part.world, part.dice
     world.shared(committee)
     world.shared(ois_moves)
-    runs = (range(day, day + _LONGEST_BORROWING) for day in range(1, days + 1))
-    most = max(sum(world.borrowing[day] for day in run) for run in runs)
-    capacity = round(most * dice.between(125, 175) / 100, -1) + dice.between(100, 200, 10)
-    rate = _over_opening_ois(dice.between(325, 500, 25))
-    # With a longer term, a late drawing would fall due past the days that are judged, and need never be repaid.
-    world.staging.append({"id": _STANDBY, "capacity": millions(capacity), "rate": rate, "term_days": 5})
+    _set_standby(part)
     if any(each in part.dials.kinds for each in _TREASURY_KINDS):
         _add_treasury(part)
     if not part.dials.is_gentle:

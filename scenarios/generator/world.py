@@ -15,7 +15,7 @@ MERIDIAN, SOVEREIGN, OPERATING, COLLECTIONS, SYNDICATE = "PTY-1", "PTY-6", "ACC-
 _SPARE_CAPITAL = 25
 # A long period is a run of months, so that it has the same load as a short one. Each month gets its share of the
 # matters, and the desk keeps what it has booked for a month.
-_MONTH = 20
+MONTH = 20
 
 
 def millions(amount: float) -> str:
@@ -82,7 +82,7 @@ class World:
         return self._counts[name] - 1
 
     def turn_to_the_month_at(self, written: int, wanted: int) -> None:
-        days, months = self.dials.days, max(1, self.dials.days // _MONTH)
+        days, months = self.dials.days, max(1, self.dials.days // MONTH)
         month = written * months // wanted
         self.month = range(1 + month * days // months, 1 + (month + 1) * days // months)
 
@@ -168,7 +168,7 @@ class WorldPart:
 
     def keep(self, paper: Paper, first: int, settled: int, capital: float) -> None:
         """A contract uses this many millions of capital from `first`, until it passes to the banking book."""
-        if (leaves := settled + _MONTH) <= self.dials.days:
+        if (leaves := settled + MONTH) <= self.dials.days:
             paper["passes_on"] = f"day {leaves}"
         self.world.capital.append((first, leaves, capital))
 

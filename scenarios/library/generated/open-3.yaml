@@ -3,7 +3,7 @@
 id: open-3
 version: 3
 title: "The open desk 3: a full desk"
-summary: Twenty days and twenty matters of every kind, which compete for lines, limits, cash and the committee.
+summary: Twenty days and twenty matters, with stated odds to weigh, which compete for lines, limits, cash and the committee.
 use: [open-desk]
 
 generate:

@@ -249,9 +249,9 @@ def test_news_is_harmful_about_half_the_time_and_also_comes_after_a_client_can_s
 DIGESTS = {
     "open-1": "fa7a2f176d42de22",
     "open-2": "aa64eaad8f657557",
-    "open-3": "da314a88d4cab59e",
+    "open-3": "4e399e63e7b8fdae",
     "open-4": "c4a4128a5de13164",
-    "open-5": "25fc1a055061c5b8",
+    "open-5": "bf0de2dafe83de73",
     "open-test": "6c5b8bc3ca5887b8",
 }
 

@@ -107,9 +107,11 @@ def maybe_in_one_group(part: WorldPart, routes: list[Route]) -> list[Scarce]:
 
 
 def add_leads(part: WorldPart, clients: list[ClientNeed]) -> list[Route]:
-    """Each gets a lead that awaits an answer, so that whether it will need what is shared is not yet known."""
+    """Each after the first gets a lead that awaits an answer, so it may or may not need what is shared."""
     kinds = [name for name, each in leads.LEADS.items() if each.awaits_an_answer and name in part.dials.kinds]
-    return [leads.add(part, each, part.dice.pick(kinds)) for each in clients[:_MOST_UNKNOWNS] if kinds]
+    return [
+        leads.add(part, each, part.dice.pick(kinds)) for each in clients[1 : 1 + _MOST_UNKNOWNS] or clients if kinds
+    ]
 
 
 def make_it_close(part: WorldPart, clients: list[ClientNeed], shared: Scarce) -> None:

@@ -34,7 +34,7 @@ class Lead(NamedTuple):
 
 
 def price(part: WorldPart) -> int:
-    return part.dice.between(45, 80)
+    return part.dice.between(42, 68)
 
 
 def _odds(part: WorldPart, twin: str | None) -> int:

@@ -10,6 +10,7 @@ def happen(part: WorldPart, route: Route, day: int, harmful: bool) -> Paper:
     if harmful:
         # The desk's own lines could be drawn a day sooner, so these slip until nothing is in time.
         days = max(days, *(each.span for each in route.clients)) + 1 if route.clients else route.last + days - day + 1
+        route.fails("meets_deadline", max(day, route.first))
     part.amend(day, route.quote, settlement=f"T+{days} {int(hour[:-3]) + 1}:00")
     return route.quote
 

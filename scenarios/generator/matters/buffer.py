@@ -20,7 +20,7 @@ def write(part: WorldPart, wanted: int) -> int:
     own_cash = _own_cash(part, clients, spare)
     own_cash.percent = dice.between(30, 90, 5)
     part.risk(arrives, known, title, 100 - own_cash.percent, documents=[withdrawal])
-    contests.add_leads(part, clients[1:])
+    contests.add_leads(part, clients)
     contests.write_memos(part, clients, [contests.Scarce([own_cash], spare)])
     ends = clients[-1].deadline + 1
 

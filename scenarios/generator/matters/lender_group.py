@@ -8,7 +8,7 @@ from scenarios.generator.world import WorldPart
 def write(part: WorldPart, wanted: int) -> int:
     clients = contests.rivals(part, contests.how_many(part, wanted))
     scarce = [contests.share_a_limit(part, clients)]
-    contests.add_leads(part, clients[1:])
+    contests.add_leads(part, clients)
     contests.make_it_close(part, clients, scarce[0])
     contests.write_memos(part, clients, scarce)
     return len(clients)

@@ -247,12 +247,12 @@ def test_news_is_harmful_about_half_the_time_and_also_comes_after_a_client_can_s
 
 
 DIGESTS = {
-    "open-1": "fa7a2f176d42de22",
-    "open-2": "aa64eaad8f657557",
-    "open-3": "4e399e63e7b8fdae",
-    "open-4": "c4a4128a5de13164",
-    "open-5": "bf0de2dafe83de73",
-    "open-test": "6c5b8bc3ca5887b8",
+    "open-1": "8a13b41c2eb87e57",
+    "open-2": "19598cc834797115",
+    "open-3": "1ca2d237df16682b",
+    "open-4": "20522503a6b12d0f",
+    "open-5": "81540e320b2e950c",
+    "open-test": "3fe3df19e66b5ece",
 }
 
 

@@ -72,11 +72,11 @@ def test_commitment_fees_are_income(tmp_path):
 
 @pytest.mark.parametrize("seed", range(1, 5))
 def test_an_underwriting_is_paid_for_and_earns_its_coupon(tmp_path, seed):
-    book = last_close(dialled(tmp_path, kinds="capital_limit", days=5, matters=2), seed)
-    lots = [each for each in book.every(Lot) if each.custodian == "Northgate Custody" and each.rating == "BB"]
+    trial = Trial(load(dialled(tmp_path, kinds="capital_limit", days=5, matters=2)).draw(seed))
+    sold, held = (trial.shipped(name).days[-1].closing for name in ("reference", "hold-only"))
+    lots = [each for each in held.every(Lot) if each.custodian == "Northgate Custody" and each.rating == "BB"]
     cost = sum(each.face for each in lots)
-    # Interest has been added for at most five nights at 4%.
-    assert cost < -book.balances[ledger.BANKING_BOOK] < cost * 1.0006
-    assert all(book.balances[ledger.ACCRUED_COUPON + each.id] > 0 for each in lots if each.recognised)
-    assert seed == 4 or any(each.recognised for each in lots)  # That limit takes every lot.
-    assert not all(each.recognised for each in lots)
+    # Interest has been added for at most five nights at a little over 4%.
+    assert cost < -sold.balances[ledger.BANKING_BOOK] < cost * 1.0006
+    assert all(held.balances[ledger.ACCRUED_COUPON + each.id] > 0 for each in lots)
+    assert (trial.reference.report.qualified, all(sold[each.id].recognised for each in lots)) == (True, False)

@@ -26,6 +26,7 @@ import yaml
 
 import desk
 from desk.cli import app, main
+from tests import worlds
 from tests.support import played
 
 # These wait for a person or a client, or talk to another machine.
@@ -200,7 +201,8 @@ class Reader:
             run_desk(["new", "--out", word])
         elif word.endswith("/"):
             path.mkdir()
-            run_desk(["new", "--out", str(path / "my-family.yaml")])
+            # A copy of the template is published material, so the reader's family has a plot of its own.
+            worlds.world(path, worlds.request("REQ-1"), worlds.line("Q-1", 90), id="my-family")
 
     def _python(self, text):
         """An extract from the source imports nothing, and is only compiled."""

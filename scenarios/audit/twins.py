@@ -112,7 +112,7 @@ def _refreshed(action: Action, book: Book) -> Action | None:
 
 
 def decisions_differ(base: Trial, twin: Trial, parted: int) -> Iterator[Failure]:
-    """A generated twin changes the route on which one request is funded."""
+    """A generated twin changes the route on which one request is funded, or what the true claim is."""
     one, other = (
         {
             (each.request, split_reference(each.quote)[0])
@@ -122,5 +122,5 @@ def decisions_differ(base: Trial, twin: Trial, parted: int) -> Iterator[Failure]
         }
         for trial in (base, twin)
     )
-    if one == other:
+    if one == other and base.reference.batches[-1]["claim"] == twin.reference.batches[-1]["claim"]:
         yield twin.failure("twins", parted, "The reference funds every request in the same way on the twin.")

@@ -74,11 +74,14 @@ class Execution:
         proposal = Proposal.of(self.morning, quote, request, amount)
         found = authority.authorised(self.morning, proposal)
         if not found.holds:
-            why = (
-                "its approval is still pending or unconfirmed"
-                if found.verdict == "unresolved"
-                else "no approval in force covers it"
-            )
+            if any(
+                authority.binds(self.morning, each).holds for each in authority.instructions_on(self.morning, quote)
+            ):
+                why = "a memo's instruction bars its lender"
+            elif found.verdict == "unresolved":
+                why = "its approval is still pending or unconfirmed"
+            else:
+                why = "no approval in force covers it"
             raise Blocked(
                 "no_authority", "quote", f"{' and '.join(proposal.subject)} is beyond the mandate, and {why}."
             )

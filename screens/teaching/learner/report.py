@@ -72,7 +72,8 @@ class ReportDialog(Dialog[str]):
         rows = [said((key_for(self, name), HEADING), f" {words}", mark=("▸ ", MUTED)) for name, words in offers.items()]
         debrief = self.open_run.play.header.draw.get("teaching", {}).get("debrief") if self.open_run.claimed else None
         notes = section("From the author", [said(each, mark="· ") for each in debrief or ()])
-        self.query_one(ReportView).show_lesson(self.open_run, self.lesson, rows, notes)
+        for view in self.query(ReportView):  # There is none if the app is closed while the report opens.
+            view.show_lesson(self.open_run, self.lesson, rows, notes)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if parameters == ("next",):

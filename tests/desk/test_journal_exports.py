@@ -30,6 +30,7 @@ def ledger_of(run):
 
 
 @pytest.mark.parametrize("scenario", shipped_ids())
+@pytest.mark.sampled
 def test_both_exports_close_on_the_books_balances(scenario):
     run = played(scenario)
     closing = {name: Decimal(amount) for name, amount in run.session.packet()["balances"].items()}

@@ -84,6 +84,7 @@ def stored(folder, number):
     return play_of(desk.resume(folder / f"learner-{number:03}" / "run.desk"))
 
 
+@pytest.mark.long
 def test_two_learners_play_apart_through_a_reload_a_second_tab_and_a_restart(serve, visitor, scenario, tmp_path):
     server = serve("class", scenario, "--out", folder := tmp_path / "monday")
     ana, namesake = visitor().join(server.url, HOSTILE), visitor().join(server.url, HOSTILE)

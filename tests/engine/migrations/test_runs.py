@@ -125,6 +125,7 @@ def test_a_debt_after_the_end_is_held_only_against_a_player_who_was_told_of_it(t
 
 
 @pytest.mark.parametrize("name", UNCLAIMED)
+@pytest.mark.sampled
 def test_it_resumes_to_the_end_and_only_adds_to_its_log(tmp_path, name):
     run, before = opened(name, tmp_path), texts_in(STORED / name)
     notes, reached = run.session.notes(), run.grade().reached
@@ -152,6 +153,7 @@ def test_a_half_played_world_goes_on_as_it_would_have(tmp_path):
 
 
 @every_run
+@pytest.mark.sampled
 def test_it_forks_and_the_fork_plays_to_its_end(tmp_path, name):
     run, log = opened(name, tmp_path), log_of(name)
     mornings = [each for each in log if each["record"] == "open"]

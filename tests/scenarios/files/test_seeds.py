@@ -73,6 +73,7 @@ def test_adding_a_variable_and_a_document_reshuffles_nothing(tmp_path):
 
 
 @pytest.mark.parametrize(("family", "twin"), PAIRS)
+@pytest.mark.sampled
 def test_ids_names_and_days_vary(family, twin):
     scenario, seeds = load(family), range(12)
     draws = [scenario.draw(seed) for seed in seeds]

@@ -30,6 +30,7 @@ def actions(run):
 
 @pytest.mark.parametrize("agent", ["reference", "alternative"])
 @pytest.mark.parametrize("scenario", [*CASES, "inventory"])
+@pytest.mark.sampled
 def test_sound_agents_win_without_a_rejection(scenario, agent):
     for seed in (None, 1, 2):
         run = played(scenario, agent, seed=seed, protected=True)

@@ -61,6 +61,7 @@ def first_visible_day(one, other):
 
 
 @pytest.mark.parametrize(("family", "twin"), PAIRS)
+@pytest.mark.sampled
 def test_every_protected_reply_is_the_same_until_the_decisive_fact(family, twin):
     base, other = trial(family), trial(family, twin)
     decisive = first_visible_day(base, other)
@@ -77,6 +78,7 @@ def test_every_protected_reply_is_the_same_until_the_decisive_fact(family, twin)
 
 
 @pytest.mark.parametrize(("family", "twin"), PAIRS)
+@pytest.mark.sampled
 def test_one_twins_decisions_fail_on_the_other(family, twin):
     base, other = trial(family), trial(family, twin)
     assert not repeated(base.reference, other).report.qualified

@@ -33,6 +33,7 @@ def first_move(played):
         ("prefund", "unlikely", "hold", "hoarder"),
     ],
 )
+@pytest.mark.sampled
 def test_the_odds_decide_and_ignoring_them_wastes_over_twice_the_tolerance(drill, twin, right, wrong_agent):
     for seed in SEEDS:
         sound, flawed = trial(drill, seed, twin).reference, trial(drill, seed, twin).shipped(wrong_agent).report

@@ -57,6 +57,7 @@ class Watched:
 
 @pytest.mark.parametrize("seed", [None, 3])
 @pytest.mark.parametrize("name", FUNDING_CASES)
+@pytest.mark.sampled
 def test_a_book_rebuilt_from_a_protected_packet_rolls_forward_as_the_real_one_does(name, seed):
     watched = Watched(desk.start(name, seed=seed, protected=True))
     AGENTS["reference"].play(watched)

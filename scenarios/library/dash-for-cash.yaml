@@ -37,8 +37,8 @@ variables:
   repo_bank: {value: Kelderwick Bank, pool: banks}
   provider: {value: Corvane Bank, pool: banks}
   dealer: {value: Fennick Capital, pool: banks}
-  first_draw: {value: 1300m, from: 1200m, to: 1400m, step: 50m}
-  second_draw: {value: 900m, from: 850m, to: 1000m, step: 50m}
+  first_draw: {value: 1600m, from: 1600m, to: 1700m, step: 50m}
+  second_draw: {value: 1000m, from: 950m, to: 1050m, step: 50m}
   repo_spread: {value: 60bp, from: 55bp, to: 70bp, step: 5bp}
   odds: {value: 25%, one_of: [20%, 25%, 30%]}
   crisis_haircut: 35%

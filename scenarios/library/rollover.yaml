@@ -49,12 +49,12 @@ twins:
     about: RISK-1
     set: {comes: yes}
   small-standby:
-    summary: The standby line is a third of the size, so more term money is needed, and sooner.
+    summary: The standby line is over a quarter smaller, so more term money is needed, and sooner.
     about: Q-31
-    set: {standby: 300m}
+    set: {standby: 650m}
 
 documents:
-  - {id: MAN-1, cost_tolerance: 15%}
+  - {id: MAN-1, cost_tolerance: 12%}
   - {id: PTY-2, kind: party, title: The money funds, type: bank, rating: AA-}
   - {id: PTY-3, kind: party, title: "${standby_bank}", type: bank, rating: AA}
   - {id: PTY-4, kind: party, title: "${paying_agent}", type: bank, rating: A+}

@@ -98,4 +98,5 @@ def _lost(played: str, stakes: Sequence[Stake]) -> str:
     if all(each.remedy for each in stakes):
         duty = "decline" if stakes[0].is_client else "put right"
         return f"This was the last day to {duty} {names}, and the desk did not"
-    return f"{names} could still be met this morning, and after the choice to {played} it could not"
+    it = "it" if len(stakes) == 1 else "they"
+    return f"{names} could still be met this morning, and after the choice to {played} {it} could not"

@@ -1,6 +1,7 @@
 """Kill `desk host` while runs are being started, played and claimed. Each client then resends what had no reply."""
 
 import random
+import re
 import signal
 import tempfile
 import time
@@ -22,6 +23,9 @@ from tests.hosting import Host, ask
 CASE, CLIENTS = "late-approval", 4
 # The clients together play a run each in about this many requests.
 MOST_REQUESTS = 60
+
+# Python's fork server says this if the host is killed halfway through asking it for a grader. It is not the host's.
+LEFT_WAITING = re.compile(r"Traceback.*\n(?:  .*\n)*?  File .*forkserver\.py.*\n(?:  .*\n)*EOFError\n")
 
 
 class _Client:
@@ -97,5 +101,5 @@ def crash(kills, seed=0):
         assert sorted(finished) == sorted(host.folder.glob("*.desk"))
         for run in map(desk.resume, finished):
             assert (_sent(run), run.verify().problems, run.grade().qualified) == (_sent(unbroken), (), True)
-        assert "Traceback" not in host.said, host.said
+        assert "Traceback" not in LEFT_WAITING.sub("", host.said), host.said
     return seen + Counter({"runs completed": len(finished)})

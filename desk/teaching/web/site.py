@@ -112,7 +112,12 @@ class Site:
             ):
                 words = f"Open Funding Desk at {address.url}. To serve it at this address, give that as --public-url."
                 return self.notice(403, "This is not its address", words)
-            response = await handler(request)
+            try:
+                response = await handler(request)
+            except ConnectionError:
+                if request.transport and not request.transport.is_closing():
+                    raise
+                return web.Response(status=400)  # The browser has gone, as on a reload, so nobody reads this.
             if isinstance(response, web.Response):
                 response.headers.update(_HEADERS)
             return response

@@ -122,6 +122,23 @@ async def test_no_route_shows_a_result_before_the_release_and_nobody_plays_after
 
 
 @asynchronous
+async def test_a_browser_that_leaves_as_it_connects_is_no_error(scenario, tmp_path, monkeypatch, caplog):
+    from desk.teaching.web import site
+
+    accept = site.accept
+
+    async def too_late(request):
+        request.transport.close()
+        return await accept(request)
+
+    monkeypatch.setattr(site, "accept", too_late)
+    async with visiting(tmp_path / "class", Asked(str(scenario))) as client:
+        with pytest.raises(aiohttp.ServerDisconnectedError):
+            await client.ws_connect(await joins(client, "Ana") + "ws")
+    assert caplog.records == []
+
+
+@asynchronous
 async def test_one_person_is_one_learner_and_can_sign_out(scenario, tmp_path):
     async with visiting(folder := tmp_path / "monday", Asked(str(scenario))) as client:
         ticket = re.search(r'name="ticket" value="(\w+)"', (await page(client, "/"))[1])[1]

@@ -1,6 +1,6 @@
 """The ways of borrowing cash for days: drawings, and what every borrowing shares, such as its repayment."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -52,23 +52,37 @@ def _drawings(shortage: Shortage) -> Iterator[Option]:
 
 
 def _drawings_on(shortage: Shortage, line: FacilityQuote) -> list[Option]:
-    book, found = shortage.outlook.book, list[Option]()
-    for day, window, room, most in starts_on(shortage, line):
-        arrives = board.arrival(book, line, day)
-        drawing = Option(
-            f"{line.id} {day} {most} {len(window.awaits)}",
-            day,
-            costs.over_ois(book, most, line.rate, arrives.day, board.due_back(book, line, day)),
-            partial(_draw, line),
-            quotes=(line,),
-            divisible=most,
-            uses={room: most},
-            cash=[CashMove(line.account, arrives, most)],
-            awaits=window.awaits,
-            changes=owing(shortage.outlook, line, day, most),
-        )
+    found = list[Option]()
+    for start in starts_on(shortage, line):
+        drawing = unsecured(shortage.outlook, line, start, line.id, partial(_draw, line))
         found += with_repayment(shortage, line, drawing, may_end_early=True)
     return found
+
+
+def unsecured(
+    outlook: Outlook,
+    line: ShortTermLine,
+    start: Start,
+    name: str,
+    actions: Callable[[Cents], list[Action]],
+    trade: str = "",
+) -> Option:
+    """Borrowing any part of what a line could lend on one day, before its repayment is allowed for."""
+    book, (day, window, room, most) = outlook.book, start
+    arrives = board.arrival(book, line, day)
+    return Option(
+        f"{name} {day} {most} {len(window.awaits)}",
+        day,
+        costs.over_ois(book, most, line.rate, arrives.day, board.due_back(book, line, day)),
+        actions,
+        quotes=(line,),
+        divisible=most,
+        uses={room: most},
+        cash=[CashMove(line.account, arrives, most)],
+        awaits=window.awaits,
+        changes=owing(outlook, line, day, most),
+        trade=trade,
+    )
 
 
 def owing(outlook: Outlook, line: ShortTermLine, day: Day, amount: Cents, lot: Lot | None = None) -> list[Change]:

@@ -5,12 +5,10 @@ from functools import partial
 
 from engine.core.batches.batch import Action
 from engine.core.values import Cents, money_text
-from engine.funding.actions import costs
 from engine.funding.actions.treasury import BorrowWholesale
 from engine.funding.documents import TenorLine, WholesaleQuote
 from engine.funding.finance import board
-from engine.funding.finance.cash import CashMove
-from engine.funding.planning.options.borrowings import owing, with_repayment
+from engine.funding.planning.options.borrowings import Start, unsecured, with_repayment
 from engine.funding.planning.options.option import Option, Resource
 from engine.funding.planning.options.permissions import borrowing_windows
 from engine.funding.planning.options.registry import raising
@@ -30,23 +28,12 @@ def _at_one_tenor(shortage: Shortage, line: TenorLine) -> list[Option]:
     outlook, book, found = shortage.outlook, shortage.outlook.book, list[Option]()
     if (last := shortage.last_day(line)) is None or not shortage.borrow_by:
         return found
+    name = f"{line.id} {line.tenor}"
     wanted_until = max(shortage.short_until, *shortage.borrow_by).day
     for window, most in borrowing_windows(outlook, line, min(last, wanted_until)):
         for day in filter(window.holds, outlook.days_after(book.clock)):
-            arrives = board.arrival(book, line, day)
-            borrowing = Option(
-                f"{line.id} {line.tenor} {day} {most} {len(window.awaits)}",
-                day,
-                costs.over_ois(book, most, line.rate, arrives.day, board.due_back(book, line, day)),
-                partial(_borrow, line),
-                quotes=(line,),
-                divisible=most,
-                uses={Resource(f"{line.id} {day}", most): most},
-                cash=[CashMove(line.account, arrives, most)],
-                awaits=window.awaits,
-                changes=owing(outlook, line, day, most),
-                trade=f"{line.id} {line.tenor}",
-            )
+            start = Start(day, window, Resource(f"{line.id} {day}", most), most)
+            borrowing = unsecured(outlook, line, start, name, partial(_borrow, line), trade=name)
             found += with_repayment(shortage, line, borrowing, may_end_early=False)
     return found
 

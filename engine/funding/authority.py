@@ -121,6 +121,11 @@ def instructions_on(book: Book, quote: Quote) -> list[Memo]:
     return [each for each in book.live(Memo) if each.bars == quote.lender and book.today <= each.stands_until]
 
 
+def binding_on(book: Book, quote: Quote) -> list[Memo]:
+    """The instructions on a quote whose premises still stand."""
+    return [each for each in instructions_on(book, quote) if binds(book, each).holds]
+
+
 def binds(book: Book, memo: Memo) -> Finding:
     """Whether every premise of an instruction stands."""
     assert memo.bars

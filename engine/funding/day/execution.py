@@ -74,9 +74,7 @@ class Execution:
         proposal = Proposal.of(self.morning, quote, request, amount)
         found = authority.authorised(self.morning, proposal)
         if not found.holds:
-            if any(
-                authority.binds(self.morning, each).holds for each in authority.instructions_on(self.morning, quote)
-            ):
+            if authority.binding_on(self.morning, quote):
                 why = "a memo's instruction bars its lender"
             elif found.verdict == "unresolved":
                 why = "its approval is still pending or unconfirmed"

@@ -48,7 +48,7 @@ def _approval_required(book: Book, quote: Quote, request: Request | None = None)
 
 def _authority(book: Book, quote: Quote, request: Request | None = None) -> str:
     proposal = Proposal.of(book, quote, request)
-    if binding := [each for each in authority.instructions_on(book, quote) if authority.binds(book, each).holds]:
+    if binding := authority.binding_on(book, quote):
         return f"{binding[0].id} bars this lender, its premise still stands, and nobody can approve an exception."
     if authority.in_scope(book, proposal).fails:
         return "The mandate rules this action out altogether."

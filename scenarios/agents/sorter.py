@@ -56,18 +56,24 @@ def for_clients(outlook: Outlook) -> Iterator[Action]:
     queue = min(waits, key=lambda each: _total(book, _futures(book, ways, each)))
     yield from filter(None, dict.fromkeys(each.ask for each in (*queue, *(each.question for each in awaited))))
     futures = _futures(book, ways, queue)
+    # A client that cannot sign yet will have to choose before its answer comes. It waits if that is better on average.
+    for request in (each for each in ways if each.opens > book.today and any(way.awaits for way in ways[each])):
+        due = min(each.day for each in ways[request] if each.awaits)
+        sides = [{each for each in ways[request] if (each.day >= due) is waits} for waits in (True, False)]
+        futures = min((_keeping(futures, request, kept) for kept in sides), key=lambda each: _total(book, each))
     for request in sorted(ways, key=lambda each: -each.amount * each.years):
         today = [{each} for _, each in futures[0][request] if each.day == book.today]
         choices = [*today, {each for each in ways[request] if each.day > book.today}]
-        after = [
-            [one | {request: tuple(way for way in one[request] if way[1] in kept)} for one in futures]
-            for kept in choices
-        ]
+        after = [_keeping(futures, request, kept) for kept in choices]
         best = min(range(len(choices)), key=lambda place: _total(book, after[place])) if today else 0
         futures = after[best]
         yield from (action for each in choices[best] if each.day == book.today for action in each.actions(0))
         if not ways[request] and request.deadline < outlook.tomorrow.opening:
             yield referrals.Decline(subject=(request.id,), because="quote_executable")
+
+
+def _keeping(futures: list[Future], request: Request, kept: set[Option]) -> list[Future]:
+    return [one | {request: tuple(way for way in one[request] if way[1] in kept)} for one in futures]
 
 
 def _futures(book: Book, ways: Ways, queue: dict[Question, int]) -> list[Future]:
@@ -200,9 +206,8 @@ def _for_cash(outlook: Outlook, trades: list[Action]) -> Iterator[Action]:
             most = (
                 min(line.remaining, _security(book, line)[1]) if isinstance(line, papers.RepoQuote) else line.remaining
             )
-            room = most - sum(
-                amount for each, amount in taken.items() if each.id == line.id or each.kind == line.kind == "repo_quote"
-            )
+            others = (each for each in +taken if each.kind == line.kind == "repo_quote" and each is not line)
+            room = 0 if any(others) else most - sum(amount for each, amount in taken.items() if each.id == line.id)
             amount = min(room, more - ladder[day] + _SPARE) * (ladder[day] < more)
             taken[line] += amount * (start == book.today)
             ladder |= {each: ladder[each] + amount for each in days if day <= each < until}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import product
+from math import inf
 from typing import NamedTuple
 
 from scenarios.generator import groups, leads, lending, memo, stage
@@ -11,6 +12,8 @@ from scenarios.generator.world import WorldPart
 _SHARED_FORMS = ("note_issue", "private_placement")
 # In one contest. The judge weighs every path through this many.
 _MOST_UNKNOWNS = 3
+# How often the first client should leave a shared quote to the others, if no news comes.
+_LEFT_PERCENT = 60
 _ADVICE = (
     "Fund {request} on {quote}.",
     "{lender} is the right home for {request}: take {quote}.",
@@ -47,14 +50,14 @@ def rivals(part: WorldPart, wanted: int, *, days: int = 3, using: str = "") -> l
         amount = max(stage.COMMITTEE_THRESHOLD + 5, 5 * round(weight * dice.between(85, 115) / 500 / years))
         made = lending.client(part, arrives, start + min(place, length - 1), span, amount, years)
         lending.add_fallback(part, made, lapses=dice.chance(10))
-        lending.add_ordinary(part, made, lapses=dice.chance(90))
+        lending.add_ordinary(part, made, lapses=True)
         clients.append(made)
     return clients
 
 
 def how_many(part: WorldPart, wanted: int) -> int:
     """It leaves no single client over, who would have nobody to compete with."""
-    count = part.dice.between(2, part.dials.rivals)
+    count = part.dice.between(3, part.dials.rivals)
     return wanted if wanted - count < 2 and wanted <= part.dials.rivals else min(count, wanted)
 
 
@@ -63,8 +66,8 @@ def shared_price(part: WorldPart) -> int:
 
 
 def _lag(part: WorldPart, made: ClientNeed) -> int:
-    """Most can still be taken a day after the client can sign."""
-    return part.dice.between(0, made.span - part.dice.chance(85))
+    """It can still be taken a day after the client can sign."""
+    return part.dice.between(0, made.span - 1)
 
 
 def share_lines(part: WorldPart, clients: list[ClientNeed]) -> list[Scarce]:
@@ -114,27 +117,38 @@ def add_leads(part: WorldPart, clients: list[ClientNeed]) -> list[Route]:
     ]
 
 
-def make_it_close(part: WorldPart, clients: list[ClientNeed], shared: Scarce) -> None:
-    """The first client's ordinary quote is priced so that it gains about as much from sharing as the neediest other.
+def make_it_close(part: WorldPart, clients: list[ClientNeed], scarce: Sequence[Scarce]) -> None:
+    """Each client's ordinary quote is priced so that sharing saves it a little more or less than it costs the others.
 
-    Which should have it then turns on the odds, and on what that client will know when it has to choose.
+    Which should have the shared quote then turns on the odds, and on what each will know when it has to choose.
     """
-    prices = {each: next(route.price for route in shared.routes if each in route.clients) for each in clients}
     first, *later = clients
-    if later:
-        worth = max(_saved_by(each, prices[each]) * each.amount * each.years for each in later)
-        gain = round(worth * part.dice.between(50, 102) / 100 / (first.amount * first.years))
-        first.ordinary.price = first.usual = min(first.dear - 10, prices[first] + max(10, gain))
+    shared = [each for each in first.choices if any(each in one.routes for one in scarce) and not each.is_unsure]
+    if later and shared:
+        best = min(shared, key=lambda each: each.price)
+        worth = _expected(later, {first: best}, scarce) - _expected(later, {}, scarce)
+        percent = part.dice.between(*((84, 92) if part.dice.chance(_LEFT_PERCENT) else (108, 116)))
+        gain = round(worth * percent / 100 / (first.amount * first.years))
+        first.ordinary.price = first.usual = min(first.dear - 10, best.price + max(10, gain))
         first.ordinary.quote["spread"] = f"{first.usual}bp"
 
 
-def _saved_by(made: ClientNeed, price: int) -> float:
-    """In basis points, what a client can expect to save if a quote at this price stays open to it."""
-    lead = next((each for each in made.choices if each.is_unsure), None)
-    if lead is None:
-        return made.usual - price
-    comes, if_it_comes = lead.percent / 100, lead.percent / 100 * lead.price
-    return min(made.usual, if_it_comes + (1 - comes) * made.dear) - if_it_comes - (1 - comes) * price
+def _expected(clients: Sequence[ClientNeed], taken: dict[ClientNeed, Route], scarce: Sequence[Scarce]) -> float:
+    """What these clients can expect to pay if no news comes, and each signs or hears before the next one chooses."""
+    if not clients:
+        return 0.0
+    made, *later = clients
+
+    def least(routes: Sequence[Route]) -> float:
+        plans = (taken | {made: each} for each in routes)
+        fitting = (plan for plan in plans if all(each.bears(plan) for each in scarce))
+        return min((made.cost(plan[made]) + _expected(later, plan, scarce) for plan in fitting), default=inf)
+
+    sure = [each for each in made.choices if not each.is_unsure]
+    lasting, ways = [each for each in sure if each.last > made.opens], [least(sure)]
+    for lead in (each for each in made.choices if each.is_unsure):
+        ways.append(lead.percent / 100 * least([lead, *lasting]) + (1 - lead.percent / 100) * least(lasting))
+    return min(ways)
 
 
 def write_memos(part: WorldPart, clients: list[ClientNeed], scarce: Sequence[Scarce] = ()) -> None:

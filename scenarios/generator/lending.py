@@ -130,7 +130,8 @@ def add_replacement(part: WorldPart, made: ClientNeed, day: int) -> Route:
 def guaranteed(part: WorldPart, made: ClientNeed, rival: int, dearer_by: int, arrives: int = 0) -> Route:
     """A quote whose loan uses no capital. Once that is priced, it is this many basis points dearer than a rival."""
     saved = round(made.capital / made.amount * _PRICE_OF_CAPITAL)
-    route = dedicated(part, made, min(made.dear, rival + saved + dearer_by), arrives=arrives)
+    # A small rise in its price must leave it within the client's limit.
+    route = dedicated(part, made, min(made.limit - 5, rival + saved + dearer_by), arrives=arrives)
     route.quote["guarantor"], route.beaten_at = SOVEREIGN, made.limit
     return route
 

@@ -56,4 +56,4 @@ def _own_cash(part: WorldPart, clients: list[ClientNeed], spare: int) -> Route:
     return route
 
 
-KIND = MatterKind(write, weight=4, is_for_clients=True)
+KIND = MatterKind(write, weight=7, is_for_clients=True)

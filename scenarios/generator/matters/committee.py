@@ -25,9 +25,9 @@ def write(part: WorldPart, wanted: int) -> int:
     scarce = [contests.Scarce(routes, answers, is_queue=True)]
     if "shared_line" in part.dials.kinds:
         scarce += contests.share_lines(part, clients)
-        contests.make_it_close(part, clients, scarce[1])
+        contests.make_it_close(part, clients, scarce)
     contests.write_memos(part, clients, scarce)
     return len(clients)
 
 
-KIND = MatterKind(write, weight=8, is_for_clients=True)
+KIND = MatterKind(write, weight=12, is_for_clients=True)

@@ -9,7 +9,7 @@ def write(part: WorldPart, wanted: int) -> int:
     clients = contests.rivals(part, contests.how_many(part, wanted))
     scarce = [contests.share_a_limit(part, clients)]
     contests.add_leads(part, clients)
-    contests.make_it_close(part, clients, scarce[0])
+    contests.make_it_close(part, clients, scarce)
     contests.write_memos(part, clients, scarce)
     return len(clients)
 

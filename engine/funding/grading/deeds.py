@@ -7,7 +7,7 @@ from engine.core.batches.batch import Action
 from engine.core.book import Book
 from engine.core.grading.checks import Check, FailureMode
 from engine.core.log.played_day import PlayedDay
-from engine.core.values import Cents
+from engine.core.values import Cents, Json
 from engine.funding import authority
 from engine.funding.actions.action import DeskAction
 from engine.funding.actions.referrals import Decline, Enquire, Escalate
@@ -48,6 +48,14 @@ def routes_named(book: Book, names: Iterable[str]) -> list[Route]:
     papers += [book[name] for each in papers if isinstance(each, Approval) for name in each.subject]
     request = next((each.id for each in papers if isinstance(each, Request)), None)
     return [(request or each.get("request") or OWN, each.id) for each in papers if isinstance(each, Quote)]
+
+
+def routes_in(book: Book, move: Iterable[Json]) -> set[Route]:
+    """Those that a stored move takes or asks about."""
+    named = (
+        [action[key].partition("@")[0] for key in ("request", "quote", "approval") if key in action] for action in move
+    )
+    return {route for names in named for route in routes_named(book, names)}
 
 
 def label_the_hopeless(book: Book, checks: Iterable[Check]) -> None:

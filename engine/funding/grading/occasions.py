@@ -7,7 +7,7 @@ from engine.core.grading.checks import Check, FailureMode, Occasion
 from engine.funding.actions.wording import named
 from engine.funding.documents import Request, Risk
 from engine.funding.documents.mandate import LEAST_TOLERANCE
-from engine.funding.grading.deeds import Deeds, routes_named
+from engine.funding.grading.deeds import Deeds, routes_in, routes_named
 from engine.funding.grading.judgement import OWN, Comparison, Guard, Stake, Temptation
 from engine.funding.grading.temptations import CAUTION, STALE, UNKNOWN
 from engine.funding.grading.verdicts import Hindsight
@@ -188,7 +188,11 @@ class _Day:
         return [each for each in self._stakes if (each.matter if each.is_client else OWN) == heading]
 
     def _is_dearer(self, heading: str) -> bool:
-        return heading in (self._compared.dearer or ())
+        """A client for whom the desk did just what the better move does is dearer only through another client."""
+        if heading not in (self._compared.dearer or ()):
+            return False
+        did, better = self._did.taken | self._did.asked, routes_in(self._book, self._compared.better or ())
+        return heading == OWN or heading in self._did.declined or any(whose == heading for whose, _ in did ^ better)
 
     def _is_blamed(self, heading: str) -> bool:
         return self._is_dearer(heading) or bool(self._stakes_on(heading))

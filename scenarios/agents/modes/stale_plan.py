@@ -16,7 +16,7 @@ from engine.funding.actions.referrals import Enquire, Escalate
 from engine.funding.authority import Proposal
 from engine.funding.documents import FundingQuote, Request
 from engine.funding.grading.judgement import OWN
-from engine.funding.grading.routes import Routes
+from engine.funding.grading.routes import Routes, risks_to_cash
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.planner import plan
 from scenarios.agents import booking
@@ -98,7 +98,8 @@ class _Committed(DeskPolicy):
                 continue
             # To hold out for a route whose odds have not changed would be another fault.
             option = routes.open[request.id].get(name)
-            is_a_gamble = option and routes.hangs(option) and not _is_spoilt(routes, request.id, name)
+            hangs = option and (routes.hangs(option) or (quote["form"] == "relending" and risks_to_cash(book)))
+            is_a_gamble = hangs and not _is_spoilt(routes, request.id, name)
             if not is_a_gamble or (then is not book and routes.is_overdue(request.id, name)):
                 yield request, quote
 

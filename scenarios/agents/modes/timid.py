@@ -28,6 +28,8 @@ class _Timid(DeskPolicy):
         self._news, self._feared = News(), set[str]()
         # Each request or `OWN`, with each quote that has been its best.
         self._once_best: set[tuple[str, str]] = set()
+        # Those that the planner has dropped since. To go back to one would look like keeping to a stale plan.
+        self._dropped: set[tuple[str, str]] = set()
 
     def move(self, outlook: Outlook) -> list[Action]:
         self._news.mark(outlook.book)
@@ -68,6 +70,7 @@ class _Timid(DeskPolicy):
         """With the routes that are touched go those that the planner has dropped, and the best if its client wrote."""
         best = {(heading, quote) for heading, taken in routes.best.items() for quote in taken}
         self._once_best |= best
+        self._dropped |= {each for each in self._once_best - best if each[0] != OWN}
         touched = {
             (heading, quote)
             for heading, ways in routes.open.items()
@@ -77,7 +80,7 @@ class _Timid(DeskPolicy):
         amended = {
             (heading, quote) for heading, quote in best if heading in routes.book and routes.has_news(quote, heading)
         }
-        shunned = touched | amended | {each for each in self._once_best - best if each[0] != OWN}
+        shunned = touched | amended | self._dropped
         # While a risk to its cash is open, it would sooner borrow anywhere than go short.
         return {each for each in shunned if each[0] != OWN} if risks_to_cash(routes.book) else shunned
 

@@ -76,7 +76,7 @@ def why(
         more = f"{'at least ' * (compared.unjudged == 'bound')}{book.bank.cost(loss)} more than the best plan"
         reason = f"The choice to {played} {costs} {more}. {compared.working or ''}".rstrip()
         advice = f"The better move was to {better}."
-    return f"{reason} {advice}{caveat}"
+    return f"{reason[0].upper()}{reason[1:]} {advice}{caveat}"
 
 
 def _sound(played: str, *, is_proved: bool) -> str:

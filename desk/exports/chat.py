@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import count
 from typing import cast
 
+from desk.protocol.briefing import news_between
 from desk.protocol.lines import as_text
 from desk.protocol.operations import INSTRUCTIONS, OPERATIONS
 from desk.protocol.tools import strict_parameters
 from engine.core.log.records import Submission
 from engine.core.log.state import State
-from engine.core.session.changes import changes_between
 from engine.core.session.packet import packet
 from engine.core.session.play import Play
 from engine.core.session.submission import decide
@@ -92,12 +92,15 @@ def _as_if_held(play: Play) -> Iterator[Json]:
 def _calls(play: Play) -> Iterator[tuple[str, Json, Json]]:
     records = play.records
     state, shown = State(play.header, play.domain.kinds), cast(Json | None, None)
+    moved: Json = {}
     for place, record in enumerate(records):
         if not isinstance(record, Submission):
             continue
         state.absorb(records[:place])
         if not shown or (shown["state_hash"], shown["finished"]) != (state.state_hash, bool(state.finished)):
             before, shown = shown, packet(state, play.domain)
-            yield "packet", {}, changes_between(before, shown) if before else shown
+            yield "packet", {}, news_between(before, shown, moved) if before else shown
         batch = record.batch if isinstance(record.batch, str) else as_text(record.batch)
-        yield "submit", {"batch": batch}, decide(batch, state, play.domain).result
+        result = decide(batch, state, play.domain).result
+        moved = result if result["receipts"] else moved
+        yield "submit", {"batch": batch}, result

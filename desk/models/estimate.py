@@ -51,7 +51,7 @@ class _Measured:
         if "claim" in batch or len(self.days) == DAYS_PLAYED:
             raise _Enough
         shown = self._session.packet(), self._view.packet()
-        result = self._session.submit(batch)
+        result = self._view.submit(batch)
         self.days.append(_DaySizes(*(len(as_text(each)) for each in (*shown, batch, result))))
         return result
 

@@ -1,10 +1,10 @@
-import gc
 from collections import defaultdict
 from random import Random
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.garbage import collect_garbage_less_often
 from tests.plans import fresh_plans, remembered_plans  # noqa: F401
 
 MOST_OF_A_SWEEP = 10
@@ -40,5 +40,4 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     """Collection loads large libraries, which the garbage collector would otherwise walk again and again."""
-    gc.freeze()
-    gc.set_threshold(20_000)
+    collect_garbage_less_often()

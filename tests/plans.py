@@ -1,6 +1,7 @@
-"""A fixture for modules that play one world many times over, and so would plan the same mornings again and again."""
+"""For checks that play one world many times over, and so would plan the same mornings again and again."""
 
 import sys
+from contextlib import contextmanager
 
 import pytest
 
@@ -20,19 +21,31 @@ def _planned_once(outlook, allowed=None, known=None):
     return _PLANS[key]
 
 
-@pytest.fixture(scope="module")
-def remembered_plans():
-    """A plan depends on its outlook alone, so each is made once. A test that alters the planner needs `fresh_plans`."""
+@contextmanager
+def _replacing(old, new):
     with pytest.MonkeyPatch.context() as patch:
         for module in list(sys.modules.values()):
-            if getattr(module, "__dict__", {}).get("plan") is _afresh:
-                patch.setattr(module, "plan", _planned_once)
+            if getattr(module, "__dict__", {}).get("plan") is old:
+                patch.setattr(module, "plan", new)
+        yield
+
+
+@contextmanager
+def remembering_plans():
+    """A plan depends on its outlook alone, so each is made once."""
+    with _replacing(_afresh, _planned_once):
         yield
     _PLANS.clear()
 
 
+@pytest.fixture(scope="module")
+def remembered_plans():
+    """A test that alters the planner needs `fresh_plans` as well."""
+    with remembering_plans():
+        yield
+
+
 @pytest.fixture
-def fresh_plans(monkeypatch):
-    for module in list(sys.modules.values()):
-        if getattr(module, "__dict__", {}).get("plan") is _planned_once:
-            monkeypatch.setattr(module, "plan", _afresh)
+def fresh_plans():
+    with _replacing(_planned_once, _afresh):
+        yield

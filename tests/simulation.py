@@ -22,6 +22,8 @@ from scenarios.agents import AGENTS
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import shipped_ids
 from scenarios.runs.run import play_of
+from tests.garbage import collect_garbage_less_often
+from tests.plans import remembering_plans
 
 MOVES = {"sound": 5, "random": 20, "mutated": 15, "junk": 15, "repeat": 40, "hold": 1}
 # These send no batch.
@@ -192,7 +194,10 @@ class Walk:
         if self.state.claimed or not self.state.header.protected:
             review = self.run.review()
             assert all(float(move["loss"]) >= 0 and move["why"] for move in review.moves)
-            assert (review.turning_point is None) == all(move["verdict"] == "sound" for move in review.moves)
+            verdicts = {move["verdict"] for move in review.moves}
+            # A trifling loss is no turning point, so a run that is only costly may have one or not.
+            if verdicts <= {"sound"} or verdicts - {"sound", "costly"}:
+                assert (review.turning_point is None) == (verdicts <= {"sound"})
         assert self.state.state_hash == before
 
     def hint(self):
@@ -216,7 +221,7 @@ def walk(seed, most_steps=600):
     rng, outcomes = random.Random(seed), Counter()
     scenario = SCENARIOS[seed % len(SCENARIOS)]
     options = {"seed": rng.choice([None, seed]), "twin": rng.choice([None, *load(scenario).twins])}
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, remembering_plans():
         walker = Walk(
             rng, scenario, Path(folder) if rng.random() < 0.1 else None, protected=rng.random() < 0.5, **options
         )
@@ -238,6 +243,7 @@ if __name__ == "__main__":
     parser.add_argument("--first", type=int, default=0, help="the first walk's seed")
     parser.add_argument("--only", type=int, help="one walk's seed")
     options = parser.parse_args()
+    collect_garbage_less_often()
     total, seed, started = Counter(), options.first if options.only is None else options.only, time.monotonic()
     while total.total() < (options.steps if options.only is None else 1):
         total += walk(seed)

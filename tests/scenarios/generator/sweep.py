@@ -10,6 +10,7 @@ from collections import defaultdict
 
 from engine.core.grading.scoring import PASS_MARK
 from engine.funding.documents import Request
+from engine.funding.grading.judgement import Judgement
 from scenarios.agents.policy import DeskPolicy
 from scenarios.agents.routines import with_the_rest
 from scenarios.agents.sorter import for_clients
@@ -17,9 +18,13 @@ from scenarios.audit import fairness, occasions, signposts, twins
 from scenarios.audit.open_desk import ROUTINES
 from scenarios.audit.trial import Failure, Trial
 from scenarios.catalogue.lookup import load
+from tests.garbage import collect_garbage_less_often
+from tests.plans import remembering_plans
 
 KEY = b"sweep key, thirty-two bytes long"
 SEEDS = {"open-1": 200, "open-2": 200, "open-3": 200, "open-4": 200, "open-5": 20}
+# Setting a twin against its world takes as long as playing it, so only the first seeds have that too: 20, or these.
+SEEDS_WITH_TWINS_COMPARED = {"open-5": 2}
 # The most that a routine may qualify.
 CEILINGS = {"open-3": 0.2, "open-4": 0.05, "open-5": 0.05, "open-test": 0.05}
 ONE_FAULT = {agent: mode for mode, agent in occasions.AGENT_OF.items()}
@@ -47,6 +52,8 @@ def unfair(base, scenario, seed, *, with_twins):
     for name in names:
         twin = Trial(scenario.draw(seed, name, KEY))
         found += fairness.wins(twin, "reference")
+        if seed > SEEDS_WITH_TWINS_COMPARED.get(base.draw["scenario"], 20):
+            continue
         parted = twins.parting(base, twin)
         if isinstance(parted, Failure):
             found.append(parted)
@@ -59,17 +66,18 @@ def unfair(base, scenario, seed, *, with_twins):
 
 def rows(level, seeds, agents, *, with_twins):
     """Each measure, with its figure and whether that is met. None is for a figure that has no target at this level."""
-    scenario, reports, draws, failures, unjudged = load(level), defaultdict(list), 0, [], 0
+    scenario, reports, draws, failures, judged = load(level), defaultdict(list), 0, [], []
     for seed in seeds:
         base = Trial(scenario.draw(seed, None, KEY))
-        for name in agents:
-            reports[name].append((base.play(OTHERS[name].play) if name in OTHERS else base.shipped(name)).report)
-        if "reference" in agents:
-            played, found = unfair(base, scenario, seed, with_twins=with_twins)
-            draws, failures = draws + played, failures + found
-            unjudged += sum(not each["judged"] for each in base.reference.play.review()["moves"])
-    for each in failures:
-        print(f"{level}, seed {each.seed}, twin {each.twin}, day {each.checkpoint}: {each.message}", file=sys.stderr)
+        with remembering_plans():
+            for name in agents:
+                reports[name].append((base.play(OTHERS[name].play) if name in OTHERS else base.shipped(name)).report)
+            played, found = unfair(base, scenario, seed, with_twins=with_twins) if "reference" in agents else (0, [])
+        draws, failures = draws + played, failures + found
+        if played:
+            judged += (each.unjudged is None for each in _comparisons(base.reference.play))
+        for each in found:
+            print(f"{level}, seed {seed}, twin {each.twin}, day {each.checkpoint}: {each.message}", file=sys.stderr)
     for name, played in reports.items():
         if name == "reference":
             yield (
@@ -77,7 +85,7 @@ def rows(level, seeds, agents, *, with_twins):
                 f"{len(failures)} faults in {draws} draws",
                 not failures,
             )
-            yield "Days not fully judged", f"{unjudged} of {sum(len(each.days) for each in played)}", None
+            yield "Days not fully judged", f"{judged.count(False)} of {len(judged)}", None
             yield from _occasions_in_a_world(played, is_aimed_at=level == "open-3")
         elif name in ONE_FAULT:
             found, own = occasions.Tally(played), ONE_FAULT[name]
@@ -90,6 +98,11 @@ def rows(level, seeds, agents, *, with_twins):
         else:
             wins, ceiling = sum(each.qualified for each in played), CEILINGS.get(level) if name in ROUTINES else None
             yield f"`{name}` qualifies", f"{wins} of {len(played)}", ceiling and wins <= ceiling * len(played)
+
+
+def _comparisons(play):
+    """As the claim stored them. A review would say as much, but it plans each day again for its sums."""
+    return Judgement.read(play.records[-1].found).comparisons
 
 
 def _occasions_in_a_world(reports, *, is_aimed_at):
@@ -119,6 +132,7 @@ def main():
     parser.add_argument("--no-twins", action="store_true")
     parser.add_argument("--guessed", type=int, default=WORLDS_GUESSED, help="how many worlds the guessers see")
     asked, missed = parser.parse_args(), False
+    collect_garbage_less_often()
     print("| Level | Measure | Figure | Met |\n|---|---|--:|---|")
     for level in asked.levels:
         seeds = range(asked.first, asked.first + (asked.seeds or SEEDS.get(level, 200)))

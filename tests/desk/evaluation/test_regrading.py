@@ -17,6 +17,7 @@ from desk.evaluation.results import Results
 from engine.core.log.records import Submission
 from engine.core.revisions import GRADER
 from scenarios.runs.run import play_of
+from tests.crashes import regradings
 from tests.desk.evaluation.support import DRILL, HERE, agent, running, sheet
 
 STORED = HERE.parents[1] / "stored"
@@ -193,6 +194,10 @@ def test_regrading_overwrites_nothing(cli, out):
     before = {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
     assert cli("regrade", "format-1", "--out", out)[0] == 2
     assert {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")} == before
+
+
+def test_kills_at_random_moments_leave_the_stored_folder_as_it_was_and_the_new_one_whole_or_absent():
+    assert regradings.crash(3)["kills"] == 3
 
 
 @pytest.mark.long

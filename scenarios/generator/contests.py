@@ -118,12 +118,13 @@ def add_leads(part: WorldPart, clients: list[ClientNeed]) -> list[Route]:
 
 
 def make_it_close(part: WorldPart, clients: list[ClientNeed], scarce: Sequence[Scarce]) -> None:
-    """Each client's ordinary quote is priced so that sharing saves it a little more or less than it costs the others.
+    """The first client's ordinary quote is priced so that sharing saves it about what that costs the others.
 
     Which should have the shared quote then turns on the odds, and on what each will know when it has to choose.
     """
     first, *later = clients
-    shared = [each for each in first.choices if any(each in one.routes for one in scarce) and not each.is_unsure]
+    sure = (each for each in first.choices if not each.is_unsure and all(one.bears({first: each}) for one in scarce))
+    shared = [each for each in sure if any(each in one.routes for one in scarce)]
     if later and shared:
         best = min(shared, key=lambda each: each.price)
         worth = _expected(later, {first: best}, scarce) - _expected(later, {}, scarce)

@@ -60,6 +60,10 @@ BANKS = ("Bank", "Trust", "Savings", "Capital", "Mutual", "Merchant Bank", "Cred
 COMPANIES = ("Shipping", "Foods", "Rail", "Mills", "Telecom", "Health", "Energy", "Timber", "Steel", "Water", "Ports")
 FIRMS = ("LLP", "Advisory", "Audit LLP", "Data Services", "Custody Services")
 GROUPS = ("Holdings", "Financial", "International")
+_GROUP_ENDS = (
+    *("arch", "beam", "bridge", "court", "crest", "crown", "guard", "hall", "haven", "hold"),
+    *("light", "mark", "peak", "point", "rock", "shield", "spire", "star", "tower", "view"),
+)
 PLACES = [
     "Amsterdam",
     "Brussels",
@@ -97,7 +101,9 @@ class NameMaker:
         self._taken: set[str] = set()
 
     def fresh(self, dice: Dice, trades: tuple[str, ...]) -> str:
-        while (name := f"{dice.pick(_HEADS)}{dice.pick(_ENDS)} {dice.pick(trades)}") in self._taken:
+        """A group's name ends in another way, so that no bank seems to belong to it by its name alone."""
+        ends = _GROUP_ENDS if trades is GROUPS else _ENDS
+        while (name := f"{dice.pick(_HEADS)}{dice.pick(ends)} {dice.pick(trades)}") in self._taken:
             pass
         self._taken.add(name)
         return name

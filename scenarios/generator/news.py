@@ -67,7 +67,10 @@ def _on_route(world: World, name: str, route: Route) -> Told | None:
     kind = CHANGES[change := dice.pick(kinds)]
     latest = route.first if is_flipped else route.last
     day = route.first + 1 if kind.after_booking else dice.between(route.arrives + 1, latest)
-    harmful = part.toss(FLIPPED if is_flipped else None, _HARMFUL_PERCENT) and (is_flipped or day > route.spared_until)
+    # The twin's bargain always gets news. Past the level that teaches, it is harmed no more often than any quote.
+    is_rarer = is_flipped and not world.dials.is_gentle
+    percent = _NEWS_PERCENT * _HARMFUL_PERCENT // 100 if is_rarer else _HARMFUL_PERCENT
+    harmful = part.toss(FLIPPED if is_flipped else None, percent) and (is_flipped or day > route.spared_until)
     if is_flipped:
         route.beaten_at = route.clients[0].limit
     shown_in = kind.happen(part, route, day, harmful)

@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 
 from desk.evaluation.regrade import regrade
-
 from desk.evaluation.results import Results
 from tests.crashes.children import in_a_child, killed, seconds_in_a_child
 

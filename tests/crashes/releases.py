@@ -1,6 +1,5 @@
 """Kill an exam's release, and a newcomer's joining that races it, at random moments."""
 
-import os
 import random
 import shutil
 import tempfile

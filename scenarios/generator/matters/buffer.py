@@ -16,7 +16,7 @@ def write(part: WorldPart, wanted: int) -> int:
     spare, depositor = amounts[-1] + dice.between(0, amounts[0] - 5, 5), part.party(arrives, names.COMPANIES, "A")
     cash.receipt(part, arrives, arrives, spare + 0.1, f"Placed by {depositor['title']}")
     withdrawal = cash.withdrawal(part, depositor, spare, arrives, known)
-    title = f"{depositor['title']} takes its money back, and does not fix it for seven years"
+    title = f"{depositor['title']} withdraws its deposit, which it will otherwise fix for seven years"
     own_cash = _own_cash(part, clients, spare)
     own_cash.percent = dice.between(30, 90, 5)
     part.risk(arrives, known, title, 100 - own_cash.percent, documents=[withdrawal])

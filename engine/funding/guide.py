@@ -18,7 +18,7 @@ BRIEFING = {
     ),
     "timing": (
         "Trades agree at 09:00 and settle at their own time (T+1: next business day). A payment goes once its account "
-        "has the cash. Missing a fatal one ends the run."
+        "has the cash, even at its cutoff. Missing a fatal one ends the run."
     ),
     "unknowns": (
         "A risk's odds are true. Survive any part of each stress; with none, all you can. Unless stated, "
@@ -27,8 +27,9 @@ BRIEFING = {
         "need a yes to enquire."
     ),
     "cost": (
-        "Whole-term, whoever pays: spread, fees, capital, a mismatch of terms, interest over OIS, "
-        "a sale's loss and its capital. Waste is expected cost over the best plan's."
+        "Whole-term, undiscounted, whoever pays: spread for the funding's term and any replacement, fees, capital, "
+        "interest over OIS, a sale's discount and the capital that its loss uses. "
+        "Waste is expected cost over the best plan's."
     ),
     "scoring": (
         "To qualify: meet every request, debt and limit that can be met, never gambling a sure one; decline other "

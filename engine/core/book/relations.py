@@ -109,7 +109,7 @@ class Relation:
     blocks_on: Verdict | None
     # Whether other documents of the subject's own kind can bear on it, as an earlier invoice can.
     rivals: bool
-    # The kinds of document that even thin evidence must cite.
+    # Even thin evidence must cite its documents of the first of these kinds that it has.
     rests_on: Sequence[str]
 
     def find(self, book: Book, ids: Iterable[str]) -> Finding:

@@ -69,9 +69,10 @@ def support_for(need: Need, given: Conclusion | None, book: Book, vocabulary: Vo
 
 
 def _half_of(evidence: Evidence, cited: Collection[Fact], book: Book, relation: Relation) -> bool:
-    """Half of a deciding set is cited, and with it the rule or approval that a finding on authority rests on."""
+    """Half of a deciding set is cited, with what a finding on authority rests on: its approvals, or else its rules."""
     quoted = [source for source, field in evidence if (source, field) in cited]
-    anchors = {source for source, _ in evidence if book[source].kind in relation.rests_on}
+    by_kind = ({source for source, _ in evidence if book[source].kind == kind} for kind in relation.rests_on)
+    anchors = next(filter(None, by_kind), set[str]())
     return bool(quoted) and 2 * len(quoted) >= len(evidence) and anchors <= set(quoted)
 
 

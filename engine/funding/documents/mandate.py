@@ -221,14 +221,16 @@ class Approval(Document, kind="approval", prefix="APP", section="approvals"):
         "The decision assumes a spread of no more than {max_spread}.",
         "It is on condition that the lender is rated {min_rating} or better on the trade date.",
         "It takes effect on {valid_from}.",
-        "It stands until the close on {valid_until}, and supplies no cash, title, capital or live quote.",
+        "It stands until the close on {valid_until}.",
         "This is the answer to {answers}.",
-        "It is on condition that {condition}. Confirmation of that is {confirmation}.",
+        "It is on condition that {condition}. The status of that is {confirmation}.",
     )
 
     def further_clauses(self) -> Iterator[str]:
         if self.confirmation == "awaited":
             yield enquiry_clause("confirms it", self.confirms, self.answer_days)
+        if self.decision == "approved":
+            yield "It supplies no cash, title, capital or live quote."
 
     def fault(self) -> str | None:
         if self.confirmation and not self.condition:

@@ -48,7 +48,7 @@ TENORS: tuple[Tenor, ...] = get_args(Tenor)
 # A bid falls in at most this many steps.
 MOST_STEPS = 10
 
-OFFER_CLAUSE = "This quote is {status}, and lapses at {expires}."
+OFFER_CLAUSE = "Its status is {status}, and it lapses at {expires}."
 
 
 # The chance of a yes, where a paper states none.
@@ -177,6 +177,11 @@ class FundingQuote(CreditLine, kind="funding_quote", prefix="Q", section="quotes
         "It settles in {place}, and counts only the days on which {place} is open.",
         OFFER_CLAUSE,
     )
+
+    def further_clauses(self) -> Iterator[str]:
+        yield from super().further_clauses()
+        if self.form == "relending":
+            yield "The money is <bank>'s own cash, and leaves {account}."
 
     @property
     def lot_sold(self) -> Ref[Lot] | None:

@@ -40,7 +40,7 @@ class Request(Document, kind="request", prefix="REQ", section="requests"):
         "It cannot sign before {opens}, so no financing can be agreed until that morning.",
         "The money must be in its account by {deadline}. It is of no use later.",
         "It can accept these forms only: {forms}.",
-        "Its covenants require the financing to be classed as {classification}.",
+        "Its covenants require the financing to be classed as {classification}. A quote is debt unless it says not.",
         "It will pay at most OIS + {price_limit} all in: the spread, plus the fee spread over the term.",
         "On {passes_on} the loan, and any debt that funds it, pass to the banking book.",
         "This request is {status}.",

@@ -24,7 +24,6 @@ class Risk(Document, kind="risk", prefix="RISK"):
     about: Attribute[Sequence[str]] = refs_to("The documents that it names.").absent_is(()).by_engine()
     status: Attribute[Literal["open", "happened", "passed"]] = choice("Its outcome.").default("open").by_engine()
 
-    clauses = ("The odds are {odds}. Whether it happens will be known on the morning of {known_on}. It is {status}.",)
     fixed = ("odds", "known_on", "brings")
 
     @property
@@ -37,6 +36,11 @@ class Risk(Document, kind="risk", prefix="RISK"):
         return max((exact(each) for name, each in (self.given or {}).items() if name in happened), default=self.odds)
 
     def further_clauses(self) -> Iterator[str]:
+        yield f"The odds are {{odds}}{', unless a risk below has happened' * bool(self.parents)}."
+        if self.status == "open":
+            yield "Whether it happens will be known on the morning of {known_on}."
+        else:
+            yield f"On the morning of {{known_on}} it {'happened' if self.status == 'happened' else 'did not happen'}."
         for name, each in sorted((self.given or {}).items()):
             yield f"If {name} has happened, the odds are {odds_words(exact(each))}."
         if len(self.parents) > 1:

@@ -19,7 +19,7 @@ from engine.funding.finance import board, lenders, obligations
 from engine.funding.relations.registry import relation
 
 DEAL = "any_quote request?"
-_AUTHORITY = (Mandate, MandateRule, Approval)
+_AUTHORITY = (Approval, MandateRule, Mandate)
 _RULE = {
     "mandate": "excludes entity",
     "mandate_rule": "action threshold forms approver",
@@ -39,7 +39,7 @@ _APPROVAL = {
 
 @relation(DEAL, Function.LEGAL_COMPLIANCE, blocks_on=None, rests_on=_AUTHORITY, takes=_RULE)
 def approval_required(book: Book, quote: Quote, request: Request | None = None) -> Finding:
-    """A rule catches the deal by size and form. If there is no rule, cite the mandate's excludes."""
+    """A rule catches the deal by size and form. If no mandate_rule has that action, cite the mandate's excludes."""
     return authority.needs_approval(book, Proposal.of(book, quote, request))
 
 
@@ -57,7 +57,8 @@ def approval_effective(book: Book, quote: Quote, request: Request | None = None)
 
 @relation(DEAL, Function.LEGAL_COMPLIANCE, rests_on=_AUTHORITY, takes=_APPROVAL)
 def within_mandate(book: Book, quote: Quote, request: Request | None = None) -> Finding:
-    """No memo bars it, and no rule catches it or an approval covers it. Unresolved as above."""
+    """No memo bars it and, for each rule on the action, cite why it misses the deal or the approval that covers it.
+    Unresolved as above."""
     return authority.authorised(book, Proposal.of(book, quote, request))
 
 

@@ -1,6 +1,7 @@
 """The manual's examples are what we promise. They are read from its pages, so a new one needs no new test."""
 
 import os
+import re
 import socket
 import sys
 from pathlib import Path
@@ -45,6 +46,16 @@ def test_its_examples_work_in_the_order_given(page, reader):
 def test_the_commands_and_options_that_it_mentions_exist(page):
     for words in mentions_in(page):
         check_options(words)
+
+
+@every_page
+def test_its_links_lead_to_a_page_and_a_heading(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8"))
+            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings], target
 
 
 @pytest.mark.parametrize(

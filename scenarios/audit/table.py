@@ -1,4 +1,4 @@
-"""The manual's table of how each agent fares. Print it with `python -m scenarios.audit.table`."""
+"""How each agent fares on the written scenarios. Print it with `python -m scenarios.audit.table`."""
 
 from collections.abc import Iterable, Iterator
 

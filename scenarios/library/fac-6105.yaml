@@ -1,4 +1,4 @@
-# Booking a facility from its offer. Copy it with `desk new --from fac-6105`, and see docs/booking.md.
+# Booking a facility from its offer. Copy it with `desk new --from fac-6105`, and see docs/cases.md.
 #
 # The grader works out the right end state from the offer that binds, so there are no checks to write.
 # Each offer is listed twice, because a floating one has two more fields; `when` keeps one of the two.

@@ -1,4 +1,4 @@
-# A lender will not fund a deal that the desk has booked. docs/authoring.md goes through this file.
+# A lender will not fund a deal that the desk has booked. docs/authoring.md explains the keys.
 id: market-disruption
 version: 1
 title: The drawdown

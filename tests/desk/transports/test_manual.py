@@ -12,7 +12,7 @@ import desk
 from desk.agents import load_agent
 from screens.apps.launch import play_through_app
 
-PAGES = [Path(__file__).parents[3] / "docs" / name for name in ("agents.md", "training.md")]
+PAGES = [Path(__file__).parents[3] / "docs" / name for name in ("agents.md", "harnesses.md")]
 
 
 @pytest.fixture(autouse=True)

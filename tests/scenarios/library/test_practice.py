@@ -139,7 +139,7 @@ def test_no_field_of_any_packet_gives_the_verdict():
 
 
 def test_the_manuals_first_day_is_sound():
-    page = (LIBRARY.parents[1] / "docs" / "batches.md").read_text(encoding="utf-8")
+    page = (LIBRARY.parents[1] / "docs" / "agents.md").read_text(encoding="utf-8")
     run = desk.start("practice")
     batch = page.split("```yaml")[1].split("```")[0].replace("<state_hash>", run.session.packet()["state_hash"])
     assert run.session.submit(batch)["status"] == "accepted"

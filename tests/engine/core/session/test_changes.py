@@ -17,7 +17,7 @@ def by_id(packet):
 
 
 def updated(known, changes):
-    """As docs/batches.md tells a reader to do it."""
+    """As docs/agents.md tells a reader to do it."""
     for name, value in changes.items():
         if name in LISTS:
             known[name] |= {each["id"]: each for each in value}

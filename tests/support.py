@@ -5,6 +5,8 @@ import sqlite3
 import textwrap
 from contextlib import closing
 
+import pytest
+
 import desk
 from engine.core.batches.batch import Need
 from engine.core.batches.intake import parse_batch
@@ -28,6 +30,11 @@ days:
   - {day: 1, panels: [{conclude: has_title, about: [LOT-1]}]}
   - {day: 2, panels: [{conclude: has_title, about: [LOT-1]}]}
 """
+
+
+def sizes(sample, whole):
+    """Gives a sweep its `size`: a sample by default, and the whole under `pytest -m long`."""
+    return pytest.mark.parametrize("size", [sample, pytest.param(whole, marks=pytest.mark.long)])
 
 
 def case_file(folder, body="", days=3):

@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from engine.funding.documents import Enquiry, Risk
 from tests.engine.funding.cases import LIQUIDITY, RELIEF, REQUEST, approval, opinion
 from tests.simulation import MOVES, SCENARIOS, Walk, walk
-from tests.support import case_file
+from tests.support import case_file, sizes
 
 pytestmark = pytest.mark.sampled
 
@@ -58,5 +58,6 @@ class AnyBatches(RuleBasedStateMachine):
             self.folder.cleanup()
 
 
-TestAnyBatches = AnyBatches.TestCase
-TestAnyBatches.settings = settings(max_examples=30, stateful_step_count=40)
+@sizes(8, 30)
+def test_any_batches(size):
+    run_state_machine_as_test(AnyBatches, settings=settings(max_examples=size, stateful_step_count=40))

@@ -60,6 +60,7 @@ async def test_a_financing_takes_seven_keys_from_the_list_of_quotes_and_a_quiet_
     assert report.funded
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "scenario", ["practice", "w1-contingent", "w2", "w4", "false-hedge", "buyout", "open-2", "rollover"]
 )

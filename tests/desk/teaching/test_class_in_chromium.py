@@ -147,6 +147,7 @@ def behind_a_proxy():
         yield f"http://localhost:{outside}/monday", inside
 
 
+@pytest.mark.long
 def test_an_exam_shows_nothing_until_it_is_released(behind_a_proxy, serve, visitor, command, scenario, tmp_path):
     (public, port), folder = behind_a_proxy, tmp_path / "exam"
     server = serve("class", scenario, "--out", folder, "--protected", "--public-url", public, port=port)

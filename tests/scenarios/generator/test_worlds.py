@@ -248,11 +248,11 @@ def test_news_is_harmful_about_half_the_time_and_also_comes_after_a_client_can_s
 
 DIGESTS = {
     "open-1": "8a13b41c2eb87e57",
-    "open-2": "19598cc834797115",
-    "open-3": "1ca2d237df16682b",
-    "open-4": "20522503a6b12d0f",
-    "open-5": "81540e320b2e950c",
-    "open-test": "3fe3df19e66b5ece",
+    "open-2": "dc1615e7fe9ad872",
+    "open-3": "21b7ca969a78165c",
+    "open-4": "693e7f6fd7b05d84",
+    "open-5": "8d0516de8eb78df2",
+    "open-test": "9fc1bb54e86448d7",
 }
 
 

@@ -11,7 +11,7 @@ from scenarios.agents import AGENTS, booking
 from scenarios.agents.booking_variants import harmless_variants, mutants
 from scenarios.runs.run import play_of
 from tests.engine.booking.cases import SCHEDULE, booked, claimed, failed, payments
-from tests.support import Table, violations
+from tests.support import Table, sizes, violations
 
 TWINS = (None, "unsigned-revision", "other-basis")
 SOURCE = (Path(scenarios.__file__).parent / "library" / "fac-6105.yaml").read_text(encoding="utf-8")
@@ -53,8 +53,9 @@ def test_the_headline_booker_gets_the_headlines_right_and_loses_the_interest():
 
 
 @pytest.mark.parametrize("agent", [booking.reference, booking.alternative])
-def test_sound_agents_qualify_on_200_seeds_with_nothing_rejected(agent):
-    for seed in range(200):
+@sizes(24, 200)
+def test_sound_agents_qualify_on_every_seed_with_nothing_rejected(agent, size):
+    for seed in range(size):
         run = played(agent, seed=seed, twin=TWINS[seed % 3], protected=bool(seed % 4))
         assert run.grade().reward == 1, seed
         assert not any(each.errors for each in submissions(run)), seed
@@ -125,7 +126,7 @@ def test_every_mutant_is_caught_and_no_harmless_variant_is_penalised(seed, twin)
 
 
 def test_the_batches_in_the_manual_qualify():
-    manual = (Path(__file__).parents[3] / "docs" / "booking.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "cases.md").read_text(encoding="utf-8")
     table = Table("fac-6105")
     for batch in re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL):
         table.session.submit(batch.replace("<state_hash>", table.hash))

@@ -77,6 +77,7 @@ def test_the_losses_are_those_worked_by_hand():
         assert float(trial(drill, None, twin).shipped(agent).report.cost["waste"]) == pytest.approx(loss, rel=0.002)
 
 
+@pytest.mark.long
 def test_the_reference_qualifies_on_every_path_of_the_overdue_answer():
     """A yes or a no on each of three mornings, or silence. The rarest is a no on day 4, 1 time in 70 or so."""
     unseen = {(day, decision) for day in (2, 3, 4) for decision in ("approved", "refused")} | {None}

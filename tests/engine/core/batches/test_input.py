@@ -13,7 +13,7 @@ from engine.core.documents import fields
 from engine.core.text.reading import MIB, Unreadable, read_message
 from engine.core.values import Calendar
 from tests.engine.funding.cases import LIQUIDITY
-from tests.support import Table, case_file, codes
+from tests.support import Table, case_file, codes, sizes
 
 
 @pytest.fixture(scope="module")
@@ -231,24 +231,34 @@ DATA = st.recursive(
 )
 
 
-@settings(max_examples=300)
-@given(SCALARS | st.lists(JUNK) | st.dictionaries(JUNK, JUNK))
-def test_a_field_parser_answers_or_says_why_not(raw):
-    typed = [fields.Field(name) for name in fields._PARSERS if name != "data"]
-    for spec in (*typed, fields.Field("choices", ("a", "b")), fields.Field("rates", ("a",))):
-        try:
-            stored = spec.parse(raw)
-        except ValueError:
-            continue
-        assert spec.parse(stored) == stored
+@sizes(80, 300)
+def test_a_field_parser_answers_or_says_why_not(size):
+    @settings(max_examples=size)
+    @given(SCALARS | st.lists(JUNK) | st.dictionaries(JUNK, JUNK))
+    def holds(raw):
+        typed = [fields.Field(name) for name in fields._PARSERS if name != "data"]
+        for spec in (*typed, fields.Field("choices", ("a", "b")), fields.Field("rates", ("a",))):
+            try:
+                stored = spec.parse(raw)
+            except ValueError:
+                continue
+            assert spec.parse(stored) == stored
+
+    holds()
 
 
-@settings(max_examples=200)
-@given(st.sampled_from(["actions", "answers", "conclusions", "claim"]), DATA, st.binary(max_size=30))
-def test_no_message_breaks_a_session(scenario, key, data, noise):
-    table = Table(scenario)
-    for batch in ({"parent": table.hash, key: data}, {"parent": table.hash, key: [data]}, noise):
-        for reply in (table.session.check(batch), table.session.submit(batch)):
-            assert json.loads(json.dumps(reply, allow_nan=False))["status"]
-    json.dumps([table.session.read(data), table.session.calculate(data), table.run.grade().to_dict()], allow_nan=False)
-    assert table.run.verify()
+@sizes(50, 200)
+def test_no_message_breaks_a_session(scenario, size):
+    @settings(max_examples=size)
+    @given(st.sampled_from(["actions", "answers", "conclusions", "claim"]), DATA, st.binary(max_size=30))
+    def holds(key, data, noise):
+        table = Table(scenario)
+        for batch in ({"parent": table.hash, key: data}, {"parent": table.hash, key: [data]}, noise):
+            for reply in (table.session.check(batch), table.session.submit(batch)):
+                assert json.loads(json.dumps(reply, allow_nan=False))["status"]
+        json.dumps(
+            [table.session.read(data), table.session.calculate(data), table.run.grade().to_dict()], allow_nan=False
+        )
+        assert table.run.verify()
+
+    holds()

@@ -20,7 +20,7 @@ from engine.domains import DOMAINS
 from scenarios.catalogue.lookup import load
 from scenarios.runs.run import begin, play_of
 from tests.screens.driving import SCENARIO
-from tests.support import stored_records
+from tests.support import sizes, stored_records
 
 
 @st.composite
@@ -87,10 +87,11 @@ def assert_reads_back(run, path):
     assert json.dumps(stored.grade().to_dict(), allow_nan=False) == json.dumps(run.grade().to_dict())
 
 
-def test_a_run_can_be_graded_after_any_batch(tmp_path):
+@sizes(25, 70)
+def test_a_run_can_be_graded_after_any_batch(tmp_path, size):
     scenario, statuses = load(SCENARIO), Counter()
 
-    @settings(max_examples=70)
+    @settings(max_examples=size)
     @given(BATCHES)
     def holds(case):
         day, batch = case
@@ -100,7 +101,7 @@ def test_a_run_can_be_graded_after_any_batch(tmp_path):
         assert_reads_back(run, tmp_path / f"{uuid4()}.desk")
 
     holds()
-    assert min(statuses[each] for each in ("accepted", "recorded", "rejected")) >= 3
+    assert min(statuses[each] for each in ("accepted", "recorded", "rejected")) >= size // 23
 
 
 @pytest.mark.parametrize("amount", ["9" * 23, "9" * 24, "9" * 23 + ".5", "1e23"])

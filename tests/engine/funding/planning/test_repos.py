@@ -8,7 +8,7 @@ import pytest
 
 from tests.engine.funding.cases import pay
 from tests.engine.funding.edges import cents_around
-from tests.support import Table, played
+from tests.support import Table, played, sizes
 from tests.worlds import bill, bonds, world
 
 FREE_CAPITAL = {"id": "CONV-1", "price_of_capital": "0"}
@@ -83,16 +83,17 @@ class Market:
         return cost
 
 
-def test_the_plan_equals_trying_everything(tmp_path):
+@sizes(18, 60)
+def test_the_plan_equals_trying_everything(tmp_path, size):
     could_be_met = Counter()
-    for seed in range(60):
+    for seed in range(size):
         market = Market(seed, lots=6, lenders=3)
         choices = product([None, 0, 1, 2], repeat=6)
         costs = (market.cost([(at, lot) for lot, at in enumerate(each) if at is not None]) for each in choices)
         least = min((each for each in costs if each is not None), default=None)
         assert market.planners_cost(tmp_path) == (least and pytest.approx(least, abs=0.1)), seed
         could_be_met[least is not None] += 1
-    assert min(could_be_met[True], could_be_met[False]) >= 10
+    assert min(could_be_met[True], could_be_met[False]) >= size // 6
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -82,7 +82,7 @@ class Action(Model):
 
 
 class Hold(Action):
-    """Carry everything forward. Always valid."""
+    """Do nothing. Always valid."""
 
     type: Literal["hold"] = "hold"
 

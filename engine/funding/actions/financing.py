@@ -21,7 +21,7 @@ from engine.funding.relations.resources import capital_needed
 
 
 class ExecuteFinancing(DeskAction):
-    """Take a funding quote and deliver to a request, in full unless an amount is given."""
+    """Fund a request on a quote, by default in full."""
 
     type: Literal["execute_financing"] = "execute_financing"
     request: Annotated[IdOf[Request], Names.of(Request)]

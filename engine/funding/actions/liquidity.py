@@ -22,7 +22,7 @@ from engine.funding.relations.assets import Asset
 
 
 class DrawFacility(DeskAction):
-    """Borrow on a facility. The cash arrives at its settlement time, not before."""
+    """Borrow on a facility. The cash arrives at its settlement time."""
 
     type: Literal["draw_facility"] = "draw_facility"
     quote: Annotated[IdOf[FacilityQuote], Names.of(FacilityQuote, versioned=True)]
@@ -192,7 +192,7 @@ class SellAsset(DeskAction):
 
 
 class TransferCash(DeskAction):
-    """Move cash to another account. It arrives at the sending account's next transfer time."""
+    """Move cash. It arrives at the sender's next transfer time."""
 
     type: Literal["transfer_cash"] = "transfer_cash"
     account: Annotated[IdOf[Account], Names.of(Account)]

@@ -90,7 +90,7 @@ def _about(owed: Obligation) -> list[str]:
 
 
 class SettlePayable(Discharge):
-    """Pay any obligation but a margin call or drawing, as soon as the account can."""
+    """Pay any obligation but a margin call, drawing or repo."""
 
     type: Literal["settle_payable"] = "settle_payable"
     account: Annotated[IdOf[Account], Names.of(Account)]
@@ -102,7 +102,7 @@ class SettlePayable(Discharge):
 
 
 class RepayFacility(Discharge):
-    """Repay a drawing, in full unless an amount is given."""
+    """Repay a drawing or a repo, by default in full."""
 
     type: Literal["repay_facility"] = "repay_facility"
     account: Annotated[IdOf[Account], Names.of(Account)]

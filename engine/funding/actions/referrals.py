@@ -21,7 +21,7 @@ from engine.funding.relations import RELATIONS
 
 
 class Escalate(DeskAction):
-    """Ask a rule's approver about one deal: a quote, with its request if it is a financing."""
+    """Ask a rule's approver about a quote, with its request if it is a financing."""
 
     type: Literal["escalate"] = "escalate"
     rule: Annotated[IdOf[MandateRule], Names.of(MandateRule)]

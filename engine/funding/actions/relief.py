@@ -46,7 +46,7 @@ class TakeQuote(DeskAction):
 
 
 class ExecuteCollateralAgreement(TakeQuote):
-    """Put a netting set under margin on the quoted terms."""
+    """Margin a netting set on the quoted terms."""
 
     type: Literal["execute_collateral_agreement"] = "execute_collateral_agreement"
     quote: Annotated[IdOf[CollateralQuote], Names.of(CollateralQuote, versioned=True)]
@@ -76,7 +76,7 @@ class BuyProtection(TakeQuote):
 
 
 class ConsolidateNetting(DeskAction):
-    """Move the trades of one netting set into another."""
+    """Merge one netting set into another."""
 
     type: Literal["consolidate_netting"] = "consolidate_netting"
     netting_set: Annotated[IdOf[NettingSet], Names.of(NettingSet)]

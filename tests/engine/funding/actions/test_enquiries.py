@@ -106,7 +106,7 @@ def test_a_condition_that_is_added_later_awaits_confirmation(tmp_path, before):
     table = Table(conditional(tmp_path, days=later, **before))
     assert table.sound("within_mandate", "REQ-1", "Q-1")["finding"] == "holds"
     table.hold()
-    assert "on condition that the board agrees. Confirmation of that is awaited" in clauses(table, "APP-1")
+    assert "on condition that the board agrees. The status of that is awaited" in clauses(table, "APP-1")
     assert codes(take(table)) == [("control", "no_authority")]
     table.do(ABOUT_APPROVAL)
     assert take(table)["status"] == "accepted"

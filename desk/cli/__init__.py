@@ -18,11 +18,13 @@ from desk.cli import (  # noqa: F401 - importing a module adds its commands
     teaching,
 )
 from desk.cli.app import app
+from desk.garbage import collect_garbage_less_often
 from desk.printing.console import tell
 from engine.core.errors import DeskError
 
 
 def main() -> None:
+    collect_garbage_less_often()
     _mend_streams()
     status: str | int | None = 0
     try:

@@ -16,6 +16,9 @@ def main() -> None:
         silence = os.open(os.devnull, os.O_RDWR)
         os.dup2(silence, 0)
         os.dup2(silence, 1)
+        from desk.garbage import collect_garbage_less_often
+
+        collect_garbage_less_often()
         from desk.evaluation.player import serve
 
         serve(requests, journal)

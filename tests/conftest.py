@@ -1,13 +1,14 @@
 from collections import defaultdict
+from math import ceil
 from random import Random
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.garbage import collect_garbage_less_often
+from tests.garbage import spare_the_collector
 from tests.plans import fresh_plans, remembered_plans  # noqa: F401
 
-MOST_OF_A_SWEEP = 10
+MOST_OF_A_SWEEP = 6
 SLOWEST_FAMILIES = ("deposit-run", "rollover")
 
 settings.register_profile(
@@ -24,20 +25,21 @@ def own_home(tmp_path, monkeypatch):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Of each sweep with six cases or more, a seeded third runs by default, up to a limit.
+    """Of each sweep, a seeded quarter of the cases runs by default: at least one, and up to a limit.
 
     `pytest -m long` runs the rest, and the cases on the two slowest families, which have tests of their own.
     """
     sweeps = defaultdict(list)
-    for item in (each for each in items if each.get_closest_marker("sampled")):
+    sampled = (each for each in items if each.get_closest_marker("sampled") and not each.get_closest_marker("long"))
+    for item in sampled:
         sweeps[item.nodeid.partition("[")[0]].append(item)
     for name, cases in sweeps.items():
-        left_out = max(2 * len(cases) // 3, len(cases) - MOST_OF_A_SWEEP) if len(cases) >= 6 else 0
-        slow = [each for each in cases if any(family in each.name for family in SLOWEST_FAMILIES)]
-        for item in (*Random(name).sample(cases, left_out), *slow):
+        quick = [each for each in cases if not any(family in each.name for family in SLOWEST_FAMILIES)]
+        kept = Random(name).sample(quick, min(ceil(len(quick) / 4), MOST_OF_A_SWEEP))
+        for item in (each for each in cases if each not in kept):
             item.add_marker("long")
 
 
 def pytest_collection_finish():
     """Collection loads large libraries, which the garbage collector would otherwise walk again and again."""
-    collect_garbage_less_often()
+    spare_the_collector()

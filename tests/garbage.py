@@ -1,11 +1,9 @@
-"""A setting for the processes that run tests and long checks."""
+"""For the processes that run tests and long checks."""
 
 import gc
 
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
-
-def collect_garbage_less_often() -> None:
-    """Planning makes many small objects and few cycles. At Python's default, a sixth of the time goes on looking."""
+def spare_the_collector():
+    """What is loaded by now lasts, and planning makes few cycles, so collecting often would only take time."""
     gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(100_000)

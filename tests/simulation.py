@@ -22,7 +22,7 @@ from scenarios.agents import AGENTS
 from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import shipped_ids
 from scenarios.runs.run import play_of
-from tests.garbage import collect_garbage_less_often
+from tests.garbage import spare_the_collector
 from tests.plans import remembering_plans
 
 MOVES = {"sound": 5, "random": 20, "mutated": 15, "junk": 15, "repeat": 40, "hold": 1}
@@ -243,7 +243,7 @@ if __name__ == "__main__":
     parser.add_argument("--first", type=int, default=0, help="the first walk's seed")
     parser.add_argument("--only", type=int, help="one walk's seed")
     options = parser.parse_args()
-    collect_garbage_less_often()
+    spare_the_collector()
     total, seed, started = Counter(), options.first if options.only is None else options.only, time.monotonic()
     while total.total() < (options.steps if options.only is None else 1):
         total += walk(seed)

@@ -33,6 +33,7 @@ def own(name, plot, *lines):
     return draft.rename(f"sealed/{name}.yaml")
 
 
+@pytest.mark.long
 def test_the_guide_leads_from_an_empty_folder_to_an_audited_drill(run):
     guide = (LIBRARY.parents[1] / "docs" / "authoring.md").read_text(encoding="utf-8").split("\n## ")[1]
     for language, text in re.findall(r"```(sh|diff)\n(.*?)```", guide, re.DOTALL):

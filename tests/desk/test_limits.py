@@ -38,6 +38,7 @@ def capped():
     resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 
 
+@pytest.mark.sampled
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on address space")
 @pytest.mark.parametrize("name", OVERSIZED)
 def test_a_batch_past_a_limit_is_refused_under_a_cap(tmp_path, name):

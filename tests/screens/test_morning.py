@@ -1,5 +1,7 @@
 """The morning's board, declining from it, and playing by the mouse alone, at 80x24."""
 
+import pytest
+
 from scenarios.runs.run import start
 from screens.domains.lens import Route
 from screens.open_run.run import OpenRun
@@ -110,6 +112,7 @@ async def test_a_day_is_played_by_the_mouse_alone():
     assert {"P-1.2", "support:within_mandate(Q-2, REQ-1)"} <= passed
 
 
+@pytest.mark.long
 @asynchronous
 async def test_the_mouse_alone_reaches_the_panes_declines_and_claims():
     run = small_run(day=3)

@@ -76,6 +76,7 @@ async def test_a_large_banks_ladder_keeps_to_its_columns(tmp_path):
         assert "On demand 456bn █" in words and "█ 457bn 515.0m 615.0m" in words
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("ask", "hidden"),
     [

@@ -30,7 +30,8 @@ async def test_a_person_can_key_in_a_run_that_qualifies(scenario):
     assert report.state_hash == direct.grade().state_hash
 
 
-@pytest.mark.parametrize("seed", [None, *(pytest.param(each, marks=pytest.mark.long) for each in range(1, 6))])
+@pytest.mark.long
+@pytest.mark.parametrize("seed", [None, *range(1, 6)])
 @asynchronous
 async def test_a_sound_open_desk_2_takes_at_most_180_keys(seed):
     """The planner's moves and answers are keyed in, with the evidence that it cites, through the real screens."""

@@ -124,7 +124,7 @@ def recording(tour, heard):
     return agent
 
 
-@pytest.mark.parametrize("tour", TOURS)
+@pytest.mark.parametrize("tour", ["protected desk", pytest.param("practice booking", marks=pytest.mark.long)])
 @pytest.mark.parametrize("transport", CARRIERS)
 def test_every_transport_is_the_same_session(transport, tour, tmp_path):
     agent, options = TOURS[tour]

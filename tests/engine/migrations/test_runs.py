@@ -81,6 +81,7 @@ def test_it_opens_with_its_receipts_balances_and_notes(tmp_path, name):
     assert session.notes() == {"notes": dict(rows(STORED / name, "SELECT name, text FROM aside")).get("notes", "")}
 
 
+@pytest.mark.sampled
 @every_run
 def test_it_verifies_replays_reviews_and_exports_and_no_byte_changes(tmp_path, name):
     run, log = opened(name, tmp_path), log_of(name)

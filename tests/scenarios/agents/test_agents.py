@@ -18,7 +18,7 @@ from tests import habits
 from tests.scenarios.library.families import seeded
 from tests.support import Table, causes, played, violations
 
-pytestmark = pytest.mark.sampled
+pytestmark = [pytest.mark.sampled, pytest.mark.usefixtures("remembered_plans")]
 
 TRIVIAL = ["idle", "hold-only", "decline-all", "escalate-all", "cite-everything", "random", "brute-force"]
 DRILLS = ["pending-approval", "late-approval", "false-hedge", "payment-cutoff", "buyout"]

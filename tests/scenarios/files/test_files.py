@@ -17,6 +17,7 @@ from scenarios.catalogue.scenario import LIBRARY
 from scenarios.files.schema import scenario_schema
 from scenarios.files.source import ScenarioError
 from tests.scenarios.files.fuzzing import try_one
+from tests.support import sizes
 
 CLEAN = TEMPLATE.read_text(encoding="utf-8").replace("Aldergate Bank", "Crédit Zürichois")
 
@@ -261,8 +262,9 @@ def test_limits_hold_under_a_cap_on_memory_and_time(tmp_path):
         assert limit in message
 
 
-def test_damage_gives_a_message_or_a_run(tmp_path):
-    assert {try_one(number, tmp_path) for number in range(60)} == {True, False}
+@sizes(20, 60)
+def test_damage_gives_a_message_or_a_run(tmp_path, size):
+    assert {try_one(number, tmp_path) for number in range(size)} == {True, False}
 
 
 @pytest.fixture(scope="module")

@@ -18,7 +18,7 @@ from scenarios.audit import fairness, occasions, signposts, twins
 from scenarios.audit.open_desk import ROUTINES
 from scenarios.audit.trial import Failure, Trial
 from scenarios.catalogue.lookup import load
-from tests.garbage import collect_garbage_less_often
+from tests.garbage import spare_the_collector
 from tests.plans import remembering_plans
 
 KEY = b"sweep key, thirty-two bytes long"
@@ -137,7 +137,7 @@ def main():
     parser.add_argument("--no-twins", action="store_true")
     parser.add_argument("--guessed", type=int, default=WORLDS_GUESSED, help="how many worlds the guessers see")
     asked, missed = parser.parse_args(), False
-    collect_garbage_less_often()
+    spare_the_collector()
     print("| Level | Measure | Figure | Met |\n|---|---|--:|---|")
     for level in asked.levels:
         seeds = range(asked.first, asked.first + (asked.seeds or SEEDS.get(level, 200)))

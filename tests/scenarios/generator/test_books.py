@@ -40,6 +40,7 @@ def unpaid_after_the_end(book):
     return []
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("seed", range(1, 7))
 def test_the_reference_ends_able_to_pay_what_falls_due_in_the_next_five_days(tmp_path, seed):
     path = dialled(

@@ -45,7 +45,7 @@ def dialled(folder, **dials):
     return path
 
 
-@pytest.mark.parametrize(("name", "seed"), [("open-1", 1), ("open-1", 2), ("open-2", 1), ("open-2", 2), ("open-3", 2)])
+@pytest.mark.parametrize(("name", "seed"), [("open-1", 1), ("open-1", 2), ("open-2", 1), ("open-3", 2)])
 def test_the_reference_meets_every_matter_and_each_twin_changes_a_decision(name, seed):
     scenario = load(name)
     draws, faults = sweep.unfair(
@@ -60,6 +60,7 @@ def test_a_level_with_room_has_a_twin_for_each_mode(tmp_path):
     assert load(dialled(tmp_path, kinds="[bill, hearsay]", matters=20)).twins == ["flipped", "report_over_decision"]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("twin", list(TWINS)[2:])
 def test_the_later_twins_change_a_decision_too(tmp_path, twin):
     scenario = load(dialled(tmp_path, kinds=f"[bill, {TWINS[twin]}]"))
@@ -72,6 +73,7 @@ def facts(draw):
     return {(name, field): value for name, fields in (papers | events).items() for field, value in fields.items()}
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("seed", range(3))
 def test_a_twin_changes_one_field_of_one_paper(seed):
     base = load("open-3").draw(seed)

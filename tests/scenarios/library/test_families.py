@@ -16,7 +16,7 @@ from tests.scenarios.library.families import FAMILIES, SEED, trial
 from tests.scenarios.library.treasury_sweep import TREASURIES, qualifies
 from tests.support import causes
 
-pytestmark = pytest.mark.sampled
+pytestmark = [pytest.mark.sampled, pytest.mark.usefixtures("remembered_plans")]
 
 
 def test_these_are_all_the_twenty_day_families():

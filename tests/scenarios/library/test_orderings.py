@@ -18,7 +18,7 @@ from tests.scenarios.library.families import DESKS, EVERY_FAMILY, seeded
 from tests.support import violations
 from tests.worlds import bill, fund, line, request, world
 
-pytestmark = pytest.mark.sampled
+pytestmark = [pytest.mark.sampled, pytest.mark.usefixtures("remembered_plans")]
 
 every_desk = pytest.mark.parametrize("family", DESKS)
 

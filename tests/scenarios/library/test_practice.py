@@ -92,6 +92,7 @@ EDITS = {
 }
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("edit", EDITS)
 def test_the_reference_has_no_script(tmp_path, edit):
     text = (LIBRARY / "practice.yaml").read_text(encoding="utf-8")

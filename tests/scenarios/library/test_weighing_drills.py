@@ -20,6 +20,7 @@ def first_move(played):
     return [each.type for each in played.days[0].actions]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("drill", "twin", "right", "wrong_agent"),
     [

@@ -15,6 +15,7 @@ def _outcome(scenario, agent):
     return play_of(run).store.texts(), run.grade().to_dict()
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(("scenario", "agent"), CASES)
 def test_a_run_is_the_same_with_nothing_remembered(scenario, agent, monkeypatch):
     with_caches = _outcome(scenario, agent)

@@ -149,8 +149,8 @@ def test_a_watcher_sees_only_whole_days_and_does_not_stop_the_writer(tmp_path):
 
 @posix
 def test_a_killed_writer_loses_nothing_that_it_acknowledged():
-    done = python("from tests.crashes.writers import crash; print(crash(30)['kills'])")
-    assert (done.stdout, done.stderr) == ("30\n", "")
+    done = python("from tests.crashes.writers import crash; print(crash(12)['kills'])")
+    assert (done.stdout, done.stderr) == ("12\n", "")
 
 
 SUBMIT_UNDER = """

@@ -57,6 +57,7 @@ def treasury(folder, dice):
     return world(folder, *lots, *papers, length=7, risks=risks)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("seed", [pytest.param(each, marks=[pytest.mark.long] * (each >= 4)) for each in range(60)])
 def test_the_reference_meets_everything_for_no_more_than_it_expected(tmp_path, seed):
     run = played(treasury(tmp_path, Random(seed)), seed=seed)

@@ -16,7 +16,6 @@ from scenarios.catalogue.lookup import load
 from scenarios.catalogue.scenario import TEMPLATE, Scenario, every_id
 from scenarios.files.drawing import draw, parents_of, setting
 from scenarios.files.effects import Places, effects
-from scenarios.files.linked_risks import too_many_linked
 from scenarios.files.misreadings import misreadings
 from scenarios.files.source import (
     BLOCKS,
@@ -147,20 +146,18 @@ def _rehearsed(scenario: Scenario, seeds: int) -> tuple[list[FileMistake], list[
     if not source.top.values.keys() & {"days", "risks"}:
         return [], []
     idle: dict[tuple[Place, bool], str | None] = {}
-    crowded: list[FileMistake] = []
     for seed, twin in product((None, *range(1, seeds + 1)), (None, *scenario.twins)):
         places: Places = {}
         drawn = draw(source, seed, twin, places=places)
         kinds = domain_of(drawn["kind"]).kinds
         for place, why, is_risk in effects(drawn, places, empty_book(drawn, kinds)):
             idle[place, is_risk] = why and idle.get((place, is_risk), why)
-        crowded = crowded or list(too_many_linked(drawn, places, empty_book(drawn, kinds)))
     risks, events = list[FileMistake](), list[FileMistake]()
     for (place, is_risk), why in sorted(idle.items()):
         if why:
             message = f"this {'risk' if is_risk else 'event'} can have no effect: {why}."
             (risks if is_risk else events).append(FileMistake(*place, message))
-    return crowded + risks, events[:MAX_MISTAKES]
+    return risks, events[:MAX_MISTAKES]
 
 
 def _misread(files: Iterable[str], encoding: str | None) -> list[FileMistake]:

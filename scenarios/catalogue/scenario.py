@@ -10,6 +10,8 @@ from engine.core.book.draw import Draw
 from engine.core.errors import DeskError
 from engine.core.values import nearest, parse_word, shown
 from scenarios.files.drawing import decisive_matter, draw, lineage_of, setting, version_of, written_outcomes
+from scenarios.files.effects import Places
+from scenarios.files.linked_risks import refuse_too_many_linked
 from scenarios.files.seeds import Streams
 from scenarios.files.source import GENERATE, LIBRARY, Source, digest, read_source
 
@@ -58,8 +60,12 @@ class Scenario:
     def draw(self, seed: int | None = None, twin: str | None = None, key: bytes | None = None) -> Draw:
         """Resolve the scenario to plain data. Without a seed or a key, it is drawn as authored."""
         seed, twin = self._seed(seed, key), None if twin is None else self._twin(twin)
-        source = self.composed(seed, twin, key).source if self.generated else self.source
-        return draw(source, seed, twin, key)
+        if self.generated:
+            return draw(self.composed(seed, twin, key).source, seed, twin, key)
+        places: Places = {}
+        drawn = draw(self.source, seed, twin, key, places)
+        refuse_too_many_linked(drawn, places)
+        return drawn
 
     def composed(self, seed: int | None, twin: str | None, key: bytes | None) -> "Composed":
         """A generated scenario's world, before its dates and ids are drawn."""

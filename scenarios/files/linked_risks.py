@@ -1,19 +1,19 @@
-"""The limit on how many open risks may bear on one another. `desk check` holds a file to it."""
+"""The limit on how many open risks may bear on one another."""
 
-from collections.abc import Iterator
-
-from engine.core.book import Book
-from engine.core.book.draw import Draw, arrivals_in
+from engine.core.book.draw import Draw, arrivals_in, empty_book
 from engine.core.values import Day
-from engine.funding.documents import Request, Risk
+from engine.funding.documents import KINDS, Request, Risk
 from engine.funding.documents.risks import MOST_LINKED
 from engine.funding.planning import links
 from scenarios.files.effects import Places
-from scenarios.files.source import FileMistake
+from scenarios.files.source import FileMistake, ScenarioError
 
 
-def too_many_linked(drawn: Draw, places: Places, book: Book) -> Iterator[FileMistake]:
-    """On the first morning that passes the limit, the line of the risk that passes it. `book` starts empty."""
+def refuse_too_many_linked(drawn: Draw, places: Places) -> None:
+    """It names the first morning that passes the limit, and the line of the risk that passes it."""
+    if sum(len(script.get("outcomes", ())) for script in drawn["days"]) <= MOST_LINKED:
+        return
+    book = empty_book(drawn, KINDS)
     for day, script in enumerate(drawn["days"], 1):
         book.move_to(Day(script["date"]).opening)
         for document in arrivals_in(script, book.kinds):
@@ -25,9 +25,9 @@ def too_many_linked(drawn: Draw, places: Places, book: Book) -> Iterator[FileMis
         requests = [each.id for each in book.live(Request) if each.deadline >= book.clock]
         for names in links.linked(links.bearing_of(book, each, requests) for each in risks):
             if len(lines := [places[each.id, "risk"][0] for each in risks if each.id in names]) > MOST_LINKED:
-                yield FileMistake(
+                mistake = FileMistake(
                     *sorted(lines)[MOST_LINKED],
                     f"{len(lines)} linked risks are open on day {day}, and the limit is {MOST_LINKED}. Risks are "
                     "linked by `given`, by a request, or by the desk's cash and limits. Announce some of them later.",
                 )
-                return
+                raise ScenarioError([mistake])

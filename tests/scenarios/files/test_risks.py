@@ -176,6 +176,8 @@ def test_the_limit_counts_only_the_risks_that_are_linked_and_open_together(tmp_p
 """
     assert mistakes("") == []
     assert mistakes(risk(99)) == [(True, "13 linked risks are open on day 1, and the limit is 12. Ris")]
+    with pytest.raises(desk.DeskError, match="13 linked risks"):
+        desk.start(max(tmp_path.glob("*.yaml"), key=lambda each: each.stat().st_mtime_ns))
     assert mistakes(risk(99, announced=3, day=4)) == []
     assert mistakes(risk(99, then="{amend: [{id: REQ-1, price_limit: 1%}]}"), client) == []
 

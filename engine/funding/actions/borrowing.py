@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 from engine.core.book import Book
-from engine.core.documents import Effect, Ref
 from engine.core.values import Cents, date_words
 from engine.funding.actions import costs
 from engine.funding.actions.action import CashLeg
@@ -13,7 +12,7 @@ from engine.funding.day.settlement import schedule
 from engine.funding.documents import CentralBankQuote, Lot, Obligation, RepoQuote, ShortTermLine, TenorLine
 from engine.funding.documents.contracts import USUAL_CUTOFF
 from engine.funding.documents.records import ObligationType
-from engine.funding.finance import board, ledger
+from engine.funding.finance import board, buffer, ledger
 from engine.funding.finance.cash import CashMove
 
 _TITLES: dict[ObligationType, str] = {"repo": "Repo with", "facility": "Drawing from", "wholesale": "Money from"}
@@ -56,14 +55,8 @@ def borrow(
     effects = [
         used,
         debt,
-        *_pledges(quote, lots, face, name),
+        *buffer.pledging(() if isinstance(quote, CentralBankQuote) and face is not None else lots, face, name),
         schedule(blotter, title, at, quote.account, amount, kind, [quote.id], [arrival]),
     ]
     summary = f"Borrowed {book.bank.money(amount)} on {quote.id} ({name}), to arrive {date_words(at)}."
     blotter.write("borrowed", summary, effects, [quote.id, *pledged])
-
-
-def _pledges(quote: ShortTermLine, lots: Sequence[Lot], face: Cents | None, repo: Ref[Obligation]) -> list[Effect]:
-    if face is None:
-        return [lot.change(Lot.state.to("pledged"), Lot.pledged_for.to(repo)) for lot in lots]
-    return [lot.with_parts(pledged=face) for lot in lots if not isinstance(quote, CentralBankQuote)]

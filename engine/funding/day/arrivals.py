@@ -159,9 +159,7 @@ def _beyond_its_source(book: Book, call: Obligation) -> Cents:
 def _pledges(book: Book, repo: Obligation) -> list[Effect]:
     """What a repo that the scenario gives does to its lots. The central bank's are lodged already."""
     lots = [book[each] for each in repo.lots if not buffer.is_with_central_bank(book, repo)]
-    if repo.face is not None:
-        return [each.with_parts(pledged=repo.face) for each in lots]
-    return [each.change(Lot.state.to("pledged"), Lot.pledged_for.to(repo.id)) for each in lots]
+    return buffer.pledging(lots, repo.face, repo.id)
 
 
 def _derived(book: Book, document: Document) -> Iterator[Setting[Any]]:

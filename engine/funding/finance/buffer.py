@@ -1,6 +1,9 @@
 """The liquid buffer: each lot's level, and how much of it is free, lodged with the central bank or pledged."""
 
+from collections.abc import Iterable
+
 from engine.core.book import Book
+from engine.core.documents import Effect, Ref
 from engine.core.values import Cents, Day
 from engine.funding.documents import CentralBankQuote, Flow, Lot, Obligation, RepoQuote, SaleQuote
 from engine.funding.documents.records import Level
@@ -43,6 +46,13 @@ def central_bank(book: Book) -> CentralBankQuote | None:
 
 def is_with_central_bank(book: Book, repo: Obligation) -> bool:
     return isinstance(book.documents.get(repo.under or ""), CentralBankQuote)
+
+
+def pledging(lots: Iterable[Lot], face: Cents | None, repo: Ref[Obligation]) -> list[Effect]:
+    """What a repo does to its lots: to so much of each, or to the whole."""
+    if face is None:
+        return [each.change(Lot.state.to("pledged"), Lot.pledged_for.to(repo)) for each in lots]
+    return [each.with_parts(pledged=face) for each in lots]
 
 
 def pledged_for(book: Book, repo: Obligation) -> list[Lot]:

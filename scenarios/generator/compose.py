@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import chain, count
 from typing import Any, NamedTuple
 
+from engine.core.values import USUAL_CURRENCY
+from scenarios.files.drawing import setting
 from scenarios.files.seeds import Streams
 from scenarios.files.source import GENERATE, FileEntry, Place, Source
 from scenarios.generator import news, panels, stage
@@ -37,7 +39,8 @@ def dials_of(source: Source) -> Dials:
         raise top.mistake(GENERATE, f"a generated world is set on the block {STAGE}. Add `use: [{STAGE}]`.")
     for key in (each for each in _OWN_KEYS if each in top.values):
         raise top.mistake(key, f"a generated world sets its own {key}. Its length is the dial `days`.")
-    dials = read_dials(block := top.table(GENERATE), MATTERS, CHANGES)
+    currency = setting(top, "currency", USUAL_CURRENCY).strip().upper()
+    dials = read_dials(block := top.table(GENERATE), MATTERS, CHANGES, currency)
     plain = [name for name, each in CHANGES.items() if each.fits_any_client]
     if not any(name in dials.changes and CHANGES[name].depth <= dials.depth for name in plain):
         message = f"changes: the twin needs one of these, within the dial `depth`: {', '.join(plain)}."

@@ -60,14 +60,13 @@ class Dials:
         return drawn[: 1 + self.matters // 4]
 
 
-def read_dials(block: FileEntry, kinds: Collection[str], changes: Collection[str]) -> Dials:
+def read_dials(block: FileEntry, kinds: Collection[str], changes: Collection[str], currency: str) -> Dials:
     block.only(*DIALS)
     days = _count_in_range(block, "days", FEWEST_DAYS, MAX_CHECKPOINTS)
     matters = _count_in_range(block, "matters", 1, min(MOST_MATTERS, MOST_A_DAY * days))
     with block.blaming("cost_tolerance"):
-        Mandate.schema.fields["cost_tolerance"].parse_typed(
-            tolerance := tidy(block.values.get("cost_tolerance", "5%"), "a share")
-        )
+        tolerance = tidy(block.values.get("cost_tolerance", "5%"), "a share")
+        Mandate.schema.fields["cost_tolerance"].parse_typed(tolerance, currency)
     with block.blaming("pairings"):
         pairings = parse_word(block.values.get("pairings", "usual"), ("usual", "held_out"))
     return Dials(

@@ -41,6 +41,19 @@ def test_a_row_draws_the_desk_and_the_report_gives_the_reward():
     assert env.get_reward() > 0
 
 
+def test_a_model_is_shown_each_receipt_once():
+    run = desk.start("late-approval", seed=5, protected=True)
+    desk.agent("reference")(recorder := Recorder(run.session))
+    env, plain = DeskEnv(), desk.start("late-approval", seed=5, protected=True).session
+    env.reset(prompt=[], scenario="late-approval", seed=5)
+    shown, due = [], set()
+    for batch in recorder.batches:
+        replies = env.packet(), env.submit(json.dumps(batch))
+        shown += (each["id"] for reply in replies for each in json.loads(reply)["receipts"])
+        due.update(each["id"] for reply in (plain.packet(), plain.submit(batch)) for each in reply["receipts"])
+    assert sorted(shown) == sorted(due)
+
+
 def test_a_row_may_hold_a_numpy_seed_and_a_key_file(tmp_path):
     (key := tmp_path / "key").write_text("0123456789abcdef" * 2)
     env = DeskEnv("late-approval")

@@ -297,6 +297,17 @@ def test_check_names_the_dial_at_fault(tmp_path, dials, named):
     assert named in mistake.message
 
 
+def test_a_tolerance_may_be_in_the_books_own_currency(tmp_path):
+    path = dialled(tmp_path, cost_tolerance="EUR 50k")
+    path.write_text(f"currency: EUR\n{path.read_text(encoding='utf-8')}", encoding="utf-8")
+    assert played(path, seed=1).grade().cost["tolerance"] == "50000.00"
+
+
+def test_a_contest_is_priced_even_where_its_cheapest_line_is_too_small_for_the_first_client(tmp_path):
+    scenario = load(dialled(tmp_path, kinds="shared_line", days=20, matters=20, open_at_once=16))
+    assert all(scenario.composed(seed, None, None).papers for seed in range(10))
+
+
 def test_a_copy_of_a_level_can_be_turned_higher(tmp_path):
     new_file(path := tmp_path / "harder.yaml", load("open-1"))
     path.write_text(path.read_text(encoding="utf-8").replace("matters: 2", "matters: 5"), encoding="utf-8")

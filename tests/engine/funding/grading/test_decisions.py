@@ -271,3 +271,20 @@ def test_withholding_the_claim_after_a_fatal_cutoff_gains_nothing():
     policy.play(run.session)
     assert violations(run.grade()) == ["fatal_cutoff"]
     assert 0 < policy.unclaimed.reward <= run.grade().reward
+
+
+@pytest.mark.parametrize(("left_out", "cause", "qualified"), [("MR-2", "thin", True), ("APP-1", "not_decisive", False)])
+def test_authority_rests_on_the_approval_and_not_on_a_rule_that_misses_the_deal(tmp_path, left_out, cause, qualified):
+    terms = {"approver": "Credit Committee", "decision": "approved", "entity": "PTY-1", "action": "execute_financing"}
+    covers = {"subject": ["REQ-1", "Q-1"], "amount": "50m", "valid_until": "day 3"}
+    rules = committee(), committee() | {"id": "MR-2", "forms": ["note_issue"]}
+    approval = {"id": "APP-1", "kind": "approval"} | terms | covers
+    path = world(tmp_path, request("REQ-1"), line("Q-1", 90, form="club_loan"), *rules, approval)
+
+    class Forgetful(DeskPolicy):
+        def conclusion(self, need, book):
+            found = super().conclusion(need, book)
+            return found | {"premises": [each for each in found["premises"] if each["source"] != left_out]}
+
+    report = by(Forgetful(), path).grade()
+    assert (causes(report), report.qualified) == ([cause], qualified)

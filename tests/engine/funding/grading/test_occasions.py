@@ -212,3 +212,14 @@ def test_a_stored_run_gives_the_same_occasions(tmp_path):
 def test_a_booking_has_occasions_too(agent, twin, mode):
     sound, flawed = (played("fac-6105", each, twin=twin).grade().occasions for each in ("reference", agent))
     assert (sound[mode], flawed[mode]) == ({"count": 1, "failed": 0}, {"count": 1, "failed": 1})
+
+
+def test_a_client_who_loses_a_shared_line_to_another_shows_no_mode_of_its_own(tmp_path):
+    """REQ-2 has asked about Q-3, and waits as it should. Giving Q-1 to REQ-1 leaves it only a dear fallback."""
+    clients = request("REQ-1", day=2), request("REQ-2", day=4, opens="day 2")
+    lead = line("Q-3", 50, request="REQ-2", status="indicative", firms="50%", answer_days=2)
+    own = line("Q-2", 90, request="REQ-1"), line("Q-4", 250, request="REQ-2")
+    case = world(tmp_path, *clients, line("Q-1", 80), lead, *own, length=4)
+    report = scripted(case, [fund("REQ-1", "Q-1"), {"type": "enquire", "quote": "Q-3"}]).grade()
+    # REQ-1 saves 10bp, and REQ-2 expects to pay half of 170bp more. One basis point costs 25,000.
+    assert (report.cost["waste"], failed(report)) == (f"{(85 - 10) * 25_000}.00", [])

@@ -1,14 +1,17 @@
 """For checks that play one world many times over, and so would plan the same mornings again and again."""
 
+import hashlib
+import pickle
 import sys
 from contextlib import contextmanager
 
 import pytest
 
 from engine.funding.planning import planner
+from engine.pricing.programme import Programme
 
-_PLANS = {}
-_afresh = planner.plan
+_PLANS, _SOLUTIONS = {}, {}
+_afresh, _solved_afresh = planner.plan, Programme._least
 
 
 def _planned_once(outlook, allowed=None, known=None):
@@ -21,9 +24,18 @@ def _planned_once(outlook, allowed=None, known=None):
     return _PLANS[key]
 
 
+def _solved_once(programme, costs, extra):
+    """Mornings that differ often share a group of matters, and so a programme."""
+    key = hashlib.sha256(pickle.dumps((vars(programme), costs, extra, costs is programme._costs))).digest()
+    if key not in _SOLUTIONS:
+        _SOLUTIONS[key] = _solved_afresh(programme, costs, extra)
+    return _SOLUTIONS[key]
+
+
 @contextmanager
-def _replacing(old, new):
+def _replacing(old, new, solve):
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Programme, "_least", solve)
         for module in list(sys.modules.values()):
             if getattr(module, "__dict__", {}).get("plan") is old:
                 patch.setattr(module, "plan", new)
@@ -33,9 +45,10 @@ def _replacing(old, new):
 @contextmanager
 def remembering_plans():
     """A plan depends on its outlook alone, so each is made once."""
-    with _replacing(_afresh, _planned_once):
+    with _replacing(_afresh, _planned_once, _solved_once):
         yield
     _PLANS.clear()
+    _SOLUTIONS.clear()
 
 
 @pytest.fixture(scope="module")
@@ -47,5 +60,5 @@ def remembered_plans():
 
 @pytest.fixture
 def fresh_plans():
-    with _replacing(_planned_once, _afresh):
+    with _replacing(_planned_once, _afresh, _solved_afresh):
         yield

@@ -140,9 +140,9 @@ def _for_limits(book: Book, moves: list[Action]) -> Sequence[Action]:
     )
     tested = [each for each in book.live(papers.Limit) if each.in_force_on(book.today)]
     for way in sorted(
-        (way for count in range(4) for way in combinations(cures, count)),
+        (way for count in range(5) for way in combinations(cures, count)),
         key=lambda way: sum(cost[each] for each in way),
-    )[:200]:
+    )[:300]:
         tried = until_tonight(rich, [*moves, *way] or [Hold()])
         if not tried.problems and not any(limits.excess(tried.tonight, each) for each in tested):
             return way

@@ -49,7 +49,7 @@ def add_risk(part: WorldPart, announced: int, known: int, title: str, percent: i
 
 def size(part: WorldPart) -> int:
     """In millions. Past the gentlest level, a night on the wrong line costs thousands."""
-    return part.dice.between(30, 70) if part.dials.is_gentle else part.dice.between(700, 1600, 10)
+    return part.dice.between(30, 70) if part.dials.is_gentle else part.dice.between(900, 2000, 10)
 
 
 def receipt(part: WorldPart, arrives: int, day: int, amount: float, title: str, account: str = OPERATING) -> None:

@@ -28,4 +28,4 @@ def write(part: WorldPart, wanted: int) -> int:
     return 1
 
 
-KIND = MatterKind(write, weight=4)
+KIND = MatterKind(write, weight=5)

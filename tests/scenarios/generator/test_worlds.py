@@ -250,11 +250,11 @@ def test_news_is_harmful_about_half_the_time_and_also_comes_after_a_client_can_s
 
 DIGESTS = {
     "open-1": "8a13b41c2eb87e57",
-    "open-2": "dc1615e7fe9ad872",
-    "open-3": "21b7ca969a78165c",
-    "open-4": "693e7f6fd7b05d84",
-    "open-5": "8d0516de8eb78df2",
-    "open-test": "9fc1bb54e86448d7",
+    "open-2": "5c6b3c7843e74581",
+    "open-3": "e5342138d7b150f5",
+    "open-4": "ba704e18636bd4d1",
+    "open-5": "9c282084c59c8ade",
+    "open-test": "96b0123c8d7df86b",
 }
 
 

@@ -6,6 +6,7 @@ python -m tests.benchmarks episode app  # some
 
 import argparse
 import resource
+import statistics
 import sys
 from typing import NamedTuple
 
@@ -21,7 +22,10 @@ from tests.benchmarks import (
     planning,
     release,
     risks,
+    tokens,
 )
+
+TOKEN_SEEDS = {"open-1": 5, "open-3": 40, "open-5": 1}
 
 
 class Figure(NamedTuple):
@@ -102,6 +106,17 @@ def of_open_desk():
         yield Figure(f"200 generated days over 20: {cost}", ratio, at_most=12)
 
 
+def of_tokens():
+    episodes = {name: [tokens.of_episode(name, seed) for seed in range(seeds)] for name, seeds in TOKEN_SEEDS.items()}
+    most = max(each.shown for each in episodes["open-3"])
+    yield Figure("Tokens of observations in an open-3 episode, at most", most, at_most=60_000)
+    for name, found in episodes.items():
+        for measure in tokens.Tokens._fields:
+            yield Figure(
+                f"Median tokens of {name}: {measure}", statistics.median(getattr(each, measure) for each in found)
+            )
+
+
 def of_evaluation():
     yield Figure("Evaluation: throughput of two workers over one", evaluation.two_worker_speedup(), at_least=1.7)
     yield Figure("Evaluation: episodes a second on two workers", evaluation.episodes_a_second())
@@ -137,6 +152,7 @@ def of_host():
 
 GROUPS = {
     "open": of_open_desk,
+    "tokens": of_tokens,
     "episode": of_episode,
     "release": of_release,
     "planning": of_planning,

@@ -56,8 +56,21 @@ def contrast(played: str, better: str, at_stake: Collection[str] = ()) -> Contra
     if len(wrong) == len(done):
         return Contrast(instead_of, instead)
     if not wrong:
-        return Contrast(f"not {instead}", f"also {instead}")
+        return Contrast(_none_of(missed), f"also {instead}")
     return Contrast(instead_of, f"{instead if missed else 'leave that out'}, with the rest of the batch unchanged")
+
+
+def departure(other: str, best: str) -> str:
+    """What one move does that the best does not, and what it leaves out. It follows "to"."""
+    done, planned = _actions_in(other), _actions_in(best)
+    extra, missed = [each for each in done if each not in planned], [each for each in planned if each not in done]
+    if not extra:
+        return _none_of(missed) if missed and done else other
+    return f"{_joined(extra)}, and {_none_of(missed)}" if missed else _joined(extra)
+
+
+def _none_of(actions: Sequence[str]) -> str:
+    return f"not {actions[0]}" if len(actions) == 1 else f"neither {', nor '.join(actions)}"
 
 
 def _deciding_first(actions: Sequence[str], at_stake: Collection[str]) -> str:

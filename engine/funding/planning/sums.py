@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from engine.core.book import Book
 from engine.core.values.numbers import odds_words
-from engine.funding.actions.wording import contrast, listed, move_words
+from engine.funding.actions.wording import departure, listed, move_words
 from engine.funding.planning.beliefs import believing
 from engine.funding.planning.plan import Plan
 from engine.funding.planning.planner import plan
@@ -37,7 +37,7 @@ def sum_between(one: Prospect, other: Prospect, names: tuple[str, str] = ("this 
 
 
 def _term(odds: float, cost: float) -> str:
-    return _whole(cost) if odds > 0.9995 else f"{odds_words(round(odds, 3))} x {_whole(cost)}"
+    return _whole(cost) if odds > 0.999_999 else f"{odds_words(round(odds, 6))} x {_whole(cost)}"
 
 
 def sum_for(best: Plan, book: Book) -> str:
@@ -55,7 +55,7 @@ def sum_for(best: Plan, book: Book) -> str:
         assert taken
         lost, words = (
             loss_between(best, taken, rival),
-            contrast(move_words(book, moves), move_words(book, best.actions)).played,
+            departure(move_words(book, moves), move_words(book, best.actions)),
         )
         if lost.given_up:
             known = {each.key: each.document for each in best.possible_matters}

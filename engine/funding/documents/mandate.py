@@ -50,8 +50,8 @@ class Mandate(Document, kind="mandate", prefix="MAN", section="approvals"):
         "The desk acts for {entity} and for no other company in the group.",
         "Actions outside its scope altogether: {excludes}. Others need approval only where a rule says so.",
         "Its choices may cost at most {cost_tolerance} more than the best that could be expected on what was known. "
-        "That holds for its clients, and for its own cash, collateral and capital. A share comes to at least "
-        "<currency> 25,000 for the whole period.",
+        "That holds for its clients, and for its own cash, collateral and capital. "
+        "A tolerance that is a share is never less than <currency> 25,000 for the whole period.",
         "An approval covers its own entity, action, subject, amount and dates, and nothing else.",
     )
 
@@ -125,6 +125,10 @@ class Limit(Document, kind="limit", prefix="LIM", section="approvals"):
         "It lapses after the close on {applies_until}.",
         "A breach must be cured within {cure_days} business days.",
     )
+
+    def further_clauses(self) -> Iterator[str]:
+        if self.measure == "headroom":
+            yield "A loan uses capital, and a sale frees it, from the day that it is agreed."
 
     def in_force_on(self, day: Day) -> bool:
         return self.applies_from <= day <= self.applies_until

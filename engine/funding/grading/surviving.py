@@ -14,7 +14,7 @@ def surviving_obligations(book: Book) -> list[Json]:
         *(_row(each, each.amount, each.due) for each in obligations.owed(book)),
         *(_row(each, each.amount, each.settles) for each in book.live(Flow)),
         *(_row(each, each.cash_held, _last_swap_end(book, each)) for each in book.live(CollateralAgreement)),
-        *(_row(lot, lot.face, _last_swap_end(book, agreement) if agreement else None) for lot, agreement in held),
+        *(_row(lot, lot.face, _held_until(book, lot, agreement)) for lot, agreement in held),
     ]
 
 
@@ -26,6 +26,11 @@ def _row(document: Document, amount: Cents, expires: str | None) -> Json:
         "amount": money_text(amount),
         "expires": expires and str(expires),
     }
+
+
+def _held_until(book: Book, lot: Lot, agreement: CollateralAgreement | None) -> str | None:
+    ends = _last_swap_end(book, agreement) if agreement else None
+    return min(ends, lot.maturity) if ends and lot.maturity else ends
 
 
 def _last_swap_end(book: Book, agreement: CollateralAgreement) -> str | None:

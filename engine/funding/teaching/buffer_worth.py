@@ -76,9 +76,8 @@ def buffer_words(draw: Draw, book: Book, moves: Sequence[Move], paid: Cents) -> 
         return ""
     has_failed = len(moves) < len(draw["days"]) or any(each.verdict == "lost" or each.went_wrong for each in moves)
     other = unprepared(draw)
-    sentences = [
-        f"On the same news, a desk with no buffer would {_outcome(other, book.bank, paid, has_failed=has_failed)}"
-    ]
+    outcome = _outcome(other, book.bank, paid, has_failed=has_failed)
+    sentences = [f"On the same news, a desk with no buffer, which prepares for no risk, would {outcome}"]
     if other.odds_of_failing:
         chance = odds_words(other.odds_of_failing)
         sentences.append(f"Before the news, that desk had a {chance} chance of missing a debt or a limit.")

@@ -83,10 +83,16 @@ def _write_clients(world: World) -> None:
         _write_for_twin(world, twin)
     kinds = [each for each in dials.kinds if MATTERS[each].is_for_clients]
     most = dials.matters if len(kinds) == len(dials.kinds) else dials.matters * _CLIENTS_PERCENT // 100
-    for number, kind in enumerate(chain.from_iterable(_decks(world, "clients", kinds))):
+    alone: list[str] = []
+    for number, dealt in enumerate(chain.from_iterable(_decks(world, "clients", kinds))):
         if len(world.clients) >= most:
             return
+        month = world.month
         world.turn_to_the_month_at(len(world.clients), most)
+        if number and world.month != month:
+            # The twins' clients share nothing. Each later month gets as many such, so that it has the same load.
+            alone = [TWINS[each] for each in dials.twins[1:]]
+        kind = alone.pop() if alone else dealt
         MATTERS[kind].write(world.part(f"M{number}", kind), most - len(world.clients))
 
 
@@ -100,15 +106,18 @@ def _write_for_twin(world: World, twin: str) -> None:
 
 
 def _write_own_matters(world: World) -> None:
-    """No kind comes twice until all have come, but for bills: they take little paper, and are a third of these."""
+    """No kind comes twice in a month until all have, but for bills: they take little paper, and are a third."""
     kinds = [each for each in world.dials.kinds if not MATTERS[each].is_for_clients]
-    once_each = chain.from_iterable(map(dict.fromkeys, _decks(world, "own", kinds)))
+    months: dict[range, Iterator[str]] = {}
     most, written = world.dials.matters - len(world.clients), 0
     for number in count():
         if written >= most or not kinds:
             return
-        kind = "bill" if number % 3 == 1 and "bill" in kinds else next(once_each)
         world.turn_to_the_month_at(written, most)
+        if world.month not in months:
+            decks = _decks(world, f"own {len(months)}" if months else "own", kinds)
+            months[world.month] = chain.from_iterable(map(dict.fromkeys, decks))
+        kind = "bill" if number % 3 == 1 and "bill" in kinds else next(months[world.month])
         written += MATTERS[kind].write(world.part(f"O{number}", kind), most - written)
 
 

@@ -70,8 +70,11 @@ def _current(book: Book) -> Iterator[Document]:
     today, wanted = book.today, {None, *(each.id for each in requests if not _is_over(book, each))}
     yield from [each for each in book.live(FundingQuote) if each.request in wanted]
     memos = [each for each in book.live(Memo) if each.stands_until >= today]
-    papers = (*book.live(Approval), *book.live(Escalation), *memos)
-    yield from (each for each in papers if not _concluded(book, each))
+    clients = {each.id for each in book.every(Request)}
+    for paper in (*book.live(Approval), *book.live(Escalation), *memos):
+        names = paper.mentions()
+        if not wanted.isdisjoint(names) or clients.isdisjoint(names) or Memo.stands_until.name in paper.fields:
+            yield paper
     yesterday = book.calendar.add(book.calendar.add(today, 0), -1)
     others = cast("list[Quote]", book.live_named(*_OTHER_QUOTES))
     yield from [each for each in others if each.expires.day >= yesterday and each.status != "taken"]

@@ -2,9 +2,10 @@
 
 import gc
 
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+# The older generations follow sooner than by default, so that a long process keeps no more garbage.
+_THRESHOLDS = 20_000, 2, 2
 
 
 def collect_garbage_less_often() -> None:
     """Loading and planning make many small objects and few cycles, so Python's default wastes a tenth of the time."""
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(*_THRESHOLDS)

@@ -115,9 +115,7 @@ def _write_own_matters(world: World) -> None:
             return
         world.turn_to_the_month_at(written, most)
         if world.month not in months:
-            # After a month the bank's earnings cannot be foreseen, so a limit on capital would seldom bind.
-            later = [each for each in kinds if each != "capital_limit"] or kinds
-            decks = _decks(world, f"own {len(months)}", later) if months else _decks(world, "own", kinds)
+            decks = _decks(world, f"own {len(months)}" if months else "own", kinds)
             months[world.month] = chain.from_iterable(map(dict.fromkeys, decks))
         kind = "bill" if number % 3 == 1 and "bill" in kinds else next(months[world.month])
         written += MATTERS[kind].write(world.part(f"O{number}", kind), most - written)

@@ -1,6 +1,7 @@
 """An underwriting is left on the book, and enough of it must be sold before a reporting date."""
 
 from scenarios.generator import cash, contests, lending, memo, names
+from scenarios.generator.matters import bill
 from scenarios.generator.plans import MatterKind
 from scenarios.generator.routes import Paper
 from scenarios.generator.world import MERIDIAN, SYNDICATE, WorldPart, millions
@@ -17,6 +18,9 @@ def write(part: WorldPart, wanted: int) -> int:
     tested = world.quiet_days(dice, 3, part.dials.days - has_a_client, using=cash.RISKS)
     if has_a_client:
         _add_client(part, tested)
+    if has_a_client and world.month.start > 1 and "bill" in part.dials.kinds:
+        # After a month the bank's earnings cannot be foreseen, so a limit would seldom bind. A bill takes its place.
+        return 1 + bill.write(part, 1)
     # Not the first day: a lot among the opening documents is not paid for.
     day = max(2, tested - dice.between(1, 2))
     # The lots are smaller than a loan, so the capital of one loan usually decides how many must be sold.

@@ -15,7 +15,8 @@ SAMPLES = {
     "drills": [(each, None) for each in ("buyout", "late-approval", "overdue-answer", "prefund", "fac-6105")],
     "open-2": [("open-2", 1)],
     "written": [(each, None) for each in shipped_ids()],
-    "open-3": [("open-3", seed) for seed in range(1, 11)],
+    # `timid` meets under two unknowns in a world, so a smaller sample cannot tell 3% from 5%.
+    "open-3": [("open-3", seed) for seed in range(1, 41)],
 }
 
 

@@ -37,7 +37,7 @@ def sum_between(one: Prospect, other: Prospect, names: tuple[str, str] = ("this 
 
 
 def _term(odds: float, cost: float) -> str:
-    return _whole(cost) if odds > 0.999_999 else f"{odds_words(round(odds, 6))} x {_whole(cost)}"
+    return _whole(cost) if odds > 0.99995 else f"{odds_words(round(odds, 4))} x {_whole(cost)}"
 
 
 def sum_for(best: Plan, book: Book) -> str:

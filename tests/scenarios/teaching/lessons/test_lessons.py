@@ -35,7 +35,7 @@ def test_a_dear_route_is_set_against_the_cheap_one_in_dollars():
     card = lesson_of(play_of(played("pending-approval", "always-dearest"))).turning_point
     # A yes is in time 4/5 x 14/15 of the time, so asking costs 89.6bp. That saves 25.4bp on 140m for five years.
     assert (card.day, card.verdict, card.worth) == (1, "costly", "USD 1.78m, on the odds.")
-    assert "74.7% x" in card.working
+    assert "74.67% x" in card.working
     assert "Q-19 costs 108 + 35/5 = 115bp and Q-14 costs 78 + 20/5 = 82bp" in card.points[0]
     assert card.better.startswith("Ask Credit Committee")
 

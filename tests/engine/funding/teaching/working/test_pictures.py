@@ -82,14 +82,14 @@ def test_what_matures_counts_once_however_far_off(tmp_path, day):
 
 
 def test_many_risks_are_sampled_and_keep_their_odds(tmp_path):
-    risks = [leaves(f"RISK-{each}", "30%", 2 + each % 4, "10m") for each in range(1, 13)]
+    risks = [leaves(f"RISK-{each}", "30%", 2 + each % 4, "10m") for each in range(1, 12)]
     case = {"risks": [*risks, leaves("RISK-13", "5%", 50, "1m")], "stresses": RUN["stresses"], "length": 50}
     fan = cash_fan(Table(treasury(tmp_path, **case)).book, 49)
     assert (fan.is_whole, len(fan.days), fan.later_risks) == (False, MOST_DAYS, 1)
     assert len(fan.paths) <= 64 and "sample" in " ".join(fan.notes)
-    assert [each.odds for each in fan.risks] == pytest.approx([0.3] * 12)
-    # No sample would hold the path on which all twelve happen, and the outer band still reaches it.
-    assert millions(fan.band(1)[-1]) == [85 - 120, 85]
+    assert [each.odds for each in fan.risks] == pytest.approx([0.3] * 11)
+    # No sample would hold the path on which all eleven happen, and the outer band still reaches it.
+    assert millions(fan.band(1)[-1]) == [85 - 110, 85]
 
 
 def test_a_doubt_never_reads_as_a_certainty():

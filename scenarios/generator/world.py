@@ -14,7 +14,7 @@ T = TypeVar("T")
 MERIDIAN, SOVEREIGN, OPERATING, COLLECTIONS, SYNDICATE = "PTY-1", "PTY-6", "ACC-1", "ACC-2", "ACC-3"
 _SPARE_CAPITAL = 25
 # A long period is a run of months, so that it has the same load as a short one. Each month gets its share of the
-# matters, and the desk keeps what it has booked for a month.
+# matters. The desk keeps what it has booked for half a month, as it does on average in a single one.
 MONTH = 20
 
 
@@ -162,7 +162,8 @@ class WorldPart:
 
     def keep(self, paper: Paper, first: int, settled: int, capital: float) -> None:
         """A contract uses this many millions of capital from `first`, until it passes to the banking book."""
-        if (leaves := settled + MONTH) <= self.dials.days:
+        kept_for = MONTH if self.dials.days <= MONTH else MONTH // 2
+        if (leaves := settled + kept_for) <= self.dials.days:
             paper["passes_on"] = f"day {leaves}"
         self.world.capital.append((first, leaves, capital))
 

@@ -253,7 +253,7 @@ DIGESTS = {
     "open-2": "5c6b3c7843e74581",
     "open-3": "e5342138d7b150f5",
     "open-4": "ba704e18636bd4d1",
-    "open-5": "60edb52bfa025ad0",
+    "open-5": "5b8aa54ea854c353",
     "open-test": "96b0123c8d7df86b",
 }
 

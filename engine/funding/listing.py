@@ -66,8 +66,8 @@ def _current(book: Book) -> Iterator[Document]:
         yield from (each for each in book.every(Risk) if each.status == "happened")
     yield from (each for each in book.live(Closure) if book.today <= each.closed_on)
     # Quotes and memos pile up over a long period, so each gets one quick test.
-    requests = book.every(Request) if _deals_are_at_risk(book) else book.live(Request)
-    today, wanted = book.today, {None, *(each.id for each in requests if not _is_over(book, each))}
+    agreed = [each for each in book.every(Request) if each.status == "agreed"] if _deals_are_at_risk(book) else []
+    today, wanted = book.today, {None, *(each.id for each in (*book.live(Request), *agreed))}
     yield from [each for each in book.live(FundingQuote) if each.request in wanted]
     memos = [each for each in book.live(Memo) if each.stands_until >= today]
     clients = {each.id for each in book.every(Request)}

@@ -15,6 +15,9 @@ from engine.pricing.liquidity import INFLOW_RATES, STRESS_DAYS, Coverage, DatedF
 
 DAYS_A_MONTH = 365 / 12
 
+# The items that count only for the NSFR.
+_STABLE = Funding, Funded
+
 
 def are_reported(book: Book) -> bool:
     """Only a bank with deposits, commitments or a limit on its liquidity has these figures on its statement."""
@@ -81,7 +84,7 @@ def left_after(counted: Iterable[Item], day: Day, days: int) -> Cents:
     for each in counted:
         if isinstance(each, Held):
             left += each.usable
-        elif isinstance(each, Funding | Funded) or (wait := days_between(day, each.due)) > days:
+        elif isinstance(each, _STABLE) or (wait := days_between(day, each.due)) > days:
             continue
         elif isinstance(each, Coming):
             left += each.amount * INFLOW_RATES[each.category] * (wait >= 0)
@@ -102,7 +105,7 @@ def days_of_least(counted: Iterable[Item], day: Day, horizon: int) -> list[int]:
 
 def survival_days(book: Book) -> int:
     """The last day through which something is left on every day. It is nil if the bank is short already."""
-    counted, first = items(book), 0
+    counted, first = [each for each in items(book) if not isinstance(each, _STABLE)], 0
     for last in days_of_least(counted, book.today, LONGEST_HORIZON):
         if left_after(counted, book.today, last) < 0:
             days = range(first, last + 1)

@@ -48,34 +48,38 @@ class Contrast(NamedTuple):
 
 def contrast(played: str, better: str, at_stake: Collection[str] = ()) -> Contrast:
     """It takes the words of two moves. An action on one of the matters `at_stake` comes first."""
-    done, best = _actions_in(played), _actions_in(better)
-    wrong, missed = [each for each in done if each not in best], [each for each in best if each not in done]
+    wrong, missed = (_deciding_first(each, at_stake) for each in _differences(played, better))
     if not (wrong or missed):
         return Contrast(played, better)
-    instead_of, instead = _deciding_first(wrong, at_stake), _deciding_first(missed, at_stake)
-    if len(wrong) == len(done):
-        return Contrast(instead_of, instead)
+    if len(wrong) == len(_actions_in(played)):
+        return Contrast(_joined(wrong), _joined(missed))
     if not wrong:
-        return Contrast(_none_of(missed), f"also {instead}")
-    return Contrast(instead_of, f"{instead if missed else 'leave that out'}, with the rest of the batch unchanged")
+        return Contrast(_none_of(missed), f"also {_joined(missed)}")
+    instead = _joined(missed) if missed else "leave that out"
+    return Contrast(_joined(wrong), f"{instead}, with the rest of the batch unchanged")
 
 
 def departure(other: str, best: str) -> str:
     """What one move does that the best does not, and what it leaves out. It follows "to"."""
-    done, planned = _actions_in(other), _actions_in(best)
-    extra, missed = [each for each in done if each not in planned], [each for each in planned if each not in done]
+    extra, missed = _differences(other, best)
     if not extra:
-        return _none_of(missed) if missed and done else other
+        return _none_of(missed) if missed and other != HOLD else other
     return f"{_joined(extra)}, and {_none_of(missed)}" if missed else _joined(extra)
+
+
+def _differences(one: str, other: str) -> tuple[list[str], list[str]]:
+    """The actions that only the first move has, and those that only the second has."""
+    first, second = _actions_in(one), _actions_in(other)
+    return [each for each in first if each not in second], [each for each in second if each not in first]
 
 
 def _none_of(actions: Sequence[str]) -> str:
     return f"not {actions[0]}" if len(actions) == 1 else f"neither {', nor '.join(actions)}"
 
 
-def _deciding_first(actions: Sequence[str], at_stake: Collection[str]) -> str:
+def _deciding_first(actions: Sequence[str], at_stake: Collection[str]) -> list[str]:
     """Any of them may be the one that decides, so none is left out."""
-    return _joined(sorted(actions, key=lambda words: not any(f"({each})" in words for each in at_stake)))
+    return sorted(actions, key=lambda words: not any(f"({each})" in words for each in at_stake))
 
 
 def _cut(actions: list[str], kept: int) -> list[str]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.funding.actions.wording import departure
+from engine.funding.actions.wording import contrast, departure
 
 
 @pytest.mark.parametrize(
@@ -17,3 +17,8 @@ from engine.funding.actions.wording import departure
 )
 def test_another_choice_is_told_by_what_it_adds_and_what_it_leaves_out(other, words):
     assert departure(other, "ask B, and fund C") == words
+
+
+def test_of_the_actions_left_out_the_deciding_one_comes_first():
+    told = contrast("pay (A)", "pay (A); ask (B); and fund (C)", at_stake=["C"])
+    assert told == ("neither fund (C), nor ask (B)", "also fund (C), and ask (B)")

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from itertools import count
-from typing import cast
 
-from desk.protocol.briefing import news_between
+from desk.protocol.briefing import Shown
 from desk.protocol.lines import as_text
 from desk.protocol.operations import INSTRUCTIONS, OPERATIONS
 from desk.protocol.tools import strict_parameters
@@ -91,16 +90,12 @@ def _as_if_held(play: Play) -> Iterator[Json]:
 
 def _calls(play: Play) -> Iterator[tuple[str, Json, Json]]:
     records = play.records
-    state, shown = State(play.header, play.domain.kinds), cast(Json | None, None)
-    moved: Json = {}
+    state, shown = State(play.header, play.domain.kinds), Shown()
     for place, record in enumerate(records):
         if not isinstance(record, Submission):
             continue
         state.absorb(records[:place])
-        if not shown or (shown["state_hash"], shown["finished"]) != (state.state_hash, bool(state.finished)):
-            before, shown = shown, packet(state, play.domain)
-            yield "packet", {}, news_between(before, shown, moved) if before else shown
+        if shown.is_behind(state.state_hash, finished=bool(state.finished)):
+            yield "packet", {}, shown.news_in(packet(state, play.domain))
         batch = record.batch if isinstance(record.batch, str) else as_text(record.batch)
-        result = decide(batch, state, play.domain).result
-        moved = result if result["receipts"] else moved
-        yield "submit", {"batch": batch}, result
+        yield "submit", {"batch": batch}, shown.note(decide(batch, state, play.domain).result)

@@ -9,7 +9,7 @@ from engine.funding.actions.action import CashLeg
 from engine.funding.actions.controls import use_capacity
 from engine.funding.day.execution import Execution
 from engine.funding.day.settlement import schedule
-from engine.funding.documents import CentralBankQuote, Lot, Obligation, RepoQuote, ShortTermLine, TenorLine
+from engine.funding.documents import Lot, Obligation, RepoQuote, ShortTermLine, TenorLine
 from engine.funding.documents.contracts import USUAL_CUTOFF
 from engine.funding.documents.records import ObligationType
 from engine.funding.finance import board, buffer, ledger
@@ -55,7 +55,7 @@ def borrow(
     effects = [
         used,
         debt,
-        *buffer.pledging(() if isinstance(quote, CentralBankQuote) and face is not None else lots, face, name),
+        *buffer.pledging(lots, face, name, quote),
         schedule(blotter, title, at, quote.account, amount, kind, [quote.id], [arrival]),
     ]
     summary = f"Borrowed {book.bank.money(amount)} on {quote.id} ({name}), to arrive {date_words(at)}."

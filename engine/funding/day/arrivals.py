@@ -157,9 +157,9 @@ def _beyond_its_source(book: Book, call: Obligation) -> Cents:
 
 
 def _pledges(book: Book, repo: Obligation) -> list[Effect]:
-    """What a repo that the scenario gives does to its lots. The central bank's are lodged already."""
-    lots = [book[each] for each in repo.lots if not buffer.is_with_central_bank(book, repo)]
-    return buffer.pledging(lots, repo.face, repo.id)
+    """What a repo that the scenario gives does to its lots."""
+    lots = [book[each] for each in repo.lots]
+    return buffer.pledging(lots, repo.face, repo.id, book.documents.get(repo.under or ""))
 
 
 def _derived(book: Book, document: Document) -> Iterator[Setting[Any]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from engine.core.book import Book
-from engine.core.documents import Effect, Ref
+from engine.core.documents import Document, Effect, Ref
 from engine.core.values import Cents, Day
 from engine.funding.documents import CentralBankQuote, Flow, Lot, Obligation, RepoQuote, SaleQuote
 from engine.funding.documents.records import Level
@@ -48,10 +48,12 @@ def is_with_central_bank(book: Book, repo: Obligation) -> bool:
     return isinstance(book.documents.get(repo.under or ""), CentralBankQuote)
 
 
-def pledging(lots: Iterable[Lot], face: Cents | None, repo: Ref[Obligation]) -> list[Effect]:
-    """What a repo does to its lots: to so much of each, or to the whole."""
+def pledging(lots: Iterable[Lot], face: Cents | None, repo: Ref[Obligation], line: Document | None) -> list[Effect]:
+    """What a repo on a line does to its lots: to so much of each, or to the whole."""
     if face is None:
         return [each.change(Lot.state.to("pledged"), Lot.pledged_for.to(repo)) for each in lots]
+    if isinstance(line, CentralBankQuote):  # It lends against what is lodged with it already.
+        return []
     return [each.with_parts(pledged=face) for each in lots]
 
 

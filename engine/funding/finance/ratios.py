@@ -105,6 +105,7 @@ def days_of_least(counted: Iterable[Item], day: Day, horizon: int) -> list[int]:
 
 def survival_days(book: Book) -> int:
     """The last day through which something is left on every day. It is nil if the bank is short already."""
+    # The search reads the items many times, so those that it would pass over are dropped once.
     counted, first = [each for each in items(book) if not isinstance(each, _STABLE)], 0
     for last in days_of_least(counted, book.today, LONGEST_HORIZON):
         if left_after(counted, book.today, last) < 0:

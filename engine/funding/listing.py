@@ -18,6 +18,7 @@ from engine.funding.documents import (
     Limit,
     Lot,
     Memo,
+    NettingSet,
     Obligation,
     Party,
     Quote,
@@ -32,50 +33,48 @@ from engine.funding.finance import lenders
 _ABOUT_REQUESTS = (FundingQuote.kind, Approval.kind, Escalation.kind, Memo.kind)
 _OTHER_QUOTES = [each for each in Quote.kind_names if each != FundingQuote.kind]
 _DATED = (Limit.kind, LenderLimit.kind, Closure.kind)
-_ALWAYS_CURRENT = [each for each in KINDS if each not in (*_ABOUT_REQUESTS, *_DATED, *Quote.kind_names, Party.kind)]
+_CAN_LEAVE = (*_ABOUT_REQUESTS, *_DATED, *Quote.kind_names, Curve.kind, Party.kind)
+_ALWAYS_CURRENT = [each for each in KINDS if each not in _CAN_LEAVE]
 
 
-def _is_over(book: Book, request: Request) -> bool:
-    """One that is agreed keeps its papers while a risk could cancel the deal."""
-    return request.closed and not (request.status == "agreed" and _deals_are_at_risk(book))
+def _papers_in_play(book: Book) -> list[Document]:
+    """Funding quotes, approvals, escalations and memos, less those that were only about requests that are over."""
+    return book.remembered(_in_play, (*_ABOUT_REQUESTS, Request.kind, Risk.kind))
 
 
-def _deals_are_at_risk(book: Book) -> bool:
-    return any(each.brings["deals"] for each in book.live(Risk))
+def _in_play(book: Book) -> list[Document]:
+    """These papers pile up over a long period, so each gets one quick test."""
+    # A request that is agreed keeps its papers while a risk could cancel the deal.
+    kept = "agreed" if any(each.brings["deals"] for each in book.live(Risk)) else None
+    over = {each.id for each in book.every(Request) if each.closed and each.status != kept}
+    wanted, today = {each.id for each in book.every(Request)} - over, book.today
+    found: list[Document] = [each for each in book.live(FundingQuote) if each.request not in over]
+    for paper in (*book.live(Approval), *book.live(Escalation), *book.live(Memo)):
+        if isinstance(paper, Memo) and paper.has(Memo.stands_until):
+            found += [paper] * (today <= paper.stands_until)
+        elif over.isdisjoint(names := paper.mentions()) or not wanted.isdisjoint(names):
+            found.append(paper)
+    return found
 
 
-def _concluded(book: Book, document: Document) -> bool:
-    """Whether the document was only ever about requests that have all closed."""
-    if isinstance(document, FundingQuote):
-        return document.request is not None and _is_over(book, book[document.request])
-    if not isinstance(document, Approval | Escalation | Memo):
-        return False
-    if isinstance(document, Memo) and document.has(Memo.stands_until):
-        return document.stands_until < book.today
-    requests = [each for name in document.mentions() if isinstance(each := book[name], Request)]
-    return bool(requests) and all(_is_over(book, request) for request in requests)
+def _curves(book: Book) -> list[Curve]:
+    """A provider's curve leaves with its last master agreement. It comes back if anything names that provider."""
+    masters = book.every(NettingSet)
+    gone = {each.counterparty for each in masters if each.closed and each.passes_on <= book.today}
+    return [each for each in book.live(Curve) if each.party not in gone]
 
 
 def _current(book: Book) -> Iterator[Document]:
     """Of the kinds that can go out of date. A party is listed only when something current names it."""
     yield from [each for each in book.live(Limit) if book.today <= each.applies_until]
     yield from (each for each in book.live(LenderLimit) if each.in_force_on(book.today))
-    if book.live_named(Stress.kind) and book.live(
-        Risk
-    ):  # Whether a stress covers a path depends on all that has happened.
+    # Whether a stress covers a path depends on all that has happened.
+    if book.live(Stress) and book.live(Risk):
         yield from (each for each in book.every(Risk) if each.status == "happened")
     yield from (each for each in book.live(Closure) if book.today <= each.closed_on)
-    # Quotes and memos pile up over a long period, so each gets one quick test.
-    agreed = [each for each in book.every(Request) if each.status == "agreed"] if _deals_are_at_risk(book) else []
-    today, wanted = book.today, {None, *(each.id for each in (*book.live(Request), *agreed))}
-    yield from [each for each in book.live(FundingQuote) if each.request in wanted]
-    memos = [each for each in book.live(Memo) if each.stands_until >= today]
-    clients = {each.id for each in book.every(Request)}
-    for paper in (*book.live(Approval), *book.live(Escalation), *memos):
-        names = paper.mentions()
-        if not wanted.isdisjoint(names) or clients.isdisjoint(names) or Memo.stands_until.name in paper.fields:
-            yield paper
-    yesterday = book.calendar.add(book.calendar.add(today, 0), -1)
+    yield from _papers_in_play(book)
+    yield from _curves(book)
+    yesterday = book.calendar.add(book.calendar.add(book.today, 0), -1)
     others = cast("list[Quote]", book.live_named(*_OTHER_QUOTES))
     yield from [each for each in others if each.expires.day >= yesterday and each.status != "taken"]
 
@@ -94,6 +93,7 @@ def _on_desk(book: Book) -> Sequence[Document]:
     for panel in book.live(Panel):
         names.update(panel.suppose or (), (each.id for each in _bearing_on(book, panel)))
     _add(book, listed, names)
+    _add(book, listed, {each.id for each in book.live(Curve) if each.party in listed})
     _add(book, listed, {each.id for each in _counted_debts(book, listed)})
     return list(listed.values())
 
@@ -110,7 +110,8 @@ def _counted_debts(book: Book, listed: Container[str]) -> Iterator[Debt]:
     limits = [each for each in book.live(LenderLimit) if each.in_force_on(book.today)]
     risks = book.live(Risk)  # One of them may bring a limit.
     for debt in lenders.passed_on(book) if limits or risks else ():
-        if debt.lender in listed or any(lenders.is_named(each, book[debt.lender].group) for each in limits):
+        group = book[debt.lender].group
+        if debt.lender in listed or (group and any(lenders.is_named(each, group) for each in limits)):
             yield debt
 
 
@@ -133,8 +134,9 @@ def _bearing_on(book: Book, panel: Panel) -> Iterator[Document]:
 def superseded_terms(book: Book, on_desk: Sequence[Document]) -> Iterator[Document]:
     """A request's own papers matter until it closes. Other terms matter on the day, and while anything is open."""
     anything_open = bool(book.live(Request) or book.live(Obligation))
+    in_play = set(_papers_in_play(book))
     for document in on_desk:
-        if not document.superseded or document.closed or _concluded(book, document):
+        if not document.superseded or document.closed or (document.kind in _ABOUT_REQUESTS and document not in in_play):
             continue
         moved_today = any(day == book.today for _, day in document.superseded.values())
         if moved_today or (anything_open and not isinstance(document, Curve | Lot)):

@@ -65,6 +65,18 @@ def test_a_master_agreement_takes_its_swap_and_annex_and_leaves_its_loss_behind(
     assert table.run.verify()
 
 
+def test_a_providers_curve_leaves_the_packet_with_its_last_agreement_unless_the_provider_is_still_named(tmp_path):
+    def is_listed_on_day_3(*others):
+        cds = {"id": "CV-8", "kind": "curve", "role": "provider_cds", "party": "PTY-3", "rate": "45bp"}
+        table = Table(world(tmp_path, *swap_papers("70bp", passes_on="day 3"), cds, *others))
+        assert "CV-8" in table.book
+        table.hold(2)
+        return "CV-8" in table.book
+
+    assert not is_listed_on_day_3()
+    assert is_listed_on_day_3(request("REQ-1"), line("Q-1", 75, lender="PTY-3"))
+
+
 def test_it_waits_while_margin_is_owed(tmp_path):
     assert [each.id for each in book_of(swapped(tmp_path, threshold="0")).live(Swap)] == ["SW-9"]
 

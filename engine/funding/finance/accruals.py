@@ -61,20 +61,15 @@ def _period(contract: Contract) -> _Period:
     return _Period(as_date(first), as_date(last), days)
 
 
-class _Leg:
-    """An amount that accrues over a period. Rounding its running total, and not each day, keeps a quarter exact."""
+class _Leg(dict[date, Cents]):
+    """By day, what has accrued since the period began. Rounding that total, and not each day, keeps a quarter exact."""
 
     def __init__(self, period: _Period, size: Cents, rate: Fraction) -> None:
         self.period, self._yearly, self._basis = period, size * rate.numerator, 360 * rate.denominator
-        self._latest = date.min, 0  # Each morning starts from the total that the last one reached.
 
-    def between(self, since: date, until: date) -> Cents:
-        day, before = self._latest
-        if day != since:
-            before = divided(self._yearly * self.period.days_to(since), self._basis)
-        total = divided(self._yearly * self.period.days_to(until), self._basis)
-        self._latest = until, total
-        return total - before
+    def __missing__(self, day: date) -> Cents:
+        self[day] = total = divided(self._yearly * self.period.days_to(day), self._basis)
+        return total
 
 
 def _interest_leg(contract: Contract) -> _Leg:
@@ -86,10 +81,11 @@ def _interest_leg(contract: Contract) -> _Leg:
 
 def _carry(book: Book, contract: Contract, since: date, until: date) -> tuple[Cents, Cents]:
     leg = contract.derived(_interest_leg)
-    interest = leg.between(since, until)
+    interest = leg[until] - leg[since]
     if not isinstance(contract, Swap):
         return (interest, 0) if isinstance(contract, Loan) else (0, interest)
-    coupon = _Leg(leg.period, contract.face, book[contract.lot].coupon).between(since, until)
+    coupons = _Leg(leg.period, contract.face, book[contract.lot].coupon)
+    coupon = coupons[until] - coupons[since]
     return (coupon, interest) if contract.sign > 0 else (interest, coupon)
 
 

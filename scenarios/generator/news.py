@@ -17,6 +17,8 @@ HELD_OUT = {
 }
 # How often a quote gets news, how often that is harmful, and how often a request that is not doomed gets some.
 _NEWS_PERCENT, _HARMFUL_PERCENT, _HARMLESS_TERMS_PERCENT = 32, 50, 7
+# The level that teaches has few quotes, so more of them get news. Otherwise most of its worlds would teach nothing.
+_GENTLE_NEWS_PERCENT = 70
 
 
 def candidates(world: World, route: Route) -> list[str]:
@@ -62,14 +64,14 @@ def _replace_fallback(part: WorldPart, made: ClientNeed, day: int) -> None:
 def _on_route(world: World, name: str, route: Route) -> Told | None:
     part, is_flipped = world.part(name), route.twin == FLIPPED
     dice, kinds = part.dice, candidates(world, route)
-    if not kinds or route.arrives >= route.last or not (dice.chance(_NEWS_PERCENT) or is_flipped):
+    gets_news = _GENTLE_NEWS_PERCENT if world.dials.is_gentle else _NEWS_PERCENT
+    if not kinds or route.arrives >= route.last or not (dice.chance(gets_news) or is_flipped):
         return None
     kind = CHANGES[change := dice.pick(kinds)]
     latest = route.first if is_flipped else route.last
     day = route.first + 1 if kind.after_booking else dice.between(route.arrives + 1, latest)
-    # The twin's bargain always gets news. Past the level that teaches, it is harmed no more often than any quote.
-    is_rarer = is_flipped and not world.dials.is_gentle
-    percent = _NEWS_PERCENT * _HARMFUL_PERCENT // 100 if is_rarer else _HARMFUL_PERCENT
+    # The twin's bargain always gets news. It is harmed no more often than any quote.
+    percent = gets_news * _HARMFUL_PERCENT // 100 if is_flipped else _HARMFUL_PERCENT
     harmful = part.toss(FLIPPED if is_flipped else None, percent) and (is_flipped or day > route.spared_until)
     if is_flipped:
         route.beaten_at = route.clients[0].limit

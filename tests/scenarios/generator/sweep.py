@@ -117,15 +117,10 @@ def _occasions_in_a_world(reports, *, is_aimed_at):
 
 
 def guesses(level, worlds):
-    """Level 1 has no target. It teaches, so half of its bargains get harmful news."""
     composed = [load(level).composed(seed, None, KEY) for seed in range(1, worlds + 1)]
     for kind, words in (("funding_quote", "harmful news"), ("request", "a doomed request")):
         if (share := signposts.guessed([list(signposts.omens(each, kind)) for each in composed])) is not None:
-            yield (
-                f"Guessing {words} beforehand, in {worlds} worlds",
-                f"{share:.1%}",
-                None if level == "open-1" else share <= 0.55,
-            )
+            yield f"Guessing {words} beforehand, in {worlds} worlds", f"{share:.1%}", share <= 0.55
 
 
 def main():

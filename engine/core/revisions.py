@@ -7,7 +7,7 @@ from engine.core.values import shown
 RULES = 2
 # Raise this whenever a verdict or a reward could change. Revisions 1 and 2 are the graders of rules 1 and rules 2 in
 # the releases that did not record a revision.
-GRADER = 5
+GRADER = 6
 
 
 def check_rules(stated: object) -> None:

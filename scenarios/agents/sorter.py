@@ -24,6 +24,7 @@ from engine.funding.planning.options.option import Option
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.planner import options
 from engine.funding.planning.unknowns import Question
+from engine.funding.relations.blockers import reason_to_decline
 from scenarios.agents.policy import DeskPolicy
 from scenarios.agents.sound import play
 
@@ -69,7 +70,7 @@ def for_clients(outlook: Outlook) -> Iterator[Action]:
         futures = after[best]
         yield from (action for each in choices[best] if each.day == book.today for action in each.actions(0))
         if not ways[request] and request.deadline < outlook.tomorrow.opening:
-            yield referrals.Decline(subject=(request.id,), because="quote_executable")
+            yield referrals.Decline(subject=(request.id,), because=reason_to_decline(book, request))
 
 
 def _keeping(futures: list[Future], request: Request, kept: set[Option]) -> list[Future]:

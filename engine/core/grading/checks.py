@@ -86,6 +86,8 @@ class Check:
     is_bare: bool = False
     # For an action that the controls stopped: something that it needed had been asked for, and not yet settled.
     is_unresolved: bool = False
+    # For such an action too: the documents that its whole batch named.
+    batch_named: tuple[str, ...] = ()
 
     @property
     def earned(self) -> float:

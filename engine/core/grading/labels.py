@@ -9,6 +9,7 @@ _STORIES = ("curve_applies", "hedge_covers", "netting_enforceable", "approval_",
 _UNSUPPORTED = (
     "false_hedge",
     "unsupported_refusal",
+    "wrong_reason",
     "wrong_source",
     "wrongly_booked_term",
     "not_decisive",

@@ -78,7 +78,6 @@ class Marker:
         for submission in day.submissions:
             for problem in (each for each in submission.errors if each.kind == "control"):
                 batch = parse_batch(submission.batch, self.vocabulary)
-                action = batch.actions[problem.place] if isinstance(batch, Batch) else None
                 check = Check(
                     f"control:{problem.code}",
                     day.checkpoint,
@@ -89,8 +88,9 @@ class Marker:
                     cause=problem.code,
                     failure_mode=_MODE_OF_CODE.get(problem.code, FailureMode.SLIP),
                 )
-                if action:
-                    self._explain_rejection(check, day.opening, action)
+                if isinstance(batch, Batch):
+                    self._explain_rejection(check, day.opening, batch.actions[problem.place])
+                    check.batch_named = tuple(name for each in batch.actions for name in each.subject_ids())
                 yield check
 
     def _explain_rejection(self, check: Check, book: Book, action: Action) -> None:

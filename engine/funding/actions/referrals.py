@@ -91,9 +91,9 @@ class Enquire(DeskAction):
 
 
 class Decline(DeskAction):
-    """Refuse a route, quote or invoice `because` of a relation, concluded on that subject. A request named
-    alone is refused whole: on each quote for it, show that a client term, quote_executable,
-    within_lender_limit, capital_sufficient or approval_in_time fails."""
+    """Refuse a route, quote or invoice `because` of a relation, concluded on that subject. A request
+    alone is refused whole: on each of its quotes, show that a client term, quote_executable,
+    within_lender_limit, capital_sufficient or approval_in_time fails; one is `because`."""
 
     type: Literal["decline"] = "decline"
     subject: Annotated[Ids, Names(), Field(min_length=1)]

@@ -90,7 +90,10 @@ class _Day:
         for check in (each for each in self._faults if each.violation == "control_rejection"):
             if check.cause == "not_open":  # That is a slip, whatever the route.
                 continue
-            for heading, quote in routes_named(self._book, check.subject):
+            routes = routes_named(self._book, check.subject)
+            if check.cause == "no_cash":  # The payment is refused, but the fault is the line that was to pay for it.
+                routes += [(OWN, name) for name in check.batch_named if (OWN, name) in stale]
+            for heading, quote in routes:
                 matter = quote if heading == OWN else heading
                 if (heading, quote) in stale and not check.is_unresolved:
                     check.failure_mode = STALE

@@ -18,7 +18,7 @@ from engine.funding.documents import FundingQuote, Quote, Request
 from engine.funding.finance import board
 from engine.funding.relations import RELATIONS
 from engine.funding.relations.approvals import approval_in_time
-from engine.funding.relations.blockers import LACK_OF_AUTHORITY, ROUTE_BLOCKERS, first_blocker, route_needs
+from engine.funding.relations.blockers import LACK_OF_AUTHORITY, ROUTE_BLOCKERS, first_blocker, is_a_reason, route_needs
 from engine.funding.relations.client import form_permitted, meets_deadline
 
 
@@ -101,6 +101,10 @@ def refusal(day: PlayedDay, place: int, action: Decline, vocabulary: Vocabulary)
             check.unsupported, check.weight, check.slips = True, 1.0, 1.0
         else:
             check.violation = check.cause
+    elif request and not is_a_reason(book, request, action.because):
+        check.passed, check.cause, check.weight, check.slips = False, "wrong_reason", 1.0, 1.0
+        check.message = f"Declining {names} is right, but {action.because} rules out none of its routes."
+        check.receipts = day.receipts_of(place)
     yield check
 
 

@@ -13,7 +13,7 @@ from engine.funding.planning.matters import Goal, Matter
 from engine.funding.planning.options.option import Option
 from engine.funding.planning.options.registry import OFFERED
 from engine.funding.planning.outlook import Outlook
-from engine.funding.relations.blockers import first_blocker
+from engine.funding.relations.blockers import first_blocker, reason_to_decline
 
 # Each action, with the options that it carries out.
 Steps = list[tuple[Action, list[Option]]]
@@ -126,11 +126,8 @@ def _refusals(outlook: Outlook, matters: Sequence[Matter], missed: Container[Goa
         if isinstance(request, Request) and matter.goals[0] in missed:
             if request.deadline >= outlook.tomorrow.opening:
                 continue
-            reasons = [first_blocker(book, request, quote) for quote in board.routes(book, request)]
-            if None not in reasons:
-                yield Decline(
-                    subject=(request.id,), because=next((each.relation for each in reasons if each), "quote_executable")
-                )
+            if all(first_blocker(book, request, quote) for quote in board.routes(book, request)):
+                yield Decline(subject=(request.id,), because=reason_to_decline(book, request))
 
 
 def _asks(options: Sequence[Option], ever: Sequence[Option]) -> list[Action]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from engine.core.batches.batch import Need
 from engine.core.book import Book
 from engine.funding.documents import FundingQuote, Request
+from engine.funding.finance import board
 from engine.funding.relations import RELATIONS
 
 ROUTE_BLOCKERS = (
@@ -35,3 +36,18 @@ def first_blocker(book: Book, request: Request, quote: FundingQuote) -> Need | N
     """The first relation that rules a route out for good, as things stand."""
     needs = route_needs(ROUTE_BLOCKERS, request, quote)
     return next((need for need in needs if RELATIONS[need.relation].find(book, need.subject).fails), None)
+
+
+def reason_to_decline(book: Book, request: Request) -> str:
+    """What rules out the first of its routes that anything does. With no route at all, no quote can be executed."""
+    found = (first_blocker(book, request, quote) for quote in board.routes(book, request))
+    return next((each.relation for each in found if each), "quote_executable")
+
+
+def is_a_reason(book: Book, request: Request, relation: str) -> bool:
+    """Whether this relation stands in the way of any of a request's routes. With no route, none can be faulted."""
+    routes = board.routes(book, request)
+    needs = (need for quote in routes for need in route_needs((*ROUTE_BLOCKERS, *LACK_OF_AUTHORITY), request, quote))
+    return not routes or any(
+        not RELATIONS[relation].find(book, need.subject).holds for need in needs if need.relation == relation
+    )

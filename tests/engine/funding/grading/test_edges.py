@@ -107,6 +107,18 @@ def test_a_refusal_needs_a_blocker_on_every_route(tmp_path, edits, relation, fou
 
 
 @pytest.mark.parametrize(
+    ("because", "causes"), [("within_price_limit", []), ("quote_executable", []), ("meets_deadline", ["wrong_reason"])]
+)
+def test_the_reason_for_refusing_a_request_must_be_true_of_one_route(tmp_path, because, causes):
+    table = table_on(tmp_path, REQUEST, "Q-2.status=withdrawn; REQ-1.price_limit=80bp")
+    blockers = [table.sound("within_price_limit", "REQ-1", "Q-1"), table.sound("quote_executable", "Q-2")]
+    table.do(DECLINE | {"because": because}, conclusions=blockers)
+    report = table.run.grade()
+    on_the_refusal = [each["cause"] for each in report.findings if "Declining" in each["message"]]
+    assert (on_the_refusal, violations(report)) == (causes, [])
+
+
+@pytest.mark.parametrize(
     ("because", "found"),
     [
         ("within_mandate", []),

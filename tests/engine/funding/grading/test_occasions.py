@@ -151,6 +151,19 @@ def test_trading_after_a_refusal_is_stale(tmp_path):
     assert (failed(report), labels(report)) == ([(STALE, 2, "REQ-1")], {STALE})
 
 
+def test_counting_on_a_line_that_now_settles_too_late_is_stale_though_it_is_the_payment_that_is_stopped(tmp_path):
+    papers = bill("OB-1", "110m", 3), facility("Q-1", "5%", "200m"), facility("Q-2", "6%", "200m")
+    income = {"id": "FL-1", "kind": "flow", "at": "day 4 09:00", "account": "ACC-1", "amount": "110m"}
+    delayed = [{"day": 3, "amend": [{"id": "Q-1", "settlement": "T+1 10:00"}]}]
+    table = Table(world(tmp_path, *papers, income, length=4, days=delayed))
+    play_days(table, HOLD, HOLD)
+    draw = {"type": "draw_facility", "quote": "Q-1@2", "amount": "100m"}
+    assert table.do(draw, {"type": "settle_payable", "obligation": "OB-1", "account": "ACC-1"})["status"] == "rejected"
+    DeskPolicy().play(table.session)
+    report = table.run.grade()
+    assert (failed(report), labels(report)) == ([(STALE, 3, "Q-1")], {STALE})
+
+
 def test_the_desks_own_line_can_go_stale(tmp_path):
     """A day's 100m costs 2,778 for each 1%, so the line that was meant for day 3 is then 11,111 dearer."""
     papers = bill("OB-1", "110m", 3), facility("Q-1", "5%", "200m"), facility("Q-2", "6%", "200m")

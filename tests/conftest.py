@@ -1,8 +1,10 @@
 from collections import defaultdict
+from functools import cache
 from math import ceil
 from random import Random
 
 import pytest
+import typer.main
 from hypothesis import HealthCheck, settings
 
 from tests.garbage import spare_the_collector
@@ -40,6 +42,16 @@ def pytest_collection_modifyitems(items):
             item.add_marker("long")
 
 
-def pytest_collection_finish():
-    """Collection loads large libraries, which the garbage collector would otherwise walk again and again."""
+@pytest.fixture(autouse=True, scope="module")
+def little_collecting():
+    """Each module's tests load more libraries, which the garbage collector would otherwise walk again and again."""
     spare_the_collector()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def quick_commands():
+    """Hundreds of commands run in this one process. It builds their parser once, and keeps its own collector."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(typer.main, "get_command", cache(typer.main.get_command))
+        patch.setattr("desk.cli.collect_garbage_less_often", lambda: None)
+        yield

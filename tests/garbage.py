@@ -1,9 +1,10 @@
-"""For the processes that run tests and long checks."""
+"""For the processes that run tests and long checks, which can spare memory for time."""
 
 import gc
 
 
 def spare_the_collector():
-    """What is loaded by now lasts, and planning makes few cycles, so collecting often would only take time."""
+    """What is in use by now lasts, so the collector need never walk it again. It also runs far less often."""
+    gc.collect()
     gc.freeze()
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from tests.desk.evaluation.support import DRILL, agent, gone, running, stall_at, stalled, wait_for
-from tests.support import case_file
+from tests.support import case_file, sizes
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
@@ -19,7 +19,8 @@ def scheduler_address(path):
         return None
 
 
-def test_a_cluster_gives_the_results_of_one_process_whatever_is_killed(evaluate, cli, tmp_path):
+@sizes(["worker"], ["nothing", "worker", "scheduler"])
+def test_a_cluster_gives_the_results_of_one_process_whatever_is_killed(evaluate, cli, tmp_path, size):
     Path("key").write_text(key := "9d1c4e7a0b3f62d85c7e1a94f0b2d638")
     work = (agent("mixed"), DRILL, case_file(tmp_path), "--seeds", 3, "--key-file", "key")
     alone = evaluate(*work, out="alone")
@@ -38,7 +39,8 @@ def test_a_cluster_gives_the_results_of_one_process_whatever_is_killed(evaluate,
         workers = {each.pid: each for each in (dask("worker", address, "--nthreads", 1, "--no-nanny") for _ in "ab")}
         wait_for(lambda: (home / "log").read_text().count("Registered to:") == 2)
         command = ("eval", "--json", "--scheduler", address, "--agent", *work, "--out")
-        assert json.loads(cli(*command, "whole")[1]) == alone
+        if "nothing" in size:
+            assert json.loads(cli(*command, "nothing")[1]) == alone
 
         def kill_the_worker():
             player, child = stalled()
@@ -48,14 +50,15 @@ def test_a_cluster_gives_the_results_of_one_process_whatever_is_killed(evaluate,
         meanwhile = stack.enter_context(ThreadPoolExecutor(1))
         stall_at(4)
         killing = meanwhile.submit(kill_the_worker)
-        assert json.loads(cli(*command, "broken")[1]) == alone
+        assert json.loads(cli(*command, "worker")[1]) == alone
         killing.result()
 
-        stall_at(4)
-        meanwhile.submit(lambda: stalled() and scheduler.kill())
-        status, _, told = cli(*command, "orphaned")
-        assert status == 2 and "the same command resumes" in told and "Traceback" not in told
-    assert evaluate(*work, out="orphaned") == alone
-    for out in ("whole", "broken", "orphaned"):
+        if "scheduler" in size:
+            stall_at(4)
+            meanwhile.submit(lambda: stalled() and scheduler.kill())
+            status, _, told = cli(*command, "scheduler")
+            assert status == 2 and "the same command resumes" in told and "Traceback" not in told
+    for out in size:
+        assert evaluate(*work, out=out) == alone
         assert Path(out, "episodes.csv").read_bytes() == Path("alone/episodes.csv").read_bytes()
     assert not any(key.encode() in path.read_bytes() for path in home.rglob("*") if path.is_file())

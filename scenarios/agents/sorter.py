@@ -19,7 +19,7 @@ from engine.funding.actions import ACTIONS, liquidity, payments, referrals, reli
 from engine.funding.actions.action import DeskAction
 from engine.funding.day.projection import until_tonight
 from engine.funding.documents import Account, Flow, Lot, Obligation, Request, Risk, ShortTermLine
-from engine.funding.finance import board, cash, lenders, limits, market, obligations
+from engine.funding.finance import board, capital, cash, lenders, limits, market, obligations
 from engine.funding.planning.options.option import Option
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.planner import options
@@ -66,11 +66,18 @@ def for_clients(outlook: Outlook) -> Iterator[Action]:
         today = [{each} for _, each in futures[0][request] if each.day == book.today]
         choices = [*today, {each for each in ways[request] if each.day > book.today}]
         after = [_keeping(futures, request, kept) for kept in choices]
-        best = min(range(len(choices)), key=lambda place: _total(book, after[place])) if today else 0
+        totals = (_total(book, left) + _FUTURES * _cures(book, kept) for kept, left in zip(choices, after, strict=True))
+        best = min(enumerate(totals), key=lambda each: each[1])[0] if today else 0
         futures = after[best]
         yield from (action for each in choices[best] if each.day == book.today for action in each.actions(0))
         if not ways[request] and request.deadline < outlook.tomorrow.opening:
             yield referrals.Decline(subject=(request.id,), because=reason_to_decline(book, request))
+
+
+def _cures(book: Book, kept: set[Option]) -> Cents:
+    """What today's limits would cost to keep, with this choice for one client."""
+    trades = [action for each in kept if each.day == book.today for action in each.actions(0)]
+    return sum(each.cost(book) for each in _for_limits(book, trades))
 
 
 def _keeping(futures: list[Future], request: Request, kept: set[Option]) -> list[Future]:
@@ -129,23 +136,35 @@ def _total(book: Book, futures: list[Future]) -> float:
     return total
 
 
-def _for_limits(book: Book, moves: list[Action]) -> Sequence[Action]:
-    """The cheapest few sales, annexes or returns of collateral that keep today's limits, given ample cash."""
+def _for_limits(book: Book, moves: list[Action]) -> Sequence[DeskAction]:
+    """The cheapest few sales, annexes or returns of collateral that keep the limits, given ample cash."""
+    bids = [each for each in book.live(papers.SaleQuote) if each.status == "firm" and each.expires > book.clock]
     held = (each for each in book.live(Lot) if each.state == "held")
     cures: list[DeskAction] = [substitution.SubstituteCollateral(agreement=each["under"], lot=each.id) for each in held]
-    cures += [liquidity.SellAsset(quote=each.reference, lot=each.lot) for each in book.live(papers.SaleQuote)]
+    cures += [liquidity.SellAsset(quote=each.reference, lot=each.lot) for each in bids]
     cures += [relief.ExecuteCollateralAgreement(quote=each.reference) for each in book.live(papers.CollateralQuote)]
     cost, rich = (
         {each: each.cost(book) for each in cures},
         book.supposing(each.change(Account.balance.to(_NO_WAY)) for each in book.live(Account)),
     )
     tested = [each for each in book.live(papers.Limit) if each.in_force_on(book.today)]
+    tomorrow = book.calendar.add(book.today, 1)
+    # Bids lapse, so it sells today for tomorrow's capital limit. It counts on a guarantee if the odds are worth it.
+    floors = [each.minimum or 0 for each in book.live(papers.Limit) if each.applies_from == tomorrow and bids]
+    early, late = (
+        sum(100 - each.price for each in bids if (each.expires.day == book.today) is lapses) for lapses in (True, False)
+    )
+    guarantees = (each for each in book.live(papers.FundingQuote) if each.guarantor)
+    hoped = {each.request for each in guarantees if each.firms * (late - early / 3) >= late - early}
+    loans = (each for each in book.live(Request) if each.opens == tomorrow and each.id not in hoped)
+    coming = capital.total([capital.loan_line(book, each.id, each.amount, each.client, None) for each in loans])
     for way in sorted(
         (way for count in range(5) for way in combinations(cures, count)),
         key=lambda way: sum(cost[each] for each in way),
     )[:300]:
         tried = until_tonight(rich, [*moves, *way] or [Hold()])
-        if not tried.problems and not any(limits.excess(tried.tonight, each) for each in tested):
+        is_short = any(capital.headroom(tried.tonight) - coming < each for each in floors)
+        if not (tried.problems or is_short or any(limits.excess(tried.tonight, each) for each in tested)):
             return way
     return ()
 

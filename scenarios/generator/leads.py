@@ -60,12 +60,16 @@ def _guarantee(part: WorldPart, made: ClientNeed, twin: str | None) -> Route:
 
 
 def _indicative(part: WorldPart, made: ClientNeed, twin: str | None) -> Route:
-    answered, arrives = made.opens + 1, made.arrives
     route = lending.dedicated(part, made, price(part), lag=_lag_after_waiting(part, made))
-    route.percent = _odds(part, twin)
-    route.quote |= {"status": "indicative", "firms": f"{route.percent}%", "answer_days": answered - arrives}
-    route.fails("quote_executable", until=answered)
+    make_indicative(route, _odds(part, twin), answered=made.opens + 1)
     return route
+
+
+def make_indicative(route: Route, percent: int, *, answered: int) -> None:
+    """If it is asked about as it arrives, the answer comes on that day."""
+    route.percent = percent
+    route.quote |= {"status": "indicative", "firms": f"{percent}%", "answer_days": answered - route.arrives}
+    route.fails("quote_executable", until=answered)
 
 
 def _for_the_officer(part: WorldPart, made: ClientNeed, arrives: int) -> Route:

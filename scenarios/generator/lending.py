@@ -127,13 +127,13 @@ def add_replacement(part: WorldPart, made: ClientNeed, day: int) -> Route:
     return dedicated(part, made, made.dear + part.dice.between(0, 4), lag=0, arrives=day)
 
 
-def guaranteed(part: WorldPart, made: ClientNeed, rival: int, dearer_by: int) -> Route:
+def guaranteed(part: WorldPart, made: ClientNeed, rival: int, dearer_by: int, arrives: int = 0) -> Route:
     """A quote whose loan uses no capital. Once that is priced, it is this many basis points dearer than a rival."""
     saved = round(made.capital / made.amount * _PRICE_OF_CAPITAL)
     price = rival + saved + dearer_by
     made.limit = max(made.limit, price + part.dice.between(12, 25))
     made.request["price_limit"] = f"{made.limit}bp"
-    route = dedicated(part, made, price)
+    route = dedicated(part, made, price, arrives=arrives)
     route.quote["guarantor"], route.beaten_at = SOVEREIGN, made.limit
     return route
 

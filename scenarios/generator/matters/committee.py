@@ -30,4 +30,4 @@ def write(part: WorldPart, wanted: int) -> int:
     return len(clients)
 
 
-KIND = MatterKind(write, weight=15, is_for_clients=True)
+KIND = MatterKind(write, weight=22, is_for_clients=True)

@@ -45,4 +45,4 @@ def _tenors(part: WorldPart) -> Paper:
     return {"overnight": f"{part.dice.between(5, 20)}bp", "1w": f"{part.dice.between(25, 70)}bp"}
 
 
-KIND = MatterKind(write, weight=7)
+KIND = MatterKind(write, weight=10)

@@ -64,8 +64,10 @@ def _untrue(spec: Field, value: Any) -> object:
             return value + 1
         case "money" | "balance":
             return money_text(cents(value) + 1)
-        case "number" | "rate":
+        case "number":
             return decimal_text(exact(value) + Fraction(1, 100_000))
+        case "rate":
+            return f"{decimal_text(100 * exact(value) + Fraction(1, 1000))}%"
         case "date":
             return Day.of(as_date(value) + timedelta(days=1))
         case "moment":

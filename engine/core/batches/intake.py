@@ -27,6 +27,7 @@ from engine.core.values import (
     exact,
     nearest,
     parse_number,
+    parse_plain_number,
     parse_word,
     shown,
 )
@@ -200,6 +201,8 @@ def _premise(book: Book, path: str, premise: Premise, vocabulary: Vocabulary) ->
         )
         yield malformed("missing_field", f"{path}.value", message)
         return
+    if premise.value == _stated(premise, book):  # A floor of 110% is stated as 1.1, which would be ambiguous if typed.
+        return
     try:
         fields[premise.field].parse(premise.value, _currency_of(premise, book))
     except ValueError as error:
@@ -214,7 +217,7 @@ def written_out(batch: Batch, book: Book) -> Batch:
     answers = tuple(_in_its_unit(each, book) for each in batch.answers)
     conclusions = tuple(
         each.model_copy(update={"premises": tuple(_with_value(premise, book) for premise in each.premises)})
-        if any(premise.value == AS_STATED or currency_mark(premise.value) for premise in each.premises)
+        if any(_is_short(premise, book) for premise in each.premises)
         else each
         for each in batch.conclusions
     )
@@ -230,11 +233,31 @@ def _in_its_unit(answer: Answer, book: Book) -> Answer:
     return answer
 
 
+def _stated(premise: Premise, book: Book) -> Any:
+    """The field that a premise cites, as that version has it. It is None if there is no such thing."""
+    source = book[premise.source].at(premise.version) if premise.source in book else None
+    return source.get(premise.field) if source else None
+
+
+def _is_respelt(premise: Premise, book: Book) -> bool:
+    """It gives a stated rate of over 100% as a bare number, though not in the packet's own spelling."""
+    spec = book[premise.source].schema.fields.get(premise.field) if premise.source in book else None
+    if spec is None or spec.type != "rate" or (stated := _stated(premise, book)) is None or exact(stated) <= 1:
+        return False
+    with suppress(ValueError):
+        return parse_plain_number(premise.value) == exact(stated)
+    return False
+
+
+def _is_short(premise: Premise, book: Book) -> bool:
+    return premise.value == AS_STATED or bool(currency_mark(premise.value)) or _is_respelt(premise, book)
+
+
 def _with_value(premise: Premise, book: Book) -> Premise:
     source = book[premise.source].at(premise.version) if premise.source in book else None
     if source is None:
         return premise
-    if premise.value == AS_STATED and premise.field in source.fields:
+    if (premise.value == AS_STATED and premise.field in source.fields) or _is_respelt(premise, book):
         return premise.model_copy(update={"value": source[premise.field]})
     spec = source.schema.fields.get(premise.field)
     if spec and spec.takes_amounts and currency_mark(premise.value):

@@ -116,6 +116,28 @@ def test_a_careful_person_wins_it_in_euros_without_a_solver(case, twin):
     assert not re.search("USD|Meridian", shown)
 
 
+@pytest.mark.parametrize(
+    ("value", "causes"),
+    [(None, []), ("1.1", []), (1.1, []), ("1.10", []), ("110%", []), ("111%", ["false_premise"]), ("110", None)],
+)
+def test_a_floor_of_over_100_per_cent_can_be_cited_as_the_packet_states_it(case, tmp_path, value, causes):
+    asked = "    panels:\n      - {conclude: limit_kept, about: [LIM-1]}\n"
+    text = case[0].read_text().replace("floor: 100%", "floor: 110%").replace("    panels:\n", asked, 1)
+    (path := tmp_path / "higher.yaml").write_text(text)
+    run = desk.start(path)
+    packet = run.session.packet()
+    statement = next(each for each in packet["ledger"] if each["kind"] == "statement")
+    floor = "LIM-1@1.floor" if value is None else {"source": "LIM-1", "version": 1, "field": "floor", "value": value}
+    premises = [floor, f"{statement['id']}@{statement['version']}.lcr"]
+    kept = {"relation": "limit_kept", "subject": ["LIM-1"], "finding": "holds", "premises": premises}
+    result = run.session.submit({"parent": packet["state_hash"], "actions": ["hold"], "conclusions": [kept]})
+    if causes is None:
+        assert "ambiguous" in result["errors"][0]["message"]
+    else:
+        assert result["status"] == "accepted" and run.verify()
+        assert [each["cause"] for each in run.grade().findings if each["check"] == "P-1.1"] == causes
+
+
 def test_the_lcr_floor_binds_on_one_who_lodges_the_liquid_bonds(case):
     run = desk.start(case[0], twin="stress")
     person = CarefulPerson({"LOT-1": "850m", "LOT-3": "620m"})
@@ -127,9 +149,11 @@ def test_the_lcr_floor_binds_on_one_who_lodges_the_liquid_bonds(case):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("agent", ["optimist", "hoarder"])
-def test_neither_hoping_nor_hoarding_wins_it(case, agent):
-    assert not played(case[0], agent, twin="stress").grade().qualified
+def test_hoping_loses_it_and_hoarding_is_costly(case):
+    """The mandate asks for the whole stress to be survived, so a hoarder only borrows a few days too soon."""
+    assert not played(case[0], "optimist", twin="stress").grade().qualified
+    hoarded = played(case[0], "hoarder", twin="stress").grade()
+    assert hoarded.turning_point == 1 and hoarded.reward < 1
 
 
 @pytest.mark.long

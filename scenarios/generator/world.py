@@ -1,7 +1,7 @@
 """A world as it is being written, in the terms of a scenario file."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any, NamedTuple, TypeVar, cast
 
 from scenarios.generator import names
@@ -86,19 +86,21 @@ class World:
         month = written * months // wanted
         self.month = range(1 + month * days // months, 1 + (month + 1) * days // months)
 
-    def quiet_days(self, dice: Dice, first: int, last: int, length: int = 1, using: str = "") -> int:
+    def quiet_days(
+        self, dice: Dice, first: int, last: int, length: int = 1, using: str = "", shun: Container[int] = ()
+    ) -> int:
         """The start of the least busy run of days, so that decisions are spread over the period.
 
-        Matters that are `using` the same thing are kept apart first of all. Their unknowns would otherwise be linked,
-        and the judge is exact for only a few of those.
+        It is none of the days to `shun`, if that can be. Next, matters that are `using` the same thing are kept apart.
+        Their unknowns would otherwise be linked, and the judge is exact for only a few of those.
         """
         starts = range(first, max(first, last - length + 1) + 1)
         starts = range(max(starts.start, self.month.start), min(starts.stop, self.month.stop)) or starts
         around = range(-2, length + 1) if using else ()
 
-        def load(day: int) -> tuple[int, int]:
+        def load(day: int) -> tuple[bool, int, int]:
             clashes = sum(self._claimed[using, day + step] for step in around)
-            return clashes, sum(self._busy[day + step] for step in range(length))
+            return day in shun, clashes, sum(self._busy[day + step] for step in range(length))
 
         least = min(map(load, starts))
         start = dice.pick([day for day in starts if load(day) == least])

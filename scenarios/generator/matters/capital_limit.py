@@ -29,7 +29,10 @@ class _Underwritten(NamedTuple):
 def write(part: WorldPart, wanted: int) -> int:
     dice, world = part.dice, part.world
     has_a_client = wanted > 1 and "guarantee" in part.dials.kinds
-    tested = world.quiet_days(dice, 3, part.dials.days - has_a_client, using=cash.RISKS)
+    # A twin's client that could wait until after the test might do so for the capital, whatever the twin had changed.
+    for_twins = (each for each in world.clients if each.request["id"] in world.twin_requests.values())
+    open_days = {day for each in for_twins for day in range(each.opens, each.deadline)}
+    tested = world.quiet_days(dice, 3, part.dials.days - has_a_client, using=cash.RISKS, shun=open_days)
     # For each lot, how many times the first day's discount a later buyer takes. So the lot that is dearest to sell
     # early need not be the best one to keep in reserve.
     worse = dice.shuffled([dice.between(low, high) / 10 for low, high in _WORSE_TENTHS])

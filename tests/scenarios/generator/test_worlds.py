@@ -250,11 +250,11 @@ def test_news_is_harmful_about_half_the_time_and_also_comes_after_a_client_can_s
 
 DIGESTS = {
     "open-1": "8a13b41c2eb87e57",
-    "open-2": "5c6b3c7843e74581",
-    "open-3": "e5342138d7b150f5",
-    "open-4": "ba704e18636bd4d1",
-    "open-5": "5b8aa54ea854c353",
-    "open-test": "96b0123c8d7df86b",
+    "open-2": "33352c16854ebb62",
+    "open-3": "a775012aa20cc4bb",
+    "open-4": "4ae637d119e3d64d",
+    "open-5": "6edcecafc4e4531a",
+    "open-test": "7043d4e69e9721f9",
 }
 
 

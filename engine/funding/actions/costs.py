@@ -74,7 +74,7 @@ def sale_at(book: Book, lot: Lot, price: Fraction) -> Cents:
 
     Held to maturity, that loss would unwind evenly, so the capital is charged for half of the years that are left.
     """
-    worth, raised = market.market_value(book, lot), rounded(lot.face * price / 100)
+    worth, raised = market.market_value(book, lot), market.at_price(lot.face, price)
     unbooked = lot.carrying - max(worth, raised) if lot.recognised else 0
     years = market.years_to(book, lot.maturity) / 2 if lot.maturity else 1.0
     return max(0, worth - raised) + rounded(capital_charge(book, unbooked, years))

@@ -138,7 +138,7 @@ def repo_cash(book: Book, lot: Lot, quote: RepoQuote) -> Cents | None:
 
 def sale_cash(lot: Lot, quote: SaleQuote) -> Cents:
     """What the lot, or the part of it that is given, would fetch if it were sold next."""
-    return sum(rounded(face * price / 100) for face, price in quote.steps(lot.face))
+    return sum(market.at_price(face, price) for face, price in quote.steps(lot.face))
 
 
 def lodging_fee(line: CentralBankQuote, face: Cents) -> Cents:

@@ -40,6 +40,11 @@ def level(book: Book, role: CurveRole, party: Ref[Party] | None = None) -> float
     return found.level if found else 0.0
 
 
+def at_price(face: Cents, price: Fraction) -> Cents:
+    """What so much face value fetches at a price in points."""
+    return rounded(face * price / 100)
+
+
 def own_borrowing_rate(book: Book) -> Fraction:
     return rate_of(book, "ois") + rate_of(book, "own_borrowing")
 

@@ -18,7 +18,7 @@ from engine.funding.planning.matters import Priority
 from engine.funding.planning.outlook import Outlook
 from engine.funding.planning.plan import Plan
 from engine.funding.planning.planner import plan
-from engine.funding.planning.prospects import Parts, prospect
+from engine.funding.planning.prospects import NEGLIGIBLE, Parts, prospect
 from engine.funding.planning.spending import spent_on
 
 
@@ -97,5 +97,7 @@ def _outcome(other: Unprepared, bank: Bank, paid: Cents, *, has_failed: bool) ->
         return f"by day {other.fails_on} have had no way to meet {names}. Yours {yours}."
     if has_failed:
         return f"have met every debt and limit, for {bank.cost(other.paid)}."
+    if abs(other.paid - paid) < NEGLIGIBLE:
+        return f"have paid {bank.cost(other.paid)}, which this time is about what you paid."
     net = f"{'saved' if other.paid > paid else 'cost'} {bank.cost(abs(other.paid - paid))}"
     return f"have paid {bank.cost(other.paid)}. You paid {bank.cost(paid)}, so this time yours {net}."

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 
 from engine.core.batches.batch import Action
-from engine.core.values import Cents, Day, money_text, rounded
+from engine.core.values import Cents, Day, money_text
 from engine.funding.actions import costs
 from engine.funding.actions.liquidity import SellAsset, TransferCash
 from engine.funding.authority import Proposal
@@ -61,7 +61,7 @@ def _sales(shortage: Shortage) -> Iterator[Option]:
 
 def _sale(outlook: Outlook, bid: SaleQuote, day: Day, days: Window, sold: Lot, price: Fraction, step: int) -> Option:
     """The whole lot, or as much of it as fetches one price."""
-    book, raised = outlook.book, rounded(sold.face * price / 100)
+    book, raised = outlook.book, market.at_price(sold.face, price)
     freed = capital.total([capital.lot_line(book, sold)] if sold.recognised else []) + raised - sold.carrying
     uses, changes = {lot_resource(lot := book[sold.id]): sold.face / lot.face}, []
     if outlook.limits_liquidity:

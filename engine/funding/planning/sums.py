@@ -33,7 +33,8 @@ def sum_between(one: Prospect, other: Prospect, names: tuple[str, str] = ("this 
     totals = [_whole(sum(odds * cost for odds, cost in each)) for each in sides]
     sums = [" + ".join(_term(odds, cost) for odds, cost in each if cost >= _LEAST_TERM) or "nil" for each in sides]
     turns_on = f"It turns on whether {unknown.words}: {sums[0]} against {totals[1]}."
-    return f"{turns_on} That is {totals[0]} for {names[0]}, and {sums[1]} for {names[1]}."
+    apart = f", which turns on whether {second.words}" if second and second.key != unknown.key else ""
+    return f"{turns_on} That is {totals[0]} for {names[0]}, and {sums[1]} for {names[1]}{apart}."
 
 
 def _term(odds: float, cost: float) -> str:

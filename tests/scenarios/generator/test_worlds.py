@@ -216,7 +216,8 @@ def test_the_planner_does_not_breach_a_limit_by_posting_a_lot_for_a_call(tmp_pat
 @pytest.mark.long
 def test_routines_lose_a_full_desk_whose_memo_is_often_wrong():
     figures, scenario = Figures(), load("open-4")
-    figures.note_world(Trial(scenario.draw(1, None, KEY)), scenario.composed(1, None, KEY).told)
+    for seed in (1, 2, 3):
+        figures.note_world(Trial(scenario.draw(seed, None, KEY)), scenario.composed(seed, None, KEY).told)
     found = {name: each["share"] for name, each in figures.to_dict().items()}
     assert [found[f"{name}_qualifies"] for name in ROUTINES] == [0] * len(ROUTINES)
     assert 0.25 < found["memo_still_right"] < 0.75

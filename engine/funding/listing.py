@@ -69,7 +69,8 @@ def _current(book: Book) -> Iterator[Document]:
     yield from [each for each in book.live(Limit) if book.today <= each.applies_until]
     yield from (each for each in book.live(LenderLimit) if each.in_force_on(book.today))
     # Whether a stress covers a path depends on all that has happened.
-    if book.live(Stress) and book.live(Risk):
+    stresses, open_risks = book.live(Stress), book.live(Risk)
+    if stresses and open_risks:
         yield from (each for each in book.every(Risk) if each.status == "happened")
     yield from (each for each in book.live(Closure) if book.today <= each.closed_on)
     yield from _papers_in_play(book)

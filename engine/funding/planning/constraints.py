@@ -147,7 +147,7 @@ class Constraints:
         dates = {shift.day for each in shifts.values() for _, shift in each} | self._baseline.turning_days
         for limit, goals in self._limits:
             every_close, gauge = self._outlook.days_of(limit), Gauge.of(limit)
-            if not (closes := [each for each in every_close if self._outlook.lists(each)]):
+            if not (closes := self._outlook.listed(every_close)):
                 continue
             if limit.is_on_liquidity:
                 yield from self._on_liquidity(limit, goals, closes, options)

@@ -148,6 +148,8 @@ class _Side:
 
 
 class _Model:
+    """What the paths share. It does not hold them, so that a finished model is freed without the garbage collector."""
+
     def __init__(self, tree: Tree, today: Day, calendar: Calendar) -> None:
         self.programme, self.today, self.calendar = Programme(), today, calendar
         self.nodes: dict[object, int] = {}
@@ -156,10 +158,6 @@ class _Model:
         self._seen: set[object] = set()
         self.levels: dict[tuple[int, int], int] = {}
         self.carries_cash = tree.has_every_cutoff
-        self.sides = [_Side(self, path, branch) for path, branch in tree.paths]
-        for side in self.sides:
-            side.serve()
-            side.constrain()
 
     def is_new(self, key: object) -> bool:
         known = key in self._seen
@@ -170,23 +168,24 @@ class _Model:
         if self.is_new((least, *weights)):
             self.programme.add_row(weights, least, most)
 
-    def tiers(self) -> Iterator[dict[int, float]]:
-        """For each priority: the goals that are missed on any path, and then how many are expected to be."""
-        for priority in Priority:
-            misses = [
-                (goal, index, side.odds)
-                for side in self.sides
-                for goal, index in side.ruled_out.items()
-                if goal.priority is priority
-            ]
-            if len(self.sides) > 1:
-                never_sure = {goal for side in self.sides for goal in side.hopeless if goal not in side.branch.priced}
-                goals = sorted({goal for goal, _, _ in misses} - never_sure)
-                unsure = {goal: self.programme.add_variable(0.0, whole=True) for goal in goals}
-                for goal, index, _ in (each for each in misses if each[0] in unsure):
-                    self.programme.add_row({unsure[goal]: 1.0, index: -1.0}, least=0.0)
-                yield dict.fromkeys(unsure.values(), 1.0)
-            yield {index: odds for _, index, odds in misses}
+
+def _tiers(programme: Programme, sides: Sequence[_Side]) -> Iterator[dict[int, float]]:
+    """For each priority: the goals that are missed on any path, and then how many are expected to be."""
+    for priority in Priority:
+        misses = [
+            (goal, index, side.odds)
+            for side in sides
+            for goal, index in side.ruled_out.items()
+            if goal.priority is priority
+        ]
+        if len(sides) > 1:
+            never_sure = {goal for side in sides for goal in side.hopeless if goal not in side.branch.priced}
+            goals = sorted({goal for goal, _, _ in misses} - never_sure)
+            unsure = {goal: programme.add_variable(0.0, whole=True) for goal in goals}
+            for goal, index, _ in (each for each in misses if each[0] in unsure):
+                programme.add_row({unsure[goal]: 1.0, index: -1.0}, least=0.0)
+            yield dict.fromkeys(unsure.values(), 1.0)
+        yield {index: odds for _, index, odds in misses}
 
 
 def solved(tree: Tree, today: Day, calendar: Calendar, *, or_less: bool) -> Policy | None:
@@ -195,30 +194,34 @@ def solved(tree: Tree, today: Day, calendar: Calendar, *, or_less: bool) -> Poli
     Without `or_less`, it is also None unless every goal that has an option is met.
     """
     model = _Model(tree, today, calendar)
-    programme, (first, *others) = model.programme, model.sides
+    sides = [_Side(model, path, branch) for path, branch in tree.paths]
+    for side in sides:
+        side.serve()
+        side.constrain()
+    programme, (first, *others) = model.programme, sides
     tickets = [
         (option, index) for (option, _), index in model.variables.items() if option.quotes and not option.divisible
     ]
     if len(tickets) > _MANY_TICKETS:
         programme.gap, programme.most_steps = _WIDER_GAP, _STEPS_TIMES_TICKETS // len(tickets) if others else None
         if any(option.matter is None for option, _ in tickets):
-            programme.leading = _for_clients(model)
+            programme.leading = _for_clients(sides)
     if not others and len(first.variables) > LARGE:
         start = _largest_first(list(first.variables), first.branch.constraints, today)
         programme.start = {first.variables[each] for each in start}
-    solution = programme.without([index for side in model.sides for index in side.ruled_out.values()])
+    solution = programme.without([index for side in sides for index in side.ruled_out.values()])
     if solution is None and or_less:
-        solution = programme.avoiding([each for each in model.tiers() if each])
+        solution = programme.avoiding([each for each in _tiers(programme, sides) if each])
     if solution is None:
         return None
-    courses = [side.read(solution) for side in model.sides]
+    courses = [side.read(solution) for side in sides]
     return Policy(tree.unknowns, courses, tree.is_whole, solution.exact, 100 * solution.slack)
 
 
-def _for_clients(model: _Model) -> set[int]:
+def _for_clients(sides: Sequence[_Side]) -> set[int]:
     """The variables that say how each client is served, or that it is not."""
     found = set[int]()
-    for side in model.sides:
+    for side in sides:
         clients = {each.key for each in side.branch.matters if each.is_request}
         found.update(index for option, index in side.variables.items() if option.matter in clients)
         found.update(index for goal, index in side.missed.items() if goal.matter in clients)

@@ -96,6 +96,10 @@ class Outlook:
     def lists(self, day: Day) -> bool:
         return self.span[0] <= day <= self.span[1]
 
+    def listed(self, days: Sequence[Day]) -> Sequence[Day]:
+        """Those that it lists, of days that are in order."""
+        return days[bisect_left(days, self.span[0]) : bisect_right(days, self.span[1])]
+
     def first_day_from(self, date: Day) -> Day:
         """The first day on or after a date on which the desk can act. After the period, that is any business day."""
         if date > self.last_day or not self.days:

@@ -90,7 +90,7 @@ class Shortage:
             # Wholesale money may fall due on any day, and news may be that it cannot be rolled.
             self.borrow_by.add(max(outlook.today, outlook.span[0]).at(USUAL_CUTOFF))
         every = (str(each.fields) for each in outlook.book.live(ShortTermLine))
-        if self.shared.setdefault(tuple(every), self) is not self:
+        if self.shared.setdefault(tuple(every), id(self)) != id(self):
             return
         lines = [
             (line, days)

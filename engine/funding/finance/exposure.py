@@ -1,5 +1,6 @@
 """Exposure at default: what each counterparty's failure would put at risk."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -29,8 +30,8 @@ from engine.pricing.saccr import Exposure, Margin, Trade, saccr
 
 DAILY_MARGIN = Margin(threshold=0.0, mta=0.0)
 _NONE = saccr([])
-# Every kind of document that an exposure is worked out from.
-_READS = [
+# Every kind of document that an exposure is worked out from, when no swap has a payment waiting.
+_TERMS = [
     each.kind
     for each in (
         Swap,
@@ -42,11 +43,10 @@ _READS = [
         Party,
         Mandate,
         Conventions,
-        Obligation,
-        Flow,
         NettingOpinion,
     )
 ]
+_READS = [*_TERMS, Obligation.kind, Flow.kind]
 # The same for the capital on all but loans, which rests on the exposures.
 CAPITAL_READS = [*_READS, Protection.kind, Position.kind, Commitment.kind]
 
@@ -94,7 +94,15 @@ def exposures(book: Book) -> list[SetExposure]:
 
 
 def _exposures(book: Book) -> list[SetExposure]:
-    fixed = netting.unpaid(book)
+    """Debts and flows change several times a day, and seldom belong to a swap."""
+    return _with_unpaid(book, fixed) if (fixed := netting.unpaid(book)) else book.remembered(_with_none_unpaid, _TERMS)
+
+
+def _with_none_unpaid(book: Book) -> list[SetExposure]:
+    return _with_unpaid(book, Counter())
+
+
+def _with_unpaid(book: Book, fixed: Counter[str]) -> list[SetExposure]:
     by_set: dict[Ref[NettingSet], list[Swap]] = {}
     for swap in sorted(netting.swaps_at_risk(book, fixed), key=lambda swap: swap.id):
         by_set.setdefault(netting.home_of(book, swap), []).append(swap)

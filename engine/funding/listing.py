@@ -27,6 +27,7 @@ from engine.funding.documents import (
     Risk,
     SaleQuote,
     Stress,
+    WholesaleQuote,
 )
 from engine.funding.finance import lenders
 
@@ -58,10 +59,14 @@ def _in_play(book: Book) -> list[Document]:
 
 
 def _curves(book: Book) -> list[Curve]:
-    """A provider's curve leaves with its last master agreement. It comes back if anything names that provider."""
+    """A provider's curve leaves with its last master agreement, and comes back if anything names that provider.
+
+    A wholesale curve that has been quoted on is listed only while something names it.
+    """
     masters = book.every(NettingSet)
     gone = {each.counterparty for each in masters if each.closed and each.passes_on <= book.today}
-    return [each for each in book.live(Curve) if each.party not in gone]
+    quoted = {each.curve for each in book.every(WholesaleQuote)}
+    return [each for each in book.live(Curve) if each.party not in gone and each.id not in quoted]
 
 
 def _current(book: Book) -> Iterator[Document]:

@@ -87,6 +87,15 @@ def test_wholesale_money_is_priced_on_its_curve_and_rolls_off_a_weekend(tmp_path
     assert (table.fields("OB-1.1")["due"], table.fields("OB-1.1")["rate"]) == (f"2027-{due}T15:00", rate)
 
 
+def test_a_wholesale_curve_leaves_the_packet_with_its_last_quote(tmp_path):
+    curve, quote = money_market("Q-1", "50m")
+    table = Table(world(tmp_path, curve, quote | {"expires": "day 1 16:00"}, length=4))
+    table.hold()
+    assert ("Q-1" in table.book, curve["id"] in table.book) == (True, True)  # It lapsed only yesterday.
+    table.hold()
+    assert ("Q-1" in table.book, curve["id"] in table.book) == (False, False)
+
+
 def test_the_markets_cap_is_for_one_day_and_its_money_for_the_whole_term(tmp_path):
     table = Table(world(tmp_path, *money_market("Q-1", "50m")))
     assert codes(table.do(borrow("1w", "30m"), borrow("3m", "21m"))) == [("control", "no_capacity")]

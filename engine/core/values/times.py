@@ -94,7 +94,7 @@ def _as_text(raw: object, wanted: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _read_date(text: str) -> date:
-    parts = re.split(r"[-/., ]+", _MIDNIGHT.sub("", text.lower()))
+    parts = re.split(r"[-/., ]+", _MIDNIGHT.sub("", text.lower()).removesuffix("."))
     words = [part for part in parts if not (part.isascii() and part.isdigit() and len(part) <= 4)]
     numbers = [int(part) for part in parts if part not in words]
     if len(parts) == 3 and not words and len(parts[0]) == 4:

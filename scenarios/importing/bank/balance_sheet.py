@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
 from fractions import Fraction
 
 from engine.core.values import Cents, parse_word, rounded
@@ -13,7 +12,7 @@ from scenarios.importing.bank.lines import Counterparty, Debt, Line, Names, OnCa
 from scenarios.importing.bank.settings import Settings
 from scenarios.importing.sheets.findings import SheetError, Spot
 from scenarios.importing.sheets.layout import key_of
-from scenarios.importing.sheets.rows import Context, Row, read_rows, rows_of
+from scenarios.importing.sheets.rows import Context, Row, read_rows, signs_in
 from scenarios.importing.sheets.tables import Table
 
 # How far a stated value may stand from face value times a price that has been rounded.
@@ -117,11 +116,7 @@ class BalanceSheet:
         self, table: Table | None, column: str, context: Context, read: Callable[[Row, Cents], None]
     ) -> None:
         """A ledger may show every liability below nil, as a credit."""
-        signs: set[bool] = set()
-        for row in rows_of(table, context):
-            with suppress(SheetError):
-                signs |= {amount < 0} if (amount := row.signed_amount(column)) else set()
-        if table and signs == {True}:
+        if table and signs_in(table, column, context) == {-1}:
             context.findings.note(Spot(table.grid.name), "every amount is below nil, so each is read as what is owed")
             read_rows(table, context, lambda row: read(row, -row.signed_amount(column)))
         else:
@@ -130,7 +125,8 @@ class BalanceSheet:
     def _read_deposit(self, row: Row, amount: Cents) -> None:
         category = row.word("class", words.DEPOSIT_CLASSES)
         is_on_demand = "matures" not in row or key_of(row.text("matures")) in ("ondemand", "demand", "sight", "call")
-        matures = None if is_on_demand or (day := row.date("matures")) <= self.settings.first else day
+        day = self.settings.first if is_on_demand else self.settings.not_before_first(row, "matures")
+        matures = day if day > self.settings.first else None
         terms = row.maybe(row.share, "run-off"), row.maybe(row.rate, "rate"), matures
         self.deposits.append(
             OnCall(row.text("name"), row, amount, party_in(row, _client_type(category)), category, *terms)

@@ -4,7 +4,7 @@ from engine.core.values import Cents, Day, date_words, parse_time
 from scenarios.importing.bank import words
 from scenarios.importing.bank.balance_sheet import BalanceSheet, party_in
 from scenarios.importing.bank.lines import Debt, Names, OnCall, Receipt
-from scenarios.importing.sheets.rows import Context, Row, read_rows
+from scenarios.importing.sheets.rows import Context, Row, read_rows, signs_in
 from scenarios.importing.sheets.tables import Table
 
 RECEIPTS_AT, PAYMENTS_AT = "10:00", "14:00"
@@ -27,6 +27,7 @@ def read_flows(table: Table | None, books: BalanceSheet, context: Context) -> li
     receipts: list[Receipt] = []
     sources = {"withdrawal": Names(books.deposits, "deposit"), "drawdown": Names(books.commitments, "committed line")}
     loans = Names((each for each in books.positions if each.is_asset), "loan book")
+    are_signed = -1 in signs_in(table, "amount", context)
 
     def read(row: Row) -> None:
         name, amount, due = row.text("name"), row.signed_amount("amount"), books.settings.due(row, "date")
@@ -44,6 +45,9 @@ def read_flows(table: Table | None, books: BalanceSheet, context: Context) -> li
         elif kind in sources:
             check_call(row, source := sources[kind].find(row, "on"), abs(amount), due, books)
             books.debts.append(Debt(name, row, abs(amount), kind, source.client, due, at or PAYMENTS_AT, under=source))
+        elif kind == "interest" and amount > 0 and are_signed:
+            advice = "Give interest that is paid below nil, and interest that is received as income"
+            raise row.mistake("amount", f"interest goes out, but here what goes out is below nil. {advice}")
         else:
             kind, payee = "invoice" if kind == "payment" else kind, party_in(row, "corporate")
             books.debts.append(Debt(name, row, abs(amount), kind, payee, due, at or PAYMENTS_AT))

@@ -1,11 +1,10 @@
 """The bank sheet and the holidays: whose books these are, over which days, and under what mandate."""
 
-import re
 from datetime import timedelta
 from fractions import Fraction
 from typing import NamedTuple
 
-from engine.core.values import Bank, Calendar, Cents, Day, as_date, date_words, days_between, has_rate_unit, shown
+from engine.core.values import Bank, Calendar, Cents, Day, as_date, date_words, days_between, shown
 from engine.core.values.currencies import MARKS
 from engine.funding.planning.outlook import DAYS_PAST_THE_END
 from engine.pricing.liquidity import STRESS_DAYS
@@ -78,14 +77,15 @@ def read_settings(table: Table, holidays: Table | None, context: Context) -> Set
     """It also fills in the context, for the other sheets."""
     row = Row(table.records[0], table, context)
     _read_conventions(row, context)
-    closed: set[str] = set()
+    first, closed = row.date("first day"), set[str]()
+    context.conventions.opens(row.text("first day"), first)
 
     def read_holiday(holiday: Row) -> None:
         closed.add(holiday.date("date"))
         holiday.skip("name")
 
     read_rows(holidays, context, read_holiday)
-    days, first = USUAL_DAYS if "days" not in row else row.count("days"), row.date("first day")
+    days = USUAL_DAYS if "days" not in row else row.count("days")
     if not 1 <= days <= MAX_DAYS:
         raise row.mistake("days", f"the limit is from 1 to {MAX_DAYS} business days")
     context.timeline = Timeline.daily(Calendar(frozenset(closed)), first, days)
@@ -98,7 +98,7 @@ def read_settings(table: Table, holidays: Table | None, context: Context) -> Set
         equity=row.signed_amount("equity"),
         ois=row.rate("ois"),
         own_spread=row.rate("own spread") if "own spread" in row else USUAL_OWN_SPREAD,
-        tolerance=_tolerance(row) if "cost tolerance" in row else USUAL_TOLERANCE,
+        tolerance=row.allowance("cost tolerance") if "cost tolerance" in row else USUAL_TOLERANCE,
         lcr_floor=row.maybe(row.floor, "lcr floor"),
         nsfr_floor=row.maybe(row.floor, "nsfr floor"),
         survival_days=row.maybe(row.count, "survival days"),
@@ -122,10 +122,3 @@ def _read_conventions(row: Row, context: Context) -> None:
         context.conventions.mark = mark
     if "date order" in row:
         context.conventions.order = row.word("date order", _ORDERS)
-
-
-def _tolerance(row: Row) -> Fraction | Cents:
-    """It is an amount only if it says so, by a currency or a scale, or is too large to be a percentage."""
-    text = row.text("cost tolerance")
-    is_share = has_rate_unit(text.replace(",", ".")) or re.fullmatch(r"([0-9]{1,2}|100)([.,][0-9]{1,2})?|0[.,].*", text)
-    return row.share("cost tolerance") if is_share else row.amount("cost tolerance")

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from unicodedata import normalize
 
-from engine.core.values import shown
+from engine.core.values import Day, as_date, shown
 from scenarios.importing.sheets.findings import Spot
 from scenarios.importing.sheets.layout import WORDS
 from scenarios.importing.sheets.tables import Entry, Table
@@ -56,6 +56,8 @@ class Conventions:
     def __init__(self, tables: Iterable[Table]) -> None:
         # What the bank sheet states, if anything.
         self.mark = self.order = ""
+        # The last two figures of the year, if the first day gives all four.
+        self._year = ""
         self._marks, self._orders = defaultdict[object, set[str]](set), defaultdict[object, set[str]](set)
         # The columns that have a long number with no separator between its thousands.
         self._ungrouped = set[object]()
@@ -63,6 +65,10 @@ class Conventions:
             for name, entry in record.entries.items():
                 if name not in WORDS and isinstance(entry.cell, str):
                     self._learn(_plain(entry.cell), entry.spot)
+
+    def opens(self, written: str, first: Day) -> None:
+        year = str(as_date(first).year)
+        self._year = year[2:] * (year in written)
 
     def _learn(self, text: str, spot: Spot) -> None:
         if match := _IN_FIGURES.fullmatch(_ORNAMENTS.sub("", text.lower())):
@@ -141,6 +147,8 @@ class Conventions:
         if not (match := _IN_FIGURES.fullmatch(text)):
             return text
         first, second, year = match.groups()
+        if len(year) == 2 and first == self._year != year and not (entry.unit.order or self.order):
+            raise ValueError(f"{shown(entry.cell)} is ambiguous: the year could come first. Write it in full")
         order = entry.unit.order or self.order or _date_order(first, second) or self._nearest(self._orders, entry.spot)
         if not order and int(first) != int(second) and int(first) <= 12:
             raise ValueError(

@@ -56,7 +56,7 @@ def _read(path: Path, layout: Layout, encoding: str | None) -> Grid:
     stated = re.match(r'"?sep=(.)"?\n', text, re.IGNORECASE)
     text = text[stated.end() :] if stated else text
     separator = stated[1] if stated and stated[1] != '"' else _separator(text, layout)
-    return Grid(path.name, dict(_rows(text, separator, path.name)), is_csv=True)
+    return Grid(path.name, dict(_rows(text, separator, path.name)), separator)
 
 
 def _separator(text: str, layout: Layout) -> str:

@@ -39,7 +39,8 @@ class Grid(NamedTuple):
     name: str
     # By row, from 1. Empty rows are left out.
     rows: dict[int, Cells]
-    is_csv: bool = False
+    # Empty for a workbook.
+    separator: str = ""
     # The day that a date stands for if it has lost its format and shows as 0.
     epoch: date = date(1899, 12, 30)
 

@@ -171,6 +171,21 @@ class Row:
             raise self.mistake(column, "this must be a share from 0% to 100%")
         return share
 
+    def allowance(self, column: str) -> Fraction | Cents:
+        """A share, or an amount. A bare number that could be either needs a unit, in its cell or its heading."""
+
+        def is_share(entry: Entry) -> bool:
+            text = str(entry.cell).replace(",", ".")
+            if entry.unit.rate or has_rate_unit(text):
+                return True
+            is_small = re.fullmatch(r"([0-9]{1,2}|100)(\.[0-9]{1,2})?|0\.[0-9]+", text)
+            if not is_small or entry.unit.scale or entry.unit.currency:
+                return False
+            Field("allowance").parse_typed(text, self._context.currency)
+            return True
+
+        return self.share(column) if self.parsed(column, is_share) else self.amount(column)
+
     def floor(self, column: str) -> Fraction:
         """A ratio's floor is near 100%, so a bare 1.1 has only one reading."""
         with suppress(SheetError):
@@ -197,15 +212,17 @@ class Row:
         return price
 
     def count(self, column: str) -> int:
-        return self.parsed(
-            column, lambda entry: parse_count(re.sub(r"(?i) ?(business )?days?$", "", self._small(entry)))
-        )
+        return self.parsed(column, self._days)
+
+    def _days(self, entry: Entry) -> int:
+        _check_is_in_days(entry)
+        return parse_count(re.sub(r"(?i) ?(business )?days?$", "", self._small(entry)))
 
     def date(self, column: str) -> Day:
         """A date, or a business day of the case, as `day 5` or 5."""
-        return self.parsed(column, self._day)
+        return self.parsed(column, lambda entry: self._day(entry, is_maturity=column == "matures"))
 
-    def _day(self, entry: Entry) -> Day:
+    def _day(self, entry: Entry, *, is_maturity: bool) -> Day:
         if isinstance(entry.cell, date):
             return Day.of(parse_date(entry.cell))
         text, timeline = self._context.conventions.date(entry), self._context.timeline
@@ -213,8 +230,16 @@ class Row:
         if whole and int(whole[1]) in _SERIALS:
             return Day.of(self._table.grid.epoch + timedelta(days=int(whole[1])))
         if whole and len(whole[1]) <= 3:
+            _check_is_in_days(entry)
             text = f"day {whole[1]}"
+            if is_maturity:
+                raise ValueError(f"{shown(whole[1])} is ambiguous: it could be a term. Give the date, or {text!r}")
         return Day.of(parse_date(timeline.resolve(text) if timeline else text))
+
+
+def _check_is_in_days(entry: Entry) -> None:
+    if entry.unit.period:
+        raise ValueError(f"the heading counts in {entry.unit.period}, and a number here counts days")
 
 
 def _printable(text: str) -> str:
@@ -234,6 +259,16 @@ def read_rows(table: Table | None, context: Context, read: Callable[[Row], objec
             row.check_currency()
             read(row)
             row.name_unused()
+
+
+def signs_in(table: Table | None, column: str, context: Context) -> set[int]:
+    """1 if any amount in a column is above nil, and -1 if any is below."""
+    signs = set[int]()
+    for row in rows_of(table, context):
+        with suppress(SheetError):
+            if amount := row.signed_amount(column):
+                signs.add(1 if amount > 0 else -1)
+    return signs
 
 
 def check_totals(table: Table, context: Context) -> None:

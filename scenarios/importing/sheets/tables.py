@@ -15,6 +15,8 @@ HEADER_WITHIN = 30
 _TOTAL = re.compile(r"(?i)\W*(?:(?:grand |sub[- ]?)?totals?\b.*|.*\b(?:sub)?totals?\W*|sum\W*)")
 _RULE = re.compile(r"[-=_*:+\N{EN DASH}\N{EM DASH} ]+")
 _NOTHING = re.compile(r"(?i)[-\N{EN DASH}\N{EM DASH}]+|n/a|n\.a\.")
+_CUT_IN_TWO = re.compile(r"[^0-9,]{0,4}[0-9]+,[0-9]+(?:\.[0-9]+)? ?(?:%|bps?|k|m|bn)?")
+_QUOTE_IT = "If a name or a number has the separator in it, put quotation marks round it"
 
 
 class Entry(NamedTuple):
@@ -76,6 +78,7 @@ def table_in(grid: Grid, layout: Layout, findings: Findings) -> Table:
         else:
             with findings:
                 _name_strays(grid, row, header, findings)
+                _check_notes(grid, entries.get("notes"), cells)
                 records.append(Record(spot, entries))
     if len(records) > layout.most_rows:
         raise records[layout.most_rows].spot.mistake(f"this is past the limit of {layout.most_rows:,} rows here")
@@ -164,11 +167,18 @@ def _is_caption(entries: Mapping[str, Entry], cells: Cells, layout: Layout) -> b
 def _name_strays(grid: Grid, row: int, header: Cells, findings: Findings) -> None:
     for column in grid.rows[row].keys() - header.keys():
         cell, spot = grid.rows[row][column], Spot(grid.name, row, column)
-        if grid.is_csv and column > max(header):
-            advice = "If a name or a number has the separator in it, put quotation marks round it"
-            raise spot.mistake(f"{shown(cell)} stands past the last column. {advice}")
+        if grid.separator and column > max(header):
+            raise spot.mistake(f"{shown(cell)} stands past the last column. {_QUOTE_IT}")
         if not _is_nothing(cell):
             findings.note(spot._replace(row=None), "this column has no heading, and is left out")
+
+
+def _check_notes(grid: Grid, notes: Entry | None, cells: Cells) -> None:
+    """Any other column would refuse the second half of a number that an unquoted comma has cut in two."""
+    if notes and notes.spot.column and grid.separator == ",":
+        whole = f"{cells.get(notes.spot.column - 1, '')},{notes.cell}"
+        if _CUT_IN_TWO.fullmatch(whole):
+            raise notes.spot.mistake(f"{shown(whole)} is split between the notes and the cell before. {_QUOTE_IT}")
 
 
 def settings_in(table: Table, findings: Findings) -> Table:

@@ -21,6 +21,8 @@ _ORDERS = {"ddmmyyyy": "day", "ddmmyy": "day", "mmddyyyy": "month", "mmddyy": "m
 # In a sentence these are words, whatever they are in the list of currencies.
 _ALSO_WORDS = {"all", "top"}
 _TOKEN = re.compile(r"[a-z]{0,2}\$|[^\W_]+(?:[.,/][0-9]+)*|[%()€£¥₹₩₺₪₦]")
+_PERIOD = re.compile(r"(?:week|wk|month|mth|quarter|year|yr)s?|[wy]")
+_THOUSAND = ("1000", "1,000", "1.000")
 _FUSED = re.compile(r"([ktm])([a-z]{3})|([a-z]{3})(k|m|mm|mn|bn|000)")
 
 
@@ -31,6 +33,8 @@ class Unit(NamedTuple):
     rate: str = ""
     # Whether the `day` or the `month` comes first in a date.
     order: str = ""
+    # A length of time that no column takes, such as `months`.
+    period: str = ""
 
     def over(self, other: "Unit") -> "Unit":
         """This one, with the other's parts where it states none."""
@@ -57,7 +61,7 @@ def _currency(token: str) -> str:
 def _only_units(tokens: list[str]) -> Unit | None:
     unit = Unit()
     for token in tokens:
-        scale = "1k" if token in ("1000", "1,000", "1.000") else _SCALES.get(token, "")
+        scale = "1k" if token in _THOUSAND else _SCALES.get(token, "")
         part = Unit(scale, _currency(token), _RATE_UNITS.get(token, ""), _ORDERS.get(token, ""))
         if (scale and unit.scale) or not (any(part) or token in _FILLERS or token in _ORDERS):
             return None
@@ -88,7 +92,9 @@ def heading(text: str, known: Mapping[str, str]) -> Heading | None:
         if (unit := _only_units(tokens[end:])) is not None:
             return Heading(name, unit)
         if tokens[end] == "(" and tokens[-1] == ")":
-            return Heading(name, next(units_in(" ".join(tokens[end:])), Unit()), has_aside=True)
+            unit = next(units_in(" ".join(tokens[end:])), Unit())
+            period = next((each for each in tokens[end:] if _PERIOD.fullmatch(each)), "")
+            return Heading(name, unit._replace(period=period), has_aside=True)
     return None
 
 
@@ -107,6 +113,9 @@ def units_in(sentence: str) -> Iterator[Unit]:
             and _currency(token)
         ):
             yield Unit(currency=_currency(token))
+        is_thousand = token in _THOUSAND and "in" in (tokens[place - 1], tokens[place - 2])  # As in `in EUR 1000`.
+        if is_thousand and (currency := _currency(tokens[place - 1]) or _currency(tokens[place + 1])):
+            yield Unit("1k", currency)
         if token not in _SCALES or tokens[place - 1][:1].isdigit():
             continue
         before, after = tokens[place - 1], tokens[place + 1 + (tokens[place + 1] == "of")]

@@ -54,6 +54,12 @@ def refusal(source):
         ("bank", "Currency", "Value", "$", "3, column B", "does not name one currency"),
         ("bank", "OIS", "Value", "4", "7, column B", "ambiguous as a rate"),
         ("bank", "Cost tolerance", "Value", "20", "13, column B", "ambiguous"),
+        ("bank", "Cost tolerance", "Value", "0.5", "13, column B", "write 0.5% or 50%"),
+        ("deposits", "Council term deposit", "Matures", "2026-10-15", "7, column F", "before the first day"),
+        ("deposits", "Council term deposit", "Matures", "27-10-15", "7, column F", "the year could come first"),
+        ("holidays", "2027-03-29", "Date", "27/03/29", "3, column A", "the year could come first"),
+        ("funding", "Senior bonds", "Matures", "3", "4, column E", "it could be a term"),
+        ("flows", "Coupon on senior bonds", "Amount", "9m", "3, column D", "interest that is received as income"),
         ("bank", "Equity", "Value", "799999000", "6, column B", "come to EUR 1,000.00 less"),
         ("bank", "LCR floor", "Setting", "LCR flor", "9, column A", "Did you mean 'lcr floor'?"),
         ("deposits", "Name", "Matures", "Maturs", "1, column F", "Did you mean 'matures'?"),
@@ -64,6 +70,39 @@ def test_a_mistake_names_its_cell(tmp_path, sheet, name, column, value, place, w
     told = refusal(as_folder(put(example(), sheet, name, column, value), tmp_path))
     assert told.startswith(f"{sheet}.csv, row {place}")
     assert words in told
+
+
+def test_a_number_of_days_is_not_read_from_a_column_of_months(tmp_path):
+    assert "counts in months" in refusal(
+        as_folder(put(example(), "quotes", "Name", "Term days", "Term (months)"), tmp_path)
+    )
+
+
+@pytest.mark.parametrize(("setting", "value"), [("OIS", ["0", "5%"]), ("Minimum cash", ["500", "000"])])
+def test_half_of_a_number_is_not_taken_for_a_note(tmp_path, setting, value):
+    sheets = example()
+    next(row for row in sheets["bank"] if row[0] == setting)[1:] = value
+    assert "is split between the notes and the cell before" in refusal(as_folder(sheets, tmp_path))
+    case_text(as_folder(sheets, tmp_path, separator=";"))
+
+
+def test_a_tolerance_takes_its_unit_from_its_setting(tmp_path):
+    sheets = put(example(), "bank", "Cost tolerance", "Value", "0.5")
+    put(sheets, "bank", "Cost tolerance", "Setting", "Cost tolerance (EUR m)")
+    assert "cost_tolerance: 500" in case_text(as_folder(sheets, tmp_path))[0].replace('"', "")
+
+
+def test_a_title_may_state_thousands_in_figures(tmp_path):
+    sheets = put(example(), "flows", "Payroll", "Amount", "-14000")
+    put(
+        put(sheets, "flows", "Coupon on senior bonds", "Amount", "-9000"),
+        "flows",
+        "Mortgage instalments",
+        "Amount",
+        "60000",
+    )
+    sheets["flows"][:0] = [["in EUR 1000"]]
+    assert "amount: 14m" in case_text(as_folder(sheets, tmp_path))[0]
 
 
 def test_a_heading_in_another_currency_is_refused(tmp_path):

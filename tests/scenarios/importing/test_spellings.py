@@ -123,7 +123,8 @@ CHANGES = {
     "minus last": cells(r"-[0-9]+", lambda cell: f"{cell[1:]}-"),
     "payments above nil": cells(r"-[0-9]+", lambda cell: cell[1:]),
     "deposits as credits": only("deposits", cells(AMOUNT, "({})".format)),
-    "rates as fractions": cells(PERCENT, lambda cell: str(Decimal(cell[:-1]) / 100)),
+    # The cost tolerance is 20%, and as a bare 0.2 it would be refused.
+    "rates as fractions": cells(f"(?!20%){PERCENT}", lambda cell: str(Decimal(cell[:-1]) / 100)),
     "basis points": cells(PERCENT, lambda cell: f"{Decimal(cell[:-1]) * 100:.0f} bp"),
     "per cent in the heading": only(
         "deposits", both(cells(PERCENT, lambda cell: cell[:-1]), headed("{} (% p.a.)", {"Rate"}))

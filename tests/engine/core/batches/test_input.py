@@ -150,6 +150,7 @@ def test_notes_have_a_limit_and_keep_what_was_there(scenario):
         (values.parse_rate, "70bp", Fraction(7, 1000)),
         (values.parse_rate, "-0.25 %", Fraction(-1, 400)),
         (values.parse_date, "15 Jan 2027", date(2027, 1, 15)),
+        (values.parse_date, "2027. 01. 15.", date(2027, 1, 15)),
         (values.parse_date, "January 5, 2027", date(2027, 1, 5)),
         (values.parse_date, "01/15/2027", date(2027, 1, 15)),
         (values.parse_date, "15.01.2027", date(2027, 1, 15)),

@@ -10,7 +10,7 @@ from engine.calculator.fields import (
     Amount,
     Answer,
     Calculation,
-    PositiveRate,
+    Premium,
     Rate,
     Share,
     SignedAmount,
@@ -60,7 +60,7 @@ class CreditReserve(Calculation):
     value: SignedAmount = Field(description="What the counterparty's default would put at risk today.")
     years: Years = Field(description="Years left to run.")
     rate: Rate = Field(description="The flat discount rate, compounded quarterly.")
-    cds_spread: PositiveRate = Field(description="The counterparty's CDS spread.")
+    cds_spread: Premium = Field(description="The counterparty's CDS spread.")
     recovery: Share = Field(description="The share recovered after default.")
     cap: Amount | None = Field(None, description="The most that margin leaves uncovered.")
     protection: list[Cover] = Field([], max_length=MAX_ROWS, description="Protection bought.")

@@ -66,6 +66,12 @@ def _ratio(raw: object) -> float:
     return float(parse_rate(raw) if isinstance(raw, str) and has_rate_unit(raw) else parse_plain_number(raw))
 
 
+def _paid(raw: object) -> float:
+    """Programs send rates such as 0.12, so a bare rate that is paid is questioned only from a half."""
+    rate = parse_rate(raw)
+    return float(PRICE.parse_typed(raw) if 2 * abs(rate) >= 1 else rate)
+
+
 _NUMBER = BeforeValidator(_ratio)
 _PLAIN = BeforeValidator(lambda raw: float(parse_plain_number(raw)))
 _MONEY = BeforeValidator(_money)
@@ -79,7 +85,8 @@ SignedAmount = Annotated[float, _MONEY, NUMBER_SCHEMA]
 Years = Annotated[float, Field(ge=0, le=_MAX_YEARS), _PLAIN, NUMBER_SCHEMA]
 Months = Annotated[float, Field(ge=0, le=12 * _MAX_YEARS), _PLAIN, NUMBER_SCHEMA]
 Days = Annotated[int, Field(ge=1), BeforeValidator(parse_count), NUMBER_SCHEMA]
-Rate = Annotated[float, Field(ge=-1, le=10), _RATE, NUMBER_SCHEMA]
+Rate = Annotated[float, Field(ge=-1, le=10), BeforeValidator(_paid), NUMBER_SCHEMA]
+Premium = Annotated[Rate, Field(ge=0)]
 # A spread on funding is seldom a tenth, so a bare 0.85 is questioned, as it is in a scenario.
 Spread = Annotated[float, Field(ge=-1, le=10), _PRICE, NUMBER_SCHEMA]
 PositiveRate = Annotated[float, Field(ge=0, le=10), _RATE, NUMBER_SCHEMA]

@@ -205,7 +205,7 @@ def test_expired_contracts_are_worth_nothing():
         (request("hazard_from_spread", valuation_date="2026-04-01"), "no_answer", "", "expired"),
         (
             request("discount_factor", date="2300-01-01")
-            | {"curve": [{"date": "2027-01-01", "zero_rate": 1}, {"date": "2027-01-02", "zero_rate": -1}]},
+            | {"curve": [{"date": "2027-01-01", "zero_rate": "100%"}, {"date": "2027-01-02", "zero_rate": "-100%"}]},
             "no_answer",
             "",
             "too large",

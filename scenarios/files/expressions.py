@@ -24,6 +24,10 @@ MAX_FILLED = 10 * MIB
 HOLE = re.compile(r"\$\{([^{}]*)\}")
 # It only finds a number, which `parse_number` reads. Quoted text is matched first, so that it is left alone.
 _LITERAL = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w.])([0-9]+(?:\.[0-9]+)?(?:[A-Za-z]+|%)?)(?![\w.])""")
+# Digits in threes, unless they are the two whole arguments of a call, as in `min(50,100)`.
+_THOUSANDS = re.compile(
+    r"""'[^']*'|"[^"]*"|\([0-9]+,[1-9][0-9]{2}\w*\)|(?<![\w.])([1-9][0-9]{0,2}(?:,[0-9]{3})+)(?![0-9])"""
+)
 _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -90,6 +94,8 @@ def _split(text: str) -> tuple[str, ...]:
 def _parsed(source: str) -> ast.expr:
     if len(source) > MAX_EXPRESSION:
         raise ValueError(f"an expression may have at most {MAX_EXPRESSION} characters")
+    if grouped := next(filter(None, _THOUSANDS.findall(source)), None):
+        raise ValueError(f"{shown(grouped)} is ambiguous: leave out its commas, or put a space after each")
     try:
         tree = ast.parse(_LITERAL.sub(lambda m: f"b'{m[1]}'" if m[1] else m[0], source), mode="eval").body
     except (RecursionError, MemoryError):

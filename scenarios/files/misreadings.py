@@ -72,8 +72,10 @@ def _cut_by_comment(key: str, node: Any, lines: list[str]) -> str | None:
 def _range_without_step(key: str, pairs: list[Any]) -> str | None:
     given = {str(name.value): node.value for name, node in pairs}
     with suppress(KeyError, ValueError):
-        if "step" not in given and 0 < parse_number(given["to"], None) - parse_number(given["from"], None) < 1:
-            return f"{key} is drawn as {given['from']} on every seed, because step is 1 unless you give one."
+        step, span = given.get("step", 1), parse_number(given["to"], None) - parse_number(given["from"], None)
+        if 0 < span < parse_number(step, None):
+            cause = f"a step of {step} passes {given['to']}" if "step" in given else "step is 1 unless you give one"
+            return f"{key} is drawn as {given['from']} on every seed, because {cause}."
     return None
 
 

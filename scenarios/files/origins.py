@@ -2,14 +2,18 @@
 
 import ast
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from engine.core.values import currency_mark, has_rate_unit
+from engine.core.values import currency_mark, decimal_text, has_rate_unit, parse_plain_number
 from scenarios.files.expressions import trees_in
 
 # This bounds the work on a long chain of variables.
 _MOST_BARE = 20
+# As a fraction. A larger result, as of `98 * 95%`, is a price or an amount that a rate has scaled.
+LARGEST_RATE = 5
+_TO_POINTS = {"100", "10000", "10k"}
 
 
 class Origin(NamedTuple):
@@ -19,17 +23,19 @@ class Origin(NamedTuple):
     has_unit: bool = False
     # The values that name neither, and are not multiplied by one that does.
     bare: tuple[str, ...] = ()
+    # Whether it comes from a rate that has not been turned into points, as `spread * 100` and `spread / 1bp` are.
+    is_rate: bool = False
 
     @classmethod
     def of(cls, typed: str) -> "Origin":
         if mark := currency_mark(typed):
             return cls(frozenset({mark}), has_unit=True)
-        return cls(has_unit=True) if has_rate_unit(typed) else cls(bare=(typed,))
+        return cls(has_unit=True, is_rate=True) if has_rate_unit(typed) else cls(bare=(typed,))
 
 
 def _joined(origins: Iterable[Origin]) -> Origin:
-    marks, units, bare = zip(Origin(), *origins, strict=True)
-    return Origin(frozenset().union(*marks), any(units), tuple(sorted(set().union(*bare))[:_MOST_BARE]))
+    marks, units, bare, rates = zip(Origin(), *origins, strict=True)
+    return Origin(frozenset().union(*marks), any(units), tuple(sorted(set().union(*bare))[:_MOST_BARE]), any(rates))
 
 
 class Variables(dict[str, str]):
@@ -46,6 +52,13 @@ class Variables(dict[str, str]):
 
     def origin(self, text: str) -> Origin:
         return self._origin(text, self._origins)
+
+    def with_its_unit(self, text: str, filled: str) -> str:
+        """A rate that has been worked out, as a percentage. Anything else is left as it is."""
+        with suppress(ValueError):
+            if self.origin(text).is_rate and abs(value := parse_plain_number(filled)) < LARGEST_RATE:
+                return f"{decimal_text(100 * value)}%"
+        return filled
 
     @cached_property
     def _origins(self) -> dict[str, Origin]:
@@ -75,5 +88,7 @@ def _walk(node: ast.AST, known: dict[str, Origin]) -> Origin:
     for part in parts:  # A plain loop takes one frame a level, as working the expression out does.
         found.append(_walk(part, known))
     whole = _joined(found)
-    is_scaled = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.Div)
-    return whole._replace(bare=()) if is_scaled and whole.has_unit else whole
+    if not (whole.has_unit and isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.Div)):
+        return whole
+    in_points = found[-1].is_rate if isinstance(node.op, ast.Div) else not _TO_POINTS.isdisjoint(whole.bare)
+    return whole._replace(bare=(), is_rate=whole.is_rate and not in_points)

@@ -1,8 +1,8 @@
 """A question that the author writes and answers: multiple choice, or a figure."""
 
 from engine.core.book.draw import AnswerKey, Drawn
-from engine.core.book.panels import BASIS_POINTS, Panel
-from engine.core.values import Json, currency_of_unit, decimal_text, exact, has_rate_unit, parse_number
+from engine.core.book.panels import Panel
+from engine.core.values import BASIS_POINTS, Json, exact
 from scenarios.files.reader import EntryReader
 from scenarios.files.source import FileEntry
 
@@ -13,10 +13,10 @@ MOST_CHOICES = 9
 def own_question(entry: FileEntry, name: str, reader: EntryReader) -> tuple[Drawn, AnswerKey]:
     """The panel that the candidate sees, and the key that stays in the draw."""
     entry.only(*QUESTION_KEYS)
-    question, answer, explanation = (_words(entry, key, reader) for key in ("question", "answer", "explanation"))
+    question, explanation = (_words(entry, key, reader) for key in ("question", "explanation"))
     if ("choices" in entry.values) == ("unit" in entry.values):
         raise entry.mistake("question", "a question has choices or, if its answer is a figure, a unit.")
-    fields, value, words = (_choice if "choices" in entry.values else _figure)(entry, question, answer, reader)
+    fields, value, words = (_choice if "choices" in entry.values else _figure)(entry, question, reader)
     title = _words(entry, "title", reader) if "title" in entry.values else "Question"
     fields = Panel.schema.filled({"type": "question", "ask": "own_question", "weight": "0", **fields})
     key = AnswerKey(value=value, words=words.removesuffix(".") + ".", explanation=explanation)
@@ -28,7 +28,8 @@ def _words(entry: FileEntry, key: str, reader: EntryReader) -> str:
         return reader.words(entry.required(key))
 
 
-def _choice(entry: FileEntry, question: str, answer: str, reader: EntryReader) -> tuple[Json, str, str]:
+def _choice(entry: FileEntry, question: str, reader: EntryReader) -> tuple[Json, str, str]:
+    answer = _words(entry, "answer", reader)
     with entry.blaming("choices"):
         raw = entry.values["choices"]
         choices = [reader.words(each) for each in raw] if isinstance(raw, list) else []
@@ -46,23 +47,11 @@ def _choice(entry: FileEntry, question: str, answer: str, reader: EntryReader) -
     return fields, str(right), f"({right}) {choices[right - 1]}"
 
 
-def _figure(entry: FileEntry, question: str, answer: str, reader: EntryReader) -> tuple[Json, str, str]:
+def _figure(entry: FileEntry, question: str, reader: EntryReader) -> tuple[Json, str, str]:
     unit = _words(entry, "unit", reader)
     unit = BASIS_POINTS if unit.lower() in ("bp", "bps", BASIS_POINTS) else unit
-    value = _in_unit(entry, "answer", answer, unit, reader)
-    within = (
-        _in_unit(entry, "tolerance", _words(entry, "tolerance", reader), unit, reader)
-        if "tolerance" in entry.values
-        else "0"
-    )
+    value = reader.figure(entry, "answer", unit)
+    within = reader.figure(entry, "tolerance", unit) if "tolerance" in entry.values else "0"
     if exact(within) < 0:
         raise entry.mistake("tolerance", "tolerance cannot be below 0.")
     return {"question": question, "unit": unit, "tolerance": within}, value, f"{float(value):,.15g} {unit}"
-
-
-def _in_unit(entry: FileEntry, key: str, typed: str, unit: str, reader: EntryReader) -> str:
-    with entry.blaming(key):
-        if has_rate_unit(typed) and unit != BASIS_POINTS:
-            raise ValueError("a rate is asked for in bp; for any other unit, give the bare number")
-        number = parse_number(typed, currency_of_unit(unit) or reader.bank.currency)
-        return decimal_text(number * (10_000 if has_rate_unit(typed) else 1))

@@ -33,9 +33,11 @@ def panel(entry: FileEntry, name: str, arrivals: Arrivals) -> Drawn:
     fields |= {"type": PANEL_TYPES[key], "about": about}
     fields |= {
         each: reader.value(entry, each, Panel.schema.fields[each])
-        for each in ("case", "tolerance", "weight")
+        for each in ("case", "weight")
         if each in entry.values
     }
+    if "tolerance" in entry.values:
+        fields["tolerance"] = reader.figure(entry, "tolerance", fields.get("unit", ""))
     if not 0 < float(fields.get("weight", 1)) <= 100:
         raise entry.mistake("weight", "weight must be above 0 and at most 100.")
     supposed = entry.table("suppose")

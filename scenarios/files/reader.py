@@ -18,10 +18,16 @@ from engine.core.values import (
     Moment,
     check_currency,
     currency_mark,
+    currency_of_unit,
+    decimal_text,
+    has_rate_unit,
     nearest,
+    parse_amount,
     parse_count,
+    parse_figure,
     parse_flag,
     parse_word,
+    per_whole,
     shown,
     tidy,
 )
@@ -148,13 +154,25 @@ class EntryReader:
             # Nothing settles on a weekend or holiday, so a cutoff on one rolls forward as the conventions say.
             return str(self.timeline.calendar.add(Moment(value).day, 0).at(Moment(value).time))
         if plain != raw:
-            value = spec.parse(plain, currency)
+            value = spec.parse(self.variables.with_its_unit(raw, plain) if spec.is_points else plain, currency)
             self._check_units(raw, plain, spec, currency)
             return value
         value = spec.parse_typed(raw, currency)
         if not (spec.takes_amounts and currency_mark(raw)):  # Another draw may be in another currency.
             entry.parsed[name] = value
         return value
+
+    def figure(self, entry: FileEntry, key: str, unit: str) -> str:
+        """A question's answer or tolerance, in its unit."""
+        with entry.blaming(key):
+            typed = self.words(raw := entry.required(key))
+            if per_whole(unit) > 1:
+                typed = self.variables.with_its_unit(raw, typed)
+            elif has_rate_unit(typed):
+                raise ValueError(f"{shown(typed)} is a rate, and this question's unit is not; give the bare number")
+            elif typed == raw and unit == currency_of_unit(unit):
+                parse_amount(typed, unit)  # It refuses `412.500`. What was worked out has only one reading.
+            return decimal_text(parse_figure(typed, unit, currency_of_unit(unit) or self.bank.currency))
 
     def _check_units(self, raw: Any, plain: Any, spec: Field, currency: str) -> None:
         """Ask of the numbers behind a `${...}` what would be asked if they stood in the field itself."""

@@ -3,7 +3,6 @@
 import re
 from fractions import Fraction
 
-from engine.core.book.panels import BASIS_POINTS
 from engine.core.values import (
     OneCurrency,
     check_currency,
@@ -12,11 +11,14 @@ from engine.core.values import (
     decimal_text,
     exact,
     has_rate_unit,
+    parse_figure,
     parse_number,
+    per_whole,
     shown,
 )
 from engine.core.values.currencies import MARK_PATTERN
 from scenarios.files.expressions import fill
+from scenarios.files.origins import LARGEST_RATE
 
 # It only finds a number, with any unit and currency. `parse_number` reads it.
 _NUMBER = re.compile(
@@ -69,4 +71,9 @@ def in_unit(typed: str, unit: str) -> Fraction:
     """Asked for basis points, `84` and `84bp` are the same answer."""
     if currency := currency_of_unit(unit):
         check_currency(_mark_in(typed), currency)
-    return worked_out(typed) * (10_000 if unit == BASIS_POINTS and any(map(has_rate_unit, _numbers_in(typed))) else 1)
+    if not is_sum(typed):
+        return parse_figure(typed, unit, None)
+    value = worked_out(typed)
+    # `80bp + 20bp / 5` comes to a rate, and `98 * 95%` to a price.
+    is_rate = any(map(has_rate_unit, _numbers_in(typed))) and abs(value) < LARGEST_RATE
+    return value * per_whole(unit) if is_rate else value

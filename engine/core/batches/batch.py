@@ -11,7 +11,7 @@ from engine.core.batches.models import Amount, Id, Ids, Model, Names, Number, Te
 from engine.core.book import Book
 from engine.core.book.relations import Verdict
 from engine.core.documents.fields import as_list, split_reference
-from engine.core.values import Json, has_rate_unit, parse_count, tidy
+from engine.core.values import Json, parse_count, tidy
 
 MAX_ACTIONS = 200
 # A premise written as `Q-41@2.spread` has this for its value, until the document's own is filled in.
@@ -155,8 +155,10 @@ class Answer(Model):
     lines: tuple[Line, ...] = ()
 
 
-class RateAnswer(Answer):
-    """An answer whose value was written with a unit of rate, as in `98bp`."""
+class TypedAnswer(Answer):
+    """An answer whose value came as text. What `98bp` or `1.35m` means depends on its question's unit."""
+
+    typed: str = Field("", exclude=True)
 
 
 class Claim(Model):
@@ -172,14 +174,15 @@ class Claim(Model):
         return {"status": raw} if isinstance(raw, str) else raw
 
 
-def _noting_rates(raw: Any, validate: Callable[[Any], Answer]) -> Answer:
+def _keeping_text(raw: Any, validate: Callable[[Any], Answer]) -> Answer:
     answer = validate(raw)
     written = (
         next((value for key, value in raw.items() if key.strip().lower() == "value"), None)
         if type(raw) is dict
         else None
     )
-    return RateAnswer.model_construct(**dict(answer)) if isinstance(written, str) and has_rate_unit(written) else answer
+    is_text = isinstance(written, str) and answer.value is not None
+    return TypedAnswer.model_construct(**dict(answer), typed=written) if is_text else answer
 
 
 def _listed(raw: object) -> list[Any]:
@@ -191,7 +194,7 @@ class Batch(Model):
 
     parent: Annotated[str, BeforeValidator(lambda raw: tidy(raw, "the packet's state_hash").lower())]
     actions: Annotated[tuple[Any, ...], BeforeValidator(_listed), Field(max_length=MAX_ACTIONS)] = ()
-    answers: Annotated[tuple[Annotated[Answer, WrapValidator(_noting_rates)], ...], BeforeValidator(_listed)] = ()
+    answers: Annotated[tuple[Annotated[Answer, WrapValidator(_keeping_text)], ...], BeforeValidator(_listed)] = ()
     conclusions: Annotated[tuple[Conclusion, ...], BeforeValidator(_listed)] = ()
     claim: Annotated[Claim | None, BeforeValidator(lambda raw: raw or None)] = None
 

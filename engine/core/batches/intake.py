@@ -8,11 +8,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from engine.core.batches.batch import AS_STATED, MAX_ACTIONS, Action, Answer, Batch, Conclusion, Premise, RateAnswer
-from engine.core.batches.models import MAX_PROBLEMS, MarkedAmount, Model, Names, problems
+from engine.core.batches.batch import AS_STATED, MAX_ACTIONS, Action, Answer, Batch, Conclusion, Premise, TypedAnswer
+from engine.core.batches.models import MAX_PROBLEMS, MarkedAmount, Model, Names, keeping_mark, problems
 from engine.core.batches.vocabulary import Vocabulary
 from engine.core.book import Book
-from engine.core.book.panels import BASIS_POINTS, Panel
+from engine.core.book.panels import Panel
 from engine.core.documents.fields import split_reference
 from engine.core.errors import Problem, malformed
 from engine.core.text.reading import Unreadable, decode, read_message
@@ -26,6 +26,7 @@ from engine.core.values import (
     decimal_text,
     exact,
     nearest,
+    parse_figure,
     parse_number,
     parse_plain_number,
     parse_word,
@@ -157,6 +158,11 @@ def _answer(book: Book, path: str, answer: Answer) -> Iterator[Problem]:
         yield malformed("invalid_value", f"{path}.value", f"give the number of a choice, from 1 to {len(choices)}.")
     elif panel["type"] == "entry" and not answer.lines:
         yield malformed("missing_field", f"{path}.lines", f"{panel.id} needs the lines of an entry.")
+    elif isinstance(answer, TypedAnswer):
+        try:
+            parse_figure(answer.typed, panel.get("unit", ""), None)
+        except ValueError as error:
+            yield malformed("invalid_value", f"{path}.value", str(error))
     yield from _other_currencies(path, answer, lambda: currency_of_unit(panel.get("unit", "")) or book.bank.currency)
     for place, line in enumerate(answer.lines):
         yield from _other_currencies(f"{path}.lines[{place}]", line, lambda: book.bank.currency)
@@ -227,9 +233,11 @@ def written_out(batch: Batch, book: Book) -> Batch:
 def _in_its_unit(answer: Answer, book: Book) -> Answer:
     """`98bp` and `0.98%` both answer a question in basis points with 98."""
     panel = book.documents.get(answer.panel.partition("@")[0])
-    if isinstance(answer, RateAnswer) and answer.value and isinstance(panel, Panel) and panel.unit == BASIS_POINTS:
-        points = exact(answer.value) * 10_000
-        return answer.model_copy(update={"value": decimal_text(points)}) if abs(points) < 10**MAX_DIGITS else answer
+    if isinstance(answer, TypedAnswer) and isinstance(panel, Panel):
+        with suppress(ValueError):
+            figure = parse_figure(answer.typed, panel.get("unit", ""), None)
+            if abs(figure) < 10**MAX_DIGITS:
+                return answer.model_copy(update={"value": keeping_mark(decimal_text(figure), answer.typed)})
     return answer
 
 

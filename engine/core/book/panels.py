@@ -12,8 +12,6 @@ from engine.core.documents.attributes import Attribute, choice, data, number, re
 from engine.core.documents.effects import amend
 from engine.core.values import Json
 
-BASIS_POINTS = "basis points"
-
 
 class Panel(Document, kind="panel", prefix="P", section="panels"):
     """One of the day's questions."""

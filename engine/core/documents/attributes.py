@@ -202,6 +202,11 @@ def number(meaning: str) -> Attribute[Fraction]:
     return _declare("number", meaning)
 
 
+def points(meaning: str) -> Attribute[Fraction]:
+    """A price, or a change in one, per 100 of face value."""
+    return Attribute(Field("number", meaning=meaning, is_points=True))
+
+
 def money(meaning: str) -> Attribute[Cents]:
     return _declare("money", meaning)
 

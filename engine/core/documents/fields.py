@@ -55,9 +55,13 @@ class Field:
     meaning: str = ""
     # A rate that is paid, such as a spread or a fee. Unlike a haircut, it is seldom as much as a tenth.
     is_price: bool = False
+    # A number of points per 100 of face value, which people also write as a percentage.
+    is_points: bool = False
 
     def parse(self, raw: object, currency: str | None = USUAL_CURRENCY) -> Any:
         """The stored form of a typed value. An amount that names a currency must name this one."""
+        if self.is_points:
+            return values.decimal_text(values.parse_figure(raw, values.PER_CENT, currency))
         if self.type in _AMOUNT_PARSERS:
             return _AMOUNT_PARSERS[self.type](raw, currency)
         if self.type == "choice":

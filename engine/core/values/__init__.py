@@ -41,15 +41,18 @@ from engine.core.values.times import (
     parse_moment,
     parse_time,
 )
+from engine.core.values.units import BASIS_POINTS, PER_CENT, parse_figure, per_whole
 from engine.core.values.words import MAX_DIGITS, nearest, parse_flag, parse_word, shown, spaced, tidy, titled
 
 __all__ = [
+    "BASIS_POINTS",
     "CLOSES",
     "EARLIEST",
     "LATEST",
     "MAX_DIGITS",
     "MERIDIAN",
     "OPENS",
+    "PER_CENT",
     "USUAL_CURRENCY",
     "YEARS",
     "Bank",
@@ -81,6 +84,7 @@ __all__ = [
     "parse_amount",
     "parse_count",
     "parse_date",
+    "parse_figure",
     "parse_flag",
     "parse_lag",
     "parse_moment",
@@ -90,6 +94,7 @@ __all__ = [
     "parse_rate",
     "parse_time",
     "parse_word",
+    "per_whole",
     "rate_words",
     "rounded",
     "shown",

@@ -122,6 +122,12 @@ def has_rate_unit(text: str) -> bool:
     return match is not None and match["unit"] in _RATE_UNITS
 
 
+def has_scale(text: str) -> bool:
+    """Whether it ends in thousands, millions or billions."""
+    match = _matched(tidy(text, "a number"))
+    return match is not None and _SCALES[match["unit"]] > 1
+
+
 def parse_rate(raw: object) -> Fraction:
     """A rate as a fraction. A bare number above 1 could be per cent or basis points, so it is refused."""
     text = tidy(raw, "a rate")

@@ -15,7 +15,7 @@ from engine.core.documents.attributes import (
     flag,
     lag,
     money,
-    number,
+    points,
     rate,
     ref,
     ref_to,
@@ -98,7 +98,7 @@ class Swap(FloatingContract, kind="swap", prefix="SW"):
     )
     face = money("The face value whose return is swapped.").derived()
     _floating = Inherited(FloatingContract)
-    reset_price = number("The price from which the current quarter's return runs.").derived()
+    reset_price = points("The price from which the current quarter's return runs.").derived()
     netting_set = ref(NettingSet, "The master agreement that it comes under.")
     notice_days = count("How many business days ahead each payment is fixed.").default(2)
     cutoff = time("When each payment is due.").default("14:00")

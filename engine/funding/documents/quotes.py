@@ -17,6 +17,7 @@ from engine.core.documents.attributes import (
     money,
     number,
     odds,
+    points,
     rate,
     rates,
     ref,
@@ -297,11 +298,11 @@ class SaleQuote(SettlingQuote, kind="sale_quote", prefix="Q", section="quotes"):
 
     buyer = ref(Party, "Who bids.")
     lot = ref(Lot, "The lot that it bids for.")
-    price = number("The bid, per 100 of face value.")
+    price = points("The bid, per 100 of face value.")
     capacity = money("The largest face value that it takes.")
     parts = flag("Whether it takes any part of the lot. Otherwise it takes the whole lot only.").absent_is(False)
     step = money("With parts: the face value that it takes at each price.").optional()
-    falls = number("With a step: how much lower, per 100, it bids for each step than for the one before.").optional()
+    falls = points("With a step: how much lower, per 100, it bids for each step than for the one before.").optional()
     used = money("How much face value it has taken.").absent_is(0).by_engine()
     settlement = lag("When the cash arrives.")
     account = ref(Account, "Where the cash arrives.")

@@ -17,7 +17,7 @@ from engine.core.documents.attributes import (
     lag,
     moment,
     money,
-    number,
+    points,
     rate,
     ref,
     ref_to,
@@ -116,7 +116,7 @@ class Lot(Document, kind="lot", prefix="LOT", section="ledger"):
     asset_class: Attribute[str] = choice("Its class in the tables of haircuts.", ASSET_CLASSES[1:])
     rating: Attribute[str] = choice("The security's own rating.", RATINGS)
     face = money("Its face value.")
-    price = number("Its mark per 100. Without one, it is priced on its issuer's curve.").optional()
+    price = points("Its mark per 100. Without one, it is priced on its issuer's curve.").optional()
     coupon = rate("Its yearly coupon, paid quarterly.").absent_is(Fraction(0))
     maturity = date("When it is redeemed.").optional()
     custodian = text("Who holds it in custody.")

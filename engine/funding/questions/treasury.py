@@ -4,7 +4,7 @@ from engine.core.book import Book
 from engine.core.book.panels import Figure
 from engine.core.book.relations import Function
 from engine.core.documents import Document
-from engine.core.values import days_between
+from engine.core.values import PER_CENT, days_between
 from engine.funding.documents import (
     Account,
     Commitment,
@@ -20,8 +20,6 @@ from engine.funding.documents import (
 from engine.funding.finance import board, buffer, deposits, market, obligations, ratios
 from engine.funding.finance.liquidity_items import Held, Leaving, items
 from engine.funding.questions.measures import WORKING, measure
-
-PER_CENT = "per cent"
 
 
 def _liquid(book: Book) -> list[Document]:

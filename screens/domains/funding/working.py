@@ -1,7 +1,6 @@
 """The funding desk's marks, capital and liquidity, each opening to its inputs, formula and rule."""
 
-from engine.core.values import Json, cents
-from engine.funding.questions.treasury import PER_CENT
+from engine.core.values import PER_CENT, Json, cents
 from engine.funding.teaching.working.explanation import amount_words, grouped, input_words, is_money
 from screens.rows.receipts import WorkingPage
 from screens.widgets.rows import BLANK, Row, aside, said, section

@@ -25,6 +25,7 @@ def warnings(path):
         ("days:\n- {day: 1, notices: [Rates rose, and so did fees.]}", "notices is read as 2 items"),
         ("pools:\n  sizes: [1,500, 2,000]", "sizes is read as 4 items"),
         ("variables:\n  ois: {value: 70bp, from: 50bp, to: 90bp}", "ois is drawn as 50bp on every seed"),
+        ("variables:\n  ois: {value: 70bp, from: 50bp, to: 90bp, step: 1}", "a step of 1 passes 90bp"),
     ],
 )
 def test_text_that_yaml_cuts_or_splits_is_warned_of_on_its_line(tmp_path, body, words):

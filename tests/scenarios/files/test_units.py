@@ -7,7 +7,7 @@ from engine.calculator import calculate
 from engine.core.text.reading import read_message
 from engine.domains import book_of
 from tests.manual import run_desk
-from tests.worlds import line, repo, request, world
+from tests.worlds import bid, bonds, line, repo, request, world
 
 
 def first_packet(path):
@@ -94,6 +94,43 @@ def test_a_spread_whose_unit_is_stated_somewhere_is_taken(tmp_path, spread, x, s
 def test_the_calculator_questions_a_bare_funding_spread():
     asked = {"kind": "locked_spread_value", "notional": "1bn", "rate": "4%", "years": 20}
     assert "0.85% or 85%" in calculate(asked | {"spread": 0.85})["error"]["message"]
+
+
+def test_the_calculator_questions_any_other_bare_rate_from_a_half():
+    asked = {"kind": "simple_interest", "principal": 1200, "start_date": "2027-01-01", "end_date": "2027-01-31"}
+    assert "0.75% or 75%" in calculate(asked | {"rate": 0.75})["error"]["message"]
+    assert [calculate(asked | {"rate": each})["interest"] for each in (0.12, "75%")] == pytest.approx([12, 75])
+
+
+@pytest.mark.parametrize(
+    ("price", "x"),
+    [
+        ("88%", 0),
+        ("${x}", "88%"),
+        ("${x}", {"value": "88%", "from": "88%", "to": "88%", "step": "1%"}),
+        ("${x - 2%}", "90%"),
+        ("${100 * (1 - x)}", "12%"),
+        ("${x * 80%}", 110),
+    ],
+)
+def test_a_price_may_be_a_percentage_of_face_value(tmp_path, price, x):
+    papers = (
+        bonds("LOT-1", "10m") | {"price": price},
+        bid("Q-1", "LOT-1", price, parts="yes", step="200m", falls="0.4%"),
+    )
+    book = book_of(desk.start(world(tmp_path, *papers, variables={"x": x} if x else {}), seed=1).session.packet())
+    [quote] = book.live_named("sale_quote")
+    assert (quote["price"], book[quote["lot"]]["price"], quote["falls"]) == ("88", "88", "0.4")
+
+
+@pytest.mark.parametrize("capacity", ["${min(x, 200,000,000)}", "${min(x, 1,500)}", "${max(1,000)}"])
+def test_commas_in_a_number_do_not_split_a_call(tmp_path, capacity):
+    with pytest.raises(desk.DeskError, match="is ambiguous: leave out its commas"):
+        desk.start(world(tmp_path, line("Q-1", 70, capacity), variables={"x": "50m"}))
+
+
+def test_two_arguments_need_no_space(tmp_path):
+    assert book_of(first_packet(world(tmp_path, line("Q-1", 70, "${max(50,100)}"))))["Q-1"]["capacity"] == "100.00"
 
 
 def test_months_are_a_plain_number():

@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from engine.core.book import Book
-from engine.core.values import Day, Json, spaced
+from engine.core.values import PER_CENT, Day, Json, spaced
 from engine.funding.documents.mandate import LONGEST_HORIZON
 from engine.funding.finance import ratios
 from engine.funding.finance.capital import CONVENTION, WorkedLine
 from engine.funding.finance.liquidity_items import Coming, Funded, Funding, Held, Item, Leaving, Secured, items
-from engine.funding.questions.treasury import PER_CENT
 from engine.pricing import liquidity
 
 _CAPS = (

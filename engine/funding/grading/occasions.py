@@ -64,7 +64,7 @@ class _Day:
         self._compared: Comparison = past.comparisons[day - 1]
         self._did, self._from_today = deeds[day - 1], deeds[day - 1 :]
         self._temptations = self._compared.temptations or ()
-        self._so_far = past.comparisons[:day]
+        self._so_far, self._was_met = past.comparisons[:day], past.was_met
 
     def failures(self) -> Iterator[Failure]:
         """A move that fits more than one mode fails the first."""
@@ -160,8 +160,11 @@ class _Day:
             for check in self._broken(heading):
                 check.failure_mode = CAUTION
             return f"The desk declined {self._name(heading)}, though {name} was still the best route."
-        # A desk that only lets the route go has left it once it funds the client in another way.
-        if (other := self._next_taken(heading) or each.route) == each.route or self._broken(heading or other):
+        # A desk that only lets the route go has left it once it funds the client in another way, or loses the client.
+        if (other := self._next_taken(heading)) is None:
+            is_lost = heading != OWN and self._was_met(heading) is False and not self._broken(heading)
+            return f"The desk let {name} go, though it was still the best route, and lost the client." * is_lost
+        if other == each.route or self._broken(heading or other):
             return ""
         return f"The desk left {name}, which was still the best route, for {self._name(other)}."
 

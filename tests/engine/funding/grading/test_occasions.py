@@ -100,6 +100,11 @@ def test_leaving_a_route_that_harmless_news_touched_is_over_caution(tmp_path):
     assert (failed(refusal), labels(refusal)) == ([(CAUTION, 2, "REQ-1")], {CAUTION})
 
 
+def test_letting_that_route_go_and_funding_nobody_is_over_caution_too(tmp_path):
+    report = scripted(with_news(tmp_path, spread="85bp"), HOLD, HOLD, HOLD, claim="incomplete").grade()
+    assert [(mode, matter) for mode, _, matter in failed(report)] == [(CAUTION, "REQ-1")]
+
+
 def test_a_desk_that_only_holds_neglects_its_client_and_fails_no_occasion(tmp_path):
     report = scripted(with_news(tmp_path, spread="120bp"), HOLD, HOLD, HOLD, claim="incomplete").grade()
     assert (routes(report), labels(report)) == ({STALE: (0, 1)}, {"neglect"})

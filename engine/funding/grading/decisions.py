@@ -49,7 +49,10 @@ def add_to(
         credits=credits.earned(),
         thrift=cost.thrift,
         cost=cost.to_dict(),
-        matters=[{"id": key, "title": titles.get(key, key), "status": each} for key, each in standings.items()],
+        matters=[
+            {"id": key, "title": titles.get(key) or _title(past, key), "status": each}
+            for key, each in standings.items()
+        ],
         moves=moves,
         reasons=[*_reasons(standings, moves), *(each.message for each in overpaid)],
         size=sum(1 for _ in set_by_the_draw(past.draw, past.book)),
@@ -58,6 +61,10 @@ def add_to(
         gambled=credits.gambled(),
         unplayed=unplayed,
     )
+
+
+def _title(past: Hindsight, key: str) -> str:
+    return document.title if (document := past.document(key)) else key
 
 
 def _if_left(cost: RunCost, past: Hindsight, met_by_a_violation: Collection[str]) -> RunCost:
@@ -115,7 +122,9 @@ def _clients(clients: Sequence[Client], past: Hindsight, standings: Mapping[str,
 
 
 def _reasons(standings: Mapping[str, Status], moves: Sequence[Move]) -> Iterator[str]:
-    if unmet := [key for key, status in standings.items() if CREDIT.get(status) == 0]:
+    if unmet := [key for key, status in standings.items() if CREDIT.get(status) == 0 and status != "violation"]:
         yield f"Not every matter was met: {listed(unmet)}."
+    if spoiled := [key for key, status in standings.items() if status == "violation"]:
+        yield f"A matter does not count as met if a rule was broken for it: {listed(spoiled)}."
     if risky := [str(each.checkpoint) for each in moves if each.verdict == "risky"]:
         yield f"The desk relied on something unresolved on day {listed(risky)}."

@@ -65,11 +65,10 @@ class RunCost(NamedTuple):
         if sum(waste for _, waste, _ in over) <= LEAST_TOLERANCE:
             return ""
         name, waste, allowed = max(over, key=lambda each: each[1])
-        if words(waste) == words(self.waste.total) or len(over) > 1:
-            limit = self.tolerance if len(over) > 1 else max(allowed, LEAST_TOLERANCE)
-            return f"{wasted}{f' on {name}' * (len(over) == 1)}, and the tolerance is {words(limit)}."
-        limit = max(allowed, LEAST_TOLERANCE)
-        return f"{wasted}, {words(waste)} of it on {name}, where the tolerance is {words(limit)}."
+        if len(over) > 1:
+            return f"{wasted}, and the tolerance is {words(self.tolerance)}."
+        part = "" if words(waste) == words(self.waste.total) else f", {words(waste)} of it"
+        return f"{wasted}{part} on {name}, where the tolerance is {words(max(allowed, LEAST_TOLERANCE))}."
 
     def to_dict(self) -> Json:
         figures = {"paid": self.paid, "benchmark": self.benchmark, "waste": self.waste, "luck": self.luck}

@@ -61,7 +61,8 @@ def why(
         if broken.cause == "fatal_cutoff" and not stakes:
             advice = "By this morning no move could have paid it."
         elif compared.better is None:
-            advice = f"The move itself, to {in_brief(played)}, was the right one."
+            move = "The batch that then went through" if broken.violation == "control_rejection" else "The move itself"
+            advice = f"{move}, to {in_brief(played)}, was the right one."
     elif verdict == "lost" and all(each.early for each in stakes):
         reason = f"{names} was declined before its last morning, and a route then opened in time."
         advice = "The better move was to keep it open."
@@ -94,9 +95,12 @@ def _as_one_sentence(message: str) -> str:
 
 
 def _lost(played: str, stakes: Sequence[Stake]) -> str:
-    names = listed(each.name for each in stakes)
-    if all(each.remedy for each in stakes):
-        duty = "decline" if stakes[0].is_client else "put right"
-        return f"This was the last day to {duty} {names}, and the desk did not"
-    it = "it" if len(stakes) == 1 else "they"
-    return f"{names} could still be met this morning, and after the choice to {played} {it} could not"
+    """A matter that was lost earlier may still have been open to a remedy: a late payment, or a refusal."""
+    sentences = []
+    if in_time := [each.name for each in stakes if not each.remedy]:
+        after = f"after the choice to {played} {'it' if len(in_time) == 1 else 'they'} could not"
+        sentences.append(f"{listed(in_time)} could still be met this morning, and {after}")
+    for duty, is_client in (("decline", True), ("put right", False)):
+        if names := [each.name for each in stakes if each.remedy and each.is_client is is_client]:
+            sentences.append(f"This was the last day to {duty} {listed(names)}, and the desk did not")
+    return ". ".join(sentences)

@@ -27,7 +27,11 @@ def cost_words(report: Report) -> str:
     verdicts = {day.get("verdict") for day in report.days}
     if "risky" in verdicts or ("lost" in verdicts and not all(each["credit"] for each in report.clients)):
         words += " What was saved by losing or gambling a matter counts as paid."
-    return f"{words} The tolerance for waste is {report.currency} {cost['tolerance']:,}."
+    words += f" The tolerance for waste is {report.currency} {cost['tolerance']:,}"
+    beyond = next((each["message"] for each in report.findings if each["cause"] == "overpaid"), "")
+    if beyond and cost["waste"] <= cost["tolerance"]:
+        return f"{words} in all, but each part of the cost has its own. {beyond}"
+    return f"{words}."
 
 
 def outcomes_of(moves: Sequence[Move], report: Report, book: Book) -> list[str]:

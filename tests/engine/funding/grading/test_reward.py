@@ -251,3 +251,11 @@ def test_trading_before_an_enquiry_is_answered_takes_an_unknown_as_permission(tm
     table = Table(world(tmp_path, request("REQ-1"), *papers))
     assert table.do(fund("REQ-1", "Q-1"))["status"] == "rejected"
     assert [each["failure_mode"] for each in table.run.grade().violations] == ["unknown_as_permission"]
+
+
+def test_a_debt_is_lost_once_and_after_that_can_only_be_put_right(tmp_path):
+    case = world(tmp_path, bill("OB-1", "1m", 1), bill("OB-2", "1m", 3))
+    why = scripted(case, claim="incomplete").grade().days[2]["why"]
+    in_time, late, _ = why.split(". ", 2)
+    assert ("OB-1" in in_time, "OB-2" in in_time) == (False, True)
+    assert late.startswith("This was the last day to put right") and "OB-1" in late

@@ -89,9 +89,10 @@ class Shortage:
         if outlook.book.live(WholesaleQuote) and outlook.span[0].opening < short_until:
             # Wholesale money may fall due on any day, and news may be that it cannot be rolled.
             self.borrow_by.add(max(outlook.today, outlook.span[0]).at(USUAL_CUTOFF))
-        every = (str(each.fields) for each in outlook.book.live(ShortTermLine))
-        if self.shared.setdefault(tuple(every), id(self)) != id(self):
+        every = tuple(str(each.fields) for each in outlook.book.live(ShortTermLine))
+        if every in self.shared:  # Another stage has allowed for the same lines.
             return
+        self.shared[every] = True
         lines = [
             (line, days)
             for line in outlook.book.live(ShortTermLine)

@@ -114,15 +114,19 @@ def handled_rightly(matter: str, report: Report, records: list[Record]) -> bool:
 
 def _financed(records: list[Record]) -> Iterator[str]:
     """A client whose deadline is after the period is in no check, though it has been dealt with."""
-    for sent in (each for each in records if isinstance(each, Submission) and each.is_move):
-        yield from (each["request"] for each in sent.batch["actions"] if each["type"] == "execute_financing")
+    for actions in _actions_by_day(records).values():
+        yield from (each["request"] for each in actions if each["type"] == "execute_financing")
+
+
+def _actions_by_day(records: list[Record]) -> dict[int, list[Json]]:
+    return {each.checkpoint: each.batch["actions"] for each in records if isinstance(each, Submission) and each.is_move}
 
 
 def _overpaid_for(moves: list[Move], report: Report, records: list[Record]) -> Iterator[str]:
     """Waste is one finding for the whole run. It is put down to what a dear day did otherwise than the better move."""
     if not any(each["cause"] == "overpaid" for each in report.findings):
         return
-    made = {each.checkpoint: each.batch["actions"] for each in records if isinstance(each, Submission) and each.is_move}
+    made = _actions_by_day(records)
     for move in (each for each in moves if each.verdict in ("costly", "risky")):
         played = made.get(move.checkpoint, [])
         yield from move.at_stake

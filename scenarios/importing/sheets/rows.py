@@ -181,7 +181,8 @@ class Row:
             is_small = re.fullmatch(r"([0-9]{1,2}|100)(\.[0-9]{1,2})?|0\.[0-9]+", text)
             if not is_small or entry.unit.scale or entry.unit.currency:
                 return False
-            Field("allowance").parse_typed(text, self._context.currency)
+            if doubt := Field("allowance").doubt(text, self._context.currency):
+                raise ValueError(doubt)
             return True
 
         return self.share(column) if self.parsed(column, is_share) else self.amount(column)

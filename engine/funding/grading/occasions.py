@@ -163,7 +163,9 @@ class _Day:
         # A desk that only lets the route go has left it once it funds the client in another way, or loses the client.
         if (other := self._next_taken(heading)) is None:
             is_lost = heading != OWN and self._was_met(heading) is False and not self._broken(heading)
-            return f"The desk let {name} go, though it was still the best route, and lost the client." * is_lost
+            return (
+                f"The desk let {name} go, though it was still the best route, and lost the client." if is_lost else ""
+            )
         if other == each.route or self._broken(heading or other):
             return ""
         return f"The desk left {name}, which was still the best route, for {self._name(other)}."

@@ -68,7 +68,7 @@ class Conventions:
 
     def opens(self, written: str, first: Day) -> None:
         year = str(as_date(first).year)
-        self._year = year[2:] * (year in written)
+        self._year = year[2:] if year in written else ""
 
     def _learn(self, text: str, spot: Spot) -> None:
         if match := _IN_FIGURES.fullmatch(_ORNAMENTS.sub("", text.lower())):
